@@ -1,0 +1,1 @@
+"""What happened: events, entries, dice notation, and the hash-chained store."""

@@ -1,0 +1,247 @@
+"""Events that every game shares."""
+
+from typing import Literal
+
+from ledger.events import Concealable, Event, Tested
+
+Severity = Literal["mild", "moderate", "severe", "extreme"]
+Period = Literal["scene", "session", "scenario"]
+Milestone = Literal["minor", "significant", "major"]
+Shield = Literal["buckler", "shield", "tower"]
+
+# The campaign
+
+
+class CampaignBegan(Event):
+    tag = "campaign-began"
+    title: str
+    game: str
+    rules: dict[str, str]
+
+
+class RuleChanged(Event):
+    tag = "rule-changed"
+    key: str
+    value: str
+
+
+class PeriodBegan(Event):
+    tag = "period-began"
+    period: Period
+    title: str = ""
+
+
+class PeriodEnded(Event):
+    tag = "period-ended"
+    period: Period
+
+
+class MilestoneReached(Event):
+    tag = "milestone-reached"
+    size: Milestone
+
+
+class Noted(Concealable):
+    tag = "noted"
+    text: str
+
+
+class Disputed(Event):
+    tag = "disputed"
+    place: int
+
+
+class Upheld(Event):
+    tag = "upheld"
+    place: int
+
+
+# Dice
+
+
+class Rolled(Event):
+    """One die. `who` is whose it was."""
+
+    tag = "rolled"
+    purpose: str
+    sides: int
+    face: int
+    typed: bool = False
+    late: bool = False
+    """It was owed to a correction, and rolled then."""
+
+
+class Totalled(Concealable):
+    tag = "totalled"
+    notation: str
+    total: int
+
+
+class RollImported(Concealable):
+    """A roll from another tool's log, with as much as that log kept."""
+
+    tag = "roll-imported"
+    speaker: str = ""
+    at: str = ""
+    purpose: str = ""
+    formula: str = ""
+    dice: tuple[tuple[int | None, int], ...] = ()
+    """Each die's sides (None if the log does not say) and face."""
+    total: int | float | None = None
+    remark: str = ""
+
+
+class ImportFinished(Event):
+    """Closes an import, whose rolls are the entries just before it."""
+
+    tag = "import-finished"
+    origin: str
+    rolls: int
+
+
+# Time
+
+
+class TimePassed(Event):
+    tag = "time-passed"
+    seconds: int
+    resting: bool = False
+
+
+class CountsPassed(Event):
+    tag = "counts-passed"
+    counts: int
+
+
+class TimerStarted(Event):
+    tag = "timer-started"
+    timer: str
+    seconds: int
+
+
+class TimerStopped(Event):
+    tag = "timer-stopped"
+    timer: str
+
+
+class TimersRan(Event):
+    tag = "timers-ran"
+    seconds: int
+
+
+# Characters
+
+
+class Joined(Event):
+    tag = "joined"
+    name: str
+    game: str
+    numbers: dict[str, int]
+    npc: bool = False
+    minion: bool = False
+    player: str = ""
+    succeeds: str = ""
+
+
+class Adjusted(Event):
+    """The GM's word on one number of a sheet."""
+
+    tag = "adjusted"
+    field: str
+    value: int
+
+
+class Renamed(Event):
+    tag = "renamed"
+    name: str
+
+
+class PlayerChanged(Event):
+    tag = "player-changed"
+    player: str
+
+
+class StatusDeclared(Event):
+    tag = "status-declared"
+    status: str
+
+
+class Died(Event):
+    tag = "died"
+    cause: str
+
+
+class Retired(Event):
+    tag = "retired"
+
+
+# Gear
+
+
+class ItemGained(Event):
+    tag = "item-gained"
+    item: str
+    name: str
+    count: int = 1
+    slots: int = 1
+    worn: bool = False
+    armour: int = 0
+    shield: Shield | None = None
+    durability: int = 0
+
+
+class ItemDropped(Event):
+    tag = "item-dropped"
+    item: str
+    count: int = 1
+
+
+class ItemWorn(Event):
+    tag = "item-worn"
+    item: str
+    worn: bool
+
+
+# Aspects and consequences
+
+
+class AspectGained(Event):
+    tag = "aspect-gained"
+    text: str
+    high_concept: bool = False
+    replaces: str = ""
+
+
+class ConsequenceTaken(Event):
+    tag = "consequence-taken"
+    consequence: str
+    severity: Severity
+    text: str
+    track: str = ""
+    """Set if it fills a slot that belongs to one stress track."""
+    replaces: str = ""
+
+
+class Treated(Tested):
+    tag = "treated"
+    consequence: str
+    bonus: int = 0
+    by: str = ""
+
+
+class RecoveryStarted(Event):
+    tag = "recovery-started"
+    consequence: str
+    text: str
+
+
+class RecoveryTimed(Event):
+    """The whole scene, session or scenario that a recovery needs has begun."""
+
+    tag = "recovery-timed"
+    consequence: str
+
+
+class ConsequenceCleared(Event):
+    tag = "consequence-cleared"
+    consequence: str

@@ -1,0 +1,55 @@
+"""Events of Fate Core. Consequences, which anyone may carry, are in `core`."""
+
+from typing import Literal
+
+from ledger.events import Event, Harmed, Tested
+
+Track = Literal["physical", "mental"]
+
+
+class HitTaken(Harmed):
+    tag = "fate.hit-taken"
+    track: Track
+
+
+class StressChecked(Event):
+    tag = "fate.stress-checked"
+    track: Track
+    box: int
+
+
+class TakenOut(Event):
+    tag = "fate.taken-out"
+
+
+class StressCleared(Event):
+    tag = "fate.stress-cleared"
+
+
+class Checked(Tested):
+    tag = "fate.checked"
+    bonus: int
+    shifts: int
+
+
+class Invoked(Event):
+    tag = "fate.invoked"
+    aspect: str
+    cost: int
+    reroll: bool = False
+
+
+class Compelled(Event):
+    tag = "fate.compelled"
+    aspect: str
+    points: int
+
+
+class Conceded(Event):
+    tag = "fate.conceded"
+    points: int
+
+
+class Refreshed(Event):
+    tag = "fate.refreshed"
+    points: int

@@ -1,0 +1,15 @@
+"""Events of a freeform character, whose sheet is named pools."""
+
+from ledger.events import Event, Harmed
+
+
+class PoolHit(Harmed):
+    tag = "freeform.pool-hit"
+    pool: str
+    lost: int
+
+
+class PoolRefilled(Event):
+    tag = "freeform.pool-refilled"
+    pool: str
+    amount: int

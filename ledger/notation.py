@@ -1,0 +1,199 @@
+"""Dice notation: text in, a sum of terms out, and a total once someone supplies the faces."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from math import prod
+from typing import NamedTuple
+
+from ledger.refusal import Refusal
+
+FATE = 0
+"""The `sides` of a Fate die, whose faces are -1, 0 and 1."""
+
+MOST_DICE = 1_000
+MOST_SIDES = 10_000
+MOST_CHARACTERS = 1_000
+MOST_NESTING = 20
+MOST_FACES = 10_000  # of one term, its rerolls and explosions included
+LARGEST_TOTAL = 10**12
+
+Draw = Callable[[int], int]
+"""Given a die's sides, its face."""
+
+
+def faces_of(sides: int) -> range:
+    return range(-1, 2) if sides == FATE else range(1, sides + 1)
+
+
+def die_name(sides: int) -> str:
+    return "dF" if sides == FATE else f"d{sides}"
+
+
+def face_name(sides: int, face: int) -> str:
+    return "-0+"[face + 1] if sides == FATE else str(face)
+
+
+def read_face(text: str, sides: int) -> int | None:
+    """The face that someone typed, or None if this die has no such face."""
+    text = text.strip().replace("\N{MINUS SIGN}", "-")
+    if sides == FATE:
+        return {"+": 1, "+1": 1, "1": 1, "-": -1, "-1": -1, "0": 0}.get(text)
+    if sides == 100 and text == "00":
+        return 100
+    return int(text) if re.fullmatch(r"[0-9]{1,6}", text) and int(text) in faces_of(sides) else None
+
+
+class Term(NamedTuple):
+    """Some dice of one kind, such as `4d6dl1`."""
+
+    dice: int
+    sides: int
+    explodes: bool = False
+    reroll_once: frozenset[int] = frozenset()
+    reroll_always: frozenset[int] = frozenset()
+    selections: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def is_plain(self) -> bool:
+        return self == Term(self.dice, self.sides)
+
+    def roll(self, draw: Draw) -> int:
+        faces = [draw(self.sides) for _ in range(self.dice)]
+        top = faces_of(self.sides)[-1]
+        for position, face in enumerate(faces):  # an explosion joins the end of the list
+            if face in self.reroll_once:
+                face = draw(self.sides)
+            while face in self.reroll_always:
+                face = draw(self.sides)
+            faces[position] = face
+            if self.explodes and face == top:
+                faces.append(draw(self.sides))
+            if len(faces) > MOST_FACES:
+                raise Refusal(f"Those dice exploded past {MOST_FACES:,} faces.", "Roll fewer of them.")
+        for how, count in self.selections:
+            faces.sort(reverse=how[1] == "h")
+            faces = faces[:count] if how[0] == "k" else faces[count:]
+        return sum(faces)
+
+
+class Operation(NamedTuple):
+    """A sum or a product. Subtraction adds a product with -1."""
+
+    combine: Callable[[list[int]], int]
+    parts: tuple["Expression", ...]
+
+
+Expression = int | Term | Operation
+
+
+def total(notation: str, draw: Draw) -> int:
+    result = _value(parse(notation), draw)
+    if abs(result) > LARGEST_TOTAL:
+        raise Refusal(f"That roll comes to more than {LARGEST_TOTAL:,}.", "Use smaller numbers.")
+    return result
+
+
+def _value(expression: Expression, draw: Draw) -> int:
+    if isinstance(expression, int):
+        return expression
+    if isinstance(expression, Term):
+        return expression.roll(draw)
+    return expression.combine([_value(part, draw) for part in expression.parts])
+
+
+@lru_cache(maxsize=512)
+def parse(notation: str) -> Expression:
+    if len(notation) > MOST_CHARACTERS:
+        raise Refusal(f"Dice notation may be {MOST_CHARACTERS:,} characters long at most.", "Shorten it.")
+    return _Parser(notation).whole()
+
+
+class _Parser:
+    def __init__(self, notation: str) -> None:
+        self.notation = notation
+        self.rest = notation.lower().replace("\N{MINUS SIGN}", "-").strip()
+        self.dice = 0
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        found = re.match(pattern, self.rest)
+        if found:
+            self.rest = self.rest[found.end() :].lstrip()
+        return found
+
+    def refuse(self, cause: str, hint: str = "Write it like 2d6+3, 4d6dl1, 2d20kh1 or 4dF.") -> Refusal:
+        return Refusal(f"Cannot roll '{self.notation}': {cause}.", hint)
+
+    def whole(self) -> Expression:
+        expression = self.sum(0)
+        if self.rest:
+            raise self.refuse(f"'{self.rest}' is not dice notation")
+        return expression
+
+    def sum(self, depth: int) -> Expression:
+        parts = [self.product(depth)]
+        while self.rest.startswith(("+", "-")):
+            parts.append(self.product(depth))
+        return parts[0] if len(parts) == 1 else Operation(sum, tuple(parts))
+
+    def product(self, depth: int) -> Expression:
+        parts: list[Expression] = []
+        while not parts or self.take(r"\*"):
+            while sign := self.take("[+-]"):
+                parts += [-1] * (sign[0] == "-")
+            parts.append(self.atom(depth))
+            while self.take(r"\[[^\[\]]*\]"):
+                pass
+        return parts[0] if len(parts) == 1 else Operation(prod, tuple(parts))
+
+    def atom(self, depth: int) -> Expression:
+        if self.take(r"\("):
+            if depth == MOST_NESTING:
+                raise self.refuse(f"it has more than {MOST_NESTING} levels of parentheses", "Flatten it.")
+            inner = self.sum(depth + 1)
+            if not self.take(r"\)"):
+                raise self.refuse("a parenthesis is not closed")
+            return inner
+        if dice := self.take(r"([0-9]*)\s*d\s*([0-9]+|%|f)"):
+            return self.modified(self.term(int(dice[1] or 1), dice[2]))
+        if number := self.take("[0-9]+"):
+            return int(number[0])
+        raise self.refuse(f"'{self.rest}' is not a number or a die" if self.rest else "it ends too soon")
+
+    def term(self, dice: int, sides: str) -> Term:
+        self.dice += dice
+        if self.dice > MOST_DICE:
+            raise self.refuse(f"that is more than {MOST_DICE:,} dice", "Roll fewer at a time.")
+        if sides.isdigit() and not 1 <= int(sides) <= MOST_SIDES:
+            raise self.refuse(f"a die has 1 to {MOST_SIDES:,} sides")
+        return Term(dice, FATE if sides == "f" else 100 if sides == "%" else int(sides))
+
+    def modified(self, term: Term) -> Term:
+        while True:
+            if self.take("!"):
+                if term.explodes or re.match("[0-9<>=p]", self.rest):
+                    raise self.refuse("tools disagree on that explosion", "A lone ! explodes on the top face.")
+                term = term._replace(explodes=True)
+            elif reroll := self.take(r"r([or])\s*([0-9]+)"):
+                if reroll[1] == "o":
+                    term = term._replace(reroll_once=term.reroll_once | {int(reroll[2])})
+                else:
+                    term = term._replace(reroll_always=term.reroll_always | {int(reroll[2])})
+            elif chosen := self.take(r"(k[hl]?|d[hl])\s*([0-9]*)"):
+                selection = (chosen[1].ljust(2, "h"), int(chosen[2] or 1))
+                term = term._replace(selections=(*term.selections, selection))
+            else:
+                return self.checked(term)
+
+    def checked(self, term: Term) -> Term:
+        if re.match(r"r\s*[0-9<>=]", self.rest):
+            raise self.refuse(
+                "tools disagree on what r means", "Write ro1 to reroll a 1 once, or rr1 until it is not a 1."
+            )
+        if re.match(r"d\s*[0-9]", self.rest):
+            raise self.refuse("a second d is unclear", "Write dl1 to drop the lowest die, or dh1 the highest.")
+        faces = faces_of(term.sides)
+        endless = term.reroll_always | ({faces[-1]} if term.explodes else set())
+        if all(face in endless for face in faces):
+            raise self.refuse("those dice would never stop", "Leave a face that neither explodes nor rerolls.")
+        return term

@@ -1,0 +1,58 @@
+"""The one way that anything says no."""
+
+from collections.abc import Iterable, Sequence
+
+
+class Refusal(Exception):
+    """Why nothing was done, and what to type next."""
+
+    exit_status = 1
+
+    def __init__(self, cause: str, hint: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.hint = hint
+
+
+class BadUsage(Refusal):
+    """The words are not a command at all."""
+
+    exit_status = 2
+
+
+class Unreadable(Refusal):
+    """The ledger holds something that this release cannot take at its word."""
+
+
+class Damaged(Unreadable):
+    pass
+
+
+def too_new(what: str) -> Unreadable:
+    return Unreadable(
+        f"This ledger holds {what}, which this release of wyrdlog does not know.",
+        "Upgrade wyrdlog, then try again.",
+    )
+
+
+def damaged(what: str) -> Damaged:
+    return Damaged(
+        f"The ledger is damaged: {what}.",
+        "`wyrdlog verify` lists the faults, and `wyrdlog export saved.jsonl` keeps all that is sound.",
+    )
+
+
+def listed(words: Iterable[object], joiner: str = "and", most: int = 12) -> str:
+    """`a, b and c`, cut short where a sentence could not carry them all."""
+    texts = [str(word) for word in words]
+    if len(texts) > most:
+        texts[most - 1 :] = [f"{len(texts) - most + 1:,} more"]
+    return f"{', '.join(texts[:-1])} {joiner} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def entries_listed(numbers: Sequence[int]) -> str:
+    return f"{'entry' if len(numbers) == 1 else 'entries'} {listed(numbers)}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

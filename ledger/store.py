@@ -1,0 +1,112 @@
+"""One campaign's entries: appended in order, read in pages, never changed."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import CursorResult, Executable, bindparam, case, insert, literal_column, select
+
+from ledger.database import Database
+from ledger.entry import FORMAT, GENESIS, Entry
+from ledger.refusal import damaged, too_new
+from ledger.schema import campaigns, entries
+
+ROWS_A_READ = 500
+
+_OURS = entries.c.campaign == bindparam("campaign")
+_RANGE = entries.c.number.between(bindparam("first"), bindparam("last"))
+_WHOLE = select(*(entries.c[field] for field in Entry._fields)).where(_OURS).order_by(entries.c.number)
+_BETWEEN = _WHOLE.where(_RANGE)
+_CHOSEN = _WHOLE.where(entries.c.number.in_(bindparam("numbers", expanding=True)))
+_HEAD = (
+    select(entries.c.number, entries.c.hash, entries.c.format).where(_OURS).order_by(entries.c.number.desc()).limit(1)
+)
+_PLAYED = (
+    select(case((entries.c.corrects, literal_column("'[]'")), else_=entries.c.events))
+    .where(_OURS, _RANGE)
+    .order_by(entries.c.number)
+)
+_VERBS = select(entries.c.verb).where(_OURS, _RANGE).distinct()
+_NUMBERS = select(entries.c.number).where(_OURS, _RANGE).order_by(entries.c.number)
+_WITH_VERB = _NUMBERS.where(entries.c.verb.in_(bindparam("verbs", expanding=True)))
+_APPEND = insert(entries)
+
+
+class Head(NamedTuple):
+    number: int
+    hash: bytes
+
+
+class Store:
+    def __init__(self, database: Database, row: int, uid: str, title: str) -> None:
+        self.database = database
+        self.row = row
+        self.uid = uid
+        self.title = title
+
+    @classmethod
+    def all_in(cls, database: Database) -> list["Store"]:
+        rows = database.connection.execute(select(campaigns).order_by(campaigns.c.id))
+        return [cls(database, *row) for row in rows]
+
+    @classmethod
+    def create(cls, database: Database, uid: str, title: str) -> "Store":
+        """A campaign with no entries. Call it inside the write that appends the first."""
+        row = max((store.row for store in cls.all_in(database)), default=0) + 1
+        database.connection.execute(insert(campaigns), {"id": row, "uid": uid, "title": title})
+        return cls(database, row, uid, title)
+
+    def run(self, statement: Executable, **values: object) -> CursorResult[Any]:
+        """Execute a statement whose `campaign` parameter is this campaign."""
+        return self.database.connection.execute(statement, {"campaign": self.row, **values})
+
+    def run_many(self, statement: Executable, rows: Sequence[dict[str, Any]]) -> None:
+        if rows:
+            self.database.connection.execute(statement, [{"campaign": self.row, **row} for row in rows])
+
+    def head(self) -> Head:
+        row = self.run(_HEAD).first()
+        if row is None:
+            return Head(0, GENESIS)
+        if row.format != FORMAT:
+            raise too_new(f"an entry of format {row.format}")
+        return Head(row.number, row.hash)
+
+    def append(self, new: Sequence[Entry]) -> None:
+        self.run_many(_APPEND, [entry._asdict() for entry in new])
+
+    def entry(self, number: int) -> Entry:
+        for entry in self.entries(number, number):
+            return entry
+        raise damaged(f"entry {number} is missing")
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        for start in range(first, last + 1, ROWS_A_READ):
+            rows = self.run(_BETWEEN, first=start, last=min(last, start + ROWS_A_READ - 1)).all()
+            yield from map(Entry._make, rows)
+
+    def chosen(self, numbers: Sequence[int]) -> Iterator[Entry]:
+        for start in range(0, len(numbers), ROWS_A_READ):
+            yield from map(Entry._make, self.run(_CHOSEN, numbers=numbers[start : start + ROWS_A_READ]).all())
+
+    def played(self, first: int, last: int) -> list[str]:
+        """The events of each entry in a range, and nothing else: all that a fold needs."""
+        texts = list(self.run(_PLAYED, first=first, last=last).scalars().all())
+        if len(texts) != last - first + 1:
+            raise damaged(f"an entry between {first} and {last} is missing")
+        return texts
+
+    def verbs(self, first: int, last: int) -> set[str]:
+        return set(self.run(_VERBS, first=first, last=last).scalars())
+
+    def with_verb(self, verbs: Sequence[str], first: int, last: int) -> list[int]:
+        return list(self.run(_WITH_VERB, verbs=verbs, first=first, last=last).scalars())
+
+    def corrections(self, last: int) -> list[int]:
+        return list(self.run(_NUMBERS.where(entries.c.corrects), first=1, last=last).scalars())
+
+    def keyed(self, keys: Collection[str]) -> list[tuple[str, int]]:
+        """The key and number of every entry that has one of these keys."""
+        query = select(entries.c.key, entries.c.number).where(
+            _OURS, entries.c.key != literal_column("''"), entries.c.key.in_(bindparam("keys", expanding=True))
+        )
+        return [(row.key, row.number) for row in self.run(query, keys=list(keys))]
