@@ -1,0 +1,1 @@
+"""What it adds up to: sheets, the story, the audit trail, statistics, and their caches."""

@@ -1,0 +1,139 @@
+"""The core of a character, which every game's sheet extends."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple, Self
+
+from ledger.events.core import Severity, Shield
+from ledger.games import listing
+
+HouseRules = Mapping[str, str]
+
+
+class ShieldKind(NamedTuple):
+    rating: int
+    durability: int
+    slots: int
+    absorbs: int
+
+
+SHIELDS: dict[Shield, ShieldKind] = {
+    "buckler": ShieldKind(rating=1, durability=2, slots=0, absorbs=3),
+    "shield": ShieldKind(rating=1, durability=2, slots=1, absorbs=6),
+    "tower": ShieldKind(rating=2, durability=3, slots=2, absorbs=12),
+}
+
+
+class Item(NamedTuple):
+    name: str
+    number: int
+    slots: int
+    worn: bool
+    armour: int
+    shield: Shield | None
+    durability: int
+
+
+class Consequence(NamedTuple):
+    severity: Severity
+    text: str
+    track: str
+    replaced: str
+    recovering: bool = False
+    timed: bool = False
+
+
+class Gauge(NamedTuple):
+    """A pool or score: what is left of it, and what it holds when full."""
+
+    label: str
+    left: int
+    full: int
+
+
+@dataclass(kw_only=True)
+class Character:
+    """Fields hold immutable values, or flat dicts of them, so that `copy` is cheap and complete."""
+
+    id: str
+    name: str
+    game: str
+    npc: bool = False
+    minion: bool = False
+    player: str = ""
+    succeeds: str = ""
+    life: int = 1
+    dead: bool = False
+    lost: bool = False
+    items: dict[str, Item] = field(default_factory=dict)
+    aspects: tuple[str, ...] = ()
+    high_concept: str = ""
+    consequences: dict[str, Consequence] = field(default_factory=dict)
+    timers: dict[str, int] = field(default_factory=dict)
+    """Seconds until each thing falls due."""
+    hit_this_scene: bool = False
+    consequences_this_scene: int = 0
+    died_this_session: bool = False
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__ = {key: v.copy() if type(v) is dict else v for key, v in vars(self).items()}
+        return twin
+
+    def frozen(self) -> tuple[object, ...]:
+        """A hashable value, equal for equal characters."""
+        return tuple([frozenset(v.items()) if type(v) is dict else v for _, v in sorted(vars(self).items())])
+
+    @property
+    def status(self) -> str:
+        return "lost" if self.lost else "dead" if self.dead else self.living_status
+
+    @property
+    def living_status(self) -> str:
+        return "alive"
+
+    def declare(self, status: str) -> None:
+        self.dead, self.lost = status in ("dead", "lost"), status == "lost"
+
+    def numbers(self) -> dict[str, int]:
+        """Every number that `add` and `adjust` may set."""
+        return {"life": self.life}
+
+    def write(self, name: str, value: int) -> None:
+        setattr(self, name, value)
+
+    def gauges(self, rules: HouseRules) -> list[Gauge]:
+        """Everything that harm runs down. The first is the one to chart."""
+        return []
+
+    def shortfalls(self, rules: HouseRules) -> list[int]:
+        """How far from whole they are, in each way that they can be."""
+        return [gauge.full - gauge.left for gauge in self.gauges(rules)]
+
+    def facts(self, rules: HouseRules) -> dict[str, Any]:
+        """The sheet, by the keys that `--json` promises."""
+        return {
+            "id": self.id,
+            "name": self.name,
+            "game": self.game,
+            "npc": self.npc,
+            "player": self.player,
+            "status": self.status,
+            "life": self.life,
+            "items": [item.name for item in self.items.values()],
+            "item_counts": {item.name: item.number for item in self.items.values()},
+            "aspects": list(self.aspects),
+            "consequences": [
+                {"severity": held.severity, "text": held.text, "recovering": held.recovering}
+                for held in self.consequences.values()
+            ],
+        }
+
+
+@cache
+def sheet_type(game: str) -> type[Character]:
+    """A game's sheet. Importing it also teaches the fold that game's events."""
+    sheet: type[Character] = import_module(f"projections.{listing(game).room}").Sheet
+    return sheet

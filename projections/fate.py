@@ -1,0 +1,102 @@
+"""A Fate Core sheet: two stress tracks, fate points, and this scene's latest check."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, get_args
+
+from ledger.events import fate
+from ledger.events.fate import Track
+from projections.character import Character, Gauge, HouseRules
+from projections.fold import on_sheet
+
+TRACKS: tuple[Track, ...] = get_args(Track)
+
+
+class LatestCheck(NamedTuple):
+    total: int
+    bonus: int
+    target: int
+
+
+@dataclass(kw_only=True)
+class Sheet(Character):
+    physique: int = 0
+    will: int = 0
+    refresh: int = 0
+    fate_points: int = 0
+    stress: dict[Track, tuple[int, ...]] = field(default_factory=lambda: dict.fromkeys(TRACKS, ()))
+    """The values of the checked boxes."""
+    taken_out: bool = False
+    latest_check: LatestCheck | None = None
+
+    @property
+    def living_status(self) -> str:
+        return "taken-out" if self.taken_out else "alive"
+
+    def declare(self, status: str) -> None:
+        super().declare(status)
+        self.taken_out = status == "taken-out"
+
+    def skill(self, track: Track) -> int:
+        return self.physique if track == "physical" else self.will
+
+    def boxes(self, track: Track) -> range:
+        return range(1, 3 + (self.skill(track) >= 1) + (self.skill(track) >= 3))
+
+    def free_boxes(self, track: Track) -> list[int]:
+        return [box for box in self.boxes(track) if box not in self.stress[track]]
+
+    def has_second_mild(self, track: Track) -> bool:
+        return self.skill(track) >= 5
+
+    def numbers(self) -> dict[str, int]:
+        own = {name: getattr(self, name) for name in ("physique", "will", "refresh", "fate_points")}
+        return own | super().numbers()
+
+    def gauges(self, rules: HouseRules) -> list[Gauge]:
+        return [Gauge(track.title(), sum(self.free_boxes(track)), sum(self.boxes(track))) for track in TRACKS]
+
+    def facts(self, rules: HouseRules) -> dict[str, Any]:
+        checked = {str(track): list(boxes) for track, boxes in self.stress.items()}
+        return super().facts(rules) | self.numbers() | checked
+
+
+@on_sheet(fate.HitTaken)
+def _(who: Sheet, event: fate.HitTaken) -> None:
+    who.hit_this_scene = True
+
+
+@on_sheet(fate.StressChecked)
+def _(who: Sheet, event: fate.StressChecked) -> None:
+    who.stress[event.track] = tuple(sorted((*who.stress[event.track], event.box)))
+
+
+@on_sheet(fate.TakenOut)
+def _(who: Sheet, event: fate.TakenOut) -> None:
+    who.taken_out = True
+
+
+@on_sheet(fate.StressCleared)
+def _(who: Sheet, event: fate.StressCleared) -> None:
+    who.stress, who.taken_out, who.latest_check = dict.fromkeys(TRACKS, ()), False, None
+
+
+@on_sheet(fate.Checked)
+def _(who: Sheet, event: fate.Checked) -> None:
+    who.latest_check = LatestCheck(event.total, event.bonus, event.target)
+
+
+@on_sheet(fate.Invoked)
+def _(who: Sheet, event: fate.Invoked) -> None:
+    who.fate_points -= event.cost
+
+
+@on_sheet(fate.Compelled)
+@on_sheet(fate.Refreshed)
+def _(who: Sheet, event: fate.Compelled | fate.Refreshed) -> None:
+    who.fate_points += event.points
+
+
+@on_sheet(fate.Conceded)
+def _(who: Sheet, event: fate.Conceded) -> None:
+    who.fate_points += event.points
+    who.consequences_this_scene = 0  # each is paid for once

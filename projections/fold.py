@@ -1,0 +1,229 @@
+"""The fold: it applies events and decides nothing, so a changed rule never changes the past."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any, TypeVar
+
+from ledger.events import Event, core
+from ledger.refusal import damaged
+from projections.character import Character, Consequence, Item, sheet_type
+from projections.state import State
+
+Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
+
+_ON_SHEET: dict[type[Event], Callable[[Any, Any], None]] = {}
+_ON_TABLE: dict[type[Event], Callable[[State, Any], None]] = {}
+
+
+def on_sheet(kind: type[Event]) -> Callable[[Handler], Handler]:
+    """Register what an event does to the character whom it concerns."""
+
+    def register(handler: Handler) -> Handler:
+        _ON_SHEET[kind] = handler
+        return handler
+
+    return register
+
+
+def on_table(kind: type[Event]) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _ON_TABLE[kind] = handler
+        return handler
+
+    return register
+
+
+def fold(state: State, events: Iterable[Event]) -> None:
+    """Apply events in place. One with no handler, such as a die, is only a record."""
+    characters, sheet_handler, table_handler = state.characters, _ON_SHEET.get, _ON_TABLE.get
+    try:
+        for event in events:
+            if handler := sheet_handler(type(event)):
+                handler(characters[event.who], event)
+            elif handler := table_handler(type(event)):
+                handler(state, event)
+    except (KeyError, AttributeError) as error:
+        raise damaged(f"a {event.tag} event does not follow from those before it") from error
+
+
+def fold_page(state: State, page: Iterable[Iterable[Event]]) -> None:
+    fold(state, chain.from_iterable(page))
+
+
+def folded(state: State, event: Event) -> State:
+    """The state after an event, leaving the state before it untouched."""
+    if type(event) not in _ON_SHEET and type(event) not in _ON_TABLE:
+        return state
+    after = state.fork()
+    if event.who in after.characters:
+        after.characters[event.who] = after.characters[event.who].copy()
+    fold(after, (event,))
+    return after
+
+
+# The campaign
+
+
+@on_table(core.CampaignBegan)
+def _(state: State, event: core.CampaignBegan) -> None:
+    state.title, state.game, state.rules = event.title, event.game, event.rules
+
+
+@on_table(core.RuleChanged)
+def _(state: State, event: core.RuleChanged) -> None:
+    state.rules = state.rules | {event.key: event.value}
+
+
+@on_table(core.PeriodBegan)
+def _(state: State, event: core.PeriodBegan) -> None:
+    if event.period == "session":
+        state.in_session = True
+        state.session += 1
+        _forget(state, "died_this_session", False)
+
+
+@on_table(core.PeriodEnded)
+def _(state: State, event: core.PeriodEnded) -> None:
+    if event.period == "scene":
+        _forget(state, "hit_this_scene", False)
+        _forget(state, "consequences_this_scene", 0)
+    elif event.period == "session":
+        state.in_session = False
+
+
+def _forget(state: State, memory: str, blank: object) -> None:
+    for id, who in state.characters.items():
+        if getattr(who, memory):
+            state.characters[id] = who = who.copy()  # an earlier state may share it
+            setattr(who, memory, blank)
+
+
+# Time
+
+
+@on_table(core.TimePassed)
+def _(state: State, event: core.TimePassed) -> None:
+    state.clock += event.seconds
+
+
+@on_sheet(core.TimerStarted)
+def _(who: Character, event: core.TimerStarted) -> None:
+    who.timers[event.timer] = event.seconds
+
+
+@on_sheet(core.TimerStopped)
+def _(who: Character, event: core.TimerStopped) -> None:
+    del who.timers[event.timer]
+
+
+@on_sheet(core.TimersRan)
+def _(who: Character, event: core.TimersRan) -> None:
+    who.timers = {timer: left - event.seconds for timer, left in who.timers.items()}
+
+
+# Characters
+
+
+@on_table(core.Joined)
+def _(state: State, event: core.Joined) -> None:
+    who = state.characters[event.who] = sheet_type(event.game)(
+        id=event.who,
+        name=event.name,
+        game=event.game,
+        npc=event.npc,
+        minion=event.minion,
+        player=event.player,
+        succeeds=event.succeeds,
+    )
+    for name, value in event.numbers.items():
+        who.write(name, value)
+
+
+@on_table(core.Retired)
+def _(state: State, event: core.Retired) -> None:
+    del state.characters[event.who]
+
+
+@on_sheet(core.Adjusted)
+def _(who: Character, event: core.Adjusted) -> None:
+    who.write(event.field, event.value)
+
+
+@on_sheet(core.Renamed)
+def _(who: Character, event: core.Renamed) -> None:
+    who.name = event.name
+
+
+@on_sheet(core.PlayerChanged)
+def _(who: Character, event: core.PlayerChanged) -> None:
+    who.player = event.player
+
+
+@on_sheet(core.StatusDeclared)
+def _(who: Character, event: core.StatusDeclared) -> None:
+    who.declare(event.status)
+
+
+@on_sheet(core.Died)
+def _(who: Character, event: core.Died) -> None:
+    who.declare("dead")
+    who.died_this_session = True
+
+
+# Gear
+
+
+@on_sheet(core.ItemGained)
+def _(who: Character, event: core.ItemGained) -> None:
+    held = who.items[event.item].number if event.item in who.items else 0
+    who.items[event.item] = Item(
+        event.name, held + event.count, event.slots, event.worn, event.armour, event.shield, event.durability
+    )
+
+
+@on_sheet(core.ItemDropped)
+def _(who: Character, event: core.ItemDropped) -> None:
+    item = who.items[event.item]
+    who.items[event.item] = item._replace(number=item.number - event.count)
+    if item.number == event.count:
+        del who.items[event.item]
+
+
+@on_sheet(core.ItemWorn)
+def _(who: Character, event: core.ItemWorn) -> None:
+    who.items[event.item] = who.items[event.item]._replace(worn=event.worn)
+
+
+# Aspects and consequences
+
+
+@on_sheet(core.AspectGained)
+def _(who: Character, event: core.AspectGained) -> None:
+    if event.replaces:
+        who.aspects = tuple(event.text if aspect == event.replaces else aspect for aspect in who.aspects)
+    elif event.text not in who.aspects:
+        who.aspects += (event.text,)
+    if event.high_concept:
+        who.high_concept = event.text
+
+
+@on_sheet(core.ConsequenceTaken)
+def _(who: Character, event: core.ConsequenceTaken) -> None:
+    who.consequences[event.consequence] = Consequence(event.severity, event.text, event.track, event.replaces)
+    who.consequences_this_scene += 1
+
+
+@on_sheet(core.RecoveryStarted)
+def _(who: Character, event: core.RecoveryStarted) -> None:
+    held = who.consequences[event.consequence]
+    who.consequences[event.consequence] = held._replace(text=event.text, recovering=True)
+
+
+@on_sheet(core.RecoveryTimed)
+def _(who: Character, event: core.RecoveryTimed) -> None:
+    who.consequences[event.consequence] = who.consequences[event.consequence]._replace(timed=True)
+
+
+@on_sheet(core.ConsequenceCleared)
+def _(who: Character, event: core.ConsequenceCleared) -> None:
+    del who.consequences[event.consequence]

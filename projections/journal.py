@@ -1,0 +1,151 @@
+"""The story as one reader may see it. Every view reads through here, so none can forget the players' filter."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import takewhile
+
+from ledger.entry import Entry
+from ledger.events import Event
+from ledger.events.codec import decode_page
+from ledger.events.core import Joined, Renamed
+from ledger.refusal import Refusal
+from projections import players, topics
+from projections.character import Character
+from projections.disputes import open_disputes
+from projections.moments import refuse_unless_written
+from projections.names import NoSuchName, pick, plain
+from projections.passages import Passage, Reader, Wanted, everything
+from projections.progress import tracked
+from projections.state import State
+from projections.story import END, Place, Story, page_of
+from projections.versions import Position
+
+START: Position = (0,)
+
+
+class Journal:
+    def __init__(self, story: Story, for_players: bool = False, now: State | None = None) -> None:
+        self.story = story
+        self.for_players = for_players
+        self._now = now
+        self._reader = Reader(story)
+
+    # Sheets
+
+    def state(self, after: Position = END) -> State:
+        if after == END:
+            self._now = state = self._now or self.story.state()
+        else:
+            state = self.story.state_after(after)
+        return players.public_state(state) if self.for_players else state
+
+    def sheets(self, state: State) -> list[Character]:
+        return [who for who in state.characters.values() if self.may_see(who)]
+
+    def may_see(self, who: Character) -> bool:
+        return not (self.for_players and who.npc)
+
+    def find(self, name: str, state: State | None = None) -> Character:
+        """Someone in play; or else, by their whole name, someone retired or renamed, as last seen."""
+        choices = [(who.name, who.id) for who in self.sheets(state or self.state())]
+        try:
+            return (state or self.state()).characters[
+                pick(name, choices, "character called", "Add one with `wyrdlog add NAME`.")
+            ]
+        except NoSuchName:
+            for passage in self.backwards(topics.named(name), lambda _, events: bool(_given(name, events))):
+                for id in _given(name, passage.events):
+                    if state is None:
+                        return self.last_seen(id)
+                    if id in state.characters:
+                        return state.characters[id]
+            raise
+
+    def last_seen(self, id: str) -> Character:
+        if id in self.state().characters and self.may_see(who := self.state().characters[id]):
+            return who
+        for passage in self.backwards(topics.character(id), about(id)):
+            for state in (passage.after, passage.before):
+                if id in state.characters and self.may_see(state.characters[id]):
+                    return state.characters[id]
+        raise Refusal("There is no such character.", "See who is in play with `wyrdlog show`.")
+
+    # Passages
+
+    def read(self, page: int, wanted: Wanted = everything) -> list[Passage]:
+        return [seen for passage in self._reader.read(page, wanted) if (seen := self.seen(passage))]
+
+    def seen(self, passage: Passage) -> Passage | None:
+        return players.public_passage(self.story, passage) if self.for_players else passage
+
+    def pages(self, topic: str | None, first: Position = START, last: Position = END) -> Iterable[int]:
+        """Latest first."""
+        top = page_of(int(min(last[0], self.story.head)))
+        pages = self.story.pages_about(topic, top) if topic else range(top, 0, -1)
+        return takewhile(lambda page: page >= page_of(int(first[0])), pages)
+
+    def backwards(
+        self,
+        topic: str | None = None,
+        wanted: Wanted = everything,
+        first: Position = START,
+        last: Position = END,
+    ) -> Iterator[Passage]:
+        for page in self.pages(topic, first, last):
+            yield from reversed(self.read(page, between(first, last, wanted)))
+
+    def forwards(
+        self,
+        topic: str | None = None,
+        wanted: Wanted = everything,
+        first: Position = START,
+        last: Position = END,
+    ) -> Iterator[Passage]:
+        for page in tracked(sorted(self.pages(topic, first, last)), "Reading"):
+            yield from self.read(page, between(first, last, wanted))
+
+    def passage(self, number: int) -> Passage:
+        refuse_unless_written(self.story, number)
+        position = self.story.place(number).position
+        for passage in self.forwards(first=position, last=position):
+            return passage
+        raise Refusal(f"Entry {number} is not for the players.", "See those that are with `wyrdlog log --players`.")
+
+    def signature(self, number: int) -> Entry:
+        """Who wrote an entry, when and why, and no more."""
+        entry = self.story.store.entry(number)
+        is_hidden = self.for_players and players.is_secret(self.story, entry, self.story.place(number).versions)
+        return entry._replace(events="[]", command="", why="" if is_hidden else entry.why)
+
+    @cached_property
+    def disputes(self) -> dict[int, int]:
+        """Each place in open dispute, with the entry that disputed it."""
+        found = open_disputes(self.story)
+        if not self.for_players:
+            return found
+        places = {place: self.story.place(place) for place in found}
+        return {
+            place: found[place]
+            for place, known in places.items()
+            if any(self.forwards(first=known.position, last=known.position))
+        }
+
+
+def between(first: Position, last: Position, wanted: Wanted) -> Wanted:
+    return lambda place, events: first <= place.position <= last and wanted(place, events)
+
+
+def about(id: str) -> Wanted:
+    """Places that concern a character, or did in a version since replaced or struck."""
+
+    def wanted(place: Place, events: list[Event]) -> bool:
+        if len(place.versions) > 1:
+            events = [event for past in decode_page([v.events for v in place.versions]) for event in past]
+        return id in topics.characters_in(events)
+
+    return wanted
+
+
+def _given(name: str, events: Iterable[Event]) -> list[str]:
+    """Those to whom these events give a name."""
+    return [event.who for event in events if isinstance(event, Joined | Renamed) and plain(event.name) == plain(name)]

@@ -1,0 +1,67 @@
+"""Finding a point in the story: by entry, by session, or by date."""
+
+from bisect import bisect_right
+
+from ledger.entry import Entry
+from ledger.events.core import PeriodBegan, PeriodEnded
+from ledger.refusal import Refusal, counted
+from projections import topics
+from projections.passages import Reader
+from projections.story import END, Story
+from projections.versions import Position, Version
+
+
+class IsACorrection(Refusal):
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(
+            f"Entry {entry.number} is itself a correction.",
+            f"`wyrdlog log --entry {entry.number}` shows what it changed.",
+        )
+        self.entry = entry
+
+
+def refuse_unless_written(story: Story, number: int) -> None:
+    if not 1 <= number <= story.head:
+        raise Refusal(f"There is no entry {number}: the ledger runs from 1 to {story.head}.", "See `wyrdlog log`.")
+
+
+def version_at(story: Story, number: int) -> Version:
+    """The version in force at a place."""
+    refuse_unless_written(story, number)
+    versions = story.place(number).versions
+    if not versions:
+        raise IsACorrection(story.store.entry(number))
+    return versions[-1]
+
+
+def of_entry(story: Story, number: int) -> Position:
+    refuse_unless_written(story, number)
+    return story.place(number).position
+
+
+def of_session(story: Story, number: int) -> tuple[Position, Position]:
+    """Where a session starts and ends. One still open runs to the end."""
+    found: dict[type, Position] = {}
+    reader = Reader(story)
+    for page in story.pages_about(topics.session(number)):
+        for passage in reader.read(
+            page, lambda place, _: bool(place.versions) and place.versions[-1].verb == "session"
+        ):
+            for event, _, after in passage.steps:
+                if (
+                    isinstance(event, PeriodBegan | PeriodEnded)
+                    and event.period == "session"
+                    and after.session == number
+                ):
+                    found[type(event)] = passage.version.position
+        if PeriodBegan in found:
+            return found[PeriodBegan], found.get(PeriodEnded, END)
+    raise Refusal(
+        f"There is no session {number}: the campaign has had {counted(story.state().session, 'session')}.",
+        "`wyrdlog log --kind session` lists them.",
+    )
+
+
+def last_entry_by(story: Story, time: str) -> int:
+    """The last entry written at or before a UTC time, or 0."""
+    return bisect_right(range(1, story.head + 1), time, key=lambda number: story.store.entry(number).at)

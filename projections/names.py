@@ -1,0 +1,44 @@
+"""How a typed name finds the thing that it means."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import TypeVar
+
+from ledger.refusal import Refusal, listed
+
+T = TypeVar("T")
+
+
+class NoSuchName(Refusal):
+    pass
+
+
+def plain(name: str) -> str:
+    """A name without its case, its Unicode form or its spacing."""
+    return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
+
+
+def pick(typed: str, choices: Iterable[tuple[str, T]], what: str, when_none: str = "") -> T:
+    """The choice with exactly this name, or else the only one whose name begins so."""
+    wanted, choices = plain(typed), list(choices)
+    near = [(name, choice) for name, choice in choices if wanted and plain(name).startswith(wanted)]
+    near = [(name, choice) for name, choice in near if plain(name) == wanted] or near
+    if near and all(choice == near[0][1] for _, choice in near):
+        return near[0][1]
+    if near:
+        raise Refusal(f"'{typed}' could be {listed((name for name, _ in near), 'or')}.", "Type more of it.")
+    names = [name for name, _ in choices]
+    every = f"Choose from {listed(names, most=40)}." if names else ""
+    raise NoSuchName(f"There is no {what} '{typed}'.", suggestion(typed, names) or every or when_none)
+
+
+def pick_text(typed: str, texts: Iterable[str], what: str, when_none: str = "") -> str:
+    return pick(typed, ((text, text) for text in texts), what, when_none)
+
+
+def suggestion(typed: str, names: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    spellings = {plain(name): name for name in names}
+    close = get_close_matches(plain(typed)[:100], spellings, n=2)
+    return f"Did you mean {listed((spellings[name] for name in close), 'or')}?" if close else ""

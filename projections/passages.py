@@ -1,0 +1,99 @@
+"""Passages: chosen places of the story, with the state before and after each of their events."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ledger.entry import Entry
+from ledger.events import Event
+from ledger.events.codec import decode_page
+from projections.fold import fold, fold_page, folded
+from projections.state import State
+from projections.story import Place, Story, page_of
+from projections.versions import Version
+
+Wanted = Callable[[Place, list[Event]], bool]
+"""Given a place and its standing events."""
+
+
+class Step(NamedTuple):
+    event: Event
+    before: State
+    after: State
+
+
+class Passage(NamedTuple):
+    entry: Entry
+    """The entry that made the place."""
+    versions: list[Version]
+    before: State
+    steps: list[Step]
+
+    @classmethod
+    def of(cls, entry: Entry, versions: list[Version], before: State, events: Iterable[Event]) -> "Passage":
+        steps, state = [], before
+        for event in events:
+            steps.append(Step(event, state, state := folded(state, event)))
+        return cls(entry, versions, before, steps)
+
+    @property
+    def number(self) -> int:
+        return self.entry.number
+
+    @property
+    def version(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def after(self) -> State:
+        return self.steps[-1].after if self.steps else self.before
+
+    @property
+    def events(self) -> list[Event]:
+        return [step.event for step in self.steps]
+
+
+def everything(place: Place, events: list[Event]) -> bool:
+    return True
+
+
+class Reader:
+    """Reads pages in any order, going on from where it is whenever no snapshot is nearer."""
+
+    def __init__(self, story: Story) -> None:
+        self.story = story
+        self._page = 0
+        self._state = State()
+
+    def read(self, page: int, wanted: Wanted = everything) -> list[Passage]:
+        places = self.story.page(page)
+        played = decode_page([place.played for place in places])
+        chosen = [wanted(place, events) for place, events in zip(places, played, strict=True)]
+        if not any(chosen):
+            return []
+        state, passages, is_shared = self._state_at_end_of(page - 1), [], False
+        for place, events, is_chosen in zip(places, played, chosen, strict=True):
+            if is_chosen:
+                entry = place.entry or self.story.store.entry(min(place.number, self.story.head))
+                passages.append(Passage.of(entry._replace(number=place.number), place.versions, state, events))
+                state, is_shared = passages[-1].after, True
+            else:
+                state, is_shared = state.clone() if is_shared else state, False
+                fold(state, events)
+        self._page, self._state = page, state.clone() if is_shared else state
+        return passages
+
+    def _state_at_end_of(self, page: int) -> State:
+        if self._page != page:
+            snapshot = self.story.snapshot(page)
+            if not snapshot.page < self._page < page:
+                self._page, self._state = snapshot.page, snapshot.value
+            for between in range(self._page + 1, page + 1):
+                fold_page(self._state, self.story.played(between).events)
+        return self._state
+
+    def places(self, chosen: Sequence[Version]) -> Iterator[Passage]:
+        """The passages at these versions' places, in story order."""
+        numbers = {version.place for version in chosen}
+        for page, _ in groupby(sorted(page_of(version.root) for version in chosen)):
+            yield from self.read(page, lambda place, _: place.number in numbers and bool(place.versions))

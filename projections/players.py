@@ -1,0 +1,112 @@
+"""What players may see. Every view for them is built from what passes this filter, and nothing else."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from ledger.entry import Entry
+from ledger.events import Concealable, Event, Harmed
+from ledger.events.codec import decode, decode_page, encode
+from ledger.events.core import Died, Disputed, Joined, Rolled, Upheld
+from ledger.events.history import Restored, Rewritten, Withdrawn
+from projections import versions
+from projections.character import Character
+from projections.passages import Passage, Step
+from projections.state import State
+from projections.story import Story
+from projections.versions import Version
+
+
+class Glimpsed(Event):
+    """What the players saw happen to an NPC. It is never stored."""
+
+    tag = "glimpsed"
+    what: Literal["hit", "died"]
+    source: str = ""
+    by: str = ""
+
+
+def named_by(number: int, events: Iterable[Event]) -> list[int]:
+    """The places that entry `number` is about, if it is a dispute or a correction."""
+    return [
+        event.path[-1] if isinstance(event, Rewritten) else event.place
+        for event in events
+        if isinstance(event, Disputed | Upheld | Restored | Withdrawn)
+        or (isinstance(event, Rewritten) and event.ruled == number)
+    ]
+
+
+def is_secret(story: Story, entry: Entry, known: list[Version]) -> bool:
+    """A place is secret if any version of it is, and so is whatever names it."""
+    return _any_secret(story, entry.number, [version.events for version in known] or [entry.events])
+
+
+def _any_secret(story: Story, number: int, texts: list[str]) -> bool:
+    events = [event for events in decode_page(texts) for event in events]
+    if any(isinstance(event, Concealable) and event.secret for event in events):
+        return True
+    named = named_by(number, events)
+    return bool(named) and any(
+        _any_secret(story, place, [version.events for version in known])
+        for place, known in versions.of_places(story.store, named, story.head).items()
+    )
+
+
+def public_state(state: State) -> State:
+    """Of an NPC there is left only a name."""
+    public = state.fork()
+    for id, who in state.characters.items():
+        if who.npc:
+            public.characters[id] = Character(id=id, name=who.name, game="", npc=True)
+    return public
+
+
+def public_events(events: Iterable[Event], npcs: set[str]) -> list[Event | None]:
+    """Each event as players know it, or None."""
+    events = list(events)
+    is_open_roll = any(isinstance(event, Concealable) for event in events)
+
+    def public(event: Event) -> Event | None:
+        if event.who not in npcs:
+            return event.veiled()
+        if isinstance(event, Concealable) or (isinstance(event, Rolled) and is_open_roll):
+            return event
+        if isinstance(event, Harmed):
+            return Glimpsed(who=event.who, what="hit", source=event.source, by=event.by)
+        return Glimpsed(who=event.who, what="died") if isinstance(event, Died) else None
+
+    return list(map(public, events))
+
+
+def public_passage(story: Story, passage: Passage) -> Passage | None:
+    if is_secret(story, passage.entry, passage.versions):
+        return None
+    before = public_state(passage.before)
+    if not passage.versions:  # a correction: which places it named, and none of their contents
+        named = [_bare(event) for event in decode(passage.entry.events) if _is_public(event, passage.number)]
+        return Passage(passage.entry._replace(events=encode(named)), [], before, [])
+
+    every = [event for events in decode_page([version.events for version in passage.versions]) for event in events]
+    players = {id for id, who in passage.before.characters.items() if not who.npc}
+    players |= {event.who for event in every if isinstance(event, Joined)}
+    players -= {event.who for event in every if isinstance(event, Joined) and event.npc}
+    npcs = {event.who for event in every} - players - {""}
+    if not any(public_events(decode(passage.version.events), npcs)):
+        return None
+    steps = [
+        Step(event, public_state(step.before), public_state(step.after))
+        for step, event in zip(passage.steps, public_events(passage.events, npcs), strict=True)
+        if event
+    ]
+    blank = {"command": "", "reason": ""} if npcs else {}
+    known = [version._replace(events="[]", **blank) for version in passage.versions]  # type: ignore[arg-type]
+    return Passage(passage.entry._replace(events="[]", command=""), known, before, steps)
+
+
+def _is_public(event: Event, number: int) -> bool:
+    return not isinstance(event, Rewritten) or event.ruled == number
+
+
+def _bare(event: Event) -> Event:
+    if isinstance(event, Rewritten):
+        return event.model_copy(update={"command": "", "events": "[]", "reason": ""})
+    return event

@@ -1,0 +1,104 @@
+"""Keeps the caches in step with the story. Everything here runs inside a write."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from ledger.events import Event
+from ledger.events.codec import decode_page
+from ledger.events.core import PeriodBegan, PeriodEnded
+from projections import snapshots, topics, versions
+from projections.fold import fold_page
+from projections.progress import tracked
+from projections.snapshots import Snapshot
+from projections.state import State
+from projections.state_snapshots import STATES, pages_between_snapshots
+from projections.story import Story, page_of
+from projections.versions import Version
+
+ROWS_A_WRITE = 2_000
+
+
+class FoldedPage(NamedTuple):
+    page: int
+    head: int
+    state: State
+    """The fold's own state, which it goes on to change."""
+    topics: set[str]
+    events: int
+
+
+def fold_pages(story: Story, start: Snapshot[State], label: str) -> Iterator[FoldedPage]:
+    """Fold on from a snapshot to the head, giving what the caches should hold for each page."""
+    state, head = start.value, start.head
+    for page in tracked(range(start.page + 1, story.last_page + 1), label):
+        first, last = story.span(page)
+        played = story.played(page)
+        events = list(chain.from_iterable(played.events))
+        found = _sessions(state, events) | topics.of_events(events)
+        fold_page(state, played.events)
+        verbs = story.store.verbs(first, last)
+        if played.corrected:  # what was struck or replaced can still be looked up
+            replaced = {version.place for version in played.corrected if version.root == version.place}
+            texts = [version.events for version in played.corrected]
+            texts += [text for number, text in enumerate(story.store.played(first, last), first) if number in replaced]
+            found |= topics.of_events(list(chain.from_iterable(decode_page(texts))))
+            verbs |= {version.verb for version in played.corrected}
+        head = max(head, last, *(version.entry for version in played.corrected))
+        yield FoldedPage(page, head, state, found | set(map(topics.verb, verbs)), len(events))
+
+
+def _sessions(state: State, events: Sequence[Event]) -> set[str]:
+    """The sessions that begin or end among these events."""
+    number, found = state.session, set()
+    for event in events:
+        if (type(event) is PeriodBegan or type(event) is PeriodEnded) and event.period == "session":
+            number += type(event) is PeriodBegan
+            found.add(topics.session(number))
+    return found
+
+
+def seal(story: Story) -> tuple[State, int]:
+    """Snapshot and index the full pages after the last good snapshot. Gives the state and events folded."""
+    store = story.store
+    start = STATES.latest(store, story.full_pages, story.head)
+    if start is None:  # the caches are gone, or are another release's
+        start = Snapshot(0, 0, State())
+        snapshots.drop_from(store, 0)
+        snapshots.add(store, [STATES.pack(start)])
+        versions.rebuild(store, story.head)
+    STATES.drop_from(store, start.page + 1)
+    topics.drop_from(store, start.page + 1)
+
+    packed: list[dict[str, object]] = []
+    rows: list[dict[str, object]] = []
+    events, saved = 0, start.page
+    for folded in fold_pages(story, start, "Replaying"):
+        events += folded.events
+        if folded.page <= story.full_pages:
+            rows += [{"topic": topic, "page": folded.page} for topic in folded.topics]
+            if is_due(folded.state, saved, folded.page):
+                packed.append(STATES.pack(Snapshot(folded.page, folded.head, folded.state)))
+                saved = folded.page
+        if len(rows) > ROWS_A_WRITE or folded.page == story.last_page:
+            topics.add(store, rows)
+            snapshots.add(store, packed)
+            packed, rows = [], []
+    return start.value, events
+
+
+def is_due(state: State, saved: int, page: int) -> bool:
+    """Whether a snapshot belongs at `page`, when the last one is at `saved`."""
+    return page - saved >= pages_between_snapshots(state)
+
+
+def put_in_force(story: Story, new: Sequence[Version]) -> State:
+    """Index the versions that the story's last entry gave, and refresh all that they make stale."""
+    versions.add(story.store, new)
+    snapshots.drop_from(story.store, min(page_of(version.root) for version in new))
+    return seal(story)[0]
+
+
+def rebuild(story: Story) -> tuple[State, int]:
+    snapshots.drop_from(story.store, 0)
+    return seal(story)

@@ -1,0 +1,85 @@
+"""Snapshots: what a projection had added up to at the end of a page. A disposable cache.
+
+Each records the latest entry that it depends on, its `head`, and serves any view of the ledger
+from that head on. A correction drops, in its own transaction, all that it would make stale.
+"""
+
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from sqlalchemy import Column, Integer, LargeBinary, Table, Text, bindparam, delete, insert, select
+
+from ledger.schema import metadata
+from ledger.store import Store
+
+T = TypeVar("T")
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("campaign", Integer),
+    Column("projection", Text),
+    Column("page", Integer),
+    Column("head", Integer),
+    Column("body", LargeBinary),
+)
+
+_OURS = snapshots.c.campaign == bindparam("campaign")
+_OF_PROJECTION = snapshots.c.projection == bindparam("projection")
+_LATEST_PAGE = (
+    select(snapshots.c.page)
+    .where(_OURS, _OF_PROJECTION, snapshots.c.page <= bindparam("page"))
+    .order_by(snapshots.c.page.desc())
+    .limit(1)
+)
+_LATEST = _LATEST_PAGE.add_columns(snapshots.c.head, snapshots.c.body).where(snapshots.c.head <= bindparam("head"))
+_DROP = delete(snapshots).where(_OURS, snapshots.c.page >= bindparam("page"))
+_ADD = insert(snapshots)
+
+
+class Snapshot(NamedTuple, Generic[T]):
+    page: int
+    head: int
+    value: T
+
+
+class Shelf(Generic[T]):
+    """One projection's snapshots. Its name carries a version: change it and the old ones are ignored."""
+
+    def __init__(self, name: str, dump: Callable[[T], bytes], load: Callable[[bytes], T]) -> None:
+        self.name, self.dump, self.load = name, dump, load
+
+    def latest(self, store: Store, page: int, head: int) -> Snapshot[T] | None:
+        """The last readable one, up to `page`, that serves a view of the ledger at `head`."""
+        while row := store.run(_LATEST, projection=self.name, page=page, head=head).first():
+            value = self._unpack(row.page, row.body)
+            if value is not None:
+                return Snapshot(row.page, row.head, value)
+            page = row.page - 1
+        return None
+
+    def latest_page(self, store: Store, page: int) -> int:
+        return store.run(_LATEST_PAGE, projection=self.name, page=page).scalar() or 0
+
+    def _unpack(self, page: int, body: bytes) -> T | None:
+        try:
+            label, _, value = zlib.decompress(body).partition(b"\n")  # zlib checks its own checksum
+            return self.load(value) if int(label) == page else None
+        except (zlib.error, ValueError, TypeError):
+            return None
+
+    def pack(self, snapshot: Snapshot[T]) -> dict[str, object]:
+        body = zlib.compress(b"%d\n%b" % (snapshot.page, self.dump(snapshot.value)), level=1)
+        return {"projection": self.name, "page": snapshot.page, "head": snapshot.head, "body": body}
+
+    def drop_from(self, store: Store, page: int) -> None:
+        store.run(_DROP.where(_OF_PROJECTION), page=page, projection=self.name)
+
+
+def add(store: Store, packed: Sequence[dict[str, object]]) -> None:
+    store.run_many(_ADD, packed)
+
+
+def drop_from(store: Store, page: int) -> None:
+    store.run(_DROP, page=page)

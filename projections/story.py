@@ -1,0 +1,166 @@
+"""The story: every place in order, each in its latest version.
+
+A `Story` is pinned to one head. Since nothing before a head ever changes, it reads in short
+pages with no transaction and still sees one consistent campaign, whoever is writing. Pinned to
+an old head, it is the campaign as it was recorded then.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+from typing import NamedTuple
+
+from ledger.entry import Entry
+from ledger.events import Event
+from ledger.events.codec import decode_page
+from ledger.refusal import damaged
+from ledger.store import Store
+from projections import topics, versions
+from projections.fold import fold_page
+from projections.progress import tracked
+from projections.snapshots import Snapshot
+from projections.state import State
+from projections.state_snapshots import STATES
+from projections.versions import Position, Version
+
+PAGE = 200
+"""Page 1 holds the places that sit at entries 1 to 200. Page 0 is the empty table before them."""
+
+END: Position = (inf,)
+
+
+def page_of(root: int) -> int:
+    return (root + PAGE - 1) // PAGE
+
+
+class Place(NamedTuple):
+    """One line of the story. A correction's own line has no versions and changes no sheet."""
+
+    number: int
+    entry: Entry | None
+    """The entry that made it, if it was read along with its page."""
+    versions: list[Version]
+
+    @property
+    def position(self) -> Position:
+        return self.versions[-1].position if self.versions else (self.number, inf)
+
+    @property
+    def played(self) -> str:
+        return self.versions[-1].played if self.versions else "[]"
+
+
+class Played(NamedTuple):
+    """The standing events of one page, and the corrected versions that went into it."""
+
+    events: list[list[Event]]
+    corrected: list[Version]
+
+
+@dataclass(frozen=True)
+class Story:
+    store: Store
+    head: int
+    supposed: Sequence[Version] = ()
+    """Versions not yet written: what the story would be if a correction went through."""
+
+    @classmethod
+    def latest(cls, store: Store) -> "Story":
+        return cls(store, store.head().number)
+
+    def as_recorded(self, head: int) -> "Story":
+        return Story(self.store, head)
+
+    def supposing(self, new: Sequence[Version]) -> "Story":
+        return replace(self, supposed=new)
+
+    @property
+    def last_page(self) -> int:
+        return page_of(self.head)
+
+    @property
+    def full_pages(self) -> int:
+        return self.head // PAGE
+
+    def span(self, page: int) -> tuple[int, int]:
+        return (page - 1) * PAGE + 1, min(self.head, page * PAGE)
+
+    # Places
+
+    def place(self, number: int) -> Place:
+        known = versions.of_places(self.store, [number], self.head)[number]
+        return Place(number, None, known + [version for version in self.supposed if version.place == number])
+
+    def page(self, page: int) -> list[Place]:
+        """Every line of a page in story order, with all its versions."""
+        first, last = self.span(page)
+        places = {
+            entry.number: Place(entry.number, entry, [] if entry.corrects else [Version.original(entry)])
+            for entry in self.store.entries(first, last)
+        }
+        if len(places) != last - first + 1:
+            raise damaged(f"an entry between {first} and {last} is missing")
+        corrected = self._corrected(first, last)
+        if not corrected:
+            return list(places.values())
+        inserted: dict[int, Place] = {}
+        for version in corrected:
+            home = places if version.root == version.place else inserted
+            home.setdefault(version.place, Place(version.place, None, [])).versions.append(version)
+        return sorted([*places.values(), *inserted.values()], key=lambda place: place.position)
+
+    def _corrected(self, first: int, last: int) -> list[Version]:
+        known = versions.corrected_between(self.store, first, last, self.head)
+        return known + [version for version in self.supposed if first <= version.root <= last]
+
+    def pages_about(self, topic: str, last: int | None = None) -> Iterator[int]:
+        """The pages that may hold a topic, latest first."""
+        page = self.last_page if last is None else last
+        sealed = STATES.latest_page(self.store, self.full_pages)
+        yield from range(page, sealed, -1)
+        page = min(page, sealed)
+        while found := topics.pages_before(self.store, topic, page):
+            yield from found
+            page = found[-1] - 1
+
+    # Folding
+
+    def played(self, page: int, before: Position = END) -> Played:
+        """The standing events of a page, up to a position. This is the path that replay takes."""
+        first, last = self.span(page)
+        last = int(min(last, before[0]))
+        texts, corrected = self.store.played(first, last), self._corrected(first, last)
+        if corrected or before[0] == last:
+            at: dict[Position, str] = {(first + i, inf): text for i, text in enumerate(texts)}
+            at |= {version.position: version.played for version in corrected}
+            texts = [at[position] for position in sorted(at) if position < before]
+        return Played(decode_page(texts), corrected)
+
+    def snapshot(self, page: int) -> Snapshot[State]:
+        """The latest good snapshot of the state at or before the end of a page."""
+        page = min([page, *(page_of(version.root) - 1 for version in self.supposed)])
+        return STATES.latest(self.store, page, self.head) or Snapshot(0, 0, State())
+
+    def state_before(self, position: Position = END) -> State:
+        page = self.full_pages if position[0] > self.head else page_of(int(position[0])) - 1
+        return self.fold_on(self.snapshot(page), position)
+
+    def fold_on(self, start: Snapshot[State], before: Position) -> State:
+        for page in tracked(range(start.page + 1, page_of(int(min(before[0], self.head))) + 1), "Replaying"):
+            fold_page(start.value, self.played(page, before).events)
+        return start.value
+
+    def state_after(self, position: Position) -> State:
+        return self.state_before((*position, inf))
+
+    def state(self) -> State:
+        return self.state_before(END)
+
+    def replay(self) -> tuple[State, int]:
+        """The state by a fold from nothing, and the number of events folded."""
+        state, count = State(), 0
+        for page in tracked(range(1, self.last_page + 1), "Replaying"):
+            events = self.played(page).events
+            fold_page(state, events)
+            count += sum(map(len, events))
+        return state, count

@@ -1,0 +1,93 @@
+"""The trail of a death: from when the character was last whole, to their end and what came after."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+from typing import NamedTuple
+
+from ledger.events import Event
+from ledger.events.core import Died
+from projections import topics
+from projections.character import Character
+from projections.journal import START, Journal, about
+from projections.passages import Passage
+from projections.state import State
+from projections.story import Place
+from projections.versions import Position
+
+
+class Death(NamedTuple):
+    who: Character
+    """As they lay."""
+    cause: str
+    passage: Passage
+
+
+class Trail(NamedTuple):
+    death: Death
+    span: list[Passage]
+    """Every place from the chain's start to the death, whomever it concerns."""
+    chain: list[Passage]
+    """Those that changed the character."""
+    aftermath: list[Passage]
+    """What concerned them while they were dead, through the Doom save."""
+
+
+def deaths(journal: Journal, id: str | None = None) -> Iterator[Death]:
+    """One character's deaths, or everyone's, the latest first."""
+
+    def is_theirs(event: Event) -> bool:
+        return type(event) is Died and id in (None, event.who)
+
+    def has_one(place: Place, events: list[Event]) -> bool:
+        return any(map(is_theirs, events))
+
+    for passage in journal.backwards(topics.death_of(id) if id else topics.DEATHS, has_one):
+        for event, _, after in reversed(passage.steps):
+            if isinstance(event, Died) and is_theirs(event):
+                yield Death(after.characters[event.who], event.cause, passage)
+
+
+def trail_of(journal: Journal, death: Death, start: Position | None = None) -> Trail:
+    """With no `start`, it begins at the first harm after they were last whole."""
+    id, fatal = death.who.id, death.passage.version.position
+    span: list[Passage] = []
+    for passage in journal.backwards(None, lambda place, _: bool(place.versions), start or START, fatal):
+        before = passage.before.characters.get(id)
+        if before is None or before.dead:
+            break
+        span.append(passage)
+        if start is None and not any(before.shortfalls(passage.before.rules)):
+            break
+    span.reverse()
+    if start is None:
+        first_harm = next((i for i, passage in enumerate(span) if _harms(passage, id)), len(span) - 1)
+        span = span[first_harm:]
+    chain = [passage for passage in span if _sheet(passage.before, id) != _sheet(passage.after, id)]
+    return Trail(death, span, chain, list(_while_dead(journal, id, (*fatal, inf))))
+
+
+def _harms(passage: Passage, id: str) -> bool:
+    return any(
+        now > was
+        for _, before, after in passage.steps
+        if before.characters[id] is not after.characters[id]
+        for was, now in zip(
+            before.characters[id].shortfalls(before.rules),
+            after.characters[id].shortfalls(before.rules),
+            strict=False,
+        )
+    )
+
+
+def _sheet(state: State, id: str) -> Character:
+    """A character without what is only remembered of the scene and session."""
+    return replace(state.characters[id], hit_this_scene=False, consequences_this_scene=0, died_this_session=False)
+
+
+def _while_dead(journal: Journal, id: str, after: Position) -> Iterator[Passage]:
+    for passage in journal.forwards(topics.character(id), about(id), after):
+        yield passage
+        who = passage.after.characters.get(id)
+        if who is None or who.lost or not who.dead:
+            return

@@ -1,0 +1,87 @@
+"""Checks the hash chain, and then the caches against a full replay."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ledger.entry import FORMAT, GENESIS, Entry
+from ledger.refusal import Damaged, too_new
+from ledger.store import ROWS_A_READ, Store
+from projections import topics, versions
+from projections.progress import tracked
+from projections.sealing import fold_pages, is_due
+from projections.snapshots import Snapshot
+from projections.state import State
+from projections.state_snapshots import STATES
+from projections.story import Story
+
+
+class Fault(NamedTuple):
+    entry: int
+    what: str
+
+
+def walk_chain(store: Store, head: int) -> Iterator[Entry | Fault]:
+    """Each sound entry, and each fault, in order. An entry is sound if it hashes to what it claims."""
+    expected = 1
+    previous: bytes | None = GENESIS  # None after a gap, when the next link cannot be checked
+    for start in tracked(range(1, head + 1, ROWS_A_READ), "Checking the chain"):
+        for entry in _readable(store, start, min(head, start + ROWS_A_READ - 1)):
+            if entry.number != expected:
+                yield _missing(expected, entry.number - 1)
+                previous = None
+            if previous is None:
+                yield Fault(entry.number, "cannot be checked, since the entry before it is gone")
+            elif not _hashes_true(entry, store.uid, previous):
+                yield Fault(entry.number, "was changed or moved, or follows one that was: its hash is wrong")
+            elif entry.format != FORMAT:
+                raise too_new(f"an entry of format {entry.format}")
+            else:
+                yield entry
+            expected, previous = entry.number + 1, entry.hash
+    if expected <= head:
+        yield _missing(expected, head)
+
+
+def _missing(first: int, last: int) -> Fault:
+    return Fault(first, "is missing or unreadable" + (f", and so are all up to {last}" if last > first else ""))
+
+
+def _readable(store: Store, first: int, last: int) -> list[Entry]:
+    """Those that the database can still give: a bad block on disk costs only the entries in it."""
+    try:
+        return list(store.entries(first, last))
+    except Damaged:
+        middle = (first + last) // 2
+        return [] if first == last else _readable(store, first, middle) + _readable(store, middle + 1, last)
+
+
+def _hashes_true(entry: Entry, campaign: str, previous: bytes) -> bool:
+    try:
+        return entry.digest(campaign, previous) == entry.hash
+    except (TypeError, AttributeError):  # SQLite lets any type into any column
+        return False
+
+
+def check_caches(story: Story) -> int | None:
+    """The number of events in the story, or None if any cache disagrees with the entries."""
+    store, given = story.store, 0
+    for number in store.corrections(story.head):
+        expected = versions.given_by_entry(store, store.entry(number))
+        cached = versions.of_places(store, (version.place for version in expected), number)
+        if any(cached[version.place][-1:] != [version] for version in expected):
+            return None
+        given += len(expected)
+    if given != versions.count(store, story.head) or STATES.latest(store, 0, story.head) is None:
+        return None
+
+    events, saved = 0, 0
+    unindexed = False
+    for folded in fold_pages(story, Snapshot(0, 0, State()), "Replaying"):
+        events += folded.events
+        if folded.page <= story.full_pages:
+            unindexed |= not folded.topics <= topics.on_page(store, folded.page)
+            if is_due(folded.state, saved, folded.page):
+                saved = folded.page
+                if unindexed or STATES.latest(store, saved, story.head) != (saved, folded.head, folded.state):
+                    return None
+    return events

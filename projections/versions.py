@@ -1,0 +1,153 @@
+"""Versions of places, and the rebuildable index of those that corrections made.
+
+A place that no correction touched has one version, its own entry, and no row here.
+"""
+
+from collections.abc import Iterable, Sequence
+from math import inf
+from typing import Any, NamedTuple
+
+from sqlalchemy import Column, Integer, Row, Table, Text, bindparam, delete, func, insert, select
+
+from ledger.entry import Entry
+from ledger.events import Event
+from ledger.events.codec import decode
+from ledger.events.history import Restored, Rewritten, Standing, Withdrawn
+from ledger.refusal import damaged
+from ledger.schema import metadata
+from ledger.store import ROWS_A_READ, Store
+
+Position = tuple[float, ...]
+
+
+class Version(NamedTuple):
+    path: tuple[int, ...]
+    entry: int
+    """The entry that put this version in force."""
+    origin: int
+    """The entry that first wrote it; an undo or redo only refers back."""
+    ruled: int
+    standing: Standing
+    reason: str
+    verb: str
+    command: str
+    events: str
+    rules: int
+
+    @classmethod
+    def original(cls, entry: Entry) -> "Version":
+        number = entry.number
+        return cls((number,), number, number, 0, "stands", "", entry.verb, entry.command, entry.events, entry.rules)
+
+    @property
+    def place(self) -> int:
+        return self.path[-1]
+
+    @property
+    def root(self) -> int:
+        """The entry number at which it sits: its own, or that of the place it was inserted before."""
+        return self.path[0]
+
+    @property
+    def position(self) -> Position:
+        """Sorts in story order: an insert just before its anchor, after earlier inserts there."""
+        return (*self.path, inf)
+
+    @property
+    def stands(self) -> bool:
+        return self.standing == "stands"
+
+    @property
+    def is_out(self) -> bool:
+        """Struck or undone. A lapsed command is still in the story, and may revive."""
+        return self.standing in ("struck", "undone")
+
+    @property
+    def played(self) -> str:
+        return self.events if self.standing == "stands" else "[]"
+
+    def as_event(self) -> Rewritten:
+        return Rewritten(**{field: getattr(self, field) for field in _REWRITTEN})
+
+
+_REWRITTEN = [field for field in Version._fields if field not in ("entry", "origin")]
+
+versions = Table(
+    "versions",
+    metadata,
+    *(Column(name, Integer) for name in ("campaign", "place", "root", "entry", "origin", "ruled", "rules")),
+    *(Column(name, Text) for name in ("path", "standing", "reason", "verb", "command", "events")),
+)
+
+_OURS = versions.c.campaign == bindparam("campaign")
+_KNOWN = select(*(versions.c[field] for field in Version._fields)).where(_OURS, versions.c.entry <= bindparam("head"))
+_OF_PLACES = _KNOWN.where(versions.c.place.in_(bindparam("places", expanding=True)))
+_BETWEEN = _KNOWN.where(versions.c.root.between(bindparam("first"), bindparam("last")))
+_ADD = insert(versions)
+
+
+def of_places(store: Store, places: Iterable[int], head: int) -> dict[int, list[Version]]:
+    """Every version of each place as of `head`, oldest first. A correction has none, an insert aside."""
+    found: dict[int, list[Version]] = {place: [] for place in places}
+    known = [place for place in found if 1 <= place <= head]
+    for entry in store.chosen(known):
+        found[entry.number] += [] if entry.corrects else [Version.original(entry)]
+    for start in range(0, len(known), ROWS_A_READ):
+        for version in _read(store.run(_OF_PLACES, places=known[start : start + ROWS_A_READ], head=head)):
+            found[version.place].append(version)
+    return found
+
+
+def corrected_between(store: Store, first: int, last: int, head: int) -> list[Version]:
+    """The versions that corrections gave to places in this range, oldest first."""
+    return _read(store.run(_BETWEEN, first=first, last=last, head=head))
+
+
+def _read(rows: Iterable[Row[Any]]) -> list[Version]:
+    found = [Version._make((tuple(map(int, row.path.split())), *row[1:])) for row in rows]
+    return sorted(found, key=lambda version: version.entry)
+
+
+def given_by(store: Store, number: int, events: Sequence[Event]) -> list[Version]:
+    """The versions that the events of correction `number` put in force."""
+    given = []
+    referred = [event.place for event in events if isinstance(event, Restored | Withdrawn)]
+    history = of_places(store, referred, number - 1)
+    for event in events:
+        if isinstance(event, Rewritten):
+            fields = {field: getattr(event, field) for field in _REWRITTEN}
+            given.append(Version(entry=number, origin=number, **fields))
+        elif isinstance(event, Restored | Withdrawn):
+            earlier = history[event.place]
+            if isinstance(event, Restored):
+                earlier = [version for version in earlier if version.origin == event.origin]
+            if not earlier:
+                raise damaged(f"entry {number} refers to a version that is missing")
+            version = earlier[-1]._replace(entry=number)
+            if isinstance(event, Withdrawn):
+                version = version._replace(standing="undone", origin=number, ruled=number)
+            given.append(version)
+    return given
+
+
+def given_by_entry(store: Store, entry: Entry) -> list[Version]:
+    return given_by(store, entry.number, decode(entry.events)) if entry.corrects else []
+
+
+def add(store: Store, new: Sequence[Version]) -> None:
+    rows = [
+        version._asdict() | {"place": version.place, "root": version.root, "path": " ".join(map(str, version.path))}
+        for version in new
+    ]
+    store.run_many(_ADD, rows)
+
+
+def count(store: Store, head: int) -> int:
+    query = select(func.count()).where(_OURS, versions.c.entry <= head)
+    return int(store.run(query).scalar_one())
+
+
+def rebuild(store: Store, head: int) -> None:
+    store.run(delete(versions).where(_OURS))
+    for number in store.corrections(head):
+        add(store, given_by_entry(store, store.entry(number)))
