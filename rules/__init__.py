@@ -1,0 +1,4 @@
+"""What happens next: commands, one folder a game, the campaign, corrections and odds."""
+
+RULES_VERSION = 1
+"""Stored in every entry. Raise it with any change to what a command decides."""

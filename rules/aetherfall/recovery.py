@@ -1,0 +1,71 @@
+"""Healing, rest and armour repair."""
+
+from typing import Annotated
+
+from ledger.duration import HOUR
+from ledger.events import aetherfall
+from ledger.events.aetherfall import Soak
+from projections.aetherfall import Sheet
+from rules.aetherfall.checks import refuse_if_down, test
+from rules.command import Each, Moot
+from rules.fields import Amount, Natural, Option, Positive, Word
+from rules.game import Passing
+from rules.turn import Turn
+
+
+def heal(turn: Turn, who: Sheet, points: int) -> None:
+    """Regaining any hit point wakes them and clears their failures."""
+    boxes = min(points, who.wounds)
+    turn.emit(aetherfall.WoundsHealed(who=who.id, boxes=boxes))
+    if points and (who.status != "alive" or who.failures):
+        turn.emit(aetherfall.Woke(who=who.id))
+
+
+def next_rest(who: Sheet, passing: Passing, now: int) -> int | None:
+    return now + HOUR if who.wounds or who.exhaustion else None
+
+
+def rest(turn: Turn, who: Sheet, passing: Passing, since: int, now: int) -> None:
+    if now - since < HOUR:
+        return
+    if who.wounds:
+        heal(turn, who, turn.total(who, "rest", "2d4" if passing.care else "1d4"))
+    if who.exhaustion:
+        turn.emit(aetherfall.ExhaustionEased(who=who.id, boxes=min(who.exhaustion, turn.roll(who, "rest", 8))))
+
+
+class Heal(Each):
+    """At once, with no wait on the timing track. Any hit point wakes the dying.
+
+    wyrdlog heal Kael 1d6
+    """
+
+    tag = "aetherfall.heal"
+    rolls = True
+    amount: Amount
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        heal(turn, who, turn.amount(self.amount))
+
+
+class Repair(Each):
+    """Restores worn soak, after a check if a target is given.
+
+    wyrdlog repair Kael martial 2 --target 55
+    """
+
+    tag = "aetherfall.repair"
+    rolls = True
+    answers = True
+    kind: Annotated[Soak, Word("martial|ballistic")]
+    points: Annotated[Positive, Word("N")] = 1
+    target: Annotated[Natural | None, Option("Their Metalworking or Repair skill.", "N")] = None
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        wear = who.max_soak(self.kind) - who.soak(self.kind)
+        if not wear:
+            raise Moot(f"{who.name}'s {self.kind} armour is not worn down.", "There is nothing to repair.")
+        if self.target is not None:
+            refuse_if_down(who)
+        if self.target is None or test(turn, who, who, "repair", self.target):
+            turn.emit(aetherfall.ArmourRepaired(who=who.id, kind=self.kind, amount=min(wear, self.points)))

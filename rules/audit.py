@@ -1,0 +1,119 @@
+"""An audit: which steps of a death mattered, and how likely it was."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ledger import notation
+from ledger.events import Tested
+from ledger.events.codec import decode
+from ledger.events.core import Joined, Rolled, TimePassed
+from projections import topics
+from projections.passages import Passage
+from projections.progress import tracked
+from projections.state import State
+from projections.trail import Trail
+from projections.versions import Version
+from rules import repertoire
+from rules.corrections import dice_of
+from rules.dice import Key, keyed
+from rules.fields import PARTY, Kind
+from rules.game import game_of
+from rules.odds import Act, Fates, Odds, narrowed
+
+# Budgets, in units of roughly one die or one command decided.
+EXACT = 60_000
+SAMPLED, FEWEST_SAMPLES, MOST_SAMPLES = 60_000, 100, 4_000
+SURE = 5_000
+STEPS_WEIGHED = 10
+"""How many steps, counting back from the death, get odds of their own."""
+SHARE = 8
+"""Each of those gets this fraction of the budgets."""
+
+
+class Audit(NamedTuple):
+    trail: Trail
+    odds: Odds
+    decisive: list[int]
+    without: dict[int, Odds]
+    """The chance of the same death, had each of these entries not been played."""
+    saving: set[tuple[int, int]]
+    """The place and step of each failed roll whose bare success would surely have saved them."""
+
+
+def audit(trail: Trail) -> Audit:
+    id = trail.death.who.id
+    fates, acts, first_cast = Fates(id), *_bearing_on(id, trail.span)
+    passages = {passage.number: passage for passage in trail.span}
+    start = narrowed(trail.span[0].before.fork(), first_cast)
+    as_fell = [act._replace(kept=dice_of(passages[act.place].versions)) for act in acts]
+    chain = {passage.number for passage in trail.chain}
+
+    def state_before(i: int) -> State:
+        return narrowed(passages[acts[i].place].before.fork(), acts[i - 1].cast if i else first_cast)
+
+    def survives(i: int, instead: Sequence[Act]) -> bool:
+        odds = fates.exactly(state_before(i), [*instead, *as_fell[i + 1 :]], SURE + 10 * len(acts))
+        return odds is not None and not odds.chance
+
+    odds = fates.exactly(start, acts, EXACT) or fates.roughly(start, acts, SAMPLED, FEWEST_SAMPLES, MOST_SAMPLES)
+    steps = [i for i, act in enumerate(acts) if act.place in chain]
+    decisive, without, saving = [], {}, set()
+    for i in tracked(steps, "Weighing each step"):
+        place = acts[i].place
+        if survives(i, []):
+            decisive.append(place)
+        if i in steps[-STEPS_WEIGHED:]:
+            others = [*acts[:i], *acts[i + 1 :]]
+            exact = None if odds.samples else fates.exactly(start, others, EXACT)
+            without[place] = exact or fates.roughly(start, others, SAMPLED // SHARE, FEWEST_SAMPLES // 2, MOST_SAMPLES)
+            for step, key, die in _near_misses(passages[place], id)[-STEPS_WEIGHED:]:
+                if survives(i, [as_fell[i]._replace(kept={**as_fell[i].kept, key: die})]):
+                    saving.add((place, step))
+    return Audit(trail, odds, decisive, without, saving)
+
+
+def concerns(version: Version, id: str) -> bool:
+    """Whether a command names a character, as a failed attack on them does, or its events do."""
+    named = repertoire.load(version.verb, version.command).named(Kind.NAMES, Kind.NAME)
+    return id in named or id in topics.characters_in(decode(version.events))
+
+
+def _near_misses(passage: Passage, id: str) -> list[tuple[int, Key, Rolled]]:
+    """Each failed roll of theirs, with the die as it would have had to fall."""
+    events, found = passage.events, []
+    keys = iter(keyed(events))
+    for step, (die, test) in enumerate(pairwise(events), 1):
+        if not isinstance(die, Rolled):
+            continue
+        key = next(keys)
+        if isinstance(test, Tested) and test.who == id and not test.success:
+            face = die.face + test.target - test.total
+            if face != die.face and face in notation.faces_of(die.sides):
+                found.append((step, key, die.model_copy(update={"face": face})))
+    return found
+
+
+def _bearing_on(id: str, span: Sequence[Passage]) -> tuple[list[Act], frozenset[str]]:
+    """The commands that can bear on a character, and who must be there at the start.
+
+    Going backwards, whoever such a command consults (an attacker, a healer) matters from then
+    back. Everyone else's fights are left out, which is what keeps the odds exact.
+    """
+    cast, acts = frozenset([id]), []
+    for passage in reversed(span):
+        version = passage.version
+        command = repertoire.load(version.verb, version.command)
+        if version.is_out or command.is_record:
+            continue
+        events = decode(version.events)
+        subjects = {event.who for event in events if isinstance(event, Joined)} or command.subjects()
+        is_for_all = not subjects or PARTY in subjects or any(isinstance(event, TimePassed) for event in events)
+        if is_for_all or subjects & cast:
+            acts.append(Act(passage.number, command, cast))
+            sources = [who for id in command.named(Kind.SOURCE) if (who := passage.before.characters.get(id))]
+            cast |= command.named(Kind.NAME) | (command.named(Kind.NAMES) - subjects)
+            cast |= {who.id for who in sources if game_of(who).sways(who)}
+            if PARTY in cast:
+                cast = cast - {PARTY} | {id for id, who in passage.before.characters.items() if not who.npc}
+    return acts[::-1], cast

@@ -1,0 +1,168 @@
+"""A campaign in play: it decides each command on the latest state, and appends what came of it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import rules
+from ledger.entry import FORMAT, Entry
+from ledger.events import Event
+from ledger.events.codec import encode
+from ledger.refusal import Refusal, Unreadable
+from ledger.store import Head, Store
+from projections import sealing, versions
+from projections.journal import Journal
+from projections.passages import Passage
+from projections.state import State
+from projections.state_snapshots import STATES
+from projections.story import END, Story
+from projections.versions import Version
+from rules import repertoire
+from rules.command import Command, decide
+from rules.common.time import Timed, TimeStopped
+from rules.dice import Cup
+
+
+class Signature(NamedTuple):
+    author: str
+    why: str = ""
+    key: str = ""
+
+
+class Draft(NamedTuple):
+    """An entry that has no number yet."""
+
+    verb: str
+    command: str
+    events: Sequence[Event]
+    signature: Signature
+    corrects: bool = False
+
+
+class Played(NamedTuple):
+    passage: Passage
+    stopped: TimeStopped | None
+
+
+class Campaign:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._head: Head | None = None
+        self._state = State()
+        self.is_writing = False
+
+    # Reading
+
+    def catch_up(self) -> Head:
+        """Take in whatever other processes have written, their corrections included."""
+        if self.is_writing and self._head:
+            return self._head
+        head = self.store.head()
+        if head != self._head:
+            self._state, self._head = self._load(Story(self.store, head.number)), head
+        return head
+
+    def _load(self, story: Story) -> State:
+        start = STATES.latest(self.store, story.full_pages, story.head)
+        if story.head and (start is None or sealing.is_due(start.value, start.page, story.full_pages)):
+            try:
+                with self.store.database.writing(self.store.row):
+                    sealing.seal(Story.latest(self.store))
+                return story.state()
+            except Refusal as refusal:
+                # A ledger that cannot be written can still be read, only slower.
+                if self.store.database.is_writing or isinstance(refusal, Unreadable):
+                    raise
+        return story.fold_on(start or story.snapshot(0), END)
+
+    @property
+    def state(self) -> State:
+        self.catch_up()
+        return self._state
+
+    @property
+    def story(self) -> Story:
+        return Story(self.store, self.catch_up().number)
+
+    def journal(self, for_players: bool = False) -> Journal:
+        return Journal(self.story, for_players, self._state)
+
+    # Writing
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the lock, with the state as it really is. Never prompt inside it."""
+        if self.is_writing:
+            yield
+            return
+        head = None
+        try:
+            with self.store.database.writing(self.store.row):
+                head = self.catch_up()
+                self.is_writing = True
+                yield
+        except BaseException:
+            if self._head != head:  # what was appended has been rolled back
+                self._head = None
+            raise
+        finally:
+            self.is_writing = False
+
+    def play(self, command: Command, cup: Cup, signature: Signature) -> Played:
+        with self.writing():
+            before, number, stopped = self._state, self.story.head + 1, None
+            command.fit_to(self.story)
+            cup.asks_for = before.rules.get("dice", "auto")
+            try:
+                turn = decide(command, before, cup, number, at_table=True)
+            except TimeStopped as stop:  # the entry records the time that really passed
+                assert isinstance(command, Timed)
+                command, stopped = command.cut_to(stop.seconds), stop
+                turn = decide(command, before, cup, number)
+            cup.refuse_leftovers()
+            [entry] = self.append([Draft(command.stored_tag(), repertoire.dump(command), turn.events, signature)])
+            self._state = turn.state
+        return Played(Passage.of(entry, [Version.original(entry)], before, turn.events), stopped)
+
+    def correct(self, verb: str, command: str, events: Sequence[Event], signature: Signature) -> Entry:
+        """Append a correction, and put in force the versions that it gives."""
+        with self.writing():
+            [entry] = self._link([Draft(verb, command, events, signature, corrects=True)])
+            self._state = sealing.put_in_force(self.story, versions.given_by(self.store, entry.number, events))
+        return entry
+
+    def append(self, drafts: Sequence[Draft]) -> list[Entry]:
+        """Inside `writing`. The caller answers for the state."""
+        full_pages = self.story.full_pages
+        entries = self._link(drafts)
+        if self.story.full_pages > full_pages:
+            sealing.seal(self.story)
+        return entries
+
+    def _link(self, drafts: Sequence[Draft]) -> list[Entry]:
+        head, now, entries = self.catch_up(), f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}", []
+        for verb, command, events, signature, corrects in drafts:
+            entry = Entry(
+                head.number + 1,
+                FORMAT,
+                corrects,
+                encode(events),
+                verb,
+                command,
+                rules.RULES_VERSION,
+                now,
+                *signature,
+            )
+            head = Head(entry.number, entry.digest(self.store.uid, head.hash))
+            entries.append(entry._replace(hash=head.hash))
+        self._head = head
+        self.store.append(entries)
+        return entries
+
+    def rebuild(self) -> tuple[Story, int]:
+        """Drop every cache and fold the whole story. Gives the number of events too."""
+        self._head = None
+        with self.store.database.writing(self.store.row):
+            story = Story.latest(self.store)
+            return story, sealing.rebuild(story)[1]

@@ -1,0 +1,170 @@
+"""Commands: what the GM asked for, with ids in place of names and no die faces.
+
+Corrections decide them again years later, so tags and field names are part of the format.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from ledger.games import listing
+from ledger.refusal import Refusal
+from projections.character import Character
+from projections.state import State
+from projections.story import Story
+from rules.dice import Dice
+from rules.fields import PARTY, Form, Kind, Ref, Who, fields_of
+from rules.game import game_of
+from rules.turn import Turn
+
+
+class Moot(Refusal):
+    """There is nothing to do for this character. A group passes over them."""
+
+
+class Choice(Refusal):
+    """A player must choose. Each answer is some options to add to the command, `TEXT` to be filled in."""
+
+    def __init__(self, cause: str, hint: str, answers: Sequence[Sequence[str]]) -> None:
+        super().__init__(cause, hint)
+        self.answers = answers
+
+
+class Command(Form):
+    tag: ClassVar[str]
+    """`verb`, or `game.verb`."""
+    reads_everyone: ClassVar[bool] = False
+    """It may read or change more than the sheets of the characters that it names."""
+    is_record: ClassVar[bool] = False
+    """It never changes a sheet."""
+    rolls: ClassVar[bool] = False
+    answers: ClassVar[bool] = False
+    """Its reply gives the total of its roll."""
+
+    @classmethod
+    def verb(cls) -> str:
+        return cls.tag.rpartition(".")[2]
+
+    def decide(self, turn: Turn) -> None:
+        raise NotImplementedError
+
+    def fit_to(self, story: Story) -> None:
+        """Refuse what only the history, and not the state, shows to be wrong."""
+
+    def stored_tag(self) -> str:
+        return self.tag
+
+    def named(self, *kinds: Kind) -> set[str]:
+        """The ids in its fields of these kinds."""
+        ids: set[str] = set()
+        for name, _, spelling in fields_of(type(self)):
+            if spelling.kind in kinds and (value := getattr(self, name)):
+                ids.update([value.id] if type(value) is Ref else [value] if type(value) is str else value)
+        return ids - {""}
+
+    def subjects(self) -> set[str]:
+        """Those whom it is done to, as against those whom it only consults."""
+        return self.named(Kind.NAMES) or self.named(Kind.NAME)
+
+    def cast(self) -> set[str] | None:
+        """Every character whom it may read or change, or None for anyone."""
+        ids = self.named(Kind.NAMES, Kind.NAME, Kind.SOURCE)
+        return None if self.reads_everyone or PARTY in ids else ids
+
+
+class Each(Command):
+    """A command that treats each character it names in turn."""
+
+    takes_the_dead: ClassVar[bool] = False
+    who: Who
+
+    def each(self, turn: Turn, who: Any) -> None:
+        raise NotImplementedError
+
+    def suits(self, who: Character) -> bool:
+        return "." not in self.tag or type(self) in game_of(who).commands
+
+    def decide(self, turn: Turn) -> None:
+        for_each(turn, self.who, [self])
+
+
+def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None:
+    """Give each character the command of their own game."""
+    takes_the_dead = commands[0].takes_the_dead
+    refusals: list[Refusal] = []
+    done = False
+    for who in company(turn, names, takes_the_dead):
+        command = next((command for command in commands if command.suits(who)), None)
+        try:
+            if command is None:
+                raise of_another_game(who, commands[0].verb())
+            command.each(turn, who)
+            done = True
+        except Moot as moot:
+            refusals.append(moot)
+    if not done:
+        raise (refusals[0] if refusals else Refusal("None of them is alive.", "See who is with `wyrdlog show`."))
+
+
+def company(turn: Turn, names: Sequence[str], takes_the_dead: bool = False) -> Iterator[Any]:
+    """Those named, in the order added. A group passes over the dead; one named alone is refused."""
+    if len(names) == 1 and names[0] != PARTY:
+        yield turn.sheet(names[0]) if takes_the_dead else alive(turn, names[0])
+        return
+    for id in members(turn.state, names):
+        if takes_the_dead or not turn.state.characters[id].dead:
+            yield turn.sheet(id)
+
+
+def members(state: State, names: Sequence[str]) -> list[str]:
+    named = set(names)
+    return [id for id, who in state.characters.items() if id in named or (PARTY in named and not (who.npc or who.dead))]
+
+
+def alive(turn: Turn, id: str) -> Any:
+    who = turn.sheet(id)
+    if who.dead:
+        raise Refusal(
+            f"{who.name} is {who.status}.",
+            f"If that is a mistake, `wyrdlog undo` takes it back; `wyrdlog audit {quoted(who.name)}` shows how.",
+        )
+    return who
+
+
+def of_another_game(who: Character, what: str) -> Moot:
+    return Moot(
+        f"{who.name} plays {listing(who.game).title}, which has no such `{what}`.",
+        f"`wyrdlog {what} --help` shows which games have it.",
+    )
+
+
+def quoted(word: str) -> str:
+    """A word as it must be typed."""
+    if word and all(letter.isalnum() or letter in "-+_.,/=:%@" for letter in word):
+        return word
+    if any(letter in word for letter in '"\\$`!'):
+        return "'" + word.replace("'", "'\"'\"'") + "'"
+    return f'"{word}"'
+
+
+def source_fields(source: Ref | None) -> dict[str, Any]:
+    """A source, as the fields of a `Harmed` event."""
+    return {"source": source.name, "by": source.id} if source else {}
+
+
+def hit_from(source: Ref | None) -> str:
+    """A hit, as a cause of death."""
+    return f"a hit from {source_in_words(*source)}" if source else "a hit"
+
+
+def source_in_words(id: str, text: str) -> str:
+    """`Wolf` for a character; `the wolf` or `"Grendel"` for free text, so that a reader can tell which."""
+    if id or text.split()[0] in ("a", "an", "the", "his", "her", "their"):
+        return text
+    return f"the {text}" if text[0].islower() else f'"{text}"'
+
+
+def decide(command: Command, state: State, dice: Dice, place: int, at_table: bool = False) -> Turn:
+    """Pure: the same command, state and faces always give the same events. `state` is not changed."""
+    turn = Turn(state, dice, place, at_table)
+    command.decide(turn)
+    return turn

@@ -1,0 +1,169 @@
+"""Aspects and consequences, which a character of any game may carry."""
+
+from typing import Annotated
+
+from ledger.events.core import AspectGained, ConsequenceTaken, RecoveryStarted, Severity, Treated
+from ledger.refusal import Refusal
+from projections.character import Character
+from projections.names import pick_text, plain
+from rules.command import Each, Moot, alive, quoted
+from rules.fields import Bonus, Kind, Option, Text, Word
+from rules.game import game_of
+from rules.turn import Turn
+
+TREATMENT: dict[Severity, int] = {"mild": 2, "moderate": 4, "severe": 6}
+HARDER_ALONE = 2
+
+Replaces = Annotated[str, Option("The aspect that it takes the place of.", "ASPECT")]
+
+
+def free_slots(who: Character, severity: Severity, track: str | None = None) -> list[str]:
+    """Each is the track that it belongs to, or "" for anyone's. With a track, its own slot comes first."""
+    extra = (game_of(who).extra_mild_slots(who) or []) if severity == "mild" else []
+    slots = ["", *extra] if track is None else [*(own for own in extra if own == track), ""]
+    filled = {held.track for held in who.consequences.values() if held.severity == severity}
+    return [slot for slot in slots if slot not in filled]
+
+
+def replaceable(who: Character) -> list[str]:
+    scars = [held.text for held in who.consequences.values() if held.severity == "extreme"]
+    return [aspect for aspect in who.aspects if aspect != who.high_concept and aspect not in scars]
+
+
+def aspect_named(who: Character, typed: str) -> str:
+    hint = f"Record it first with `wyrdlog aspect {quoted(who.name)} TEXT`."
+    return pick_text(typed, who.aspects, f"aspect of {who.name}'s called", hint)
+
+
+def refuse_a_held_aspect(who: Character, text: str, replaced: str = "") -> None:
+    if any(plain(aspect) == plain(text) and aspect != replaced for aspect in who.aspects):
+        raise Refusal(f"{who.name} already has the aspect '{text}'.", "Word this one differently.")
+
+
+def take(turn: Turn, who: Character, severity: Severity, text: str, track: str | None, replaces: str) -> None:
+    slots = free_slots(who, severity, track)
+    if not slots:
+        raise Refusal(
+            f"{who.name} has no free {severity} slot (one that is recovering is still held).",
+            "Take a consequence of another severity.",
+        )
+    if severity == "extreme":
+        replaces = _aspect_given_up(who, replaces)
+        refuse_a_held_aspect(who, text)
+    else:
+        replaces = ""
+    id = turn.new_id(who.id)
+    turn.emit(
+        ConsequenceTaken(who=who.id, consequence=id, severity=severity, text=text, track=slots[0], replaces=replaces)
+    )
+    if severity == "extreme":
+        turn.emit(AspectGained(who=who.id, text=text, replaces=replaces))
+
+
+def _aspect_given_up(who: Character, typed: str) -> str:
+    if not typed and not who.aspects:
+        return ""
+    aspect = aspect_named(who, typed) if typed else ""
+    if aspect not in replaceable(who):
+        raise Refusal(
+            "An extreme consequence replaces an aspect, and not the high concept.",
+            f"Add --replaces {quoted(next(iter(replaceable(who)), 'ASPECT'))}, or another of theirs.",
+        )
+    return aspect
+
+
+class Aspect(Each):
+    """For a character of any game.
+
+    wyrdlog aspect Landon "Disciple of the Ivory Shroud" --high-concept
+    """
+
+    tag = "aspect"
+    text: Text
+    high_concept: Annotated[bool, Option("It is their high concept.")] = False
+    replaces: Replaces = ""
+
+    def each(self, turn: Turn, who: Character) -> None:
+        replaced = aspect_named(who, self.replaces) if self.replaces else ""
+        if replaced and replaced != who.high_concept and replaced not in replaceable(who):
+            raise Refusal(
+                f"'{replaced}' is an extreme consequence.",
+                "It is renamed by `wyrdlog milestone major --rename`.",
+            )
+        refuse_a_held_aspect(who, self.text, replaced or (self.text if self.high_concept else ""))
+        high_concept = self.high_concept or (bool(replaced) and replaced == who.high_concept)
+        turn.emit(AspectGained(who=who.id, text=self.text, high_concept=high_concept, replaces=replaced))
+
+
+class TakeConsequence(Each):
+    """For a character of any game. It holds its slot until it has recovered.
+
+    wyrdlog consequence Mira moderate "Afraid of water"
+    """
+
+    tag = "consequence"
+    severity: Annotated[Severity, Word("SEVERITY")]
+    text: Text
+    replaces: Replaces = ""
+
+    def each(self, turn: Turn, who: Character) -> None:
+        if self.replaces and self.severity != "extreme":
+            raise Refusal("Only an extreme consequence replaces an aspect.", "Leave out --replaces.")
+        take(turn, who, self.severity, self.text, None, self.replaces)
+
+
+class Treat(Each):
+    """4dF against 2, 4 or 6 by severity, and 2 more for treating oneself. Success starts the recovery.
+
+    wyrdlog treat Mira moderate --healer Bo --bonus 3 --rename "Wary of water"
+    """
+
+    tag = "treat"
+    rolls = True
+    answers = True
+    severity: Annotated[Severity, Word("SEVERITY")]
+    healer: Annotated[str, Option("Who treats them.", "NAME", Kind.NAME)] = ""
+    alone: Annotated[bool, Option("They treat themselves.", name="--self")] = False
+    bonus: Bonus = 0
+    rename: Annotated[str, Option("Its new wording, on a success.", "TEXT")] = ""
+    safe: Annotated[bool, Option("They are safe, though hit in this scene.")] = False
+
+    def each(self, turn: Turn, who: Character) -> None:
+        if bool(self.healer) == self.alone:
+            raise Refusal("It is not clear who treats them.", "Give either --healer NAME or --self.")
+        id = self.untreated(who)
+        if who.hit_this_scene and not self.safe:
+            raise Refusal(
+                f"{who.name} was hit in this scene, so is not safe.",
+                "End it with `wyrdlog scene`, or add --safe.",
+            )
+        healer = alive(turn, self.healer or who.id)
+        target = TREATMENT[self.severity] + (HARDER_ALONE if healer is who else 0)
+        total = turn.total(healer, f"treatment {who.id}", "4dF") + self.bonus
+        turn.emit(
+            Treated(
+                who=who.id,
+                consequence=id,
+                by=healer.id,
+                bonus=self.bonus,
+                total=total,
+                target=target,
+                success=total >= target,
+            )
+        )
+        if total >= target:
+            turn.emit(RecoveryStarted(who=who.id, consequence=id, text=self.rename or who.consequences[id].text))
+
+    def untreated(self, who: Character) -> str:
+        if self.severity not in TREATMENT:
+            raise Refusal("No roll treats an extreme consequence.", "It waits for `wyrdlog milestone major`.")
+        held = {id: held for id, held in who.consequences.items() if held.severity == self.severity}
+        for id, consequence in held.items():
+            if not consequence.recovering:
+                return id
+        raise Moot(
+            f"{who.name}'s {self.severity} consequence is already recovering."
+            if held
+            else f"{who.name} has no {self.severity} consequence.",
+            f"See what they carry with `wyrdlog show {quoted(who.name)}`.",
+        )

@@ -1,0 +1,103 @@
+"""What characters carry."""
+
+from typing import Annotated
+
+from ledger.events.core import ItemDropped, ItemGained, ItemWorn, Shield
+from ledger.refusal import Refusal
+from projections.character import SHIELDS, Character, Item
+from projections.names import plain
+from rules.command import Each, Moot, quoted
+from rules.fields import Kind, Natural, Option, Positive, Ref, Word
+from rules.turn import Turn
+
+Carried = Annotated[Ref, Word("ITEM", Kind.ITEM)]
+
+
+def namesake(who: Character, name: str) -> str | None:
+    return next((id for id, item in who.items.items() if plain(item.name) == plain(name)), None)
+
+
+def found(who: Character, item: Ref) -> str | None:
+    """The id of an item. The name finds it where a correction, or a group, gave it another id."""
+    return item.id if item.id in who.items else namesake(who, item.name)
+
+
+def carried(who: Character, item: Ref) -> str:
+    id = found(who, item)
+    if id is None:
+        raise Moot(f"{who.name} has no {item.name}.", f"See what they carry with `wyrdlog show {quoted(who.name)}`.")
+    return id
+
+
+def gain(turn: Turn, who: Character, id: str, item: Item) -> None:
+    """Like things stack; unlike things cannot share a name."""
+    if same := namesake(who, item.name):
+        held = who.items[same]
+        id, item = same, item._replace(name=held.name)
+        if item.shield or item._replace(number=held.number) != held:
+            raise Refusal(
+                f"{who.name} already has {held.name}, and this one cannot stack with it.",
+                "Give this one another name, or the same --slots, --worn and --armour.",
+            )
+    fields = item._asdict()
+    turn.emit(ItemGained(who=who.id, item=id, count=fields.pop("number"), **fields))
+
+
+class Give(Each):
+    """Each takes one slot unless told, worn or not. More of the same thing stacks.
+
+    wyrdlog give Mira torch --count 3
+    wyrdlog give Mira hauberk --worn --armour 2 --slots 2
+    """
+
+    tag = "give"
+    item: Annotated[str, Word("ITEM")]
+    count: Annotated[Positive, Option("How many.", "N")] = 1
+    slots: Annotated[Natural | None, Option("Slots that each one takes.", "N")] = None
+    worn: Annotated[bool, Option("It is worn, and so comes through a Recursion.")] = False
+    armour: Annotated[Natural, Option("Armour that it gives while worn.", "N")] = 0
+    shield: Annotated[Shield | None, Option("It is a shield of this kind.", "KIND")] = None
+
+    def each(self, turn: Turn, who: Character) -> None:
+        kind = SHIELDS[self.shield] if self.shield else None
+        if kind and self.count > 1:
+            raise Refusal("Each shield wears out on its own.", "Give them one at a time, by different names.")
+        slots = self.slots if self.slots is not None else kind.slots if kind else 1
+        item = Item(self.item, self.count, slots, self.worn, self.armour, self.shield, kind.durability if kind else 0)
+        gain(turn, who, turn.new_id(who.id), item)
+
+
+class Drop(Each):
+    """Dropped, spent or given away.
+
+    wyrdlog drop Mira torch --count 2
+    """
+
+    tag = "drop"
+    item: Carried
+    count: Annotated[Positive, Option("How many.", "N")] = 1
+
+    def each(self, turn: Turn, who: Character) -> None:
+        id = carried(who, self.item)
+        item = who.items[id]
+        if self.count > item.number:
+            raise Refusal(f"{who.name} has only {item.number} of {item.name}.", f"Use --count {item.number}.")
+        turn.emit(ItemDropped(who=who.id, item=id, count=self.count))
+
+
+class Wear(Each):
+    """Only what is worn gives armour.
+
+    wyrdlog wear Mira hauberk --off
+    """
+
+    tag = "wear"
+    item: Carried
+    off: Annotated[bool, Option("Take it off, and keep it.")] = False
+
+    def each(self, turn: Turn, who: Character) -> None:
+        id = carried(who, self.item)
+        if who.items[id].worn != self.off:
+            state = "not wearing" if self.off else "already wearing"
+            raise Moot(f"{who.name} is {state} {who.items[id].name}.", "There is nothing to record.")
+        turn.emit(ItemWorn(who=who.id, item=id, worn=not self.off))

@@ -1,0 +1,54 @@
+"""The numbers that `add` and `adjust` write on a sheet, and the bounds that they must keep."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from ledger.events.core import Adjusted
+from ledger.games import listing
+from ledger.refusal import Refusal, listed
+from projections.character import Character
+from projections.names import suggestion
+from rules.fields import LARGEST_NUMBER, Setting
+from rules.game import game_of
+from rules.turn import Turn
+
+SPELLINGS = {"armor": "armour"}
+
+
+def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
+    """The new value of each number that the settings name. `6/14` names a number and its maximum."""
+    held, given = who.numbers(), {}
+    for name, operator, text in settings:
+        name = SPELLINGS.get(name, name).replace("-", "_")
+        found = re.fullmatch(r"([+-]?[0-9]{1,7})(?:/([0-9]{1,7}))?", text)
+        if not found or (found[2] and operator != "="):
+            raise Refusal(f"'{text}' is not a value for {name}.", f"Write {name}=3, or 3/10 with a maximum.")
+        values = {name: int(found[1])} | ({f"max_{name}": int(found[2])} if found[2] else {})
+        for field, value in values.items():
+            if field not in held and (operator != "=" or not game_of(who).takes_new_number(who, field)):
+                raise Refusal(
+                    f"A sheet of {listing(who.game).title} has no number called '{field}'.",
+                    suggestion(field, held) or f"It has {listed(held, most=40)}.",
+                )
+            if field in given:
+                raise Refusal(f"{field} is given twice.", "Give it once.")
+            given[field] = value if operator == "=" else held[field] + (value if operator == "+=" else -value)
+    return given
+
+
+def keep_in_bounds(turn: Turn, who: Character, given: Mapping[str, int]) -> None:
+    """Refuse a given number that is out of bounds. One that another's change put out follows it."""
+    bounds = {"life": (1, LARGEST_NUMBER), **game_of(who).bounds(who, turn.state.rules)}
+    numbers = who.numbers()
+    for field, value in (numbers | dict(given)).items():
+        least, most = bounds.get(field, (0, LARGEST_NUMBER))
+        if least <= value <= most:
+            continue
+        if field not in given and value > most:
+            turn.emit(Adjusted(who=who.id, field=field, value=most))
+            continue
+        can_grow = value > most and f"max_{field}" in numbers
+        raise Refusal(
+            f"{who.name}'s {field} must be from {least:,} to {most:,}, not {value:,}.",
+            f"To raise the maximum too, write {field}={value}/{value}." if can_grow else "Give one in that range.",
+        )

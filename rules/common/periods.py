@@ -1,0 +1,145 @@
+"""Scenes, sessions, scenarios and milestones, and the recoveries that they time."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from ledger.events import core
+from ledger.events.core import Milestone, Period, Severity
+from ledger.refusal import Refusal
+from projections.character import Character, Consequence
+from projections.names import plain
+from rules.command import Command
+from rules.common.consequences import refuse_a_held_aspect
+from rules.fields import Kind, Option, Ref, Word
+from rules.game import game_of
+from rules.turn import Turn
+
+RECOVERS_OVER: dict[Period, Severity] = {"scene": "mild", "session": "moderate", "scenario": "severe"}
+STARTS_RECOVERY: dict[Milestone, tuple[Severity, ...]] = {
+    "minor": ("moderate",),
+    "significant": ("moderate", "severe"),
+    "major": ("moderate", "severe"),
+}
+
+Title = Annotated[str, Word("TITLE", Kind.PROSE)]
+
+
+def consequences(turn: Turn) -> Iterator[tuple[Character, str, Consequence]]:
+    for who in turn.living():
+        for id, held in list(who.consequences.items()):
+            yield who, id, held
+
+
+def begin(turn: Turn, period: Period, title: str = "") -> None:
+    """A recovery needs one whole period: the first that begins after it starts."""
+    turn.emit(core.PeriodBegan(period=period, title=title))
+    for who, id, held in consequences(turn):
+        if held.severity == RECOVERS_OVER[period] and held.recovering and not held.timed:
+            turn.emit(core.RecoveryTimed(who=who.id, consequence=id))
+
+
+def end(turn: Turn, period: Period) -> None:
+    turn.emit(core.PeriodEnded(period=period))
+    for who, id, held in consequences(turn):
+        if held.severity == RECOVERS_OVER[period] and held.timed:
+            turn.emit(core.ConsequenceCleared(who=who.id, consequence=id))
+    if period == "scene":
+        for who in turn.living():
+            game_of(who).scene_ends(turn, who)
+
+
+class Session(Command):
+    """Starting one says whose Recursion is due. Ending one prints the head hash, to note down.
+
+    wyrdlog session start
+    """
+
+    tag = "session"
+    reads_everyone = True
+    action: Annotated[Literal["start", "end"], Word("start|end")]
+
+    def decide(self, turn: Turn) -> None:
+        if self.action == "start":
+            if turn.state.in_session:
+                raise Refusal("A session is already open.", "Close it first with `wyrdlog session end`.")
+            begin(turn, "session")
+            begin(turn, "scene")
+            for who in turn.living():
+                game_of(who).session_starts(turn, who)
+        else:
+            if not turn.state.in_session:
+                raise Refusal("No session is open.", "Open one with `wyrdlog session start`.")
+            end(turn, "scene")
+            end(turn, "session")
+
+
+class Scene(Command):
+    """Stress clears, and a mild consequence that has recovered for a whole scene goes.
+
+    wyrdlog scene "The ferry"
+    """
+
+    tag = "scene"
+    reads_everyone = True
+    title: Title = ""
+
+    def decide(self, turn: Turn) -> None:
+        end(turn, "scene")
+        begin(turn, "scene", self.title)
+
+
+class Scenario(Command):
+    """It ends the scene too. A severe consequence that has recovered for a whole scenario goes.
+
+    wyrdlog scenario "The drowned city"
+    """
+
+    tag = "scenario"
+    reads_everyone = True
+    title: Title = ""
+
+    def decide(self, turn: Turn) -> None:
+        end(turn, "scene")
+        end(turn, "scenario")
+        begin(turn, "scenario", self.title)
+        begin(turn, "scene")
+
+
+class ReachMilestone(Command):
+    """Minor clears mild consequences and starts moderate ones recovering. Significant starts severe ones
+    too. Major also turns an extreme one into an ordinary aspect.
+
+    wyrdlog milestone major --rename Landon=Weathered
+    """
+
+    tag = "milestone"
+    reads_everyone = True
+    size: Annotated[Milestone, Word("minor|significant|major")]
+    rename: Annotated[
+        tuple[Ref, ...], Option("New wording for an extreme consequence.", "NAME=TEXT", Kind.RENAMING)
+    ] = ()
+
+    def decide(self, turn: Turn) -> None:
+        if self.rename and self.size != "major":
+            raise Refusal("Only a major milestone renames an extreme consequence.", "Leave out --rename.")
+        turn.emit(core.MilestoneReached(size=self.size))
+        wordings = dict(self.rename)
+        for who, id, held in consequences(turn):
+            if held.severity in STARTS_RECOVERY[self.size] and not held.recovering:
+                turn.emit(core.RecoveryStarted(who=who.id, consequence=id, text=held.text))
+            elif held.severity == "mild":
+                turn.emit(core.ConsequenceCleared(who=who.id, consequence=id))
+            elif held.severity == "extreme" and self.size == "major":
+                turn.emit(core.ConsequenceCleared(who=who.id, consequence=id))
+                self.reword(turn, who, held, wordings.pop(who.id, held.text))
+        # If a correction takes one consequence away, the milestone still comes for everyone else.
+        if wordings and turn.at_table:
+            name = turn.sheet(next(iter(wordings))).name
+            raise Refusal(f"{name} has no extreme consequence to rename.", "Leave them out of --rename.")
+
+    def reword(self, turn: Turn, who: Character, held: Consequence, text: str) -> None:
+        if plain(text) == plain(held.replaced):
+            raise Refusal(f"{who.name} cannot go back to being '{held.replaced}'.", "Choose new wording.")
+        if text != held.text:
+            refuse_a_held_aspect(who, text, held.text)
+            turn.emit(core.AspectGained(who=who.id, text=text, replaces=held.text))

@@ -1,0 +1,108 @@
+"""Commands that only put something on the record."""
+
+from typing import Annotated
+
+from ledger.events.core import Disputed, Noted, Totalled, Upheld
+from ledger.refusal import Refusal
+from projections.disputes import open_disputes
+from projections.moments import version_at
+from projections.story import Story
+from rules.command import Command, alive
+from rules.dice import AMOUNT
+from rules.fields import EntryNumber, Kind, Option, Text, Word
+from rules.turn import Turn
+
+For = Annotated[str, Option("The character whom it belongs to.", "NAME", Kind.NAME, "--for")]
+Secret = Annotated[bool, Option("Keep it out of everything that players see.")]
+
+
+class Roll(Command):
+    """Notation: 3d6, d%, 4dF, + - * ( ), kh kl dh dl, ! to explode, ro N and rr N to reroll, [labels].
+
+    wyrdlog roll 2d20kh1+3 --for Mira
+    wyrdlog roll 4d6dl1 --dice 3,1,6,4
+    """
+
+    tag = "roll"
+    rolls = True
+    is_record = True
+    answers = True
+    notation: Annotated[str, Word("NOTATION", Kind.NOTATION)]
+    owner: For = ""
+    secret: Secret = False
+
+    def decide(self, turn: Turn) -> None:
+        total = turn.total(alive(turn, self.owner) if self.owner else None, AMOUNT, self.notation)
+        turn.emit(Totalled(who=self.owner, notation=self.notation, total=total, secret=self.secret))
+
+
+class Note(Command):
+    """Anything worth remembering.
+
+    wyrdlog note "The ferryman knew her name" --for Mira --secret
+    """
+
+    tag = "note"
+    is_record = True
+    text: Text
+    owner: For = ""
+    secret: Secret = False
+
+    def decide(self, turn: Turn) -> None:
+        who = turn.sheet(self.owner).id if self.owner else ""
+        turn.emit(Noted(who=who, text=self.text, secret=self.secret))
+
+
+class Dispute(Command):
+    """Play goes on. Upholding, striking or amending the entry settles it.
+
+    wyrdlog dispute 14 --why "she had cover"
+    """
+
+    tag = "dispute"
+    is_record = True
+    place: EntryNumber
+
+    def fit_to(self, story: Story) -> None:
+        if version_at(story, self.place).is_out:
+            raise Refusal(f"Entry {self.place} has been taken back already.", "There is nothing to dispute.")
+        if self.place in open_disputes(story):
+            raise Refusal(f"Entry {self.place} is already in dispute.", "`wyrdlog disputes` lists those open.")
+
+    def decide(self, turn: Turn) -> None:
+        turn.emit(Disputed(place=self.place))
+
+
+class Uphold(Command):
+    """The ruling stands as it is.
+
+    wyrdlog uphold 14 --why "the wall was behind her"
+    """
+
+    tag = "uphold"
+    is_record = True
+    place: EntryNumber
+
+    def fit_to(self, story: Story) -> None:
+        if self.place not in open_disputes(story):
+            raise Refusal(f"Entry {self.place} is not in dispute.", "`wyrdlog disputes` lists those open.")
+
+    def decide(self, turn: Turn) -> None:
+        turn.emit(Upheld(place=self.place))
+
+
+class Imported(Command):
+    """What an import wrote. It claims no change to any sheet, so it is never decided again."""
+
+    is_record = True
+
+    def decide(self, turn: Turn) -> None:
+        raise Refusal("An imported roll cannot be changed.", "Strike it with `wyrdlog undo N`.")
+
+
+class ImportRoll(Imported):
+    tag = "import-roll"
+
+
+class FinishImport(Imported):
+    tag = "import"

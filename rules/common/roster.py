@@ -1,0 +1,150 @@
+"""Who is in play, and the GM's word on their sheets."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.events.core import Adjusted, Died, Joined, PlayerChanged, Renamed, Retired, StatusDeclared
+from ledger.refusal import Refusal
+from projections.character import Character, sheet_type
+from projections.names import pick_text, plain
+from rules.command import Command, Each, quoted
+from rules.common.house import GAME_NAMES
+from rules.common.numbers import keep_in_bounds, read_numbers
+from rules.fields import PARTY, Kind, Option, Positive, Setting, Word
+from rules.game import game_of
+from rules.turn import Turn
+
+LONGEST_NAME = 100
+
+
+def refuse_a_taken_name(turn: Turn, name: str, own_id: str = "") -> None:
+    wanted = plain(name)
+    if not wanted or wanted == PARTY or len(name) > LONGEST_NAME:
+        raise Refusal(
+            f"'{name[:LONGEST_NAME]}' cannot be a character's name.",
+            f"A name has 1 to {LONGEST_NAME} letters, and `party` already means everyone.",
+        )
+    for who in turn.state.characters.values():
+        if plain(who.name) == wanted and who.id != own_id:
+            raise Refusal(
+                f"{who.name} is already in play.",
+                f"Choose another name, or free this one with `wyrdlog retire {quoted(who.name)}`.",
+            )
+
+
+class Add(Command):
+    """Takes any number on the sheet, so a party can move in mid-campaign. 6/14 is a score and its maximum.
+
+    wyrdlog add Mira corpus=14 anima=10 spiritus=12 armour=2
+    wyrdlog add Wolf max_vitality=6 --minion --count 3
+    """
+
+    tag = "add"
+    rolls = True
+    reads_everyone = True
+    name: Annotated[str, Word("NAME")]
+    settings: Annotated[tuple[Setting, ...], Word("FIELD=VALUE", Kind.SETTING)] = ()
+    game: Annotated[str, Option("Their game, if not the campaign's.", "GAME", words=GAME_NAMES)] = ""
+    npc: Annotated[bool, Option("One of the GM's. Players never see the sheet.")] = False
+    minion: Annotated[bool, Option("An NPC who simply dies when brought down.")] = False
+    count: Annotated[Positive, Field(le=100), Option("Add this many, numbered from 1.", "N")] = 1
+    player: Annotated[str, Option("Who plays them.", "WHO")] = ""
+    succeeds: Annotated[str, Option("The lost character whose place they take.", "NAME", Kind.NAME)] = ""
+
+    def decide(self, turn: Turn) -> None:
+        forebear = turn.sheet(self.succeeds) if self.succeeds else None
+        if forebear and not forebear.lost:
+            raise Refusal(
+                f"{forebear.name} is {forebear.status}, and only a lost character has a successor.",
+                "Leave out --succeeds.",
+            )
+        if any(setting.operator != "=" for setting in self.settings):
+            raise Refusal("A new sheet has nothing to add to or take from.", "Write FIELD=VALUE.")
+        for ordinal in range(1, self.count + 1):
+            self.add(turn, f"{self.name}{ordinal}" if self.count > 1 else self.name, forebear)
+
+    def add(self, turn: Turn, name: str, forebear: Character | None) -> None:
+        refuse_a_taken_name(turn, name)
+        game = self.game or (forebear.game if forebear else turn.state.game)
+        blank = sheet_type(game)(
+            id=turn.new_id(), name=name, game=game, npc=self.npc or self.minion, succeeds=self.succeeds
+        )
+        numbers = game_of(blank).enrol(turn, blank, read_numbers(blank, self.settings))
+        turn.emit(
+            Joined(
+                who=blank.id,
+                name=name,
+                game=game,
+                numbers=numbers,
+                npc=blank.npc,
+                minion=self.minion,
+                player=self.player or (forebear.player if forebear else ""),
+                succeeds=self.succeeds,
+            )
+        )
+        keep_in_bounds(turn, turn.sheet(blank.id), numbers)
+
+
+class Adjust(Each):
+    """Sets any number on the sheet with =, += or -=, or name=, player= or status=. It triggers no rule.
+
+    wyrdlog adjust Mira doom+=1 corpus=9/15
+    """
+
+    tag = "adjust"
+    reads_everyone = True  # a new name must be free
+    takes_the_dead = True
+    settings: Annotated[tuple[Setting, ...], Word("FIELD=VALUE", Kind.SETTING)]
+
+    def each(self, turn: Turn, who: Character) -> None:
+        numbers = [setting for setting in self.settings if setting.field not in ("name", "player", "status")]
+        given = read_numbers(who, numbers)
+        for field, value in given.items():
+            turn.emit(Adjusted(who=who.id, field=field, value=value))
+        game_of(who).adjusted(turn, who, given)
+        keep_in_bounds(turn, who, given)
+        for field, operator, text in self.settings:
+            if Setting(field, operator, text) not in numbers:
+                if operator != "=":
+                    raise Refusal(f"A {field} is not a number.", f"Write {field}=...")
+                self.declare(turn, who, field, text)
+
+    def declare(self, turn: Turn, who: Character, field: str, text: str) -> None:
+        if field == "name":
+            refuse_a_taken_name(turn, text, who.id)
+            turn.emit(Renamed(who=who.id, name=text))
+        elif field == "player":
+            turn.emit(PlayerChanged(who=who.id, player=text))
+        else:
+            status = pick_text(text, ("alive", *game_of(who).statuses, "dead", "lost"), "status to declare called")
+            if status in ("dead", "lost") and not who.dead:
+                turn.emit(Died(who=who.id, cause="the GM's word"))
+            turn.emit(StatusDeclared(who=who.id, status=status))
+
+
+class Retire(Each):
+    """Their history stays, and their name is free again.
+
+    wyrdlog retire "Wolf*"
+    """
+
+    tag = "retire"
+    reads_everyone = True  # it changes the roster
+    takes_the_dead = True
+
+    def each(self, turn: Turn, who: Character) -> None:
+        turn.emit(Retired(who=who.id))
+
+
+class Kill(Each):
+    """For a death that no other rule covers.
+
+    wyrdlog kill Mira --cause "fell from the bridge"
+    """
+
+    tag = "kill"
+    cause: Annotated[str, Option("What killed them.", "TEXT")]
+
+    def each(self, turn: Turn, who: Character) -> None:
+        turn.emit(Died(who=who.id, cause=self.cause))

@@ -1,0 +1,161 @@
+"""Where faces come from: the table's hands, the program, or the record."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from random import Random, SystemRandom
+from typing import NamedTuple
+
+from ledger import notation
+from ledger.events import Event
+from ledger.events.core import Rolled
+from ledger.refusal import Refusal, counted, listed
+from projections.state import State
+
+AMOUNT = "amount"
+"""The purpose of dice in a command's own notation. They stay with it whoever rolls or is hit."""
+
+Key = tuple[str, str, int, int]
+"""Owner, purpose, sides and occurrence: what makes two dice in one place the same die."""
+
+Reading = Callable[[int], Hashable]
+"""All that a rule takes from a face. The odds branch on this, and not on every face."""
+
+
+class Call(NamedTuple):
+    """A rule's call for one die."""
+
+    place: int
+    key: Key
+    name: str
+    """Whose die it is, if anyone's."""
+    is_players: bool
+
+    @property
+    def sides(self) -> int:
+        return self.key[2]
+
+    def __str__(self) -> str:
+        purpose = self.key[1].split()[0].replace("-", " ")
+        whose = f"{self.name}'s" if self.name else "the"
+        return f"{notation.die_name(self.sides)} for {whose} {purpose}"
+
+
+class Face(NamedTuple):
+    value: int
+    typed: bool = False
+    late: bool = False
+
+
+class DiceRefusal(Refusal):
+    """A fault in the dice supplied. Unlike a rule's refusal, it never makes a command lapse."""
+
+
+class DieWanted(DiceRefusal):
+    """The table must roll this die. Whoever can ask may `answer` and try again."""
+
+    def __init__(self, call: Call, cup: "Cup") -> None:
+        if cup.late:
+            cause = f"Entry {call.place} is owed a die that was never rolled: a {call}."
+            hint = "Roll it and add its face to --dice, or add --roll-owed to have it rolled."
+        else:
+            cause, hint = f"The table rolls this one: a {call}.", "Roll it, and add its face to --dice."
+        super().__init__(cause, hint)
+        self.call, self.cup = call, cup
+
+
+class Dice:
+    def face(self, call: Call, reading: Reading | None = None) -> Face:
+        raise NotImplementedError
+
+    def total(self, text: str, draw: notation.Draw) -> int:
+        """A notation's total. The odds override this, to branch on totals and not on faces."""
+        return notation.total(text, draw)
+
+    def checkpoint(self, state: State, progress: Hashable, drawn: Mapping[Hashable, int]) -> None:
+        """From here, a long command depends only on these. The odds use it to merge paths."""
+
+
+def key_of(who: str, purpose: str, sides: int, drawn: Counter[Hashable]) -> Key:
+    """The key of the next such die. Count it in `drawn` once it is rolled."""
+    kind = ("" if purpose == AMOUNT else who, purpose, sides)
+    return (*kind, drawn[kind])
+
+
+def keyed(events: Iterable[Event]) -> dict[Key, Rolled]:
+    """An entry's dice, in the order that they were rolled."""
+    drawn: Counter[Hashable] = Counter()
+    dice = {}
+    for event in events:
+        if type(event) is Rolled:
+            key = key_of(event.who, event.purpose, event.sides, drawn)
+            dice[key] = event
+            drawn[key[:3]] += 1
+    return dice
+
+
+class Cup(Dice):
+    """The dice of one write: typed faces first, then rolled or asked for.
+
+    It remembers each die that it gave, so a command that is decided twice (after a prompt, or
+    after time stops short) rolls nothing twice.
+    """
+
+    def __init__(self, typed: Iterable[str] = (), late: bool = False, random: Random | None = None) -> None:
+        self.typed = deque(typed)
+        self.late = late
+        self.asks_for = "auto"
+        """A value of the `dice` house rule."""
+        self._random = random or SystemRandom()
+        self._given: dict[tuple[int, Key], Face] = {}
+
+    def has(self, call: Call) -> bool:
+        return bool(self.typed) or (call.place, call.key) in self._given
+
+    def face(self, call: Call, reading: Reading | None = None) -> Face:
+        if (call.place, call.key) not in self._given:
+            if self.typed:
+                self.answer(call, self.typed.popleft())
+            elif self.asks_for == "table" or (self.asks_for == "players" and call.is_players):
+                raise DieWanted(call, self)
+            else:
+                self.roll(call)
+        return self._given[call.place, call.key]
+
+    def roll(self, call: Call) -> None:
+        face = self._random.choice(notation.faces_of(call.sides))
+        self._given[call.place, call.key] = Face(face, late=self.late)
+
+    def answer(self, call: Call, text: str) -> None:
+        self._given[call.place, call.key] = Face(checked_face(text, call.sides, str(call)), True, self.late)
+
+    def refuse_leftovers(self) -> None:
+        if self.typed:
+            wanted = f"only {counted(len(self._given), 'die', 'dice')}" if self._given else "no dice"
+            raise DiceRefusal(
+                f"{'The correction is owed' if self.late else 'That calls for'} {wanted}, "
+                f"which leaves {listed(self.typed)} over.",
+                "Take the extra faces out of --dice."
+                + " To change a die that was rolled, use `amend N --die K=FACE`." * self.late,
+            )
+
+
+def checked_face(text: str, sides: int, what: str) -> int:
+    face = notation.read_face(text, sides)
+    if face is None:
+        faces = "+, - or 0" if sides == notation.FATE else f"a number from 1 to {sides}"
+        raise DiceRefusal(f"'{text}' is not a face of the {what}.", f"Give {faces}.")
+    return face
+
+
+class Recorded(Dice):
+    """The dice that a place has ever rolled, and another source for any that it has not."""
+
+    def __init__(self, rolled: Mapping[Key, Rolled], otherwise: Dice, instead: Cup | None = None) -> None:
+        self.rolled, self.otherwise, self.instead = rolled, otherwise, instead
+
+    def face(self, call: Call, reading: Reading | None = None) -> Face:
+        if self.instead and self.instead.has(call):
+            return self.instead.face(call)
+        if die := self.rolled.get(call.key):
+            return Face(die.face, die.typed, die.late)
+        return self.otherwise.face(call, reading)

@@ -1,0 +1,78 @@
+"""Escape's Recursion: no Doom and no save, but a new body and empty hands."""
+
+from typing import Annotated, Literal
+
+from ledger.events import forest
+from ledger.events.forest import Attribute
+from projections.forest import ATTRIBUTES, Sheet
+from projections.names import pick_text
+from rules.command import Each, Moot
+from rules.fields import Word
+from rules.forest import conditions, marks, recursion
+from rules.forest.sheet import roll_attribute
+from rules.turn import Turn
+
+
+class Lock(Each):
+    """A Locked attribute is not rolled again at a Recursion.
+
+    wyrdlog lock Ash corpus
+    """
+
+    tag = "escape.lock"
+    attribute: Annotated[Attribute, Word("ATTRIBUTE")]
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        if self.attribute in who.locked:
+            raise Moot(f"{who.name}'s {self.attribute.title()} is already Locked.", "There is nothing to record.")
+        turn.emit(forest.AttributeLocked(who=who.id, attribute=self.attribute))
+
+
+class Recurse(Each):
+    """Unlocked attributes are rolled again. Vitality is full; Conditions, Skills and all gear go; Marks stay.
+
+    wyrdlog recurse Ash --now
+    """
+
+    tag = "escape.recurse"
+    rolls = True
+    takes_the_dead = True
+    now: recursion.Now = False
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        recursion.refuse_unless_due(turn, who, self.now)
+        attributes = {
+            attribute: who.maxima[attribute] if attribute in who.locked else roll_attribute(turn, who, attribute)
+            for attribute in ATTRIBUTES
+        }
+        recursion.come_back(turn, who, attributes, who.vitality_from(attributes), who.items)
+        conditions.end(turn, who, *who.conditions)
+        for skill in who.marks_of("skill"):
+            marks.record(turn, who, "skill", skill, lost=True)
+
+
+class Echo(Each):
+    """In the first Watch, one Echo keeps an item or a Skill. At any time, two buy a Learned attempt
+    and three turn a Scar into a Vow.
+
+    wyrdlog echo Ash vow "Burnt hand"
+    """
+
+    tag = "escape.echo"
+    on: Annotated[Literal["item", "skill", "learned", "vow"], Word("item|skill|learned|vow")]
+    text: recursion.Chosen = ""
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        if self.on == "item":
+            recursion.recall_item(turn, who, self.text)
+        elif self.on == "skill":
+            recursion.spend(turn, who, 1, self.on)
+            recursion.recall_mark(turn, who, self.text, ["skill"], "skill")
+        elif self.on == "learned":
+            recursion.spend(turn, who, 2, self.on, at_any_time=True)
+            turn.emit(forest.AttemptLearned(who=who.id))
+        else:
+            recursion.spend(turn, who, 3, self.on, at_any_time=True)
+            typed = recursion.required(self.text, who, "vow")
+            scar = pick_text(typed, who.marks_of("scar"), "Scar called", "Record one with `wyrdlog mark`.")
+            turn.emit(forest.ScarTransformed(who=who.id, text=scar))

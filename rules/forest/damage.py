@@ -1,0 +1,166 @@
+"""Damage: armour and shields, Vitality, the Critical Damage Check, and the attributes behind it."""
+
+from typing import Annotated
+
+from ledger.events import forest
+from ledger.events.core import Died
+from ledger.events.forest import Attribute
+from ledger.refusal import Refusal
+from projections.character import SHIELDS
+from projections.forest import Sheet, might, tier
+from projections.names import plain
+from rules.command import Each, Moot, hit_from, quoted, source_fields
+from rules.common.gear import Carried, carried
+from rules.fields import Amount, Form, Natural, Option, Positive, Ref, Source, Word
+from rules.forest import conditions
+from rules.forest.d20 import DIFFICULT, Edge, Edged, Might, might_of, test
+from rules.turn import Turn
+
+
+class Blow(Form):
+    """How a hit lands, whether `hit`, `save` or `attack` brought it."""
+
+    to: Annotated[Attribute, Option("The attribute behind Vitality.", "ATTRIBUTE")] = "corpus"
+    bypass: Annotated[bool, Option("It ignores armour.")] = False
+    pierce: Annotated[Natural, Option("It ignores this much armour.", "N")] = 0
+    absorb: Annotated[bool, Option("Absorb the Blow on a shield.")] = False
+    defence: Annotated[str, Option("A defence declared against it.", "TEXT")] = ""
+    slay: Annotated[bool, Option("It can bring down a Tier III creature.")] = False
+
+    def strike(
+        self,
+        turn: Turn,
+        who: Sheet,
+        amount: int,
+        source: Ref | None,
+        might: int,
+        edge: Edge = Edge(),  # noqa: B008
+        melee: int = 0,
+        halved: bool = False,
+    ) -> None:
+        force = max(0, amount + melee + might) // (2 if halved else 1)
+        self.declare_defences(turn, who, might)
+        shield, _, limit = who.shields[0] if self.absorb else ("", 0, 0)
+        absorbed = min(force, limit)
+        is_armoured = self.to == "corpus" and not self.bypass
+        armour = max(0, who.armour_rating(with_shield=not self.absorb) - self.pierce) if is_armoured else 0
+        damage = max(0, force - absorbed - armour)
+        turn.emit(
+            forest.HitTaken(
+                who=who.id,
+                amount=amount,
+                to=self.to,
+                melee=melee,
+                might=might,
+                halved=halved,
+                absorbed=absorbed,
+                armour=armour,
+                damage=damage,
+                **source_fields(source),
+            )
+        )
+        if absorbed:
+            damage_shield(turn, who, shield, absorbed)
+        if source and is_charmed_by(who, source):
+            conditions.end(turn, who, "charmed")
+        if 0 < who.vitality <= damage and is_primordial(who) and not self.slay:
+            withstand(turn, who, self.to)
+        else:
+            suffer(turn, who, damage, self.to, edge, hit_from(source))
+
+    def declare_defences(self, turn: Turn, who: Sheet, might: int) -> None:
+        if self.absorb and not who.shields:
+            raise Refusal(
+                f"{who.name} has no shield to Absorb the Blow with.",
+                f"Leave out --absorb, or `wyrdlog give {quoted(who.name)} shield --shield shield`.",
+            )
+        overwhelmed = tier(might) == 3
+        for defence in filter(None, (self.defence, "Absorb the Blow" if self.absorb and overwhelmed else "")):
+            turn.emit(forest.DefenceSpent(who=who.id, defence=defence, overwhelmed=overwhelmed))
+
+
+def damage_shield(turn: Turn, who: Sheet, shield: str, amount: int) -> None:
+    turn.emit(forest.ShieldDamaged(who=who.id, item=shield, amount=min(amount, who.items[shield].durability)))
+    if not who.items[shield].durability:
+        turn.emit(forest.ShieldDestroyed(who=who.id, item=shield))
+
+
+def is_charmed_by(who: Sheet, source: Ref) -> bool:
+    charm = who.conditions.get("charmed")
+    if charm and charm.by and source.id:
+        return charm.by == source.id
+    return charm is not None and plain(charm.source) == plain(source.name)
+
+
+def is_primordial(who: Sheet) -> bool:
+    return tier(might(max(who.scores.values()))) == 3
+
+
+def withstand(turn: Turn, who: Sheet, attribute: Attribute) -> None:
+    """One hit cannot bring down a Tier III creature."""
+    if who.vitality > 1:
+        turn.emit(forest.VitalityLost(who=who.id, amount=who.vitality - 1))
+    turn.emit(forest.SlayingWithstood(who=who.id))
+    conditions.injure(turn, who, attribute, conditions.SEVERE)
+
+
+def suffer(turn: Turn, who: Sheet, damage: int, attribute: Attribute, edge: Edge, cause: str) -> None:
+    """Damage comes off Vitality. The fall to 0 brings the check; at 0, it goes to the attribute."""
+    lost = min(damage, who.vitality)
+    if lost:
+        turn.emit(forest.VitalityLost(who=who.id, amount=lost))
+    if who.vitality or not damage:
+        return
+    if who.minion:
+        turn.emit(Died(who=who.id, cause=cause))
+        return
+    if lost and test(turn, who, "critical-damage", "corpus", DIFFICULT, edge).success:
+        return
+    if damage > lost:
+        lose(turn, who, attribute, damage - lost, cause)
+        if who.scores[attribute]:
+            conditions.injure(turn, who, attribute, conditions.band(who.scores[attribute], who.maxima[attribute]))
+
+
+def lose(turn: Turn, who: Sheet, attribute: Attribute, amount: int, cause: str) -> None:
+    turn.emit(forest.AttributeLost(who=who.id, attribute=attribute, amount=min(amount, who.scores[attribute])))
+    if attribute == "corpus" and not who.scores["corpus"]:
+        turn.emit(Died(who=who.id, cause=f"{cause}, which took Corpus to 0"))
+
+
+class Hit(Edged, Blow, Each):
+    """Armour comes off it, then Vitality. The bonus and Advantage are for the Critical Damage Check.
+    Dice: the damage, that check, then for a Severe Condition a d6 and a d100.
+
+    wyrdlog hit Mira 2d6+1 --from wolf
+    wyrdlog hit Mira 19 --from wolf --dice 13
+    """
+
+    tag = "forest.hit"
+    rolls = True
+    amount: Amount
+    source: Source = None
+    might: Might = None
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        amount = turn.amount(self.amount, self.source)
+        self.strike(turn, who, amount, self.source, might_of(turn, self.source, self.to, self.might), self.edge)
+
+
+class Repair(Each):
+    """Restores a shield's Durability. One that was destroyed is gone.
+
+    wyrdlog repair Mira pavise 2
+    """
+
+    tag = "forest.repair"
+    item: Carried
+    points: Annotated[Positive, Word("N")] = 1
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        id = carried(who, self.item)
+        item = who.items[id]
+        wear = SHIELDS[item.shield].durability - item.durability if item.shield else 0
+        if not wear:
+            raise Moot(f"{who.name}'s {item.name} is not a damaged shield.", "There is nothing to repair.")
+        turn.emit(forest.ShieldRepaired(who=who.id, item=id, amount=min(wear, self.points)))

@@ -1,0 +1,156 @@
+"""Death and return: the Doom save, Recursion, and the Echo bank."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from ledger.duration import WATCH
+from ledger.events import forest
+from ledger.events.core import ConsequenceCleared, TimerStarted
+from ledger.events.forest import Attribute
+from ledger.refusal import Refusal, counted
+from projections.forest import FIRST_WATCH, MOST_ECHOES, Sheet
+from projections.names import pick
+from rules.command import Each, Moot, quoted
+from rules.common.gear import carried, found, gain
+from rules.fields import Kind, Option, Ref, Word
+from rules.forest import conditions, marks
+from rules.forest.d20 import AVERAGE, Edged, test
+from rules.forest.recovery import regain
+from rules.turn import Turn
+
+FADES_AT = 2
+"""The Recursions that an Echo may come through before it is lost."""
+LOW_DOOM = range(1, 4)
+IDENTITY_MARKS = ("vow", "scar", "knot")
+
+Now = Annotated[bool, Option("Do not wait for the next session.")]
+Chosen = Annotated[str, Word("TEXT", Kind.PROSE)]
+
+
+def refuse_unless_due(turn: Turn, who: Sheet, now: bool) -> None:
+    name = quoted(who.name)
+    if who.lost:
+        raise Moot(f"{who.name} is lost for good.", f"Add a successor: `wyrdlog add NAME --succeeds {name}`.")
+    if not who.dead:
+        raise Moot(f"{who.name} is not dead.", "A Recursion follows a death.")
+    if who.minion:
+        raise Moot(f"{who.name} is a minion, and simply dies.", f"Clear them away with `wyrdlog retire {name}`.")
+    if turn.state.in_session and who.died_this_session and not now:
+        raise Refusal(
+            f"{who.name} died in this session, and the Recursion opens the next.",
+            f"If all agree to settle it at once: `wyrdlog recurse {name} --now`.",
+        )
+
+
+def come_back(
+    turn: Turn, who: Sheet, attributes: dict[Attribute, int], vitality: int, lost_items: Iterable[str]
+) -> None:
+    """What every kind of Recursion does."""
+    turn.emit(forest.Recursed(who=who.id, attributes=attributes, vitality=vitality, lost_items=tuple(lost_items)))
+    for id, held in list(who.consequences.items()):
+        if held.severity != "extreme":
+            turn.emit(ConsequenceCleared(who=who.id, consequence=id))
+    if turn.rule("echo-expiry") == "at-recursion":
+        fade(turn, who)
+    if len(who.echo_ages) < MOST_ECHOES and not who.npc:
+        turn.emit(forest.EchoBanked(who=who.id))
+    turn.emit(TimerStarted(who=who.id, timer=FIRST_WATCH, seconds=WATCH))
+
+
+def fade(turn: Turn, who: Sheet) -> None:
+    if old := sum(age >= FADES_AT for age in who.echo_ages):
+        turn.emit(forest.EchoesFaded(who=who.id, echoes=old))
+
+
+def end_first_watch(turn: Turn, who: Sheet) -> None:
+    turn.emit(forest.FirstWatchEnded(who=who.id))
+    fade(turn, who)
+
+
+def spend(turn: Turn, who: Sheet, echoes: int, on: str, at_any_time: bool = False) -> None:
+    if len(who.echo_ages) < echoes:
+        raise Refusal(
+            f"That costs {counted(echoes, 'Echo', 'Echoes')}, and {who.name} has {len(who.echo_ages)}.",
+            f"One gained elsewhere is recorded by `wyrdlog adjust {quoted(who.name)} echoes+=1`.",
+        )
+    if not at_any_time and FIRST_WATCH not in who.timers:
+        raise Refusal(
+            f"That spend is for the first Watch after a Recursion, and {who.name} is not in it.",
+            "If it was made in time, put it in its place with `wyrdlog insert`.",
+        )
+    turn.emit(forest.EchoesSpent(who=who.id, echoes=echoes, on=on))
+
+
+def required(text: str, who: Sheet, spend: str) -> str:
+    if not text:
+        raise Refusal(f"Which {spend}?", f"Name it: `wyrdlog echo {quoted(who.name)} {spend} TEXT`.")
+    return text
+
+
+def recall_item(turn: Turn, who: Sheet, text: str) -> None:
+    spend(turn, who, 1, "item")
+    lost = [(item.name, id) for id, item in who.lost_items.items()]
+    id = pick(required(text, who, "item"), lost, "lost item called", "Nothing was lost at this death.")
+    item = who.lost_items[id]
+    turn.emit(forest.ItemRecalled(who=who.id, item=id))
+    gain(turn, who, id, item)
+
+
+def recall_mark(turn: Turn, who: Sheet, text: str, kinds: Iterable[str], what: str) -> None:
+    lost = [(mark.text, mark) for mark in who.marks if mark.lost and mark.kind in kinds]
+    mark = pick(required(text, who, what), lost, f"lost {what} called", "Record a loss with `wyrdlog mark --lost`.")
+    marks.record(turn, who, mark.kind, mark.text)
+
+
+class Recurse(Edged, Each):
+    """The Doom save, d20 + Spiritus against 13. They return with 1 Vitality, one Doom fewer, what they
+    wore, one thing more, and an Echo; or they are lost for good.
+
+    wyrdlog recurse Mira --keep sword
+    """
+
+    tag = "forest.recurse"
+    rolls = True
+    takes_the_dead = True
+    keep: Annotated[Ref | None, Option("The one possession that they keep.", "ITEM", Kind.ITEM)] = None
+    now: Now = False
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        refuse_unless_due(turn, who, self.now)
+        # If a correction takes the item away, they still come back.
+        kept = self.keep and (carried(who, self.keep) if turn.at_table else found(who, self.keep))
+        edge = self.edge.plus(disadvantages=["minor"]) if who.doom in LOW_DOOM else self.edge
+        saved = test(turn, who, "doom", "spiritus", AVERAGE, edge).success
+        if saved and who.doom:
+            turn.emit(forest.DoomSpent(who=who.id))
+        if not saved or not who.doom:
+            turn.emit(forest.Lost(who=who.id))
+            return
+        lost = [id for id, item in who.items.items() if not item.worn and id != kept]
+        come_back(turn, who, who.maxima, 1, lost)
+        conditions.end(turn, who, *[name for name in who.conditions if not name.startswith("extreme-")])
+
+
+class Echo(Each):
+    """In the first Watch of a new life, oldest first. One Echo buys a lost item, d6 Vitality, or what they
+    saw as they died; two buy back a lost Vow, Scar or Knot.
+
+    wyrdlog echo Mira item lantern
+    """
+
+    tag = "forest.echo"
+    rolls = True
+    on: Annotated[Literal["item", "vitality", "knowledge", "mark"], Word("item|vitality|knowledge|mark")]
+    text: Chosen = ""
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        if self.on == "item":
+            recall_item(turn, who, self.text)
+            return
+        spend(turn, who, 2 if self.on == "mark" else 1, self.on)
+        if self.on == "vitality":
+            regain(turn, who, turn.roll(who, "echo", 6))
+        elif self.on == "knowledge":
+            marks.record(turn, who, "fragment", required(self.text, who, "knowledge"))
+        else:
+            recall_mark(turn, who, self.text, IDENTITY_MARKS, "mark")

@@ -1,0 +1,104 @@
+"""Pools run between 0 and their maximum. At 0 hp a character is down; only `kill` kills."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated
+
+from ledger.events.core import Died
+from ledger.events.freeform import PoolHit, PoolRefilled
+from ledger.refusal import Refusal
+from projections.character import Character, HouseRules
+from projections.freeform import HIT_POINTS, Sheet
+from projections.names import pick_text
+from rules.command import Each, hit_from, quoted, source_fields
+from rules.common.time import RESTS
+from rules.fields import LARGEST_NUMBER, Amount, Option, Source
+from rules.game import Passing
+from rules.turn import Turn
+
+FULL_REST = RESTS["full"].seconds
+
+Pool = Annotated[str, Option("The pool that it moves.", "POOL")]
+
+
+def can_be_a_pool(who: Sheet, field: str) -> bool:
+    pool = field.removeprefix("max_")
+    return bool(re.fullmatch(r"(?!max_)[^\W\d]\w{0,29}", pool)) and pool not in {
+        *Character.facts(who, {}),
+        "error",
+    }
+
+
+def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
+    numbers: dict[str, int] = {}
+    for field, value in given.items():
+        if field not in blank.numbers():
+            pool = field.removeprefix("max_")
+            numbers |= {f"max_{pool}": value, pool: value}
+    return numbers | given
+
+
+def adjusted(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
+    for pool in who.pools.keys() ^ who.maxima.keys():
+        raise Refusal(f"{who.name} has no pool called '{pool}'.", f"To add one, give its maximum too: {pool}=5/5.")
+
+
+def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
+    maxima = {f"max_{pool}": (1, LARGEST_NUMBER) for pool in who.maxima}
+    return maxima | {pool: (0, most) for pool, most in who.maxima.items()}
+
+
+def pool_named(who: Sheet, typed: str) -> str:
+    hint = f"Add it with `wyrdlog adjust {quoted(who.name)} {quoted(typed)}=10/10`."
+    return pick_text(typed.replace("-", "_"), who.pools, f"pool of {who.name}'s called", hint)
+
+
+def refill(turn: Turn, who: Sheet, pool: str, points: int) -> None:
+    turn.emit(PoolRefilled(who=who.id, pool=pool, amount=min(points, who.maxima[pool] - who.pools[pool])))
+
+
+def next_rest(who: Sheet, passing: Passing, now: int) -> int | None:
+    return FULL_REST if now < FULL_REST else None
+
+
+def rest(turn: Turn, who: Sheet, passing: Passing, since: int, now: int) -> None:
+    for pool, most in who.maxima.items():
+        if now == FULL_REST and who.pools[pool] < most:
+            refill(turn, who, pool, most)
+
+
+class Hit(Each):
+    """Takes from hp, or another pool, down to 0.
+
+    wyrdlog hit Ann 2d6 --from ogre
+    wyrdlog hit Ann 1 --pool luck
+    """
+
+    tag = "freeform.hit"
+    rolls = True
+    amount: Amount
+    source: Source = None
+    pool: Pool = HIT_POINTS
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        pool = pool_named(who, self.pool)
+        damage = turn.amount(self.amount, self.source)
+        lost = min(damage, who.pools[pool])
+        turn.emit(PoolHit(who=who.id, pool=pool, damage=damage, lost=lost, **source_fields(self.source)))
+        if who.minion and who.status == "down":
+            turn.emit(Died(who=who.id, cause=hit_from(self.source)))
+
+
+class Heal(Each):
+    """Gives back hp, or another pool, up to its maximum.
+
+    wyrdlog heal Ann 1d8+3
+    """
+
+    tag = "freeform.heal"
+    rolls = True
+    amount: Amount
+    pool: Pool = HIT_POINTS
+
+    def each(self, turn: Turn, who: Sheet) -> None:
+        refill(turn, who, pool_named(who, self.pool), turn.amount(self.amount))

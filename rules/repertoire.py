@@ -1,0 +1,73 @@
+"""Every command by its tag, and commands to and from their stored text."""
+
+from functools import cache
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from ledger.games import GAMES
+from ledger.refusal import damaged, too_new
+from rules.command import Command, Each, for_each
+from rules.common import COMMANDS
+from rules.fields import Kind
+from rules.game import game_named
+from rules.turn import Turn
+
+MIXED = "mixed."
+
+
+class Mixed(Command):
+    """One verb, for a group that spans games: each game's own command, by its tag."""
+
+    parts: dict[str, dict[str, Any]]
+
+    @classmethod
+    def of(cls, commands: list[Command]) -> Command:
+        return commands[0] if len(commands) == 1 else cls(parts={part.tag: _fields(part) for part in commands})
+
+    def commands(self) -> list[Command]:
+        return [load(tag, to_json(fields).decode()) for tag, fields in self.parts.items()]
+
+    def stored_tag(self) -> str:
+        return MIXED + next(iter(self.parts)).rpartition(".")[2]
+
+    def named(self, *kinds: Kind) -> set[str]:
+        return set().union(*(command.named(*kinds) for command in self.commands()))
+
+    def decide(self, turn: Turn) -> None:
+        commands = [command for command in self.commands() if isinstance(command, Each)]
+        for_each(turn, commands[0].who, commands)
+
+
+def parts_of(command: Command) -> list[Command]:
+    return command.commands() if isinstance(command, Mixed) else [command]
+
+
+@cache
+def command_type(tag: str) -> type[Command]:
+    game, _, verb = tag.rpartition(".")
+    if tag.startswith(MIXED):
+        return Mixed
+    found = game_named(game).command(verb) if game in GAMES else COMMANDS.get(tag)
+    if found is None:
+        raise too_new(f"the command {tag!r}")
+    return found
+
+
+def dump(command: Command) -> str:
+    return to_json(_fields(command)).decode()
+
+
+def _fields(command: Command) -> dict[str, Any]:
+    """Defaults are spelled out, so that a changed default changes no campaign. Only absence is not."""
+    return {name: v for name, v in vars(command).items() if not (v is None or v is False or v in ("", ()))}
+
+
+def load(tag: str, text: str) -> Command:
+    try:
+        return command_type(tag).model_validate_json(text)
+    except ValidationError as error:
+        if any(fault["type"] == "extra_forbidden" for fault in error.errors()):
+            raise too_new(f"a form of the command {tag!r}") from None
+        raise damaged(f"a stored `{tag}` command cannot be read") from None

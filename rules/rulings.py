@@ -1,0 +1,99 @@
+"""Rulings: what a correction asks for at the places that it names."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ledger import notation
+from ledger.events.codec import decode
+from ledger.events.core import Rolled
+from ledger.refusal import Refusal, counted
+from projections import versions
+from projections.moments import version_at
+from projections.story import Story
+from projections.versions import Version
+from rules import repertoire
+from rules.command import Command
+from rules.common.house import Init
+from rules.common.record import Dispute, Imported, Uphold
+from rules.dice import Cup, Key, checked_face, keyed
+from rules.undo import entries_of
+
+
+class Ruling(NamedTuple):
+    version: Version
+    """The one in force at the place; for an insert, a blank one."""
+    command: Command | None
+    """What to play there, or None to strike it."""
+    faces: Cup | None = None
+    """Typed faces that take the place of those recorded."""
+    misread: Mapping[Key, Rolled] = {}
+    why: str = ""
+    """A reason given inside the command, and not beside it."""
+
+
+def correctable(story: Story, number: int) -> Version:
+    version = version_at(story, number)
+    if version.verb == Init.tag:
+        raise Refusal(
+            "Entry 1 begins the campaign, and nothing can change it or come before it.",
+            'To have had another house rule all along: `wyrdlog insert 2 "rule KEY=VALUE"`.',
+        )
+    return version
+
+
+def strike(story: Story, numbers: Iterable[int]) -> list[Ruling]:
+    rulings = []
+    for number in numbers:
+        if (version := correctable(story, number)).is_out:
+            raise Refusal(f"Entry {number} is already {version.standing}.", f"`wyrdlog redo {number}` brings it back.")
+        rulings += [Ruling(part, None) for part in _parts(story, version) if not part.is_out]
+    return rulings
+
+
+def reinstate(story: Story, number: int) -> list[Ruling]:
+    version = correctable(story, number)
+    if version.standing == "lapsed":
+        raise Refusal(
+            f"Entry {number} was not struck; it lapsed. {version.reason}",
+            f"It revives by itself if a correction lets it, or you can `wyrdlog amend {number}`.",
+        )
+    if version.stands:
+        raise Refusal(f"Entry {number} already stands.", f"`wyrdlog undo {number}` strikes it.")
+    return [Ruling(part, repertoire.load(part.verb, part.command)) for part in _parts(story, version) if part.is_out]
+
+
+def _parts(story: Story, version: Version) -> list[Version]:
+    """An import's closing entry stands for all its rolls."""
+    numbers = entries_of(story.store.entry(version.place))
+    return [known[-1] for known in versions.of_places(story.store, numbers, story.head).values()]
+
+
+def amend(version: Version, command: Command, faces: Cup | None, misread: Mapping[int, str]) -> Ruling:
+    """`misread` gives new faces by the number that `log` shows for each die."""
+    _refuse_unless_play(repertoire.load(version.verb, version.command), command)
+    dice, corrected = list(keyed(decode(version.events)).items()), {}
+    for number, text in misread.items():
+        if not 1 <= number <= len(dice):
+            raise Refusal(
+                f"Entry {version.place} has {counted(len(dice), 'die', 'dice')}, so there is no die {number}.",
+                f"`wyrdlog log --entry {version.place}` numbers them.",
+            )
+        key, die = dice[number - 1]
+        face = checked_face(text, die.sides, notation.die_name(die.sides))
+        corrected[key] = die.model_copy(update={"face": face, "typed": True})
+    return Ruling(version, command, faces, corrected)
+
+
+def insert(story: Story, before: Version, command: Command, faces: Cup | None) -> Ruling:
+    _refuse_unless_play(command)
+    number = story.head + 1
+    return Ruling(Version((*before.path, number), number, number, 0, "undone", "", "", "", "[]", 0), command, faces)
+
+
+def _refuse_unless_play(*commands: Command) -> None:
+    for command in commands:
+        if isinstance(command, Init | Dispute | Uphold | Imported):
+            raise Refusal(
+                f"`{command.verb()}` is not play, so it is never amended or inserted.",
+                "Such an entry can still be struck, with `wyrdlog undo N`.",
+            )

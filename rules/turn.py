@@ -1,0 +1,94 @@
+"""A turn: one command being decided. It gathers events, and shows the rules their effect as it goes."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from ledger.events import Event
+from ledger.events.core import Rolled
+from ledger.refusal import Refusal
+from projections.character import Character
+from projections.fold import fold
+from projections.state import State
+from rules.dice import AMOUNT, Call, Dice, Reading, key_of
+from rules.fields import LARGEST_NUMBER, Ref
+
+MOST_EVENTS = 100_000
+
+
+class Turn:
+    """The state that it was given is never changed: a character is copied when first picked up."""
+
+    def __init__(self, state: State, dice: Dice, place: int, at_table: bool = False) -> None:
+        self.state = state.fork()
+        self.events: list[Event] = []
+        self.place = place
+        self.at_table = at_table
+        """False when a correction or the odds play the command again, and no one can step in."""
+        self._before = state.characters
+        self._dice = dice
+        self._drawn: Counter[Hashable] = Counter()
+        self._made: Counter[str] = Counter()
+        self._amount: int | None = None
+
+    def emit(self, event: Event) -> None:
+        if event.who in self.state.characters:
+            self.sheet(event.who)
+        fold(self.state, (event,))
+        self.events.append(event)
+        if len(self.events) > MOST_EVENTS:
+            raise Refusal(f"That would put more than {MOST_EVENTS:,} events in one entry.", "Do it in parts.")
+
+    def sheet(self, id: str) -> Any:
+        """A character, who stays up to date as events are emitted."""
+        who = self.state.characters.get(id)
+        if who is None:
+            raise Refusal(
+                f"The character added in entry {id.partition('.')[0]} is not in play here.",
+                "See who is with `wyrdlog show`.",
+            )
+        if who is self._before.get(id):
+            who = self.state.characters[id] = who.copy()
+        return who
+
+    def living(self) -> Iterator[Character]:
+        """Everyone alive, to look at. Pick one up with `sheet` before changing them."""
+        return (who for who in list(self.state.characters.values()) if not who.dead)
+
+    def new_id(self, owner: str = "") -> str:
+        """An id that is the same whenever this place is decided, whatever others it also made."""
+        self._made[owner] += 1
+        return f"{self.place}.{self._made[owner]}"
+
+    def rule(self, key: str) -> str:
+        return self.state.rules[key]
+
+    # Dice
+
+    def roll(self, who: Character | None, purpose: str, sides: int, reading: Reading | None = None) -> int:
+        id = who.id if who else ""
+        key = key_of(id, purpose, sides, self._drawn)
+        call = Call(self.place, key, who.name if who else "", who is not None and not who.npc)
+        face, typed, late = self._dice.face(call, reading)
+        self._drawn[key[:3]] += 1
+        self.events.append(Rolled(who=id, purpose=purpose, sides=sides, face=face, typed=typed, late=late))
+        return face
+
+    def total(self, who: Character | None, purpose: str, notation: str) -> int:
+        return self._dice.total(notation, lambda sides: self.roll(who, purpose, sides))
+
+    def points(self, who: Character | None, purpose: str, notation: str) -> int:
+        """A total that counts as 0 when it is less."""
+        total = self.total(who, purpose, notation)
+        if total > LARGEST_NUMBER:
+            raise Refusal(f"An amount may be {LARGEST_NUMBER:,} at most, not {total:,}.", "Use a smaller one.")
+        return max(0, total)
+
+    def amount(self, notation: str, by: Ref | None = None) -> int:
+        """The command's own AMOUNT, rolled once however many it falls on."""
+        if self._amount is None:
+            self._amount = self.points(self.state.characters.get(by.id) if by else None, AMOUNT, notation)
+        return self._amount
+
+    def checkpoint(self, progress: Hashable) -> None:
+        self._dice.checkpoint(self.state, progress, self._drawn)
