@@ -1,0 +1,37 @@
+"""The `wyrdlog` command. It loads a verb only when that verb is called."""
+
+import gc
+import sys
+
+import click
+
+from table.oneshot import Verbs, report_bad_usage
+
+
+@click.group(cls=Verbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80})
+@click.option("--ledger", metavar="FILE|URL", envvar="WYRDLOG_LEDGER", help="The nearest *.wyrd file if not given.")
+@click.option("--campaign", metavar="TITLE", envvar="WYRDLOG_CAMPAIGN", help="Where a ledger holds several.")
+@click.option("--by", metavar="WHO", envvar="WYRDLOG_BY", help="Who is recording; your login if not given.")
+@click.option("--json", is_flag=True, help="Print one JSON object. It may also follow the verb.")
+@click.version_option(package_name="wyrdlog", prog_name="wyrdlog")
+def wyrdlog(**_: object) -> None:
+    """The record of a long tabletop campaign: replay it, undo any ruling exactly, audit a death.
+
+    New here? Try `wyrdlog demo`. Every verb has a --help with examples.
+    """
+
+
+def main() -> None:
+    gc.disable()  # collecting during imports, and again at exit, is a third of a cold start
+    try:
+        status = wyrdlog.main(prog_name="wyrdlog", standalone_mode=False)
+    except click.UsageError as error:
+        status = report_bad_usage(error, as_json="--json" in sys.argv)
+    except click.Abort:
+        status = 130
+    gc.freeze()
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

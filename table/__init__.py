@@ -1,0 +1,1 @@
+"""Where people sit: verbs, the shell, the web page, text and HTML, and importers."""

@@ -1,0 +1,27 @@
+"""Reading a user's file, and writing one without ever leaving half of it or losing another."""
+
+from pathlib import Path
+
+from ledger.refusal import Refusal
+
+
+def trouble_with(path: Path, error: OSError) -> Refusal:
+    return Refusal(f"{path}: {error.strerror or error}.", "Check the name, the folder's permissions and free space.")
+
+
+def read_text(path: Path, largest: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = b"" if path.stat().st_size > largest else file.read(largest + 1)
+            is_too_large = len(data) > largest or path.stat().st_size > largest
+        text = data.decode("utf-8-sig")
+    except OSError as error:
+        raise trouble_with(path, error) from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"{path} is not UTF-8 text (line {line}).", "Save it again as UTF-8.") from None
+    if is_too_large:
+        raise Refusal(f"{path} is larger than {largest // 2**20} MB.", "Split it into parts.")
+    if "\0" in text:
+        raise Refusal(f"{path} is not UTF-8 text: it has NUL bytes, as UTF-16 does.", "Save it again as UTF-8.")
+    return text

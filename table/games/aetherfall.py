@@ -1,0 +1,152 @@
+"""How Aetherfall looks."""
+
+from collections.abc import Iterator
+
+from ledger.events import aetherfall
+from ledger.refusal import counted
+from projections.aetherfall import FATAL_FAILURES, Sheet, Track
+from projections.character import HouseRules
+from table.games import Row
+from table.views.narration import Moment, tells
+
+WIDEST_TIER = 10
+BANDS = {
+    "stabilises": "The bleeding stops.",
+    "holds": "Holding on.",
+    "fails": "Failed.",
+    "dies": "The worst that can be rolled.",
+}
+
+
+def _boxes(track: Track) -> str:
+    drawn = "■" * track.filled + "□" * track.boxes
+    size = track.tier_size
+    return " ".join(drawn[i : i + size] for i in range(0, track.boxes, size)) if size <= WIDEST_TIER else ""
+
+
+def _tier(track: Track) -> str:
+    return f"{track.tier_name.title()} ({track.penalty})" if track.penalty else "OK"
+
+
+def rows(who: Sheet, rules: HouseRules) -> Iterator[Row]:
+    for label, track in (("Wounds", who.wound_track(rules)), ("Exhaustion", who.exhaustion_track(rules))):
+        count = f"{track.filled}/{track.boxes}"
+        yield Row(
+            label,
+            f"{_boxes(track)} {count} {track.tier_name.title() if track.tier else 'OK'}".strip(),
+            "warn" if track.tier else "",
+        )
+    yield Row("Penalty", f"{who.penalty(rules)} on every check" if who.penalty(rules) else "none")
+    yield Row("Build", f"BR {who.br:+}, PW {who.pw:+}")
+    yield Row("Soak", f"martial {who.martial}/{who.max_martial}, ballistic {who.ballistic}/{who.max_ballistic}")
+    if who.dying:
+        yield Row("Dying", f"Cannot act, and can only whisper. {_failures(who)}; {due(who)[0]}.", "harm")
+    elif who.stable:
+        yield Row("Stable", f"Unconscious until a hit point comes back. {_failures(who)}.", "warn")
+    for coming in due(who)[who.dying :]:
+        yield Row("Aid", coming, "good")
+
+
+def _failures(who: Sheet) -> str:
+    return f"{who.failures} of {FATAL_FAILURES} failures"
+
+
+def notes(who: Sheet, rules: HouseRules) -> list[str]:
+    tracks = (who.wound_track(rules), who.exhaustion_track(rules))
+    return [*(_tier(track) for track in tracks if track.tier), *[_failures(who)] * (who.failures > 0)]
+
+
+def due(who: Sheet) -> list[str]:
+    saves = [f"death save in {counted(who.counts_to_save, 'count')}"] if who.counts_to_save else []
+    return saves + [f"{aid.kind.title()} in {counted(aid.counts, 'count')}" for aid in who.aid.values()]
+
+
+def _moved(label: str, at: Moment) -> str:
+    rules = at.after.rules
+    was, now = (
+        who.wound_track(rules) if label == "Wounds" else who.exhaustion_track(rules) for who in (at.was, at.now)
+    )
+    penalty = at.now.penalty(rules)
+    in_all = f", {penalty} in all" * (penalty != now.penalty)
+    return f"{label} {was.filled} -> {now.filled} of {now.boxes}{f': {_tier(now)}{in_all}' * (was.tier != now.tier)}."
+
+
+@tells(aetherfall.D100Tested)
+def _(event: aetherfall.D100Tested, at: Moment) -> str:
+    what = f"Medicine on {at.name}" if event.purpose == "medicine" else f"{at.name}'s {event.purpose}"
+    working = f" ({event.target - event.penalty} - {-event.penalty})" * bool(event.penalty)
+    always = " all the same" * (event.success != (event.total <= event.target))
+    return (
+        f"{what}{f' by {at.name_of(event.by)}' * bool(event.by)}: d100 {event.total % 100:02}, "
+        f"needed {event.target}{working} or under. {'Success' if event.success else 'Failed'}{always}."
+    )
+
+
+@tells(aetherfall.HitTaken, "warn")
+def _(event: aetherfall.HitTaken, at: Moment) -> str:
+    soaked = event.amount - event.damage
+    working = f" - {soaked} {event.kind} soak = {event.damage}" * bool(soaked)
+    return f"{at.name} is hit{at.source(event)}: {event.amount}{working}."
+
+
+@tells(aetherfall.Drained, "warn")
+def _(event: aetherfall.Drained, at: Moment) -> str:
+    return f"{at.name} is drained{at.source(event)}: {event.damage}. {_moved('Exhaustion', at)}"
+
+
+@tells(aetherfall.Overflowed, "harm")
+def _(event: aetherfall.Overflowed, at: Moment) -> str:
+    return f"The other {event.excess} overflows at half rate: {event.damage} damage."
+
+
+@tells(aetherfall.Wounded, "warn", runs_on=True)
+@tells(aetherfall.WoundsHealed, "good", runs_on=True)
+def _(event: aetherfall.Wounded | aetherfall.WoundsHealed, at: Moment) -> str:
+    return _moved("Wounds", at)
+
+
+@tells(aetherfall.ExhaustionEased, "good", runs_on=True)
+def _(event: aetherfall.ExhaustionEased, at: Moment) -> str:
+    return _moved("Exhaustion", at)
+
+
+@tells(aetherfall.ArmourWorn, "warn", runs_on=True)
+@tells(aetherfall.ArmourRepaired, "good", runs_on=True)
+def _(event: aetherfall.ArmourWorn | aetherfall.ArmourRepaired, at: Moment) -> str:
+    return f"{event.kind.title()} soak {at.was.soak(event.kind)} -> {at.now.soak(event.kind)}."
+
+
+@tells(aetherfall.Collapsed, "harm")
+def _(event: aetherfall.Collapsed, at: Moment) -> str:
+    return f"{at.name} {'is dying again' if at.was.stable else 'collapses, dying'}: {due(at.now)[0]}."
+
+
+@tells(aetherfall.DeathSaveRolled, "warn")
+def _(event: aetherfall.DeathSaveRolled, at: Moment) -> str:
+    failures = f" {_failures(at.now)}." * (event.band == "fails")
+    return f"{at.name}'s death save: d100 {event.face % 100:02}, needed 49 or under. {BANDS[event.band]}{failures}"
+
+
+@tells(aetherfall.Stabilised, "good")
+def _(event: aetherfall.Stabilised, at: Moment) -> str:
+    return f"{at.name} is stable, and unconscious."
+
+
+@tells(aetherfall.AidBegan)
+def _(event: aetherfall.AidBegan, at: Moment) -> str:
+    healer = f" by {at.name_of(event.by)}" * bool(event.by)
+    race = f" The next {due(at.now)[0].replace(' in ', ' is in ')}." if at.now.dying else ""
+    return f"{event.kind.title()}{healer} will reach {at.name} in {counted(event.counts, 'count')}.{race}"
+
+
+@tells(aetherfall.AidEnded)
+def _(event: aetherfall.AidEnded, at: Moment) -> str:
+    kind: str = at.was.aid[event.aid].kind
+    if event.wasted:
+        return f"The {kind} for {at.name} comes to nothing."
+    return f"The {kind} reaches {at.name}." * (kind != "medicine")
+
+
+@tells(aetherfall.Woke, "good", runs_on=True)
+def _(event: aetherfall.Woke, at: Moment) -> str:
+    return "Awake, with no failures."

@@ -1,0 +1,210 @@
+"""The telling of the events that every game shares."""
+
+from ledger import notation
+from ledger.duration import spoken
+from ledger.events import core
+from ledger.games import listing
+from ledger.refusal import counted
+from projections.players import Glimpsed
+from table.games import look_of
+from table.text import signed
+from table.views.narration import Moment, tells
+
+RECOVERY = {"mild": "scene", "moderate": "session", "severe": "scenario"}
+
+# The campaign
+
+
+@tells(core.CampaignBegan, "title")
+def _(event: core.CampaignBegan, at: Moment) -> str:
+    return f"{event.title} begins: a campaign of {listing(event.game).title}."
+
+
+@tells(core.RuleChanged)
+def _(event: core.RuleChanged, at: Moment) -> str:
+    return f"House rule {event.key}: {at.before.rules.get(event.key)} -> {event.value}."
+
+
+@tells(core.PeriodBegan, "title", runs_on=True)
+def _(event: core.PeriodBegan, at: Moment) -> str:
+    if event.period != "session":
+        return f"A new {event.period} begins{f': {event.title}' * bool(event.title)}."
+    dead = [who for who in at.after.characters.values() if who.dead and not who.npc]
+    due = [f" {who.name}'s {what}." for who in dead for what in look_of(who).due(who)]
+    return f"Session {at.after.session} begins.{''.join(due)}"
+
+
+@tells(core.PeriodEnded, "title")
+def _(event: core.PeriodEnded, at: Moment) -> str:
+    return f"Session {at.after.session} ends." if event.period == "session" else ""
+
+
+@tells(core.MilestoneReached, "title")
+def _(event: core.MilestoneReached, at: Moment) -> str:
+    return f"A {event.size} milestone."
+
+
+@tells(core.Noted)
+def _(event: core.Noted, at: Moment) -> str:
+    return f"{'Secret note' if event.secret else 'Note'}{f' on {at.name}' * bool(at.name)}: {event.text}"
+
+
+@tells(core.Disputed, "warn")
+def _(event: core.Disputed, at: Moment) -> str:
+    return f"Entry {event.place} is disputed."
+
+
+@tells(core.Upheld)
+def _(event: core.Upheld, at: Moment) -> str:
+    return f"Entry {event.place} is upheld."
+
+
+# Dice and time
+
+
+@tells(core.Totalled)
+def _(event: core.Totalled, at: Moment) -> str:
+    roller = f"{at.name} rolls" if at.name else "Rolled"
+    return f"{roller} {event.notation}{' in secret' * event.secret}: {event.total}."
+
+
+@tells(core.RollImported)
+def _(event: core.RollImported, at: Moment) -> str:
+    what = " for ".join(filter(None, (event.formula, event.purpose))) if event.formula else event.purpose
+    faces = ", ".join(notation.face_name(1 if sides is None else sides, face) for sides, face in event.dice[:20])
+    result = " ".join(filter(None, ("" if event.total is None else str(event.total), faces and f"[{faces}]")))
+    asides = "; ".join(filter(None, (event.remark, event.at, "imported")))
+    rolled = f"{at.name or event.speaker or 'Someone'} rolled {what}".strip()
+    return f"{rolled}{' in secret' * event.secret}: {result or 'result unknown'} ({asides})."
+
+
+@tells(core.ImportFinished)
+def _(event: core.ImportFinished, at: Moment) -> str:
+    return f"{counted(event.rolls, 'roll')} imported from {event.origin}."
+
+
+@tells(core.TimePassed)
+def _(event: core.TimePassed, at: Moment) -> str:
+    return f"{'A rest of' if event.resting else 'Time passes:'} {spoken(event.seconds)}."
+
+
+@tells(core.CountsPassed)
+def _(event: core.CountsPassed, at: Moment) -> str:
+    return f"The timing track moves {counted(event.counts, 'count')}."
+
+
+# Characters
+
+
+@tells(core.Joined)
+def _(event: core.Joined, at: Moment) -> str:
+    role = " as a minion" if event.minion else " as an NPC" if event.npc else ""
+    heir = f", succeeding {at.name_of(event.succeeds)}" * bool(event.succeeds)
+    gauges = [f"{label} {left}{f'/{full}' * (left != full)}" for label, left, full in at.now.gauges(at.after.rules)]
+    return f"{event.name} joins{role}{heir}{': ' * bool(gauges)}{', '.join(gauges)}."
+
+
+@tells(core.Adjusted, runs_on=True)
+def _(event: core.Adjusted, at: Moment) -> str:
+    field = event.field.replace("max_", "maximum ").replace("_", " ").capitalize()
+    return f"{field} {at.was.numbers().get(event.field, 'none')} -> {event.value}."
+
+
+@tells(core.Renamed)
+def _(event: core.Renamed, at: Moment) -> str:
+    return f"{at.was.name} is now called {event.name}."
+
+
+@tells(core.PlayerChanged)
+def _(event: core.PlayerChanged, at: Moment) -> str:
+    return f"{at.name} is now played by {event.player}."
+
+
+@tells(core.StatusDeclared)
+def _(event: core.StatusDeclared, at: Moment) -> str:
+    return f"{at.name} is {event.status}, on the GM's word."
+
+
+@tells(core.Died, "harm")
+def _(event: core.Died, at: Moment) -> str:
+    return f"{at.name} dies: {event.cause.removesuffix('.')}."
+
+
+@tells(core.Retired)
+def _(event: core.Retired, at: Moment) -> str:
+    return f"{at.name} leaves play."
+
+
+@tells(Glimpsed)
+def _(event: Glimpsed, at: Moment) -> str:
+    return f"{at.name} is hit{at.source(event)}." if event.what == "hit" else f"{at.name} dies."
+
+
+# Gear
+
+
+def stack(name: str, count: int) -> str:
+    return f"{name} x{count}" if count > 1 else name
+
+
+def _load(at: Moment) -> str:
+    was, now = at.was.facts(at.before.rules), at.now.facts(at.after.rules)
+    changes = [
+        f" {key.title()} {was[key]} -> {now[key]}." for key in ("armour", "movement") if was.get(key) != now.get(key)
+    ]
+    return (f" Slots {now['slots_used']}/{now['slots']}." if "slots_used" in now else "") + "".join(changes)
+
+
+@tells(core.ItemGained)
+def _(event: core.ItemGained, at: Moment) -> str:
+    idle = " It gives armour only once worn." * bool(event.armour and not event.worn)
+    return f"{at.name} {'wears' if event.worn else 'takes'} {stack(event.name, event.count)}.{_load(at)}{idle}"
+
+
+@tells(core.ItemDropped)
+def _(event: core.ItemDropped, at: Moment) -> str:
+    return f"{at.name} parts with {stack(at.was.items[event.item].name, event.count)}.{_load(at)}"
+
+
+@tells(core.ItemWorn)
+def _(event: core.ItemWorn, at: Moment) -> str:
+    return f"{at.name} {'puts on' if event.worn else 'takes off'} {at.now.items[event.item].name}.{_load(at)}"
+
+
+# Aspects and consequences
+
+
+@tells(core.AspectGained)
+def _(event: core.AspectGained, at: Moment) -> str:
+    kind = "high concept" if event.high_concept else "aspect"
+    return f'{at.name} has the {kind} "{event.text}"' + (
+        f', in place of "{event.replaces}".' if event.replaces else "."
+    )
+
+
+@tells(core.ConsequenceTaken, "warn")
+def _(event: core.ConsequenceTaken, at: Moment) -> str:
+    article = "An" if event.severity == "extreme" else "A"
+    return f'{article} {event.severity} consequence: "{event.text}".'
+
+
+@tells(core.Treated)
+def _(event: core.Treated, at: Moment) -> str:
+    healer = "alone" if event.by == event.who else f"by {at.name_of(event.by)}"
+    sum_ = f"4dF {event.total - event.bonus:+}{signed(event.bonus)} = " * bool(event.bonus)
+    return (
+        f'{at.name}\'s "{at.was.consequences[event.consequence].text}" is treated {healer}: '
+        f"{sum_}{event.total:+}, needed {event.target:+}. {'Success' if event.success else 'Failed'}."
+    )
+
+
+@tells(core.RecoveryStarted, "good")
+def _(event: core.RecoveryStarted, at: Moment) -> str:
+    period = RECOVERY[at.now.consequences[event.consequence].severity]
+    return f'"{event.text}" is recovering, and goes after one whole {period}.'
+
+
+@tells(core.ConsequenceCleared, "good")
+def _(event: core.ConsequenceCleared, at: Moment) -> str:
+    held = at.was.consequences[event.consequence]
+    return f'"{held.text}" {"is an ordinary aspect now" if held.severity == "extreme" else "is gone"}.'

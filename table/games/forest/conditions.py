@@ -1,0 +1,73 @@
+"""What each Condition does and when it ends, in a line."""
+
+from ledger.duration import spoken
+from projections.forest import Sheet
+from rules.forest.conditions import LEVELS, SHAKEN_OFF
+
+EFFECTS = {
+    "bleeding": "loses 1 Vitality a round in a fight, and a Tick outside one; rest restores nothing",
+    "blinded": "Extreme Disadvantage to attack and on checks that need sight; attackers have Moderate Advantage",
+    "bound": "must stay within 3 m of what binds them, though free to attack and cast",
+    "charmed": "sees the charmer as a friend, and will do them no deliberate harm",
+    "cursed": "under lasting magic, on its own terms",
+    "diseased": "the disease takes its toll once a day",
+    "distracted": "Anima checks are at Moderate Disadvantage",
+    "dominated": "obeys spoken orders, short of suicide; saves again when one would harm an ally or break a Vow or "
+    "deep belief",
+    "encumbered": "cannot run",
+    "exhausted": "-1 on every check and save; cannot run",
+    "fatigued": "each marker fills a slot",
+    "frightened": "flees the source as fast as they can, and may not attack",
+    "locked": "no spells, powers or sigils",
+    "petrified": "can neither move nor act; armour counts as 6",
+    "poisoned": "-1 on Corpus checks and saves",
+    "prone": "attackers have Moderate Advantage in melee and Moderate Disadvantage at range",
+    "restrained": "no movement or physical action; attackers have Moderate Advantage",
+    "sickened": "-1 on every check and save; keeps nothing down, so rest gives nothing",
+    "slowed": "half movement, one action a round, and Moderate Disadvantage to attack",
+    "stunned": "takes no action; attackers have Moderate Advantage",
+}
+INJURY_EFFECTS = ("-1", "Moderate Disadvantage", "Major Disadvantage", "Extreme Disadvantage")
+INJURY_ENDS = (
+    "until a Short Rest or any healing",
+    "until a Full Rest",
+    "until 3rd Order healing",
+    "until cured",
+)
+ENDS = {
+    "bleeding": "until first aid or any healing",
+    "charmed": "until the charmer or an ally of theirs harms them",
+    "cursed": "until its own remedy is found",
+    "diseased": "until a cure of its rank",
+    "encumbered": "until the pack is lighter",
+    "exhausted": "until a Full Rest",
+    "fatigued": "until rested off",
+    "prone": "until they spend a Move to stand",
+}
+
+
+def title(name: str) -> str:
+    return name.replace("-", " ").title()
+
+
+def effect(who: Sheet, name: str) -> str:
+    if name in LEVELS:
+        attribute, level = LEVELS[name]
+        parts = [f"{INJURY_EFFECTS[level]} on {attribute.title()} rolls; Vitality returns at half pace"]
+    else:
+        parts = [EFFECTS[name]]
+    if held := who.conditions.get(name):
+        parts += [held.effect, held.source and f"from {held.source}"]
+        parts += [held.damage and f"{held.damage} damage in {spoken(who.timers[f'{name}:again'])}"]
+        parts += [f"{held.save.title()} save, against {held.vs}" if held.save else ""]
+    return "; ".join(filter(None, parts))
+
+
+def ending(who: Sheet, name: str) -> str:
+    if name in who.timers:
+        return f"for {spoken(who.timers[name])}"
+    if name in LEVELS:
+        return INJURY_ENDS[LEVELS[name][1]]
+    if name in SHAKEN_OFF and who.conditions[name].save:
+        return "until they make the save, tried each round"
+    return ENDS.get(name, "until cured")

@@ -1,0 +1,87 @@
+"""Which ledger, and which campaign in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ledger.backends import File
+from ledger.database import Database
+from ledger.refusal import Refusal, listed
+from ledger.store import Store
+from projections.names import pick, plain
+
+DEFAULT_FILE = "campaign.wyrd"
+START_ONE = "Start one with `wyrdlog init TITLE`, or name one with --ledger."
+
+
+def nearest(folder: Path) -> str | None:
+    """The one *.wyrd file in this folder, or in the nearest above it that has any."""
+    for parent in (folder, *folder.parents):
+        # macOS leaves a hidden ._twin beside each file on a memory stick.
+        found = sorted(path for path in parent.glob("*.wyrd") if not path.name.startswith("._") and path.is_file())
+        if len(found) > 1:
+            raise Refusal(
+                f"There are several ledgers in {parent}: {listed(path.name for path in found)}.",
+                "Name one with --ledger, or in WYRDLOG_LEDGER.",
+            )
+        if found:
+            return found[0].name if parent == folder else str(found[0])
+    return None
+
+
+def open_database(address: str | None) -> Database:
+    address = address or nearest(Path.cwd())
+    if address is None:
+        raise Refusal("There is no ledger in this folder or any above it.", START_ONE)
+    database = Database(address)
+    if isinstance(database.backend, File) and not database.backend.path.exists():
+        raise Refusal(f"There is no ledger at {database.name}.", START_ONE)
+    database.open_schema()
+    return database
+
+
+def choose(database: Database, title: str | None) -> Store:
+    stores = Store.all_in(database)
+    if not stores:
+        raise Refusal(f"{database.name} holds no campaign yet.", START_ONE)
+    if title:
+        return pick(title, ((store.title, store) for store in stores), "campaign called")
+    if len(stores) > 1:
+        raise Refusal(
+            f"{database.name} holds several campaigns: {listed(store.title for store in stores)}.",
+            "Choose one with --campaign, or in WYRDLOG_CAMPAIGN.",
+        )
+    return stores[0]
+
+
+@contextmanager
+def creating(address: str | None, uid: str, title: str, may_share_a_file: bool) -> Iterator[Store]:
+    """A new campaign, in one transaction with whatever the caller writes to it."""
+    if address is None and (here := next(Path().glob("*.wyrd"), None)) and here.name != DEFAULT_FILE:
+        raise _taken(here.name)
+    database = Database(address or DEFAULT_FILE)
+    path = database.backend.path if isinstance(database.backend, File) else None
+    if path and not path.parent.is_dir():
+        raise Refusal(f"There is no folder {path.parent}.", "Make it first, or choose another place.")
+    is_new_file = path is not None and not path.exists()
+    try:
+        with database.writing():
+            database.open_schema(create=True)
+            others = Store.all_in(database)
+            if any(plain(other.title) == plain(title) for other in others) and not path:
+                raise Refusal(f"{database.name} already has a campaign called {title}.", "Choose another title.")
+            if path and others and (not may_share_a_file or any(plain(o.title) == plain(title) for o in others)):
+                raise _taken(database.name)
+            yield Store.create(database, uid, title)
+    except BaseException:
+        database.close()
+        if is_new_file and path and path.exists() and not path.stat().st_size:
+            path.unlink()
+        raise
+
+
+def _taken(name: str) -> Refusal:
+    return Refusal(
+        f"{name} already holds a campaign, and nothing ever overwrites one.",
+        "Start the new one in another folder, or in another file with --ledger NAME.wyrd.",
+    )

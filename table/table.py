@@ -1,0 +1,92 @@
+"""The table: one line of words in, one reply out. Every interface goes through here."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from getpass import getuser
+
+from ledger.refusal import BadUsage
+from ledger.store import Store
+from rules.campaign import Campaign
+from table import ledgers
+from table.catalogue import VERBS
+from table.reply import Reply
+from table.text import Line
+from table.verbs import play
+from table.words import grammar
+from table.words.forms import request_type, unknown_verb
+from table.words.lines import checked
+
+Ask = Callable[[str, Sequence[Line]], str]
+"""Shows some lines, puts a question, and gives the answer."""
+
+
+class Table:
+    def __init__(self, address: str | None = None, title: str | None = None, author: str | None = None) -> None:
+        self.address = address
+        self.title = title
+        self.author = author or _login()
+        self.ask: Ask | None = None
+        """Set where there is someone to ask."""
+        self.request_key = ""
+        """Stored with the next write, so that a bot's retry can be recognised."""
+        self._campaign: Campaign | None = None
+        self._holding: ExitStack | None = None
+
+    def run(self, words: Sequence[str]) -> Reply:
+        flags_end = words.index("--") if "--" in words else len(words)
+        words = checked([word for i, word in enumerate(words) if word != "--json" or i > flags_end])
+        if not words:
+            raise BadUsage("There is no verb on that line.", "`help` lists them.")
+        verb, *rest = words
+        verb = verb.lower()
+        if verb in ("help", "--help") or {"--help", "-h"} & set(words[:flags_end]):
+            from table.words.help import help_for
+
+            return help_for(rest[0].lower() if verb == "help" and rest else verb)
+        if verb not in VERBS:
+            raise unknown_verb(verb)
+        request = request_type(verb, rest)
+        if request is None:
+            return play.play(self, verb, rest)
+        return grammar.parse(verb, rest, request).run(self)
+
+    @property
+    def campaign(self) -> Campaign:
+        if self._campaign is None:
+            self._campaign = Campaign(ledgers.choose(ledgers.open_database(self.address), self.title))
+        if self._holding and not self._campaign.is_writing:
+            self._holding.enter_context(self._campaign.writing())
+        return self._campaign
+
+    @contextmanager
+    def creating(self, uid: str, title: str) -> Iterator[Campaign]:
+        """Sit down at a new campaign. If the block fails, the campaign never was."""
+        with ExitStack() as stack:
+            self.close()
+            store: Store = (self._holding or stack).enter_context(
+                ledgers.creating(self.address, uid, title, may_share_a_file=bool(self.title))
+            )
+            (self._holding or stack).push(lambda failed, *_: self.close() if failed else None)
+            self._campaign = Campaign(store)
+            yield self.campaign
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Make all the lines run in this block one transaction. No one can be asked anything inside it."""
+        ask, self.ask = self.ask, None
+        try:
+            with ExitStack() as self._holding:
+                yield
+        finally:
+            self.ask, self._holding = ask, None
+
+    def close(self) -> None:
+        if self._campaign and not self._campaign.store.database.is_writing:
+            self._campaign.store.database.close()
+        self._campaign = None
+
+
+def _login() -> str:
+    with suppress(OSError, KeyError):
+        return getuser()
+    return "GM"

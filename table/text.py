@@ -1,0 +1,54 @@
+"""Lines of plain text, each with a tone. A terminal colours them; a page gives them a class."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+from unicodedata import east_asian_width
+
+Tone = Literal["", "title", "faint", "good", "warn", "harm"]
+
+# Control codes, line separators and direction overrides: any could redraw or reorder the screen.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Line(NamedTuple):
+    text: str = ""
+    tone: Tone = ""
+    lead: str = ""
+    """An entry's number or a label. The text hangs beside it."""
+
+
+def inert(text: str) -> str:
+    """Text that a terminal can only show."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def wrapped(line: Line, width: int) -> Iterator[tuple[str, str]]:
+    """The lead and text of each row on the screen."""
+    lead, text = inert(line.lead), inert(line.text)
+    room = max(20, width - len(lead))
+    if not text.isascii() and any(east_asian_width(letter) in "WF" for letter in text):
+        import wcwidth
+
+        rows = wcwidth.wrap(text, room)
+    else:
+        rows = [text] if len(text) <= room else textwrap.wrap(text, room, break_on_hyphens=False)
+    for row in rows:
+        yield lead, row
+        lead = " " * len(lead)
+
+
+def bar(share: float, cells: int) -> str:
+    """Never empty while anything is left, and never full while anything is lost."""
+    filled = 0 if share <= 0 else cells if share >= 1 else min(cells - 1, max(1, round(share * cells)))
+    return "█" * filled + "░" * (cells - filled)
+
+
+def signed(number: int) -> str:
+    """A term of a sum, such as ` + 2`, or nothing for 0."""
+    return f" {'+' if number > 0 else '-'} {abs(number)}" if number else ""
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?")) else f"{text}."

@@ -1,0 +1,159 @@
+"""`log`, `replay` and `disputes`: reading the story."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+from projections import moments as story_moments
+from projections import versions
+from projections.journal import START, Journal
+from projections.names import pick_text
+from projections.passages import Passage
+from projections.story import END
+from rules.fields import Kind, Option, Positive
+from table.catalogue import VERBS
+from table.reply import Data, Reply
+from table.text import Line
+from table.verbs.show import Anyone
+from table.views import entries
+from table.views.narration import numbered, tell
+from table.views.report import Report
+from table.views.search import EVERY_LINE, Search
+from table.words import moments
+from table.words.forms import Reading
+
+if TYPE_CHECKING:
+    from table.table import Table
+
+KINDS = {name: name for name in VERBS if not VERBS[name].home or name in entries.DEEDS}
+KINDS |= {"import": "import", "import-roll": "import-roll"}
+
+Session = Annotated[Positive | None, Option("Only this session.", "N")]
+
+
+class Log(Reading):
+    """The latest entries, in story order. Struck and amended ones stay, with who, when and why.
+
+    wyrdlog log Mira --field doom
+    wyrdlog log --session 3 --kind hit --grep troll
+    wyrdlog log --entry 14
+    """
+
+    name: Anyone = ""
+    session: Session = None
+    kind: Annotated[str, Option("Only this verb.", "VERB", words=KINDS)] = ""
+    field: Annotated[str, Option("Only what changed this key of a sheet.", "FIELD")] = ""
+    grep: Annotated[str, Option("Only entries whose telling has this text.", "TEXT")] = ""
+    last: Annotated[Positive, Option("How many.", "N", name="-n")] = 20
+    all: Annotated[bool, Option("Every one that matches.")] = False
+    entry: Annotated[int | None, Option("One entry in full: its dice and every version.", "N", Kind.ENTRY)] = None
+
+    def run(self, table: "Table") -> Reply:
+        journal = table.campaign.journal(self.players)
+        if self.entry:
+            passage = journal.passage(self.entry)
+            return Reply(lambda: {"entries": [entries.data(journal, passage)]}, lambda: _in_full(journal, passage))
+        search = self.search(journal)
+        is_whole = self.all or (self.session and "last" not in self.model_fields_set)
+
+        def found() -> Iterable[Passage]:
+            return search.forwards() if is_whole else reversed(list(islice(search.backwards(), self.last)))
+
+        return Reply(lambda: _listing(journal, found()), lambda: _lines(search, found()))
+
+    def search(self, journal: Journal) -> Search:
+        who = journal.find(self.name) if self.name else None
+        first, last = story_moments.of_session(journal.story, self.session) if self.session else (START, END)
+        state = journal.state()
+        keys = {key for sheet in ([who] if who else journal.sheets(state)) for key in sheet.facts(state.rules)}
+        field = self.field and pick_text(
+            self.field.replace("-", "_"), sorted(keys), "key on a sheet called", "Add a character first."
+        )
+        return Search(journal, who.id if who else "", self.kind, field, self.grep, first, last)
+
+
+def _listing(journal: Journal, passages: Iterable[Passage]) -> Data:
+    return {"entries": [entries.data(journal, passage) for passage in passages]}
+
+
+def _lines(search: Search, passages: Iterable[Passage]) -> Iterator[Line]:
+    sitting = None
+    for passage in passages:
+        day = entries.local_time(passage.entry.at).split()[0]
+        if sitting != (sitting := (day, passage.entry.author)):
+            yield Line(f"{day}, recorded by {passage.entry.author}", "faint")
+        changes = [Line(text, "title") for text in search.changed(passage)] if search.field else []
+        yield from numbered(passage.number, [*changes, *entries.body(search.journal, passage)])
+    if sitting is None:
+        yield Line("No entry matches.", "faint")
+
+
+def _in_full(journal: Journal, passage: Passage) -> Iterator[Line]:
+    entry, story = passage.entry, journal.story
+    yield Line(f"Recorded by {entry.author}, {entries.local_time(entry.at)}", "faint")
+    yield from numbered(entry.number, [*entries.body(journal, passage, EVERY_LINE), *entries.dice_in_full(passage)])
+    for version in passage.versions[:-1]:
+        if version.stands and version.origin == version.entry:
+            then = Journal(story.as_recorded(version.entry), journal.for_players)
+            for earlier in then.forwards(first=version.position, last=version.position):
+                yield Line(f"As it stood at entry {version.entry}:", "title")
+                yield from numbered(entry.number, tell(earlier.steps))
+    if entry.corrects and not journal.for_players:
+        before, after = story.as_recorded(entry.number - 1), story.as_recorded(entry.number)
+        given = versions.given_by_entry(story.store, entry)
+        yield from Report(entry.number, given, before, after, (before.state(), after.state())).lines(in_full=True)
+
+
+class Replay(Reading):
+    """The corrected story from its start, each change with its before and after.
+
+    wyrdlog replay --from s3 --to s3
+    wyrdlog replay Mira --from 12 --step
+    """
+
+    name: Anyone = ""
+    start: moments.From = ""
+    to: Annotated[str, Option("End with an entry, a session or a date.", "MOMENT", Kind.MOMENT)] = ""
+    step: Annotated[bool, Option("Wait for Enter after each entry.")] = False
+
+    def run(self, table: "Table") -> Reply:
+        journal = table.campaign.journal(self.players)
+        search = Search(
+            journal,
+            journal.find(self.name).id if self.name else "",
+            first=moments.stretch(self.start, journal.story).first if self.start else START,
+            last=moments.stretch(self.to, journal.story).last if self.to else END,
+        )
+
+        def played() -> Iterator[Passage]:
+            return (passage for passage in search.forwards() if passage.steps)
+
+        def lines() -> Iterator[Line]:
+            passage = None
+            for passage in played():
+                yield from numbered(passage.number, tell(passage.steps))
+                if self.step and table.ask and table.ask("[Enter for the next, q to stop]", []).lower() == "q":
+                    return
+            if passage is None:
+                yield Line("Nothing happened in that stretch.", "faint")
+
+        return Reply(lambda: _listing(journal, played()), lines)
+
+
+class Disputes(Reading):
+    """Each ruling that is still in question, with its grounds.
+
+    wyrdlog disputes
+    """
+
+    def run(self, table: "Table") -> Reply:
+        journal = table.campaign.journal(self.players)
+        disputed = [journal.passage(place) for place in journal.disputes]
+
+        def lines() -> Iterator[Line]:
+            for passage in disputed:
+                yield from numbered(passage.number, entries.body(journal, passage))
+            settle = "Settle one with `wyrdlog uphold N`, `undo N` or `amend N`."
+            yield Line(settle if disputed else "Nothing is in dispute.", "faint")
+
+        return Reply(lambda: {"open": list(journal.disputes), **_listing(journal, disputed)}, lines)

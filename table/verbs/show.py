@@ -1,0 +1,80 @@
+"""`show`, and `rule` with nothing to change."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from projections.journal import Journal
+from projections.story import END
+from rules.command import members
+from rules.common.house import HOUSE_RULES
+from rules.fields import Kind, Option, Word
+from table.reply import Reply
+from table.text import Line
+from table.views import sheets
+from table.words import moments, values
+from table.words.forms import Reading
+
+if TYPE_CHECKING:
+    from table.table import Table
+
+Anyone = Annotated[str, Word("NAME", Kind.ANYONE)]
+
+
+class Show(Reading):
+    """One sheet, several (Mira,Bo or party), or everyone at a glance.
+
+    wyrdlog show Mira
+    wyrdlog show --at s3
+    wyrdlog show Mira --at 14 --as-recorded
+    """
+
+    name: Anyone = ""
+    at: Annotated[str, Option("Just after an entry, a session (s3) or a date.", "MOMENT", Kind.MOMENT)] = ""
+    as_recorded: Annotated[bool, Option("As the ledger said then, before any later correction.")] = False
+
+    def run(self, table: "Table") -> Reply:
+        journal = table.campaign.journal(self.players)
+        if self.at and self.as_recorded:
+            then = Journal(journal.story.as_recorded(moments.last_entry(self.at, journal.story)), self.players)
+            state = then.state()
+        else:
+            position = moments.stretch(self.at, journal.story).last if self.at else END
+            state = journal.state(position)
+        heading = [Line(f"At {self.at}{', as recorded then' * self.as_recorded}:", "faint")] * bool(self.at)
+
+        chosen = journal.sheets(state)
+        if self.name and not values.is_group(self.name, state):
+            who = journal.find(self.name, state if self.at else None)
+            retired = who.id not in state.characters
+            heading += [Line("Retired; as last seen:", "faint")] * retired
+            return Reply(
+                lambda: who.facts(state.rules) | {"retired": retired},
+                lambda: [*heading, *sheets.sheet(who, state)],
+            )
+        if self.name:
+            visible = state.fork()
+            visible.characters = {who.id: who for who in chosen}
+            chosen = [state.characters[id] for id in members(visible, values.names(self.name, visible))]
+        return Reply(
+            lambda: {
+                "title": state.title,
+                "session": state.session,
+                "in_session": state.in_session,
+                "clock": state.clock,
+                "characters": [who.facts(state.rules) for who in chosen],
+            },
+            lambda: (
+                [*heading, *(line for who in chosen for line in sheets.sheet(who, state))]
+                if self.name
+                else [*heading, *sheets.party(chosen, state)]
+            ),
+        )
+
+
+class Rules(Reading):
+    def run(self, table: "Table") -> Reply:
+        rules, lines = table.campaign.state.rules, []
+        for key, value in rules.items():
+            rule = HOUSE_RULES[key]
+            others = " or ".join(other for other in rule.values if other != value)
+            lines.append(Line(f"{rule.meaning} (or {others}).", lead=f"{key}={value}".ljust(28)))
+        return Reply.of({"rules": rules}, *lines)

@@ -1,0 +1,92 @@
+"""`verify` and `rebuild`."""
+
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+from ledger.refusal import BadUsage, Damaged, Refusal, counted
+from projections.story import Story
+from projections.verify import Fault, check_caches, walk_chain
+from rules.campaign import Campaign
+from rules.fields import Option
+from table.reply import Reply
+from table.text import Line
+from table.words.forms import Reading
+
+if TYPE_CHECKING:
+    from table.table import Table
+
+FAULTS_LISTED = 20
+
+
+class Verify(Reading):
+    """Every entry against its hash, and the caches against a full replay. A bad cache is rebuilt.
+    Only a hash kept elsewhere can show that the end was cut off, or the whole chain rewritten.
+
+    wyrdlog verify
+    wyrdlog verify --head 3f9a1c07be55
+    """
+
+    head: Annotated[str, Option("A hash noted earlier, which must be in the chain.", "HASH")] = ""
+
+    def run(self, table: "Table") -> Reply:
+        noted = self.head.lower()
+        if noted and not re.fullmatch("[0-9a-f]{8,64}", noted):
+            raise BadUsage(f"'{self.head}' is not a head hash.", "Give at least its first 8 characters.")
+        campaign = table.campaign
+        head, faults, noted_at = campaign.store.head(), [], 0
+        for link in walk_chain(campaign.store, head.number):
+            if isinstance(link, Fault):
+                faults.append(link)
+            elif noted and link.hash.hex().startswith(noted):
+                noted_at = link.number
+        found = {"entries": head.number, "head": head.hash.hex()}
+        problems = [f"Entry {fault.entry} {fault.what}." for fault in faults]
+        if noted and not noted_at:
+            problems.append(f"No sound entry has the hash {noted}: the end was cut off, or the chain rewritten.")
+        if problems:
+            hint = "Restore a backup, or keep all that is sound with `wyrdlog export saved.jsonl`."
+            data = found | {"ok": False, "events": None, "error": problems[0], "hint": hint}
+            more = [f"... and {len(problems) - FAULTS_LISTED:,} more."] * (len(problems) > FAULTS_LISTED)
+            lines = [Line(text, "harm") for text in [*problems[:FAULTS_LISTED], *more]]
+            return Reply.of(data | {"faults": [fault._asdict() for fault in faults]}, *lines, Line(hint), exit_status=1)
+
+        events, healed = _check_or_heal(campaign, Story(campaign.store, head.number))
+        return Reply.of(
+            found | {"ok": True, "events": events, "healed": healed, "faults": []},
+            Line(f"Sound: {counted(head.number, 'entry', 'entries')}, {counted(events, 'event')}.", "good"),
+            *[Line("A cache disagreed with the entries, and has been rebuilt.", "warn")] * healed,
+            *[Line(f"The hash that you noted is that of entry {noted_at}.", "good")] * bool(noted_at),
+            Line(head.hash.hex(), lead="Head: "),
+        )
+
+
+def _check_or_heal(campaign: Campaign, story: Story) -> tuple[int, bool]:
+    with suppress(Damaged):  # the chain is sound, so any damage is in a cache
+        if (events := check_caches(story)) is not None:
+            return events, False
+        if campaign.store.head().number != story.head:  # someone's correction replaced caches under us
+            with campaign.writing():
+                if check_caches(campaign.story) is not None:
+                    return story.replay()[1], False
+    try:
+        return campaign.rebuild()[1], True
+    except Refusal as refusal:
+        raise Refusal(f"The entries are sound, but a cache needs rebuilding. {refusal.cause}", refusal.hint) from None
+
+
+class Rebuild(Reading):
+    """Caches are disposable: this drops them all and folds the whole story. No entry is touched.
+
+    wyrdlog rebuild
+    """
+
+    def run(self, table: "Table") -> Reply:
+        story, events = table.campaign.rebuild()
+        return Reply.of(
+            {"entries": story.head, "events": events},
+            Line(
+                f"Rebuilt from {counted(story.head, 'entry', 'entries')} and {counted(events, 'event')}.",
+                "good",
+            ),
+        )

@@ -1,0 +1,1 @@
+"""From the story to lines that people read, on a terminal or a page."""

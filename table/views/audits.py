@@ -1,0 +1,131 @@
+"""An audit, told as a story that settles an argument."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ledger.events import Tested
+from ledger.events.core import Rolled
+from ledger.refusal import counted, entries_listed
+from projections.journal import Journal
+from projections.passages import Passage
+from rules.audit import Audit, concerns
+from rules.odds import Odds
+from table.reply import Data
+from table.text import Line
+from table.views import entries
+from table.views.narration import numbered
+
+LINES_A_STEP = 20
+
+
+class Told(NamedTuple):
+    number: int
+    lines: list[Line]
+    is_decisive: bool
+    without: Odds | None
+
+
+def percent(odds: Odds) -> str:
+    figure = float(odds.chance) * 100
+    if odds.samples:
+        return f"about {figure:.0f}%"
+    if 0 < figure < 0.05 or 99.95 <= figure < 100:
+        return "under 0.1%" if figure < 1 else "over 99.9%"
+    return f"{figure:.1f}".removesuffix(".0") + "%"
+
+
+def cause(audit: Audit) -> str:
+    who, how, passage = audit.trail.death
+    life = f" (life {who.life})" * (who.life > 1)
+    text = f"{who.name}{life} died in entry {passage.number}: {how.removesuffix('.')}"
+    for later in audit.trail.aftermath:
+        if (now := later.after.characters.get(who.id)) and now.lost:
+            return f"{text}; and was lost for good in entry {later.number}."
+    return f"{text}."
+
+
+def steps(journal: Journal, audit: Audit) -> Iterator[Told]:
+    """The chain, the other rolls by or against them, what was struck among those, and the Doom save."""
+    trail, id = audit.trail, audit.trail.death.who.id
+    chain = {passage.number for passage in trail.chain}
+    for whole in [*trail.span, *trail.aftermath]:
+        if (whole.number in chain or _is_worth_telling(whole, id)) and (passage := journal.seen(whole)):
+            lines = entries.body(journal, passage, LINES_A_STEP, _margins(audit, whole, passage))
+            lines.append(Line(f"Recorded by {passage.entry.author}, {entries.local_time(passage.entry.at)}.", "faint"))
+            yield Told(whole.number, lines, whole.number in audit.decisive, audit.without.get(whole.number))
+
+
+def _is_worth_telling(passage: Passage, id: str) -> bool:
+    if not passage.versions or not concerns(passage.version, id):
+        return False
+    return len(passage.versions) > 1 or any(isinstance(event, Rolled) for event in passage.events)
+
+
+def _margins(audit: Audit, whole: Passage, passage: Passage) -> dict[int, str]:
+    name = audit.trail.death.who.name
+    saving = [whole.events[step].veiled() for place, step in audit.saving if place == whole.number]
+    margins = {}
+    for index, event in enumerate(passage.events):
+        if isinstance(event, Tested):
+            gap, way = abs(event.total - event.target), "more" if event.total < event.target else "less"
+            if event.success:
+                margins[index] = f" {gap} to spare." if gap else " Nothing to spare."
+            elif event.veiled() in saving:
+                margins[index] = f" {'One' if gap == 1 else gap} {way} and {name} lives."
+            else:
+                margins[index] = f" Missed by {gap}." * (gap > 0)
+    return margins
+
+
+def weight(told: Told, name: str) -> str:
+    verdict = f"Decisive: without it, {name} lives. " * told.is_decisive
+    return verdict + (f"Chance of death without it: {percent(told.without)}." if told.without else "")
+
+
+def verdicts(audit: Audit) -> list[str]:
+    first, fatal = audit.trail.span[0].number, audit.trail.death.passage.number
+    odds, name = audit.odds, audit.trail.death.who.name
+    fraction = f" ({odds.chance})" * (odds.chance.denominator < 10**8 and 0 < odds.chance < 1)
+    how = f", estimated from {counted(odds.samples, 'trial')}" if odds.samples else f"{fraction}, exactly"
+    return [
+        f"Decisive: {entries_listed(audit.decisive)}."
+        if audit.decisive
+        else f"No one entry was decisive: striking any alone would not surely have saved {name}.",
+        f"With every die {f'from entry {first} to' if first != fatal else 'of entry'} {fatal} rolled afresh, "
+        f"the chance of this death was {percent(odds)}{how}.",
+    ]
+
+
+def lines(journal: Journal, audit: Audit) -> Iterator[Line]:
+    yield Line(cause(audit), "title")
+    yield Line()
+    for told in steps(journal, audit):
+        verdict = weight(told, audit.trail.death.who.name).strip()
+        yield from numbered(
+            told.number, [*told.lines, *[Line(verdict, "title" if told.is_decisive else "")] * bool(verdict)]
+        )
+    yield Line()
+    yield from (Line(text, "title") for text in verdicts(audit))
+
+
+def data(journal: Journal, audit: Audit) -> Data:
+    who, _, fatal = audit.trail.death
+    return {
+        "name": who.name,
+        "life": who.life,
+        "cause": cause(audit),
+        "fatal": fatal.number,
+        "chain": [passage.number for passage in audit.trail.chain],
+        "decisive": audit.decisive,
+        "death_chance": float(audit.odds.chance),
+        "exact": not audit.odds.samples,
+        "fraction": None if audit.odds.samples or audit.odds.chance.denominator > 10**100 else str(audit.odds.chance),
+        "without": {
+            place: {"death_chance": float(odds.chance), "exact": not odds.samples}
+            for place, odds in audit.without.items()
+        },
+        "steps": [
+            {"entry": told.number, "text": "\n".join(line.text for line in told.lines)}
+            for told in steps(journal, audit)
+        ],
+    }

@@ -1,0 +1,131 @@
+"""Entries as a log shows them: what happened, and what has been ruled on it since."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from ledger.entry import Entry
+from ledger.events.codec import decode, spelled_out
+from ledger.events.history import Redid, Rewritten, Undid
+from ledger.refusal import entries_listed, listed
+from projections.journal import Journal
+from projections.passages import Passage
+from projections.players import named_by
+from projections.versions import Version
+from rules.dice import keyed
+from table.reply import Data
+from table.text import Line, sentence
+from table.views import sheets
+from table.views.narration import abridged, dice_line, dice_of, die_text, tell
+from table.words.spelling import spell
+
+LINES_IN_A_LOG = 12
+DEEDS = {"undo": "struck", "redo": "reinstated", "amend": "amended", "insert": "inserted"}
+
+
+def local_time(at: str) -> str:
+    return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}"
+
+
+def body(
+    journal: Journal, passage: Passage, most: int = LINES_IN_A_LOG, remarks: dict[int, str] | None = None
+) -> list[Line]:
+    """An entry's lines, without its number."""
+    why = [Line(f"Why: {passage.entry.why}", "faint")] if passage.entry.why else []
+    if not passage.versions:
+        return [Line(correction_text(passage.entry), "faint"), *why]
+    version = passage.version
+    if version.stands:
+        told = tell(passage.steps, remarks or {}) or [Line(f"{spell(version, passage.before)}: nothing changes.")]
+        lines = [*abridged(told, most, passage.number), *dice_line(dice_of(passage))]
+    else:
+        lines = [Line(f"[{version.standing}] {spell(version, passage.before)}", "faint")]
+    return [*lines, *([] if passage.entry.corrects else why), *rulings(journal, passage)]
+
+
+def correction_text(entry: Entry) -> str:
+    events = decode(entry.events)
+    if isinstance(events[0], Undid | Redid):
+        return f"Entry {events[0].entry} is {'undone' if isinstance(events[0], Undid) else 'redone'}."
+    named = named_by(entry.number, events)
+    if entry.verb == "insert":
+        path = next(event.path for event in events if isinstance(event, Rewritten) and event.path[-1] == entry.number)
+        text = f"Something forgotten is inserted before entry {path[-2]}."
+    else:
+        text = f"{entries_listed(named).capitalize()} {'is' if len(named) == 1 else 'are'} {DEEDS[entry.verb]}."
+    others = [event for event in events if isinstance(event, Rewritten) and event.ruled != entry.number]
+    for word, standing in (("Revised", "stands"), ("Lapsed", "lapsed")):
+        if places := [event.path[-1] for event in others if event.standing == standing]:
+            text += f" {word}: {listed(places)}."
+    return text
+
+
+def rulings(journal: Journal, passage: Passage) -> Iterator[Line]:
+    """Each change to a place, oldest first, and any open dispute."""
+    earlier: list[Version | None] = [None, *passage.versions]
+    for was, version in zip(earlier, passage.versions, strict=False):
+        if was is None and len(version.path) == 1:
+            continue
+        by = journal.signature(version.entry)
+        text = f"{_deed(was, version, by)} by {by.author}, {local_time(by.at)} (entry {by.number})"
+        text = sentence(text + f": {by.why}" * bool(by.why))
+        if was and version.stands and version.ruled == version.entry and by.verb == "amend":
+            text += f" Before: {_difference(was, version, passage)}"
+        yield Line(f"{text} {version.reason}".strip(), "faint")
+    if dispute := journal.disputes.get(passage.number):
+        by = journal.signature(dispute)
+        yield Line(f"In dispute, by {by.author} (entry {dispute}): {by.why}", "warn")
+
+
+def _deed(was: Version | None, version: Version, by: Entry) -> str:
+    if version.standing == "undone":
+        return "Undone"
+    if version.origin != version.entry:
+        return "Put back as it was"
+    if version.ruled == version.entry:
+        return DEEDS[by.verb].title()
+    if not version.stands:
+        return "Lapsed after a correction"
+    return "Revised after a correction" if was and was.stands else "Revived after a correction"
+
+
+def _difference(was: Version, now: Version, passage: Passage) -> str:
+    dice = keyed(decode(now.events))
+    changed = [die_text(die) for key, die in keyed(decode(was.events)).items() if dice.get(key, die).face != die.face]
+    return spell(was, passage.before, passage.after) + f", with {listed(changed)}" * bool(changed)
+
+
+def dice_in_full(passage: Passage) -> Iterator[Line]:
+    names = {id: who.name for state in (passage.before, passage.after) for id, who in state.characters.items()}
+    for number, die in enumerate(dice_of(passage), 1):
+        whose = f"{names[die.who]}'s " if die.who in names else ""
+        how = ("typed" if die.typed else "rolled") + " at a correction" * die.late
+        yield Line(
+            f"{die_text(die)}: {whose}{die.purpose.split()[0].replace('-', ' ')}, {how}",
+            "faint",
+            f"Die {number}: ",
+        )
+
+
+def data(journal: Journal, passage: Passage) -> Data:
+    entry, states = passage.entry, (passage.before, passage.after)
+    found: Data = {"entry": entry.number, "at": entry.at, "by": entry.author, "why": entry.why}
+    found["text"] = "\n".join(line.text for line in body(journal, passage))
+    if not passage.versions:
+        return found | {
+            "verb": entry.verb,
+            "standing": "correction",
+            "names": named_by(entry.number, decode(entry.events)),
+        }
+    return found | {
+        "verb": passage.version.verb.rpartition(".")[2],
+        "command": spell(passage.version, *states),
+        "standing": passage.version.standing,
+        "disputed": passage.number in journal.disputes,
+        "events": [spelled_out(event) for event in passage.events],
+        "dice": [{"die": number, **die.model_dump()} for number, die in enumerate(dice_of(passage), 1)],
+        "changes": sheets.changes(*states),
+        "versions": [
+            {"entry": version.entry, "standing": version.standing, "command": spell(version, *states)}
+            for version in passage.versions
+        ],
+    }

@@ -1,0 +1,122 @@
+"""An entry's events as sentences. Each kind of event registers how it is told."""
+
+from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
+from typing import Any, NamedTuple, TypeVar
+
+from ledger import notation
+from ledger.duration import spoken
+from ledger.events import Event
+from ledger.events.core import Rolled, TimePassed, TimersRan
+from projections.passages import Passage, Step
+from projections.state import State
+from rules.command import source_in_words
+from table.text import Line, Tone
+
+Teller = TypeVar("Teller", bound=Callable[[Any, "Moment"], str])
+
+GRAVITY: tuple[Tone, ...] = ("", "faint", "title", "good", "warn", "harm")
+MOST_DICE_SHOWN = 16
+
+
+class Moment(NamedTuple):
+    """What a teller may know: the character before and after the event, and who else was there."""
+
+    was: Any
+    now: Any
+    before: State
+    after: State
+
+    @property
+    def name(self) -> str:
+        return str((self.now or self.was).name) if self.now or self.was else ""
+
+    def name_of(self, id: str, otherwise: str = "someone") -> str:
+        return self.before.characters[id].name if id in self.before.characters else otherwise
+
+    def source(self, event: Any) -> str:
+        return f" by {source_in_words(event.by, self.name_of(event.by, event.source))}" if event.source else ""
+
+
+class _Telling(NamedTuple):
+    tell: Callable[[Any, Moment], str]
+    tone: Tone
+    runs_on: bool
+
+
+_TELLINGS: dict[type[Event], _Telling] = {}
+
+
+def tells(kind: type[Event], tone: Tone = "", runs_on: bool = False) -> Callable[[Teller], Teller]:
+    """`runs_on` continues the line before. An event with no teller is bookkeeping, and passes in silence."""
+
+    def register(tell: Teller) -> Teller:
+        _TELLINGS[kind] = _Telling(tell, tone, runs_on)
+        return tell
+
+    return register
+
+
+_loaded: set[str] = set()
+
+
+def _telling(event: Event) -> _Telling | None:
+    room = event.tag.rpartition(".")[0] or "core"
+    if room not in _loaded:
+        import_module(f"table.games.{room}")
+        _loaded.add(room)
+    return _TELLINGS.get(type(event))
+
+
+def tell(steps: Iterable[Step], remarks: Mapping[int, str] = {}) -> list[Line]:
+    """`remarks` are added to the telling of the steps with those indexes."""
+    lines: list[Line] = []
+    subject, when, length = "", "", 0
+    elapsed: dict[str, int] = {}
+    for index, (event, before, after) in enumerate(steps):
+        if type(event) is TimePassed:
+            length = event.seconds
+        elif type(event) is TimersRan:
+            elapsed[event.who] = elapsed.get(event.who, 0) + event.seconds
+            when, subject = f"After {spoken(elapsed[event.who])}: " * (elapsed[event.who] < length), ""
+        telling = _telling(event)
+        moment = Moment(before.characters.get(event.who), after.characters.get(event.who), before, after)
+        if telling is None or not (text := telling.tell(event, moment)):
+            continue
+        text += remarks.get(index, "")
+        if telling.runs_on and lines and event.who == subject:
+            lines[-1] = Line(f"{lines[-1].text} {text}", max(lines[-1].tone, telling.tone, key=GRAVITY.index))
+            continue
+        if event.who != subject and moment.name not in text:
+            text = f"{moment.name}: {text}"
+        lines.append(Line(when * (event.who in elapsed) + text, telling.tone))
+        subject, when = event.who, ""
+    return lines
+
+
+def die_text(die: Rolled) -> str:
+    return f"{notation.die_name(die.sides)} {notation.face_name(die.sides, die.face)}"
+
+
+def dice_of(passage: Passage) -> list[Rolled]:
+    return [event for event, _, _ in passage.steps if type(event) is Rolled]
+
+
+def dice_line(dice: list[Rolled]) -> list[Line]:
+    """Numbered as `amend --die` counts them."""
+    shown = [f"({number}) {die_text(die)}" for number, die in enumerate(dice[:MOST_DICE_SHOWN], 1)]
+    more = f", and {len(dice) - len(shown):,} more" * (len(dice) > len(shown))
+    return [Line(f"Dice: {', '.join(shown)}{more}", "faint")] if dice else []
+
+
+def numbered(number: int, lines: Iterable[Line]) -> list[Line]:
+    """Lines hung beside their entry's number."""
+    lead = f"{number:<2}  "
+    return [line._replace(lead=(" " * len(lead) if i else lead) + line.lead) for i, line in enumerate(lines)]
+
+
+def abridged(lines: list[Line], most: int, number: int) -> list[Line]:
+    if len(lines) <= most:
+        return lines
+    gap = Line(f"... {len(lines) - most + 1:,} more lines: `wyrdlog log --entry {number}` has them all ...", "faint")
+    return [*lines[: most // 2], gap, *lines[-((most - 1) // 2) :]]

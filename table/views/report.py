@@ -1,0 +1,128 @@
+"""The report of a correction: what the GM reads out to the table."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ledger.events import Harmed
+from ledger.events.codec import decode
+from ledger.events.core import Rolled
+from ledger.refusal import counted, entries_listed, listed
+from projections import topics
+from projections.passages import Passage, Reader
+from projections.state import State
+from projections.story import Story
+from projections.versions import Version
+from rules.dice import keyed
+from table.reply import Data
+from table.text import Line
+from table.views import sheets
+from table.views.narration import abridged, die_text, numbered, tell
+from table.words.spelling import spell
+
+ENTRIES_TOLD = 8
+LINES_AN_ENTRY = 8
+
+
+class Report(NamedTuple):
+    number: int
+    versions: Sequence[Version]
+    before: Story
+    after: Story
+    states: tuple[State, State] | None
+    """Today's state in each story, unless an owed die leaves that open."""
+
+    @property
+    def named(self) -> list[Version]:
+        return [version for version in self.versions if version.ruled == self.number]
+
+    def others(self, stands: bool) -> list[Version]:
+        return [version for version in self.versions if version.ruled != self.number and version.stands == stands]
+
+    def data(self) -> Data:
+        return {
+            "named": [version.place for version in self.named],
+            "revised": [version.place for version in self.others(stands=True)],
+            "lapsed": [version.place for version in self.others(stands=False)],
+            "reasons": {version.place: version.reason for version in self.others(stands=False)},
+            "sheets": sheets.changes(*self.states) if self.states else {},
+        }
+
+    def lines(self, in_full: bool) -> Iterator[Line]:
+        told = self.versions if in_full else self.versions[:ENTRIES_TOLD]
+        earlier = {passage.number: passage for passage in Reader(self.before).places(told)}
+        for now in Reader(self.after).places(told):
+            yield from numbered(now.number, self.entry(earlier.get(now.number), now, in_full))
+        if untold := self.versions[len(told) :]:
+            yield from self.summary(untold)
+        harmful = [version.place for version in self.others(stands=False) if _carried_harm(version)]
+        if harmful:
+            yield Line(
+                f"Careful: the harm in {entries_listed(harmful)} now falls on "
+                f"no one. If it still happened, say how with `wyrdlog amend {harmful[0]}`.",
+                "harm",
+            )
+        if self.states:
+            yield from sheet_changes(*self.states)
+
+    def entry(self, was: Passage | None, now: Passage, in_full: bool) -> Iterator[Line]:
+        version, states = now.version, (now.before, now.after, *([was.before] if was else []))
+        command = spell(version, *states)
+        if not version.stands:
+            yield Line(f"{version.standing.title()}: {command}. {version.reason}".strip(), "title")
+        elif was is None or was.version.is_out:
+            yield Line(f"{'Reinstated' if was else 'Inserted'}: {command}", "title")
+        elif version.ruled == self.number:
+            yield Line(f"Amended: {command}", "title")
+        else:
+            yield Line(f"{'Revised' if was.version.stands else 'Revived'}: {command}", "title")
+            yield from _because(was, now)
+        for label, passage in (("was: ", was), ("now: ", now)):
+            told = tell(passage.steps) if passage else []
+            for i, line in enumerate(told if in_full else abridged(told, LINES_AN_ENTRY, now.number)):
+                yield Line(line.text, line.tone if passage is now else "faint", " " * len(label) if i else label)
+        yield from _dice(was, now)
+
+    def summary(self, untold: Sequence[Version]) -> Iterator[Line]:
+        lapsed = [version for version in untold if version.standing == "lapsed"]
+        for version in lapsed[:ENTRIES_TOLD]:
+            yield from numbered(version.place, [Line(f"Lapsed: {version.reason}")])
+        if rest := [version.place for version in untold if version not in lapsed[:ENTRIES_TOLD]]:
+            yield Line(f"{counted(len(rest), 'more entry changes', 'more entries change')}: {listed(rest)}.")
+        where = "Add --full" if self.after.supposed else f"`wyrdlog log --entry {self.number}`"
+        yield Line(f"{where}{' to see' if self.after.supposed else ' shows'} every one.", "faint")
+
+
+def sheet_changes(before: State, after: State) -> Iterator[Line]:
+    changed = sheets.changes(before, after)
+    yield Line("The sheets today, before -> after:" if changed else "No sheet is different today.", "title")
+    for name, facts in changed.items():
+        yield Line(f"{name}: {sheets.change_text(facts)}.", lead="  ")
+
+
+def _carried_harm(version: Version) -> bool:
+    return any(isinstance(event, Harmed) for event in decode(version.events))
+
+
+def _because(was: Passage, now: Passage) -> Iterator[Line]:
+    """What was different on the way in."""
+    concerned = topics.characters_in([*was.events, *now.events])
+    before, after = (passage.before.fork() for passage in (was, now))
+    for state in (before, after):
+        state.characters = {id: who for id, who in state.characters.items() if id in concerned}
+    reasons = [f"{name}'s {sheets.change_text(facts)}" for name, facts in sheets.changes(before, after).items()]
+    reasons += [f"{key} is now {value}" for key, value in after.rules.items() if before.rules.get(key) != value]
+    if reasons:
+        yield Line(f"coming into it, {'; '.join(reasons)}.", "faint", "why: ")
+
+
+def _dice(was: Passage | None, now: Passage) -> Iterator[Line]:
+    old, new = keyed(was.events if was else []), keyed(now.events)
+    ever = {key for version in now.versions[:-1] for key in keyed(decode(version.events))}
+    groups: dict[str, list[Rolled]] = {
+        "Set aside": [die for key, die in old.items() if key not in new],
+        "Back in play": [die for key, die in new.items() if key not in old and key in ever],
+        "Owed, and now rolled": [die for key, die in new.items() if key not in ever],
+    }
+    for what, dice in groups.items():
+        if dice:
+            yield Line(f"{what}: {listed(map(die_text, dice))}.", "faint")

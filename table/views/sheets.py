@@ -1,0 +1,147 @@
+"""Character sheets, the party at a glance, and what changed on a sheet."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ledger.duration import DAY, HOUR, MINUTE
+from ledger.games import listing
+from ledger.refusal import listed
+from projections.character import Character, Consequence, Gauge, Item
+from projections.state import State
+from table.games import Row, look_of
+from table.games.core import RECOVERY, stack
+from table.text import Line, Tone, bar
+
+LONGEST_NAME_IN_A_COLUMN = 18
+UNREMARKED = {"id", "item_counts", "echo_ages", "impaired", "slots_used", "wound_tier", "exhaustion_tier"}
+"""Facts that only restate others."""
+
+
+def rows(who: Character, state: State) -> Iterator[Row]:
+    yield from look_of(who).rows(who, state.rules)
+    if who.items:
+        yield Row("Gear", ", ".join(map(_item, who.items.values())))
+    if who.aspects:
+        yield Row(
+            "Aspects",
+            "; ".join(text + " (high concept)" * (text == who.high_concept) for text in who.aspects),
+        )
+    for held in who.consequences.values():
+        yield Row("Consequence", f"{held.text}{'*' * held.recovering} ({held.severity}): {_outlook(held)}", "warn")
+    if not who.dead:
+        return
+    for coming in look_of(who).due(who):
+        yield Row("Next", f"{coming}.", "warn")
+
+
+def _item(item: Item) -> str:
+    traits = ["worn" * item.worn, f"armour {item.armour}" * bool(item.armour)]
+    traits += [
+        f"{item.shield}, Durability {item.durability}" * bool(item.shield),
+        f"{item.slots} slots" * (item.slots != 1),
+    ]
+    details = ", ".join(filter(None, traits))
+    return f"{stack(item.name, item.number)}{details and f' ({details})'}"
+
+
+def _outlook(held: Consequence) -> str:
+    if held.severity == "extreme":
+        return "holds its slot until a major milestone."
+    if held.recovering:
+        return f"recovering; goes when {'this' if held.timed else 'the next'} {RECOVERY[held.severity]} ends."
+    return f"waits for treatment or a {'significant' if held.severity == 'severe' else 'minor'} milestone."
+
+
+def subtitle(who: Character, state: State) -> str:
+    forebear = state.characters.get(who.succeeds)
+    parts = [
+        who.status.replace("-", " "),
+        f"life {who.life}" * (who.life > 1),
+        "minion" if who.minion else "NPC" * who.npc,
+        listing(who.game).title,
+        who.player and f"played by {who.player}",
+        f"succeeds {forebear.name}" if forebear else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def tone_of(gauge: Gauge) -> Tone:
+    return "good" if gauge.left * 2 > gauge.full else "warn" if gauge.left * 4 > gauge.full else "harm"
+
+
+def sheet(who: Character, state: State) -> Iterator[Line]:
+    yield Line(f"{who.name} ({subtitle(who, state)})", "harm" if who.dead else "title")
+    for label, text, tone, gauge in rows(who, state):
+        if gauge:
+            text, tone = (
+                f"{bar(gauge.left / gauge.full, 16)} {gauge.left:>3}/{gauge.full:<3} {text}",
+                tone_of(gauge),
+            )
+        yield Line(text, tone, f"  {label:12} ")
+
+
+def notes(who: Character, state: State) -> list[str]:
+    look = look_of(who)
+    status = [who.status.replace("-", " ").upper()] * (who.status != "alive")
+    if who.dead:
+        return [*status, *look.due(who)]
+    carried = [f"{held.text}{'*' * held.recovering}" for held in who.consequences.values()]
+    return [*status, *look.notes(who, state.rules), *carried, *look.due(who)]
+
+
+def when(state: State) -> str:
+    days, rest = divmod(state.clock, DAY)
+    session = f"{'session' if state.in_session else 'after session'} {state.session}, " * bool(state.session)
+    return f"{session}day {days + 1}, {rest // HOUR}h{rest % HOUR // MINUTE:02} in"
+
+
+def party(characters: Sequence[Character], state: State) -> Iterator[Line]:
+    yield Line(f"{state.title} ({when(state)})", "title")
+    if not characters:
+        yield Line("No one is in play. Add someone with `wyrdlog add NAME`.", "faint")
+    width = min(LONGEST_NAME_IN_A_COLUMN, max((len(who.name) for who in characters), default=0))
+    for is_npc in (False, True):
+        group = [who for who in characters if who.npc == is_npc]
+        yield from [Line("NPCs", "faint")] * (is_npc and bool(group))
+        for who in group:
+            name = who.name if len(who.name) <= width else who.name[: width - 1] + "…"
+            gauge = next(iter(who.gauges(state.rules)), None)
+            meter = f"{bar(gauge.left / gauge.full, 10)} {gauge.left:>3}/{gauge.full:<3} " if gauge else ""
+            tone = "faint" if who.dead else tone_of(gauge) if gauge else ""
+            yield Line(", ".join(notes(who, state)), tone, f"  {name:{width}}  {meter}")
+
+
+# Before and after
+
+Changes = dict[str, tuple[Any, Any]]
+
+
+def changes(before: State, after: State) -> dict[str, Changes]:
+    """For each character whose sheet differs, by name, each fact as it was and as it is."""
+    found: dict[str, Changes] = {}
+    for id, who in (before.characters | after.characters).items():
+        was, now = before.characters.get(id), after.characters.get(id)
+        if was is None or now is None:
+            found[who.name] = {"in_play": (was is not None, now is not None)}
+        elif was != now or before.rules != after.rules:
+            old, new = was.facts(before.rules), now.facts(after.rules)
+            if facts := {key: (old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key)}:
+                found[who.name] = facts
+    return found
+
+
+def change_text(facts: Changes) -> str:
+    if "in_play" in facts:
+        return "in play" if facts["in_play"][1] else "not in play"
+    remarked = {key: pair for key, pair in facts.items() if key not in UNREMARKED} or facts
+    return "; ".join(f"{key.replace('_', ' ')} {_value(was)} -> {_value(now)}" for key, (was, now) in remarked.items())
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        if "severity" in value:
+            return f"{value['text']}{'*' * value['recovering']}"
+        return " ".join(f"{key} {part}" for key, part in value.items()) or "none"
+    if isinstance(value, list):
+        return listed(map(_value, value)) or "none"
+    return "yes" if value is True else "no" if value is False else "none" if value is None else str(value)

@@ -1,0 +1,1 @@
+"""From words to commands and back: parsing, help, completion and spelling."""

@@ -1,0 +1,122 @@
+"""Which form a verb's words fill in. For a verb of play, that depends on whose game it is."""
+
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Annotated
+
+from ledger.games import GAMES, listing
+from ledger.refusal import BadUsage, Refusal, listed
+from projections.names import suggestion
+from projections.state import State
+from rules.command import Command, Each, members, of_another_game
+from rules.common import COMMANDS
+from rules.fields import Form, Option
+from rules.game import game_named
+from rules.repertoire import Mixed, parts_of
+from table.catalogue import VERBS
+from table.reply import Reply
+from table.words import grammar, values
+
+if TYPE_CHECKING:
+    from table.table import Table
+
+
+class Request(Form):
+    """A verb that is not play, and so is never stored."""
+
+    def run(self, table: "Table") -> Reply:
+        raise NotImplementedError
+
+
+class Reading(Request):
+    players: Annotated[bool, Option("Leave out secret entries and NPCs' sheets.")] = False
+
+
+class Signed(Form):
+    why: Annotated[str, Option("A reason, kept with the entry.", "TEXT")] = ""
+    by: Annotated[str, Option("Who is recording this one.", "WHO")] = ""
+
+
+class Rolling(Signed):
+    dice: Annotated[tuple[str, ...], Option("Faces rolled at the table, in order.", "14,3")] = ()
+
+    @property
+    def faces(self) -> list[str]:
+        return [face for given in self.dice for face in given.replace(",", " ").split()]
+
+
+def unknown_verb(verb: str) -> BadUsage:
+    return BadUsage(f"There is no verb '{verb}'.", suggestion(verb, VERBS) or "`wyrdlog --help` lists them.")
+
+
+def request_type(verb: str, words: Sequence[str] = ("=",)) -> type[Request] | None:
+    is_listing = verb == "rule" and not any("=" in word for word in words)
+    module, _, name = ("show.Rules" if is_listing else VERBS[verb].home).partition(".")
+    return getattr(import_module(f"table.verbs.{module}"), name) if module else None
+
+
+def commands_for(verb: str, games: Iterable[str] = GAMES) -> list[type[Command]]:
+    """The forms that a verb of play has in these games."""
+    if verb in COMMANDS:
+        return [COMMANDS[verb]]
+    return list(dict.fromkeys(command for game in games if (command := game_named(game).command(verb))))
+
+
+def games_in(state: State) -> list[str]:
+    return list(dict.fromkeys([*(who.game for who in state.characters.values()), state.game]))
+
+
+def parse_command(verb: str, words: Sequence[str], state: State) -> tuple[Command, Rolling]:
+    forms = commands_for(verb, games_in(state))
+    if not forms:
+        games = [GAMES[game].title for game in GAMES if game_named(game).command(verb)]
+        raise Refusal(
+            f"`{verb}` belongs to {listed(games)}, which no one here plays.",
+            "See the verbs of each game with `wyrdlog --help`; `wyrdlog add NAME --game GAME` mixes games.",
+        )
+    if len(forms) > 1:
+        forms = _of_those_named(verb, _sort(verb, words, forms).positional, state) or forms[:1]
+    given = _sort(verb, words, forms)
+    commands = [grammar.fill(verb, given, form, lambda: state) for form in forms]
+    if len(commands) > 1 and not all(isinstance(command, Each) for command in commands):
+        raise Refusal(f"`{verb}` takes one character at a time here.", "Name them one by one.")
+    return Mixed.of(commands), _extras(verb, given)
+
+
+def add_options(command: Command, words: Sequence[str], state: State) -> tuple[Command, Rolling]:
+    """The same command, with these options in place of any that it had by the same names."""
+    parts = parts_of(command)
+    verb = parts[0].verb()
+    given = _sort(verb, words, [type(part) for part in parts])
+    if given.positional:
+        raise BadUsage(f"'{given.positional[0]}' is not an option.", "Give the whole command, or options alone.")
+    filled = [grammar.fill(verb, given, type(part), lambda: state, vars(part)) for part in parts]
+    return Mixed.of(filled), _extras(verb, given)
+
+
+def _extras(verb: str, given: grammar.Sorted) -> Rolling:
+    return grammar.fill(verb, given, Rolling, State, known={})
+
+
+def _of_those_named(verb: str, positional: list[str], state: State) -> list[type[Command]]:
+    if not positional:
+        return []
+    named = [state.characters[id] for id in members(state, values.names(positional[0], state))]
+    forms = commands_for(verb, (who.game for who in named))
+    if named and not forms:
+        raise of_another_game(named[0], verb)
+    return forms
+
+
+def _sort(verb: str, words: Sequence[str], forms: Sequence[type[Command]]) -> grammar.Sorted:
+    try:
+        return grammar.sort(verb, words, (*forms, Rolling))
+    except grammar.UnknownOption as unknown:
+        for other in commands_for(verb):
+            if unknown.flag in map(values.flag, grammar.options_of(other)):
+                theirs, ours = (listing(form.tag.partition(".")[0]).title for form in (other, forms[0]))
+                raise BadUsage(
+                    f"{unknown.flag} belongs to `{verb}` in {theirs}, not in {ours}.",
+                    f"`wyrdlog {verb} --help` shows each game's options.",
+                ) from None
+        raise

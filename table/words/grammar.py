@@ -1,0 +1,157 @@
+"""From a verb's words to its forms, by what their fields declare."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeVar, get_origin
+
+import click
+from pydantic import ValidationError
+
+from ledger.refusal import BadUsage
+from projections.names import suggestion
+from projections.state import State
+from rules.fields import Declared, Form, Kind, Word, fields_of
+from table.words import values
+
+F = TypeVar("F", bound=Form)
+Forms = tuple[type[Form], ...]
+
+GLOBAL_OPTIONS = ("--ledger", "--campaign")
+
+
+class UnknownOption(BadUsage):
+    def __init__(self, verb: str, flag: str, known: Sequence[str]) -> None:
+        hint = (
+            f"Put it before the verb: wyrdlog {flag} ... {verb}" if flag in GLOBAL_OPTIONS else suggestion(flag, known)
+        )
+        super().__init__(f"`{verb}` has no option {flag}.", hint or f"See `wyrdlog {verb} --help`.")
+        self.flag = flag
+
+
+class Sorted(NamedTuple):
+    """Words sorted into options and the rest, but not yet understood."""
+
+    options: dict[str, list[Any]]
+    positional: list[str]
+
+
+def options_of(form: type[Form]) -> list[Declared]:
+    return [field for field in fields_of(form) if values.flag(field)]
+
+
+def words_of(form: type[Form]) -> list[Declared]:
+    return [field for field in fields_of(form) if isinstance(field.spelling, Word)]
+
+
+def is_switch(field: Declared) -> bool:
+    return field.info.annotation is bool
+
+
+def takes_many(field: Declared) -> bool:
+    if field.spelling.kind is Kind.NAMES:
+        return field.spelling.metavar.endswith("...")
+    return get_origin(field.info.annotation) is tuple
+
+
+class _Sorter:
+    def __init__(self, forms: Forms) -> None:
+        self.flags = {values.flag(field): field for form in forms for field in options_of(form)}
+        self.names = {f"option{i}": flag for i, flag in enumerate(self.flags)}
+        kinds = {field.spelling.kind for form in forms for field in fields_of(form)}
+        self.has_duration = Kind.DURATION in kinds
+        params: list[click.Parameter] = [
+            click.Option([flag, name], is_flag=is_switch(self.flags[flag]) or None, multiple=True)
+            for name, flag in self.names.items()
+        ]
+        command = click.Command(None, params=params, add_help_option=False)
+        self.parser = command.make_parser(click.Context(command, ignore_unknown_options=Kind.COMMAND in kinds))
+
+
+_sorter = cache(_Sorter)
+
+
+def sort(verb: str, words: Sequence[str], forms: Forms) -> Sorted:
+    sorter = _sorter(forms)
+    try:
+        options, positional, _ = sorter.parser.parse_args(_joined(words) if sorter.has_duration else list(words))
+    except click.NoSuchOption as error:
+        if error.option_name[1:].isdigit():
+            raise values.negative(next(word for word in words if word.startswith(error.option_name))) from None
+        raise UnknownOption(verb, error.option_name, list(sorter.flags)) from None
+    except click.UsageError as error:
+        raise BadUsage(error.format_message(), f"See `wyrdlog {verb} --help`.") from None
+    return Sorted({sorter.names[name]: given for name, given in options.items()}, positional)
+
+
+def _joined(words: Sequence[str]) -> list[str]:
+    """`3 hours` is one value."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1].isdigit() and word.lower() in values.UNITS:
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def fill(
+    verb: str,
+    words: Sorted,
+    form: type[F],
+    state: Callable[[], State],
+    known: Mapping[str, Any] | None = None,
+) -> F:
+    """With `known`, the words are options only, and add to a form that was already filled."""
+    fields = dict(known or {})
+    given = [] if known is not None else _share_out(verb, words.positional, form)
+    given += [
+        (field, words.options[flag]) for field in fields_of(form) if (flag := values.flag(field)) in words.options
+    ]
+    for field, texts in given:
+        if is_switch(field):
+            fields[field.name] = True
+        elif takes_many(field):
+            read = [values.read(text, field, state, fields) for text in texts]
+            fields[field.name] = sum(read, ()) if field.spelling.kind is Kind.NAMES else tuple(read)
+        else:
+            fields[field.name] = values.read(texts[-1], field, state, fields)
+    try:
+        return form.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        label = next(values.label(field) for field in fields_of(form) if field.name == fault["loc"][0])
+        cause = f"`{verb}` needs {label}" if fault["type"] == "missing" else fault["msg"].replace("Input", label)
+        raise BadUsage(f"{cause}.", f"Write: wyrdlog {usage(verb, form)}") from None
+
+
+def _share_out(verb: str, positional: list[str], form: type[Form]) -> list[tuple[Declared, list[Any]]]:
+    fields = words_of(form)
+    given = [(field, [word]) for field, word in zip(fields, positional, strict=False)]
+    if fields and len(positional) > len(fields):
+        last, rest = fields[-1], positional[len(fields) - 1 :]
+        if takes_many(last):
+            return [*given[:-1], (last, rest)]
+        if last.spelling.kind in (Kind.PROSE, Kind.AMOUNT, Kind.NOTATION):
+            return [*given[:-1], (last, [" ".join(rest)])]
+    if len(positional) > len(fields):
+        raise BadUsage(
+            f"`{verb}` does not know what to do with '{positional[len(fields)]}'.",
+            f'Write: wyrdlog {usage(verb, form)}  (and put anything with spaces in "quotes")',
+        )
+    return given
+
+
+def parse(verb: str, words: Sequence[str], form: type[F]) -> F:
+    """For a form that names no character by id."""
+    return fill(verb, sort(verb, words, (form,)), form, State)
+
+
+def usage(verb: str, form: type[Form]) -> str:
+    parts = [verb]
+    for field in words_of(form):
+        word = field.spelling.metavar.removesuffix("...")
+        parts.append((word if field.info.is_required() else f"[{word}]") + "..." * takes_many(field))
+    parts += [
+        f"{values.flag(field)} {field.spelling.metavar}" for field in options_of(form) if field.info.is_required()
+    ]
+    return " ".join(parts)

@@ -1,0 +1,74 @@
+"""Each verb's help, made from its forms. The command reference is made from the same."""
+
+from collections.abc import Iterator
+from inspect import cleandoc
+from typing import NamedTuple
+
+from ledger.games import GAMES
+from rules.fields import Declared, Form, Option
+from table.catalogue import GROUPS, VERBS
+from table.reply import Reply
+from table.text import Line
+from table.words import grammar, values
+from table.words.forms import Rolling, Signed, commands_for, request_type, unknown_verb
+
+
+class Section(NamedTuple):
+    """One form of a verb."""
+
+    game: str
+    usage: str
+    description: str
+    options: list[tuple[str, str]]
+    examples: list[str]
+
+
+def sections(verb: str) -> Iterator[Section]:
+    if request := request_type(verb):
+        yield _section(verb, "", request)
+    for command in [] if request else commands_for(verb):
+        game = command.tag.rpartition(".")[0]
+        yield _section(verb, GAMES[game].title if game else "", command, Rolling if command.rolls else Signed)
+
+
+def _section(verb: str, game: str, form: type[Form], *extras: type[Form]) -> Section:
+    description, _, examples = cleandoc(form.__doc__ or "").partition("\n\n")
+    options = [_option(field) for part in (form, *extras) for field in grammar.options_of(part)]
+    options.sort(key=lambda option: option[0].split()[0] in ("--why", "--by", "--players"))
+    return Section(game, grammar.usage(verb, form), " ".join(description.split()), options, examples.splitlines())
+
+
+def _option(field: Declared) -> tuple[str, str]:
+    assert isinstance(field.spelling, Option)
+    text, choices = field.spelling.help, list(values.choices(field))
+    if choices and field.spelling.metavar in ("GAME", "KIND", "ATTRIBUTE"):
+        text = f"{text.removesuffix('.')}: {', '.join(choices)}."
+    if not field.info.is_required() and field.info.default:
+        text += f" Default: {field.info.default}."
+    return f"{values.flag(field)} {field.spelling.metavar}".strip(), text
+
+
+def help_for(verb: str) -> Reply:
+    if verb not in (*VERBS, "help", "--help"):
+        raise unknown_verb(verb)
+    lines = list(_one(verb) if verb in VERBS else _all())
+    return Reply.of({"help": "\n".join(line.lead + line.text for line in lines)}, *lines)
+
+
+def _all() -> Iterator[Line]:
+    for purpose, verbs in GROUPS.items():
+        yield Line(", ".join(verbs), lead=f"{purpose:17}")
+    yield Line("`help VERB` explains one, with examples.", "faint")
+
+
+def _one(verb: str) -> Iterator[Line]:
+    yield Line(f"{VERBS[verb].summary}.", "title")
+    for game, usage, description, options, examples in sections(verb):
+        yield Line()
+        yield Line(f"wyrdlog {usage} [OPTIONS]", "title", f"{game or 'Usage'}: ")
+        yield Line(description, lead="  ")
+        yield Line()
+        width = max((len(flag) for flag, _ in options), default=0)
+        yield from (Line(text, lead=f"  {flag:{width}}  ") for flag, text in options)
+        yield from [Line()] * bool(options)
+        yield from (Line(example, lead="  Example: ") for example in examples)

@@ -1,0 +1,57 @@
+"""A typed moment: an entry (`12`), a session (`s3`) or a date."""
+
+import re
+from datetime import UTC, date, datetime, time
+from typing import Annotated, NamedTuple
+
+from ledger.refusal import BadUsage, Refusal
+from projections import moments
+from projections.story import END, Story
+from projections.versions import Position
+from rules.fields import Kind, Option
+from table.words import values
+
+From = Annotated[str, Option("Begin at an entry, a session (s3) or a date.", "MOMENT", Kind.MOMENT, "--from")]
+
+
+class Stretch(NamedTuple):
+    """The first and last place of a moment. For an entry they are the same."""
+
+    first: Position
+    last: Position
+
+
+def stretch(text: str, story: Story) -> Stretch:
+    if session := re.fullmatch("[sS]([0-9]{1,9})", text):
+        return Stretch(*moments.of_session(story, int(session[1])))
+    if text.isdigit():
+        return Stretch(*[moments.of_entry(story, values.entry(text))] * 2)
+    began, ended = (moments.last_entry_by(story, at) for at in _utc_bounds(text))
+    if not ended:
+        raise Refusal(f"The campaign had not begun by {text}.", "See when it did with `wyrdlog log --entry 1`.")
+    return Stretch((began + 1,), (ended, END[0]))
+
+
+def last_entry(text: str, story: Story) -> int:
+    """The ledger's head at a moment."""
+    if text.isdigit():
+        moments.refuse_unless_written(story, number := values.entry(text))
+        return number
+    last = stretch(text, story).last
+    return story.head if last == END else int(last[-2])
+
+
+def _utc_bounds(text: str) -> list[str]:
+    """A date is the whole of that day, where the GM is."""
+    try:
+        if len(text) <= len("2027-01-01"):
+            bounds = [datetime.combine(date.fromisoformat(text), at) for at in (time.min, time.max)]
+        else:
+            bounds = [(at := datetime.fromisoformat(text)), at if at.second else at.replace(second=59)]
+        first, last = (at.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds") for at in bounds)
+    except (ValueError, OverflowError, OSError):
+        raise BadUsage(
+            f"'{text}' is not a moment.",
+            "Give an entry (12), a session (s3), or a date as 2027-01-31 or 2027-01-31T21:00.",
+        ) from None
+    return [first, f"{last}Z"]  # with no Z, the first sorts before an entry of that very second

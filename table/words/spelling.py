@@ -1,0 +1,55 @@
+"""From a stored command back to the words that would type it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from projections.state import State
+from projections.versions import Version
+from rules import repertoire
+from rules.command import Command, quoted
+from rules.fields import PARTY, Declared, Kind, Word, fields_of
+from table.words import grammar, values
+
+
+def spell(version: Version, *states: State) -> str:
+    """Names come from the first of these states that knows them."""
+    if not version.command:  # the players' filter has withheld it
+        return version.verb.rpartition(".")[2]
+    parts = repertoire.parts_of(repertoire.load(version.verb, version.command))
+    names = {id: who.name for state in reversed(states) for id, who in state.characters.items()} | {PARTY: PARTY}
+    words = dict(field for part in parts for field in _fields(part, names))
+    return " ".join([parts[0].verb(), *(quoted(word) for group in words.values() for word in group)])
+
+
+def _fields(command: Command, names: dict[str, str]) -> Iterator[tuple[object, list[str]]]:
+    fields = sorted(fields_of(type(command)), key=lambda field: not isinstance(field.spelling, Word))
+    for position, field in enumerate(fields):
+        value, flag = getattr(command, field.name), values.flag(field)
+        if value == field.info.default:
+            continue
+        if grammar.is_switch(field):
+            yield flag, [flag]
+            continue
+        is_several = grammar.takes_many(field) and field.spelling.kind is not Kind.NAMES
+        texts = [_word(one, field, names) for one in (value if is_several else [value])]
+        yield flag or position, [word for text in texts for word in (flag, text) if word]
+
+
+def _word(value: Any, field: Declared, names: dict[str, str]) -> str:
+    match field.spelling.kind:
+        case Kind.NAMES:
+            return ",".join(names.get(id, "someone") for id in value)
+        case Kind.NAME:
+            return names.get(value, "someone")
+        case Kind.SOURCE:
+            return str(names.get(value.id, value.name))
+        case Kind.ITEM:
+            return str(value.name)
+        case Kind.SETTING:
+            return "".join(value)
+        case Kind.RENAMING:
+            return f"{names.get(value.id, 'someone')}={value.name}"
+        case Kind.DURATION:
+            words = [word for word, meaning in field.spelling.words.items() if meaning == value]
+            return words[0] if words else str(value).replace(" ", "").replace(",", "")
+    return str(value)
