@@ -1,0 +1,70 @@
+import os
+from importlib.util import find_spec
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.gm")
+
+from projections import story  # noqa: E402
+from tests import postgres  # noqa: E402
+from tests.gm import GM  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def need(is_there, what):
+    """CI must have it. Elsewhere, the test is skipped with the reason."""
+    if not is_there:
+        (pytest.fail if os.environ.get("WYRDLOG_TEST_EVERYTHING") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture
+def seat():
+    """Seats a GM at a ledger, and closes their table afterwards."""
+    seated = []
+
+    def seat(address, **options):
+        seated.append(GM(address, **options))
+        return seated[-1]
+
+    yield seat
+    for gm in seated:
+        gm.table.close()
+
+
+@pytest.fixture
+def gm(seat, tmp_path):
+    """A GM with no campaign yet, and a SQLite ledger to come."""
+    return seat(tmp_path / "campaign.wyrd")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    need(postgres.binaries() and find_spec("psycopg"), "PostgreSQL's initdb and the `postgres` extra")
+    server = postgres.Server()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def address(request, tmp_path):
+    """Where a new ledger can go, on each kind of store."""
+    if request.param == "sqlite":
+        return str(tmp_path / "campaign.wyrd")
+    return request.getfixturevalue("postgres_server").new_database()
+
+
+@pytest.fixture
+def any_gm(seat, address):
+    """`gm`, on each kind of store."""
+    return seat(address)
+
+
+@pytest.fixture
+def short_pages(monkeypatch):
+    """A snapshot every four entries, so that a short campaign crosses many."""
+    monkeypatch.setattr(story, "PAGE", 4)

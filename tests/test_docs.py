@@ -1,0 +1,52 @@
+"""The manual is true: every `console` transcript in it is played, and must print what it shows.
+
+A page is one sitting in one folder, and each `init` in it moves to a fresh one. `...` stands for any
+text. To write the real output into the pages, run this with WYRDLOG_REWRITE_DOCS=1.
+"""
+
+import os
+import re
+
+import pytest
+
+from ledger.refusal import Refusal
+from table.table import Table
+from table.words import lines
+from tests.gm import ROOT, screen
+
+PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))] if "```console" in page.read_text()]
+TRANSCRIPT = re.compile(r"(?<=^```console\n).*?(?=^```)", re.MULTILINE | re.DOTALL)
+EXCHANGE = re.compile(r"^\$ (wyrdlog .*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+UNSTEADY = re.compile(r"\d{4}-\d\d-\d\d(\s+\d\d:\d\d)?|[0-9a-f]{64}")
+
+
+def agrees(shown, printed):
+    shown, printed = (UNSTEADY.sub("?", text).strip() for text in (shown, printed))
+    return re.fullmatch(".*".join(map(re.escape, re.split(r" *\.\.\.", shown))), printed, re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_transcripts_are_real(page, tmp_path_factory, monkeypatch):
+    table, wrong = Table(author="Sam"), []
+
+    def play(exchange):
+        words = lines.split(exchange[1])
+        if words[0] == "init":
+            table.close()
+            monkeypatch.chdir(tmp_path_factory.mktemp("campaign"))
+        try:
+            printed = screen(table.run(words))
+        except Refusal as refusal:
+            printed = f"{refusal.cause}\n{refusal.hint}"
+        if agrees(exchange[2], printed):
+            return exchange[0]
+        wrong.append(f"$ {exchange[1]}\n{printed}")
+        return f"$ {exchange[1]}\n{printed}\n"
+
+    monkeypatch.chdir(tmp_path_factory.mktemp("campaign"))
+    rewritten = TRANSCRIPT.sub(lambda block: EXCHANGE.sub(play, block[0]), page.read_text())
+    table.close()
+    if os.environ.get("WYRDLOG_REWRITE_DOCS"):
+        page.write_text(rewritten)
+    else:
+        assert not wrong, "\n".join(wrong)
