@@ -7,6 +7,7 @@ from ledger.events import forest
 from ledger.events.forest import Attribute, MarkKind, Need
 from projections.character import SHIELDS, Character, Gauge, HouseRules, Item
 from projections.fold import on_sheet
+from projections.names import plain
 
 ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
 MOST_ECHOES = 3
@@ -37,8 +38,13 @@ class Condition(NamedTuple):
     by: str
     save: Attribute | None
     vs: int
+    might: int
     effect: str
     damage: str
+
+    @classmethod
+    def of(cls, event: forest.ConditionGained) -> "Condition":
+        return cls(event.source, event.by, event.save, event.vs, event.might, event.effect, event.damage)
 
 
 class Mark(NamedTuple):
@@ -140,6 +146,9 @@ class Sheet(Character):
         shield = sum(rating for _, rating, _ in self.shields[:1]) if with_shield else 0
         return self.armour + shield + sum(item.armour for item in self.items.values() if item.worn)
 
+    def mark_called(self, kind: MarkKind, text: str) -> Mark | None:
+        return next((mark for mark in self.marks if mark.kind == kind and plain(mark.text) == plain(text)), None)
+
     def marks_of(self, kind: MarkKind, lost: bool = False) -> list[str]:
         return [mark.text for mark in self.marks if mark.kind == kind and mark.lost == lost]
 
@@ -237,11 +246,15 @@ def _(who: Sheet, event: forest.ShieldRepaired) -> None:
 # Conditions. A Condition's name is also the timer of its end; `NAME:again` times what it repeats.
 
 
+def _stop_timers(who: Sheet, condition: str) -> None:
+    who.timers.pop(condition, None)
+    who.timers.pop(f"{condition}:again", None)
+
+
 @on_sheet(forest.ConditionGained)
 def _(who: Sheet, event: forest.ConditionGained) -> None:
-    who.conditions[event.condition] = Condition(
-        event.source, event.by, event.save, event.vs, event.effect, event.damage
-    )
+    who.conditions[event.condition] = Condition.of(event)
+    _stop_timers(who, event.condition)
     if event.seconds is not None:
         who.timers[event.condition] = event.seconds
 
@@ -249,7 +262,7 @@ def _(who: Sheet, event: forest.ConditionGained) -> None:
 @on_sheet(forest.ConditionEnded)
 def _(who: Sheet, event: forest.ConditionEnded) -> None:
     del who.conditions[event.condition]
-    who.timers = {name: left for name, left in who.timers.items() if name.split(":")[0] != event.condition}
+    _stop_timers(who, event.condition)
 
 
 # Recovery and Fatigue

@@ -91,6 +91,8 @@ class ShieldRepaired(Event):
 
 
 class ConditionGained(Event):
+    """One that is already held takes these terms in place of its own."""
+
     tag = "forest.condition-gained"
     condition: str
     seconds: int | None = None
@@ -98,8 +100,12 @@ class ConditionGained(Event):
     by: str = ""
     save: Attribute | None = None
     vs: int = 10
+    might: int = 0
     effect: str = ""
     damage: str = ""
+
+    def veiled(self) -> Self:
+        return self.model_copy(update={"might": 0})
 
 
 class ConditionEnded(Event):
@@ -211,6 +217,12 @@ class Recursed(Event):
 
 class EchoBanked(Event):
     tag = "forest.echo-banked"
+
+
+class EchoForgone(Event):
+    """The bank was full."""
+
+    tag = "forest.echo-forgone"
 
 
 class EchoesSpent(Event):

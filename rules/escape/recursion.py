@@ -45,10 +45,9 @@ class Recurse(Each):
             attribute: who.maxima[attribute] if attribute in who.locked else roll_attribute(turn, who, attribute)
             for attribute in ATTRIBUTES
         }
-        recursion.come_back(turn, who, attributes, who.vitality_from(attributes), who.items)
-        conditions.end(turn, who, *who.conditions)
+        recursion.come_back(turn, who, attributes, who.vitality_from(attributes), who.items, conditions.EXTREME)
         for skill in who.marks_of("skill"):
-            marks.record(turn, who, "skill", skill, lost=True)
+            turn.emit(marks.marked(who, "skill", skill, lost=True))
 
 
 class Echo(Each):

@@ -83,10 +83,7 @@ class Save(Edged, Blow, Each):
             self.strike(turn, who, turn.amount(self.damage, self.source), self.source, might, halved=saved.success)
         else:
             self.declare_defences(turn, who, might)
-        if tier(might) == 3 and not who.dead:
-            conditions.injure(turn, who, self.attribute, conditions.MODERATE)
-        elif tier(might) == 2 and saved.face == 20 and not who.dead:
-            conditions.injure(turn, who, self.attribute, conditions.MINOR)
+        conditions.bear_might(turn, who, saved)
 
 
 class Attack(Attempt, Blow, Each):
@@ -144,7 +141,13 @@ def refuse_if_unable(who: Sheet, deed: str, also: tuple[str, ...] = ()) -> None:
                 f"If that has ended: `wyrdlog cure {quoted(who.name)} {name}`.",
             )
     if who.held_by_ceiling:
-        raise Moot(f"{who.name} is held by the Fatigue Ceiling and cannot {deed}.", "They need a fed Short Rest.")
+        raise Moot(
+            f"{who.name} is held by the Fatigue Ceiling and cannot {deed}.",
+            f"With food and water, a Short Rest frees them: `wyrdlog rest short {quoted(who.name)}`.",
+        )
     if who.status != "alive":
-        state = "in a coma" if who.status == "coma" else who.status
-        raise Moot(f"{who.name} is {state} and cannot {deed}.", "They need a Full Rest, or `heal --attribute`.")
+        state, attribute = ("in a coma", "spiritus") if who.status == "coma" else (who.status, "anima")
+        raise Moot(
+            f"{who.name} is {state} and cannot {deed}.",
+            f"A Full Rest wakes them, or `wyrdlog heal {quoted(who.name)} 1 --attribute {attribute}`.",
+        )

@@ -5,7 +5,7 @@ from typing import Annotated
 from ledger.duration import DAY, ROUND, TICK, WEEK, Duration
 from ledger.events import forest
 from ledger.events.core import TimerStarted
-from ledger.events.forest import Attribute
+from ledger.events.forest import Attribute, D20Tested
 from ledger.refusal import Refusal
 from projections.forest import Condition, Sheet, tier
 from rules.command import Each, Moot, quoted, source_fields
@@ -17,28 +17,8 @@ from rules.turn import Turn
 MINOR, MODERATE, SEVERE, EXTREME = range(4)
 LEVELS = {name: (attribute, level) for attribute, names in INJURIES.items() for level, name in enumerate(names)}
 SPECIAL = (
-    *(
-        "bleeding",
-        "blinded",
-        "bound",
-        "charmed",
-        "cursed",
-        "diseased",
-        "distracted",
-        "dominated",
-        "exhausted",
-    ),
-    *(
-        "frightened",
-        "locked",
-        "petrified",
-        "poisoned",
-        "prone",
-        "restrained",
-        "sickened",
-        "slowed",
-        "stunned",
-    ),
+    *("bleeding", "blinded", "bound", "charmed", "cursed", "diseased", "distracted", "dominated", "exhausted"),
+    *("frightened", "locked", "petrified", "poisoned", "prone", "restrained", "sickened", "slowed", "stunned"),
 )
 DERIVED = {
     "encumbered": "the pack: use `give` and `drop`",
@@ -56,10 +36,18 @@ SHAKEN_OFF = ("restrained", "frightened")
 Named = Annotated[str, Word("CONDITION", words=NAMES)]
 
 
+def title(name: str) -> str:
+    return name.replace("-", " ").title()
+
+
+def level_of(name: str) -> int:
+    """A Special Condition counts as Minor: there is nothing below it."""
+    return LEVELS[name][1] if name in LEVELS else MINOR
+
+
 def injuries(who: Sheet, up_to: int = EXTREME) -> list[str]:
     """Those held, the mildest first."""
-    held = [name for name in who.conditions if name in LEVELS and LEVELS[name][1] <= up_to]
-    return sorted(held, key=lambda name: LEVELS[name][1])
+    return sorted((name for name in who.conditions if name in LEVELS and level_of(name) <= up_to), key=level_of)
 
 
 def band(score: int, maximum: int) -> int:
@@ -84,6 +72,16 @@ def _lasts(face: int) -> bool:
     return face <= 50
 
 
+def bear_might(turn: Turn, who: Sheet, saved: D20Tested) -> None:
+    """Any save against Tier III leaves an injury, and so does a natural 20 against Tier II."""
+    if who.dead:
+        return
+    if tier(saved.might) == 3:
+        injure(turn, who, saved.attribute, MODERATE)
+    elif tier(saved.might) == 2 and saved.face == 20:
+        injure(turn, who, saved.attribute, MINOR)
+
+
 def end(turn: Turn, who: Sheet, *names: str) -> None:
     for name in names:
         if name in who.conditions:
@@ -92,12 +90,12 @@ def end(turn: Turn, who: Sheet, *names: str) -> None:
 
 def expire(turn: Turn, who: Sheet, *names: str) -> None:
     """Their time is up. Under `step-down`, an injury becomes the next lower one."""
-    for name in names:
+    for name in sorted(names, key=level_of):
         end(turn, who, name)
-        attribute, level = LEVELS.get(name, ("corpus", MINOR))
-        lower = INJURIES[attribute][level - 1]
-        if level > MINOR and turn.rule("condition-expiry") == "step-down" and lower not in who.conditions:
-            turn.emit(forest.ConditionGained(who=who.id, condition=lower))
+        if level_of(name) > MINOR and turn.rule("condition-expiry") == "step-down":
+            attribute, level = LEVELS[name]
+            if (lower := INJURIES[attribute][level - 1]) not in who.conditions:
+                turn.emit(forest.ConditionGained(who=who.id, condition=lower))
 
 
 def repeat(turn: Turn, who: Sheet, name: str) -> None:
@@ -111,7 +109,7 @@ def repeat(turn: Turn, who: Sheet, name: str) -> None:
 
 def refuse_if_derived(name: str) -> None:
     if name in DERIVED:
-        raise Refusal(f"{name.title()} is not set by hand.", f"It follows from {DERIVED[name]}.")
+        raise Refusal(f"{name.title()} cannot be given or cured directly.", f"It follows from {DERIVED[name]}.")
 
 
 class Afflict(Each):
@@ -144,14 +142,15 @@ class Afflict(Each):
             seconds=self.lasting.seconds if self.lasting else ROUND if name == "locked" else None,
             save=self.save,
             vs=max(self.vs, LEAST_TARGET_BY_TIER[tier(might)]),
+            might=might,
             effect=self.effect,
             damage=self.damage,
             **source_fields(self.source),
         )
-        terms = Condition(*(getattr(gained, field) for field in Condition._fields))
-        if who.conditions.get(name) == terms and gained.seconds == who.timers.get(name):
-            raise Moot(f"{who.name} is already {name.title()}.", "Give new terms, such as --for, to change it.")
-        end(turn, who, name)
+        if who.conditions.get(name) == Condition.of(gained) and gained.seconds == who.timers.get(name):
+            raise Moot(
+                f"{who.name} already has the {title(name)} Condition.", "Give new terms, such as --for, to change it."
+            )
         turn.emit(gained)
         repeat(turn, who, name)
 
@@ -169,7 +168,7 @@ class Cure(Each):
         refuse_if_derived(self.condition)
         if self.condition not in who.conditions:
             raise Moot(
-                f"{who.name} is not {self.condition.title()}.",
+                f"{who.name} does not have the {title(self.condition)} Condition.",
                 f"See their Conditions with `wyrdlog show {quoted(who.name)}`.",
             )
         end(turn, who, self.condition)

@@ -123,7 +123,8 @@ def suffer(turn: Turn, who: Sheet, damage: int, attribute: Attribute, edge: Edge
 
 
 def lose(turn: Turn, who: Sheet, attribute: Attribute, amount: int, cause: str) -> None:
-    turn.emit(forest.AttributeLost(who=who.id, attribute=attribute, amount=min(amount, who.scores[attribute])))
+    if lost := min(amount, who.scores[attribute]):
+        turn.emit(forest.AttributeLost(who=who.id, attribute=attribute, amount=lost))
     if attribute == "corpus" and not who.scores["corpus"]:
         turn.emit(Died(who=who.id, cause=f"{cause}, which took Corpus to 0"))
 

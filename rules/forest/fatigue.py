@@ -16,18 +16,23 @@ from rules.turn import Turn
 
 DEPRIVATION = "deprivation"
 CEILING = "ceiling"
+INTERVALS = {DEPRIVATION: WATCH, CEILING: HOUR}
+
+
+def repeat(turn: Turn, who: Sheet, timer: str) -> None:
+    turn.emit(TimerStarted(who=who.id, timer=timer, seconds=INTERVALS[timer]))
 
 
 def mark(turn: Turn, who: Sheet, markers: int, edge: Edge) -> None:
     turn.emit(forest.FatigueMarked(who=who.id, markers=markers))
     if who.fatigue > who.fatigue_ceiling and not who.held_by_ceiling:
         turn.emit(forest.CeilingPassed(who=who.id))
+        repeat(turn, who, CEILING)
         ceiling_save(turn, who, edge)
 
 
 def ceiling_save(turn: Turn, who: Sheet, edge: Edge) -> None:
     """At once, and then each hour. Corpus lost this way brings no Condition."""
-    turn.emit(TimerStarted(who=who.id, timer=CEILING, seconds=HOUR))
     if test(turn, who, "fatigue-ceiling", "corpus", AVERAGE, edge).success:
         return
     lose(turn, who, "corpus", 1, "Fatigue")
@@ -50,7 +55,6 @@ def adjusted(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
 
 def deprivation_save(turn: Turn, who: Sheet, edge: Edge) -> None:
     """After a day and then each Watch: one save, however much is lacking."""
-    turn.emit(TimerStarted(who=who.id, timer=DEPRIVATION, seconds=WATCH))
     if not test(turn, who, "deprivation", "corpus", EASY, edge).success:
         mark(turn, who, 1, edge)
 

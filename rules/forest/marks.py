@@ -5,17 +5,20 @@ from typing import Annotated
 from ledger.events import forest
 from ledger.events.forest import MarkKind
 from projections.forest import Sheet
-from projections.names import plain
 from rules.command import Each, Moot
 from rules.fields import Option, Text, Word
 from rules.turn import Turn
 
 
-def record(turn: Turn, who: Sheet, kind: MarkKind, text: str, lost: bool = False) -> None:
-    same = [mark for mark in who.marks if mark.kind == kind and plain(mark.text) == plain(text)]
-    if same and same[0].lost == lost:
-        raise Moot(f"{who.name} has already {'lost' if lost else 'gained'} that {kind}.", "Word it differently.")
-    turn.emit(forest.Marked(who=who.id, kind=kind, text=same[0].text if same else text, lost=lost))
+def marked(who: Sheet, kind: MarkKind, text: str, lost: bool = False) -> forest.Marked:
+    """The gain or loss of a Mark, refused if it would change nothing."""
+    same = who.mark_called(kind, text)
+    if same and same.lost == lost:
+        raise Moot(
+            f"{who.name} {'has already lost' if lost else 'already has'} that {kind.title()}.",
+            "If this is another one, word it differently.",
+        )
+    return forest.Marked(who=who.id, kind=kind, text=same.text if same else text, lost=lost)
 
 
 class Mark(Each):
@@ -30,4 +33,4 @@ class Mark(Each):
     lost: Annotated[bool, Option("They lose it.")] = False
 
     def each(self, turn: Turn, who: Sheet) -> None:
-        record(turn, who, self.kind, self.text, self.lost)
+        turn.emit(marked(who, self.kind, self.text, self.lost))

@@ -39,9 +39,8 @@ def unfed(who: Sheet) -> str:
 
 
 def next_rest(who: Sheet, passing: Passing, now: int) -> int:
-    for moment in (SHORT_REST, FULL_REST):
-        if now < moment:
-            return moment
+    if now < FULL_REST:
+        return SHORT_REST if now < SHORT_REST and passing.seconds < FULL_REST else FULL_REST
     has_more_to_gain = any(who.shortfalls({})) or conditions.injuries(who, MODERATE) or "exhausted" in who.conditions
     return max(2, now // DAY + 1) * DAY if has_more_to_gain and not unfed(who) else passing.seconds
 
@@ -66,9 +65,9 @@ def rest(turn: Turn, who: Sheet, passing: Passing, since: int, now: int) -> None
             regain(turn, who, 1, attribute)
     elif now == passing.seconds:
         turn.emit(forest.RecoveryBlocked(who=who.id, cause="without rest" if who.lacking else "Bleeding"))
-    if is_short or is_full:
-        if who.fatigue:
-            turn.emit(forest.FatigueRemoved(who=who.id, markers=who.fatigue if is_full else 1))
+    if who.fatigue and (is_short or is_full):
+        turn.emit(forest.FatigueRemoved(who=who.id, markers=who.fatigue if is_full else 1))
+    if is_full or since < SHORT_REST <= now:
         conditions.expire(turn, who, *conditions.injuries(who, MODERATE if is_full else MINOR))
     if is_full:
         conditions.end(turn, who, "exhausted")
@@ -97,7 +96,10 @@ class Heal(Each):
 
     def each(self, turn: Turn, who: Sheet) -> None:
         if not self.amount and (self.attribute or not self.order):
-            raise Refusal("That heals nothing.", f"Give an amount, as in `wyrdlog heal {quoted(who.name)} 1d6`.")
+            raise Refusal(
+                "That heals nothing.",
+                f"Give an amount, as in `wyrdlog heal {quoted(who.name)} 1d6`, or only an --order.",
+            )
         amount = turn.amount(self.amount) if self.amount else 0
         turn.emit(forest.Healed(who=who.id, amount=amount, order=self.order))
         if amount and who.lacking:

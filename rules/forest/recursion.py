@@ -37,23 +37,24 @@ def refuse_unless_due(turn: Turn, who: Sheet, now: bool) -> None:
         raise Moot(f"{who.name} is a minion, and simply dies.", f"Clear them away with `wyrdlog retire {name}`.")
     if turn.state.in_session and who.died_this_session and not now:
         raise Refusal(
-            f"{who.name} died in this session, and the Recursion opens the next.",
+            f"{who.name} died in this session, so the Recursion waits for the next.",
             f"If all agree to settle it at once: `wyrdlog recurse {name} --now`.",
         )
 
 
 def come_back(
-    turn: Turn, who: Sheet, attributes: dict[Attribute, int], vitality: int, lost_items: Iterable[str]
+    turn: Turn, who: Sheet, attributes: dict[Attribute, int], vitality: int, lost_items: Iterable[str], cured: int
 ) -> None:
-    """What every kind of Recursion does."""
+    """What every kind of Recursion does. Conditions go, up to the `cured` level."""
     turn.emit(forest.Recursed(who=who.id, attributes=attributes, vitality=vitality, lost_items=tuple(lost_items)))
+    conditions.end(turn, who, *[name for name in who.conditions if conditions.level_of(name) <= cured])
     for id, held in list(who.consequences.items()):
         if held.severity != "extreme":
             turn.emit(ConsequenceCleared(who=who.id, consequence=id))
     if turn.rule("echo-expiry") == "at-recursion":
         fade(turn, who)
-    if len(who.echo_ages) < MOST_ECHOES and not who.npc:
-        turn.emit(forest.EchoBanked(who=who.id))
+    if not who.npc:
+        turn.emit((forest.EchoBanked if len(who.echo_ages) < MOST_ECHOES else forest.EchoForgone)(who=who.id))
     turn.emit(TimerStarted(who=who.id, timer=FIRST_WATCH, seconds=WATCH))
 
 
@@ -83,7 +84,9 @@ def spend(turn: Turn, who: Sheet, echoes: int, on: str, at_any_time: bool = Fals
 
 def required(text: str, who: Sheet, spend: str) -> str:
     if not text:
-        raise Refusal(f"Which {spend}?", f"Name it: `wyrdlog echo {quoted(who.name)} {spend} TEXT`.")
+        raise Refusal(
+            "That spend needs to say what it is for.", f"Add it: `wyrdlog echo {quoted(who.name)} {spend} TEXT`."
+        )
     return text
 
 
@@ -99,7 +102,7 @@ def recall_item(turn: Turn, who: Sheet, text: str) -> None:
 def recall_mark(turn: Turn, who: Sheet, text: str, kinds: Iterable[str], what: str) -> None:
     lost = [(mark.text, mark) for mark in who.marks if mark.lost and mark.kind in kinds]
     mark = pick(required(text, who, what), lost, f"lost {what} called", "Record a loss with `wyrdlog mark --lost`.")
-    marks.record(turn, who, mark.kind, mark.text)
+    turn.emit(marks.marked(who, mark.kind, mark.text))
 
 
 class Recurse(Edged, Each):
@@ -127,8 +130,7 @@ class Recurse(Edged, Each):
             turn.emit(forest.Lost(who=who.id))
             return
         lost = [id for id, item in who.items.items() if not item.worn and id != kept]
-        come_back(turn, who, who.maxima, 1, lost)
-        conditions.end(turn, who, *[name for name in who.conditions if not name.startswith("extreme-")])
+        come_back(turn, who, who.maxima, 1, lost, conditions.SEVERE)
 
 
 class Echo(Each):
@@ -146,11 +148,13 @@ class Echo(Each):
     def each(self, turn: Turn, who: Sheet) -> None:
         if self.on == "item":
             recall_item(turn, who, self.text)
-            return
-        spend(turn, who, 2 if self.on == "mark" else 1, self.on)
-        if self.on == "vitality":
+        elif self.on == "vitality":
+            spend(turn, who, 1, self.on)
             regain(turn, who, turn.roll(who, "echo", 6))
         elif self.on == "knowledge":
-            marks.record(turn, who, "fragment", required(self.text, who, "knowledge"))
+            fragment = marks.marked(who, "fragment", required(self.text, who, self.on))
+            spend(turn, who, 1, self.on)
+            turn.emit(fragment)
         else:
+            spend(turn, who, 2, self.on)
             recall_mark(turn, who, self.text, IDENTITY_MARKS, "mark")

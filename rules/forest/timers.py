@@ -10,38 +10,42 @@ from rules.turn import Turn
 
 BY_THE_ROUND = frozenset(f"{name}:again" for name in ("bleeding", *conditions.SHAKEN_OFF))
 
-# At one moment these come first, in this order, and Conditions end after: 3 rounds of Bleeding cost 3.
-ORDER = (
+REPEATING = (
     *("bleeding:again", "diseased:again", fatigue.DEPRIVATION, fatigue.CEILING),
-    *("restrained:again", "frightened:again", FIRST_WATCH),
+    *("restrained:again", "frightened:again"),
 )
+"""At one moment these come first, in this order, and Conditions end after: 3 rounds of Bleeding cost 3."""
 
 
 def falls_due(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
-    edge = Edge(passing.bonus)
-    for timer in [*(timer for timer in ORDER if timer in due), *sorted(set(due).difference(ORDER))]:
-        if who.dead:
-            return
-        if timer == fatigue.DEPRIVATION:
-            fatigue.deprivation_save(turn, who, edge)
-        elif timer == fatigue.CEILING:
-            fatigue.ceiling_save(turn, who, edge)
-        elif timer == FIRST_WATCH:
-            recursion.end_first_watch(turn, who)
-        elif timer in ORDER:
-            again(turn, who, timer.removesuffix(":again"), edge)
-        else:
-            conditions.expire(turn, who, timer)
+    """Each timer is restarted or ended even if they die first, so that none is stuck should they be revived."""
+    for timer in (timer for timer in REPEATING if timer in due):
+        name = timer.removesuffix(":again")
+        (fatigue if name in fatigue.INTERVALS else conditions).repeat(turn, who, name)
+        if not who.dead:
+            again(turn, who, name, Edge(passing.bonus))
+    if FIRST_WATCH in due:
+        recursion.end_first_watch(turn, who)
+    conditions.expire(turn, who, *sorted(timer for timer in due if timer in who.conditions))
 
 
 def again(turn: Turn, who: Sheet, name: str, edge: Edge) -> None:
-    held = who.conditions[name]
-    conditions.repeat(turn, who, name)
-    if held.save and name in conditions.SHAKEN_OFF:
-        if test(turn, who, name, held.save, held.vs, edge, against=held.source).success:
+    if name == fatigue.DEPRIVATION:
+        fatigue.deprivation_save(turn, who, edge)
+    elif name == fatigue.CEILING:
+        fatigue.ceiling_save(turn, who, edge)
+    elif name == "bleeding":
+        waste(turn, who, 1, "Bleeding", edge)
+    elif name == "diseased":
+        waste(turn, who, turn.points(who, "disease", who.conditions[name].damage), "disease", edge)
+    elif (held := who.conditions[name]).save:
+        saved = test(turn, who, name, held.save, held.vs, edge, might=held.might, against=held.source)
+        if saved.success:
             conditions.end(turn, who, name)
-        return
-    damage, cause = (1, "Bleeding") if name == "bleeding" else (turn.points(who, "disease", held.damage), "disease")
+        conditions.bear_might(turn, who, saved)
+
+
+def waste(turn: Turn, who: Sheet, damage: int, cause: str, edge: Edge) -> None:
     turn.emit(forest.Suffered(who=who.id, damage=damage, source=cause))
     suffer(turn, who, damage, "corpus", edge, cause)
 

@@ -2,10 +2,10 @@
 
 from ledger.duration import spoken
 from projections.forest import Sheet
-from rules.forest.conditions import LEVELS, SHAKEN_OFF
+from rules.forest.conditions import LEVELS, SHAKEN_OFF, injuries, title
 
 EFFECTS = {
-    "bleeding": "loses 1 Vitality a round in a fight, and a Tick outside one; rest restores nothing",
+    "bleeding": "loses 1 Vitality each round of a fight, or else each Tick; rest restores no points",
     "blinded": "Extreme Disadvantage to attack and on checks that need sight; attackers have Moderate Advantage",
     "bound": "must stay within 3 m of what binds them, though free to attack and cast",
     "charmed": "sees the charmer as a friend, and will do them no deliberate harm",
@@ -16,7 +16,6 @@ EFFECTS = {
     "deep belief",
     "encumbered": "cannot run",
     "exhausted": "-1 on every check and save; cannot run",
-    "fatigued": "each marker fills a slot",
     "frightened": "flees the source as fast as they can, and may not attack",
     "locked": "no spells, powers or sigils",
     "petrified": "can neither move nor act; armour counts as 6",
@@ -30,44 +29,41 @@ EFFECTS = {
 INJURY_EFFECTS = ("-1", "Moderate Disadvantage", "Major Disadvantage", "Extreme Disadvantage")
 INJURY_ENDS = (
     "until a Short Rest or any healing",
-    "until a Full Rest",
+    "until a Full Rest or 2nd Order healing",
     "until 3rd Order healing",
     "until cured",
 )
 ENDS = {
-    "bleeding": "until first aid or any healing",
+    "bleeding": "until first aid, a herb or any healing",
     "charmed": "until the charmer or an ally of theirs harms them",
     "cursed": "until its own remedy is found",
-    "diseased": "until a cure of its rank",
+    "diseased": "until given a cure that matches its rank",
+    "dominated": "until they throw it off",
     "encumbered": "until the pack is lighter",
     "exhausted": "until a Full Rest",
-    "fatigued": "until rested off",
     "prone": "until they spend a Move to stand",
 }
-
-
-def title(name: str) -> str:
-    return name.replace("-", " ").title()
 
 
 def effect(who: Sheet, name: str) -> str:
     if name in LEVELS:
         attribute, level = LEVELS[name]
-        parts = [f"{INJURY_EFFECTS[level]} on {attribute.title()} rolls; Vitality returns at half pace"]
+        worst = [injury for injury in injuries(who) if LEVELS[injury][0] == attribute][-1]
+        hindrance = f"{INJURY_EFFECTS[level]} on {attribute.title()} rolls; Vitality returns at half pace"
+        parts = [hindrance if name == worst else f"adds nothing while {title(worst)} lasts"]
     else:
         parts = [EFFECTS[name]]
     if held := who.conditions.get(name):
         parts += [held.effect, held.source and f"from {held.source}"]
         parts += [held.damage and f"{held.damage} damage in {spoken(who.timers[f'{name}:again'])}"]
-        parts += [f"{held.save.title()} save, against {held.vs}" if held.save else ""]
+        parts += [f"{held.save.title()} save against {held.vs}" if held.save else ""]
     return "; ".join(filter(None, parts))
 
 
 def ending(who: Sheet, name: str) -> str:
-    if name in who.timers:
-        return f"for {spoken(who.timers[name])}"
-    if name in LEVELS:
-        return INJURY_ENDS[LEVELS[name][1]]
+    until = INJURY_ENDS[LEVELS[name][1]] if name in LEVELS else ENDS.get(name, "")
     if name in SHAKEN_OFF and who.conditions[name].save:
-        return "until they make the save, tried each round"
-    return ENDS.get(name, "until cured")
+        until = "until they make a save (one each round of a fight, or else each Tick)"
+    if name in who.timers:
+        return f"for {spoken(who.timers[name])}" + f", or {until}" * bool(until)
+    return until or "until cured"

@@ -3,7 +3,8 @@
 from ledger.events import forest
 from ledger.refusal import counted, listed
 from projections.forest import ATTRIBUTES
-from table.games.forest.conditions import ending, title
+from rules.forest.conditions import EXTREME, level_of, title
+from table.games.forest.conditions import ending
 from table.text import signed
 from table.views.narration import Moment, tells
 
@@ -15,7 +16,15 @@ PURPOSES = {
     "restrained": "Save to break free",
     "frightened": "Save against fear",
 }
-AT_ZERO = {"anima": " Unresponsive.", "spiritus": " In a coma."}
+AT_ZERO = {"anima": "unresponsive", "spiritus": "in a coma"}
+SPENDS = {
+    "item": "an item",
+    "vitality": "Vitality",
+    "mark": "a Mark",
+    "skill": "a Skill",
+    "learned": "a Learned attempt",
+    "vow": "a Vow",
+}
 
 
 @tells(forest.D20Tested)
@@ -24,7 +33,7 @@ def _(event: forest.D20Tested, at: Moment) -> str:
     what = PURPOSES.get(event.purpose) or {
         "attack": f"{at.name} attacks {event.against}",
         "doom": f"{at.name}'s Doom save",
-        "first-aid": f"{at.name} gives {event.against} first aid",
+        "first-aid": f"{at.name} gives {'themselves' if event.against == at.name else event.against} first aid",
     }.get(event.purpose, f"{at.name}'s {event.attribute.title()} {event.purpose}{against}")
     added = event.total - event.face
     natural = f" on a natural {event.face}" * (event.success != (event.total >= event.target))
@@ -43,9 +52,13 @@ def _(event: forest.HitTaken, at: Moment) -> str:
     added = ((event.melee, "Corpus"), (event.might, "Might"))
     taken = ((-event.absorbed, "on the shield"), (-event.armour, "armour"))
     before, after = ("".join(f"{signed(n)} {what}" for n, what in terms if n) for terms in (added, taken))
-    working = f"{before}{', halved' * event.halved}{after}"
+    force = f"{event.amount}{before}"
+    if event.halved:
+        force = f"half of ({force})" if before else f"half of {force}"
+    result = f" = {event.damage}" if event.damage else ", so no damage"
+    working = f"{force}{after}{result * bool(before or after or event.halved)}"
     where = f" in the {event.to.title()}" * (event.to != "corpus")
-    return f"{at.name} is hit{where}{at.source(event)}: {event.amount}{f'{working} = {event.damage}' * bool(working)}."
+    return f"{at.name} is hit{where}{at.source(event)}: {working}."
 
 
 @tells(forest.Suffered, "warn")
@@ -63,7 +76,9 @@ def _(event: forest.VitalityLost | forest.VitalityRegained, at: Moment) -> str:
 @tells(forest.AttributeRegained, "good", runs_on=True)
 def _(event: forest.AttributeLost | forest.AttributeRegained, at: Moment) -> str:
     was, now = at.was.scores[event.attribute], at.now.scores[event.attribute]
-    return f"{event.attribute.title()} {was} -> {now}.{AT_ZERO.get(event.attribute, '') * (not now)}"
+    state = "" if was and now else AT_ZERO.get(event.attribute, "")
+    change = f" {'No longer' if now else 'Now'} {state}." * bool(state)
+    return f"{event.attribute.title()} {was} -> {now}.{change}"
 
 
 @tells(forest.MaximumLost, "harm")
@@ -101,12 +116,16 @@ def _(event: forest.ShieldDestroyed, at: Moment) -> str:
 
 @tells(forest.ConditionGained, "warn", runs_on=True)
 def _(event: forest.ConditionGained, at: Moment) -> str:
-    return f"{title(event.condition)}{at.source(event)}, {ending(at.now, event.condition)}."
+    name, source = event.condition, at.source(event)
+    if source and not name.endswith(("ed", "bound")):
+        source = f" (caused{source})"
+    return f"{title(name)}{' Condition' * (level_of(name) == EXTREME)}{source}, {ending(at.now, name)}."
 
 
 @tells(forest.ConditionEnded, "good", runs_on=True)
 def _(event: forest.ConditionEnded, at: Moment) -> str:
-    return f"No longer {title(event.condition)}."
+    name = title(event.condition)
+    return f"The {name} Condition ends." if level_of(event.condition) == EXTREME else f"No longer {name}."
 
 
 @tells(forest.Healed, "good")
@@ -122,7 +141,7 @@ def _(event: forest.RestCompleted, at: Moment) -> str:
 
 @tells(forest.RecoveryBlocked, "warn", runs_on=True)
 def _(event: forest.RecoveryBlocked, at: Moment) -> str:
-    return f"Nothing is restored while {event.cause}."
+    return f"Nothing is restored {'while ' * (not event.cause.startswith('without'))}{event.cause}."
 
 
 # Fatigue
@@ -140,7 +159,7 @@ def _(event: forest.FatigueMarked | forest.FatigueRemoved, at: Moment) -> str:
 
 @tells(forest.CeilingPassed, "harm", runs_on=True)
 def _(event: forest.CeilingPassed, at: Moment) -> str:
-    return "Immobilised, until a fed Short Rest."
+    return "Immobilised, until a Short Rest with food and water."
 
 
 @tells(forest.CeilingLifted, "good", runs_on=True)
@@ -155,7 +174,7 @@ def _(event: forest.Deprived, at: Moment) -> str:
 
 @tells(forest.Provided, "good")
 def _(event: forest.Provided, at: Moment) -> str:
-    return f"{at.name} has {event.need} again."
+    return f"{at.name} no longer lacks {event.need}."
 
 
 # Marks, Recursion and Echoes
@@ -199,9 +218,15 @@ def _(event: forest.EchoBanked, at: Moment) -> str:
     return f"An Echo is banked, making {len(at.now.echo_ages)}."
 
 
+@tells(forest.EchoForgone, "warn")
+def _(event: forest.EchoForgone, at: Moment) -> str:
+    return "The bank is full, so this death brings no Echo."
+
+
 @tells(forest.EchoesSpent)
 def _(event: forest.EchoesSpent, at: Moment) -> str:
-    return f"{at.name} spends {counted(event.echoes, 'Echo', 'Echoes')} ({event.on}), leaving {len(at.now.echo_ages)}."
+    echoes = counted(event.echoes, "Echo", "Echoes")
+    return f"{at.name} spends {echoes} on {SPENDS.get(event.on, event.on)}, leaving {len(at.now.echo_ages)}."
 
 
 @tells(forest.EchoesFaded, "warn", runs_on=True)
@@ -216,7 +241,7 @@ def _(event: forest.FirstWatchEnded, at: Moment) -> str:
 
 @tells(forest.AttemptLearned, "good", runs_on=True)
 def _(event: forest.AttemptLearned, at: Moment) -> str:
-    return "One attempt to come is Learned."
+    return "It is kept until a check uses it."
 
 
 @tells(forest.LearnedAttemptUsed)

@@ -9,10 +9,11 @@ from ledger.events.forest import MarkKind
 from ledger.refusal import counted, listed
 from projections.character import HouseRules
 from projections.forest import ATTRIBUTES, FIRST_WATCH, MOST_ECHOES, Sheet, might, tier
+from rules.forest.conditions import title
 from rules.forest.fatigue import CEILING, DEPRIVATION
 from rules.forest.recursion import FADES_AT, LOW_DOOM
 from table.games import Row
-from table.games.forest.conditions import effect, ending, title
+from table.games.forest.conditions import effect, ending
 
 DESCRIPTORS = {
     2: "Awful",
@@ -41,11 +42,7 @@ def descriptor(score: int) -> str:
 
 def rows(who: Sheet, rules: HouseRules) -> Iterator[Row]:
     vitality, *scores = who.gauges(rules)
-    yield Row(
-        "Vitality",
-        "Impaired: damage goes to attributes" * (not who.vitality and not who.dead),
-        gauge=vitality,
-    )
+    yield Row("Vitality", "Impaired: damage goes to attributes" * (not who.vitality and not who.dead), gauge=vitality)
     for attribute, gauge in zip(ATTRIBUTES, scores, strict=True):
         text = f"{who.modifier(attribute):+} {descriptor(gauge.left)}"
         text += f", Might {might(gauge.left)} ({TIERS[tier(might(gauge.left))]})" * (might(gauge.left) > 0)
@@ -55,11 +52,12 @@ def rows(who: Sheet, rules: HouseRules) -> Iterator[Row]:
     yield Row("Load", f"{who.slots_used}/{who.slots} slots, {load.band}. Movement {who.movement(rules)}.")
     yield from _fatigue(who)
     doom = f"Doom {who.doom}{' (-1 on the Doom save)' * (who.doom in LOW_DOOM)}, " * who.has_doom
-    yield Row("Road", f"{doom}Degree {who.degree}, up to {counted(who.followers, 'follower')}")
+    followers = f"up to {counted(who.followers, 'follower')}" if who.followers else "no followers"
+    yield Row("Road", f"{doom}Degree {who.degree}, {followers}")
     yield Row("Echoes", _echoes(who))
     if who.learned:
         yield Row("Learned", f"{counted(who.learned, 'attempt')} free of Mishap dice")
-    if who.lost_items:
+    if who.lost_items and not who.dead:
         yield Row("Left behind", listed((item.name for item in who.lost_items.values()), most=100), "faint")
     for name in who.all_conditions(rules):
         if name != "fatigued":
@@ -69,23 +67,20 @@ def rows(who: Sheet, rules: HouseRules) -> Iterator[Row]:
             yield Row(f"{kind.title()}s", "; ".join(marks))
     if who.lost:
         yield Row("Lost", "A Fragment now, who may have something to tell others.", "faint")
+        yield Row("Successor", "Starts one Degree lower, with Skills and Marks to suit.", "faint")
 
 
 def _fatigue(who: Sheet) -> Iterator[Row]:
     ceiling = who.fatigue_ceiling
     within, over = min(who.fatigue, ceiling), max(0, who.fatigue - ceiling)
     markers = ("●" * within + "○" * (ceiling - within) + f"|{'●' * min(over, 10)}" * (over > 0)) * (ceiling <= 20)
-    yield Row(
-        "Fatigue",
-        f"{markers}  {who.fatigue} of a Ceiling of {ceiling}".strip(),
-        "warn" if who.fatigue else "",
-    )
+    slots = f", filling {counted(who.fatigue, 'slot')}" * (who.fatigue > 0)
+    yield Row("Fatigue", f"{markers}  {who.fatigue} of a Ceiling of {ceiling}{slots}".strip(), "warn" if slots else "")
+    if who.dead:
+        return
     if who.held_by_ceiling:
-        yield Row(
-            "Held",
-            f"Can only speak and save until a fed Short Rest. Next save in {spoken(who.timers[CEILING])}.",
-            "harm",
-        )
+        limits = "Can only speak and make saves, until a Short Rest with food and water."
+        yield Row("Immobilised", f"{limits} Next save in {spoken(who.timers[CEILING])}.", "harm")
     if who.lacking:
         save = spoken(who.timers[DEPRIVATION])
         yield Row("Deprived", f"Without {listed(who.lacking, 'or')}: recovers nothing. Next save in {save}.", "warn")
@@ -119,4 +114,4 @@ def due(who: Sheet) -> list[str]:
     timers = {CEILING: "Ceiling save", DEPRIVATION: "deprivation save", "diseased:again": "disease"}
     timers |= {FIRST_WATCH: "Echoes close"} if who.echo_ages else {}
     coming = [f"{what} in {spoken(who.timers[timer])}" for timer, what in timers.items() if timer in who.timers]
-    return ["Bleeding each round"] * ("bleeding" in who.conditions) + coming
+    return ["loses 1 each round or Tick"] * ("bleeding" in who.conditions) + coming
