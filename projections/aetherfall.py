@@ -108,7 +108,7 @@ class Sheet(Character):
         body, mind = self.collapse_at(rules), self.exhaustion_track(rules).boxes
         return [
             Gauge("Hit points", max(0, body - self.wounds), body),
-            Gauge("Stamina", mind - self.exhaustion, mind),
+            Gauge("Exhaustion points", mind - self.exhaustion, mind),
         ]
 
     def facts(self, rules: HouseRules) -> dict[str, Any]:

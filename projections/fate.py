@@ -53,7 +53,9 @@ class Sheet(Character):
         return own | super().numbers()
 
     def gauges(self, rules: HouseRules) -> list[Gauge]:
-        return [Gauge(track.title(), sum(self.free_boxes(track)), sum(self.boxes(track))) for track in TRACKS]
+        return [
+            Gauge(f"{track.title()} boxes", len(self.free_boxes(track)), len(self.boxes(track))) for track in TRACKS
+        ]
 
     def facts(self, rules: HouseRules) -> dict[str, Any]:
         checked = {str(track): list(boxes) for track, boxes in self.stress.items()}
@@ -77,12 +79,17 @@ def _(who: Sheet, event: fate.TakenOut) -> None:
 
 @on_sheet(fate.StressCleared)
 def _(who: Sheet, event: fate.StressCleared) -> None:
-    who.stress, who.taken_out, who.latest_check = dict.fromkeys(TRACKS, ()), False, None
+    who.stress, who.taken_out = dict.fromkeys(TRACKS, ()), False
 
 
 @on_sheet(fate.Checked)
 def _(who: Sheet, event: fate.Checked) -> None:
     who.latest_check = LatestCheck(event.total, event.bonus, event.target)
+
+
+@on_sheet(fate.CheckClosed)
+def _(who: Sheet, event: fate.CheckClosed) -> None:
+    who.latest_check = None
 
 
 @on_sheet(fate.Invoked)
@@ -91,12 +98,7 @@ def _(who: Sheet, event: fate.Invoked) -> None:
 
 
 @on_sheet(fate.Compelled)
-@on_sheet(fate.Refreshed)
-def _(who: Sheet, event: fate.Compelled | fate.Refreshed) -> None:
-    who.fate_points += event.points
-
-
 @on_sheet(fate.Conceded)
-def _(who: Sheet, event: fate.Conceded) -> None:
+@on_sheet(fate.Refreshed)
+def _(who: Sheet, event: fate.Compelled | fate.Conceded | fate.Refreshed) -> None:
     who.fate_points += event.points
-    who.consequences_this_scene = 0  # each is paid for once

@@ -90,6 +90,11 @@ class AidEnded(Event):
     """The healer fell first, or Medicine was no longer needed."""
 
 
+class HourRested(Event):
+    tag = "aetherfall.hour-rested"
+    hour: int
+
+
 class WoundsHealed(Event):
     tag = "aetherfall.wounds-healed"
     boxes: int

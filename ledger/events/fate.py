@@ -32,6 +32,12 @@ class Checked(Tested):
     shifts: int
 
 
+class CheckClosed(Event):
+    """Its scene is over, so no invoke can change it."""
+
+    tag = "fate.check-closed"
+
+
 class Invoked(Event):
     tag = "fate.invoked"
     aspect: str

@@ -33,8 +33,8 @@ def test(turn: Turn, who: Sheet, roller: Character | None, purpose: str, target:
     return succeeds(face)
 
 
-def refuse_if_down(who: Character) -> None:
-    if who.status != "alive":
+def refuse_if_down(who: Sheet) -> None:
+    if who.dying or who.stable:
         raise Moot(f"{who.name} is {who.status} and cannot act.", f"`wyrdlog heal {quoted(who.name)} 1` wakes them.")
 
 

@@ -7,9 +7,10 @@ from ledger.events.aetherfall import AidKind, Band
 from ledger.events.core import Died
 from ledger.refusal import Refusal
 from projections.aetherfall import COUNTS_BETWEEN_SAVES, FATAL_FAILURES, Sheet
-from rules.aetherfall.checks import refuse_if_down, test
+from rules.aetherfall.checks import test
 from rules.aetherfall.recovery import heal
-from rules.command import Each, Moot, alive
+from rules.command import Each, Moot
+from rules.common.consequences import able_healer
 from rules.fields import Kind, Natural, Option, Word
 from rules.turn import Turn
 
@@ -52,7 +53,7 @@ def land(turn: Turn, who: Sheet, id: str) -> None:
     if wasted:
         return
     if aid.kind != "medicine":
-        heal(turn, who, turn.points(healer, f"{aid.kind} {who.id}", aid.amount))
+        heal(turn, who, max(0, turn.total(healer, f"{aid.kind} {who.id}", aid.amount)))
     elif test(turn, who, healer, "medicine", aid.target):
         turn.emit(aetherfall.Stabilised(who=who.id))
 
@@ -81,7 +82,7 @@ class Aid(Each):
         if is_medicine and not who.dying:
             raise Moot(f"{who.name} is not dying.", "For medical care, use `wyrdlog rest --care`.")
         if self.healer:
-            refuse_if_down(alive(turn, self.healer))
+            able_healer(turn, self.healer)
         turn.emit(
             aetherfall.AidBegan(
                 who=who.id,

@@ -26,8 +26,10 @@ def next_rest(who: Sheet, passing: Passing, now: int) -> int | None:
 
 
 def rest(turn: Turn, who: Sheet, passing: Passing, since: int, now: int) -> None:
+    """Each whole hour heals d4 wounds, or 2d4 with care, and then d8 exhaustion."""
     if now - since < HOUR:
         return
+    turn.emit(aetherfall.HourRested(who=who.id, hour=now // HOUR))
     if who.wounds:
         heal(turn, who, turn.total(who, "rest", "2d4" if passing.care else "1d4"))
     if who.exhaustion:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ledger.events.core import AspectGained, ConsequenceTaken, RecoveryStarted, Severity, Treated
-from ledger.refusal import Refusal
+from ledger.refusal import Refusal, listed
 from projections.character import Character
 from projections.names import pick_text, plain
 from rules.command import Each, Moot, alive, quoted
@@ -25,9 +25,21 @@ def free_slots(who: Character, severity: Severity, track: str | None = None) -> 
     return [slot for slot in slots if slot not in filled]
 
 
+def is_extreme(who: Character, aspect: str) -> bool:
+    return any(held.severity == "extreme" and held.text == aspect for held in who.consequences.values())
+
+
 def replaceable(who: Character) -> list[str]:
-    scars = [held.text for held in who.consequences.values() if held.severity == "extreme"]
-    return [aspect for aspect in who.aspects if aspect != who.high_concept and aspect not in scars]
+    return [aspect for aspect in who.aspects if aspect != who.high_concept and not is_extreme(who, aspect)]
+
+
+def able_healer(turn: Turn, id: str) -> Character:
+    healer: Character = alive(turn, id)
+    if healer.status != "alive":
+        raise Refusal(
+            f"{healer.name} is {healer.status.replace('-', ' ')}, and can tend no one.", "Name another --healer."
+        )
+    return healer
 
 
 def aspect_named(who: Character, typed: str) -> str:
@@ -43,8 +55,9 @@ def refuse_a_held_aspect(who: Character, text: str, replaced: str = "") -> None:
 def take(turn: Turn, who: Character, severity: Severity, text: str, track: str | None, replaces: str) -> None:
     slots = free_slots(who, severity, track)
     if not slots:
+        is_mending = any(held.severity == severity and held.recovering for held in who.consequences.values())
         raise Refusal(
-            f"{who.name} has no free {severity} slot (one that is recovering is still held).",
+            f"{who.name} has no free {severity} slot{': a recovering consequence still holds its own' * is_mending}.",
             "Take a consequence of another severity.",
         )
     if severity == "extreme":
@@ -61,13 +74,13 @@ def take(turn: Turn, who: Character, severity: Severity, text: str, track: str |
 
 
 def _aspect_given_up(who: Character, typed: str) -> str:
-    if not typed and not who.aspects:
-        return ""
     aspect = aspect_named(who, typed) if typed else ""
-    if aspect not in replaceable(who):
+    if aspect not in (choices := replaceable(who)):
         raise Refusal(
-            "An extreme consequence replaces an aspect, and not the high concept.",
-            f"Add --replaces {quoted(next(iter(replaceable(who)), 'ASPECT'))}, or another of theirs.",
+            "An extreme consequence must replace an aspect other than the high concept.",
+            f"Use --replaces {listed(map(quoted, choices), 'or')}."
+            if choices
+            else f"Record one with `wyrdlog aspect {quoted(who.name)} TEXT`, then name it with --replaces.",
         )
     return aspect
 
@@ -85,9 +98,9 @@ class Aspect(Each):
 
     def each(self, turn: Turn, who: Character) -> None:
         replaced = aspect_named(who, self.replaces) if self.replaces else ""
-        if replaced and replaced != who.high_concept and replaced not in replaceable(who):
+        if is_extreme(who, touched := replaced or self.text):
             raise Refusal(
-                f"'{replaced}' is an extreme consequence.",
+                f"'{touched}' is an extreme consequence.",
                 "It is renamed by `wyrdlog milestone major --rename`.",
             )
         refuse_a_held_aspect(who, self.text, replaced or (self.text if self.high_concept else ""))
@@ -137,7 +150,7 @@ class Treat(Each):
                 f"{who.name} was hit in this scene, so is not safe.",
                 "End it with `wyrdlog scene`, or add --safe.",
             )
-        healer = alive(turn, self.healer or who.id)
+        healer = able_healer(turn, self.healer or who.id)
         target = TREATMENT[self.severity] + (HARDER_ALONE if healer is who else 0)
         total = turn.total(healer, f"treatment {who.id}", "4dF") + self.bonus
         turn.emit(

@@ -62,7 +62,9 @@ class Give(Each):
         kind = SHIELDS[self.shield] if self.shield else None
         if kind and self.count > 1:
             raise Refusal("Each shield wears out on its own.", "Give them one at a time, by different names.")
-        slots = self.slots if self.slots is not None else kind.slots if kind else 1
+        same = namesake(who, self.item)
+        usual = kind.slots if kind else who.items[same].slots if same else 1
+        slots = usual if self.slots is None else self.slots
         item = Item(self.item, self.count, slots, self.worn, self.armour, self.shield, kind.durability if kind else 0)
         gain(turn, who, turn.new_id(who.id), item)
 

@@ -30,6 +30,8 @@ HOUSE_RULES = {
 
 def chosen(setting: Setting) -> tuple[str, str]:
     key = pick_text(setting.field.replace("_", "-"), HOUSE_RULES, "house rule")
+    if setting.operator != "=":
+        raise Refusal("A house rule is not a number.", f"Write {key}={HOUSE_RULES[key].values[0]}.")
     return key, pick_text(setting.value, HOUSE_RULES[key].values, f"value of {key} called")
 
 

@@ -19,7 +19,7 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
     """The new value of each number that the settings name. `6/14` names a number and its maximum."""
     held, given = who.numbers(), {}
     for name, operator, text in settings:
-        name = SPELLINGS.get(name, name).replace("-", "_")
+        name = SPELLINGS[name] if SPELLINGS.get(name) in held and name not in held else name.replace("-", "_")
         found = re.fullmatch(r"([+-]?[0-9]{1,7})(?:/([0-9]{1,7}))?", text)
         if not found or (found[2] and operator != "="):
             raise Refusal(f"'{text}' is not a value for {name}.", f"Write {name}=3, or 3/10 with a maximum.")
@@ -27,7 +27,7 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
         for field, value in values.items():
             if field not in held and (operator != "=" or not game_of(who).takes_new_number(who, field)):
                 raise Refusal(
-                    f"A sheet of {listing(who.game).title} has no number called '{field}'.",
+                    f"{who.name}'s {listing(who.game).title} sheet has no number called '{field}'.",
                     suggestion(field, held) or f"It has {listed(held, most=40)}.",
                 )
             if field in given:

@@ -1,5 +1,6 @@
 """Who is in play, and the GM's word on their sheets."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from rules.game import game_of
 from rules.turn import Turn
 
 LONGEST_NAME = 100
+WORDS = ("name", "player", "status")
 
 
 def refuse_a_taken_name(turn: Turn, name: str, own_id: str = "") -> None:
@@ -31,6 +33,32 @@ def refuse_a_taken_name(turn: Turn, name: str, own_id: str = "") -> None:
                 f"{who.name} is already in play.",
                 f"Choose another name, or free this one with `wyrdlog retire {quoted(who.name)}`.",
             )
+
+
+def is_gone_for_good(who: Character) -> bool:
+    return who.lost or (who.dead and not game_of(who).command("recurse"))
+
+
+def numbers_in(settings: Iterable[Setting]) -> list[Setting]:
+    return [setting for setting in settings if setting.field not in WORDS]
+
+
+def declare(turn: Turn, who: Character, settings: Iterable[Setting]) -> None:
+    """Write those of the settings that are words, and not numbers."""
+    for field, operator, text in settings:
+        if field in WORDS and operator != "=":
+            raise Refusal(f"A {field} is not a number.", f"Write {field}=...")
+        if field == "name":
+            refuse_a_taken_name(turn, text, who.id)
+            turn.emit(Renamed(who=who.id, name=text))
+        elif field == "player":
+            turn.emit(PlayerChanged(who=who.id, player=text))
+        elif field == "status":
+            status = pick_text(text, ("alive", *game_of(who).statuses, "dead", "lost"), "declarable status")
+            if dies := status in ("dead", "lost") and not who.dead:
+                turn.emit(Died(who=who.id, cause="the GM's word"))
+            if not (dies and status == "dead"):
+                turn.emit(StatusDeclared(who=who.id, status=status))
 
 
 class Add(Command):
@@ -50,17 +78,19 @@ class Add(Command):
     minion: Annotated[bool, Option("An NPC who simply dies when brought down.")] = False
     count: Annotated[Positive, Field(le=100), Option("Add this many, numbered from 1.", "N")] = 1
     player: Annotated[str, Option("Who plays them.", "WHO")] = ""
-    succeeds: Annotated[str, Option("The lost character whose place they take.", "NAME", Kind.NAME)] = ""
+    succeeds: Annotated[str, Option("Whose place they take: someone gone for good.", "NAME", Kind.NAME)] = ""
 
     def decide(self, turn: Turn) -> None:
         forebear = turn.sheet(self.succeeds) if self.succeeds else None
-        if forebear and not forebear.lost:
+        if forebear and not is_gone_for_good(forebear):
             raise Refusal(
-                f"{forebear.name} is {forebear.status}, and only a lost character has a successor.",
+                f"{forebear.name} is {forebear.status}, and only one who is gone for good has a successor.",
                 "Leave out --succeeds.",
             )
         if any(setting.operator != "=" for setting in self.settings):
             raise Refusal("A new sheet has nothing to add to or take from.", "Write FIELD=VALUE.")
+        if any(setting.field == "name" for setting in self.settings):
+            raise Refusal("The name is given twice.", "Leave out name=.")
         for ordinal in range(1, self.count + 1):
             self.add(turn, f"{self.name}{ordinal}" if self.count > 1 else self.name, forebear)
 
@@ -70,7 +100,7 @@ class Add(Command):
         blank = sheet_type(game)(
             id=turn.new_id(), name=name, game=game, npc=self.npc or self.minion, succeeds=self.succeeds
         )
-        numbers = game_of(blank).enrol(turn, blank, read_numbers(blank, self.settings))
+        numbers = game_of(blank).enrol(turn, blank, read_numbers(blank, numbers_in(self.settings)))
         turn.emit(
             Joined(
                 who=blank.id,
@@ -84,6 +114,7 @@ class Add(Command):
             )
         )
         keep_in_bounds(turn, turn.sheet(blank.id), numbers)
+        declare(turn, turn.sheet(blank.id), self.settings)
 
 
 class Adjust(Each):
@@ -98,29 +129,12 @@ class Adjust(Each):
     settings: Annotated[tuple[Setting, ...], Word("FIELD=VALUE", Kind.SETTING)]
 
     def each(self, turn: Turn, who: Character) -> None:
-        numbers = [setting for setting in self.settings if setting.field not in ("name", "player", "status")]
-        given = read_numbers(who, numbers)
+        given = read_numbers(who, numbers_in(self.settings))
         for field, value in given.items():
             turn.emit(Adjusted(who=who.id, field=field, value=value))
         game_of(who).adjusted(turn, who, given)
         keep_in_bounds(turn, who, given)
-        for field, operator, text in self.settings:
-            if Setting(field, operator, text) not in numbers:
-                if operator != "=":
-                    raise Refusal(f"A {field} is not a number.", f"Write {field}=...")
-                self.declare(turn, who, field, text)
-
-    def declare(self, turn: Turn, who: Character, field: str, text: str) -> None:
-        if field == "name":
-            refuse_a_taken_name(turn, text, who.id)
-            turn.emit(Renamed(who=who.id, name=text))
-        elif field == "player":
-            turn.emit(PlayerChanged(who=who.id, player=text))
-        else:
-            status = pick_text(text, ("alive", *game_of(who).statuses, "dead", "lost"), "status to declare called")
-            if status in ("dead", "lost") and not who.dead:
-                turn.emit(Died(who=who.id, cause="the GM's word"))
-            turn.emit(StatusDeclared(who=who.id, status=status))
+        declare(turn, who, self.settings)
 
 
 class Retire(Each):

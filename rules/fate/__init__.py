@@ -1,6 +1,6 @@
 """Fate Core. Consequences and their recovery, which every game may use, are in `rules.common`."""
 
-from rules.fate import points, sheet, stress
+from rules.fate import points, scenes, sheet, stress
 from rules.game import Game
 
 GAME = Game(
@@ -8,7 +8,7 @@ GAME = Game(
     enrol=sheet.enrol,
     bounds=sheet.bounds,
     statuses=("taken-out",),
-    scene_ends=stress.scene_ends,
-    session_starts=points.session_starts,
+    scene_ends=scenes.scene_ends,
+    session_starts=scenes.session_starts,
     extra_mild_slots=stress.extra_mild_slots,
 )

@@ -15,11 +15,6 @@ INVOKE_BONUS = 2
 AnyAspect = Annotated[str, Word("ASPECT", Kind.PROSE)]
 
 
-def session_starts(turn: Turn, who: Sheet) -> None:
-    if who.fate_points < who.refresh:
-        turn.emit(fate.Refreshed(who=who.id, points=who.refresh - who.fate_points))
-
-
 def check(turn: Turn, who: Sheet, dice: int, bonus: int, target: int) -> None:
     shifts = dice + bonus - target
     turn.emit(

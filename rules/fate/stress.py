@@ -6,9 +6,9 @@ from typing import Annotated
 from ledger.events import fate
 from ledger.events.core import Severity
 from ledger.events.fate import Track
-from ledger.refusal import Refusal, listed
+from ledger.refusal import Refusal, counted, listed
 from projections.fate import TRACKS, Sheet
-from rules.command import Choice, Each, Moot, source_fields
+from rules.command import Choice, Each, Moot, company, source_fields
 from rules.common import consequences
 from rules.fields import Kind, Natural, Option, Source, Word
 from rules.turn import Turn
@@ -20,9 +20,10 @@ def extra_mild_slots(who: Sheet) -> list[str]:
     return [track for track in TRACKS if who.has_second_mild(track)]
 
 
-def scene_ends(turn: Turn, who: Sheet) -> None:
-    if any(who.stress.values()) or who.taken_out or who.latest_check:
-        turn.emit(fate.StressCleared(who=who.id))
+def open_slots(who: Sheet, track: Track | None = None) -> list[Severity]:
+    """The consequences that they could still take. An extreme one needs an aspect to replace."""
+    slots = [severity for severity in ABSORBS for _ in consequences.free_slots(who, severity, track)]
+    return [severity for severity in slots if severity != "extreme" or consequences.replaceable(who)]
 
 
 def refuse_if_out(who: Sheet) -> None:
@@ -69,12 +70,14 @@ class Hit(Each):
         if self.out:
             turn.emit(fate.TakenOut(who=who.id))
         elif absorbed < shifts:
-            ways = self.ways_to_absorb(who, shifts - absorbed)
-            raise Choice(
-                f"{who.name} has {shifts - absorbed} of {shifts} {self.track} shifts still to absorb.",
-                f"Add {listed((' '.join(way) for way in ways), 'or')}.",
-                ways,
-            )
+            raise self.unabsorbed(turn, who, shifts - absorbed)
+
+    def unabsorbed(self, turn: Turn, who: Sheet, shifts: int) -> Refusal:
+        cause = f"{who.name} has {counted(shifts, f'{self.track} shift')} still to absorb."
+        if sum(map(self.suits, company(turn, self.who))) > 1:  # one player's answer would bind them all
+            return Refusal(cause, "Each player chooses their own way, so hit them one at a time.")
+        ways = self.ways_to_absorb(who, shifts)
+        return Choice(cause, f"Add {listed(('`' + ' '.join(way) + '`' for way in ways), 'or', len(ways))}.", ways)
 
     def chosen(self) -> list[tuple[Severity, str]]:
         texts = (self.mild, [self.moderate], [self.severe], [self.extreme])
@@ -91,8 +94,7 @@ class Hit(Each):
 
     def ways_to_absorb(self, who: Sheet, shifts: int) -> list[list[str]]:
         """Every way with nothing in it to spare, the cheapest first."""
-        slots = [severity for severity in ABSORBS for _ in consequences.free_slots(who, severity, self.track)]
-        slots = [severity for severity in slots if severity != "extreme" or consequences.replaceable(who)]
+        slots = open_slots(who, self.track)
         ways = []
         for taken in {taken for size in range(len(slots) + 1) for taken in combinations(slots, size)}:
             cost = sum(ABSORBS[severity] for severity in taken)

@@ -9,8 +9,8 @@ from ledger.events.freeform import PoolHit, PoolRefilled
 from ledger.refusal import Refusal
 from projections.character import Character, HouseRules
 from projections.freeform import HIT_POINTS, Sheet
-from projections.names import pick_text
-from rules.command import Each, hit_from, quoted, source_fields
+from projections.names import NoSuchName, pick_text
+from rules.command import Each, Moot, hit_from, quoted, source_fields
 from rules.common.time import RESTS
 from rules.fields import LARGEST_NUMBER, Amount, Option, Source
 from rules.game import Passing
@@ -23,10 +23,11 @@ Pool = Annotated[str, Option("The pool that it moves.", "POOL")]
 
 def can_be_a_pool(who: Sheet, field: str) -> bool:
     pool = field.removeprefix("max_")
-    return bool(re.fullmatch(r"(?!max_)[^\W\d]\w{0,29}", pool)) and pool not in {
-        *Character.facts(who, {}),
-        "error",
-    }
+    if not re.fullmatch(r"(?!max_)[^\W\d]\w{0,29}", pool):
+        raise Refusal(f"'{pool}' cannot name a pool.", "Use one word of up to 30 letters, such as spell_slots.")
+    if pool in {*Character.facts(who, {}), "error"}:
+        raise Refusal(f"'{pool}' already means something on a sheet.", "Give the pool another name.")
+    return True
 
 
 def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
@@ -40,7 +41,7 @@ def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
 
 def adjusted(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
     for pool in who.pools.keys() ^ who.maxima.keys():
-        raise Refusal(f"{who.name} has no pool called '{pool}'.", f"To add one, give its maximum too: {pool}=5/5.")
+        raise Refusal(f"{who.name} has no pool called '{pool}'.", f"To add it, give both numbers: {pool}=5/5.")
 
 
 def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
@@ -50,7 +51,10 @@ def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
 
 def pool_named(who: Sheet, typed: str) -> str:
     hint = f"Add it with `wyrdlog adjust {quoted(who.name)} {quoted(typed)}=10/10`."
-    return pick_text(typed.replace("-", "_"), who.pools, f"pool of {who.name}'s called", hint)
+    try:
+        return pick_text(typed.replace("-", "_"), who.pools, "pool", hint)
+    except NoSuchName as missing:
+        raise Moot(f"{who.name} has no pool called '{typed}'.", missing.hint) from None
 
 
 def refill(turn: Turn, who: Sheet, pool: str, points: int) -> None:

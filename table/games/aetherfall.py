@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 
 from ledger.events import aetherfall
+from ledger.events.aetherfall import AidKind
 from ledger.refusal import counted
-from projections.aetherfall import FATAL_FAILURES, Sheet, Track
+from projections.aetherfall import FATAL_FAILURES, WOUND_TIERS, Sheet, Track
 from projections.character import HouseRules
 from table.games import Row
 from table.views.narration import Moment, tells
 
 WIDEST_TIER = 10
+AID: dict[AidKind, str] = {"medicine": "Medicine", "mend": "Mend", "potion": "A potion"}
 BANDS = {
     "stabilises": "The bleeding stops.",
     "holds": "Holding on.",
     "fails": "Failed.",
-    "dies": "The worst that can be rolled.",
+    "dies": "Fatal.",
 }
 
 
@@ -38,11 +40,19 @@ def rows(who: Sheet, rules: HouseRules) -> Iterator[Row]:
         )
     yield Row("Penalty", f"{who.penalty(rules)} on every check" if who.penalty(rules) else "none")
     yield Row("Build", f"BR {who.br:+}, PW {who.pw:+}")
-    yield Row("Soak", f"martial {who.martial}/{who.max_martial}, ballistic {who.ballistic}/{who.max_ballistic}")
+    soak = f"martial {who.martial}/{who.max_martial}, ballistic {who.ballistic}/{who.max_ballistic}"
+    is_worn = who.martial + who.ballistic < who.max_martial + who.max_ballistic
+    yield Row("Soak", soak + ". Repair takes tools and spare time." * is_worn)
+    if who.dead:
+        return
+    if who.exhaustion == who.exhaustion_track(rules).boxes:
+        yield Row("Spent", "More exhaustion becomes wounds, at half rate.", "warn")
     if who.dying:
         yield Row("Dying", f"Cannot act, and can only whisper. {_failures(who)}; {due(who)[0]}.", "harm")
     elif who.stable:
         yield Row("Stable", f"Unconscious until a hit point comes back. {_failures(who)}.", "warn")
+    elif who.wound_track(rules).tier_name == WOUND_TIERS[-1]:
+        yield Row("Failing", "Only just awake, but can still act.", "warn")
     for coming in due(who)[who.dying :]:
         yield Row("Aid", coming, "good")
 
@@ -67,7 +77,9 @@ def _moved(label: str, at: Moment) -> str:
         who.wound_track(rules) if label == "Wounds" else who.exhaustion_track(rules) for who in (at.was, at.now)
     )
     penalty = at.now.penalty(rules)
-    in_all = f", {penalty} in all" * (penalty != now.penalty)
+    if was.filled == now.filled:
+        return f"{label} still {now.filled} of {now.boxes}."
+    in_all = f", total penalty {penalty}" * (penalty != now.penalty)
     return f"{label} {was.filled} -> {now.filled} of {now.boxes}{f': {_tier(now)}{in_all}' * (was.tier != now.tier)}."
 
 
@@ -86,7 +98,8 @@ def _(event: aetherfall.D100Tested, at: Moment) -> str:
 def _(event: aetherfall.HitTaken, at: Moment) -> str:
     soaked = event.amount - event.damage
     working = f" - {soaked} {event.kind} soak = {event.damage}" * bool(soaked)
-    return f"{at.name} is hit{at.source(event)}: {event.amount}{working}."
+    down = " Already dying, so nothing changes." * (at.now.dying and event.damage == event.amount)
+    return f"{at.name} is hit{at.source(event)}: {event.amount}{working}.{down}"
 
 
 @tells(aetherfall.Drained, "warn")
@@ -94,9 +107,14 @@ def _(event: aetherfall.Drained, at: Moment) -> str:
     return f"{at.name} is drained{at.source(event)}: {event.damage}. {_moved('Exhaustion', at)}"
 
 
-@tells(aetherfall.Overflowed, "harm")
+@tells(aetherfall.Overflowed, "harm", runs_on=True)
 def _(event: aetherfall.Overflowed, at: Moment) -> str:
-    return f"The other {event.excess} overflows at half rate: {event.damage} damage."
+    return f"An overflow of {event.excess}, halved, is {event.damage} damage."
+
+
+@tells(aetherfall.HourRested)
+def _(event: aetherfall.HourRested, at: Moment) -> str:
+    return f"{at.name}, hour {event.hour}:"
 
 
 @tells(aetherfall.Wounded, "warn", runs_on=True)
@@ -118,7 +136,8 @@ def _(event: aetherfall.ArmourWorn | aetherfall.ArmourRepaired, at: Moment) -> s
 
 @tells(aetherfall.Collapsed, "harm")
 def _(event: aetherfall.Collapsed, at: Moment) -> str:
-    return f"{at.name} {'is dying again' if at.was.stable else 'collapses, dying'}: {due(at.now)[0]}."
+    fall = "is dying again" if at.was.stable else "drops any weapon and collapses, dying"
+    return f"{at.name} {fall}: {due(at.now)[0]}."
 
 
 @tells(aetherfall.DeathSaveRolled, "warn")
@@ -134,17 +153,18 @@ def _(event: aetherfall.Stabilised, at: Moment) -> str:
 
 @tells(aetherfall.AidBegan)
 def _(event: aetherfall.AidBegan, at: Moment) -> str:
-    healer = f" by {at.name_of(event.by)}" * bool(event.by)
+    healer = f" from {at.name_of(event.by)}" * bool(event.by)
     race = f" The next {due(at.now)[0].replace(' in ', ' is in ')}." if at.now.dying else ""
-    return f"{event.kind.title()}{healer} will reach {at.name} in {counted(event.counts, 'count')}.{race}"
+    return f"{AID[event.kind]}{healer} will reach {at.name} in {counted(event.counts, 'count')}.{race}"
 
 
 @tells(aetherfall.AidEnded)
 def _(event: aetherfall.AidEnded, at: Moment) -> str:
-    kind: str = at.was.aid[event.aid].kind
-    if event.wasted:
-        return f"The {kind} for {at.name} comes to nothing."
-    return f"The {kind} reaches {at.name}." * (kind != "medicine")
+    kind: AidKind = at.was.aid[event.aid].kind
+    if not event.wasted:
+        return f"{AID[kind]} reaches {at.name}." * (kind != "medicine")
+    why = "is no longer needed" if kind == "medicine" and not at.now.dying else "never comes: the healer is down"
+    return f"{AID[kind]} for {at.name} {why}."
 
 
 @tells(aetherfall.Woke, "good", runs_on=True)

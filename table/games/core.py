@@ -7,7 +7,7 @@ from ledger.games import listing
 from ledger.refusal import counted
 from projections.players import Glimpsed
 from table.games import look_of
-from table.text import signed
+from table.text import sentence, signed
 from table.views.narration import Moment, tells
 
 RECOVERY = {"mild": "scene", "moderate": "session", "severe": "scenario"}
@@ -22,13 +22,14 @@ def _(event: core.CampaignBegan, at: Moment) -> str:
 
 @tells(core.RuleChanged)
 def _(event: core.RuleChanged, at: Moment) -> str:
-    return f"House rule {event.key}: {at.before.rules.get(event.key)} -> {event.value}."
+    was = at.before.rules.get(event.key)
+    return f"House rule {event.key}: {'still' if was == event.value else f'{was} ->'} {event.value}."
 
 
 @tells(core.PeriodBegan, "title", runs_on=True)
 def _(event: core.PeriodBegan, at: Moment) -> str:
     if event.period != "session":
-        return f"A new {event.period} begins{f': {event.title}' * bool(event.title)}."
+        return sentence(f"A new {event.period} begins{f': {event.title}' * bool(event.title)}")
     dead = [who for who in at.after.characters.values() if who.dead and not who.npc]
     due = [f" {who.name}'s {what}." for who in dead for what in look_of(who).due(who)]
     return f"Session {at.after.session} begins.{''.join(due)}"
@@ -106,7 +107,8 @@ def _(event: core.Joined, at: Moment) -> str:
 
 @tells(core.Adjusted, runs_on=True)
 def _(event: core.Adjusted, at: Moment) -> str:
-    field = event.field.replace("max_", "maximum ").replace("_", " ").capitalize()
+    words = event.field.replace("max_", "maximum ").replace("_", " ").capitalize().split()
+    field = " ".join(word.upper() if len(word) == 2 else word for word in words)  # BR, PW and HP
     return f"{field} {at.was.numbers().get(event.field, 'none')} -> {event.value}."
 
 
@@ -122,12 +124,13 @@ def _(event: core.PlayerChanged, at: Moment) -> str:
 
 @tells(core.StatusDeclared)
 def _(event: core.StatusDeclared, at: Moment) -> str:
-    return f"{at.name} is {event.status}, on the GM's word."
+    still = f", but still {at.now.status}" * (at.now.status != event.status)
+    return f"{at.name} is {event.status.replace('-', ' ')}, on the GM's word{still}."
 
 
 @tells(core.Died, "harm")
 def _(event: core.Died, at: Moment) -> str:
-    return f"{at.name} dies: {event.cause.removesuffix('.')}."
+    return sentence(f"{at.name} dies: {event.cause}")
 
 
 @tells(core.Retired)
@@ -152,12 +155,17 @@ def _load(at: Moment) -> str:
     changes = [
         f" {key.title()} {was[key]} -> {now[key]}." for key in ("armour", "movement") if was.get(key) != now.get(key)
     ]
-    return (f" Slots {now['slots_used']}/{now['slots']}." if "slots_used" in now else "") + "".join(changes)
+    return (f" Slots {now['slots_used']}/{now['slots']}." if now.keys() >= {"slots_used", "slots"} else "") + "".join(
+        changes
+    )
 
 
 @tells(core.ItemGained)
 def _(event: core.ItemGained, at: Moment) -> str:
-    idle = " It gives armour only once worn." * bool(event.armour and not event.worn)
+    if "armour" in at.now.facts(at.after.rules):
+        idle = " It gives armour only once worn." * bool(event.armour and not event.worn)
+    else:
+        idle = f" An item's armour stops nothing in {listing(at.now.game).title}." * bool(event.armour)
     return f"{at.name} {'wears' if event.worn else 'takes'} {stack(event.name, event.count)}.{_load(at)}{idle}"
 
 
@@ -184,27 +192,28 @@ def _(event: core.AspectGained, at: Moment) -> str:
 
 @tells(core.ConsequenceTaken, "warn")
 def _(event: core.ConsequenceTaken, at: Moment) -> str:
-    article = "An" if event.severity == "extreme" else "A"
-    return f'{article} {event.severity} consequence: "{event.text}".'
+    article = "an" if event.severity == "extreme" else "a"
+    return f'{at.name} takes {article} {event.severity} consequence: "{event.text}".'
 
 
 @tells(core.Treated)
 def _(event: core.Treated, at: Moment) -> str:
-    healer = "alone" if event.by == event.who else f"by {at.name_of(event.by)}"
-    sum_ = f"4dF {event.total - event.bonus:+}{signed(event.bonus)} = " * bool(event.bonus)
+    whose = "their own" if event.by == event.who else f"{at.name}'s"
+    working = f"{event.total - event.bonus:+}{signed(event.bonus)} = " * bool(event.bonus)
     return (
-        f'{at.name}\'s "{at.was.consequences[event.consequence].text}" is treated {healer}: '
-        f"{sum_}{event.total:+}, needed {event.target:+}. {'Success' if event.success else 'Failed'}."
+        f'{at.name_of(event.by)} treats {whose} "{at.was.consequences[event.consequence].text}": '
+        f"4dF {working}{event.total:+}, needed {event.target:+}. {'Success' if event.success else 'Failed'}."
     )
 
 
 @tells(core.RecoveryStarted, "good")
 def _(event: core.RecoveryStarted, at: Moment) -> str:
     period = RECOVERY[at.now.consequences[event.consequence].severity]
-    return f'"{event.text}" is recovering, and goes after one whole {period}.'
+    return f'{at.name}\'s "{event.text}" is recovering, and goes after one whole {period}.'
 
 
 @tells(core.ConsequenceCleared, "good")
 def _(event: core.ConsequenceCleared, at: Moment) -> str:
     held = at.was.consequences[event.consequence]
-    return f'"{held.text}" {"is an ordinary aspect now" if held.severity == "extreme" else "is gone"}.'
+    outcome = "is an ordinary aspect now" if held.severity == "extreme" else "is gone"
+    return f'{at.name}\'s "{held.text}" {outcome}.'

@@ -6,6 +6,7 @@ from ledger.events import fate
 from ledger.refusal import counted
 from projections.character import HouseRules
 from projections.fate import TRACKS, Sheet
+from rules.fate.stress import ABSORBS, open_slots
 from table.games import Row
 from table.text import signed
 from table.views.narration import Moment, tells
@@ -15,7 +16,9 @@ LOWEST_RUNG = -2
 
 
 def rung(value: int) -> str:
-    return f"{LADDER[min(max(value - LOWEST_RUNG, 0), len(LADDER) - 1)]} ({value:+})"
+    step = value - LOWEST_RUNG
+    name = f"below {LADDER[0]}" if step < 0 else f"beyond {LADDER[-1]}" if step >= len(LADDER) else LADDER[step]
+    return f"{name} ({value:+})"
 
 
 def rows(who: Sheet, rules: HouseRules) -> Iterator[Row]:
@@ -27,6 +30,7 @@ def rows(who: Sheet, rules: HouseRules) -> Iterator[Row]:
             f"{boxes}  {skill} {who.skill(track):+}{extra}",
             "warn" if who.stress[track] else "",
         )
+    yield Row("Can take", ", ".join(f"{slot} ({ABSORBS[slot]})" for slot in open_slots(who)) or "no consequence")
     yield Row("Fate points", f"{who.fate_points} (refresh {who.refresh})")
 
 
@@ -94,4 +98,4 @@ def _(event: fate.Conceded, at: Moment) -> str:
 
 @tells(fate.Refreshed, "good")
 def _(event: fate.Refreshed, at: Moment) -> str:
-    return _points(at)
+    return f"{at.name} refreshes. {_points(at)}"
