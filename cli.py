@@ -1,6 +1,7 @@
 """The `wyrdlog` command. It loads a verb only when that verb is called."""
 
 import gc
+import os
 import sys
 
 import click
@@ -23,6 +24,7 @@ def wyrdlog(**_: object) -> None:
 
 def main() -> None:
     gc.disable()  # collecting during imports, and again at exit, is a third of a cold start
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # the search for them reads every package
     try:
         status = wyrdlog.main(prog_name="wyrdlog", standalone_mode=False)
     except click.UsageError as error:

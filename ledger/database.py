@@ -102,7 +102,9 @@ class Database:
         return self.connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
     def _has_room_for_a_ledger(self) -> bool:
-        return not self._tables() or self._revision() is not None  # another `init` may have just made it
+        # SQLite takes a file of one byte for an empty database.
+        is_blank = not isinstance(self.backend, File) or not self.backend.path.stat().st_size
+        return is_blank and not self._tables()
 
     def _tables(self) -> set[str]:
         return set(inspect(self.connection).get_table_names())

@@ -104,6 +104,9 @@ class Sheet(Character):
         names = "br pw wounds exhaustion max_martial martial max_ballistic ballistic failures".split()  # noqa: SIM905
         return {name: getattr(self, name) for name in names} | super().numbers()
 
+    def awaits(self) -> set[str]:
+        return {aid.healer for aid in self.aid.values() if aid.healer}
+
     def gauges(self, rules: HouseRules) -> list[Gauge]:
         body, mind = self.collapse_at(rules), self.exhaustion_track(rules).boxes
         return [

@@ -1,10 +1,10 @@
 """The core of a character, which every game's sheet extends."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, get_origin
 
 from ledger.events.core import Severity, Shield
 from ledger.games import listing
@@ -79,12 +79,15 @@ class Character:
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin.__dict__ = {key: v.copy() if type(v) is dict else v for key, v in vars(self).items()}
+        twin.__dict__ = values = vars(self).copy()
+        for name in _dict_fields(self.game):
+            values[name] = values[name].copy()
         return twin
 
     def frozen(self) -> tuple[object, ...]:
         """A hashable value, equal for equal characters."""
-        return tuple([frozenset(v.items()) if type(v) is dict else v for _, v in sorted(vars(self).items())])
+        values = vars(self)
+        return tuple((values | {name: frozenset(values[name].items()) for name in _dict_fields(self.game)}).values())
 
     @property
     def status(self) -> str:
@@ -104,6 +107,10 @@ class Character:
     def write(self, name: str, value: int) -> None:
         setattr(self, name, value)
 
+    def awaits(self) -> set[str]:
+        """The ids of those whose help is on its way to them."""
+        return set()
+
     def gauges(self, rules: HouseRules) -> list[Gauge]:
         """Everything that harm runs down. The first is the one to chart."""
         return []
@@ -120,6 +127,7 @@ class Character:
             "game": self.game,
             "npc": self.npc,
             "player": self.player,
+            "succeeds": self.succeeds,
             "status": self.status,
             "life": self.life,
             "items": [item.name for item in self.items.values()],
@@ -137,3 +145,9 @@ def sheet_type(game: str) -> type[Character]:
     """A game's sheet. Importing it also teaches the fold that game's events."""
     sheet: type[Character] = import_module(f"projections.{listing(game).room}").Sheet
     return sheet
+
+
+@cache
+def _dict_fields(game: str) -> list[str]:
+    sheet = sheet_type(game) if game else Character  # an NPC as players see them has no game
+    return [field.name for field in fields(sheet) if get_origin(field.type) is dict]

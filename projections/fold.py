@@ -1,6 +1,7 @@
 """The fold: it applies events and decides nothing, so a changed rule never changes the past."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -11,37 +12,32 @@ from projections.state import State
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
 
-_ON_SHEET: dict[type[Event], Callable[[Any, Any], None]] = {}
-_ON_TABLE: dict[type[Event], Callable[[State, Any], None]] = {}
+_HANDLERS: dict[type[Event], tuple[Callable[[Any, Any], None], bool]] = {}
+"""Each event's handler, and whether it takes a character and not the whole table."""
 
 
 def on_sheet(kind: type[Event]) -> Callable[[Handler], Handler]:
     """Register what an event does to the character whom it concerns."""
-
-    def register(handler: Handler) -> Handler:
-        _ON_SHEET[kind] = handler
-        return handler
-
-    return register
+    return partial(_register, kind, True)
 
 
 def on_table(kind: type[Event]) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
-        _ON_TABLE[kind] = handler
-        return handler
+    return partial(_register, kind, False)
 
-    return register
+
+def _register(kind: type[Event], takes_a_character: bool, handler: Handler) -> Handler:
+    _HANDLERS[kind] = handler, takes_a_character
+    return handler
 
 
 def fold(state: State, events: Iterable[Event]) -> None:
     """Apply events in place. One with no handler, such as a die, is only a record."""
-    characters, sheet_handler, table_handler = state.characters, _ON_SHEET.get, _ON_TABLE.get
+    characters, handlers = state.characters, _HANDLERS
     try:
         for event in events:
-            if handler := sheet_handler(type(event)):
-                handler(characters[event.who], event)
-            elif handler := table_handler(type(event)):
-                handler(state, event)
+            if type(event) in handlers:
+                handler, takes_a_character = handlers[type(event)]
+                handler(characters[event.who] if takes_a_character else state, event)
     except (KeyError, AttributeError) as error:
         raise damaged(f"a {event.tag} event does not follow from those before it") from error
 
@@ -52,7 +48,7 @@ def fold_page(state: State, page: Iterable[Iterable[Event]]) -> None:
 
 def folded(state: State, event: Event) -> State:
     """The state after an event, leaving the state before it untouched."""
-    if type(event) not in _ON_SHEET and type(event) not in _ON_TABLE:
+    if type(event) not in _HANDLERS:
         return state
     after = state.fork()
     if event.who in after.characters:
@@ -75,20 +71,15 @@ def _(state: State, event: core.RuleChanged) -> None:
 
 
 @on_table(core.PeriodBegan)
-def _(state: State, event: core.PeriodBegan) -> None:
-    if event.period == "session":
-        state.in_session = True
-        state.session += 1
-        _forget(state, "died_this_session", False)
-
-
 @on_table(core.PeriodEnded)
-def _(state: State, event: core.PeriodEnded) -> None:
+def _(state: State, event: core.PeriodBegan | core.PeriodEnded) -> None:
     if event.period == "scene":
         _forget(state, "hit_this_scene", False)
         _forget(state, "consequences_this_scene", 0)
     elif event.period == "session":
-        state.in_session = False
+        state.in_session = type(event) is core.PeriodBegan
+        state.session += state.in_session
+        _forget(state, "died_this_session", False)
 
 
 def _forget(state: State, memory: str, blank: object) -> None:

@@ -10,6 +10,7 @@ from projections.fold import on_sheet
 from projections.names import plain
 
 ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
+_SCORES = {name: attribute for attribute in ATTRIBUTES for name in (attribute, f"max_{attribute}")}
 MOST_ECHOES = 3
 MOST_DOOM = 12
 PETRIFIED_ARMOUR = 6
@@ -167,11 +168,9 @@ class Sheet(Character):
         }
 
     def write(self, name: str, value: int) -> None:
-        for attribute in ATTRIBUTES:
-            if name.endswith(attribute):
-                (self.scores if name == attribute else self.maxima)[attribute] = value
-                return
-        if name == "echoes":  # the oldest go first, and new ones are young
+        if attribute := _SCORES.get(name):
+            (self.scores if name == attribute else self.maxima)[attribute] = value
+        elif name == "echoes":  # the oldest go first, and new ones are young
             ages = self.echo_ages + (0,) * (value - len(self.echo_ages))
             self.echo_ages = ages[len(ages) - value :]
         else:

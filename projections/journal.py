@@ -59,6 +59,7 @@ class Journal:
                         return self.last_seen(id)
                     if id in state.characters:
                         return state.characters[id]
+                    raise Refusal(f"{name} was not in play then.", "`wyrdlog log NAME` shows when they were.") from None
             raise
 
     def last_seen(self, id: str) -> Character:

@@ -88,8 +88,8 @@ class Reader:
             snapshot = self.story.snapshot(page)
             if not snapshot.page < self._page < page:
                 self._page, self._state = snapshot.page, snapshot.value
-            for between in range(self._page + 1, page + 1):
-                fold_page(self._state, self.story.played(between).events)
+            for between in self.story.played(range(self._page + 1, page + 1)):
+                fold_page(self._state, between.events)
         return self._state
 
     def places(self, chosen: Sequence[Version]) -> Iterator[Passage]:

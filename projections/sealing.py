@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from ledger.events import Event
 from ledger.events.codec import decode_page
-from ledger.events.core import PeriodBegan, PeriodEnded
 from projections import snapshots, topics, versions
-from projections.fold import fold_page
-from projections.progress import tracked
+from projections.fold import fold
 from projections.snapshots import Snapshot
 from projections.state import State
 from projections.state_snapshots import STATES, pages_between_snapshots
@@ -28,34 +26,29 @@ class FoldedPage(NamedTuple):
     events: int
 
 
-def fold_pages(story: Story, start: Snapshot[State], label: str) -> Iterator[FoldedPage]:
+def fold_pages(story: Story, start: Snapshot[State]) -> Iterator[FoldedPage]:
     """Fold on from a snapshot to the head, giving what the caches should hold for each page."""
     state, head = start.value, start.head
-    for page in tracked(range(start.page + 1, story.last_page + 1), label):
+    for page, played, corrected in story.played(range(start.page + 1, story.last_page + 1)):
         first, last = story.span(page)
-        played = story.played(page)
-        events = list(chain.from_iterable(played.events))
-        found = _sessions(state, events) | topics.of_events(events)
-        fold_page(state, played.events)
-        verbs = story.store.verbs(first, last)
-        if played.corrected:  # what was struck or replaced can still be looked up
-            replaced = {version.place for version in played.corrected if version.root == version.place}
-            texts = [version.events for version in played.corrected]
-            texts += [text for number, text in enumerate(story.store.played(first, last), first) if number in replaced]
-            found |= topics.of_events(list(chain.from_iterable(decode_page(texts))))
-            verbs |= {version.verb for version in played.corrected}
-        head = max(head, last, *(version.entry for version in played.corrected))
-        yield FoldedPage(page, head, state, found | set(map(topics.verb, verbs)), len(events))
+        events = list(chain.from_iterable(played))
+        session, was_in_session = state.session, state.in_session
+        fold(state, events)
+        found: set[str] = set()
+        if page <= story.full_pages:
+            found = _topics(story, first, last, events, corrected)
+            if (session, was_in_session) != (state.session, state.in_session):  # one begins or ends here
+                found.update(map(topics.session, range(session + (not was_in_session), state.session + 1)))
+        head = max(head, last, *(version.entry for version in corrected))
+        yield FoldedPage(page, head, state, found, len(events))
 
 
-def _sessions(state: State, events: Sequence[Event]) -> set[str]:
-    """The sessions that begin or end among these events."""
-    number, found = state.session, set()
-    for event in events:
-        if (type(event) is PeriodBegan or type(event) is PeriodEnded) and event.period == "session":
-            number += type(event) is PeriodBegan
-            found.add(topics.session(number))
-    return found
+def _topics(story: Story, first: int, last: int, events: list[Event], corrected: list[Version]) -> set[str]:
+    """What was struck or replaced counts too, so that it can still be looked up."""
+    replaced = story.store.chosen(sorted({version.place for version in corrected if version.root == version.place}))
+    past = decode_page([*(entry.events for entry in replaced), *(version.events for version in corrected)])
+    verbs = story.store.verbs(first, last) | {version.verb for version in corrected}
+    return topics.of_events([*events, *chain.from_iterable(past)]) | set(map(topics.verb, verbs))
 
 
 def seal(story: Story) -> tuple[State, int]:
@@ -73,7 +66,7 @@ def seal(story: Story) -> tuple[State, int]:
     packed: list[dict[str, object]] = []
     rows: list[dict[str, object]] = []
     events, saved = 0, start.page
-    for folded in fold_pages(story, start, "Replaying"):
+    for folded in fold_pages(story, start):
         events += folded.events
         if folded.page <= story.full_pages:
             rows += [{"topic": topic, "page": folded.page} for topic in folded.topics]

@@ -26,6 +26,8 @@ from projections.versions import Position, Version
 PAGE = 200
 """Page 1 holds the places that sit at entries 1 to 200. Page 0 is the empty table before them."""
 
+PAGES_A_READ = 8
+
 END: Position = (inf,)
 
 
@@ -53,6 +55,7 @@ class Place(NamedTuple):
 class Played(NamedTuple):
     """The standing events of one page, and the corrected versions that went into it."""
 
+    page: int
     events: list[list[Event]]
     corrected: list[Version]
 
@@ -125,16 +128,16 @@ class Story:
 
     # Folding
 
-    def played(self, page: int, before: Position = END) -> Played:
-        """The standing events of a page, up to a position. This is the path that replay takes."""
-        first, last = self.span(page)
-        last = int(min(last, before[0]))
-        texts, corrected = self.store.played(first, last), self._corrected(first, last)
-        if corrected or before[0] == last:
-            at: dict[Position, str] = {(first + i, inf): text for i, text in enumerate(texts)}
-            at |= {version.position: version.played for version in corrected}
-            texts = [at[position] for position in sorted(at) if position < before]
-        return Played(decode_page(texts), corrected)
+    def played(self, pages: range, before: Position = END) -> Iterator[Played]:
+        """The standing events of each page, up to a position. This is the path that replay takes."""
+        for start in tracked(pages[::PAGES_A_READ], "Replaying"):
+            first = self.span(start)[0]
+            last = int(min(before[0], self.span(min(pages[-1], start + PAGES_A_READ - 1))[1]))
+            texts, corrected = self.store.played(first, last), self._corrected(first, last)
+            for at in range(first, last + 1, PAGE):
+                here = [version for version in corrected if at <= version.root < at + PAGE]
+                page = texts[at - first : at - first + PAGE]
+                yield Played(page_of(at), decode_page(_in_story_order(page, at, here, before)), here)
 
     def snapshot(self, page: int) -> Snapshot[State]:
         """The latest good snapshot of the state at or before the end of a page."""
@@ -146,8 +149,8 @@ class Story:
         return self.fold_on(self.snapshot(page), position)
 
     def fold_on(self, start: Snapshot[State], before: Position) -> State:
-        for page in tracked(range(start.page + 1, page_of(int(min(before[0], self.head))) + 1), "Replaying"):
-            fold_page(start.value, self.played(page, before).events)
+        for played in self.played(range(start.page + 1, page_of(int(min(before[0], self.head))) + 1), before):
+            fold_page(start.value, played.events)
         return start.value
 
     def state_after(self, position: Position) -> State:
@@ -159,8 +162,19 @@ class Story:
     def replay(self) -> tuple[State, int]:
         """The state by a fold from nothing, and the number of events folded."""
         state, count = State(), 0
-        for page in tracked(range(1, self.last_page + 1), "Replaying"):
-            events = self.played(page).events
+        for _, events, _ in self.played(range(1, self.last_page + 1)):
             fold_page(state, events)
             count += sum(map(len, events))
         return state, count
+
+
+def _in_story_order(texts: list[str], first: int, corrected: list[Version], before: Position) -> list[str]:
+    """The events as written from entry `first` on, with corrected versions put in their places."""
+    if before <= (first + len(texts) - 1, inf):
+        texts.pop()
+    latest = {version.position: version for version in corrected}
+    for position in sorted(latest, reverse=True):  # from the end, so that an insert moves nothing yet to come
+        if position < before:
+            version, at = latest[position], latest[position].root - first
+            texts[at : at + (version.root == version.place)] = [version.played]
+    return texts

@@ -25,6 +25,7 @@ _DROP = delete(topics).where(_OURS, topics.c.page >= bindparam("page"))
 _ADD = insert(topics)
 
 DEATHS = "death"
+_NOTABLE = {Died, Joined, Renamed}
 
 
 def character(id: str) -> str:
@@ -55,7 +56,7 @@ def characters_in(events: Iterable[Event]) -> set[str]:
 
 def of_events(events: Sequence[Event]) -> set[str]:
     found = characters_in(events)
-    for event in events:
+    for event in [event for event in events if type(event) in _NOTABLE]:
         if type(event) is Died:
             found |= {DEATHS, death_of(event.who)}
         elif type(event) is Joined or type(event) is Renamed:

@@ -76,7 +76,7 @@ def check_caches(story: Story) -> int | None:
 
     events, saved = 0, 0
     unindexed = False
-    for folded in fold_pages(story, Snapshot(0, 0, State()), "Replaying"):
+    for folded in fold_pages(story, Snapshot(0, 0, State())):
         events += folded.events
         if folded.page <= story.full_pages:
             unindexed |= not folded.topics <= topics.on_page(store, folded.page)

@@ -104,7 +104,10 @@ def corrected_between(store: Store, first: int, last: int, head: int) -> list[Ve
 
 
 def _read(rows: Iterable[Row[Any]]) -> list[Version]:
-    found = [Version._make((tuple(map(int, row.path.split())), *row[1:])) for row in rows]
+    try:
+        found = [Version._make((tuple(map(int, row.path.split())), *row[1:])) for row in rows]
+    except (ValueError, AttributeError):
+        raise damaged("its cache of corrected entries cannot be read") from None
     return sorted(found, key=lambda version: version.entry)
 
 

@@ -114,6 +114,7 @@ def _bearing_on(id: str, span: Sequence[Passage]) -> tuple[list[Act], frozenset[
             sources = [who for id in command.named(Kind.SOURCE) if (who := passage.before.characters.get(id))]
             cast |= command.named(Kind.NAME) | (command.named(Kind.NAMES) - subjects)
             cast |= {who.id for who in sources if game_of(who).sways(who)}
+            cast = cast.union(*(who.awaits() for id, who in passage.before.characters.items() if id in cast))
             if PARTY in cast:
                 cast = cast - {PARTY} | {id for id, who in passage.before.characters.items() if not who.npc}
     return acts[::-1], cast

@@ -113,7 +113,7 @@ class Campaign:
         with self.writing():
             before, number, stopped = self._state, self.story.head + 1, None
             command.fit_to(self.story)
-            cup.asks_for = before.rules.get("dice", "auto")
+            cup.asks_for, cup.writing = before.rules.get("dice", "auto"), number
             try:
                 turn = decide(command, before, cup, number, at_table=True)
             except TimeStopped as stop:  # the entry records the time that really passed

@@ -101,6 +101,8 @@ def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None
             done = True
         except Moot as moot:
             refusals.append(moot)
+    if not done and takes_the_dead and PARTY in names and not refusals:
+        raise Refusal("`party` means the living, and there are none.", "Name the dead, as in Mira,Bo.")
     if not done:
         raise (refusals[0] if refusals else Refusal("None of them is alive.", "See who is with `wyrdlog show`."))
 

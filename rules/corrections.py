@@ -47,6 +47,7 @@ class Correction:
 def work_out(story: Story, rulings: Sequence[Ruling], owed: Cup) -> Correction:
     """Writes nothing. `owed` supplies the dice that are now needed and were never rolled."""
     correction = Correction(story.head + 1, rulings[0].why)
+    owed.writing = correction.number
     try:
         _Walk(story, rulings, owed, correction).run()
         owed.refuse_leftovers()

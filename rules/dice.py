@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from random import Random, SystemRandom
+from random import SystemRandom
 from typing import NamedTuple
 
 from ledger import notation
@@ -100,33 +100,38 @@ class Cup(Dice):
     after time stops short) rolls nothing twice.
     """
 
-    def __init__(self, typed: Iterable[str] = (), late: bool = False, random: Random | None = None) -> None:
+    def __init__(self, typed: Iterable[str] = (), late: bool = False) -> None:
         self.typed = deque(typed)
         self.late = late
         self.asks_for = "auto"
         """A value of the `dice` house rule."""
-        self._random = random or SystemRandom()
+        self.writing = 0
+        """The number that the new entry would have. Another writer may take it while the table is asked."""
+        self._random = SystemRandom()
         self._given: dict[tuple[int, Key], Face] = {}
 
+    def _slot(self, call: Call) -> tuple[int, Key]:
+        return 0 if call.place == self.writing else call.place, call.key
+
     def has(self, call: Call) -> bool:
-        return bool(self.typed) or (call.place, call.key) in self._given
+        return bool(self.typed) or self._slot(call) in self._given
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:
-        if (call.place, call.key) not in self._given:
+        if self._slot(call) not in self._given:
             if self.typed:
                 self.answer(call, self.typed.popleft())
             elif self.asks_for == "table" or (self.asks_for == "players" and call.is_players):
                 raise DieWanted(call, self)
             else:
                 self.roll(call)
-        return self._given[call.place, call.key]
+        return self._given[self._slot(call)]
 
     def roll(self, call: Call) -> None:
         face = self._random.choice(notation.faces_of(call.sides))
-        self._given[call.place, call.key] = Face(face, late=self.late)
+        self._given[self._slot(call)] = Face(face, late=self.late)
 
     def answer(self, call: Call, text: str) -> None:
-        self._given[call.place, call.key] = Face(checked_face(text, call.sides, str(call)), True, self.late)
+        self._given[self._slot(call)] = Face(checked_face(text, call.sides, str(call)), True, self.late)
 
     def refuse_leftovers(self) -> None:
         if self.typed:

@@ -1,5 +1,6 @@
 """An entry's events as sentences. Each kind of event registers how it is told."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
@@ -87,11 +88,15 @@ def tell(steps: Iterable[Step], remarks: Mapping[int, str] = {}) -> list[Line]:
         if telling.runs_on and lines and event.who == subject:
             lines[-1] = Line(f"{lines[-1].text} {text}", max(lines[-1].tone, telling.tone, key=GRAVITY.index))
             continue
-        if event.who != subject and moment.name not in text:
+        if event.who != subject and moment.name and not _mentions(text, moment.name):
             text = f"{moment.name}: {text}"
         lines.append(Line(when * (event.who in elapsed) + text, telling.tone))
         subject, when = event.who, ""
     return lines
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
 
 
 def die_text(die: Rolled) -> str:

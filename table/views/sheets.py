@@ -8,6 +8,7 @@ from ledger.games import listing
 from ledger.refusal import listed
 from projections.character import Character, Consequence, Gauge, Item
 from projections.state import State
+from rules.common.consequences import HARDER_ALONE, TREATMENT
 from table.games import Row, look_of
 from table.games.core import RECOVERY, stack
 from table.text import Line, Tone, bar
@@ -49,7 +50,8 @@ def _outlook(held: Consequence) -> str:
         return "holds its slot until a major milestone."
     if held.recovering:
         return f"recovering; goes when {'this' if held.timed else 'the next'} {RECOVERY[held.severity]} ends."
-    return f"waits for treatment or a {'significant' if held.severity == 'severe' else 'minor'} milestone."
+    target, milestone = TREATMENT[held.severity], "significant" if held.severity == "severe" else "minor"
+    return f"waits for treatment (+{target}, or +{target + HARDER_ALONE} alone) or a {milestone} milestone."
 
 
 def subtitle(who: Character, state: State) -> str:

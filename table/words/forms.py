@@ -67,15 +67,19 @@ def games_in(state: State) -> list[str]:
 
 
 def parse_command(verb: str, words: Sequence[str], state: State) -> tuple[Command, Rolling]:
-    forms = commands_for(verb, games_in(state))
+    games = games_in(state)
+    if verb in COMMANDS or len(games) == 1:
+        forms = commands_for(verb, games)
+    else:  # where a name comes first, as it usually does, no other game need be loaded
+        is_name_first = words and not words[0].startswith("-")
+        positional = words if is_name_first else _sort(verb, words, commands_for(verb, games)).positional
+        forms = _of_those_named(verb, positional, state) or commands_for(verb, games)[:1]
     if not forms:
-        games = [GAMES[game].title for game in GAMES if game_named(game).command(verb)]
+        titles = [GAMES[game].title for game in GAMES if game_named(game).command(verb)]
         raise Refusal(
-            f"`{verb}` belongs to {listed(games)}, which no one here plays.",
+            f"`{verb}` belongs to {listed(titles)}, which no one here plays.",
             "See the verbs of each game with `wyrdlog --help`; `wyrdlog add NAME --game GAME` mixes games.",
         )
-    if len(forms) > 1:
-        forms = _of_those_named(verb, _sort(verb, words, forms).positional, state) or forms[:1]
     given = _sort(verb, words, forms)
     commands = [grammar.fill(verb, given, form, lambda: state) for form in forms]
     if len(commands) > 1 and not all(isinstance(command, Each) for command in commands):
@@ -98,7 +102,7 @@ def _extras(verb: str, given: grammar.Sorted) -> Rolling:
     return grammar.fill(verb, given, Rolling, State, known={})
 
 
-def _of_those_named(verb: str, positional: list[str], state: State) -> list[type[Command]]:
+def _of_those_named(verb: str, positional: Sequence[str], state: State) -> list[type[Command]]:
     if not positional:
         return []
     named = [state.characters[id] for id in members(state, values.names(positional[0], state))]
@@ -113,7 +117,7 @@ def _sort(verb: str, words: Sequence[str], forms: Sequence[type[Command]]) -> gr
         return grammar.sort(verb, words, (*forms, Rolling))
     except grammar.UnknownOption as unknown:
         for other in commands_for(verb):
-            if unknown.flag in map(values.flag, grammar.options_of(other)):
+            if forms and unknown.flag in map(values.flag, grammar.options_of(other)):
                 theirs, ours = (listing(form.tag.partition(".")[0]).title for form in (other, forms[0]))
                 raise BadUsage(
                     f"{unknown.flag} belongs to `{verb}` in {theirs}, not in {ours}.",

@@ -113,8 +113,10 @@ def fill(
         elif takes_many(field):
             read = [values.read(text, field, state, fields) for text in texts]
             fields[field.name] = sum(read, ()) if field.spelling.kind is Kind.NAMES else tuple(read)
+        elif len(set(texts)) > 1:
+            raise BadUsage(f"{values.label(field)} is given twice.", "Give it once.")
         else:
-            fields[field.name] = values.read(texts[-1], field, state, fields)
+            fields[field.name] = values.read(texts[0], field, state, fields)
     try:
         return form.model_validate(fields)
     except ValidationError as error:
