@@ -1,0 +1,59 @@
+"""Generates campaigns, times every job on them, and prints the figures as Markdown."""
+
+import gc
+import os
+import platform
+import shutil
+import sqlite3
+from concurrent.futures import ProcessPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from tests.bench import campaigns, history, interfaces
+
+JOBS = ("replay", "write", "cold", "corrections", "bulk", "memory", "verbs", "pages")
+
+
+@click.command()
+@click.option("--size", "sizes", type=int, multiple=True, default=[1_000, 100_000, 1_000_000], show_default=True)
+@click.option("--only", type=click.Choice(JOBS), multiple=True, default=JOBS)
+@click.option("--rounds", default=3, show_default=True)
+@click.option("--seed", default=1, show_default=True)
+@click.option("--keep", type=click.Path(path_type=Path), help="Keep the generated campaigns here, for the next run.")
+def main(sizes, only, rounds, seed, keep):
+    """Everything is written under TMPDIR, which must be a real disk, or a commit costs nothing."""
+    gc.set_threshold(100_000)  # as the command itself has it
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (kept := keep or folder).mkdir(exist_ok=True)
+        originals = {size: kept / f"generated-{size}-{seed}.wyrd" for size in sizes}
+        with ProcessPoolExecutor() as pool:
+            missing = {size: path for size, path in originals.items() if not path.exists()}
+            list(pool.map(campaigns.generate, missing.values(), missing, [seed + size for size in missing]))
+        paths = {size: shutil.copy(path, folder / f"{size}.wyrd") for size, path in originals.items()}
+        os.sync()
+
+        libraries = ", ".join(f"{name} {version(name)}" for name in ("pydantic", "SQLAlchemy", "eventsourcing"))
+        print(f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}; Python {platform.python_version()},")
+        print(f"SQLite {sqlite3.sqlite_version}, {libraries}.")
+        largest = paths[sizes[-1]]
+        jobs = {
+            "replay": lambda: history.replay(paths, rounds),
+            "write": lambda: interfaces.durable_write(largest, rounds),
+            "cold": lambda: interfaces.cold_starts(largest, rounds),
+            "corrections": lambda: history.corrections(paths, rounds),
+            "bulk": lambda: history.bulk(folder, 5_000),
+            "memory": lambda: history.memory_and_disk(sizes[-1], largest),
+            "verbs": lambda: interfaces.every_verb(paths, rounds),
+            "pages": lambda: interfaces.pages(paths, rounds),
+        }
+        for name in JOBS:
+            if name in only:
+                jobs[name]()
+
+
+if __name__ == "__main__":
+    main()

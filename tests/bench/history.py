@@ -1,0 +1,116 @@
+"""Jobs whose work is the story itself: replay, corrections, bulk writes, memory and disk."""
+
+import gc
+from contextlib import ExitStack, closing
+from functools import partial
+
+from table.table import Table
+from table.words.lines import split
+from tests.bench import peer
+from tests.bench.campaigns import FIRST_HIT
+from tests.bench.interfaces import WYRDLOG, shell
+from tests.bench.timing import Times, in_turns, ms, process, table
+
+
+def replay(paths, rounds):
+    rows = []
+    for size, path in paths.items():
+        with closing(Table(str(path))) as seat:
+            story = seat.campaign.story
+            events = story.replay()[1]
+            jobs = {"ours": story.replay, "rebuild": seat.campaign.rebuild}
+            for style in (peer.with_pydantic, peer.tuned):
+                log = peer.Peer(path.with_name(f"{style.__name__}-{size}.db"), style)
+                log.fill(events)
+                assert log.replay() == events
+                jobs[style] = log.replay
+            gc.disable()  # for all alike, as the tuned peer has it
+            times = in_turns(jobs, max(rounds, min(30, 500_000 // size)))
+            gc.enable()
+        ours = times("ours")
+        ratios = [
+            f"{events / times(style):,.0f} ({times(style) / ours:.2f}x)" for style in (peer.with_pydantic, peer.tuned)
+        ]
+        rows.append([f"{size:,}", f"{events:,}", f"{events / ours:,.0f}", *ratios, f"{events / times('rebuild'):,.0f}"])
+    headings = [
+        "Entries",
+        "Events",
+        "wyrdlog",
+        "Peer with pydantic (wyrdlog is)",
+        "Tuned peer (wyrdlog is)",
+        "`rebuild`",
+    ]
+    table("Full replay, in events a second", headings, rows)
+
+
+def corrections(paths, rounds):
+    times = Times()
+    with ExitStack() as stack:
+        says = {size: stack.enter_context(shell(path)) for size, path in paths.items()}
+        stories = {size: stack.enter_context(closing(Table(str(path)))).campaign for size, path in paths.items()}
+        for _ in range(10 * rounds):
+            for size, say in says.items():
+                story = stories[size].story
+                times.take(
+                    ("near", size), say, f"insert {_play_at(story, story.head - 200)} 'hit Mira,Bo 1' --roll-owed"
+                )
+                say("undo")
+        for size, say in says.items():
+            for _ in range(rounds if size < 500_000 else 1):
+                times.take(("replay", size), stories[size].story.replay)
+                for name, line in (("first", "'hit Mira 5'"), ("lasting", "'mark Mira scar Burnt'")):
+                    times.take((name, size), say, f"amend {FIRST_HIT} {line} --roll-owed")
+                    say("undo")
+
+    def in_replays(name):
+        return [
+            f"{ms(times((name, size)))} ({times((name, size)) / times(('replay', size)):.1f} replays)" for size in paths
+        ]
+
+    table(
+        "Corrections",
+        ["Job", *(f"{size:,} entries" for size in paths)],
+        [
+            ["Insert a hit 200 entries back", *(ms(times(("near", size))) for size in paths)],
+            ["Amend the very first hit", *in_replays("first")],
+            ["Amend it so that Mira differs ever after", *in_replays("lasting")],
+        ],
+    )
+
+
+def _play_at(story, number):
+    return next(near for near in range(number, story.head) if not story.store.entry(near).corrects)
+
+
+def bulk(folder, lines):
+    def timed(size, verb, name, text):
+        (source := folder / name).write_text(text)
+        with closing(Table(str(folder / f"{verb}-{size}.wyrd"))) as seat:
+            seat.run(split("init Bulk"))
+            seat.run(split("add Mira corpus=14 anima=10 spiritus=10"))
+            return size / in_turns({verb: partial(seat.run, [verb, str(source)])}, 1)(verb)
+
+    script = "hit Mira 1d6 --from wolf\nheal Mira 9\ncheck Mira anima\nroll 2d6\n"
+    rows = []
+    for verb, name, text in (
+        ("run", "script.txt", lambda size: script * (size // 4)),
+        (
+            "import",
+            "rolls.csv",
+            lambda size: "Character,Total,Notes\n" + "".join(f"Mira,{n % 20},{n}\n" for n in range(size)),
+        ),
+    ):
+        small, large = (timed(size, verb, name, text(size)) for size in (lines, 10 * lines))
+        rows.append([f"`{verb}`", f"{small:,.0f}", f"{large:,.0f}", f"{large / small:.2f}x"])
+    table("Bulk writes, in entries a second", ["Verb", f"{lines:,} lines", f"{10 * lines:,} lines", "Ratio"], rows)
+
+
+def memory_and_disk(size, path):
+    times, rows = Times(), []
+    for line in ("verify", "rebuild", f"export {path.with_suffix('.jsonl')} --force", "stats", "log --grep zeppelin"):
+        verb = line.split()[0]
+        peak = times.take(verb, process, WYRDLOG, "--ledger", path, *line.split())
+        rows.append([f"`{verb}`" + " (the first search)" * (verb == "log"), f"{peak:.0f} MB", f"{times(verb):.1f} s"])
+    path.with_suffix(".jsonl").unlink()
+    table(f"Whole-ledger jobs at {size:,} entries, each with its cache cold", ["Verb", "Peak memory", "Time"], rows)
+    print(f"\nSize on disk, every cache included: {path.stat().st_size / size:.0f} bytes an entry.")
