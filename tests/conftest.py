@@ -1,5 +1,6 @@
 import os
 from importlib.util import find_spec
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +8,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.gm")
 
 from projections import story  # noqa: E402
+from rules import dice  # noqa: E402
 from tests import postgres  # noqa: E402
 from tests.gm import GM  # noqa: E402
 
@@ -62,6 +64,18 @@ def address(request, tmp_path):
 def any_gm(seat, address):
     """`gm`, on each kind of store."""
     return seat(address)
+
+
+@pytest.fixture
+def seeded(monkeypatch):
+    """Call it with a seed: the program's own dice then come from the generator that it returns."""
+
+    def seeded(seed):
+        random = Random(seed)
+        monkeypatch.setattr(dice, "SystemRandom", lambda: random)
+        return random
+
+    return seeded
 
 
 @pytest.fixture

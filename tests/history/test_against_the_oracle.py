@@ -1,0 +1,200 @@
+"""A seeded state machine: play in all games, mixed with every kind of correction, undo and redo.
+
+Beside the ledger it keeps its own naive story, a plain list of commands. After each step, playing
+that list from nothing must give the ledger's state. For a long run, set WYRDLOG_STEPS=100000.
+"""
+
+import os
+from typing import NamedTuple
+
+import pytest
+
+from ledger.events.codec import decode
+from ledger.notation import faces_of
+from ledger.refusal import Refusal
+from projections.state import State
+from rules import repertoire
+from rules.command import decide, quoted
+from rules.dice import Cup, DieWanted, Recorded, keyed
+from tests.generated import OPENING, check_invariants, lines_of_play
+
+STEPS_A_CAMPAIGN = 50
+CAMPAIGNS = int(os.environ.get("WYRDLOG_STEPS", 500)) // STEPS_A_CAMPAIGN
+
+
+class Told(NamedTuple):
+    number: int
+    command: object
+    dice: dict
+    is_out: bool = False
+
+
+class Machine:
+    def __init__(self, gm, random):
+        self.gm, self.random = gm, random
+        self.lines = lines_of_play(random)
+        self.story = []
+        self.undoable, self.redoable = [], []
+        self.ever_rolled = {}
+        self.as_recorded = {}
+        for line in OPENING.strip().splitlines():
+            self.write(line)
+        self.undoable.pop(0)
+
+    @property
+    def campaign(self):
+        return self.gm.table.campaign
+
+    def step(self):
+        moves = [self.play] * 10 + [self.strike, self.amend, self.insert, self.undo] * 2
+        moves += [self.reinstate, self.add_option, self.misread, self.redo, self.dispute]
+        while True:
+            head = self.campaign.story.head
+            try:
+                self.random.choice(moves)()
+                break
+            except Refusal:
+                assert self.campaign.store.head().number == head
+        self.check()
+
+    # Moves
+
+    def play(self):
+        self.write(next(self.lines))
+
+    def dispute(self):
+        self.write(f"{self.random.choice(['dispute', 'uphold'])} {self.some_place()} --why because")
+
+    def write(self, line):
+        number = self.gm.entry(line)
+        self.became([*self.story, self.told(number)])
+
+    def strike(self):
+        numbers = {self.some_place() for _ in range(self.random.choice([1, 1, 2]))}
+        self.correct(f"undo {' '.join(map(str, numbers))}")
+        self.became([told._replace(is_out=True) if told.number in numbers else told for told in self.story])
+
+    def reinstate(self):
+        self.replace(self.random.choice([told.number for told in self.story if told.is_out] or [2]), "redo {}")
+
+    def amend(self):
+        self.replace(self.some_place(), "amend {} " + quoted(next(self.lines)))
+
+    def add_option(self):
+        self.replace(self.some_place(), "amend {} " + self.random.choice(["--bonus 9", "--bonus -9", "--bypass"]))
+
+    def misread(self):
+        number = self.some_place()
+        for key in list(keyed(decode(self.campaign.story.place(number).versions[-1].events)))[:1]:
+            face = self.random.choice(faces_of(key[2]))
+            return self.replace(number, f"amend {{}} --die 1={face}", misread={key: face})
+        raise Refusal("It has no dice.", "")
+
+    def replace(self, number, line, misread=None):
+        self.correct(line.format(number))
+        new = self.told(number)
+        for key, face in (misread or {}).items():
+            assert key not in new.dice or new.dice[key].face == face
+            self.ever_rolled[number] |= {key: new.dice[key]} if key in new.dice else {}
+        self.became([new if told.number == number else told for told in self.story])
+
+    def insert(self):
+        anchor = self.some_place()
+        number = self.correct(f"insert {anchor} {quoted(next(self.lines))}")
+        at = [told.number for told in self.story].index(anchor)
+        self.became([*self.story[:at], self.told(number), *self.story[at:]])
+
+    def undo(self):
+        self.gm.play("undo")
+        self.redoable.append(self.story)
+        self.go_back_to(self.undoable.pop())
+
+    def redo(self):
+        self.gm.play("redo")
+        self.undoable.append(self.story)
+        self.go_back_to(self.redoable.pop())
+
+    # The naive story
+
+    def some_place(self):
+        """Mostly play, and sometimes the opening."""
+        return self.random.choice(self.story[self.random.choice([1, 8, 8, 8]) :] or self.story).number
+
+    def correct(self, line):
+        rehearsed = self.gm.play(f"{line} --dry-run")
+        done = self.gm.play(f"{line} --roll-owed")
+        if not rehearsed["owed"]:
+            assert all(rehearsed[key] == done[key] for key in ("revised", "lapsed", "sheets"))
+        return done["entry"]
+
+    def told(self, number):
+        version = self.campaign.story.place(number).versions[-1]
+        return Told(number, repertoire.load(version.verb, version.command), keyed(decode(version.events)))
+
+    def became(self, story):
+        self.undoable.append(self.story)
+        self.redoable = []
+        latest = self.latest_versions()
+        self.story = [told._replace(dice=keyed(decode(latest[told.number].events))) for told in story]
+        for told in self.story:  # no correction ever rolls a die again
+            known = self.ever_rolled.setdefault(told.number, {})
+            assert all(known.setdefault(key, die).face == die.face for key, die in told.dice.items())
+
+    def go_back_to(self, story):
+        """A place that was not there yet stays where it is, undone."""
+        then = {told.number: told for told in story}
+        self.story = [then.get(told.number) or told._replace(is_out=True) for told in self.story]
+        for told in self.story:
+            self.ever_rolled[told.number] |= told.dice
+
+    def latest_versions(self):
+        story = self.campaign.story
+        places = (place for page in range(1, story.last_page + 1) for place in story.page(page))
+        return {place.number: place.versions[-1] for place in places if place.versions}
+
+    def oracle(self):
+        state, no_more = State(), Cup()
+        no_more.asks_for = "table"
+        for number, command, _, is_out in self.story:
+            try:
+                if not is_out:
+                    state = decide(command, state, Recorded(self.ever_rolled[number], no_more), number).state
+            except DieWanted:
+                raise AssertionError(f"entry {number} needs a die that the ledger never rolled") from None
+            except Refusal:
+                pass  # it lapses
+        return state
+
+    def check(self):
+        expected, story = self.oracle(), self.campaign.story
+        check_invariants(expected)
+        for state in (self.campaign.state, story.state(), story.replay()[0]):  # held, by snapshots, and without
+            assert state == expected
+            assert list(state.characters) == list(expected.characters)
+        self.as_recorded[story.head] = expected
+        self.check_as_recorded(self.random.sample(list(self.as_recorded), 1))
+
+    def check_as_recorded(self, heads):
+        for head in heads:
+            assert self.campaign.story.as_recorded(head).state() == self.as_recorded[head]
+
+
+def run(gm, random):
+    machine = Machine(gm, random)
+    for _ in range(STEPS_A_CAMPAIGN):
+        machine.step()
+    machine.check_as_recorded(machine.as_recorded)
+    assert gm.play("verify")["healed"] is False
+    gm.play("rebuild")
+    machine.check_as_recorded(machine.as_recorded)
+    assert gm.play("log --all")["entries"]
+    assert gm.play("log --all --players")["entries"]
+
+
+@pytest.mark.parametrize("seed", range(CAMPAIGNS))
+def test_the_ledger_agrees_with_the_oracle(gm, seeded, short_pages, seed):
+    run(gm, seeded(seed))
+
+
+def test_it_agrees_on_each_store(any_gm, seeded, short_pages):
+    run(any_gm, seeded(-1_000_001))

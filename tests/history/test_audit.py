@@ -1,0 +1,128 @@
+"""How a character died, and how likely it was."""
+
+from fractions import Fraction
+
+import pytest
+
+from rules import audit
+
+MIRA = "init Test\nadd Mira corpus=14 anima=10 spiritus=10\n"
+KAEL = "init Test --game aetherfall\nadd Kael\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "cause", "chance"),
+    [
+        # The check needs a 14, so it fails 13 times in 20.
+        (MIRA + "hit Mira 28 --from troll --dice 13", "a hit from the troll", Fraction(13, 20)),
+        (MIRA + "adjust Mira vitality=0 corpus=2\nafflict Mira bleeding\nwait 2 rounds", "Bleeding", 1),
+        (
+            MIRA + "adjust Mira vitality=0 corpus=3\nafflict Mira diseased --damage 1d4\nwait 1 day --dice 3",
+            "disease",
+            Fraction(1, 2),
+        ),
+        # At -4, a save against 13 fails 16 times in 20.
+        (MIRA + "adjust Mira corpus=1\nfatigue Mira 5 --dice 2", "Fatigue, which took Corpus", Fraction(4, 5)),
+        (MIRA + "adjust Mira corpus=2\nfatigue Mira 5 --dice 2,2", "the save at 1 Corpus", Fraction(16, 25)),
+        (MIRA + "kill Mira --cause 'the long drop'", "the long drop", 1),
+        (MIRA + "kill Mira --cause cold\nrecurse Mira --dice 2", "lost for good in entry 4", 1),
+        (KAEL + "hit Kael 28\nwait 3 counts --dice 00", "a death save of 00", Fraction(1, 100)),
+        (KAEL + "hit Kael 28\nwait 9 counts --dice 50,60,70", "three failed", Fraction(38601, 250000)),
+        (KAEL + "drain Kael 84\nwait 12 counts --dice 50,2,60,70", "three failed", Fraction(2141037, 6250000)),
+        (KAEL + "hit Kael 28\nwait 1 hour --through --dice 50,60,70", "three failed", Fraction(33201, 35152)),
+        ("init Test --game fate\nadd Zird\nhit Zird 2 --box 2\nkill Zird --cause hubris", "hubris", 1),
+        ("init Test --game freeform\nadd Ann hp=5\nhit Ann 1d6\nkill Ann --cause ogre", "ogre", 1),
+    ],
+)
+def test_every_way_to_die_has_its_cause_and_its_exact_odds(gm, script, cause, chance):
+    gm.play(script)
+    found = gm.play(f"audit {script.splitlines()[1].split()[1]}")
+    assert cause in found["cause"]
+    assert (found["exact"], Fraction(found["fraction"])) == (True, chance)
+
+
+def test_two_dying_on_different_clocks_do_not_change_each_others_odds(gm):
+    gm.play(KAEL + "add Sera\nhit Sera 28\nwait 1 count\nhit Kael 28\nwait 1 hour --through --dice 00,00")
+    assert Fraction(gm.play("audit Kael")["fraction"]) == Fraction(33201, 35152)
+
+
+def test_aid_that_failed_is_told_and_counted(gm):
+    gm.play(KAEL + "add Sera\nhit Kael 28\naid Kael medicine --target 60 --healer Sera")
+    gm.play("wait 9 counts --dice 50,61,60,70")
+    found = gm.play("audit Kael")
+    # A 00 on the first save kills before Medicine lands; after it, Medicine must fail.
+    first = Fraction(1, 100)
+    assert Fraction(found["fraction"]) == first + Fraction(2, 5) * (Fraction(38601, 250000) - first)
+    assert "Medicine on Kael by Sera: d100 61, needed 60 or under. Failed. One less and Kael lives." in gm.prose(
+        "audit Kael"
+    )
+
+
+class TestTheChain:
+    @pytest.fixture
+    def gm(self, gm, short_pages):
+        gm.play(
+            MIRA
+            + """add Bo corpus=10 anima=10 spiritus=10
+            hit Mira 6
+            rest short
+            give Mira rope
+            hit Mira 1 --from thorns
+            hit Bo 2d4
+            check Mira anima --dice 3
+            hit Mira 9 --by Jo
+            amend 10 "hit Mira 10" --why misheard
+            hit Mira 4
+            undo
+            dispute 10 --why cover
+            hit Mira 20 --dice 13"""
+        )
+        return gm
+
+    def test_it_runs_from_the_first_harm_after_they_were_last_whole(self, gm):
+        found = gm.play("audit Mira")
+        assert (found["chain"], found["decisive"], found["fatal"]) == ([7, 10, 15], [10, 15], 15)
+        assert {place: odds["death_chance"] for place, odds in found["without"].items()} == {
+            "7": 0.65,
+            "10": 0,
+            "15": 0,
+        }
+
+    def test_the_text_adds_other_rolls_corrections_disputes_and_recorders(self, gm):
+        text = gm.prose("audit Mira")
+        for part in ("Anima check", "Recorded by Jo", "misheard", "[undone] hit Mira 4", "cover", "One more and Mira"):
+            assert part in text
+        assert "Bo" not in text
+
+    def test_it_can_begin_earlier(self, gm):
+        assert gm.play("audit Mira --from 4")["chain"] == [4, 5, 6, 7, 10, 15]
+        assert gm.play("audit Mira --from 1")["chain"] == [4, 5, 6, 7, 10, 15]
+
+    def test_every_earlier_life_can_be_audited_even_once_retired(self, gm):
+        gm.play("recurse Mira --dice 15\ngive Mira rope\nhit Mira 30 --dice 1\nretire Mira")
+        assert gm.play("audit Mira")["chain"] == [18]
+        assert gm.play("audit Mira --life 1")["fatal"] == 15
+        assert "Doom save" in gm.text("audit Mira --life 1")
+        assert "--life 1 or 2" in gm.refused("audit Mira --life 3")
+        assert "never died" in gm.refused("audit Bo")
+
+
+def test_a_step_is_not_decisive_if_a_die_never_rolled_could_still_kill(gm):
+    gm.play(MIRA + "hit Mira 14 --dice 20\nhit Mira 28")
+    assert gm.play("audit Mira")["decisive"] == [4]
+
+
+def test_an_attacker_counts_and_someone_elses_fight_does_not(gm):
+    gm.play(MIRA + "add Wolf corpus=10 anima=10 spiritus=10 --npc\nadd Bo corpus=10 anima=10 spiritus=10")
+    gm.play("hit Mira 13\nroll 9d20!\nhit Bo 3d2!kl1\nafflict Wolf poisoned\nattack Wolf Mira --damage 20 --dice 14,2")
+    assert Fraction(gm.play("audit Mira")["fraction"]) == Fraction(7, 20) * Fraction(13, 20)
+
+
+def test_past_its_budget_it_estimates_says_so_and_repeats_itself(gm, monkeypatch):
+    gm.play(MIRA + "hit Mira 3d6 --dice 4,4,4\nhit Mira 3d6+6 --dice 6,6,6,2")
+    exact = gm.play("audit Mira")["death_chance"]
+    monkeypatch.setattr(audit, "EXACT", 10)
+    estimate = gm.play("audit Mira")
+    assert (estimate["exact"], estimate["death_chance"]) == (False, pytest.approx(exact, abs=0.03))
+    assert "estimated from" in gm.prose("audit Mira")
+    assert gm.play("audit Mira") == estimate

@@ -1,0 +1,96 @@
+"""What must hold for any play at all."""
+
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+import pytest
+
+from ledger.events.codec import decode
+from ledger.refusal import Refusal
+from projections.fold import fold
+from projections.state import State
+from rules import repertoire
+from rules.common.record import Dispute, Imported, Uphold
+from table.catalogue import VERBS
+from table.words.forms import commands_for, parse_command
+from table.words.lines import split
+from table.words.spelling import spell
+from tests.generated import OPENING, check_invariants, lines_of_play
+from tests.gm import GM
+
+
+def test_every_command_is_undone_exactly_and_replays_from_nothing(tmp_path, seeded, short_pages):
+    played = set()
+    for seed in range(10):
+        gm, random = GM(tmp_path / f"{seed}.wyrd"), seeded(seed)
+        gm.play(OPENING)
+        with gm.table.all_or_nothing():  # one commit, for speed
+            played |= play_and_undo(gm, random, lines=120)
+        states_equal_a_fold_from_nothing(gm)
+        gm.table.close()
+    every = {command for verb in VERBS if not VERBS[verb].home for command in commands_for(verb)}
+    missed = {command.tag for command in every if not issubclass(command, Dispute | Uphold | Imported)} - played
+    assert missed == {"init"}
+
+
+def play_and_undo(gm, random, lines):
+    campaign, played = gm.table.campaign, set()
+    for line in islice(lines_of_play(random), lines):
+        before = campaign.state.clone()
+        try:
+            number = gm.entry(line)
+        except Refusal as refusal:
+            assert refusal.hint, line
+            assert campaign.state == before, line
+            continue
+        after = campaign.state.clone()
+        check_invariants(after)
+        gm.play("undo")
+        assert campaign.state == before, line
+        gm.play("redo")
+        assert campaign.state == after, line
+        played.add(campaign.store.entry(number).verb)
+    return played
+
+
+def states_equal_a_fold_from_nothing(gm):
+    campaign, state = gm.table.campaign, State()
+    for entry in campaign.store.entries(1, campaign.story.head):
+        if not entry.corrects:
+            fold(state, decode(entry.events))
+            assert campaign.story.state_after((entry.number, float("inf"))) == state
+    assert gm.play("verify")["healed"] is False
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_stored_command_spells_back_to_words_that_mean_the_same(gm, seed):
+    random = Random(seed)
+    gm.play(OPENING)
+    campaign = gm.table.campaign
+    with gm.table.all_or_nothing():
+        for line in islice(lines_of_play(random), 300):
+            before = campaign.state
+            try:
+                number = gm.entry(line)
+            except Refusal:
+                continue
+            [version] = campaign.story.place(number).versions
+            verb, *words = split(spell(version, before))
+            assert repertoire.dump(parse_command(verb, words, before)[0]) == version.command
+
+
+def test_every_view_can_tell_any_play(gm, seeded):
+    random = seeded(99)
+    gm.play(OPENING)
+    with gm.table.all_or_nothing():
+        for line in islice(lines_of_play(random), 300):
+            with suppress(Refusal):
+                gm.play(line)
+    for players in ("", "--players"):
+        for line in ("log --all", "replay", "show", "show *", "log Mira --field vitality"):
+            assert all(len(row) <= 80 for row in gm.text(f"{line} {players}").splitlines())
+    dead = [sheet["name"] for sheet in gm.play("show")["characters"] if sheet["status"] in ("dead", "lost")]
+    assert dead
+    for name in dead:
+        assert 0 < gm.play(f"audit {name}")["death_chance"] <= 1

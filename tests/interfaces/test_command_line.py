@@ -1,0 +1,95 @@
+"""The real command, one process a line."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.gm import ROOT, WYRDLOG, clean_environment, wyrdlog
+
+
+@pytest.fixture
+def folder(gm, tmp_path):
+    gm.play("init Test\nadd Mira corpus=14 anima=10 spiritus=10 armour=2")
+    return tmp_path
+
+
+def test_a_hit_shows_its_arithmetic_in_plain_text_from_any_folder_below(folder):
+    (folder / "maps").mkdir()
+    done = wyrdlog("hit", "Mira", 19, "--from", "wolf", "--dice", 13, cwd=folder / "maps")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith(
+        "3   Mira is hit by the wolf: 19 - 2 armour = 17. Vitality 14 -> 0.\n"
+        "    Critical Damage Check: d20 13 + 2 = 15, needed 16. Failed.\n"
+        "    Corpus 14 -> 11. Wounded, until a Full Rest"
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "status"), [("hit Nobody 1", 1), ("hit Mira", 2), ("smite Mira", 2), ("--colour show", 2)]
+)
+def test_a_refusal_is_a_cause_and_a_hint_with_its_exit_status(folder, words, status):
+    text, data = wyrdlog(*words.split(), cwd=folder), wyrdlog(*words.split(), "--json", cwd=folder)
+    assert (text.returncode, text.stdout, data.returncode, data.stderr) == (status, "", status, "")
+    assert text.stderr.splitlines() == list(json.loads(data.stdout).values())
+
+
+def test_the_ledger_and_author_may_come_from_options_or_the_environment(folder, gm, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    assert "no ledger" in wyrdlog("show", cwd=elsewhere).stderr
+    wyrdlog("note", "a", cwd=elsewhere, env={"WYRDLOG_LEDGER": gm.address, "WYRDLOG_BY": "Jo"})
+    wyrdlog("--ledger", gm.address, "--by", "Kit", "note", "b", cwd=elsewhere)
+    assert [entry["by"] for entry in gm.play("log -n 2")["entries"]] == ["Jo", "Kit"]
+    assert "no ledger at" in wyrdlog("--ledger", "typo.wyrd", "show", cwd=elsewhere).stderr
+    assert list(elsewhere.iterdir()) == []
+
+
+def test_two_ledgers_in_a_folder_are_not_guessed_between(folder):
+    (folder / "other.wyrd").touch()
+    assert "campaign.wyrd and other.wyrd" in wyrdlog("show", cwd=folder).stderr
+
+
+def test_play_answers_every_line_and_goes_on_after_a_refusal(folder):
+    lines = ["hit Mira 5", "hit Nobody 1", "", 'note "open', "x" * 50_000, "play", "show Mira"]
+    done = wyrdlog("play", "--json", cwd=folder, stdin="\n".join(lines))
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    assert ["error" in reply for reply in replies] == [False, True, False, True, True, True, False]
+    assert (done.returncode, replies[0]["entry"], replies[-1]["vitality"]) == (0, 3, 11)
+
+
+def test_text_survives_a_terminal_that_cannot_show_it(folder):
+    done = wyrdlog("show", "Mira", cwd=folder, env={"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, "14/14" in done.stdout) == (0, True)
+
+
+def test_a_closed_pipe_is_no_traceback(folder, gm):
+    with gm.table.all_or_nothing():
+        gm.play(f"note {'word ' * 1000}\n" * 40)
+    command = subprocess.Popen(
+        [*WYRDLOG, "replay"], cwd=folder, env=clean_environment(), stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    command.stdout.close()
+    assert command.stderr.read() == b""
+    command.wait()
+
+
+def test_the_demo_tells_its_story_and_leaves_nothing_behind(tmp_path):
+    text = wyrdlog("demo", cwd=tmp_path).stdout
+    for step in ("Mira dies", "Doom 6 -> 5", "One more and Mira", "disputed", "doom 5 -> 6", "sword, lantern"):
+        assert step in text
+        text = text[text.index(step) :]
+    assert list(tmp_path.iterdir()) == []
+
+
+def imported_by(*words, cwd):
+    command = [sys.executable, "-X", "importtime", str(ROOT / "cli.py"), *words]
+    report = subprocess.run(command, cwd=cwd, env=clean_environment(), capture_output=True, text=True, check=True)
+    return {line.rpartition("|")[2].strip().partition(".")[0] for line in report.stderr.splitlines()}
+
+
+def test_a_verb_loads_only_what_it_needs(folder):
+    assert not {"pydantic", "sqlalchemy"} & imported_by("--help", cwd=folder)
+    loaded = imported_by("hit", "Mira", "1", cwd=folder)
+    assert "sqlalchemy" in loaded
+    assert not {"alembic", "rich", "prompt_toolkit", "starlette", "jinja2"} & loaded

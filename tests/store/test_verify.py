@@ -1,0 +1,112 @@
+"""`verify` against a damaged record, and caches that are wrong."""
+
+import pytest
+
+from projections import snapshots, state_snapshots
+from projections.snapshots import Snapshot
+from tests.store.tampering import sql, tamper
+
+
+@pytest.fixture
+def gm(any_gm, short_pages):
+    any_gm.play("init Test\nadd Mira corpus=14 anima=10 spiritus=10" + "\nhit Mira 1" * 10 + "\nundo 3")
+    return any_gm
+
+
+@pytest.mark.parametrize(
+    ("statements", "entry", "fault"),
+    [
+        (["UPDATE entries SET events = replace(events, '1', '2') WHERE number = 6"], 6, "changed"),
+        (["UPDATE entries SET events = 'nonsense' WHERE number = 12"], 12, "changed"),
+        (["UPDATE entries SET author = 'Jo' WHERE number IN (5, 9)"], 5, "changed"),
+        (["UPDATE entries SET why = 'x' WHERE number = 13"], 13, "changed"),
+        (["DELETE FROM entries WHERE number = 7"], 7, "missing"),
+        (["DELETE FROM entries WHERE number = 1"], 1, "missing"),
+        (
+            [f"UPDATE entries SET number = {to} WHERE number = {was}" for was, to in ((5, 0), (6, 5), (0, 6))],
+            5,
+            "moved",
+        ),
+    ],
+)
+def test_the_first_bad_entry_is_named(gm, statements, entry, fault):
+    tamper(gm, *statements)
+    found = gm.play("verify")
+    assert (found["ok"], found["faults"][0]["entry"], gm.reply("verify").exit_status) == (False, entry, 1)
+    assert fault in found["error"]
+
+
+def test_only_a_noted_head_shows_that_the_end_was_cut_off(gm):
+    gm.play("session start")
+    head = gm.play("session end")["head"]
+    gm.play("hit Mira 1")
+    assert gm.play(f"verify --head {head[:12]}")["ok"]
+    tamper(gm, "DELETE FROM entries WHERE number > 14")
+    assert gm.play("verify")["ok"]
+    assert not gm.play(f"verify --head {head}")["ok"]
+
+
+def test_the_end_of_a_session_prints_the_head(gm):
+    gm.play("session start")
+    assert gm.text("session end").split()[-1] == gm.play("verify")["head"]
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        ["UPDATE snapshots SET body = 'rubbish' WHERE page = 3"],
+        ["UPDATE snapshots SET body = 'rubbish'"],
+        ["UPDATE snapshots SET body = (SELECT body FROM snapshots WHERE page = 1) WHERE page = 3"],
+        ["UPDATE snapshots SET projection = 'state 0'"],
+        ["DELETE FROM snapshots", "DELETE FROM versions", "DELETE FROM topics"],
+    ],
+)
+def test_a_bad_snapshot_is_never_trusted_and_heals_itself(gm, statements):
+    tamper(gm, *statements)
+    gm.has("Mira", vitality=5)
+    assert gm.play("verify")["healed"] is False
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE snapshots SET body = 'rubbish' WHERE page = 1",
+        "DELETE FROM topics",
+        "DELETE FROM versions",
+        "UPDATE versions SET standing = 'stands'",
+        "UPDATE versions SET path = 'rubbish'",
+    ],
+)
+def test_verify_rebuilds_any_cache_that_disagrees(gm, statement):
+    tamper(gm, statement)
+    assert [gm.play("verify")["healed"] for _ in range(2)] == [True, False]
+    gm.has("Mira", "--at 5", vitality=12)
+
+
+def test_verify_catches_a_snapshot_that_is_readable_but_wrong(gm):
+    campaign = gm.table.campaign
+    page, head, state = campaign.story.snapshot(3)
+    state.characters["2.1"].vitality = 1
+    sql(gm, "DELETE FROM snapshots WHERE page = 3")
+    snapshots.add(campaign.store, [state_snapshots.STATES.pack(Snapshot(page, head, state))])
+    assert gm.play("verify")["healed"]
+    gm.has("Mira", vitality=5)
+
+
+def test_rebuild_counts_what_it_folded_and_changes_nothing(gm):
+    before = gm.play("verify")
+    assert gm.play("rebuild") == {"entries": 13, "events": 2 + 9 * 2}
+    assert gm.play("verify") == before
+
+
+def test_a_command_reads_only_the_entries_since_the_last_snapshot(gm):
+    tamper(gm, "UPDATE entries SET events = 'unreadable' WHERE number BETWEEN 4 AND 12")
+    gm.has("Mira", vitality=5)
+
+
+def test_a_large_roster_is_saved_less_often(gm, monkeypatch):
+    monkeypatch.setattr(state_snapshots, "CHARACTERS_A_PAGE", 2)
+    gm.play("add Wolf --minion --count 3 corpus=9 anima=9 spiritus=9" + "\nhit Wolf1 1" * 11)
+    assert [page for (page,) in sql(gm, "SELECT page FROM snapshots ORDER BY page")] == [0, 1, 2, 3, 6]
+    assert len(gm.play("log Wolf1 --all")["entries"]) == 12
+    assert gm.play("verify")["healed"] is False
