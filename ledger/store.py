@@ -28,6 +28,8 @@ _PLAYED = (
 _VERBS = select(entries.c.verb).where(_OURS, _RANGE).distinct()
 _NUMBERS = select(entries.c.number).where(_OURS, _RANGE).order_by(entries.c.number)
 _WITH_VERB = _NUMBERS.where(entries.c.verb.in_(bindparam("verbs", expanding=True)))
+# The index leaves out empty keys, and is used only by a query that says so in the same words.
+_KEYED = select(entries.c.key, entries.c.number).where(_OURS, entries.c.key != literal_column("''"))
 _APPEND = insert(entries)
 
 
@@ -101,12 +103,12 @@ class Store:
     def with_verb(self, verbs: Sequence[str], first: int, last: int) -> list[int]:
         return list(self.run(_WITH_VERB, verbs=verbs, first=first, last=last).scalars())
 
-    def corrections(self, last: int) -> list[int]:
-        return list(self.run(_NUMBERS.where(entries.c.corrects), first=1, last=last).scalars())
+    def corrections(self, last: int, first: int = 1) -> list[int]:
+        return list(self.run(_NUMBERS.where(entries.c.corrects), first=first, last=last).scalars())
 
     def keyed(self, keys: Collection[str]) -> list[tuple[str, int]]:
         """The key and number of every entry that has one of these keys."""
-        query = select(entries.c.key, entries.c.number).where(
-            _OURS, entries.c.key != literal_column("''"), entries.c.key.in_(bindparam("keys", expanding=True))
-        )
-        return [(row.key, row.number) for row in self.run(query, keys=list(keys))]
+        return [(row.key, row.number) for row in self.run(_KEYED.where(entries.c.key.in_(keys)))]
+
+    def keyed_between(self, first: str, last: str) -> list[tuple[str, int]]:
+        return [(row.key, row.number) for row in self.run(_KEYED.where(entries.c.key.between(first, last)))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from ledger.entry import Entry
 from ledger.events import Event
@@ -12,6 +12,7 @@ from ledger.refusal import Refusal
 from projections import players, topics
 from projections.character import Character
 from projections.disputes import open_disputes
+from projections.fold import fold
 from projections.moments import refuse_unless_written
 from projections.names import NoSuchName, pick, plain
 from projections.passages import Passage, Reader, Wanted, everything
@@ -63,12 +64,11 @@ class Journal:
             raise
 
     def last_seen(self, id: str) -> Character:
-        if id in self.state().characters and self.may_see(who := self.state().characters[id]):
+        past = Journal(self.story).backwards(topics.character(id), about(id))
+        states = chain([self.state()], (state for passage in past for state in (passage.after, passage.before)))
+        who = next((state.characters[id] for state in states if id in state.characters), None)
+        if who and self.may_see(who):
             return who
-        for passage in self.backwards(topics.character(id), about(id)):
-            for state in (passage.after, passage.before):
-                if id in state.characters and self.may_see(state.characters[id]):
-                    return state.characters[id]
         raise Refusal("There is no such character.", "See who is in play with `wyrdlog show`.")
 
     # Passages
@@ -78,6 +78,14 @@ class Journal:
 
     def seen(self, passage: Passage) -> Passage | None:
         return players.public_passage(self.story, passage) if self.for_players else passage
+
+    def play_through(self, page: int, state: State) -> Iterator[tuple[Place, list[Event]]]:
+        """Fold a page into `state`, giving each place's events just after they are applied."""
+        places = self.story.page(page)
+        for place, events in zip(places, decode_page([place.played for place in places]), strict=True):
+            seen = players.public_play(self.story, place, events, state) if self.for_players else events
+            fold(state, events)
+            yield place, seen
 
     def pages(self, topic: str | None, first: Position = START, last: Position = END) -> Iterable[int]:
         """Latest first."""

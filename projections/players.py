@@ -12,7 +12,7 @@ from projections import versions
 from projections.character import Character
 from projections.passages import Passage, Step
 from projections.state import State
-from projections.story import Story
+from projections.story import Place, Story
 from projections.versions import Version
 
 
@@ -23,6 +23,9 @@ class Glimpsed(Event):
     what: Literal["hit", "died"]
     source: str = ""
     by: str = ""
+
+
+_CAN_BE_SECRET = {*Concealable.__subclasses__(), Disputed, Upheld}
 
 
 def named_by(number: int, events: Iterable[Event]) -> list[int]:
@@ -38,6 +41,21 @@ def named_by(number: int, events: Iterable[Event]) -> list[int]:
 def is_secret(story: Story, entry: Entry, known: list[Version]) -> bool:
     """A place is secret if any version of it is, and so is whatever names it."""
     return _any_secret(story, entry.number, [version.events for version in known] or [entry.events])
+
+
+def public_play(story: Story, place: Place, events: list[Event], state: State) -> list[Event]:
+    """A place's standing events as players know them: the quick way, for readers that need no passage."""
+    may_be_secret = len(place.versions) > 1 or not _CAN_BE_SECRET.isdisjoint(map(type, events))
+    if may_be_secret and _any_secret(story, place.number, [version.events for version in place.versions]):
+        return []
+    return [event for event in public_events(events, _npcs(events, state)) if event]
+
+
+def _npcs(events: list[Event], before: State) -> set[str]:
+    """Those whom these events concern and who are not known to be player characters."""
+    known = {event.who: event for event in events if type(event) is Joined}
+    concerned = {event.who: known.get(event.who) or before.characters.get(event.who) for event in events}
+    return {id for id, who in concerned.items() if id and (who is None or who.npc)}
 
 
 def _any_secret(story: Story, number: int, texts: list[str]) -> bool:
@@ -63,7 +81,7 @@ def public_state(state: State) -> State:
 def public_events(events: Iterable[Event], npcs: set[str]) -> list[Event | None]:
     """Each event as players know it, or None."""
     events = list(events)
-    is_open_roll = any(isinstance(event, Concealable) for event in events)
+    is_open_roll = bool(npcs) and any(isinstance(event, Concealable) for event in events)
 
     def public(event: Event) -> Event | None:
         if event.who not in npcs:
@@ -86,10 +104,7 @@ def public_passage(story: Story, passage: Passage) -> Passage | None:
         return Passage(passage.entry._replace(events=encode(named)), [], before, [])
 
     every = [event for events in decode_page([version.events for version in passage.versions]) for event in events]
-    players = {id for id, who in passage.before.characters.items() if not who.npc}
-    players |= {event.who for event in every if isinstance(event, Joined)}
-    players -= {event.who for event in every if isinstance(event, Joined) and event.npc}
-    npcs = {event.who for event in every} - players - {""}
+    npcs = _npcs(every, passage.before)
     if not any(public_events(decode(passage.version.events), npcs)):
         return None
     steps = [

@@ -6,10 +6,12 @@ from that head on. A correction drops, in its own transaction, all that it would
 
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
 from sqlalchemy import Column, Integer, LargeBinary, Table, Text, bindparam, delete, insert, select
 
+from ledger.refusal import Refusal
 from ledger.schema import metadata
 from ledger.store import Store
 
@@ -34,6 +36,13 @@ _LATEST_PAGE = (
     .limit(1)
 )
 _LATEST = _LATEST_PAGE.add_columns(snapshots.c.head, snapshots.c.body).where(snapshots.c.head <= bindparam("head"))
+_BETWEEN = select(snapshots.c.page, snapshots.c.body).where(
+    _OURS,
+    _OF_PROJECTION,
+    snapshots.c.page.between(bindparam("first"), bindparam("last")),
+    snapshots.c.head <= bindparam("head"),
+)
+_REPLACED = delete(snapshots).where(_OURS, _OF_PROJECTION, snapshots.c.page == bindparam("page"))
 _DROP = delete(snapshots).where(_OURS, snapshots.c.page >= bindparam("page"))
 _ADD = insert(snapshots)
 
@@ -58,6 +67,19 @@ class Shelf(Generic[T]):
                 return Snapshot(row.page, row.head, value)
             page = row.page - 1
         return None
+
+    def between(self, store: Store, first: int, last: int, head: int) -> dict[int, T]:
+        """The readable ones in a range of pages."""
+        rows = store.run(_BETWEEN, projection=self.name, first=first, last=last, head=head).all()
+        return {row.page: value for row in rows if (value := self._unpack(row.page, row.body)) is not None}
+
+    def keep(self, store: Store, head: int, packed: Sequence[dict[str, object]]) -> None:
+        """Save what a reader worked out at `head`, unless it is stale by now or the ledger cannot be written."""
+        if packed:
+            with suppress(Refusal), store.database.writing(store.row):
+                if not store.corrections(store.head().number, head + 1):
+                    store.run_many(_REPLACED, [{"projection": self.name, "page": row["page"]} for row in packed])
+                    add(store, packed)
 
     def latest_page(self, store: Store, page: int) -> int:
         return store.run(_LATEST_PAGE, projection=self.name, page=page).scalar() or 0

@@ -153,6 +153,9 @@ class Story:
             fold_page(start.value, played.events)
         return start.value
 
+    def state_before_page(self, page: int) -> State:
+        return self.fold_on(self.snapshot(page - 1), (self.span(page)[0] - 1, inf, inf))
+
     def state_after(self, position: Position) -> State:
         return self.state_before((*position, inf))
 

@@ -24,7 +24,6 @@ _BEFORE = _PAGES.where(topics.c.page <= bindparam("page")).order_by(topics.c.pag
 _DROP = delete(topics).where(_OURS, topics.c.page >= bindparam("page"))
 _ADD = insert(topics)
 
-DEATHS = "death"
 _NOTABLE = {Died, Joined, Renamed}
 
 
@@ -58,7 +57,7 @@ def of_events(events: Sequence[Event]) -> set[str]:
     found = characters_in(events)
     for event in [event for event in events if type(event) in _NOTABLE]:
         if type(event) is Died:
-            found |= {DEATHS, death_of(event.who)}
+            found.add(death_of(event.who))
         elif type(event) is Joined or type(event) is Renamed:
             found.add(named(event.name))
     return found

@@ -5,14 +5,12 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
-from ledger.events import Event
 from ledger.events.core import Died
 from projections import topics
 from projections.character import Character
 from projections.journal import START, Journal, about
 from projections.passages import Passage
 from projections.state import State
-from projections.story import Place
 from projections.versions import Position
 
 
@@ -33,19 +31,16 @@ class Trail(NamedTuple):
     """What concerned them while they were dead, through the Doom save."""
 
 
-def deaths(journal: Journal, id: str | None = None) -> Iterator[Death]:
-    """One character's deaths, or everyone's, the latest first."""
+def deaths(journal: Journal, id: str) -> Iterator[Death]:
+    """A character's deaths, the latest first."""
+    for passage in journal.backwards(topics.death_of(id), lambda _, events: Died in map(type, events)):
+        yield from deaths_in(passage, id)
 
-    def is_theirs(event: Event) -> bool:
-        return type(event) is Died and id in (None, event.who)
 
-    def has_one(place: Place, events: list[Event]) -> bool:
-        return any(map(is_theirs, events))
-
-    for passage in journal.backwards(topics.death_of(id) if id else topics.DEATHS, has_one):
-        for event, _, after in reversed(passage.steps):
-            if isinstance(event, Died) and is_theirs(event):
-                yield Death(after.characters[event.who], event.cause, passage)
+def deaths_in(passage: Passage, id: str) -> Iterator[Death]:
+    for event, _, after in passage.steps:
+        if type(event) is Died and event.who == id:
+            yield Death(after.characters[id], event.cause, passage)
 
 
 def trail_of(journal: Journal, death: Death, start: Position | None = None) -> Trail:

@@ -8,11 +8,14 @@ from ledger import notation
 from ledger.events import Tested
 from ledger.events.codec import decode
 from ledger.events.core import Joined, Rolled, TimePassed
+from ledger.refusal import Refusal
 from projections import topics
+from projections.journal import Journal
 from projections.passages import Passage
 from projections.progress import tracked
 from projections.state import State
-from projections.trail import Trail
+from projections.story import Story
+from projections.trail import Trail, deaths_in, trail_of
 from projections.versions import Version
 from rules import repertoire
 from rules.corrections import dice_of
@@ -39,6 +42,13 @@ class Audit(NamedTuple):
     """The chance of the same death, had each of these entries not been played."""
     saving: set[tuple[int, int]]
     """The place and step of each failed roll whose bare success would surely have saved them."""
+
+
+def audit_of_entry(story: Story, id: str, fatal: int) -> Audit:
+    journal = Journal(story)
+    for death in deaths_in(journal.passage(fatal), id):
+        return audit(trail_of(journal, death))
+    raise Refusal(f"They did not die in entry {fatal}.", "A correction may have saved them: see the graveyard.")
 
 
 def audit(trail: Trail) -> Audit:

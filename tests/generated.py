@@ -62,7 +62,7 @@ save {FOREST} {ATTRIBUTE} {|--might 6|--from Titan} {|--damage {AMOUNT}|--damage
 attack {ONE} {ONE} --damage {AMOUNT} {|--ranged|--defence dodge}
 afflict {FOREST} {CONDITION} {|--for {TIME}|--save corpus --from Wolf1}
 afflict {FOREST} {bleeding|diseased --damage 1d4}
-cure {FOREST} {CONDITION}
+afflict Mira prone; cure {FOREST} {CONDITION}; cure Mira prone
 afflict Mira bleeding; aid Mira first-aid --healer {ONE}
 fatigue {FOREST} {1|2|3}
 deprive {FOREST} {food|water|rest}

@@ -18,7 +18,7 @@ from table.verbs.show import Anyone
 from table.views import entries
 from table.views.narration import numbered, tell
 from table.views.report import Report
-from table.views.search import EVERY_LINE, Search
+from table.views.search import Search
 from table.words import moments
 from table.words.forms import Reading
 
@@ -91,7 +91,9 @@ def _lines(search: Search, passages: Iterable[Passage]) -> Iterator[Line]:
 def _in_full(journal: Journal, passage: Passage) -> Iterator[Line]:
     entry, story = passage.entry, journal.story
     yield Line(f"Recorded by {entry.author}, {entries.local_time(entry.at)}", "faint")
-    yield from numbered(entry.number, [*entries.body(journal, passage, EVERY_LINE), *entries.dice_in_full(passage)])
+    yield from numbered(
+        entry.number, [*entries.body(journal, passage, entries.EVERY_LINE), *entries.dice_in_full(passage)]
+    )
     for version in passage.versions[:-1]:
         if version.stands and version.origin == version.entry:
             then = Journal(story.as_recorded(version.entry), journal.for_players)

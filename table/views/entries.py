@@ -19,6 +19,7 @@ from table.views.narration import abridged, dice_line, dice_of, die_text, tell
 from table.words.spelling import spell
 
 LINES_IN_A_LOG = 12
+EVERY_LINE = 1_000_000
 DEEDS = {"undo": "struck", "redo": "reinstated", "amend": "amended", "insert": "inserted"}
 
 
@@ -30,12 +31,17 @@ def body(
     journal: Journal, passage: Passage, most: int = LINES_IN_A_LOG, remarks: dict[int, str] | None = None
 ) -> list[Line]:
     """An entry's lines, without its number."""
+    return [*telling(journal, passage, most, remarks or {}), *dispute_over(journal, passage)]
+
+
+def telling(journal: Journal, passage: Passage, most: int, remarks: dict[int, str]) -> list[Line]:
+    """The part of its body that only a correction can change."""
     why = [Line(f"Why: {passage.entry.why}", "faint")] if passage.entry.why else []
     if not passage.versions:
         return [Line(correction_text(passage.entry), "faint"), *why]
     version = passage.version
     if version.stands:
-        told = tell(passage.steps, remarks or {}) or [Line(f"{spell(version, passage.before)}: nothing changes.")]
+        told = tell(passage.steps, remarks) or [Line(f"{spell(version, passage.before)}: nothing changes.")]
         lines = [*abridged(told, most, passage.number), *dice_line(dice_of(passage))]
     else:
         lines = [Line(f"[{version.standing}] {spell(version, passage.before)}", "faint")]
@@ -60,7 +66,7 @@ def correction_text(entry: Entry) -> str:
 
 
 def rulings(journal: Journal, passage: Passage) -> Iterator[Line]:
-    """Each change to a place, oldest first, and any open dispute."""
+    """Each change to a place, oldest first."""
     earlier: list[Version | None] = [None, *passage.versions]
     for was, version in zip(earlier, passage.versions, strict=False):
         if was is None and len(version.path) == 1:
@@ -71,6 +77,9 @@ def rulings(journal: Journal, passage: Passage) -> Iterator[Line]:
         if was and version.stands and version.ruled == version.entry and by.verb == "amend":
             text += f" Before: {_difference(was, version, passage)}"
         yield Line(f"{text} {version.reason}".strip(), "faint")
+
+
+def dispute_over(journal: Journal, passage: Passage) -> Iterator[Line]:
     if dispute := journal.disputes.get(passage.number):
         by = journal.signature(dispute)
         yield Line(f"In dispute, by {by.author} (entry {dispute}): {by.why}", "warn")

@@ -1,18 +1,17 @@
 """Choosing entries for a log: by character, session, verb, field or text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ledger.events import Event
 from projections import topics
-from projections.journal import START, Journal, about
+from projections.journal import START, Journal, about, between
 from projections.names import plain
 from projections.passages import Passage
+from projections.progress import tracked
 from projections.story import END, Place
 from projections.versions import Position
-from table.views import entries, sheets
-
-EVERY_LINE = 1_000_000
+from table.views import sheets, vocabulary
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,17 @@ class Search:
     last: Position = END
 
     def backwards(self) -> Iterator[Passage]:
-        return filter(self.keeps, self.journal.backwards(self.topic, self.wants, self.first, self.last))
+        return (passage for page in self.pages() for passage in reversed(self.on_page(page)))
 
     def forwards(self) -> Iterator[Passage]:
-        return filter(self.keeps, self.journal.forwards(self.topic, self.wants, self.first, self.last))
+        return (passage for page in tracked(sorted(self.pages()), "Reading") for passage in self.on_page(page))
+
+    def pages(self) -> Iterable[int]:
+        pages = self.journal.pages(self.topic, self.first, self.last)
+        return vocabulary.pages_that_may_say(self.journal.story, self.text, pages) if self.text else pages
+
+    def on_page(self, page: int) -> list[Passage]:
+        return list(filter(self.keeps, self.journal.read(page, between(self.first, self.last, self.wants))))
 
     @property
     def topic(self) -> str | None:
@@ -45,7 +51,7 @@ class Search:
     def keeps(self, passage: Passage) -> bool:
         if self.field and not self.changed(passage):
             return False
-        return not self.text or plain(self.text) in searchable(self.journal, passage)
+        return not self.text or plain(self.text) in vocabulary.searchable(self.journal, passage)
 
     def changed(self, passage: Passage) -> list[str]:
         """What the entry did to the field."""
@@ -57,7 +63,3 @@ class Search:
                 if old != (new := who.facts(passage.after.rules).get(self.field)):
                     found.append(f"{who.name}: {sheets.change_text({self.field: (old, new)})}")
         return found
-
-
-def searchable(journal: Journal, passage: Passage) -> str:
-    return plain(" ".join(line.text for line in entries.body(journal, passage, EVERY_LINE)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ledger.duration import DAY, HOUR, MINUTE
+from ledger.duration import DAY, spoken
 from ledger.games import listing
 from ledger.refusal import listed
 from projections.character import Character, Consequence, Gauge, Item
@@ -33,6 +33,13 @@ def rows(who: Character, state: State) -> Iterator[Row]:
         return
     for coming in look_of(who).due(who):
         yield Row("Next", f"{coming}.", "warn")
+
+
+def rows_under_a_bar(who: Character, state: State) -> list[Row]:
+    """For a screen across the room, where boxes are too small to count."""
+    found = list(rows(who, state))
+    bars = [] if any(row.gauge for row in found) else who.gauges(state.rules)[:1]
+    return [*(Row(gauge.label, "", gauge=gauge) for gauge in bars), *found]
 
 
 def _item(item: Item) -> str:
@@ -94,7 +101,7 @@ def notes(who: Character, state: State) -> list[str]:
 def when(state: State) -> str:
     days, rest = divmod(state.clock, DAY)
     session = f"{'session' if state.in_session else 'after session'} {state.session}, " * bool(state.session)
-    return f"{session}day {days + 1}, {rest // HOUR}h{rest % HOUR // MINUTE:02} in"
+    return f"{session}day {days + 1}" + f", {spoken(rest)} in" * bool(rest)
 
 
 def party(characters: Sequence[Character], state: State) -> Iterator[Line]:

@@ -1,0 +1,171 @@
+"""Statistics: dice, harm, closest calls and deaths, added up over the story."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from ledger.events import Event, Harmed
+from ledger.events.core import Died, Rolled, RollImported
+from ledger.notation import faces_of
+from projections.character import Character
+from projections.journal import START, Journal
+from projections.progress import tracked
+from projections.snapshots import Shelf, Snapshot
+from projections.state import State
+from projections.story import END
+from projections.versions import Position
+
+VERSION = 1
+CALLS_KEPT = 3
+PAGES_BETWEEN_SNAPSHOTS = 32
+NPCS = "npcs"
+TABLE = "table"
+
+
+class CloseCall(NamedTuple):
+    share: float
+    """How much was left of all their pools and scores together."""
+    entry: int
+    left: str
+
+
+class Grave(NamedTuple):
+    id: str
+    name: str
+    life: int
+    entry: int
+    session: int
+    cause: str
+
+
+@dataclass
+class Record:
+    """One character's figures; or all the NPCs', the table's, or an imported speaker's."""
+
+    name: str
+    rolls: int = 0
+    faces: dict[int, dict[int, int]] = field(default_factory=dict)
+    """For each kind of die, by its sides, how often each face came up."""
+    harm: dict[str, int] = field(default_factory=dict)
+    dealt: int = 0
+    calls: list[CloseCall] = field(default_factory=list)
+    deaths: int = 0
+
+    def count(self, sides: int, face: int) -> None:
+        counts = self.faces.setdefault(sides, {})
+        counts[face] = counts.get(face, 0) + 1
+
+
+@dataclass
+class Tally:
+    records: dict[str, Record] = field(default_factory=dict)
+    graves: list[Grave] = field(default_factory=list)
+    """Of player characters."""
+    only: str = ""
+    """An NPC to keep apart. The rest share one record, so that the tally does not grow with every wolf."""
+
+    def record(self, id: str, state: State, speaker: str = "") -> Record:
+        who = state.characters.get(id)
+        if who and (not who.npc or id == self.only):
+            key, name = id, who.name
+        else:
+            key, name = (f"speaker {speaker}", speaker) if speaker else (NPCS, "NPCs") if id else (TABLE, "The table")
+        if key not in self.records:
+            self.records[key] = Record(name)
+        self.records[key].name = name
+        return self.records[key]
+
+    def add(self, entry: int, events: list[Event], state: State) -> None:
+        """Count an entry's events, given the state after them."""
+        rolling, harmed = None, set()
+        for event in events:
+            if type(event) is Rolled:
+                record = self.record(event.who, state)
+                record.rolls += rolling != (event.who, event.purpose)  # 3d6 is one roll
+                record.count(event.sides, event.face)
+                rolling = (event.who, event.purpose)
+                continue
+            rolling = None
+            if type(event) is RollImported:
+                self.add_imported(event, state)
+            elif type(event) is Died:
+                self.add_death(entry, event, state)
+            elif _is_harm(type(event)):
+                assert isinstance(event, Harmed)
+                self.add_harm(event, state)
+                harmed |= {event.who} if event.damage else set()
+        for id in harmed:
+            self.add_call(entry, state.characters[id], state)
+
+    def add_imported(self, event: RollImported, state: State) -> None:
+        record = self.record(event.who, state, event.speaker)
+        record.rolls += 1
+        for sides, face in event.dice:
+            if sides is not None and face in faces_of(sides):
+                record.count(sides, face)
+
+    def add_harm(self, event: Harmed, state: State) -> None:
+        source = re.sub(r"(?<=\D)\d+$", "", event.source) if event.by else event.source  # Wolf1 and Wolf2 are Wolf
+        harm = self.record(event.who, state).harm
+        harm[source] = harm.get(source, 0) + event.damage
+        if event.by:
+            self.record(event.by, state).dealt += event.damage
+
+    def add_death(self, entry: int, event: Died, state: State) -> None:
+        self.record(event.who, state).deaths += 1
+        if (who := state.characters.get(event.who)) and not who.npc:
+            self.graves.append(Grave(who.id, who.name, who.life, entry, state.session, event.cause))
+
+    def add_call(self, entry: int, who: Character, state: State) -> None:
+        gauges = who.gauges(state.rules)
+        if gauges and not who.dead and (not who.npc or who.id == self.only):
+            calls = self.record(who.id, state).calls
+            share = sum(gauge.left for gauge in gauges) / sum(gauge.full for gauge in gauges)
+            if share < 1 and (len(calls) < CALLS_KEPT or share < calls[-1].share):
+                left = ", ".join(f"{label} {left}/{full}" for label, left, full in gauges if left < full)
+                calls[:] = sorted([*calls, CloseCall(share, entry, left)])[:CALLS_KEPT]
+
+
+@cache
+def _is_harm(kind: type) -> bool:
+    return issubclass(kind, Harmed)
+
+
+@cache
+def _shelf(for_players: bool) -> Shelf[Tally]:
+    adapter = TypeAdapter(Tally)
+    return Shelf(f"tally {VERSION}{' for players' * for_players}", adapter.dump_json, adapter.validate_json)
+
+
+def of_campaign(journal: Journal) -> Tally:
+    """It goes on from where the last reader left off, and leaves its own place for the next."""
+    story, shelf = journal.story, _shelf(journal.for_players)
+    start = shelf.latest(story.store, story.full_pages, story.head) or Snapshot(0, 0, Tally())
+    pages, packed = range(start.page + 1, story.last_page + 1), []
+    state = story.state_before_page(pages[0]) if pages else State()
+    for page in tracked(pages, "Counting"):
+        _add_page(start.value, journal, page, state)
+        if page == story.full_pages or (page < story.full_pages and page % PAGES_BETWEEN_SNAPSHOTS == 0):
+            packed.append(shelf.pack(Snapshot(page, story.head, start.value)))
+    shelf.keep(story.store, story.head, packed)
+    return start.value
+
+
+def of_pages(journal: Journal, pages: Iterable[int], first: Position, last: Position, only: str = "") -> Tally:
+    tally = Tally(only=only)
+    for page in tracked(sorted(pages), "Counting"):
+        _add_page(tally, journal, page, journal.story.state_before_page(page), first, last)
+    return tally
+
+
+def _add_page(
+    tally: Tally, journal: Journal, page: int, state: State, first: Position = START, last: Position = END
+) -> None:
+    is_whole = (first, last) == (START, END)
+    for place, events in journal.play_through(page, state):
+        if is_whole or first <= place.position <= last:
+            tally.add(place.number, events, state)

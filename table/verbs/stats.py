@@ -1,0 +1,52 @@
+"""`stats`."""
+
+from typing import TYPE_CHECKING
+
+from projections import moments, tally, topics
+from projections.journal import START, Journal
+from projections.names import NoSuchName, pick
+from projections.story import END
+from projections.tally import Record, Tally
+from table.reply import Reply
+from table.verbs.log import Session
+from table.verbs.show import Anyone
+from table.views import stats
+from table.words.forms import Reading
+
+if TYPE_CHECKING:
+    from table.table import Table
+
+
+class Stats(Reading):
+    """Each character's dice against fair ones, harm by source, closest calls and deaths. Imported rolls count.
+
+    wyrdlog stats
+    wyrdlog stats Mira --session 3
+    """
+
+    name: Anyone = ""
+    session: Session = None
+
+    def run(self, table: "Table") -> Reply:
+        journal = table.campaign.journal(self.players)
+        found, records = self.of_one(journal) if self.name else (whole := self.count(journal), stats.in_order(whole))
+        return Reply(lambda: stats.data(found, records), lambda: stats.lines(found, records))
+
+    def count(self, journal: Journal, npc: str = "") -> Tally:
+        if not self.session and not npc:
+            return tally.of_campaign(journal)
+        first, last = moments.of_session(journal.story, self.session) if self.session else (START, END)
+        return tally.of_pages(journal, journal.pages(npc and topics.character(npc), first, last), first, last, npc)
+
+    def of_one(self, journal: Journal) -> tuple[Tally, list[Record]]:
+        try:
+            who = journal.find(self.name)
+        except NoSuchName as nobody:  # perhaps a speaker in an imported log
+            speakers = [(record.name, record) for record in self.count(journal).records.values()]
+            try:
+                return Tally(), [pick(self.name, speakers, "speaker")]
+            except NoSuchName:
+                raise nobody from None
+        found = self.count(journal, who.id * who.npc)
+        graves = [grave for grave in found.graves if grave.id == who.id]
+        return Tally(graves=graves), [found.records.get(who.id, Record(who.name))]

@@ -1,0 +1,61 @@
+"""`stats`."""
+
+import pytest
+
+
+@pytest.fixture
+def gm(any_gm, short_pages):
+    any_gm.play(
+        """
+        init Test
+        add Mira corpus=14 anima=10 spiritus=10 armour=1
+        add Wolf corpus=10 anima=10 spiritus=10 --minion --count 2
+        session start
+        hit Mira 2d6 --from Wolf1 --dice 3,4
+        hit Mira 5 --from Wolf2
+        attack Mira Wolf1 --damage 20 --dice 18
+        session end
+        session start
+        hit Mira 9 --from fire --dice 2
+        kill Mira --cause smoke
+        """
+    )
+    return any_gm
+
+
+def test_rolls_harm_close_calls_and_deaths(gm):
+    found = gm.play("stats")
+    mira, npcs = found["characters"]
+    assert (found["rolls"], mira["dice"]["d20"]["faces"], mira["dealt"]) == (3, {"2": 1, "18": 1}, 22)
+    assert (mira["harm"], npcs["deaths"]) == ({"Wolf": 10, "fire": 8}, 1)
+    assert mira["closest_calls"][0] == {"entry": 10, "left": "Vitality 0/14, Corpus 10/14"}
+    assert [(death["name"], death["entry"], death["session"]) for death in found["deaths"]] == [("Mira", 11, 2)]
+
+
+def test_one_session_or_one_character(gm):
+    assert gm.play("stats Mira --session 2")["characters"][0]["harm"] == {"fire": 8}
+    assert gm.play("stats Wolf2")["characters"][0]["dealt"] == 4
+
+
+def test_what_an_earlier_reader_counted_never_outlives_a_correction(gm):
+    assert gm.play("stats") == gm.play("stats")
+    assert gm.play("log --grep ember")["entries"] == []
+    gm.play("amend 6 --from embers")
+    assert gm.play("stats Mira")["characters"][0]["harm"] == {"Wolf": 6, "embers": 4, "fire": 8}
+    assert [entry["entry"] for entry in gm.play("log --grep ember")["entries"]] == [6]
+
+
+@pytest.mark.parametrize(
+    ("faces", "verdict"),
+    [
+        ([20] * 29, "too few to judge"),
+        ([10, 11] * 20, "no sign of luck"),
+        # A mean of 13 is 2.5 / sqrt(33.25 / 40) = 2.74 standard errors high, which has a chance of 0.0061.
+        ([13] * 40, "running high. Fair dice stray so far 1 time in 164."),
+        ([1] * 30, "running low. Fair dice stray so far less than 1 time in 10,000."),
+    ],
+)
+def test_luck_is_judged_only_on_enough_dice(seat, tmp_path, faces, verdict):
+    gm = seat(tmp_path / "luck.wyrd")
+    gm.play(f"init Test\nroll {len(faces)}d20 --dice {','.join(map(str, faces))}")
+    assert verdict in gm.prose("stats")
