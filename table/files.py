@@ -1,7 +1,13 @@
 """Reading a user's file, and writing one without ever leaving half of it or losing another."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from ledger.backends import File
+from ledger.database import Database
 from ledger.refusal import Refusal
 
 
@@ -25,3 +31,27 @@ def read_text(path: Path, largest: int) -> str:
     if "\0" in text:
         raise Refusal(f"{path} is not UTF-8 text: it has NUL bytes, as UTF-16 does.", "Save it again as UTF-8.")
     return text
+
+
+@contextmanager
+def writing(path: Path, force: bool, ledger: Database) -> Iterator[Path]:
+    """Gives a scratch file beside `path`, which takes its name only once it is whole and on the disk."""
+    try:
+        _refuse_to_overwrite(path, force, ledger)
+        with TemporaryDirectory(dir=path.parent, prefix=".wyrdlog-") as folder:
+            yield (scratch := Path(folder, path.name))
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+            _refuse_to_overwrite(path, force, ledger)
+            scratch.replace(path)
+    except OSError as error:
+        raise trouble_with(path, error) from None
+
+
+def _refuse_to_overwrite(path: Path, force: bool, ledger: Database) -> None:
+    if isinstance(ledger.backend, File):
+        own = ledger.backend.path.resolve()
+        if (path.exists() and path.samefile(own)) or path.resolve() == own.with_name(f"{own.name}-journal"):
+            raise Refusal(f"{path} is the ledger itself, and nothing ever overwrites that.", "Choose another name.")
+    if os.path.lexists(path) and not force:
+        raise Refusal(f"{path} is already there.", "Choose another name, or add --force to replace it.")

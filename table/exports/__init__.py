@@ -1,0 +1,1 @@
+"""Files that a campaign can be written to."""

@@ -1,0 +1,35 @@
+"""A recap in Markdown: the corrected story, and how the party stands at its end."""
+
+import re
+from collections.abc import Iterator
+
+from ledger.events.core import PeriodBegan
+from table.text import inert
+from table.views import sheets
+from table.views.narration import tell
+from table.views.search import Search
+
+_MARKUP = re.compile(r"[\\`*_\[\]<|~#&$]|^[-+>]|(?<=^\d)[.)]")
+
+
+def escaped(text: str) -> str:
+    """Text that Markdown will not read as markup, and that a chat will not take for a mention."""
+    return _MARKUP.sub(r"\\\g<0>", inert(text)).replace("@", "@\N{ZERO WIDTH SPACE}")
+
+
+def text(search: Search) -> Iterator[str]:
+    journal = search.journal
+    state = journal.state(search.last)
+    yield f"# {escaped(state.title)}\n\n"
+    for passage in search.forwards():
+        told = " ".join(line.text for line in tell(passage.steps))
+        if PeriodBegan(period="session") in passage.events:
+            yield f"\n## Session {passage.after.session}\n\n"
+        if told:
+            asides = ["corrected"] * (passage.version.origin != passage.number or len(passage.version.path) > 1)
+            asides += ["in dispute"] * (passage.number in journal.disputes)
+            yield f"- **{passage.number}** {escaped(told)}{''.join(f' *({aside})*' for aside in asides)}\n"
+    yield "\n## How they stand\n\n"
+    for who in journal.sheets(state):
+        levels = [f"{label} {left}/{full}" for label, left, full in who.gauges(state.rules)[: 0 if who.dead else 1]]
+        yield f"- **{escaped(who.name)}**: {escaped(', '.join([*levels, *sheets.notes(who, state)]))}\n"

@@ -1,0 +1,1 @@
+"""The live page, and the parts that the chronicle shares with it."""

@@ -1,0 +1,108 @@
+"""The web application: routes, headers, and a few seats at the table for requests to share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from hashlib import sha256
+from queue import LifoQueue
+from urllib.parse import urlencode
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from ledger.refusal import BadUsage, Refusal
+from ledger.store import Head
+from table.reply import Reply
+from table.table import Table
+from table.web import commands
+from table.web.access import Access, Forbidden
+from table.web.pages import PAGES
+from table.web.rendering import STATIC, templates
+
+SEATS = 4
+PAGES_REMEMBERED = 64
+LARGEST_BODY = 64 * 1024
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",  # the key is in the link
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+STATUSES = {Forbidden: 403, commands.KeyReused: 409, BadUsage: 400, Refusal: 422}
+
+
+class Site:
+    def __init__(self, new_table: Callable[[], Table], access: Access) -> None:
+        self.access = access
+        self.seats: LifoQueue[Table] = LifoQueue()
+        for _ in range(SEATS):
+            self.seats.put(new_table())
+        # Open pages ask again twice a second. Until something is written, that costs one small query.
+        self.rendered = lru_cache(PAGES_REMEMBERED)(self.render)
+
+    def application(self) -> Starlette:
+        routes = [Route(path, partial(self.page, path)) for path in PAGES]
+        return Starlette(
+            routes=[
+                *routes,
+                Route("/api/command", self.command, methods=["POST"]),
+                Mount("/static", StaticFiles(directory=STATIC)),
+            ],
+            exception_handlers={Refusal: _refuse},
+            max_body_size=LARGEST_BODY,
+        )
+
+    @contextmanager
+    def seat(self) -> Iterator[Table]:
+        table = self.seats.get()
+        try:
+            yield table
+        finally:
+            self.seats.put(table)
+
+    def page(self, path: str, request: Request) -> Response:
+        is_gm = self.access.is_gm(request)
+        with self.seat() as table:
+            head = table.campaign.store.head()
+        html, tag = self.rendered(head, is_gm, path, frozenset({**request.query_params, **request.path_params}.items()))
+        # The tag is of what this reader is shown, so a secret entry does not even make a player's page reload.
+        if request.headers.get("if-none-match") == tag:
+            return Response(status_code=304, headers=HEADERS)
+        return HTMLResponse(html, headers=HEADERS | {"ETag": tag})
+
+    def render(self, head: Head, is_gm: bool, path: str, query: frozenset[tuple[str, str]]) -> tuple[str, str]:
+        key = self.access.gm_key if is_gm else self.access.players_key
+
+        def link(target: str, **fields: object) -> str:
+            query = urlencode({name: value for name, value in {**fields, "key": key}.items() if value})
+            return f"{target}?{query}" if query else target
+
+        with self.seat() as table:
+            journal, page = table.campaign.journal(for_players=not is_gm), PAGES[path]
+            context = {"state": journal.state(), **page(journal, dict(query))}
+            html = templates.get_template(f"{page.__name__}.html").render(
+                context, journal=journal, page=page.__name__, link=link, key=key, is_gm=is_gm
+            )
+        return html, f'"{sha256(html.encode()).hexdigest()[:32]}"'
+
+    async def command(self, request: Request) -> Response:
+        if not self.access.is_gm(request):
+            raise Forbidden("Only the GM can write.", "Send the GM's key: Authorization: Bearer KEY.")
+        return await run_in_threadpool(self.obey, await request.body())
+
+    def obey(self, body: bytes) -> Response:
+        with self.seat() as table:
+            return JSONResponse(commands.obey(table, body), headers=HEADERS)
+
+
+def _refuse(request: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refusal)
+    status = next(status for kind, status in STATUSES.items() if isinstance(refusal, kind))
+    if request.method == "POST":
+        return JSONResponse(Reply.refusing(refusal).data(), status, HEADERS)
+    return HTMLResponse(templates.get_template("refusal.html").render(refusal=refusal), status, HEADERS)

@@ -1,0 +1,88 @@
+"""Each page: from a reader's journal and the query, what its template needs."""
+
+from collections.abc import Callable, Mapping
+from itertools import islice
+from typing import Any
+
+from projections import moments, tally
+from projections.journal import START, Journal
+from projections.story import END
+from projections.versions import Position
+from rules.audit import audit_of_entry
+from table.views.search import Search
+from table.web import charts
+from table.words import values
+from table.words.lines import checked
+
+Query = Mapping[str, str]
+Context = dict[str, Any]
+
+LATEST_SHOWN = 6
+ENTRIES_A_PAGE = 40
+GRAVES_A_PAGE = 24
+LONGEST_SEARCH = 200
+
+
+def _number(query: Query, name: str) -> int:
+    return values.entry(query[name]) if query.get(name) else 0
+
+
+def _position(journal: Journal, query: Query, name: str) -> Position:
+    return moments.of_entry(journal.story, _number(query, name)) if query.get(name) else END
+
+
+def party(journal: Journal, query: Query) -> Context:
+    position = _position(journal, query, "at")
+    latest = list(islice(journal.backwards(last=position), LATEST_SHOWN))
+    newest = latest[0] if position == END else next(journal.backwards())
+    return {"state": journal.state(position), "latest": latest, "at": _number(query, "at"), "newest": newest.number}
+
+
+def story(journal: Journal, query: Query) -> Context:
+    session, [text] = _number(query, "session"), checked([query.get("q", "").strip()[:LONGEST_SEARCH]])
+    first, last = moments.of_session(journal.story, session) if session else (START, END)
+    search = Search(journal, text=text, first=first, last=min(last, _position(journal, query, "to")))
+    found = list(islice(search.backwards(), ENTRIES_A_PAGE + 1))
+    earlier = found.pop().number if len(found) > ENTRIES_A_PAGE else 0
+    return {
+        "passages": found[::-1],
+        "earlier": earlier,
+        "session": session,
+        "text": text,
+        "is_latest": not query.get("to"),
+    }
+
+
+def character(journal: Journal, query: Query) -> Context:
+    who = journal.last_seen(checked([query["id"]])[0])
+    return {
+        "who": who,
+        "chart": charts.chart(journal, who.id, _position(journal, query, "to")),
+        "is_latest": not query.get("to"),
+    }
+
+
+def graveyard(journal: Journal, query: Query) -> Context:
+    graves = tally.of_campaign(journal).graves
+    end = min(len(graves), _number(query, "to") or len(graves))
+    return {"graves": graves[max(0, end - GRAVES_A_PAGE) : end][::-1], "earlier": max(0, end - GRAVES_A_PAGE)}
+
+
+def audit(journal: Journal, query: Query) -> Context:
+    who = journal.last_seen(checked([query["id"]])[0])
+    return {"audit": audit_of_entry(journal.story, who.id, _number(query, "entry"))}
+
+
+def stats(journal: Journal, query: Query) -> Context:
+    return {"tally": tally.of_campaign(journal)}
+
+
+PAGES: dict[str, Callable[[Journal, Query], Context]] = {
+    "/": party,
+    "/story": story,
+    "/character/{id}": character,
+    "/graveyard": graveyard,
+    "/audit/{id}/{entry}": audit,
+    "/stats": stats,
+}
+"""Each has the template of its own name."""

@@ -1,0 +1,24 @@
+"""The templates, and the views that they may call. Everything that they print is escaped."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ledger import notation
+from table.text import inert
+from table.views import audits, entries, sheets, stats
+
+STATIC = Path(__file__).with_name("static")
+
+templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: inert(value) if type(value) is str else value,
+)
+templates.globals.update(sheets=sheets, entries=entries, audit_view=audits, stats=stats, notation=notation)
+# The chronicle has no links or buttons. A live page passes its own.
+templates.globals.update(link=None, is_gm=False)

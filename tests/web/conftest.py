@@ -1,0 +1,105 @@
+import json
+import shutil
+import subprocess
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from tests.conftest import need
+from tests.gm import WYRDLOG, clean_environment
+
+EVENING = """
+init "The Long Road"
+add Mira corpus=14 anima=10 spiritus=10
+add Bo corpus=10 anima=10 spiritus=10
+add Wolf corpus=17 anima=10 spiritus=10 max_vitality=7777 --npc
+session start
+hit Mira 10 --from thorns
+note "HUSH the ferryman lies" --secret
+roll 1d9999 --dice 8888 --secret --for Bo
+dispute 7 --why HUSH
+hit Wolf 1 --from Mira
+rest short Bo
+hit Mira 18 --from troll --dice 13
+"""
+SECRETS = ("HUSH", "8888", "9999", "7777", "7776")
+
+
+class Site:
+    """A real `wyrdlog serve`. Requests only ever go to the loopback address."""
+
+    def __init__(self, address, *options):
+        command = [*WYRDLOG, "--ledger", address, "serve", "--port", "0", "--json", *options]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=clean_environment())
+        self.links = json.loads(self.process.stdout.readline())
+        self.port = urlsplit(self.links["gm"]).port
+        self.keys = {role: parse_qs(urlsplit(link).query).get("key", [""])[0] for role, link in self.links.items()}
+
+    def url(self, role, target="/"):
+        return f"http://127.0.0.1:{self.port}{target}{'&' if '?' in target else '?'}key={self.keys[role]}"
+
+    def request(self, target, key="", body=None, **headers):
+        """Gives the status, the text and the headers."""
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request(
+                "GET" if body is None else "POST", target, body, {"Authorization": f"Bearer {key}"} | headers
+            )
+            response = connection.getresponse()
+            return response.status, response.read().decode(), response.headers
+
+    def command(self, line, role="gm", headers=None, **fields):
+        body = json.dumps({"line": line, **fields})
+        status, text, _ = self.request("/api/command", self.keys[role], body, **(headers or {}))
+        return status, json.loads(text)
+
+    def stop(self):
+        self.process.terminate()
+        self.process.communicate()
+
+
+@pytest.fixture
+def serve(gm):
+    gm.play(EVENING)
+    sites = []
+
+    def serve(*options):
+        sites.append(Site(gm.address, *options))
+        return sites[-1]
+
+    yield serve
+    for site in sites:
+        site.stop()
+
+
+@pytest.fixture
+def site(serve):
+    return serve()
+
+
+@pytest.fixture(scope="package")
+def browser():
+    need(chromium := shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, and fails the test if its scripts do, or if it asks for anything from elsewhere."""
+    context, faults = browser.new_context(viewport={"width": 1440, "height": 900}), []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
+    context.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(sent.url))
+
+    def visit(url):
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield visit
+    context.close()
+    assert faults == []

@@ -1,0 +1,79 @@
+"""Who may do what, and the endpoint for bots."""
+
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.gm import wyrdlog
+
+
+def test_by_default_it_is_on_loopback_and_only_the_key_can_write(site, gm):
+    assert site.links["players"] == f"http://127.0.0.1:{site.port}/"
+    with socket.socket() as other_address:
+        assert other_address.connect_ex(("127.0.0.2", site.port)) != 0
+    assert site.request("/")[0] == 200
+    assert site.command("heal Bo 1", "players")[0] == 403
+    assert site.request("/api/command", "é".encode().decode("latin-1"), "{}")[0] == 403
+    assert site.command("heal Bo 1")[1]["entry"] == 13
+
+
+def test_shared_it_needs_one_of_two_unguessable_keys(serve):
+    site, other = serve("--share"), serve("--share")
+    assert len({*site.keys.values(), *other.keys.values()}) == 4
+    assert all(len(key) >= 22 for key in site.keys.values())
+    statuses = [site.request("/", key)[0] for key in ("", other.keys["gm"], *site.keys.values())]
+    assert statuses == [403, 403, 200, 200]
+    assert site.keys["gm"] not in site.request("/", site.keys["players"])[1]
+
+
+def test_a_foreign_host_or_origin_is_refused_even_with_the_key(site, gm):
+    assert site.request("/", Host="rebound.example")[0] == 403
+    assert site.request("/", Host=f"localhost:{site.port}")[0] == 200
+    for headers in ({"Host": "rebound.example"}, {"Origin": "http://other.example"}, {"Origin": "null"}):
+        assert site.command("heal Bo 1", headers=headers)[0] == 403
+    assert gm.play("verify")["entries"] == 12
+
+
+def test_the_command_bar_takes_nothing_that_names_a_file(site, tmp_path):
+    target = tmp_path / "x.md"
+    for line in (f"export {target}", f"--json EXPORT {target}", "run x", "init X", "demo", "serve", "play", "rebuild"):
+        status, reply = site.command(line)
+        assert (status, "cannot be used from the page" in reply["error"]) == (422, True)
+    assert "not play" in site.command(f"amend 6 'export {target}'")[1]["error"]
+    assert not target.exists()
+
+
+def test_a_retry_with_the_same_request_key_hits_once(serve, gm):
+    sites = [serve(), serve()]
+    with ThreadPoolExecutor(6) as pool:
+        replies = list(pool.map(lambda i: sites[i % 2].command("roll 9d100", request_key="bot-1")[1], range(6)))
+    assert len({(reply["entry"], reply["total"]) for reply in replies}) == 1
+    assert sum("repeated" in reply for reply in replies) == 5
+    assert sites[0].command("hit Bo 1", request_key="bot-1")[0] == 409
+    assert [sites[0].command("undo", request_key="bot-2")[1]["entry"] for _ in range(2)] == [14, 14]
+
+
+def test_bad_requests_are_clean_refusals(site):
+    key = site.keys["gm"]
+    bodies = ["", "[]", '{"line": 5}', "[" * 5000, '{"line": "note \\u0000"}', "x" * 70_000]
+    assert [site.request("/api/command", key, body)[0] for body in bodies] == [400] * 5 + [413]
+    targets = ["/?at=x", "/?at=99", "/story?session=9", "/story?q=%00", "/character/9", "/audit/2.1/6", "/audit/2.1/x"]
+    assert {site.request(target, key)[0] for target in targets} == {400, 422}
+
+
+def test_an_npcs_page_is_as_absent_to_players_as_no_ones(site, gm):
+    gm.play("kill Wolf --cause spear")
+    assert site.request("/character/4.1", site.keys["gm"])[0] == 200
+    assert site.request("/character/4.1")[:2] == site.request("/audit/4.1/13")[:2] == site.request("/character/9")[:2]
+
+
+def test_a_secret_entry_does_not_stir_the_players_feed(site, gm):
+    unchanged = {"If-None-Match": site.request("/")[2]["ETag"]}
+    gm.play("note HUSH --secret\nadjust Wolf armour=3")
+    assert site.request("/", **unchanged)[0] == 304
+    gm.play("note aloud")
+    assert site.request("/", **unchanged)[0] == 200
+
+
+def test_a_port_in_use_is_a_refusal(site, tmp_path):
+    done = wyrdlog("serve", "--port", site.port, cwd=tmp_path)
+    assert (done.returncode, "--port N" in done.stderr) == (1, True)
