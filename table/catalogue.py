@@ -17,6 +17,7 @@ GROUPS = {
         "init": Verb("Begin a campaign", is_local=True),
         "rule": Verb("List the house rules, or change one"),
         "play": Verb("Open the shell, which answers at once", "sittings.Play", is_local=True),
+        "completion": Verb("Set up Tab completion in bash, zsh or fish", "sittings.Completion", is_local=True),
         "run": Verb("Play a script of lines, all or none", "sittings.Run", is_local=True),
     },
     "Characters": {
@@ -74,6 +75,8 @@ GROUPS = {
         "log": Verb("List entries, with their corrections", "log.Log"),
         "replay": Verb("Tell the story again, step by step", "log.Replay"),
         "audit": Verb("Show how a character died, and the odds of it", "audit.Audit"),
+        "stats": Verb("Show luck, harm, closest calls and deaths", "stats.Stats"),
+        "serve": Verb("Open the live page, for the GM and the players", "serve.Serve", is_local=True),
     },
     "Corrections": {
         "undo": Verb("Take back the last write, or strike an old entry", "corrections.Undo"),
@@ -85,6 +88,7 @@ GROUPS = {
         "disputes": Verb("List the open disputes", "log.Disputes"),
     },
     "Keeping it safe": {
+        "export": Verb("Write a chronicle, a recap, a spreadsheet or the ledger", "export.Export", is_local=True),
         "verify": Verb("Check the hash chain and the caches", "upkeep.Verify"),
         "rebuild": Verb("Drop the caches and replay everything", "upkeep.Rebuild"),
     },

@@ -1,6 +1,7 @@
 """One verb from the command line. Nothing heavy is imported until a verb is really called."""
 
 import gc
+import os
 from typing import TYPE_CHECKING
 
 import click
@@ -46,10 +47,15 @@ class Verb(click.Command):
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         from click.shell_completion import CompletionItem
 
+        from rules.command import quoted
         from table.words.completion import FILES, complete
 
+        # zsh and fish quote what they insert. bash does not, and a name may hold spaces or $(...).
+        spelled = quoted if os.environ.get("_WYRDLOG_COMPLETE", "").startswith("bash") else str
         return [
-            CompletionItem(incomplete, type="file") if offer is FILES else CompletionItem(offer.word, help=offer.help)
+            CompletionItem(incomplete, "file")
+            if offer is FILES
+            else CompletionItem(spelled(offer.word), help=offer.help)
             for offer in complete(_table(ctx), [str(self.name), *ctx.args], incomplete)
         ]
 

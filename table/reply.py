@@ -13,6 +13,8 @@ class Reply(NamedTuple):
     data: Callable[[], Data]
     lines: Callable[[], Iterable[Line]]
     exit_status: int = 0
+    afterwards: Callable[[], None] | None = None
+    """What goes on once the reply has been shown, such as a server."""
 
     @classmethod
     def of(cls, data: Data, *lines: Line, exit_status: int = 0) -> "Reply":

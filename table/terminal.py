@@ -34,6 +34,10 @@ def answer_once(table: Table, words: list[str]) -> int:
         progress.watcher.set(show_progress)
     try:
         if [word for word in words if word != "--json"] == ["play"]:
+            if table.ask and sys.stdout.isatty():
+                from table import shell
+
+                return shell.play(table)
             from table import pipe
 
             return pipe.play(table, "--json" in words)
@@ -48,6 +52,8 @@ def answer(table: Table, words: Sequence[str], as_json: bool = False) -> int:
     try:
         reply = table.run(words)
         show(reply, as_json)
+        if reply.afterwards:
+            reply.afterwards()
     except Refusal as refusal:
         return refuse(refusal, as_json)
     return reply.exit_status

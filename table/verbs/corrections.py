@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from ledger.entry import Entry
 from ledger.events import Event
-from ledger.events.codec import decode, spelled_out
+from ledger.events.codec import decode
 from ledger.events.history import Redid, Undid
 from ledger.refusal import BadUsage, Refusal, listed
 from projections import versions
@@ -23,9 +23,9 @@ from rules.fields import EntryNumber, Kind, Option, Word
 from rules.rulings import Ruling
 from table.catalogue import VERBS
 from table.prompts import asking
-from table.reply import Data, Reply
+from table.reply import Reply
 from table.text import Line
-from table.verbs.play import signature
+from table.verbs.play import signature, written
 from table.views import entries, sheets
 from table.views.narration import numbered
 from table.views.report import Report
@@ -70,7 +70,7 @@ class Correcting(Rolling, Request):
                 report = Report(entry.number, correction.versions, before, campaign.story, (state, campaign.state))
             headline = numbered(entry.number, [Line(entries.correction_text(entry), "title")])
             return Reply(
-                lambda: _written(entry) | report.data(),
+                lambda: written(entry) | report.data(),
                 lambda: [*headline, Line(), *report.lines(self.full), *_under_new_rules(correction)],
             )
 
@@ -124,7 +124,7 @@ class Correcting(Rolling, Request):
 
         return Reply(
             lambda: {
-                **(_written(entry) if entry else {"dry_run": True}),
+                **(written(entry) if entry else {"dry_run": True}),
                 f"{verb}ne": write.number,
                 "by": write.author,
                 "revised": [],
@@ -238,11 +238,6 @@ def _misread(text: str) -> tuple[int, str]:
     if not found:
         raise BadUsage(f"'{text}' does not say which die showed what.", "Write --die K=FACE, as in --die 1=12.")
     return int(found[1]), found[2]
-
-
-def _written(entry: Entry) -> Data:
-    events = [spelled_out(event) for event in decode(entry.events)]
-    return {"entry": entry.number, "events": events, "head": entry.hash.hex()}
 
 
 def _under_new_rules(correction: Correction) -> list[Line]:

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from ledger.duration import spoken
+from ledger.entry import Entry
 from ledger.events import Tested
-from ledger.events.codec import spelled_out
+from ledger.events.codec import decode, spelled_out
 from ledger.events.core import PeriodEnded, Totalled
 from ledger.refusal import BadUsage
 from projections.state import State
@@ -16,7 +17,7 @@ from rules.common.house import Init
 from rules.common.record import Dispute
 from rules.common.time import Timed
 from rules.dice import Cup
-from rules.repertoire import parts_of
+from rules.repertoire import load, parts_of
 from table.prompts import asking
 from table.reply import Data, Reply
 from table.text import Line
@@ -62,18 +63,22 @@ def _begin(table: "Table", words: list[str]) -> Reply:
     return Reply(lambda: reply.data() | {"ledger": name}, lambda: [*reply.lines(), next_step])
 
 
+def written(entry: Entry) -> Data:
+    """What any write replies."""
+    events = decode(entry.events)
+    found: Data = {"entry": entry.number, "events": list(map(spelled_out, events)), "head": entry.hash.hex()}
+    result = next((event for event in events if isinstance(event, Tested | Totalled)), None)
+    if result and any(part.answers for part in parts_of(load(entry.verb, entry.command))):
+        found |= result.model_dump(include={"total", "target", "success", "shifts"})
+    return found
+
+
 def _reply(command: Command, played: Played) -> Reply:
     passage, stopped = played
     left = command.duration.seconds - stopped.seconds if stopped and isinstance(command, Timed) else 0
 
     def data() -> Data:
-        found: Data = {"entry": passage.number, "events": [spelled_out(event) for event in passage.events]}
-        result = next((event for event in passage.events if isinstance(event, Tested | Totalled)), None)
-        if result and any(part.answers for part in parts_of(command)):
-            found |= result.model_dump(include={"total", "target", "success", "shifts"})
-        if stopped:
-            found |= {"stopped": stopped.why, "seconds_left": left}
-        return found | {"head": passage.entry.hash.hex()}
+        return written(passage.entry) | ({"stopped": stopped.why, "seconds_left": left} if stopped else {})
 
     def lines() -> Iterator[Line]:
         yield from abridged(tell(passage.steps) or [Line("Nothing changes.")], LINES_IN_A_REPLY, passage.number)

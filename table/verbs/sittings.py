@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from ledger.refusal import BadUsage, Refusal, counted
 from projections.progress import tracked
@@ -31,6 +31,21 @@ class Play(Request):
 
     def run(self, table: "Table") -> Reply:
         raise BadUsage("The shell is already open, or cannot be opened from here.", "Type a verb, or `help`.")
+
+
+class Completion(Request):
+    """Prints a script for your shell's start-up file. It completes verbs, options, names, items and Conditions.
+
+    wyrdlog completion bash >> ~/.bashrc
+    wyrdlog completion fish > ~/.config/fish/completions/wyrdlog.fish
+    """
+
+    shell: Annotated[Literal["bash", "zsh", "fish"], Word("bash|zsh|fish")]
+
+    def run(self, table: "Table") -> Reply:
+        source = f"_WYRDLOG_COMPLETE={self.shell}_source wyrdlog"
+        script = f"{source} | source" if self.shell == "fish" else f'eval "$({source})"'
+        return Reply.of({"script": script}, Line(script))
 
 
 class Run(Request):

@@ -33,7 +33,7 @@ def complete(table: "Table", words: Sequence[str], typed: str) -> list[Offer]:
     state = State(game="forest")
     with suppress(Refusal):
         state = table.campaign.state if words else state
-    offers = dict.fromkeys(_offers(state, list(words), typed))
+    offers = dict.fromkeys(offer for offer in _offers(state, list(words), typed) if offer.word.isprintable())
     return [offer for offer in offers if offer is FILES or plain(offer.word).startswith(plain(typed))]
 
 

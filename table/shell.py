@@ -1,0 +1,146 @@
+"""The shell: the same lines as the command line, with completion, history and a status bar."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import click
+from prompt_toolkit import PromptSession, prompt
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.styles import Style
+
+from ledger.refusal import Refusal
+from rules.command import quoted
+from table import pipe, terminal
+from table.games import look_of
+from table.table import Table
+from table.text import Line, inert
+from table.views import entries, sheets
+from table.views.narration import numbered
+from table.words.completion import FILES, complete
+
+NEWS_SHOWN = 5
+STYLE = Style.from_dict(
+    {
+        "bottom-toolbar": "noreverse bg:#303030 #d0d0d0",
+        "good": "#87d787",
+        "warn": "#ffd75f",
+        "harm": "#ff8787",
+        "faint": "#9e9e9e",
+    }
+)
+CURSOR = "\0"
+_QUOTES = re.compile(r""""([^"]*)"?|'([^']*)'?""")
+_WORD = re.compile(r"""(?:"[^"]*"?|'[^']*'?|[^\s"'])+""")
+"""A word of a line that is still being typed, and so may have an open quote."""
+
+
+def play(table: Table) -> int:
+    session: PromptSession[str] = PromptSession(
+        history=_history(),
+        completer=Words(table),
+        complete_while_typing=False,
+        auto_suggest=AutoSuggestFromHistory(),
+        bottom_toolbar=lambda: status_bar(table),
+        refresh_interval=0.5,
+        reserve_space_for_menu=4,
+        style=STYLE,
+    )
+    table.ask = _ask
+    terminal.write([Line("Tab completes, `help` lists the verbs, and Ctrl-D leaves.", "faint")], sys.stdout)
+    seen = _head(table)
+    while True:
+        try:
+            line = session.prompt("wyrdlog> ")
+            if line.strip().lower() in pipe.FAREWELLS:
+                return 0
+            terminal.write(_news(table, seen), sys.stdout)
+            _answer(table, line)
+            seen = _head(table)
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return 0
+
+
+def _answer(table: Table, text: str) -> None:
+    before = _head(table)
+    try:
+        for line in text.splitlines():  # a paste may have several
+            pipe.answer_line(table, line)
+    except (KeyboardInterrupt, EOFError):
+        outcome = "Nothing was written." if _head(table) == before else "`log` shows what was written."
+        terminal.write([Line(f"Stopped. {outcome}", "warn")], sys.stdout)
+
+
+def _ask(question: str, lines: Sequence[Line]) -> str:
+    terminal.write(lines, sys.stdout)
+    return prompt(f"{inert(question)} ").strip()
+
+
+def _history() -> History:
+    path = Path(click.get_app_dir("wyrdlog"), "history")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)  # it holds secret notes too
+    except OSError:
+        return InMemoryHistory()
+    return FileHistory(path)
+
+
+def _head(table: Table) -> int:
+    try:
+        return table.campaign.story.head
+    except Refusal:
+        return 0
+
+
+def _news(table: Table, seen: int) -> list[Line]:
+    """What others wrote meanwhile, which a bare `undo` would take back first."""
+    if not 0 < seen < _head(table):
+        return []
+    journal = table.campaign.journal()
+    lines = [Line("Meanwhile:", "faint")]
+    for passage in reversed(list(islice(journal.backwards(first=(seen + 1,)), NEWS_SHOWN))):
+        told = entries.body(journal, passage)[0].text
+        lines += numbered(passage.number, [Line(f"{passage.entry.author}: {told}", "faint")])
+    return lines
+
+
+def status_bar(table: Table) -> StyleAndTextTuples:
+    """The party on one line, and whatever is due on the next."""
+    try:
+        state = table.campaign.state
+    except Refusal as refusal:
+        return [("class:warn", inert(refusal.cause))]
+    bar: StyleAndTextTuples = []
+    due = []
+    for who in state.characters.values():
+        due += [f"{who.name}: {what}" for what in look_of(who).due(who)]
+        if not who.npc:
+            gauge = next(iter(who.gauges(state.rules)), None)
+            level = f" {gauge.left}/{gauge.full}" if gauge and not who.dead else ""
+            tone = "faint" if who.dead else sheets.tone_of(gauge) if gauge else ""
+            bar.append((f"class:{tone}", inert(f"{who.name}{level}{f' {who.status}' * (who.status != 'alive')}  ")))
+    return [*bar, ("", "\n"), ("class:warn", inert("; ".join(due))) if due else ("class:faint", sheets.when(state))]
+
+
+class Words(Completer):
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        raw = _WORD.findall(document.text_before_cursor + CURSOR)
+        *words, typed = (_QUOTES.sub(r"\1\2", word.removesuffix(CURSOR)) for word in raw)
+        for offer in complete(self.table, words, typed):
+            if offer is FILES:
+                yield from PathCompleter().get_completions(Document(typed), complete_event)
+            else:
+                ending = "" if offer.word.endswith("=") else " "
+                yield Completion(quoted(offer.word) + ending, 1 - len(raw[-1]), inert(offer.word), offer.help)
