@@ -29,6 +29,9 @@ def main() -> None:
         status = wyrdlog.main(prog_name="wyrdlog", standalone_mode=False)
     except click.UsageError as error:
         status = report_bad_usage(error, as_json="--json" in sys.argv)
+    except OSError as error:  # such as a full disk behind standard output
+        click.echo(f"{error}.\nCheck the folder and its disk. `wyrdlog log` shows what was written.", err=True)
+        status = 1
     except click.Abort:
         status = 130
     gc.freeze()

@@ -17,7 +17,7 @@ from prompt_toolkit.styles import Style
 
 from ledger.refusal import Refusal
 from rules.command import quoted
-from table import pipe, terminal
+from table import pipe, progress_bar, terminal
 from table.games import look_of
 from table.table import Table
 from table.text import Line, inert
@@ -81,7 +81,8 @@ def _answer(table: Table, text: str) -> None:
 
 def _ask(question: str, lines: Sequence[Line]) -> str:
     terminal.write(lines, sys.stdout)
-    return prompt(f"{inert(question)} ").strip()
+    with progress_bar.cleared():
+        return prompt(f"{inert(question)} ").strip()
 
 
 def _history() -> History:

@@ -4,23 +4,19 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from io import TextIOWrapper
-from time import monotonic
-from typing import TextIO, TypeVar
+from typing import TextIO
 
 import click
 
 from ledger.refusal import Refusal
-from projections import progress
+from table import progress_bar
 from table.reply import Reply
 from table.table import Table
 from table.text import Line, Tone, inert, wrapped
 
-T = TypeVar("T")
-
 WIDEST = 100
-PATIENCE_SECONDS = 0.5
 STYLES: dict[Tone, str] = {"": "0", "title": "1", "faint": "2", "good": "32", "warn": "33", "harm": "31"}
 
 
@@ -30,8 +26,6 @@ def answer_once(table: Table, words: list[str]) -> int:
             stream.reconfigure(errors="surrogateescape" if stream is sys.stdin else "replace")
     if sys.stdin.isatty() and sys.stderr.isatty() and "--json" not in words:
         table.ask = ask
-    if sys.stderr.isatty():
-        progress.watcher.set(show_progress)
     try:
         if [word for word in words if word != "--json"] == ["play"]:
             if table.ask and sys.stdout.isatty():
@@ -50,8 +44,9 @@ def answer(table: Table, words: Sequence[str], as_json: bool = False) -> int:
     """Run one line and print what it comes to. Gives the exit status."""
     as_json = as_json or "--json" in words
     try:
-        reply = table.run(words)
-        show(reply, as_json)
+        with progress_bar.watching():
+            reply = table.run(words)
+            show(reply, as_json)
         if reply.afterwards:
             reply.afterwards()
     except Refusal as refusal:
@@ -69,7 +64,9 @@ def refuse(refusal: Refusal, as_json: bool) -> int:
 
 def show(reply: Reply, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(reply.data()), flush=True)
+        text = json.dumps(reply.data())
+        with progress_bar.cleared():
+            print(text, flush=True)
     else:
         write(reply.lines(), sys.stdout)
 
@@ -80,36 +77,19 @@ def write(lines: Iterable[Line], stream: TextIO, width: int = 0) -> None:
     width = width or (min(WIDEST, shutil.get_terminal_size().columns) if is_terminal else 80)
     for line in lines:
         for lead, text in wrapped(line, width):
-            if coloured:
-                click.echo(f"\x1b[36m{lead}\x1b[0m\x1b[{STYLES[line.tone]}m{text}\x1b[0m", stream)
+            row = (
+                f"\x1b[36m{lead}\x1b[0m\x1b[{STYLES[line.tone]}m{text}\x1b[0m" if coloured else f"{lead}{text}".rstrip()
+            )
+            if is_terminal:
+                with progress_bar.cleared():
+                    click.echo(row, stream)
             else:
-                stream.write(f"{lead}{text}".rstrip() + "\n")
+                stream.write(f"{row}\n")
     stream.flush()
 
 
 def ask(question: str, lines: Sequence[Line]) -> str:
     write(lines, sys.stderr)
-    answer: str = click.prompt(inert(question), default="", show_default=False, err=True, prompt_suffix=" ")
+    with progress_bar.cleared():
+        answer: str = click.prompt(inert(question), default="", show_default=False, err=True, prompt_suffix=" ")
     return answer.strip()
-
-
-def show_progress(steps: Sequence[T], label: str) -> Iterator[T]:
-    """A bar appears only once a job has proved slow, so that quick ones never load it."""
-    began = monotonic()
-    for done, step in enumerate(steps):
-        if monotonic() - began > PATIENCE_SECONDS:
-            yield from _with_a_bar(steps, done, label)
-            return
-        yield step
-
-
-def _with_a_bar(steps: Sequence[T], done: int, label: str) -> Iterator[T]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    watching = progress.watcher.set(None)  # one bar at a time
-    try:
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-            yield from bar.track(steps[done:], total=len(steps), completed=done, description=label)
-    finally:
-        progress.watcher.set(watching.old_value)

@@ -10,7 +10,6 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.refusal import Refusal
-from projections import progress
 from rules.fields import Natural, Option
 from table.reply import Reply
 from table.table import Table
@@ -55,10 +54,8 @@ class Serve(Request):
         )
 
         def serve() -> None:
-            watching = progress.watcher.set(None)
             with listener, suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])
-            progress.watcher.reset(watching)
 
         reach = "on the local network" if self.share else "on this machine only (--share opens it to the table)"
         lines = [

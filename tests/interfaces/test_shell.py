@@ -127,6 +127,14 @@ def test_escape_codes_and_markup_in_a_name_stay_text(shell, gm):
     assert "M\x1b[2J" not in shell.raw
 
 
+def test_anything_slow_shows_progress_and_then_clears_it(terminal, gm):
+    with gm.table.campaign.writing():
+        waiting = terminal("hit", "Mira", "1")
+        waiting.shows("Working")
+    waiting.shows("Vitality 14 -> 13")
+    assert "Working" not in waiting.text
+
+
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
 def test_a_terminal_gets_colour_unless_asked_not_to(terminal, no_color, is_coloured):
     sheet = terminal("show", "Mira", NO_COLOR=no_color)
