@@ -29,24 +29,23 @@ class FoldedPage(NamedTuple):
 def fold_pages(story: Story, start: Snapshot[State]) -> Iterator[FoldedPage]:
     """Fold on from a snapshot to the head, giving what the caches should hold for each page."""
     state, head = start.value, start.head
-    for page, played, corrected in story.played(range(start.page + 1, story.last_page + 1)):
-        first, last = story.span(page)
+    for page, played, corrected, written in story.played(range(start.page + 1, story.last_page + 1)):
         events = list(chain.from_iterable(played))
         session, was_in_session = state.session, state.in_session
         fold(state, events)
         found: set[str] = set()
         if page <= story.full_pages:
-            found = _topics(story, first, last, events, corrected)
+            found = _topics(story, page, events, corrected, written)
             if (session, was_in_session) != (state.session, state.in_session):  # one begins or ends here
                 found.update(map(topics.session, range(session + (not was_in_session), state.session + 1)))
-        head = max(head, last, *(version.entry for version in corrected))
+        head = max(head, story.span(page)[1], *(version.entry for version in corrected))
         yield FoldedPage(page, head, state, found, len(events))
 
 
-def _topics(story: Story, first: int, last: int, events: list[Event], corrected: list[Version]) -> set[str]:
+def _topics(story: Story, page: int, events: list[Event], corrected: list[Version], written: list[str]) -> set[str]:
     """What was struck or replaced counts too, so that it can still be looked up."""
-    replaced = story.store.chosen(sorted({version.place for version in corrected if version.root == version.place}))
-    past = decode_page([*(entry.events for entry in replaced), *(version.events for version in corrected)])
+    first, last = story.span(page)
+    past = decode_page([text for version in corrected for text in (written[version.root - first], version.events)])
     verbs = story.store.verbs(first, last) | {version.verb for version in corrected}
     return topics.of_events([*events, *chain.from_iterable(past)]) | set(map(topics.verb, verbs))
 

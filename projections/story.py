@@ -58,6 +58,8 @@ class Played(NamedTuple):
     page: int
     events: list[list[Event]]
     corrected: list[Version]
+    written: list[str]
+    """Each entry's events as first written."""
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ class Story:
             for at in range(first, last + 1, PAGE):
                 here = [version for version in corrected if at <= version.root < at + PAGE]
                 page = texts[at - first : at - first + PAGE]
-                yield Played(page_of(at), decode_page(_in_story_order(page, at, here, before)), here)
+                yield Played(page_of(at), decode_page(_in_story_order(page[:], at, here, before)), here, page)
 
     def snapshot(self, page: int) -> Snapshot[State]:
         """The latest good snapshot of the state at or before the end of a page."""
@@ -165,7 +167,7 @@ class Story:
     def replay(self) -> tuple[State, int]:
         """The state by a fold from nothing, and the number of events folded."""
         state, count = State(), 0
-        for _, events, _ in self.played(range(1, self.last_page + 1)):
+        for _, events, *_ in self.played(range(1, self.last_page + 1)):
             fold_page(state, events)
             count += sum(map(len, events))
         return state, count

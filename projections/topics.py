@@ -49,8 +49,13 @@ def session(number: int) -> str:
 
 def characters_in(events: Iterable[Event]) -> set[str]:
     """Everyone whom these events concern, as their subject or their source."""
-    fields = list(map(vars, events))
-    return {field["who"] for field in fields}.union([field["by"] for field in fields if "by" in field]) - {""}
+    found = set()
+    for event in events:
+        fields = event.__dict__
+        found.add(fields["who"])
+        if "by" in fields:
+            found.add(fields["by"])
+    return found - {""}
 
 
 def of_events(events: Sequence[Event]) -> set[str]:

@@ -1,11 +1,12 @@
 """Checks the hash chain, and then the caches against a full replay."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from ledger.entry import FORMAT, GENESIS, Entry
 from ledger.refusal import Damaged, too_new
-from ledger.store import ROWS_A_READ, Store
+from ledger.store import ROWS_A_READ, Head, Store
 from projections import topics, versions
 from projections.progress import tracked
 from projections.sealing import fold_pages, is_due
@@ -14,10 +15,25 @@ from projections.state import State
 from projections.state_snapshots import STATES
 from projections.story import Story
 
+LONGEST_GAP = 2_000
+"""With the head unreadable, this many unreadable entries in a row are taken for the end."""
+
 
 class Fault(NamedTuple):
     entry: int
     what: str
+
+
+def last_readable(store: Store) -> Head:
+    """The head or, if that is in a bad block, the number just past the last entry that can be read."""
+    with suppress(Damaged):
+        head = store.head()
+        return head if isinstance(head.hash, bytes) else head._replace(hash=b"")
+    last, start = 0, 1
+    while start <= last + LONGEST_GAP:
+        last = max([last, *(entry.number for entry in _readable(store, start, start + ROWS_A_READ - 1))])
+        start += ROWS_A_READ
+    return Head(last + 1, b"")
 
 
 def walk_chain(store: Store, head: int) -> Iterator[Entry | Fault]:
@@ -29,9 +45,7 @@ def walk_chain(store: Store, head: int) -> Iterator[Entry | Fault]:
             if entry.number != expected:
                 yield _missing(expected, entry.number - 1)
                 previous = None
-            if previous is None:
-                yield Fault(entry.number, "cannot be checked, since the entry before it is gone")
-            elif not _hashes_true(entry, store.uid, previous):
+            if previous is not None and not _hashes_true(entry, store.uid, previous):
                 yield Fault(entry.number, "was changed or moved, or follows one that was: its hash is wrong")
             elif entry.format != FORMAT:
                 raise too_new(f"an entry of format {entry.format}")

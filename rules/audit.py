@@ -22,16 +22,14 @@ from rules.corrections import dice_of
 from rules.dice import Key, keyed
 from rules.fields import PARTY, Kind
 from rules.game import game_of
-from rules.odds import Act, Fates, Odds, narrowed
+from rules.odds import Act, Fates, Odds, identity, narrowed
 
 # Budgets, in units of roughly one die or one command decided.
-EXACT = 60_000
-SAMPLED, FEWEST_SAMPLES, MOST_SAMPLES = 60_000, 100, 4_000
-SURE = 5_000
+EXACT = 40_000
+SAMPLED = 60_000
+SURE = 3_000
 STEPS_WEIGHED = 10
 """How many steps, counting back from the death, get odds of their own."""
-SHARE = 8
-"""Each of those gets this fraction of the budgets."""
 
 
 class Audit(NamedTuple):
@@ -62,25 +60,34 @@ def audit(trail: Trail) -> Audit:
     def state_before(i: int) -> State:
         return narrowed(passages[acts[i].place].before.fork(), acts[i - 1].cast if i else first_cast)
 
-    def survives(i: int, instead: Sequence[Act]) -> bool:
-        odds = fates.exactly(state_before(i), [*instead, *as_fell[i + 1 :]], SURE + 10 * len(acts))
-        return odds is not None and not odds.chance
+    # A history that comes back to what really happened ends as that did.
+    doomed = {act.place: identity(state_before(i)) for i, act in enumerate(acts[:-1], 1)}
 
-    odds = fates.exactly(start, acts, EXACT) or fates.roughly(start, acts, SAMPLED, FEWEST_SAMPLES, MOST_SAMPLES)
+    def survives(i: int, instead: Sequence[Act]) -> bool:
+        return fates.surely_lives(state_before(i), [*instead, *as_fell[i + 1 :]], SURE + 10 * len(acts), doomed)
+
     steps = [i for i, act in enumerate(acts) if act.place in chain]
-    decisive, without, saving = [], {}, set()
-    for i in tracked(steps, "Weighing each step"):
-        place = acts[i].place
-        if survives(i, []):
-            decisive.append(place)
-        if i in steps[-STEPS_WEIGHED:]:
-            others = [*acts[:i], *acts[i + 1 :]]
-            exact = None if odds.samples else fates.exactly(start, others, EXACT)
-            without[place] = exact or fates.roughly(start, others, SAMPLED // SHARE, FEWEST_SAMPLES // 2, MOST_SAMPLES)
-            for step, key, die in _near_misses(passages[place], id)[-STEPS_WEIGHED:]:
-                if survives(i, [as_fell[i]._replace(kept={**as_fell[i].kept, key: die})]):
-                    saving.add((place, step))
-    return Audit(trail, odds, decisive, without, saving)
+    decisive = [acts[i].place for i in tracked(steps, "Trying each step") if survives(i, [])]
+    saving = {
+        (acts[i].place, step)
+        for i in steps[-STEPS_WEIGHED:]
+        for step, key, die in _near_misses(passages[acts[i].place], id)[-STEPS_WEIGHED:]
+        if survives(i, [as_fell[i]._replace(kept={**as_fell[i].kept, key: die})])
+    }
+    weighed = [acts[i].place for i in steps[-STEPS_WEIGHED:]]
+    odds = _odds(fates, start, acts, weighed)
+    return Audit(trail, odds[None], decisive, {place: odds[place] for place in weighed}, saving)
+
+
+def _odds(fates: Fates, start: State, acts: Sequence[Act], weighed: list[int]) -> dict[int | None, Odds]:
+    """With nothing left out (None), and then with each weighed place left out. Exact for as long as that is cheap."""
+    found: dict[int | None, Odds] = {}
+    for place in tracked([None, *weighed], "Working out the odds"):
+        exact = fates.exactly(start, [act for act in acts if act.place != place], EXACT)
+        if exact is None:
+            return fates.roughly(start, acts, set(weighed) - found.keys(), SAMPLED) | found
+        found[place] = exact
+    return found
 
 
 def concerns(version: Version, id: str) -> bool:
@@ -114,7 +121,7 @@ def _bearing_on(id: str, span: Sequence[Passage]) -> tuple[list[Act], frozenset[
     for passage in reversed(span):
         version = passage.version
         command = repertoire.load(version.verb, version.command)
-        if version.is_out or command.is_record:
+        if version.is_out or not command.can_change_a_sheet():
             continue
         events = decode(version.events)
         subjects = {event.who for event in events if isinstance(event, Joined)} or command.subjects()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import islice
 from typing import NamedTuple
 
 import rules
@@ -10,7 +11,7 @@ from ledger.entry import FORMAT, Entry
 from ledger.events import Event
 from ledger.events.codec import encode
 from ledger.refusal import Refusal, Unreadable
-from ledger.store import Head, Store
+from ledger.store import ROWS_A_READ, Head, Store
 from projections import sealing, versions
 from projections.journal import Journal
 from projections.passages import Passage
@@ -159,6 +160,25 @@ class Campaign:
         self._head = head
         self.store.append(entries)
         return entries
+
+    def copy_in(self, entries: Iterator[Entry]) -> int:
+        """Take in another copy of this campaign, as it was hashed. Gives the number of entries that were new."""
+        store = self.store
+        with store.database.writing(store.row):
+            head = store.head().number
+            while batch := list(islice(entries, ROWS_A_READ)):
+                ours = store.entries(batch[0].number, min(head, batch[-1].number))
+                for own, other in zip(ours, batch, strict=False):
+                    if own.hash != other.hash:
+                        raise Refusal(
+                            f"That copy and this ledger have diverged: they differ from entry {own.number} on.",
+                            "Keep both: import it into a new ledger, with --ledger other.wyrd.",
+                        )
+                store.append([entry for entry in batch if entry.number > head])
+            added = store.head().number - head
+            if added:
+                self.rebuild()  # which also reads and folds every event
+        return added
 
     def rebuild(self) -> tuple[Story, int]:
         """Drop every cache and fold the whole story. Gives the number of events too."""

@@ -34,8 +34,8 @@ class Command(Form):
     """`verb`, or `game.verb`."""
     reads_everyone: ClassVar[bool] = False
     """It may read or change more than the sheets of the characters that it names."""
-    is_record: ClassVar[bool] = False
-    """It never changes a sheet."""
+    reads_roster: ClassVar[bool] = False
+    """It reads or changes who is in play, and what they are called."""
     rolls: ClassVar[bool] = False
     answers: ClassVar[bool] = False
     """Its reply gives the total of its roll."""
@@ -49,6 +49,10 @@ class Command(Form):
 
     def fit_to(self, story: Story) -> None:
         """Refuse what only the history, and not the state, shows to be wrong."""
+
+    def can_change_a_sheet(self) -> bool:
+        """The odds pass over a command that cannot."""
+        return True
 
     def stored_tag(self) -> str:
         return self.tag

@@ -104,10 +104,10 @@ class _Walk:
             version = place.versions[-1]
             if ruling := self.rulings.pop(place.number, None):
                 self.rule(place, events, ruling)
-            elif not version.is_out and (command := self.disturbed(version)):
-                self.play_again(place, events, command)
-            else:
+            elif self.new is self.old or version.is_out:
                 fold(self.old, events)
+            else:
+                self.follow(place, events, *_command_and_cast(version.verb, version.command))
             if self.new is self.old and not self.rulings:
                 return
 
@@ -118,13 +118,16 @@ class _Walk:
             places = [place for place in story.page(page) if place.versions and place.position >= self.start]
             yield from zip(places, decode_page([place.played for place in places]), strict=True)
 
-    def disturbed(self, version: Version) -> Command | None:
-        """The command, if anything that it reads now differs."""
-        if self.new is self.old:
-            return None
-        command, cast = _command_and_cast(version.verb, version.command)
+    def follow(self, place: Place, events: list[Event], command: Command, cast: set[str] | None) -> None:
+        """Keep what was stored, unless something that the command reads now differs."""
         reads_a_change = self.setting_differs or cast is None or not self.apart.isdisjoint(cast)
-        return command if reads_a_change and not isinstance(command, Imported) else None
+        if reads_a_change or (command.reads_roster and _roster(self.old) != _roster(self.new)):
+            if not isinstance(command, Imported):
+                self.play_again(place, events, command)
+            return
+        fold(self.old, events)
+        if command.reads_roster:
+            self.new.characters = self.old.characters | {id: self.new.characters[id] for id in self.apart}
 
     def rule(self, place: Place, events: list[Event], ruling: Ruling) -> None:
         version, command = ruling.version._replace(ruled=self.correction.number), ruling.command
@@ -195,6 +198,10 @@ class _Walk:
                     self.apart.add(id)
         self.setting_differs = old.setting() != new.setting()
         self.new = new if self.apart or self.setting_differs else old
+
+
+def _roster(state: State) -> list[tuple[str, str]]:
+    return [(id, who.name) for id, who in state.characters.items()]
 
 
 def _outcome(command: Command, state: State, dice: Dice, place: int) -> Turn | Refusal:

@@ -6,7 +6,7 @@ who keeps holding on) are solved exactly. Past a budget, it is sampled with a fi
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from random import Random
 from typing import NamedTuple
@@ -20,6 +20,8 @@ from rules.dice import Call, Dice, Face, Key, Reading
 
 Chances = dict[Hashable, Fraction]
 START = "start"
+FEWEST_TRIALS, MOST_TRIALS = 100, 4_000
+WEIGHED_EVERY = 3
 
 
 class OverBudget(Exception):
@@ -192,6 +194,11 @@ class _Sampling(Dice):
         self.random = Random(0)
         self.work = 0
 
+    def play(self, state: State, acts: Sequence[Act]) -> Iterator[State]:
+        for act in acts:
+            self.work += 2
+            yield (state := act.play(state, self))
+
     def face(self, call: Call, reading: Reading | None = None) -> Face:
         self.work += 1
         return Face(self.random.choice(notation.faces_of(call.sides)))
@@ -221,20 +228,33 @@ class Fates:
 
     def exactly(self, state: State, acts: Sequence[Act], units: int) -> Odds | None:
         """The chance of their being dead after these acts, or None if that takes more work than `units`."""
-        budget, dead = Budget(units), Fraction(0)
-        worlds = {identity(state): (state, Fraction(1))}
         try:
-            for act in acts:
-                before, worlds = worlds, {}
-                for key, (world, chance) in before.items():
-                    for after_key, after, share in self.outcomes(act, key, world, budget):
-                        if self.is_dead(after):
-                            dead += chance * share
-                        else:
-                            worlds[after_key] = (after, worlds.get(after_key, (after, 0))[1] + chance * share)
+            return Odds(sum((died for died, _ in self.unfold(state, acts, Budget(units))), Fraction(0)))
         except OverBudget:
             return None
-        return Odds(dead)
+
+    def surely_lives(self, state: State, acts: Sequence[Act], units: int, doomed: Mapping[int, Hashable]) -> bool:
+        """`doomed` gives, for a place, a state after it from which the rest of these acts can kill them."""
+        try:
+            outcomes = zip(acts, self.unfold(state, acts, Budget(units)), strict=True)
+            return not any(died or doomed.get(act.place) in worlds for act, (died, worlds) in outcomes)
+        except OverBudget:
+            return False
+
+    def unfold(
+        self, state: State, acts: Sequence[Act], budget: Budget
+    ) -> Iterator[tuple[Fraction, Container[Hashable]]]:
+        """For each act, the chance of dying in it, and the states in which they live on."""
+        worlds = {identity(state): (state, Fraction(1))}
+        for act in acts:
+            before, worlds, died = worlds, {}, Fraction(0)
+            for key, (world, chance) in before.items():
+                for after_key, after, share in self.outcomes(act, key, world, budget):
+                    if self.is_dead(after):
+                        died += chance * share
+                    else:
+                        worlds[after_key] = (after, worlds.get(after_key, (after, 0))[1] + chance * share)
+            yield died, worlds
 
     def outcomes(self, act: Act, key: Hashable, world: State, budget: Budget) -> list[tuple[Hashable, State, Fraction]]:
         question = (act.place, tuple((key, die.face) for key, die in act.kept.items()), key)
@@ -244,15 +264,25 @@ class Fates:
         budget.spend(len(self._outcomes[question]) // 4)
         return self._outcomes[question]
 
-    def roughly(self, state: State, acts: Sequence[Act], units: int, fewest: int, most: int) -> Odds:
-        dice, deaths, samples = _Sampling(), 0, 0
-        while samples < fewest or (samples < most and dice.work < units):
-            world = state
-            for act in acts:
-                dice.work += 2
-                world = act.play(world, dice)
-                if self.is_dead(world):
-                    deaths += 1
+    def roughly(self, state: State, acts: Sequence[Act], skips: Container[int], units: int) -> dict[int | None, Odds]:
+        """Estimates with no act left out (None), and with each of some places left out.
+
+        Each of those shares its trials' beginnings with the first, which saves work and sharpens the comparison.
+        """
+        dice, deaths, trials = _Sampling(), Counter[int | None](), 0
+        skipped = [act.place for act in acts if act.place in skips]
+        while trials < FEWEST_TRIALS or (trials < MOST_TRIALS and dice.work < units):
+            is_weighing, world, reached = trials % WEIGHED_EVERY == 0, state, 0
+            for i, act in enumerate(acts):
+                if is_weighing and act.place in skips:
+                    deaths[act.place] += any(map(self.is_dead, dice.play(world, acts[i + 1 :])))
+                    reached += 1
+                if self.is_dead(world := next(dice.play(world, [act]))):
+                    deaths.update([None, *skipped[reached:] * is_weighing])
                     break
-            samples += 1
-        return Odds(Fraction(deaths, samples), samples)
+            trials += 1
+        weighed = -(-trials // WEIGHED_EVERY)
+        estimates: dict[int | None, Odds] = {
+            place: Odds(Fraction(deaths[place], weighed), weighed) for place in skipped
+        }
+        return estimates | {None: Odds(Fraction(deaths[None], trials), trials)}

@@ -16,7 +16,12 @@ For = Annotated[str, Option("The character whom it belongs to.", "NAME", Kind.NA
 Secret = Annotated[bool, Option("Keep it out of everything that players see.")]
 
 
-class Roll(Command):
+class Record(Command):
+    def can_change_a_sheet(self) -> bool:
+        return False
+
+
+class Roll(Record):
     """Notation: 3d6, d%, 4dF, + - * ( ), kh kl dh dl, ! to explode, ro N and rr N to reroll, [labels].
 
     wyrdlog roll 2d20kh1+3 --for Mira
@@ -25,7 +30,6 @@ class Roll(Command):
 
     tag = "roll"
     rolls = True
-    is_record = True
     answers = True
     notation: Annotated[str, Word("NOTATION", Kind.NOTATION)]
     owner: For = ""
@@ -36,14 +40,13 @@ class Roll(Command):
         turn.emit(Totalled(who=self.owner, notation=self.notation, total=total, secret=self.secret))
 
 
-class Note(Command):
+class Note(Record):
     """Anything worth remembering.
 
     wyrdlog note "The ferryman knew her name" --for Mira --secret
     """
 
     tag = "note"
-    is_record = True
     text: Text
     owner: For = ""
     secret: Secret = False
@@ -53,14 +56,13 @@ class Note(Command):
         turn.emit(Noted(who=who, text=self.text, secret=self.secret))
 
 
-class Dispute(Command):
+class Dispute(Record):
     """Play goes on. Upholding, striking or amending the entry settles it.
 
     wyrdlog dispute 14 --why "she had cover"
     """
 
     tag = "dispute"
-    is_record = True
     place: EntryNumber
 
     def fit_to(self, story: Story) -> None:
@@ -73,14 +75,13 @@ class Dispute(Command):
         turn.emit(Disputed(place=self.place))
 
 
-class Uphold(Command):
+class Uphold(Record):
     """The ruling stands as it is.
 
     wyrdlog uphold 14 --why "the wall was behind her"
     """
 
     tag = "uphold"
-    is_record = True
     place: EntryNumber
 
     def fit_to(self, story: Story) -> None:
@@ -91,10 +92,8 @@ class Uphold(Command):
         turn.emit(Upheld(place=self.place))
 
 
-class Imported(Command):
+class Imported(Record):
     """What an import wrote. It claims no change to any sheet, so it is never decided again."""
-
-    is_record = True
 
     def decide(self, turn: Turn) -> None:
         raise Refusal("An imported roll cannot be changed.", "Strike it with `wyrdlog undo N`.")

@@ -70,7 +70,7 @@ class Add(Command):
 
     tag = "add"
     rolls = True
-    reads_everyone = True
+    reads_roster = True
     name: Annotated[str, Word("NAME")]
     settings: Annotated[tuple[Setting, ...], Word("FIELD=VALUE", Kind.SETTING)] = ()
     game: Annotated[str, Option("Their game, if not the campaign's.", "GAME", words=GAME_NAMES)] = ""
@@ -124,7 +124,7 @@ class Adjust(Each):
     """
 
     tag = "adjust"
-    reads_everyone = True  # a new name must be free
+    reads_roster = True  # a new name must be free
     takes_the_dead = True
     settings: Annotated[tuple[Setting, ...], Word("FIELD=VALUE", Kind.SETTING)]
 
@@ -144,7 +144,7 @@ class Retire(Each):
     """
 
     tag = "retire"
-    reads_everyone = True  # it changes the roster
+    reads_roster = True
     takes_the_dead = True
 
     def each(self, turn: Turn, who: Character) -> None:

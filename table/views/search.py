@@ -1,17 +1,23 @@
 """Choosing entries for a log: by character, session, verb, field or text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from ledger.events import Event
 from projections import topics
+from projections.character import Character
 from projections.journal import START, Journal, about, between
 from projections.names import plain
 from projections.passages import Passage
 from projections.progress import tracked
 from projections.story import END, Place
 from projections.versions import Position
-from table.views import sheets, vocabulary
+from table.views import entries, sheets
+from table.views.sieves import Sieve
+
+_WORD = re.compile(r"[^\W\d]+")
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,11 @@ class Search:
 
     def pages(self) -> Iterable[int]:
         pages = self.journal.pages(self.topic, self.first, self.last)
-        return vocabulary.pages_that_may_say(self.journal.story, self.text, pages) if self.text else pages
+        if self.text:
+            pages = _WORDS.sift(self.journal.story, _WORD.findall(plain(self.text)), pages)
+        if self.field:
+            pages = _FIELDS.sift(self.journal.story, [_change(self.who, self.field)], pages)
+        return pages
 
     def on_page(self, page: int) -> list[Passage]:
         return list(filter(self.keeps, self.journal.read(page, between(self.first, self.last, self.wants))))
@@ -51,15 +61,35 @@ class Search:
     def keeps(self, passage: Passage) -> bool:
         if self.field and not self.changed(passage):
             return False
-        return not self.text or plain(self.text) in vocabulary.searchable(self.journal, passage)
+        return not self.text or plain(self.text) in searchable(self.journal, passage)
 
     def changed(self, passage: Passage) -> list[str]:
         """What the entry did to the field."""
-        found = []
-        for id, who in passage.after.characters.items():
-            was = passage.before.characters.get(id)
-            if was is not who and self.who in ("", id) and self.journal.may_see(who):
-                old = was.facts(passage.before.rules).get(self.field) if was else None
-                if old != (new := who.facts(passage.after.rules).get(self.field)):
-                    found.append(f"{who.name}: {sheets.change_text({self.field: (old, new)})}")
-        return found
+        return [
+            f"{who.name}: {sheets.change_text({key: (old, new)})}"
+            for who, key, old, new in _changed_facts(passage)
+            if key == self.field and self.who in ("", who.id) and self.journal.may_see(who)
+        ]
+
+
+def searchable(journal: Journal, passage: Passage) -> str:
+    return plain(" ".join(line.text for line in entries.telling(journal, passage, entries.EVERY_LINE, {})))
+
+
+def _changed_facts(passage: Passage) -> Iterator[tuple[Character, str, Any, Any]]:
+    before, after = passage.before, passage.after
+    for id, who in after.characters.items():
+        if (was := before.characters.get(id)) is not who or before.rules != after.rules:
+            old = was.facts(before.rules) if was else {}
+            yield from (
+                (who, key, old.get(key), new) for key, new in who.facts(after.rules).items() if old.get(key) != new
+            )
+
+
+def _change(id: str, key: str) -> str:
+    """With no id, it is part of anyone's term."""
+    return f"{id and f'<{id}'}:{key}>"
+
+
+_WORDS = Sieve("words", lambda journal, passage: _WORD.findall(searchable(journal, passage)))
+_FIELDS = Sieve("fields", lambda _, passage: (_change(who.id, key) for who, key, *_ in _changed_facts(passage)))
