@@ -20,6 +20,7 @@ from table.views.narration import abridged, die_text, numbered, tell
 from table.words.spelling import spell
 
 ENTRIES_TOLD = 8
+LINES_TOLD_WHOLE = 3
 LINES_AN_ENTRY = 8
 
 
@@ -76,10 +77,11 @@ class Report(NamedTuple):
         else:
             yield Line(f"{'Revised' if was.version.stands else 'Revived'}: {command}", "title")
             yield from _because(was, now)
-        for label, passage in (("was: ", was), ("now: ", now)):
-            told = tell(passage.steps) if passage else []
-            for i, line in enumerate(told if in_full else abridged(told, LINES_AN_ENTRY, now.number)):
-                yield Line(line.text, line.tone if passage is now else "faint", " " * len(label) if i else label)
+        old, new = tell(was.steps) if was else [], tell(now.steps)
+        if not in_full:
+            old, new = (_differing(*pair, now.number) for pair in ((old, new), (new, old)))
+        for label, told in (("was: ", [line._replace(tone="faint") for line in old]), ("now: ", new)):
+            yield from (line._replace(lead=" " * len(label) if i else label) for i, line in enumerate(told))
         yield from _dice(was, now)
 
     def summary(self, untold: Sequence[Version]) -> Iterator[Line]:
@@ -97,6 +99,13 @@ def sheet_changes(before: State, after: State) -> Iterator[Line]:
     yield Line("The sheets today, before -> after:" if changed else "No sheet is different today.", "title")
     for name, facts in changed.items():
         yield Line(f"{name}: {sheets.change_text(facts)}.", lead="  ")
+
+
+def _differing(told: list[Line], other: list[Line], number: int) -> list[Line]:
+    """Of a long entry, such as a party's rest, only the lines that the other telling lacks."""
+    if min(len(told), len(other)) > LINES_TOLD_WHOLE:
+        told = [line for line in told if line not in other] or [Line("(only what both have)", "faint")]
+    return abridged(told, LINES_AN_ENTRY, number)
 
 
 def _carried_harm(version: Version) -> bool:

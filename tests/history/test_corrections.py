@@ -159,6 +159,11 @@ class TestWhatIsSaid:
         assert (report.count("Revised: check"), "log --entry 20" in report) == (7, True)
         assert gm.text("log --entry 20").count("Revised: check") == 15
 
+    def test_of_a_long_entry_the_report_tells_only_what_differs(self, gm):
+        gm.play("add Wolf corpus=9 anima=9 spiritus=9 --npc --count 9\nhit Wolf5 1\nrest short Wolf*")
+        report = gm.text("undo 5")
+        assert (report.count("Short Rest"), report.count("Wolf5 has a Short Rest")) == (2, 2)
+
     def test_the_log_keeps_who_when_why_and_every_version(self, gm):
         gm.play("hit Mira 9\namend 4 'hit Mira 3' --why misheard --by Jo\nundo 4 --why missed")
         log = gm.prose("log Mira")

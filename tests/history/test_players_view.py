@@ -49,7 +49,7 @@ def gm(gm, short_pages):
 def everything(gm, options, tmp_path):
     lines = [*VIEWS, *(f"log --entry {entry['entry']}" for entry in gm.play(f"log --all {options}")["entries"])]
     replies = [gm.reply(f"{line} {options}") for line in lines]
-    files = [tmp_path / name for name in ("out.html", "out.md")]
+    files = [tmp_path / name for name in ("out.html", "out.md", "out.csv")]
     for file in files:
         gm.play(f"export {file} --force {options}")
     texts = [screen(reply) + json.dumps(reply.data()) for reply in replies] + [file.read_text() for file in files]
