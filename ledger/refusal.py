@@ -1,6 +1,10 @@
 """The one way that anything says no."""
 
+import re
 from collections.abc import Iterable, Sequence
+
+_PASSWORD = re.compile(r"(postgres[\w+]*:/+[^\s:/@]*:).*(?=@)|([?&]password=)\S*", re.IGNORECASE)
+"""A refusal often quotes what was typed, and that may be a ledger's URL in the wrong place."""
 
 
 class Refusal(Exception):
@@ -9,9 +13,8 @@ class Refusal(Exception):
     exit_status = 1
 
     def __init__(self, cause: str, hint: str) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.hint = hint
+        self.cause, self.hint = (_PASSWORD.sub(r"\1\2***", text) for text in (cause, hint))
+        super().__init__(self.cause)
 
 
 class BadUsage(Refusal):
@@ -30,7 +33,7 @@ class Damaged(Unreadable):
 
 def too_new(what: str) -> Unreadable:
     return Unreadable(
-        f"This ledger holds {what}, which this release of wyrdlog does not know.",
+        f"This campaign holds {what}, which this release of wyrdlog does not know.",
         "Upgrade wyrdlog, then try again.",
     )
 

@@ -59,7 +59,7 @@ class Store:
 
     def run(self, statement: Executable, **values: object) -> CursorResult[Any]:
         """Execute a statement whose `campaign` parameter is this campaign."""
-        return self.database.connection.execute(statement, {"campaign": self.row, **values})
+        return self.database.reconnecting(lambda db: db.execute(statement, {"campaign": self.row, **values}))
 
     def run_many(self, statement: Executable, rows: Sequence[dict[str, Any]]) -> None:
         if rows:

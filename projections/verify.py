@@ -63,7 +63,7 @@ def _missing(first: int, last: int) -> Fault:
 def _readable(store: Store, first: int, last: int) -> list[Entry]:
     """Those that the database can still give: a bad block on disk costs only the entries in it."""
     try:
-        return list(store.entries(first, last))
+        return [entry for entry in store.entries(first, last) if entry.number in range(first, last + 1)]
     except Damaged:
         middle = (first + last) // 2
         return [] if first == last else _readable(store, first, middle) + _readable(store, middle + 1, last)

@@ -137,7 +137,7 @@ class Campaign:
         """Inside `writing`. The caller answers for the state."""
         full_pages = self.story.full_pages
         entries = self._link(drafts)
-        if self.story.full_pages > full_pages:
+        if self.story.full_pages > full_pages or self.story.head == len(entries):  # page 0 is sealed with entry 1
             sealing.seal(self.story)
         return entries
 

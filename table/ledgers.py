@@ -1,7 +1,7 @@
 """Which ledger, and which campaign in it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger.backends import File
@@ -54,6 +54,17 @@ def choose(database: Database, title: str | None) -> Store:
     return stores[0]
 
 
+def holding(address: str | None, uid: str) -> Store | None:
+    """The campaign with this id, if there is a ledger and it is there. Making one will say what else is wrong."""
+    with suppress(Refusal):
+        database = open_database(address)
+        for store in Store.all_in(database):
+            if store.uid == uid:
+                return store
+        database.close()
+    return None
+
+
 @contextmanager
 def creating(address: str | None, uid: str, title: str, may_share_a_file: bool) -> Iterator[Store]:
     """A new campaign, in one transaction with whatever the caller writes to it."""
@@ -68,10 +79,11 @@ def creating(address: str | None, uid: str, title: str, may_share_a_file: bool) 
         with database.writing():
             database.open_schema(create=True)
             others = Store.all_in(database)
-            if any(plain(other.title) == plain(title) for other in others) and not path:
-                raise Refusal(f"{database.name} already has a campaign called {title}.", "Choose another title.")
-            if path and others and (not may_share_a_file or any(plain(o.title) == plain(title) for o in others)):
+            is_title_taken = any(plain(other.title) == plain(title) or other.uid == uid for other in others)
+            if path and others and (is_title_taken or not may_share_a_file):
                 raise _taken(database.name)
+            if is_title_taken:
+                raise Refusal(f"{database.name} already has a campaign called {title}.", "Choose another title.")
             yield Store.create(database, uid, title)
     except BaseException:
         database.close()

@@ -1,34 +1,44 @@
 """`export`."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from ledger.refusal import BadUsage, listed
+from ledger import export
+from ledger.backends import File
+from ledger.refusal import BadUsage, counted, listed
+from ledger.store import Store
 from projections import moments
 from projections.journal import START
 from projections.story import END
+from projections.verify import Fault, last_readable, walk_chain
+from rules.campaign import Campaign
 from rules.fields import Kind, Option, Word
-from table import files
+from table import files, ledgers
 from table.reply import Reply
 from table.text import Line
 from table.verbs.log import Session
+from table.verbs.upkeep import unsound
 from table.views.search import Search
-from table.words.forms import Reading
+from table.words.forms import Reading, Request
 
 if TYPE_CHECKING:
     from table.table import Table
 
 Force = Annotated[bool, Option("Replace the file if it is there.")]
 
-TELLINGS = {".html": "chronicle", ".md": "recap"}
+WHOLE = ".jsonl"
+TELLINGS = {".html": "chronicle", ".md": "recap", ".csv": "spreadsheet"}
 """Each is a module of `table.exports` whose `text` gives the file, piece by piece."""
 
 
 class Export(Reading):
-    """By its extension: .html is a chronicle in one file, and .md a recap for a wiki or a chat.
+    """By its extension: .jsonl is the whole ledger, which `import` reads back; .html is a chronicle in one
+    file; .md is a recap for a wiki or a chat; .csv suits a spreadsheet.
 
-    wyrdlog export chronicle.html --players
+    wyrdlog export campaign.jsonl
     wyrdlog export recap.md --session 3 --players
     """
 
@@ -38,17 +48,72 @@ class Export(Reading):
 
     def run(self, table: "Table") -> Reply:
         path = Path(self.file)
-        if path.suffix.lower() not in TELLINGS:
-            raise BadUsage(
-                f"{path.name} does not say what kind of export it is.", f"End it in {listed(TELLINGS, 'or')}."
-            )
+        kind = path.suffix.lower()
+        if kind == WHOLE:
+            return self.whole(table.campaign.store, path)
+        if kind not in TELLINGS:
+            endings = listed([WHOLE, *TELLINGS], "or")
+            raise BadUsage(f"{path.name} does not say what kind of export it is.", f"End it in {endings}.")
         journal = table.campaign.journal(self.players)
         first, last = moments.of_session(journal.story, self.session) if self.session else (START, END)
-        text = import_module(f"table.exports.{TELLINGS[path.suffix.lower()]}").text
-        with (
-            files.writing(path, self.force, journal.story.store.database) as scratch,
-            scratch.open("w", encoding="utf-8", newline="") as file,
-        ):
-            file.writelines(text(Search(journal, first=first, last=last)))
+        text = import_module(f"table.exports.{TELLINGS[kind]}").text
+        self.write(journal.story.store, path, text(Search(journal, first=first, last=last)))
         caution = Line("It has secret entries and NPCs' sheets. For a copy to share, add --players.", "warn")
         return Reply.of({"file": str(path)}, Line(f"Wrote {path}.", "good"), *[caution] * (not self.players))
+
+    def whole(self, store: Store, path: Path) -> Reply:
+        """It needs no cache and no fold, so it can save what is sound of a damaged ledger."""
+        if self.players or self.session:
+            raise BadUsage(
+                f"A {WHOLE} export is the whole ledger, so it takes neither --players nor --session.",
+                f"For part of it, export to {listed(TELLINGS, 'or')}.",
+            )
+        head, faults, saved = last_readable(store), list[Fault](), 0
+
+        def lines() -> Iterator[str]:
+            nonlocal saved
+            for link in walk_chain(store, head.number):
+                faults.extend([link] if isinstance(link, Fault) else [])
+                saved += not isinstance(link, Fault)
+                yield export.dump_gap(*link) if isinstance(link, Fault) else export.dump(link, store.uid)
+
+        self.write(store, path, lines())
+        data = {"file": str(path), "entries": saved, "head": head.hash.hex()}
+        if faults:
+            hint = f"{path} has all the others ({saved:,}). `import` will restore those before entry {faults[0].entry}."
+            return unsound(data, faults, hint)
+        wrote = Line(f"Wrote {counted(saved, 'entry', 'entries')} to {path}.", "good")
+        return Reply.of(data | {"ok": True, "faults": []}, wrote, Line(head.hash.hex(), lead="Head: "))
+
+    def write(self, store: Store, path: Path, text: Iterable[str]) -> None:
+        with (
+            files.writing(path, self.force, store.database) as scratch,
+            scratch.open("w", encoding="utf-8", newline="") as file,
+        ):
+            file.writelines(text)
+
+
+class Backup(Request):
+    """The copy is a ledger file of its own, even of a campaign on PostgreSQL. Keep it on another disk.
+
+    wyrdlog backup ../copies/january.wyrd
+    """
+
+    file: Annotated[str, Word("FILE", Kind.PATH)]
+    force: Force = False
+
+    def run(self, table: "Table") -> Reply:
+        store, path = table.campaign.store, Path(self.file)
+        with files.writing(path, self.force, store.database) as scratch:
+            if isinstance(store.database.backend, File):
+                store.database.backend.copy_to(scratch)
+            else:
+                with ledgers.creating(str(scratch), store.uid, store.title, may_share_a_file=False) as copy:
+                    Campaign(copy).copy_in(store.entries(1, store.head().number))
+                copy.database.close()
+            with closing(ledgers.open_database(str(scratch))) as copied:
+                head = next(copy for copy in Store.all_in(copied) if copy.uid == store.uid).head()
+        return Reply.of(
+            {"file": str(path), "entries": head.number, "head": head.hash.hex()},
+            Line(f"Copied {counted(head.number, 'entry', 'entries')} to {path}.", "good"),
+        )

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from ledger.refusal import BadUsage, Damaged, Refusal, counted
 from projections.story import Story
-from projections.verify import Fault, check_caches, walk_chain
+from projections.verify import Fault, check_caches, last_readable, walk_chain
 from rules.campaign import Campaign
 from rules.fields import Option
-from table.reply import Reply
+from table.reply import Data, Reply
 from table.text import Line
 from table.words.forms import Reading
 
@@ -34,22 +34,19 @@ class Verify(Reading):
         if noted and not re.fullmatch("[0-9a-f]{8,64}", noted):
             raise BadUsage(f"'{self.head}' is not a head hash.", "Give at least its first 8 characters.")
         campaign = table.campaign
-        head, faults, noted_at = campaign.store.head(), [], 0
+        head, faults, noted_at = last_readable(campaign.store), [], 0
         for link in walk_chain(campaign.store, head.number):
             if isinstance(link, Fault):
                 faults.append(link)
             elif noted and link.hash.hex().startswith(noted):
                 noted_at = link.number
         found = {"entries": head.number, "head": head.hash.hex()}
-        problems = [f"Entry {fault.entry} {fault.what}." for fault in faults]
+        hint = "Restore a backup, or keep all that is sound with `wyrdlog export saved.jsonl`."
+        if faults:
+            return unsound(found | {"events": None}, faults, hint)
         if noted and not noted_at:
-            problems.append(f"No sound entry has the hash {noted}: the end was cut off, or the chain rewritten.")
-        if problems:
-            hint = "Restore a backup, or keep all that is sound with `wyrdlog export saved.jsonl`."
-            data = found | {"ok": False, "events": None, "error": problems[0], "hint": hint}
-            more = [f"... and {len(problems) - FAULTS_LISTED:,} more."] * (len(problems) > FAULTS_LISTED)
-            lines = [Line(text, "harm") for text in [*problems[:FAULTS_LISTED], *more]]
-            return Reply.of(data | {"faults": [fault._asdict() for fault in faults]}, *lines, Line(hint), exit_status=1)
+            cause = f"No entry has the hash {noted}: the end was cut off, or the chain rewritten."
+            return unsound(found | {"events": None}, [], "Look for a backup or an export that has it.", cause)
 
         events, healed = _check_or_heal(campaign, Story(campaign.store, head.number))
         return Reply.of(
@@ -59,6 +56,14 @@ class Verify(Reading):
             *[Line(f"The hash that you noted is that of entry {noted_at}.", "good")] * bool(noted_at),
             Line(head.hash.hex(), lead="Head: "),
         )
+
+
+def unsound(data: Data, faults: list[Fault], hint: str, *causes: str) -> Reply:
+    problems = [*(f"Entry {fault.entry} {fault.what}." for fault in faults), *causes]
+    more = [f"... and {len(problems) - FAULTS_LISTED:,} more."] * (len(problems) > FAULTS_LISTED)
+    data |= {"ok": False, "error": problems[0], "hint": hint, "faults": [fault._asdict() for fault in faults]}
+    lines = [Line(text, "harm") for text in [*problems[:FAULTS_LISTED], *more]]
+    return Reply.of(data, *lines, Line(hint), exit_status=1)
 
 
 def _check_or_heal(campaign: Campaign, story: Story) -> tuple[int, bool]:

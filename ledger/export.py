@@ -1,0 +1,87 @@
+"""The export format: JSON Lines, an entry a line, holding exactly the text that was hashed."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
+
+from ledger.entry import FORMAT, Entry
+from ledger.refusal import too_new
+
+Text = Annotated[str, Field(pattern="^[^\\x00]*$")]
+
+
+class Line(BaseModel):
+    """One entry of a wyrdlog export."""
+
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+    wyrdlog: int
+    """The entry's format version."""
+    campaign: Text
+    """The campaign's id."""
+    number: Annotated[int, Field(ge=1, lt=2**31)]
+    at: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
+    author: Text
+    why: Text
+    key: Text
+    corrects: bool
+    verb: Text
+    """The command's tag."""
+    rules: Annotated[int, Field(ge=0, lt=2**31)]
+    """The version of the rules that decided it."""
+    command: Text
+    """JSON text: the command's fields."""
+    events: Text
+    """JSON text: a list of events."""
+    hash: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+    @property
+    def entry(self) -> Entry:
+        fields: dict[str, Any] = vars(self) | {"format": self.wyrdlog, "hash": bytes.fromhex(self.hash)}
+        return Entry(*(fields[name] for name in Entry._fields))
+
+
+class Gap(BaseModel):
+    """Stands where a damaged ledger had an entry that was not sound."""
+
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+
+    wyrdlog: int
+    unsound: int
+    fault: str
+
+
+def dump_gap(number: int, fault: str) -> str:
+    return Gap(wyrdlog=FORMAT, unsound=number, fault=fault).model_dump_json() + "\n"
+
+
+def dump(entry: Entry, campaign: str) -> str:
+    fields = entry._asdict()
+    fields.update(wyrdlog=fields.pop("format"), campaign=campaign, hash=entry.hash.hex())
+    return Line(**fields).model_dump_json() + "\n"
+
+
+def load(text: str) -> Line | Gap:
+    """Raises ValueError, with the cause, for what is not a line of an export."""
+    try:
+        line = Line.model_validate_json(text)
+        if line.wyrdlog == FORMAT:
+            return line
+    except ValidationError as error:
+        if format_of(text) in (FORMAT, None):
+            with suppress(ValidationError):
+                return Gap.model_validate_json(text)
+            fault = error.errors()[0]
+            raise ValueError(": ".join([*map(str, fault["loc"]), fault["msg"]])) from None
+    raise too_new(f"an entry of format {format_of(text)}")
+
+
+def format_of(text: str) -> int | None:
+    """The format version, if this is a line of an export at all."""
+    try:
+        fields = from_json(text, allow_partial=True)
+    except ValueError:
+        return None
+    return version if isinstance(fields, dict) and type(version := fields.get("wyrdlog")) is int else None

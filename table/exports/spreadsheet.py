@@ -1,0 +1,62 @@
+"""The story for a spreadsheet: a row for each entry, struck ones and corrections included."""
+
+import csv
+from collections.abc import Iterator
+from io import StringIO
+
+from ledger.events import Harmed, Tested
+from ledger.events.core import RollImported, Totalled
+from ledger.notation import die_name
+from projections.passages import Passage
+from table.text import inert
+from table.views import entries
+from table.views.narration import dice_of
+from table.views.search import Search
+
+COLUMNS = "entry recorded by session verb standing characters dice faces total harm text why".split()  # noqa: SIM905
+
+
+def cell(value: object) -> object:
+    """A spreadsheet would run text that begins like a formula; a leading apostrophe keeps it text."""
+    if not isinstance(value, str):
+        return value
+    text = inert(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def text(search: Search) -> Iterator[str]:
+    # Excel needs the mark to know UTF-8. Quoting all text keeps a ; from starting a new cell where ; is the separator.
+    buffer = StringIO()
+    writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
+    yield "\N{BYTE ORDER MARK}" + ",".join(COLUMNS) + "\r\n"
+    for passage in search.forwards():
+        writer.writerow(map(cell, _row(search, passage)))
+        yield buffer.getvalue()
+        buffer.seek(0)
+        buffer.truncate()
+
+
+def _row(search: Search, passage: Passage) -> list[object]:
+    entry, events = passage.entry, passage.events
+    everyone = passage.before.characters | passage.after.characters
+    names = [everyone[event.who].name for event in events if event.who in everyone]
+    dice: list[tuple[int | None, int]] = [(die.sides, die.face) for die in dice_of(passage)]
+    for event in events:
+        if isinstance(event, RollImported):
+            names, dice = names or [event.speaker], list(event.dice)
+    harm = [event.damage for event in events if isinstance(event, Harmed)]
+    return [
+        entry.number,
+        entries.local_time(entry.at),
+        entry.author,
+        passage.after.session,
+        (passage.version if passage.versions else entry).verb.rpartition(".")[2],
+        passage.version.standing if passage.versions else "correction",
+        ", ".join(dict.fromkeys(names)),
+        " ".join("d?" if sides is None else die_name(sides) for sides, _ in dice),
+        " ".join(str(face) for _, face in dice),
+        next((event.total for event in events if isinstance(event, Tested | Totalled | RollImported)), None),
+        sum(harm) if harm else None,
+        " ".join(line.text for line in entries.body(search.journal, passage, entries.EVERY_LINE)),
+        entry.why,
+    ]

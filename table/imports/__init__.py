@@ -1,0 +1,1 @@
+"""Reading history in: a ledger's own export, or rolls from another tool."""
