@@ -1,16 +1,19 @@
 """One connection to a ledger: its transactions, its errors and its schema revision."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from sqlalchemy import Connection, NullPool, create_engine, event, inspect
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError
 
 import migrations
-from ledger.backends import File, backend_for, not_a_ledger
+from ledger.backends import Disconnected, File, backend_for, not_a_ledger
 from ledger.refusal import Refusal, Unreadable
+
+T = TypeVar("T")
 
 
 class Database:
@@ -21,34 +24,49 @@ class Database:
         self.name = self.backend.name
         self.is_writing = False
         self._connection: Connection | None = None
-        try:
-            # The drivers' own transactions start too late to cover the read that a write rests on.
-            self._engine = create_engine(
-                self.backend.url,
-                connect_args=self.backend.connect_args,
-                isolation_level="AUTOCOMMIT",
-                poolclass=NullPool,
-            )
-        except ImportError as error:
-            raise Refusal(
-                "A PostgreSQL ledger needs the psycopg driver, which is not installed.",
-                'In your copy of wyrdlog, run `pip install ".[postgres]"`.',
-            ) from error
+        self._failure: Refusal | None = None
+        """What ended the write in progress."""
+        # The drivers' own transactions start too late to cover the read that a write rests on.
+        self._engine = create_engine(
+            self.backend.url,
+            connect_args=self.backend.connect_args,
+            isolation_level="AUTOCOMMIT",
+            poolclass=NullPool,
+        )
         event.listen(self._engine, "handle_error", self._explain)
 
     def _explain(self, context: ExceptionContext) -> Refusal | None:
-        is_database_error = isinstance(context.sqlalchemy_exception, DBAPIError)
-        return self.backend.explain(context.original_exception) if is_database_error else None
+        # The driver fails to decode a message that quotes garbled bytes from the file.
+        is_garbled = isinstance(context.original_exception, UnicodeDecodeError)
+        if not is_garbled and not isinstance(context.sqlalchemy_exception, DBAPIError):
+            return None
+        refusal = self.backend.explain(context.original_exception)
+        if self.is_writing:
+            self._failure = refusal
+        return refusal
 
     @property
     def connection(self) -> Connection:
         """The connection, made again if it was lost (but never in the middle of a write)."""
-        if self._connection is None or (self._connection.invalidated and not self.is_writing):
+        if self._failure:  # the transaction may be gone, and what followed would be committed piecemeal
+            raise self._failure
+        if self._connection is None or self._connection.invalidated:
             self.close()
             connection = self._engine.connect()
             self.backend.prepare(connection)
             self._connection = connection
         return self._connection
+
+    def reconnecting(self, step: Callable[[Connection], T]) -> T:
+        """Outside a write a step changes nothing, so if the server has dropped us it is simply taken again."""
+        connection = self.connection
+        try:
+            return step(connection)
+        except Disconnected:
+            if self.is_writing:
+                raise
+            self.close()
+            return step(self.connection)
 
     def close(self) -> None:
         if self._connection is not None:
@@ -62,19 +80,27 @@ class Database:
         if self.is_writing:
             yield
             return
-        connection = self.connection
-        self.is_writing = True
         try:
-            self.backend.begin(connection, campaign)
+            self.reconnecting(lambda connection: self.backend.begin(connection, campaign))
+            self.is_writing = True
             yield
-            connection.exec_driver_sql("COMMIT")
+            self._commit(self.connection)
         except BaseException:
-            if not connection.invalidated:
+            if self._connection is not None and not self._connection.invalidated:
                 with suppress(Refusal):  # a failed write may have ended the transaction already
-                    connection.exec_driver_sql("ROLLBACK")
+                    self._connection.exec_driver_sql("ROLLBACK")
             raise
         finally:
-            self.is_writing = False
+            self.is_writing, self._failure = False, None
+
+    def _commit(self, connection: Connection) -> None:
+        try:
+            connection.exec_driver_sql("COMMIT")
+        except Disconnected:
+            raise Refusal(
+                f"The connection to {self.name} was lost just as this was being saved: it may or may not be there.",
+                "See with `wyrdlog log` whether it arrived before you repeat it.",
+            ) from None
 
     def open_schema(self, create: bool = False) -> None:
         """Leave the schema at this release's revision, or refuse."""
@@ -91,9 +117,10 @@ class Database:
         from migrations.run import upgrade
 
         with self.writing():
+            if self._revision() == migrations.REVISIONS[-1]:  # another process got there first
+                return
             if revision is not None and isinstance(self.backend, File):
-                path, now = self.backend.path, datetime.now(UTC)
-                self.backend.copy_to(path.with_name(f"{path.name}.{revision}-{now:%Y%m%dT%H%M%S%f}.bak"))
+                self.backend.set_aside(f"{revision}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.bak")
             upgrade(self.connection)
 
     def _revision(self) -> str | None:

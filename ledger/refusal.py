@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-_PASSWORD = re.compile(r"(postgres[\w+]*:/+[^\s:/@]*:).*(?=@)|([?&]password=)\S*", re.IGNORECASE)
+_PASSWORD = re.compile(r"(postgres[\w+]*:/+[^\s:/@]*:).*(?=@)|([?&]password=).*", re.IGNORECASE)
 """A refusal often quotes what was typed, and that may be a ledger's URL in the wrong place."""
 
 

@@ -7,7 +7,7 @@ from getpass import getuser
 from ledger.refusal import BadUsage
 from ledger.store import Store
 from rules.campaign import Campaign
-from table import ledgers
+from table import damage, ledgers
 from table.catalogue import VERBS
 from table.reply import Reply
 from table.text import Line
@@ -33,6 +33,9 @@ class Table:
         self._holding: ExitStack | None = None
 
     def run(self, words: Sequence[str]) -> Reply:
+        return damage.explained(lambda: self._answer(words), lambda: self._campaign.store if self._campaign else None)
+
+    def _answer(self, words: Sequence[str]) -> Reply:
         flags_end = words.index("--") if "--" in words else len(words)
         words = checked([word for i, word in enumerate(words) if word != "--json" or i > flags_end])
         if not words:

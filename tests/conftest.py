@@ -1,4 +1,5 @@
 import os
+import shutil
 from importlib.util import find_spec
 from random import Random
 
@@ -7,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.gm")
 
+import migrations  # noqa: E402
+from migrations import run  # noqa: E402
 from projections import story  # noqa: E402
 from rules import dice  # noqa: E402
 from tests import postgres  # noqa: E402
@@ -76,6 +79,22 @@ def seeded(monkeypatch):
         return random
 
     return seeded
+
+
+@pytest.fixture
+def next_release(monkeypatch, tmp_path):
+    """Call it with the body of a second revision, to become the release that ships it."""
+
+    def release(body):
+        scripts = shutil.copytree(run.SCRIPTS, tmp_path / "scripts")
+        (scripts / "versions" / "next.py").write_text(
+            f"from alembic import op\nrevision, down_revision = 'next', '{migrations.REVISIONS[-1]}'\n"
+            f"def upgrade():\n    {body}\n"
+        )
+        monkeypatch.setattr(run, "SCRIPTS", scripts)
+        monkeypatch.setattr(migrations, "REVISIONS", (*migrations.REVISIONS, "next"))
+
+    return release
 
 
 @pytest.fixture

@@ -4,8 +4,11 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from time import sleep
+from urllib.parse import urlsplit
 
 AS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
@@ -23,6 +26,7 @@ class Server:
         if AS_ROOT:  # PostgreSQL will not run as root
             shutil.chown(self.folder, "postgres")
         self.run("initdb", "--no-sync", "--auth=trust", "--encoding=UTF8", "--locale=C", "--username=gm")
+        (self.folder / "data" / "pg_hba.conf").write_text("local all gm trust\nlocal all all scram-sha-256\n")
         self.start()
 
     def run(self, program, *arguments):
@@ -30,7 +34,8 @@ class Server:
         subprocess.run(command, check=True, capture_output=True, cwd=self.folder, user="postgres" if AS_ROOT else None)
 
     def start(self):
-        options = f"-c listen_addresses='' -k {self.folder}"
+        # No test cuts the power, and syncing every test's database makes a restart take many seconds.
+        options = f"-c listen_addresses='' -c fsync=off -k {self.folder}"
         self.run("pg_ctl", "start", "--wait", "--log", self.folder / "log", "-o", options)
 
     def stop(self, mode="immediate"):
@@ -40,11 +45,30 @@ class Server:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def new_database(self):
-        """The URL of an empty database."""
+    def sql(self, statement):
+        """As the server's owner. Gives the rows, if there are any."""
         import psycopg
 
-        name = f"ledger{next(self.numbers)}"
         with psycopg.connect(host=str(self.folder), user="gm", dbname="postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+    def new_database(self, template="template1"):
+        """The URL of a new database: an empty one, unless it is given another to copy."""
+        name = f"ledger{next(self.numbers)}"
+        self.sql(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"postgresql://gm@/{name}?host={self.folder}"
+
+    @staticmethod
+    def database_in(url):
+        return urlsplit(url).path.removeprefix("/")
+
+    @contextmanager
+    def copy_of(self, url):
+        copy = self.new_database(self.database_in(url))
+        yield copy
+        self.sql(f"DROP DATABASE {self.database_in(copy)} WITH (FORCE)")
+
+    def wait_until_unused(self, url):
+        while self.sql(f"SELECT 1 FROM pg_stat_activity WHERE datname = '{self.database_in(url)}'"):
+            sleep(0.005)

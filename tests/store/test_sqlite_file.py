@@ -25,22 +25,6 @@ def test_commits_use_the_rollback_journal_and_are_synced_in_full(gm):
     assert [sql(gm, f"PRAGMA {name}").scalar() for name in ("journal_mode", "synchronous")] == ["delete", 3]
 
 
-@pytest.fixture
-def next_release(monkeypatch, tmp_path):
-    """Call it with the body of a second revision, to become the release that ships it."""
-
-    def release(body):
-        scripts = shutil.copytree(run.SCRIPTS, tmp_path / "scripts")
-        (scripts / "versions" / "next.py").write_text(
-            f"from alembic import op\nrevision, down_revision = 'next', '{migrations.REVISIONS[-1]}'\n"
-            f"def upgrade():\n    {body}\n"
-        )
-        monkeypatch.setattr(run, "SCRIPTS", scripts)
-        monkeypatch.setattr(migrations, "REVISIONS", (*migrations.REVISIONS, "next"))
-
-    return release
-
-
 def revision_of(path):
     with closing(sqlite3.connect(path)) as database:
         return database.execute("SELECT version_num, (SELECT count(*) FROM entries) FROM alembic_version").fetchone()

@@ -1,0 +1,46 @@
+"""Play checks no hashes, so a flipped bit can first show as any error at all. This tells that from a bug."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from ledger.refusal import damaged
+from ledger.store import Store
+from projections.story import Story
+from table.reply import Reply
+from table.text import Line
+
+SYMPTOMS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError)
+
+
+def explained(answer: Callable[[], Reply], store: Callable[[], Store | None]) -> Reply:
+    """The reply. If it cannot be made or told because the ledger is damaged, a refusal says so."""
+
+    @contextmanager
+    def explaining() -> Iterator[None]:
+        try:
+            yield
+        except SYMPTOMS as error:
+            if (suspect := store()) and (fault := _first_fault(suspect)):
+                raise damaged(fault) from error
+            raise
+
+    def lines() -> Iterator[Line]:
+        with explaining():
+            yield from reply.lines()
+
+    with explaining():
+        reply = answer()
+    return reply._replace(data=explaining()(reply.data), lines=lines)
+
+
+def _first_fault(store: Store) -> str | None:
+    from projections.verify import Fault, check_caches, last_readable, walk_chain
+
+    head = last_readable(store).number
+    for link in walk_chain(store, head):
+        if isinstance(link, Fault):
+            return f"entry {link.entry} {link.what}"
+    with suppress(*SYMPTOMS):
+        if check_caches(Story(store, head)) is None:
+            return "a cache disagrees with the entries"
+    return None
