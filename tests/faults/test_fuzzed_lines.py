@@ -1,0 +1,154 @@
+"""Whatever is typed, the answer is a reply or a clean refusal, and a refusal writes nothing."""
+
+import json
+import shlex
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ledger import notation
+from ledger.refusal import Refusal, Unreadable
+from rules.fields import Kind
+from table.catalogue import VERBS
+from table.reply import Reply
+from table.words import grammar, values
+from table.words.completion import complete
+from table.words.forms import Rolling, commands_for, request_type
+from table.words.lines import split
+from tests import generated
+from tests.faults.scale import scaled
+from tests.gm import GM, screen
+
+TABLE_VERBS = [name for name, verb in VERBS.items() if not verb.is_local]
+ODD_WORDS = r"""
+- -- --= -1 -0 +1 0 00 1.5 1e9 999999 1000000 1000001 2147483647 2147483648 = == += a= =1 a=/ , ,, * ** [ % %s {0}
+\ ' " # s0 s999999999 0001-01-01 9999-12-31 9999-12-31T23:59-23:59 --help --json party Mira,* ² -² ٣ ① İ ß 🎲
+"""
+AWKWARD = [*ODD_WORDS.split(), "", " ", "\n", "\x1b[2J", "\0", "\ud800", "\u202e", "\u0301", "9" * 5000]
+DICE_PARTS = "d d D 0 1 2 6 20 100 1000 10000 % F ! k kh kl dh dl ro rr r + - * ( ) [ ] [fire] \u2212 ² ٣"
+
+junk = st.one_of(st.sampled_from(AWKWARD), st.sampled_from(AWKWARD), st.text(max_size=8))
+numbers = st.one_of(st.integers(0, 4), st.integers(-3, 40), st.sampled_from([999, 10**6, -(10**6)])).map(str)
+terms = st.from_regex(r"[0-9]{0,2}d([0-9]{1,2}|%|F)(!|[kd][hl][0-3]?|r[or][0-3]){0,2}([-+*][0-9])?", fullmatch=True)
+dice = st.one_of(terms, st.lists(st.sampled_from([*DICE_PARTS.split(), " "]), max_size=12).map("".join))
+names = st.sampled_from([*generated.WORDS["ANY"], "Mira,Kael", "Zird,Ann", "*"])
+texts = st.sampled_from([*generated.WORDS["ITEM"], *generated.WORDS["CONDITION"][:4], "Brave", "Burnt", "hp", "luck"])
+FIELDS = "corpus max_corpus vitality max_vitality fatigue echoes doom life armour br pw martial wounds physique hp"
+fields = st.sampled_from([*FIELDS.split(), "max_hp", "refresh", "name", "status", "player", "dice", "immobile"])
+BY_KIND = {
+    **dict.fromkeys([Kind.NAME, Kind.NAMES, Kind.SOURCE, Kind.ANYONE], names),
+    **dict.fromkeys([Kind.AMOUNT, Kind.NOTATION], numbers | dice),
+    Kind.ENTRY: st.integers(1, 70).map(str),
+    Kind.MOMENT: st.integers(1, 70).map(str) | st.sampled_from(["s1", "s2", "2100-01-01", "2100-01-01T10:00"]),
+    Kind.DURATION: st.tuples(st.integers(0, 30).map(str), st.sampled_from(list(values.UNITS))).map("".join),
+    Kind.RENAMING: st.tuples(names, texts | junk).map("=".join),
+    Kind.SETTING: st.tuples(
+        fields,
+        st.sampled_from(["=", "=", "+=", "-="]),
+        st.one_of(numbers, st.tuples(numbers, numbers).map("/".join), st.sampled_from(["dead", "dying"]), junk),
+    ).map("".join),
+}
+
+
+def fitting(field):
+    """What a GM might give for a field."""
+    if field.spelling.kind in BY_KIND:
+        return BY_KIND[field.spelling.kind]
+    if choices := list(values.choices(field)):
+        return st.sampled_from(choices)
+    return numbers if int in values.leaves(field.info.annotation) or field.name == "dice" else texts | names
+
+
+@st.composite
+def words_for(draw, verb):
+    """A line built from the verb's own declared fields, in which any value may be junk."""
+
+    def value(field):
+        if field.spelling.kind is Kind.COMMAND:
+            return shlex.join(draw(st.sampled_from(TABLE_VERBS).flatmap(words_for)))
+        return draw(junk if draw(st.integers(0, 7)) == 7 else fitting(field))
+
+    request = request_type(verb)
+    forms = [request] if request else [draw(st.sampled_from(commands_for(verb))), Rolling]
+    words = [verb]
+    for field in grammar.words_of(forms[0]):
+        count = draw(st.integers(field.info.is_required(), 2 if grammar.takes_many(field) else 1))
+        words += [value(field) for _ in range(count)]
+    options = [field for form in forms for field in grammar.options_of(form)]
+    required = [field for field in options if field.info.is_required()]
+    for field in required + draw(st.lists(st.sampled_from(options), max_size=3)):
+        words += [values.flag(field)] + ([] if grammar.is_switch(field) else [value(field)])
+    if draw(st.integers(0, 7)) == 7:
+        words.insert(draw(st.integers(1, len(words))), draw(junk))
+    return words
+
+
+class TakeBack(Exception):
+    """Rolls an example back, so that each meets the same campaign and a failure replays."""
+
+
+@pytest.fixture(scope="module")
+def campaign(tmp_path_factory):
+    gm, random = GM(tmp_path_factory.mktemp("fuzzed") / "campaign.wyrd"), Random(1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rules.dice.SystemRandom", lambda: random)
+        gm.play(generated.OPENING + "session start\ngive party rope\nkill Bo --cause cold\ndispute 9 --why no\nundo 10")
+        for line in islice(generated.lines_of_play(random), 50):
+            with suppress(Refusal):
+                gm.play(line)
+    yield gm
+    gm.table.close()
+
+
+def answers_cleanly(gm, seeded, *lines):
+    """Each line is words or text. What a line wrote must be readable afterwards, too."""
+    seeded(0)
+    with suppress(TakeBack), gm.table.all_or_nothing():
+        store = gm.table.campaign.store
+        for line in lines:
+            head = store.head()
+            try:
+                reply = gm.table.run(split(line) if isinstance(line, str) else line)
+                json.dumps(reply.data())
+                screen(reply).encode()
+            except Refusal as refusal:
+                assert refusal.cause and refusal.hint and not isinstance(refusal, Unreadable)
+                screen(Reply.refusing(refusal))
+                assert store.head() == head
+            if store.head() != head:
+                gm.play("log -n 1\nshow")
+        raise TakeBack
+
+
+@pytest.mark.parametrize("verb", TABLE_VERBS)
+@settings(max_examples=scaled(6, 200))
+@given(data=st.data())
+def test_a_verb_with_its_own_options_and_junk(campaign, seeded, verb, data):
+    answers_cleanly(campaign, seeded, data.draw(words_for(verb)))
+
+
+@settings(max_examples=scaled(60, 3000))
+@given(verb=st.sampled_from(["", "help", *TABLE_VERBS]), rest=st.lists(junk | names | numbers | dice, max_size=5))
+def test_a_line_of_junk(campaign, seeded, verb, rest):
+    answers_cleanly(campaign, seeded, " ".join([verb, *rest]))
+    assert all(offer.word.isprintable() for offer in complete(campaign.table, [verb, *rest], ""))
+
+
+@settings(max_examples=scaled(60, 3000))
+@given(text=dice | junk, faces=st.lists(numbers | junk, max_size=2))
+def test_dice_at_the_table(campaign, seeded, text, faces):
+    typed = ["--dice", ",".join(faces)] * bool(faces)
+    answers_cleanly(campaign, seeded, ["roll", text, *typed], ["hit", "Ann", text, *typed])
+
+
+@settings(max_examples=scaled(200, 10_000))
+@given(text=dice | st.text(max_size=20))
+def test_notation_is_refused_or_comes_to_a_whole_number(text):
+    random = Random(0)
+    with suppress(Refusal):
+        total = notation.total(text, lambda sides: random.choice(notation.faces_of(sides)))
+        assert type(total) is int and abs(total) <= notation.LARGEST_TOTAL
