@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from ledger.games import GAMES
 from ledger.refusal import damaged, too_new
 from rules.command import Command, Each, for_each
-from rules.common import COMMANDS
+from rules.common import SHARED, shared_command
 from rules.fields import Kind
 from rules.game import game_named
 from rules.turn import Turn
@@ -49,7 +49,9 @@ def command_type(tag: str) -> type[Command]:
     game, _, verb = tag.rpartition(".")
     if tag.startswith(MIXED):
         return Mixed
-    found = game_named(game).command(verb) if game in GAMES else COMMANDS.get(tag)
+    if tag in SHARED:
+        return shared_command(tag)
+    found = game_named(game).command(verb) if game in GAMES else None
     if found is None:
         raise too_new(f"the command {tag!r}")
     return found

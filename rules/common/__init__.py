@@ -1,15 +1,23 @@
-"""The commands that work the same in every game."""
+"""The commands that work the same in every game. Each module is imported when one of its commands is wanted."""
+
+from functools import cache
+from importlib import import_module
 
 from rules.command import Command
-from rules.common import consequences, gear, house, periods, record, roster, time
 
-_ALL: tuple[type[Command], ...] = (
-    *(house.Init, house.Rule),
-    *(roster.Add, roster.Adjust, roster.Retire, roster.Kill),
-    *(record.Roll, record.Note, record.Dispute, record.Uphold, record.ImportRoll, record.FinishImport),
-    *(time.Wait, time.Rest),
-    *(gear.Give, gear.Drop, gear.Wear),
-    *(consequences.Aspect, consequences.TakeConsequence, consequences.Treat),
-    *(periods.Session, periods.Scene, periods.Scenario, periods.ReachMilestone),
-)
-COMMANDS = {command.tag: command for command in _ALL}
+_MODULES = {
+    "house": ("init", "rule"),
+    "roster": ("add", "adjust", "retire", "kill"),
+    "record": ("roll", "note", "dispute", "uphold", "import-roll", "import"),
+    "time": ("wait", "rest"),
+    "gear": ("give", "drop", "wear"),
+    "consequences": ("aspect", "consequence", "treat"),
+    "periods": ("session", "scene", "scenario", "milestone"),
+}
+SHARED = {tag: module for module, tags in _MODULES.items() for tag in tags}
+
+
+@cache
+def shared_command(tag: str) -> type[Command]:
+    members = vars(import_module(f"rules.common.{SHARED[tag]}")).values()
+    return next(member for member in members if isinstance(member, type) and vars(member).get("tag") == tag)

@@ -13,8 +13,6 @@ from ledger.refusal import BadUsage
 from projections.state import State
 from rules.campaign import Played, Signature
 from rules.command import Command
-from rules.common.house import Init
-from rules.common.record import Dispute
 from rules.common.time import Timed
 from rules.dice import Cup
 from rules.repertoire import load, parts_of
@@ -36,7 +34,7 @@ def signature(table: "Table", signed: Signed) -> Signature:
 
 
 def play(table: "Table", verb: str, words: list[str]) -> Reply:
-    if verb == Init.tag:
+    if verb == "init":
         return _begin(table, words)
     campaign = table.campaign
     cup: Cup | None = None
@@ -45,8 +43,8 @@ def play(table: "Table", verb: str, words: list[str]) -> Reply:
         nonlocal cup
         with campaign.writing():
             command, extras = parse_command(verb, [*words, *answers], campaign.state)
-            if isinstance(command, Dispute) and not extras.why:
-                raise BadUsage("A dispute needs its grounds.", f'Write: wyrdlog dispute {command.place} --why "..."')
+            if verb == "dispute" and not extras.why:
+                raise BadUsage("A dispute needs its grounds.", 'Write: wyrdlog dispute N --why "..."')
             cup = cup or Cup(extras.faces)
             return _reply(command, campaign.play(command, cup, signature(table, extras)))
 
@@ -54,7 +52,9 @@ def play(table: "Table", verb: str, words: list[str]) -> Reply:
 
 
 def _begin(table: "Table", words: list[str]) -> Reply:
-    command, extras = parse_command(Init.tag, words, State())
+    from rules.common.house import Init
+
+    command, extras = parse_command("init", words, State())
     assert isinstance(command, Init)
     with table.creating(str(uuid4()), command.title) as campaign:
         reply = _reply(command, campaign.play(command, Cup(extras.faces), signature(table, extras)))

@@ -9,7 +9,7 @@ from ledger.refusal import BadUsage, Refusal, listed
 from projections.names import suggestion
 from projections.state import State
 from rules.command import Command, Each, members, of_another_game
-from rules.common import COMMANDS
+from rules.common import SHARED, shared_command
 from rules.fields import Form, Option
 from rules.game import game_named
 from rules.repertoire import Mixed, parts_of
@@ -57,8 +57,8 @@ def request_type(verb: str, words: Sequence[str] = ("=",)) -> type[Request] | No
 
 def commands_for(verb: str, games: Iterable[str] = GAMES) -> list[type[Command]]:
     """The forms that a verb of play has in these games."""
-    if verb in COMMANDS:
-        return [COMMANDS[verb]]
+    if verb in SHARED:
+        return [shared_command(verb)]
     return list(dict.fromkeys(command for game in games if (command := game_named(game).command(verb))))
 
 
@@ -68,7 +68,7 @@ def games_in(state: State) -> list[str]:
 
 def parse_command(verb: str, words: Sequence[str], state: State) -> tuple[Command, Rolling]:
     games = games_in(state)
-    if verb in COMMANDS or len(games) == 1:
+    if verb in SHARED or len(games) == 1:
         forms = commands_for(verb, games)
     else:  # where a name comes first, as it usually does, no other game need be loaded
         is_name_first = words and not words[0].startswith("-")
