@@ -73,7 +73,9 @@ def _(event: core.Totalled, at: Moment) -> str:
 def _(event: core.RollImported, at: Moment) -> str:
     what = " for ".join(filter(None, (event.formula, event.purpose))) if event.formula else event.purpose
     faces = ", ".join(notation.face_name(1 if sides is None else sides, face) for sides, face in event.dice[:20])
-    result = " ".join(filter(None, ("" if event.total is None else str(event.total), faces and f"[{faces}]")))
+    faces += f" and {len(event.dice) - 20:,} more" * (len(event.dice) > 20)
+    total = f"{event.total:.13g}" if event.total is not None else "total unknown" * bool(faces)
+    result = " ".join(filter(None, (total, faces and f"[{faces}]")))
     asides = "; ".join(filter(None, (event.remark, event.at, "imported")))
     rolled = f"{at.name or event.speaker or 'Someone'} rolled {what}".strip()
     return f"{rolled}{' in secret' * event.secret}: {result or 'result unknown'} ({asides})."

@@ -1,0 +1,64 @@
+"""Which die a face came from, as far as another tool's formula tells.
+
+Those formulas go far beyond our notation, and some are malformed, so they are searched and never parsed.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ledger.notation import FATE, LARGEST_TOTAL, MOST_SIDES, read_face
+
+Die = tuple[int | None, int]
+
+LONGEST_FORMULA = 300
+
+_LABEL = re.compile(r"\[[^\[\]]*\]")
+_TERM = re.compile(r"(?<![a-z0-9])([0-9]*)d([0-9]+|%|f(?!(?![kdr])[a-z])|\()(!!|!p)?", re.IGNORECASE)
+
+
+class Term(NamedTuple):
+    dice: str
+    sides: int | None
+    """None where they are worked out, or where the faces shown are not those that fell (`!!` and `!p`)."""
+
+
+def unlabelled(formula: str) -> str:
+    return _LABEL.sub("", formula)
+
+
+def terms(formula: str) -> list[Term]:
+    found = _TERM.findall(unlabelled(formula))
+    return [Term(dice or "1", None if altered else sides_of(sides)) for dice, sides, altered in found]
+
+
+def sides_of(value: object) -> int | None:
+    text = str(value).lower() if isinstance(value, int | str) else ""
+    if re.fullmatch("[0-9]{1,5}", text):
+        return int(text) if 1 <= int(text) <= MOST_SIDES else None
+    return {"f": FATE, "%": 100}.get(text)
+
+
+def dice(sides: int | None, shown: Sequence[object]) -> Iterator[Die]:
+    """A number that this die lacks is kept without its die, and a picture or a word is left out."""
+    for text in (str(face).strip() for face in shown if isinstance(face, int | str)):
+        if sides is not None and (face := read_face(text, sides)) is not None:
+            yield sides, face
+        elif re.fullmatch("-?[0-9]{1,13}", text) and abs(int(text)) <= LARGEST_TOTAL:
+            yield None, int(text)
+
+
+def matched(formula: str, groups: Sequence[Sequence[object]]) -> Iterator[Die]:
+    """`groups` holds the faces of each term in turn. If they do not line up, only one kind of die can be told."""
+    kinds = [term.sides for term in terms(formula)]
+    if len(kinds) != len(groups):
+        kinds = [kinds[0] if len(set(kinds)) == 1 else None] * len(groups)
+    for sides, shown in zip(kinds, groups, strict=True):
+        yield from dice(sides, shown)
+
+
+def parted(typed: str) -> tuple[str, str]:
+    """`2d6+3 fire damage` is a formula, and then what it was for."""
+    masked = _LABEL.sub(lambda label: "#" * len(label[0]), typed)
+    prose = re.search(r"(?<=[0-9)}#!%fF])\s+(?=[^\W\d_]{2}[^0-9+*/({]*$)", masked[:LONGEST_FORMULA])
+    return (typed[: prose.start()], typed[prose.end() :]) if prose else (typed, "")

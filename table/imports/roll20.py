@@ -1,0 +1,147 @@
+"""Roll20's chat archive, as the page that a browser shows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from html import unescape
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from projections.progress import tracked
+from table.imports import faces, times
+from table.imports.haul import ARITHMETIC, NO_ROLL, TABLE_DRAW, Haul, fit, number, roll
+
+SOURCE = "Roll20's chat archive"
+PREFIX = "r20"
+LONGEST_NAME_IN_WORDS = 6
+
+_DIGITS = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
+_SECRET_CLASSES = {"private", "whisper", "gmrollresult", "secretrollresult", "supersecretrollresult", "secret"}
+_HEADINGS = ("caption", "sheet-label", "sheet-title", "sheet-header", "sheet-name")
+_WANTED = {"by", "tstamp", "formula", "dicegrouping", "rolled", "inlinerollresult", *_HEADINGS}
+_WHISPERED = re.compile(r"\((To|From) ([^()]*(?:\([^()]*\))?)\)")
+_INLINE_DIE = re.compile(r"""<span class=["']?basicdiceroll[^<>]*>([^<>]*)(?:<img[^<>]*>)?</span>(\)?)""")
+
+
+class _Message(NamedTuple):
+    id: str
+    node: LexborNode
+    classes: set[str]
+    parts: dict[str, list[LexborNode]]
+    """What is inside it, by class."""
+
+    def text(self, part: str) -> str:
+        return fit(self.parts[part][0].text(separator=" ")) if part in self.parts else ""
+
+
+class _Shown(NamedTuple):
+    formula: str
+    groups: list[list[str]]
+    total: str
+    purpose: str = ""
+
+
+def time_of(id: str) -> str:
+    """A message's id begins with the milliseconds at which it was sent."""
+    if len(id) != 20 or not set(id) <= set(_DIGITS):
+        return ""
+    return times.of_epoch(sum(_DIGITS.index(digit) * 64**place for place, digit in enumerate(id[7::-1])))
+
+
+def speaker_in(by: str) -> str:
+    """`Ann (GM):` and `(From Ann):` are Ann. `(To Ann):` does not say who spoke."""
+    by = _WHISPERED.sub(lambda found: found[2] if found[1] == "From" else "", by.removesuffix(":"))
+    return by.replace("(GM)", "").strip()
+
+
+def read(page: LexborHTMLParser) -> Haul:
+    haul, speakers, seen = Haul(SOURCE, PREFIX), set(), set()
+    by = stamp = ""
+    for message in tracked(_messages(page), "Reading"):
+        haul.read += 1
+        by, stamp = message.text("by") if "by" in message.parts else by, message.text("tstamp") or stamp
+        speakers.add(speaker := speaker_in(by))
+        where = f"message {haul.read:,}"
+        if message.id and message.id in seen:  # pages that overlap, joined into one file
+            haul.skip("a message that is there twice", where)
+            continue
+        seen.add(message.id)
+        rolls = [*_typed(message), *_inline(message)]
+        if not rolls:
+            haul.skip(_why_not(message), where)
+        elif "emote" in message.classes:
+            speaker = _actor(message, speakers) or speaker
+        is_secret = bool(message.classes & _SECRET_CLASSES or _WHISPERED.search(f"{by} {message.text('formula')}"))
+        for shown in rolls:
+            count, _, unit = shown.total.partition(" ")  # 2 Successes
+            found = roll(
+                speaker=speaker,
+                at=time_of(message.id) or stamp,
+                purpose=shown.purpose,
+                formula=shown.formula,
+                dice=faces.matched(shown.formula, shown.groups),
+                total=number(count),
+                secret=is_secret,
+                remark=shown.total if unit or number(count) is None else "",
+            )
+            haul.add(message.id or (speaker, stamp, *shown), found)
+    if all(map(time_of, seen)):
+        haul.sort()
+    return haul
+
+
+def _messages(page: LexborHTMLParser) -> list[_Message]:
+    """One pass, in which a part belongs to the last message begun, even if that one was left unclosed."""
+    messages: list[_Message] = []
+    for node in page.css("[class], caption"):
+        attributes = node.attributes
+        classes = {"caption"} if node.tag == "caption" else set((attributes.get("class") or "").split())
+        if "message" in classes and "data-messageid" in attributes:
+            messages.append(_Message(fit(attributes["data-messageid"]), node, classes, defaultdict(list)))
+        elif messages:
+            for name in classes & _WANTED:
+                messages[-1].parts[name].append(node)
+    return messages
+
+
+def _typed(message: _Message) -> Iterator[_Shown]:
+    if "formula" in message.parts and (total := message.text("rolled")):
+        formula = _WHISPERED.sub("", message.text("formula")).strip().removeprefix("rolling")
+        groups = [[die.text() for die in group.css(".didroll")] for group in message.parts.get("dicegrouping", [])]
+        formula, purpose = faces.parted(formula)
+        yield _Shown(formula, groups, total, purpose)
+
+
+def _inline(message: _Message) -> Iterator[_Shown]:
+    """Each has a tooltip such as `Rolling 2d6+1 = (<span class="basicdiceroll">3</span>+<span ...>5</span>)+1`."""
+    nodes = message.parts.get("inlinerollresult", [])
+    heading = next(filter(None, map(message.text, _HEADINGS)), "") if nodes else ""
+    for node in nodes:
+        tip = _tooltip(node)
+        groups: list[list[str]] = [[]]
+        for face, is_last in _INLINE_DIE.findall(tip):
+            groups[-1].append(face)
+            groups += [[]] if is_last else []
+        formula = tip.partition("Rolling ")[2].partition("<span")[0].rpartition(" = ")[0]
+        if groups[0] and (faces.terms(formula) or "t[" not in formula):
+            formula, purpose = faces.parted(formula)
+            yield _Shown(formula, list(filter(None, groups)), fit(node.text()), heading or purpose)
+
+
+def _tooltip(node: LexborNode) -> str:
+    attributes = node.attributes
+    return unescape(attributes.get("title") or attributes.get("original-title") or "")
+
+
+def _actor(emote: _Message, speakers: set[str]) -> str:
+    """An emote has no heading, but begins with the name of whoever acts."""
+    words = emote.node.text(deep=False).split()[:LONGEST_NAME_IN_WORDS]
+    return next((name for count in range(len(words), 0, -1) if (name := " ".join(words[:count])) in speakers), "")
+
+
+def _why_not(message: _Message) -> str:
+    inline = message.parts.get("inlinerollresult", [])
+    if "formula" in message.parts or any("basicdiceroll" in _tooltip(node) for node in inline):
+        return TABLE_DRAW
+    return ARITHMETIC if inline else NO_ROLL

@@ -1,0 +1,72 @@
+"""Roll20's chat archive, as the page's source has it: pages of messages by id, as base64 JSON in `msgdata`."""
+
+import re
+from base64 import b64decode
+
+from ledger.notation import FATE
+from ledger.refusal import Refusal
+from projections.progress import tracked
+from table.imports import faces, loose, roll20, times
+from table.imports.haul import ARITHMETIC, NO_ROLL, TABLE_DRAW, UNREADABLE, Haul, fit, number, roll
+from table.imports.loose import Object, a_list, a_text, an_object
+
+VARIABLE = re.compile(r"""\bmsgdata\s*=\s*["']([^"']*)""")
+PUBLIC_TYPES = ("general", "rollresult", "emote", "desc")
+"""Any other type of message is taken to be secret."""
+
+_HEADING = re.compile(r"\{\{(?:rname|name|title)=([^{}]+)\}\}|\{\{rname=\^\{([^{}]+)\}")
+
+
+def read(encoded: str) -> Haul:
+    try:
+        pages = loose.load(b64decode(encoded))
+    except ValueError:
+        raise Refusal("Its `msgdata` is cut short or damaged.", "Save the chat archive again.") from None
+    messages = {id: message for page in a_list(pages) or [pages] for id, message in an_object(page).items()}
+    haul = Haul(roll20.SOURCE, roll20.PREFIX, read=len(messages))
+    for id, message in tracked(list(messages.items()), "Reading"):
+        if reason := _add(haul, fit(id), an_object(message)):
+            haul.skip(reason, f"message {id}")
+    haul.sort()
+    return haul
+
+
+def _add(haul: Haul, id: str, message: Object) -> str:
+    """Gives the reason, if the message has no roll."""
+    is_typed = a_text(message.get("type")).endswith("rollresult")
+    rolls = [(message.get("origRoll"), message.get("content"), True)] * is_typed
+    rolls += [
+        (one.get("expression"), one.get("results"), False) for one in map(an_object, a_list(message.get("inlinerolls")))
+    ]
+    named = _HEADING.search(a_text(message.get("content")))
+    heading = fit(named[1] or named[2]) if named else ""
+    speaker = roll20.speaker_in(fit(message.get("who")))
+    reason, before = NO_ROLL, len(haul.found)
+    for typed, stored, needs_no_dice in rolls:
+        result = an_object(stored)
+        terms = [term for term in loose.within(result, ["rolls"]) if term.get("type") == "R"]
+        dice = [die for term in terms if not term.get("table") for die in _dice(term)]
+        if (total := number(result.get("total"))) is None:
+            reason = UNREADABLE
+        elif not dice and (terms or not needs_no_dice):
+            reason = TABLE_DRAW if any(term.get("table") for term in terms) else ARITHMETIC
+        else:
+            formula, purpose = faces.parted(a_text(typed))
+            found = roll(
+                speaker=speaker,
+                at=roll20.time_of(id) or times.of_epoch(message.get(".priority")),
+                purpose=heading or purpose,
+                formula=formula,
+                dice=dice,
+                total=total,
+                secret=message.get("type") not in PUBLIC_TYPES or bool(message.get("secret") or message.get("target")),
+            )
+            haul.add(id, found)
+    return reason if len(haul.found) == before else ""
+
+
+def _dice(term: Object) -> list[faces.Die]:
+    sides = FATE if term.get("fate") else faces.sides_of(term.get("sides"))
+    is_altered = an_object(term.get("mods")).keys() & {"compounding", "penetrating"}
+    shown = [an_object(result).get("v") for result in a_list(term.get("results"))]
+    return list(faces.dice(None if is_altered else sides, shown))

@@ -1,0 +1,137 @@
+"""`import`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from ledger.refusal import BadUsage, counted, listed
+from projections.names import NoSuchName, pick_text, plain, suggestion
+from projections.state import State
+from rules.fields import Kind, Option, Word
+from table.imports import recording, sources, whole
+from table.imports.columns import USUAL_NAMES
+from table.imports.haul import Found, Haul, fit
+from table.imports.times import Order
+from table.reply import Reply
+from table.text import Line
+from table.verbs.play import signature
+from table.words import values
+from table.words.forms import Request, Signed
+
+if TYPE_CHECKING:
+    from table.table import Table
+
+SPEAKERS_SHOWN = 8
+SPEAKERS_IN_A_DRY_RUN = 200
+
+
+class Import(Request, Signed):
+    """A .jsonl export, or the rolls in Roll20's chat archive, Foundry's messages.db, JSON or text log, or a CSV.
+    Only new rolls are added, no sheet changes, and one `undo` takes them all back.
+
+    wyrdlog import chat-archive.html --as "Sam=Mira" --dry-run
+    wyrdlog import rolls.csv --column speaker=Hero --column total=Outcome
+    wyrdlog --ledger copy.wyrd import campaign.jsonl
+    """
+
+    file: Annotated[str, Word("FILE", Kind.PATH)]
+    aliases: Annotated[
+        tuple[str, ...], Option("Give a speaker's rolls to a character.", "SPEAKER=NAME", name="--as")
+    ] = ()
+    column: Annotated[tuple[str, ...], Option(f"A CSV's column for {listed(USUAL_NAMES, 'or')}.", "FIELD=HEADER")] = ()
+    dates: Annotated[Order | None, Option("Whether a CSV's 01/02/2024 has the day or month first.", "dmy|mdy")] = None
+    secret: Annotated[bool, Option("Keep all these rolls out of everything that players see.")] = False
+    dry_run: Annotated[bool, Option("Say what would be imported, and write nothing.")] = False
+
+    def run(self, table: "Table") -> Reply:
+        path = Path(self.file)
+        if whole.is_export(path):
+            if self.aliases or self.column or self.dates or self.secret:
+                raise BadUsage(f"{path} is a whole ledger, and comes in just as it is.", "Only --dry-run applies.")
+            return whole.restore(table, path, self.dry_run)
+        campaign, entry = table.campaign, None
+        haul = sources.read(path, self._columns(), self.dates)
+        with nullcontext() if self.dry_run else campaign.writing():
+            cast = self._cast(haul, campaign.state)
+            new = [self._given(found, cast) for found in recording.new_among(campaign.store, haul.found)]
+            if new and not self.dry_run:
+                entry = recording.record(campaign, new, fit(path.name), signature(table, self))
+        return _reply(haul, new, entry, self.dry_run)
+
+    def _columns(self) -> dict[str, str]:
+        pairs = (_pair(text, text.partition("="), "--column FIELD=HEADER") for text in self.column)
+        return {pick_text(field, USUAL_NAMES, "field called"): header for field, header in pairs}
+
+    def _cast(self, haul: Haul, state: State) -> dict[str, str]:
+        """The id of the character that each speaker is, if any."""
+        speakers = sorted({found.roll.speaker for found in haul.found})
+        ids = {plain(who.name): id for id, who in state.characters.items()}
+        heard = set(map(plain, speakers))
+        for text in self.aliases:
+            speaker, name = _pair(text, text.rpartition("="), "--as SPEAKER=NAME")
+            if plain(speaker) not in heard:
+                raise NoSuchName(
+                    f"No one called '{speaker}' rolls in {self.file}.",
+                    suggestion(speaker, speakers) or "--dry-run lists those who do.",
+                )
+            ids[plain(speaker)] = values.name(name, state)
+        return {speaker: ids.get(plain(speaker), "") for speaker in speakers}
+
+    def _given(self, found: Found, cast: dict[str, str]) -> Found:
+        key, roll = found
+        return Found(key, roll.model_copy(update={"who": cast[roll.speaker], "secret": roll.secret or self.secret}))
+
+
+def _pair(text: str, parts: tuple[str, str, str], form: str) -> tuple[str, str]:
+    left, right = parts[0].strip(), parts[2].strip()
+    if not left or not right:
+        raise BadUsage(
+            f"'{text}' needs something on both sides of an =.", f'Write {form}, in "quotes" if it has spaces.'
+        )
+    return left, right
+
+
+def _reply(haul: Haul, new: Sequence[Found], entry: int | None, dry_run: bool) -> Reply:
+    strangers = Counter(roll.speaker for _, roll in new if roll.speaker and not roll.who)
+    data = {
+        "source": haul.source,
+        "read": haul.read,
+        "rolls": len(new),
+        "secret": sum(roll.secret for _, roll in new),
+        "already": len(haul.found) - len(new),
+        "skipped": sum(skipped.times for skipped in haul.skipped.values()),
+        "reasons": [
+            {"reason": reason, "count": times, "example": example} for reason, times, example in haul.skipped.values()
+        ],
+        "unmatched": dict(strangers.most_common()),
+        "notes": haul.notes,
+        "entry": entry,
+        "dry_run": dry_run,
+    }
+    return Reply.of(data, *_lines(haul, new, strangers, entry, dry_run))
+
+
+def _lines(
+    haul: Haul, new: Sequence[Found], strangers: Counter[str], entry: int | None, dry_run: bool
+) -> Iterator[Line]:
+    yield Line(f"Read {counted(haul.read, haul.unit)} from {haul.source}.", "title")
+    secret, already = sum(roll.secret for _, roll in new), len(haul.found) - len(new)
+    told = f"{'Would import' if dry_run else 'Imported'} {counted(len(new), 'roll')}" if new else "No new rolls"
+    told += f", {secret:,} of them secret" * bool(secret) + f"; {counted(already, 'roll')} came in before" * bool(
+        already
+    )
+    yield Line(f"{told}.", "good" if new else "warn")
+    for reason, times, example in sorted(haul.skipped.values(), key=lambda skipped: -skipped.times):
+        yield Line(f"{times:,}: {reason} ({'such as ' * (times > 1)}{example})", lead="Skipped ")
+    yield from map(Line, haul.notes)
+    if strangers:
+        names = listed(
+            (f"{name} ({count:,})" for name, count in strangers.most_common()),
+            most=SPEAKERS_IN_A_DRY_RUN if dry_run else SPEAKERS_SHOWN,
+        )
+        how = "Add" if dry_run else "`undo`, and import again with"
+        yield Line(f"Not characters here: {names}. {how} --as SPEAKER=NAME to match them.")
+    if entry:
+        yield Line(f"`wyrdlog undo` takes it all back, and so will `wyrdlog undo {entry}` later.", "faint")
