@@ -1,0 +1,55 @@
+"""A ledger and an export of each format, which every later release must open whole. Never regenerate them.
+
+A release that adds a command or an event adds another frozen pair beside these.
+"""
+
+import json
+import shutil
+
+import pytest
+
+from rules import repertoire
+from tests.gm import ROOT
+from tests.test_reference import stored_commands, stored_events
+
+FROZEN = ROOT / "tests" / "frozen"
+HEADS = {"format-1": "89fd74784c95f52430cd201b9c8907fdf2068e796e8226343dca3f7734c8fd0e"}
+
+
+@pytest.fixture(params=["ledger", "export"])
+def thaw(request, gm):
+    def thaw(name):
+        if request.param == "ledger":
+            shutil.copy(FROZEN / f"{name}.wyrd", gm.address)
+        else:
+            gm.play(f'import "{FROZEN / name}.jsonl"')
+        return gm
+
+    return thaw
+
+
+@pytest.mark.parametrize("name", HEADS)
+def test_it_opens_verifies_and_folds_to_the_known_sheets(thaw, name):
+    gm, known = thaw(name), json.loads((FROZEN / f"{name}.sheets.json").read_text())
+    for line in ("show", "rebuild\nshow"):
+        sheets = gm.play(line)["characters"]
+        assert [{key: sheet[key] for key in was} for sheet, was in zip(sheets, known, strict=True)] == known
+    assert [gm.play("verify")[key] for key in ("ok", "head")] == [True, HEADS[name]]
+
+
+@pytest.mark.parametrize("name", HEADS)
+def test_every_entry_can_still_be_told_and_decided_again(thaw, name):
+    gm = thaw(name)
+    told = gm.play("log --all")["entries"]
+    assert len({entry["entry"] for entry in told}) == gm.play("verify")["entries"]
+    # A difference in the house rules makes a correction play every later command again.
+    rehearsed = gm.play("insert 2 'rule dice=table' --dry-run")
+    assert (rehearsed["lapsed"], rehearsed["owed"]) == ([], [])
+    assert rehearsed["revised"] == rehearsed["rule_changes"]
+
+
+def test_together_they_hold_every_command_and_event():
+    lines = [json.loads(line) for name in HEADS for line in (FROZEN / f"{name}.jsonl").read_text().splitlines()]
+    verbs = {line["verb"] for line in lines}
+    assert {*stored_commands(), f"{repertoire.MIXED}hit", "undo", "redo", "amend", "insert"} <= verbs
+    assert set(stored_events()) <= {event["t"] for line in lines for event in json.loads(line["events"])}

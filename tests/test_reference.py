@@ -1,0 +1,120 @@
+"""The command reference and the export's JSON Schema are generated from the code, and must be current.
+
+To write them again, run this with WYRDLOG_REWRITE_DOCS=1.
+"""
+
+import json
+import os
+
+import jsonschema
+import pytest
+from pydantic.json_schema import models_json_schema
+
+from ledger import export
+from ledger.events import BY_TAG
+from ledger.events.codec import ROOMS
+from ledger.games import GAMES
+from rules.common import SHARED, shared_command
+from rules.game import game_named
+from table.catalogue import GROUPS
+from table.words.help import sections
+from tests.gm import ROOT
+
+PREFACE = """# Commands
+
+    wyrdlog [--ledger FILE|URL] [--campaign TITLE] [--by WHO] VERB ... [--json]
+
+This page is generated from the same declarations as `wyrdlog VERB --help`.
+
+- `WYRDLOG_LEDGER`, `WYRDLOG_CAMPAIGN` and `WYRDLOG_BY` stand in for the three options. With no ledger
+  named, it is the one `*.wyrd` file in this folder or the nearest above it.
+- The exit status is 0 when done, 1 when refused, and 2 for bad usage. A refusal writes nothing.
+- `--json` prints one object. A write has `entry`, `events` and `head`; a refusal has `error` and `hint`.
+- Every write takes `--why TEXT` and `--by WHO`. Every read takes `--players`.
+- Names, dice, durations and limits are in [every game](every-game.md).
+"""
+EVERYWHERE = ("--why", "--by", "--players")
+
+
+def reference():
+    parts = [PREFACE]
+    for purpose, verbs in GROUPS.items():
+        parts.append(f"## {purpose}\n")
+        for name, verb in verbs.items():
+            parts.append(f"### {name}\n\n{verb.summary}.\n")
+            for game, usage, description, options, examples in sections(name):
+                escaped = description.replace("*", r"\*")
+                parts.append(f"{f'**{game}:** ' * bool(game)}`{usage}`. {escaped}\n")
+                if listed := [f"- `{flag}`: {text}\n" for flag, text in options if flag.split()[0] not in EVERYWHERE]:
+                    parts.append("".join(listed))
+                parts.append("```sh\n" + "\n".join(examples) + "\n```\n")
+    return "\n".join(parts)
+
+
+def stored_events():
+    for room in ROOMS:
+        __import__(f"ledger.events.{room}")
+    return {tag: kind for tag, kind in sorted(BY_TAG.items()) if kind.__module__.startswith("ledger.")}
+
+
+def stored_commands():
+    shared = {tag: shared_command(tag) for tag in SHARED}
+    return shared | {command.tag: command for game in GAMES for command in game_named(game).commands}
+
+
+def schema():
+    events, commands = stored_events(), stored_commands()
+    models = [export.Line, export.Gap, *events.values(), *commands.values()]
+    refs, found = models_json_schema([(model, "validation") for model in models])
+    names = {model: ref["$ref"].rpartition("/")[2] for (model, _), ref in refs.items()}
+    definitions = found["$defs"]
+    whole = {f"command:{tag}": definitions.pop(names[command]) for tag, command in commands.items()}
+    for tag, kind in events.items():
+        whole[f"event:{tag}"] = event = definitions.pop(names[kind])
+        event["properties"] = {"t": {"const": tag}, **event["properties"]}
+        event["required"] = ["t", *event.get("required", [])]
+    for definition in whole.values():  # names in Python are no part of the format
+        definition.pop("description", None)
+        for part in (definition, *definition["properties"].values()):
+            part.pop("title", None)
+    any_event = {"oneOf": [{"$ref": f"#/$defs/event:{tag}"} for tag in events]}
+    definitions["Line"]["properties"]["events"] |= {
+        "contentMediaType": "application/json",
+        "contentSchema": {"$ref": "#/$defs/events"},
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "One line of a wyrdlog export",
+        "oneOf": [{"$ref": "#/$defs/Line"}, {"$ref": "#/$defs/Gap"}],
+        "$defs": definitions | {"events": {"type": "array", "items": any_event}} | whole,
+    }
+
+
+def schema_text():
+    """A definition a line, so that a diff shows which one changed."""
+    whole = schema()
+    definitions = ",\n".join(f"  {json.dumps(name)}: {json.dumps(part)}" for name, part in whole.pop("$defs").items())
+    return f'{json.dumps(whole)[:-1]}, "$defs": {{\n{definitions}\n}}}}\n'
+
+
+@pytest.mark.parametrize(("name", "generate"), [("commands.md", reference), ("export.schema.json", schema_text)])
+def test_it_is_current(name, generate):
+    if os.environ.get("WYRDLOG_REWRITE_DOCS"):
+        (ROOT / "docs" / name).write_text(generate())
+    assert (ROOT / "docs" / name).read_text() == generate()
+
+
+def test_the_schema_describes_a_real_export():
+    whole = json.loads((ROOT / "docs" / "export.schema.json").read_text())
+
+    def validate(value, name):
+        jsonschema.Draft202012Validator({"$defs": whole["$defs"], "$ref": f"#/$defs/{name}"}).validate(value)
+
+    for text in (ROOT / "tests" / "frozen" / "format-1.jsonl").read_text().splitlines():
+        validate(line := json.loads(text), "Line")
+        for event in json.loads(line["events"]):
+            validate(event, f"event:{event['t']}")
+        if not line["corrects"] and not line["verb"].startswith("mixed."):
+            validate(json.loads(line["command"]), f"command:{line['verb']}")
+    with pytest.raises(jsonschema.ValidationError):
+        validate([{"t": "rolled", "face": "six"}], "events")
