@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from ledger.refusal import counted
+from ledger.wording import counted
 
 ROUND = 6
 MINUTE = 60

@@ -1,7 +1,6 @@
 """The one way that anything says no."""
 
 import re
-from collections.abc import Iterable, Sequence
 
 _PASSWORD = re.compile(r"(postgres[\w+]*:/+[^\s:/@]*:).*(?=@)|([?&]password=).*", re.IGNORECASE)
 """A refusal often quotes what was typed, and that may be a ledger's URL in the wrong place."""
@@ -43,19 +42,3 @@ def damaged(what: str) -> Damaged:
         f"The ledger is damaged: {what}.",
         "`wyrdlog verify` lists the faults, and `wyrdlog export saved.jsonl` keeps all that is sound.",
     )
-
-
-def listed(words: Iterable[object], joiner: str = "and", most: int = 12) -> str:
-    """`a, b and c`, cut short where a sentence could not carry them all."""
-    texts = [str(word) for word in words]
-    if len(texts) > most:
-        texts[most - 1 :] = [f"{len(texts) - most + 1:,} more"]
-    return f"{', '.join(texts[:-1])} {joiner} {texts[-1]}" if len(texts) > 1 else "".join(texts)
-
-
-def entries_listed(numbers: Sequence[int]) -> str:
-    return f"{'entry' if len(numbers) == 1 else 'entries'} {listed(numbers)}"
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -40,6 +40,14 @@ class Journal:
             state = self.story.state_after(after)
         return players.public_state(state) if self.for_players else state
 
+    def state_as_recorded(self, head: int) -> State:
+        state = self.story.as_recorded(head).state()
+        if not self.for_players:
+            return state
+        for id, who in state.characters.items():  # a forgotten --npc may have been put right since
+            who.npc = who.npc or players.is_npc(self.story, id)
+        return players.public_state(state)
+
     def sheets(self, state: State) -> list[Character]:
         return [who for who in state.characters.values() if self.may_see(who)]
 

@@ -4,7 +4,8 @@ from bisect import bisect_right
 
 from ledger.entry import Entry
 from ledger.events.core import PeriodBegan, PeriodEnded
-from ledger.refusal import Refusal, counted
+from ledger.refusal import Refusal
+from ledger.wording import counted
 from projections import topics
 from projections.passages import Reader
 from projections.story import END, Story

@@ -4,7 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import TypeVar
 
-from ledger.refusal import Refusal, listed
+from ledger.refusal import Refusal
+from ledger.wording import listed
 
 T = TypeVar("T")
 

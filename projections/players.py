@@ -10,6 +10,7 @@ from ledger.events.core import Died, Disputed, Joined, Rolled, Upheld
 from ledger.events.history import Restored, Rewritten, Withdrawn
 from projections import versions
 from projections.character import Character
+from projections.joining import joining
 from projections.passages import Passage, Step
 from projections.state import State
 from projections.story import Place, Story
@@ -39,7 +40,7 @@ def named_by(number: int, events: Iterable[Event]) -> list[int]:
 
 
 def is_secret(story: Story, entry: Entry, known: list[Version]) -> bool:
-    """A place is secret if any version of it is, and so is whatever names it."""
+    """A place is secret if any version of it is. So is whatever names it, or names only NPCs' affairs."""
     return _any_secret(story, entry.number, [version.events for version in known] or [entry.events])
 
 
@@ -62,11 +63,21 @@ def _any_secret(story: Story, number: int, texts: list[str]) -> bool:
     events = [event for events in decode_page(texts) for event in events]
     if any(isinstance(event, Concealable) and event.secret for event in events):
         return True
-    named = named_by(number, events)
-    return bool(named) and any(
-        _any_secret(story, place, [version.events for version in known])
-        for place, known in versions.of_places(story.store, named, story.head).items()
-    )
+    named = versions.of_places(story.store, named_by(number, events), story.head)
+    texts_of = {place: [version.events for version in known] for place, known in named.items()}
+    if any(_any_secret(story, place, texts) for place, texts in texts_of.items()):
+        return True
+    return bool(named) and all(_is_offstage(story, decode(texts[-1])) for texts in texts_of.values())
+
+
+def _is_offstage(story: Story, events: list[Event]) -> bool:
+    """Whether these events concern NPCs alone, in ways that players do not see."""
+    return not any(public_events(events, {id for id in {event.who for event in events} if id and is_npc(story, id)}))
+
+
+def is_npc(story: Story, id: str) -> bool:
+    joined = joining(story, id)
+    return joined is None or joined.npc
 
 
 def public_state(state: State) -> State:
@@ -92,7 +103,8 @@ def public_events(events: Iterable[Event], npcs: set[str]) -> list[Event | None]
             return Glimpsed(who=event.who, what="hit", source=event.source, by=event.by)
         return Glimpsed(who=event.who, what="died") if isinstance(event, Died) else None
 
-    return list(map(public, events))
+    seen = list(map(public, events))
+    return seen if any(event and type(event) is not Rolled for event in seen) else [None] * len(seen)
 
 
 def public_passage(story: Story, passage: Passage) -> Passage | None:

@@ -31,6 +31,10 @@ PAGES_A_READ = 8
 END: Position = (inf,)
 
 
+def just_after(position: Position) -> Position:
+    return (*position, inf)
+
+
 def page_of(root: int) -> int:
     return (root + PAGE - 1) // PAGE
 
@@ -52,7 +56,7 @@ class Place(NamedTuple):
         return self.versions[-1].played if self.versions else "[]"
 
 
-class Played(NamedTuple):
+class PlayedPage(NamedTuple):
     """The standing events of one page, and the corrected versions that went into it."""
 
     page: int
@@ -130,7 +134,7 @@ class Story:
 
     # Folding
 
-    def played(self, pages: range, before: Position = END) -> Iterator[Played]:
+    def played(self, pages: range, before: Position = END) -> Iterator[PlayedPage]:
         """The standing events of each page, up to a position. This is the path that replay takes."""
         for start in tracked(pages[::PAGES_A_READ], "Replaying"):
             first = self.span(start)[0]
@@ -139,7 +143,7 @@ class Story:
             for at in range(first, last + 1, PAGE):
                 here = [version for version in corrected if at <= version.root < at + PAGE]
                 page = texts[at - first : at - first + PAGE]
-                yield Played(page_of(at), decode_page(_in_story_order(page[:], at, here, before)), here, page)
+                yield PlayedPage(page_of(at), decode_page(_in_story_order(page[:], at, here, before)), here, page)
 
     def snapshot(self, page: int) -> Snapshot[State]:
         """The latest good snapshot of the state at or before the end of a page."""
@@ -156,10 +160,10 @@ class Story:
         return start.value
 
     def state_before_page(self, page: int) -> State:
-        return self.fold_on(self.snapshot(page - 1), (self.span(page)[0] - 1, inf, inf))
+        return self.fold_on(self.snapshot(page - 1), just_after((self.span(page)[0] - 1, inf)))
 
     def state_after(self, position: Position) -> State:
-        return self.state_before((*position, inf))
+        return self.state_before(just_after(position))
 
     def state(self) -> State:
         return self.state_before(END)

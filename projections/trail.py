@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import inf
 from typing import NamedTuple
 
 from ledger.events.core import Died
@@ -11,6 +10,7 @@ from projections.character import Character
 from projections.journal import START, Journal, about
 from projections.passages import Passage
 from projections.state import State
+from projections.story import just_after
 from projections.versions import Position
 
 
@@ -49,35 +49,42 @@ def trail_of(journal: Journal, death: Death, start: Position | None = None) -> T
     span: list[Passage] = []
     for passage in journal.backwards(None, lambda place, _: bool(place.versions), start or START, fatal):
         before = passage.before.characters.get(id)
-        if before is None or before.dead:
+        if span and (before is None or before.dead):
             break
         span.append(passage)
-        if start is None and not any(before.shortfalls(passage.before.rules)):
+        if before is None or before.dead or (start is None and _is_ever_whole(passage, id)):
             break
     span.reverse()
     if start is None:
         first_harm = next((i for i, passage in enumerate(span) if _harms(passage, id)), len(span) - 1)
         span = span[first_harm:]
     chain = [passage for passage in span if _sheet(passage.before, id) != _sheet(passage.after, id)]
-    return Trail(death, span, chain, list(_while_dead(journal, id, (*fatal, inf))))
+    return Trail(death, span, chain, list(_while_dead(journal, id, just_after(fatal))))
+
+
+def _shortfalls(state: State, id: str) -> list[int] | None:
+    return state.characters[id].shortfalls(state.rules) if id in state.characters else None
+
+
+def _is_ever_whole(passage: Passage, id: str) -> bool:
+    """As it begins, or part way through, as in a long rest."""
+    states = [passage.before, *(step.before for step in passage.steps if step.event.who == id)]
+    return any(not any(_shortfalls(state, id) or ()) for state in states)
 
 
 def _harms(passage: Passage, id: str) -> bool:
     return any(
         now > was
-        for _, before, after in passage.steps
-        if before.characters[id] is not after.characters[id]
-        for was, now in zip(
-            before.characters[id].shortfalls(before.rules),
-            after.characters[id].shortfalls(before.rules),
-            strict=False,
-        )
+        for event, before, after in passage.steps
+        if event.who == id
+        for was, now in zip(_shortfalls(before, id) or (), _shortfalls(after, id) or (), strict=False)
     )
 
 
-def _sheet(state: State, id: str) -> Character:
+def _sheet(state: State, id: str) -> Character | None:
     """A character without what is only remembered of the scene and session."""
-    return replace(state.characters[id], hit_this_scene=False, consequences_this_scene=0, died_this_session=False)
+    who = state.characters.get(id)
+    return who and replace(who, hit_this_scene=False, consequences_this_scene=0, died_this_session=False)
 
 
 def _while_dead(journal: Journal, id: str, after: Position) -> Iterator[Passage]:

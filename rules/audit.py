@@ -14,15 +14,15 @@ from projections.journal import Journal
 from projections.passages import Passage
 from projections.progress import tracked
 from projections.state import State
-from projections.story import Story
 from projections.trail import Trail, deaths_in, trail_of
-from projections.versions import Version
+from projections.versions import Position, Version
 from rules import repertoire
+from rules.branching import Act, identity, narrowed
 from rules.corrections import dice_of
 from rules.dice import Key, keyed
 from rules.fields import PARTY, Kind
 from rules.game import game_of
-from rules.odds import Act, Fates, Odds, identity, narrowed
+from rules.odds import Fates, Odds, Verdict
 
 # Budgets, in units of roughly one die or one command decided.
 EXACT = 40_000
@@ -36,20 +36,31 @@ class Audit(NamedTuple):
     trail: Trail
     odds: Odds
     decisive: list[int]
+    unproven: list[int]
+    """Those of the decisive whose owed dice had too many outcomes to list, and were tried by sampling."""
     without: dict[int, Odds]
     """The chance of the same death, had each of these entries not been played."""
     saving: set[tuple[int, int]]
     """The place and step of each failed roll whose bare success would surely have saved them."""
 
 
-def audit_of_entry(story: Story, id: str, fatal: int) -> Audit:
-    journal = Journal(story)
-    for death in deaths_in(journal.passage(fatal), id):
-        return audit(trail_of(journal, death))
+def audit_of_entry(reader: Journal, id: str, fatal: int, start: Position | None = None) -> Audit:
+    """The odds need the whole story. What is given back names only entries that this reader may see."""
+    whole = Journal(reader.story)
+    for death in deaths_in(whole.passage(reader.passage(fatal).number), id):
+        found = _audit(trail_of(whole, death, start))
+        chain = [passage for passage in found.trail.chain if reader.seen(passage)]
+        seen = {passage.number for passage in chain}
+        return found._replace(
+            trail=found.trail._replace(chain=chain),
+            decisive=[place for place in found.decisive if place in seen],
+            unproven=[place for place in found.unproven if place in seen],
+            without={place: odds for place, odds in found.without.items() if place in seen},
+        )
     raise Refusal(f"They did not die in entry {fatal}.", "A correction may have saved them: see the graveyard.")
 
 
-def audit(trail: Trail) -> Audit:
+def _audit(trail: Trail) -> Audit:
     id = trail.death.who.id
     fates, acts, first_cast = Fates(id), *_bearing_on(id, trail.span)
     passages = {passage.number: passage for passage in trail.span}
@@ -63,20 +74,22 @@ def audit(trail: Trail) -> Audit:
     # A history that comes back to what really happened ends as that did.
     doomed = {act.place: identity(state_before(i)) for i, act in enumerate(acts[:-1], 1)}
 
-    def survives(i: int, instead: Sequence[Act]) -> bool:
-        return fates.surely_lives(state_before(i), [*instead, *as_fell[i + 1 :]], SURE + 10 * len(acts), doomed)
+    def survives(i: int, instead: Sequence[Act]) -> Verdict:
+        return fates.verdict(state_before(i), [*instead, *as_fell[i + 1 :]], SURE + 10 * len(acts), doomed)
 
     steps = [i for i, act in enumerate(acts) if act.place in chain]
-    decisive = [acts[i].place for i in tracked(steps, "Trying each step") if survives(i, [])]
+    verdicts = {acts[i].place: survives(i, []) for i in tracked(steps, "Trying each step")}
+    decisive = [place for place, verdict in verdicts.items() if verdict != "can die"]
+    unproven = [place for place, verdict in verdicts.items() if verdict == "lived in every trial"]
     saving = {
         (acts[i].place, step)
         for i in steps[-STEPS_WEIGHED:]
         for step, key, die in _near_misses(passages[acts[i].place], id)[-STEPS_WEIGHED:]
-        if survives(i, [as_fell[i]._replace(kept={**as_fell[i].kept, key: die})])
+        if survives(i, [as_fell[i]._replace(kept={**as_fell[i].kept, key: die})]) == "lives"
     }
     weighed = [acts[i].place for i in steps[-STEPS_WEIGHED:]]
     odds = _odds(fates, start, acts, weighed)
-    return Audit(trail, odds[None], decisive, {place: odds[place] for place in weighed}, saving)
+    return Audit(trail, odds[None], decisive, unproven, {place: odds[place] for place in weighed}, saving)
 
 
 def _odds(fates: Fates, start: State, acts: Sequence[Act], weighed: list[int]) -> dict[int | None, Odds]:
@@ -106,7 +119,7 @@ def _near_misses(passage: Passage, id: str) -> list[tuple[int, Key, Rolled]]:
         key = next(keys)
         if isinstance(test, Tested) and test.who == id and not test.success:
             face = die.face + test.target - test.total
-            if face != die.face and face in notation.faces_of(die.sides):
+            if test.spare < 0 and face in notation.faces_of(die.sides):
                 found.append((step, key, die.model_copy(update={"face": face})))
     return found
 
@@ -128,8 +141,9 @@ def _bearing_on(id: str, span: Sequence[Passage]) -> tuple[list[Act], frozenset[
         is_for_all = not subjects or PARTY in subjects or any(isinstance(event, TimePassed) for event in events)
         if is_for_all or subjects & cast:
             acts.append(Act(passage.number, command, cast))
+            # Any one of a group may be why it lapsed, so then they all count.
             sources = [who for id in command.named(Kind.SOURCE) if (who := passage.before.characters.get(id))]
-            cast |= command.named(Kind.NAME) | (command.named(Kind.NAMES) - subjects)
+            cast |= command.named(Kind.NAME) | (command.named(Kind.NAMES) - (subjects if version.stands else set()))
             cast |= {who.id for who in sources if game_of(who).sways(who)}
             cast = cast.union(*(who.awaits() for id, who in passage.before.characters.items() if id in cast))
             if PARTY in cast:

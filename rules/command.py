@@ -6,8 +6,11 @@ Corrections decide them again years later, so tags and field names are part of t
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
+from pydantic import ValidationError
+
 from ledger.games import listing
 from ledger.refusal import Refusal
+from ledger.wording import quoted, source_in_words
 from projections.character import Character
 from projections.state import State
 from projections.story import Story
@@ -87,6 +90,19 @@ class Each(Command):
     def suits(self, who: Character) -> bool:
         return "." not in self.tag or type(self) in game_of(who).commands
 
+    def in_the_game_of(self, who: Character) -> "Each":
+        """A correction may put someone of another game under this command. Plain words mean the same there."""
+        theirs = game_of(who).command(self.verb())
+        if theirs is None or not issubclass(theirs, Each):
+            raise of_another_game(who, self.verb())
+        try:
+            return theirs.model_validate(self.model_dump(exclude_defaults=True))
+        except ValidationError:
+            raise Moot(
+                f"{who.name} plays {listing(who.game).title}, where `{self.verb()}` takes other words.",
+                f"See `wyrdlog {self.verb()} --help`.",
+            ) from None
+
     def decide(self, turn: Turn) -> None:
         for_each(turn, self.who, [self])
 
@@ -99,9 +115,7 @@ def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None
     for who in company(turn, names, takes_the_dead):
         command = next((command for command in commands if command.suits(who)), None)
         try:
-            if command is None:
-                raise of_another_game(who, commands[0].verb())
-            command.each(turn, who)
+            (command or commands[0].in_the_game_of(who)).each(turn, who)
             done = True
         except Moot as moot:
             refusals.append(moot)
@@ -143,15 +157,6 @@ def of_another_game(who: Character, what: str) -> Moot:
     )
 
 
-def quoted(word: str) -> str:
-    """A word as it must be typed."""
-    if word and all(letter.isalnum() or letter in "-+_.,/=:%@" for letter in word):
-        return word
-    if any(letter in word for letter in '"\\$`!'):
-        return "'" + word.replace("'", "'\"'\"'") + "'"
-    return f'"{word}"'
-
-
 def source_fields(source: Ref | None) -> dict[str, Any]:
     """A source, as the fields of a `Harmed` event."""
     return {"source": source.name, "by": source.id} if source else {}
@@ -160,13 +165,6 @@ def source_fields(source: Ref | None) -> dict[str, Any]:
 def hit_from(source: Ref | None) -> str:
     """A hit, as a cause of death."""
     return f"a hit from {source_in_words(*source)}" if source else "a hit"
-
-
-def source_in_words(id: str, text: str) -> str:
-    """`Wolf` for a character; `the wolf` or `"Grendel"` for free text, so that a reader can tell which."""
-    if id or text.split()[0] in ("a", "an", "the", "his", "her", "their"):
-        return text
-    return f"the {text}" if text[0].islower() else f'"{text}"'
 
 
 def decide(command: Command, state: State, dice: Dice, place: int, at_table: bool = False) -> Turn:

@@ -16,7 +16,8 @@ from ledger.entry import Entry
 from ledger.events import Event
 from ledger.events.codec import decode_page, encode
 from ledger.events.core import Rolled
-from ledger.refusal import Refusal, Unreadable, entries_listed
+from ledger.refusal import Refusal, Unreadable
+from ledger.wording import entries_listed
 from projections.fold import fold
 from projections.progress import tracked
 from projections.state import State

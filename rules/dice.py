@@ -1,5 +1,6 @@
 """Where faces come from: the table's hands, the program, or the record."""
 
+import re
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from random import SystemRandom
@@ -8,7 +9,8 @@ from typing import NamedTuple
 from ledger import notation
 from ledger.events import Event
 from ledger.events.core import Rolled
-from ledger.refusal import Refusal, counted, listed
+from ledger.refusal import Refusal
+from ledger.wording import counted, listed
 from projections.state import State
 
 AMOUNT = "amount"
@@ -35,9 +37,12 @@ class Call(NamedTuple):
         return self.key[2]
 
     def __str__(self) -> str:
-        purpose = self.key[1].split()[0].replace("-", " ")
         whose = f"{self.name}'s" if self.name else "the"
-        return f"{notation.die_name(self.sides)} for {whose} {purpose}"
+        return f"{notation.die_name(self.sides)} for {whose} {purpose_in_words(self.key[1])}"
+
+
+def purpose_in_words(purpose: str) -> str:
+    return "roll" if purpose == AMOUNT else purpose.split()[0].replace("-", " ")
 
 
 class Face(NamedTuple):
@@ -135,13 +140,19 @@ class Cup(Dice):
 
     def refuse_leftovers(self) -> None:
         if self.typed:
-            wanted = f"only {counted(len(self._given), 'die', 'dice')}" if self._given else "no dice"
+            purposes = listed(dict.fromkeys(purpose_in_words(key[1]) for _, key in self._given))
+            wanted = f"only {counted(len(self._given), 'die', 'dice')} (for the {purposes})" if purposes else "no dice"
             raise DiceRefusal(
-                f"{'The correction is owed' if self.late else 'That calls for'} {wanted}, "
-                f"which leaves {listed(self.typed)} over.",
+                f"{'The correction is owed' if self.late else 'As they fell, that calls for'} {wanted}, "
+                f"so nothing needs the {listed(self.typed)}.",
                 "Take the extra faces out of --dice."
                 + " To change a die that was rolled, use `amend N --die K=FACE`." * self.late,
             )
+
+
+def split_faces(text: str) -> list[str]:
+    """`14,3`, `14 3`, or Fate's `++-0`."""
+    return list(text) if re.fullmatch("[-+0]{4}", text) else text.replace(",", " ").split()
 
 
 def checked_face(text: str, sides: int, what: str) -> int:

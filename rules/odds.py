@@ -1,192 +1,21 @@
-"""Odds, from the same `decide` that plays the game, given dice that branch.
+"""The chance of a death: exact, with equal states merged, or past a budget sampled with a fixed seed."""
 
-A die branches once for each way that its rule can read it, and equal states merge. A long
-command marks checkpoints, which make its paths a graph; loops in that graph (a dying character
-who keeps holding on) are solved exactly. Past a budget, it is sampled with a fixed seed.
-"""
-
-from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ledger import notation
-from ledger.events.core import Rolled
-from ledger.refusal import Refusal
 from projections.state import State
-from rules.command import Command, decide
-from rules.dice import Call, Dice, Face, Key, Reading
+from rules.branching import Act, Branching, Budget, OverBudget, identity
+from rules.dice import Call, Dice, Face, Reading, Recorded
 
-Chances = dict[Hashable, Fraction]
-START = "start"
 FEWEST_TRIALS, MOST_TRIALS = 100, 4_000
 WEIGHED_EVERY = 3
+TRIALS_OF_A_VERDICT = 300
 
-
-class OverBudget(Exception):
-    pass
-
-
-class Budget:
-    """Counts work and not time, so that the same audit always gives the same figures."""
-
-    def __init__(self, units: int) -> None:
-        self.left = units
-
-    def spend(self, units: int = 1) -> None:
-        self.left -= units
-        if self.left < 0:
-            raise OverBudget
-
-
-class Act(NamedTuple):
-    """One command of a what-if."""
-
-    place: int
-    command: Command
-    cast: frozenset[str]
-    """Those who still matter after it. The rest are dropped, so that more states merge."""
-    kept: Mapping[Key, Rolled] = {}
-    """Dice that fall as they did. All others are rolled afresh."""
-
-    def play(self, state: State, dice: Dice) -> State:
-        try:
-            after = decide(self.command, state, dice, self.place).state
-        except Refusal:  # in this history it would have lapsed
-            after = state.fork()
-        return narrowed(after, self.cast)
-
-
-def narrowed(state: State, cast: frozenset[str]) -> State:
-    state.characters = {id: who for id, who in state.characters.items() if id in cast}
-    return state
-
-
-def identity(state: State) -> Hashable:
-    return state.setting(), tuple([who.frozen() for who in state.characters.values()])
-
-
-# Every outcome
-
-
-class _Merged(Exception):
-    """This path has reached a checkpoint that another has already explored."""
-
-
-class _Path(NamedTuple):
-    choices: tuple[int, ...]
-    node: Hashable
-    chance: Fraction
-    """Of getting from that node to here."""
-
-
-class _Branching(Dice):
-    """Plays a command once for each path, following given choices and noting those not yet taken."""
-
-    def __init__(self, act: Act, budget: Budget) -> None:
-        self.act, self.budget = act, budget
-        self.graph: dict[Hashable, Chances] = {START: {}}
-        self.untried = [_Path((), START, Fraction(1))]
-
-    def explore(self, state: State) -> list[tuple[State, Fraction]]:
-        ends: dict[Hashable, State] = {}
-        while self.untried:
-            self.path, self.made = self.untried.pop(), 0
-            self.budget.spend(2 + len(state.characters))
-            try:
-                end = self.act.play(state, self)
-            except _Merged:
-                continue
-            ends[key := identity(end)] = end
-            self.arrive(key)
-        return [(ends[key], chance) for key, chance in _absorbed(self.graph).items()]
-
-    def choose(self, options: Sequence[tuple[int, Fraction]]) -> int:
-        self.budget.spend()
-        choices, node, chance = self.path
-        if self.made == len(choices):
-            self.untried += [_Path((*choices, i), node, chance * options[i][1]) for i in range(1, len(options))]
-            self.path = _Path((*choices, 0), node, chance * options[0][1])
-        self.made += 1
-        return options[self.path.choices[self.made - 1]][0]
-
-    def arrive(self, node: Hashable) -> None:
-        edges = self.graph[self.path.node]
-        edges[node] = edges.get(node, 0) + self.path.chance
-
-    def face(self, call: Call, reading: Reading | None = None) -> Face:
-        if die := self.act.kept.get(call.key):
-            return Face(die.face)
-        faces, alike = notation.faces_of(call.sides), defaultdict(list)
-        self.budget.spend(len(faces) // 50)
-        for face in faces:
-            alike[reading(face) if reading else face].append(face)
-        return Face(self.choose([(group[0], Fraction(len(group), len(faces))) for group in alike.values()]))
-
-    def total(self, text: str, draw: notation.Draw) -> int:
-        ways = None if self.act.kept else _ways_to_total(notation.parse(text), self.budget)
-        if ways is None:
-            return super().total(text, draw)
-        return self.choose([(total, Fraction(count, ways.total())) for total, count in ways.items()])
-
-    def checkpoint(self, state: State, progress: Hashable, drawn: Mapping[Hashable, int]) -> None:
-        self.budget.spend()
-        if self.made < len(self.path.choices):
-            return  # still on the way to where this path branches off
-        used = tuple(key[3] < drawn.get(key[:3], 0) for key in self.act.kept)
-        self.arrive(node := (identity(state), progress, used))
-        if node in self.graph:
-            raise _Merged
-        self.graph[node] = {}
-        self.path = _Path(self.path.choices, node, Fraction(1))
-
-
-def _ways_to_total(expression: notation.Expression, budget: Budget) -> Counter[int] | None:
-    """How many ways each total can come, or None where dice are kept, rerolled or exploded."""
-    if isinstance(expression, int):
-        return Counter([expression])
-    combine: Callable[[list[int]], int]
-    if isinstance(expression, notation.Term):
-        die = Counter(notation.faces_of(expression.sides)) if expression.is_plain else None
-        combine, found = sum, [Counter([0]), *[die] * expression.dice]
-    else:
-        combine, found = expression.combine, [_ways_to_total(part, budget) for part in expression.parts]
-    parts = [part for part in found if part]
-    if len(parts) < len(found):
-        return None
-    ways = parts[0]
-    for part in parts[1:]:
-        budget.spend(len(ways) * len(part) // 50)
-        combined: Counter[int] = Counter()
-        for a, a_ways in ways.items():
-            for b, b_ways in part.items():
-                combined[combine([a, b])] += a_ways * b_ways
-        ways = combined
-    return ways
-
-
-def _absorbed(graph: dict[Hashable, Chances]) -> Chances:
-    """The chance of each ending, found by taking the nodes out one at a time."""
-    sources: dict[Hashable, set[Hashable]] = defaultdict(set)
-    for node, edges in graph.items():
-        for target in edges:
-            sources[target].add(node)
-    while reached := [node for node in graph[START] if node in graph]:
-        node = min(reached, key=lambda node: len(sources[node]))
-        edges = graph.pop(node)
-        leaves = 1 - edges.pop(node, 0)  # a loop only delays what comes after it
-        for source in sources.pop(node) - {node}:
-            share = graph[source].pop(node) / leaves
-            for target, chance in edges.items():
-                graph[source][target] = graph[source].get(target, 0) + share * chance
-                sources[target].add(source)
-        for target in edges:
-            sources[target].discard(node)
-    return graph[START]
-
-
-# One outcome at a time
+Verdict = Literal["lives", "can die", "lived in every trial"]
 
 
 class _Sampling(Dice):
@@ -197,7 +26,7 @@ class _Sampling(Dice):
     def play(self, state: State, acts: Sequence[Act]) -> Iterator[State]:
         for act in acts:
             self.work += 2
-            yield (state := act.play(state, self))
+            yield (state := act.play(state, Recorded(act.kept, self) if act.kept else self))
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:
         self.work += 1
@@ -205,9 +34,6 @@ class _Sampling(Dice):
 
     def checkpoint(self, state: State, progress: Hashable, drawn: Mapping[Hashable, int]) -> None:
         self.work += 1
-
-
-# The chance of a death
 
 
 class Odds(NamedTuple):
@@ -233,13 +59,22 @@ class Fates:
         except OverBudget:
             return None
 
-    def surely_lives(self, state: State, acts: Sequence[Act], units: int, doomed: Mapping[int, Hashable]) -> bool:
+    def verdict(self, state: State, acts: Sequence[Act], units: int, doomed: Mapping[int, Hashable]) -> Verdict:
         """`doomed` gives, for a place, a state after it from which the rest of these acts can kill them."""
         try:
             outcomes = zip(acts, self.unfold(state, acts, Budget(units)), strict=True)
-            return not any(died or doomed.get(act.place) in worlds for act, (died, worlds) in outcomes)
+            return (
+                "can die"
+                if any(died or doomed.get(act.place) in worlds for act, (died, worlds) in outcomes)
+                else "lives"
+            )
         except OverBudget:
-            return False
+            dice = _Sampling()
+            for _ in range(TRIALS_OF_A_VERDICT):
+                for act, world in zip(acts, dice.play(state, acts), strict=True):
+                    if self.is_dead(world) or identity(world) == doomed.get(act.place):
+                        return "can die"
+            return "lived in every trial"
 
     def unfold(
         self, state: State, acts: Sequence[Act], budget: Budget
@@ -259,7 +94,7 @@ class Fates:
     def outcomes(self, act: Act, key: Hashable, world: State, budget: Budget) -> list[tuple[Hashable, State, Fraction]]:
         question = (act.place, tuple((key, die.face) for key, die in act.kept.items()), key)
         if question not in self._outcomes:
-            ends = _Branching(act, budget).explore(world)
+            ends = Branching(act, budget).explore(world)
             self._outcomes[question] = [(identity(end), end, chance) for end, chance in ends]
         budget.spend(len(self._outcomes[question]) // 4)
         return self._outcomes[question]
@@ -278,7 +113,9 @@ class Fates:
                     deaths[act.place] += any(map(self.is_dead, dice.play(world, acts[i + 1 :])))
                     reached += 1
                 if self.is_dead(world := next(dice.play(world, [act]))):
-                    deaths.update([None, *skipped[reached:] * is_weighing])
+                    deaths[None] += 1
+                    if is_weighing:  # leaving out a later step would have come too late
+                        deaths.update(skipped[reached:])
                     break
             trials += 1
         weighed = -(-trials // WEIGHED_EVERY)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from ledger import notation
 from ledger.events.codec import decode
 from ledger.events.core import Rolled
-from ledger.refusal import Refusal, counted
+from ledger.refusal import Refusal
+from ledger.store import ROWS_A_READ
+from ledger.wording import counted
 from projections import versions
 from projections.moments import version_at
 from projections.story import Story
@@ -14,7 +16,7 @@ from projections.versions import Version
 from rules import repertoire
 from rules.command import Command
 from rules.common.house import Init
-from rules.common.record import Dispute, Imported, Uphold
+from rules.common.record import Dispute, Imported, ImportRoll, Uphold
 from rules.dice import Cup, Key, checked_face, keyed
 from rules.undo import entries_of
 
@@ -59,7 +61,21 @@ def reinstate(story: Story, number: int) -> list[Ruling]:
         )
     if version.stands:
         raise Refusal(f"Entry {number} already stands.", f"`wyrdlog undo {number}` strikes it.")
-    return [Ruling(part, repertoire.load(part.verb, part.command)) for part in _parts(story, version) if part.is_out]
+    parts = [part for part in _parts(story, version) if part.is_out]
+    _refuse_if_imported_again(story, [part.place for part in parts if part.verb == ImportRoll.tag])
+    return [Ruling(part, repertoire.load(part.verb, part.command)) for part in parts]
+
+
+def _refuse_if_imported_again(story: Story, rolls: list[int]) -> None:
+    store = story.store
+    for start in range(0, len(rolls), ROWS_A_READ):
+        twins = store.keyed([entry.key for entry in store.chosen(rolls[start : start + ROWS_A_READ])])
+        for place, known in versions.of_places(store, (number for _, number in twins), story.head).items():
+            if known and known[-1].stands:
+                raise Refusal(
+                    f"That has been imported again since, as entry {place}.",
+                    "Import the file once more for any rolls that are still missing.",
+                )
 
 
 def _parts(story: Story, version: Version) -> list[Version]:
@@ -71,6 +87,10 @@ def _parts(story: Story, version: Version) -> list[Version]:
 def amend(version: Version, command: Command, faces: Cup | None, misread: Mapping[int, str]) -> Ruling:
     """`misread` gives new faces by the number that `log` shows for each die."""
     _refuse_unless_play(repertoire.load(version.verb, version.command), command)
+    if misread and version.is_out:
+        raise Refusal(
+            f"Entry {version.place} is {version.standing}.", f"Bring it back first: `wyrdlog redo {version.place}`."
+        )
     dice, corrected = list(keyed(decode(version.events)).items()), {}
     for number, text in misread.items():
         if not 1 <= number <= len(dice):
@@ -87,7 +107,10 @@ def amend(version: Version, command: Command, faces: Cup | None, misread: Mappin
 def insert(story: Story, before: Version, command: Command, faces: Cup | None) -> Ruling:
     _refuse_unless_play(command)
     number = story.head + 1
-    return Ruling(Version((*before.path, number), number, number, 0, "undone", "", "", "", "[]", 0), command, faces)
+    blank = Version(
+        (*before.path, number), number, number, 0, "undone", reason="", verb="", command="", events="[]", rules=0
+    )
+    return Ruling(blank, command, faces)
 
 
 def _refuse_unless_play(*commands: Command) -> None:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ledger.backends import File
 from ledger.database import Database
-from ledger.refusal import Refusal, listed
+from ledger.refusal import Refusal
 from ledger.store import Store
+from ledger.wording import listed
 from projections.names import pick, plain
 
 DEFAULT_FILE = "campaign.wyrd"

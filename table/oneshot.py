@@ -47,7 +47,7 @@ class Verb(click.Command):
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         from click.shell_completion import CompletionItem
 
-        from rules.command import quoted
+        from ledger.wording import quoted
         from table.words.completion import FILES, complete
 
         # zsh and fish quote what they insert. bash does not, and a name may hold spaces or $(...).

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ledger.refusal import Refusal
 from rules.command import Choice
-from rules.dice import DiceRefusal, DieWanted
+from rules.dice import DiceRefusal, DieWanted, split_faces
 from table.reply import Reply
 from table.text import Line
 
@@ -32,9 +32,10 @@ def asking(table: "Table", attempt: Callable[[list[str]], Reply]) -> Reply:
 
 def _roll(ask: "Ask", wanted: DieWanted) -> None:
     lines = [Line(wanted.cause, "warn")] * wanted.cup.late
-    while face := ask(f"Roll a {wanted.call} (Enter rolls it for you):", lines):
+    while faces := split_faces(ask(f"Roll a {wanted.call} (Enter rolls it for you):", lines)):
         try:
-            return wanted.cup.answer(wanted.call, face)
+            wanted.cup.answer(wanted.call, faces[0])
+            return wanted.cup.typed.extend(faces[1:])  # a handful, thrown together
         except DiceRefusal as refusal:
             lines = [Line(f"{refusal.cause} {refusal.hint}", "harm")]
     return wanted.cup.roll(wanted.call)

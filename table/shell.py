@@ -16,7 +16,7 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.styles import Style
 
 from ledger.refusal import Refusal
-from rules.command import quoted
+from ledger.wording import quoted
 from table import pipe, progress_bar, terminal
 from table.games import look_of
 from table.table import Table
@@ -125,9 +125,9 @@ def status_bar(table: Table) -> StyleAndTextTuples:
     for who in state.characters.values():
         due += [f"{who.name}: {what}" for what in look_of(who).due(who)]
         if not who.npc:
-            gauge = next(iter(who.gauges(state.rules)), None)
-            level = f" {gauge.left}/{gauge.full}" if gauge and not who.dead else ""
-            tone = "faint" if who.dead else sheets.tone_of(gauge) if gauge else ""
+            gauge = sheets.main_gauge(who, state)
+            level = f" {gauge.left}/{gauge.full}" if gauge else ""
+            tone = sheets.standing_tone(who, gauge)
             bar.append((f"class:{tone}", inert(f"{who.name}{level}{f' {who.status}' * (who.status != 'alive')}  ")))
     return [*bar, ("", "\n"), ("class:warn", inert("; ".join(due))) if due else ("class:faint", sheets.when(state))]
 

@@ -40,7 +40,7 @@ roll {d20|4dF|2d6!} {|--for Mira|--secret}
 note something {|--for Bo|--secret}
 kill {ANY} --cause misadventure
 give {ANY} {rope|lantern --count 2|pavise --shield tower|mail --worn --armour 2|anvil --slots 6}
-drop {ANY} {ITEM}
+give party rope; drop {ANY} {ITEM}; drop party rope
 give Ann mail --worn --armour 2; wear Ann mail --off
 give Mira pavise --shield tower; hit Mira 1 --absorb; repair Mira pavise
 aspect {ANY} {Proud|Lucky --high-concept|Wary --replaces Brave}

@@ -16,6 +16,8 @@ class Event(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     tag: ClassVar[str]
+    harms: ClassVar[bool] = False
+    """If a correction makes it lapse, the GM is warned."""
     who: str = ""
     """The id of the character whom it concerns, if any."""
 
@@ -34,6 +36,7 @@ class Event(BaseModel):
 class Harmed(Event):
     """Any game's harm, as audits and statistics see it."""
 
+    harms = True
     damage: int
     """What got through, before any track ran out."""
     source: str = ""
@@ -47,6 +50,11 @@ class Tested(Event):
     total: int
     target: int
     success: bool
+
+    @property
+    def spare(self) -> int:
+        """How far past the target it was. Less than 0 is short of it, though a natural roll may overrule either."""
+        return self.total - self.target
 
 
 class Concealable(Event):

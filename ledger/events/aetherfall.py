@@ -15,6 +15,10 @@ class D100Tested(Tested):
     penalty: int = 0
     by: str = ""
 
+    @property
+    def spare(self) -> int:
+        return self.target - self.total
+
     def veiled(self) -> Self:
         return self.model_copy(update={"penalty": 0}) if self.by else self
 

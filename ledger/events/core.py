@@ -168,6 +168,7 @@ class StatusDeclared(Event):
 
 class Died(Event):
     tag = "died"
+    harms = True
     cause: str
 
 
@@ -214,6 +215,7 @@ class AspectGained(Event):
 
 class ConsequenceTaken(Event):
     tag = "consequence-taken"
+    harms = True
     consequence: str
     severity: Severity
     text: str

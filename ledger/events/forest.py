@@ -94,6 +94,7 @@ class ConditionGained(Event):
     """One that is already held takes these terms in place of its own."""
 
     tag = "forest.condition-gained"
+    harms = True
     condition: str
     seconds: int | None = None
     source: str = ""
@@ -148,6 +149,7 @@ class AttributeRegained(Event):
 
 class FatigueMarked(Event):
     tag = "forest.fatigue-marked"
+    harms = True
     markers: int
 
 

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from ledger.events.aetherfall import D100Tested
+from ledger.wording import quoted
 from projections.aetherfall import Sheet
 from projections.character import Character
-from rules.command import Each, Moot, quoted
+from rules.command import Each, Moot
 from rules.fields import Natural, Option, Word
 from rules.turn import Turn
 

@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from ledger.events.core import AspectGained, ConsequenceTaken, RecoveryStarted, Severity, Treated
-from ledger.refusal import Refusal, listed
+from ledger.refusal import Refusal
+from ledger.wording import listed, quoted
 from projections.character import Character
 from projections.names import pick_text, plain
-from rules.command import Each, Moot, alive, quoted
+from rules.command import Each, Moot, alive
 from rules.fields import Bonus, Kind, Option, Text, Word
 from rules.game import game_of
 from rules.turn import Turn

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from ledger.events.core import ItemDropped, ItemGained, ItemWorn, Shield
 from ledger.refusal import Refusal
+from ledger.wording import quoted
 from projections.character import SHIELDS, Character, Item
 from projections.names import plain
-from rules.command import Each, Moot, quoted
+from rules.command import Each, Moot
 from rules.fields import Kind, Natural, Option, Positive, Ref, Word
 from rules.turn import Turn
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from ledger.events.core import Adjusted
 from ledger.games import listing
-from ledger.refusal import Refusal, listed
+from ledger.refusal import Refusal
+from ledger.wording import listed
 from projections.character import Character
 from projections.names import suggestion
 from rules.fields import LARGEST_NUMBER, Setting
@@ -22,7 +23,8 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
         name = SPELLINGS[name] if SPELLINGS.get(name) in held and name not in held else name.replace("-", "_")
         found = re.fullmatch(r"([+-]?[0-9]{1,7})(?:/([0-9]{1,7}))?", text)
         if not found or (found[2] and operator != "="):
-            raise Refusal(f"'{text}' is not a value for {name}.", f"Write {name}=3, or 3/10 with a maximum.")
+            or_both = f", or {name}=3/10 with its maximum" * (f"max_{name}" in held)
+            raise Refusal(f"'{text}' is not a value for {name}.", f"Write a number: {name}=3{or_both}.")
         values = {name: int(found[1])} | ({f"max_{name}": int(found[2])} if found[2] else {})
         for field, value in values.items():
             if field not in held and (operator != "=" or not game_of(who).takes_new_number(who, field)):
@@ -47,8 +49,9 @@ def keep_in_bounds(turn: Turn, who: Character, given: Mapping[str, int]) -> None
         if field not in given and value > most:
             turn.emit(Adjusted(who=who.id, field=field, value=most))
             continue
-        can_grow = value > most and f"max_{field}" in numbers
-        raise Refusal(
-            f"{who.name}'s {field} must be from {least:,} to {most:,}, not {value:,}.",
-            f"To raise the maximum too, write {field}={value}/{value}." if can_grow else "Give one in that range.",
-        )
+        hint = "Give one in that range."
+        if value > most and f"max_{field}" in numbers:
+            hint = f"To raise the maximum too, write {field}={value}/{value}."
+        elif field.startswith("max_") and value < least:
+            hint = f"For one that is empty, give its maximum too: {field.removeprefix('max_')}=0/10."
+        raise Refusal(f"{who.name}'s {field} must be from {least:,} to {most:,}, not {value:,}.", hint)

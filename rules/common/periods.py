@@ -32,6 +32,8 @@ def consequences(turn: Turn) -> Iterator[tuple[Character, str, Consequence]]:
 
 def begin(turn: Turn, period: Period, title: str = "") -> None:
     """A recovery needs one whole period: the first that begins after it starts."""
+    if plain(title) in ("start", "end"):
+        raise Refusal(f"A {period} ends when the next begins.", f"Write `wyrdlog {period}`, with a title if you like.")
     turn.emit(core.PeriodBegan(period=period, title=title))
     for who, id, held in consequences(turn):
         if held.severity == RECOVERS_OVER[period] and held.recovering and not held.timed:

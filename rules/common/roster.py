@@ -7,9 +7,10 @@ from pydantic import Field
 
 from ledger.events.core import Adjusted, Died, Joined, PlayerChanged, Renamed, Retired, StatusDeclared
 from ledger.refusal import Refusal
+from ledger.wording import quoted
 from projections.character import Character, sheet_type
 from projections.names import pick_text, plain
-from rules.command import Command, Each, quoted
+from rules.command import Command, Each
 from rules.common.house import GAME_NAMES
 from rules.common.numbers import keep_in_bounds, read_numbers
 from rules.fields import PARTY, Kind, Option, Positive, Setting, Word

@@ -9,7 +9,8 @@ from typing import Annotated, Self
 
 from ledger.duration import ROUND, Duration
 from ledger.events.core import CountsPassed, TimePassed, TimersRan
-from ledger.refusal import Refusal, listed
+from ledger.refusal import Refusal
+from ledger.wording import listed
 from projections.character import Character
 from rules.command import Command, members
 from rules.fields import PARTY, Kind, Option, Through, Word
@@ -17,7 +18,7 @@ from rules.game import Passing, game_of
 from rules.turn import Turn
 
 SaveBonus = Annotated[int, Option("Added to each Forest save that falls due.", "N")]
-RESTS = {"short": Duration(4, "hour"), "full": Duration(8, "hour")}
+RESTS = {"short": Duration(4, "hour"), "full": Duration(8, "hour"), "long": Duration(8, "hour")}
 
 
 class TimeStopped(Exception):
@@ -102,17 +103,19 @@ def pass_time(
         for who in turn.living()
         if who.timers or who.id in (resting or ())
     }
+    timed = {id for id in stretches if turn.state.characters[id].timers}
     visited = dict.fromkeys(stretches, 0)
     due = {id: _next_moment(turn.state.characters[id], stretch, 0) for id, stretch in stretches.items()}
     while due := {id: moment for id, moment in due.items() if moment}:
         now, alarms = min(due.values()), []
         for id in [id for id, moment in due.items() if moment == now]:
             who = turn.sheet(id)
-            perils = game_of(who).perils(who) or set()
-            _visit(turn, who, stretches[id], visited[id], now)
+            if id in timed:  # even once the last timer has gone, this says when the rest brought what follows
+                turn.emit(TimersRan(who=id, seconds=now - visited[id]))
+            perils = _visit(turn, who, stretches[id], visited[id], now)
             visited[id], due[id] = now, _next_moment(who, stretches[id], now)
-            if not who.npc:
-                alarms += [f"{who.name} is {peril}" for peril in (game_of(who).perils(who) or set()) - perils]
+            if perils and not who.npc:
+                alarms += [f"{who.name} is {peril}" for peril in (["dead"] if who.dead else perils)]
         if alarms and is_watched and stops and now < passing.seconds:
             raise TimeStopped(now, listed(sorted(alarms)))
         turn.checkpoint(tuple((id, visited[id]) for id in due if due[id]))
@@ -131,12 +134,12 @@ def _next_moment(who: Character, passing: Passing, now: int) -> int:
     return min(*moments, passing.seconds) if moments else 0
 
 
-def _visit(turn: Turn, who: Character, passing: Passing, since: int, now: int) -> None:
+def _visit(turn: Turn, who: Character, passing: Passing, since: int, now: int) -> set[str]:
+    """Gives the perils that they have newly fallen into."""
     game = game_of(who)
-    if who.timers:
-        turn.emit(TimersRan(who=who.id, seconds=now - since))
     if passing.rester:  # a rest that is complete at this moment comes before what falls due at it
         game.rest(turn, who, passing, since, now)
+    perils = game.perils(who) or set()
     by_the_round = game.by_the_round if passing.combat else ()
     game.falls_due(
         turn,
@@ -144,6 +147,7 @@ def _visit(turn: Turn, who: Character, passing: Passing, since: int, now: int) -
         [timer for timer, left in who.timers.items() if left <= 0 or timer in by_the_round],
         passing,
     )
+    return (game.perils(who) or set()) - perils
 
 
 def pass_counts(turn: Turn, counts: int | None) -> None:

@@ -4,13 +4,28 @@ from typing import Annotated
 
 from ledger.events import fate
 from ledger.refusal import Refusal
+from ledger.wording import quoted
 from projections.fate import Sheet
-from rules.command import Each, quoted
+from rules.command import Each
 from rules.fate.stress import refuse_if_out
 from rules.fields import Bonus, Kind, Option, Word
 from rules.turn import Turn
 
 INVOKE_BONUS = 2
+_RUNGS = (
+    "terrible",
+    "poor",
+    "mediocre",
+    "average",
+    "fair",
+    "good",
+    "great",
+    "superb",
+    "fantastic",
+    "epic",
+    "legendary",
+)
+LADDER = {rung: value for value, rung in enumerate(_RUNGS, start=-2)}
 
 AnyAspect = Annotated[str, Word("ASPECT", Kind.PROSE)]
 
@@ -37,7 +52,7 @@ class Check(Each):
     rolls = True
     answers = True
     bonus: Bonus = 0
-    vs: Annotated[int, Option("The opposition.", "N")] = 0
+    vs: Annotated[int, Option("The opposition: a number, or a rung such as good.", "N", words=LADDER)] = 0
 
     def each(self, turn: Turn, who: Sheet) -> None:
         check(turn, who, turn.total(who, "check", "4dF"), self.bonus, self.vs)

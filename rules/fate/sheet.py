@@ -5,7 +5,7 @@ from projections.fate import Sheet
 from rules.turn import Turn
 
 STARTING_REFRESH = 3
-LADDER = (-4, 20)
+SKILL = (-4, 20)
 
 
 def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
@@ -13,4 +13,4 @@ def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
 
 
 def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
-    return {"physique": LADDER, "will": LADDER}
+    return {"physique": SKILL, "will": SKILL}

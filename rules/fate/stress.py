@@ -6,7 +6,8 @@ from typing import Annotated
 from ledger.events import fate
 from ledger.events.core import Severity
 from ledger.events.fate import Track
-from ledger.refusal import Refusal, counted, listed
+from ledger.refusal import Refusal
+from ledger.wording import counted, listed
 from projections.fate import TRACKS, Sheet
 from rules.command import Choice, Each, Moot, company, source_fields
 from rules.common import consequences

@@ -5,8 +5,9 @@ from typing import Annotated
 from ledger.events import forest
 from ledger.events.forest import Attribute, D20Tested
 from ledger.refusal import Refusal
+from ledger.wording import quoted
 from projections.forest import Sheet, tier
-from rules.command import Each, Moot, alive, of_another_game, quoted
+from rules.command import Each, Moot, alive, of_another_game
 from rules.fields import Kind, Option, Ref, Source, Word
 from rules.forest import conditions
 from rules.forest.d20 import AVERAGE, EASY, Edge, Edged, Level, Might, Target, might_of, test

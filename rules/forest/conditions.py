@@ -7,8 +7,9 @@ from ledger.events import forest
 from ledger.events.core import TimerStarted
 from ledger.events.forest import Attribute, D20Tested
 from ledger.refusal import Refusal
+from ledger.wording import quoted
 from projections.forest import Condition, Sheet, tier
-from rules.command import Each, Moot, quoted, source_fields
+from rules.command import Each, Moot, source_fields
 from rules.common.numbers import keep_in_bounds
 from rules.fields import Kind, Option, Source, Word
 from rules.forest.d20 import EASY, INJURIES, LEAST_TARGET_BY_TIER, Target, might_of
@@ -149,7 +150,7 @@ class Afflict(Each):
         )
         if who.conditions.get(name) == Condition.of(gained) and gained.seconds == who.timers.get(name):
             raise Moot(
-                f"{who.name} already has the {title(name)} Condition.", "Give new terms, such as --for, to change it."
+                f"{who.name} already has the {title(name)} Condition.", "Give other terms to change it, or `cure` it."
             )
         turn.emit(gained)
         repeat(turn, who, name)

@@ -6,10 +6,11 @@ from ledger.events import forest
 from ledger.events.core import Died
 from ledger.events.forest import Attribute
 from ledger.refusal import Refusal
+from ledger.wording import quoted
 from projections.character import SHIELDS
 from projections.forest import Sheet, might, tier
 from projections.names import plain
-from rules.command import Each, Moot, hit_from, quoted, source_fields
+from rules.command import Each, Moot, hit_from, source_fields
 from rules.common.gear import Carried, carried
 from rules.fields import Amount, Form, Natural, Option, Positive, Ref, Source, Word
 from rules.forest import conditions
@@ -70,9 +71,10 @@ class Blow(Form):
 
     def declare_defences(self, turn: Turn, who: Sheet, might: int) -> None:
         if self.absorb and not who.shields:
+            name = quoted(who.name)
             raise Refusal(
                 f"{who.name} has no shield to Absorb the Blow with.",
-                f"Leave out --absorb, or `wyrdlog give {quoted(who.name)} shield --shield shield`.",
+                f"Leave out --absorb. Or give one, as a shield: `wyrdlog give {name} targe --shield shield`.",
             )
         overwhelmed = tier(might) == 3
         for defence in filter(None, (self.defence, "Absorb the Blow" if self.absorb and overwhelmed else "")):

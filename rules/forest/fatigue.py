@@ -7,8 +7,9 @@ from ledger.duration import DAY, HOUR, WATCH
 from ledger.events import forest
 from ledger.events.core import Died, TimerStarted, TimerStopped
 from ledger.events.forest import Need
+from ledger.wording import quoted
 from projections.forest import Sheet
-from rules.command import Each, Moot, quoted
+from rules.command import Each, Moot
 from rules.fields import Bonus, Positive, Word
 from rules.forest.d20 import AVERAGE, EASY, Edge, test
 from rules.forest.damage import lose

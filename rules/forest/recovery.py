@@ -7,9 +7,10 @@ from pydantic import Field
 from ledger.duration import DAY, TICK, WATCH
 from ledger.events import forest
 from ledger.events.forest import Attribute
-from ledger.refusal import Refusal, listed
+from ledger.refusal import Refusal
+from ledger.wording import listed, quoted
 from projections.forest import ATTRIBUTES, Sheet
-from rules.command import Command, Each, alive, of_another_game, quoted
+from rules.command import Command, Each, alive, of_another_game
 from rules.common.time import pass_time
 from rules.fields import Bonus, Kind, Natural, Option, Through, Word
 from rules.forest import conditions, fatigue

@@ -7,10 +7,11 @@ from ledger.duration import WATCH
 from ledger.events import forest
 from ledger.events.core import ConsequenceCleared, TimerStarted
 from ledger.events.forest import Attribute
-from ledger.refusal import Refusal, counted
+from ledger.refusal import Refusal
+from ledger.wording import counted, quoted
 from projections.forest import FIRST_WATCH, MOST_ECHOES, Sheet
 from projections.names import pick
-from rules.command import Each, Moot, quoted
+from rules.command import Each, Moot
 from rules.common.gear import carried, found, gain
 from rules.fields import Kind, Option, Ref, Word
 from rules.forest import conditions, marks

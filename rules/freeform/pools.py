@@ -7,10 +7,11 @@ from typing import Annotated
 from ledger.events.core import Died
 from ledger.events.freeform import PoolHit, PoolRefilled
 from ledger.refusal import Refusal
+from ledger.wording import quoted
 from projections.character import Character, HouseRules
 from projections.freeform import HIT_POINTS, Sheet
 from projections.names import NoSuchName, pick_text
-from rules.command import Each, Moot, hit_from, quoted, source_fields
+from rules.command import Each, Moot, hit_from, source_fields
 from rules.common.time import RESTS
 from rules.fields import LARGEST_NUMBER, Amount, Option, Source
 from rules.game import Passing

@@ -25,6 +25,6 @@ def text(search: Search) -> Iterator[str]:
         party=party,
         charts=(charts.chart(journal, who.id, last, first) for who in party if not who.npc),
         tally=counted,
-        audits=(audit_of_entry(journal.story, grave.id, grave.entry) for grave in counted.graves[-DEATHS_AUDITED:]),
+        audits=(audit_of_entry(journal, grave.id, grave.entry) for grave in counted.graves[-DEATHS_AUDITED:]),
         passages=search.forwards(),
     )

@@ -31,5 +31,6 @@ def text(search: Search) -> Iterator[str]:
             yield f"- **{passage.number}** {escaped(told)}{''.join(f' *({aside})*' for aside in asides)}\n"
     yield "\n## How they stand\n\n"
     for who in journal.sheets(state):
-        levels = [f"{label} {left}/{full}" for label, left, full in who.gauges(state.rules)[: 0 if who.dead else 1]]
+        gauge = sheets.main_gauge(who, state)
+        levels = [f"{gauge.label} {gauge.left}/{gauge.full}"] if gauge else []
         yield f"- **{escaped(who.name)}**: {escaped(', '.join([*levels, *sheets.notes(who, state)]))}\n"

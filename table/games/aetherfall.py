@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.events import aetherfall
 from ledger.events.aetherfall import AidKind
-from ledger.refusal import counted
+from ledger.wording import counted
 from projections.aetherfall import FATAL_FAILURES, WOUND_TIERS, Sheet, Track
 from projections.character import HouseRules
 from table.games import Row

@@ -4,7 +4,7 @@ from ledger import notation
 from ledger.duration import spoken
 from ledger.events import core
 from ledger.games import listing
-from ledger.refusal import counted
+from ledger.wording import counted
 from projections.players import Glimpsed
 from table.games import look_of
 from table.text import sentence, signed

@@ -3,22 +3,20 @@
 from collections.abc import Iterator
 
 from ledger.events import fate
-from ledger.refusal import counted
+from ledger.wording import counted
 from projections.character import HouseRules
 from projections.fate import TRACKS, Sheet
+from rules.fate.points import LADDER
 from rules.fate.stress import ABSORBS, open_slots
 from table.games import Row
 from table.text import signed
 from table.views.narration import Moment, tells
 
-LADDER = "Terrible Poor Mediocre Average Fair Good Great Superb Fantastic Epic Legendary".split()  # noqa: SIM905
-LOWEST_RUNG = -2
-
 
 def rung(value: int) -> str:
-    step = value - LOWEST_RUNG
-    name = f"below {LADDER[0]}" if step < 0 else f"beyond {LADDER[-1]}" if step >= len(LADDER) else LADDER[step]
-    return f"{name} ({value:+})"
+    nearest = min(LADDER, key=lambda rung: abs(LADDER[rung] - value))
+    side = "below " if value < LADDER[nearest] else "beyond " if value > LADDER[nearest] else ""
+    return f"{side}{nearest.title()} ({value:+})"
 
 
 def rows(who: Sheet, rules: HouseRules) -> Iterator[Row]:

@@ -8,7 +8,8 @@ from io import StringIO
 from itertools import islice
 from typing import NamedTuple
 
-from ledger.refusal import Refusal, listed
+from ledger.refusal import Refusal
+from ledger.wording import listed
 from projections.names import plain
 from table.imports import faces, figures
 from table.imports.haul import LONGEST_NAME, fit

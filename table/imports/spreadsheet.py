@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from ledger.refusal import counted, listed
+from ledger.wording import counted, listed
 from projections.names import plain
 from projections.progress import tracked
 from table.imports import columns, faces, figures, naturals, times

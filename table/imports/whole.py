@@ -9,7 +9,8 @@ from ledger import export
 from ledger.entry import GENESIS, Entry
 from ledger.events.codec import decode
 from ledger.events.core import CampaignBegan
-from ledger.refusal import Damaged, Refusal, counted
+from ledger.refusal import Damaged, Refusal
+from ledger.wording import counted
 from rules import repertoire
 from rules.campaign import Campaign
 from table import files, ledgers

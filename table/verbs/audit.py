@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from ledger.refusal import Refusal, listed
+from ledger.refusal import Refusal
+from ledger.wording import listed, quoted
 from projections.journal import Journal
-from projections.trail import Death, deaths, trail_of
-from rules.audit import audit
+from projections.trail import Death, deaths
+from rules.audit import audit_of_entry
 from rules.fields import Option, Positive
 from table.reply import Reply
 from table.verbs.show import Anyone
@@ -29,13 +30,13 @@ class Audit(Reading):
     start: moments.From = ""
 
     def run(self, table: "Table") -> Reply:
-        seen, whole = table.campaign.journal(self.players), table.campaign.journal()
-        death = self.death(whole, seen.find(self.name).id)
-        start = moments.stretch(self.start, whole.story).first if self.start else None
-        if start and start > death.passage.version.position:
-            raise Refusal(f"{self.start} comes after that death, in entry {death.passage.number}.", "Begin earlier.")
-        found = audit(trail_of(whole, death, start))
-        return Reply(lambda: audits.data(seen, found), lambda: audits.lines(seen, found))
+        journal = table.campaign.journal(self.players)
+        who, _, fatal = self.death(journal, journal.find(self.name).id)
+        start = moments.stretch(self.start, journal.story).first if self.start else None
+        if start and start > fatal.version.position:
+            raise Refusal(f"{self.start} comes after that death, in entry {fatal.number}.", "Begin earlier.")
+        found = audit_of_entry(journal, who.id, fatal.number, start)
+        return Reply(lambda: audits.data(journal, found), lambda: audits.lines(journal, found))
 
     def death(self, journal: Journal, id: str) -> Death:
         ended = []
@@ -45,5 +46,5 @@ class Audit(Reading):
             ended.append(death.who.life)
         name = journal.last_seen(id).name
         if not ended:
-            raise Refusal(f"{name} has never died.", "`wyrdlog log NAME` shows what has happened to them.")
+            raise Refusal(f"{name} has never died.", f"`wyrdlog log {quoted(name)}` shows what has happened to them.")
         raise Refusal(f"No death ended {name}'s life {self.life}.", f"Use --life {listed(sorted(set(ended)), 'or')}.")

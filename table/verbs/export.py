@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from ledger import export
 from ledger.backends import File
-from ledger.refusal import BadUsage, counted, listed
+from ledger.refusal import BadUsage
 from ledger.store import Store
+from ledger.wording import counted, listed
 from projections import moments
 from projections.journal import START
 from projections.story import END
@@ -53,7 +54,7 @@ class Export(Reading):
             return self.whole(table.campaign.store, path)
         if kind not in TELLINGS:
             endings = listed([WHOLE, *TELLINGS], "or")
-            raise BadUsage(f"{path.name} does not say what kind of export it is.", f"End it in {endings}.")
+            raise BadUsage(f"{path} does not say what kind of export it is.", f"End it in {endings}.")
         journal = table.campaign.journal(self.players)
         first, last = moments.of_session(journal.story, self.session) if self.session else (START, END)
         text = import_module(f"table.exports.{TELLINGS[kind]}").text
@@ -113,7 +114,10 @@ class Backup(Request):
                 copy.database.close()
             with closing(ledgers.open_database(str(scratch))) as copied:
                 head = next(copy for copy in Store.all_in(copied) if copy.uid == store.uid).head()
+        is_rival = path.suffix == ".wyrd" and len(list(path.parent.glob("*.wyrd"))) > 1 and path.parent.samefile(".")
+        advice = Line("Move it out of this folder, or each command will ask which ledger you mean.", "warn")
         return Reply.of(
             {"file": str(path), "entries": head.number, "head": head.hash.hex()},
             Line(f"Copied {counted(head.number, 'entry', 'entries')} to {path}.", "good"),
+            *[advice] * is_rival,
         )

@@ -6,7 +6,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from ledger.refusal import BadUsage, counted, listed
+from ledger.refusal import BadUsage
+from ledger.wording import counted, listed
 from projections.names import NoSuchName, pick_text, plain, suggestion
 from projections.state import State
 from rules.fields import Kind, Option, Word

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
+from ledger.refusal import BadUsage
 from projections import moments as story_moments
 from projections import versions
 from projections.journal import START, Journal
@@ -53,6 +54,8 @@ class Log(Reading):
         if self.entry:
             passage = journal.passage(self.entry)
             return Reply(lambda: {"entries": [entries.data(journal, passage)]}, lambda: _in_full(journal, passage))
+        if self.name.isdigit() and all(who.name != self.name for who in journal.state().characters.values()):
+            raise BadUsage(f"'{self.name}' is not a name.", f"Write `log --entry {self.name}` or `log -n {self.name}`.")
         search = self.search(journal)
         is_whole = self.all or (self.session and "last" not in self.model_fields_set)
 
@@ -80,7 +83,8 @@ def _lines(search: Search, passages: Iterable[Passage]) -> Iterator[Line]:
     sitting = None
     for passage in passages:
         day = entries.local_time(passage.entry.at).split()[0]
-        if sitting != (sitting := (day, passage.entry.author)):
+        if sitting != (day, passage.entry.author):
+            sitting = (day, passage.entry.author)
             yield Line(f"{day}, recorded by {passage.entry.author}", "faint")
         changes = [Line(text, "title") for text in search.changed(passage)] if search.field else []
         yield from numbered(passage.number, [*changes, *entries.body(search.journal, passage)])
@@ -94,13 +98,15 @@ def _in_full(journal: Journal, passage: Passage) -> Iterator[Line]:
     yield from numbered(
         entry.number, [*entries.body(journal, passage, entries.EVERY_LINE), *entries.dice_in_full(passage)]
     )
+    if journal.for_players:  # the past had its own secrets and its own NPCs
+        return
     for version in passage.versions[:-1]:
         if version.stands and version.origin == version.entry:
-            then = Journal(story.as_recorded(version.entry), journal.for_players)
+            then = Journal(story.as_recorded(version.entry))
             for earlier in then.forwards(first=version.position, last=version.position):
                 yield Line(f"As it stood at entry {version.entry}:", "title")
                 yield from numbered(entry.number, tell(earlier.steps))
-    if entry.corrects and not journal.for_players:
+    if entry.corrects:
         before, after = story.as_recorded(entry.number - 1), story.as_recorded(entry.number)
         given = versions.given_by_entry(story.store, entry)
         yield from Report(entry.number, given, before, after, (before.state(), after.state())).lines(in_full=True)

@@ -1,11 +1,9 @@
-"""`show`, and `rule` with nothing to change."""
+"""`show`."""
 
 from typing import TYPE_CHECKING, Annotated
 
-from projections.journal import Journal
 from projections.story import END
 from rules.command import members
-from rules.common.house import HOUSE_RULES
 from rules.fields import Kind, Option, Word
 from table.reply import Reply
 from table.text import Line
@@ -34,8 +32,7 @@ class Show(Reading):
     def run(self, table: "Table") -> Reply:
         journal = table.campaign.journal(self.players)
         if self.at and self.as_recorded:
-            then = Journal(journal.story.as_recorded(moments.last_entry(self.at, journal.story)), self.players)
-            state = then.state()
+            state = journal.state_as_recorded(moments.last_entry(self.at, journal.story))
         else:
             position = moments.stretch(self.at, journal.story).last if self.at else END
             state = journal.state(position)
@@ -68,13 +65,3 @@ class Show(Reading):
                 else [*heading, *sheets.party(chosen, state)]
             ),
         )
-
-
-class Rules(Reading):
-    def run(self, table: "Table") -> Reply:
-        rules, lines = table.campaign.state.rules, []
-        for key, value in rules.items():
-            rule = HOUSE_RULES[key]
-            others = " or ".join(other for other in rule.values if other != value)
-            lines.append(Line(f"{rule.meaning} (or {others}).", lead=f"{key}={value}".ljust(28)))
-        return Reply.of({"rules": rules}, *lines)

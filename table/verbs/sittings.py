@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from ledger.refusal import BadUsage, Refusal, counted
+from ledger.refusal import BadUsage, Refusal
+from ledger.wording import counted
 from projections.progress import tracked
 from rules.fields import Kind, Option, Word
 from table import files

@@ -4,7 +4,8 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
-from ledger.refusal import BadUsage, Damaged, Refusal, counted
+from ledger.refusal import BadUsage, Damaged, Refusal
+from ledger.wording import counted
 from projections.story import Story
 from projections.verify import Fault, check_caches, last_readable, walk_chain
 from rules.campaign import Campaign

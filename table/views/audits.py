@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ledger.events import Tested
 from ledger.events.core import Rolled
-from ledger.refusal import counted, entries_listed
+from ledger.wording import counted, entries_listed, listed
 from projections.journal import Journal
 from projections.passages import Passage
 from rules.audit import Audit, concerns
@@ -66,14 +66,14 @@ def _margins(audit: Audit, whole: Passage, passage: Passage) -> dict[int, str]:
     saving = [whole.events[step].veiled() for place, step in audit.saving if place == whole.number]
     margins = {}
     for index, event in enumerate(passage.events):
-        if isinstance(event, Tested):
-            gap, way = abs(event.total - event.target), "more" if event.total < event.target else "less"
+        if isinstance(event, Tested) and event.success == (event.spare >= 0):  # not decided by a natural roll
+            gap, way = abs(event.spare), "more" if event.total < event.target else "less"
             if event.success:
                 margins[index] = f" {gap} to spare." if gap else " Nothing to spare."
             elif event.veiled() in saving:
                 margins[index] = f" {'One' if gap == 1 else gap} {way} and {name} lives."
             else:
-                margins[index] = f" Missed by {gap}." * (gap > 0)
+                margins[index] = f" Missed by {gap}."
     return margins
 
 
@@ -85,10 +85,13 @@ def weight(told: Told, name: str) -> str:
 def verdicts(audit: Audit) -> list[str]:
     first, fatal = audit.trail.span[0].number, audit.trail.death.passage.number
     odds, name = audit.odds, audit.trail.death.who.name
+    sampled = f" For {listed(audit.unproven)} that rests on trials, since too many dice would be owed." * bool(
+        audit.unproven
+    )
     fraction = f" ({odds.chance})" * (odds.chance.denominator < 10**8 and 0 < odds.chance < 1)
     how = f", estimated from {counted(odds.samples, 'trial')}" if odds.samples else f"{fraction}, exactly"
     return [
-        f"Decisive: {entries_listed(audit.decisive)}."
+        f"Decisive: {entries_listed(audit.decisive)}.{sampled}"
         if audit.decisive
         else f"No one entry was decisive: striking any alone would not surely have saved {name}.",
         f"With every die {f'from entry {first} to' if first != fatal else 'of entry'} {fatal} rolled afresh, "
@@ -117,6 +120,7 @@ def data(journal: Journal, audit: Audit) -> Data:
         "fatal": fatal.number,
         "chain": [passage.number for passage in audit.trail.chain],
         "decisive": audit.decisive,
+        "unproven": audit.unproven,
         "death_chance": float(audit.odds.chance),
         "exact": not audit.odds.samples,
         "fraction": None if audit.odds.samples or audit.odds.chance.denominator > 10**100 else str(audit.odds.chance),

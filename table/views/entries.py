@@ -6,12 +6,12 @@ from datetime import datetime
 from ledger.entry import Entry
 from ledger.events.codec import decode, spelled_out
 from ledger.events.history import Redid, Rewritten, Undid
-from ledger.refusal import entries_listed, listed
+from ledger.wording import entries_listed, listed
 from projections.journal import Journal
 from projections.passages import Passage
 from projections.players import named_by
 from projections.versions import Version
-from rules.dice import keyed
+from rules.dice import keyed, purpose_in_words
 from table.reply import Data
 from table.text import Line, sentence
 from table.views import sheets
@@ -44,7 +44,7 @@ def telling(journal: Journal, passage: Passage, most: int, remarks: dict[int, st
         told = tell(passage.steps, remarks) or [Line(f"{spell(version, passage.before)}: nothing changes.")]
         lines = [*abridged(told, most, passage.number), *dice_line(dice_of(passage))]
     else:
-        lines = [Line(f"[{version.standing}] {spell(version, passage.before)}", "faint")]
+        lines = [Line(f"[{version.standing}] {spell(version, passage.before, story=journal.story)}", "faint")]
     return [*lines, *([] if passage.entry.corrects else why), *rulings(journal, passage)]
 
 
@@ -109,7 +109,7 @@ def dice_in_full(passage: Passage) -> Iterator[Line]:
         whose = f"{names[die.who]}'s " if die.who in names else ""
         how = ("typed" if die.typed else "rolled") + " at a correction" * die.late
         yield Line(
-            f"{die_text(die)}: {whose}{die.purpose.split()[0].replace('-', ' ')}, {how}",
+            f"{die_text(die)}: {whose}{purpose_in_words(die.purpose)}, {how}",
             "faint",
             f"Die {number}: ",
         )
@@ -127,7 +127,7 @@ def data(journal: Journal, passage: Passage) -> Data:
         }
     return found | {
         "verb": passage.version.verb.rpartition(".")[2],
-        "command": spell(passage.version, *states),
+        "command": spell(passage.version, *states, story=journal.story),
         "standing": passage.version.standing,
         "disputed": passage.number in journal.disputes,
         "events": [spelled_out(event) for event in passage.events],

@@ -9,9 +9,9 @@ from ledger import notation
 from ledger.duration import spoken
 from ledger.events import Event
 from ledger.events.core import Rolled, TimePassed, TimersRan
+from ledger.wording import source_in_words
 from projections.passages import Passage, Step
 from projections.state import State
-from rules.command import source_in_words
 from table.text import Line, Tone
 
 Teller = TypeVar("Teller", bound=Callable[[Any, "Moment"], str])

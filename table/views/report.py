@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ledger.events import Harmed
 from ledger.events.codec import decode
 from ledger.events.core import Rolled
-from ledger.refusal import counted, entries_listed, listed
+from ledger.wording import counted, entries_listed, listed
 from projections import topics
 from projections.passages import Passage, Reader
 from projections.state import State
@@ -39,11 +38,17 @@ class Report(NamedTuple):
     def others(self, stands: bool) -> list[Version]:
         return [version for version in self.versions if version.ruled != self.number and version.stands == stands]
 
+    def harm_lost(self) -> list[int]:
+        return [
+            lapsed.place for lapsed in self.others(stands=False) if any(event.harms for event in decode(lapsed.events))
+        ]
+
     def data(self) -> Data:
         return {
             "named": [version.place for version in self.named],
             "revised": [version.place for version in self.others(stands=True)],
             "lapsed": [version.place for version in self.others(stands=False)],
+            "harm_lost": self.harm_lost(),
             "reasons": {version.place: version.reason for version in self.others(stands=False)},
             "sheets": sheets.changes(*self.states) if self.states else {},
         }
@@ -55,8 +60,7 @@ class Report(NamedTuple):
             yield from numbered(now.number, self.entry(earlier.get(now.number), now, in_full))
         if untold := self.versions[len(told) :]:
             yield from self.summary(untold)
-        harmful = [version.place for version in self.others(stands=False) if _carried_harm(version)]
-        if harmful:
+        if harmful := self.harm_lost():
             yield Line(
                 f"Careful: the harm in {entries_listed(harmful)} now falls on "
                 f"no one. If it still happened, say how with `wyrdlog amend {harmful[0]}`.",
@@ -67,7 +71,7 @@ class Report(NamedTuple):
 
     def entry(self, was: Passage | None, now: Passage, in_full: bool) -> Iterator[Line]:
         version, states = now.version, (now.before, now.after, *([was.before] if was else []))
-        command = spell(version, *states)
+        command = spell(version, *states, story=self.after)
         if not version.stands:
             yield Line(f"{version.standing.title()}: {command}. {version.reason}".strip(), "title")
         elif was is None or was.version.is_out:
@@ -78,7 +82,9 @@ class Report(NamedTuple):
             yield Line(f"{'Revised' if was.version.stands else 'Revived'}: {command}", "title")
             yield from _because(was, now)
         old, new = tell(was.steps) if was else [], tell(now.steps)
-        if not in_full:
+        if old == new:
+            old, new = [], [Line("It reads the same, with other numbers behind it.", "faint")] * bool(new)
+        elif not in_full:
             old, new = (_differing(*pair, now.number) for pair in ((old, new), (new, old)))
         for label, told in (("was: ", [line._replace(tone="faint") for line in old]), ("now: ", new)):
             yield from (line._replace(lead=" " * len(label) if i else label) for i, line in enumerate(told))
@@ -106,10 +112,6 @@ def _differing(told: list[Line], other: list[Line], number: int) -> list[Line]:
     if min(len(told), len(other)) > LINES_TOLD_WHOLE:
         told = [line for line in told if line not in other] or [Line("(only what both have)", "faint")]
     return abridged(told, LINES_AN_ENTRY, number)
-
-
-def _carried_harm(version: Version) -> bool:
-    return any(isinstance(event, Harmed) for event in decode(version.events))
 
 
 def _because(was: Passage, now: Passage) -> Iterator[Line]:

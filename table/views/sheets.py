@@ -5,7 +5,7 @@ from typing import Any
 
 from ledger.duration import DAY, spoken
 from ledger.games import listing
-from ledger.refusal import listed
+from ledger.wording import listed
 from projections.character import Character, Consequence, Gauge, Item
 from projections.state import State
 from rules.common.consequences import HARDER_ALONE, TREATMENT
@@ -78,6 +78,17 @@ def tone_of(gauge: Gauge) -> Tone:
     return "good" if gauge.left * 2 > gauge.full else "warn" if gauge.left * 4 > gauge.full else "harm"
 
 
+def main_gauge(who: Character, state: State) -> Gauge | None:
+    """The one to show at a glance. The dead have none."""
+    return None if who.dead else next(iter(who.gauges(state.rules)), None)
+
+
+def standing_tone(who: Character, gauge: Gauge | None) -> Tone:
+    if who.status != "alive":
+        return "faint" if who.dead else "harm"
+    return tone_of(gauge) if gauge else ""
+
+
 def sheet(who: Character, state: State) -> Iterator[Line]:
     yield Line(f"{who.name} ({subtitle(who, state)})", "harm" if who.dead else "title")
     for label, text, tone, gauge in rows(who, state):
@@ -110,14 +121,16 @@ def party(characters: Sequence[Character], state: State) -> Iterator[Line]:
         yield Line("No one is in play. Add someone with `wyrdlog add NAME`.", "faint")
     width = min(LONGEST_NAME_IN_A_COLUMN, max((len(who.name) for who in characters), default=0))
     for is_npc in (False, True):
-        group = [who for who in characters if who.npc == is_npc]
+        group = [who for who in characters if who.npc == is_npc and not (who.npc and who.dead)]
         yield from [Line("NPCs", "faint")] * (is_npc and bool(group))
         for who in group:
             name = who.name if len(who.name) <= width else who.name[: width - 1] + "…"
-            gauge = next(iter(who.gauges(state.rules)), None)
+            gauge = main_gauge(who, state)
             meter = f"{bar(gauge.left / gauge.full, 10)} {gauge.left:>3}/{gauge.full:<3} " if gauge else ""
-            tone = "faint" if who.dead else tone_of(gauge) if gauge else ""
+            tone = standing_tone(who, gauge)
             yield Line(", ".join(notes(who, state)), tone, f"  {name:{width}}  {meter}")
+    if fallen := [who.name for who in characters if who.npc and who.dead]:
+        yield Line(f"Dead, until `retire` clears them away: {listed(fallen)}.", "faint")
 
 
 # Before and after

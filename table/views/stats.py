@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.notation import die_name, face_name
-from ledger.refusal import counted
+from ledger.wording import counted
 from projections.luck import Luck
 from projections.tally import Record, Tally
 from table.reply import Data

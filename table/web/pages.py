@@ -70,7 +70,7 @@ def graveyard(journal: Journal, query: Query) -> Context:
 
 def audit(journal: Journal, query: Query) -> Context:
     who = journal.last_seen(checked([query["id"]])[0])
-    return {"audit": audit_of_entry(journal.story, who.id, _number(query, "entry"))}
+    return {"audit": audit_of_entry(journal, who.id, _number(query, "entry"))}
 
 
 def stats(journal: Journal, query: Query) -> Context:

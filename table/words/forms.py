@@ -5,17 +5,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Annotated
 
 from ledger.games import GAMES, listing
-from ledger.refusal import BadUsage, Refusal, listed
+from ledger.refusal import BadUsage, Refusal
+from ledger.wording import listed
 from projections.names import suggestion
 from projections.state import State
 from rules.command import Command, Each, members, of_another_game
 from rules.common import SHARED, shared_command
+from rules.dice import split_faces
 from rules.fields import Form, Option
 from rules.game import game_named
 from rules.repertoire import Mixed, parts_of
 from table.catalogue import VERBS
 from table.reply import Reply
-from table.words import grammar, values
+from table.words import grammar, guesses, values
 
 if TYPE_CHECKING:
     from table.table import Table
@@ -42,16 +44,17 @@ class Rolling(Signed):
 
     @property
     def faces(self) -> list[str]:
-        return [face for given in self.dice for face in given.replace(",", " ").split()]
+        return [face for given in self.dice for face in split_faces(given)]
 
 
 def unknown_verb(verb: str) -> BadUsage:
-    return BadUsage(f"There is no verb '{verb}'.", suggestion(verb, VERBS) or "`wyrdlog --help` lists them.")
+    meant = f"Did you mean {guesses.VERBS[verb]}?" if verb in guesses.VERBS else suggestion(verb, VERBS)
+    return BadUsage(f"There is no verb '{verb}'.", meant or "`wyrdlog --help` lists them.")
 
 
 def request_type(verb: str, words: Sequence[str] = ("=",)) -> type[Request] | None:
-    is_listing = verb == "rule" and not any("=" in word for word in words)
-    module, _, name = ("show.Rules" if is_listing else VERBS[verb].home).partition(".")
+    is_listing = verb == "rule" and set(words) <= {"--players"}
+    module, _, name = ("house.Rules" if is_listing else VERBS[verb].home).partition(".")
     return getattr(import_module(f"table.verbs.{module}"), name) if module else None
 
 
@@ -75,10 +78,11 @@ def parse_command(verb: str, words: Sequence[str], state: State) -> tuple[Comman
         positional = words if is_name_first else _sort(verb, words, commands_for(verb, games)).positional
         forms = _of_those_named(verb, positional, state) or commands_for(verb, games)[:1]
     if not forms:
+        own = sorted({f"`{command.verb()}`" for game in games for command in game_named(game).commands})
         titles = [GAMES[game].title for game in GAMES if game_named(game).command(verb)]
         raise Refusal(
             f"`{verb}` belongs to {listed(titles)}, which no one here plays.",
-            "See the verbs of each game with `wyrdlog --help`; `wyrdlog add NAME --game GAME` mixes games.",
+            f"Beside `roll`, `treat` and the others that all games share, there is {listed(own, most=30)}.",
         )
     given = _sort(verb, words, forms)
     commands = [grammar.fill(verb, given, form, lambda: state) for form in forms]

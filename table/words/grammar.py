@@ -1,5 +1,6 @@
 """From a verb's words to its forms, by what their fields declare."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, get_origin
@@ -11,19 +12,20 @@ from ledger.refusal import BadUsage
 from projections.names import suggestion
 from projections.state import State
 from rules.fields import Declared, Form, Kind, Word, fields_of
-from table.words import values
+from table.words import guesses, values
 
 F = TypeVar("F", bound=Form)
 Forms = tuple[type[Form], ...]
 
+OPTIONS_HINTED = 7
 GLOBAL_OPTIONS = ("--ledger", "--campaign")
 
 
 class UnknownOption(BadUsage):
     def __init__(self, verb: str, flag: str, known: Sequence[str]) -> None:
-        hint = (
-            f"Put it before the verb: wyrdlog {flag} ... {verb}" if flag in GLOBAL_OPTIONS else suggestion(flag, known)
-        )
+        meant = guesses.OPTIONS.get(flag)
+        hint = f"Did you mean {meant}?" if meant in known else suggestion(flag, known)
+        hint = f"Put it before the verb: wyrdlog {flag} ... {verb}" if flag in GLOBAL_OPTIONS else hint
         super().__init__(f"`{verb}` has no option {flag}.", hint or f"See `wyrdlog {verb} --help`.")
         self.flag = flag
 
@@ -33,6 +35,7 @@ class Sorted(NamedTuple):
 
     options: dict[str, list[Any]]
     positional: list[str]
+    as_typed: list[str]
 
 
 def options_of(form: type[Form]) -> list[Declared]:
@@ -72,22 +75,25 @@ _sorter = cache(_Sorter)
 
 def sort(verb: str, words: Sequence[str], forms: Forms) -> Sorted:
     sorter = _sorter(forms)
+    words = _joined(words, sorter.has_duration)
     try:
-        options, positional, _ = sorter.parser.parse_args(_joined(words) if sorter.has_duration else list(words))
+        options, positional, _ = sorter.parser.parse_args(words[:])
     except click.NoSuchOption as error:
         if error.option_name[1:].isdigit():
             raise values.negative(next(word for word in words if word.startswith(error.option_name))) from None
         raise UnknownOption(verb, error.option_name, list(sorter.flags)) from None
     except click.UsageError as error:
         raise BadUsage(error.format_message(), f"See `wyrdlog {verb} --help`.") from None
-    return Sorted({sorter.names[name]: given for name, given in options.items()}, positional)
+    return Sorted({sorter.names[name]: given for name, given in options.items()}, positional, words)
 
 
-def _joined(words: Sequence[str]) -> list[str]:
-    """`3 hours` is one value."""
+def _joined(words: Sequence[str], has_duration: bool) -> list[str]:
+    """`Mira, Bo` is one value, and so is `3 hours`."""
     joined: list[str] = []
     for word in words:
-        if joined and joined[-1].isdigit() and word.lower() in values.UNITS:
+        last = joined[-1] if joined else ""
+        is_unit = has_duration and last.isdigit() and word.lower() in values.UNITS
+        if is_unit or (last.endswith(",") and not word.startswith("--") and "=" not in last):
             joined[-1] += f" {word}"
         else:
             joined.append(word)
@@ -103,7 +109,7 @@ def fill(
 ) -> F:
     """With `known`, the words are options only, and add to a form that was already filled."""
     fields = dict(known or {})
-    given = [] if known is not None else _share_out(verb, words.positional, form)
+    given = [] if known is not None else _share_out(verb, words, form)
     given += [
         (field, words.options[flag]) for field in fields_of(form) if (flag := values.flag(field)) in words.options
     ]
@@ -126,21 +132,32 @@ def fill(
         raise BadUsage(f"{cause}.", f"Write: wyrdlog {usage(verb, form)}") from None
 
 
-def _share_out(verb: str, positional: list[str], form: type[Form]) -> list[tuple[Declared, list[Any]]]:
-    fields = words_of(form)
+def _share_out(verb: str, words: Sorted, form: type[Form]) -> list[tuple[Declared, list[Any]]]:
+    fields, positional = words_of(form), words.positional
     given = [(field, [word]) for field, word in zip(fields, positional, strict=False)]
-    if fields and len(positional) > len(fields):
+    if len(positional) <= len(fields):
+        return given
+    if fields:
         last, rest = fields[-1], positional[len(fields) - 1 :]
         if takes_many(last):
             return [*given[:-1], (last, rest)]
-        if last.spelling.kind in (Kind.PROSE, Kind.AMOUNT, Kind.NOTATION):
+        if _is_one_value(last.spelling.kind, rest, words.as_typed):
             return [*given[:-1], (last, [" ".join(rest)])]
-    if len(positional) > len(fields):
-        raise BadUsage(
-            f"`{verb}` does not know what to do with '{positional[len(fields)]}'.",
-            f'Write: wyrdlog {usage(verb, form)}  (and put anything with spaces in "quotes")',
-        )
-    return given
+    flags = [*[values.flag(field) for field in reversed(options_of(form))][:OPTIONS_HINTED], "--why"]
+    raise BadUsage(
+        f"`{verb}` does not know what to do with '{positional[len(fields)]}'.",
+        f"Write: wyrdlog {usage(verb, form)}. All else needs an option ({', '.join(dict.fromkeys(flags))}), "
+        'and a value with spaces needs "quotes".',
+    )
+
+
+def _is_one_value(kind: Kind, rest: list[str], as_typed: list[str]) -> bool:
+    """Text and dice need no quotes. But a word after an option is part of its value, left unquoted by mistake."""
+    if not any(as_typed[i : i + len(rest)] == rest for i in range(len(as_typed))):
+        return False
+    if kind in (Kind.AMOUNT, Kind.NOTATION):
+        return not any(re.match(r"[^\W\d]{3}", word) for word in " ".join(rest).partition("[")[0].split()[1:])
+    return kind is Kind.PROSE
 
 
 def parse(verb: str, words: Sequence[str], form: type[F]) -> F:

@@ -3,20 +3,26 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ledger.wording import quoted
+from projections.joining import joining
 from projections.state import State
+from projections.story import Story
 from projections.versions import Version
 from rules import repertoire
-from rules.command import Command, quoted
+from rules.command import Command
 from rules.fields import PARTY, Declared, Kind, Word, fields_of
 from table.words import grammar, values
 
 
-def spell(version: Version, *states: State) -> str:
-    """Names come from the first of these states that knows them."""
+def spell(version: Version, *states: State, story: Story | None = None) -> str:
+    """Names come from the first of these states that knows them, or else from the story."""
     if not version.command:  # the players' filter has withheld it
         return version.verb.rpartition(".")[2]
-    parts = repertoire.parts_of(repertoire.load(version.verb, version.command))
+    parts = repertoire.parts_of(command := repertoire.load(version.verb, version.command))
     names = {id: who.name for state in reversed(states) for id, who in state.characters.items()} | {PARTY: PARTY}
+    for id in command.named(Kind.NAMES, Kind.NAME) - names.keys():
+        if story and (joined := joining(story, id)):
+            names[id] = joined.name
     words = dict(field for part in parts for field in _fields(part, names))
     return " ".join([parts[0].verb(), *(quoted(word) for group in words.values() for word in group)])
 

@@ -11,6 +11,7 @@ from pydantic.fields import FieldInfo
 from ledger import notation
 from ledger.duration import SECONDS, WEEK, Duration, Unit
 from ledger.refusal import BadUsage, Refusal
+from ledger.wording import listed
 from projections.names import NoSuchName, pick, plain
 from projections.state import State
 from rules.command import members
@@ -77,7 +78,7 @@ def read(text: str, field: Declared, state: Callable[[], State], earlier: Mappin
             notation.parse(text)
             return text
         case Kind.DURATION:
-            return field.spelling.words.get(text.lower()) or duration(text)
+            return field.spelling.words.get(text.lower()) or duration(text, list(field.spelling.words))
         case Kind.SETTING:
             return setting(text)
         case Kind.RENAMING:
@@ -88,12 +89,17 @@ def read(text: str, field: Declared, state: Callable[[], State], earlier: Mappin
     if is_number and not (choices(field) and text[0].isalpha()):
         return number(text, label(field))
     if choices(field):
-        return pick(re.sub("[ _]", "-", text), choices(field).items(), f"{field.name} called")
+        return pick(re.sub("[ _]", "-", text), choices(field).items(), f"{_noun(field)} called")
     return text
 
 
 def label(field: Declared) -> str:
     return flag(field) or field.spelling.metavar.removesuffix("...")
+
+
+def _noun(field: Declared) -> str:
+    word = field.spelling.metavar
+    return word.lower() if word.isalpha() and word.isupper() and len(word) > 1 else "choice"
 
 
 def flag(field: Declared) -> str:
@@ -113,7 +119,10 @@ def number(text: str, what: str) -> int:
 
 def entry(text: str) -> int:
     if not re.fullmatch("[0-9]{1,10}", text) or not 0 < int(text) <= LARGEST_ENTRY:
-        raise BadUsage(f"'{text}' is not an entry's number.", "Give the plain number that `wyrdlog log` shows.")
+        raise BadUsage(
+            f"'{text}' is not an entry's number.",
+            "Give each plain number as `wyrdlog log` shows it, with spaces between.",
+        )
     return int(text)
 
 
@@ -125,15 +134,18 @@ def amount(text: str) -> str:
 
 
 def negative(text: str) -> BadUsage:
-    return BadUsage(f"{text} is negative, and an amount cannot be.", "To go the other way, use `heal` or `adjust`.")
+    return BadUsage(
+        f"{text} is negative, and an amount cannot be.", "To go the other way, use `heal`, or `adjust NAME FIELD-=3`."
+    )
 
 
-def duration(text: str) -> Duration:
+def duration(text: str, words: list[str]) -> Duration:
     found = re.fullmatch(r"([0-9]{1,9})\s*([a-z]+)", text.lower())
     if not found or found[2] not in UNITS or not int(found[1]):
         raise BadUsage(
             f"'{text}' is not a duration.",
-            "Give a whole number and a unit, such as 3h or 2 days: round, minute, tick, hour, watch, day or week.",
+            f"Give {listed([*words, 'a whole number and a unit'], 'or')}, such as 3h or 2 days. The units are "
+            "round, minute, tick, hour, watch, day, week, and Aetherfall's count.",
         )
     length = Duration(int(found[1]), UNITS[found[2]])
     if length.seconds > LONGEST_WEEKS * WEEK or length.number > LARGEST_NUMBER:

@@ -12,9 +12,10 @@ import pytest
 from ledger.events.codec import decode
 from ledger.notation import faces_of
 from ledger.refusal import Refusal
+from ledger.wording import quoted
 from projections.state import State
 from rules import repertoire
-from rules.command import decide, quoted
+from rules.command import decide
 from rules.dice import Cup, DieWanted, Recorded, keyed
 from tests.generated import OPENING, check_invariants, lines_of_play
 

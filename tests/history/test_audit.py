@@ -112,6 +112,38 @@ def test_a_step_is_not_decisive_if_a_die_never_rolled_could_still_kill(gm):
     assert gm.play("audit Mira")["decisive"] == [4]
 
 
+def test_a_step_whose_owed_dice_are_too_many_to_list_is_tried_by_sampling(gm):
+    gm.play(KAEL + "hit Kael 20\nhit Kael 10\nrest full --care --through --dice 60,60,60")
+    found = gm.play("audit Kael")
+    assert (found["decisive"], found["unproven"]) == ([3, 4, 5], [3, 4])
+
+
+def test_a_group_hit_that_lapsed_for_someone_else_stays_lapsed_in_the_odds(gm):
+    gm.play(
+        MIRA + "add Bo corpus=9 anima=9 spiritus=9\ngive Mira,Bo targe --shield shield\nhit Mira 14 --bypass --dice 18"
+    )
+    gm.play("hit Mira,Bo 50 --absorb --dice 18\ninsert 6 'drop Bo targe'\nhit Mira 1d20 --bypass --dice 20")
+    assert Fraction(gm.play("audit Mira")["fraction"]) == Fraction(7, 20)
+
+
+def test_someone_who_moved_in_dead_can_be_audited(gm):
+    gm.play("init Test\nadd Mira status=dead")
+    assert [gm.play("audit Mira")[key] for key in ("chain", "death_chance")] == [[2], 1]
+
+
+def test_being_whole_part_way_through_a_rest_begins_the_chain_there(gm):
+    gm.play(MIRA + "hit Mira 3\nafflict Mira diseased --damage 30")
+    assert gm.play("rest 2 days --dice 2")["stopped"] == "Mira is dead"
+    assert gm.play("audit Mira")["chain"] == [5]
+
+
+def test_a_natural_roll_has_no_margin(gm):
+    gm.play(MIRA + "hit Mira 1\nsave Mira corpus --vs 25 --dice 20\nhit Mira 30 --bonus 20 --dice 1")
+    text = gm.prose("audit Mira")
+    assert "on a natural 20. Dice" in text
+    assert "on a natural 1. Corpus" in text
+
+
 def test_an_attacker_counts_and_someone_elses_fight_does_not(gm):
     gm.play(MIRA + "add Wolf corpus=10 anima=10 spiritus=10 --npc\nadd Bo corpus=10 anima=10 spiritus=10")
     gm.play("hit Mira 13\nroll 9d20!\nhit Bo 3d2!kl1\nafflict Wolf poisoned\nattack Wolf Mira --damage 20 --dice 14,2")

@@ -79,12 +79,16 @@ class TestDice:
     def test_dice_inside_the_command_replace_those_recorded(self, gm):
         gm.play("hit Mira 2d6 --dice 1,2\namend 4 '--dice 6'")
         assert faces(gm, 4) == [6, 2]
+        gm.play("amend 4 --dice 3,4")
+        assert faces(gm, 4) == [3, 4]
 
     def test_one_misread_die(self, gm):
         gm.play("hit Mira 2d6 --dice 1,2\namend 4 --die 2=5")
         gm.has("Mira", vitality=8)
         assert "no die 3" in gm.refused("amend 4 --die 3=1")
         assert "not a face" in gm.refused("amend 4 --die 1=7")
+        gm.play("undo 4")
+        assert "redo 4" in gm.refused("amend 4 --die 1=1")
 
 
 class TestWhatIsPlayedAgain:
@@ -95,6 +99,21 @@ class TestWhatIsPlayedAgain:
     def test_a_party_is_whoever_was_then_alive(self, gm):
         gm.play("kill Bo --cause mistake\nhit party 2\nundo 4")
         gm.has("Bo", vitality=10)
+
+    def test_plain_words_serve_in_any_game(self, gm):
+        gm.play("hit party 3\nheal Bo 1\ncheck Bo anima\ninsert 4 'add Ann hp=10 --game freeform'")
+        gm.has("Ann", hp=7)
+        assert gm.play("amend 3 'add Bo hp=10 --game freeform'")["lapsed"] == [6]
+        gm.has("Bo", hp=8)
+
+    def test_a_lapsed_death_or_condition_is_harm_too_and_keeps_its_name(self, gm):
+        gm.play("afflict Bo bleeding\nfatigue Bo\ngive Bo rope\nkill Bo --cause cold")
+        assert gm.play("undo 3")["harm_lost"] == [4, 5, 7]
+        assert "[lapsed] fatigue Bo" in gm.text("log")
+
+    def test_undoing_a_correction_says_what_changes_back(self, gm):
+        gm.play("hit Mira 9\nheal Mira 5\namend 4 'hit Mira 1'")
+        assert [gm.play(line)["revised"] for line in ("undo", "redo")] == [[5], [5]]
 
     def test_a_lapsed_hit_is_called_out_and_revives_with_its_dice(self, gm):
         gm.play("hit Mira 1d6 --dice 4")
@@ -188,7 +207,7 @@ class TestWhatIsSaid:
             ("insert 1 'note x'", "begins the campaign"),
             ("undo 9", "no entry 9"),
             ("redo 2", "already stands"),
-            ("amend 2", "amends nothing"),
+            ("amend 2", "a whole command, or options"),
             ("amend 2 undo", "not play"),
             ("insert 2 'hit Bo 1'", "no character"),
             ("insert 3 'init Again'", "not play"),

@@ -77,3 +77,23 @@ def test_a_secret_counts_in_no_total(gm):
 @pytest.mark.parametrize("line", ["show Ogre", "log Ogre", "stats Ogre", "audit Ogre", "log --entry 6", "log Ambusher"])
 def test_asking_for_one_by_name_is_refused(gm, line):
     gm.refused(f"{line} --players")
+
+
+def test_someone_made_an_npc_afterwards_is_hidden_in_the_past_too(gm):
+    number = gm.entry("add Troll corpus=9 anima=9 spiritus=9 max_vitality=4444")
+    gm.play(f"hit Troll 5\namend {number + 1} 'hit Troll 8'\namend {number} --npc")
+    gm.refused(f"show Troll --at {number} --as-recorded --players")
+    assert "4444" not in gm.text(f"log --entry {number + 1} --players")
+
+
+def test_a_death_in_a_secret_place_is_not_audited_for_players(gm):
+    number = gm.entry("add Ann hp=5 --game freeform") + 1
+    gm.play(f"note x --secret\namend {number} 'kill Ann --cause HUSH'")
+    assert "HUSH" not in gm.refused("audit Ann --players")
+
+
+def test_an_npcs_affairs_do_not_show_through_their_dice_or_rulings(gm):
+    seen = gm.play("log --all --players")
+    number = gm.entry("heal Ogre 1d6")
+    gm.play(f"dispute {number} --why HUSH\namend {number} 'heal Ogre 2' --why HUSH\nundo --why HUSH")
+    assert gm.play("log --all --players") == seen

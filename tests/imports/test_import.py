@@ -64,6 +64,7 @@ def test_an_import_that_was_taken_back_can_be_made_again(party, saved, undo):
     party.play(f"{saved(SHEET)}\n{undo}")
     assert counts(party.play(saved(SHEET))) == (3, 0, 0)
     assert counts(party.play(saved(SHEET))) == (0, 3, 0)
+    assert "imported again" in party.refused("redo 7")
     assert party.play("stats")["rolls"] == 3
 
 

@@ -3,7 +3,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from rules.command import quoted
+from ledger.wording import quoted
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pexpect
 import pyte
 import pytest
 
-from rules.command import quoted
+from ledger.wording import quoted
 from tests.conftest import need
 from tests.gm import WYRDLOG, clean_environment
 

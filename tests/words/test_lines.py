@@ -41,7 +41,19 @@ def test_each_mistake_is_told_its_cause_and_what_to_type(gm):
         "wait 3": "not a duration",
         "wait 1.5h": "not a duration",
         "wait 1001 weeks": "1,000 weeks",
-        "note Mira's oath": "apostrophe",
+        "note the Sisters' oath": "apostrophe",
+        "note owes money --why he lost": "what to do with 'money'",
+        "hit Mira 2 --from big wolf": "what to do with 'wolf'",
+        "hit Mira 3 from wolf": "--from",
+        "attack Mira Mirko 1d8": "--damage",
+        "attack Mira Mirko --damage 1d6 --dice 1,4": "(for the attack), so nothing needs the 4",
+        "damage Mira 3": "Did you mean hit?",
+        "check Mira corpus --dc 12": "Did you mean --vs?",
+        "scene end": "ends when the next begins",
+        "rest Mira": "short, full",
+        "rule dice players": "FIELD=VALUE",
+        "log 2": "log --entry 2",
+        "amend 2 corpus=15": 'Start from: wyrdlog amend 2 "add Mira corpus=14 anima=10 spiritus=10"',
         'note ""': "empty",
         "note a\0b": "not UTF-8",
         "note " + "x" * 20_001: "20,000 characters",
@@ -68,6 +80,18 @@ def test_a_hint_or_a_word_processors_line_can_be_pasted(gm):
     assert "Mira is hit by the dire wolf: 2." in gm.text("log -n 1")
 
 
+def test_apostrophes_and_spaces_after_commas_need_no_quotes(gm):
+    assert "Mira's sword, Mirko's now" in gm.text("note Mira's sword, Mirko's now")
+    gm.play("hit Mira, Ælin 2d6 + 1 --dice 3, 4")
+    gm.has("Ælin", vitality=4)
+    assert gm.play("roll 4dF --dice ++-0")["total"] == 1
+
+
+def test_what_a_rest_restores_is_not_told_under_an_earlier_moment(gm):
+    gm.play("hit Mira 5\nafflict Mira stunned --for 1r")
+    assert "Stunned.\n    Mira: Vitality 9 -> 14." in gm.text("rest 1h Mira")
+
+
 @pytest.mark.parametrize(("source", "told"), [("mirk", "by Mirko"), ("mir", "by the mir"), ("Grendel", 'by "Grendel"')])
 def test_the_reply_shows_whether_a_source_is_a_character(gm, source, told):
     assert told in gm.text(f"hit Mira 1 --from {source}")
@@ -78,7 +102,7 @@ def test_every_verb_has_help_with_an_example(gm, verb):
     for section in sections(verb):
         assert section.description
         assert section.examples
-        assert all(split(example)[0] == verb for example in section.examples)
+        assert all(verb in split(example) for example in section.examples)
     text = gm.text(f"{verb} --help")
     assert "Example: wyrdlog" in text
     assert max(map(len, text.splitlines())) <= 80

@@ -77,7 +77,7 @@ def test_what_is_refused_and_why(gm):
         ("d6 --dice 0", "1 to 6"),
         ("d20 --dice 00", "1 to 20"),
         ("4dF --dice 2", "+, - or 0"),
-        ("d6 --dice 1,2,3", "leaves 2 and 3 over"),
+        ("d6 --dice 1,2,3", "nothing needs the 2 and 3"),
         ("5 --dice 1", "no dice"),
     ],
 )

@@ -1,7 +1,7 @@
 """The telling of Forest events."""
 
 from ledger.events import forest
-from ledger.refusal import counted, listed
+from ledger.wording import counted, listed
 from projections.forest import ATTRIBUTES
 from rules.forest.conditions import EXTREME, level_of, title
 from table.games.forest.conditions import ending

@@ -6,7 +6,7 @@ from typing import get_args
 
 from ledger.duration import spoken
 from ledger.events.forest import MarkKind
-from ledger.refusal import counted, listed
+from ledger.wording import counted, listed
 from projections.character import HouseRules
 from projections.forest import ATTRIBUTES, FIRST_WATCH, MOST_ECHOES, Sheet, might, tier
 from rules.forest.conditions import title

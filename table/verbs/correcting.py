@@ -1,0 +1,138 @@
+"""What every correction goes through: its options, its dry run, its write and its reply."""
+
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+from ledger.events import Event
+from ledger.events.history import Redid, Undid
+from ledger.refusal import Refusal
+from ledger.wording import listed
+from projections import versions
+from projections.moments import IsACorrection
+from projections.state import State
+from projections.story import Story
+from projections.versions import Version
+from rules import corrections, undo
+from rules.corrections import Correction
+from rules.dice import Cup
+from rules.fields import Option
+from rules.rulings import Ruling
+from table.prompts import asking
+from table.reply import Data, Reply
+from table.text import Line
+from table.verbs.play import signature, written
+from table.views import entries, sheets
+from table.views.narration import numbered
+from table.views.report import Report
+from table.views.reversals import reversal
+from table.words.forms import Request, Rolling
+from table.words.spelling import spell
+
+if TYPE_CHECKING:
+    from table.table import Table
+
+
+class Correcting(Rolling, Request):
+    dice: Annotated[tuple[str, ...], Option("Faces for any dice that it is owed, in story order.", "14,3")] = ()
+    roll_owed: Annotated[bool, Option("Roll any other owed dice for me.")] = False
+    dry_run: Annotated[bool, Option("Show what would change; roll and write nothing.")] = False
+    full: Annotated[bool, Option("Tell every changed entry, however many.")] = False
+    accept_rule_changes: Annotated[bool, Option("Go on though the rules have changed since.")] = False
+
+    def correct(self, table: "Table", verb: str, ask_for: Callable[[Story, list[str]], list[Ruling]]) -> Reply:
+        campaign, owed = table.campaign, Cup(self.faces, late=True)
+        signed = signature(table, self)
+        owed.asks_for = "auto" if self.roll_owed and not self.dry_run else "table"
+
+        def worked_out(answers: list[str]) -> tuple[Story, State, Correction]:
+            story, state = campaign.story, campaign.state
+            try:
+                return story, state, corrections.work_out(story, ask_for(story, answers), owed)
+            except IsACorrection as refusal:
+                raise Refusal(refusal.cause, reversal(story, refusal.entry) or refusal.hint) from None
+
+        def attempt(answers: list[str]) -> Reply:
+            if self.dry_run:
+                return self.rehearsal(*worked_out(answers))
+            with campaign.writing():
+                before, state, correction = worked_out(answers)
+                corrections.refuse_unless_complete(correction, self.accept_rule_changes)
+                entry = corrections.commit(
+                    campaign, verb, correction, signed._replace(why=signed.why or correction.why)
+                )
+                report = Report(entry.number, correction.versions, before, campaign.story, (state, campaign.state))
+            headline = numbered(entry.number, [Line(entries.correction_text(entry), "title")])
+            return Reply(
+                lambda: written(entry) | report.data(),
+                lambda: [*headline, Line(), *report.lines(self.full), *_under_new_rules(correction)],
+            )
+
+        return asking(table, attempt)
+
+    def rehearsal(self, story: Story, state: State, correction: Correction) -> Reply:
+        after, owed = story.supposing(correction.versions), correction.owed
+        report = Report(correction.number, correction.versions, story, after, None if owed else (state, after.state()))
+
+        def told() -> Iterator[Line]:
+            yield Line("A dry run: nothing is rolled or written.", "faint")
+            yield from report.lines(self.full)
+            yield from _under_new_rules(correction)
+            if owed:
+                yield Line(f"{owed.cause} The rest depends on it. {owed.hint}", "warn")
+
+        return Reply(
+            lambda: {
+                "dry_run": True,
+                **report.data(),
+                "owed": [{"entry": owed.call.place, "die": str(owed.call)}] if owed else [],
+                "rule_changes": [version.place for version in correction.rule_changes],
+            },
+            told,
+        )
+
+    def step(self, table: "Table", verb: str, plan: Callable[[Story], list[Event]]) -> Reply:
+        """A bare undo or redo."""
+        Cup(self.faces).refuse_leftovers()
+        campaign, entry = table.campaign, None
+        with nullcontext() if self.dry_run else campaign.writing():
+            story, before = campaign.story, campaign.state
+            step, *_ = events = plan(story)
+            given = partial(versions.given_by, story.store, story.head + 1, events)
+            if self.dry_run:
+                after = story.supposing(given()).state()
+            else:
+                entry, after = (
+                    campaign.correct(verb, undo.BARE, events, signature(table, self)),
+                    campaign.state,
+                )
+        assert isinstance(step, Undid | Redid)
+        write = story.store.entry(step.entry)
+
+        def told() -> list[Line]:
+            what = entries.correction_text(write) if write.corrects else spell(Version.original(write), before, after)
+            deed = f"Entry {write.number}, by {write.author}, {'is' if entry else 'would be'} {verb}ne: {what}"
+            changes = [
+                Line(f"{name}: {sheets.change_text(facts)}.") for name, facts in sheets.changes(before, after).items()
+            ]
+            return numbered(story.head + 1, [Line(deed, "title"), *changes])
+
+        def data() -> Data:
+            in_passing = {was.place for was in versions.given_by_entry(story.store, write) if was.ruled != write.number}
+            others = [version for version in given() if version.place in in_passing] if in_passing else []
+            return (written(entry) if entry else {"dry_run": True}) | {
+                f"{verb}ne": write.number,
+                "by": write.author,
+                "revised": [version.place for version in others if version.stands],
+                "lapsed": [version.place for version in others if not version.stands],
+                "sheets": sheets.changes(before, after),
+            }
+
+        return Reply(data, told)
+
+
+def _under_new_rules(correction: Correction) -> list[Line]:
+    places = listed(version.place for version in correction.rule_changes)
+    text = f"The rules have changed since these were played, and that alone would change them: {places}."
+    return [Line(text, "warn")] * bool(places)

@@ -1,0 +1,30 @@
+"""The command that reverses a correction, for whoever tries to correct one by its number."""
+
+from ledger.entry import Entry
+from ledger.events.codec import decode
+from ledger.wording import listed, quoted
+from projections import versions
+from projections.story import Story
+from rules.dice import keyed
+from table.words.spelling import spell
+
+
+def reversal(story: Story, correction: Entry) -> str:
+    given = versions.given_by_entry(story.store, correction)
+    earlier = versions.of_places(story.store, (version.place for version in given), correction.number - 1)
+    changed = [(earlier[now.place][-1], now) for now in given if earlier[now.place]]
+    named = [(was, now) for was, now in changed if was.ruled != now.ruled]
+    if not named:
+        return ""
+    was, now = named[-1] if named[-1][1].verb == "import" else named[0]
+    places = [now.place] if now.verb == "import" else [now.place for _, now in named]
+    if was.is_out:
+        commands = [f"undo {' '.join(map(str, places))}"]
+    elif now.is_out:
+        commands = [f"redo {place}" for place in places]
+    else:
+        old, new = keyed(decode(was.events)), keyed(decode(now.events))
+        is_misread = any(new.get(key, die).face != die.face for key, die in old.items())
+        faces = f" --dice {','.join(str(die.face) for die in old.values())}" * is_misread
+        commands = [f"amend {now.place} {quoted(spell(was, story.state_before(was.position)) + faces)}"]
+    return f"To reverse it: {listed(f'`wyrdlog {command}`' for command in commands)}."
