@@ -81,7 +81,9 @@ class Trial:
                     sleep(0.0002)
                 sleep(random.uniform(0, seconds))
                 child.kill()
-                self.landed["kills" if self.acknowledged.value < len(lines) else "too late"] += 1
+                is_in_time = self.acknowledged.value < len(lines)
+                seconds *= 1.01 if is_in_time else 0.9  # follows the machine's speed, and so keeps reaching the end
+                self.landed["kills" if is_in_time else "too late"] += 1
                 self.landed["in a transaction"] += self.in_transaction.value
                 self.landed["left a journal"] += not self.server and Path(f"{address}-journal").exists()
                 if self.server:  # a COMMIT that was sent may still be on its way
