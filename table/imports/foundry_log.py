@@ -39,7 +39,7 @@ def read(text: str) -> Haul:
             found = roll(speaker=speaker, at=at, purpose=purpose, formula=formula, dice=dice, total=total)
             haul.add((at, speaker, formula, values, total), found)
     if haul.found:
-        haul.notes.append("This log does not say which rolls were whispered. --secret keeps them all from players.")
+        haul.hides_whispers = True
     return haul
 
 

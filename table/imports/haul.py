@@ -45,6 +45,8 @@ class Haul:
     read: int = 0
     found: list[Found] = field(default_factory=list)
     skipped: dict[str, Skipped] = field(default_factory=dict)
+    hides_whispers: bool = False
+    """The source does not say which rolls were private."""
     notes: list[str] = field(default_factory=list)
     _seen: Counter[str] = field(default_factory=Counter)
 

@@ -44,19 +44,23 @@ class Import(Request, Signed):
     column: Annotated[tuple[str, ...], Option(f"A CSV's column for {listed(USUAL_NAMES, 'or')}.", "FIELD=HEADER")] = ()
     dates: Annotated[Order | None, Option("Whether a CSV's 01/02/2024 has the day or month first.", "dmy|mdy")] = None
     secret: Annotated[bool, Option("Keep all these rolls out of everything that players see.")] = False
+    public: Annotated[bool, Option("Let players see the rolls of a log that does not mark its whispers.")] = False
     dry_run: Annotated[bool, Option("Say what would be imported, and write nothing.")] = False
 
     def run(self, table: "Table") -> Reply:
         path = Path(self.file)
         if whole.is_export(path):
-            if self.aliases or self.column or self.dates or self.secret:
+            if self.aliases or self.column or self.dates or self.secret or self.public:
                 raise BadUsage(f"{path} is a whole ledger, and comes in just as it is.", "Only --dry-run applies.")
             return whole.restore(table, path, self.dry_run)
         campaign, entry = table.campaign, None
         haul = sources.read(path, self._columns(), self.dates)
+        if is_in_doubt := haul.hides_whispers and not self.public:
+            haul.notes.append("This log does not mark whispers, so all its rolls are secret unless you add --public.")
         with nullcontext() if self.dry_run else campaign.writing():
             cast = self._cast(haul, campaign.state)
-            new = [self._given(found, cast) for found in recording.new_among(campaign.store, haul.found)]
+            unseen = recording.new_among(campaign.store, haul.found)
+            new = [_given(found, cast, self.secret or is_in_doubt) for found in unseen]
             if new and not self.dry_run:
                 entry = recording.record(campaign, new, fit(path.name), signature(table, self))
         return _reply(haul, new, entry, self.dry_run)
@@ -80,9 +84,10 @@ class Import(Request, Signed):
             ids[plain(speaker)] = values.name(name, state)
         return {speaker: ids.get(plain(speaker), "") for speaker in speakers}
 
-    def _given(self, found: Found, cast: dict[str, str]) -> Found:
-        key, roll = found
-        return Found(key, roll.model_copy(update={"who": cast[roll.speaker], "secret": roll.secret or self.secret}))
+
+def _given(found: Found, cast: dict[str, str], is_secret: bool) -> Found:
+    key, roll = found
+    return Found(key, roll.model_copy(update={"who": cast[roll.speaker], "secret": roll.secret or is_secret}))
 
 
 def _pair(text: str, parts: tuple[str, str, str], form: str) -> tuple[str, str]:

@@ -97,7 +97,7 @@ def test_the_text_log_gives_a_face_only_for_a_single_die():
         ("Bo", "15.8.2026, 18:56:00", "", ((8, 5),), 4),
     ]
     assert skips(text) == {"no roll in the message": 1}
-    assert "--secret" in haul(text).notes[0]
+    assert haul(text).hides_whispers
 
 
 def test_a_repeated_block_is_another_roll_and_a_longer_log_keeps_its_keys():

@@ -123,3 +123,10 @@ def test_options_for_spreadsheets_are_refused_elsewhere(party, saved):
 def test_our_own_spreadsheet_is_not_taken_for_rolls(party, tmp_path):
     party.play(f'export "{tmp_path / "ours.csv"}"')
     assert ".jsonl" in party.refused(f'import "{tmp_path / "ours.csv"}"')
+
+
+@pytest.mark.parametrize(("option", "seen"), [("", 0), ("--public", 1)])
+def test_a_log_that_does_not_mark_whispers_is_secret_unless_told(party, saved, option, seen):
+    log = "[1/2/2026, 7:00:00 PM] Bo\n17\n1d20 + 6 = 11 + 6 = 17\n" + "-" * 27 + "\n"
+    assert party.play(f"{saved(log)} {option}")["rolls"] == 1
+    assert party.play("stats --players")["rolls"] == seen
