@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from contextlib import suppress
+from typing import NoReturn
 
 import click
 
@@ -23,22 +24,27 @@ def wyrdlog(**_: object) -> None:
     """
 
 
-def main() -> None:
-    gc.disable()  # collecting during imports is a quarter of a cold start
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # the search for them reads every package
+def run() -> int:
+    """Answer `sys.argv`, and give the exit status."""
     try:
-        status = wyrdlog.main(prog_name="wyrdlog", standalone_mode=False)
+        return wyrdlog.main(prog_name="wyrdlog", standalone_mode=False) or 0
     except click.UsageError as error:
-        status = report_bad_usage(error, as_json="--json" in sys.argv)
+        return report_bad_usage(error, as_json="--json" in sys.argv)
     except OSError as error:  # such as a full disk behind standard output
         click.echo(f"{error}.\nCheck the folder and its disk. `wyrdlog log` shows what was written.", err=True)
-        status = 1
+        return 1
     except click.Abort:
-        status = 130
-    # All is written and closed by now, and tearing the interpreter down would add a twentieth to each command.
+        return 130
+
+
+def main() -> NoReturn:
+    """The whole life of a process, made as short as it can be."""
+    gc.disable()  # collecting during imports is a quarter of a cold start
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # the search for them reads every package
+    status = run()
     with suppress(OSError):
         sys.stdout.flush()
-    os._exit(status or 0)
+    os._exit(status)  # all is written and closed, and tearing the interpreter down would add a twentieth
 
 
 if __name__ == "__main__":

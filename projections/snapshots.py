@@ -73,14 +73,6 @@ class Shelf(Generic[T]):
         rows = store.run(_BETWEEN, projection=self.name, first=first, last=last, head=head).all()
         return {row.page: value for row in rows if (value := self._unpack(row.page, row.body)) is not None}
 
-    def keep(self, store: Store, head: int, packed: Sequence[dict[str, object]]) -> None:
-        """Save what a reader worked out at `head`, unless it is stale by now or the ledger cannot be written."""
-        if packed:
-            with suppress(Refusal), store.database.writing(store.row):
-                if not store.corrections(store.head().number, head + 1):
-                    store.run_many(_REPLACED, [{"projection": self.name, "page": row["page"]} for row in packed])
-                    add(store, packed)
-
     def latest_page(self, store: Store, page: int) -> int:
         return store.run(_LATEST_PAGE, projection=self.name, page=page).scalar() or 0
 
@@ -105,3 +97,12 @@ def add(store: Store, packed: Sequence[dict[str, object]]) -> None:
 
 def drop_from(store: Store, page: int) -> None:
     store.run(_DROP, page=page)
+
+
+def keep(store: Store, head: int, packed: Sequence[dict[str, object]]) -> None:
+    """Save what a reader worked out at `head`, unless it is stale by now or the ledger cannot be written."""
+    if packed:
+        with suppress(Refusal), store.database.writing(store.row):
+            if not store.corrections(store.head().number, head + 1):
+                store.run_many(_REPLACED, [{key: row[key] for key in ("projection", "page")} for row in packed])
+                add(store, packed)

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from ledger.events import Event, Harmed
 from ledger.events.core import Died, Rolled, RollImported
 from ledger.notation import faces_of
+from projections import snapshots
 from projections.character import Character
 from projections.journal import START, Journal
 from projections.progress import tracked
@@ -151,7 +152,7 @@ def of_campaign(journal: Journal) -> Tally:
         _add_page(start.value, journal, page, state)
         if page == story.full_pages or (page < story.full_pages and page % PAGES_BETWEEN_SNAPSHOTS == 0):
             packed.append(shelf.pack(Snapshot(page, story.head, start.value)))
-    shelf.keep(story.store, story.head, packed)
+    snapshots.keep(story.store, story.head, packed)
     return start.value
 
 

@@ -6,13 +6,17 @@ and later ones read only the pages that have all the terms wanted.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import groupby
 
+from projections import snapshots
 from projections.journal import Journal
 from projections.passages import Passage
 from projections.progress import tracked
 from projections.snapshots import Shelf, Snapshot
 from projections.story import Story
+
+CHAPTER = 16
+"""Pages. Their terms are also kept together, so that most are ruled out without a look."""
 
 
 class Sieve:
@@ -20,27 +24,38 @@ class Sieve:
         self.name, self.terms_of = name, terms_of
 
     @cached_property
-    def shelf(self) -> Shelf[str]:
+    def shelves(self) -> list[Shelf[str]]:
         from importlib.metadata import version
 
-        return Shelf(f"{self.name} {version('wyrdlog')}", str.encode, bytes.decode)  # any release may reword the log
+        name = f"{self.name} {version('wyrdlog')}"  # any release may reword the log
+        return [Shelf(f"{name} by {unit}", str.encode, bytes.decode) for unit in ("page", "chapter")]
 
     def sift(self, story: Story, wanted: Sequence[str], pages: Iterable[int]) -> Iterator[int]:
-        """The pages on which each wanted text is part of some term. A few at first, since most searches end early."""
-        pages, batch = iter(pages), 4
-        while chosen := list(islice(pages, batch)):
-            terms = self.terms_on(story, [page for page in chosen if page <= story.full_pages and wanted])
-            yield from (page for page in chosen if page not in terms or all(text in terms[page] for text in wanted))
-            batch = min(4 * batch, 2048)
+        """The pages on which each wanted text is part of some term."""
 
-    def terms_on(self, story: Story, pages: list[int]) -> dict[int, str]:
-        """The GM's terms serve for players too: each page is then read again, through their filter."""
-        journal, packed = Journal(story), []
-        terms = self.shelf.between(story.store, min(pages), max(pages), story.head) if pages else {}
-        for page in tracked(sorted(set(pages) - terms.keys()), "Indexing"):
-            terms[page] = " ".join(
-                sorted({term for passage in journal.read(page) for term in self.terms_of(journal, passage)})
-            )
-            packed.append(self.shelf.pack(Snapshot(page, story.head, terms[page])))
-        self.shelf.keep(story.store, story.head, packed)
+        def may_have(terms: str | None) -> bool:
+            return terms is None or all(text in terms for text in wanted)
+
+        known = self.shelves[1].between(story.store, 1, story.full_pages, story.head)
+        chapters = [(end, list(group)) for end, group in groupby(pages, lambda page: page + -page % CHAPTER)]
+        for end, group in tracked(chapters, "Searching"):
+            if may_have(known.get(end)):
+                terms = self.terms_in(story, end, is_known=end in known) if wanted else {}
+                yield from (page for page in group if may_have(terms.get(page)))
+
+    def terms_in(self, story: Story, end: int, is_known: bool) -> dict[int, str]:
+        """Of each full page of a chapter. The GM's serve for players too, whose filter then reads the page again."""
+        (by_page, by_chapter), journal, packed = self.shelves, Journal(story), []
+        pages = range(end - CHAPTER + 1, min(end, story.full_pages) + 1)
+        terms = by_page.between(story.store, pages.start, end, story.head)
+        for page in sorted(set(pages) - terms.keys()):
+            terms[page] = _joined(term for passage in journal.read(page) for term in self.terms_of(journal, passage))
+            packed.append(by_page.pack(Snapshot(page, story.head, terms[page])))
+        if end in pages and not is_known:
+            packed.append(by_chapter.pack(Snapshot(end, story.head, _joined(" ".join(terms.values()).split()))))
+        snapshots.keep(story.store, story.head, packed)
         return terms
+
+
+def _joined(terms: Iterable[str]) -> str:
+    return " ".join(sorted(set(terms)))

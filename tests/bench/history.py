@@ -9,7 +9,7 @@ from table.words.lines import split
 from tests.bench import peer
 from tests.bench.campaigns import FIRST_HIT
 from tests.bench.interfaces import WYRDLOG, shell
-from tests.bench.timing import Times, in_turns, ms, process, table
+from tests.bench.timing import Times, in_turns, ms, peak_megabytes, table
 
 
 def replay(paths, rounds):
@@ -109,7 +109,7 @@ def memory_and_disk(size, path):
     times, rows = Times(), []
     for line in ("verify", "rebuild", f"export {path.with_suffix('.jsonl')} --force", "stats", "log --grep zeppelin"):
         verb = line.split()[0]
-        peak = times.take(verb, process, WYRDLOG, "--ledger", path, *line.split())
+        peak = times.take(verb, peak_megabytes, WYRDLOG, "--ledger", path, *line.split())
         rows.append([f"`{verb}`" + " (the first search)" * (verb == "log"), f"{peak:.0f} MB", f"{times(verb):.1f} s"])
     path.with_suffix(".jsonl").unlink()
     table(f"Whole-ledger jobs at {size:,} entries, each with its cache cold", ["Verb", "Peak memory", "Time"], rows)

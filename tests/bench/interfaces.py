@@ -6,7 +6,9 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
+from itertools import count
 from pathlib import Path
 from statistics import median
 from urllib.parse import parse_qs, urlsplit
@@ -22,7 +24,7 @@ PAGES = (
     "/",
     "/?at={middle}",
     "/story",
-    "/story?q=troll",
+    "/story?q=rockfall",
     "/story?q=zeppelin",
     "/character/2.1",
     "/graveyard",
@@ -122,11 +124,13 @@ def every_verb(paths, rounds):
 def pages(paths, rounds):
     with ExitStack() as stack:
         servers = {size: stack.enter_context(server(path)) for size, path in paths.items()}
-        jobs = {
-            (target, size): lambda request=request, url=target.format(middle=size // 2): request(url)  # noqa: B008
-            for target in PAGES
-            for size, request in servers.items()
-        }
+        visits = count()
+
+        def visit(target, size):
+            """Each address is new, so that the page is really made and not remembered."""
+            servers[size](f"{target.format(middle=size // 2)}{'&' if '?' in target else '?'}visit={next(visits)}")
+
+        jobs = {(target, size): partial(visit, target, size) for target in PAGES for size in paths}
         times = in_turns(jobs, 5 * rounds)
     rows = [[f"`{target}`", *(ms(times((target, size))) for size in paths)] for target in PAGES]
     table("Pages", ["Page", *(f"{size:,} entries" for size in paths)], rows)

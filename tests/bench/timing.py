@@ -1,8 +1,8 @@
 """Taking times. Jobs that are compared take turns, so that a noisy machine slows them all alike."""
 
 import gc
-import os
 import subprocess
+import sys
 from collections import defaultdict
 from statistics import median
 from time import perf_counter
@@ -37,15 +37,18 @@ def in_turns(jobs, rounds):
 
 
 def process(*command):
-    """Run it to the end, and give its peak memory in MB."""
-    child = subprocess.Popen(
-        list(map(str, command)), env=ENVIRONMENT, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+    subprocess.run(
+        list(map(str, command)), env=ENVIRONMENT, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True
     )
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = status
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return usage.ru_maxrss / 1024
+
+
+def peak_megabytes(*command):
+    """Started from a small process, since a child's peak counts that of its parent as it was at the fork."""
+    launch = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", launch, *map(str, command)], env=ENVIRONMENT)) / 1024
 
 
 def table(title, headings, rows):

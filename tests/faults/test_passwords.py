@@ -1,7 +1,6 @@
 """A password in a ledger's URL is never printed."""
 
 import gc
-import os
 import sys
 from urllib.parse import quote
 
@@ -61,18 +60,15 @@ def url(postgres_server, monkeypatch):
 def statuses(monkeypatch, capsys, tmp_path):
     """Runs a command line for text and for JSON, and asserts that no part of the password is printed."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    monkeypatch.setattr(os, "_exit", sys.exit)
-    for tuning in ("disable", "freeze", "set_threshold"):
+    for tuning in ("freeze", "set_threshold"):
         monkeypatch.setattr(gc, tuning, lambda *_: None)
 
     def status(*words):
         monkeypatch.setattr(sys, "argv", ["wyrdlog", *words])
-        with pytest.raises(SystemExit) as exit:
-            cli.main()
+        code = cli.run()
         printed = "".join(capsys.readouterr())
         assert printed and "sesame" not in printed.lower(), words
-        return exit.value.code
+        return code
 
     return lambda *words: [status(*words), status(*words, "--json")]
 

@@ -228,6 +228,14 @@ class TestDisputes:
         gm.play("redo" if settling == "undo" else "undo")
         assert gm.play("disputes")["open"] == [4]
 
+    @pytest.mark.parametrize("settling", ["uphold 4", "amend 4 'hit Mira 2'"])
+    def test_one_is_settled_and_reopened_pages_later(self, gm, settling):
+        gm.play("hit Mira 5\ndispute 4 --why cover" + "\nnote x\ndisputes" * 8)
+        gm.play(settling + "\nnote x\ndisputes" * 5)
+        assert gm.play("disputes")["open"] == []
+        gm.play("undo\n" * 6)
+        assert gm.play("disputes")["open"] == [4]
+
     def test_being_revised_in_passing_does_not_settle_one(self, gm):
         gm.play("hit Mira 5\nheal Mira 9\ndispute 5 --why 'too much'\nundo 4")
         assert gm.play("disputes")["open"] == [5]

@@ -84,3 +84,11 @@ def test_reading_never_writes(gm):
     head = gm.play("verify")["head"]
     gm.play("show\nlog\nreplay\naudit Mira\ndisputes\nrule\nrebuild")
     assert gm.play("verify")["head"] == head
+
+
+def test_a_search_sees_a_correction_deep_in_what_an_earlier_search_indexed(gm):
+    with gm.table.all_or_nothing():
+        gm.play("note filler\n" * 130)
+    assert [numbers(gm, f"log --grep {word}") for word in ("dire", "bear", "dire")] == [[5], [], [5]]
+    gm.play("amend 5 --from bear")
+    assert numbers(gm, "log --grep bear") == [5]
