@@ -73,20 +73,18 @@ def _(state: State, event: core.RuleChanged) -> None:
 @on_table(core.PeriodBegan)
 @on_table(core.PeriodEnded)
 def _(state: State, event: core.PeriodBegan | core.PeriodEnded) -> None:
+    characters = state.characters
+    # Each is replaced by a copy, since an earlier state may share them.
     if event.period == "scene":
-        _forget(state, "hit_this_scene", False)
-        _forget(state, "consequences_this_scene", 0)
+        for who in [who for who in characters.values() if who.hit_this_scene or who.consequences_this_scene]:
+            who = characters[who.id] = who.copy()
+            who.hit_this_scene, who.consequences_this_scene = False, 0
     elif event.period == "session":
         state.in_session = type(event) is core.PeriodBegan
         state.session += state.in_session
-        _forget(state, "died_this_session", False)
-
-
-def _forget(state: State, memory: str, blank: object) -> None:
-    for id, who in state.characters.items():
-        if getattr(who, memory):
-            state.characters[id] = who = who.copy()  # an earlier state may share it
-            setattr(who, memory, blank)
+        for who in [who for who in characters.values() if who.died_this_session]:
+            who = characters[who.id] = who.copy()
+            who.died_this_session = False
 
 
 # Time
