@@ -6,6 +6,7 @@ from typing import Any
 
 from projections import moments, tally
 from projections.journal import START, Journal
+from projections.passages import Passage
 from projections.story import END
 from projections.versions import Position
 from rules.audit import audit_of_entry
@@ -19,6 +20,7 @@ Context = dict[str, Any]
 
 LATEST_SHOWN = 6
 ENTRIES_A_PAGE = 40
+STORY_PAGES_A_PAGE = 6
 GRAVES_A_PAGE = 24
 LONGEST_SEARCH = 200
 
@@ -42,8 +44,7 @@ def story(journal: Journal, query: Query) -> Context:
     session, [text] = _number(query, "session"), checked([query.get("q", "").strip()[:LONGEST_SEARCH]])
     first, last = moments.of_session(journal.story, session) if session else (START, END)
     search = Search(journal, text=text, first=first, last=min(last, _position(journal, query, "to")))
-    found = list(islice(search.backwards(), ENTRIES_A_PAGE + 1))
-    earlier = found.pop().number if len(found) > ENTRIES_A_PAGE else 0
+    found, earlier = _first_page(search)
     return {
         "passages": found[::-1],
         "earlier": earlier,
@@ -51,6 +52,17 @@ def story(journal: Journal, query: Query) -> Context:
         "text": text,
         "is_latest": not query.get("to"),
     }
+
+
+def _first_page(search: Search) -> tuple[list[Passage], int]:
+    """The latest entries, and the one before them if there is one. Far-flung matches come a few at a time."""
+    found: list[Passage] = []
+    for read, matches in enumerate(filter(None, map(search.on_page, search.pages())), 1):
+        found += reversed(matches)
+        if len(found) > ENTRIES_A_PAGE or read == STORY_PAGES_A_PAGE:
+            shown = min(ENTRIES_A_PAGE, len(found) - 1)
+            return found[:shown], found[shown].number
+    return found, 0
 
 
 def character(journal: Journal, query: Query) -> Context:

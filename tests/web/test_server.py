@@ -1,5 +1,7 @@
 """Who may do what, and the endpoint for bots."""
 
+import html
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
@@ -77,3 +79,11 @@ def test_a_secret_entry_does_not_stir_the_players_feed(site, gm):
 def test_a_port_in_use_is_a_refusal(site, tmp_path):
     done = wyrdlog("serve", "--port", site.port, cwd=tmp_path)
     assert (done.returncode, "--port N" in done.stderr) == (1, True)
+
+
+def test_far_flung_matches_are_paged_with_none_left_out(site, gm):
+    with gm.table.all_or_nothing():
+        omens = [gm.entry("note filler\n" * 199 + "note omen") for _ in range(7)]
+    latest = site.request("/story?q=omen")[1]
+    earlier = site.request(html.unescape(re.search('id="earlier" href="(.*?)"', latest)[1]))[1]
+    assert [int(number) for number in re.findall(r'class="number".*?>(\d+)<', earlier + latest)] == omens
