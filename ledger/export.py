@@ -70,15 +70,16 @@ def load(text: str) -> Line | Gap:
         if line.wyrdlog == FORMAT:
             return line
     except ValidationError as error:
-        if format_of(text) in (FORMAT, None):
+        if _format_of(text) in (FORMAT, None):
             with suppress(ValidationError):
                 return Gap.model_validate_json(text)
             fault = error.errors()[0]
-            raise ValueError(": ".join([*map(str, fault["loc"]), fault["msg"]])) from None
-    raise too_new(f"an entry of format {format_of(text)}")
+            cause = "it is not as wyrdlog wrote it" if fault["type"] == "string_pattern_mismatch" else fault["msg"]
+            raise ValueError(": ".join([*map(str, fault["loc"]), cause])) from None
+    raise too_new(f"an entry of format {_format_of(text)}")
 
 
-def format_of(text: str) -> int | None:
+def _format_of(text: str) -> int | None:
     """The format version, if this is a line of an export at all."""
     try:
         fields = from_json(text, allow_partial=True)

@@ -1,5 +1,6 @@
 """Importing an export: it creates the campaign, or extends the same one, or refuses one that has diverged."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from itertools import chain
@@ -29,9 +30,9 @@ class _DryRun(Exception):
 
 
 def is_export(path: Path) -> bool:
-    """By its first line, whatever the file is called."""
+    """By how it begins, whatever it is called. One that was edited counts, so that its refusal names the line."""
     with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
-        return export.format_of(file.read(FIRST_LINE).strip().partition("\n")[0]) is not None
+        return bool(re.search(r'[{,]\s*"wyrdlog"\s*:', file.read(FIRST_LINE)))
     return False
 
 

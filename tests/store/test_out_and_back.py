@@ -95,6 +95,8 @@ def test_an_export_survives_being_saved_again(gm, fresh, tmp_path, change):
     [
         (lambda lines: "\n".join(lines).replace("+Jo", "Kit"), "line 3: entry 3 has been changed"),
         (lambda lines: "\n".join(lines[:4] + lines[5:]), "line 5: entry 5 should come next"),
+        (lambda lines: "\n".join(["# my campaign", *lines]), "line 1: Invalid JSON"),
+        (lambda lines: "\n".join(lines).replace('Z"', '+00:00"'), "line 1: at: it is not as wyrdlog wrote it"),
         (lambda lines: "\n".join(lines[1:]), "line 1: entry 1 should come next"),
         (lambda lines: "\n".join(lines)[:-30], "line 9: Invalid JSON"),
         (lambda lines: "\n".join([*lines[:8], lines[8].replace('"wyrdlog":1', '"wyrdlog":2,"moon":1')]), "format 2"),
