@@ -8,6 +8,11 @@ FORMAT = 1
 GENESIS = bytes(32)
 
 
+def verb_of(tag: str) -> str:
+    """What was typed: `hit`, for `forest.hit`."""
+    return tag.rpartition(".")[2]
+
+
 class Entry(NamedTuple):
     """One row of the ledger. `command` and `events` are JSON text, kept exactly as it was hashed."""
 

@@ -18,10 +18,8 @@ from projections.names import NoSuchName, pick, plain
 from projections.passages import Passage, Reader, Wanted, everything
 from projections.progress import tracked
 from projections.state import State
-from projections.story import END, Place, Story, page_of
+from projections.story import END, START, Place, Story, page_of
 from projections.versions import Position
-
-START: Position = (0,)
 
 
 class Journal:

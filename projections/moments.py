@@ -8,7 +8,7 @@ from ledger.refusal import Refusal
 from ledger.wording import counted
 from projections import topics
 from projections.passages import Reader
-from projections.story import END, Story
+from projections.story import END, START, Story
 from projections.versions import Position, Version
 
 
@@ -38,6 +38,10 @@ def version_at(story: Story, number: int) -> Version:
 def of_entry(story: Story, number: int) -> Position:
     refuse_unless_written(story, number)
     return story.place(number).position
+
+
+def of_session_or_all(story: Story, number: int | None) -> tuple[Position, Position]:
+    return of_session(story, number) if number else (START, END)
 
 
 def of_session(story: Story, number: int) -> tuple[Position, Position]:

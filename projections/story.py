@@ -28,6 +28,7 @@ PAGE = 200
 
 PAGES_A_READ = 8
 
+START: Position = (0,)
 END: Position = (inf,)
 
 

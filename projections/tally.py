@@ -13,11 +13,11 @@ from ledger.events.core import Died, Rolled, RollImported
 from ledger.notation import faces_of
 from projections import snapshots
 from projections.character import Character
-from projections.journal import START, Journal
+from projections.journal import Journal
 from projections.progress import tracked
 from projections.snapshots import Shelf, Snapshot
 from projections.state import State
-from projections.story import END
+from projections.story import END, START
 from projections.versions import Position
 
 VERSION = 1

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, insert, select
 
+from ledger.entry import verb_of
 from ledger.events import Event
 from ledger.events.core import Died, Joined, Renamed
 from ledger.schema import metadata
@@ -40,7 +41,7 @@ def named(name: str) -> str:
 
 
 def verb(tag: str) -> str:
-    return f"verb {tag.rpartition('.')[2]}"
+    return f"verb {verb_of(tag)}"
 
 
 def session(number: int) -> str:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ledger.events.core import Died
 from projections import topics
 from projections.character import Character
-from projections.journal import START, Journal, about
+from projections.journal import Journal, about
 from projections.passages import Passage
 from projections.state import State
-from projections.story import just_after
+from projections.story import START, just_after
 from projections.versions import Position
 
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from pydantic import ValidationError
 
+from ledger.entry import verb_of
 from ledger.games import listing
 from ledger.refusal import Refusal
 from ledger.wording import quoted, source_in_words
@@ -45,7 +46,7 @@ class Command(Form):
 
     @classmethod
     def verb(cls) -> str:
-        return cls.tag.rpartition(".")[2]
+        return verb_of(cls.tag)
 
     def decide(self, turn: Turn) -> None:
         raise NotImplementedError

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_json
 
+from ledger.entry import verb_of
 from ledger.games import GAMES
 from ledger.refusal import damaged, too_new
 from rules.command import Command, Each, for_each
@@ -30,7 +31,7 @@ class Mixed(Command):
         return [load(tag, to_json(fields).decode()) for tag, fields in self.parts.items()]
 
     def stored_tag(self) -> str:
-        return MIXED + next(iter(self.parts)).rpartition(".")[2]
+        return MIXED + verb_of(next(iter(self.parts)))
 
     def named(self, *kinds: Kind) -> set[str]:
         return set().union(*(command.named(*kinds) for command in self.commands()))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from projections import tally
-from projections.journal import START
+from projections.story import START
 from rules.audit import audit_of_entry
 from table.views.search import Search
 from table.web import charts

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from io import StringIO
 
+from ledger.entry import verb_of
 from ledger.events import Harmed, Tested
 from ledger.events.core import RollImported, Totalled
 from ledger.notation import die_name
@@ -50,7 +51,7 @@ def _row(search: Search, passage: Passage) -> list[object]:
         entries.local_time(entry.at),
         entry.author,
         passage.after.session,
-        (passage.version if passage.versions else entry).verb.rpartition(".")[2],
+        verb_of((passage.version if passage.versions else entry).verb),
         passage.version.standing if passage.versions else "correction",
         ", ".join(dict.fromkeys(names)),
         " ".join("d?" if sides is None else die_name(sides) for sides, _ in dice),

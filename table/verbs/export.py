@@ -12,8 +12,6 @@ from ledger.refusal import BadUsage
 from ledger.store import Store
 from ledger.wording import counted, listed
 from projections import moments
-from projections.journal import START
-from projections.story import END
 from projections.verify import Fault, last_readable, walk_chain
 from rules.campaign import Campaign
 from rules.fields import Kind, Option, Word
@@ -56,7 +54,7 @@ class Export(Reading):
             endings = listed([WHOLE, *TELLINGS], "or")
             raise BadUsage(f"{path} does not say what kind of export it is.", f"End it in {endings}.")
         journal = table.campaign.journal(self.players)
-        first, last = moments.of_session(journal.story, self.session) if self.session else (START, END)
+        first, last = moments.of_session_or_all(journal.story, self.session)
         text = import_module(f"table.exports.{TELLINGS[kind]}").text
         self.write(journal.story.store, path, text(Search(journal, first=first, last=last)))
         caution = Line("It has secret entries and NPCs' sheets. For a copy to share, add --players.", "warn")

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 from ledger.refusal import BadUsage
 from projections import moments as story_moments
 from projections import versions
-from projections.journal import START, Journal
+from projections.journal import Journal
 from projections.names import pick_text
 from projections.passages import Passage
-from projections.story import END
+from projections.story import END, START
 from rules.fields import Kind, Option, Positive
 from table.catalogue import VERBS
 from table.reply import Data, Reply
@@ -66,7 +66,7 @@ class Log(Reading):
 
     def search(self, journal: Journal) -> Search:
         who = journal.find(self.name) if self.name else None
-        first, last = story_moments.of_session(journal.story, self.session) if self.session else (START, END)
+        first, last = story_moments.of_session_or_all(journal.story, self.session)
         state = journal.state()
         keys = {key for sheet in ([who] if who else journal.sheets(state)) for key in sheet.facts(state.rules)}
         field = self.field and pick_text(

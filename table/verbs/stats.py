@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING
 
 from projections import moments, tally, topics
-from projections.journal import START, Journal
+from projections.journal import Journal
 from projections.names import NoSuchName, pick
-from projections.story import END
 from projections.tally import Record, Tally
 from table.reply import Reply
 from table.verbs.log import Session
@@ -35,7 +34,7 @@ class Stats(Reading):
     def count(self, journal: Journal, npc: str = "") -> Tally:
         if not self.session and not npc:
             return tally.of_campaign(journal)
-        first, last = moments.of_session(journal.story, self.session) if self.session else (START, END)
+        first, last = moments.of_session_or_all(journal.story, self.session)
         return tally.of_pages(journal, journal.pages(npc and topics.character(npc), first, last), first, last, npc)
 
     def of_one(self, journal: Journal) -> tuple[Tally, list[Record]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from ledger.entry import Entry
+from ledger.entry import Entry, verb_of
 from ledger.events.codec import decode, spelled_out
 from ledger.events.history import Redid, Rewritten, Undid
 from ledger.wording import entries_listed, listed
@@ -126,7 +126,7 @@ def data(journal: Journal, passage: Passage) -> Data:
             "names": named_by(entry.number, decode(entry.events)),
         }
     return found | {
-        "verb": passage.version.verb.rpartition(".")[2],
+        "verb": verb_of(passage.version.verb),
         "command": spell(passage.version, *states, story=journal.story),
         "standing": passage.version.standing,
         "disputed": passage.number in journal.disputes,

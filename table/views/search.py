@@ -8,11 +8,11 @@ from typing import Any
 from ledger.events import Event
 from projections import topics
 from projections.character import Character
-from projections.journal import START, Journal, about, between
+from projections.journal import Journal, about, between
 from projections.names import plain
 from projections.passages import Passage
 from projections.progress import tracked
-from projections.story import END, Place
+from projections.story import END, START, Place
 from projections.versions import Position
 from table.views import entries, sheets
 from table.views.sieves import Sieve

@@ -89,12 +89,16 @@ def standing_tone(who: Character, gauge: Gauge | None) -> Tone:
     return tone_of(gauge) if gauge else ""
 
 
+def _meter(gauge: Gauge, cells: int) -> str:
+    return f"{bar(gauge.left / gauge.full, cells)} {gauge.left:>3}/{gauge.full:<3} "
+
+
 def sheet(who: Character, state: State) -> Iterator[Line]:
     yield Line(f"{who.name} ({subtitle(who, state)})", "harm" if who.dead else "title")
     for label, text, tone, gauge in rows(who, state):
         if gauge:
             text, tone = (
-                f"{bar(gauge.left / gauge.full, 16)} {gauge.left:>3}/{gauge.full:<3} {text}",
+                _meter(gauge, 16) + text,
                 tone_of(gauge),
             )
         yield Line(text, tone, f"  {label:12} ")
@@ -126,7 +130,7 @@ def party(characters: Sequence[Character], state: State) -> Iterator[Line]:
         for who in group:
             name = who.name if len(who.name) <= width else who.name[: width - 1] + "…"
             gauge = main_gauge(who, state)
-            meter = f"{bar(gauge.left / gauge.full, 10)} {gauge.left:>3}/{gauge.full:<3} " if gauge else ""
+            meter = _meter(gauge, 10) if gauge else ""
             tone = standing_tone(who, gauge)
             yield Line(", ".join(notes(who, state)), tone, f"  {name:{width}}  {meter}")
     if fallen := [who.name for who in characters if who.npc and who.dead]:

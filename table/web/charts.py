@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from ledger.events.core import Died, TimePassed
 from projections import topics
-from projections.journal import START, Journal, about
+from projections.journal import Journal, about
 from projections.passages import Passage
+from projections.story import START
 from projections.versions import Position
 
 ENTRIES_CHARTED = 150

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from projections import moments, tally
-from projections.journal import START, Journal
+from projections.journal import Journal
 from projections.passages import Passage
 from projections.story import END
 from projections.versions import Position
@@ -42,7 +42,7 @@ def party(journal: Journal, query: Query) -> Context:
 
 def story(journal: Journal, query: Query) -> Context:
     session, [text] = _number(query, "session"), checked([query.get("q", "").strip()[:LONGEST_SEARCH]])
-    first, last = moments.of_session(journal.story, session) if session else (START, END)
+    first, last = moments.of_session_or_all(journal.story, session)
     search = Search(journal, text=text, first=first, last=min(last, _position(journal, query, "to")))
     found, earlier = _first_page(search)
     return {

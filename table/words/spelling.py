@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ledger.entry import verb_of
 from ledger.wording import quoted
 from projections.joining import joining
 from projections.state import State
@@ -17,7 +18,7 @@ from table.words import grammar, values
 def spell(version: Version, *states: State, story: Story | None = None) -> str:
     """Names come from the first of these states that knows them, or else from the story."""
     if not version.command:  # the players' filter has withheld it
-        return version.verb.rpartition(".")[2]
+        return verb_of(version.verb)
     parts = repertoire.parts_of(command := repertoire.load(version.verb, version.command))
     names = {id: who.name for state in reversed(states) for id, who in state.characters.items()} | {PARTY: PARTY}
     for id in command.named(Kind.NAMES, Kind.NAME) - names.keys():
