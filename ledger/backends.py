@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 from time import monotonic, sleep
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sqlalchemy import URL, ColumnElement, Connection, make_url
 from sqlalchemy.exc import ArgumentError
@@ -31,6 +31,10 @@ class Disconnected(Refusal):
     pass
 
 
+class ReadOnly(Refusal):
+    pass
+
+
 def locked(name: str) -> Locked:
     return Locked(
         f"{name} is locked: another program has been using it for {LOCK_WAIT_SECONDS} seconds.",
@@ -52,8 +56,8 @@ def no_room(name: str) -> Refusal:
     )
 
 
-def read_only(name: str) -> Refusal:
-    return Refusal(
+def read_only(name: str) -> ReadOnly:
+    return ReadOnly(
         f"{name} cannot be written: it, or the place that holds it, is read-only to you.",
         "Get permission to write there, or work on a copy made by `wyrdlog backup FILE`.",
     )
@@ -160,18 +164,26 @@ class File:
     def copy_to(self, path: Path) -> None:
         """A consistent copy, whoever is writing."""
         try:
-            with (
-                closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS)) as source,
-                closing(sqlite3.connect(path)) as copy,
-            ):
+            with closing(sqlite3.connect(path)) as copy:
                 copy.execute(_SYNC_THE_DRIVE)
-                # Taking the read lock here makes a locked ledger an error; backup() would wait for ever.
-                source.execute("BEGIN")
-                source.execute("SELECT count(*) FROM sqlite_master")
-                source.backup(copy)
+                self._back_up(copy)
         except (sqlite3.Error, UnicodeDecodeError) as error:
             is_the_copys_fault = _code_of(error) in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_FSYNC")
             raise (File(path) if is_the_copys_fault else self).explain(error) from error
+
+    def copy_into(self, connection: Connection) -> None:
+        """The same, into a database in memory."""
+        try:
+            self._back_up(cast(sqlite3.Connection, connection.connection.driver_connection))
+        except sqlite3.Error as error:
+            raise self.explain(error) from error
+
+    def _back_up(self, copy: sqlite3.Connection) -> None:
+        with closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS)) as source:
+            # Taking the read lock here makes a locked ledger an error; backup() would wait for ever.
+            source.execute("BEGIN")
+            source.execute("SELECT count(*) FROM sqlite_master")
+            source.backup(copy)
 
     def explain(self, error: BaseException) -> Refusal:
         code = _code_of(error)

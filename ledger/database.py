@@ -4,16 +4,33 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
-from sqlalchemy import Connection, NullPool, create_engine, event, inspect
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, inspect
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError
 
 from wyrdlog import migrations
 from wyrdlog.ledger import receipts
-from wyrdlog.ledger.backends import Disconnected, File, FileStatus, backend_for, moved, not_a_ledger
-from wyrdlog.ledger.refusal import Refusal, Unreadable
+from wyrdlog.ledger.backends import (
+    Disconnected,
+    File,
+    FileStatus,
+    Locked,
+    ReadOnly,
+    backend_for,
+    moved,
+    not_a_ledger,
+    read_only,
+)
+from wyrdlog.ledger.refusal import Refusal, Unreadable, damaged
 
 T = TypeVar("T")
+
+_TRY_A_CHANGE_OF_SCHEMA = (
+    "SAVEPOINT trial",
+    "ALTER TABLE alembic_version ADD COLUMN trial INTEGER",
+    "ROLLBACK TO trial",
+)
+"""Fails where the upgrade would, so that a reader does not leave a backup behind at every command."""
 
 
 class Database:
@@ -29,20 +46,25 @@ class Database:
         """Whether the write in progress adds to the record, and not only to its caches."""
         self.connections = 0
         """How many have been made. Each may have found another ledger at the address."""
+        self.not_upgraded: Refusal | None = None
+        """Why the ledger is still at an older schema. It can be read, but every write is refused with this."""
+        self._is_private_copy = False
+        """The connection is to an upgraded copy of a read-only file, in which only caches may be written."""
         self._connection: Connection | None = None
         self._status: FileStatus | None = None
         """The file as this connection last knew it."""
         self._was_a_ledger = False
         self._failure: Refusal | None = None
         """What ended the write in progress."""
+        self._engine = self._engine_for(self.backend.url)
+
+    def _engine_for(self, url: URL) -> Engine:
         # The drivers' own transactions start too late to cover the read that a write rests on.
-        self._engine = create_engine(
-            self.backend.url,
-            connect_args=self.backend.connect_args,
-            isolation_level="AUTOCOMMIT",
-            poolclass=NullPool,
+        engine = create_engine(
+            url, connect_args=self.backend.connect_args, isolation_level="AUTOCOMMIT", poolclass=NullPool
         )
-        event.listen(self._engine, "handle_error", self._explain)
+        event.listen(engine, "handle_error", self._explain)
+        return engine
 
     def _explain(self, context: ExceptionContext) -> Refusal | None:
         if isinstance(self.backend, File):
@@ -52,6 +74,8 @@ class Database:
         if not is_garbled and not isinstance(context.sqlalchemy_exception, DBAPIError):
             return None
         refusal = self.backend.explain(context.original_exception)
+        if self.not_upgraded and not isinstance(refusal, Disconnected | Locked):  # the query needs today's schema
+            refusal = self.not_upgraded
         if self.is_writing:
             self._failure = refusal
         return refusal
@@ -69,7 +93,7 @@ class Database:
 
     def _connect(self) -> Connection:
         self.close()
-        self._status = self.backend.status()
+        self._status, self.not_upgraded, self._is_private_copy = self.backend.status(), None, False
         if self._was_a_ledger and isinstance(self.backend, File) and not self._status:
             raise moved(self.name)  # connecting would leave an empty file in its place
         self._connection = self._engine.connect()
@@ -108,7 +132,7 @@ class Database:
             yield
             return
         try:
-            self.reconnecting(lambda connection: self.backend.begin(connection, campaign))
+            self.reconnecting(lambda connection: self._begin(connection, campaign))
             self.is_writing = True
             yield
             self._commit(self.connection)
@@ -120,7 +144,16 @@ class Database:
         finally:
             self.is_writing, self.has_appended, self._failure = False, False, None
 
+    def _begin(self, connection: Connection, campaign: int | None) -> None:
+        if self.not_upgraded:
+            if self._revision() != migrations.REVISIONS[-1]:  # its owner may have upgraded it since
+                raise self.not_upgraded
+            self.not_upgraded = None
+        self.backend.begin(connection, campaign)
+
     def _commit(self, connection: Connection) -> None:
+        if self.has_appended:
+            self.refuse_if_a_copy()
         if not self._is_our_file(self.backend.status()):
             raise moved(self.name)
         try:
@@ -132,8 +165,13 @@ class Database:
             ) from None
         if self.has_appended:
             receipts.mark_landed()
-        if self._is_our_file(written := self.backend.status()):
+        if not self._is_private_copy and self._is_our_file(written := self.backend.status()):
             self._status = written
+
+    def refuse_if_a_copy(self) -> None:
+        """For a write that would be lost with the private copy of a read-only file."""
+        if self._is_private_copy:
+            raise read_only(self.name)
 
     def _is_our_file(self, found: FileStatus | None) -> bool:
         return (found and found.identity) == (self._status and self._status.identity)
@@ -142,7 +180,7 @@ class Database:
         return self.backend.flaw(self.connection)
 
     def open_schema(self, create: bool = False) -> None:
-        """Leave the schema at this release's revision, or refuse."""
+        """Bring the schema to this release's revision. A ledger that cannot take the upgrade is opened for reading."""
         if (revision := self._revision()) != migrations.REVISIONS[-1]:
             self._upgrade(revision, create)
         self._was_a_ledger = True
@@ -155,14 +193,43 @@ class Database:
                 f"{self.name} was written by a newer release of wyrdlog (schema {revision}).",
                 "Upgrade wyrdlog, then try again. The ledger has not been touched.",
             )
+        if revision is not None and (flaw := self.flaw()):
+            self.not_upgraded = damaged(f"{flaw}, so it is not upgraded and nothing more is written to it")
+            return
+        try:
+            self._upgrade_in_place(revision)
+        except ReadOnly:
+            if self.is_writing:
+                raise
+            self._open_for_reading()
+
+    def _upgrade_in_place(self, revision: str | None) -> None:
         from wyrdlog.migrations.run import upgrade
 
         with self.writing():
             if self._revision() == migrations.REVISIONS[-1]:  # another process got there first
                 return
             if revision is not None:
+                for statement in _TRY_A_CHANGE_OF_SCHEMA:
+                    self.connection.exec_driver_sql(statement)
                 self._set_aside(self, revision)
             upgrade(self.connection)
+
+    def _open_for_reading(self) -> None:
+        """A file is read through an upgraded copy in memory, and a server as it is."""
+        from wyrdlog.migrations.run import upgrade
+
+        if not isinstance(self.backend, File):
+            self.not_upgraded = ReadOnly(
+                f"{self.name} needs an upgrade for this release of wyrdlog, and its schema is read-only to you.",
+                "Ask its owner to open it once with this release, or work on a copy made by `wyrdlog backup FILE`.",
+            )
+            return
+        copy = self._engine_for(URL.create("sqlite")).connect()
+        self.backend.copy_into(copy)
+        upgrade(copy)
+        self.close()
+        self._connection, self._is_private_copy = copy, True
 
     def _revision(self) -> str | None:
         connection = self._connection or self.connection  # asking afresh might connect again, and so come back here

@@ -1,4 +1,4 @@
-"""The record's tables, as queries see them. The revisions in `migrations` create them."""
+"""The tables that are not caches, as queries see them. The revisions in `migrations` create them."""
 
 from sqlalchemy import Boolean, Column, Integer, LargeBinary, MetaData, Table, Text
 
@@ -28,4 +28,11 @@ entries = Table(
     Column("why", Text),
     Column("key", Text),
     Column("hash", LargeBinary),
+)
+
+pending_dice = Table(
+    "pending_dice",
+    metadata,
+    Column("campaign", Integer, primary_key=True, autoincrement=False),
+    Column("hands", Text),
 )

@@ -4,4 +4,4 @@ Opening a ledger compares its revision with this list, so that Alembic itself, w
 to import, is loaded only to create or upgrade one.
 """
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")

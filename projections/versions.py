@@ -87,7 +87,7 @@ versions = Table(
     "versions",
     metadata,
     *(Column(name, Integer) for name in ("campaign", "place", "root", "entry", "origin", "ruled", "rules")),
-    *(Column(name, Text) for name in ("path", "standing", "reason", "verb", "command", "events")),
+    *(Column(name, Text) for name in ("path", "standing", "reason", "verb", "command", "events", "holds")),
 )
 
 _OURS = versions.c.campaign == bindparam("campaign")

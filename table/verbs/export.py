@@ -132,7 +132,8 @@ class Backup(Request):
                 copy.database.close()
             with closing(ledgers.open_database(str(scratch))) as copied:
                 copies = Store.all_in(copied)
-                if fault := next(filter(None, map(first_fault, copies)), None) or copied.flaw():
+                fault = next(filter(None, map(first_fault, copies)), None)
+                if fault := fault or copied.flaw() or store.database.flaw():  # copying pads a file that is cut short
                     raise damaged(f"{fault.replace(copied.name, store.database.name)}. No backup was made")
                 head = next(copy for copy in copies if copy.uid == store.uid).head()
         lines = [Line(f"Copied {counted(head.number, 'entry', 'entries')} to {path}.", "good")]

@@ -125,5 +125,6 @@ class Rebuild(ReadRequest):
 
     def run(self, table: Table) -> Reply:
         story, events = table.campaign.rebuild()
+        story.store.database.refuse_if_a_copy()
         told = f"Rebuilt from {counted(story.head, 'entry', 'entries')} and {counted(events, 'event')}."
         return Reply.of({"entries": story.head, "events": events}, Line(told, "good"))

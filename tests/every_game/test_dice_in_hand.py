@@ -6,6 +6,8 @@ import re
 import pytest
 
 from tests.gm import wyrdlog
+from tests.store.tampering import sql
+from wyrdlog.projections.caches import snapshots
 from wyrdlog.table.web import commands
 
 ATTACK = "attack Ogre Cy --damage 1d4+20 --bonus 12"
@@ -57,6 +59,20 @@ def test_a_choice_asked_again_is_about_the_same_roll(gm, seat, line):
     shifts = int(re.search(r"(\d+) physical", asked.pop())[1]) + 1
     number = gm.entry(line.format(" --out"))
     assert gm.play(f"log --entry {number}")["entries"][0]["dice"][0]["face"] == shifts
+
+
+def test_neither_a_rebuild_nor_another_install_buys_a_reroll(gm, seat, monkeypatch):
+    asked = gm.refused("hit Zed 10d10000")
+    gm.play("rebuild")
+    assert gm.refused("hit Zed 10d10000") == asked
+    monkeypatch.setattr(snapshots, "fingerprint", lambda: "another")
+    assert seat(gm.address).refused("hit Zed 10d10000") == asked
+
+
+def test_a_garbled_row_of_dice_does_not_stop_play(gm):
+    gm.refused("hit Zed 1d1000")
+    sql(gm, "UPDATE pending_dice SET hands = '[rubbish'")
+    assert gm.entry("hit Zed 1d1000 --out") == 5
 
 
 def test_dice_that_were_spent_are_not_dealt_again(gm):
