@@ -19,7 +19,7 @@ from wyrdlog.rules.game import mechanics_named
 from wyrdlog.rules.turn import Turn
 
 MIXED = "mixed."
-SHARED_RULES_VERSION = 2
+SHARED_RULES_VERSION = 3
 
 
 class Mixed(Command):

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 from wyrdlog.ledger.events.core import Adjusted, Counted, FellShort, PoolSet, Refills
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.wording import quoted
-from wyrdlog.projections.character import Character
+from wyrdlog.projections.character import Character, Count
 from wyrdlog.projections.names import plain, suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.rules.command import NotApplicable, members
 from wyrdlog.rules.common.numbers import keep_in_bounds, number_called
 from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Kind, Option, Positive, Word
+from wyrdlog.rules.fields import LARGEST_NUMBER, Kind, Option, Positive, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 
@@ -40,6 +40,27 @@ def thing_called(who: Character, typed: str) -> str:
 
 def balance(who: Character, thing: str) -> int:
     return who.numbers().get(thing, who.counts[thing].left if thing in who.counts else 0)
+
+
+def limits(who: Character, thing: str, state: State) -> tuple[int, int | None]:
+    """The least that a payment may leave them, and the most that they can hold, if there is a most."""
+    if thing not in who.numbers():
+        return 0, who.counts.get(thing, Count()).most or None
+    least, most = mechanics_of(who).bounds(who, state.rules).get(thing, (0, LARGEST_NUMBER))
+    return max(0, least), most
+
+
+def receive(turn: Turn, payee: Character, typed: str, amount: int, payer: Character) -> None:
+    """All of a payment, or a refusal: what was cut off at a maximum would be on no one's sheet."""
+    thing = thing_called(payee, typed)
+    most, held = limits(payee, thing, turn.state)[1], balance(payee, thing)
+    if most is not None and held + amount > most:
+        room = f"only {most - held:,}" if most > held else "no"
+        raise Refusal(
+            f"{payee.name} has room for {room} more {thing.replace('_', ' ')}, so {payer.name} cannot pay {amount:,}.",
+            "Pay less, raise the maximum, or leave out --to if it is simply spent.",
+        )
+    change(turn, payee, thing, amount, payer.id)
 
 
 def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "", refill: bool = False) -> None:
@@ -89,6 +110,7 @@ class Gain(Counting):
 
 class Spend(Counting):
     """No more than they have. Played again after a correction, it takes what there is.
+    A payment needs someone in play who has room for it, or else it is refused or lapses.
 
     wyrdlog spend Mira silver 12 --to Bo
     wyrdlog spend Ada slot3
@@ -103,19 +125,22 @@ class Spend(Counting):
     def each(self, turn: Turn, who: Character) -> None:
         if who.id == self.to:
             raise NotApplicable(f"{who.name} cannot pay themselves.", "Name someone else with --to.")
+        payee = turn.sheet(self.to) if self.to else None
         thing, wanted = thing_called(who, self.thing), turn.amount(self.amount)
-        found = max(0, min(wanted, balance(who, thing)))
+        kept = limits(who, thing, turn.state)[0] if payee else 0
+        found = max(0, min(wanted, balance(who, thing) - kept))
         if found < wanted and turn.is_typed:
             known = thing in who.counts or thing in who.numbers()
             hint = "" if known else suggestion(thing, who.counts)
             raise Refusal(
-                f"{who.name} has {f'only {found:,}' if found else 'no'} {thing.replace('_', ' ')}.",
+                f"{who.name} has {f'only {found:,}' if found else 'no'} {thing.replace('_', ' ')}"
+                f"{' to spare' if kept else ''}.",
                 hint or f"If they have more, record it with `wyrdlog gain {quoted(who.name)} {quoted(thing)} N`.",
             )
         if found or not wanted:
             change(turn, who, thing, -found, self.to)
-        if found and self.to and (turn.is_typed or self.to in turn.state.characters):
-            change(turn, payee := turn.sheet(self.to), thing_called(payee, self.thing), found, who.id)
+        if found and payee:
+            receive(turn, payee, self.thing, found, who)
         if found < wanted:
             turn.emit(FellShort(who=who.id, what=thing, wanted=wanted, found=found))
 

@@ -113,6 +113,7 @@ class Drop(Each):
 
     def each(self, turn: Turn, who: Character) -> None:
         """Played again, a payment takes what there is: if it lapsed, what it bought would be free."""
+        taker = turn.sheet(self.to) if self.to else None
         must_pay = not turn.is_typed and (who.id in self.payers or not self.is_of_a_group)
         if must_pay and not found(who, self.item):
             turn.emit(FellShort(who=who.id, what=self.item.name, wanted=self.count, found=0))
@@ -121,12 +122,11 @@ class Drop(Each):
         item = who.items[id]
         if self.count > item.number and turn.is_typed:
             raise Refusal(f"{who.name} has only {item.number} of {item.name}.", f"Use --count {item.number}.")
-        to = self.to if turn.is_typed or self.to in turn.state.characters else ""
-        if to == who.id:
+        if self.to == who.id:
             raise NotApplicable(f"{who.name} has it already.", "Name someone else with --to.")
-        turn.emit(ItemDropped(who=who.id, item=id, count=min(self.count, item.number), to=to))
-        if to:
-            gain(turn, turn.sheet(to), turn.new_id(to), item._replace(number=min(self.count, item.number), worn=False))
+        turn.emit(ItemDropped(who=who.id, item=id, count=min(self.count, item.number), to=self.to))
+        if taker:
+            gain(turn, taker, turn.new_id(taker.id), item._replace(number=min(self.count, item.number), worn=False))
         if self.count > item.number:
             turn.emit(FellShort(who=who.id, what=item.name, wanted=self.count, found=item.number))
 

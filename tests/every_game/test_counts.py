@@ -1,6 +1,11 @@
 """Money, uses, things that change hands, conditions by any word, and absence."""
 
+from datetime import datetime, timedelta
+from types import SimpleNamespace
+
 import pytest
+
+from wyrdlog.rules import campaign
 
 
 @pytest.fixture
@@ -72,6 +77,57 @@ def test_played_again_a_payment_takes_what_there_is(gm):
     pay = gm.entry("spend Mira silver 12 --to Ann")
     assert gm.play(f"amend {loot} 'gain Mira silver 5'")["short"] == [pay]
     gm.has("Ann", counts={"silver": 5})
+
+
+@pytest.mark.parametrize("giver", ["Mira", "party", "Mira,Cy"])
+@pytest.mark.parametrize("leaving", ["insert {} 'retire Ann'", "undo 3"])
+def test_what_was_given_to_someone_no_longer_in_play_stays_with_the_giver(gm, giver, leaving):
+    gm.play("gain Mira,Cy gold 9\ngive Mira,Cy rope")
+    given = [gm.entry(f"spend {giver} gold 4 --to Ann"), gm.entry(f"drop {giver} rope --to Ann")]
+    assert "Ann is not in play at this point" in gm.prose(f"{leaving.format(given[0])} --dry-run")
+    assert gm.play(leaving.format(given[0]))["lapsed"] == given
+    for name in ("Mira", "Cy"):
+        gm.has(name, counts={"gold": 9}, items=["rope"])
+
+
+def test_so_it_does_in_a_merge(gm, seat, tmp_path, monkeypatch):
+    gm.play(f"gain Mira gold 9\nbackup {tmp_path / 'copy.bak'}\nretire Ann")
+    monkeypatch.setattr(campaign, "datetime", SimpleNamespace(now=lambda zone: datetime.now(zone) + timedelta(hours=1)))
+    seat(tmp_path / "copy.bak").play("spend Mira gold 4 --to Ann")
+    assert len(gm.play(f"merge {tmp_path / 'copy.bak'}")["lapsed"]) == 1
+    gm.has("Mira", counts={"gold": 9})
+
+
+@pytest.mark.parametrize("absence", ["kill Ann --cause fall", "away Ann"])
+def test_the_dead_and_the_absent_keep_what_they_are_paid(gm, absence):
+    pay = gm.entry("gain Mira gold 9\nspend Mira gold 4 --to Ann")
+    assert gm.play(f"insert {pay} '{absence}'")["lapsed"] == []
+    gm.has("Ann", counts={"gold": 4})
+
+
+@pytest.mark.parametrize(
+    ("setup", "thing"),
+    [
+        ("add Bo --game fate\npool Bo ki 5\nspend Bo ki 2", "ki"),
+        ("add Bo --game freeform hp=3 luck=1/3", "luck"),
+        ("add Bo --game cairn armour=1", "armour"),
+        ("add Bo --game 5e hp=8/10", "hp"),
+    ],
+)
+def test_a_payment_that_the_taker_cannot_hold_is_refused_or_lapses(gm, setup, thing):
+    gm.play(f"{setup}\ngain Cy {thing} 9")
+    assert f"Bo has room for only 2 more {thing}" in gm.refused(f"spend Cy {thing} 3 --to Bo")
+    pay = gm.entry(f"spend Cy {thing} 2 --to Bo")
+    assert "room for no more" in gm.refused(f"spend Cy {thing} --to Bo")
+    assert gm.play(f"insert {pay} 'gain Bo {thing} 1'")["lapsed"] == [pay]
+    gm.has("Cy", counts={thing: 9})
+
+
+def test_a_group_pays_only_if_the_taker_can_hold_it_all(gm):
+    gm.play("gain Mira,Cy ki 5\npool Ann ki 5\nspend Ann ki 4")
+    assert "only 1 more ki, so Cy cannot pay 3" in gm.refused("spend party ki 3 --to Ann")
+    gm.play("spend party ki 2 --to Ann")
+    assert [gm.sheet(name)["counts"]["ki"] for name in ("Mira", "Cy", "Ann")] == [3, 3, 5]
 
 
 def test_the_dead_hand_a_thing_over_as_it_is(gm):
