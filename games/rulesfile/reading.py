@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, get_args
 from unicodedata import normalize
@@ -17,6 +18,8 @@ from wyrdlog.rules.mechanics import RulesFile
 
 MOST_CHARACTERS = 20_000
 MOST_LINES = 400
+MOST_LEVELS = 12
+"""Of tables and lists inside one another. Each part of a dotted key is a level."""
 EXPECTED = {
     "int_type": "a whole number, with no quotes",
     "string_type": 'text, in "quotes"',
@@ -25,6 +28,11 @@ EXPECTED = {
     "dict_type": "a table, such as { hp = 1 }",
     "model_type": "a table: keys and values in { braces }, or under one [heading]",
 }
+
+_KEY_PART = re.compile(r"""[\w-]+|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?""")
+_LONG_TEXT = r'"""(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)' r"|'''[\s\S]*?(?:'{3,5}|\Z)"
+_KEYS = re.compile(rf"#.*|{_LONG_TEXT}|(?P<key>(?:{_KEY_PART.pattern})(?:[ \t]*\.[ \t]*(?:{_KEY_PART.pattern}))*+)")
+"""Finds dotted keys, and passes over comments and text."""
 
 
 def read(text: str, origin: str) -> RulesFile:
@@ -42,8 +50,12 @@ def read(text: str, origin: str) -> RulesFile:
 
 
 def _parsed(lines: list[str], origin: str) -> dict[str, Any]:
+    text = "\n".join(lines)
+    for token in _KEYS.finditer(text):  # tomllib's time and memory grow with the square of a key's parts
+        if len(_KEY_PART.findall(token["key"] or "")) > MOST_LEVELS:
+            raise _too_deep(origin, text.count("\n", 0, token.start()) + 1)
     try:
-        return tomllib.loads("\n".join(lines))
+        data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, where = str(error).partition(" (at ")
         number = int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(lines)
@@ -55,6 +67,24 @@ def _parsed(lines: list[str], origin: str) -> dict[str, Any]:
         raise Refusal(f"{origin}, line {number}: this is not TOML ({cause}).", hint) from None
     except (RecursionError, ValueError):
         raise Refusal(f"{origin} has a value that is too long or too deeply nested.", "Simplify it.") from None
+    if path := next(_paths_too_deep(data), None):
+        raise _too_deep(origin, _line_of(path, lines))
+    return data
+
+
+def _paths_too_deep(value: object, path: Path = ()) -> Iterator[Path]:
+    if len(path) > MOST_LEVELS:
+        yield path
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _paths_too_deep(inner, (*path, key))
+
+
+def _too_deep(origin: str, line: int) -> Refusal:
+    return Refusal(
+        f"{origin}, line {line}: this is too deeply nested.",
+        f"A rules file may have {MOST_LEVELS} levels of dotted keys, {{ braces }} and [brackets] together.",
+    )
 
 
 def _validated(data: dict[str, Any]) -> Rulebook:

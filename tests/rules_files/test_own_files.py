@@ -132,8 +132,13 @@ def test_a_mistake_is_refused_with_its_line(gm, lantern, old, new, said):
         ("[hit]", "#\n" * 400 + "[hit]", "400 lines"),
         ("vs = 7", "vs = " + "[" * 5000, "too deeply nested"),
         ('name = "Lantern"', "", "no `name`"),
+        ("vs = 7", "a." * 9000 + "a = 7", "line 21: this is too deeply nested"),
+        ("[check]", "[" + "'#' . " * 2500 + "a]", "line 18: this is too deeply nested"),
+        ("vs = 7", 'vs = { a = """"#""", ' + "a." * 9000 + "a = 7 }", "line 21: this is too deeply nested"),
+        ('{ status = "dying" }', '{ save = "grit", fail = ' * 240 + "{}" + "}" * 240, "12 levels"),
+        ('{ status = "dying" }', '{ save = "grit", fail = ' * 9 + "{}" + "}" * 9, "line 32: this is too deeply"),
     ],
-    ids=["loop", "long", "deep", "nameless"],
+    ids=["loop", "long", "deep", "nameless", "dotted", "heading", "after text", "saves", "one too many"],
 )
 def test_an_unplayable_file_begins_no_campaign(gm, lantern, old, new, said):
     lantern(old, new)
@@ -141,6 +146,13 @@ def test_an_unplayable_file_begins_no_campaign(gm, lantern, old, new, said):
         gm.play(BEGIN)
     assert said in refusal.value.cause + refusal.value.hint
     assert not Path(gm.address).exists()
+
+
+def test_the_deepest_file_plays_and_dots_in_text_are_no_levels(gm, lantern):
+    text = lantern('{ status = "dying" }', '{ save = "grit", fail = ' * 7 + '{ status = "dying" }' + "}" * 7)
+    Path("mine.toml").write_text(text.replace('"HP"', f'"{"H." * 15}"') + "# " + "a." * 50)
+    gm.play(f"{BEGIN}\nhit Ann 14 --dice {','.join('1' * 16)}")
+    gm.has("Ann", status="dying")
 
 
 def test_a_title_may_be_in_any_script_however_it_was_saved(gm, lantern):
