@@ -113,7 +113,7 @@ class Character:
     heeded_only_by: ClassVar[Mapping[str, Set[str]]] = {
         "player": {"add", "adjust"},
         "attacks": {"arm"},
-        "counts": {"gain", "spend", "pool", "rest", "session"},
+        "counts": {"gain", "spend", "pool", "rest", "session", "reload"},
         "aspects": {"aspect", "consequence", "hit", "milestone"},
     }
     """Fields that only these verbs read or change. Where nothing else differs, a correction passes the rest by."""

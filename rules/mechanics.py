@@ -67,6 +67,8 @@ class Interpreter(NamedTuple):
     statuses: Callable[[Any, HouseRules], Sequence[str]]
     reloaded: Callable[[Turn, Any, HouseRules], None]
     """Brings a sheet up to date, given the rules as they were."""
+    carried: Callable[[Any, Mapping[str, int], HouseRules, HouseRules], dict[str, int]]
+    """Numbers that such a sheet had under the first rules, as they are under the second and within its limits."""
     dropped: Callable[[str, str], list[str]]
     """The labels of the numbers that the first of two stored files has, and the second has not."""
 

@@ -1,6 +1,6 @@
 """The commands, and the rules that the shared ones call on."""
 
-from wyrdlog.games.rulesfile import commands, numbers, recovery
+from wyrdlog.games.rulesfile import commands, numbers, recovery, reloading
 from wyrdlog.games.rulesfile.effects import gain_or_spend
 from wyrdlog.rules.mechanics import Interpreter, Mechanics, RulesFile
 
@@ -14,7 +14,9 @@ def read(text: str, origin: str) -> RulesFile:
 MECHANICS = Mechanics(
     rules_version=1,
     commands=(commands.Hit, commands.Heal, commands.Check, commands.Save, commands.Attack, commands.Aid),
-    interpreter=Interpreter(read, numbers.blank, numbers.statuses, numbers.reloaded, numbers.dropped),
+    interpreter=Interpreter(
+        read, numbers.blank, numbers.statuses, reloading.reloaded, reloading.carried, reloading.dropped
+    ),
     rolls_to_attack=lambda who, rules: who.book(rules).attack is not None,
     enrol=numbers.enrol,
     bounds=numbers.bounds,

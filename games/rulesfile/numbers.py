@@ -1,8 +1,6 @@
-"""A new sheet's numbers, their bounds, and an old sheet under a changed file."""
+"""A new sheet's numbers and their bounds."""
 
-from wyrdlog.games.rulesfile.rulebook import stored
 from wyrdlog.games.rulesfile.sheet import Sheet
-from wyrdlog.ledger.events.core import Adjusted
 from wyrdlog.projections.house_rules import HouseRules
 from wyrdlog.rules.fields import LARGEST_NUMBER
 from wyrdlog.rules.turn import Turn
@@ -38,23 +36,3 @@ def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
 
 def statuses(who: Sheet, rules: HouseRules) -> list[str]:
     return who.book(rules).statuses
-
-
-def reloaded(turn: Turn, who: Sheet, before: HouseRules) -> None:
-    """They keep their numbers. A track's boxes are a rule, and follow the file unless the GM had set them."""
-    old, wanted = blank(who, before), blank(who, turn.state.rules) | who.values
-    for name, number in who.book(turn.state.rules).numbers.items():
-        limit, (least, most) = f"max_{name}", number.range
-        if number.kind == "track" and wanted[limit] == old.get(limit):
-            wanted[limit] = number.boxes
-        if number.has_a_maximum:
-            most = wanted[limit] = min(most, max(wanted[limit], wanted[name]))
-        wanted[name] = max(least, min(most, wanted[name]))
-    for name, value in wanted.items():
-        if who.values.get(name) != value:
-            turn.emit(Adjusted(who=who.id, field=name, value=value))
-
-
-def dropped(before: str, after: str) -> list[str]:
-    old, new = stored(before), stored(after)
-    return [old.label(name) for name in old.numbers if name not in new.numbers]

@@ -77,7 +77,9 @@ def countdown_began(event: events.CountdownBegan, at: Change[Sheet]) -> str:
 
 @tells(events.CountdownEnded, "good", runs_on=True)
 def countdown_ended(event: events.CountdownEnded, at: Change[Sheet]) -> str:
-    return "" if event.ran_out else f"No longer {event.countdown}."
+    if event.ran_out:
+        return ""
+    return "Time no longer runs out." if event.countdown == at.now.state else f"No longer {event.countdown}."
 
 
 @tells(events.Aided, "good")

@@ -61,7 +61,7 @@ class Summon(Command):
         if self.foe:
             return self
         added = kinds.latest_added(story, self.kind, before)
-        foe = _whole(*added) if added else _from_a_bestiary(story, self.kind)
+        foe = _whole(story, before, *added) if added else _from_a_bestiary(story, self.kind)
         gear = _as_new(added[2]) if added else ()
         numbers = self.numbers if before == END else kinds.numbers_to_spare(story, foe.name, self.numbers, before)
         return self.but(foe=foe, gear=gear, numbers=numbers)
@@ -76,6 +76,8 @@ class Summon(Command):
             refuse_a_taken_name(turn, name)
             blank = sheet_type(foe.game)(id=turn.new_id(), name=name, game=foe.game, npc=True)
             numbers = mechanics_of(blank).enrol(turn, blank, dict(foe.numbers))
+            if interpreter := mechanics_of(blank).interpreter:  # a correction may have brought lower limits
+                numbers = interpreter.carried(blank, numbers, turn.state.rules, turn.state.rules)
             turn.emit(
                 Joined(
                     who=blank.id, name=name, game=foe.game, numbers=numbers, npc=True, minion=foe.minion, summoned=True
@@ -87,9 +89,13 @@ class Summon(Command):
                 gain(turn, turn.sheet(blank.id), turn.new_id(blank.id), item)
 
 
-def _whole(kind: str, joined: Joined, who: Character) -> Foe:
+def _whole(story: Story, before: Position, kind: str, joined: Joined, who: Character) -> Foe:
     """A number that has a maximum is left out, so that their game starts it afresh."""
-    numbers = {name: value for name, value in joined.numbers.items() if f"max_{name}" not in joined.numbers}
+    numbers = joined.numbers
+    if interpreter := mechanics_of(who).interpreter:  # its rules file may have changed since it was added
+        then = story.state_after(story.place(int(who.id.partition(".")[0])).position)
+        numbers = interpreter.carried(who, numbers, then.rules, story.state_before(before).rules)
+    numbers = {name: value for name, value in numbers.items() if f"max_{name}" not in numbers}
     return Foe(kind, who.game, mechanics_of(who).likeness(who, numbers), tuple(who.attacks.values()), who.minion)
 
 

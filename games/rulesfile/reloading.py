@@ -1,0 +1,88 @@
+"""An old sheet under a changed file."""
+
+from collections.abc import Mapping
+
+from wyrdlog.games.rulesfile.effects import begin_countdown
+from wyrdlog.games.rulesfile.events import CountdownBegan, CountdownEnded
+from wyrdlog.games.rulesfile.rulebook import Number, Rulebook, seconds_in, stored
+from wyrdlog.games.rulesfile.sheet import Sheet
+from wyrdlog.ledger.events.core import Adjusted, PoolSet
+from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.ledger.wording import quoted
+from wyrdlog.projections.house_rules import HouseRules
+from wyrdlog.rules.turn import Turn
+
+
+def reloaded(turn: Turn, who: Sheet, before: HouseRules) -> None:
+    old, new = who.book(before), who.book(turn.state.rules)
+    if who.state in old.statuses and who.state not in new.statuses:
+        raise Refusal(
+            f"{who.name} is {who.state}, and the changed rules of {new.name} have no such status.",
+            f"Keep it in `statuses` until no one has it, or first `wyrdlog adjust {quoted(who.name)} status=alive`.",
+        )
+    for name, value in carried(who, _counts_taken_over(who, new) | who.values, before, turn.state.rules).items():
+        if who.values.get(name) != value:
+            turn.emit(Adjusted(who=who.id, field=name, value=value))
+    for name, count in list(who.counts.items()):
+        if name in new.numbers and new.numbers[name].kind == "track" and count.refills != "never":
+            turn.emit(PoolSet(who=who.id, thing=name, left=0, most=who.maximum(name), refills="never"))
+    _follow_countdowns(turn, who, old, new)
+
+
+def _counts_taken_over(who: Sheet, book: Rulebook) -> dict[str, int]:
+    """What `gain` and `pool` have kept under a name that is now a number of the file's."""
+    found = {}
+    for name, count in who.counts.items():
+        if name in book.numbers and name not in who.values:
+            if count.most and book.numbers[name].kind == "pool":
+                found[f"max_{name}"] = count.most
+            found[name] = count.left
+    return found
+
+
+def carried(who: Sheet, values: Mapping[str, int], before: HouseRules, after: HouseRules) -> dict[str, int]:
+    """Numbers that were had under one file, as they are under another. Those that it does not have are unchanged."""
+    old, found = who.book(before).numbers, dict(values)
+    for name, number in who.book(after).numbers.items():
+        value, limit, (least, most) = values.get(name), f"max_{name}", number.range
+        if number.has_a_maximum:
+            value, most = _gauge(old.get(name), number, value, values.get(limit))
+            found[limit] = most
+        else:
+            found.pop(limit, None)
+        found[name] = max(least, min(most, number.start if value is None else value))
+    return found
+
+
+def _gauge(old: Number | None, new: Number, value: int | None, maximum: int | None) -> tuple[int, int]:
+    """The value and maximum of a pool or track. A track's boxes are a rule, and follow the file unless the GM set them.
+
+    What was lost of a pool is what is marked on a track: 8 of 10 becomes 2 boxes marked, and the other way about.
+    """
+    usual, most = new.boxes or new.start, new.range[1]
+    if value is None:
+        return new.start, usual
+    if maximum is None or (old and not old.has_a_maximum):
+        return value, new.boxes or min(most, max(usual, value))
+    if old and old.kind == "pool" and new.kind == "track":
+        return maximum - value, usual
+    if old and old.kind == "track" and new.kind == "pool":
+        full = min(most, usual or maximum)
+        return full - value, full
+    return value, usual if old and new.kind == "track" and maximum == old.boxes else min(most, maximum)
+
+
+def _follow_countdowns(turn: Turn, who: Sheet, old: Rulebook, new: Rulebook) -> None:
+    """A countdown that is gone stops, none has longer left than its new length, and a status's new one starts."""
+    for name, left in who.countdowns.items():
+        if name not in new.countdown:
+            turn.emit(CountdownEnded(who=who.id, countdown=name))
+        elif left > (seconds := seconds_in(new.countdown[name].after)):
+            turn.emit(CountdownBegan(who=who.id, countdown=name, seconds=seconds))
+    if who.state in new.statuses and who.state not in old.countdown:
+        begin_countdown(turn, who, who.state)
+
+
+def dropped(before: str, after: str) -> list[str]:
+    old, new = stored(before), stored(after)
+    return [old.label(name) for name in old.numbers if name not in new.numbers]
