@@ -16,7 +16,7 @@ from wyrdlog.table.text import wrapped
 from wyrdlog.table.words import flags, lines
 
 Moment = int | str
-"""An entry's number, a session (`"s3"`) or a date."""
+"""An entry's number, `"last"`, a session (`"s3"`) or a date."""
 
 
 @dataclass(frozen=True)

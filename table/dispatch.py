@@ -6,8 +6,8 @@ from wyrdlog.ledger.refusal import BadUsage
 from wyrdlog.table import corruption
 from wyrdlog.table.reply import Reply
 from wyrdlog.table.table import Table
-from wyrdlog.table.words import flags, grammar
-from wyrdlog.table.words.forms import request_type
+from wyrdlog.table.words import flags, grammar, last
+from wyrdlog.table.words.forms import ReadRequest, request_type
 from wyrdlog.table.words.limits import checked
 
 
@@ -30,4 +30,6 @@ def _answer(table: Table, words: Sequence[str]) -> Reply:
         from wyrdlog.table.verbs.play import play
 
         return play(table, verb, rest)
-    return grammar.parse(verb, rest, request).run(table)
+    form = grammar.parse(verb, rest, request)
+    for_players = isinstance(form, ReadRequest) and form.players
+    return last.resolved(form, lambda: table.campaign.story, for_players, taken_back=verb == "redo").run(table)

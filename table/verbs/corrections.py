@@ -20,8 +20,8 @@ from wyrdlog.table.reply import Reply
 from wyrdlog.table.table import Table
 from wyrdlog.table.verbs import bare_undo
 from wyrdlog.table.verbs.correction_steps import Asked, Correcting
-from wyrdlog.table.words import flags, lines
-from wyrdlog.table.words.commands import add_options, parse_command
+from wyrdlog.table.words import flags, lines, targets
+from wyrdlog.table.words.commands import add_options, as_a_secret, parse_command
 from wyrdlog.table.words.forms import Rolling, refuse_if_unknown
 from wyrdlog.table.words.spelling import spell
 
@@ -90,19 +90,24 @@ class Lift(Correcting):
 class Amend(Correcting):
     """Give the whole command as it should have been, or options to add to it, or one misread die.
     Its dice are kept wherever the same roll is called for, unless COMMAND has its own --dice.
+    A secret entry stays secret.
 
     wyrdlog amend 14 "hit Mira 3" --why "3, not 30"
     wyrdlog amend 14 --bonus 1
     wyrdlog amend 14 --die 1=12
+    wyrdlog amend last --target Bo
     """
 
     number: EntryNumber
     command: Words = ()
     die: Annotated[tuple[str, ...], Option("Die K, as `log` numbers them, really showed FACE.", "K=FACE")] = ()
+    target: Annotated[str, Option("The same command, on someone else.", "NAME", Kind.ANYONE)] = ""
 
     def run(self, table: Table) -> Reply:
         words, misread = _split(self.command), dict(map(_misread, self.die))
-        if self.dice and not words and not misread:  # with nothing else to amend, these are the entry's own dice
+        if self.dice and not (
+            words or misread or self.target
+        ):  # with nothing else to amend, these are the entry's own dice
             own, *owed = self.dice  # a second --dice answers a question
             return self.but(command=("--dice", own), dice=tuple(owed)).run(table)
 
@@ -110,19 +115,25 @@ class Amend(Correcting):
             version = rulings.correctable(story, self.number)
             state = story.state_at(version)
             is_whole = bool(words) and not flags.option_in(words[0])
-            if not (words or misread) or (is_whole and not words[0].isalpha()):
+            if not (words or misread or self.target) or (is_whole and not words[0].isalpha()):
                 raise BadUsage(
-                    "An amendment is a whole command, or options to add, or --die K=FACE.",
+                    "An amendment is a whole command, or options to add, or --target NAME, or --die K=FACE.",
                     f"Start from: wyrdlog amend {self.number} {quoted(spell(version, state))}",
                 )
+            command = played = command_codec.load(version.verb, version.command)
+            if self.target and (is_whole or targets.is_its_own_option(played, self.target)):
+                answers = [f"--target={self.target}", *answers]
+            elif self.target:
+                command = targets.retargeted(played, self.target, state, story)
             if is_whole:
                 command, extras = command_of_play([*words, *answers], state, story)
             else:
-                played = command_codec.load(version.verb, version.command)
-                command, extras = add_options(played, [*words, *answers], state, story)
+                command, extras = add_options(command, [*words, *answers], state, story)
                 is_whole = command.named(Kind.NAMES) != played.named(Kind.NAMES)  # so all that rests on them is new
             if is_whole:
                 command = command.fit_to_state(state)
+            if any(command_codec.load(was.verb, was.command).secret for was in story.place(self.number).versions):
+                command = as_a_secret(command)
             ruling = rulings.amend(story, version, command, LiveDice(extras.faces), misread)
             return Asked([ruling._replace(why=extras.why)])
 

@@ -19,7 +19,7 @@ from wyrdlog.rules.fields import Kind
 from wyrdlog.table.web import foes, seats
 from wyrdlog.table.web.keys import Holder
 from wyrdlog.table.web.refusals import Forbidden
-from wyrdlog.table.words import grammar, lines
+from wyrdlog.table.words import grammar, last, lines
 from wyrdlog.table.words.commands import parse_command
 from wyrdlog.table.words.forms import Rolling
 
@@ -62,6 +62,7 @@ def permitted(campaign: Campaign, seat: Holder, line: str) -> tuple[Command, Rol
     _check_options(command, words)
     _check_others(command, state)
     if isinstance(command, Dispute):
+        command = last.resolved(command, lambda: campaign.story, for_players=True)
         _check_is_open(campaign.journal(for_players=True), command.place)
     if isinstance(command, Spend):
         who = theirs[command.who[0]]

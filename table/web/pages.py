@@ -17,6 +17,7 @@ from wyrdlog.table.views.inquest import Inquest, not_a_death
 from wyrdlog.table.views.search import Search
 from wyrdlog.table.web import charts, foes
 from wyrdlog.table.words import values
+from wyrdlog.table.words.last import entry_in, is_last
 
 Query = Mapping[str, str]
 Context = dict[str, Any]
@@ -32,8 +33,12 @@ def _number(query: Query, name: str) -> int:
     return values.entry(query[name]) if query.get(name) else 0
 
 
+def _entry(journal: Journal, query: Query, name: str) -> int:
+    return entry_in(journal) if is_last(query.get(name, "")) else _number(query, name)
+
+
 def _position(journal: Journal, query: Query, name: str) -> Position:
-    return moments.of_entry(journal.story, _number(query, name)) if query.get(name) else END
+    return moments.of_entry(journal.story, _entry(journal, query, name)) if query.get(name) else END
 
 
 class Moment(NamedTuple):
@@ -123,7 +128,7 @@ def graveyard(journal: Journal, query: Query) -> Context:
 
 def audit(journal: Journal, query: Query) -> Context:
     """A death that is undone while its audit is open is news for that page, and no error."""
-    who, entry = journal.last_seen(query["id"]), _number(query, "entry")
+    who, entry = journal.last_seen(query["id"]), _entry(journal, query, "entry")
     context = {"moment": _moment(journal, query), "who": who}
     moments.refuse_unless_written(journal.story, entry)
     if death := next(trail.deaths(journal, who.id, entry), None):

@@ -13,7 +13,7 @@ from wyrdlog.rules.command_codec import Mixed, parts_of
 from wyrdlog.rules.common import SHARED
 from wyrdlog.rules.each import Each, of_another_game
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
-from wyrdlog.table.words import flags, grammar, guesses, shorthand, values
+from wyrdlog.table.words import flags, grammar, guesses, last, shorthand, values
 from wyrdlog.table.words.forms import Rolling, commands_for, game_title, games_in, is_alike_in_every_game
 
 
@@ -35,7 +35,7 @@ def parse_command(verb: str, words: Sequence[str], state: State, story: Story | 
     command = Mixed.of(commands)
     if verb in ("add", "summon"):
         command = shorthand.numbered_on(command, state)
-    return command, _extras(verb, given)
+    return last.resolved(command, lambda: story) if story else command, _extras(verb, given)
 
 
 def _forms_for(verb: str, words: Sequence[str], state: State, borne: values.Bearers) -> list[type[Command]]:
@@ -76,6 +76,10 @@ def add_options(command: Command, words: Sequence[str], state: State, story: Sto
     if "--game" in given.options:
         filled = [_with_its_game(part, state) for part in filled]
     return Mixed.of(filled), _extras(verb, given)
+
+
+def as_a_secret(command: Command) -> Command:
+    return Mixed.of([part.but(secret=True) for part in parts_of(command)])
 
 
 def _with_its_game(command: Command, state: State) -> Command:

@@ -67,6 +67,6 @@ def _utc_bounds(text: str) -> list[str]:
     except (ValueError, OverflowError, OSError):
         raise BadUsage(
             f"'{text}' is not a moment.",
-            "Give an entry (12), a session (s3), or a date as 2027-01-31 or 2027-01-31T21:00.",
+            "Give an entry (12 or last), a session (s3), or a date as 2027-01-31 or 2027-01-31T21:00.",
         ) from None
     return [first, f"{last}Z"]  # with no Z, the first sorts before an entry of that very second

@@ -14,6 +14,7 @@ from wyrdlog.projections.names import NoSuchName, fitting, namesakes, pick, plai
 from wyrdlog.projections.state import State
 from wyrdlog.rules.command import members
 from wyrdlog.rules.fields import LARGEST_NUMBER, PARTY, Declared, Kind, Ref, Setting, Word
+from wyrdlog.table.words.last import LAST, is_last
 
 LONGEST_WEEKS = 1_000
 LARGEST_ENTRY = 2**31 - 1
@@ -97,7 +98,7 @@ def read(
         case Kind.RENAMING:
             return renaming(text, state, bearers)
         case Kind.ENTRY:
-            return entry(text)
+            return LAST if is_last(text) else entry(text)
     is_number = _shape(field.type)[1]
     if is_number and not (choices(field) and text[0].isalpha()):
         return number(text, label(field))

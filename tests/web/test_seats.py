@@ -62,6 +62,16 @@ def test_a_seat_plays_its_own_character_in_its_players_name(table, gm):
         assert gm.table.campaign.store.entry(reply["entry"]).author == "Sam"
 
 
+def test_last_at_a_seat_and_on_the_players_pages_is_the_latest_that_they_can_see(table, gm):
+    hit = gm.entry("hit Ada 1")
+    gm.play("hit Ada 2 --secret")
+    assert table.command("dispute last --why cover", "Sam")[0] == 200
+    assert gm.play("log -n 1")["entries"][0]["command"] == f"dispute {hit}"
+    by_word, by_number = (table.request(f"/?at={at}", table.keys["players"]) for at in ("last", hit))
+    assert by_word[0] == by_number[0] == 200
+    assert re.findall(r"\bat=\d+", by_word[1]) == re.findall(r"\bat=\d+", by_number[1]) != []
+
+
 def test_a_seat_cannot_act_as_another_or_as_the_gm_and_no_refusal_tells_of_an_npc(table, gm):
     before = entries(gm)
     refused = [
