@@ -61,6 +61,11 @@ def receive(turn: Turn, payee: Character, typed: str, amount: int, payer: Charac
             "Pay less, raise the maximum, or leave out --to if it is simply spent.",
         )
     change(turn, payee, thing, amount, payer.id)
+    if held <= balance(payee, thing) < held + amount:  # as with temporary hit points
+        raise Refusal(
+            f"In {payee.name}'s game, more {thing.replace('_', ' ')} does not add to what they have.",
+            "Record the `spend` and the `gain` apart.",
+        )
 
 
 def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "", refill: bool = False) -> None:

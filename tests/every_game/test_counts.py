@@ -123,6 +123,11 @@ def test_a_payment_that_the_taker_cannot_hold_is_refused_or_lapses(gm, setup, th
     gm.has("Cy", counts={thing: 9})
 
 
+def test_nor_can_what_does_not_add_up_be_paid(gm):
+    gm.play("add Bo --game 5e hp=9 temp=2\nadd Di --game 5e hp=9 temp=5")
+    assert "does not add to what they have" in gm.refused("spend Di temp 5 --to Bo")
+
+
 def test_a_group_pays_only_if_the_taker_can_hold_it_all(gm):
     gm.play("gain Mira,Cy ki 5\npool Ann ki 5\nspend Ann ki 4")
     assert "only 1 more ki, so Cy cannot pay 3" in gm.refused("spend party ki 3 --to Ann")
