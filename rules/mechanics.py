@@ -1,6 +1,6 @@
 """What a game must tell the shared rules, and what more it may."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol
 
@@ -69,6 +69,8 @@ class Interpreter(NamedTuple):
     """Brings a sheet up to date, given the rules as they were."""
     carried: Callable[[Any, Mapping[str, int], HouseRules, HouseRules], dict[str, int]]
     """Numbers that such a sheet had under the first rules, as they are under the second and within its limits."""
+    check_reload: Callable[[Sequence[Any], str, Iterable[str]], None]
+    """May refuse a stored file, given the sheets that play it, and the files that they have had, latest first."""
     dropped: Callable[[str, str], list[str]]
     """The labels of the numbers that the first of two stored files has, and the second has not."""
 

@@ -15,7 +15,13 @@ MECHANICS = Mechanics(
     rules_version=1,
     commands=(commands.Hit, commands.Heal, commands.Check, commands.Save, commands.Attack, commands.Aid),
     interpreter=Interpreter(
-        read, numbers.blank, numbers.statuses, reloading.reloaded, reloading.carried, reloading.dropped
+        read,
+        numbers.blank,
+        numbers.statuses,
+        reloading.reloaded,
+        reloading.carried,
+        reloading.refuse_a_changed_return,
+        reloading.dropped,
     ),
     rolls_to_attack=lambda who, rules: who.book(rules).attack is not None,
     enrol=numbers.enrol,

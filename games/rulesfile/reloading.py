@@ -1,6 +1,6 @@
 """An old sheet under a changed file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from wyrdlog.games.rulesfile.effects import begin_countdown
 from wyrdlog.games.rulesfile.events import CountdownBegan, CountdownEnded
@@ -81,6 +81,22 @@ def _follow_countdowns(turn: Turn, who: Sheet, old: Rulebook, new: Rulebook) -> 
             turn.emit(CountdownBegan(who=who.id, countdown=name, seconds=seconds))
     if who.state in new.statuses and who.state not in old.countdown:
         begin_countdown(turn, who, who.state)
+
+
+def refuse_a_changed_return(sheets: Sequence[Sheet], text: str, earlier: Iterable[str]) -> None:
+    """A hidden number does not say whether it counts what is left or what is marked. Only the file that had it does."""
+    new, books = stored(text), map(stored, earlier)
+    gauged = [name for name, number in new.numbers.items() if number.has_a_maximum]
+    returning = {name for name in gauged if any(f"max_{name}" in who.values for who in sheets)}
+    returning -= next(books).numbers.keys()
+    while returning and (book := next(books, None)):
+        for name in sorted(returning & book.numbers.keys()):
+            if (was := book.numbers[name]).has_a_maximum and was.kind != new.numbers[name].kind:
+                raise Refusal(
+                    f"{name} was a {was.kind} when it was taken out, and sheets still have it as one.",
+                    f"Put it back as a {was.kind} and reload, and then change its kind. Or give it another name.",
+                )
+        returning -= book.numbers.keys()
 
 
 def dropped(before: str, after: str) -> list[str]:

@@ -1,14 +1,18 @@
 """Beginning a campaign, its house rules, and its rules files."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Annotated
 
 from wyrdlog.ledger import games
 from wyrdlog.ledger.events.core import CampaignBegan, RuleChanged
 from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.projections.caches import topics
 from wyrdlog.projections.house_rules import HouseRule
 from wyrdlog.projections.names import pick_text
 from wyrdlog.projections.state import State
+from wyrdlog.projections.story import Story
+from wyrdlog.projections.versions import Position
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.dice import WHO_ROLLS
 from wyrdlog.rules.fields import Kind, Option, Setting, Word
@@ -89,6 +93,19 @@ class Reload(Command):
     reads_everyone = True
     game: Annotated[str, Word("GAME")]
     file: RulesFile | None = None
+
+    def fit_to(self, story: Story, before: Position) -> None:
+        from wyrdlog.projections.readers.journal import Journal  # which other writes do without
+
+        assert self.file
+        (game, rules), state = self.file, story.state_before(before)
+        if game in state.rules and (interpreter := mechanics_named(game).interpreter):
+            reloads = Journal(story).backwards(
+                topics.verb(self.tag), lambda place, events: RuleChanged in map(type, events), last=before
+            )
+            earlier = (reload.before.rules[game] for reload in reloads if game in reload.before.rules)
+            sheets = [who for who in state.characters.values() if who.game == game]
+            interpreter.check_reload(sheets, rules, chain([state.rules[game]], earlier))
 
     def decide(self, turn: Turn) -> None:
         assert self.file

@@ -93,6 +93,19 @@ def test_a_rest_refills_what_a_pool_took_over_and_never_fills_a_track(gm, write,
     gm.has("Bo", x=rested)
 
 
+def test_a_number_that_was_taken_out_comes_back_only_as_what_it_was(gm, write, short_pages):
+    write(POOL)
+    gm.play("init Test --game mine.toml\nadd Ann x=8/10")
+    for line in ("", 'y = { kind = "count" }'):
+        write(line)
+        gm.play("reload mine.toml" + "\nnote later" * 5)
+    write(TRACK)
+    assert "x was a pool when it was taken out" in gm.refused("reload mine.toml")
+    write(POOL)
+    gm.play("reload mine.toml")
+    gm.has("Ann", x=8, max_x=10)
+
+
 def test_a_status_that_someone_has_cannot_be_taken_away(gm, lantern):
     gm.play(DYING)
     Path("mine.toml").write_text(lantern().replace("dying", "fading"))
