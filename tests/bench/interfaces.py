@@ -5,12 +5,15 @@ import os
 import sqlite3
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
+from select import select
 from statistics import median
+from threading import get_ident
 from urllib.parse import parse_qs, urlsplit
 
 from tests.bench import evening
@@ -64,18 +67,25 @@ def server(path, role="gm"):
             "Content-Type": "application/json",
         }
 
+        connections = defaultdict(lambda: HTTPConnection(link.netloc))
+
         def request(target, body=None):
-            with closing(HTTPConnection(link.netloc)) as connection:
-                connection.request("POST" if body else "GET", target, body, headers)
-                response = connection.getresponse()
-                if response.read() and response.status != 200:
-                    raise RuntimeError(f"{target} {body} gave {response.status}")
+            """As a browser does, each thread keeps its connection until the server closes it for being idle."""
+            connection = connections[get_ident()]
+            if connection.sock and select([connection.sock], [], [], 0)[0]:
+                connection.close()
+            connection.request("POST" if body else "GET", target, body, headers)
+            response = connection.getresponse()
+            if response.read() and response.status != 200:
+                raise RuntimeError(f"{target} {body} gave {response.status}")
 
         status = Path(f"/proc/{serving.pid}/status")
         request.peak_megabytes = lambda: int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024
         try:
             yield request
         finally:
+            for connection in connections.values():
+                connection.close()
             serving.terminate()
 
 
