@@ -59,6 +59,7 @@ class Site:
             Route("/seat", self.seat),
             Route("/seats", self.seats),
             Route("/api/command", self.command, methods=["POST"]),
+            Route("/api/recorded", self.recorded),
             Route("/api/question", self.question, methods=["POST"]),
             Route("/api/die", self.die, methods=["POST"]),
             Route("/api/complete", self.complete),
@@ -146,6 +147,13 @@ class Site:
         words = lines.split(sent.line)
         where = self.history if commands.only_reads(words) else self.present if "--dry-run" in words else self.writer
         return _json(*await where.run(partial(_for_the_gm, sent=sent)))
+
+    async def recorded(self, request: Request) -> Response:
+        request_key = request.query_params.get("request_key", "")
+        if self.access.holder(request) == GM:
+            return _json(await self.present.run(partial(commands.recorded, request_key=request_key)))
+        job = partial(seat_commands.recorded, seat=self.seated(request), request_key=request_key)
+        return _json(await self.present.run(job))
 
     async def question(self, request: Request) -> Response:
         self.audience(request, for_the_gm=True)

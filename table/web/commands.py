@@ -99,7 +99,7 @@ def answer(reply: Reply) -> Data:
 
 def once(table: Table, sent: SentLine, run: Callable[[], Reply], repeat: Callable[[int], Reply]) -> Reply:
     """The key is stored in the entry itself, so a retry is safe across restarts and from any server."""
-    prefix = f"request{_digest(sent.request_key)}"
+    prefix = _prefix(sent.request_key)
     own_key = prefix + _digest(sent.line) if sent.request_key else ""
     with table.all_or_nothing():
         for key, number in table.campaign.store.keyed_under(prefix) if own_key else ():
@@ -113,6 +113,12 @@ def once(table: Table, sent: SentLine, run: Callable[[], Reply], repeat: Callabl
             return run()
         finally:
             table.request_key = ""
+
+
+def recorded(table: Table, request_key: str, repeat: Callable[[Table, int], Reply] | None = None) -> Data:
+    """The entry that was written under a request key, for a sender who lost the reply. Nothing is played."""
+    found = table.campaign.store.keyed_under(_prefix(request_key))
+    return answer((repeat or _repeated)(table, found[0][1])) if found else {"entry": None}
 
 
 def _repeated(table: Table, number: int) -> Reply:
@@ -160,6 +166,10 @@ def _verb(words: list[str]) -> str:
 
 def _after_the_verb(words: list[str]) -> list[str]:
     return [word for word in words if word != "--json"][1:]
+
+
+def _prefix(request_key: str) -> str:
+    return f"request{_digest(request_key)}"
 
 
 def _digest(text: str) -> str:

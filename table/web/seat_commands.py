@@ -1,6 +1,7 @@
 """A seat's line, played in its player's name and told through the players' journal."""
 
 from contextlib import suppress
+from functools import partial
 
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.state import State
@@ -57,8 +58,16 @@ def obey(table: Table, seat: Holder, sent: SentLine) -> Data:
         return _told(table, played.passage.number)
 
     # The head moves with secret entries too, so a seat is neither given it nor able to test it.
-    own = SentLine(line=sent.line, request_key=sent.request_key and f"{seat.id}\n{sent.request_key}")
+    own = SentLine(line=sent.line, request_key=sent.request_key and _own_key(seat, sent.request_key))
     return commands.answer(commands.once(table, own, run, lambda number: _told(table, number, repeated=True)))
+
+
+def recorded(table: Table, seat: Holder, request_key: str) -> Data:
+    return commands.recorded(table, _own_key(seat, request_key), partial(_told, repeated=True))
+
+
+def _own_key(seat: Holder, request_key: str) -> str:
+    return f"{seat.id}\n{request_key}"
 
 
 def _told(table: Table, number: int, **more: bool) -> Reply:

@@ -293,3 +293,57 @@ def test_a_turn_is_played_from_a_phone_by_taps(table, gm, visit):
     expect(page.get_by_role("button", name="silver (7)")).to_be_visible()
     gm.play("next")
     expect(page.get_by_role("heading", name="Wolf's turn")).to_be_visible()
+
+
+def latest_command(page, gm, number):
+    expect(page.locator("#reply")).to_contain_text(str(number))
+    expect(page.locator(".dock")).to_have_attribute("aria-busy", "false")
+    return gm.play(f"log --entry {number}")["entries"][0]["command"]
+
+
+def test_a_seats_pickers_apply_or_the_roll_is_not_offered(table, gm, visit):
+    page, head = visit(table.url("Sam", "/seat")), entries(gm)
+    bonus, edge = page.get_by_label("Bonus"), page.get_by_label("Advantage")
+    wolf, roll = page.get_by_role("button", name="Wolf", exact=True), page.locator("#seat-roll button")
+    bonus.select_option(label="+3")
+    expect(wolf).to_be_disabled()
+    expect(page.locator(".dock")).to_contain_text("Pick +0 to attack")
+    tap(page, "silver (9)")  # which is no roll, and leaves what is picked
+    answer(page, "Spend silver", "2")
+    expect(page.get_by_role("button", name="silver (7)")).to_be_visible()
+    expect(wolf).to_be_disabled()
+    roll.click()
+    assert "roll 1d20+3" in latest_command(page, gm, head + 2)
+    edge.select_option(label="Minor advantage")
+    expect(roll).to_be_disabled()
+    wolf.click()
+    assert "--advantage minor" in latest_command(page, gm, head + 3)
+    expect(roll).to_be_enabled()
+
+
+def test_a_seats_roll_takes_advantage_and_faces_and_a_refusal_keeps_the_pickers(serve, gm, visit):
+    gm.play("add Wren hp=9 ac=12 player=Kit --game 5e\nrule dice=players")
+    page, head = visit(serve().url("Kit", "/seat")), entries(gm)
+    page.get_by_label("Advantage").select_option(label="Advantage")
+    page.get_by_label("Bonus").select_option(label="-2")
+    for typed, told in (("2d6", "follows no single d20"), ("1d20 -d 4,17", "adv: 15.")):
+        page.get_by_label("Dice to roll").fill(typed)
+        page.get_by_label("Dice to roll").press("Enter")
+        expect(page.locator("#reply")).to_contain_text(told)
+    assert "1d20-2 adv" in latest_command(page, gm, head + 1)
+    expect(page.get_by_label("Advantage")).to_have_value("")
+
+
+def test_a_seat_can_look_up_only_its_own_request_keys(table):
+    table.command("note HUSH --secret", request_key="1")
+    number = table.command("roll d6", "Sam", request_key="2")[1]["entry"]
+
+    def found(role, key):
+        return json.loads(table.request(f"/api/recorded?request_key={key}", table.keys[role])[1])
+
+    assert [found(role, key)["entry"] for role in ("gm", "Sam", "Bo") for key in "12"] == [
+        *(number - 1, None),
+        *(None, number),
+        *(None, None),
+    ]
+    assert "head" not in found("Sam", "2")

@@ -23,16 +23,33 @@ def entries(gm):
     return gm.play("verify")["entries"]
 
 
-def lose_the_reply(route):
-    route.fetch()
-    route.abort()
-
-
 def test_a_tap_a_number_and_enter_is_a_hit_or_a_heal(desk):
     for typed, left in (("5", "7/12"), ("+2", "9/12")):
         tile(desk, "Bo").click()
         desk.keyboard.type(f"{typed}\n")
         expect(tile(desk, "Bo")).to_contain_text(left)
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [("1d8+3 -d 5", 4), ("1d8+3 --dice 5", 4), ("1d8 + 3 \u2014Dice 5", 4), ("1d8+3 \u2212d 5", 4), ("9 -d4 -d 4", 7)],
+)
+def test_the_amount_box_reads_options_as_the_bar_does(desk, typed, left):
+    tile(desk, "Bo").click()
+    desk.get_by_label("Amount").fill(typed)
+    tap(desk, "Hit")
+    expect(tile(desk, "Bo")).to_contain_text(f"{left}/12")
+
+
+def test_an_amount_that_heals_is_no_hit(desk, gm):
+    gm.play("hit Bo 5")
+    tile(desk, "Bo").click()
+    desk.keyboard.type("+2")
+    tap(desk, "Hit")
+    expect(desk.locator("#reply")).to_contain_text("Tap Heal")
+    tap(desk, "Heal")
+    expect(tile(desk, "Bo")).to_contain_text("9/12")
+    assert entries(gm) == 14
 
 
 def test_a_tapped_hit_comes_from_whoevers_turn_it_is(desk, gm):
@@ -41,6 +58,7 @@ def test_a_tapped_hit_comes_from_whoevers_turn_it_is(desk, gm):
     for target, typed, told in (
         ("Bo", "1", "Bo is hit by Wolf"),
         ("Bo", "1 --from pit", "Bo is hit by the pit"),
+        ("Bo", "1 \u2014From ditch", "Bo is hit by the ditch"),
         ("Wolf", "1", "Wolf is hit: "),
         ("Bo", "+1", "Bo is healed"),
     ):
@@ -81,17 +99,6 @@ def test_a_hit_asks_which_track_where_the_game_has_no_usual_one(desk, gm):
     desk.keyboard.type("2\n")
     answer(desk, "Blades", "to stress")
     expect(tile(desk, "Ash")).to_contain_text("7/9")
-
-
-def test_a_face_whose_reply_was_lost_cannot_be_followed_by_another(desk, gm):
-    gm.play("rule dice=table")
-    type_line(desk, "hit Bo 1d4")
-    expect(desk.locator("#question")).to_be_visible()
-    desk.route(COMMANDS, lose_the_reply, times=2)
-    answer(desk, "d4", "3")
-    answer(desk, "did not answer", "Send it again")
-    expect(desk.locator("#reply")).to_contain_text("12 -> 9")
-    assert entries(gm) == 14
 
 
 def test_conditions_and_rests_are_picked(desk):
@@ -214,14 +221,6 @@ def test_a_misread_die_is_amended(story, gm):
     expect(dialog).to_contain_text("Mira lives")
     confirm(story)
     gm.has("Mira", status="alive")
-
-
-def test_a_line_whose_reply_was_lost_is_recorded_once(desk, gm):
-    desk.route(COMMANDS, lose_the_reply, times=2)
-    for line, reply in (("hit Bo 5", "did not answer"), ("show", "The Long Road"), ("hit Bo 5", "12 -> 7")):
-        type_line(desk, line)
-        expect(desk.locator("#reply")).to_contain_text(reply)
-    assert entries(gm) == 13
 
 
 def test_a_double_tap_on_record_leaves_the_result(desk, gm):

@@ -1,18 +1,17 @@
 // Lines to the server, and its answers back.
 
-const key = new URL(location).searchParams.get("key");
-const headers = { Authorization: `Bearer ${key}`, "Content-Type": "application/json" };
+export const linkKey = new URL(location).searchParams.get("key");
+const headers = { Authorization: `Bearer ${linkKey}`, "Content-Type": "application/json" };
 const PATIENCE_MS = 15_000;
-const SILENCE = {
-  error: "The server did not answer.",
-  page_hint: "Send it again: it will not be recorded twice.",
-  silent: true,
-};
+const SILENCE = { error: "The server did not answer.", page_hint: "Try again.", silent: true };
 
-// Each line that got no answer keeps its request key, whatever is sent in between.
-const unanswered = new Map();
+// As the server has it: a phone makes one dash of two, and `-d4` is arithmetic where `-d 4` is an option.
+const OPTION = /\s+(?=--+\p{L}|[\p{Pd}\u2212]+(?!d(?:[\d%]|f\b))\p{L})/iu;
 
 export const quoted = (text) => (/^[\w+,.=-]+$/.test(text) ? text : `'${text.replaceAll("'", `'"'"'`)}'`);
+
+// What was typed in a box for dice: the dice, and then each option with its value.
+export const diceAndOptions = (typed) => typed.trim().split(OPTION);
 
 // Joined to its flag, a value is text even if it looks like an option.
 export const option = (flag, value) => `${flag}=${quoted(value)}`;
@@ -26,23 +25,14 @@ async function request(path, init) {
   }
 }
 
-export const get = (path, query) => request(`${path}?${new URLSearchParams(query)}`);
+export const get = (path, query) =>
+  request(`${path}?${new URLSearchParams(query)}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
 
 export const post = (path, body, signal = AbortSignal.timeout(PATIENCE_MS)) =>
   request(path, { method: "POST", body: JSON.stringify(body), signal });
 
 // An audit or a preview may take as long as it needs.
 export const read = (line) => post("command", { line }, null);
-
-// Given a head, the server refuses the line if anything has been recorded since.
-export async function write(line, head) {
-  if (!unanswered.has(line)) unanswered.set(line, uniqueId());
-  const attempt = () => post("command", { line, head, request_key: unanswered.get(line) });
-  let answer = await attempt();
-  if (answer.silent) answer = await attempt();
-  if (!answer.silent) unanswered.delete(line);
-  return answer;
-}
 
 // Plain HTTP has no `randomUUID`.
 export const uniqueId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -1,6 +1,6 @@
 // The desk: tap someone, then what happens to them. Each control sends an ordinary line.
 
-import { get, option, quoted, read } from "./api.js";
+import { diceAndOptions, get, option, quoted, read } from "./api.js";
 import { ask, plainly, upTo } from "./questions.js";
 import { record, tell } from "./record.js";
 import { onTap } from "./taps.js";
@@ -10,6 +10,7 @@ const MOST_KINDS_SHOWN = 24;
 const aim = document.getElementById("aim");
 const tiles = () => [...document.querySelectorAll("button.tile")];
 const target = () => tiles().find((tile) => tile.dataset.id === targetId)?.dataset;
+const isHealing = () => aim.amount.value.trim().startsWith("+");
 let targetId = "";
 
 // Whoever's turn it is, unless they are the target.
@@ -33,9 +34,13 @@ function toTheAmount() {
 
 async function move(verb) {
   const typed = aim.amount.value;
-  const [amount, ...options] = typed.trim().replace(/^\+/, "").split(/\s+(?=--|[–—][a-z])/);
+  const [amount, ...options] = diceAndOptions(typed.trim().replace(/^\+/, ""));
   if (!amount) return toTheAmount();
-  const from = verb === "hit" && !options.some((given) => /^\W+from/.test(given)) && hitter();
+  if (verb === "hit" && isHealing()) {
+    tell({ error: "An amount that begins with + heals.", page_hint: "Tap Heal, or take the + away to hit." });
+    return toTheAmount();
+  }
+  const from = verb === "hit" && !options.some((given) => /^\W+from/i.test(given)) && hitter();
   const words = [verb, quoted(target().name), quoted(amount), ...options, ...(from ? [option("--from", from)] : [])];
   aim.reset();
   if ((await record(words.join(" "))) || aim.amount.value) return;
@@ -95,7 +100,7 @@ onTap({
 
 aim.addEventListener("submit", (event) => {
   event.preventDefault();
-  move(aim.amount.value.trim().startsWith("+") ? "heal" : "hit");
+  move(isHealing() ? "heal" : "hit");
 });
 
 document.addEventListener("refreshed", showTarget);

@@ -1,15 +1,14 @@
-// Records one line at a time: puts its questions to the table, and shows what came of it.
+// Records a line: puts its questions to the table, and shows what came of it.
 
-import { read, write } from "./api.js";
+import { read } from "./api.js";
 import { element, print } from "./elements.js";
 import { refresh } from "./live.js";
+import { enqueue, isIdle, leftByLastPage, write } from "./presses.js";
 import { answerTo, ask } from "./questions.js";
 
 const CANCELLED = { error: "Nothing is recorded.", page_hint: "Send it again if you mean to." };
-const dock = document.querySelector(".dock");
 const reply = document.getElementById("reply");
-const underWay = new Map();
-let queue = Promise.resolve();
+let refusals = []; // of presses that others waited behind, whose replies would hide them
 
 export function tell(answer) {
   print(reply, answer);
@@ -17,56 +16,53 @@ export function tell(answer) {
   reply.scrollTop = 0;
 }
 
-async function undoSomeoneElses({ error, question }) {
+async function undoSomeoneElses(press, { error, question }) {
   const preview = await read("undo --dry-run");
   if (preview.undone !== question.entry) return CANCELLED;
   const note = preview.lines.map(({ text }) => text).join(" ");
   if (!(await ask({ title: error, note, choices: [["Undo it", true]] }))) return CANCELLED;
   // A correction is taken back by a bare undo, and any other entry by its number.
-  const answer = await write("undo", preview.head);
-  return answer.question ? write(question.line, preview.head) : answer;
+  const answer = await write(press, "undo", preview.head);
+  return answer.question ? write(press, question.line, preview.head) : answer;
 }
 
-// An answer that got no reply may have been recorded, so no other is taken in its place.
-async function insist(line) {
-  const answer = await write(line);
-  if (!answer.silent) return answer;
-  if (await ask({ title: answer.error, choices: [["Send it again", true]] })) return insist(line);
-  return { ...answer, page_hint: "The latest entries will show whether it was recorded." };
-}
-
-async function settle(typed) {
-  let line = typed;
-  let answer = await write(line);
-  if (answer.question?.kind === "undo") return undoSomeoneElses(answer);
+async function settle(press) {
+  let { line } = press;
+  let answer = await write(press, line, press.head);
+  if (answer.question?.kind === "undo") return undoSomeoneElses(press, answer);
   let fault = "";
   while (answer.question) {
-    const words = await answerTo(answer, fault || typed);
+    const words = await answerTo(answer, fault || press.typed);
     if (!words) return CANCELLED;
-    const answered = `${answer.question.is_held ? typed : line} ${words}`;
-    const next = await insist(answered);
+    const answered = `${answer.question.is_held ? press.typed : line} ${words}`;
+    const next = await write(press, answered);
     // An answer that will not do is asked for again, and the earlier ones are kept.
-    fault = next.error && !next.question && !next.silent ? `${next.error} ${next.page_hint}` : "";
+    fault = next.error && !next.question && !next.discarded ? `${next.error} ${next.page_hint}` : "";
     if (!fault) [line, answer] = [answered, next];
   }
   return answer;
 }
 
-async function run(line) {
-  dock.ariaBusy = "true";
-  const answer = await settle(line);
+async function play(fields) {
+  const answer = await enqueue(fields, settle);
   tell(answer);
+  reply.prepend(...refusals);
+  if (answer.error && !answer.discarded && !answer.untaken) refusals.push(element("p", { className: "harm" }, `${fields.line}: ${answer.error}`));
+  if (isIdle()) refusals = [];
   refresh();
-  underWay.delete(line);
-  dock.ariaBusy = "false";
-  return !answer.error;
+  return answer;
 }
 
-// Gives whether it was recorded. The same line, while it is still under way, is a slip of the finger.
-export function record(line) {
-  if (!underWay.has(line)) underWay.set(line, (queue = queue.then(() => run(line))));
-  return underWay.get(line);
+// Gives false if the line was refused, so that what was typed can be put right.
+export async function record(line) {
+  const { error, discarded } = await play({ line });
+  return !error || Boolean(discarded);
 }
+
+// For a form that has asked its own questions, and shows the answer itself.
+export const send = (line, head, onUnanswered) => enqueue({ line, head, onUnanswered }, (press) => write(press, line, head));
+
+for (const fields of leftByLastPage) play({ ...fields, isLeftOver: true });
 
 document.getElementById("close-reply").addEventListener("click", () => reply.replaceChildren());
 document.addEventListener("keydown", (event) => event.key === "Escape" && reply.replaceChildren());

@@ -1,10 +1,10 @@
 // Ruling on an entry. Only what was previewed can be confirmed, and only on the head that it was previewed on.
 
-import { option, quoted, read, write } from "./api.js";
+import { option, quoted, read } from "./api.js";
 import { element, print } from "./elements.js";
 import { refresh } from "./live.js";
 import { answerTo, askForDie } from "./questions.js";
-import { tell } from "./record.js";
+import { send, tell } from "./record.js";
 import "./taps.js";
 
 const TYPING_MS = 300;
@@ -125,7 +125,8 @@ async function confirm() {
   if (shown.answer.rule_changes?.length) words.push("--accept-rule-changes");
   if (form.why.value.trim()) words.push(option("--why", form.why.value));
   const mine = withdraw();
-  const answer = await write(words.join(" "), isCorrection() ? previewed.answer.head : undefined);
+  const showTheDock = () => mine === asked && dialog.close(); // where this very line can be sent again
+  const answer = await send(words.join(" "), isCorrection() ? previewed.answer.head : undefined, showTheDock);
   refresh();
   if (!answer.error || mine !== asked) tell(answer);
   if (mine !== asked) return;

@@ -12,7 +12,7 @@ function isSecond(tap) {
 }
 
 function dropIfSecond(tap) {
-  if (isSecond(tap) && tap.target.closest("[data-action], [data-verb], #seat-roll button, dialog button")) {
+  if (isSecond(tap) && tap.target.closest("[data-action], [data-verb], #seat-roll button, #waiting button, dialog button")) {
     tap.preventDefault();
     tap.stopPropagation();
   }
@@ -20,6 +20,11 @@ function dropIfSecond(tap) {
 }
 
 document.addEventListener("click", dropIfSecond, { capture: true });
+
+// A key that is held down presses its button once.
+document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && event.target.closest("button")) event.preventDefault();
+});
 
 // Each control names its action in `data-action`, since the live parts of a page are replaced as it changes.
 export function onTap(actions) {
