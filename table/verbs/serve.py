@@ -4,13 +4,13 @@ import socket
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import StringIO
-from ipaddress import ip_address
+from ipaddress import IPv4Address
 from typing import Annotated
 from urllib.parse import urlsplit
 
 import segno
 
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.ledger.refusal import BadUsage, Refusal
 from wyrdlog.ledger.wording import listed
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.state import State
@@ -39,6 +39,7 @@ class Serve(Request):
     port: Annotated[
         Annotated[Natural, Limits(le=65535)] | None, Option("As last time, or 8773. 0 takes any that is free.", "N")
     ] = None
+    address: Annotated[str, Option("With --share: the address to put in the links, if not the one chosen.", "IP")] = ""
 
     def run(self, table: Table) -> Reply:
         import uvicorn
@@ -47,6 +48,8 @@ class Serve(Request):
         from wyrdlog.table.web.app import Site
         from wyrdlog.table.web.workers import TableSettings
 
+        own = _addresses() if self.share else []
+        address = self._given_address() if self.address else next(iter(own), LOOPBACK)
         state, keyring = table.campaign.state, Keyring(table.campaign.store.uid)
         port = (urlsplit(keyring.home()).port or FIRST_PORT) if self.port is None else self.port
         try:
@@ -54,7 +57,10 @@ class Serve(Request):
         except OSError as error:
             why = str(error.strerror).partition(" (while")[0]
             raise Refusal(f"Port {port} cannot be used: {why}.", "Choose another with --port N.") from None
-        home = f"http://{_network_address() if self.share else LOOPBACK}:{listener.getsockname()[1]}/"
+        # Each connection inherits this. asyncio sets it only on its own sockets, and without it a reply waits 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        port = listener.getsockname()[1]
+        home = f"http://{address}:{port}/"
         keyring.keep_home(home)
         links = {holder: link_of(holder, keyring, home) for holder in (GM, PROJECTOR, *seats(state))}
         if not self.share:
@@ -78,8 +84,19 @@ class Serve(Request):
             Line(f"{state.title} is live {reach}. Ctrl-C stops it.", "title"),
             *_labelled(links),
             Line("For QR codes, open Seats on the GM's page, or run `wyrdlog seats`.", "faint"),
+            *(_if_phones_cannot_connect(address, own, port) if self.share else ()),
         ]
         return Reply(lambda: _data(links), lambda: lines, afterwards=serve)
+
+    def _given_address(self) -> str:
+        if not self.share:
+            raise BadUsage("--address is for a page that is shared.", "Add --share.")
+        try:
+            return str(IPv4Address(self.address))
+        except ValueError:
+            raise BadUsage(
+                f"'{self.address}' is not an IPv4 address.", "Give four numbers and no port, such as 192.168.1.20."
+            ) from None
 
 
 class Seats(Request):
@@ -103,7 +120,7 @@ class Seats(Request):
                 raise Refusal("The GM's key is set by WYRDLOG_GM_KEY.", "Change that, and start `serve` again.")
             for holder in holders:
                 keyring.replace(holder)
-        home = keyring.home() or f"http://{_network_address()}:{FIRST_PORT}/"
+        home = keyring.home() or f"http://{next(iter(_addresses()), LOOPBACK)}:{FIRST_PORT}/"
         links = {holder: link_of(holder, keyring, home) for holder in holders}
 
         def lines() -> Iterator[Line]:
@@ -143,9 +160,21 @@ def _qr_code(link: str) -> Iterable[Line]:
     return [Line(lead=row) for row in drawn.getvalue().splitlines()]
 
 
-def _network_address() -> str:
-    import ifaddr
+def _addresses() -> list[str]:
+    from wyrdlog.table.web import network
 
-    found = [ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
-    usable = [str(address) for address in found if not address.is_loopback and not address.is_link_local]
-    return min(usable, key=lambda address: not address.startswith("192.168."), default=LOOPBACK)  # a home network first
+    return network.addresses()
+
+
+def _if_phones_cannot_connect(address: str, own: list[str], port: int) -> Iterator[Line]:
+    if address == LOOPBACK and not own:
+        yield Line("This machine is on no network, so no phone can reach it. Join one, and start again.", "warn")
+        return
+    if address not in own:
+        yield Line(f"{address} is not this machine's address on a network. It must be forwarded here.", "warn")
+    yield Line(
+        f"If a phone cannot connect, put it on the same Wi-Fi, and let this machine's firewall admit TCP port {port}.",
+        "faint",
+    )
+    if others := [other for other in own if other != address]:
+        yield Line(f"This machine is also {listed(others)}. To use that: --address {others[0]}", "faint")
