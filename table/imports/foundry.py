@@ -164,9 +164,14 @@ def _inline(message: Object) -> Iterator[tuple[Object, bool]]:
     seen = Counter(markup.open_values(content, "data-roll") if found and markup.may_hide(content) else found)
     for data in found:
         seen[data] -= 1
-        one = an_object(unquote(data))
+        one = an_object(_unescaped(data))
         if not one or any(_dice(one)):  # one that is damaged is still reported
             yield one, seen[data] < 0
+
+
+def _unescaped(data: str) -> str:
+    """JSON that went through JavaScript's `escape()`: `%E9` is Latin-1, and `%u043E` is JSON's own `\\u043E`."""
+    return unquote(data.replace("%u", "\\u"), "latin-1")
 
 
 def _speaker(message: Object, users: Mapping[str, str]) -> str:

@@ -143,7 +143,7 @@ def _inline(message: _Message) -> Iterator[Shown]:
 def sheet_rolls(cards: Iterable[LexborNode]) -> Iterator[tuple[str, Shown]]:
     """Each with its character. The 2024 sheet draws a card, whose total has the bonuses that its formula leaves out."""
     for card in cards:
-        if total := card.css_first(".die__total--preferred"):
+        if total := card.css_first(".die__total--preferred") or card.css_first(".total__value"):
             workings = [_working(node) for node in card.css(".rt-formula__evaluated-string")]
             formula = ", ".join(formula for formula, groups in workings if groups)
             groups = [group for _, groups in workings for group in groups]

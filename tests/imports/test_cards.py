@@ -49,8 +49,16 @@ def both_archives(card):
     return said(0, card, by="Sam"), msgdata({"type": "advancedroll", "who": "Sam", "content": card})
 
 
-def test_the_2024_sheet_gives_its_total_with_bonuses():
-    for text in both_archives(sheet_card('<div class="die__total--preferred" data-result="10">10</div>')):
+@pytest.mark.parametrize(
+    "total",
+    [
+        '<div class="die__total--preferred" data-result="10">10</div>',
+        '<div class="total__value"> 10 </div>',
+        '<div class="total__value">7</div><div class="die__total--preferred">10</div>',
+    ],
+)
+def test_the_2024_sheet_gives_its_total_with_bonuses(total):
+    for text in both_archives(sheet_card(total)):
         assert rolls(text, "speaker", "purpose", "dice", "total", "secret") == [("Bo", "Arcana", ((20, 6),), 10, False)]
 
 

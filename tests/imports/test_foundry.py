@@ -57,6 +57,20 @@ def test_an_inline_roll_counts_only_in_a_message_with_no_other():
     assert rolls(database(message(0, content=content), message(1, D6, content=content)), "total") == [4, 4]
 
 
+@pytest.mark.parametrize(
+    ("escaped", "flavour"),
+    [
+        ("%C9p%E9e", "Épée"),
+        ("%u043E%u0433%u043E%u043D%u044C", "огонь"),
+        ("%uD83C%uDFB2", "🎲"),
+        ("5%25u0041", "5%u0041"),
+    ],
+)
+def test_an_inline_roll_is_in_javascripts_escapes(escaped, flavour):
+    data = quote(json.dumps(D6 | {"options": {"flavor": "FLAVOUR"}})).replace("FLAVOUR", escaped)
+    assert rolls(database(message(0, content=f'<a data-roll="{data}">4</a>')), "purpose") == [flavour]
+
+
 def test_with_no_alias_the_speaker_is_the_users_id():
     assert rolls(database(message(0, D6, alias=None)), "speaker") == ["user u1"]
 
