@@ -11,6 +11,7 @@ from typing import NamedTuple, cast
 from sqlalchemy import URL, ColumnElement, Connection, make_url
 from sqlalchemy.exc import ArgumentError
 
+from wyrdlog.ledger.extras import how_to_install
 from wyrdlog.ledger.refusal import Damaged, Refusal, damaged
 
 LOCK_WAIT_SECONDS = 10
@@ -253,8 +254,16 @@ class Server:
             return locked(self.name)
         if code == "53100":
             return no_room(self.name)
-        if code in ("25006", "42501"):
+        if code == "25006":
             return read_only(self.name)
+        if code == "42501":
+            role = (self.url.username or "ROLE").replace('"', '""')
+            return Refusal(
+                f"Your role lacks a privilege in {self.name}: {said}.",
+                "Ask the ledger's owner to run there: "
+                f'GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO "{role}"; '
+                "To read, SELECT is enough. Only the owner can make the first campaign, or upgrade the ledger.",
+            )
         if code is None or code.startswith(("08", "57P")):
             return Disconnected(
                 f"There is no connection to {self.name}: {said}.",
@@ -269,8 +278,7 @@ def _server_url(address: str) -> URL:
         from psycopg.pq import Conninfo
     except ImportError:
         raise Refusal(
-            "A PostgreSQL ledger needs the psycopg driver, which is not installed.",
-            'In your copy of wyrdlog, run `pip install ".[postgres]"`.',
+            "A PostgreSQL ledger needs the psycopg driver, which is not installed.", how_to_install("psycopg[binary]")
         ) from None
     with suppress(ArgumentError, ValueError):
         url = make_url(address)

@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from wyrdlog.ledger.extras import how_to_install
 from wyrdlog.ledger.refusal import Refusal
 
 LIBRARY = "plyvel_next" if sys.version_info >= (3, 12) else "plyvel"
@@ -32,8 +33,7 @@ def records(folder: Path, largest: int) -> Iterator[tuple[bytes, bytes]]:
         plyvel = import_module(LIBRARY)
     except ImportError:
         raise Refusal(
-            "Foundry keeps it in LevelDB, and the library that reads that is not installed.",
-            'In your copy of wyrdlog, run `pip install ".[foundry]"`. Windows and macOS need Python 3.12 or later.',
+            "Foundry keeps it in LevelDB, and the library that reads that is not installed.", _how_to_get_it()
         ) from None
     with TemporaryDirectory(prefix="wyrdlog-") as scratch:
         copy, size = _copied(folder, Path(scratch), largest), 0
@@ -46,6 +46,16 @@ def records(folder: Path, largest: int) -> Iterator[tuple[bytes, bytes]]:
                     yield key, value
         except plyvel.Error:
             raise Refusal(f"The database in {folder} is damaged, or lacks a file.", CLOSE_FOUNDRY) from None
+
+
+def _how_to_get_it() -> str:
+    oldest = (3, 11) if sys.platform == "linux" else (3, 12)
+    if oldest <= sys.version_info[:2] <= (3, 14):
+        return how_to_install(LIBRARY.replace("_", "-"))
+    return (
+        "It has no build for this Python. Install wyrdlog under Python 3.12 to 3.14, as by "
+        "`pipx reinstall wyrdlog --python 3.14`, and then run `pipx inject wyrdlog plyvel-next`."
+    )
 
 
 def _copied(folder: Path, scratch: Path, largest: int) -> Path:

@@ -3,6 +3,7 @@
 import json
 import sys
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 
@@ -87,4 +88,11 @@ def test_a_world_past_the_limit_is_refused(party, world, monkeypatch):
 
 def test_without_the_extra_the_refusal_says_how_to_get_it(party, world, monkeypatch):
     monkeypatch.setitem(sys.modules, leveldb.LIBRARY, None)
-    assert ".[foundry]" in party.refused(f'import "{world}"')
+    assert f"{sys.executable} -m pip install plyvel" in party.refused(f'import "{world}"')
+
+
+@pytest.mark.parametrize(("platform", "version"), [("linux", (3, 15)), ("win32", (3, 11))])
+def test_a_python_that_the_extra_has_no_build_for_is_told_so(party, world, monkeypatch, platform, version):
+    monkeypatch.setitem(sys.modules, leveldb.LIBRARY, None)
+    monkeypatch.setattr(leveldb, "sys", SimpleNamespace(platform=platform, version_info=version))
+    assert "pipx reinstall wyrdlog --python 3.14" in party.refused(f'import "{world}"')

@@ -1,0 +1,17 @@
+"""How to install an optional library into the environment that wyrdlog is running in."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from wyrdlog.ledger.wording import quoted
+
+
+def how_to_install(requirement: str) -> str:
+    """A bare `pip` may belong to another Python, and the environments of pipx and uv have none of their own."""
+    environment, python = Path(sys.prefix), quoted(sys.executable)
+    if (environment / "pipx_metadata.json").is_file():
+        return f"Run `pipx inject {quoted(environment.name)} {quoted(requirement)}`."
+    if find_spec("pip"):
+        return f"Run `{python} -m pip install {quoted(requirement)}`."
+    return f"Run `uv pip install --python {python} {quoted(requirement)}`."
