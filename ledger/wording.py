@@ -1,7 +1,10 @@
 """Small turns of phrase that every layer's messages share."""
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
+
+ON_WINDOWS = sys.platform == "win32"
 
 DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe58\ufe63\uff0d"
 """The hyphen, and all that a phone or a word processor puts in its place."""
@@ -32,14 +35,37 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def quoted(word: str) -> str:
-    """A word as it must be typed."""
-    if word and all(letter.isalnum() or letter in "-+_.,/=:%@" for letter in word):
+    """A word as it must be typed, in wyrdlog's shell and in this system's.
+
+    On Windows, only double quotes suit both cmd and PowerShell. But PowerShell expands a `$` or a backtick in them.
+    """
+    if _needs_no_quotes(word):
         return word
-    marks = SINGLE_QUOTES if any(letter in word for letter in '"\\$`!') else DOUBLE_QUOTES
-    mark = marks[0]
-    word = word.replace(mark, "'\"'\"'")
-    # A curly quote just before an option would close the straight one, so an empty pair keeps them apart.
-    return mark + re.sub(rf"(?<=[{marks[1:]}])(?=\s+[{DASHES}])", mark * 2, word) + mark
+    if any(letter in word for letter in ("$`" if ON_WINDOWS else '"\\$`!')):
+        return _in_single_quotes(word)
+    escaped = re.sub(r'(\\*)("|\Z)', lambda run: run[1] * 2 + (run[2] and '\\"'), word)
+    return _between(DOUBLE_QUOTES, escaped)
+
+
+def quoted_command(words: Iterable[str]) -> str:
+    """A whole command as one word. Windows' shells agree on no way to put double quotes inside double quotes."""
+    if not ON_WINDOWS:
+        return quoted(" ".join(map(quoted, words)))
+    return quoted(" ".join(word if _needs_no_quotes(word) else _in_single_quotes(word) for word in words))
+
+
+def _needs_no_quotes(word: str) -> bool:
+    plain = "-+_./=:%" if ON_WINDOWS else "-+_./=:%,@"  # PowerShell has a use for the last two
+    return bool(word) and all(letter.isalnum() or letter in plain for letter in word)
+
+
+def _in_single_quotes(word: str) -> str:
+    return _between(SINGLE_QUOTES, word.replace("'", "'\"'\"'"))
+
+
+def _between(marks: str, text: str) -> str:
+    """A curly quote just before an option would close the straight one, so an empty pair keeps them apart."""
+    return marks[0] + re.sub(rf"(?<=[{marks[1:]}])(?=\s+[{DASHES}])", marks[0] * 2, text) + marks[0]
 
 
 def source_in_words(id: str, text: str) -> str:

@@ -4,17 +4,22 @@ Pydantic can work that out for itself, but to import the part that does is a sev
 kinds of type that forms use are spelled out here for its core, and it is asked only about any other.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
 _PLAIN: dict[object, Callable[[], CoreSchema]] = {
     str: core_schema.str_schema,
     int: core_schema.int_schema,
     bool: core_schema.bool_schema,
     Any: core_schema.any_schema,
+}
+_BROKEN_LIMITS = {
+    "greater_than_equal": ("ge", "should be greater than or equal to {}"),
+    "less_than_equal": ("le", "should be less than or equal to {}"),
+    "string_too_long": ("max_length", "should have at most {} characters"),
 }
 
 
@@ -53,6 +58,28 @@ def schema_of(annotation: Any, default: Any = ...) -> Any:
     from pydantic import TypeAdapter
 
     return TypeAdapter(annotation).core_schema
+
+
+def fault_in(value: object, annotation: Any) -> str:
+    """What is wrong with a field's value, in words to follow its name, or nothing.
+
+    Of a pydantic error only the `type` is stable. A minor release may change its `msg`, `ctx` and `loc`.
+    """
+    try:
+        SchemaValidator(schema_of(annotation)).validate_python(value)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name, words = _BROKEN_LIMITS.get(fault["type"], ("", ""))
+        limit = dict(_limits_in(annotation)).get(name)
+        return f"cannot be that: {fault['msg']}" if limit is None else words.format(limit)
+    return ""
+
+
+def _limits_in(annotation: Any) -> Iterator[tuple[str, int]]:
+    if isinstance(annotation, Limits):
+        yield from ((name, limit) for name, limit in annotation._asdict().items() if limit is not None)
+    for part in get_args(annotation):
+        yield from _limits_in(part)
 
 
 def _of_a_named_tuple(kind: Any) -> CoreSchema:

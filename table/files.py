@@ -2,11 +2,11 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from wyrdlog.ledger import receipts
 from wyrdlog.ledger.backends import File
@@ -84,7 +84,7 @@ def writing(path: Path, force: bool, ledger: Database) -> Iterator[Path]:
     """Gives a scratch file beside `path`, which takes its name only once it is whole and on the disk."""
     try:
         _refuse_to_overwrite(path, force, ledger)
-        with TemporaryDirectory(dir=path.parent, prefix=".wyrdlog-") as folder:
+        with _scratch_folder(path.parent) as folder:
             scratch = Path(folder, path.name)
             try:
                 with receipts.awaiting():  # what is written to a scratch ledger has not landed
@@ -97,6 +97,17 @@ def writing(path: Path, force: bool, ledger: Database) -> Iterator[Path]:
             receipts.mark_landed()
     except OSError as error:
         raise trouble_with(path, error) from None
+
+
+@contextmanager
+def _scratch_folder(parent: Path) -> Iterator[Path]:
+    """Not a `TemporaryDirectory`: on Windows that is its owner's alone, and so is a file that is moved out of it."""
+    folder = parent / f".wyrdlog-{os.urandom(4).hex()}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _refuse_to_overwrite(path: Path, force: bool, ledger: Database) -> None:

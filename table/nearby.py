@@ -53,7 +53,10 @@ def copies_beside(ledger: Path, uid: str) -> list[tuple[Path, int, bytes]]:
 def _glance(path: Path, query: str, **values: object) -> list[Any]:
     """With no lock and no write. Any trouble only means no rows."""
     import sqlite3
+    from urllib.parse import quote
 
-    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as file:
+    # `as_uri` would make a host of the server in \\server\share, and SQLite refuses any host.
+    uri = f"file:{quote(bytes(path.resolve()), safe='')}?immutable=1"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as file:
         return file.execute(query, values).fetchall()
     return []

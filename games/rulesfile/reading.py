@@ -43,7 +43,7 @@ def read(text: str, origin: str) -> RulesFile:
             f"One may have {MOST_LINES} lines and {MOST_CHARACTERS:,} characters.",
         )
     try:
-        book = _validated(_parsed(lines, origin))
+        book = _validated(_parsed(lines, origin), origin)
     except Mistake as mistake:
         raise Refusal(f"{origin}, line {_line_of(mistake.path, lines)}: {mistake.cause}", mistake.hint) from None
     return RulesFile(f"{games.interpreter()}:{book.name}", book.model_dump_json(by_alias=True, exclude_defaults=True))
@@ -87,11 +87,15 @@ def _too_deep(origin: str, line: int) -> Refusal:
     )
 
 
-def _validated(data: dict[str, Any]) -> Rulebook:
+def _validated(data: dict[str, Any], origin: str) -> Rulebook:
     try:
         book = Rulebook.model_validate(data)
     except ValidationError as error:  # a misspelt key is also a missing one, and the spelling is what to tell
-        raise _explained(min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")) from None
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        with suppress(LookupError, StopIteration):  # a minor release of pydantic may change `ctx` and `loc`
+            raise _explained(fault) from None
+        where = ".".join(map(str, fault["loc"]))
+        raise Refusal(f"{origin}, at `{where}`: {fault['msg']}.", "Put that right, and load it again.") from None
     check(book)
     return book
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from wyrdlog.ledger.refusal import BadUsage, Refusal
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.ledger.wording import quoted_command
 from wyrdlog.projections import versions
 from wyrdlog.projections.readers.moments import refuse_unless_written
 from wyrdlog.projections.state import State
@@ -118,7 +118,7 @@ class Amend(Correcting):
             if not (words or misread or self.target) or (is_whole and not words[0].isalpha()):
                 raise BadUsage(
                     "An amendment is a whole command, or options to add, or --target NAME, or --die K=FACE.",
-                    f"Start from: wyrdlog amend {self.number} {quoted(spell(version, state))}",
+                    f"Start from: wyrdlog amend {self.number} {quoted_command(lines.split(spell(version, state)))}",
                 )
             command = played = command_codec.load(version.verb, version.command)
             if self.target and (is_whole or targets.is_its_own_option(played, self.target)):

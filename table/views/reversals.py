@@ -2,10 +2,11 @@
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.wording import listed, quoted
+from wyrdlog.ledger.wording import listed, quoted_command
 from wyrdlog.projections import versions
 from wyrdlog.projections.story import Story
 from wyrdlog.rules.dice import keyed
+from wyrdlog.table.words.lines import split
 from wyrdlog.table.words.spelling import spell
 
 
@@ -26,5 +27,5 @@ def reversal(story: Story, correction: Entry) -> str:
         old, new = keyed(decode(was.events)), keyed(decode(now.events))
         is_misread = any(new.get(key, die).face != die.face for key, die in old.items())
         faces = f" --dice {','.join(str(die.face) for die in old.values())}" if is_misread else ""
-        commands = [f"amend {now.place} {quoted(spell(was, story.state_before(was.position)) + faces)}"]
+        commands = [f"amend {now.place} {quoted_command(split(spell(was, story.state_before(was.position)) + faces))}"]
     return f"To reverse it: {listed(f'`wyrdlog {command}`' for command in commands)}."

@@ -13,6 +13,7 @@ from wyrdlog.ledger.wording import listed, quoted
 from wyrdlog.projections.names import suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.rules.fields import Declared, Form, Kind, Word, fields_of
+from wyrdlog.rules.validation import fault_in
 from wyrdlog.table.words import flags, guesses, values
 
 F = TypeVar("F", bound=Form)
@@ -143,11 +144,18 @@ def fill(
             fields[field.name] = values.read(texts[0], field, state, bearers, fields, living_first)
     try:
         return form(**fields)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        label = next(values.label(field) for field in fields_of(form) if field.name == fault["loc"][0])
-        cause = f"`{verb}` needs {label}" if fault["type"] == "missing" else fault["msg"].replace("Input", label)
-        raise BadUsage(f"{cause}.", f"Write: wyrdlog {usage(verb, form)}") from None
+    except ValidationError:
+        raise BadUsage(f"{_why_not(verb, form, fields)}.", f"Write: wyrdlog {usage(verb, form)}") from None
+
+
+def _why_not(verb: str, form: type[Form], given: dict[str, Any]) -> str:
+    given = form.completed(given)
+    for field in fields_of(form):
+        if field.name not in given and field.is_required:
+            return f"`{verb}` needs {values.label(field)}"
+        if field.name in given and (fault := fault_in(given[field.name], field.annotation)):
+            return f"{values.label(field)} {fault}"
+    return f"`{verb}` cannot take those words"
 
 
 def _share_out(verb: str, words: Sorted, form: type[Form]) -> list[tuple[Declared, list[Any]]]:
