@@ -1,20 +1,56 @@
 """Formats: which one is written, and how an entry of an older one is read."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.refusal import damaged, too_new
 
-UPCASTS: list[Callable[[Entry], Entry]] = []
+_OF_A_VERSION = ("verb", "command", "events", "rules")
+
+Stored = dict[str, Any]
+
+
+def _with_one_kind_of_hold(entry: Entry) -> Entry:
+    """Format 1 wrote all of a place's holds into each version of it, as text. Format 2 writes a hold once."""
+    if not entry.corrects:
+        return entry
+    events, holds = json.loads(entry.events), list[Stored]()
+    for event in events:
+        if event["t"] in ("history.rewritten", "history.footnoted"):
+            place = event["path"][-1] if "path" in event else event["place"]
+            before, after = (json.loads(event.pop(side, "[]")) for side in ("before", "after"))
+            holds += [{"t": "history.lifted", "place": place}, *_holds_before(place, before)]
+            for part in after:
+                holds.append(part | {"place": place, "when": "within"} if part["t"] == "history.held" else _kept(part))
+    return entry._replace(events=_text([*events, *holds]))
+
+
+def _holds_before(place: int, events: list[Stored]) -> Iterator[Stored]:
+    """Several corrections might share one. Each gets its own."""
+    sheets = [event for event in events if event["t"] == "history.sheet-restored"]
+    for table in (event for event in events if event["t"] == "history.table-held"):
+        mark = {"t": "history.held", "place": place, "correction": table.pop("correction"), "when": "before"}
+        yield from (mark, table | {"t": "history.rules-restored"})
+        for sheet in sheets:
+            yield from (mark | {"who": sheet["who"]}, _kept(sheet))
+
+
+def _kept(event: Stored) -> Stored:
+    if event["t"] != "history.sheet-restored":
+        return event
+    return {key: json.loads(value) if key == "sheet" else value for key, value in event.items() if key != "correction"}
+
+
+UPCASTS: list[Callable[[Entry], Entry]] = [_with_one_kind_of_hold]
 """The first turns format 1 into format 2, and so on. Adding one is what makes a new format.
 
-Each is also given every version and every hold in a correction, as if it were an entry of its own.
-A hold has no verb.
+Each is also given every version in a correction, as if it were an entry of its own.
 """
 
-_OF_A_VERSION = ("verb", "command", "events", "rules")
-_HOLDS = ("before", "after")
+PLAY_UNCHANGED_SINCE = 1
+"""Entries of play in this format, or a later one, are read as they are. Raise it with an upcast that changes any."""
 
 
 def current() -> int:
@@ -26,9 +62,13 @@ def refuse_if_unknown(format: int) -> None:
         raise too_new(f"an entry of format {format}")
 
 
+def reads_as_written(entry: Entry) -> bool:
+    return entry.format in range(current() if entry.corrects else PLAY_UNCHANGED_SINCE, current() + 1)
+
+
 def upcast(entry: Entry, campaign: str, previous: bytes) -> Entry:
     """Its hash is of the text as written, so it is checked first. What is stored never changes."""
-    if entry.format == current():
+    if reads_as_written(entry):
         return entry
     if entry.digest(campaign, previous) != entry.hash:
         raise damaged(f"entry {entry.number} was changed, for its hash is wrong")
@@ -44,9 +84,8 @@ def _with_versions_upcast(correction: Entry, step: Callable[[Entry], Entry]) -> 
         if event["t"] == "history.rewritten":
             version = step(correction._replace(corrects=False, **{field: event[field] for field in _OF_A_VERSION}))
             event.update({field: getattr(version, field) for field in _OF_A_VERSION})
-        for hold in _HOLDS:
-            if event.get(hold):
-                event[hold] = step(
-                    correction._replace(corrects=False, verb="", command="{}", events=event[hold])
-                ).events
-    return correction._replace(events=json.dumps(events, ensure_ascii=False, separators=(",", ":")))
+    return correction._replace(events=_text(events))
+
+
+def _text(events: list[Stored]) -> str:
+    return json.dumps(events, ensure_ascii=False, separators=(",", ":"))

@@ -135,7 +135,7 @@ class Store:
     def _in_todays_format(self, found: Iterable[Entry]) -> Iterator[Entry]:
         today, before = formats.current(), None
         for entry in found:
-            if entry.format != today:
+            if entry.format != today and not formats.reads_as_written(entry):
                 if before is None or before.number != entry.number - 1:
                     before = next(self.as_written(entry.number - 1, entry.number - 1), None)
                 before, entry = entry, formats.upcast(entry, self.uid, before.hash if before else GENESIS)
@@ -160,7 +160,8 @@ class Store:
         """The events of each entry in a range, and nothing else: all that a fold needs."""
         count, joined = self.run(_played_as_one_text(self.database.backend.JOINED), first=first, last=last).one()
         refuse_unless_whole(count, first, last)
-        if formats.UPCASTS and self.run(_OLDEST_FORMAT, first=first, last=last).scalar() != formats.current():
+        oldest = formats.PLAY_UNCHANGED_SINCE
+        if oldest > 1 and self.run(_OLDEST_FORMAT, first=first, last=last).scalar_one() < oldest:
             return decode_page(["[]" if entry.corrects else entry.events for entry in self.entries(first, last)])
         return decode_joined(joined or "", count)
 

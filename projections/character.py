@@ -1,9 +1,8 @@
 """The core of a character, which every game's sheet extends."""
 
-from collections.abc import Mapping, Set
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from wyrdlog.ledger import games
 from wyrdlog.ledger.events.core import ConditionGained, Refills, SavedAttack, Severity
@@ -110,14 +109,6 @@ class Character:
     consequences_this_scene: int = 0
     died_this_session: bool = False
 
-    heeded_only_by: ClassVar[Mapping[str, Set[str]]] = {
-        "player": {"add", "adjust"},
-        "attacks": {"arm"},
-        "counts": {"gain", "spend", "pool", "rest", "session", "reload"},
-        "aspects": {"aspect", "consequence", "hit", "milestone"},
-    }
-    """Fields that only these verbs read or change. Where nothing else differs, a correction passes the rest by."""
-
     @classmethod
     @cache
     def _dict_fields(cls) -> list[str]:
@@ -212,6 +203,11 @@ class Character:
                 for held in self.consequences.values()
             ],
         }
+
+
+def are_alike(one: Character | None, other: Character | None) -> bool:
+    """Whether no rule could tell two sheets apart."""
+    return one is other or bool(one and other and vars(one) == vars(other) and one.frozen() == other.frozen())
 
 
 def is_active(who: Character) -> bool:

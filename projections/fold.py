@@ -1,15 +1,16 @@
 """The fold: it applies events and decides nothing, so a changed rule never changes the past."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain
 from typing import Any, TypeVar
 
-from msgspec import json
+from msgspec import convert
 
 from wyrdlog.ledger.events import Event, Harmed, core, history
 from wyrdlog.ledger.refusal import damaged
 from wyrdlog.projections.character import Character, Condition, Consequence, Count, Item, PausedRest, sheet_type
+from wyrdlog.projections.parts import differing_parts, with_parts
 from wyrdlog.projections.state import Fight, State
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
@@ -67,9 +68,21 @@ def folded(state: State, event: Event) -> State:
     """The state after an event, leaving the state before it untouched."""
     if type(event) not in HANDLERS:
         return state
-    after = state.fork()
-    fold(after, (event,))
-    return after
+    return after(state, (event,))
+
+
+def after(state: State, events: Iterable[Event]) -> State:
+    """The same, of many events."""
+    state = state.fork()
+    fold(state, events)
+    return state
+
+
+def changed_by_each(state: State, events: Iterable[Event]) -> Iterator[set[str]]:
+    """For each event in turn, the parts that it changes on the sheet of whomever it concerns."""
+    for event in events:
+        before, state = state, folded(state, event)
+        yield differing_parts(before.characters.get(event.who), state.characters.get(event.who))
 
 
 # The campaign
@@ -335,14 +348,15 @@ def consequence_cleared(who: Character, event: core.ConsequenceCleared) -> None:
 # Holds
 
 
-@on_table(history.TableHeld)
-def table_held(state: State, event: history.TableHeld) -> None:
-    state.game, state.rules, state.in_session = event.game, event.rules, event.in_session
-
-
 @on_table(history.SheetRestored)
 def sheet_restored(state: State, event: history.SheetRestored) -> None:
-    who = json.decode(event.sheet, type=sheet_type(event.game)) if event.sheet else None
-    state.characters.put(event.who, who)
+    played = convert(event.sheet, sheet_type(event.game), str_keys=True) if event.sheet else None
+    who = state.characters.get(event.who)
+    state.characters.put(event.who, with_parts(who, played, event.parts) if event.parts else played)
     if event.ahead_of:
         state.characters.move(event.who, event.ahead_of)
+
+
+@on_table(history.RulesRestored)
+def rules_restored(state: State, event: history.RulesRestored) -> None:
+    state.game, state.rules, state.in_session = event.game, event.rules, event.in_session

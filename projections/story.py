@@ -19,7 +19,8 @@ from wyrdlog.ledger.store import Store, refuse_unless_whole
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import states, topics
 from wyrdlog.projections.caches.snapshots import Snapshot
-from wyrdlog.projections.fold import fold_page
+from wyrdlog.projections.fold import after, fold_page
+from wyrdlog.projections.holds import events_of, holds_in, in_force
 from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position, Version
@@ -41,6 +42,11 @@ def just_before(position: Position) -> Position:
 
 def just_after(position: Position) -> Position:
     return (*position, inf)
+
+
+def past(position: Position) -> Position:
+    """After the holds that follow it too."""
+    return (*position, inf, inf)
 
 
 def page_of(root: int) -> int:
@@ -196,15 +202,14 @@ class Story:
         return start.value
 
     def state_before_page(self, page: int) -> State:
-        return self.fold_on(self.snapshot(page - 1), just_after((self.span(page)[0] - 1, inf)))
+        return self.fold_on(self.snapshot(page - 1), past((self.span(page)[0] - 1, inf)))
 
     def state_at(self, version: Version) -> State:
         """The one that its command is decided on, which is after any hold just before it."""
-        state = self.state_before(version.position)
-        fold_page(state, decode_page([version.before or "[]"]))
-        return state
+        return after(self.state_before(version.position), events_of(in_force(holds_in(version.holds), "before")))
 
     def state_after(self, position: Position) -> State:
+        """As a place leaves it, before any `--until` that ends there puts things back."""
         return self.state_before(just_after(position))
 
     def state(self) -> State:
@@ -242,5 +247,7 @@ def _in_story_order(
     for position in sorted(latest, reverse=True):  # from the end, so that an insert moves nothing yet to come
         if position < before:
             version, at = latest[position], latest[position].root - first
-            played[at : at + (version.root == version.place)] = decode_page([version.played])
+            is_last = version.holds and before == just_after(position)
+            text = version.played_within if is_last else version.played
+            played[at : at + (version.root == version.place)] = decode_page([text])
     return played

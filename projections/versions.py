@@ -3,7 +3,7 @@
 A place that no correction touched has one version, its own entry, and no row here.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from math import inf
 from typing import Any, NamedTuple
@@ -13,10 +13,11 @@ from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, func, in
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.history import Footnoted, Held, Restored, Rewritten, Standing, TableHeld, Withdrawn
+from wyrdlog.ledger.events.history import Footnoted, Held, Lifted, Restored, Rewritten, Standing, Withdrawn
 from wyrdlog.ledger.refusal import damaged
 from wyrdlog.ledger.schema import metadata
 from wyrdlog.ledger.store import ROWS_A_READ, Store
+from wyrdlog.projections.holds import Hold, holds_among, holds_in, played_with, text_of
 
 Position = tuple[float, ...]
 
@@ -37,9 +38,8 @@ class Version(NamedTuple):
     command: str
     events: str
     rules: int
-    before: str = ""
-    after: str = ""
-    """Its holds."""
+    holds: str = ""
+    """The events of those at its place, which stand whether or not it does."""
 
     @classmethod
     def original(cls, entry: Entry) -> "Version":
@@ -73,15 +73,23 @@ class Version(NamedTuple):
     def played(self) -> str:
         """All that is folded at this place."""
         events = self.events if self.standing == "stands" else "[]"
-        if self.before or self.after:
-            return f"[{','.join(text[1:-1] for text in (self.before, events, self.after) if text[1:-1])}]"
-        return events
+        return played_with(events, self.holds, True) if self.holds else events
+
+    @property
+    def played_within(self) -> str:
+        """The same, short of the holds that come after it."""
+        return played_with(self.events if self.stands else "[]", self.holds, False)
+
+    @property
+    def holders(self) -> set[int]:
+        """The corrections that hold someone at its place."""
+        return {hold.mark.correction for hold in holds_in(self.holds)}
 
     def as_event(self) -> Rewritten:
         return Rewritten(**{field: getattr(self, field) for field in _REWRITTEN})
 
 
-_REWRITTEN = [field for field in Version._fields if field not in ("entry", "origin")]
+_REWRITTEN = [field for field in Version._fields if field not in ("entry", "origin", "holds")]
 
 versions = Table(
     "versions",
@@ -91,16 +99,10 @@ versions = Table(
 )
 
 _OURS = versions.c.campaign == bindparam("campaign")
-_KNOWN = select(*(versions.c[field] for field in Version._fields[:-2])).where(
-    _OURS, versions.c.entry <= bindparam("head")
-)
+_KNOWN = select(*(versions.c[field] for field in Version._fields)).where(_OURS, versions.c.entry <= bindparam("head"))
 _OF_PLACES = _KNOWN.where(versions.c.place.in_(bindparam("places", expanding=True)))
 _BETWEEN = _KNOWN.where(versions.c.root.between(bindparam("first"), bindparam("last")))
-_APART = "\x1e"
-"""Parts a version's events from its holds, in one column. JSON text never has it."""
-_WITH_HOLDS = select(versions.c.place).where(
-    _OURS, versions.c.entry >= bindparam("first"), versions.c.events.contains(_APART)
-)
+_WITH_HOLDS = select(versions.c.place).where(_OURS, versions.c.holds != "")
 _ADD = insert(versions)
 
 
@@ -130,32 +132,18 @@ def _read(rows: Iterable[Sequence[Any]]) -> list[Version]:
 
 
 def _version(row: Sequence[Any]) -> Version:
-    path, *fields, texts, rules = row
-    events, *holds = texts.split(_APART)
-    return Version._make((tuple(map(int, path.split())), *fields, events, rules, *(holds or ("", ""))))
+    path, *fields = row
+    return Version._make((tuple(map(int, path.split())), *fields))
 
 
 def _row(version: Version) -> dict[str, object]:
-    row = version._asdict() | {"place": version.place, "root": version.root, "path": " ".join(map(str, version.path))}
-    del row["before"], row["after"]
-    if version.before or version.after:
-        row["events"] = _APART.join([version.events, version.before, version.after])
-    return row
+    return version._asdict() | {"place": version.place, "root": version.root, "path": " ".join(map(str, version.path))}
 
 
-def held_by(store: Store, corrections: Collection[int], head: int) -> list[Version]:
-    """The versions in force that have a hold of one of these corrections."""
-    if not corrections:
-        return []
-    places = {row.place for row in store.run(_WITH_HOLDS, first=min(corrections))}
-    latest = [known[-1] for known in of_places(store, places, head).values() if known]
-    return [
-        version
-        for version in latest
-        if any(
-            isinstance(event, Held | TableHeld) and event.correction in corrections for event in decode(version.played)
-        )
-    ]
+def with_holds(store: Store, head: int) -> list[Version]:
+    """The versions in force that have any."""
+    known = of_places(store, store.run(_WITH_HOLDS).scalars().all(), head).values()
+    return [found[-1] for found in known if found and found[-1].holds]
 
 
 def given_by(store: Store, number: int, events: Sequence[Event]) -> list[Version]:
@@ -164,28 +152,48 @@ def given_by(store: Store, number: int, events: Sequence[Event]) -> list[Version
 
 
 def _referred_to(events: Iterable[Event]) -> list[int]:
-    return [event.place for event in events if isinstance(event, Restored | Withdrawn | Footnoted)]
+    return [place for event in events if (place := place_changed_by(event))]
+
+
+def place_changed_by(event: Event) -> int:
+    if isinstance(event, Rewritten):
+        return event.path[-1]
+    return event.place if isinstance(event, Restored | Withdrawn | Footnoted | Held | Lifted) else 0
 
 
 def _given(number: int, events: Sequence[Event], history: dict[int, list[Version]]) -> list[Version]:
-    given = []
+    given: dict[int, Version] = {}
+    holds: dict[int, list[Hold]] = {}
     for event in events:
+        if not (place := place_changed_by(event)):
+            continue
+        earlier = [version for version in history[place] if version.entry < number]
         if isinstance(event, Rewritten):
             fields = {field: getattr(event, field) for field in _REWRITTEN}
-            given.append(Version(entry=number, origin=number, **fields))
-        elif isinstance(event, Restored | Withdrawn | Footnoted):
-            earlier = [version for version in history[event.place] if version.entry < number]
-            if isinstance(event, Restored):
-                earlier = [version for version in earlier if version.origin == event.origin]
-            if not earlier:
-                raise damaged(f"entry {number} refers to a version that is missing")
-            version = earlier[-1]._replace(entry=number)
-            if isinstance(event, Withdrawn):
-                version = version._replace(standing="undone", origin=number, ruled=number, before="", after="")
-            elif isinstance(event, Footnoted):
-                version = version._replace(reason=event.reason, before=event.before, after=event.after, origin=number)
-            given.append(version)
-    return given
+            given[place] = Version(entry=number, origin=number, holds=earlier[-1].holds if earlier else "", **fields)
+            continue
+        if isinstance(event, Restored):
+            earlier = [version for version in earlier if version.origin == event.origin]
+        if not (earlier or place in given):
+            raise damaged(f"entry {number} refers to a version that is missing")
+        version = given.get(place) or earlier[-1]._replace(entry=number, origin=number)
+        if isinstance(event, Restored):
+            version = version._replace(origin=event.origin)
+        elif isinstance(event, Withdrawn):
+            version = version._replace(standing="undone", ruled=number, holds="")
+        elif isinstance(event, Footnoted):
+            version = version._replace(reason=event.reason)
+        else:
+            holds[place] = holds[place] if place in holds else holds_in(version.holds)
+            if isinstance(event, Lifted):
+                lifted = (event.correction, event.who)
+                holds[place] = [hold for hold in holds[place] if event.correction and hold.key[:2] != lifted]
+        given[place] = version
+    for hold in holds_among(events):
+        holds[hold.mark.place].append(hold)
+    return [
+        version._replace(holds=text_of(holds[place])) if place in holds else version for place, version in given.items()
+    ]
 
 
 def given_by_entry(store: Store, entry: Entry) -> list[Version]:
@@ -193,9 +201,22 @@ def given_by_entry(store: Store, entry: Entry) -> list[Version]:
 
 
 def changed_by(store: Store, entry: Entry) -> list[Version]:
-    """Those that it gave, but for those that it only footnoted."""
+    """Those that it gave, but for those where it changed only a hold or the reason for a lapse."""
     events = decode(entry.events) if entry.corrects else []
-    return given_by(store, entry.number, [event for event in events if not isinstance(event, Footnoted)])
+    places = set(_referred_to(event for event in events if isinstance(event, Rewritten | Restored | Withdrawn)))
+    return [version for version in given_by(store, entry.number, events) if version.place in places]
+
+
+def touched_by(store: Store, numbers: range, head: int) -> dict[int, list[Version]]:
+    """Every version of each place that these entries made or changed."""
+    entries = store.entries(numbers.start, numbers.stop - 1)
+    places = (_referred_to(decode(entry.events)) if entry.corrects else [entry.number] for entry in entries)
+    return of_places(store, chain.from_iterable(places), head)
+
+
+def as_of(known: Sequence[Version], head: int) -> Version | None:
+    """Which of a place's versions was in force then."""
+    return next((version for version in reversed(known) if version.entry <= head), None)
 
 
 def add(store: Store, new: Sequence[Version]) -> None:

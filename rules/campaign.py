@@ -149,8 +149,8 @@ class Campaign:
                 except Refusal:
                     raise extra from None
             self.dice_in_hand.spend(live_dice)
-            [entry] = self.append([Draft(command.stored_tag(), command_codec.dump(command), turn.events, signature)])
-            self._state = turn.state
+            draft = Draft(command.stored_tag(), command_codec.dump(command), turn.events, signature)
+            entry = self.record(draft, turn.state)
         return Played(Passage.of(entry, [Version.original(entry)], before, turn.events), stopped)
 
     def _decide(self, command: Command, live_dice: LiveDice) -> tuple[Command, Turn, Stop | None]:
@@ -166,6 +166,12 @@ class Campaign:
             return self._decide(instead.command, live_dice)
         live_dice.refuse_leftovers()
         return command, turn, stopped
+
+    def record(self, draft: Draft, state: State) -> Entry:
+        """Inside `writing`. Append one entry of play, given the state that it leaves."""
+        [entry] = self.append([draft])
+        self._state = state
+        return entry
 
     def reserve(self, signatures: Sequence[Signature]) -> None:
         """Set the next numbers aside for places that a correction inserts, if this same write goes on to make it."""

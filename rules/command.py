@@ -9,7 +9,7 @@ from inspect import cleandoc
 from typing import Annotated, Any, ClassVar
 
 from wyrdlog.ledger.entry import verb_of
-from wyrdlog.ledger.events import Concealable
+from wyrdlog.ledger.events import conceals
 from wyrdlog.ledger.events.core import Concealed
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.wording import A_HIT, quoted, source_in_words
@@ -46,8 +46,6 @@ class Command(Form):
     """`verb`, or `game.verb`."""
     reads_everyone: ClassVar[bool] = False
     """It may read or change more than the sheets of the characters that it names."""
-    reads_roster: ClassVar[bool] = False
-    """It reads or changes who is in play, and what they are called."""
     rolls: ClassVar[bool] = False
     answers: ClassVar[bool] = False
     """Its reply gives the total of its roll."""
@@ -56,8 +54,8 @@ class Command(Form):
 
     @classmethod
     def offers(cls, field: str) -> bool:
-        """Any roll can be secret. A newcomer's cannot, since it is their sheet."""
-        return field != "secret" or (cls.rolls and not cls.reads_roster) or field in cls.__annotations__
+        """Any roll can be secret."""
+        return field != "secret" or cls.rolls or field in cls.__annotations__
 
     @classmethod
     def verb(cls) -> str:
@@ -83,6 +81,10 @@ class Command(Form):
     def making_room(self, state: State) -> "Command":
         """The same under another name, if it gives one that is taken. Two copies may each have added a Tam."""
         return self
+
+    def hidden(self) -> "Command":
+        """The same, out of the players' sight."""
+        return self.but(secret=True)
 
     def reply_keys(self, after: State) -> dict[str, Any]:
         """Any that it adds to the reply of every write."""
@@ -124,14 +126,13 @@ class Command(Form):
         fields = [getattr(self, field.name) for field in fields_of(type(self)) if field.spelling.kind in kinds]
         return f"{self.stored_tag()} {fields}"
 
+    def trades_between(self, state: State) -> set[str]:
+        """Those between whom it passes something. No correction may hold one side of that alone."""
+        return set()
+
     def subjects(self) -> set[str]:
         """Those whom it is done to, as against those whom it only consults."""
         return self.named(Kind.NAMES) or self.named(Kind.NAME)
-
-    def cast(self) -> set[str] | None:
-        """Every character whom it may read or change, or None for anyone."""
-        ids = self.named(Kind.NAMES, Kind.NAME, Kind.SOURCE)
-        return None if self.reads_everyone or PARTY in ids else ids
 
 
 @cache
@@ -176,6 +177,6 @@ def decide(
     turn = Turn(state, dice, place, at_table, is_typed)
     turn.tag = command.stored_tag()
     command.with_names_from(state).decide(turn)
-    if command.secret and not any(isinstance(event, Concealable) and event.secret for event in turn.events):
+    if command.secret and not conceals(turn.events):
         turn.events.insert(0, Concealed(secret=True))
     return turn

@@ -58,10 +58,17 @@ class Option(NamedTuple):
     words: Mapping[str, object] = {}
 
 
+class IsAnId(Limits):
+    """Marks text as an id, where no `Kind` does. A merge renumbers those."""
+
+
+Id = Annotated[str, IsAnId()]
+
+
 class Ref(NamedTuple):
     """A character or item by id, with its name as it then was. Free text has no id."""
 
-    id: str
+    id: Id
     name: str
 
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.database import Database
+from wyrdlog.ledger.kept import MERGE, KeptEntries, brought_by
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.store import Store
 from wyrdlog.ledger.wording import listed, quoted
 from wyrdlog.projections.names import pick, plain
-from wyrdlog.table.nearby import copies_beside, ledgers_in, ledgers_near
+from wyrdlog.table.nearby import latest_entry, ledgers_in, ledgers_near
 
 DEFAULT_FILE = "campaign.wyrd"
 START_ONE = "Start one with `wyrdlog init TITLE`, or name one with --ledger."
@@ -50,10 +52,25 @@ def _refuse_conflicted_copies(found: list[Path], folder: Path) -> None:
 
 
 def diverged_copies(store: Store, head: int) -> list[Path]:
-    """Copies beside a ledger whose latest entry it lacks. A backup is none, since it only lags."""
-    backend = store.database.backend
-    copies = copies_beside(backend.path, store.uid) if isinstance(backend, File) else []
-    return [path for path, number, hash in copies if number > head or store.entry(number).hash != hash]
+    """Copies beside a ledger that have something which it lacks. A backup is none, since it only lags."""
+    if not isinstance(backend := store.database.backend, File):
+        return []
+    kept = cache(lambda: KeptEntries(store, head).by_hash)
+
+    def is_here(number: int, hash: bytes) -> bool:
+        return (number <= head and store.entry(number).hash == hash) or hash in kept()
+
+    def has_more(path: Path) -> bool:
+        latest = latest_entry(path, store.uid)
+        while latest and not is_here(*latest[:2]):
+            number, _, verb, command = latest
+            brought = brought_by(command) if verb == MERGE else None
+            if not (brought and is_here(*brought.head)):  # a merge of what is here already adds nothing
+                return True
+            latest = latest_entry(path, store.uid, number - brought.lines - 1)
+        return False
+
+    return [path for path in ledgers_in(backend.path.parent) if path.name != backend.path.name and has_more(path)]
 
 
 def open_database(address: str | None) -> Database:

@@ -13,9 +13,9 @@ _ENDS = """
     SELECT events FROM entries WHERE campaign = :id AND number <= :few UNION ALL
     SELECT events FROM (SELECT events FROM entries WHERE campaign = :id ORDER BY number DESC LIMIT :few)
 """
-_HEAD = """
-    SELECT number, hash FROM entries WHERE campaign = (SELECT id FROM campaigns WHERE uid = :uid)
-    AND typeof(number) = 'integer' AND number > 0 ORDER BY number DESC LIMIT 1
+_LATEST = """
+    SELECT number, hash, verb, command FROM entries WHERE campaign = (SELECT id FROM campaigns WHERE uid = :uid)
+    AND typeof(number) = 'integer' AND number BETWEEN 1 AND :last ORDER BY number DESC LIMIT 1
 """
 
 
@@ -44,10 +44,9 @@ def _games_in(path: Path, title: str) -> list[str]:
     return list(dict.fromkeys(named or tagged for named, tagged in re.findall(_GAME, "".join(texts))))
 
 
-def copies_beside(ledger: Path, uid: str) -> list[tuple[Path, int, bytes]]:
-    """Each other file in its folder that has this campaign, with the number and hash of its latest entry."""
-    others = [path for path in ledgers_in(ledger.parent) if path.name != ledger.name]
-    return [(path, number, hash) for path in others for number, hash in _glance(path, _HEAD, uid=uid)]
+def latest_entry(path: Path, uid: str, last: int = 2**62) -> tuple[int, bytes, str, str] | None:
+    """The number, hash, verb and command of a campaign's latest entry in a file, up to entry `last`."""
+    return next(iter(_glance(path, _LATEST, uid=uid, last=last)), None)
 
 
 def _glance(path: Path, query: str, **values: object) -> list[Any]:

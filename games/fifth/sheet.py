@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 from wyrdlog.games.fifth.events import Ability, ConditionName, DamageType, DefenceKind
 from wyrdlog.ledger.duration import HOUR, ROUND
@@ -79,11 +79,6 @@ class Sheet(Character):
     """Those that replace an ability's modifier."""
     drained: dict[str, int] = field(default_factory=dict)
     """What a score, or as `hp` the maximum, has lost until a long rest."""
-
-    heeded_only_by: ClassVar = {
-        **Character.heeded_only_by,
-        "hit_dice": {"add", "adjust", "gain", "spend", "pool", "rest"},
-    }
 
     def score(self, ability: str) -> int:
         return max(0, self.scores[ability] - self.drained.get(ability, 0))

@@ -82,7 +82,6 @@ class Sheet(Character):
     learned: int = 0
 
     has_doom: ClassVar[bool] = True
-    heeded_only_by: ClassVar = {**Character.heeded_only_by, "marks": {"mark", "echo", "recurse"}}
 
     @property
     def living_status(self) -> str:

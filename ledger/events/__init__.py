@@ -4,6 +4,7 @@ Each is stored as a JSON object whose `t` is its tag. A field at its default is 
 tags, field names and defaults are all part of the ledger's format and never change.
 """
 
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any, ClassVar, Self, dataclass_transform
 
@@ -72,6 +73,10 @@ class Concealable(Event):
     """Something that the GM may keep from the players."""
 
     secret: bool = False
+
+
+def conceals(events: Iterable[Event]) -> bool:
+    return any(isinstance(event, Concealable) and event.secret for event in events)
 
 
 def declared_in(module: ModuleType) -> list[type[Event]]:

@@ -41,9 +41,6 @@ def spelled_out(event: Event) -> dict[str, Any]:
     if isinstance(event, history.SheetRestored):
         fields["in_play"] = bool(fields.pop("sheet"))
         fields["played_deaths"] = [death._asdict() for death in event.played_deaths]
-    elif isinstance(event, history.Rewritten | history.Footnoted):
-        for hold in ("before", "after"):
-            fields[hold] = list(map(spelled_out, decode(fields[hold]))) if fields[hold] else []
     return fields
 
 

@@ -1,6 +1,6 @@
 """Events of a correction. They give places new versions. Only those of a hold are folded."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from wyrdlog.ledger.events import Event
 
@@ -22,20 +22,14 @@ class Rewritten(Event):
     """The last correction that named this place, as against revising it in passing."""
     reason: str = ""
     """Why it lapsed."""
-    before: str = ""
-    """The events of the hold just before it, which stand whether or not it does."""
-    after: str = ""
-    """The same, of the hold that belongs to it."""
 
 
 class Footnoted(Event):
-    """A place is played as it was, but the reason that it lapses, or a hold at it, is now this."""
+    """A place lapses as it did, but the reason is now this."""
 
     tag = "history.footnoted"
     place: int
     reason: str = ""
-    before: str = ""
-    after: str = ""
 
 
 class Restored(Event):
@@ -66,24 +60,34 @@ class Redid(Event):
     """The bare undo that another redo would reverse, or 0."""
 
 
-# Holds
+class Reversed(Event):
+    """This correction takes an earlier write back, and plays what followed it again."""
+
+    tag = "history.reversed"
+    entry: int
 
 
-class TableHeld(Event):
-    """From here on, all is as it was played. Each whose sheet differed gets it back in the events that follow."""
-
-    tag = "history.table-held"
-    correction: int
-    game: str
-    rules: dict[str, str]
-    in_session: bool
+# Holds. They come last in their correction.
 
 
 class Held(Event):
-    """Their part of this entry is as it was played. It follows, up to the next such event."""
+    """Begins a hold: these parts of one sheet stay as they were played. The events that keep them so follow it."""
 
     tag = "history.held"
+    place: int
     correction: int
+    when: Literal["before", "within", "after"]
+    """Within the entry for `--only`, and after it for `--until`. Format 1 put the latter before the next entry."""
+    parts: tuple[str, ...] = ()
+    """Format 1 did not say which."""
+
+
+class Lifted(Event):
+    """A correction's hold on someone, at one place, is gone. With no correction, every hold there is."""
+
+    tag = "history.lifted"
+    place: int
+    correction: int = 0
 
 
 class PlayedDeath(NamedTuple):
@@ -97,13 +101,23 @@ class PlayedDeath(NamedTuple):
 
 class SheetRestored(Event):
     tag = "history.sheet-restored"
-    correction: int
     game: str = ""
-    sheet: str = ""
-    """JSON text: the fields of that game's sheet. With none, they are not in play."""
+    sheet: dict[str, Any] | None = None
+    """The fields of that game's sheet, as it was played. With none, they were not in play."""
+    parts: tuple[str, ...] = ()
+    """Those that are taken from it. With none, all of it is."""
     ahead_of: str = ""
     """Whom they come just before in the order added, if this brings them back into play."""
     reversed_deaths: tuple[int, ...] = ()
     """Earlier places at which the corrected story kills them, and the table did not."""
     played_deaths: tuple[PlayedDeath, ...] = ()
     """Deaths that the table played, and the corrected story lacks."""
+
+
+class RulesRestored(Event):
+    """Only a hold of format 1 has it."""
+
+    tag = "history.rules-restored"
+    game: str
+    rules: dict[str, str]
+    in_session: bool

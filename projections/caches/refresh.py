@@ -81,7 +81,7 @@ def extend(story: Story) -> tuple[State, int]:
 def put_in_force(story: Story, new: Sequence[Version]) -> State:
     """Index the versions that the story's last entry gave, and refresh all that they make stale."""
     versions.add(story.store, new)
-    snapshots.drop_from(story.store, min(page_of(version.root) for version in new))
+    snapshots.drop_from(story.store, page_of(min([story.head, *(version.root for version in new)])))
     return extend(story)[0]
 
 

@@ -7,7 +7,6 @@ too many (a struck entry counts); a reader checks what it finds there.
 from collections.abc import Iterable, Sequence
 from string import digits
 
-from msgspec import json
 from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, insert, select
 
 from wyrdlog.ledger.entry import verb_of
@@ -106,7 +105,7 @@ def given_the_name(name: str, events: Iterable[Event]) -> list[str]:
 
 def _name_given(event: Event) -> str:
     if type(event) is SheetRestored and event.sheet:
-        return str(json.decode(event.sheet)["name"])
+        return str(event.sheet["name"])
     return event.name if type(event) is Joined or type(event) is Renamed else ""
 
 

@@ -14,9 +14,8 @@ class IsACorrection(Refusal):
     def __init__(self, entry: Entry) -> None:
         super().__init__(
             f"Entry {entry.number} is itself a correction.",
-            f"`wyrdlog log --entry {entry.number}` shows what it changed.",
+            f"`wyrdlog undo {entry.number}` reverses it, and `wyrdlog log --entry {entry.number}` tells it.",
         )
-        self.entry = entry
 
 
 def refuse_unless_written(story: Story, number: int) -> None:
@@ -36,6 +35,12 @@ def version_at(story: Story, number: int) -> Version:
 def of_entry(story: Story, number: int) -> Position:
     refuse_unless_written(story, number)
     return story.place(number).position
+
+
+def last_place_by(story: Story, position: Position) -> int:
+    """The last at or before a position, whether or not it stands."""
+    places = (place for page in range(story.page_at(position), 0, -1) for place in reversed(story.page(page)))
+    return next((place.number for place in places if place.versions and place.position <= position), 1)
 
 
 def of_session_or_all(story: Story, number: int | None) -> tuple[Position, Position]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode_page
-from wyrdlog.ledger.events.history import Held, SheetRestored, TableHeld
 from wyrdlog.projections.fold import fold, fold_page, folded
+from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Place, Story, page_of
 from wyrdlog.projections.versions import Version
@@ -24,12 +24,6 @@ class Step(NamedTuple):
     event: Event
     before: State
     after: State
-
-
-def own_part(events: Sequence[Event]) -> slice:
-    """Where a place's own events lie, between the hold before it and the hold that belongs to it."""
-    start = next((i for i, event in enumerate(events) if type(event) not in (TableHeld, SheetRestored)), len(events))
-    return slice(start, next((i for i, event in enumerate(events) if type(event) is Held), len(events)))
 
 
 class Passage(NamedTuple):
@@ -65,13 +59,19 @@ class Passage(NamedTuple):
 
     @property
     def own_steps(self) -> list[Step]:
-        return self.steps[own_part(self.events)]
+        return self.steps[Layout.of(self.events).own]
 
     @property
     def opening(self) -> State:
         """What its command was decided on, which is after any hold just before it."""
-        start = own_part(self.events).start
+        start = Layout.of(self.events).own.start
         return self.steps[start - 1].after if start else self.before
+
+    @property
+    def closing(self) -> State:
+        """As it leaves things, before any hold that comes after it."""
+        end = Layout.of(self.events).after.start
+        return self.steps[end - 1].after if end else self.before
 
 
 def is_placeholder(place: Place) -> bool:

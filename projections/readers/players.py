@@ -32,12 +32,13 @@ from wyrdlog.ledger.events.core import (
     TimePassed,
     Upheld,
 )
-from wyrdlog.ledger.events.history import Held, Redid, Restored, Rewritten, SheetRestored, TableHeld, Undid, Withdrawn
+from wyrdlog.ledger.events.history import Held, Redid, Restored, Reversed, Rewritten, SheetRestored, Undid, Withdrawn
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import topics
 from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.projections.holds import Layout, events_of, holds_among, holds_in, in_force, text_of
 from wyrdlog.projections.readers.joining import ids_in, joinings, place_of
-from wyrdlog.projections.readers.passages import PLACEHOLDER, Passage, own_part
+from wyrdlog.projections.readers.passages import PLACEHOLDER, Passage
 from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Place, Story
@@ -60,7 +61,7 @@ def named_by(number: int, events: Iterable[Event]) -> list[int]:
 
 def lifted_by(entry: Entry) -> int:
     """The correction whose holds a `lift` removes."""
-    return int(json.decode(entry.command)["lifts"])
+    return int(json.decode(entry.command).get("lifts", 0))
 
 
 def public_state(state: State, seen: Iterable[str] = ()) -> State:
@@ -111,8 +112,11 @@ class PlayersFilter:
         if latest is None:
             return None
         earlier = [seen for version in whole.versions[:-1] if (seen := self._version(version))]
-        if hold := decode(whole.version.before or "[]"):
-            latest = latest._replace(before=encode(self._holds(public_events(hold, _npcs_in(whole.before, hold)))))
+        holds = holds_in(latest.holds)
+        for when, state in (("before", whole.before), ("after", whole.closing)):
+            hold = events_of(in_force(holds_in(whole.version.holds), when))
+            holds += holds_among(self._holds(public_events(hold, _npcs_in(state, hold))))
+        latest = latest._replace(holds=text_of(holds))
         events = decode(latest.played)
         signed = _signature(entry)._replace(verb=latest.verb)
         was_corrected = len(whole.versions) > 1
@@ -148,10 +152,10 @@ class PlayersFilter:
 
     def _version(self, version: Version, before: State | None = None) -> Version | None:
         """The one in force is judged by the state `before` it, and an earlier one by who has been an NPC since."""
-        events = [*decode(version.events), *decode(version.after or "[]")]
+        events = [*decode(version.events), *_within(version)]
         npcs = _npcs_in(before, events) if before and version.stands else self._npcs(events, version.entry)
-        if before and version.after:
-            npcs |= _npcs_in(before, decode(version.after))
+        if before and version.holds:
+            npcs |= _npcs_in(before, _within(version))
         seen = self._holds(self._events(version, events, npcs))
         if not seen:
             return None
@@ -166,11 +170,10 @@ class PlayersFilter:
             or any(type(event) in (Joined, Renamed) for event in events)
             or any(self.is_npc(id, version.entry) for id in named)
         )
-        end = own_part(seen).stop
+        end = Layout.of(seen).own.stop
         return version._replace(
             events=encode(seen[:end]),
-            before="",
-            after=encode(seen[end:]) if seen[end:] else "",
+            holds=encode(seen[end:]) if seen[end:] else "",
             command="" if tells_of_an_npc else version.command,
             reason="" if may_quote_an_npc else version.reason,
         )
@@ -196,11 +199,11 @@ class PlayersFilter:
                     reversed_deaths=tuple(place for place in event.reversed_deaths if not self._hides(place)),
                     played_deaths=tuple(death for death in event.played_deaths if not self._hides(death.place)),
                 )
-            if isinstance(event, Held | TableHeld | SheetRestored) and not self.knows(event.correction):
+            if isinstance(event, Held) and not self.knows(event.correction):
                 return event.but(correction=0)
             return event
 
-        return [known(event) if type(event) in (Held, TableHeld, SheetRestored) else event for event in events]
+        return [known(event) if type(event) in (Held, SheetRestored) else event for event in events]
 
     def _hides(self, place: int) -> bool:
         return _is_secret(self.story.place(place).versions)
@@ -224,11 +227,13 @@ class PlayersFilter:
         if entry.verb == PLACEHOLDER:
             return self.knows(self.story.place(number).versions[0].entry)
         if entry.verb == "lift":
-            return self.knows(lifted_by(entry))
+            return bool(lifted_by(entry)) and self.knows(lifted_by(entry))
         events = decode(entry.events)
         first = events[0] if events else None
         if isinstance(first, Undid | Redid):
             return self.knows(first.entry)
+        if not all(self.knows(event.entry) for event in events if isinstance(event, Reversed)):
+            return False
         if isinstance(first, ImportFinished) and self._open_rolls(number, first.rolls) < first.rolls:
             return False
         return self._were_open(named_by(number, events) if entry.corrects else [number], number)
@@ -243,7 +248,7 @@ class PlayersFilter:
             return False
         before = [version for version in known if version.entry < number][-1:]
         for version in {*before, *(version for version in known if version.entry == number), known[-1]}:
-            events = [*decode(version.events), *decode(version.after or "[]")]
+            events = [*decode(version.events), *_within(version)]
             if not self._events(version, events, self._npcs(events, number)):
                 return False
         return True
@@ -263,8 +268,8 @@ class PlayersFilter:
                 told.append(Redid(entry=event.entry, next_redo=0))
             elif isinstance(event, Rewritten) and event.path[-1] in shown:
                 path = (*anchors.intersection(event.path[-2:-1]), event.path[-1])
-                told.append(event.but(path=path, command="", events="[]", reason="", before="", after=""))
-            elif _changed_by(event) in shown:
+                told.append(event.but(path=path, command="", events="[]", reason=""))
+            elif isinstance(event, Reversed) or _changed_by(event) in shown:
                 told.append(event)
         command = whole.entry.command if whole.entry.verb == "lift" else ""
         return Passage(
@@ -275,15 +280,19 @@ class PlayersFilter:
 def _state_going_in(whole: Passage, named: Collection[str]) -> State:
     """Theirs before a place, allowing for what its holds do out of their sight."""
     state = public_state(whole.before, named)
-    if whole.version.before:  # which may make an NPC theirs again
+    if whole.version.holds:  # which may make an NPC theirs again
         for who in whole.opening.characters.among(named):
             if not who.npc and who.id in state.characters and state.characters[who.id].npc:
                 state.characters.put(who.id, who)
-    if whole.version.before or whole.version.after:  # which may bring an NPC back into play
+    if whole.version.holds:  # which may bring an NPC back into play
         for who in public_state(whole.after, named).characters.among(named):
             if who.npc and who.id not in state.characters:
                 state.characters.put(who.id, who)
     return state
+
+
+def _within(version: Version) -> list[Event]:
+    return events_of(in_force(holds_in(version.holds), "within"))
 
 
 def _changed_by(event: Event) -> int:
@@ -311,7 +320,7 @@ def _npcs_in(before: State, events: Sequence[Event]) -> set[str]:
     npcs = {id for id, who in concerned.items() if id and (who is None or who.npc)}
     for event in events:
         if type(event) is SheetRestored and event.sheet:
-            if json.decode(event.sheet)["npc"]:
+            if event.sheet["npc"]:
                 npcs.add(event.who)
             elif concerned[event.who] is None:
                 npcs.discard(event.who)

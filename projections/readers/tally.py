@@ -1,20 +1,20 @@
 """Statistics: dice, harm, closest calls and deaths, added up over the story."""
 
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, Harmed
 from wyrdlog.ledger.events.core import Died, Renamed, Rolled, RollImported
-from wyrdlog.ledger.events.history import SheetRestored
 from wyrdlog.ledger.notation import faces_of
-from wyrdlog.projections.caches import snapshots, topics
+from wyrdlog.projections.caches import snapshots
 from wyrdlog.projections.caches.snapshots import Snapshot
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.readers.journal import Journal
+from wyrdlog.projections.readers.deaths import held_deaths
+from wyrdlog.projections.readers.journal import Journal, past_sheets
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import END, START
 from wyrdlog.projections.versions import Position
@@ -129,24 +129,26 @@ class Tally:
         if (who := state.characters.get(event.who)) and not who.npc:
             self.graves.append(Grave(who.id, who.name, who.life, entry, state.session, event.cause))
 
-    def hold_deaths(self, event: SheetRestored, state: State, is_counted: Callable[[int], bool]) -> None:
-        """The deaths that count are those that the table played."""
-        id, who = event.who, state.characters.get(event.who)
-        is_player = not who.npc if who else id in self.records and id != self.only
-        for place in filter(is_counted, event.reversed_deaths):
-            graves = [grave for grave in self.graves if (grave.id, grave.entry) != (id, place)]
-            record = self.records.get(id if is_player or id in self.records else NPCS)
-            if record and record.deaths and (len(graves) < len(self.graves) or not is_player):
-                record.deaths -= 1
-            self.graves = graves
-        for death in event.played_deaths:
-            if is_counted(death.place):
-                record = self.records.get(id) or self.record(id, state)
-                record.deaths += 1
-                if is_player:
-                    later = (i for i, grave in enumerate(self.graves) if grave.entry > death.place)
-                    grave = Grave(id, record.name, death.life, death.place, death.session, death.cause)
-                    self.graves.insert(next(later, len(self.graves)), grave)
+    def count_as_played(self, journal: Journal, first: Position, last: Position) -> None:
+        """Take out the deaths that a hold reverses, and put in those that one keeps."""
+        story = journal.story
+        for (id, place), death in held_deaths(story).items():
+            if not first <= story.place(place).position <= last:
+                continue
+            who = next(past_sheets(story, id), None)
+            is_player = bool(who and not who.npc)
+            if not (who and journal.may_see(who)):
+                continue
+            key, name = (id, who.name) if is_player or id == self.only else (NPCS, "NPCs")
+            if death:
+                self.records.setdefault(key, Record(name)).deaths += 1
+            elif key in self.records and self.records[key].deaths:
+                self.records[key].deaths -= 1
+            self.graves = [grave for grave in self.graves if (grave.id, grave.entry) != (id, place)]
+            if death and is_player:
+                later = (i for i, grave in enumerate(self.graves) if grave.entry > place)
+                grave = Grave(id, name, death.life, place, death.session, death.cause)
+                self.graves.insert(next(later, len(self.graves)), grave)
 
     def add_call(self, entry: int, who: Character, state: State) -> None:
         gauges = who.gauges(state.rules)
@@ -172,8 +174,9 @@ class Tally:
                 record.harm[source] = record.harm.get(source, 0) + record.harm_by.pop(id)
         self.sources = {id: name for id, name in self.sources.items() if id in but}
 
-    def as_of_today(self, journal: Journal) -> "Tally":
-        """With everyone under the name that they have now, which may have come after the stretch counted."""
+    def as_of_today(self, journal: Journal, first: Position = START, last: Position = END) -> "Tally":
+        """With everyone's name as it is now, and the holds on deaths. Either may come after the stretch counted."""
+        self.count_as_played(journal, first, last)
         for who in journal.state().characters.among([*self.records, *self.sources]):
             self.rename(who.id, who.name)
         self.settle()
@@ -202,24 +205,15 @@ def of_campaign(journal: Journal) -> Tally:
 
 def of_pages(journal: Journal, pages: Iterable[int], first: Position, last: Position, only: str = "") -> Tally:
     tally = Tally(only=only)
-    holds = journal.pages(topics.DEATHS_HELD, first)  # one may come long after the deaths that it settles
-    for page in tracked(sorted({*pages, *holds}), "Counting"):
+    for page in tracked(sorted(pages), "Counting"):
         _add_page(tally, journal, page, journal.story.state_before_page(page), first, last)
-    return tally.as_of_today(journal)
+    return tally.as_of_today(journal, first, last)
 
 
 def _add_page(
     tally: Tally, journal: Journal, page: int, state: State, first: Position = START, last: Position = END
 ) -> None:
     is_whole = (first, last) == (START, END)
-
-    def is_counted(place: int) -> bool:
-        return is_whole or first <= journal.story.place(place).position <= last
-
     for place, events in journal.play_through(page, state):
         if is_whole or first <= place.position <= last:
             tally.add(place.number, events, state)
-        if place.versions and (place.versions[-1].before or place.versions[-1].after):
-            for event in events:
-                if type(event) is SheetRestored:
-                    tally.hold_deaths(event, state, is_counted)

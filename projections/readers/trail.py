@@ -7,15 +7,18 @@
 from bisect import bisect
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from heapq import merge
 from itertools import chain, takewhile
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, Harmed
-from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died, PeriodBegan, TimePassed
-from wyrdlog.ledger.events.history import Held, SheetRestored
+from wyrdlog.ledger.events.history import Held
 from wyrdlog.projections.caches import topics
 from wyrdlog.projections.character import Character
+from wyrdlog.projections.holds import Layout
+from wyrdlog.projections.parts import BODY
+from wyrdlog.projections.readers.deaths import held_deaths
 from wyrdlog.projections.readers.journal import Journal, about, between, latest_first
 from wyrdlog.projections.readers.passages import Passage
 from wyrdlog.projections.state import State
@@ -36,7 +39,7 @@ class Death(NamedTuple):
     story: Story
     """The one in which it was played: an earlier one than today's, if only a hold keeps it."""
     is_from_a_copy: bool = False
-    """It came by a merge, already held, so this ledger never had that story. The passage is then the hold's."""
+    """It came already held, by a merge of format 1, so this ledger never had that story."""
 
 
 class Trail(NamedTuple):
@@ -80,32 +83,36 @@ def as_seen(journal: Journal, death: Death, passage: Passage) -> Passage | None:
 
 
 def _deaths(story: Story, id: str, fatal: int | None, last: Position = END) -> Iterator[Death]:
-    def is_wanted(place: Place, events: list[Event]) -> bool:
-        kinds = (Died, SheetRestored) if fatal in (None, place.number) else (SheetRestored,)
-        return any(type(event) in kinds and event.who == id for event in events)
-
-    reversed_deaths: set[int] = set()
-    first, last = (story.place(fatal).position,) * 2 if fatal else (START, last)
     journal = Journal(story)
-    later_holds = journal.backwards(topics.DEATHS_HELD, is_wanted, last) if last != END else ()
-    for passage in chain(
-        takewhile(lambda passage: passage.version.position > last, later_holds),
-        journal.backwards(topics.death_of(id), is_wanted, first, last),
-    ):
-        hold = decode(passage.version.after or "[]")
-        held = [event for event in hold if type(event) is Held and event.who == id]
+    held = {place: death for (who, place), death in held_deaths(story).items() if who == id and fatal in (None, place)}
+
+    def is_wanted(place: Place, events: list[Event]) -> bool:
+        return place.number not in held and any(type(event) is Died and event.who == id for event in events)
+
+    def as_told(passage: Passage) -> Iterator[Death]:
+        if kept := held.get(passage.number):
+            who = replace(journal.last_seen(id), life=kept.life)
+            yield _as_played(Death(who, kept.cause, passage, story), kept.place, kept.as_of)
+            return
+        holds = [mark for mark in passage.events[Layout.of(passage.events).within] if type(mark) is Held]
         for event, _, after in reversed(passage.steps):
-            if event.who != id:
-                continue
-            if type(event) is SheetRestored:
-                reversed_deaths.update(event.reversed_deaths)
-                for played in reversed(event.played_deaths):
-                    if fatal in (None, played.place) and played.place not in reversed_deaths:
-                        who = replace(after.characters.get(id) or journal.last_seen(id), life=played.life)
-                        yield _as_played(Death(who, played.cause, passage, story), played.place, played.as_of)
-            elif type(event) is Died and fatal in (None, passage.number) and passage.number not in reversed_deaths:
+            if type(event) is Died and event.who == id:
                 death = Death(after.characters[id], event.cause, passage, story)
-                yield _as_played(death, passage.number, held[0].correction - 1) if held else death
+                holder = next(
+                    (mark.correction for mark in holds if mark.who == id and BODY in (mark.parts or [BODY])), 0
+                )
+                yield _as_played(death, passage.number, holder - 1) if holder else death
+
+    first, last = (story.place(fatal).position,) * 2 if fatal else (START, last)
+    kept = sorted((journal.passage(place) for place, death in held.items() if death), key=_position, reverse=True)
+    for passage in merge(
+        kept, journal.backwards(topics.death_of(id), is_wanted, first, last), key=_position, reverse=True
+    ):
+        yield from as_told(passage)
+
+
+def _position(passage: Passage) -> Position:
+    return passage.version.position
 
 
 def _as_played(held: Death, place: int, as_of: int) -> Death:

@@ -127,6 +127,9 @@ class Spend(Counting):
     def acts_on_the_dead(self) -> bool:
         return bool(self.to)
 
+    def trades_between(self, state: State) -> set[str]:
+        return {*members(state, self.who), self.to} if self.to else set()
+
     def each(self, turn: Turn, who: Character) -> None:
         if who.id == self.to:
             raise NotApplicable(f"{who.name} cannot pay themselves.", "Name someone else with --to.")

@@ -13,7 +13,7 @@ from wyrdlog.projections.state import Fight as Order
 from wyrdlog.projections.state import State
 from wyrdlog.rules.command import Command, PlayInstead, members
 from wyrdlog.rules.common.clock import pass_time
-from wyrdlog.rules.fields import PARTY, Kind, Option, Word
+from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.mechanics import Passing
 from wyrdlog.rules.turn import Turn
@@ -24,7 +24,7 @@ INITIATIVE = "initiative"
 class Side(NamedTuple):
     """Those who share one roll for initiative, or who make none."""
 
-    ids: tuple[str, ...]
+    ids: tuple[Id, ...]
     notation: str = ""
 
 
@@ -49,12 +49,15 @@ class Fight(Command):
 
     tag = "fight"
     reads_everyone = True
-    reads_roster = True
     rolls = True
     action: Annotated[Literal["start", "end"], Word("start|end")]
     who: Annotated[tuple[str, ...], Word("NAME...", Kind.NAMES)] = ()
     surprised: Annotated[tuple[str, ...], Option("Those taken unawares, for initiative.", "NAME", Kind.NAMES)] = ()
     sides: tuple[Side, ...] = ()
+
+    @classmethod
+    def offers(cls, field: str) -> bool:
+        return field != "secret"
 
     def fit_to_state(self, state: State) -> Self:
         if self.action == "end":
@@ -120,12 +123,12 @@ class Next(Command):
 
     tag = "next"
     rolls = True
-    to: str = ""
-    passed: tuple[str, ...] = ()
+    to: Id = ""
+    passed: tuple[Id, ...] = ()
     """The dead. A correction may leave one of them with something to do on their turn."""
     round: int | None = None
     """The one that begins, if one does."""
-    fighters: tuple[str, ...] = ()
+    fighters: tuple[Id, ...] = ()
 
     @classmethod
     def offers(cls, field: str) -> bool:
@@ -139,9 +142,6 @@ class Next(Command):
             wraps = {} if to in later else {"round": fight.round + 1, "fighters": fight.order}
             return type(self)(to=to, passed=passed).but(**wraps)
         raise Refusal("No one is left to take a turn.", "End the fight with `wyrdlog fight end`.")
-
-    def cast(self) -> set[str] | None:
-        return None if self.round else {self.to, *self.passed}
 
     def decide(self, turn: Turn) -> None:
         for id in self.passed:

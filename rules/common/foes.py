@@ -50,7 +50,6 @@ class Summon(Command):
     """
 
     tag = "summon"
-    reads_roster = True
     kind: Annotated[str, Word("KIND")]
     count: Annotated[Positive, Limits(le=100), Word("N")] = 1
     numbers: tuple[int, ...] = ()

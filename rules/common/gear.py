@@ -11,7 +11,7 @@ from wyrdlog.projections.names import pick_text, plain
 from wyrdlog.projections.state import State
 from wyrdlog.rules.command import NotApplicable, members
 from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import PARTY, Kind, Natural, Option, Positive, Ref, Word
+from wyrdlog.rules.fields import PARTY, Id, Kind, Natural, Option, Positive, Ref, Word
 from wyrdlog.rules.game import mechanics_of, working_games
 from wyrdlog.rules.mechanics import ItemKind
 from wyrdlog.rules.turn import Turn
@@ -97,7 +97,7 @@ class Drop(Each):
     item: Carried
     count: Annotated[Positive, Option("How many.", "N")] = 1
     to: Annotated[str, Option("Who takes it.", "NAME", Kind.NAME)] = ""
-    payers: tuple[str, ...] = ()
+    payers: tuple[Id, ...] = ()
     """Those of a group who had any when it was typed. It passed over the rest, who cannot fall short."""
 
     @property
@@ -106,6 +106,9 @@ class Drop(Each):
 
     def acts_on_the_dead(self) -> bool:
         return bool(self.to)
+
+    def trades_between(self, state: State) -> set[str]:
+        return {*members(state, self.who), self.to} if self.to else set()
 
     def fit_to_state(self, state: State) -> "Drop":
         group = members(state, self.who) if self.is_of_a_group else []

@@ -11,7 +11,7 @@ from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.numbers import keep_in_bounds, read_numbers
 from wyrdlog.rules.common.roster import declare, numbers_in, refuse_a_taken_name
 from wyrdlog.rules.dice import Call, Dice, Face, Reading
-from wyrdlog.rules.fields import Kind, Option, Positive, Setting, Word
+from wyrdlog.rules.fields import Id, Kind, Option, Positive, Setting, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.mechanics import RulesFile
 from wyrdlog.rules.turn import Turn
@@ -25,7 +25,7 @@ def is_gone_for_good(who: Character) -> bool:
 class Inheritance(NamedTuple):
     """What a successor took from their forebear."""
 
-    forebear: str
+    forebear: Id
     game: str
     player: str
     numbers: dict[str, int]
@@ -45,7 +45,6 @@ class Add(Command):
 
     tag = "add"
     rolls = True
-    reads_roster = True
     name: Annotated[str, Word("NAME")]
     settings: Annotated[tuple[Setting, ...], Word("FIELD=VALUE", Kind.SETTING)] = ()
     game: Annotated[str, Option("Their game, if not the campaign's.", "GAME")] = ""
@@ -60,6 +59,14 @@ class Add(Command):
     succeeds: Annotated[str, Option("Whose place they take: someone gone for good.", "NAME", Kind.NAME)] = ""
     inherited: Inheritance | None = None
     """As it was when typed. They keep it if the forebear turns out to have lived, or never to have joined."""
+
+    @classmethod
+    def offers(cls, field: str) -> bool:
+        """A newcomer's roll cannot be secret, since it is their sheet."""
+        return field != "secret"
+
+    def hidden(self) -> "Add":
+        return self if self.minion else self.but(npc=True)
 
     @property
     def own_game(self) -> str:

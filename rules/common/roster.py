@@ -12,7 +12,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.rules.command import NotApplicable, members
 from wyrdlog.rules.common.numbers import keep_in_bounds, read_numbers
 from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import PARTY, Kind, Option, Setting, Word
+from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Setting, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 
@@ -66,7 +66,6 @@ class Adjust(Each):
     """
 
     tag = "adjust"
-    reads_roster = True  # a new name must be free
     takes_the_dead = True
     settings: Annotated[tuple[Setting, ...], Word("FIELD=VALUE", Kind.SETTING)]
 
@@ -86,7 +85,6 @@ class Retire(Each):
     """
 
     tag = "retire"
-    reads_roster = True
     takes_the_dead = True
 
     def each(self, turn: Turn, who: Character) -> None:
@@ -101,7 +99,7 @@ class Kill(Each):
 
     tag = "kill"
     cause: Annotated[str, Option("What killed them.", "TEXT")]
-    fallen: tuple[str, ...] = ()
+    fallen: tuple[Id, ...] = ()
     """Those who were down, dying or taken out when it was typed. Their deaths rest on that."""
 
     def fit_to_state(self, state: State) -> "Kill":

@@ -1,227 +1,208 @@
-"""One copy of a campaign since it parted from another, in terms that mean the same in both.
+"""One copy of a campaign since it parted from another, as a list of writes.
 
-Numbers, ids and hashes all change as an entry crosses over. So a place is known by the hash of the entry that
-first made it, its origin, and a ruling on it by a stamp. A merge records both for all that it brings.
+Numbers, ids and hashes all change as a write crosses over. So a write is known by its origin: the hash that it had
+in the copy where it was typed. A merge records the origin of all that it brings.
 """
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct, json
 
 from wyrdlog.ledger.entry import Entry
-from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.history import Held, Redid, TableHeld
+from wyrdlog.ledger.events.history import Undid
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections import versions
-from wyrdlog.projections.story import Story, page_of
-from wyrdlog.projections.versions import Version
+from wyrdlog.projections.readers.passages import PLACEHOLDER
+from wyrdlog.projections.story import Story
 from wyrdlog.rules.corrections.correction import lines_of
-from wyrdlog.rules.corrections.undo import bare_step
-from wyrdlog.rules.dice import Face, Key
+from wyrdlog.rules.corrections.reversal import Ruled, ruled_by
+from wyrdlog.rules.corrections.undo import bare_step, entries_of, merge_behind, taken_back_by
 
-MERGE = "merge"
+LOCAL = ""
+"""The origin of an entry that never crosses: one by which a merge dropped a write of its own copy."""
+
+
+class Settled(NamedTuple):
+    """A conflict, by the origins of the writes on each side."""
+
+    kept: tuple[str, ...]
+    dropped: tuple[str, ...]
 
 
 class Stamp(NamedTuple):
-    """The entry that made a ruling, or that first played the place. They sort by date."""
-
     at: str
     hash: str
     author: str = ""
     why: str = ""
 
 
-SHARED = Stamp("", "")
-"""For all that was written before the two parted."""
-
-
-class OwedDie(Struct):
-    place: int
-    owner: str
-    purpose: str
-    sides: int
-    occasion: str
-    occurrence: int
-    face: int
-    typed: bool
-
-    @classmethod
-    def of(cls, place: int, key: Key, face: Face) -> "OwedDie":
-        return cls(place, *key, face.value, face.typed)
-
-    def given(self) -> tuple[tuple[int, Key], Face]:
-        key = Key(self.owner, self.purpose, self.sides, self.occasion, self.occurrence)
-        return (self.place, key), Face(self.face, self.typed, late=True)
-
-
-class Brought(Struct):
-    """What a merge keeps in its command."""
+class MergeRecord(Struct):
+    """What a merge keeps in its command, beside spare dice and the other copy's entries."""
 
     origins: list[str] = []
     """One for each of its lines."""
+    passed_over: list[str] = []
+    """Writes that need no entry here, such as an `undo` and its `redo`."""
+    settled: list[Settled] = []
     stamps: dict[int, Stamp] = {}
-    disputes: list[int] = []
-    """The disputes and upholdings that no ruling there had overtaken."""
-    dice: list[OwedDie] = []
-    """Those that it was owed. One that only settled what a hold gives back is in no place's events."""
-    holders: list[Stamp] = []
-    """The corrections there that its holds are for."""
+    """Only in format 1, whose merge was one correction: the write that last ruled on each place."""
 
 
-class Ruled(NamedTuple):
-    stamp: Stamp
-    version: Version
-
-
-class Holder(NamedTuple):
-    stamp: Stamp
-    entry: int
-    """The correction itself, or the bare `redo` that last put it back."""
-
-
-class Known(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Write:
     origin: str
-    versions: list[Version]
-    rulings: tuple[Ruled, ...]
-    """Oldest first, without what corrections did to it in passing."""
+    entry: Entry
+    ruled: list[Ruled]
+    """The places that it made or ruled on."""
 
     @property
-    def version(self) -> Version:
-        return self.versions[-1]
+    def number(self) -> int:
+        return self.entry.number
 
-    def seen_of(self, rulings: Sequence[Ruled]) -> int:
-        """How many of the other copy's rulings on this place were made by the time of the last that this one has."""
-        seen = {SHARED, *(ruled.stamp for ruled in self.rulings)}
-        return max((count for count, ruled in enumerate(rulings, 1) if ruled.stamp in seen), default=0)
+    @property
+    def made(self) -> list[int]:
+        return [ruled.now.place for ruled in self.ruled if ruled.was is None]
 
-    def prevailing_over(self, other: "Known | None") -> tuple[Ruled, ...]:
-        """A ruling beats one that it was made in knowledge of. Of two that were made apart, the later stands."""
-        if other is None:
-            return self.rulings
-        is_informed = self.seen_of(other.rulings) == len(other.rulings)
-        prevails = is_informed or self.rulings[-1].stamp > other.rulings[-1].stamp
-        return self.rulings[other.seen_of(self.rulings) :] if prevails else ()
+    @property
+    def numbers(self) -> range:
+        """The entries by which it came into this ledger."""
+        return range(min([self.number, *self.made]), max([self.number, *(one.now.entry for one in self.ruled)]) + 1)
 
-
-Holds = dict[int, list[tuple[Version, Held | TableHeld]]]
+    @property
+    def is_play(self) -> bool:
+        return self.made == [self.number] and self.ruled[0].now.root == self.number
 
 
-def holds_of(story: Story, corrections: Collection[int]) -> Holds:
-    """Those of the corrections that still hold someone, and where."""
-    holds: Holds = {}
-    for version in versions.held_by(story.store, corrections, story.head):
-        for event in decode(version.played):
-            if isinstance(event, Held | TableHeld) and event.correction in corrections:
-                holds.setdefault(event.correction, []).append((version, event))
-    return holds
+class News(NamedTuple):
+    """What one copy has and another lacks."""
+
+    writes: list[Write]
+    passed_over: list[str]
+    undone: set[int]
+    """Those of the writes that a bare `undo` among them takes back."""
 
 
 def parted(ours: Story, theirs: Story) -> tuple["Copy", "Copy"]:
     def differs(number: int) -> bool:
         return ours.store.entry(number).hash != theirs.store.entry(number).hash
 
-    fork = bisect_left(range(1, min(ours.head, theirs.head) + 1), True, key=differs)
-    older_pages = {
-        page_of(version.root)
-        for story in (ours, theirs)
-        for version in versions.corrected_between(story.store, 1, fork, story.head)
-        if version.entry > fork
-    }
-    return Copy(ours, fork, older_pages), Copy(theirs, fork, older_pages)
+    fork = shared = bisect_left(range(1, min(ours.head, theirs.head) + 1), True, key=differs)
+    while (earlier := min(_earliest_merge(story, fork) for story in (ours, theirs))) < fork:
+        fork = earlier
+    return Copy(ours, fork, shared), Copy(theirs, fork, shared)
+
+
+def _earliest_merge(story: Story, fork: int) -> int:
+    """A merge that is finished or undone after the fork must be seen whole, so the fork goes back before it."""
+    store = story.store
+    found = store.chosen(store.with_verb([MERGE, "undo", "redo"], fork + 1, story.head))
+    merges = {merge for entry in found if (merge := merge_behind(store, entry))}
+    return min([fork, *(lines_of(store.entry(merge)).start - 1 for merge in merges)])
 
 
 class Copy:
-    def __init__(self, story: Story, fork: int, older_pages: Iterable[int]) -> None:
-        """`fork` is the last entry that the two share, and `older_pages` those before it that either has corrected."""
-        self.story, self.fork = story, fork
+    def __init__(self, story: Story, fork: int, shared: int) -> None:
+        """Up to entry `fork`, all is the same in both copies, and so are the entries themselves up to `shared`."""
+        self.story, self.fork, self.shared = story, fork, shared
         self.entries = {entry.number: entry for entry in story.store.entries(fork + 1, story.head)}
-        self.merges = {
-            number: json.decode(entry.command, type=Brought)
-            for number, entry in self.entries.items()
-            if entry.verb == MERGE
-        }
-        merged = {  # what was brought again, after an undo, is known by its latest place
-            origin: place
-            for number, brought in self.merges.items()
-            for origin, place in zip(brought.origins, lines_of(self.entries[number]), strict=True)
-        }
+        self.known = versions.touched_by(story.store, range(fork + 1, story.head + 1), story.head)
+        """Every version of each place that has been made or changed since."""
+        merges = {number: entry for number, entry in self.entries.items() if entry.verb == MERGE}
+        records = {number: json.decode(entry.command, type=MergeRecord) for number, entry in merges.items()}
         self._origins = {number: entry.hash.hex() for number, entry in self.entries.items()}
-        self._origins |= {place: origin for origin, place in merged.items()}
-        self._steps_over_a_merge = cache(self._is_a_step_over_a_merge)
-        self.places = {
-            self.origin(place.number): Known(self.origin(place.number), place.versions, rulings)
-            for page in sorted({*older_pages, *range(page_of(fork + 1), story.last_page + 1)})
-            for place in story.page(page)
-            if (rulings := self._rulings(place.versions))
+        for number, record in records.items():
+            self._origins |= dict(zip(lines_of(merges[number]), record.origins, strict=True))
+        self.merges = {number: record for number, record in records.items() if self._stands(number)}
+        gone = {line for number in records.keys() - self.merges.keys() for line in lines_of(merges[number])}
+
+        self.numbers = {
+            stamp.hash: number for number, record in self.merges.items() for stamp in record.stamps.values()
         }
-        """In story order, by origin. What an undone merge had brought is not among them."""
-        made = {self._made_by(entry): number for number, entry in self.entries.items() if entry.corrects}
-        self.holds = holds_of(story, made)
-        self.holders = {
-            number: Holder(_stamp(self.entries[made[number]]), made[number])
-            for number in self.holds.keys() - self.merges.keys()
+        """The entry here of each origin."""
+        self.numbers |= {origin: number for number, origin in self._origins.items() if number not in gone and origin}
+        self.settled = [settled for record in self.merges.values() for settled in record.settled]
+        self.writes = [
+            write for entry in self.entries.values() if entry.number not in gone for write in self._of(entry)
+        ]
+
+    def origin(self, number: int) -> str:
+        return self._origins.get(number, str(number))
+
+    @property
+    def dropped(self) -> set[str]:
+        return {origin for settled in self.settled for origin in settled.dropped}
+
+    def steps_on(self, number: int) -> list[Entry]:
+        """The bare undos and redos of a write."""
+        return [entry for entry in self.entries.values() if (step := bare_step(entry)) and step.entry == number]
+
+    def _stands(self, number: int) -> bool:
+        steps = self.steps_on(number)
+        reversals = (entry for entry in self.entries.values() if not bare_step(entry))
+        is_undone = bool(steps) and isinstance(bare_step(steps[-1]), Undid)
+        return not is_undone and not any(
+            self._stands(entry.number) for entry in reversals if entry.verb == "undo" and number in taken_back_by(entry)
+        )
+
+    def _of(self, entry: Entry) -> Iterator[Write]:
+        origin = self.origin(entry.number)
+        if entry.number in self.merges:
+            yield from self._of_format_1(entry, self.merges[entry.number])
+        elif not entry.corrects:
+            known = self.known[entry.number]
+            yield Write(origin, entry, [Ruled(None, known[0], known)])
+        elif origin != LOCAL and entry.verb != PLACEHOLDER and not merge_behind(self.story.store, entry):
+            named = [ruled for ruled in ruled_by(self.story, entries_of(entry)) if ruled.is_named]
+            yield Write(origin, entry, named)
+
+    def _of_format_1(self, merge: Entry, record: MergeRecord) -> Iterator[Write]:
+        """Such a merge stands for the writes that made its places, and those that last ruled on any."""
+        if not record.stamps:
+            return
+        places = {ruled.now.place: ruled for ruled in ruled_by(self.story, entries_of(merge))}
+        for line in lines_of(merge):
+            if line in places:
+                yield Write(self.origin(line), self.entries[line], [places[line]])
+        rulings = sorted((stamp, place) for place, stamp in record.stamps.items() if stamp.hash != self.origin(place))
+        for stamp, group in groupby(rulings, key=lambda ruling: ruling[0]):
+            found = (places[place] for _, place in group if place in places)
+            if ruled := [one._replace(was=one.was or one.now._replace(events="[]", command="")) for one in found]:
+                verb = "undo" if ruled[0].now.is_out else "amend"
+                signed = merge._replace(
+                    verb=verb, at=stamp.at, author=stamp.author, why=stamp.why, command='{"places":[]}'
+                )
+                yield Write(stamp.hash, signed, ruled)
+
+    def news_for(self, other: "Copy") -> News:
+        """A bare `undo` and its `redo` cancel out, and so do a ruling and its bare `undo`."""
+        had = {*other.numbers, *other.dropped, *(o for record in other.merges.values() for o in record.passed_over)}
+        woven = [record for record in other.merges.values() if record.stamps]  # which took in all up to what they name
+        named = {origin for record in woven for origin in (*record.origins, *(s.hash for s in record.stamps.values()))}
+        seen = max((number for number, entry in self.entries.items() if entry.hash.hex() in named), default=0)
+        new = {
+            write.origin: write
+            for write in self.writes
+            if write.origin not in had and (write.made or write.number > seen)
         }
-        """The corrections made in this copy that still hold someone."""
 
-    def _made_by(self, entry: Entry) -> int:
-        step = bare_step(entry)
-        return step.entry if isinstance(step, Redid) else entry.number
-
-    def holding(self) -> dict[int, list[Stamp]]:
-        """For each entry since the parting that has holds, the corrections of either copy that they are for."""
-        return {n: self.merges[n].holders if n in self.merges else [self.holders[n].stamp] for n in self.holds}
-
-    def origin(self, place: int) -> str:
-        return self._origins.get(place, str(place))
-
-    def birth(self, known: Known) -> tuple[str, str]:
-        return self.entries[known.version.place].at, known.origin
-
-    def learned_of_holders(self, other: "Copy") -> dict[Stamp, int]:
-        """The entry by which this copy made or merged each correction with holds, of either copy."""
-        learned = dict(self.holders.values())
-        numbers = {entry.hash.hex(): number for number, entry in other.entries.items()}
-        for known in self.places.values():
-            for ruled in known.rulings:
-                for stamp, entry in other.holders.values():
-                    if entry <= numbers.get(ruled.stamp.hash, 0):
-                        learned[stamp] = min(ruled.version.entry, learned.get(stamp, self.story.head))
-        return learned
-
-    def own_rulings_from(self, first: int) -> dict[str, tuple[Ruled, ...]]:
-        """By origin, but for the places on which only merges have ruled since."""
-        since = {
-            origin: tuple(ruled for ruled in known.rulings if ruled.version.entry >= first)
-            for origin, known in self.places.items()
-        }
-        return {
-            origin: rulings
-            for origin, rulings in since.items()
-            if any(ruled.version.entry not in self.merges for ruled in rulings)
-        }
-
-    def _rulings(self, known: list[Version]) -> tuple[Ruled, ...]:
-        rulings: tuple[Ruled, ...] = ()
-        as_of: dict[int, tuple[Ruled, ...]] = {}
-        for last, version in zip([None, *known], known, strict=False):
-            if version.entry <= self.fork:
-                rulings = (Ruled(SHARED, version),)
-            elif version.entry in self.merges:
-                if stamp := self.merges[version.entry].stamps.get(version.place):
-                    rulings += (Ruled(stamp, version),)
-            elif self._steps_over_a_merge(version.entry):  # which rules on nothing: all is as it was
-                rulings = as_of.get(version.origin, ())
-            elif last is None or version.ruled != last.ruled:
-                rulings += (Ruled(_stamp(self.entries[version.entry]), version),)
-            as_of.setdefault(version.origin, rulings)
-        return rulings
-
-    def _is_a_step_over_a_merge(self, number: int) -> bool:
-        step = bare_step(self.entries[number])
-        return step is not None and step.entry in self.merges
-
-
-def _stamp(entry: Entry) -> Stamp:
-    return Stamp(entry.at, entry.hash.hex(), entry.author, entry.why)
+        steps: dict[int, list[Write]] = {}
+        passed_over, undone = [], set()
+        for write in list(new.values()):
+            targets = {self.origin(number) for number in taken_back_by(write.entry)}
+            if targets and targets <= other.dropped:
+                passed_over.append(new.pop(write.origin).origin)
+            elif step := bare_step(write.entry):
+                steps.setdefault(step.entry, []).append(write)
+        for number, taken in steps.items():
+            target, is_turned = new.get(self.origin(number)), len(taken) % 2
+            if target and is_turned and not target.made:
+                for write in (target, *taken):
+                    del new[write.origin]
+                continue
+            passed_over += [new.pop(write.origin).origin for write in taken[: len(taken) - is_turned]]
+            undone |= {number} if target and is_turned else set()
+        return News([*new.values()], passed_over, undone)

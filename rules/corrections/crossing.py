@@ -1,101 +1,141 @@
-"""Putting what one copy of a campaign has into the numbers of the ledger that it is merged into.
+"""Putting another copy's commands, dice and scopes into the numbers of the ledger that it is merged into.
 
-Only commands and dice cross over. Outcomes and holds are worked out afresh.
+Outcomes and holds do not cross: they are worked out afresh.
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
-from msgspec import convert, json, to_builtins
+from msgspec import json, structs
 
-from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.history import Held
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.codec import decode, encode
+from wyrdlog.ledger.events.core import Rolled
+from wyrdlog.ledger.events.history import Redid, Undid
+from wyrdlog.projections.caches.topics import characters_in
+from wyrdlog.projections.holds import holds_in
+from wyrdlog.projections.readers.moments import last_place_by
+from wyrdlog.projections.story import just_before
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules import command_codec
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.command_codec import Mixed
 from wyrdlog.rules.common.record import Imported
-from wyrdlog.rules.corrections.copies import Copy, Known, OwedDie
-from wyrdlog.rules.corrections.correction import Scope
-from wyrdlog.rules.corrections.recall import is_as_today
-from wyrdlog.rules.corrections.rulings import Ruling
-from wyrdlog.rules.dice import Face, Key, keyed
+from wyrdlog.rules.corrections.copies import Copy, Write
+from wyrdlog.rules.corrections.correction import Scope, Stored
+from wyrdlog.rules.corrections.recall import events_as_played
+from wyrdlog.rules.corrections.reversal import ruled_by
+from wyrdlog.rules.corrections.undo import bare_step, entries_of
+from wyrdlog.rules.dice import Key
+from wyrdlog.rules.fields import PARTY, Id, IsAnId, Kind, stored_fields
 
-ID = re.compile(r"([0-9]{1,9})(\.[0-9]{1,9})")
-PLACE = re.compile(r"(?<=entry )[0-9]{1,9}|(?<![0-9.])[0-9]{1,9}(?=\.[0-9])")
-"""In what a die is for."""
-WORDS_WITH_IDS = ("purpose", "occasion")
-PROSE = ("text", "title", "cause", "label")
-"""Fields whose text stays as it is, even if it looks like an id."""
-LAST_INSERT = 2**62
-"""Ends the position just before a place, and after all that is inserted there."""
+_IN_A_DIE = re.compile(r"(?:^|(?<=, ))(?:(entry )([0-9]+)|([^ ,]+ )([0-9]+)(?=\.[0-9]))")
+"""What a die is for may name a place or an id: `medicine 2.1`, or `entry 12, day 3`."""
 
 
-class _AllBut(frozenset[str]):
-    """A story says who was held, and nothing of those whom it never met."""
+class IdMap:
+    """From the numbers of one copy to those of the other. What the other has no entry for becomes 0."""
 
-    def __contains__(self, id: object) -> bool:
-        return not super().__contains__(id)
+    def __init__(self, source: Copy, target: Copy) -> None:
+        self.source, self.target = source, target
 
+    def number(self, number: int) -> int:
+        return number if number <= self.source.fork else self.target.numbers.get(self.source.origin(number), 0)
 
-class Crossing:
-    def __init__(self, copy: Copy, paths: Mapping[str, tuple[int, ...]]) -> None:
-        """`paths` has the path of each place in the merged story, by its origin."""
-        self.copy, self.paths = copy, paths
+    def id(self, id: str) -> str:
+        place, dot, rest = id.partition(".")
+        return id if id in ("", PARTY) else f"{self.number(int(place))}{dot}{rest}"
 
-    def number(self, place: int) -> int:
-        return place if place <= self.copy.fork else self.paths.get(self.copy.origin(place), (0,))[-1]
+    # Commands
 
-    def id(self, text: str) -> str:
-        found = ID.fullmatch(text)
-        return f"{self.number(int(found[1]))}{found[2]}" if found else text
+    def command(self, command: Command) -> Command:
+        if isinstance(command, Mixed):
+            return Mixed.of([self.command(part) for part in command.commands()])
+        changes = {}
+        for field in stored_fields(type(command)):
+            value, kind = getattr(command, field.name), field.spelling.kind
+            annotation = {Kind.NAME: Id, Kind.NAMES: tuple[Id, ...]}.get(kind, field.annotation)
+            changes[field.name] = self.number(value) if kind is Kind.ENTRY else self._value(value, annotation)
+        return command.but(**changes)
 
-    def value(self, value: Any, field: str = "") -> Any:
-        if isinstance(value, dict):
-            return {key: self.value(part, key) for key, part in value.items()}
-        if isinstance(value, list):
-            return [self.value(part, field) for part in value]
-        if isinstance(value, str) and field in WORDS_WITH_IDS:
-            return PLACE.sub(lambda found: str(self.number(int(found[0]))), value)
-        if isinstance(value, str) and field not in PROSE:
-            return self.id(value)
-        return self.number(value) if field == "place" else value
+    def _value(self, value: Any, annotation: Any) -> Any:
+        origin, parts = get_origin(annotation), get_args(annotation)
+        if not value:
+            return value
+        if origin is Annotated:
+            return self.id(value) if any(isinstance(note, IsAnId) for note in parts) else self._value(value, parts[0])
+        if origin in (Union, UnionType):
+            return self._value(value, next(part for part in parts if part is not NoneType))
+        if origin is tuple:
+            return tuple(self._value(one, parts[0]) for one in value)
+        if hasattr(value, "_fields"):
+            return value._make(map(self._value, value, get_type_hints(type(value), include_extras=True).values()))
+        return value
 
-    def text(self, stored: str) -> str:
-        return json.encode(self.value(json.decode(stored))).decode()
+    # Dice
 
-    def ruling(self, known: Known, version: Version, ours: Known | None) -> Ruling:
-        """To play a place as it is in `version`. `ours` is that place in this ledger, if it has it."""
-        crossed = version._replace(
-            path=self.paths[known.origin], command=self.text(version.command), events=self.text(version.events)
+    def _purpose(self, text: str) -> str:
+        return _IN_A_DIE.sub(lambda found: f"{found[1] or found[3]}{self.number(int(found[2] or found[4]))}", text)
+
+    def key(self, key: Key) -> Key:
+        purpose, occasion = self._purpose(key.purpose), self._purpose(key.occasion)
+        return key._replace(owner=self.id(key.owner), purpose=purpose, occasion=occasion)
+
+    def die(self, die: Rolled) -> Rolled:
+        return die.but(who=self.id(die.who), purpose=self._purpose(die.purpose), occasion=self._purpose(die.occasion))
+
+    def version(self, version: Version) -> Version:
+        """Its command, and its dice for events. What was imported is only a record, and crosses whole."""
+        command = self.command(command_codec.load(version.verb, version.command))
+        events: list[Event]
+        if isinstance(command, Imported):
+            events = [event.but(who=self.id(event.who)) for event in decode(version.events)]
+        else:
+            events = [self.die(die) for die in events_as_played(self.source.story, version) if type(die) is Rolled]
+        rules = command_codec.rules_version(version.verb)
+        return version._replace(command=command_codec.dump(command), events=encode(events), rules=rules, holds="")
+
+    # Scopes
+
+    def scope(self, write: Write) -> Scope:
+        step = bare_step(write.entry)
+        if isinstance(step, Undid):
+            return Scope(lifts=self._made_as(step.entry), restores=self._made_as(step.entry))
+        number = step.entry if isinstance(step, Redid) else write.number
+        entry = self.source.story.store.entry(number) if step else write.entry
+        if not entry.corrects:
+            return Scope()
+        scope = json.decode(entry.command, type=Stored).scope or self._scope_in_format_1(number)
+        return structs.replace(
+            scope,
+            only=scope.only and tuple(sorted(map(self.id, scope.only))),
+            until=scope.until and self.place_by(scope.until),
+            lifts=tuple(ours for theirs in scope.lifts for ours in self._made_as(theirs)),
+            restores=tuple(ours for theirs in scope.restores for ours in self._made_as(theirs)),
         )
-        command = None if version.is_out else command_codec.load(crossed.verb, crossed.command)
-        is_outdated = (
-            version.stands
-            and version.rules != command_codec.rules_version(version.verb)
-            and not isinstance(command, Imported)
-            and not is_as_today(version, self.copy.story.as_recorded(version.entry).state_at(version))
-        )
-        blank = Version(crossed.path, crossed.place, crossed.place, 0, "undone", "", *crossed[6:10])
-        return Ruling(ours.version if ours else blank, command, theirs=crossed, is_outdated=is_outdated)
 
-    def scope(self, correction: int) -> Scope:
-        """Of a correction that still holds someone, as far as its holds show."""
-        scope = Scope()
-        for version, event in self.copy.holds[correction]:
-            if isinstance(event, Held):
-                scope = scope._replace(only=_AllBut([*(scope.only or ()), self.id(event.who)]))
-            else:
-                path = self.paths.get(self.copy.origin(version.place), version.path)
-                scope = scope._replace(until=(*path, LAST_INSERT))
-        return scope
+    def place_by(self, place: int) -> int:
+        """That place or, if it came by a merge that was undone, the last before it that both copies have."""
+        while not self.number(place):
+            place = last_place_by(self.source.story, just_before(self.source.story.place(place).position))
+        return self.number(place)
 
-    def owed_dice(self) -> Iterator[tuple[tuple[int, Key], Face]]:
-        """All that corrections there were owed and given, by place, so that none is rolled twice."""
-        for known in self.copy.places.values():
-            for version in known.versions if known.version.entry > self.copy.fork else ():
-                for key, die in keyed(decode(self.text(version.events))).items():
-                    if die.late:
-                        yield (self.paths[known.origin][-1], key), Face(die.face, die.typed, late=True)
-        for brought in self.copy.merges.values():
-            for owed in convert(self.value(to_builtins(brought.dice)), list[OwedDie]):
-                yield owed.given()
+    def _made_as(self, number: int) -> tuple[int, ...]:
+        """The entries here that are this write. A bare `redo` puts it back under its own number, but crosses as new."""
+        found = {self.number(theirs) for theirs in (number, *(step.number for step in self.source.steps_on(number)))}
+        steps = (bare_step(self.target.entries[ours]) for ours in found if ours in self.target.entries)
+        return tuple(sorted({*found, *(step.entry for step in steps if step)} - {0}))
+
+    def _scope_in_format_1(self, number: int) -> Scope:
+        """As far as its holds show."""
+        story = self.source.story.as_recorded(number)
+        places = list(ruled_by(story, entries_of(story.store.entry(number))))
+        holds = [(now, hold.mark) for _, now, _ in places for hold in holds_in(now.holds) if hold.key[0] == number]
+        until = next((last_place_by(story, just_before(now.position)) for now, at in holds if at.when == "before"), 0)
+        only = None
+        if held := {mark.who for _, mark in holds if mark.when == "within"}:
+            events = (event for ruled in places for version in ruled.known for event in decode(version.events))
+            only = tuple({*story.state().characters, *characters_in(events)} - held)
+        lifts = set[int]().union(*(was.holders - now.holders for was, now, _ in places if was))
+        return Scope(only, until, tuple(sorted(lifts)))

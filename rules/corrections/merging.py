@@ -1,207 +1,305 @@
-"""Joining two copies of a campaign: the other's extra play and its rulings, as one correction.
+"""A merge plays the other copy's new writes after ours, in their order, as if they had been typed here.
 
-    ours     1 2 3 a b            theirs   1 2 3 x y
-    either way round, if x was written before a:   1 2 3 x y a b
+    ours   1 2 3 a b      theirs   1 2 3 x y      merged   1 2 3 a b x y MERGE
 
-A hold gives back a sheet as it was played, and so would erase whatever the other side did before it. So a
-correction with holds, from either side, is made again after all that was done without knowledge of it:
-
-    ours     a  HOLD  b           theirs   x y
-    walks    take back HOLD and b | x y | HOLD | b
+Play is decided on the state here, with its dice. A correction is made again, with its scope. The closing entry
+records where each came from, and stands for them all, so that one `undo` takes the merge back.
 """
 
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
 
-from msgspec import structs
+from msgspec import to_builtins
 
-from wyrdlog.projections.readers.disputes import disputes_in
+from wyrdlog.ledger import kept
+from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.events import conceals
+from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import Joined, Noted
+from wyrdlog.ledger.kept import MERGE, KeptEntries
+from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.projections import versions
+from wyrdlog.projections.readers.joining import place_of
+from wyrdlog.projections.readers.passages import PLACEHOLDER
+from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story
 from wyrdlog.projections.versions import Version
-from wyrdlog.rules.campaign import Signature
+from wyrdlog.rules import command_codec
+from wyrdlog.rules.campaign import Campaign, Draft, Signature
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.common.record import Dispute, Imported, Uphold
 from wyrdlog.rules.corrections import walk
-from wyrdlog.rules.corrections.copies import Brought, Copy, Known, OwedDie, Ruled, Stamp, holds_of, parted
-from wyrdlog.rules.corrections.correction import Correction, Scope
-from wyrdlog.rules.corrections.crossing import Crossing
-from wyrdlog.rules.corrections.recounting import recount
-from wyrdlog.rules.corrections.rulings import Ruling, standing_twins
-from wyrdlog.rules.dice import LiveDice
+from wyrdlog.rules.corrections.conflicts import Side, conflicts
+from wyrdlog.rules.corrections.copies import LOCAL, Settled, Write, parted
+from wyrdlog.rules.corrections.correction import Scope, commit
+from wyrdlog.rules.corrections.crossing import IdMap
+from wyrdlog.rules.corrections.recall import dice_as_played, is_as_today, outcome
+from wyrdlog.rules.corrections.reversal import Ruled, reversal
+from wyrdlog.rules.corrections.rulings import Ruling, blank_at, standing_twins
+from wyrdlog.rules.corrections.spare_dice import SpareDice, SpareDie, spare_in
+from wyrdlog.rules.corrections.undo import taken_back_by
+from wyrdlog.rules.dice import Dice, DiceRefusal, Face, Key, Recorded, keyed
+
+Preference = Literal["ours", "theirs"]
 
 
-class _Change(NamedTuple):
-    """One ruling of either side, in this ledger's numbers."""
+class CannotCross(Refusal):
+    """One of their corrections is refused here."""
 
-    knows: list[Stamp]
-    """The corrections with holds that had been made or merged by then, latest first."""
-    ruling: Ruling
-    scope: Scope | None
-    """If it is one of those itself."""
-
-    @property
-    def rank(self) -> tuple[list[Stamp], bool]:
-        return self.knows, not self.scope
+    def __init__(self, write: Write, refusal: Refusal) -> None:
+        super().__init__(refusal.cause, refusal.hint)
+        self.write, self.refusal = write, refusal
 
 
 class Merge:
-    def __init__(self, ours: Story, theirs: Story) -> None:
-        self.story = ours
+    """It is planned as it is made, and `play` writes it."""
+
+    def __init__(self, ours: Story, theirs: Story, prefer: Preference | None) -> None:
         self.here, self.there = here, there = parted(ours, theirs)
-        self.new = [known for origin, known in there.places.items() if origin not in here.places]
-        self.paths = {origin: known.version.path for origin, known in here.places.items()}
-        for number, (origin, anchor) in enumerate(_anchors(here, there), ours.head + 1):
-            self.paths[origin] = (*anchor, number)
-        self.incoming = {
-            origin: rulings
-            for origin, known in there.places.items()
-            if (rulings := known.prevailing_over(here.places.get(origin)))
-        }
-        self.lifts = _lifted_there(here, there)
+        self.ids, self.back = IdMap(there, here), IdMap(here, there)
+        self.news, own = there.news_for(here), here.news_for(there)
+
+        # What they have settled holds here too, unless it was settled here the other way.
+        unknown = [settled for settled in there.settled if not here.dropped.issuperset(settled.dropped)]
+        self.settled = [settled for settled in unknown if here.dropped.isdisjoint(settled.kept)]
+        dropped = here.dropped.union(*(settled.dropped for settled in self.settled))
+        self.ours = Side(here, [write for write in own.writes if write.origin not in dropped], IdMap(here, here))
+        self.theirs = Side(there, [write for write in self.news.writes if write.origin not in dropped], self.ids)
+        self.conflicts, self.agreed = conflicts(self.ours, self.theirs)
+        for conflict in self.conflicts if prefer else ():
+            sides = [tuple(write.origin for write in side) for side in (conflict.ours, conflict.theirs)]
+            self.settled.append(Settled(*sides) if prefer == "ours" else Settled(*sides[::-1]))
+        self.dropped = set[str]().union(*(settled.dropped for settled in self.settled)) - here.dropped
+
+        self.origins: list[str] = []
+        self.rule_changes: list[Version] = []
+        self.hidden: list[int] = []
+        """The places that it amends, to keep them from the players."""
+        self._spare = spare_in(there.entries[number] for number in there.merges)
+        self._their_places: dict[int, int] = {}
 
     @property
     def brings_nothing(self) -> bool:
-        return not self.incoming and not self.lifts
+        return not (self.news.writes or self.settled or self._secrets_to_keep(self.here.story))
 
-    @property
-    def signatures(self) -> list[Signature]:
-        """Of the new places."""
-        made_by = [self.there.entries[known.version.place] for known in self.new]
-        return [Signature(entry.author, entry.why, entry.key, entry.at) for entry in made_by]
+    def play(self, campaign: Campaign, owed: Dice, signature: Signature) -> Entry:
+        """Inside `writing`."""
+        self.campaign, self.owed = campaign, SpareDice(self._spare_at, owed)
+        for write in reversed(self.here.writes):
+            if write.origin in self.dropped:
+                rulings, scope, _ = reversal(campaign.story, write.numbers)
+                signed = Signature(signature.author, "it conflicted with another copy")
+                self._correct("undo", rulings, scope, signed, [write.number], [LOCAL])
+        twins = standing_twins(campaign.story, [write.entry.key for write in self.news.writes if write.entry.key])
+        for write in self.news.writes:
+            try:
+                self._bring(write, is_twin=write.is_play and write.entry.key in twins)
+            except Refusal as refusal:
+                raise refusal if isinstance(refusal, DiceRefusal) else CannotCross(write, refusal) from None
+        self._keep_hidden(signature)
+        return campaign.correct(MERGE, kept.dump(self._record()), [], signature)
 
-    def work_out(self, owed: LiveDice) -> Correction:
-        """Each walk goes through the story that the last one left."""
-        number, crossing = self.story.head + len(self.new) + 1, Crossing(self.there, self.paths)
-        rolled = {**dict(Crossing(self.here, self.paths).owed_dice()), **dict(crossing.owed_dice())}
-        owed.given |= rolled
-        latest: dict[int, Version] = {}
-        rule_changes, walks, lapsed = [], list(self._walks()), self._lapsed()
-        for rulings, scope in walks:
-            story = self.story.supposing([*latest.values()])
-            step = walk.work_out(story, rulings, owed, scope._replace(merges=True, lapsed=lapsed), number)
-            if step.owed:  # one walk of several shows a story that will never be
-                return replace(step, merges=True) if len(walks) == 1 else Correction(number, "", owed=step.owed)
-            latest |= {version.place: version for version in step.supposed}
-            rule_changes += step.rule_changes
-        stamps = {self.paths[origin][-1]: rulings[-1].stamp for origin, rulings in self.incoming.items()}
-        given = sorted(self._news(latest, stamps), key=lambda version: version.position)
-        correction = recount(number, given, self.story, self.story.supposing(given))
-        correction.merges, correction.rule_changes = True, rule_changes
-        disputes = [entry for found in disputes_in(self.there.story) for entry in found.values()]
-        dice = [OwedDie.of(*slot, face) for slot, face in owed.given.items() if slot not in rolled]
-        made = {ruled.stamp for rulings in self.incoming.values() for ruled in rulings}
-        holders = [holder.stamp for holder in self.there.holders.values() if holder.stamp in made]
-        origins = [known.origin for known in self.new]
-        brought = Brought(origins, stamps, [*map(crossing.number, disputes)], dice, holders)
-        correction.record = structs.asdict(brought)
-        return correction
+    # Their writes
 
-    def _lapsed(self) -> frozenset[int]:
-        theirs = self.there.places.values()
-        return frozenset(self.paths[known.origin][-1] for known in theirs if known.version.standing == "lapsed")
+    def _bring(self, write: Write, is_twin: bool) -> None:
+        """A write that is dropped, or that they undid, still makes its places, so that `redo` can bring them back."""
+        entry, first = write.entry, self.campaign.story.head + 1
+        is_out = write.origin in self.dropped or is_twin or write.number in self.news.undone
+        if is_out and not write.made:
+            return
+        lines = [place for place in write.made if place != write.number]
+        origins = [*map(self.there.origin, lines), write.origin]
+        self.here.numbers |= {origin: number for number, origin in enumerate(origins, first)}
+        signed = _signature(entry)._replace(key="") if is_twin else _signature(entry)
+        rulings = [ruling for ruled in write.ruled if (ruling := self._ruling(ruled, is_out, is_twin))]
+        if write.is_play and self._append(rulings[0], signed):
+            self.origins += origins
+            return
+        self.campaign.reserve([_signature(self.there.entries[line]) for line in lines])
+        verb = rulings[0].version.verb if write.is_play else "insert" if write.made else entry.verb
+        reverses = [number for number in map(self.ids.number, taken_back_by(entry)) if number and verb == "undo"]
+        scope = Scope() if is_out or write.is_play or entry.verb == PLACEHOLDER else self.ids.scope(write)
+        self._correct(verb, rulings, scope, signed, reverses, origins)
 
-    def _news(self, latest: Mapping[int, Version], brought: Collection[int]) -> Iterator[Version]:
-        """What was only taken back and made again is no ruling of the merge's, and mostly no change at all."""
-        ours = {known.version.place: known.version for known in self.here.places.values()}
-        for place, version in latest.items():
-            if place in brought or place not in ours:
-                yield version
-            elif version._replace(entry=0, origin=0, ruled=0) != ours[place]._replace(entry=0, origin=0, ruled=0):
-                yield version._replace(ruled=ours[place].ruled)
-
-    def _walks(self) -> Iterator[tuple[list[Ruling], Scope]]:
-        here = self.here
-        theirs = self._changes(self.there, here, self.incoming)
-        unknown = [at for stamp, at in here.holders.values() if any(stamp not in change.knows for change in theirs)]
-        again = here.own_rulings_from(min(unknown)) if unknown else {}
-        lifts = self.lifts | {
-            number for number, holder in here.holders.items() if unknown and holder.entry >= min(unknown)
-        }
-        back = {origin: here.places[origin].rulings[: -len(rulings)] for origin, rulings in again.items()}
-        if unknown or any(change.scope for change in theirs):
-            back |= self._overruled(back)
-        if back or lifts:
-            yield [self._back_to(origin, rulings) for origin, rulings in back.items()], Scope(lifts=lifts)
-        ours = self._changes(here, self.there, {origin: self._unopposed(origin, again[origin]) for origin in again})
-        last_word = {change.ruling.version.place: change.rank for change in theirs}
-        ours = [change for change in ours if change.rank <= last_word.get(change.ruling.version.place, change.rank)]
-        changes = sorted([*ours, *theirs], key=lambda change: change.rank)
-        for (_, scope), group in groupby(changes, key=lambda change: (change.knows, change.scope)):
-            by_place = {change.ruling.version.place: change.ruling for change in group}
-            yield [*by_place.values()], scope or Scope()
-
-    def _changes(self, side: Copy, other: Copy, rulings: Mapping[str, tuple[Ruled, ...]]) -> list[_Change]:
-        crossing, learned = Crossing(side, self.paths), side.learned_of_holders(other)
-        scopes = {
-            holder.entry: crossing.scope(number)._replace(holder=number if side is self.here else 0)
-            for number, holder in side.holders.items()
-            if side is self.there or number not in self.lifts
-        }
-        twins = self._twins() if side is self.there else set()
-        changes = []
-        for origin, ruled in rulings.items():
-            for _, version in ruled:
-                played = version._replace(standing="undone") if origin in twins else version
-                ruling = crossing.ruling(side.places[origin], played, self.here.places.get(origin))
-                knows = sorted((stamp for stamp, entry in learned.items() if entry <= version.entry), reverse=True)
-                changes.append(_Change(knows, ruling, scopes.get(version.entry)))
-        return changes
-
-    def _twins(self) -> set[str]:
-        """New places that are here under the same key: rolls that both imported, or a request that both were sent."""
-        keys = {known.origin: signed.key for known, signed in zip(self.new, self.signatures, strict=True) if signed.key}
-        standing = standing_twins(self.story, [*keys.values()])
-        return {origin for origin, key in keys.items() if key in standing}
-
-    def _overruled(self, back: Mapping[str, tuple[Ruled, ...]]) -> Iterator[tuple[str, tuple[Ruled, ...]]]:
-        """A ruling of ours that theirs replaces must not live on in a hold, since it never reaches their copy."""
-        for origin in self.incoming.keys() & self.here.places.keys():
-            yield origin, self._unopposed(origin, back.get(origin, self.here.places[origin].rulings))
-
-    def _unopposed(self, origin: str, rulings: tuple[Ruled, ...]) -> tuple[Ruled, ...]:
-        """Of our rulings on a place, all but those that theirs replace without having seen them."""
-        return rulings[: self.there.places[origin].seen_of(rulings)] if origin in self.incoming else rulings
-
-    def _back_to(self, origin: str, rulings: tuple[Ruled, ...]) -> Ruling:
-        known = self.here.places[origin]
-        if not rulings:
-            return Ruling(known.version, None)
-        return Crossing(self.here, self.paths).ruling(known, rulings[-1].version, known)
-
-
-def _lifted_there(here: Copy, there: Copy) -> frozenset[int]:
-    """The entries here whose holds the other copy has had, and has no more."""
-    older = set(here.story.store.corrections(here.fork))
-    then, now = holds_of(there.story.as_recorded(here.fork), older), holds_of(there.story, older)
-    own = {entry.hash.hex() for entry in there.entries.values()}
-    learned, held = there.learned_of_holders(here), {stamp for stamps in there.holding().values() for stamp in stamps}
-    since = [
-        number
-        for number, stamps in here.holding().items()
-        if stamps and all((stamp.hash in own or stamp in learned) and stamp not in held for stamp in stamps)
-    ]
-    not_redone_here = then.keys() - now.keys() - here.holders.keys()
-    return frozenset([*holds_of(here.story, not_redone_here), *since])
-
-
-def _anchors(here: Copy, there: Copy) -> Iterator[tuple[str, tuple[int, ...]]]:
-    """For each new place, the path of the one that it goes just before, or none for the end of the story."""
-    our_runs = _runs(here, there)
-    for shared, run in _runs(there, here).items():
-        rivals = our_runs.get(shared)
-        if rivals and min(map(there.birth, run)) < min(map(here.birth, rivals)):
-            anchor = rivals[0].version.path
+    def _ruling(self, ruled: Ruled, is_out: bool, is_twin: bool) -> Ruling | None:
+        story, (was, now, known) = self.campaign.story, ruled
+        if not (place := self.ids.number(now.place)):
+            return None  # it came there by a merge that was undone
+        theirs = self.ids.version(now)
+        command = command_codec.load(theirs.verb, theirs.command)
+        if was is None:
+            anchor = story.place(self.ids.number(now.path[-2])).versions if now.path[1:] else []
+            blank = blank_at(*(anchor[-1].path if anchor else ()), place)
+            ours = blank._replace(verb=theirs.verb, command=theirs.command, events=theirs.events, rules=theirs.rules)
+            is_out = is_twin or (is_out and not isinstance(command, Imported))  # an import's own `undo` follows it
+            is_out |= isinstance(command, Dispute | Uphold) and not command.place
         else:
-            anchor = here.places[shared].version.path if shared else ()
-        yield from ((known.origin, anchor) for known in run)
+            ours = story.place(place).versions[-1]
+            if place in self.agreed:
+                return _again(ours, command_codec.load(ours.verb, ours.command))
+        if is_out or now.is_out:
+            return Ruling(ours, None if was else command, out="undone" if is_out else now.standing)
+        if now.stands:
+            command = self._with_room(command, ours, is_new=was is None)
+            is_older = now.rules != theirs.rules and not isinstance(command, Imported)
+            if is_older and not is_as_today(now, self.there.story.as_recorded(now.entry).state_at(now)):
+                self.rule_changes.append(ours)
+        earlier = dice_as_played(self.there.story, known[: known.index(now)]) if was else {}
+        faces = {self.ids.key(key): die.face for key, die in earlier.items()}
+        dice = {
+            key: die
+            for key, die in keyed(decode(theirs.events)).items()
+            if (faces[key] != die.face if key in faces else not die.late)
+        }
+        return Ruling(ours, command, dice=dice, may_lapse=True)
+
+    def _with_room(self, command: Command, ours: Version, is_new: bool) -> Command:
+        """Two copies may each have added a Tam, even where theirs comes earlier in the story."""
+        if type(command).making_room is Command.making_room:
+            return command
+        now = self.campaign.state
+        own = now.only(id for id in now.characters if is_new and not self._is_theirs_too(place_of(id)))
+        return command.making_room(own).making_room(self.campaign.story.state_before(ours.position))
+
+    def _is_theirs_too(self, place: int) -> bool:
+        return place > self.here.story.head or bool(self.back.number(place))
+
+    def _append(self, ruling: Ruling, signature: Signature) -> bool:
+        """Play that stands is an ordinary entry."""
+        version, command, campaign = ruling.version, ruling.command, self.campaign
+        if ruling.out or command is None:
+            return False
+        events, state = decode(version.events), campaign.state
+        if not isinstance(command, Imported):
+            turn = outcome(command, state, Recorded(keyed(events), self.owed), version.place)
+            if isinstance(turn, Refusal):
+                return False
+            events, state = turn.events, turn.state
+        campaign.record(Draft(version.verb, command_codec.dump(command), events, signature), state)
+        return True
+
+    def _correct(
+        self,
+        verb: str,
+        rulings: Sequence[Ruling],
+        scope: Scope,
+        signature: Signature,
+        reverses: Sequence[int],
+        origins: Sequence[str],
+    ) -> Entry:
+        story = self.campaign.story
+        correction = walk.work_out(story, rulings, self.owed, scope, story.head + len(origins))
+        if correction.owed:
+            raise correction.owed
+        correction.reverses = reverses
+        self.rule_changes += correction.rule_changes
+        self.origins += origins
+        return commit(self.campaign, verb, correction, signature)
+
+    # What stays hidden
+
+    def _secrets_to_keep(self, story: Story) -> list[Version]:
+        """The places here that have ever been secret there, and never here."""
+        theirs = (self.ids.number(place) for place, known in self.there.known.items() if _was_ever_secret(known))
+        found = versions.of_places(story.store, filter(None, theirs), story.head).values()
+        return [known[-1] for known in found if known and not _was_ever_secret(known)]
+
+    def _keep_hidden(self, signature: Signature) -> None:
+        story = self.campaign.story
+        changes = {ours.place: (ours, _command(ours).but(secret=True)) for ours in self._secrets_to_keep(story)}
+        for conflict in self.conflicts:
+            if conflict.kind == "ruling" and any(
+                _hides(*side.ends_of(conflict.place)) for side in (self.ours, self.theirs)
+            ):
+                ours = story.place(conflict.place).versions[-1]
+                command = changes[ours.place][1] if ours.place in changes else _command(ours)
+                if not ours.is_out and command.hidden() != command:
+                    changes[ours.place] = ours, command.hidden()
+        if changes:
+            self.hidden = sorted(changes)
+            signed = Signature(signature.author, "the other copy had hidden it")
+            entry = self._correct(
+                "amend", [_again(*change) for change in changes.values()], Scope(), signed, [], [LOCAL]
+            )
+            self.origins[-1] = entry.hash.hex()
+
+    # The record
+
+    def _spare_at(self, place: int) -> dict[Key, Face]:
+        """All that the other copy has rolled for one of our places."""
+        if place not in self._their_places:
+            self._their_places = {self.ids.number(theirs): theirs for theirs in (*self._spare, *self.there.known)}
+        theirs = self._their_places.setdefault(place, 0)
+        rolled = dice_as_played(self.there.story, self.there.known.get(theirs, []))
+        faces = self._spare.get(theirs, {}) | {key: Face(die.face, die.typed, die.late) for key, die in rolled.items()}
+        return {self.ids.key(key): face for key, face in faces.items()}
+
+    def _record(self) -> dict[str, Any]:
+        here, there, story = self.here, self.there, self.campaign.story
+        had = spare_in(here.entries[number] for number in here.merges)
+        places = {self.ids.number(theirs) for theirs in (*self._spare, *there.known)} - {0}
+        self._their_places = {}
+        dice = [
+            SpareDie(place, *key, *face)
+            for place, known in sorted(versions.of_places(story.store, places, story.head).items())
+            for used in [dice_as_played(story, known)]
+            for key, face in self._spare_at(place).items()
+            if key not in used and key not in had.get(place, ())
+        ]
+        ours, theirs = (KeptEntries(copy.story.store, copy.story.head, copy.fork) for copy in (here, there))
+        own = {entry.hash for entry in here.entries.values()}
+        found = [*theirs.by_hash.values(), *kept.chain_of(there.story.store, there.shared + 1, there.story.head)]
+        new = {one.entry.hash: one for one in found if one.entry.hash not in own and one.entry.hash not in ours.by_hash}
+        return {
+            "lines": len(self.origins),
+            "origins": self.origins,
+            "passed_over": self.news.passed_over,
+            "settled": self.settled,
+            "dice": to_builtins(dice),
+            "kept": [one.row() for one in new.values()],
+        }
+
+    # The way back
+
+    def differences(self, merged: State) -> list[str]:
+        """If the other copy has all of this one, the names on any sheets that are not as they are there."""
+        if self.ours.writes or self.hidden:
+            return []
+        theirs = self.there.story.state()
+        mine = {id: _sheet(merged, id) for id in merged.characters}
+        other = {self.ids.id(id): _sheet(theirs, id) for id in theirs.characters}
+        names = [sheet["name"] for id, sheet in (other | mine).items() if mine.get(id) != other.get(id)]
+        return [*dict.fromkeys(names), *(["the house rules"] if merged.rules != theirs.rules else [])]
 
 
-def _runs(copy: Copy, other: Copy) -> dict[str, list[Known]]:
-    """The places that the other copy lacks, under the origin of the next that it has."""
-    runs, run = {}, []
-    for origin, known in copy.places.items():
-        if origin not in other.places:
-            run.append(known)
-        elif run:
-            runs[origin], run = run, []
-    return runs | {"": run} if run else runs
+def _sheet(state: State, id: str) -> dict[str, Any]:
+    """All that can be seen of it, with no id, and in no order that depends on which copy came first."""
+    who = state.characters[id]
+    facts = who.facts(state.rules) | {"id": "", "succeeds": "", "timers": [*who.timers.values()]}
+    facts |= {"numbers": who.numbers(), "pools": who.counts, "gear": [*who.items.values()]}
+    return {key: sorted(map(repr, value)) if isinstance(value, list) else value for key, value in facts.items()}
+
+
+def _signature(entry: Entry) -> Signature:
+    return Signature(entry.author, entry.why, entry.key, entry.at)
+
+
+def _command(version: Version) -> Command:
+    return command_codec.load(version.verb, version.command)
+
+
+def _again(version: Version, command: Command) -> Ruling:
+    """A ruling that leaves a place in or out, as it is."""
+    return Ruling(version, command, may_lapse=True, out=version.standing if version.is_out else None)
+
+
+def _was_ever_secret(known: Iterable[Version]) -> bool:
+    return any(conceals(decode(version.events)) for version in known)
+
+
+def _hides(was: Version, now: Version) -> bool:
+    """Whether rulings took a note or a newcomer out of the players' sight."""
+    if now.is_out:
+        return not was.is_out and any(type(event) in (Noted, Joined) for event in decode(was.events))
+    before, since = _command(was), _command(now)
+    return before.hidden() != before and since.hidden() == since

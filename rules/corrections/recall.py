@@ -1,7 +1,8 @@
 """What a place has rolled, and what today's rules make of it with those dice."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence, Set
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -11,9 +12,11 @@ from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.ledger.notation import faces_of
 from wyrdlog.ledger.refusal import Refusal, Unreadable
 from wyrdlog.projections.state import State
+from wyrdlog.projections.story import Story
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide
+from wyrdlog.rules.common.record import Imported
 from wyrdlog.rules.dice import Call, Dice, DiceRefusal, Face, Key, Reading, Recorded, key_of, keyed
 from wyrdlog.rules.turn import Turn
 
@@ -21,24 +24,48 @@ BEFORE_OCCASIONS = 1
 """The version of the rules that stored no occasion with its dice."""
 
 
+def predates_occasions(version: Version) -> bool:
+    return version.rules == BEFORE_OCCASIONS != command_codec.rules_version(version.verb)
+
+
+_loaded = lru_cache(maxsize=4096)(command_codec.load)
+
+
+def command_at(version: Version, before: State) -> Command | None:
+    """What is decided at a place. There is nothing if it is out, or imported: that is only a record."""
+    if version.is_out or isinstance(command := _loaded(version.verb, version.command), Imported):
+        return None
+    return command.fit_to_state(before) if predates_occasions(version) else command
+
+
 class StandIns(Dice):
     """Faces for dice that were never rolled, so that a command can be tried to its end. None is ever kept."""
 
     def __init__(self) -> None:
-        self.used = False
+        self.used: set[Key] = set()
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:
-        self.used = True
+        self.used.add(call.key)
         return Face(Random(repr(call.key)).choice(faces_of(call.sides)))
 
 
 class Trial(NamedTuple):
     outcome: Turn | Refusal
-    lacks_dice: bool
+    stand_ins: Set[Key]
 
     @property
     def events(self) -> list[Event]:
         return [] if isinstance(self.outcome, Refusal) else self.outcome.events
+
+    @property
+    def played(self) -> list[Event]:
+        """Its events, without the dice that no one rolled."""
+        unrolled = [die for key, die in keyed(self.events).items() if key in self.stand_ins] if self.stand_ins else []
+        return [event for event in self.events if not any(event is die for die in unrolled)]
+
+    @property
+    def reason(self) -> str:
+        return self.outcome.cause if isinstance(self.outcome, Refusal) else ""
 
 
 def trial(command: Command, state: State, dice: Mapping[Key, Rolled], place: int) -> Trial:
@@ -80,10 +107,27 @@ def dice_of(versions: Sequence[Version], before: State) -> dict[Key, Rolled]:
     return dice
 
 
+def dice_as_played(story: Story, versions: Sequence[Version]) -> dict[Key, Rolled]:
+    """The same, for a caller that does not have the state at the place."""
+    return dice_of(versions, _state_for(story, versions))
+
+
+def events_as_played(story: Story, version: Version) -> list[Event]:
+    return events_of(version, _state_for(story, [version]))
+
+
+def _state_for(story: Story, versions: Sequence[Version]) -> State:
+    """Only dice with no occasion need one."""
+    old = (
+        version for version in versions if predates_occasions(version) and Rolled in map(type, decode(version.events))
+    )
+    return next((story.as_recorded(version.entry).state_at(version) for version in old), State())
+
+
 def events_of(version: Version, before: State) -> list[Event]:
     """As stored, but with the occasions that today's rules give its dice."""
     events = decode(version.events)
-    if version.rules != BEFORE_OCCASIONS or Rolled not in map(type, events):
+    if not predates_occasions(version) or Rolled not in map(type, events):
         return events
     dice = _InTurn(events)
     outcome(command_codec.load(version.verb, version.command), before, dice, version.place)
@@ -95,6 +139,7 @@ class _InTurn(StandIns):
     """An entry's own dice. One that was stored with no occasion is taken in its turn, and learns it."""
 
     def __init__(self, events: list[Event]) -> None:
+        super().__init__()
         self.rolled = keyed(events)
         self.drawn: Counter[Hashable] = Counter()
 

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 
 from wyrdlog.ledger.events.codec import decode, decode_page
 from wyrdlog.projections import versions
-from wyrdlog.projections.fold import fold
+from wyrdlog.projections.holds import holds_in
 from wyrdlog.projections.story import Story, page_of
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.rules.corrections.holds import parts_of
 from wyrdlog.rules.corrections.two_stories import TwoStories
 
 
 def recount(number: int, given: Sequence[Version], before: Story, after: Story) -> Correction:
-    correction = Correction(number, "")
+    correction = Correction(number)
     earlier = versions.of_places(before.store, (version.place for version in given), before.head)
     awaited = {place: known[-1] if known else None for place, known in earlier.items()}
-    for now in given:
+    for now in sorted(given, key=lambda version: version.position):
         was = awaited[now.place]
         is_footnote = was and (was.standing, was.events, was.ruled) == (now.standing, now.events, now.ruled)
         (correction.footnoted if is_footnote else correction.versions).append(now)
@@ -28,24 +27,23 @@ def recount(number: int, given: Sequence[Version], before: Story, after: Story) 
     for page in range(page_of(int(start[0])), after.last_page + 1):
         places = [place for place in after.page(page) if place.versions and place.position >= start]
         for place, events in zip(places, decode_page([place.played for place in places]), strict=True):
-            now = place.versions[-1]
-            if place.number in awaited or now.before or now.after:
-                _step(states, awaited.pop(place.number, now), now, correction)
+            if place.number in awaited:
+                _step(states, awaited.pop(place.number), place.versions[-1], correction)
             else:
-                fold(states.old, events)
-                fold(states.new, events)
-        states.advance([], states.new)
+                states.advance_alike(events)
         if not awaited and not states.differ:
             break
     return correction
 
 
 def _step(states: TwoStories, was: Version | None, now: Version, correction: Correction) -> None:
-    states.advance([], states.new)
-    had = parts_of(was.after if was else "")
-    held = sorted(states.apart) if now.before else []
-    held += [id for id, part in parts_of(now.after).items() if id in states.apart or part != had.get(id)]
-    names = {id: states.name_of(id) for id in held}
-    fold(states.new, decode(now.played))
-    states.advance(decode(was.played) if was else [], states.new)
-    correction.held |= {id: name or states.name_of(id) or "someone" for id, name in names.items()}
+    had = {hold.key for hold in holds_in(was.holds)} if was else set()
+    holds = [hold for hold in holds_in(now.holds) if hold.key not in had and hold.mark.who]
+    names = {hold.mark.who: states.name_of(hold.mark.who) for hold in holds}
+    old, new = (decode(version.played) if version else [] for version in (was, now))
+    old_end, new_end = (len(decode(version.played_within)) if version else 0 for version in (was, now))
+    for ours, theirs in ((old[:old_end], new[:new_end]), (old[old_end:], new[new_end:])):
+        states.advance(ours, theirs)
+        names = {id: name or states.name_of(id) for id, name in names.items()}
+    correction.holds += holds
+    correction.held |= {id: name or "someone" for id, name in names.items()}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.events.core import Rolled
+from wyrdlog.ledger.events.history import Standing
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.store import ROWS_A_READ
 from wyrdlog.ledger.wording import counted
@@ -18,7 +19,7 @@ from wyrdlog.rules.command import Command, decide
 from wyrdlog.rules.common.house import Init
 from wyrdlog.rules.common.record import Dispute, Imported, ImportRoll, Uphold
 from wyrdlog.rules.corrections.correction import lines_of
-from wyrdlog.rules.corrections.undo import entries_of
+from wyrdlog.rules.corrections.undo import entries_of, merge_behind
 from wyrdlog.rules.dice import Call, Dice, Face, Key, LiveDice, Reading, checked_face, keyed
 
 
@@ -29,13 +30,14 @@ class Ruling(NamedTuple):
     """What to play there, or None to strike it."""
     faces: LiveDice | None = None
     """Typed faces that take the place of those recorded."""
-    misread: Mapping[Key, Rolled] = {}
+    dice: Mapping[Key, Rolled] = {}
+    """Dice that take the place of those recorded."""
     why: str = ""
     """A reason given inside the command, and not beside it."""
-    theirs: Version | None = None
-    """How another copy played it. It brings its dice, and lapses if it cannot be played here."""
-    is_outdated: bool = False
-    """Today's rules would not have played it so there."""
+    may_lapse: bool = False
+    """It was not typed just now, so if the rules refuse it, it lapses."""
+    out: Standing | None = None
+    """It is not played, and stands so."""
 
 
 def correctable(story: Story, number: int) -> Version:
@@ -45,19 +47,18 @@ def correctable(story: Story, number: int) -> Version:
             "Entry 1 begins the campaign, and nothing can change it or come before it.",
             'To have had another house rule all along: `wyrdlog insert 2 "rule KEY=VALUE"`.',
         )
+    merge = version.standing == "undone" and merge_behind(story.store, story.store.entry(version.ruled))
+    if merge and number in lines_of(story.store.entry(merge)):
+        raise Refusal(f"Entry {number} came by merge {merge}, which was undone.", "Merge that copy again.")
     return version
 
 
-def strike(story: Story, numbers: Iterable[int]) -> list[Ruling]:
-    rulings = []
-    for number in numbers:
-        if lines := [line for line in _lines(story, number) if not line.is_out]:
-            rulings += [Ruling(line, None) for line in lines]
-            continue
-        if (version := correctable(story, number)).is_out:
-            raise Refusal(f"Entry {number} is already {version.standing}.", f"`wyrdlog redo {number}` brings it back.")
-        rulings += [Ruling(part, None) for part in _parts(story, version) if not part.is_out]
-    return rulings
+def strike(story: Story, number: int) -> list[Ruling]:
+    if lines := [line for line in _lines(story, number) if not line.is_out]:
+        return [Ruling(line, None) for line in lines]
+    if (version := correctable(story, number)).is_out:
+        raise Refusal(f"Entry {number} is already {version.standing}.", f"`wyrdlog redo {number}` brings it back.")
+    return [Ruling(part, None) for part in _parts(story, version) if not part.is_out]
 
 
 def reinstate(story: Story, number: int) -> list[Ruling]:
@@ -72,11 +73,12 @@ def reinstate(story: Story, number: int) -> list[Ruling]:
     if version.stands:
         raise Refusal(f"Entry {number} already stands.", f"`wyrdlog undo {number}` strikes it.")
     parts = [part for part in _parts(story, version) if part.is_out]
-    _refuse_if_imported_again(story, [part.place for part in parts if part.verb == ImportRoll.tag])
+    refuse_if_imported_again(story, parts)
     return [Ruling(part, command_codec.load(part.verb, part.command)) for part in parts]
 
 
-def _refuse_if_imported_again(story: Story, rolls: list[int]) -> None:
+def refuse_if_imported_again(story: Story, coming_back: Iterable[Version]) -> None:
+    rolls = [version.place for version in coming_back if version.verb == ImportRoll.tag]
     if twins := standing_twins(story, [entry.key for entry in story.store.chosen(rolls)]):
         raise Refusal(
             f"That has been imported again since, as entry {min(twins.values())}.",
@@ -104,7 +106,8 @@ def _parts(story: Story, version: Version) -> list[Version]:
 def _lines(story: Story, number: int) -> list[Version]:
     """The entry that inserted a script stands for all its lines."""
     refuse_unless_written(story, number)
-    numbers = lines_of(story.store.entry(number))
+    entry = story.store.entry(number)
+    numbers = lines_of(entry) if entry.verb == "insert" else ()
     return [known[-1] for known in versions.of_places(story.store, numbers, story.head).values()]
 
 
@@ -132,20 +135,21 @@ def amend(
 
 def insert(story: Story, before: Version, command: Command, faces: LiveDice | None) -> Ruling:
     _refuse_unless_play(command)
-    blank = _blank(before, story.head + 1)
+    blank = blank_at(*before.path, story.head + 1)
     return Ruling(blank, command.fit_to(story, blank.position) or command, faces)
 
 
 def anchor(story: Story, number: int) -> Version:
     """The place that something is to be inserted before."""
     try:
-        return correctable(story, number)
+        return version_at(story, number) if number > 1 else correctable(story, number)
     except IsACorrection as refusal:
         raise Refusal(refusal.cause, "Give the entry of play that it should come before.") from None
 
 
-def _blank(before: Version, number: int) -> Version:
-    path = (*before.path, number)
+def blank_at(*path: int) -> Version:
+    """A place that is about to be made."""
+    number = path[-1]
     return Version(path, number, number, 0, "undone", reason="", verb="", command="", events="[]", rules=0)
 
 
@@ -156,12 +160,12 @@ class Insertion:
         self.story, self.before = story, before
         self.rulings: list[Ruling] = []
         self.standing: list[Version] = []
-        self.state = story.state_before(_blank(before, story.head + 1).position)
+        self.state = story.state_before(blank_at(*before.path, story.head + 1).position)
 
     def add(self, command: Command, dice: Dice) -> None:
         """If it stops for want of a die, its ruling is still there, and a walk will stop at the same die."""
         _refuse_unless_play(command)
-        blank = _blank(self.before, self.story.head + 1 + len(self.rulings))
+        blank = blank_at(*self.before.path, self.story.head + 1 + len(self.rulings))
         so_far = self.story.supposing(self.standing)
         command = (command.fit_to(so_far, blank.position) or command).fit_to_state(self.state)
         noted = _Noted(dice)

@@ -13,7 +13,8 @@ from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ImportFinished
-from wyrdlog.ledger.events.history import Redid, Restored, Undid, Withdrawn
+from wyrdlog.ledger.events.history import Redid, Restored, Reversed, Undid, Withdrawn
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections import versions
@@ -30,7 +31,10 @@ def undo(story: Story) -> list[Event]:
     if write.number == 1:
         raise Refusal("There is nothing left to undo.", "`wyrdlog redo` brings back what was undone.")
     before = entries_of(write).start - 1
-    return [Undid(entry=write.number, next_undo=_next_undo(store, before)), *_put_back(store, write, before)]
+    return [
+        Undid(entry=write.number, next_undo=_next_undo(store, before)),
+        *_put_back(store, entries_of(write), story.head, before),
+    ]
 
 
 def redo(story: Story) -> list[Event]:
@@ -43,7 +47,7 @@ def redo(story: Story) -> list[Event]:
             "To bring back an older entry, use `wyrdlog redo N`.",
         )
     redid = Redid(entry=undid.entry, next_redo=_next_redo(store, number - 1))
-    return [redid, *_put_back(store, store.entry(number), number - 1)]
+    return [redid, *_put_back(store, range(number, number + 1), story.head, number - 1)]
 
 
 def bare_step(entry: Entry) -> Undid | Redid | None:
@@ -51,8 +55,22 @@ def bare_step(entry: Entry) -> Undid | Redid | None:
     return first if isinstance(first, Undid | Redid) else None
 
 
+def taken_back_by(entry: Entry) -> list[int]:
+    """The writes that it undoes, redoes or reverses."""
+    events = decode(entry.events) if entry.corrects else []
+    return [event.entry for event in events if isinstance(event, Undid | Redid | Reversed)]
+
+
+def merge_behind(store: Store, entry: Entry) -> int:
+    """The merge that this entry is, or takes back, or brings back."""
+    if entry.verb == MERGE:
+        return entry.number
+    targets = taken_back_by(entry) if entry.verb in ("undo", "redo") else []
+    return merge_behind(store, store.entry(targets[0])) if targets else 0
+
+
 def entries_of(write: Entry) -> range:
-    """An import is one write of many entries, and so is an inserted script."""
+    """An import is one write of many entries, and so is an inserted script, and a merge."""
     if lines := lines_of(write):
         return range(lines.start, write.number + 1)
     last = decode(write.events)[0] if write.verb == "import" else None
@@ -69,7 +87,7 @@ def _next_redo(store: Store, head: int) -> int:
     return 0 if step is None else head if isinstance(step, Undid) else step.next_redo
 
 
-def _put_back(store: Store, write: Entry, as_of: int) -> Iterable[Event]:
-    places = [version.place for version in versions.given_by_entry(store, write)] or entries_of(write)
-    for place, earlier in versions.of_places(store, places, as_of).items():
-        yield Restored(place=place, origin=earlier[-1].origin) if earlier else Withdrawn(place=place)
+def _put_back(store: Store, write: range, head: int, as_of: int) -> Iterable[Event]:
+    for place, known in versions.touched_by(store, write, head).items():
+        was = versions.as_of(known, as_of)
+        yield Restored(place=place, origin=was.origin) if was else Withdrawn(place=place)

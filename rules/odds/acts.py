@@ -6,18 +6,16 @@ from functools import cached_property, lru_cache
 from random import Random
 
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.ledger.events.history import Held
 from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.projections.character import Character, are_alike, is_player_character
 from wyrdlog.projections.readers.passages import Passage
 from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide
 from wyrdlog.rules.corrections.recall import BEFORE_OCCASIONS, StandIns, dice_of
-from wyrdlog.rules.corrections.two_stories import are_alike
 from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading, Recorded
 from wyrdlog.rules.fields import PARTY, Kind
 
@@ -55,11 +53,11 @@ class Act:
     def __init__(self, passage: Passage) -> None:
         self.passage, self.place, self.after = passage, passage.number, passage.after
         self.version = version = passage.version
-        self.holds_everyone = bool(version.before)
+        self.holds_everyone = passage.opening is not passage.before
         """Everyone comes to it as they were played."""
-        self.held = {event.who for event in decode(version.after) if type(event) is Held} if version.after else set()
+        self.held = {event.who for event in passage.events if type(event) is Held and event.when != "before"}
         """These leave it as they were played."""
-        self.state = passage.steps[len(decode(version.before)) - 1].after if version.before else passage.before
+        self.state = passage.opening
         self._stored, self.subjects, self.singles, self.named = _loaded(version.verb, version.command)
         self.is_played = not version.is_out and self._stored.can_change_a_sheet()
         self.reads_everyone = self._stored.reads_everyone

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from wyrdlog.ledger.events.core import Counted, FightEnded, Glimpsed, PeriodBegan
 from wyrdlog.ledger.wording import listed, sentence
 from wyrdlog.projections.character import Count
+from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.readers.journal import Journal
-from wyrdlog.projections.readers.passages import Passage, Step, own_part
+from wyrdlog.projections.readers.passages import Passage, Step
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.periods import opens_a_session
 from wyrdlog.table.text import Line, paragraphs
 from wyrdlog.table.views import entries, sheets
-from wyrdlog.table.views.narration import hold_after, hold_before, own_lines, tell
+from wyrdlog.table.views.narration import holds_beside, holds_within, own_lines, tell
 from wyrdlog.table.views.search import Search
 
 _MARKUP = re.compile(r"[\\`*_\[\]<|~#&$]|^[-+>]")
@@ -31,8 +32,8 @@ def text(search: Search, in_full: bool = False) -> Iterator[str]:
     state = journal.state(search.last)
     yield f"# {escaped(state.title)}\n\n"
     for passage in search.forwards():
-        if held := _joined(hold_before(passage.steps)):
-            yield f"- *{escaped(held)}*\n"
+        before, after = ([f"- *{escaped(_joined(held))}*\n"] if held else [] for held in holds_beside(passage.steps))
+        yield from before
         if opens_a_session(passage.events):
             yield f"\n## {escaped(_heading(passage))}\n\n"
         if told := _joined(tell(passage.steps) if in_full else _in_brief(journal, passage)):
@@ -42,6 +43,7 @@ def text(search: Search, in_full: bool = False) -> Iterator[str]:
             if passage.number in journal.disputes:
                 told += " *(in dispute)*"
             yield f"- **{passage.number}** {told}\n"
+        yield from after
     yield "\n## How they stand\n\n"
     for who in journal.sheets(state):
         gauge = sheets.main_gauge(who, state)
@@ -72,8 +74,8 @@ def _in_brief(journal: Journal, passage: Passage) -> list[Line]:
     if passage.number in journal.disputes:
         return tell(passage.steps)
     told = own_lines(list(filter(_is_news, passage.own_steps)))
-    if any(map(_is_news, passage.steps[own_part(passage.events).stop :])):
-        told += hold_after(passage.steps)
+    if any(map(_is_news, passage.steps[Layout.of(passage.events).within])):
+        told += holds_within(passage.steps)
     if FightEnded in map(type, passage.events):
         told += _outcome(passage.before)
     return [*told, Line(sentence(f"Why: {passage.entry.why}"))] if told and passage.entry.why else told

@@ -9,7 +9,8 @@ from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined, Rolled, RollImported, Totalled
 from wyrdlog.ledger.notation import die_name
-from wyrdlog.projections.readers.passages import Passage, own_part
+from wyrdlog.projections.holds import Layout
+from wyrdlog.projections.readers.passages import Passage
 from wyrdlog.table.text import paragraphs
 from wyrdlog.table.views import entries
 from wyrdlog.table.views.search import Search
@@ -40,11 +41,12 @@ def text(search: Search) -> Iterator[str]:
 def _row(search: Search, passage: Passage) -> list[object]:
     """An entry that no longer stands keeps its characters and dice, but has no total or harm to add up."""
     entry, events = passage.entry, passage.events
-    recorded = events[own_part(events).start :]
+    layout = Layout.of(events)
+    recorded = events[layout.own.start : layout.after.start]
     if passage.versions and not passage.version.stands:
         recorded = decode(passage.version.events)
     joined = {event.who: event.name for event in recorded if isinstance(event, Joined)}
-    ids = dict.fromkeys(event.who for event in [*recorded, *events[own_part(events).stop :]])
+    ids = dict.fromkeys(event.who for event in [*recorded, *events[layout.within]])
     names = [name for id in ids if (name := joined.get(id) or search.journal.name_in(passage, id))]
     dice: list[tuple[int | None, int]] = [(die.sides, die.face) for die in recorded if isinstance(die, Rolled)]
     for event in recorded:

@@ -29,9 +29,10 @@ from wyrdlog.table.words.spelling import spell
 
 def step(table: Table, options: Correcting, verb: str, plan: Callable[[Story], list[Event]]) -> Reply:
     LiveDice(options.faces).refuse_leftovers()
-    if options.only or options.until:
+    if options.only or options.until or options.lift:
         raise BadUsage(
-            f"A bare `{verb}` is exact, so it takes no --only or --until.", f"Name the entry: `wyrdlog {verb} N`."
+            f"A bare `{verb}` is exact, so it takes no --only, --until or --lift.",
+            f"Name the entry: `wyrdlog {verb} N`.",
         )
     campaign, entry = table.campaign, None
     with nullcontext() if options.dry_run else campaign.writing():

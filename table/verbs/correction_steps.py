@@ -1,16 +1,16 @@
 """What every correction goes through: its options, its dry run, its write and its reply."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, NamedTuple
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.wording import listed
-from wyrdlog.projections.readers.moments import IsACorrection
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story
 from wyrdlog.rules.corrections import walk
-from wyrdlog.rules.corrections.correction import Correction, commit, refuse_unless_complete
+from wyrdlog.rules.corrections.correction import Correction, Scope, commit, refuse_unless_complete
+from wyrdlog.rules.corrections.holding import ReachesAHold
 from wyrdlog.rules.corrections.rulings import Ruling
 from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import Kind, Option
@@ -23,7 +23,6 @@ from wyrdlog.table.verbs.play import signature, written
 from wyrdlog.table.views import entries
 from wyrdlog.table.views.narration import numbered
 from wyrdlog.table.views.report import Report
-from wyrdlog.table.views.reversals import reversal
 from wyrdlog.table.words.forms import Request, Rolling
 
 
@@ -31,11 +30,11 @@ class Asked(NamedTuple):
     """What a correction asks for."""
 
     rulings: list[Ruling]
-    lifts: frozenset[int] = frozenset()
+    holds: Scope = Scope()
+    """Those that it lifts or puts back."""
+    reverses: Sequence[int] = ()
     lines: int = 0
     """How many entries it needs before its own, to number the places of an inserted script."""
-    work_out: Callable[[LiveDice], Correction] | None = None
-    """In place of one walk, for a merge, whose rulings come with scopes of their own."""
 
 
 class Correcting(Rolling, Request):
@@ -50,39 +49,43 @@ class Correcting(Rolling, Request):
     until: Annotated[
         str, Option("Play it again through this moment. After it, all is as played.", "MOMENT", Kind.MOMENT)
     ] = ""
+    lift: Annotated[tuple[int, ...], Option("Also remove the holds of correction N.", "N", Kind.ENTRY)] = ()
+
+    def owed_dice(self) -> LiveDice:
+        owed = LiveDice(self.faces, late=True)
+        owed.asks_for = "auto" if self.roll_owed and not self.dry_run else "table"
+        return owed
 
     def correct(self, table: Table, verb: str, ask_for: Callable[[Story, list[str]], Asked]) -> Reply:
-        campaign, owed = table.campaign, LiveDice(self.faces, late=True)
-        signed, chosen = signature(table, self), None
-        owed.asks_for = "auto" if self.roll_owed and not self.dry_run else "table"
+        campaign, owed, signed = table.campaign, self.owed_dice(), signature(table, self)
+        chosen: Scope | None = None
 
-        def worked_out(answers: list[str]) -> tuple[Asked, Correction]:
-            story = campaign.story
-            try:
-                asked = ask_for(story, answers)
-            except IsACorrection as refusal:
-                raise Refusal(refusal.cause, reversal(story, refusal.entry) or refusal.hint) from None
+        def worked_out(answers: list[str]) -> Correction:
+            story, (reach, answers) = campaign.story, scopes.Reach(self.only, self.until, self.lift).answered(answers)
+            asked = ask_for(story, answers)
             campaign.dice_in_hand.fill(owed, f"{verb} {[ruling.version.root for ruling in asked.rulings[:1]]}")
-            if asked.work_out:
-                correction = asked.work_out(owed)
-            else:
-                scope = chosen or scopes.typed(campaign, asked.rulings, self.only, self.until)
-                number = story.head + 1 + asked.lines
-                correction = walk.work_out(story, asked.rulings, owed, scope._replace(lifts=asked.lifts), number)
-            if verb == "lift":
-                correction.record["lifts"] = min(asked.lifts)
+            scope = scopes.typed(campaign, asked.rulings, reach, asked.holds, chosen)
+            owed.writing = story.head + 1 + asked.lines
+            try:
+                correction = walk.work_out(story, asked.rulings, owed, scope, owed.writing)
+            except ReachesAHold as refusal:
+                raise scopes.ways_past(refusal, story, scope) from None
+            correction.reverses = asked.reverses
             if not correction.owed:
                 owed.refuse_leftovers()
-            return asked, correction
+                if not correction.supposed:
+                    raise Refusal("That would change nothing.", "`wyrdlog log` shows what stands, and what is held.")
+            return correction
 
         def attempt(answers: list[str]) -> Reply:
             nonlocal chosen
             if self.dry_run:
-                return self.rehearsal(campaign.story, campaign.state, worked_out(answers)[1])
+                return self.rehearsal(_rehearsed(campaign.story, campaign.state, worked_out(answers)))
             with campaign.writing():
-                before, state, (asked, correction) = campaign.story, campaign.state, worked_out(answers)
-                is_open = table.ask and not (chosen or self.only or self.until or asked.lifts or asked.work_out)
-                if not (is_open and correction.reaches_far):
+                before, state, correction = campaign.story, campaign.state, worked_out(answers)
+                scope = correction.scope
+                is_open = table.ask and not (chosen or scope.only or scope.until or correction.lifted)
+                if not (is_open and correction.reaches_far and correction.concerned and not self.until):
                     refuse_unless_complete(correction, self.accept_rule_changes)
                     campaign.dice_in_hand.spend(owed)
                     entry = commit(campaign, verb, correction, signed)
@@ -100,8 +103,8 @@ class Correcting(Rolling, Request):
             lambda: [*headline, Line(), *report.lines(self.full), *_under_new_rules(report.correction)],
         )
 
-    def rehearsal(self, story: Story, state: State, correction: Correction) -> Reply:
-        report, owed = _rehearsed(story, state, correction), correction.owed
+    def rehearsal(self, report: Report) -> Reply:
+        correction, owed = report.correction, report.correction.owed
 
         def told() -> Iterator[Line]:
             yield Line("A dry run: nothing is rolled or written.", "faint")
@@ -123,7 +126,7 @@ class Correcting(Rolling, Request):
 
 def _rehearsed(story: Story, state: State, correction: Correction) -> Report:
     after = story.supposing(correction.supposed)
-    return Report(correction, story, after, None if correction.owed else (state, after.state()))
+    return Report(correction, story, after, None if correction.owed else (state, after.state()), is_written=False)
 
 
 def _under_new_rules(correction: Correction) -> list[Line]:

@@ -4,21 +4,24 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.refusal import BadUsage, Refusal
 from wyrdlog.ledger.wording import quoted_command
-from wyrdlog.projections import versions
 from wyrdlog.projections.readers.moments import refuse_unless_written
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.corrections import rulings, undo
+from wyrdlog.rules.corrections.correction import Scope
+from wyrdlog.rules.corrections.reversal import reverse
+from wyrdlog.rules.corrections.rulings import Ruling
 from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import EntryNumber, Kind, Option, Word
 from wyrdlog.table.catalogue import verb_named
 from wyrdlog.table.reply import Reply
 from wyrdlog.table.table import Table
-from wyrdlog.table.verbs import bare_undo
+from wyrdlog.table.verbs import bare_undo, scopes
 from wyrdlog.table.verbs.correction_steps import Asked, Correcting
 from wyrdlog.table.words import flags, lines, targets
 from wyrdlog.table.words.commands import add_options, as_a_secret, parse_command
@@ -30,7 +33,8 @@ Words = Annotated[tuple[str, ...], Word("COMMAND", Kind.COMMAND)]
 
 class Undo(Correcting):
     """Alone, it takes back the latest write that stands, exactly; again goes further back. Given entries,
-    it strikes them and plays the rest again with the dice that were really rolled.
+    it strikes them and plays the rest again with the dice that were really rolled. Given a correction or a
+    merge, it reverses that, with its holds.
 
     wyrdlog undo
     wyrdlog undo 14 --why "the wolf was out of reach" --dry-run
@@ -41,7 +45,27 @@ class Undo(Correcting):
     def run(self, table: Table) -> Reply:
         if not self.numbers:
             return bare_undo.step(table, self, "undo", undo.undo)
-        return self.correct(table, "undo", lambda story, _: Asked(rulings.strike(story, self.numbers)))
+        return self.correct(table, "undo", self.ask_for)
+
+    def ask_for(self, story: Story, answers: list[str]) -> Asked:
+        found: dict[int, Ruling] = {}
+        lifts, restores, reverses = list[int](), list[int](), list[int]()
+        for number in dict.fromkeys(self.numbers):
+            refuse_unless_written(story, number)
+            entry = story.store.entry(number)
+            if entry.verb == "insert" or story.place(number).versions:
+                struck, holds = rulings.strike(story, number), Scope()
+                if entry.corrects:
+                    holds = Scope(lifts=(number,), restores=(number,))
+            else:
+                struck, holds = reverse(story, entry)
+                reverses.append(number)
+            if entry.verb == MERGE and len(self.numbers) > 1:
+                raise Refusal(f"Entry {number} is a merge, which is undone by itself.", f"`wyrdlog undo {number}`.")
+            found = {ruling.version.place: ruling for ruling in struck} | found
+            lifts += holds.lifts
+            restores += holds.restores
+        return Asked([*found.values()], Scope(lifts=tuple(lifts), restores=tuple(restores)), reverses)
 
 
 class Redo(Correcting):
@@ -59,9 +83,7 @@ class Redo(Correcting):
 
         def ask_for(story: Story, answers: list[str]) -> Asked:
             back = rulings.reinstate(story, number)
-            if self.only or self.until:  # to lift the strike's holds would reach past this scope
-                return Asked(back)
-            return Asked(back, lifts=frozenset(ruling.version.ruled for ruling in back))
+            return Asked(back, Scope(lifts=tuple({ruling.version.ruled for ruling in back})))
 
         return self.correct(table, "redo", ask_for)
 
@@ -76,13 +98,7 @@ class Lift(Correcting):
 
     def run(self, table: Table) -> Reply:
         def ask_for(story: Story, answers: list[str]) -> Asked:
-            refuse_unless_written(story, self.number)
-            if not versions.held_by(story.store, [self.number], story.head):
-                raise Refusal(
-                    f"Entry {self.number} holds no one.",
-                    "Give the number of a correction made with --only or --until, as `wyrdlog log` shows it at a hold.",
-                )
-            return Asked([], lifts=frozenset([self.number]))
+            return Asked([], Scope(lifts=scopes.holders(story, self.number)))
 
         return self.correct(table, "lift", ask_for)
 

@@ -5,13 +5,11 @@ from itertools import islice
 from typing import Annotated
 
 from wyrdlog.ledger.refusal import BadUsage
-from wyrdlog.projections import versions
 from wyrdlog.projections.names import pick_text
 from wyrdlog.projections.readers import moments as story_moments
 from wyrdlog.projections.readers.journal import Journal
 from wyrdlog.projections.readers.passages import Passage
 from wyrdlog.projections.story import END, START
-from wyrdlog.rules.corrections.recounting import recount
 from wyrdlog.rules.fields import Kind, Option, Positive, Word
 from wyrdlog.table.catalogue import all_verbs
 from wyrdlog.table.reply import Data, Reply
@@ -19,7 +17,7 @@ from wyrdlog.table.table import Table
 from wyrdlog.table.text import Line
 from wyrdlog.table.verbs.show import Anyone
 from wyrdlog.table.views import entries
-from wyrdlog.table.views.narration import hold_before, numbered, tell
+from wyrdlog.table.views.narration import holds_beside, numbered, tell
 from wyrdlog.table.views.report import Report
 from wyrdlog.table.views.search import Search
 from wyrdlog.table.words import moments
@@ -121,9 +119,7 @@ def _report(journal: Journal, passage: Passage) -> Report | None:
     entry, story = passage.entry, journal.story
     if journal.for_players or not entry.corrects or (passage.versions and passage.versions[0].entry != entry.number):
         return None
-    before, after = story.as_recorded(entry.number - 1), story.as_recorded(entry.number)
-    correction = recount(entry.number, versions.given_by_entry(story.store, entry), before, after)
-    return Report(correction, before, after, (before.state(), after.state()))
+    return None if passage.versions and passage.version.root == entry.number else Report.of_write(story, entry)
 
 
 def _data_in_full(journal: Journal, passage: Passage) -> Data:
@@ -183,8 +179,8 @@ class Replay(ReadRequest):
         def lines() -> Iterator[Line]:
             passage = None
             for passage in played():
-                yield from hold_before(passage.steps)
-                yield from numbered(passage.number, tell(passage.steps))
+                before, after = holds_beside(passage.steps)
+                yield from (*before, *numbered(passage.number, tell(passage.steps)), *after)
                 if self.step and table.ask and table.ask("[Enter for the next, q to stop]", []).lower() == "q":
                     return
             if passage is None:

@@ -7,57 +7,95 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections import versions
 from wyrdlog.projections.chain import first_fault
 from wyrdlog.projections.story import Story
 from wyrdlog.rules.corrections import merging
-from wyrdlog.rules.corrections.copies import MERGE
-from wyrdlog.rules.fields import Kind, Word
+from wyrdlog.rules.corrections.correction import Correction, refuse_unless_complete
+from wyrdlog.rules.corrections.merging import Preference
+from wyrdlog.rules.dice import DieWanted, LiveDice
+from wyrdlog.rules.fields import Kind, Option, Word
 from wyrdlog.table import ledgers
 from wyrdlog.table.imports import ledger_export
+from wyrdlog.table.prompts import asking
 from wyrdlog.table.reply import Reply
 from wyrdlog.table.table import Table
 from wyrdlog.table.text import Line
-from wyrdlog.table.verbs.correction_steps import Asked, Correcting
+from wyrdlog.table.verbs.correction_steps import Correcting
+from wyrdlog.table.verbs.play import signature
+from wyrdlog.table.views import merges
+from wyrdlog.table.views.report import Report
 
 BESIDE_A_LEDGER = ("", "-journal", "-wal")
 
 
 class Merge(Correcting):
-    """The entries and rulings that only the copy has are played here, with their dice, authors and dates.
-    The side that parted first goes first. The copy is never changed, and one `undo` takes it all back.
+    """The copy's new entries and corrections are played after ours, with their dice, authors and dates.
+    Conflicts are refused until you say whose to keep. The copy is never changed, and one `undo` takes it all back.
 
     wyrdlog merge "campaign (conflicted copy).wyrd" --dry-run
-    wyrdlog merge laptop.jsonl
+    wyrdlog merge laptop.jsonl --prefer theirs
     """
 
     file: Annotated[str, Word("FILE", Kind.PATH)]
+    prefer: Annotated[Preference | None, Option("Whose entries to keep, where the two conflict.", "ours|theirs")] = None
 
     @classmethod
     def offers(cls, field: str) -> bool:
-        return field not in ("only", "until")
+        return field not in ("only", "until", "lift")
 
     def run(self, table: Table) -> Reply:
+        owed = self.owed_dice()
+        with _scratch_copy(Path(self.file), table.campaign.store) as theirs:
+
+            def attempt(answers: list[str]) -> Reply:
+                options = self.but(prefer=answers[-1]) if answers else self
+                with table.rehearsing() if self.dry_run else table.campaign.writing():
+                    reply = options.merge(table, theirs, owed)
+                    if self.dry_run:  # which is about to be rolled back
+                        reply = Reply.of(reply.data(), *reply.lines())
+                return reply
+
+            return asking(table, owed, attempt)
+
+    def merge(self, table: Table, theirs: Story, owed: LiveDice) -> Reply:
         campaign = table.campaign
-        with _scratch_copy(Path(self.file), campaign.store) as theirs:
-            merge = merging.Merge(campaign.story, theirs)
-            if merge.brings_nothing:
-                told = Line(f"{self.file} has nothing that this ledger lacks.", "good")
-                return Reply.of({"merged": 0, "lapsed": [], "entry": None, "dry_run": self.dry_run}, told)
-
-            def ask_for(story: Story, answers: list[str]) -> Asked:
-                nonlocal merge
-                if story.head != merge.story.head:  # someone else has written since
-                    merge = merging.Merge(story, theirs)
-                if merge.brings_nothing:
-                    raise Refusal(f"Someone has just merged {self.file}.", "`wyrdlog log` shows it.")
-                campaign.reserve(merge.signatures)
-                return Asked([], work_out=merge.work_out)
-
-            reply = self.correct(table, MERGE, ask_for)
-        return Reply(lambda: reply.data() | {"merged": len(merge.incoming)}, reply.lines)
+        before, state = campaign.story, campaign.state
+        merge = merging.Merge(before, theirs, self.prefer)
+        if merge.conflicts and not self.prefer:
+            raise merges.conflicting(merge, self.file)
+        if merge.brings_nothing:
+            merges.refuse_if_different(merge, state, self.file)
+            told = Line(f"{self.file} has nothing that this ledger lacks.", "good")
+            return Reply.of({"merged": 0, "lapsed": [], "dropped": [], "entry": None, "dry_run": self.dry_run}, told)
+        notes, data = merges.notes(merge), merges.data(merge)
+        campaign.dice_in_hand.fill(owed, f"{MERGE} {theirs.store.head().hash.hex()}")
+        try:
+            entry = merge.play(campaign, owed, signature(table, self))
+        except merging.CannotCross as refusal:
+            raise merges.cannot_cross(refusal, merge, self.file) from None
+        except DieWanted as wanted:
+            if not self.dry_run:
+                raise
+            reply = self.rehearsal(Report(Correction(0, owed=wanted), before, before, None))
+        else:
+            owed.refuse_leftovers()
+            merges.refuse_if_different(merge, campaign.state, self.file)
+            report = Report.of_write(campaign.story, entry, (state, campaign.state))._replace(
+                is_written=not self.dry_run
+            )
+            report.correction.rule_changes = merge.rule_changes
+            notes += merges.hidden(merge)
+            if self.dry_run:
+                reply = self.rehearsal(report)
+            else:
+                refuse_unless_complete(report.correction, self.accept_rule_changes)
+                campaign.dice_in_hand.spend(owed)
+                reply = self.receipt(entry, report)
+        return Reply(lambda: reply.data() | data, lambda: [*reply.lines(), *notes])
 
 
 @contextmanager

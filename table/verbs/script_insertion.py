@@ -33,8 +33,7 @@ class _LateScript:
         self.lines = list(script)
         if not self.lines:
             raise Refusal(f"{script.file} has no commands in it.", "There is nothing to insert.")
-        self.owed = LiveDice(options.faces, late=True)
-        self.owed.asks_for = "auto" if options.roll_owed and not options.dry_run else "table"
+        self.owed = options.owed_dice()
         self.rulings: list[Ruling] = []
         self.signatures: list[Signature] = []
         self.head = 0

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from wyrdlog.ledger import seal
 from wyrdlog.ledger.backends import File
+from wyrdlog.ledger.kept import KeptEntries
 from wyrdlog.ledger.refusal import BadUsage, Damaged, Refusal
 from wyrdlog.ledger.wording import counted
 from wyrdlog.projections.caches.snapshots import are_another_releases
@@ -58,7 +59,11 @@ class Verify(ReadRequest):
         if faults or flaws:
             hint = HOW_TO_RECOVER if isinstance(database.backend, File) else HOW_TO_RECOVER_ON_A_SERVER
             return unsound(found | {"events": None}, faults, hint, *flaws)
-        if noted and not noted_at:
+        kept = KeptEntries(campaign.store, head.number) if noted and not noted_at else None
+        theirs = (
+            [hash for hash in kept.by_hash if hash.hex().startswith(noted) and kept.vouch_for(hash)] if kept else []
+        )
+        if noted and not (noted_at or theirs):
             cause = f"No entry has the hash {self.head.lower()}: the end was cut off, or the chain rewritten."
             return unsound(found | {"events": None}, [], "Look for a backup or an export that has it.", cause)
 
@@ -70,6 +75,9 @@ class Verify(ReadRequest):
             lines.append(Line("A cache disagreed with the entries, and has been rebuilt.", "warn"))
         if noted_at:
             lines.append(Line(f"The hash that you noted is that of entry {noted_at}.", "good"))
+        elif kept:
+            told = f"The hash that you noted is that of entry {kept.by_hash[theirs[0]].entry.number} of a merged copy."
+            lines.append(Line(told, "good"))
         return Reply.of(
             found | {"ok": True, "events": events, "healed": healed, "faults": [], "seal": seal.of(head.hash)},
             *lines,

@@ -1,6 +1,7 @@
 """What is outstanding: all that the table must not forget when play begins."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from wyrdlog.ledger.duration import spoken
@@ -28,8 +29,10 @@ def matters(journal: Journal) -> list[Matter]:
         by = journal.signature(entry)
         grounds = f", by {by.author}: {by.why}" if by else ""
         found.append(Matter("dispute", f"{sentence(f'Entry {place} is in dispute{grounds}')} ({ruling})", entry=place))
+    ours = Path(journal.story.store.database.name)
     for path in [] if journal.for_players else diverged_copies(journal.story.store, journal.story.head):
-        advice = f"Join it with `wyrdlog merge {quoted(str(path))}`, and then move it elsewhere."
+        line = f"wyrdlog --ledger {quoted(str(path.with_name(ours.name)))} merge {quoted(str(path))}"
+        advice = f"Join it with `{line}`, and then move it elsewhere."
         found.append(Matter("copy", f"{path.name} is a copy of this campaign that has gone its own way. {advice}"))
     if state.fight:
         found.append(Matter("fight", f"A fight is under way: {fights.moment(state)}."))

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from wyrdlog.ledger.entry import Entry, verb_of
 from wyrdlog.ledger.events.codec import decode, spelled_out
-from wyrdlog.ledger.events.history import Redid, Rewritten, Undid
+from wyrdlog.ledger.events.history import Redid, Reversed, Rewritten, Undid
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.wording import counted, entries_listed, listed, sentence
 from wyrdlog.projections.readers.joining import ids_in, joining, place_of
 from wyrdlog.projections.readers.journal import Journal
@@ -15,6 +16,7 @@ from wyrdlog.projections.readers.players import lifted_by, named_by
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story
 from wyrdlog.projections.versions import Version
+from wyrdlog.rules.corrections.correction import lines_of
 from wyrdlog.rules.dice import keyed, purpose_in_words
 from wyrdlog.table.reply import Data
 from wyrdlog.table.text import Line
@@ -24,8 +26,8 @@ from wyrdlog.table.views.narration import (
     dice_line,
     dice_of,
     die_text,
-    hold_after,
-    hold_before,
+    holds_beside,
+    holds_within,
     numbered,
     own_lines,
 )
@@ -45,8 +47,12 @@ def body(
     journal: Journal, passage: Passage, most: int = LINES_IN_A_LOG, remarks: dict[int, str] | None = None
 ) -> list[Line]:
     """An entry's lines, without its number."""
-    told = telling(journal, passage, most, remarks or {})
-    return [*told, *dispute_over(journal, passage), *_upholding(journal, passage)]
+    before, after = holds_beside(passage.steps)
+    return [*before, *_with_disputes(journal, passage, most, remarks or {}), *after]
+
+
+def _with_disputes(journal: Journal, passage: Passage, most: int, remarks: dict[int, str]) -> list[Line]:
+    return [*telling(journal, passage, most, remarks), *dispute_over(journal, passage), *_upholding(journal, passage)]
 
 
 def in_a_log(
@@ -56,9 +62,9 @@ def in_a_log(
     above: Iterable[Line] = (),
     below: Iterable[Line] = (),
 ) -> list[Line]:
-    """Its body beside its number, below any hold that comes just before it."""
-    lines, held = body(journal, passage, most), len(hold_before(passage.steps))
-    return [*lines[:held], *numbered(passage.number, [*above, *lines[held:], *below])]
+    """Its body beside its number, between any holds that come before and after it."""
+    before, after = holds_beside(passage.steps)
+    return [*before, *numbered(passage.number, [*above, *_with_disputes(journal, passage, most, {}), *below]), *after]
 
 
 def telling(journal: Journal, passage: Passage, most: int, remarks: dict[int, str]) -> list[Line]:
@@ -67,7 +73,7 @@ def telling(journal: Journal, passage: Passage, most: int, remarks: dict[int, st
     if not passage.versions:
         return [Line(correction_text(passage.entry), "faint"), *why]
     version = passage.version
-    held = hold_after(passage.steps, remarks)
+    held = holds_within(passage.steps, remarks)
     if version.stands:
         told = own_lines(passage.steps, remarks)
         if not told and not held:
@@ -76,10 +82,11 @@ def telling(journal: Journal, passage: Passage, most: int, remarks: dict[int, st
     else:
         lines = [Line(f"[{version.standing}] {_command(journal, passage, version)}", "faint")]
         lines += abridged(held, most, passage.number)
-    lines = [*hold_before(passage.steps), *lines]
-    if not passage.entry.corrects:
+    if passage.versions[0].entry == version.root:
         lines += why
-    return lines if version.entry == version.root else [*lines, *rulings(journal, passage)]
+    if version.entry != version.root:
+        return [*lines, *rulings(journal, passage)]
+    return [*lines, Line(reason(version, journal.story, passage.opening), "faint")] if version.reason else lines
 
 
 def correction_text(entry: Entry, in_brief: bool = False) -> str:
@@ -87,10 +94,15 @@ def correction_text(entry: Entry, in_brief: bool = False) -> str:
     if events and isinstance(events[0], Undid | Redid):
         return f"Entry {events[0].entry} is {'undone' if isinstance(events[0], Undid) else 'redone'}."
     named = named_by(entry.number, events)
-    if entry.verb == "lift":
+    if reversed := [event.entry for event in events if isinstance(event, Reversed)]:
+        text = f"{entries_listed(reversed).capitalize()} {'is' if len(reversed) == 1 else 'are'} taken back."
+    elif entry.verb == MERGE:
+        brought = len(named or (lines_of(entry) if entry.command else ()))
+        text = "Another copy is merged" + (f", bringing {counted(brought, 'entry', 'entries')}." if brought else ".")
+    elif entry.verb == "lift" and lifted_by(entry):
         text = f"The holds of correction {lifted_by(entry)} are lifted."
-    elif entry.verb == "merge":
-        text = f"Another copy is merged, bringing {counted(len(named), 'entry', 'entries')}."
+    elif not named:
+        text = "A correction from another copy changes nothing here."
     elif entry.verb == "insert":
         path = next(event.path for event in events if isinstance(event, Rewritten) and event.path[-1] in named)
         what = "Something forgotten is" if named == [entry.number] else counted(len(named), "line is", "lines are")
@@ -169,7 +181,9 @@ def _deed(was: Version | None, version: Version, by: Entry | None) -> str:
     if version.origin != version.entry:
         return "Put back as it was"
     if version.ruled == version.entry:
-        return DEEDS[by.verb].title() if by else "Struck" if version.is_out else "Corrected"
+        if by and by.verb == "undo" and not version.is_out:
+            return "Put back as it was"
+        return "Struck" if version.is_out else DEEDS.get(by.verb, "corrected").title() if by else "Corrected"
     if not version.stands:
         return "Lapsed after a correction" if was is None or was.stands else "Still lapsed after a correction"
     return "Revised after a correction" if was and was.stands else "Revived after a correction"
@@ -177,7 +191,7 @@ def _deed(was: Version | None, version: Version, by: Entry | None) -> str:
 
 def _command(journal: Journal, passage: Passage, version: Version) -> str:
     named = ids_in(version.command)
-    return spell(version, passage.opening.only(named), passage.after.only(named), story=journal.story)
+    return spell(version, passage.opening.only(named), passage.closing.only(named), story=journal.story)
 
 
 def _difference(journal: Journal, passage: Passage, was: Version, now: Version) -> str:
@@ -216,7 +230,7 @@ def data(journal: Journal, passage: Passage) -> Data:
         "disputed": passage.number in journal.disputes,
         "events": [spelled_out(event) for event in passage.events],
         "dice": [{"die": number, **die.fields()} for number, die in enumerate(dice_of(passage), 1)],
-        "changes": changes.of_sheets(passage.opening, passage.after),
+        "changes": changes.of_sheets(passage.opening, passage.closing),
         "versions": [
             {
                 "entry": version.entry if version.entry == entry.number or journal.signature(version.entry) else None,

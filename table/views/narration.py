@@ -8,9 +8,10 @@ from itertools import groupby, pairwise
 from wyrdlog.ledger import games, notation
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.events.core import Joined, Rolled, TimePassed, TimersRan
-from wyrdlog.ledger.events.history import Held, SheetRestored, TableHeld
+from wyrdlog.ledger.events.history import Held, SheetRestored
 from wyrdlog.ledger.wording import listed
-from wyrdlog.projections.readers.passages import Passage, Step, own_part
+from wyrdlog.projections.holds import Layout
+from wyrdlog.projections.readers.passages import Passage, Step
 from wyrdlog.rules.game import telling_of
 from wyrdlog.rules.telling import Change, Tone
 from wyrdlog.table.text import Line
@@ -22,23 +23,32 @@ MOST_DICE_SHOWN = 16
 
 
 def tell(steps: Sequence[Step], remarks: Mapping[int, str] = {}) -> list[Line]:
-    """An entry and the hold that belongs to it. `remarks` are added to the telling of the steps with those indexes."""
-    return [*own_lines(steps, remarks), *hold_after(steps, remarks)]
+    """An entry and the holds within it. `remarks` are added to the telling of the steps with those indexes."""
+    return [*own_lines(steps, remarks), *holds_within(steps, remarks)]
+
+
+def _layout(steps: Sequence[Step]) -> Layout:
+    return Layout.of([step.event for step in steps])
 
 
 def own_lines(steps: Sequence[Step], remarks: Mapping[int, str] = {}) -> list[Line]:
-    own = own_part([step.event for step in steps])
+    own = _layout(steps).own
     return _sentences(steps[own], remarks, own.start)
 
 
-def hold_before(steps: Sequence[Step]) -> list[Line]:
-    """The hold just before an entry, which is no part of it."""
-    if not steps or type(steps[0].event) is not TableHeld:
+def holds_beside(steps: Sequence[Step]) -> tuple[list[Line], list[Line]]:
+    """Those just before an entry, and just after it. They are no part of it."""
+    layout = _layout(steps)
+    return _put_back(steps[layout.before]), _put_back(steps[layout.after])
+
+
+def _put_back(steps: Sequence[Step]) -> list[Line]:
+    if not steps:
         return []
-    hold = steps[: own_part([step.event for step in steps]).start]
-    by = _held_by(event.correction for event, _, _ in hold if type(event) is TableHeld)
-    changes = [difference(event.who, before, after) for event, before, after in hold if type(event) is SheetRestored]
-    was, now = hold[0].before.rules, hold[-1].after.rules
+    before, after = steps[0].before, steps[-1].after
+    by = _held_by(dict.fromkeys(event.correction for event, _, _ in steps if type(event) is Held))
+    changes = [difference(id, before, after) for id in dict.fromkeys(step.event.who for step in steps) if id]
+    was, now = before.rules, after.rules
     changes += [rule_in_force(key, now.get(key)) for key in was | now if was.get(key) != now.get(key)]
     return [Line(f"From here on, all is as it was played{by}.", "title"), *map(Line, filter(None, changes))]
 
@@ -49,11 +59,12 @@ def rule_in_force(key: str, value: str | None) -> str:
     return f"House rule {key} is {value or 'as usual'}."
 
 
-def hold_after(steps: Sequence[Step], remarks: Mapping[int, str] = {}) -> list[Line]:
-    starts = [index for index, step in enumerate(steps) if type(step.event) is Held]
+def holds_within(steps: Sequence[Step], remarks: Mapping[int, str] = {}) -> list[Line]:
+    within = _layout(steps).within
+    starts = [index for index in range(within.start, within.stop) if type(steps[index].event) is Held]
     lines: list[Line] = []
     label = ""
-    for start, end in pairwise([*starts, len(steps)]):
+    for start, end in pairwise([*starts, within.stop]):
         held, part = steps[start].event, steps[start:end]
         assert isinstance(held, Held)
         told = _sentences(part, remarks, start)

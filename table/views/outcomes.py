@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from wyrdlog.ledger.events.codec import decode, decode_page
+from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import FellShort
 from wyrdlog.ledger.events.history import SheetRestored
 from wyrdlog.ledger.wording import entries_listed, listed
+from wyrdlog.projections.holds import events_of
 from wyrdlog.projections.readers.joining import place_of
 from wyrdlog.projections.readers.passages import Reader
 from wyrdlog.projections.state import State
@@ -113,14 +114,12 @@ def _turns(story: Story, changed: Sequence[Version], ids: Collection[str]) -> di
 
 
 def _deaths_held(correction: Correction) -> Iterator[str]:
-    holds = [hold for version in correction.supposed for hold in (version.before, version.after) if hold]
-    for events in decode_page(holds):
-        for event in events:
-            if type(event) is SheetRestored and (name := correction.held.get(event.who)):
-                if event.reversed_deaths:
-                    yield f"So {name}'s death in {entries_listed(event.reversed_deaths)} does not count."
-                if places := [death.place for death in event.played_deaths]:
-                    yield f"So {name}'s death in {entries_listed(places)} still counts."
+    for event in events_of(correction.holds):
+        if type(event) is SheetRestored and (name := correction.held.get(event.who)):
+            if event.reversed_deaths:
+                yield f"So {name}'s death in {entries_listed(event.reversed_deaths)} does not count."
+            if places := [death.place for death in event.played_deaths]:
+                yield f"So {name}'s death in {entries_listed(places)} still counts."
 
 
 def _payments(correction: Correction, story: Story) -> Iterator[Line]:

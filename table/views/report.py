@@ -3,14 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.wording import entries_listed, listed
 from wyrdlog.projections.readers.passages import Reader
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.rules.corrections.holds import parts_of
+from wyrdlog.rules.corrections.recounting import recount
+from wyrdlog.rules.corrections.replaying import held_within
+from wyrdlog.rules.corrections.reversal import ruled_by
+from wyrdlog.rules.corrections.undo import entries_of
 from wyrdlog.table.reply import Data
 from wyrdlog.table.text import Line
 from wyrdlog.table.views import changes, outcomes
@@ -31,6 +36,17 @@ class Report(NamedTuple):
     after: Story
     states: tuple[State, State] | None
     """Today's state in each story, unless an owed die leaves that open."""
+    is_written: bool = True
+
+    @classmethod
+    def of_write(cls, story: Story, entry: Entry, states: tuple[State, State] | None = None) -> "Report":
+        """From the versions that a written correction gave. A merge is told as one, with all that it brought."""
+        write = entries_of(entry)
+        before, after = story.as_recorded(write.start - 1), story.as_recorded(entry.number)
+        given = [one.now._replace(ruled=entry.number) if one.is_named else one.now for one in ruled_by(after, write)]
+        correction = recount(entry.number, given, before, after)
+        correction.merges = entry.verb == MERGE
+        return cls(correction, before, after, states or (before.state(), after.state()))
 
     @property
     def number(self) -> int:
@@ -49,7 +65,7 @@ class Report(NamedTuple):
 
     @property
     def lapsed(self) -> list[Version]:
-        """Only a merge names a place that lapses."""
+        """Only a merge or a reversal names a place that lapses."""
         return [
             version
             for version in self.versions
@@ -60,7 +76,7 @@ class Report(NamedTuple):
         return [
             lapsed.place
             for lapsed in self.lapsed
-            if any(event.harms for event in decode(lapsed.events) if event.who not in parts_of(lapsed.after))
+            if any(event.harms for event in decode(lapsed.events) if event.who not in held_within(lapsed))
         ]
 
     def data(self) -> Data:
@@ -121,7 +137,7 @@ class Report(NamedTuple):
 
     def entry(self, retelling: Retelling, said: set[str], in_full: bool) -> Iterator[Line]:
         was, now = retelling.was, retelling.now
-        version, states = now.version, (now.opening, now.after, *([was.opening] if was else []))
+        version, states = now.version, (now.opening, now.closing, *([was.opening] if was else []))
         command = spell(version, *states, story=self.after)
         if not version.stands:
             cause = reason(version, self.after, now.opening)
@@ -159,9 +175,9 @@ class Report(NamedTuple):
         if rest := [version for version in untold if version.place not in summed_up]:
             yield Line(_several(rest, "change"))
         yield Line(
-            "Add --full to see every one."
-            if self.after.supposed
-            else f"`wyrdlog log --entry {self.number}` shows every one.",
+            f"`wyrdlog log --entry {self.number}` shows every one."
+            if self.is_written
+            else "Add --full to see every one.",
             "faint",
         )
 

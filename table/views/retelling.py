@@ -10,11 +10,12 @@ from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.ledger.notation import face_name
 from wyrdlog.ledger.wording import listed
 from wyrdlog.projections.caches import topics
-from wyrdlog.projections.readers.passages import Passage
+from wyrdlog.projections.holds import Layout
+from wyrdlog.projections.readers.passages import Passage, Step
 from wyrdlog.projections.versions import Position
 from wyrdlog.table.text import Line
 from wyrdlog.table.views.differences import difference
-from wyrdlog.table.views.narration import abridged, die_text, hold_after, own_lines, rule_in_force, tell
+from wyrdlog.table.views.narration import abridged, die_text, holds_within, own_lines, rule_in_force, tell
 
 LINES_AN_ENTRY = 8
 
@@ -60,7 +61,7 @@ class Retelling(NamedTuple):
             return
         if not in_full:
             old, new = _differing(old, own_lines(now.steps))
-            old, new = (abridged(told, LINES_AN_ENTRY, now.number) for told in (old, new + hold_after(now.steps)))
+            old, new = (abridged(told, LINES_AN_ENTRY, now.number) for told in (old, new + holds_within(now.steps)))
         yield from _labelled("was: ", [line._replace(tone="faint") for line in old])
         yield from _labelled("now: " if old else "also: " if self.old else "", new)
 
@@ -87,11 +88,15 @@ class Retelling(NamedTuple):
         yield from (Line(f"{what}: {listed(dice)}.", "faint") for what, dice in groups.items() if dice)
 
 
+def _steps(passage: Passage | None) -> list[Step]:
+    return passage.steps[: Layout.of(passage.events).after.start] if passage else []
+
+
 def _statuses(passage: Passage | None) -> list[tuple[str, str]]:
     """Each change of someone's status."""
     return [
         (now.id, now.status)
-        for event, before, after in (passage.steps if passage else ())
+        for event, before, after in _steps(passage)
         if (was := before.characters.get(event.who)) and (now := after.characters.get(event.who))
         if was.status != now.status
     ]
@@ -101,7 +106,7 @@ def _effects(passage: Passage | None) -> list[object]:
     """Whether each roll succeeded, and each sheet as it was left by what happened to it."""
     return [
         event.success if isinstance(event, Tested) else after.characters.get(event.who)
-        for event, before, after in (passage.steps if passage else ())
+        for event, before, after in _steps(passage)
         if isinstance(event, Tested) or after is not before
     ]
 

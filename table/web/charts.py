@@ -7,9 +7,9 @@ from math import ceil
 from typing import Literal, NamedTuple
 
 from wyrdlog.ledger.events.core import Died, TimePassed
-from wyrdlog.ledger.events.history import SheetRestored
 from wyrdlog.projections.caches import topics
 from wyrdlog.projections.character import Character
+from wyrdlog.projections.readers.deaths import held_deaths
 from wyrdlog.projections.readers.journal import Journal, about
 from wyrdlog.projections.readers.passages import Passage
 from wyrdlog.projections.story import START
@@ -114,14 +114,10 @@ def _is_charted(passage: Passage, id: str) -> bool:
 
 def _deaths(journal: Journal, id: str, first: Position) -> set[int]:
     """The places of those that were played. A hold may settle one from beyond the end of the chart."""
-    found: set[int] = set()
-    for passage in journal.forwards(topics.death_of(id), about(id), first):
-        for event in passage.events:
-            if type(event) is Died and event.who == id:
-                found.add(passage.number)
-            elif type(event) is SheetRestored and event.who == id:
-                found = found.difference(event.reversed_deaths).union(death.place for death in event.played_deaths)
-    return found
+    passages = journal.forwards(topics.death_of(id), about(id), first)
+    told = {one.number for one in passages if any(type(event) is Died and event.who == id for event in one.events)}
+    held = {place: death for (who, place), death in held_deaths(journal.story).items() if who == id}
+    return {place for place in (*told, *held) if held.get(place, True)}
 
 
 def _rest(passage: Passage) -> Literal["", "rest"]:

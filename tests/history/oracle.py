@@ -20,16 +20,16 @@ from tests.generated import check_invariants
 from tests.gm import GM
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
-from wyrdlog.ledger.events.history import Held, SheetRestored, TableHeld
+from wyrdlog.ledger.events.history import Held, SheetRestored
 from wyrdlog.ledger.notation import faces_of
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.wording import quoted
+from wyrdlog.projections.fold import after as after_events
 from wyrdlog.projections.state import State
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import decide
 from wyrdlog.rules.corrections.bystanders import keeping
 from wyrdlog.rules.corrections.recall import StandIns
-from wyrdlog.rules.corrections.two_stories import after as after_events
 from wyrdlog.rules.dice import AMOUNT, DieWanted, LiveDice, Recorded, keyed
 from wyrdlog.rules.odds.branching import identity
 
@@ -253,7 +253,7 @@ class Machine:
 
     def holders(self):
         held = [event for version in self.latest_versions().values() for event in decode(version.played)]
-        return {event.correction for event in held if isinstance(event, Held | TableHeld)}
+        return {event.correction for event in held if isinstance(event, Held)}
 
     def states(self):
         """After each place, in story order."""

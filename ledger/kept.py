@@ -1,0 +1,94 @@
+"""Other copies' entries, which a merge keeps word for word so that their seals still verify.
+
+A merge has them in its command, under `kept`. Where one of them is itself a merge, its own `kept` is cut down to
+numbers and hashes, since all of those entries are here already. Otherwise each merge would hold all the earlier ones.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from wyrdlog.ledger.entry import GENESIS, Entry
+from wyrdlog.ledger.store import Store
+
+MERGE = "merge"
+
+
+def dump(command: dict[str, Any]) -> str:
+    """A merge's command. It must come out the same in every release, since it is written again to check a hash."""
+    return json.dumps(command, ensure_ascii=False, separators=(",", ":"))
+
+
+class Kept(NamedTuple):
+    entry: Entry
+    previous: bytes
+    """The hash of the entry before it, in its own copy."""
+
+    @classmethod
+    def of(cls, entry: Entry, previous: bytes) -> "Kept":
+        if entry.verb == MERGE and "kept" in (command := json.loads(entry.command)):
+            named = [[row["number"], row["hash"]] for row in command["kept"]]
+            entry = entry._replace(command=dump(command | {"kept": named}))
+        return cls(entry, previous)
+
+    def row(self) -> dict[str, Any]:
+        return self.entry._asdict() | {"hash": self.entry.hash.hex(), "previous": self.previous.hex()}
+
+
+def kept_in(merges: Iterable[Entry]) -> dict[bytes, Kept]:
+    found = {}
+    for merge in merges:
+        for row in json.loads(merge.command).get("kept", ()):
+            previous, hash = bytes.fromhex(row.pop("previous")), bytes.fromhex(row.pop("hash"))
+            found[hash] = Kept(Entry(**row, hash=hash), previous)
+    return found
+
+
+class Brought(NamedTuple):
+    lines: int
+    head: tuple[int, bytes]
+    """The number and hash of the other copy's latest entry."""
+
+
+def brought_by(command: str) -> Brought | None:
+    """Of a merge, whose command may come from a file that nothing has checked."""
+    with suppress(ValueError, LookupError, TypeError):
+        found = json.loads(command)
+        head = found["kept"][-1]
+        return Brought(max(0, int(found["lines"])), (max(1, int(head["number"])), bytes.fromhex(head["hash"])))
+    return None
+
+
+def chain_of(store: Store, first: int, last: int) -> Iterator[Kept]:
+    previous = store.entry(first - 1).hash if first > 1 else GENESIS
+    for entry in store.as_written(first, last):
+        yield Kept.of(entry, previous)
+        previous = entry.hash
+
+
+class KeptEntries:
+    """All that a ledger has of other copies, from the merges after one entry."""
+
+    def __init__(self, store: Store, head: int, after: int = 0) -> None:
+        self.store, self.head = store, head
+        self.by_hash = kept_in(store.chosen(store.with_verb([MERGE], after + 1, head)))
+
+    def is_own(self, number: int, hash: bytes) -> bool:
+        return number <= self.head and self.store.entry(number).hash == hash
+
+    def vouch_for(self, hash: bytes) -> bool:
+        """Whether a kept entry hashes true, and all before it, back to where its copy parted from this one."""
+        while kept := self.by_hash.get(hash):
+            if self._whole(kept.entry).digest(self.store.uid, kept.previous) != hash:
+                return False
+            if self.is_own(kept.entry.number - 1, hash := kept.previous):
+                return True
+        return False
+
+    def _whole(self, entry: Entry) -> Entry:
+        if entry.verb != MERGE or "kept" not in (command := json.loads(entry.command)):
+            return entry
+        named = [(number, self.by_hash.get(bytes.fromhex(hash))) for number, hash in command["kept"]]
+        found = [kept or next(chain_of(self.store, number, number), None) for number, kept in named]
+        return entry._replace(command=dump(command | {"kept": [kept and kept.row() for kept in found]}))

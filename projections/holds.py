@@ -1,0 +1,84 @@
+"""Holds, as a version carries them. A hold says that, at one place, some parts of one sheet stay as they were played.
+
+    --only Mira   ... her attack, revised | Held(Boss, within), the Boss's own events | next entry ...
+    --until s3    ... session end         | Held(Mira, after), SheetRestored          | next entry ...
+
+A hold is events, so the story still folds from nothing. `rules/corrections/holding.py` makes them.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.codec import decode, encode
+from wyrdlog.ledger.events.history import Held, Lifted, RulesRestored, SheetRestored
+
+
+class Hold(NamedTuple):
+    mark: Held
+    events: Sequence[Event]
+
+    @property
+    def key(self) -> tuple[int, str, str]:
+        """What tells it from the other holds at its place."""
+        return self.mark.correction, self.mark.who, self.mark.when
+
+
+def holds_among(events: Sequence[Event]) -> list[Hold]:
+    """Each runs from its mark to the next hold or lift."""
+    bounds = [index for index, event in enumerate(events) if type(event) in (Held, Lifted)]
+    spans = pairwise([*bounds, len(events)])
+    return [Hold(mark, events[start + 1 : end]) for start, end in spans if type(mark := events[start]) is Held]
+
+
+def holds_in(text: str) -> list[Hold]:
+    return holds_among(decode(text)) if text else []
+
+
+def events_of(holds: Iterable[Hold]) -> list[Event]:
+    return list(chain.from_iterable((hold.mark, *hold.events) for hold in holds))
+
+
+def text_of(holds: Iterable[Hold]) -> str:
+    events = events_of(sorted(holds, key=lambda hold: hold.mark.correction))
+    return encode(events) if events else ""
+
+
+def in_force(holds: Iterable[Hold], when: str) -> list[Hold]:
+    """Those that are folded at one point of a place, in order.
+
+    Within an entry, someone's latest hold has all that the earlier have. After it the latest comes first, since it
+    gives back what the earlier ones were made on.
+    """
+    found = sorted((hold for hold in holds if hold.mark.when == when), key=lambda hold: hold.mark.correction)
+    if when == "within":
+        return list({hold.mark.who: hold for hold in found}.values())
+    return sorted(found, key=lambda hold: -hold.mark.correction) if when == "after" else found
+
+
+@lru_cache(maxsize=1024)
+def played_with(events: str, text: str, to_the_end: bool) -> str:
+    """A place's own events with those of its holds round them. All three are JSON text."""
+    holds = holds_in(text)
+    before, within, after = (encode(events_of(in_force(holds, when))) for when in ("before", "within", "after"))
+    lists = (before, events, within, after) if to_the_end else (before, events, within)
+    return f"[{','.join(found[1:-1] for found in lists if found[1:-1])}]"
+
+
+class Layout(NamedTuple):
+    """Where each stretch lies among all that is folded at a place."""
+
+    before: slice
+    own: slice
+    within: slice
+    after: slice
+
+    @classmethod
+    def of(cls, events: Sequence[Event]) -> "Layout":
+        marks = {event.when: at for at, event in reversed(list(enumerate(events))) if type(event) is Held}
+        after = marks.get("after", len(events))
+        within = marks.get("within", after)
+        own = next((at for at in range(within) if type(events[at]) not in (Held, SheetRestored, RulesRestored)), within)
+        return cls(slice(0, own), slice(own, within), slice(within, after), slice(after, len(events)))

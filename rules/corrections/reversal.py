@@ -1,0 +1,90 @@
+"""`undo N`, where N is a correction or a merge: each place that it ruled on goes back to the ruling before."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.kept import MERGE
+from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.projections import versions
+from wyrdlog.projections.story import Story
+from wyrdlog.projections.versions import Version
+from wyrdlog.rules import command_codec
+from wyrdlog.rules.corrections.correction import Scope
+from wyrdlog.rules.corrections.recall import dice_as_played
+from wyrdlog.rules.corrections.rulings import Ruling, refuse_if_imported_again
+from wyrdlog.rules.corrections.undo import entries_of, merge_behind
+from wyrdlog.rules.dice import keyed
+
+
+class Ruled(NamedTuple):
+    """One place, as a write found it and left it."""
+
+    was: Version | None
+    now: Version
+    known: list[Version]
+    """All its versions, later ones too."""
+
+    @property
+    def is_named(self) -> bool:
+        """The write made it or ruled on it, as against revising it in passing."""
+        return self.was is None or self.was.ruled != self.now.ruled
+
+
+def ruled_by(story: Story, write: range) -> Iterator[Ruled]:
+    for known in versions.touched_by(story.store, write, story.head).values():
+        if now := versions.as_of(known, write[-1]):
+            yield Ruled(versions.as_of(known, write.start - 1), now, known)
+
+
+def are_one_ruling(one: Version, other: Version) -> bool:
+    if one.is_out or other.is_out:
+        return one.is_out == other.is_out
+    dice = keyed(decode(other.events))
+    has_its_dice = all(dice.get(key, die).face == die.face for key, die in keyed(decode(one.events)).items())
+    return has_its_dice and (one.verb, one.command) == (other.verb, other.command)
+
+
+def back_to(ruled: Ruled, story: Story) -> Ruling:
+    was, latest = ruled.was, ruled.known[-1]
+    if was is None or was.is_out:
+        return Ruling(latest, None, out=was.standing if was else "undone")
+    dice = dice_as_played(story, ruled.known[: ruled.known.index(was) + 1])
+    return Ruling(latest, command_codec.load(was.verb, was.command), dice=dice, may_lapse=True)
+
+
+def reversal(story: Story, write: range) -> tuple[list[Ruling], Scope, list[Ruled]]:
+    """The rulings, the holds that go and come back, and the places that have had another ruling since."""
+    places = list(ruled_by(story, write))
+    named = [ruled for ruled in places if ruled.is_named]
+    since = [
+        ruled
+        for ruled in named
+        if ruled.known[-1].ruled != ruled.now.ruled and not are_one_ruling(ruled.known[-1], ruled.now)
+    ]
+    added = (ruled.now.holders - (ruled.was.holders if ruled.was else set()) for ruled in places)
+    scope = Scope(lifts=tuple(sorted(set[int]().union(*added))), restores=(write[-1],))
+    passed = {ruled.now.place for ruled in since}
+    return [back_to(ruled, story) for ruled in named if ruled.now.place not in passed], scope, since
+
+
+def reverse(story: Story, entry: Entry) -> tuple[list[Ruling], Scope]:
+    if entry.verb != MERGE and (merge := merge_behind(story.store, entry)):
+        raise Refusal(
+            f"Entry {entry.number} only takes back merge {merge}, or brings it back.",
+            f"To have that copy's play, merge it again. To be rid of it, `wyrdlog undo {merge}`.",
+        )
+    rulings, scope, since = reversal(story, entries_of(entry))
+    if since:
+        was, now, (*_, latest) = since[0]
+        if not rulings and (are_one_ruling(was, latest) if was else latest.is_out):
+            raise Refusal(
+                f"Entry {entry.number} has been taken back already.", f"See `wyrdlog log --entry {now.place}`."
+            )
+        raise Refusal(
+            f"Entry {now.place} has been corrected again since, by entry {latest.ruled or latest.entry}.",
+            f"Take that back first, or correct entry {now.place} itself.",
+        )
+    refuse_if_imported_again(story, [ruling.version for ruling in rulings if ruling.command and ruling.version.is_out])
+    return rulings, scope
