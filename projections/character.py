@@ -145,6 +145,15 @@ class Character:
     def cases(self) -> list[Condition]:
         return [held for cases in self.conditions.values() for held in cases]
 
+    def veiled(self) -> Self:
+        """The sheet as players know it. A save against another character's condition has its target from them."""
+        if not (self.conditions and any(held.by and held.save for held in self.cases)):
+            return self
+        known = self.copy()
+        for name, cases in self.conditions.items():
+            known.conditions[name] = tuple(held._replace(vs=0, might=0) if held.by else held for held in cases)
+        return known
+
     def declare(self, status: str) -> None:
         self.dead, self.lost = status in ("dead", "lost"), status == "lost"
 

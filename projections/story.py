@@ -103,6 +103,11 @@ class Story:
         return max([self.head, *(version.root for version in self.supposed)])
 
     @property
+    def last_entry(self) -> int:
+        """The highest number that a reader may ask for."""
+        return self.head
+
+    @property
     def last_page(self) -> int:
         return page_of(self.end)
 

@@ -38,7 +38,7 @@ This page is generated from the same declarations as `wyrdlog VERB --help`.
 - Names, dice, durations and limits are in [every game](every-game.md).
 """
 EVERYWHERE = ("--why", "--by", "--players")
-NEVER_STORED = (core.Glimpsed, AttackSeen)
+NEVER_STORED = (core.Glimpsed, core.Attempted, core.Tended, AttackSeen)
 
 
 def reference():

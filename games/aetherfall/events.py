@@ -3,6 +3,7 @@
 from typing import Literal, Self
 
 from wyrdlog.ledger.events import Event, Harmed, Tested
+from wyrdlog.ledger.events.core import Tended
 
 Soak = Literal["martial", "ballistic"]
 AidKind = Literal["medicine", "mend", "potion"]
@@ -21,6 +22,9 @@ class D100Tested(Tested):
 
     def veiled(self) -> Self:
         return self.but(penalty=0) if self.by else self
+
+    def veiled_for_an_npc(self) -> Event:
+        return Tended(who=self.who, by=self.by, success=self.success) if self.by else self
 
 
 class HitTaken(Harmed):
@@ -86,6 +90,9 @@ class AidBegan(Event):
     target: int = 0
     amount: str = ""
     by: str = ""
+
+    def veiled_for_an_npc(self) -> Self:
+        return self.but(target=0) if self.by else self
 
 
 class AidEnded(Event):

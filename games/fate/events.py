@@ -41,6 +41,7 @@ class CheckClosed(Event):
 
 class Invoked(Event):
     tag = "fate.invoked"
+    repeats = Checked
     aspect: str
     cost: int
     reroll: bool = False

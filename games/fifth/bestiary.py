@@ -8,8 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from wyrdlog.games.fifth.damage_rolls import pieces_of
+from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.numbers import HIGHEST, SAVES
-from wyrdlog.games.fifth.sheet import ABILITY_NAMES, DAMAGE_TYPES, Defence
+from wyrdlog.games.fifth.sheet import DAMAGE_TYPES, Defence
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events.core import Foe, SavedAttack
 from wyrdlog.ledger.refusal import Refusal

@@ -8,8 +8,8 @@ from wyrdlog.games.fifth.d20 import HELPLESS, USUAL_TARGET, Edge, Edged
 from wyrdlog.games.fifth.damage import KnockOut, Typed, rolled_once, take, toll_on
 from wyrdlog.games.fifth.damage_rolls import Piece, pieces_of
 from wyrdlog.games.fifth.dying import death_save
-from wyrdlog.games.fifth.events import Ability, D20Tested
-from wyrdlog.games.fifth.sheet import ABILITY_NAMES, Sheet
+from wyrdlog.games.fifth.events import ABILITY_NAMES, Ability, D20Tested
+from wyrdlog.games.fifth.sheet import Sheet
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.rules.attacks import Attacking, refuse_without_damage
 from wyrdlog.rules.command import NotApplicable

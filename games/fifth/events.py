@@ -1,10 +1,14 @@
 """Events of fifth edition."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from wyrdlog.ledger.events import Event, Harmed, Tested
+from wyrdlog.ledger.events.core import Attempted
 
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
+ABILITY_NAMES: dict[str, str] = dict(
+    zip(get_args(Ability), ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma"), strict=True)
+)
 DamageType = Literal[
     "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic",
     "piercing", "poison", "psychic", "radiant", "slashing", "thunder",
@@ -32,11 +36,26 @@ class D20Tested(Tested):
     against: str = ""
     against_npc: bool = False
 
-    def veiled(self) -> Event:  # type: ignore[override]
-        """An attack on an NPC becomes an event that has no target, so that no view can work out a margin."""
-        if not self.against_npc:
+    def veiled(self) -> Event:
+        return self.veiled_for_an_npc() if self.against_npc else self
+
+    def veiled_for_an_npc(self) -> Event:
+        """A roll against them becomes an event that has no target, so that no view can work out a margin."""
+        if self.purpose == "attack":
+            return AttackSeen(**{name: getattr(self, name) for name in AttackSeen.__struct_fields__})
+        if self.purpose != "save" or not (self.against and self.ability):
             return self
-        return AttackSeen(**{name: getattr(self, name) for name in AttackSeen.__struct_fields__})
+        if not self.faces:
+            return self.but(target=0)
+        return Attempted(
+            who=self.who,
+            purpose=f"{ABILITY_NAMES[self.ability]} save",
+            against=self.against,
+            dice="d20",
+            rolled=self.face,
+            total=self.total,
+            success=self.success,
+        )
 
 
 class AttackSeen(Event):

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from wyrdlog.games.fifth.conditions import exhaust
 from wyrdlog.games.fifth.dying import die_if_spent
+from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.healing import offer_temp, regain, spend_hit_dice
-from wyrdlog.games.fifth.sheet import ABILITIES, ABILITY_NAMES, FATAL_EXHAUSTION, SAVES_TO_SETTLE, Defence, Sheet
+from wyrdlog.games.fifth.sheet import ABILITIES, FATAL_EXHAUSTION, SAVES_TO_SETTLE, Defence, Sheet
 from wyrdlog.ledger.events.core import Adjusted, Died
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.wording import quoted

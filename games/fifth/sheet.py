@@ -12,9 +12,6 @@ from wyrdlog.projections.house_rules import HouseRule, HouseRules
 EDITION = HouseRule("edition", ("2024", "2014"), "whose rules hold for exhaustion, and for regaining hit dice")
 
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
-ABILITY_NAMES: dict[str, str] = dict(
-    zip(ABILITIES, ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma"), strict=True)
-)
 DAMAGE_TYPES: tuple[str, ...] = get_args(DamageType)
 CONDITIONS: tuple[str, ...] = get_args(ConditionName)
 NUMBERS = ("max_hp", "hp", "temp", "ac", "level", "hit_die", "hit_dice", "exhaustion", "successes", "failures")

@@ -17,8 +17,26 @@ class D20Tested(Tested):
     might: int = 0
     against: str = ""
 
-    def veiled(self) -> Self:
-        return self.but(might=0)
+    def veiled(self) -> Event:
+        """A save to end a Condition is made long after the line that named its source."""
+        is_repeated = self.purpose not in ("attack", "check", "save", "first-aid")
+        return self._without_its_target("save") if is_repeated and self.against else self.but(might=0)
+
+    def veiled_for_an_npc(self) -> Event:
+        """Their Might sets the least target."""
+        is_opposed = self.against and self.purpose in ("attack", "check", "save")
+        return self._without_its_target(self.purpose) if is_opposed else self.veiled()
+
+    def _without_its_target(self, purpose: str) -> Event:
+        return core.Attempted(
+            who=self.who,
+            purpose=purpose if purpose == "attack" else f"{self.attribute.title()} {purpose}",
+            against=self.against,
+            dice="d20",
+            rolled=self.face,
+            total=self.total,
+            success=self.success,
+        )
 
 
 # Damage
@@ -106,7 +124,7 @@ class ConditionGained(core.ConditionGained):
     """Which of several it is: the entry that brought it, or 0."""
 
     def veiled(self) -> Self:
-        return self.but(might=0)
+        return self.but(might=0, vs=0) if self.by and self.save else self.but(might=0)
 
 
 class ConditionEnded(core.ConditionEnded):

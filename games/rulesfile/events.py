@@ -1,8 +1,9 @@
 """Events of a character whose game is a rules file. They name numbers and statuses as the file does."""
 
-from typing import Literal, Self
+from typing import Literal
 
 from wyrdlog.ledger.events import Event, Harmed, Tested
+from wyrdlog.ledger.events.core import Attempted
 
 
 class Hurt(Harmed):
@@ -51,11 +52,16 @@ class Tried(Tested):
     under: bool = False
     against: str = ""
     """The name of whoever was attacked."""
-    target_is: Literal["open", "private", "withheld"] = "open"
+    target_is: Literal["open", "private"] = "open"
     """It is private when it comes from an NPC's sheet."""
 
-    def veiled(self) -> Self:
-        return self.but(target=self.total, target_is="withheld") if self.target_is == "private" else self
+    def veiled(self) -> Event:
+        return self.veiled_for_an_npc() if self.target_is == "private" else self
+
+    def veiled_for_an_npc(self) -> Event:
+        if not self.against:
+            return self
+        return Attempted(**{name: getattr(self, name) for name in Attempted.__struct_fields__})
 
     @property
     def spare(self) -> int:

@@ -94,9 +94,7 @@ def tried(event: events.Tried, at: Change[Sheet]) -> str:
     working = adding_up(event.rolled, event.total)
     needed = f", needed {event.target} or {'less' if event.under else 'more'}"
     outcome = "Success" if event.success else "Failed"
-    if event.target_is == "withheld":
-        needed = ""
-    elif event.success != (event.spare >= 0):
+    if event.success != (event.spare >= 0):
         outcome += f", as {event.rolled} always is" if event.success else f", as {event.rolled} always does"
     return f"{at.name} {deed}{number}: {event.dice} {event.rolled}{working}{needed}. {outcome}."
 

@@ -30,6 +30,8 @@ class Event(_Stored):
     """If a correction makes it lapse, the GM is warned."""
     lasts: ClassVar[bool] = False
     """Someone who missed the session would want to know of it, so a recap tells it."""
+    repeats: ClassVar["type[Event] | None"] = None
+    """Its entry's event of this kind is made from the character's previous one, and so is secret if that was."""
 
     who: str = ""
     """The id of the character whom it concerns, if any."""
@@ -40,9 +42,13 @@ class Event(_Stored):
     def but(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)
 
-    def veiled(self) -> Self:
+    def veiled(self) -> "Event":
         """The event without what it would give away of another character's sheet."""
         return self
+
+    def veiled_for_an_npc(self) -> "Event":
+        """The same, where that other character is an NPC: whoever it is `by`, or else anyone whom the line names."""
+        return self.veiled()
 
 
 class Harmed(Event):

@@ -245,9 +245,31 @@ class Glimpsed(Event):
     """What the players saw happen to an NPC. It is never stored."""
 
     tag = "glimpsed"
-    what: Literal["hit", "died"]
+    what: Literal["hit", "died", "missed", "landed"]
     source: str = ""
     by: str = ""
+    against: str = ""
+    """The name of whoever they attacked."""
+
+
+class Attempted(Event):
+    """A roll against an NPC, without the target that their sheet sets. It is never stored."""
+
+    tag = "attempted"
+    purpose: str
+    against: str
+    dice: str
+    rolled: int
+    total: int
+    success: bool
+
+
+class Tended(Event):
+    """An NPC's roll to help a player character, without its numbers. It is never stored."""
+
+    tag = "tended"
+    by: str
+    success: bool
 
 
 class PresenceChanged(Event):
@@ -404,6 +426,9 @@ class Treated(Tested):
     consequence: str
     bonus: int = 0
     by: str = ""
+
+    def veiled_for_an_npc(self) -> Event:
+        return Tended(who=self.who, by=self.by, success=self.success) if self.by else self
 
 
 class RecoveryStarted(Event):

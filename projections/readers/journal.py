@@ -7,9 +7,10 @@ from itertools import takewhile
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.history import PlayedDeath
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.caches import topics
-from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.projections.character import Character
 from wyrdlog.projections.fold import fold
 from wyrdlog.projections.names import called, pick
 from wyrdlog.projections.progress import tracked
@@ -18,40 +19,72 @@ from wyrdlog.projections.readers.disputes import Disputes, disputes_in
 from wyrdlog.projections.readers.joining import joining
 from wyrdlog.projections.readers.moments import refuse_unless_written
 from wyrdlog.projections.readers.passages import Passage, Reader, Wanted, everything
-from wyrdlog.projections.readers.players import ANSWERS_KEPT, PlayersFilter, public_state
+from wyrdlog.projections.readers.players import PlayersFilter
+from wyrdlog.projections.readers.public import public_state
+from wyrdlog.projections.readers.secrecy import ANSWERS_KEPT
+from wyrdlog.projections.readers.sight import sight_of
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import END, START, Place, Story, page_of
 from wyrdlog.projections.versions import Position
 
 
+class _PlayersStory(Story):
+    """For players it ends at the last entry that they see, so that no refusal shows when a hidden one is written."""
+
+    @cached_property
+    def last_entry(self) -> int:
+        return PlayersFilter(self).last_entry()
+
+
 class Journal:
     def __init__(self, story: Story, for_players: bool = False, now: State | None = None) -> None:
-        self.story = story
+        self.story = _PlayersStory(story.store, story.head, story.supposed) if for_players else story
         self.for_players = for_players
         self._now = now
         self._reader = Reader(story)
         self._filter = PlayersFilter(story) if for_players else None
         self._at_hand: dict[int, Entry] = {}
         self._days: dict[int, str] = {}
+        self._sight = lru_cache(2)(partial(sight_of, self._filter or PlayersFilter(story)))
         self.signature = lru_cache(ANSWERS_KEPT)(self._signature)
 
     # Sheets
 
     def state(self, after: Position = END) -> State:
-        if after == END:
-            self._now = state = self._now or self.story.state()
-        else:
-            state = self.story.state_after(after)
-        return public_state(state) if self.for_players else state
+        state = self._whole_state(after)
+        if not self.for_players:
+            return state
+        state = public_state(state)
+        if state.fight and not state.acting:
+            state.fight = state.fight._replace(turn=self._sight(after).turn)
+        return state
+
+    def _whole_state(self, after: Position = END) -> State:
+        if after != END:
+            return self.story.state_after(after)
+        self._now = self._now or self.story.state()
+        return self._now
+
+    def foes_in_sight(self) -> list[Character]:
+        """The NPCs in the fight whom the players have seen, each as a blank sheet with a name."""
+        state = self._whole_state()
+        npcs = [who for who in state.characters.among(state.fight.order if state.fight else ()) if who.npc]
+        if not npcs:
+            return []
+        names, killed_in_secret, _ = self._sight(END)
+        dead = {who.id for who in npcs if who.dead} - killed_in_secret
+        seen = [who for who in npcs if who.id in names]
+        return [type(who)(id=who.id, name=names[who.id], game=who.game, npc=True, dead=who.id in dead) for who in seen]
 
     def state_as_recorded(self, head: int) -> State:
-        state = self.story.as_recorded(head).state()
-        if not self._filter:
-            return state
-        for who in state.characters.having(is_player_character):
-            if self._filter.is_npc(who.id):  # a forgotten --npc has been put right since
-                state.characters.put(who.id, None)
-        return public_state(state)
+        state = Journal(self.story.as_recorded(head), self.for_players).state()
+        for id in list(filter(self.is_hidden, state.characters)):  # a forgotten --npc has been put right since
+            state.characters.put(id, None)
+        return state
+
+    def is_hidden(self, id: str) -> bool:
+        """Whether someone's sheet is kept from this reader, whether or not they are in play."""
+        return bool(self._filter and self._filter.secrecy.is_npc(id))
 
     def sheets(self, state: State) -> list[Character]:
         return [who for who in state.characters.values() if self.may_see(who)]
@@ -80,13 +113,17 @@ class Journal:
     def last_seen(self, id: str) -> Character:
         who = self.state().characters.get(id) or next(past_sheets(self.story, id), None)
         if who and self.may_see(who):
-            return who
+            return who.veiled() if self.for_players else who
         raise Refusal("There is no such character.", "See who is in play with `wyrdlog show`.")
+
+    def cause_of(self, death: PlayedDeath) -> str:
+        """Of one that only a hold keeps."""
+        return self._filter.cause_of(death) if self._filter else death.cause
 
     def name_in(self, passage: Passage, id: str) -> str:
         """What someone whom a passage concerns is called there, even if it no longer stands."""
         who = passage.after.characters.get(id) or passage.before.characters.get(id)
-        if who or not id or (self._filter and self._filter.is_npc(id)):
+        if who or not id or self.is_hidden(id):
             return who.name if who else ""
         joined = joining(self.story, id)
         return joined.name if joined else ""
@@ -94,7 +131,12 @@ class Journal:
     # Passages
 
     def read(self, page: int, wanted: Wanted = everything) -> list[Passage]:
-        return [seen for passage in self._reader.read(page, wanted) if (seen := self.seen(passage))]
+        found = self._reader.read(page, wanted)
+        if not self._filter:
+            return found
+        # What made a place wanted may be hidden, so it is tried again as they see it.
+        seen = filter(None, map(self._filter.passage, found))
+        return [one for one in seen if wanted(Place(one.number, one.entry, one.versions), one.events)]
 
     def seen(self, passage: Passage) -> Passage | None:
         return self._filter.passage(passage) if self._filter else passage
@@ -163,8 +205,10 @@ class Journal:
     @cached_property
     def disputes(self) -> dict[int, int]:
         """Each place in open dispute, with the entry that disputed it."""
-        found = self._all_disputes.open
-        return {place: entry for place, entry in found.items() if not self._filter or self._filter.knows(entry)}
+        found, players = self._all_disputes.open.items(), self._filter
+        return {
+            place: entry for place, entry in found if not players or (players.knows(entry) and players.shows(place))
+        }
 
     def upholding(self, place: int) -> Entry | None:
         """The signature of the entry that settled a dispute in this place's favour."""

@@ -19,8 +19,8 @@ class IsACorrection(Refusal):
 
 
 def refuse_unless_written(story: Story, number: int) -> None:
-    if not 1 <= number <= story.head:
-        raise Refusal(f"There is no entry {number}: the ledger runs from 1 to {story.head}.", "See `wyrdlog log`.")
+    if not 1 <= number <= (last := story.last_entry):
+        raise Refusal(f"There is no entry {number}: the ledger runs from 1 to {last}.", "See `wyrdlog log`.")
 
 
 def version_at(story: Story, number: int) -> Version:

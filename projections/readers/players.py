@@ -1,52 +1,70 @@
 """What players may know. Nothing else decides it, and every view for them is built from what this gives.
 
-    a place     is shown if no version of it is secret, and they can see some event of the one in force
-    a version   is listed if they could see some event of it; its command, only if it gives nothing of an NPC away
-    a hold      is shown as far as they can see its events, and names its correction only if they know of that
+    a place     is shown if they can see some event of the version in force, or saw harm or a death in an earlier
+                one; a place that was ever secret, only for the deaths of their characters
+    a slip      is not shown: a note, an `add` or an import that was struck, or anything undone but harm and death
+    a version   is listed if they could see that it differs from the one before; its command, only if that gives
+                nothing of an NPC away
+    a hold      is shown where it makes a difference that they can see; its correction, and what it puts back on a
+                sheet, only if they know of that correction
+    a merge     is not shown, but all that it brings is judged like any other entry
     an entry    has a reason, and a correction a number and an author too, only if all that it names was open to
                 them before it, after it, and now
 
 Their passage is played afresh, from their own events on their own state. So a view that tells all it is
-given still tells no secret.
+given still tells no secret. `tests/history/twins.py` checks that.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache, partial
 
 from msgspec import json
 
 from wyrdlog.ledger.entry import Entry
-from wyrdlog.ledger.events import Concealable, Event, Harmed
-from wyrdlog.ledger.events.codec import decode, decode_page, encode
-from wyrdlog.ledger.events.core import (
-    CountsPassed,
-    Died,
-    Disputed,
-    Glimpsed,
-    ImportFinished,
-    Joined,
-    Renamed,
-    Rolled,
-    RollImported,
-    TimePassed,
-    Upheld,
+from wyrdlog.ledger.events import Event, conceals
+from wyrdlog.ledger.events.codec import decode, encode
+from wyrdlog.ledger.events.core import Died, Disputed, ImportFinished, Joined, Noted, Renamed, RollImported, Upheld
+from wyrdlog.ledger.events.history import (
+    Held,
+    PlayedDeath,
+    Redid,
+    Restored,
+    Reversed,
+    Rewritten,
+    SheetRestored,
+    Undid,
+    Withdrawn,
 )
-from wyrdlog.ledger.events.history import Held, Redid, Restored, Reversed, Rewritten, SheetRestored, Undid, Withdrawn
-from wyrdlog.projections import versions
 from wyrdlog.projections.caches import topics
-from wyrdlog.projections.character import Character, is_player_character
-from wyrdlog.projections.holds import Layout, events_of, holds_among, holds_in, in_force, text_of
-from wyrdlog.projections.readers.joining import ids_in, joinings, place_of
+from wyrdlog.projections.holds import Hold, Layout, holds_among, holds_in, in_force, text_of
+from wyrdlog.projections.readers.joining import ids_in
 from wyrdlog.projections.readers.passages import PLACEHOLDER, Passage
-from wyrdlog.projections.roster import Roster
+from wyrdlog.projections.readers.public import (
+    UNTOLD_CAUSE,
+    is_harm_or_death,
+    public_deaths,
+    public_events,
+    public_facts,
+    public_state,
+)
+from wyrdlog.projections.readers.public_versions import (
+    are_alike,
+    held_within,
+    recorded,
+    state_going_in,
+    without_repeats,
+)
+from wyrdlog.projections.readers.secrecy import ANSWERS_KEPT, History, Secrecy, is_secret, npcs_in
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Place, Story
 from wyrdlog.projections.versions import Version
 
-ANSWERS_KEPT = 256
 UNNAMED_AUTHOR = "the GM"
 UNNAMED_FILE = "a file"
+SECRET_DEATH = "kill"
+"""The verb that they are given for a secret entry which killed one of them."""
+SLIPS = (Noted, Joined, RollImported, ImportFinished)
+"""Taking one of these back is the way to hide what should not have been shown."""
 
 
 def named_by(number: int, events: Iterable[Event]) -> list[int]:
@@ -64,39 +82,9 @@ def lifted_by(entry: Entry) -> int:
     return int(json.decode(entry.command).get("lifts", 0))
 
 
-def public_state(state: State, seen: Iterable[str] = ()) -> State:
-    """The player characters, and no more than the name of any NPC who is `seen`."""
-    state.characters.share()
-    npcs = [Character(id=who.id, name=who.name, game="", npc=True) for who in state.characters.among(seen) if who.npc]
-    return replace(state, characters=Roster([*state.characters.having(is_player_character), *npcs]))
-
-
-def public_events(events: Sequence[Event], npcs: Collection[str]) -> list[Event]:
-    """These events as players know them. Dice alone are nothing to see."""
-    is_open_roll = bool(npcs) and any(isinstance(event, Concealable) for event in events)
-    # Harm that comes with time comes from the sheet, such as from a disease.
-    is_time = bool(npcs) and any(type(event) in (TimePassed, CountsPassed) for event in events)
-
-    def public(event: Event) -> Event | None:
-        if event.who not in npcs:
-            return event.veiled()
-        if isinstance(event, Concealable | Held) or (isinstance(event, Rolled) and is_open_roll):
-            return event
-        if isinstance(event, Harmed) and not is_time:
-            return Glimpsed(who=event.who, what="hit", source=event.source, by=event.by)
-        return Glimpsed(who=event.who, what="died") if isinstance(event, Died) else None
-
-    seen = [known for event in events if (known := public(event))]
-    if not any(type(event) not in (Rolled, Held) for event in seen):
-        return []
-    shown = {event.who for event in seen if type(event) is not Held} if npcs else set()
-    return [event for event in seen if type(event) is not Held or event.who in shown or event.who not in npcs]
-
-
 class PlayersFilter:
     def __init__(self, story: Story) -> None:
-        self.story = story
-        self._joinings = lru_cache(ANSWERS_KEPT)(partial(joinings, story))
+        self.story, self.secrecy = story, Secrecy(story)
         self.knows = lru_cache(ANSWERS_KEPT)(self._knows)
         self._open_rolls = lru_cache(ANSWERS_KEPT)(self._count_open_rolls)
 
@@ -106,118 +94,166 @@ class PlayersFilter:
         entry = whole.entry
         if not whole.versions:
             return self._correction(whole) if self.knows(entry.number) else None
-        if _is_secret(whole.versions):
-            return None
-        latest = self._version(whole.version, whole.opening)
+        if is_secret(whole.versions):
+            return self._secret_death(whole)
+        latest = self._version(whole.version, whole.opening) or self._overturned(whole.versions)
         if latest is None:
             return None
-        earlier = [seen for version in whole.versions[:-1] if (seen := self._version(version))]
-        holds = holds_in(latest.holds)
-        for when, state in (("before", whole.before), ("after", whole.closing)):
-            hold = events_of(in_force(holds_in(whole.version.holds), when))
-            holds += holds_among(self._holds(public_events(hold, _npcs_in(state, hold))))
-        latest = latest._replace(holds=text_of(holds))
+        *earlier, latest = without_repeats([*filter(None, map(self._version, whole.versions[:-1])), latest])
+        if whole.version.holds:
+            latest = latest._replace(holds=text_of([*holds_in(latest.holds), *self._holds_beside(whole)]))
         events = decode(latest.played)
         signed = _signature(entry)._replace(verb=latest.verb)
-        was_corrected = len(whole.versions) > 1
+        was_corrected = len(whole.versions) > 1 or entry.corrects
         if (entry.why or was_corrected) and not self.knows(entry.number):
             signed = signed._replace(why="", author=UNNAMED_AUTHOR if was_corrected else entry.author)
         named = topics.characters_in([*decode(latest.events), *events])
-        return Passage.of(signed, [*earlier, latest], _state_going_in(whole, named), events)
+        return Passage.of(signed, [*earlier, latest], state_going_in(whole, named, events), events)
 
     def play(self, place: Place, events: list[Event], before: State) -> list[Event]:
-        """A place's standing events, for readers that need no passage."""
+        """A place's standing events, with those of the holds within it, for readers that need no passage."""
         if not events:
             return []
-        if _is_secret(place.versions) if len(place.versions) > 1 else _conceals(events):
-            events = [event for event in events if type(event) is SheetRestored]  # they settle earlier deaths
-        return self._holds(self._events(place.versions[-1], events, _npcs_in(before, events)))
+        version = place.versions[-1]
+        is_plain = len(place.versions) == 1 and not version.holds
+        if version.holds:
+            events = recorded(version if version.stands else version._replace(events="[]"))
+        npcs = npcs_in(before, events)
+        if conceals(events) if is_plain else is_secret(place.versions):
+            return public_deaths(events, npcs)
+        return self._events(version, events, npcs, before)
+
+    def cause_of(self, death: PlayedDeath) -> str:
+        return UNTOLD_CAUSE if is_secret(self.story.place(death.place).versions) else death.cause
 
     def signature(self, number: int) -> Entry | None:
         return _signature(self.story.store.entry(number)) if self.knows(number) else None
 
-    def is_npc(self, id: str, since: int | None = None) -> bool:
-        """Now; or at any time since an entry was written, as `add` may be amended either way."""
-        found = False
-        for entry, added in reversed(self._joinings(place_of(id)).items()):
-            if id in added:
-                if added[id].npc:
-                    return True
-                found = True
-            if found and (since is None or entry <= since):
-                break
+    def shows(self, place: int) -> bool:
+        return self._is_shown(self.secrecy.histories([place])[place])
+
+    def last_entry(self) -> int:
+        """The highest number of any entry that they see."""
+        for last in range(self.story.head, 0, -ANSWERS_KEPT):
+            for number, history in self.secrecy.histories(range(last, max(0, last - ANSWERS_KEPT), -1)).items():
+                if self._is_shown(history) if history.versions else self.knows(number):
+                    return number
+        return 0
+
+    # Places
+
+    def _is_shown(self, history: History) -> bool:
+        if history.is_secret:
+            return any(map(self._deaths_in, history.versions))
+        return self._is_open(history, self.story.head + 1) or bool(self._overturned(history.versions))
+
+    def _overturned(self, known: list[Version]) -> Version | None:
+        """Of a place that they no longer see: the last harm or death that they saw there, as if it were struck."""
+        now = known[-1]
+        for version in reversed(known[:-1]):
+            if seen := self._version(version._replace(standing="undone", holds="", reason="")):
+                return seen._replace(standing="struck", entry=now.entry, origin=now.entry, ruled=now.entry)
+        return None
+
+    def _secret_death(self, whole: Passage) -> Passage | None:
+        """A grave is theirs to see, and so is its being overturned. Nothing else of the entry is."""
+        deaths = public_deaths(whole.events, npcs_in(whole.opening, whole.events))
+        ever = deaths or next(filter(None, map(self._deaths_in, reversed(whole.versions))), [])
+        if not ever:
+            return None
+        signed = _signature(whole.entry)._replace(verb=SECRET_DEATH, why="", author=UNNAMED_AUTHOR, corrects=False)
+        version = Version.original(signed._replace(events=encode(ever)))._replace(
+            path=whole.version.path, entry=whole.version.root, standing="stands" if deaths else "struck"
+        )
+        state = public_state(whole.opening)
+        return Passage.of(signed, [version], state, [death for death in deaths if death.who in state.characters])
+
+    def _deaths_in(self, version: Version) -> list[Event]:
+        events = recorded(version)
+        return public_deaths(events, self.secrecy.npcs(events, version.entry)) if Died in map(type, events) else []
+
+    def _was_seen(self, version: Version, id: str) -> bool:
+        """Whether any earlier place shows an NPC."""
+        for place, events in self.secrecy.places_before(version, id):
+            seen = self._events(place.versions[-1], events, self.secrecy.npcs(events, version.entry))
+            if id in topics.characters_in(seen) and not is_secret(place.versions):
+                return True
         return False
 
     # Versions
 
     def _version(self, version: Version, before: State | None = None) -> Version | None:
         """The one in force is judged by the state `before` it, and an earlier one by who has been an NPC since."""
-        events = [*decode(version.events), *_within(version)]
-        npcs = _npcs_in(before, events) if before and version.stands else self._npcs(events, version.entry)
+        events = recorded(version)
+        npcs = npcs_in(before, events) if before and version.stands else self.secrecy.npcs(events, version.entry)
         if before and version.holds:
-            npcs |= _npcs_in(before, _within(version))
-        seen = self._holds(self._events(version, events, npcs))
+            npcs |= npcs_in(before, held_within(version))
+        seen = self._events(version, events, npcs, before)
         if not seen:
             return None
         named = ids_in(version.command)
-        unseen = named - {event.by for event in seen if isinstance(event, Harmed)}
-        since = None if before else version.entry
-        is_veiled = any(event.veiled() != event for event in events)  # the command would give the sum away
-        tells_of_an_npc = npcs or is_veiled or any(self.is_npc(id, since) for id in unseen)
+        # A sum that is veiled would be given away by the command.
+        tells_of_an_npc = self.secrecy.names_an_npc(version, npcs, before) or any(
+            event.veiled() != event for event in events if event.who not in npcs
+        )
+        was_replaced = not before and any(type(event) in SLIPS for event in events)
         # A rule that refuses a command quotes the sheet, or the name, that is in its way.
         may_quote_an_npc = version.reason and (
             tells_of_an_npc
             or any(type(event) in (Joined, Renamed) for event in events)
-            or any(self.is_npc(id, version.entry) for id in named)
+            or any(self.secrecy.is_npc(id, version.entry) for id in named)
         )
         end = Layout.of(seen).own.stop
         return version._replace(
             events=encode(seen[:end]),
-            holds=encode(seen[end:]) if seen[end:] else "",
-            command="" if tells_of_an_npc else version.command,
+            holds=encode(map(self._of_a_hold, seen[end:])) if seen[end:] else "",
+            command="" if tells_of_an_npc or was_replaced else version.command,
             reason="" if may_quote_an_npc else version.reason,
         )
 
-    def _events(self, version: Version, events: list[Event], npcs: Collection[str]) -> list[Event]:
+    def _events(
+        self, version: Version, events: list[Event], npcs: Collection[str], before: State | None = None
+    ) -> list[Event]:
         first = events[0] if events else None
-        if version.is_out and isinstance(first, RollImported | ImportFinished):
-            return []  # taking an import back is the way to hide text that should not have come in
+        if version.is_out and any(type(event) in SLIPS for event in events):
+            return []
         if isinstance(first, ImportFinished):
             rolls = self._open_rolls(version.place, first.rolls)
             return [ImportFinished(origin=UNNAMED_FILE, rolls=rolls)] if rolls else []
-        if isinstance(first, Disputed | Upheld) and not self._were_open([first.place], version.place):
+        if isinstance(first, Disputed | Upheld) and not self._was_open_to_dispute(first.place, version.place):
             return []
-        return public_events(events, npcs)
-
-    def _holds(self, events: list[Event]) -> list[Event]:
-        """These events, without what a hold says of hidden corrections, secret deaths and the roster."""
-
-        def known(event: Event) -> Event:
-            if isinstance(event, SheetRestored):
-                event = event.but(
-                    ahead_of="",
-                    reversed_deaths=tuple(place for place in event.reversed_deaths if not self._hides(place)),
-                    played_deaths=tuple(death for death in event.played_deaths if not self._hides(death.place)),
-                )
-            if isinstance(event, Held) and not self.knows(event.correction):
-                return event.but(correction=0)
-            return event
-
-        return [known(event) if type(event) in (Held, SheetRestored) else event for event in events]
-
-    def _hides(self, place: int) -> bool:
-        return _is_secret(self.story.place(place).versions)
-
-    def _npcs(self, events: Sequence[Event], since: int) -> set[str]:
-        joined = {event.who for event in events if type(event) is Joined and event.npc}
-        return joined | {id for id in {event.who for event in events} - joined if id and self.is_npc(id, since)}
+        for repeating in [event for event in events if event.repeats and event.who not in npcs]:
+            if self.secrecy.repeats_a_secret(version, repeating):
+                events = [event for event in events if (event.who, type(event)) != (repeating.who, repeating.repeats)]
+        names_an_npc = self.secrecy.names_an_npc(version, npcs, before)
+        seen = public_events(events, npcs, names_an_npc, partial(self._was_seen, version))
+        return [] if version.standing == "undone" and not any(map(is_harm_or_death, seen)) else seen
 
     def _count_open_rolls(self, closing: int, rolls: int) -> int:
-        return len(self._shown(range(closing - rolls, closing)))
+        return len(self._open(range(closing - rolls, closing)))
 
-    def _shown(self, places: Iterable[int]) -> set[int]:
-        found = versions.of_places(self.story.store, places, self.story.head)
-        return {place for place, known in found.items() if self._is_open(known, self.story.head + 1)}
+    def _open(self, places: Iterable[int]) -> dict[int, History]:
+        found = self.secrecy.histories(places).items()
+        return {place: history for place, history in found if self._is_open(history, self.story.head + 1)}
+
+    # Holds
+
+    def _of_a_hold(self, event: Event) -> Event:
+        """Without a hidden correction's number, the order of the roster, or the deaths that the graveyard tells."""
+        if type(event) is Held:
+            return event.but(correction=event.correction * self.knows(event.correction), parts=())
+        if type(event) is SheetRestored:
+            return event.but(ahead_of="", played_deaths=(), reversed_deaths=())
+        return event
+
+    def _holds_beside(self, whole: Passage) -> Iterator[Hold]:
+        """Those before and after a place. What one puts back would tell what a hidden correction did."""
+        for when, was, now in (("before", whole.before, whole.opening), ("after", whole.closing, whole.after)):
+            for mark, events in in_force(holds_in(whole.version.holds), when):
+                if public_facts(was, mark.who) != public_facts(now, mark.who):
+                    who = now.characters.get(mark.who)
+                    is_told = self.knows(mark.correction) and not (who and who.npc)
+                    yield from holds_among([self._of_a_hold(event) for event in (mark, *(events if is_told else ()))])
 
     # Entries
 
@@ -232,34 +268,39 @@ class PlayersFilter:
         first = events[0] if events else None
         if isinstance(first, Undid | Redid):
             return self.knows(first.entry)
-        if not all(self.knows(event.entry) for event in events if isinstance(event, Reversed)):
-            return False
         if isinstance(first, ImportFinished) and self._open_rolls(number, first.rolls) < first.rolls:
             return False
-        return self._were_open(named_by(number, events) if entry.corrects else [number], number)
+        named = named_by(number, events) if entry.corrects else [number]
+        reversed = [event.entry for event in events if isinstance(event, Reversed)]
+        return bool(named or reversed) and all(map(self.knows, reversed)) and self._were_open(named, number)
 
     def _were_open(self, places: Iterable[int], number: int) -> bool:
-        found = versions.of_places(self.story.store, places, self.story.head)
-        return all(self._is_open(known, number) for known in found.values())
+        return all(self._is_open(history, number) for history in self.secrecy.histories(places).values())
 
-    def _is_open(self, known: list[Version], number: int) -> bool:
+    def _is_open(self, history: History, number: int) -> bool:
         """Whether a place was open just before entry `number`, just after it, and now."""
-        if not known or _is_secret(known):
+        if not history.versions or history.is_secret:
             return False
-        before = [version for version in known if version.entry < number][-1:]
-        for version in {*before, *(version for version in known if version.entry == number), known[-1]}:
-            events = [*decode(version.events), *_within(version)]
-            if not self._events(version, events, self._npcs(events, number)):
-                return False
-        return True
+        return all(self._was_visible(version, number) for version in {*history.around(number), history.versions[-1]})
+
+    def _was_open_to_dispute(self, place: int, number: int) -> bool:
+        """A dispute stays theirs whatever the ruling makes of the place, unless it may quote what is now hidden."""
+        history = self.secrecy.histories([place])[place]
+        then = history.around(number)
+        if any(type(event) in SLIPS for version in then for event in decode(version.events)):
+            return self._is_open(history, number)
+        return bool(then) and not history.is_secret and all(self._was_visible(version, number) for version in then)
+
+    def _was_visible(self, version: Version, since: int) -> bool:
+        events = recorded(version)
+        return bool(self._events(version, events, self.secrecy.npcs(events, since)))
 
     def _correction(self, whole: Passage) -> Passage:
-        """Which of their places it changed, and none of the contents."""
+        """Which of their places it changed for them, and none of the contents."""
         events = decode(whole.entry.events)
-        shown = self._shown(place for event in events if (place := _changed_by(event)))
-        anchors = self._shown(
-            event.path[-2] for event in events if isinstance(event, Rewritten) and len(event.path) > 1
-        )
+        changed = self._open(filter(None, map(_changed_by, events)))
+        shown = {place for place, history in changed.items() if self._was_changed(history, whole.number)}
+        anchors = self._open(event.path[-2] for event in events if isinstance(event, Rewritten) and len(event.path) > 1)
         told: list[Event] = []
         for event in events:
             if isinstance(event, Undid):
@@ -267,7 +308,7 @@ class PlayersFilter:
             elif isinstance(event, Redid):
                 told.append(Redid(entry=event.entry, next_redo=0))
             elif isinstance(event, Rewritten) and event.path[-1] in shown:
-                path = (*anchors.intersection(event.path[-2:-1]), event.path[-1])
+                path = (*(anchors.keys() & event.path[-2:-1]), event.path[-1])
                 told.append(event.but(path=path, command="", events="[]", reason=""))
             elif isinstance(event, Reversed) or _changed_by(event) in shown:
                 told.append(event)
@@ -276,23 +317,9 @@ class PlayersFilter:
             _signature(whole.entry)._replace(events=encode(told), command=command), [], public_state(whole.before), []
         )
 
-
-def _state_going_in(whole: Passage, named: Collection[str]) -> State:
-    """Theirs before a place, allowing for what its holds do out of their sight."""
-    state = public_state(whole.before, named)
-    if whole.version.holds:  # which may make an NPC theirs again
-        for who in whole.opening.characters.among(named):
-            if not who.npc and who.id in state.characters and state.characters[who.id].npc:
-                state.characters.put(who.id, who)
-    if whole.version.holds:  # which may bring an NPC back into play
-        for who in public_state(whole.after, named).characters.among(named):
-            if who.npc and who.id not in state.characters:
-                state.characters.put(who.id, who)
-    return state
-
-
-def _within(version: Version) -> list[Event]:
-    return events_of(in_force(holds_in(version.holds), "within"))
+    def _was_changed(self, history: History, number: int) -> bool:
+        *was, now = map(self._version, history.around(number))
+        return now is not None and not any(earlier and are_alike(earlier, now) for earlier in was)
 
 
 def _changed_by(event: Event) -> int:
@@ -303,25 +330,3 @@ def _changed_by(event: Event) -> int:
 
 def _signature(entry: Entry) -> Entry:
     return entry._replace(events="[]", command="", key="", hash=b"")
-
-
-def _conceals(events: Iterable[Event]) -> bool:
-    return any(isinstance(event, Concealable) and event.secret for event in events)
-
-
-def _is_secret(known: Sequence[Version]) -> bool:
-    return any(map(_conceals, decode_page([version.events for version in known])))
-
-
-def _npcs_in(before: State, events: Sequence[Event]) -> set[str]:
-    """Those whom these events concern and who are not known to be player characters."""
-    joined = {event.who: event for event in events if type(event) is Joined}
-    concerned = {event.who: joined.get(event.who) or before.characters.get(event.who) for event in events}
-    npcs = {id for id, who in concerned.items() if id and (who is None or who.npc)}
-    for event in events:
-        if type(event) is SheetRestored and event.sheet:
-            if event.sheet["npc"]:
-                npcs.add(event.who)
-            elif concerned[event.who] is None:
-                npcs.discard(event.who)
-    return npcs

@@ -147,7 +147,7 @@ class Tally:
             self.graves = [grave for grave in self.graves if (grave.id, grave.entry) != (id, place)]
             if death and is_player:
                 later = (i for i, grave in enumerate(self.graves) if grave.entry > place)
-                grave = Grave(id, name, death.life, place, death.session, death.cause)
+                grave = Grave(id, name, death.life, place, death.session, journal.cause_of(death))
                 self.graves.insert(next(later, len(self.graves)), grave)
 
     def add_call(self, entry: int, who: Character, state: State) -> None:

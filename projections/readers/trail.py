@@ -21,6 +21,7 @@ from wyrdlog.projections.parts import BODY
 from wyrdlog.projections.readers.deaths import held_deaths
 from wyrdlog.projections.readers.journal import Journal, about, between, latest_first
 from wyrdlog.projections.readers.passages import Passage
+from wyrdlog.projections.readers.secrecy import is_secret
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import END, START, Place, Story, just_after, page_of
 from wyrdlog.projections.versions import Position
@@ -77,8 +78,8 @@ def as_seen(journal: Journal, death: Death, passage: Passage) -> Passage | None:
     """A passage of a death's story, as this reader may see it. What has been made secret since stays so."""
     if journal.for_players and death.story.head != journal.story.head:
         today = journal.story.place(passage.number).versions
-        if not journal.seen(passage._replace(versions=[*today, *passage.versions[-1:]])):
-            return None
+        if is_secret(today):
+            passage = passage._replace(versions=[*today, *passage.versions[-1:]])
     return journal.seen(passage)
 
 

@@ -14,6 +14,7 @@ from wyrdlog.rules.common.periods import opens_a_session
 from wyrdlog.table.text import Line, paragraphs
 from wyrdlog.table.views import entries, sheets
 from wyrdlog.table.views.narration import holds_beside, holds_within, own_lines, tell
+from wyrdlog.table.views.overturned import overturned
 from wyrdlog.table.views.search import Search
 
 _MARKUP = re.compile(r"[\\`*_\[\]<|~#&$]|^[-+>]")
@@ -36,7 +37,7 @@ def text(search: Search, in_full: bool = False) -> Iterator[str]:
         yield from before
         if opens_a_session(passage.events):
             yield f"\n## {escaped(_heading(passage))}\n\n"
-        if told := _joined(tell(passage.steps) if in_full else _in_brief(journal, passage)):
+        if told := _joined((_in_full if in_full else _in_brief)(journal, passage)):
             told = escaped(told, _SAME_ITEM)
             if in_full and entries.is_corrected(passage):
                 told += " *(corrected)*"
@@ -62,6 +63,10 @@ def _heading(passage: Passage) -> str:
     return f"Session {passage.after.session}{title}{day}"
 
 
+def _in_full(journal: Journal, passage: Passage) -> list[Line]:
+    return [*tell(passage.steps), *overturned(journal, passage)]
+
+
 def _in_brief(journal: Journal, passage: Passage) -> list[Line]:
     """What lasts of an entry, or all of one that has been ruled on."""
     if not passage.versions:
@@ -70,12 +75,13 @@ def _in_brief(journal: Journal, passage: Passage) -> list[Line]:
     if version.ruled and version.standing != "undone":
         if not version.stands:
             return [Line(sentence(line.text)) for line in entries.telling(journal, passage, entries.LINES_IN_A_LOG, {})]
-        return [*tell(passage.steps), *entries.rulings(journal, passage)]
+        return [*tell(passage.steps), *overturned(journal, passage), *entries.rulings(journal, passage)]
     if passage.number in journal.disputes:
         return tell(passage.steps)
     told = own_lines(list(filter(_is_news, passage.own_steps)))
     if any(map(_is_news, passage.steps[Layout.of(passage.events).within])):
         told += holds_within(passage.steps)
+    told += overturned(journal, passage)
     if FightEnded in map(type, passage.events):
         told += _outcome(passage.before)
     return [*told, Line(sentence(f"Why: {passage.entry.why}"))] if told and passage.entry.why else told

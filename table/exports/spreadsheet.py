@@ -7,7 +7,7 @@ from io import StringIO
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import Joined, Rolled, RollImported, Totalled
+from wyrdlog.ledger.events.core import Attempted, Joined, Rolled, RollImported, Totalled
 from wyrdlog.ledger.notation import die_name
 from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.readers.passages import Passage
@@ -63,7 +63,9 @@ def _row(search: Search, passage: Passage) -> list[object]:
         ", ".join(dict.fromkeys(names)),
         " ".join("d?" if sides is None else die_name(sides) for sides, _ in dice),
         " ".join(str(face) for _, face in dice),
-        next((event.total for event in events if isinstance(event, Tested | Totalled | RollImported)), None),
+        next(
+            (event.total for event in events if isinstance(event, Tested | Attempted | Totalled | RollImported)), None
+        ),
         sum(harm) if harm else None,
         " ".join(line.text for line in entries.body(search.journal, passage, entries.EVERY_LINE)),
         entry.why,

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Annotated
 
 from wyrdlog.projections.readers.bearers import bearers
-from wyrdlog.projections.readers.joining import joining
+from wyrdlog.projections.readers.journal import Journal
 from wyrdlog.projections.roster import Roster
-from wyrdlog.projections.story import END, Story
+from wyrdlog.projections.story import END
 from wyrdlog.rules.command import members
 from wyrdlog.rules.fields import Kind, Option, Word
 from wyrdlog.table.reply import Reply
@@ -32,11 +32,9 @@ class Show(ReadRequest):
     at: Annotated[str, Option("Just after an entry, a session (s3) or a date.", "MOMENT", Kind.MOMENT)] = ""
     as_recorded: Annotated[bool, Option("As the ledger said then, before any later correction.")] = False
 
-    def known_bearers(self, story: Story, name: str) -> Iterator[str]:
+    def known_bearers(self, journal: Journal, name: str) -> Iterator[str]:
         """A refusal must not tell the players of an NPC."""
-        for id in bearers(story, name):
-            if not self.players or ((joined := joining(story, id)) and not joined.npc):
-                yield id
+        return (id for id in bearers(journal.story, name) if not journal.is_hidden(id))
 
     def run(self, table: Table) -> Reply:
         journal = table.campaign.journal(self.players)
@@ -61,7 +59,7 @@ class Show(ReadRequest):
         if self.name:
             visible = state.fork()
             visible.characters = Roster(chosen)
-            named = values.names(self.name, visible, partial(self.known_bearers, journal.story))
+            named = values.names(self.name, visible, partial(self.known_bearers, journal))
             chosen = [state.characters[id] for id in members(visible, named)]
         return Reply(
             lambda: {

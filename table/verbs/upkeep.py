@@ -23,6 +23,7 @@ from wyrdlog.table.text import Line
 from wyrdlog.table.words.forms import ReadRequest
 
 FAULTS_LISTED = 20
+UNCOUNTED: Data = {"entries": None, "events": None}
 HOW_TO_RECOVER = (
     "Restore a backup. Or keep all that is sound with `wyrdlog export saved.jsonl`, move the damaged ledger "
     "out of this folder, and then `wyrdlog import saved.jsonl`."
@@ -53,7 +54,7 @@ class Verify(ReadRequest):
                 faults.append(link)
             elif noted and link.hash.hex().startswith(noted):
                 noted_at = link.number
-        found = {"entries": head.number, "head": head.hash.hex()}
+        found: Data = {"entries": head.number, "head": head.hash.hex()}
         database = campaign.store.database
         flaws = [f"{flaw}."] if (flaw := database.flaw()) else []
         if faults or flaws:
@@ -71,6 +72,9 @@ class Verify(ReadRequest):
             refuse_unless_known(entry)
         events, healed = _check_or_heal(campaign, Story(campaign.store, head.number))
         lines = [Line(f"Sound: {counted(head.number, 'entry', 'entries')}, {counted(events, 'event')}.", "good")]
+        found["events"] = events
+        if self.players:  # the counts take in what is hidden
+            lines, found = [Line("Sound.", "good")], found | UNCOUNTED
         if healed:
             lines.append(Line("A cache disagreed with the entries, and has been rebuilt.", "warn"))
         if noted_at:
@@ -79,7 +83,7 @@ class Verify(ReadRequest):
             told = f"The hash that you noted is that of entry {kept.by_hash[theirs[0]].entry.number} of a merged copy."
             lines.append(Line(told, "good"))
         return Reply.of(
-            found | {"ok": True, "events": events, "healed": healed, "faults": [], "seal": seal.of(head.hash)},
+            found | {"ok": True, "healed": healed, "faults": [], "seal": seal.of(head.hash)},
             *lines,
             Line(seal.of(head.hash), lead="Seal: "),
             Line(head.hash.hex(), lead="Head: "),
@@ -134,5 +138,7 @@ class Rebuild(ReadRequest):
     def run(self, table: Table) -> Reply:
         story, events = table.campaign.rebuild()
         story.store.database.refuse_if_a_copy()
+        if self.players:
+            return Reply.of(UNCOUNTED, Line("Rebuilt.", "good"))
         told = f"Rebuilt from {counted(story.head, 'entry', 'entries')} and {counted(events, 'event')}."
         return Reply.of({"entries": story.head, "events": events}, Line(told, "good"))

@@ -31,6 +31,7 @@ from wyrdlog.table.views.narration import (
     numbered,
     own_lines,
 )
+from wyrdlog.table.views.overturned import overturned
 from wyrdlog.table.words.spelling import spell
 
 LINES_IN_A_LOG = 12
@@ -84,6 +85,7 @@ def telling(journal: Journal, passage: Passage, most: int, remarks: dict[int, st
         lines += abridged(held, most, passage.number)
     if passage.versions[0].entry == version.root:
         lines += why
+    lines += overturned(journal, passage)
     if version.entry != version.root:
         return [*lines, *rulings(journal, passage)]
     return [*lines, Line(reason(version, journal.story, passage.opening), "faint")] if version.reason else lines
@@ -136,7 +138,8 @@ def rulings(journal: Journal, passage: Passage) -> Iterator[Line]:
             text += f" by {by.author}, {local_time(by.at)} (entry {by.number})"
         text = sentence(f"{text}: {by.why}" if by and by.why else text)
         if was and by and version.stands and version.ruled == version.entry and by.verb == "amend":
-            text += f" Before: {_difference(journal, passage, was, version)}"
+            difference = _difference(journal, passage, was, version)
+            text += f" Before: {difference}" if difference else ""
         if passage.version.reason and version is steps[-1][1]:  # an earlier reason may no longer be true
             text += f" {reason(passage.version, journal.story, passage.opening)}"
         yield Line(text, "faint")
@@ -197,6 +200,8 @@ def _command(journal: Journal, passage: Passage, version: Version) -> str:
 def _difference(journal: Journal, passage: Passage, was: Version, now: Version) -> str:
     dice = keyed(decode(now.events))
     changed = [die_text(die) for key, die in keyed(decode(was.events)).items() if dice.get(key, die).face != die.face]
+    if not was.command:  # the players' filter has withheld it
+        return listed(changed)
     command = _command(journal, passage, was)
     return f"{command}, with {listed(changed)}" if changed else command
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from wyrdlog.ledger.events import Tested
-from wyrdlog.ledger.events.core import Rolled
+from wyrdlog.ledger.events import Event, Tested
+from wyrdlog.ledger.events.core import Died, Glimpsed, Rolled
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.wording import cause_in_words
 from wyrdlog.projections import versions
@@ -39,6 +39,11 @@ def inquests(journal: Journal, graves: Iterable[Grave]) -> Iterator["Inquest"]:
 
 def not_a_death(entry: int) -> Refusal:
     return Refusal(f"They did not die in entry {entry}.", "A correction may have saved them: see the graveyard.")
+
+
+def _is_an_attack(event: Event) -> bool:
+    """An NPC's, as players see it, which is without its dice."""
+    return type(event) is Glimpsed and bool(event.against)
 
 
 class Inquest:
@@ -79,9 +84,12 @@ class Inquest:
     @cached_property
     def cause(self) -> str:
         life = f" (life {self.life})" if self.life > 1 else ""
-        text = f"{self.name}{life} died in entry {self.fatal}{cause_in_words(self._death.cause.removesuffix('.'))}"
+        id, fatal = self._death.who.id, self._as_seen(self._death.passage)
+        causes = [event.cause for event in (fatal.events if fatal else ()) if type(event) is Died and event.who == id]
+        how = cause_in_words(causes[-1].removesuffix(".")) if causes else ""
+        text = f"{self.name}{life} died in entry {self.fatal}{how}"
         for later in self._aftermath:
-            if (now := later.after.characters.get(self._death.who.id)) and now.lost:
+            if (now := later.after.characters.get(id)) and now.lost:
                 where = f" in entry {later.number}" if self._as_seen(later) else ""
                 return f"{text}; and was lost for good{where}."
         return f"{text}."
@@ -130,14 +138,19 @@ class Inquest:
         for whole in passages:
             if not whole.versions:  # a correction's own line, which shares its number with what it inserted
                 continue
-            if (whole.number in self.chain or self._is_worth_telling(whole)) and (passage := self._as_seen(whole)):
+            if self._is_worth_telling(whole) and (passage := self._as_seen(whole)):
                 lines = entries.body(self._journal, passage, LINES_A_STEP, self._margins(whole, passage))
                 recorded = f"Recorded by {passage.entry.author}, {entries.local_time(passage.entry.at)}."
                 yield Told(whole.number, [*lines, Line(recorded, "faint")])
 
-    def _is_worth_telling(self, passage: Passage) -> bool:
-        concerned = ids_in(passage.version.command) | topics.characters_in(passage.events)
-        return self._death.who.id in concerned and (len(passage.versions) > 1 or Rolled in map(type, passage.events))
+    def _is_worth_telling(self, whole: Passage) -> bool:
+        """A roll that this reader knows was made, or an entry that they know was corrected."""
+        if whole.number in self.chain:
+            return True
+        concerned = ids_in(whole.version.command) | topics.characters_in(whole.events)
+        if self._death.who.id not in concerned or not (seen := self._as_seen(whole)):
+            return False
+        return len(seen.versions) > 1 or any(type(event) is Rolled or _is_an_attack(event) for event in seen.events)
 
     def _margins(self, whole: Passage, passage: Passage) -> dict[int, str]:
         saving = [whole.events[step].veiled() for place, step in self._audit.saving if place == whole.number]

@@ -89,13 +89,12 @@ class Search:
             return False
         return not self.who or about(self.who)(place, events)
 
-    def has_verb(self, place: Place | Passage) -> bool:
+    def has_verb(self, place: Place) -> bool:
         verbs = [version.verb for version in place.versions] or [place.entry.verb if place.entry else ""]
         return not self.verb or topics.verb(self.verb) in map(topics.verb, verbs)
 
     def keeps(self, passage: Passage) -> bool:
-        """The verb is tried again, since a place may have been wanted for a version that this reader lacks."""
-        if not self.has_verb(passage) or (self.field and not self.changed(passage)):
+        if self.field and not self.changed(passage):
             return False
         told = plain(" ".join(vocabulary.told(self.journal, [passage]))) if self.text or self.sought else ""
         return plain(self.text) in told and all(word.is_in(told) for word in self.sought)

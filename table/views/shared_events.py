@@ -4,7 +4,7 @@ from wyrdlog.ledger import games, notation
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.events import Concealable, core
 from wyrdlog.ledger.refusal import too_new
-from wyrdlog.ledger.wording import cause_in_words, counted, listed, sentence, signed
+from wyrdlog.ledger.wording import adding_up, cause_in_words, counted, listed, sentence, signed
 from wyrdlog.projections.character import Character
 from wyrdlog.rules.game import game_named, game_of, mechanics_named, text_of
 from wyrdlog.rules.telling import Change, tells
@@ -202,7 +202,21 @@ def retired(event: core.Retired, at: Change[Character]) -> str:
 
 @tells(core.Glimpsed)
 def glimpsed(event: core.Glimpsed, at: Change[Character]) -> str:
+    if event.against:
+        return f"{at.name} attacks {event.against}, and {'misses' if event.what == 'missed' else 'hits'}."
     return f"{at.name} is hit{at.source(event)}." if event.what == "hit" else f"{at.name} dies."
+
+
+@tells(core.Attempted)
+def attempted(event: core.Attempted, at: Change[Character]) -> str:
+    deed = f"{at.name} attacks" if event.purpose == "attack" else f"{at.name}'s {event.purpose} against"
+    working = f"{event.dice} {event.rolled}{adding_up(event.rolled, event.total)}"
+    return f"{deed} {event.against}: {working}. {'Success' if event.success else 'Failed'}."
+
+
+@tells(core.Tended)
+def tended(event: core.Tended, at: Change[Character]) -> str:
+    return f"{at.name} is tended by {at.name_of(event.by)}. {'Success' if event.success else 'Failed'}."
 
 
 @tells(core.PresenceChanged)

@@ -15,7 +15,7 @@ from wyrdlog.projections.caches import topics
 from wyrdlog.projections.fold import HANDLERS, fold
 from wyrdlog.projections.readers.journal import Journal
 from wyrdlog.projections.readers.passages import Passage, Reader, Wanted, is_placeholder
-from wyrdlog.projections.readers.players import public_state
+from wyrdlog.projections.readers.public import public_state
 from wyrdlog.projections.state import State
 from wyrdlog.rules.game import telling_of
 from wyrdlog.rules.telling import Change

@@ -88,7 +88,7 @@ class Site:
         asked = self.questions.asked_of(seat)
 
         def show(table: Table) -> Shown:
-            return showing.show(table, audience, "seat", partial(seat_page.context, table.campaign, seat, asked))
+            return showing.show(table, audience, "seat", partial(seat_page.context, seat, asked))
 
         return self.send(request, await self.pages.get((seat, asked), lambda: self.present.run(show)))
 

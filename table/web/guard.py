@@ -1,12 +1,9 @@
 """What a seat may write. The line is parsed on no more than players know, and what it parses to is checked."""
 
-from dataclasses import replace
-
 from wyrdlog.ledger.refusal import BadUsage, Refusal
 from wyrdlog.ledger.wording import listed
-from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.projections.character import Character
 from wyrdlog.projections.readers.journal import Journal
-from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
 from wyrdlog.rules.campaign import Campaign
 from wyrdlog.rules.command import Command
@@ -45,7 +42,7 @@ def permitted(campaign: Campaign, seat: Holder, line: str) -> tuple[Command, Rol
     verb, *words = lines.spelled_out(lines.split(line)) or [""]
     if (verb := verb.lower()) not in OPTIONS:
         raise Forbidden(f"A seat can only {', '.join(list(OPTIONS)[:-1])} and dispute.", ASK)
-    state = _as_players_know(campaign.journal())
+    state = foes.with_those_seen(campaign.journal(for_players=True))
     theirs = {who.id: who for who in seats.played_from(seat, state)}
     if not theirs:
         raise Forbidden("This seat has no character.", "Ask the GM for a new link.")
@@ -77,12 +74,6 @@ def spendable(who: Character, state: State) -> dict[str, int]:
     endings = ("_points",) if state.fight else ("_points", "_dice")  # hit dice are for a rest
     points = {name: left for name, left in who.numbers().items() if name.endswith(endings)}
     return {thing: count.left for thing, count in who.counts.items()} | points
-
-
-def _as_players_know(whole: Journal) -> State:
-    state = whole.state()
-    state.characters.share()
-    return replace(state, characters=Roster([*state.characters.having(is_player_character), *foes.seen(whole)]))
 
 
 def _is_by(command: Command, theirs: dict[str, Character]) -> bool:

@@ -5,9 +5,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wyrdlog.ledger import notation
+from wyrdlog.projections.readers.sight import IN_SIGHT
 from wyrdlog.table.text import paragraphs
 from wyrdlog.table.views import audits, entries, fights, sheets, stats
-from wyrdlog.table.web.foes import IN_SIGHT
 
 STATIC = Path(__file__).resolve().with_name("static")  # an editable install is links, and no link is served
 

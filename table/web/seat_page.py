@@ -8,9 +8,8 @@ from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.readers.journal import Journal
 from wyrdlog.projections.state import State
-from wyrdlog.rules.campaign import Campaign
 from wyrdlog.rules.fields import fields_of
-from wyrdlog.table.web import foes, guard, rehearsals, seats
+from wyrdlog.table.web import guard, rehearsals, seats
 from wyrdlog.table.web.keys import Holder
 from wyrdlog.table.web.questions import Asked
 from wyrdlog.table.words import grammar, values
@@ -28,11 +27,11 @@ class Tap(NamedTuple):
     """If that is a number of things."""
 
 
-def context(campaign: Campaign, seat: Holder, asked: Asked | None, journal: Journal) -> dict[str, Any]:
-    state, fight, seen = journal.state(), campaign.state.fight, foes.seen(campaign.journal())
-    theirs = seats.played_from(seat, state)
-    known = {who.id: who for who in (*journal.sheets(state), *seen) if not who.dead}
-    targets = [foe for foe in seen if not foe.dead]
+def context(seat: Holder, asked: Asked | None, journal: Journal) -> dict[str, Any]:
+    state = journal.state()
+    fight, theirs = state.fight, seats.played_from(seat, state)
+    targets = [foe for foe in journal.foes_in_sight() if not foe.dead]
+    known = {who.id: who for who in (*journal.sheets(state), *targets) if not who.dead}
     return {
         "seat": seat,
         "asked": asked,

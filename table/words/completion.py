@@ -33,7 +33,8 @@ def complete(table: Table, words: Sequence[str], typed: str) -> list[Offer]:
     """The offers that begin with what is typed of the word after `words`."""
     state = State(game=games.default())
     with suppress(Refusal):
-        state = table.campaign.state if words else state
+        if words:
+            state = table.campaign.journal(for_players=True).state() if "--players" in words else table.campaign.state
     offers = dict.fromkeys(offer for offer in _offers(state, list(words), typed) if offer.word.isprintable())
     return [offer for offer in offers if offer is FILES or plain(offer.word).startswith(plain(typed))]
 

@@ -86,10 +86,12 @@ def test_someone_made_an_npc_afterwards_is_hidden_in_the_past_too(gm):
     assert "4444" not in gm.text(f"log --entry {number + 1} --players")
 
 
-def test_a_death_in_a_secret_place_is_not_audited_for_players(gm):
+def test_a_death_in_a_secret_place_is_audited_without_its_cause(gm):
     number = gm.entry("add Ann hp=5 --game freeform") + 1
     gm.play(f"note x --secret\namend {number} 'kill Ann --cause HUSH'")
-    assert "HUSH" not in gm.refused("audit Ann --players")
+    told = told_to_players(gm, "audit Ann --full")
+    assert f"Ann died in entry {number}: only the GM knows how." in told
+    assert "HUSH" not in told
 
 
 def test_an_npcs_affairs_do_not_show_through_their_dice_or_rulings(gm):

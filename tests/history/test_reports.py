@@ -173,7 +173,7 @@ class TestHolds:
         assert [point.entry for point in points if point.mark == "death"] == [5]
 
     def test_players_get_no_number_for_a_hidden_correction(self, gm):
-        gm.play(f"{WOUNDS}\nhit Mira 1 --secret\nnote next\nundo 6 --until 6\nlift 8 --why hush\nundo")
+        gm.play(f"{WOUNDS}\nhit Mira 1 --secret\nnote next\nundo 6 --until 7\nlift 8 --why hush\nundo")
         assert "correction 8" in gm.prose("log")
         seen = gm.prose("log --players")
         assert "From here on, all is as it was played." in seen and "correction" not in seen and "hush" not in seen

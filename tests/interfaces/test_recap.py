@@ -77,10 +77,12 @@ def rows(gm, tmp_path, options=""):
 def test_a_struck_row_keeps_its_character_and_faces(gm, tmp_path, options):
     added = gm.entry("add Bo corpus=10 anima=10 spiritus=10")
     hit = gm.entry("hit Bo 2d6 --dice 3,4")
-    gm.play(f"undo {hit}\nundo {added}")
+    gm.play(f"undo {hit}")
     found = rows(gm, tmp_path, options)
     assert [found[hit][key] for key in ("characters", "dice", "faces", "harm")] == ["Bo", "d6 d6", "3 4", ""]
-    assert found[added]["characters"] == "Bo"
+    gm.play(f"undo {added}")
+    found = rows(gm, tmp_path, options)
+    assert [found[hit]["characters"], found.get(added, {}).get("characters")] == (["", None] if options else ["Bo"] * 2)
 
 
 def test_a_notes_paragraphs_are_paragraphs_in_every_export(gm, tmp_path):

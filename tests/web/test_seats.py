@@ -123,11 +123,23 @@ def test_a_foe_is_named_to_a_seat_only_once_seen_in_this_fight(table, gm):
     gm.play(f"undo {blow}")
     assert not is_known("Lurker")
     gm.play("adjust Wolf name=Fenris")
-    assert not is_known("Fenris")
+    assert is_known("Wolf") and not is_known("Fenris")
     gm.play("hit Fenris 1\n" + "note filler\n" * 200 + "hit Lurker 1")
     assert is_known("Fenris") and is_known("Lurker")
     gm.play("fight end\nfight start Ada,Fenris,Lurker")
     assert not is_known("Fenris") and not is_known("Lurker")
+
+
+@pytest.mark.parametrize(("before", "hidden"), [("next", "next"), ("adjust Wolf vitality=0", "hit Wolf 99 --secret")])
+def test_a_seat_has_no_sign_of_an_unseen_foes_turn_or_of_a_secret_death(table, gm, before, hidden):
+    def seen():
+        return [table.request(page, table.keys["Sam"])[1] for page in ("/seat", "/", "/?at=999")]
+
+    gm.play(before)
+    pages = seen()
+    assert ("Wolf's turn" if hidden == "next" else "Your turn, Ada") in pages[0].replace("&#39;", "'")
+    assert ("Lurker's turn" if hidden == "next" else "Wolf dies") in gm.prose(hidden)
+    assert seen() == pages
 
 
 def test_a_seat_makes_its_saved_attack_where_there_is_no_roll_and_no_other_hit(serve, gm):

@@ -1,6 +1,6 @@
 """How fifth edition looks."""
 
-from wyrdlog.games.fifth.sheet import ABILITY_NAMES
+from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.text import events, sheet  # noqa: F401 - `events` registers their tellers
 from wyrdlog.rules.telling import Text
 

@@ -2,7 +2,8 @@
 
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.d20 import GIVEN
-from wyrdlog.games.fifth.sheet import ABILITY_NAMES, Sheet
+from wyrdlog.games.fifth.events import ABILITY_NAMES
+from wyrdlog.games.fifth.sheet import Sheet
 from wyrdlog.games.fifth.text.sheet import death_saves, exhaustion
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.wording import adding_up, listed, signed

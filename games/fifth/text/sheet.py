@@ -2,16 +2,8 @@
 
 from collections.abc import Iterator
 
-from wyrdlog.games.fifth.sheet import (
-    ABILITIES,
-    ABILITY_NAMES,
-    CONCENTRATION,
-    KNOCKED_OUT,
-    NEXT_LONG_REST,
-    WAKING,
-    Sheet,
-    is_2014,
-)
+from wyrdlog.games.fifth.events import ABILITY_NAMES
+from wyrdlog.games.fifth.sheet import ABILITIES, CONCENTRATION, KNOCKED_OUT, NEXT_LONG_REST, WAKING, Sheet, is_2014
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.wording import counted
 from wyrdlog.projections.character import Condition

@@ -57,7 +57,7 @@ def effect(who: Sheet, name: str, held: Condition | None) -> str:
     if held:
         parts += [held.effect, held.source and f"from {held.source}"]
         parts += [held.damage and f"{held.damage} damage in {spoken(who.timers[held.repeat_timer])}"]
-        parts += [f"{held.save.title()} save against {held.vs}" if held.save else ""]
+        parts += [f"{held.save.title()} save{f' against {held.vs}' if held.vs else ''}" if held.save else ""]
     return "; ".join(filter(None, parts))
 
 
