@@ -1,0 +1,288 @@
+"""What the twins of `twins.py` play: a party and a foe of every game, and all the kinds of thing that a GM hides."""
+
+import os
+import re
+from collections import Counter
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from tests.history import twins
+from wyrdlog.projections import story
+from wyrdlog.rules import campaign, dice
+from wyrdlog.table.web import access, app, workers
+
+STEPS_A_PAIR = 32
+LONG_RUN = int(os.environ.get("WYRDLOG_TWIN_STEPS", 0))
+FIRST_SEED = int(os.environ.get("WYRDLOG_TWIN_SEED", 0))
+SHARE_ASKED = 1 if LONG_RUN else 1 / 5
+"""After each entry, besides the whole log and a seat."""
+MOST_DROPPED = 1 / 3
+
+RULES_FILE = """
+name = "Lantern"
+[numbers]
+hp = { kind = "pool", start = 12 }
+guard = { kind = "count", start = 10 }
+[hit]
+to = "hp"
+[attack]
+dice = "d20"
+succeeds = "over"
+against = "guard"
+[when.hp.empty]
+status = "dead"
+"""
+
+# {a|b} picks one for both twins, and <a|b> gives one to each. HERO and FOE are a table's first two characters.
+EVERY_TABLE = {
+    "opening": """
+        add Ann hp=9 player=Jo --game freeform
+        add Imp hp=<50|60> --minion --game freeform
+        add <Shade|Wraith> hp=<31|47> --npc --game freeform
+        add Lurker hp=4 dex=1 --npc --game 5e
+        <|away Lurker>
+        arm Ann knife 1d4
+        arm Imp <claw|fang> <2|1d1+1>
+        session start
+    """,
+    "open": """
+        {attack Imp Ann|attack Ann Imp|hit Ann 1d4 --from Imp|heal Ann 1d6}
+        hit Imp <99|1> --secret; retire Imp
+        hit Ann 20 --from <poison|treachery> --secret
+        {kill {HERO|Ann|Imp} --cause flames|adjust Ann hp=5}
+        note <traitor|lover> {|--for HERO} & {undo|undo N}
+        add <Lich|Mummy> hp=<137|58> --game freeform & {undo|undo N}
+        add <Lich|Mummy> hp=<137|58> --game freeform & hit <Lich|Mummy> 3 & undo N
+        note <traitor|lover> & amend N 'note nothing'
+        note {aloud|In sight: FOE|In sight: Imp} {|--for HERO|--for FOE}
+        roll {d20|2d6} {|--for HERO|--for FOE}
+        gain {HERO|party} gold 4; spend HERO gold 1 {|--to FOE|--to Ann}
+        give HERO rope; drop HERO rope {|--to FOE}
+        wait {1 round|2 ticks|1h} --through
+        rest {short|full} --through
+        {session end; session start|scene|fight end|fight end}
+        afflict <Shade|Wraith> hexed --for <1h|2h>; wait 3h --through
+        summon Imp
+    """,
+    "hidden": """
+        note <traitor|lover> --secret {|--for HERO|--for FOE}
+        roll <d20|3d6> --secret {|--for HERO}
+        <note traitor --secret|roll d8 --secret --for HERO>
+        hit {FOE|Imp} <1|2> --secret
+        hit Ann 1 --from <poison|treachery> --secret
+        {give FOE <crown|key>|gain FOE <gold 9|souls 2>|aspect FOE <Sly|Vain>}
+        add <Spy|Assassin> hp=<5|8> --npc --game freeform
+        adjust <Shade|Wraith> hp=<7|9>
+    """,
+    "seated": """
+        attack HERO {FOE|Imp|Lurker|Shade|Wr}
+        a {FOE|Lurker}
+        {roll 2d6|spend HERO gold 1 --to {Ann|Shade}}
+        dispute N --why unfair
+    """,
+}
+TABLES = {
+    "forest": {
+        "opening": """
+            add Mira corpus=14 anima=10 spiritus=10 player=Sam
+            add Ogre corpus=<20|24> anima=<10|19> spiritus=9 max_vitality=<700|900> --npc
+            add Ash corpus=9 anima=9 spiritus=9 --game escape
+            add Wolf corpus=<12|14> anima=9 spiritus=9 max_vitality=<300|400> --npc
+            arm Mira sword 1d8
+            arm Wolf <bite|maul> <1d4+2|1d4+1>
+        """,
+        "open": """
+            attack {Mira|Ash} {Ogre|Wolf} --damage 1d6
+            attack Wolf {Mira|Ash|Ogre}
+            attack Wolf Ash --damage <31|30>
+            {save|check} Mira {corpus|anima} --from Ogre
+            hit Mira <5|1> --from Ogre
+            afflict Mira restrained --save anima --from Ogre; wait 1 tick --through
+            afflict <Wolf|Ogre> bleeding; wait 2 ticks --through
+            {recurse Ash --now|heal Mira 5}
+        """,
+        "hidden": """
+            check Mira anima --secret --dice <3|17>
+            {adjust Ogre armour=<1|2>|mark Ogre scar <Burnt|Blind>|afflict Ogre diseased --damage <1|2>}
+        """,
+        "restat": "add Ogre corpus=<20|24> anima=<12|20> spiritus=9 max_vitality=<700|800> armour=<0|1> --npc",
+    },
+    "5e": {
+        "opening": """
+            add Ada hp=14 ac=12 player=Sam
+            add Orc hp=<500|700> ac=<12|15> --npc
+            arm Ada axe 1d8 --bonus 3
+            arm Orc <club|flail> 1d6 --bonus <3|5>
+        """,
+        "open": """
+            attack Ada Orc
+            attack Orc Ada {|--damage 12}
+            attack Orc Ada; dispute N --why cover
+            save Ada dex --vs <12|14> --from Orc {|--damage 2d6 --half}
+            hit Ada 14 --from Orc; save Ada death --secret --dice <4|7>; save Ada death --secret --dice 1
+            {heal Ada 1d8|revive Ada --hp 9|concentrate Ada Bless}
+        """,
+        "hidden": """
+            check {Ada|Orc} wis --secret --dice <3|17>
+            {resist Orc <fire|cold>|adjust Orc ac=<11|14>|temp Orc <3|8>|check Orc str --bonus <1|2>}
+        """,
+        "restat": "add Orc hp=<500|650> ac=<12|13> --npc",
+    },
+    "fate": {
+        "opening": """
+            add Zird physique=3 fate_points=9 player=Sam
+            add Duke physique=<3|5> will=<1|4> --npc
+            arm Duke <rapier|cane> 1 --box 1
+        """,
+        "open": """
+            check Zird --bonus 2 --vs 2; invoke Zird Brave {|--reroll}
+            check Zird --bonus <2|4> --vs <14|17> --secret; invoke Zird Brave {|--reroll}; invoke Zird Bold
+            {attack Duke Zird|hit Duke 1 --box <1|2> --from Zird|hit Zird 2 --mild Cut --from Duke}
+            consequence Zird moderate Sore; treat Zird moderate --healer Duke --bonus <8|9> --safe
+            {compel Zird Brave|concede {Zird|Duke}|milestone minor}
+        """,
+        "hidden": """
+            check {Zird|Duke} --vs <1|5> --secret
+            {consequence Duke mild <Shaken|Winded>|compel Duke <Sly|Vain>}
+        """,
+        "restat": "add Duke physique=<3|4> will=<1|2> --npc",
+    },
+    "aetherfall": {
+        "opening": """
+            add Kael br=-3 pw=-3 martial=2 player=Sam
+            add Sera br=<2|3> martial=<30|40> --npc
+            arm Sera <spear|sling> <4|1d1+3>
+            arm Kael blade 1d6
+        """,
+        "open": """
+            {attack Sera Kael|attack Kael Sera|drain {Kael|Sera} 1|heal Kael 1d6|check Kael 55}
+            hit Kael 25; aid Kael medicine --target <60|61> --healer Sera; wait {5|9} counts
+        """,
+        "hidden": """
+            check {Kael|Sera} <40|70> --secret
+            adjust Sera ballistic=<1|2>
+        """,
+        "restat": "add Sera br=<2|1> martial=<30|35> --npc",
+    },
+    "lantern.toml": {
+        "opening": """
+            add Bea player=Sam
+            add Troll hp=<500|700> guard=<9|13> --npc
+            add Cross --game cairn
+            arm Bea spear 1d6
+            arm Troll <club|fist> 1d6 --bonus <1|3>
+        """,
+        "open": """
+            attack Bea Troll
+            attack Troll Bea {|--damage 12}
+            {hit Cross 1d6 --from Troll|save Cross dex|heal Bea 4}
+        """,
+        "hidden": """
+            save Cross wil --secret --dice <3|17>
+            adjust Troll guard=<8|12>
+        """,
+        "restat": "add Troll hp=<500|650> guard=<9|11> --npc",
+    },
+}
+
+
+class Script:
+    """The lines of one table."""
+
+    players = ("Sam", "Jo")
+    words = ("traitor", "hush", "Lich", "Shade", "Lurker", "poison", "needed", "Might", "hit", "hp", "revised")
+
+    def __init__(self, game):
+        self.own, self.packs = TABLES[game], {}
+        self.hero, self.foe = (line.split()[1] for line in _lines(self.own["opening"])[:2])
+        self.opening = [f"init Twins --game {game}", *_lines(self.own["opening"]), *_lines(EVERY_TABLE["opening"])]
+        self.cast = [self.hero, self.hero, self.hero, self.foe, "Ann", "Ann", "Imp"]
+        self.names = [*self.cast, "Shade", "Lich", "Ann,Lich"]
+
+    def _drawn(self, kind, random):
+        """As from a pack of cards, so that a short run still meets most lines."""
+        is_own = kind in self.own and random.random() < 0.5
+        if not (pack := self.packs.setdefault((kind, is_own), [])):
+            pack += _lines((self.own if is_own else EVERY_TABLE)[kind])
+            random.shuffle(pack)
+        line = pack.pop().replace("HERO", self.hero).replace("FOE", self.foe)
+        while "{" in line:
+            line = re.sub(r"\{([^{}]*)\}", lambda found: random.choice(re.split(r"\|(?![^<]*>)", found[1])), line)
+        return line
+
+    def open(self, random):
+        return self._drawn("open", random)
+
+    def command(self, random):
+        """One open line, for a correction to put in."""
+        line = self.open(random).split("; ")[0]
+        return self.command(random) if " & " in line else line
+
+    def hidden(self, random):
+        return self._drawn("hidden", random)
+
+    def seated(self, random):
+        return "Sam", self._drawn("seated", random)
+
+    def restat(self, random):
+        """An amendment of the foe's numbers, which in the first twin changes next to nothing."""
+        return f'amend 3 "{self.own["restat"]}"'
+
+    def fight(self, random):
+        order = random.sample([f"{self.hero},", "Ann,", "Imp,", "<Lurker,|>", "<Shade|Wraith>,"], 5)
+        return f"fight start {self.foe},{''.join(order)}".removesuffix(",")
+
+
+def _lines(text):
+    return [line.strip() for line in text.strip().splitlines()]
+
+
+@pytest.fixture
+def shared_dice(monkeypatch, tmp_path):
+    """The dice and the clock of both twins. Pages are short, and are all made in this process, which has these."""
+    shared = twins.Dice()
+    monkeypatch.setattr(dice, "SystemRandom", lambda: shared)
+    start = datetime(2026, 1, 1, 12, tzinfo=UTC)
+    monkeypatch.setattr(
+        campaign, "datetime", SimpleNamespace(now=lambda zone: start + timedelta(seconds=shared.second))
+    )
+    monkeypatch.setattr(story, "PAGE", 16)
+    monkeypatch.setattr(app, "Processes", workers.Threads)
+    monkeypatch.setattr(access, "REQUESTS_A_MINUTE", 10**6)
+    for name in ("XDG_CONFIG_HOME", "APPDATA", "HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "configuration"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lantern.toml").write_text(RULES_FILE)
+    return shared
+
+
+def play(seed, shared_dice, tmp_path, counts):
+    """One game's steps. If a pair is dropped, another plays those that are left."""
+    random, last = Random(seed), counts["steps"] + STEPS_A_PAIR
+    shared_dice.seed, shared_dice.second = seed * 10_000, 0
+    while counts["steps"] < last:
+        counts["pairs"] += 1
+        (folder := tmp_path / str(counts["pairs"])).mkdir()
+        script = Script(list(TABLES)[seed % len(TABLES)])
+        with closing(twins.Twins(folder, random, shared_dice, script, counts, SHARE_ASKED)) as pair:
+            try:
+                pair.run(last - counts["steps"])
+            except twins.Diverged as line:
+                counts["dropped"] += 1
+                print(f"A pair of seed {seed} is dropped, after: {line}")
+            except Exception as error:
+                error.add_note(f"WYRDLOG_TWIN_SEED={seed} begins with this pair.")
+                raise
+
+
+@pytest.mark.timeout(0 if LONG_RUN else 300)
+def test_players_cannot_tell_twins_apart(shared_dice, tmp_path):
+    counts = Counter()
+    for seed in range(FIRST_SEED, FIRST_SEED + (LONG_RUN // STEPS_A_PAIR or len(TABLES))):
+        play(seed, shared_dice, tmp_path, counts)
+    print(dict(counts))
+    assert counts["dropped"] <= MOST_DROPPED * counts["pairs"]

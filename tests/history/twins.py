@@ -1,0 +1,301 @@
+"""Two campaigns that differ only in what is hidden. After each entry, all that players can get is the same in both.
+
+In a line, `<a|b>` is `a` in one twin and `b` in the other, and a line that is empty in one is not played there.
+Whichever twin has then written less is given secret notes, so that entry numbers and ids agree and need no mask.
+Both have one clock. Only hashes, the keys of links, and the odds in an audit, are masked.
+
+Hidden numbers can change what happens in the open, as when one foe's armour turns a blow that the other's does not.
+Such a pair is dropped. That is judged from the GM's own replies, and never through the players' filter.
+
+docs/reliability.md has the command for a long run.
+"""
+
+import json
+import re
+from collections import Counter
+from difflib import unified_diff
+from random import Random
+
+from tests.gm import GM
+from tests.history.onlooker import Guesses, Onlooker
+from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.ledger.wording import quoted
+
+LURKER = "Lurker"
+"""A foe whom nothing shows, and who is in the fights of the first twin alone."""
+HASHES = re.compile(r"\b[0-9a-f]{64}\b|\b[a-z]+(-[a-z]+){5}\b")
+"""In hexadecimal, or as the six words of a seal."""
+ODDS = re.compile(
+    r"""(under\ |over\ )?[\d.]+%(\ ±\d+)?(\ \(exactly\ \d+/\d+\)|,\ estimated\ from\ [\d,]+\ trials)?
+    | \ *[█░]+\ +
+    | It\ (turned\ at|never\ turned)[^\n<]*
+    | <svg\ class="steps".*?</svg>
+    | \ turning(?=")
+    | "(death_chance|exact|margin|fraction|turning_point)":[^\n]*
+    | "odds":\ \{.*?\}""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Diverged(Exception):
+    """What happened in the open is no longer the same in both."""
+
+
+class Dice:
+    """Stands in for the program's own, and for its clock.
+
+    In one line all dice of a size fall alike, so that a hidden roll shifts no open one. A d20 falls high or low,
+    so that a small difference in armour seldom matters.
+    """
+
+    seed, second = 0, 0
+
+    def choice(self, faces):
+        return Random(f"{self.seed} {len(faces)}").choice([2, 3, 18, 19, 19] if len(faces) == 20 else faces)
+
+
+def versions_of(line):
+    return [re.sub(r"<([^<>|]*)\|([^<>|]*)>", rf"\{side}", line).strip() for side in (1, 2)]
+
+
+class Pair:
+    """One ledger of each twin."""
+
+    def __init__(self, folder, name, dice):
+        self.gms = [GM(folder / f"{name}-{side}.wyrd") for side in "ab"]
+        self.dice, self.lines = dice, []
+        self.hidden = set()
+        """Entries that players have never seen, so that a ruling on one may have a different reason in each twin."""
+        self.table, self.places = {}, []
+        """The first twin's `show`, and its entries that are not corrections, as of the last look."""
+
+    def close(self):
+        for gm in self.gms:
+            gm.table.close()
+
+    def heads(self):
+        return [gm.table.campaign.story.head for gm in self.gms]
+
+    def play(self, line):
+        """Gives each twin's reply, or None where the line was refused or empty."""
+        self.lines.append(line)
+        self.dice.seed, self.dice.second = self.dice.seed + 1, self.dice.second + 1
+        replies = []
+        for gm, own in zip(self.gms, versions_of(line), strict=True):
+            try:
+                replies.append(gm.reply(own).data() if own else None)
+            except Refusal:
+                replies.append(None)
+        return replies
+
+    def even_up(self):
+        while gap := (heads := self.heads())[0] - heads[1]:
+            self.play("<|note padding --secret>" if gap > 0 else "<note padding --secret|>")
+
+    def refuse_if_diverged(self):
+        tables, logs = ([gm.reply(line).data() for gm in self.gms] for line in ("show", "log --all"))
+        self.table = tables[0]
+        self.places = [entry["entry"] for entry in logs[0]["entries"] if "events" in entry]
+        first, second = map(_outcome, tables, (log["entries"] for log in logs))
+        if first != second:
+            raise Diverged(self.lines[-1])
+
+
+def _outcome(table, entries):
+    """The party's sheets and the round; and of each entry, what it did to the party and how its open rolls fell."""
+    party = [who for who in table["characters"] if not who["npc"]]
+    events = [event for entry in entries for event in entry.get("events", ())]
+    joined = {event["who"]: event["name"] for event in events if event["type"] == "joined" and not event["npc"]}
+    players = joined | {who["id"]: who["name"] for who in party}
+    deeds = []
+    for entry in entries:
+        told = entry.get("events", ())
+        is_open = not any(event.get("secret") for event in told)
+        deeds += [
+            (entry["entry"], changes) for name, changes in entry.get("changes", {}).items() if name in players.values()
+        ]
+        deeds += [(entry["entry"], deed) for event in told if is_open and (deed := _deed(event, players))]
+    return party, table["clock"], table["round"], deeds
+
+
+def _deed(event, players):
+    is_theirs = event["who"] in players
+    if "success" in event and (is_theirs or event.get("purpose") == "attack"):
+        return event["success"], event.get("critical"), len(event.get("faces", ())), event.get("against")
+    if event["type"] == "noted":
+        return event["text"]
+    return event["type"] if is_theirs or event["type"] == "died" else None
+
+
+class Twins:
+    def __init__(self, folder, random, dice, script, counts: Counter, share: float):
+        """`share` is how many of the questions are asked after each entry. The last entry gets them all."""
+        self.folder, self.random, self.dice, self.script = folder, random, dice, script
+        self.counts, self.share = counts, share
+        self.curiosity = Random(random.random())
+        """Draws the questions, so that a pair plays the same however many are asked."""
+        self.pair, self.onlookers = Pair(folder, "table", dice), []
+        for line in script.opening:
+            assert any(self.pair.play(line)), line
+            self.pair.even_up()
+        self.pair.refuse_if_diverged()
+        self.opening = self.pair.heads()[0]
+        self.onlookers = [Onlooker(gm, script.players) for gm in self.pair.gms]
+
+    def close(self):
+        for each in (self.pair, *self.onlookers):
+            each.close()
+
+    def run(self, steps):
+        for _ in range(steps):
+            self.counts["steps"] += 1
+            self.step(self.pair)
+        self.compare(1)
+
+    # Steps
+
+    def step(self, pair):
+        for who in pair.table["characters"]:
+            if who["status"] == "dead" and not who["npc"] and self.random.random() < 0.25:  # or most lines are refused
+                self.write(pair, f"adjust {who['name']} status=alive")
+        weights = {self.play: 10, self.hide: 5, self.take_turns: 3, self.correct: 7, self.dispute: 1}
+        if pair is self.pair:
+            weights |= {self.take_a_seat: 2, self.merge: 1}
+        self.random.choices(list(weights), list(weights.values()))[0](pair)
+
+    def write(self, pair, line):
+        replies = pair.play(line)
+        self.settle(pair)
+        return replies
+
+    def settle(self, pair):
+        """The twins are compared before they are evened up, so a hidden entry must also be the same as none."""
+        pair.refuse_if_diverged()
+        if pair is self.pair:
+            self.compare(self.share)
+        pair.even_up()
+
+    def play(self, pair):
+        """Lines joined by `&` are one slip and its taking back, which no one sees apart. N is the first's number."""
+        for lines in self.script.open(self.random).split("; "):
+            number = pair.heads()[0] + 1
+            for line in lines.split(" & "):
+                if not any(pair.play(re.sub(r"\bN\b", str(number), line))):
+                    break
+            self.settle(pair)
+
+    def hide(self, pair):
+        first = pair.heads()[0] + 1
+        self.write(pair, f"{self.script.hidden(self.random)} --why <hush|shush> --by <Ears|Eyes>")
+        pair.hidden.update(range(first, pair.heads()[0] + 1))
+
+    def take_turns(self, pair):
+        if not pair.table["round"]:
+            self.write(pair, self.script.fight(self.random))
+        for _ in range(self.random.randint(1, 3)):
+            first, _ = pair.play("<next|>")
+            if first and first["turn"] != LURKER:
+                self.dice.seed, self.dice.second = self.dice.seed - 1, self.dice.second - 1
+                pair.play("<|next>")
+            self.settle(pair)
+
+    def entry(self, pair):
+        """Mostly a recent line of play, and now and then any entry at all."""
+        recent = [number for number in pair.places if number > self.opening][-12:]
+        if recent and self.random.random() < 0.85:
+            return self.random.choice(recent)
+        return self.random.randint(2, pair.heads()[0])
+
+    def correct(self, pair):
+        random, number = self.random, self.entry(pair)
+        command = self.script.command(random) if random.random() < 0.6 else ""
+        forms = {
+            "undo": 2,
+            "redo": 1,
+            f"undo {number}": 5,
+            f"undo {number} {self.entry(pair)}": 1,
+            f"redo {number}": 1,
+            f'amend {number} "{command or self.script.hidden(random)}"': 2,
+            f"amend {number} {random.choice(['--secret', '--bonus 20', '--bonus -20', '--die 1=2'])}": 2,
+            f'insert {number} "{command or self.script.hidden(random)}"': 4,
+            self.script.restat(random): 2,
+        }
+        line = random.choices(list(forms), list(forms.values()))[0]
+        verb, *rest = line.split()
+        is_hidden = rest[:1] == [str(number)] and (not command if verb == "insert" else number in pair.hidden)
+        scopes = [f"--only {random.choice(self.script.cast)}", f"--until {random.randint(number, pair.heads()[0])}"]
+        options = f"{random.choice(['', '', *scopes])} --roll-owed" if rest else ""
+        reply, _ = self.write(pair, f"{line} {options} --why {'<hush|shush>' if is_hidden else 'ruled'}")
+        if verb == "amend":
+            pair.hidden.discard(int(rest[0]))
+        if reply and rest and random.random() < 0.3:
+            self.write(
+                pair,
+                random.choice(["undo", f"undo {reply['entry']} --roll-owed", f"lift {reply['entry']} --roll-owed"]),
+            )
+
+    def dispute(self, pair):
+        number = self.entry(pair)
+        reason = f"--why {'<hush|shush>' if number in pair.hidden else 'unfair'}"
+        self.write(pair, f"dispute {number} {reason}")
+        if self.random.random() < 0.6:
+            self.write(pair, f"{self.random.choice(['uphold', 'undo'])} {number} {reason}")
+
+    def take_a_seat(self, pair):
+        player, line = self.script.seated(self.random)
+        line = re.sub(r"\bN\b", str(self.entry(pair)), line)
+        pair.lines.append(f"# {player}'s seat: {line}")
+        question = "request", player, "/api/command", line
+        answers = [onlooker.ask(*question) for onlooker in self.onlookers]
+        pair.refuse_if_diverged()
+        self.check(question, *answers)
+        self.settle(pair)
+
+    def merge(self, pair):
+        name = f"laptop-{pair.heads()[0]}-{self.dice.second}"
+        files = "<{}|{}>".format(*(quoted(str(self.folder / f"{name}-{side}.wyrd")) for side in "ab"))
+        assert all(pair.play(f"backup {files}"))
+        laptop = Pair(self.folder, name, self.dice)
+        laptop.hidden, laptop.table, laptop.places = set(pair.hidden), pair.table, pair.places
+        try:
+            for _ in range(self.random.randint(2, 5)):
+                self.step(laptop)
+        finally:
+            laptop.close()
+        pair.lines += [f"# on the laptop: {line}" for line in laptop.lines]
+        for _ in range(self.random.randint(0, 2)):
+            self.random.choice([self.play, self.hide, self.correct])(pair)
+        line = f"merge {files} --roll-owed"
+        replies = pair.play(line)
+        if not any(replies):
+            replies = pair.play(f"{line} --prefer {self.random.choice(['ours', 'theirs'])}")
+        pair.hidden.clear()  # the laptop may have amended some into the open
+        self.counts["merges"] += all(replies)
+        self.settle(pair)
+
+    # Comparing
+
+    def compare(self, share):
+        head = max(self.pair.heads())
+        ids = [who["id"] for who in self.pair.table["characters"]]
+        entries = [*range(max(1, head - 6), head + 2), self.curiosity.randint(1, head)]
+        guesses = Guesses(self.script.names, ids, entries, self.script.words)
+        questions = list(self.onlookers[0].questions(self.curiosity, guesses))
+        chosen = self.curiosity.sample(questions, round(share * len(questions)))
+        seat = self.curiosity.choice(self.script.players)
+        for question in [("type", "log --all --players"), ("request", seat, "/seat"), *chosen]:
+            self.check(question, *(onlooker.ask(*question) for onlooker in self.onlookers))
+
+    def check(self, question, first, second):
+        self.counts["comparisons"] += 1
+        first, second = HASHES.sub("HASH", first), HASHES.sub("HASH", second)
+        if first != second and "chance of this death" in first:
+            first, second = ODDS.sub("", first), ODDS.sub("", second)
+        if first != second:
+            difference = list(
+                unified_diff(first.splitlines(), second.splitlines(), "one twin", "the other", n=6, lineterm="")
+            )
+            story = self.pair.lines[len(self.script.opening) :]
+            raise AssertionError(
+                "\n".join([*story, f"Players can tell the twins apart by {json.dumps(question)}:", *difference[:60]])
+            )
