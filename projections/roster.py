@@ -120,9 +120,12 @@ class Roster(Mapping[str, Character]):
     def apart_from(self, other: "Roster") -> list[str]:
         """The ids of all who may differ in the other roster, or are in only one of the two."""
         if self._base is other._base:
-            ids = self._changed.keys() | other._changed.keys()
-            ids_in_order = dict.fromkeys(who.id for roster in (self, other) for who in roster.among(ids))
-            return [id for id in ids_in_order if self.get(id) is not other.get(id)]
+            mine, yours, base = self._changed, other._changed, self._base.characters
+            ids = [id for id, who in mine.items() if who is not (yours[id] if id in yours else base.get(id))]
+            ids += [id for id in yours if id not in mine and yours[id] is not base.get(id)]
+            if len(ids) < 2:
+                return ids
+            return list(dict.fromkeys(who.id for roster in (self, other) for who in roster.among(ids)))
         ours, theirs = self._merged(), other._merged()
         return [id for id in ours | theirs if ours.get(id) is not theirs.get(id)]
 

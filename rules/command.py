@@ -44,8 +44,6 @@ class PlayInstead(Exception):
 class Command(Form):
     tag: ClassVar[str]
     """`verb`, or `game.verb`."""
-    reads_everyone: ClassVar[bool] = False
-    """It may read or change more than the sheets of the characters that it names."""
     rolls: ClassVar[bool] = False
     answers: ClassVar[bool] = False
     """Its reply gives the total of its roll."""
@@ -95,10 +93,6 @@ class Command(Form):
 
     def check_reason(self, why: str) -> None:
         """Refuse to be recorded without one, if it must have one."""
-
-    def can_change_a_sheet(self) -> bool:
-        """The odds pass over a command that cannot."""
-        return True
 
     def stored_tag(self) -> str:
         return self.tag

@@ -44,11 +44,6 @@ JointReading = Callable[[tuple[int, ...]], Hashable]
 """The same, of the totals of several notations."""
 
 
-def sets_a_timer(face: int) -> int:
-    """The reading of a die that says only how long something lasts. Where no time will pass, its faces are alike."""
-    return face
-
-
 class Call(NamedTuple):
     """A rule's call for one die."""
 

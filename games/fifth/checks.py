@@ -55,9 +55,6 @@ class Check(Edged, Each):
     sight: Annotated[bool, Option("It depends on sight.")] = False
     hearing: Annotated[bool, Option("It depends on hearing.")] = False
 
-    def can_change_a_sheet(self) -> bool:
-        return False
-
     def each(self, turn: Turn, who: Sheet) -> None:
         needs = {"blinded": self.sight, "deafened": self.hearing, "unconscious": self.sight or self.hearing}
         if causes := who.having(*(condition for condition, counts in needs.items() if counts)):
@@ -82,9 +79,6 @@ class Save(Edged, Each):
     damage_type: Typed = None
     half: Annotated[bool, Option("A success still takes half.")] = False
     source: Source = None
-
-    def can_change_a_sheet(self) -> bool:
-        return bool(self.damage) or self.ability == "death"
 
     def each(self, turn: Turn, who: Sheet) -> None:
         pieces = damage_of(self.damage, self.damage_type, half=self.half)

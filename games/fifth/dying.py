@@ -11,7 +11,6 @@ from wyrdlog.ledger.events.core import Died
 from wyrdlog.ledger.wording import quoted
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.acting import able_healer
-from wyrdlog.rules.dice import sets_a_timer
 from wyrdlog.rules.each import Each, of_another_game
 from wyrdlog.rules.fields import Kind, Option, Positive, Word
 from wyrdlog.rules.turn import Turn
@@ -40,7 +39,7 @@ def mark_failures(turn: Turn, who: Sheet, failures: int, cause: str) -> None:
 
 
 def stabilise(turn: Turn, who: Sheet) -> None:
-    turn.emit(events.Stabilised(who=who.id, seconds=turn.roll(who, "waking", 4, sets_a_timer) * HOUR))
+    turn.emit(events.Stabilised(who=who.id, seconds=turn.roll(who, "waking", 4) * HOUR))
 
 
 def die_if_spent(turn: Turn, who: Sheet) -> None:

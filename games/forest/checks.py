@@ -55,9 +55,6 @@ class Check(Attempt, Each):
     answers = True
     attribute: Tested
 
-    def can_change_a_sheet(self) -> bool:
-        return self.learned
-
     def each(self, turn: Turn, who: Sheet) -> None:
         self.attempt(turn, who, "check", self.attribute, self.edge, self.source)
 

@@ -16,7 +16,6 @@ from wyrdlog.projections.names import plain
 from wyrdlog.rules.command import NotApplicable, source_fields
 from wyrdlog.rules.common.conditions import Lasting, if_it_has_ended, longer, seconds_of
 from wyrdlog.rules.common.numbers import keep_in_bounds
-from wyrdlog.rules.dice import sets_a_timer
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Option, Source, Word
 from wyrdlog.rules.mechanics import Unable
@@ -67,7 +66,7 @@ def injure(turn: Turn, who: Sheet, attribute: Attribute, level: int) -> None:
     name = INJURIES[attribute][level]
     if name in who.conditions:
         return
-    seconds = turn.roll(who, "severe-weeks", 6, sets_a_timer) * WEEK if level == SEVERE else None
+    seconds = turn.roll(who, "severe-weeks", 6) * WEEK if level == SEVERE else None
     turn.emit(events.ConditionGained(who=who.id, condition=name, seconds=seconds))
     if level == SEVERE and _lasts(turn.roll(who, "lasting-loss", 100, _lasts)) and who.maxima[attribute] > 1:
         turn.emit(events.MaximumLost(who=who.id, attribute=attribute))

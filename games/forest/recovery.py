@@ -147,7 +147,6 @@ class Aid(Command):
 
     tag = "forest.aid"
     rolls = True
-    reads_everyone = True
     answers = True
     patient: Annotated[str, Word("NAME", Kind.NAME)]
     kind: Annotated[Literal["first-aid"], Word("first-aid", Kind.PROSE)] = "first-aid"

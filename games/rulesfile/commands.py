@@ -99,9 +99,6 @@ class Trial(Each[Sheet]):
     vs: Target = None
     bonus: Bonus = 0
 
-    def can_change_a_sheet(self) -> bool:
-        return False
-
     def each(self, turn: Turn, who: Sheet) -> None:
         book = who.book(turn.state.rules)
         roll = getattr(book, self.verb()) or book.check or book.save

@@ -48,7 +48,6 @@ class Fight(Command):
     """
 
     tag = "fight"
-    reads_everyone = True
     rolls = True
     action: Annotated[Literal["start", "end"], Word("start|end")]
     who: Annotated[tuple[str, ...], Word("NAME...", Kind.NAMES)] = ()
@@ -101,15 +100,13 @@ class Fight(Command):
             present = turn.state.characters.among(ids)
             if notation and present:
                 rolled |= dict.fromkeys(ids, turn.total(present[0], INITIATIVE, notation))
+                turn.checkpoint((INITIATIVE, ids))  # the rolls give only the order, which no rule reads
             else:
                 others += ids
         ranked = sorted(rolled, key=lambda id: -rolled[id])
         turn.emit(FightBegan(order=(*ranked, *others), initiative=tuple(rolled[id] for id in ranked)))
         if first := next((id for id in (*ranked, *others) if id in turn.state.characters), ""):
             turn.emit(TurnBegan(who=first))
-
-    def can_change_a_sheet(self) -> bool:
-        return self.action == "end"
 
     def reply_keys(self, after: State) -> dict[str, Any]:
         return after.turn_facts()

@@ -73,7 +73,6 @@ class Rule(Command):
     """
 
     tag = "rule"
-    reads_everyone = True
     settings: Annotated[tuple[Setting, ...], Word("KEY=VALUE", Kind.SETTING)] = ()
 
     def decide(self, turn: Turn) -> None:
@@ -90,7 +89,6 @@ class Reload(Command):
     """
 
     tag = "reload"
-    reads_everyone = True
     game: Annotated[str, Word("GAME")]
     file: RulesFile | None = None
 

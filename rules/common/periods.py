@@ -75,7 +75,6 @@ class Session(Command):
     """
 
     tag = "session"
-    reads_everyone = True
     action: Annotated[Literal["start", "end"], Word("start|end")]
     title: Title = ""
     on: Annotated[str, Option("The date that it was played, if you are typing it up later.", "DATE")] = ""
@@ -123,7 +122,6 @@ class Scene(Command):
     """
 
     tag = "scene"
-    reads_everyone = True
     title: Title = ""
     current: Annotated[bool, Option("Name the scene under way, as a title does straight after `session start`.")] = (
         False
@@ -160,7 +158,6 @@ class Scenario(Command):
     """
 
     tag = "scenario"
-    reads_everyone = True
     title: Title = ""
 
     def decide(self, turn: Turn) -> None:
@@ -178,7 +175,6 @@ class ReachMilestone(Command):
     """
 
     tag = "milestone"
-    reads_everyone = True
     size: Annotated[Milestone, Word("minor|significant|major")]
     rename: Annotated[
         tuple[Ref, ...], Option("New wording for an extreme consequence.", "NAME=TEXT", Kind.RENAMING)

@@ -18,8 +18,7 @@ Secret = Annotated[bool, Option("Keep it out of everything that players see.")]
 
 
 class OnTheRecord(Command):
-    def can_change_a_sheet(self) -> bool:
-        return False
+    """It changes no sheet, so the odds pass it by, and need not list every fall of a `roll`."""
 
 
 class Roll(OnTheRecord):

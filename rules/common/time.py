@@ -23,7 +23,6 @@ RESTS = {"short": SHORT, "full": Duration(8, "hour"), "long": Duration(8, "hour"
 
 
 class Timed(Command):
-    reads_everyone = True
     duration: Duration
 
     def cut_to(self, seconds: int) -> Self:

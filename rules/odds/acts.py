@@ -1,26 +1,38 @@
-"""One entry of a what-if: its command, played for a few characters with everyone else as they really were."""
+"""One entry of a what-if: its command, decided on the whole table as that might have been."""
 
-from collections.abc import Hashable, Iterable, Mapping, Set
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from random import Random
+from typing import Any
 
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.events.core import Rolled
-from wyrdlog.ledger.events.history import Held
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.core import CountsPassed, Joined, Retired, Rolled, TimePassed
 from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.projections.character import Character, are_alike, is_player_character
+from wyrdlog.projections.character import is_player_character
+from wyrdlog.projections.fold import after
+from wyrdlog.projections.holds import events_of, holds_in, in_force
+from wyrdlog.projections.parts import with_parts
+from wyrdlog.projections.readers.joining import ids_in
 from wyrdlog.projections.readers.passages import Passage
-from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide
-from wyrdlog.rules.corrections.recall import BEFORE_OCCASIONS, StandIns, dice_of
-from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading, Recorded
+from wyrdlog.rules.common.record import OnTheRecord
+from wyrdlog.rules.corrections.recall import BEFORE_OCCASIONS, dice_of
+from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading
 from wyrdlog.rules.fields import PARTY, Kind
+from wyrdlog.rules.odds.watching import Fact, Facts, changes, value_of, watched, with_facts
 
-Sheets = Mapping[str, Character | None]
-"""By id. None is someone who is not in play."""
+World = frozenset[tuple[Fact, Any]]
+"""The whole table at one moment of a what-if, as the facts in which it differs from the real one."""
+REAL: World = frozenset()
+
+Outcomes = dict[World, Fraction]
+"""The chance of each world that may come of an act."""
 
 
 class Sampling(Dice):
@@ -41,27 +53,34 @@ class Sampling(Dice):
         self.work += 1
 
 
+def passes_time(passage: Passage) -> bool:
+    return any(type(event) in (TimePassed, CountsPassed) for event in passage.events)
+
+
 @lru_cache(maxsize=4096)
-def _loaded(verb: str, text: str) -> tuple[Command, Set[str], Set[str], Set[str]]:
-    """A command, whom it is done to, whom it names one by one, and all whom it names."""
+def _loaded(verb: str, text: str) -> tuple[Command, Set[str]]:
+    """A command, and all whom it names."""
     command = command_codec.load(verb, text)
-    singles = command.named(Kind.NAME)
-    return command, command.subjects(), singles, singles | command.named(Kind.NAMES, Kind.SOURCE)
+    return command, command.named(Kind.NAME, Kind.NAMES, Kind.SOURCE)
+
+
+def acts_of(passages: Sequence[Passage], victim: str) -> list["Act"]:
+    """Only those who take some part are watched, so an idle crowd costs nothing."""
+    stirred = {victim}
+    for passage in passages:
+        if events := [event for event in passage.events if type(event) not in (Joined, Retired)]:
+            stirred.update(ids_in(passage.version.command), [event.who for event in events])
+    return [Act(passage, stirred) for passage in passages]
 
 
 class Act:
-    def __init__(self, passage: Passage) -> None:
-        self.passage, self.place, self.after = passage, passage.number, passage.after
+    def __init__(self, passage: Passage, watched: Set[str]) -> None:
+        self.passage, self.place, self.after, self.watched = passage, passage.number, passage.after, watched
         self.version = version = passage.version
-        self.holds_everyone = passage.opening is not passage.before
-        """Everyone comes to it as they were played."""
-        self.held = {event.who for event in passage.events if type(event) is Held and event.when != "before"}
-        """These leave it as they were played."""
         self.state = passage.opening
-        self._stored, self.subjects, self.singles, self.named = _loaded(version.verb, version.command)
-        self.is_played = not version.is_out and self._stored.can_change_a_sheet()
-        self.reads_everyone = self._stored.reads_everyone
-        self._casts: dict[frozenset[str], Sheets] = {}
+        self._stored, self.named = _loaded(version.verb, version.command)
+        self.is_played = not (version.is_out or isinstance(self._stored, OnTheRecord))
+        self._real_values: Facts = {}
 
     @cached_property
     def command(self) -> Command:
@@ -72,64 +91,111 @@ class Act:
         return dice_of(self.passage.versions, self.state)
 
     @cached_property
+    def mentioned(self) -> set[str]:
+        """Everyone in its command, with the party spelled out."""
+        party = self.state.characters.having(is_player_character) if PARTY in self.named else ()
+        return ids_in(self.version.command) | {who.id for who in party}
+
+    @cached_property
+    def overwritten(self) -> Facts:
+        """The facts that it really changed, as they were before it."""
+        return changes(self.after, self.passage.before)
+
+    @cached_property
     def changed(self) -> set[str]:
         """Those whose sheets it really changed."""
         return {event.who for event, before, after in self.passage.steps if after is not before} - {""}
 
+    def stage(self, world: World, seen: set[Fact] | None = None) -> State:
+        """The table as it comes to this act. Whatever is then read from a watched sheet is added to `seen`."""
+        differences: dict[str, Facts] = defaultdict(dict)
+        for fact, value in world:
+            differences[fact[0]][fact] = value
+        state = self.passage.before.fork()
+        for id in sorted(differences):
+            state = with_facts(state, id, differences[id])
+        if seen is not None:
+            for id in self._present | (differences.keys() & self.watched):
+                if who := state.characters.get(id):
+                    state.characters.put(id, watched(who, seen))
+        return state
+
     @cached_property
-    def _targets(self) -> set[str]:
-        return self._spelled_out({*self.subjects, *self.singles, *self.changed})
+    def _present(self) -> set[str]:
+        return {id for id in self.watched if id in self.passage.before.characters}
 
-    def may_change(self, ids: Set[str]) -> Set[str]:
-        if not self.is_played:
-            return set()
-        return ids if self.reads_everyone else self._targets & ids
+    def play(self, state: State, dice: Dice | None) -> State:
+        """With no dice it is struck, and only its holds are left."""
+        if self.version.holds:
+            state = after(state, self._holds("before"))
+        if self.is_played and dice:
+            with suppress(Refusal):  # in this history it would have lapsed
+                state = decide(self.command, state, dice, self.place).state
+        return after(self._with_held_parts(state), self._holds("after")) if self.version.holds else state
 
-    def reads(self, ids: Set[str]) -> set[str]:
-        """Everyone on whom it can depend, in what it does to these."""
-        named = self.named - self.subjects if self.reads_everyone and self.version.stands else self.named
-        awaited = (id for who in self.state.characters.among(ids) for id in who.awaits())
-        return self._spelled_out({*ids, *named, *self.singles, *awaited})
+    def _holds(self, when: str) -> list[Event]:
+        return events_of(in_force(holds_in(self.version.holds), when))
 
-    def company_of(self, id: str) -> set[str]:
-        """The fewest who must be there. Others hit by the same blow would only multiply the outcomes."""
-        company = self.reads({id})
-        if self.version.stands and id in (fellows := self._spelled_out(self.subjects)):
-            company = company - fellows | {id, *self.singles, *self.command.named(Kind.SOURCE)}
-        return self.enough(company, {id})
+    def _with_held_parts(self, state: State) -> State:
+        """A hold within an entry has events that fit only the sheet that was played, so its parts come from that."""
+        state, played = state.fork(), self.passage.closing.characters
+        for mark, _ in in_force(holds_in(self.version.holds), "within"):
+            who, real = state.characters.get(mark.who), played.get(mark.who)
+            state.characters.put(mark.who, with_parts(who, real, mark.parts) if mark.parts else real)
+        return state
 
-    def enough(self, company: set[str], ids: Set[str]) -> set[str]:
-        """That company, or everyone if the command reads more than it names and cannot be played without them."""
-        if not (self.reads_everyone and self.version.stands) or ids.isdisjoint(self.changed):
-            return company
-        if isinstance(self._outcome(self.stage(company, {}), Recorded(self.dice, StandIns())), Refusal):
-            return set(self.state.characters)
-        return company
+    def outcome(self, world: World, dice: Dice | None, seen: set[Fact] | None = None) -> World:
+        if not (dice or self.version.holds):
+            return self.leaving(world, {})
+        state = self.stage(world, seen)
+        return self.leaving(world, changes(state, self.play(state, dice)))
 
-    def _spelled_out(self, ids: Set[str]) -> set[str]:
-        party = self.state.characters.having(is_player_character) if PARTY in ids else ()
-        return {*ids, *(who.id for who in party)} - {PARTY}
+    def leaving(self, world: World, changed: Facts) -> World:
+        """The world just after it, had it made these changes."""
+        facts, real = self.overwritten | dict(world) | changed, self._real_values
+        for fact in facts.keys() - real.keys():
+            real[fact] = value_of(self.after, fact)
+        return frozenset([pair for pair in facts.items() if pair[1] != real[pair[0]]])
 
-    def stage(self, company: Iterable[str], sheets: Sheets, table: State | None = None) -> State:
-        """The state that it is decided on, with only this company, and some of them as they might have been."""
-        awaited = (id for who in sheets.values() if who for id in who.awaits())
-        ids = frozenset([*company, *awaited])
-        if ids not in self._casts:
-            self._casts[ids] = {who.id: who for who in self.state.characters.among(ids)}
-        cast = {**self._casts[ids], **sheets}
-        return replace(table or self.state, characters=Roster(who for who in cast.values() if who))
 
-    def play(self, state: State, dice: Dice) -> State:
-        after = self._outcome(state, dice)
-        return state if isinstance(after, Refusal) else after  # in this history it would have lapsed
+def is_dead(victim: str, world: World) -> bool:
+    """Just after the entry in which they really died. One who has left play is not."""
+    return dict(world).get((victim, "dead", None), True) is True
 
-    def _outcome(self, state: State, dice: Dice) -> State | Refusal:
-        try:
-            return decide(self.command, state, dice, self.place).state
-        except Refusal as refusal:
-            return refusal
 
-    def differing(self, sheets: Sheets) -> Sheets:
-        """Those who do not leave it as they really did."""
-        real = self.after.characters
-        return {id: who for id, who in sheets.items() if id not in self.held and not are_alike(who, real.get(id))}
+def heeded(world: World, seen: Set[Fact], watched: Set[str]) -> World:
+    """The differences that were read. Who is in play, the setting, and any sheet that is not watched always count."""
+    return frozenset([pair for pair in world if (fact := pair[0]) in seen or not fact[1] or fact[0] not in watched])
+
+
+class Results:
+    """What one act comes to in each world. It is not played again in a world that agrees on all that a play read."""
+
+    def __init__(self, act: Act, work_out: Callable[[World, State], Outcomes]) -> None:
+        self.act, self.work_out = act, work_out
+        self.seen: set[Fact] = set()
+        """All that it has read or written, in any world."""
+        self.reading: set[Fact] = set()
+        """The same, in the world that it is being played in."""
+        self._known: dict[World, Outcomes] = {}
+        self._played: dict[frozenset[Fact], dict[World, World]] = defaultdict(dict)
+        """Each world that it was played in, by the facts that it read there and by the differences among those."""
+
+    def known(self, world: World) -> Outcomes | None:
+        if world not in self._known:
+            alike = (worlds.get(heeded(world, seen, self.act.watched)) for seen, worlds in self._played.items())
+            if (played := next((played for played in alike if played is not None), None)) is None:
+                return None
+            theirs, ours = played - world, world - played
+            self._known[world] = {(end - theirs) | ours: chance for end, chance in self._known[played].items()}
+        return self._known[world]
+
+    def of(self, world: World) -> Outcomes:
+        if (ends := self.known(world)) is None:
+            self.reading = seen = set(self.act.overwritten)
+            try:
+                ends = self._known[world] = self.work_out(world, self.act.stage(world, seen))
+            finally:
+                self.seen |= seen
+            self._played[frozenset(seen)][heeded(world, seen, self.act.watched)] = world
+        return ends

@@ -9,11 +9,10 @@ from msgspec import json
 
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events import Harmed, Tested
-from wyrdlog.ledger.events.core import CountsPassed, Joined, Rolled, TimePassed
+from wyrdlog.ledger.events.core import Joined, Rolled
 from wyrdlog.projections.caches import snapshots, topics
 from wyrdlog.projections.caches.snapshots import Snapshot, SnapshotStore
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.readers.passages import Passage
 from wyrdlog.projections.readers.trail import Death, Trail, lasting_causes, trail_of, worsens
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story, page_of
@@ -21,7 +20,7 @@ from wyrdlog.projections.versions import Position
 from wyrdlog.rules.common.acting import unable_to_tend
 from wyrdlog.rules.corrections.recall import events_of
 from wyrdlog.rules.dice import Key, keyed
-from wyrdlog.rules.odds.acts import Act
+from wyrdlog.rules.odds.acts import Act, acts_of, passes_time
 from wyrdlog.rules.odds.death_odds import STEPS_WEIGHED, Odds, reckon
 from wyrdlog.rules.odds.strikes import Strikes
 
@@ -45,6 +44,8 @@ class Audit(NamedTuple):
     """Those of the decisive whose owed dice had too many outcomes to list, and were tried by sampling."""
     saving: list[tuple[int, int]]
     """The place and step of each failed roll whose bare success would surely have saved them."""
+    is_whole_table: bool
+    """Everyone's fortunes were rolled afresh, and not only the victim's and those of whoever is tied to them."""
 
     @property
     def death_chance(self) -> Odds:
@@ -90,15 +91,14 @@ def audit_of(story: Story, death: Death, start: Position | None = None) -> Audit
 
 def _work_out(trail: Trail) -> Audit:
     id, first = trail.death.who.id, len(trail.before)
-    acts = [Act(passage) for passage in (*trail.before, *trail.danger)]
+    acts = acts_of([*trail.before, *trail.danger], id)
     danger = acts[first:]
-    theirs = [act for act in danger if act.may_change({id}) or act.holds_everyone or id in act.held | act.changed]
-    reckoning = reckon(id, theirs)
+    reckoning = reckon(id, danger)
 
     strikes = Strikes(id, acts, trail.after_gaps)
     falls = set(_healers_falls(id, acts))
     causes = {passage.number for passage in lasting_causes(trail)} | falls | reckoning.bearing | {acts[-1].place}
-    causes |= {act.place for act in theirs if _is_aimed_at(act, id)}
+    causes |= {act.place for act in danger if _is_aimed_at(act, id)}
     suspects = [
         i
         for i, act in enumerate(acts)
@@ -106,22 +106,19 @@ def _work_out(trail: Trail) -> Audit:
         and Joined not in map(type, act.passage.events)
         and (
             act.place in causes
-            or id in act.named | topics.characters_in(act.passage.events)
-            or (i >= first and act.changed & strikes.matter[i + 1])
+            or reckoning.circle & {*act.named, *topics.characters_in(act.passage.events)}
+            or (i >= first and act.overwritten)
         )
     ]
     verdicts = {acts[i].place: strikes.without(i) for i in tracked(suspects[::-1][:MOST_STRIKES], "Trying each step")}
     decisive = {place for place, verdict in verdicts.items() if verdict != "can die"}
     steps = [i for i, act in enumerate(acts) if act.place in causes or act.place in decisive]
 
-    odds, latest = {}, reckoning.before[acts[-1].place]
-    for act in reversed(danger):  # an entry that does nothing to them leaves the odds as they were
-        odds[act.place] = latest = reckoning.before.get(act.place, latest)
     chain = [acts[i] for i in steps]
     return Audit(
         start=danger[0].place,
         chain=dict(_roles(id, chain, causes, falls)),
-        odds={act.place: odds[act.place] for act in chain if act.place in odds},
+        odds={act.place: reckoning.before[act.place] for act in chain if act.place in reckoning.before},
         without={act.place: reckoning.without[act.place] for act in chain if act.place in reckoning.without},
         decisive=[act.place for act in chain if act.place in decisive],
         unproven=[act.place for act in chain if verdicts.get(act.place) == "lived in every trial"],
@@ -132,6 +129,7 @@ def _work_out(trail: Trail) -> Audit:
             for step, key, die in _near_misses(acts[i], id)[-STEPS_WEIGHED:]
             if strikes.with_die(i, key, die) == "lives"
         ],
+        is_whole_table=reckoning.is_whole_table,
     )
 
 
@@ -144,10 +142,6 @@ def _is_in_the_life(act: Act, fatal: Act, id: str) -> bool:
     """The one that ended. A blow in an earlier life can only have moved what came after."""
     then, last = act.after.characters.get(id), fatal.after.characters[id]
     return then is not None and not then.dead and then.life == last.life
-
-
-def passes_time(passage: Passage) -> bool:
-    return any(type(event) in (TimePassed, CountsPassed) for event in passage.events)
 
 
 def _healers_falls(id: str, acts: Sequence[Act]) -> Iterator[int]:
@@ -182,7 +176,7 @@ def _roles(id: str, chain: Sequence[Act], causes: set[int], falls: set[int]) -> 
         if is_a_cause and not passes_time(act.passage) and (worsens(act.state, act.after, id) or act is chain[-1]):
             roles.append((act.place, "harm"))
         elif (act.place in falls and act is not chain[-1]) or (
-            hasattr(act.command, "healer") and id in act.subjects and not has_mended
+            hasattr(act.command, "healer") and id in act.command.subjects() and not has_mended
         ):
             roles.append((act.place, "no help"))
         else:

@@ -12,17 +12,20 @@ from functools import lru_cache
 from itertools import product
 from math import prod
 from operator import getitem
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.projections.state import State
-from wyrdlog.rules.dice import Call, Dice, Face, JointReading, Key, Reading, sets_a_timer
+from wyrdlog.rules.dice import Call, Dice, Face, JointReading, Key, Reading
 from wyrdlog.rules.odds.acts import Act
+from wyrdlog.rules.odds.watching import changes
 
 Chances = dict[Hashable, Fraction]
+Ending = TypeVar("Ending", bound=Hashable)
 Options = Sequence[tuple[int, Fraction]]
 START = "start"
+A_DECISION = 3
 MOST_WORK_ON_TOTALS = 40_000
 CHOICES_A_UNIT = 16
 """What is kept of the paths not yet taken is paid for too, so that the budget bounds memory as well as time."""
@@ -54,10 +57,6 @@ class Budget:
             self.left += set_aside
 
 
-def identity(state: State) -> Hashable:
-    return state.setting(), tuple([who.frozen() for who in state.characters.values()])
-
-
 class _Merged(Exception):
     """This path has reached a checkpoint that another has already explored."""
 
@@ -75,22 +74,23 @@ class Branching(Dice):
     The dice that are `kept` fall as they did. All others are rolled afresh.
     """
 
-    def __init__(self, act: Act, budget: Budget, kept: Mapping[Key, Rolled], time_passes: bool = True) -> None:
-        self.act, self.budget, self.kept, self.time_passes = act, budget, kept, time_passes
+    def __init__(self, act: Act, budget: Budget, kept: Mapping[Key, Rolled]) -> None:
+        self.act, self.budget, self.kept = act, budget, kept
         self.graph: dict[Hashable, Chances] = {START: {}}
         self.untried = [_Path((), START, Fraction(1))]
 
-    def explore(self, state: State, sum_up: Callable[[State], Hashable]) -> Chances:
+    def explore(self, state: State, sum_up: Callable[[State], Ending]) -> dict[Ending, Fraction]:
         """The chance of each ending, as far as `sum_up` tells them apart."""
+        self.start = state
         while self.untried:
             self.path, self.made = self.untried.pop(), 0
-            self.budget.spend(2 + len(state.characters))
+            self.budget.spend(A_DECISION)
             try:
                 end = self.act.play(state, self)
             except _Merged:
                 continue
             self.arrive(sum_up(end))
-        return _absorbed(self.graph, self.budget)
+        return cast("dict[Ending, Fraction]", _absorbed(self.graph, self.budget))
 
     def choose(self, list_options: Callable[[], Options]) -> int:
         """The options are listed only when a path first comes to them."""
@@ -111,8 +111,6 @@ class Branching(Dice):
     def face(self, call: Call, reading: Reading | None = None) -> Face:
         if die := self.kept.get(call.key):
             return Face(die.face)
-        if reading is sets_a_timer and not self.time_passes:
-            return Face(notation.faces_of(call.sides)[0])
         return Face(self.choose(lambda: self.readings(call.sides, reading)))
 
     def readings(self, sides: int, reading: Reading | None) -> Options:
@@ -146,7 +144,7 @@ class Branching(Dice):
         if self.made < len(self.path.choices):
             return  # still on the way to where this path branches off
         used = tuple(key.occurrence < drawn.get(key.kind, 0) for key in self.kept)
-        self.arrive(node := (identity(state), progress, used))
+        self.arrive(node := (frozenset(changes(self.start, state).items()), progress, used))
         if node in self.graph:
             raise _Merged
         self.graph[node] = {}

@@ -1,18 +1,18 @@
 """Whether striking one entry would surely have saved someone, with every other die as it fell.
 
-A what-if is kept as its differences from the real story, and an entry is played again only if it reads one.
-Once none is left, it ends as the real story did. A die that was never rolled is tried every way that it can fall.
+A what-if is the whole table, kept as its differences from the real story. An entry is decided again only if it was
+seen to read one. Once none is left, it ends as the real story did. A die that was never rolled is tried every way.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cache
 from typing import Literal, NamedTuple
 
 from wyrdlog.ledger.events.core import Rolled
-from wyrdlog.projections.state import State
 from wyrdlog.rules.dice import Key, Recorded
-from wyrdlog.rules.odds.acts import Act, Sampling, Sheets
-from wyrdlog.rules.odds.branching import Branching, Budget, OverBudget
+from wyrdlog.rules.odds.acts import REAL, Act, Sampling, World, heeded, is_dead
+from wyrdlog.rules.odds.branching import A_DECISION, Branching, Budget, OverBudget
+from wyrdlog.rules.odds.watching import Fact, changes
 
 SURE = 20_000
 """The budget of one verdict."""
@@ -25,45 +25,32 @@ Verdict = Literal["lives", "can die", "lived in every trial"]
 class _WhatIf(NamedTuple):
     step: int
     """The act that it is about to come to."""
-    sheets: Sheets
-    table: State | None = None
-    """Set where a house rule, say, differs too."""
-
-    def key(self) -> Hashable:
-        sheets = frozenset((id, who and who.frozen()) for id, who in self.sheets.items())
-        return self.step, sheets, self.table and self.table.setting()
+    world: World
 
 
 class Strikes:
     def __init__(self, id: str, acts: Sequence[Act], after_gaps: Set[int]) -> None:
         self.id, self.acts, self.after_gaps = id, acts, after_gaps
-        self.matter = self._who_matter()
-        """Before each act and after the last, those whose fortunes can still bear on the victim's."""
-        self._can_die: dict[Hashable, bool] = {}
-        self._company = cache(self._company_of)
+        self._can_die: dict[_WhatIf, bool] = {}
+        self._really_read = cache(self._read)
 
-    def _who_matter(self) -> list[Set[str]]:
-        matter: list[Set[str]] = [{self.id}]
-        for act in reversed(self.acts):
-            changed = act.may_change(matter[-1])
-            read = act.reads(changed) if changed else set()
-            matter.append(matter[-1] if read <= matter[-1] else matter[-1] | read)
-        return matter[::-1]
-
-    def _company_of(self, step: int) -> set[str]:
+    def _read(self, step: int) -> Set[Fact]:
+        """All that an act read or changed as it was really played."""
         act = self.acts[step]
-        changed = act.may_change(self.matter[step + 1])
-        return act.enough(act.reads(changed), changed) if changed else set()
+        seen = set(act.overwritten)
+        if act.is_played or act.version.holds:
+            state = act.stage(REAL, seen)
+            changes(state, act.play(state, Recorded(act.dice, Sampling(step))))
+        return seen
 
     def without(self, step: int) -> Verdict:
-        state = self.acts[step].state
-        return self._verdict([self._after(step, {id: state.characters.get(id) for id in self.matter[step + 1]}, state)])
+        return self._verdict([_WhatIf(step + 1, self.acts[step].outcome(REAL, None))])
 
     def with_die(self, step: int, key: Key, die: Rolled) -> Verdict:
         """Had one die fallen otherwise."""
         dice = {**self.acts[step].dice, key: die}
         try:
-            return self._verdict(list(self._outcomes(_WhatIf(step, {}), Budget(SURE), dice)))
+            return self._verdict(list(self._outcomes(_WhatIf(step, REAL), Budget(SURE), dice)))
         except OverBudget:
             return "can die"
 
@@ -76,83 +63,64 @@ class Strikes:
 
     def _finds_a_death(self, starts: list[_WhatIf], budget: Budget) -> bool:
         """Depth first, since one death settles it. What it learns serves every later question."""
-        path: list[tuple[Hashable, Iterator[_WhatIf]]] = [(None, iter(starts))]
+        path: list[tuple[_WhatIf | None, Iterator[_WhatIf]]] = [(None, iter(starts))]
         while path:
-            world = next(path[-1][1], None)
-            if world is None:
-                self._can_die[path.pop()[0]] = False
+            now = next(path[-1][1], None)
+            if now is None:
+                if done := path.pop()[0]:
+                    self._can_die[done] = False
                 continue
-            world = self._next_disturbed(world)
-            can_die = self._ending(world)
+            now = self._next_disturbed(now)
+            can_die = self._ending(now)
             if can_die is None:
-                can_die = self._can_die.get(key := world.key())
+                can_die = self._can_die.get(now)
             if can_die:
-                self._can_die.update((key, True) for key, _ in path)
+                self._can_die.update((earlier, True) for earlier, _ in path if earlier)
                 return True
             if can_die is None:
-                path.append((key, self._outcomes(world, budget, self.acts[world.step].dice)))
+                path.append((now, self._outcomes(now, budget, self.acts[now.step].dice)))
         return False
 
-    def _dies(self, world: _WhatIf, seed: int) -> bool:
+    def _dies(self, now: _WhatIf, seed: int) -> bool:
         dice = Sampling(seed)
-        while (ending := self._ending(world := self._next_disturbed(world))) is None:
-            act = self.acts[world.step]
-            world = self._played(world, act.play(self._stage(world), Recorded(act.dice, dice)))
+        while (ending := self._ending(now := self._next_disturbed(now))) is None:
+            act = self.acts[now.step]
+            now = _WhatIf(now.step + 1, act.outcome(now.world, Recorded(act.dice, dice)))
         return ending
 
-    def _ending(self, world: _WhatIf) -> bool | None:
+    def _ending(self, now: _WhatIf) -> bool | None:
         """Whether they are dead at the end, if that is settled."""
-        if world.step < len(self.acts) and (world.sheets or world.table):
+        if now.step < len(self.acts) and now.world:
             return None
-        who = world.sheets.get(self.id)
-        return who is None or who.dead
+        return is_dead(self.id, now.world) or any(fact == (self.id, "", None) for fact, _ in now.world)
 
-    def _next_disturbed(self, world: _WhatIf) -> _WhatIf:
+    def _next_disturbed(self, now: _WhatIf) -> _WhatIf:
         """Goes on to the next act that reads a difference."""
-        step, sheets, table = world
-        while step < len(self.acts) and (sheets or table):
+        step, world = now
+        facts = {fact for fact, _ in world}
+        is_always_read = bool(heeded(world, set(), self.acts[0].watched))
+        while step < len(self.acts) and world:
             act = self.acts[step]
-            if act.holds_everyone or (act.place in self.after_gaps and not self._can_wait(sheets, act)):
-                return _WhatIf(step, {})
-            if (company := self._company(step)) and (table or not company.isdisjoint(sheets)):
+            if act.place in self.after_gaps and not self._can_wait(world, act):
+                return _WhatIf(step, REAL)
+            if is_always_read or not facts.isdisjoint(self._really_read(step)):
                 break
             step += 1
-            if act.held or self.matter[step] is not self.matter[step - 1]:
-                sheets = {id: who for id, who in sheets.items() if id in self.matter[step] and id not in act.held}
-        return _WhatIf(step, sheets, table)
+        return _WhatIf(step, world)
 
-    def _can_wait(self, sheets: Sheets, act: Act) -> bool:
+    def _can_wait(self, world: World, act: Act) -> bool:
         """Whether pages that did nothing to the victim as they really were would do nothing to this one."""
-        who, real = sheets.get(self.id), act.state.characters.get(self.id)
-        return bool(len(sheets) == 1 and who and real and not who.timers and who.status in ("alive", real.status))
+        if any(id != self.id or not field for (id, field, _), _ in world):
+            return False
+        who, real = act.stage(world).characters.get(self.id), act.state.characters.get(self.id)
+        return bool(who and real and not who.timers and who.status in ("alive", real.status))
 
-    def _stage(self, world: _WhatIf) -> State:
-        company = self._company(world.step)
-        sheets = {id: who for id, who in world.sheets.items() if id in company}
-        return self.acts[world.step].stage(company, sheets, world.table)
-
-    def _outcomes(self, world: _WhatIf, budget: Budget, dice: Mapping[Key, Rolled]) -> Iterator[_WhatIf]:
-        act, state, owed = self.acts[world.step], self._stage(world), Sampling(world.step)
-        budget.spend(2 + len(state.characters))
-        yield self._played(world, act.play(state, Recorded(dice, owed)))
-        if not owed.rolled:
-            return
-        ends: dict[Hashable, _WhatIf] = {}
-
-        def sum_up(state: State) -> Hashable:
-            end = self._played(world, state)
-            ends[key := end.key()] = end
-            return key
-
-        with budget.at_most(SURE_A_COMMAND):
-            Branching(act, budget, dice).explore(state, sum_up)
-        yield from ends.values()
-
-    def _played(self, world: _WhatIf, state: State) -> _WhatIf:
-        changed = self.acts[world.step].may_change(self.matter[world.step + 1])
-        return self._after(world.step, {**world.sheets, **{id: state.characters.get(id) for id in changed}}, state)
-
-    def _after(self, step: int, sheets: Sheets, state: State) -> _WhatIf:
-        act, matter = self.acts[step], self.matter[step + 1]
-        differing = act.differing({id: who for id, who in sheets.items() if id in matter})
-        return _WhatIf(step + 1, differing, None if state.setting() == act.after.setting() else state)
+    def _outcomes(self, now: _WhatIf, budget: Budget, dice: Mapping[Key, Rolled]) -> Iterator[_WhatIf]:
+        (step, world), act, owed = now, self.acts[now.step], Sampling(now.step)
+        budget.spend(A_DECISION)
+        yield _WhatIf(step + 1, act.outcome(world, Recorded(dice, owed)))
+        if owed.rolled:
+            state = act.stage(world)
+            with budget.at_most(SURE_A_COMMAND):
+                ends = Branching(act, budget, dice).explore(state, lambda end: act.leaving(world, changes(state, end)))
+            yield from (_WhatIf(step + 1, end) for end in ends)

@@ -199,6 +199,7 @@ def data(audit: Inquest) -> Data:
         "unproven": audit.unproven,
         "death_chance": float(odds.chance),
         "exact": not odds.samples,
+        "whole_table": audit.is_whole_table,
         "margin": odds.margin,
         "fraction": None if odds.samples or odds.chance.denominator > 10**100 else str(odds.chance),
         "odds": {place: float(before.chance) for place, (before, _) in audit.swings.items()},

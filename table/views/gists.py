@@ -10,7 +10,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.readers.journal import Journal
 from wyrdlog.projections.readers.passages import Passage, Step
 from wyrdlog.projections.state import State
-from wyrdlog.rules.odds.audit import passes_time
+from wyrdlog.rules.odds.acts import passes_time
 from wyrdlog.table.views import entries
 from wyrdlog.table.views.narration import tell
 

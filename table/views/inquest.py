@@ -68,6 +68,7 @@ class Inquest:
         self.start = audit.start if audit.start in seen else None
         self.turning_point = audit.turning_point if audit.turning_point in seen else None
         self.death_chance = audit.death_chance
+        self.is_whole_table = None if journal.for_players else audit.is_whole_table
         self.chain: dict[int, Role] = {place: role for place, role in audit.chain.items() if place in seen}
         self.swings = {place: swing for place, swing in audit.swings().items() if place in seen}
         self.without = {place: odds for place, odds in audit.without.items() if place in seen}

@@ -31,11 +31,14 @@ from wyrdlog.rules.command import decide
 from wyrdlog.rules.corrections.bystanders import keeping
 from wyrdlog.rules.corrections.recall import StandIns
 from wyrdlog.rules.dice import AMOUNT, DieWanted, LiveDice, Recorded, keyed
-from wyrdlog.rules.odds.branching import identity
 
 STEPS_A_CAMPAIGN = 50
 CAMPAIGNS = int(os.environ.get("WYRDLOG_STEPS", 500)) // STEPS_A_CAMPAIGN
 REPORTED = ("revised", "lapsed", "sheets", "fates", "held")
+
+
+def identity(state):
+    return state.setting(), tuple(who.frozen() for who in state.characters.values())
 
 
 class Told(NamedTuple):

@@ -1,0 +1,236 @@
+"""The odds trust no list: they follow whatever a rule is seen to read, and agree with playing it all out."""
+
+import json
+import os
+import shutil
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
+from math import sqrt
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.gm import wyrdlog
+from wyrdlog.ledger.notation import faces_of
+from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.projections.readers import tally
+from wyrdlog.rules import command_codec
+from wyrdlog.rules.command import decide
+from wyrdlog.rules.dice import Dice, Face
+from wyrdlog.rules.odds import death_odds
+
+WICK = "init Test --game omens\nadd Wick\n"
+CORA = WICK + "add Cora hp=20 --game 5e\nconcentrate Cora Ward\n"
+
+
+@pytest.fixture
+def audit(tmp_path, monkeypatch):
+    """Installs Omens. Call it with a script, for the audit of Wick's death from one entry on."""
+    info = tmp_path / "site" / "omens-1.0.dist-info"
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text("Name: omens\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[wyrdlog.games]\nomens = omens:GAME\n")
+    shutil.copy(Path(__file__).with_name("omens.py"), info.parent)
+    monkeypatch.setenv("PYTHONPATH", str(info.parent), prepend=os.pathsep)
+
+    def audit(script, start):
+        done = wyrdlog("play", "--json", cwd=tmp_path, stdin=f"{script}\naudit Wick --from {start}")
+        assert (done.returncode, done.stderr) == (0, ""), done.stdout
+        return json.loads(done.stdout.splitlines()[-1])
+
+    return audit
+
+
+def test_a_verb_that_reads_a_count(audit):
+    found = audit(WICK + "gain Wick obol 1d6 --dice 2\ngain Wick gems 1d6\ntoll Wick", 3)
+    assert (found["fraction"], found["chain"], found["without"]["3"]["death_chance"]) == ("1/2", [3, 5], 1)
+
+
+def test_a_verb_that_reads_every_count_at_once(audit):
+    found = audit(WICK + "gain Wick obol 1d4 --dice 3\ngain Wick gems 1d4 --dice 3\ntithe Wick", 3)
+    assert (found["fraction"], found["decisive"]) == ("5/8", [3, 4, 5])
+
+
+def test_a_count_that_did_no_harm_as_it_fell_might_have(audit):
+    found = audit(WICK + "gain Wick obol 1d6 --dice 6\ntoll Wick\ncurse Wick --dice 6\nreap Wick", 3)
+    assert found["fraction"] == "2/3"
+
+
+def test_a_verb_that_reads_a_timer(audit):
+    assert audit(WICK + "curse Wick --dice 6\nreap Wick", 3)["fraction"] == "1/3"
+
+
+def test_a_verb_that_reads_someone_whom_it_does_not_name(audit):
+    found = audit(CORA + "hit Cora 4 --dice 2\ndoom Wick", 5)
+    assert (found["fraction"], found["decisive"], found["whole_table"]) == ("9/20", [5, 6], True)
+
+
+def test_whoever_is_read_unnamed_is_still_branched_in_a_fight_too_big_for_the_whole_table(audit):
+    brawl = "".join(f"hit Orc{number} 1d6\n" for number in (1, 2, 3, 4) * 3)
+    found = audit(CORA + f"add Orc hp=30 --npc --count 4 --game 5e\nhit Cora 4 --dice 2\n{brawl}doom Wick", 6)
+    assert (found["fraction"], found["decisive"], found["whole_table"]) == ("9/20", [6, 19], False)
+
+
+def test_someone_elses_roll_that_might_have_killed_them_counts(audit):
+    found = audit(WICK + "add Moth\nfumble Moth --dice 3\ncurse Wick --dice 6\nreap Wick", 4)
+    assert (found["fraction"], found["chain"]) == ("1/2", [4, 5, 6])
+
+
+def test_a_round_of_a_fight_is_time(gm):
+    gm.play("init Test --game 5e\nadd Ada hp=5 ac=11\nadd Orc hp=9 --npc\nfight start Orc,Ada")
+    gm.play("afflict Ada restrained --for 1 minute\nhit Ada 1\nnext\nnext")
+    gm.play("attack Orc Ada --bonus 0 --damage 30 --dice 15,3")
+    assert gm.play("audit Ada")["fraction"] == "3/4"
+
+
+def test_an_attacker_who_might_have_fallen_first_is_branched(gm):
+    gm.play("init Test --game 5e\nadd Ada hp=5 ac=11\nadd Orc hp=4 --minion\nhit Ada 1\nhit Orc 1d4 --dice 1")
+    gm.play("attack Orc Ada --bonus 0 --damage 30 --dice 15")
+    assert [gm.play("audit Ada")[key] for key in ("fraction", "whole_table")] == ["3/8", True]
+    assert gm.play("audit Ada --players")["whole_table"] is None
+
+
+def test_initiative_leaves_the_odds_exact(gm):
+    gm.play("init Test --game 5e\n" + "".join(f"add {name} hp=5\n" for name in ("Ada", "Ben", "Cy", "Dee", "Eve")))
+    gm.play("hit Ada 1\nfight start\nhit Ada 1d12 --dice 12")
+    assert [gm.play("audit Ada")[key] for key in ("fraction", "whole_table")] == ["1/3", True]
+
+
+@pytest.mark.parametrize("scope", ["--until 6", "--only Moth"])
+def test_a_hold_on_one_count_leaves_the_rest_of_the_sheet_to_branch(audit, scope):
+    script = WICK + "add Moth\ngain Wick,Moth gems 1\ngain Wick obol 1d6 --dice 2\ngain Wick,Moth gems 1\ntoll Wick\n"
+    found = audit(f"{script}amend 6 'gain Wick,Moth gems 2' {scope}", 4)
+    assert found["fraction"] == "1/2"
+
+
+def test_a_hold_on_a_count_puts_it_back_in_every_branch(audit):
+    script = WICK + "gain Wick obol 1d6 --dice 2\nnote quiet\ntoll Wick\namend 3 --die 1=3 --until 4"
+    found = audit(script, 3)
+    assert (found["fraction"], found["decisive"]) == ("1", [5])
+
+
+# Against playing it all out, with nothing watched, skipped or read in bands
+
+GAMES = {
+    "5e": (
+        "add Ada hp=6 ac=12\nadd Ben hp=5 ac=12\nadd Orc hp=5 ac=10 --minion\nfight start Orc,Ada,Ben",
+        "attack Orc {} --bonus 4 --damage 1d4+1|attack {} Orc --bonus 2 --damage 1d4|next|next|heal {} 1d4"
+        "|hit {} 1d6|hit Ada,Ben 1d4|afflict {} restrained --for 2 rounds|aid Ada medicine --healer Ben"
+        "|concentrate {} Bless --for 1 round|wait 1 round --through",
+    ),
+    "forest": (
+        "add Ada corpus=6 anima=9 spiritus=9\nadd Ben corpus=6 anima=9 spiritus=9\n"
+        "add Orc corpus=5 anima=8 spiritus=8 max_vitality=2 --minion",
+        "attack Orc {} --damage 1d6|attack {} Orc --damage 1d4|hit {} 1d6|hit {} 4|heal {} 1d4|afflict {} bleeding"
+        "|aid Ada first-aid --healer Ben --through|wait 1 round --through|gain {} gold 1d4",
+    ),
+    "aetherfall": (
+        "add Ada\nadd Ben\nhit Ada,Ben 22",
+        "hit {} 1d8|hit {} 1d8|aid Ada medicine --target 50 --healer Ben|aid {} potion 1d4|wait 3 counts|wait 5 counts",
+    ),
+    "cairn": (
+        "add Ada hp=3 str=6 dex=9 wil=9\nadd Ben hp=3 str=6 dex=9 wil=9",
+        "hit {} 1d6|hit Ada,Ben 1d4|heal {} 1d4|check {} wil|wait 40 minutes --through",
+    ),
+}
+MOST_PLAYS, TRIALS = 12_000, 1_500
+
+
+class Unrolled(Exception):
+    pass
+
+
+class Given(Dice):
+    def __init__(self, faces):
+        self.faces = iter(faces)
+
+    def face(self, call, reading=None):
+        for face in self.faces:
+            return Face(face)
+        raise Unrolled(call.sides)
+
+
+class Thrown(Dice):
+    random = Random()
+
+    def face(self, call, reading=None):
+        return Face(self.random.choice(faces_of(call.sides)))
+
+
+class PlainPlay:
+    """The entries of a danger, for everyone; or with all but the victim set back to what they were before each."""
+
+    def __init__(self, passages, id, is_whole_table):
+        self.passages, self.id, self.is_whole_table = passages, id, is_whole_table
+        self.commands = {p.number: command_codec.load(p.version.verb, p.version.command) for p in passages}
+
+    def play(self, passage, state, dice):
+        if not self.is_whole_table:
+            who, state = state.characters[self.id], passage.before.fork()
+            state.characters.put(self.id, who)
+        with suppress(Refusal):
+            return decide(self.commands[passage.number], state, dice, passage.number).state
+        return state
+
+    def enumerated(self, passages, start):
+        """Every face of every die, or None if that is too many."""
+        tables, plays = [(start, Fraction(1))], 0
+        for passage in passages:
+            untried, states, chances = [(state, (), chance) for state, chance in tables], {}, Counter()
+            while untried:
+                if (plays := plays + 1) > MOST_PLAYS:
+                    return None
+                state, faces, chance = untried.pop()
+                try:
+                    end = self.play(passage, state, Given(faces))
+                except Unrolled as die:
+                    sides = faces_of(die.args[0])
+                    untried += [(state, (*faces, face), chance / len(sides)) for face in sides]
+                else:
+                    states[key := repr(list(end.characters.values()))] = end
+                    chances[key] += chance
+            tables = [(states[key], chance) for key, chance in chances.items()]
+        return sum(chance for state, chance in tables if state.characters[self.id].dead)
+
+    def simulated(self, passages, start):
+        Thrown.random.seed(0)
+        deaths = 0
+        for _ in range(TRIALS):
+            state = start
+            for passage in passages:
+                state = self.play(passage, state, Thrown())
+            deaths += state.characters[self.id].dead
+        return deaths / TRIALS
+
+    def agrees(self, figure, passages, start):
+        if (exact := self.enumerated(passages, start)) is not None:
+            return figure == float(exact)
+        return abs(self.simulated(passages, start) - figure) <= 4 * sqrt(figure * (1 - figure) / TRIALS) + 1 / TRIALS
+
+
+def a_death(gm, game, random):
+    opening, lines = GAMES[game]
+    gm.play(f"init Test --game {game}\n{opening}")
+    while not (graves := [g for g in tally.of_campaign(gm.table.campaign.journal()).graves if g.name != "Orc"]):
+        with suppress(Refusal):
+            gm.play(random.choice(lines.split("|")).format(random.choice(["Ada", "Ada", "Ben"])))
+    return graves[0]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WYRDLOG_DEATHS", "2"))))
+@pytest.mark.parametrize("is_whole_table", [True, False])
+@pytest.mark.parametrize("game", GAMES)
+def test_exact_odds_are_those_of_playing_it_all_out(gm, seeded, monkeypatch, game, is_whole_table, seed):
+    monkeypatch.setattr(death_odds, "WORTH_TRYING", 10**100 * is_whole_table)
+    monkeypatch.setattr(death_odds, "WHOLE_TABLE", 10**7)
+    grave = a_death(gm, game, seeded(seed))
+    passages = [p for p in gm.table.campaign.journal().forwards() if p.number <= grave.entry][-6:]
+    passages = [p for p in passages if grave.id in p.before.characters]
+    found = gm.play(f"audit {grave.name} --from {passages[0].number}")
+    assert found["exact"] and found["whole_table"] >= is_whole_table
+    plain = PlainPlay(passages, grave.id, found["whole_table"])
+    assert plain.agrees(found["death_chance"], passages, passages[0].before)
+    place, without = next(iter(found["without"].items()))
+    assert plain.agrees(without["death_chance"], [p for p in passages if p.number != int(place)], passages[0].before)
