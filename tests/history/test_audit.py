@@ -9,8 +9,7 @@ from tests.bench.campaigns import generate
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined
 from wyrdlog.projections.readers import tally, trail
-from wyrdlog.projections.readers.journal import about
-from wyrdlog.projections.story import just_after
+from wyrdlog.projections.readers.journal import Journal, about
 from wyrdlog.rules.corrections.correction import Scope
 from wyrdlog.rules.corrections.rulings import Ruling
 from wyrdlog.rules.corrections.walk import work_out
@@ -309,10 +308,9 @@ def test_decisive_is_what_a_real_strike_would_show(seat, tmp_path, seeded, seed)
         decisive, fatal = next(inquests(journal, [grave])).decisive, story.place(grave.entry).position
         theirs = (p for p in journal.backwards(wanted=about(grave.id), last=fatal) if p.version.stands)
         for passage in islice((p for p in theirs if Joined not in map(type, p.events)), 100):
-            struck = work_out(
-                story, [Ruling(passage.version, None)], LiveDice(late=True), Scope(until=just_after(fatal))
-            )
-            lives = not story.supposing(struck.supposed).state_after(fatal).characters[grave.id].dead
+            ruling, scope = Ruling(passage.version, None), Scope(until=grave.entry)
+            struck = work_out(story, [ruling], LiveDice(late=True), scope, story.head + 1)
+            lives = not Journal(story.supposing(struck.supposed)).passage(grave.entry).closing.characters[grave.id].dead
             was_owed_a_die = any(die.late for v in struck.versions for die in keyed(decode(v.events)).values())
             assert lives == (passage.number in decisive) or (lives and was_owed_a_die), passage.number
 
