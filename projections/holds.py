@@ -16,13 +16,16 @@ from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.events.history import Held, Lifted, RulesRestored, SheetRestored
 
 
+HoldKey = tuple[int, str, str]
+"""What tells a hold from the others at its place: its correction, whom it holds, and when."""
+
+
 class Hold(NamedTuple):
     mark: Held
     events: Sequence[Event]
 
     @property
-    def key(self) -> tuple[int, str, str]:
-        """What tells it from the other holds at its place."""
+    def key(self) -> HoldKey:
         return self.mark.correction, self.mark.who, self.mark.when
 
 

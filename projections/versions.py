@@ -180,7 +180,7 @@ def _given(number: int, events: Sequence[Event], history: dict[int, list[Version
         if isinstance(event, Restored):
             version = version._replace(origin=event.origin)
         elif isinstance(event, Withdrawn):
-            version = version._replace(standing="undone", ruled=number, holds="")
+            version = version._replace(standing="undone", reason="", ruled=number, holds="")
         elif isinstance(event, Footnoted):
             version = version._replace(reason=event.reason)
         else:

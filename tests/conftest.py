@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("tests.gm", "tests.history.oracle")
+pytest.register_assert_rewrite("tests.gm", *(f"tests.history.oracle{part}" for part in ("", "_holds", "_copies")))
 
 from tests import postgres  # noqa: E402
 from tests.gm import GM  # noqa: E402
-from tests.history import oracle  # noqa: E402
+from tests.history import oracle_copies  # noqa: E402
 from wyrdlog import migrations  # noqa: E402
 from wyrdlog.migrations import run  # noqa: E402
 from wyrdlog.projections import story  # noqa: E402
@@ -115,6 +115,7 @@ def against_the_oracle(seeded, short_pages, monkeypatch, tmp_path_factory):
 
     def run(gm, seed, opening, lines_of_play):
         random = seeded(seed)
-        oracle.run(gm, random, opening, lines_of_play(random), tmp_path_factory.mktemp("copies"))
+        counts = oracle_copies.run(gm, random, opening, lines_of_play(random), tmp_path_factory.mktemp("copies"))
+        print(dict(counts))  # a long run is added up from these, with -s
 
     return run

@@ -107,6 +107,8 @@ arm {ONE} {claw|sling} {AMOUNT} {|--ranged|--bonus 2}; attack {ONE} {ONE} {|--wi
 arm {Ann|Kael} knife {AMOUNT}; attack {Ann|Kael} {Ann|Kael}
 summon {Wolf|Titan|Orc} {|2}
 fight start {|Mira,Bo,Ann}; attack {ONE}; next; {next|fight end}
+give {Ann|Bo} {2.1|9.1|12.1} {|--count 2}; aspect {ANY} {10.1|11.1}; drop {Ann|Bo} {2.1|9.1|12.1} {|--to Zird}
+add {3.1|11.1|14.1} hp=5 --game freeform; hit {3.1|11.1|14.1} 1 --from {13.1|Ann}; adjust {Ann|3.1} player=12.1
 away {ANY}; wait {TIME} --through; back {Mira|Mira,Bo,Ash,Kael,Zird,Ann}
 """.strip().splitlines()
 FIFTH = """

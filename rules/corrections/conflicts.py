@@ -69,7 +69,7 @@ class Side:
 
 
 def conflicts(ours: Side, theirs: Side) -> tuple[list[Conflict], set[int]]:
-    """Also the places that both have ruled on where theirs leaves ours as it is."""
+    """Also the places that their rulings must leave as they are here."""
     found, agreed = [], set()
     for place in sorted(ours.rulings.keys() & theirs.rulings.keys()):
         (our_first, our_last), (their_first, their_last) = ours.ends_of(place), theirs.ends_of(place)
@@ -80,6 +80,11 @@ def conflicts(ours: Side, theirs: Side) -> tuple[list[Conflict], set[int]]:
             agreed.add(place)
         elif not are_one_ruling(our_first, our_last):
             found.append(Conflict("ruling", mine, other, place))
+    for place in theirs.rulings.keys() - ours.rulings.keys():
+        _, now, known = theirs.rulings[place][-1][1]
+        ours_is = ours.ids.version(ours.copy.story.place(place).versions[-1])
+        if not are_one_ruling(now, known[-1]) and are_one_ruling(ours_is, theirs.ids.version(known[-1])):
+            agreed.add(place)  # a ruling that this copy has already came after them there
     return [*found, *_of_turns(ours, theirs), *_of_numbers(ours, theirs)], agreed
 
 

@@ -101,7 +101,7 @@ class IdMap:
     def scope(self, write: Write) -> Scope:
         step = bare_step(write.entry)
         if isinstance(step, Undid):
-            return Scope(lifts=self._made_as(step.entry), restores=self._made_as(step.entry))
+            return Scope(lifts=self._made_as(step.entry, write), restores=self._made_as(step.entry, write))
         number = step.entry if isinstance(step, Redid) else write.number
         entry = self.source.story.store.entry(number) if step else write.entry
         if not entry.corrects:
@@ -111,8 +111,8 @@ class IdMap:
             scope,
             only=scope.only and tuple(sorted(map(self.id, scope.only))),
             until=scope.until and self.place_by(scope.until),
-            lifts=tuple(ours for theirs in scope.lifts for ours in self._made_as(theirs)),
-            restores=tuple(ours for theirs in scope.restores for ours in self._made_as(theirs)),
+            lifts=tuple(ours for theirs in scope.lifts for ours in self._made_as(theirs, write)),
+            restores=tuple(ours for theirs in scope.restores for ours in self._made_as(theirs, write)),
         )
 
     def place_by(self, place: int) -> int:
@@ -121,9 +121,10 @@ class IdMap:
             place = last_place_by(self.source.story, just_before(self.source.story.place(place).position))
         return self.number(place)
 
-    def _made_as(self, number: int) -> tuple[int, ...]:
-        """The entries here that are this write. A bare `redo` puts it back under its own number, but crosses as new."""
-        found = {self.number(theirs) for theirs in (number, *(step.number for step in self.source.steps_on(number)))}
+    def _made_as(self, number: int, before: Write) -> tuple[int, ...]:
+        """The entries here that are one write. A bare `redo` there puts it back under its own number, but crosses as new."""
+        numbers = (number, *(step.number for step in self.source.steps_on(number)))
+        found = {self.number(theirs) for theirs in numbers if theirs < before.number}
         steps = (bare_step(self.target.entries[ours]) for ours in found if ours in self.target.entries)
         return tuple(sorted({*found, *(step.entry for step in steps if step)} - {0}))
 

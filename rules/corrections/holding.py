@@ -215,6 +215,8 @@ class Holder:
         changed |= {RULES} if older.found.setting() != state.setting() else set()
         if changed := changed.intersection(parts):
             raise self.refusal(older, min(changed))
+        if (id in older.found.characters) != (id in state.characters):
+            raise self.refusal(older, parts[0])
         if id in self.states.left_apart and id not in state.characters and _brings_back(older.hold):
             raise self.refusal(older, BODY, can_stop_short=False)
         settled = Deaths.settled_by(older.hold.events)

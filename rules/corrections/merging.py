@@ -6,10 +6,11 @@ Play is decided on the state here, with its dice. A correction is made again, wi
 records where each came from, and stands for them all, so that one `undo` takes the merge back.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
-from msgspec import to_builtins
+from msgspec import structs, to_builtins
 
 from wyrdlog.ledger import kept
 from wyrdlog.ledger.entry import Entry
@@ -17,13 +18,13 @@ from wyrdlog.ledger.events import conceals
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined, Noted
 from wyrdlog.ledger.kept import MERGE, KeptEntries
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.ledger.refusal import Refusal, Unreadable
 from wyrdlog.projections import versions
 from wyrdlog.projections.readers.joining import place_of
 from wyrdlog.projections.readers.passages import PLACEHOLDER
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story
-from wyrdlog.projections.versions import Version
+from wyrdlog.projections.versions import Position, Version
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.campaign import Campaign, Draft, Signature
 from wyrdlog.rules.command import Command
@@ -44,11 +45,21 @@ Preference = Literal["ours", "theirs"]
 
 
 class CannotCross(Refusal):
-    """One of their corrections is refused here."""
+    """A write cannot be made here, or cannot be dropped."""
 
     def __init__(self, write: Write, refusal: Refusal) -> None:
         super().__init__(refusal.cause, refusal.hint)
         self.write, self.refusal = write, refusal
+
+
+@contextmanager
+def _blaming(write: Write) -> Iterator[None]:
+    try:
+        yield
+    except (DiceRefusal, Unreadable):
+        raise
+    except Refusal as refusal:
+        raise CannotCross(write, refusal) from None
 
 
 class Merge:
@@ -89,13 +100,12 @@ class Merge:
             if write.origin in self.dropped:
                 rulings, scope, _ = reversal(campaign.story, write.numbers)
                 signed = Signature(signature.author, "it conflicted with another copy")
-                self._correct("undo", rulings, scope, signed, [write.number], [LOCAL])
+                with _blaming(write):
+                    self._correct("undo", rulings, scope, signed, [write.number], [LOCAL])
         twins = standing_twins(campaign.story, [write.entry.key for write in self.news.writes if write.entry.key])
         for write in self.news.writes:
-            try:
+            with _blaming(write):
                 self._bring(write, is_twin=write.is_play and write.entry.key in twins)
-            except Refusal as refusal:
-                raise refusal if isinstance(refusal, DiceRefusal) else CannotCross(write, refusal) from None
         self._keep_hidden(signature)
         return campaign.correct(MERGE, kept.dump(self._record()), [], signature)
 
@@ -188,6 +198,9 @@ class Merge:
         origins: Sequence[str],
     ) -> Entry:
         story = self.campaign.story
+        if 0 < scope.until <= story.head:  # the two copies may have their places in different orders
+            last = max([story.place(scope.until).versions[-1], *(ruling.version for ruling in rulings)], key=_position)
+            scope = structs.replace(scope, until=last.place)
         correction = walk.work_out(story, rulings, self.owed, scope, story.head + len(origins))
         if correction.owed:
             raise correction.owed
@@ -278,6 +291,10 @@ def _sheet(state: State, id: str) -> dict[str, Any]:
     facts = who.facts(state.rules) | {"id": "", "succeeds": "", "timers": [*who.timers.values()]}
     facts |= {"numbers": who.numbers(), "pools": who.counts, "gear": [*who.items.values()]}
     return {key: sorted(map(repr, value)) if isinstance(value, list) else value for key, value in facts.items()}
+
+
+def _position(version: Version) -> Position:
+    return version.position
 
 
 def _signature(entry: Entry) -> Signature:

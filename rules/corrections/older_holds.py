@@ -7,7 +7,7 @@ from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.history import SheetRestored
 from wyrdlog.projections import versions
 from wyrdlog.projections.fold import after, changed_by_each
-from wyrdlog.projections.holds import Hold, events_of, holds_in, in_force
+from wyrdlog.projections.holds import Hold, HoldKey, events_of, holds_in, in_force
 from wyrdlog.projections.parts import BODY, NEVER_HELD, differing_parts
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Place, Story
@@ -35,19 +35,21 @@ class OlderHold(NamedTuple):
 class OlderHolds:
     def __init__(self, story: Story, correction: Correction) -> None:
         self.story, self.correction, self.lifts = story, correction, correction.scope.lifts
-        self.returning: dict[int, list[tuple[Version, int, Set[object]]]] = {}
-        """By place: a version whose holds come back, the last head that had it, and which of them."""
+        self.returning: dict[int, list[tuple[int, set[HoldKey]]]] = {}
+        """By place: the last head at which it had some holds that come back, and which they are."""
+        self.positions: dict[int, Position] = {}
         for number in correction.scope.restores:
             write = entries_of(story.store.entry(number))
             for place, known in versions.touched_by(story.store, write, number).items():
                 was = versions.as_of(known, write.start - 1)
                 if was and (gone := _keys(was) - _keys(known[-1])):
-                    self.returning.setdefault(place, []).append((was, write.start - 1, gone))
+                    self.returning.setdefault(place, []).append((write.start - 1, gone))
+                    self.positions[place] = was.position
 
     def places_to_change(self) -> dict[int, Position]:
         held = versions.with_holds(self.story.store, self.story.head) if self.lifts else []
         lifted = {version.place: version.position for version in held if not version.holders.isdisjoint(self.lifts)}
-        return lifted | {place: found[0][0].position for place, found in self.returning.items()}
+        return lifted | self.positions
 
     def places_after(self, position: Position, ids: Set[str]) -> set[int]:
         """Those with a hold on any of these characters."""
@@ -60,19 +62,26 @@ class OlderHolds:
 
     def kept_at(self, place: Place, state: State, is_free: Callable[[str, str], bool]) -> list[OlderHold]:
         """Those that the place will have. A correction lifts and puts back only holds that are within its reach."""
-        kept = {
-            older.hold.key: older
-            for older in _as_made(place, place.versions[-1], state)
-            if not (older.hold.mark.correction in self.lifts and is_free(older.hold.mark.who, older.hold.mark.when))
-        }
-        for version, head, keys in self.returning.get(place.number, ()):
-            for older in _as_made(place, version, self.story.as_recorded(head).state_before(version.position)):
-                if older.hold.key in keys and is_free(older.hold.mark.who, older.hold.mark.when):
-                    kept.setdefault(older.hold.key, older._replace(is_returning=True))
+        had = {older.hold.key: older for older in _as_made(place, place.versions[-1], state)}
+        kept = {key: older for key, older in had.items() if not (key[0] in self.lifts and is_free(*key[1:]))}
+        for head, keys in self.returning.get(place.number, ()):
+            back = (older for key, older in self.as_of(place, head).items() if key in keys and is_free(*key[1:]))
+            kept = {older.hold.key: older._replace(is_returning=True) for older in back} | kept
+        for number, *whose in sorted(had.keys() - kept.keys(), reverse=True):
+            if whose[1] == "within" and any(key[0] < number and [*key[1:]] == whose for key in kept):
+                # An earlier hold on them is in force again, and was made on the story before this one's correction.
+                earlier = self.as_of(place, number - 1).items()
+                kept |= {key: older for key, older in earlier if key in kept and [*key[1:]] == whose}
         return list(kept.values())
 
+    def as_of(self, place: Place, head: int) -> dict[HoldKey, OlderHold]:
+        version = versions.as_of(place.versions, head)
+        assert version
+        state = self.story.as_recorded(head).state_before(version.position)
+        return {older.hold.key: older for older in _as_made(place, version, state)}
 
-def _keys(version: Version) -> set[object]:
+
+def _keys(version: Version) -> set[HoldKey]:
     return {hold.key for hold in holds_in(version.holds)}
 
 

@@ -55,6 +55,8 @@ class _Walk:
         self.states = TwoStories(story.state_before(self.start))
         self.replayer = Replayer(story, self.states, SpareDice.of(story, int(self.start[0]), owed), self.correction)
         self.holder = Holder(self.states, self.correction)
+        until = self.correction.scope.until
+        self.holder.is_past_until = 0 < until <= story.head and story.place(until).position < self.start
         self.correction.session, self.correction.fates = self.states.old.session, self.states.fates
 
     def run(self) -> None:

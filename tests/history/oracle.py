@@ -1,44 +1,36 @@
-"""A seeded state machine: play in all games, mixed with every kind of correction, undo, redo and merge.
+"""A seeded state machine: play in all games, mixed with every kind of correction, undo and redo.
 
-Beside the ledger it keeps its own naive story, a plain list of commands. After each step, playing
-that list from nothing must give the ledger's state, in the same order, and the events or the
-reason for lapsing of every place. Every reply is also told as text. A hold is checked against what it
-promises: after `--only` everyone else, and after `--until` everyone, is at every later place just as before.
-Now and then a second machine plays on in a copy. Merged each way, the two must have one story and the same sheets.
+Beside the ledger it keeps its own naive story, a plain list of commands. After each step, playing that list from
+nothing must give the ledger's state, in the same order, and the events or the reason for lapsing of every place.
+Every reply is also told as text. `oracle_holds.py` has what is asked of holds, and `oracle_copies.py` plays three
+of these machines and merges them. A line that the product refuses must write nothing. No check is ever skipped.
 
 docs/reliability.md has the command for a long run.
 """
 
 import os
-import shutil
-from contextlib import closing
-from copy import copy
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
 from tests.generated import check_invariants
-from tests.gm import GM
+from tests.history import oracle_holds
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
-from wyrdlog.ledger.events.history import Held, SheetRestored
+from wyrdlog.ledger.events.history import SheetRestored
 from wyrdlog.ledger.notation import faces_of
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.ledger.refusal import Refusal, Unreadable
 from wyrdlog.ledger.wording import quoted
-from wyrdlog.projections.fold import after as after_events
+from wyrdlog.projections.fold import after
 from wyrdlog.projections.state import State
 from wyrdlog.rules import command_codec
-from wyrdlog.rules.command import decide
-from wyrdlog.rules.corrections.bystanders import keeping
-from wyrdlog.rules.corrections.recall import StandIns
-from wyrdlog.rules.dice import AMOUNT, DieWanted, LiveDice, Recorded, keyed
+from wyrdlog.rules.command import Choice
+from wyrdlog.rules.corrections.recall import trial
+from wyrdlog.rules.dice import keyed
 
 STEPS_A_CAMPAIGN = 50
 CAMPAIGNS = int(os.environ.get("WYRDLOG_STEPS", 500)) // STEPS_A_CAMPAIGN
 REPORTED = ("revised", "lapsed", "sheets", "fates", "held")
-
-
-def identity(state):
-    return state.setting(), tuple(who.frozen() for who in state.characters.values())
 
 
 class Told(NamedTuple):
@@ -49,19 +41,24 @@ class Told(NamedTuple):
 
 
 class Machine:
-    def __init__(self, gm, random, opening, lines, folder):
-        self.gm, self.random, self.lines, self.folder = gm, random, lines, folder
-        self.laptop, self.is_apart = None, False
-        self.has_tangled_holds = False
-        """Since the copies parted, it has undone a `lift`, or removed one correction's holds from among others."""
-        self.was_owed = False
-        """Since the copies parted, one of its own corrections has been owed dice."""
-        self.steps = []
-        """Its own, and its laptop's."""
+    """One copy. Each write is given a reason that no other has, by which it is known in every copy."""
+
+    def __init__(self, gm, random, lines, reasons):
+        self.gm, self.random, self.lines, self.reasons = gm, random, lines, reasons
+        self.counts = Counter()
         self.story = []
         self.undoable, self.redoable = [], []
         self.ever_rolled = {}
         self.as_recorded = {}
+        self.holds = {}
+        self.replaced = {}
+        """For each correction, the places that it ruled on, as they were."""
+        self.rulings = {}
+        """For each place, by its reason, the reasons of all the rulings on it that this copy has."""
+        self.brought = {}
+        """For each merge that stands, the rulings that it added to those."""
+
+    def open_with(self, opening):
         for line in opening.strip().splitlines():
             self.write(line)
         self.undoable.pop(0)
@@ -72,20 +69,21 @@ class Machine:
 
     def step(self):
         moves = [self.play] * 10 + [self.strike, self.amend, self.insert, self.undo] * 2
-        moves += [self.lift, self.reinstate, self.add_option, self.misread, self.redo, self.dispute]
-        if not self.is_apart and self.random.random() < 1 / 16:
-            self.merge()
-            return
+        moves += [self.lift, self.reinstate, self.add_option, self.misread, self.redo, self.dispute, self.reverse]
         while True:
-            head, holders = self.campaign.story.head, self.holders()
+            head = self.campaign.story.head
             try:
                 (move := self.random.choice(moves))()
                 break
-            except Refusal:
+            except Refusal as refusal:
+                assert not isinstance(refusal, Unreadable)
                 assert self.campaign.store.head().number == head
-        self.steps.append(move.__name__)
-        self.has_tangled_holds |= len(holders) > 1 and not holders <= self.holders()
+        self.counts[move.__name__] += 1
         self.check()
+
+    def say(self, line):
+        self.reason = next(self.reasons)
+        return self.gm.play(f"{line} --why {self.reason}")
 
     # Moves
 
@@ -93,16 +91,16 @@ class Machine:
         self.write(next(self.lines))
 
     def dispute(self):
-        self.write(f"{self.random.choice(['dispute', 'uphold'])} {self.some_place()} --why because")
+        self.write(f"{self.random.choice(['dispute', 'uphold'])} {self.some_place()}")
 
     def write(self, line):
-        number = self.gm.entry(line)
+        number = self.say(line)["entry"]
         self.became([*self.story, self.told(number)])
 
     def strike(self):
         numbers = {self.some_place() for _ in range(self.random.choice([1, 1, 2]))}
         self.correct(f"undo {' '.join(map(str, numbers))}")
-        self.became([told._replace(is_out=True) if told.number in numbers else told for told in self.story])
+        self.became([told._replace(is_out=True) if told.number in numbers else told for told in self.story], numbers)
 
     def reinstate(self):
         self.replace(self.random.choice([told.number for told in self.story if told.is_out] or [2]), "redo {}")
@@ -111,7 +109,8 @@ class Machine:
         self.replace(self.some_place(), "amend {} " + quoted(next(self.lines)))
 
     def add_option(self):
-        self.replace(self.some_place(), "amend {} " + self.random.choice(["--bonus 9", "--bonus -9", "--bypass"]))
+        options = ["--bonus 9", "--bonus -9", "--bypass", "--secret", "--npc"]
+        self.replace(self.some_place(), "amend {} " + self.random.choice(options))
 
     def misread(self):
         number = self.some_place()
@@ -121,13 +120,13 @@ class Machine:
         raise Refusal("It has no dice.", "")
 
     def replace(self, number, line, misread=None):
-        self.correct(line.format(number))
+        self.correct(line.replace("{}", str(number), 1))
         new = self.told(number)
         for key, face in (misread or {}).items():
             assert key not in new.dice or new.dice[key].face == face
             if key in new.dice:
                 self.ever_rolled[number] = self.ever_rolled[number] | {key: new.dice[key]}
-        self.became([new if told.number == number else told for told in self.story])
+        self.became([new if told.number == number else told for told in self.story], [number])
 
     def insert(self):
         anchor = self.some_place()
@@ -135,95 +134,37 @@ class Machine:
         at = [told.number for told in self.story].index(anchor)
         self.became([*self.story[:at], self.told(number), *self.story[at:]])
 
-    def lift(self):
-        self.correct(f"lift {self.random.choice(sorted(self.holders()) or [1])}", may_be_scoped=False)
+    def lift(self, number=None):
+        holders = sorted(set().union(*(version.holders for version in self.latest_versions().values())))
+        self.correct(f"lift {number or self.random.choice(holders or [1])}")
         self.became(self.story)
 
+    def reverse(self):
+        """`undo N`, of a correction or a merge."""
+        number = self.random.choice([number for number in self.replaced if number not in self.ever_rolled] or [1])
+        self.correct(f"undo {number}")
+        then, latest = self.replaced[number], self.latest_versions()
+        for place, told in then.items():
+            if not told.is_out and latest[place].stands:
+                dice = self.told(place).dice
+                assert all(told.dice.get(key, die).face == die.face for key, die in dice.items())
+                self.ever_rolled[place] = self.ever_rolled[place] | dice
+        story = [then.get(told.number, told) for told in self.story]
+        if self.campaign.store.entry(number).verb != "merge":
+            return self.became(story, then)
+        self.became(story)
+        self.replaced.pop(self.campaign.story.head)
+        brought = self.brought.get(number, {})
+        self.brought = {merge: rulings for merge, rulings in self.brought.items() if merge != number}
+        self.rulings = {place: had - brought.get(place, set()) for place, had in self.rulings.items()}
+        self.rulings = {place: had for place, had in self.rulings.items() if had}
+        return None
+
     def undo(self):
-        holders = self.holders()
-        self.step_back_or_on("undo")
-        self.has_tangled_holds |= not self.holders() <= holders
-        self.redoable.append(self.story)
-        self.go_back_to(self.undoable.pop())
+        self.step_back_or_on("undo", self.undoable, self.redoable)
 
     def redo(self):
-        self.step_back_or_on("redo")
-        self.undoable.append(self.story)
-        self.go_back_to(self.redoable.pop())
-
-    # Two copies
-
-    def merge(self):
-        """The laptop is a fresh copy, or the one from last time. It merges ours from before our merge, or after."""
-        if self.laptop is None or self.random.random() < 0.5:
-            self.laptop = self.parted()
-        laptop, self.is_apart = self.laptop, True
-        for _ in range(self.random.randint(2, 12)):
-            self.random.choice([self, laptop]).step()
-        self.is_apart, before = False, self.copied()
-        was_owed_dice = self.take_in(laptop.copied())  # which the laptop would otherwise roll for itself
-        laptop.take_in(self.copied() if was_owed_dice or self.random.random() < 0.5 else before)
-        is_tangled = self.has_tangled_holds or laptop.has_tangled_holds  # the limit in docs/merging.md
-        if not is_tangled and not self.rolled_a_die_apart(laptop):
-            for ours, theirs in zip(self.outline(), laptop.outline(), strict=True):
-                assert all(mine == other or None in (mine, other) for mine, other in zip(ours, theirs, strict=True))
-            assert sheets(self.gm) == sheets(laptop.gm)
-        for ours, theirs in ((self, laptop), (laptop, self)):
-            again = ours.gm.play(f"merge {quoted(theirs.copied())} {'--dry-run' * is_tangled}")
-            assert (again["merged"], again.get("entry")) == (0, None)
-
-    def rolled_a_die_apart(self, laptop):
-        """A correction in one copy was owed a die that the other has rolled too: another limit in docs/merging.md."""
-        places = zip(self.outline(), laptop.outline(), strict=False)
-        dice = (pair for mine, other in places for pair in zip(mine[2] or (), other[2] or (), strict=False))
-        return any(
-            face != other and (late or other_late) and late <= self.was_owed and other_late <= laptop.was_owed
-            for (face, late), (other, other_late) in dice
-        )
-
-    def copied(self):
-        """A SQLite file as it is, and PostgreSQL by way of an export."""
-        path = str(self.folder / f"{len(list(self.folder.iterdir()))}.wyrd")
-        if self.gm.address.endswith(".wyrd"):
-            return shutil.copy(self.gm.address, path)
-        self.gm.play(f"export {quoted(path + '.jsonl')}")
-        with closing((restored := GM(path)).table):
-            restored.play(f"import {quoted(path + '.jsonl')}")
-        return path
-
-    def parted(self):
-        if self.laptop:
-            self.laptop.gm.table.close()
-        self.has_tangled_holds = self.was_owed = False
-        laptop = copy(self)
-        laptop.gm, laptop.is_apart = GM(self.copied(), author="Jo"), True
-        for name in ("undoable", "redoable", "ever_rolled", "as_recorded"):
-            setattr(laptop, name, copy(getattr(self, name)))
-        return laptop
-
-    def take_in(self, path):
-        ours, rehearsed = [told.number for told in self.story], self.gm.play(f"merge {quoted(path)} --dry-run")
-        done = self.gm.play(f"merge {quoted(path)} --roll-owed")
-        if done["entry"] is None:
-            return False
-        if not rehearsed["owed"]:
-            assert all(rehearsed[key] == done[key] for key in REPORTED)
-        self.gm.play(f"log --entry {done['entry']}")
-        latest = self.latest_versions()
-        assert [place for place in latest if place in ours] == ours
-        for place in done["named"]:  # whose dice may have been amended there
-            self.ever_rolled[place] = self.ever_rolled.get(place, {}) | self.told(place).dice
-        self.became([self.told(place)._replace(is_out=version.is_out) for place, version in latest.items()])
-        self.check()
-        return bool(rehearsed["owed"])
-
-    def outline(self):
-        """The story, in terms that are the same in both copies. The dice of those who are held count for nothing."""
-        return [
-            (version.verb, version.stands, faces(version) if version.stands and not version.after else None)
-            for version in self.latest_versions().values()
-            if not version.is_out
-        ]
+        self.step_back_or_on("redo", self.redoable, self.undoable)
 
     # The naive story
 
@@ -231,107 +172,101 @@ class Machine:
         """Mostly play, and sometimes the opening."""
         return self.random.choice(self.story[self.random.choice([1, 8, 8, 8]) :] or self.story).number
 
-    def correct(self, line, may_be_scoped=True):
-        scope, before = self.random.choice(["", "", "only", "until"]) * may_be_scoped, self.states()
+    def correct(self, line):
+        scope, before = self.random.choice(["", "", "only", "until"]), self.states()
         everyone = list(self.campaign.state.characters.values())
         only = self.random.sample(everyone, min(2, len(everyone)))[: self.random.randint(1, 2)]
         until = self.some_place()
         names = quoted(",".join(who.name for who in only))
         line += {"": "", "only": f" --only {names}", "until": f" --until {until}"}[scope]
-        rehearsed = self.gm.play(f"{line} --dry-run\n{line} --dry-run --full")
-        done = self.gm.play(f"{line} --roll-owed")
+        try:
+            rehearsed = self.gm.play(f"{line} --dry-run\n{line} --dry-run --full")
+        except Choice as choice:
+            if choice.answers[0][0] != "--lift":
+                raise
+            self.counts["reached a hold"] += 1
+            line += f" {' '.join(map(quoted, self.random.choice(choice.answers[:1] if scope else choice.answers)))}"
+            rehearsed = self.gm.play(f"{line} --dry-run")
+        done = self.say(f"{line} --roll-owed")
         self.gm.play(f"log --entry {done['entry']}")
         if not rehearsed["owed"]:
             assert all(rehearsed[key] == done[key] for key in REPORTED)
-        self.was_owed |= bool(rehearsed["owed"])
-        after = self.states()
-        for place in before:
-            if scope == "only":
-                free = {id for state in (*before.values(), *after.values()) for id in ids_of(only, state)}
-                assert others(before[place], free) == others(after[place], free), (line, place)
-            elif scope == "until" and list(after).index(place) > list(after).index(until):
-                assert identity(before[place]) == identity(after[place]), (line, place)
-                assert place not in done["revised"] + done["lapsed"]
+        if scope == "only":
+            oracle_holds.check_only({who.name for who in only}, before, self.states())
+        elif scope == "until":
+            oracle_holds.check_until(until, before, self.states())
         return done["entry"]
 
-    def holders(self):
-        held = [event for version in self.latest_versions().values() for event in decode(version.played)]
-        return {event.correction for event in held if isinstance(event, Held)}
-
     def states(self):
-        """After each place, in story order."""
+        """After each place and its holds, in story order."""
         state, found = State(), {}
         for place, version in self.latest_versions().items():
-            state = found[place] = after_events(state, decode(version.played))
+            state = found[place] = after(state, decode(version.played))
         return found
 
-    def step_back_or_on(self, verb):
-        assert self.gm.play(f"{verb} --dry-run")["sheets"] == self.gm.play(verb)["sheets"]
+    def step_back_or_on(self, verb, source, sink):
+        rehearsed, done = self.gm.play(f"{verb} --dry-run"), self.say(verb)
+        assert rehearsed["sheets"] == done["sheets"]
+        sink.append((self.story, self.rulings, self.brought))
+        story, rulings, self.brought = source.pop()
+        then, was = {told.number: told for told in story}, self.story
+        # A place that was not there yet stays where it is, undone.
+        self.story = [then.get(told.number) or told._replace(is_out=True) for told in self.story]
+        for told in self.story:
+            self.ever_rolled[told.number] = self.ever_rolled[told.number] | told.dice
+        if self.brought != sink[-1][2]:
+            self.rulings = rulings
+        else:
+            written = self.replaced.get(number := done[f"{verb}ne"], {}).keys() | {number} & self.ever_rolled.keys()
+            self.note_rulings(was, written)
 
     def told(self, number):
         version = self.campaign.story.place(number).versions[-1]
         return Told(number, command_codec.load(version.verb, version.command), keyed(decode(version.events)))
 
-    def became(self, story):
-        self.undoable.append(self.story)
+    def reason_of(self, place):
+        return self.campaign.store.entry(place).why
+
+    def became(self, story, ruled=()):
+        self.undoable.append((was := self.story, self.rulings, self.brought))
         self.redoable = []
         latest = self.latest_versions()
         for told in story:  # no correction ever rolls a die again
             known, dice = self.ever_rolled.get(told.number, {}), keyed(decode(latest[told.number].events))
-            assert all(known.get(key, die).face == die.face for key, die in dice.items())
-            self.ever_rolled[told.number] = known | dice
+            if latest[told.number].stands or told.number not in self.ever_rolled:
+                assert all(known.get(key, die).face == die.face for key, die in dice.items())
+                self.ever_rolled[told.number] = known | dice
         self.story = [told._replace(dice=self.ever_rolled[told.number]) for told in story]
+        self.note_rulings(was, {*ruled} | {told.number for told in story} - {told.number for told in was})
 
-    def go_back_to(self, story):
-        """A place that was not there yet stays where it is, undone."""
-        then = {told.number: told for told in story}
-        self.story = [then.get(told.number) or told._replace(is_out=True) for told in self.story]
-        for told in self.story:
-            self.ever_rolled[told.number] = self.ever_rolled[told.number] | told.dice
+    def note_rulings(self, was, places):
+        before = {told.number: told._replace(is_out=True) for told in self.story} | {told.number: told for told in was}
+        self.replaced[self.campaign.story.head] = {place: before[place] for place in places}
+        is_play = self.campaign.story.head in places  # a lift rules on no place, and is noted under none
+        reasons = [*map(self.reason_of, places), *([] if is_play else [""])]
+        self.rulings = self.rulings | {reason: self.rulings.get(reason, set()) | {self.reason} for reason in reasons}
 
     def latest_versions(self):
         return latest_versions(self.campaign.story)
 
     def oracle(self):
-        """Holds are taken as they are stored, since `correct` has checked them. All else is decided here."""
-        state, outcomes, no_more, latest = State(), {}, LiveDice(), self.latest_versions()
-        no_more.asks_for = "table"
+        """Every command is decided here. A hold is folded as it is stored, once it is seen to keep its promises."""
+        state, latest = State(), self.latest_versions()
+        assert [(told.number, told.is_out) for told in self.story] == [(at, v.is_out) for at, v in latest.items()]
         for number, command, _, is_out in self.story:
-            state = after_events(state, decode(latest[number].before or "[]"))
-            hold, rolled = decode(latest[number].after or "[]"), self.ever_rolled[number]
-            held = {event.who for event in hold}
-            try:
-                if not is_out:
-                    turn = decide(command, state, Recorded(rolled, StandIns() if held else no_more), number)
-                    # An amount that falls only on the held is not rolled, even if a `lift` since undone once rolled it.
-                    kept = keyed(decode(latest[number].events)) if held else rolled
-                    unrolled = [
-                        die for key, die in keyed(turn.events).items() if key not in (rolled if key.owner else kept)
-                    ]
-                    events = [event for event in turn.events if not any(event is die for die in unrolled)]
-                    outcomes[number] = keeping(held, [], events)
-                    state = after_events(state, outcomes[number])
-            except DieWanted:
-                raise AssertionError(f"entry {number} needs a die that the ledger never rolled") from None
-            except Refusal as lapse:
-                outcomes[number] = lapse.cause
-            state = after_events(state, hold)
-        return state, outcomes
+            version = latest[number]
+            tried = None if is_out else trial(command, state, self.ever_rolled[number], number)
+            assert version.reason == (tried.reason if tried else ""), number
+            state = oracle_holds.check_place(version, tried, state, self.holds)
+        return state
 
     def check(self):
-        (expected, outcomes), story = self.oracle(), self.campaign.story
-        in_story = [version for version in self.latest_versions().values() if not version.is_out]
-        assert [version.place for version in in_story] == list(outcomes)
-        for version in in_story:
-            stored, decided = version.reason or decode(version.events), outcomes[version.place]
-            if version.after and version.stands:  # when an amount is first needed can turn on a held one's stand-in
-                stored, decided = (sorted(events, key=is_an_amount) for events in (stored, decided))
-            assert stored == decided, version.place
+        expected, story = self.oracle(), self.campaign.story
         check_invariants(expected)
         self.check_graves()
         for state in (self.campaign.state, story.state(), story.replay()[0]):  # held, by snapshots, and without
-            assert state == expected
-            assert identity(state) == identity(expected)
+            assert state.is_just_like(expected)
+            assert list(state.characters) == list(expected.characters)
         self.as_recorded[story.head] = expected
         self.check_as_recorded(self.random.sample(list(self.as_recorded), 1))
 
@@ -348,54 +283,26 @@ class Machine:
                     deaths = deaths - undone | {(event.who, death.place) for death in event.played_deaths}
         for who in self.campaign.state.characters.values():
             assert not who.dead or any(id == who.id for id, _ in deaths), who.name
+        return deaths
 
     def check_as_recorded(self, heads):
         for head in heads:
             assert self.campaign.story.as_recorded(head).state() == self.as_recorded[head]
 
+    def check_at_the_end(self):
+        gm = self.gm
+        self.check_as_recorded(self.as_recorded)
+        assert gm.play("verify")["healed"] is False
+        gm.play("rebuild")
+        self.check_as_recorded(self.as_recorded)
+        assert gm.play("log --all")["entries"]
+        assert gm.play("log --all --players")["entries"]
+        assert sum(who["deaths"] for who in gm.play("stats")["characters"]) == len(self.check_graves())
+        for who in self.campaign.state.characters.values():
+            assert not who.dead or gm.play(f"audit {quoted(who.name)}")["cause"]
 
-@lru_cache(maxsize=1)
+
+@lru_cache(maxsize=3)
 def latest_versions(story):
     places = (place for page in range(1, story.last_page + 1) for place in story.page(page))
     return {place.number: place.versions[-1] for place in places if place.versions}
-
-
-def is_an_amount(event):
-    return getattr(event, "purpose", "") == AMOUNT
-
-
-def faces(version):
-    return [(die.face, die.late) for die in keyed(decode(version.events)).values()]
-
-
-def ids_of(characters, state):
-    return [id for id, who in state.characters.items() if who.name in [one.name for one in characters]]
-
-
-def others(state, free):
-    return {id: who.frozen() for id, who in state.characters.items() if id not in free}
-
-
-def sheets(gm):
-    characters = gm.play("show")["characters"]
-    return [{key: value for key, value in who.items() if key not in ("id", "succeeds")} for who in characters]
-
-
-def run(gm, random, opening, lines, folder):
-    machine = Machine(gm, random, opening, lines, folder)
-    while len(machine.steps) < STEPS_A_CAMPAIGN:
-        machine.step()
-    machine.check_as_recorded(machine.as_recorded)
-    assert gm.play("verify")["healed"] is False
-    gm.play("rebuild")
-    machine.check_as_recorded(machine.as_recorded)
-    assert gm.play("log --all")["entries"]
-    assert gm.play("log --all --players")["entries"]
-    for who in machine.campaign.state.characters.values():
-        try:
-            assert not who.dead or gm.play(f"audit {quoted(who.name)}")["cause"]
-        except Refusal as refusal:
-            if not (machine.laptop and "another copy" in refusal.cause):  # the limit in docs/merging.md
-                raise
-    if machine.laptop:
-        machine.laptop.gm.table.close()
