@@ -8,7 +8,7 @@ from wyrdlog.projections.fold import on_sheet
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
 from wyrdlog.rules.command import Choice, Command, NotApplicable, hit_from, source_fields
 from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Amount, Bonus, Kind, Natural, Option, Positive, Source, Word
+from wyrdlog.rules.fields import Amount, Bonus, Id, Kind, Natural, Option, Positive, Source, Word
 from wyrdlog.rules.game import Game
 from wyrdlog.rules.mechanics import Mechanics, Passing, Unable
 from wyrdlog.rules.telling import Change, Row, Text, tells
@@ -22,7 +22,7 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     "Character", "Gauge", "on_sheet", "HouseRule", "HouseRules",
     # Commands, and their words
     "Command", "Each", "Turn", "Refusal", "NotApplicable", "Choice", "hit_from", "source_fields",
-    "Word", "Option", "Kind", "Amount", "Bonus", "Source", "Natural", "Positive", "Limits",
+    "Word", "Option", "Kind", "Amount", "Bonus", "Source", "Id", "Natural", "Positive", "Limits",
     # Text
     "Text", "Row", "Change", "tells",
     # The whole

@@ -258,7 +258,7 @@ class Server:
             return read_only(self.name)
         if code == "42501":
             role = (self.url.username or "ROLE").replace('"', '""')
-            return Refusal(
+            return ReadOnly(
                 f"Your role lacks a privilege in {self.name}: {said}.",
                 "Ask the ledger's owner to run there: "
                 f'GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO "{role}"; '

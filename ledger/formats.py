@@ -62,13 +62,9 @@ def refuse_if_unknown(format: int) -> None:
         raise too_new(f"an entry of format {format}")
 
 
-def reads_as_written(entry: Entry) -> bool:
-    return entry.format in range(current() if entry.corrects else PLAY_UNCHANGED_SINCE, current() + 1)
-
-
 def upcast(entry: Entry, campaign: str, previous: bytes) -> Entry:
     """Its hash is of the text as written, so it is checked first. What is stored never changes."""
-    if reads_as_written(entry):
+    if entry.format == current():
         return entry
     if entry.digest(campaign, previous) != entry.hash:
         raise damaged(f"entry {entry.number} was changed, for its hash is wrong")

@@ -134,8 +134,9 @@ class Store:
 
     def _in_todays_format(self, found: Iterable[Entry]) -> Iterator[Entry]:
         today, before = formats.current(), None
+        as_written = range(formats.PLAY_UNCHANGED_SINCE, today)
         for entry in found:
-            if entry.format != today and not formats.reads_as_written(entry):
+            if entry.format != today and (entry.corrects or entry.format not in as_written):
                 if before is None or before.number != entry.number - 1:
                     before = next(self.as_written(entry.number - 1, entry.number - 1), None)
                 before, entry = entry, formats.upcast(entry, self.uid, before.hash if before else GENESIS)

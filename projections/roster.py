@@ -161,6 +161,13 @@ class Roster(Mapping[str, Character]):
             self._base, self._changed = _Base(self._merged()), {}
         return changed
 
+    def share_only(self, ids: set[str]) -> set[str]:
+        """The same, of these alone. The rest can still be edited with no copy."""
+        changed = self.own.keys() & ids
+        for id in changed:
+            del self.own[id]
+        return changed
+
     def fork(self) -> "Roster":
         self.share()
         twin = object.__new__(Roster)

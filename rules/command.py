@@ -56,6 +56,7 @@ class Command(Form):
         return field != "secret" or cls.rolls or field in cls.__annotations__
 
     @classmethod
+    @cache
     def verb(cls) -> str:
         return verb_of(cls.tag)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, Protocol
 
 from wyrdlog.ledger.duration import HOUR
@@ -167,5 +168,9 @@ class Mechanics(Generic[S]):
     extra_slots: Callable[[S, Severity], list[str] | None] = nothing
     """For consequences: each is the track that it belongs to."""
 
+    @cached_property
+    def _by_verb(self) -> dict[str, type[Command]]:
+        return {command.verb(): command for command in reversed(self.commands)}
+
     def command(self, verb: str) -> type[Command] | None:
-        return next((command for command in self.commands if command.verb() == verb), None)
+        return self._by_verb.get(verb)

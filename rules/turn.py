@@ -36,7 +36,7 @@ class Turn:
         """The command has just been typed, in play or in a correction, and so a slip in it can still be refused."""
         self.dice = dice
         self._drawn: Counter[Hashable] = Counter()
-        self._made: Counter[str] = Counter()
+        self._made: dict[str, int] = {}
         self._amount: int | None = None
         self._occasions: list[str] = []
 
@@ -58,7 +58,7 @@ class Turn:
 
     def new_id(self, owner: str = "") -> str:
         """An id that is the same whenever this place is decided, whatever others it also made."""
-        self._made[owner] += 1
+        self._made[owner] = self._made.get(owner, 0) + 1
         return f"{self.place}.{self._made[owner]}"
 
     # Dice

@@ -54,6 +54,17 @@ def test_it_gets_sheets_audits_corrections_and_house_rules(candle, tmp_path):
     assert "error" not in verified
 
 
+@pytest.mark.parametrize(
+    ("verb", "correction", "flame"),
+    [("flare", "amend 4 'gain Wick oil 1'", 2), ("flare", "undo 4", 1), ("gather", "insert 5 'hit Taper 1'", 1)],
+    ids=["a count", "a count that is not there", "someone who is not named"],
+)
+def test_a_correction_finds_all_that_a_verb_reads_with_nothing_declared(candle, tmp_path, verb, correction, flame):
+    script = f"init Vigil --game candle\nadd Wick\nadd Taper\ngain Wick oil 3\nhit Wick 5\n{verb} Wick"
+    *_, corrected, sheet = play(tmp_path, f"{script}\n{correction}\nshow Wick")
+    assert (corrected["revised"], sheet["flame"]) == ([6], flame)
+
+
 def test_one_hit_falls_on_its_characters_and_another_games(candle, tmp_path):
     *_, party = play(tmp_path, "init Mixed --game freeform\nadd Ann hp=9\nadd Wick --game candle\nhit party 2\nshow")
     ann, wick = party["characters"]

@@ -15,7 +15,8 @@ from pydantic.json_schema import models_json_schema
 
 from tests.gm import ROOT
 from wyrdlog.games.fifth.events import AttackSeen
-from wyrdlog.ledger import export
+from wyrdlog.ledger import export, formats
+from wyrdlog.ledger.entry import GENESIS
 from wyrdlog.ledger.events import core, declared_in, history
 from wyrdlog.ledger.games import installed
 from wyrdlog.rules.common import SHARED, shared_command
@@ -122,9 +123,14 @@ def test_the_schema_describes_a_real_export():
     def validate(value, name):
         jsonschema.Draft202012Validator({"$defs": whole["$defs"], "$ref": f"#/$defs/{name}"}).validate(value)
 
-    exports = [ledger.with_suffix(".jsonl") for ledger in (ROOT / "tests" / "frozen").glob("*.wyrd")]
+    exports = [ledger.with_suffix(".jsonl") for ledger in sorted((ROOT / "tests" / "frozen").glob("*.wyrd"))]
+    previous = GENESIS
     for text in [text for file in exports for text in file.read_text(encoding="utf-8").splitlines()]:
         validate(line := json.loads(text), "ExportLine")
+        if line["wyrdlog"] < formats.current():
+            entry = export.load(text).entry
+            line["events"] = formats.upcast(entry, line["campaign"], previous if entry.number > 1 else GENESIS).events
+        previous = bytes.fromhex(line["hash"])
         for event in json.loads(line["events"]):
             validate(event, f"event:{event['t']}")
         if not line["corrects"] and not line["verb"].startswith("mixed."):

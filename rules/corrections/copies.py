@@ -5,7 +5,7 @@ in the copy where it was typed. A merge records the origin of all that it brings
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -18,12 +18,17 @@ from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections import versions
 from wyrdlog.projections.readers.passages import PLACEHOLDER
 from wyrdlog.projections.story import Story
+from wyrdlog.rules.common.foes import ImportBestiary
+from wyrdlog.rules.common.record import FinishImport
 from wyrdlog.rules.corrections.correction import lines_of
 from wyrdlog.rules.corrections.reversal import Ruled, ruled_by
 from wyrdlog.rules.corrections.undo import bare_step, entries_of, merge_behind, taken_back_by
 
 LOCAL = ""
 """The origin of an entry that never crosses: one by which a merge dropped a write of its own copy."""
+
+IMPORTS = (FinishImport.tag, ImportBestiary.tag)
+"""These change no sheet, so they come as they are, and their `undo` follows."""
 
 
 class Settled(NamedTuple):
@@ -45,8 +50,6 @@ class MergeRecord(Struct):
 
     origins: list[str] = []
     """One for each of its lines."""
-    passed_over: list[str] = []
-    """Writes that need no entry here, such as an `undo` and its `redo`."""
     settled: list[Settled] = []
     stamps: dict[int, Stamp] = {}
     """Only in format 1, whose merge was one correction: the write that last ruled on each place."""
@@ -81,9 +84,13 @@ class News(NamedTuple):
     """What one copy has and another lacks."""
 
     writes: list[Write]
-    passed_over: list[str]
-    undone: set[int]
-    """Those of the writes that a bare `undo` among them takes back."""
+    undone: set[Write]
+    """Those of them that are taken back again, or whose bare `undo` or `redo` is."""
+    idle: set[Write]
+    """Those that take back what never comes into force here."""
+
+    def in_force(self, dropped: Set[str]) -> list[Write]:
+        return [w for w in self.writes if w.origin not in dropped and w not in self.undone and w not in self.idle]
 
 
 def parted(ours: Story, theirs: Story) -> tuple["Copy", "Copy"]:
@@ -117,7 +124,8 @@ class Copy:
         for number, record in records.items():
             self._origins |= dict(zip(lines_of(merges[number]), record.origins, strict=True))
         self.merges = {number: record for number, record in records.items() if self._stands(number)}
-        gone = {line for number in records.keys() - self.merges.keys() for line in lines_of(merges[number])}
+        lines = (line for number in records.keys() - self.merges.keys() for line in lines_of(merges[number]))
+        gone = {line for line in lines if not self._was_brought_back(line)}
 
         self.numbers = {
             stamp.hash: number for number, record in self.merges.items() for stamp in record.stamps.values()
@@ -147,6 +155,12 @@ class Copy:
         return not is_undone and not any(
             self._stands(entry.number) for entry in reversals if entry.verb == "undo" and number in taken_back_by(entry)
         )
+
+    def _was_brought_back(self, line: int) -> bool:
+        """Format 1 let one entry of an undone merge be redone."""
+        known = self.known.get(line)
+        is_woven = self.entries[line].verb == PLACEHOLDER
+        return bool(known and is_woven and not merge_behind(self.story.store, self.entries[known[-1].ruled]))
 
     def _of(self, entry: Entry) -> Iterator[Write]:
         origin = self.origin(entry.number)
@@ -178,31 +192,26 @@ class Copy:
                 yield Write(stamp.hash, signed, ruled)
 
     def news_for(self, other: "Copy") -> News:
-        """A bare `undo` and its `redo` cancel out, and so do a ruling and its bare `undo`."""
-        had = {*other.numbers, *other.dropped, *(o for record in other.merges.values() for o in record.passed_over)}
         woven = [record for record in other.merges.values() if record.stamps]  # which took in all up to what they name
         named = {origin for record in woven for origin in (*record.origins, *(s.hash for s in record.stamps.values()))}
         seen = max((number for number, entry in self.entries.items() if entry.hash.hex() in named), default=0)
-        new = {
-            write.origin: write
-            for write in self.writes
-            if write.origin not in had and (write.made or write.number > seen)
-        }
+        had = {*other.numbers, *other.dropped}
+        new = {w.origin: w for w in self.writes if w.origin not in had and (w.made or w.number > seen)}
 
         steps: dict[int, list[Write]] = {}
-        passed_over, undone = [], set()
-        for write in list(new.values()):
-            targets = {self.origin(number) for number in taken_back_by(write.entry)}
-            if targets and targets <= other.dropped:
-                passed_over.append(new.pop(write.origin).origin)
+        undone, idle, gone = set[Write](), set[Write](), other.dropped
+        for write in new.values():
+            if (targets := taken_back_by(write.entry)) and gone.issuperset(map(self.origin, targets)):
+                idle.add(write)
+                gone.add(write.origin)
             elif step := bare_step(write.entry):
                 steps.setdefault(step.entry, []).append(write)
-        for number, taken in steps.items():
-            target, is_turned = new.get(self.origin(number)), len(taken) % 2
-            if target and is_turned and not target.made:
-                for write in (target, *taken):
-                    del new[write.origin]
-                continue
-            passed_over += [new.pop(write.origin).origin for write in taken[: len(taken) - is_turned]]
-            undone |= {number} if target and is_turned else set()
-        return News([*new.values()], passed_over, undone)
+        for number, (*earlier, last) in steps.items():
+            undone.update(earlier)
+            target = new.get(self.origin(number))
+            if len(earlier) % 2:
+                idle.add(last)
+            elif target and target.entry.verb not in IMPORTS:
+                undone.add(target)
+                idle.add(last)
+        return News([*new.values()], undone, idle)

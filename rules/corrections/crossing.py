@@ -4,6 +4,7 @@ Outcomes and holds do not cross: they are worked out afresh.
 """
 
 import re
+from collections.abc import Iterable
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
@@ -42,6 +43,10 @@ class IdMap:
 
     def number(self, number: int) -> int:
         return number if number <= self.source.fork else self.target.numbers.get(self.source.origin(number), 0)
+
+    def writes(self, numbers: Iterable[int]) -> tuple[int, ...]:
+        """Of those that have an entry of their own here. A merge of format 1 gave a ruling none."""
+        return tuple(ours for ours in map(self.number, numbers) if ours and ours not in self.target.merges)
 
     def id(self, id: str) -> str:
         place, dot, rest = id.partition(".")
@@ -101,19 +106,23 @@ class IdMap:
     def scope(self, write: Write) -> Scope:
         step = bare_step(write.entry)
         if isinstance(step, Undid):
-            return Scope(lifts=self._made_as(step.entry, write), restores=self._made_as(step.entry, write))
+            return self._with_holds(Scope(lifts=(step.entry,), restores=(step.entry,)), write)
         number = step.entry if isinstance(step, Redid) else write.number
         entry = self.source.story.store.entry(number) if step else write.entry
         if not entry.corrects:
             return Scope()
         scope = json.decode(entry.command, type=Stored).scope or self._scope_in_format_1(number)
-        return structs.replace(
-            scope,
-            only=scope.only and tuple(sorted(map(self.id, scope.only))),
-            until=scope.until and self.place_by(scope.until),
-            lifts=tuple(ours for theirs in scope.lifts for ours in self._made_as(theirs, write)),
-            restores=tuple(ours for theirs in scope.restores for ours in self._made_as(theirs, write)),
+        only = scope.only and tuple(sorted(map(self.id, scope.only)))
+        until = scope.until and self.place_by(scope.until)
+        return self._with_holds(structs.replace(scope, only=only, until=until), write)
+
+    def _with_holds(self, scope: Scope, write: Write) -> Scope:
+        lifts, restores = (
+            [ours for theirs in numbers for ours in self._made_as(theirs, write)]
+            for numbers in (scope.lifts, scope.restores)
         )
+        restores = [ours for ours in restores if ours not in self.target.merges]
+        return structs.replace(scope, lifts=tuple(lifts), restores=tuple(restores))
 
     def place_by(self, place: int) -> int:
         """That place or, if it came by a merge that was undone, the last before it that both copies have."""

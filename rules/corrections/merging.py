@@ -74,8 +74,9 @@ class Merge:
         unknown = [settled for settled in there.settled if not here.dropped.issuperset(settled.dropped)]
         self.settled = [settled for settled in unknown if here.dropped.isdisjoint(settled.kept)]
         dropped = here.dropped.union(*(settled.dropped for settled in self.settled))
-        self.ours = Side(here, [write for write in own.writes if write.origin not in dropped], IdMap(here, here))
-        self.theirs = Side(there, [write for write in self.news.writes if write.origin not in dropped], self.ids)
+        self.ours = Side(here, own.in_force(dropped), IdMap(here, here))
+        self.theirs = Side(there, self.news.in_force(dropped), self.ids)
+        self._has_more = any(write.origin not in dropped for write in own.writes)
         self.conflicts, self.agreed = conflicts(self.ours, self.theirs)
         for conflict in self.conflicts if prefer else ():
             sides = [tuple(write.origin for write in side) for side in (conflict.ours, conflict.theirs)]
@@ -112,26 +113,27 @@ class Merge:
     # Their writes
 
     def _bring(self, write: Write, is_twin: bool) -> None:
-        """A write that is dropped, or that they undid, still makes its places, so that `redo` can bring them back."""
+        """One that is dropped, or that they undid, changes nothing. Its places are made, and `redo` brings them in."""
         entry, first = write.entry, self.campaign.story.head + 1
-        is_out = write.origin in self.dropped or is_twin or write.number in self.news.undone
-        if is_out and not write.made:
+        if write.origin in self.dropped and not write.made:
             return
+        is_out = write.origin in self.dropped or is_twin or write in self.news.undone
+        is_idle = is_out or write in self.news.idle
         lines = [place for place in write.made if place != write.number]
         origins = [*map(self.there.origin, lines), write.origin]
         self.here.numbers |= {origin: number for number, origin in enumerate(origins, first)}
         signed = _signature(entry)._replace(key="") if is_twin else _signature(entry)
-        rulings = [ruling for ruled in write.ruled if (ruling := self._ruling(ruled, is_out, is_twin))]
+        rulings = [ruling for ruled in write.ruled if (ruling := self._ruling(ruled, is_idle))]
         if write.is_play and self._append(rulings[0], signed):
             self.origins += origins
             return
         self.campaign.reserve([_signature(self.there.entries[line]) for line in lines])
         verb = rulings[0].version.verb if write.is_play else "insert" if write.made else entry.verb
-        reverses = [number for number in map(self.ids.number, taken_back_by(entry)) if number and verb == "undo"]
+        reverses = self.ids.writes(taken_back_by(entry)) if verb == "undo" else ()
         scope = Scope() if is_out or write.is_play or entry.verb == PLACEHOLDER else self.ids.scope(write)
         self._correct(verb, rulings, scope, signed, reverses, origins)
 
-    def _ruling(self, ruled: Ruled, is_out: bool, is_twin: bool) -> Ruling | None:
+    def _ruling(self, ruled: Ruled, is_idle: bool) -> Ruling | None:
         story, (was, now, known) = self.campaign.story, ruled
         if not (place := self.ids.number(now.place)):
             return None  # it came there by a merge that was undone
@@ -141,14 +143,14 @@ class Merge:
             anchor = story.place(self.ids.number(now.path[-2])).versions if now.path[1:] else []
             blank = blank_at(*(anchor[-1].path if anchor else ()), place)
             ours = blank._replace(verb=theirs.verb, command=theirs.command, events=theirs.events, rules=theirs.rules)
-            is_out = is_twin or (is_out and not isinstance(command, Imported))  # an import's own `undo` follows it
-            is_out |= isinstance(command, Dispute | Uphold) and not command.place
+            if is_idle or (isinstance(command, Dispute | Uphold) and not command.place):
+                return Ruling(ours, command, out="undone")
         else:
             ours = story.place(place).versions[-1]
-            if place in self.agreed:
-                return _again(ours, command_codec.load(ours.verb, ours.command))
-        if is_out or now.is_out:
-            return Ruling(ours, None if was else command, out="undone" if is_out else now.standing)
+            if is_idle or place in self.agreed:
+                return _again(ours, _command(ours))
+        if now.is_out:
+            return Ruling(ours, None if was else command, out=now.standing)
         if now.stands:
             command = self._with_room(command, ours, is_new=was is None)
             is_older = now.rules != theirs.rules and not isinstance(command, Imported)
@@ -266,7 +268,6 @@ class Merge:
         return {
             "lines": len(self.origins),
             "origins": self.origins,
-            "passed_over": self.news.passed_over,
             "settled": self.settled,
             "dice": to_builtins(dice),
             "kept": [one.row() for one in new.values()],
@@ -274,9 +275,14 @@ class Merge:
 
     # The way back
 
+    @property
+    def is_the_way_back(self) -> bool:
+        """The other copy has all of this one."""
+        return not (self._has_more or self.hidden)
+
     def differences(self, merged: State) -> list[str]:
-        """If the other copy has all of this one, the names on any sheets that are not as they are there."""
-        if self.ours.writes or self.hidden:
+        """On the way back, the names on any sheets that are not as they are there."""
+        if not self.is_the_way_back:
             return []
         theirs = self.there.story.state()
         mine = {id: _sheet(merged, id) for id in merged.characters}

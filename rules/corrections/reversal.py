@@ -1,6 +1,7 @@
 """`undo N`, where N is a correction or a merge: each place that it ruled on goes back to the ruling before."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from wyrdlog.ledger.entry import Entry
@@ -14,7 +15,7 @@ from wyrdlog.rules import command_codec
 from wyrdlog.rules.corrections.correction import Scope
 from wyrdlog.rules.corrections.recall import dice_as_played
 from wyrdlog.rules.corrections.rulings import Ruling, refuse_if_imported_again
-from wyrdlog.rules.corrections.undo import entries_of, merge_behind
+from wyrdlog.rules.corrections.undo import entries_of, merge_behind, taken_back_by
 from wyrdlog.rules.dice import keyed
 
 
@@ -69,6 +70,10 @@ def reversal(story: Story, write: range) -> tuple[list[Ruling], Scope, list[Rule
     return [back_to(ruled, story) for ruled in named if ruled.now.place not in passed], scope, since
 
 
+def _last_ruled_by(known: list[Version]) -> int:
+    return max([known[0].entry, *(new.entry for old, new in pairwise(known) if old.ruled != new.ruled)])
+
+
 def reverse(story: Story, entry: Entry) -> tuple[list[Ruling], Scope]:
     if entry.verb != MERGE and (merge := merge_behind(story.store, entry)):
         raise Refusal(
@@ -76,15 +81,14 @@ def reverse(story: Story, entry: Entry) -> tuple[list[Ruling], Scope]:
             f"To have that copy's play, merge it again. To be rid of it, `wyrdlog undo {merge}`.",
         )
     rulings, scope, since = reversal(story, entries_of(entry))
+    later = story.store.chosen([*{_last_ruled_by(ruled.known) for ruled in ruled_by(story, entries_of(entry))}])
+    if any(entry.number in taken_back_by(one) for one in later if one.verb == "undo"):
+        raise Refusal(f"Entry {entry.number} has been taken back already.", "`wyrdlog log` shows by what.")
     if since:
-        was, now, (*_, latest) = since[0]
-        if not rulings and (are_one_ruling(was, latest) if was else latest.is_out):
-            raise Refusal(
-                f"Entry {entry.number} has been taken back already.", f"See `wyrdlog log --entry {now.place}`."
-            )
+        latest = since[0].known[-1]
         raise Refusal(
-            f"Entry {now.place} has been corrected again since, by entry {latest.ruled or latest.entry}.",
-            f"Take that back first, or correct entry {now.place} itself.",
+            f"Entry {latest.place} has been corrected again since, by entry {_last_ruled_by(since[0].known)}.",
+            f"Take that back first, or correct entry {latest.place} itself.",
         )
     refuse_if_imported_again(story, [ruling.version for ruling in rulings if ruling.command and ruling.version.is_out])
     return rulings, scope

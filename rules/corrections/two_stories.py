@@ -36,7 +36,7 @@ class TwoStories:
         if new is None:
             fold(self.new, events)
         self.new = new or self.new
-        if changed := self.apart.intersection([*self.old.characters.share(), *self.new.characters.share()]):
+        if changed := self.old.characters.share_only(self.apart) | self.new.characters.share_only(self.apart):
             self._compare(changed, changed)
         self.setting_differs = self.setting_differs and self.old.setting() != self.new.setting()
 

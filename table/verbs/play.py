@@ -81,7 +81,7 @@ def written(entry: Entry, events: Sequence[Event] = ()) -> Data:
     events = events or decode(entry.events)
     found: Data = {"entry": entry.number, "events": list(map(spelled_out, events)), "head": entry.hash.hex()}
     result = next((event for event in events if isinstance(event, Tested | Totalled)), None)
-    if result and any(part.answers for part in parts_of(load(entry.verb, entry.command))):
+    if result and not entry.corrects and any(part.answers for part in parts_of(load(entry.verb, entry.command))):
         found |= {
             key: value for key, value in result.fields().items() if key in ("total", "target", "success", "shifts")
         }

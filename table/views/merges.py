@@ -55,9 +55,15 @@ def conflicting(merge: Merge, file: str) -> Choice:
     )
 
 
+def _replace_it(file: str) -> str:
+    return f"To have the same sheets in both, replace this file with {quoted(file)}. Nothing of this one is lost."
+
+
 def cannot_cross(refused: CannotCross, merge: Merge, file: str) -> Refusal:
     hint = "Merge the other way instead, or take that entry back in the other copy."
-    if isinstance(held := refused.refusal, ReachesAHold) and held.correction <= merge.here.story.head:
+    if merge.is_the_way_back:
+        hint = f"It already has all of this ledger. {_replace_it(file)}"
+    elif isinstance(held := refused.refusal, ReachesAHold) and held.correction <= merge.here.story.head:
         hint = f"Remove that hold with `wyrdlog lift {held.correction}`, and merge again. Or merge the other way."
     what = _told([refused.write], merge.here if refused.write in merge.here.writes else merge.there)
     deed = f"our {what} cannot be dropped" if refused.write in merge.here.writes else f"its {what} cannot be made here"
@@ -69,7 +75,7 @@ def refuse_if_different(merge: Merge, merged: State, file: str) -> None:
         raise Refusal(
             f"{file} already has all of this ledger, but in another order, and a merge would leave "
             f"{listed(names, most=6)} different here.",
-            f"To have the same sheets in both, replace this file with {quoted(file)}. Nothing of this one is lost.",
+            _replace_it(file),
         )
 
 
@@ -80,7 +86,7 @@ def _dropped(merge: Merge) -> list[tuple[str, Write, Copy]]:
 
 def data(merge: Merge) -> Data:
     return {
-        "merged": len(merge.theirs.writes) - sum(write.origin in merge.dropped for write in merge.theirs.writes),
+        "merged": sum(write.origin not in merge.dropped for write in merge.news.writes),
         "dropped": [
             {"copy": whose, "entry": write.number, "command": _typed(write, copy)}
             for whose, write, copy in _dropped(merge)

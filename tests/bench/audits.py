@@ -36,7 +36,8 @@ def compare(release, original, folder):
     gm.table.close()
     rows, sources = [], {"The release": release.source, "Today": ROOT} if release else {"Today": ROOT}
     for name, source in sources.items() if lines else ():
-        command = [sys.executable, "-c", IN_THE_SHELL, shutil.copy(original, folder / f"{name}.wyrd"), *lines]
+        code = IN_THE_SHELL if source == ROOT else release.first + IN_THE_SHELL
+        command = [sys.executable, "-c", code, shutil.copy(original, folder / f"{name}.wyrd"), *lines]
         times, exact = zip(*json.loads(subprocess.check_output(command, cwd=source, env=ENVIRONMENT)), strict=True)
         rows.append([name, f"{sum(exact)} of {len(exact)}", ms(median(times)), ms(max(times))])
     table("Audits in the shell, in processor time", ["", "Exact", "Median", "Worst"], rows)

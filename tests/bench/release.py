@@ -5,16 +5,17 @@ import shutil
 import sys
 from pathlib import Path
 
-from tests.bench.history import LASTING_CORRECTION
+from tests.bench.history import FIRST_CORRECTION, LASTING_CORRECTION
 from tests.bench.interfaces import WYRDLOG
 from tests.bench.timing import Times, ms, process, table
 from wyrdlog.table.words.lines import split
 
-COMMIT = "1683fa1"
+COMMIT = "812d3ca"
 FIRST_SEARCH = "The first search"
 LINES = {
     FIRST_SEARCH: "log --grep zeppelin",
     "The players' first search": "log --grep zeppelin --players",
+    "Amend the very first hit": FIRST_CORRECTION,
     "Amend it so that Mira differs ever after": LASTING_CORRECTION,
 }
 
@@ -23,15 +24,17 @@ class Release:
     """The source of a commit, run in processes of its own with today's libraries."""
 
     def __init__(self, commit, folder):
-        self.commit, self.source = commit, folder / commit
+        self.commit, self.source = commit, folder / commit / "wyrdlog"
         archive = folder / f"{commit}.tar"
         process("git", "-C", Path(__file__).parents[2], "archive", "--output", archive, commit)
         shutil.unpack_archive(archive, self.source)
-        self.command = [sys.executable, self.source / "cli.py"]
+        self.first = f"import sys; sys.path.insert(0, {str(self.source.parent)!r}); "
+        """Code that puts its package ahead of today's."""
+        self.command = [sys.executable, "-c", f"{self.first}from wyrdlog.cli import main; main()"]
 
     def python(self, code, *arguments):
         """Run code that imports the release's modules, its tests among them."""
-        process(sys.executable, "-c", code, *arguments, cwd=self.source)
+        process(sys.executable, "-c", self.first + code, *arguments, cwd=self.source)
 
     def generate(self, path, entries, seed):
         """By its own simulated GM, since it cannot open all that today's program writes."""

@@ -26,6 +26,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Choice
 from wyrdlog.rules.corrections.recall import trial
+from wyrdlog.rules.corrections.replaying import held_within
 from wyrdlog.rules.dice import keyed
 
 STEPS_A_CAMPAIGN = 50
@@ -154,11 +155,15 @@ class Machine:
             return self.became(story, then)
         self.became(story)
         self.replaced.pop(self.campaign.story.head)
-        brought = self.brought.get(number, {})
-        self.brought = {merge: rulings for merge, rulings in self.brought.items() if merge != number}
-        self.rulings = {place: had - brought.get(place, set()) for place, had in self.rulings.items()}
-        self.rulings = {place: had for place, had in self.rulings.items() if had}
-        return None
+        return self.have_merged({merge: rulings for merge, rulings in self.brought.items() if merge != number})
+
+    def have_merged(self, brought):
+        rulings = dict(self.rulings)
+        for merge in self.brought.keys() - brought.keys():
+            rulings |= {place: rulings[place] - had for place, had in self.brought[merge].items()}
+        for merge in brought.keys() - self.brought.keys():
+            rulings |= {place: rulings.get(place, set()) | had for place, had in brought[merge].items()}
+        self.rulings, self.brought = rulings, brought
 
     def undo(self):
         self.step_back_or_on("undo", self.undoable, self.redoable)
@@ -207,15 +212,15 @@ class Machine:
     def step_back_or_on(self, verb, source, sink):
         rehearsed, done = self.gm.play(f"{verb} --dry-run"), self.say(verb)
         assert rehearsed["sheets"] == done["sheets"]
-        sink.append((self.story, self.rulings, self.brought))
-        story, rulings, self.brought = source.pop()
+        sink.append((self.story, self.brought))
+        story, brought = source.pop()
         then, was = {told.number: told for told in story}, self.story
         # A place that was not there yet stays where it is, undone.
         self.story = [then.get(told.number) or told._replace(is_out=True) for told in self.story]
         for told in self.story:
             self.ever_rolled[told.number] = self.ever_rolled[told.number] | told.dice
-        if self.brought != sink[-1][2]:
-            self.rulings = rulings
+        if self.brought != brought:
+            self.have_merged(brought)
         else:
             written = self.replaced.get(number := done[f"{verb}ne"], {}).keys() | {number} & self.ever_rolled.keys()
             self.note_rulings(was, written)
@@ -228,7 +233,7 @@ class Machine:
         return self.campaign.store.entry(place).why
 
     def became(self, story, ruled=()):
-        self.undoable.append((was := self.story, self.rulings, self.brought))
+        self.undoable.append((was := self.story, self.brought))
         self.redoable = []
         latest = self.latest_versions()
         for told in story:  # no correction ever rolls a die again
@@ -255,7 +260,10 @@ class Machine:
         assert [(told.number, told.is_out) for told in self.story] == [(at, v.is_out) for at, v in latest.items()]
         for number, command, _, is_out in self.story:
             version = latest[number]
-            tried = None if is_out else trial(command, state, self.ever_rolled[number], number)
+            dice = self.ever_rolled[number]
+            if version.stands and held_within(version):  # which a `lift`, since undone, may have rolled more for
+                dice = {key: dice[key] for key in keyed(decode(version.events))}
+            tried = None if is_out else trial(command, state, dice, number)
             assert version.reason == (tried.reason if tried else ""), number
             state = oracle_holds.check_place(version, tried, state, self.holds)
         return state

@@ -80,7 +80,8 @@ class Copies:
                 assert ours.campaign.store.head() == head
                 if "replace this file" in refusal.hint:
                     return self.replace(ours, theirs)
-                self.counts["merge refused"] += 1; print("REF", refusal.cause[-230:], "||", refusal.hint[:40])
+                self.counts["merge refused"] += 1
+                print("REF", refusal.cause[-230:], "||", refusal.hint[:40])
                 if not self.lifted(ours, refusal):
                     return False
         self.counts["merge"] += 1
@@ -149,8 +150,8 @@ class Copies:
         rulings = ours.rulings
         ours.became([ours.told(place)._replace(is_out=version.is_out) for place, version in latest.items()], ruled)
         brought = {reason: had - rulings.get(reason, set()) for reason, had in theirs.rulings.items()}
-        ours.rulings = rulings | {reason: rulings.get(reason, set()) | had for reason, had in theirs.rulings.items()}
-        ours.brought = ours.brought | {done["entry"]: brought}
+        ours.rulings = rulings
+        ours.have_merged(ours.brought | {done["entry"]: brought})
 
     def check_ruling(self, reason, before, there, now, line):
         """It is that of the copy which knew all the rulings on it, or else of one of the two."""
@@ -195,7 +196,7 @@ class View:
         self.head_before_the_merge = max(machine.as_recorded, default=0)
         self.reasons = {entry.number: entry.why for entry in self.story.store.entries(1, self.head)}
         # What an undone merge had brought is not among them, and may come again.
-        wanted = reasons or self.rulings
+        wanted = reasons or {reason for reason, had in self.rulings.items() if reason in had}
         self.places = {self.reasons[place]: place for place in sorted(self.versions) if self.reasons[place] in wanted}
         self.places = dict(sorted(self.places.items(), key=lambda pair: pair[1]))
 
@@ -240,7 +241,9 @@ class View:
                     found.append(self.reasons[value])
                 elif kind in NAMING:
                     values = [value] if isinstance(value, str | Ref | None) else value
-                    found += [(self.portable(v.id), v.name) if isinstance(v, Ref) else self.portable(v or "") for v in values]
+                    found += [
+                        (self.portable(v.id), v.name) if isinstance(v, Ref) else self.portable(v or "") for v in values
+                    ]
                 elif field.name not in ("secret", *MAY_CHANGE.get(command.tag, ())):
                     found.append(value)
         return found

@@ -58,8 +58,10 @@ def check_place(version, tried, state, remembered):
         assert changed(unheld, held) <= {(hold.mark.who, part) for hold in within for part in hold.mark.parts}
         check_trades([*stored, *events_of(within)])
     for hold in within:
-        effect = among(state, hold), among(unheld, hold), among(held, hold)
+        effect, stopped = (among(state, hold), among(held, hold)), among(unheld, hold)
         assert remembered.setdefault((version.place, hold.key), effect) == effect, (version.place, hold.key)
+        unrolled = frozenset(tried.stand_ins if tried else ())
+        assert remembered.setdefault((version.place, hold.key, unrolled), stopped) == stopped, (version.place, hold.key)
     for hold in in_force(holds, "after"):
         found, held = held, after(held, hold.events)
         assert changed(found, held) == {(hold.mark.who, part) for part in hold.mark.parts}, version.place

@@ -193,12 +193,16 @@ class TestWhatIsSaid:
     @pytest.mark.parametrize(
         "correction", ["undo 4", "amend 4 'hit Bo 2' --why x", "amend 4 --die 1=1", "undo", "undo 4\nredo 4"]
     )
-    def test_correcting_a_correction_gives_the_command_that_reverses_it(self, gm, correction):
+    def test_a_correction_is_reversed_by_its_number(self, gm, correction):
         *earlier, last = ["hit Mira 1d6 --from 'dire wolf' --dice 4", *correction.splitlines()]
         gm.play("\n".join(earlier))
         before = gm.play("show")
-        gm.play(gm.refused(f"undo {gm.entry(last)}").split("`")[1])
-        assert gm.play("show") == before
+        number = gm.entry(last)
+        assert f"`wyrdlog undo {number}` reverses it" in gm.refused(f"amend {number} 'hit Bo 1'")
+        gm.play("note later")
+        assert f"Entry {number} is taken back." in gm.prose(f"undo {number}")
+        assert gm.play("show")["characters"] == before["characters"]
+        assert "taken back already" in gm.refused(f"undo {number}")
 
     @pytest.mark.parametrize(
         ("line", "cause"),

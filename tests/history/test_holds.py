@@ -41,8 +41,7 @@ def test_only_her_leaves_the_beaten_boss_dead_until_it_is_lifted(gm):
 
 
 def test_a_hold_survives_the_striking_of_its_entry(gm):
-    gm.play(f"{WEAKER} --only Mira")
-    assert gm.play("undo 5")["held"] == ["Boss"]
+    gm.play(f"{WEAKER} --only Mira\nundo 5")
     gm.has("Boss", status="dead")
 
 
@@ -55,11 +54,12 @@ def test_no_die_is_owed_for_one_who_is_held(gm):
     gm.has("Bo", vitality=12)
 
 
-def test_until_restores_house_rules_and_who_is_in_play_in_their_order(gm):
+def test_until_puts_back_who_is_in_play_in_their_order_and_no_house_rule(gm):
     gm.play("rule dice=table\nadd Ann --game fate\nadd Bea --game fate\nnote later")
-    before = gm.play("show"), gm.play("rule")
+    before = gm.play("show")
     assert gm.play("undo 10 11 --until 12")["held"] == ["Ann"]
-    assert (gm.play("show"), gm.play("rule")) == before
+    assert gm.play("show") == before
+    assert gm.play("rule")["rules"]["dice"] == "auto"
     assert len(gm.play("show --at 12")["characters"]) == 3
 
 
@@ -102,28 +102,135 @@ def test_a_scoped_redo_changes_no_one_beyond_its_scope(seat, tmp_path, scope):
     gm.has("Mira", aspects=["Brave"])
 
 
-def test_a_hold_is_made_again_after_the_one_that_kept_its_character_in_play_is_lifted(seat, tmp_path):
-    gm = seat(tmp_path / "road.wyrd")
-    gm.play("init Road\nadd Mira corpus=14 anima=10 spiritus=10\nadd Bo corpus=14 anima=10 spiritus=10")
-    gm.play("hit Mira 1\nhit Mira,Bo 2")
-    first, _ = gm.entry("undo 3 --until 3"), gm.play("amend 5 'hit Mira,Bo 3' --only Mira")
-    gm.play(f"lift {first}\nundo 4")
-    gm.has("Bo", vitality=12)
-
-
 @pytest.mark.parametrize(("was", "now"), [("", "--npc"), ("--npc", "")])
-def test_players_read_on_past_a_hold_that_changes_whose_a_character_is(seat, tmp_path, was, now):
+def test_no_hold_keeps_whose_a_character_is(seat, tmp_path, was, now):
     gm = seat(tmp_path / "road.wyrd")
     gm.play(f"init Road --game 5e\nadd Ben hp=9 {was}\nnote camp\ntemp Ben 3\nhit Ben 5")
     gm.play(f"amend 2 'add Ben hp=77 {now}' --until 3")
+    gm.has("Ben", npc=bool(now), hp=7)
     told = gm.prose("log --all --players")
-    assert ("temporary hit points" in told, "77" in told) == (not was, not now)
+    assert ("temporary hit points" in told, "77" in told) == (not now, not now)
 
 
-def test_one_who_is_held_is_given_no_roll_that_could_not_be_kept(gm):
-    holder = gm.entry("undo 6 --only Boss")
-    gm.play("insert 4 'add Bo' --roll-owed")
-    attack = "amend 6 'attack Mira Bo --damage 1' --roll-owed"
-    assert "Mira is held as played in entry 6" in gm.refused(attack)
-    assert f"held by correction {holder}" in gm.prose("log --entry 6")
-    gm.play(f"lift {holder}\n{attack}")
+def test_a_die_that_one_who_is_held_rolls_against_another_is_kept(gm):
+    gm.play("undo 6 --only Boss\ninsert 4 'add Bo' --roll-owed")
+    gm.play("amend 6 'attack Mira Bo --damage 1 --dice 20'")
+    assert [die["face"] for die in gm.play("log --entry 6")["entries"][0]["dice"]] == [20]
+    gm.has("Mira", "--at 6", vitality=11)
+
+
+class TestWhatPassesThrough:
+    @pytest.fixture
+    def gm(self, any_gm, short_pages):
+        any_gm.play("""
+            init Test --game freeform
+            add Ann hp=20
+            add Bo hp=20
+            gain Ann gold 10
+            give Ann rope
+            hit Ann,Bo 3
+            note later
+        """)
+        return any_gm
+
+    @pytest.mark.parametrize("scope", ["--until 6", "--only Bo"])
+    @pytest.mark.parametrize(
+        ("line", "sheet"),
+        [
+            ("insert 6 'gain Ann gold 5'", {"counts": {"gold": 15}}),
+            ("insert 6 'give Ann sword'", {"items": ["rope", "sword"]}),
+            ("undo 5", {"items": []}),
+            ("insert 6 'adjust Ann player=Jo'", {"player": "Jo"}),
+            ("amend 2 --npc", {"npc": True}),
+        ],
+    )
+    def test_all_but_the_parts_that_its_own_correction_changed(self, gm, scope, line, sheet):
+        gm.play(f"undo 6 {scope}\n{line}")
+        gm.has("Ann", hp=17, **sheet)
+
+    def test_each_count_and_each_item_is_a_part_of_its_own(self, gm):
+        gm.play("undo 4 5 --until 6\ninsert 6 'gain Ann xp 5'\ninsert 6 'give Ann sword'\ninsert 6 'hit Ann 1'")
+        gm.has("Ann", hp=16, counts={"gold": 10, "xp": 5}, items=["rope", "sword"])
+        assert "Ann's gold at entry 6, which correction 8 holds" in gm.refused("insert 6 'gain Ann gold 1'")
+        assert "Ann's rope" in gm.refused("insert 6 'give Ann Rope'")
+
+    def test_a_hold_is_written_once(self, gm):
+        gm.play("undo 6 --until 6")
+        assert "history.held" not in str(gm.play("insert 6 'gain Ann gold 5'")["events"])
+
+    def test_what_comes_after_the_horizon_is_not_held_up(self, gm):
+        gm.play("undo 6 --until 6\ninsert 7 'hit Ann 1'")
+        gm.has("Ann", hp=16)
+
+    @pytest.mark.parametrize("scope", ["--until 6", "--only Bo"])
+    @pytest.mark.parametrize(("way", "hp"), [("--lift 8", 18), ("--until 6", 17), ("--only Bo", 17)])
+    def test_a_correction_that_reaches_a_hold_is_offered_each_way_past_it(self, gm, scope, way, hp):
+        gm.play(f"undo 6 {scope}")
+        line = "insert 5 'hit Ann,Bo 2'" + " --until 5" * (way == "--until 6" and "only" in scope)
+        refusal = gm.refused("insert 5 'hit Ann,Bo 2'")
+        assert all(words in refusal for words in ("correction 8 holds", "wyrdlog lift 8", "--until", "--only Bo"))
+        gm.play(
+            line if "--until" in line else f"{line} {way}" + " --until 6" * (way == "--only Bo" and "until" in scope)
+        )
+        gm.has("Ann", hp=hp)
+
+    def test_a_terminal_asks_which(self, gm):
+        gm.play("undo 6 --until 6")
+        asked = answering(gm, "1")
+        gm.play("insert 6 'hit Ann 2'")
+        assert all(words in asked[0] for words in ("correction 8 holds", "lift 8", "until 6"))
+        gm.has("Ann", hp=18)
+        gm.play("undo")
+        gm.has("Ann", hp=17)
+
+    def test_each_of_two_holds_at_one_place_keeps_its_own_correction(self, gm):
+        gm.play("undo 6 --until 6\ninsert 6 'hit Ann 5' --until 6")
+        assert "correction 8 holds" in gm.refused("lift 9")
+        gm.play("lift 8")
+        gm.has("Ann", hp=20)
+        gm.play("lift 9")
+        gm.has("Ann", hp=15)
+
+    @pytest.mark.parametrize("scope", ["--until 6", "--only Bo"])
+    def test_reversing_the_later_of_two_leaves_the_earlier(self, gm, scope):
+        gm.play(f"amend 6 'hit Ann,Bo 4' {scope}\namend 6 'hit Ann,Bo 5' {scope}")
+        assert "corrected again since, by entry 9" in gm.refused("undo 8")
+        gm.play("undo 9")
+        gm.has("Ann", hp=17)
+        gm.play("lift 8")
+        gm.has("Ann", hp=16)
+
+    @pytest.mark.parametrize("scope", ["--until 6", "--only Bo"])
+    def test_reversing_a_lift_puts_the_hold_back_unless_it_would_erase_something(self, gm, scope):
+        gm.play(f"undo 6 {scope}\nlift 8\nhit Ann 1\nundo 9")
+        gm.has("Ann", hp=16)
+        lift = gm.entry("lift 8")
+        gm.play("insert 5 'hit Ann 2'")
+        assert "cannot be put back: Ann's sheet" in gm.refused(f"undo {lift}")
+
+    def test_nothing_is_lost_with_someone_whom_only_a_hold_keeps_in_play(self, gm):
+        gm.play("insert 6 'retire Ann' --until 6")
+        for line in ("insert 5 'gain Ann gold 5'", "amend 2 --npc"):
+            assert "correction 8 holds" in gm.refused(line)
+
+    def test_no_hold_leaves_two_of_one_name(self, gm):
+        gm.play("adjust Ann name=Cy\nadjust Bo name=Ann")
+        assert "a name and a player are never held" in gm.refused("undo 8 --only Cy")
+        retired = gm.entry("retire Cy")
+        gm.play("add Cy hp=1")
+        assert "two called Cy" in gm.refused(f"undo {retired} --only Cy")
+
+    def test_only_means_the_one_whom_the_entry_concerns(self, gm):
+        gm.play("retire Bo\nadd Bo hp=1\nretire Bo\nundo 10")
+        gm.play("insert 9 'adjust Ann player=Jo'\nundo 9\nundo 8 --only Bo")
+        gm.has("Bo", hp=17)
+
+    @pytest.mark.parametrize("line", ["spend Ann gold 4 --to Bo", "drop Ann rope --to Bo"])
+    @pytest.mark.parametrize("only", ["Ann", "Bo"])
+    def test_no_hold_keeps_one_side_of_a_trade(self, gm, line, only):
+        gm.play(line)
+        for correction in ("undo 8", "undo 4 5"):
+            if (correction, only) != ("undo 4 5", "Bo"):
+                assert "one side of what changed hands in entry 8" in gm.refused(f"{correction} --only {only}")
+        gm.play("undo 8 --only Ann,Bo")
+        gm.has("Ann", counts={"gold": 10}, items=["rope"])

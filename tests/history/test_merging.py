@@ -1,11 +1,12 @@
+import shlex
 import shutil
-from itertools import islice
 from pathlib import Path
 
 import pytest
 
-from tests import generated
-from tests.gm import GM
+from tests.gm import GM, wyrdlog
+from tests.history.oracle_copies import sheets
+from wyrdlog.ledger.kept import Kept
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.rules.campaign import Campaign
 from wyrdlog.table import ledgers
@@ -45,21 +46,19 @@ def merge(gm, other, options=""):
     return gm.play(f'merge "{other.address}" {options}')
 
 
-def sheets(gm):
-    return [
-        {key: value for key, value in who.items() if key not in ("id", "succeeds")}
-        for who in gm.play("show")["characters"]
-    ]
-
-
 def join(ours, theirs, options=""):
-    """Both ways round, from the same two files. Gives the first's reply."""
-    was, untouched = copy_of(ours, "was.wyrd"), Path(theirs.address).read_bytes()
-    rehearsed = merge(ours, theirs, "--dry-run")
+    """One way, and then the way back: a merge if it is taken, or else a fresh copy. Gives the first's reply."""
+    untouched = Path(theirs.address).read_bytes()
+    rehearsed = merge(ours, theirs, f"--dry-run {options}")
     reply = merge(ours, theirs, options)
     assert Path(theirs.address).read_bytes() == untouched
-    assert rehearsed.get("owed") or all(rehearsed.get(key) == reply.get(key) for key in ("sheets", "merged"))
-    merge(theirs, was, options)
+    assert all(rehearsed.get(key) == reply.get(key) for key in ("sheets", "merged") if not rehearsed.get("owed"))
+    assert merge(ours, theirs)["merged"] == 0
+    try:
+        merge(theirs, ours, "--roll-owed")
+    except Refusal as refusal:
+        assert "replace this file" in refusal.hint
+        shutil.copy(ours.address, theirs.address)
     assert sheets(ours) == sheets(theirs)
     assert merge(ours, theirs)["merged"] == merge(theirs, ours)["merged"] == 0
     for gm in (ours, theirs):
@@ -68,15 +67,20 @@ def join(ours, theirs, options=""):
     return reply
 
 
-def test_the_side_that_parted_first_goes_first_with_its_dice_author_and_date(pair, on):
+def vitalities(gm):
+    return [who["vitality"] for who in gm.play("show")["characters"]]
+
+
+def test_their_play_follows_ours_with_its_dice_author_and_date(pair, on):
     gm, laptop = pair
     on(2), laptop.play('heal Mira 1d6 --dice 6\nnote "the bell" --why heard')
     on(3), gm.play("hit Mira 4")
     on(9)
     assert join(gm, laptop)["merged"] == 2
-    gm.has("Mira", vitality=10)
+    gm.has("Mira", vitality=13)
     note = next(entry for entry in gm.play("log")["entries"] if "the bell" in str(entry))
     assert (note["by"], note["at"][:10], note["why"]) == ("Jo", "2026-01-02", "heard")
+    assert "orrected" not in gm.prose("log") + gm.prose("log --players")
 
 
 def test_characters_items_and_disputes_keep_to_their_own(pair, on):
@@ -87,7 +91,7 @@ def test_characters_items_and_disputes_keep_to_their_own(pair, on):
     assert [gm.sheet(name)["items"] for name in ("Ash", "Kit", "Bo")] == [["rope"], [], ["lamp"]]
     assert "Kit is hit" in gm.prose("disputes")
     assert "Note: 6.1" in gm.prose("log")
-    laptop.play('amend 9 "hit Kit 2"')
+    laptop.play(f'amend {laptop.play("disputes")["open"][0]} "hit Kit 2"')
     merge(gm, laptop)
     assert "Nothing is in dispute" in gm.prose("disputes")
 
@@ -97,81 +101,199 @@ def test_two_characters_of_one_name_both_stay(pair, on):
     on(2), laptop.play("add Tam corpus=9 anima=9 spiritus=9\nhit Tam 2\nadd Rat --minion --count 2")
     on(3), gm.play("add Tam corpus=12 anima=9 spiritus=9\nhit Tam 1\nadd Rat --minion --count 2")
     assert join(gm, laptop)["lapsed"] == []
-    assert [who["name"] for who in sheets(gm)][2:] == ["Tam", "Rat1", "Rat2", "Tam 2", "Rat3", "Rat4"]
-    gm.has("Tam 2", corpus=12)
+    assert list(sheets(gm))[2:] == ["Tam", "Rat1", "Rat2", "Tam 2", "Rat3", "Rat4"]
+    gm.has("Tam 2", corpus=9, vitality=10)
 
 
-def test_corrections_cross_and_the_later_of_two_on_one_entry_stands(pair, on):
+def test_their_corrections_are_made_again(pair):
     gm, laptop = pair
-    on(2), gm.play('amend 4 "hit Mira 1"\nhit Bo 2')
-    on(3), laptop.play('amend 4 "hit Mira 2"\nhit Bo 5\nundo\ninsert 5 "hit Bo 1"\nhit Bo 7\namend 10 "hit Bo 3"')
+    gm.play("hit Bo 2")
+    laptop.play('amend 4 "hit Mira 2"\nhit Bo 5\nundo\ninsert 5 "hit Bo 1"\nhit Bo 7\namend 10 "hit Bo 3"')
     join(gm, laptop)
-    assert [who["vitality"] for who in sheets(gm)] == [12, 8]
-    on(1), gm.play("undo 4")  # on a slow clock, but made in knowledge of the other
+    assert vitalities(gm) == [12, 8]
+    gm.play("undo 4")
     assert merge(laptop, gm)["merged"] == 1
     laptop.has("Mira", vitality=14)
 
 
-def test_their_holds_are_made_afresh_and_erase_nothing_played_here(pair, on):
+def test_an_inserted_script_crosses_whole(pair, tmp_path):
     gm, laptop = pair
-    on(2), gm.play("hit Mira 1")
-    on(3), laptop.play("undo 4 --until 4\nhit Mira 2")
-    merge(gm, laptop)
-    gm.has("Mira", vitality=8)
-    gm.has("Mira", "--at 4", vitality=14)
+    (tmp_path / "late.txt").write_text("add Kit --game freeform hp=9\nhit Kit 2 --why late")
+    gm.play("note a\nnote b\nnote c")
+    laptop.play(f'run "{tmp_path / "late.txt"}" --before 5\nhit Kit 1')
+    join(gm, laptop)
+    gm.has("Kit", "--at 5", hp=7)
+    gm.has("Kit", hp=6)
 
 
-@pytest.mark.parametrize("days", [(2, 3), (3, 2)])
 @pytest.mark.parametrize("scope", ["--until 5", "--only Bo"])
-def test_a_hold_on_either_side_erases_nothing_that_the_other_did(pair, on, days, scope):
+@pytest.mark.parametrize("holder", [0, 1])
+def test_a_hold_on_either_side_erases_nothing_that_the_other_did(pair, scope, holder):
+    pair[holder].play(f"undo 4 {scope}")
+    pair[1 - holder].play('insert 4 "gain Mira gold 9"\nhit Mira 1')
+    join(*pair)
+    pair[0].has("Mira", vitality=10, counts={"gold": 9})
+
+
+def test_their_correction_that_reaches_our_hold_is_refused(pair):
     gm, laptop = pair
-    on(days[0]), gm.play(f"hit Bo 1\nundo 4 {scope}\nhit Bo 1")
-    on(days[1]), laptop.play('insert 4 "hit Mira 2"\nhit Mira 1')
-    reply = join(gm, laptop)
-    assert [who["vitality"] for who in sheets(gm)] == [8, 12]
-    assert reply["merged"] == len(reply["named"]) == 2
-    gm.play("lift 7")
-    gm.has("Mira", vitality=11)
+    gm.play("undo 4 --until 5"), laptop.play('insert 4 "hit Mira 2"')
+    refusal = gm.refused(f'merge "{laptop.address}"')
+    assert "its entry 6 (insert: hit Mira 2)" in refusal and "wyrdlog lift 6" in refusal
+    gm.play("lift 6")
+    join(gm, laptop)
+    gm.has("Mira", vitality=12)
 
 
 @pytest.mark.parametrize("lifter", [0, 1])
-def test_a_lift_crosses_whichever_copy_made_the_hold(pair, on, lifter):
+@pytest.mark.parametrize("then", ["", "undo"])
+def test_a_lift_and_its_undoing_cross_whichever_copy_made_the_hold(pair, lifter, then):
     gm, laptop = pair
-    on(2), laptop.play("hit Bo 1")
-    on(3)
-    holders = [gm.entry("undo 4 --until 4"), join(laptop, gm)["entry"]]
-    on(4), pair[lifter].play(f"lift {holders[lifter]}")
-    join(gm, laptop)
-    gm.has("Mira", vitality=14)
+    laptop.play("hit Bo 1")
+    holders = [gm.entry("undo 4 --until 4"), merge(laptop, gm)["entry"]]
+    pair[lifter].play(f"lift {holders[lifter]}")
+    merge(pair[1 - lifter], pair[lifter])
+    assert [vitalities(side)[0] for side in pair] == [14, 14]
+    pair[lifter].play(then)
+    merge(pair[1 - lifter], pair[lifter])
+    assert [vitalities(side)[0] for side in pair] == [11 if then else 14] * 2
 
 
-def test_a_ruling_that_the_other_side_replaced_does_not_live_on_in_a_hold(pair, on):
+def test_a_hold_crosses_by_way_of_another_copy_and_comes_once(pair):
     gm, laptop = pair
-    on(2), gm.play('amend 4 "hit Mira 1"')
-    on(3), laptop.play('amend 4 "hit Mira 9" --until 4')
-    join(gm, laptop)
-    gm.has("Mira", vitality=11)
+    third = copy_of(gm, "third.wyrd")
+    third.play("gain Mira gold 5\nundo 4 --until 4")
+    laptop.play("note b"), gm.play("note a")
+    merge(laptop, third), merge(gm, laptop)
+    assert merge(gm, third)["merged"] == 0
+    assert sheets(gm) == sheets(third)
+    assert gm.play(f"verify --head {third.play('verify')['seal']}")["ok"]
 
 
-def test_a_ruling_made_in_knowledge_of_a_hold_leaves_it_standing(pair, on):
+def test_every_seal_verifies_and_no_merge_holds_the_earlier_ones(pair):
+    seals, sizes = [], []
+    for turn in range(8):
+        ours, theirs = pair[turn % 2], pair[1 - turn % 2]
+        ours.play('note "a \\"quoted\\" wörd"'), theirs.play("gain Bo gold 1")
+        seals.append(theirs.play("verify")["seal"])
+        sizes.append(len(ours.table.campaign.store.entry(merge(ours, theirs)["entry"]).command))
+    assert all(pair[1].play(f"verify --head {seal}")["ok"] for seal in seals)
+    assert sizes[-1] < 1.2 * sizes[3]
+    assert not pair[0].play(f"verify --head {pair[1].play('verify')['seal']}")["ok"]
+
+
+def test_a_kept_entry_that_was_changed_does_not_verify(pair, monkeypatch):
     gm, laptop = pair
-    on(2), laptop.play("hit Bo 1")
-    on(3), gm.play('amend 4 "hit Mira 9" --only Bo')
-    merge(laptop, gm)
-    on(4), laptop.play('amend 4 "hit Mira 7"')
-    join(gm, laptop)
-    gm.has("Mira", vitality=11)
-
-
-def test_their_undoing_outlasts_what_our_holds_make_us_play_again(pair, on):
-    gm, laptop = pair
-    on(2), gm.play("undo 4 --only Bo")
-    on(3), laptop.play("hit Bo 5")
+    gm.play("note a"), laptop.play("note b\nnote c")
+    row = Kept.row
+    monkeypatch.setattr(Kept, "row", lambda kept: row(kept) | ({"why": "forged"} if kept.entry.number == 6 else {}))
     merge(gm, laptop)
-    on(4), gm.play("amend 7 'hit Bo 6'")
-    on(5), laptop.play("undo")
-    join(gm, laptop)
-    gm.has("Bo", vitality=14)
+    assert not gm.play(f"verify --head {laptop.play('verify')['seal']}")["ok"]
+
+
+def test_a_die_that_is_not_needed_here_crosses_all_the_same(pair):
+    gm, laptop = pair
+    healed = gm.entry("heal Mira 3")
+    laptop.play("hit Mira 12 --dice 2")
+    merge(gm, laptop)
+    third = copy_of(laptop, "third.wyrd")
+    gm.play(f"undo {healed}")
+    assert sheets(gm) == sheets(laptop)
+    merge(third, gm)
+    assert sheets(third) == sheets(laptop)
+
+
+def test_the_report_says_when_their_sessions_follow_ours(pair):
+    for side in pair:
+        side.play("session start\nsession end")
+    assert "Merging the other way puts theirs first" in pair[0].prose(f'merge "{pair[1].address}"')
+
+
+class TestConflicts:
+    FIGHT = "add Ada hp=10 --game 5e\nfight start Bo,Ada\nhit Ada 10"
+
+    @pytest.mark.parametrize(("prefer", "side"), [("ours", 0), ("theirs", 1)])
+    @pytest.mark.parametrize(
+        ("ours", "theirs", "cause"),
+        [
+            ("amend 4 'hit Mira 1'", "amend 4 'hit Mira 9' --until 4", "Both ruled on entry 4"),
+            ("undo 4", "undo 4 --only Bo", "Both ruled on entry 4"),
+            ("next --dice 1", "next --dice 15", "Both took turns in the fight that began in entry 7"),
+            ("hit Mira 2", "adjust Mira vitality=13", "One set Mira's vitality"),
+            ("adjust Mira vitality=2", "undo 4", "One set Mira's vitality"),
+        ],
+    )
+    def test_each_is_refused_until_one_side_is_preferred(self, gm, prefer, side, ours, theirs, cause):
+        gm.play(OPENING + self.FIGHT)
+        laptop, third = copy_of(gm, "laptop.wyrd"), copy_of(gm, "third.wyrd")
+        gm.play(ours), laptop.play(theirs)
+        merge(third, laptop)
+        expected = sheets((gm, laptop)[side])
+        assert cause in gm.refused(f'merge "{laptop.address}"')
+        reply = join(gm, laptop, f"--prefer {prefer}")
+        assert [(one["copy"], one["entry"]) for one in reply["dropped"]] == [("ours" if side else "theirs", 9)]
+        merge(third, gm)  # which takes over how it was settled
+        assert sheets(gm) == sheets(third) == expected
+
+    @pytest.mark.parametrize(
+        ("ours", "theirs"),
+        [
+            ("undo 4", "undo 4"),
+            ("amend 4 'hit Mira 1'\nundo", "undo 4"),
+            ("undo 4", "amend 4 'hit Mira 1'\nundo 6"),
+            ("hit Mira 2", "adjust Mira vitality+=1"),
+            ("hit Bo 2", "adjust Mira vitality=13"),
+            ("adjust Mira vitality=5", "adjust Mira vitality=5"),
+            ("fight start Bo,Mira\nnext\nfight end", "fight start Mira,Bo\nnext"),
+        ],
+    )
+    def test_these_are_none(self, pair, ours, theirs):
+        pair[0].play(ours), pair[1].play(theirs)
+        assert join(*pair)["dropped"] == []
+
+    def test_play_that_was_dropped_can_be_brought_back(self, pair):
+        gm, laptop = pair
+        gm.play("adjust Mira vitality=13"), laptop.play("hit Mira 1d6 --dice 2\ngain Mira gold 5")
+        assert "Dropped, of theirs: entry 6 (hit Mira 1d6), by Jo." in gm.prose(
+            f'merge "{laptop.address}" --prefer ours'
+        )
+        gm.has("Mira", vitality=13, counts={"gold": 5})
+        gm.play("redo 7")
+        gm.has("Mira", vitality=11)
+
+    def test_settling_it_both_ways_drops_only_one(self, pair):
+        gm, laptop = pair
+        gm.play("amend 4 'hit Mira 1'"), laptop.play("amend 4 'hit Mira 9'")
+        was = copy_of(gm, "was.wyrd")
+        merge(gm, laptop, "--prefer ours"), merge(laptop, was, "--prefer ours")
+        assert "replace this file" in gm.refused(f'merge "{laptop.address}"')
+
+    def test_a_terminal_asks(self, pair):
+        gm, laptop = pair
+        gm.play("amend 4 'hit Mira 1'"), laptop.play("amend 4 'hit Mira 9'")
+        gm.table.ask = lambda question, lines: "2"
+        merge(gm, laptop)
+        gm.has("Mira", vitality=5)
+
+    @pytest.mark.parametrize("prefer", ["ours", "theirs"])
+    @pytest.mark.parametrize("hider", [0, 1])
+    @pytest.mark.parametrize(
+        ("hiding", "other", "word"),
+        [
+            ("amend 5 --secret", "amend 5 'note at the old ferry'", "ferry"),
+            ("undo 5", "amend 5 'note at the old ferry'", "ferry"),
+            ("amend 5 --secret\nundo", "amend 5 'note at the old ferry'", "ferry"),
+            ("amend 4 --secret", "undo 4", "hit"),
+            ("amend 3 --npc", "amend 3 'add Bo corpus=13 anima=10 spiritus=10'", "Bo"),
+            ("undo 3", "amend 3 'add Bo corpus=13 anima=10 spiritus=10'", "Bo"),
+        ],
+    )
+    def test_what_either_has_hidden_stays_hidden(self, pair, prefer, hider, hiding, other, word):
+        third = copy_of(pair[0], "third.wyrd")
+        pair[hider].play(hiding), pair[1 - hider].play(other)
+        merge(*pair, f"--prefer {prefer}"), merge(third, pair[0])
+        for gm in (pair[0], third):
+            assert word not in gm.prose("log --all --players") + gm.prose("show --players")
 
 
 def test_an_add_that_lapsed_pages_ago_is_not_renamed(gm, on, short_pages):
@@ -179,19 +301,18 @@ def test_an_add_that_lapsed_pages_ago_is_not_renamed(gm, on, short_pages):
     laptop = copy_of(gm, "laptop.wyrd")
     on(2), laptop.play("insert 4 'add Rat --minion' --roll-owed")
     assert merge(gm, laptop)["revised"] == []
-    assert [who["name"] for who in sheets(gm)] == ["Tam", "Mira", "Bo", "Rat"]
+    assert list(sheets(gm)) == ["Tam", "Mira", "Bo", "Rat"]
 
 
 @pytest.mark.parametrize("scope", ["--only Mira", "--until 6"])
-def test_a_death_that_came_already_held_is_audited_in_its_own_copy(pair, on, tmp_path, scope):
+def test_a_death_that_came_already_held_can_be_audited(pair, tmp_path, scope):
     gm, laptop = pair
-    on(2), laptop.play(f"kill Bo --cause cold\nnote mourning\nundo 6 {scope}")
+    gm.play("note ours"), laptop.play(f"kill Bo --cause cold\nnote mourning\nundo 6 {scope}")
     merge(gm, laptop)
     gm.has("Bo", status="dead")
-    assert "Audit it in that copy" in gm.refused("audit Bo")
-    assert laptop.play("audit Bo")["fatal"] == 6
+    assert gm.play("audit Bo")["fatal"] == 7
     gm.play(f'export "{tmp_path / "chronicle.html"}"')
-    assert "cold" in (tmp_path / "chronicle.html").read_text()
+    assert "Bo died in entry 7" in (tmp_path / "chronicle.html").read_text()
 
 
 def test_a_hold_that_both_undid_and_one_redid_stands(gm, on):
@@ -232,16 +353,37 @@ def test_a_die_that_is_now_needed_is_owed_and_nothing_is_half_written(pair, on):
     join(gm, laptop, "--dice 20")
 
 
-def test_one_undo_takes_it_back_and_rules_on_nothing(pair, on):
+@pytest.mark.parametrize("undo", ["undo", "note later\nundo 8"])
+def test_undoing_a_merge_takes_nothing_from_the_other_copy(pair, undo):
     gm, laptop = pair
-    on(2), laptop.play('hit Bo 2\namend 4 "hit Mira 1"')
-    before = sheets(gm)
+    laptop.play('hit Bo 2\namend 4 "hit Mira 1" --until 5')
+    ours, theirs = sheets(gm), sheets(laptop)
     merge(gm, laptop)
-    gm.play("undo")
-    assert sheets(gm) == before
-    assert merge(laptop, gm)["merged"] == 0
+    gm.play(undo)
+    assert sheets(gm) == ours
+    assert "Merge that copy again" in gm.refused("redo 6")
+    merge(laptop, gm)
+    assert sheets(laptop) == theirs
     assert merge(gm, laptop)["merged"] == 2
-    assert sheets(gm) == sheets(laptop)
+    assert sheets(gm) == theirs
+
+
+def test_a_merged_import_is_taken_back_by_its_number(pair, tmp_path):
+    gm, laptop = pair
+    (rolls := tmp_path / "rolls.csv").write_text("name,roll,total\nMira,1d20,14\nBo,1d20,3\n")
+    gm.play("note ours"), laptop.play(f'import "{rolls}"')
+    merge(gm, laptop)
+    gm.play("undo 9")
+    assert "14" not in gm.prose("log --players -n 5").partition("ours")[2]
+    assert gm.play(f'import "{rolls}"')["rolls"] == 2
+
+
+def test_a_payment_to_someone_who_has_left_lapses_and_says_why(pair):
+    gm, laptop = pair
+    gm.play("retire Bo"), laptop.play("gain Mira gold 9\nspend Mira gold 4 --to Bo")
+    assert "Bo is not in play" in merge(gm, laptop)["reasons"]["8"]
+    assert "Bo is not in play" in gm.prose("log")
+    gm.has("Mira", counts={"gold": 9})
 
 
 def test_an_export_can_be_merged_and_may_run_over_several_pages(pair, on, tmp_path):
@@ -277,29 +419,9 @@ def test_the_agenda_points_out_a_copy_that_has_gone_its_own_way(pair, tmp_path):
     assert gm.play("agenda")["agenda"] == []
     laptop.play("note apart")
     [matter] = gm.play("session start")["agenda"]
-    assert f"wyrdlog merge {laptop.address}" in matter["text"]
     assert gm.play("agenda --players")["agenda"] == []
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_any_play_merges_to_the_same_sheets(gm, on, seeded, seed):
-    lines = generated.lines_of_play(seeded(seed))
-
-    def play(side, count):
-        for line in islice(lines, count):
-            try:
-                side.play(line)
-            except Refusal:
-                continue
-
-    gm.play(generated.OPENING)
-    play(gm, 30)
-    laptop = copy_of(gm, "laptop.wyrd")
-    for day in (2, 4):
-        on(day + seed % 2), play(gm, 25)
-        on(day + 1 - seed % 2), play(laptop, 25)
-        merge(gm, laptop, "--roll-owed")
-        assert merge(gm, laptop)["merged"] == 0
-        merge(laptop, gm)  # which is owed no die that the first has rolled
-        assert sheets(gm) == sheets(laptop)
-        assert gm.play("verify")["ok"] and laptop.play("verify")["ok"]
+    advice = shlex.split(matter["text"].split("`")[1])
+    assert wyrdlog(*advice[1:], cwd=tmp_path).returncode == 0
+    assert gm.play("agenda")["agenda"] == []
+    merge(laptop, gm)
+    assert gm.play("agenda")["agenda"] == laptop.play("agenda")["agenda"] == []

@@ -121,7 +121,7 @@ def test_what_differs_going_in_is_not_said_again_and_again(gm):
         f"{FIGHT}{WEAKER} --only Mira",
         f"{FIGHT}{WEAKER} --only Mira\nlift 6",
         f"{WOUNDS}\nundo 3 --until 4",
-        f"{WOUNDS}\nundo 3 --until 4\nundo 4",
+        f"{WOUNDS}\nundo 3 --until 4\nundo 4 --until 4",
     ],
 )
 def test_the_log_and_redo_find_the_same_fates_and_holds(gm, script):

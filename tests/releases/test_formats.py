@@ -22,7 +22,7 @@ LATER_EVENTS = {
     "value": ("events", '"corpus"', '"corpur"'),
     "tag": ("events", "forest.healed", "forest.heated"),
     "game": ("events", "forest.healed", "desert.healed"),
-    "format": ("format", "1", "3"),
+    "format": ("format", "2", "3"),
 }
 LATER_COMMANDS = {
     "option": ("command", '"amount"', '"blessed":true,"amount"'),
@@ -125,6 +125,13 @@ def test_an_event_that_could_not_be_read_back_is_never_written(gm, monkeypatch):
     assert gm.play("verify")["entries"] == LAST
 
 
+def become_format_3(monkeypatch):
+    upcasts = [*formats.UPCASTS, renaming(["points", "label"], ["amount", "title"])]
+    monkeypatch.setattr(formats, "UPCASTS", upcasts)
+    monkeypatch.setattr(formats, "PLAY_UNCHANGED_SINCE", 3)
+    monkeypatch.setattr(snapshots, "fingerprint", lambda: "later")
+
+
 def renaming(old, new):
     """A field of events and commands, but not of the versions that a correction holds: there it is escaped."""
 
@@ -151,13 +158,12 @@ def test_a_hold_in_an_older_format_is_read_too(gm, tmp_path, monkeypatch):
     assert "As played" in log
     older = chained(map(in_the_older_words, written(gm)), gm.table.campaign.store.uid)
     put_in_place(gm, list(older), tmp_path / "older.jsonl")
-    monkeypatch.setattr(formats, "UPCASTS", [renaming(["points", "label"], ["amount", "title"])])
-    monkeypatch.setattr(snapshots, "fingerprint", lambda: "later")
+    become_format_3(monkeypatch)
     assert gm.text("log --all") == log
 
 
 class TestAnOlderFormat:
-    """Format 1 is taken to have had `points` and `label`, which format 2 calls `amount` and `title`."""
+    """Format 2 is taken to have had `points` and `label`, which format 3 calls `amount` and `title`."""
 
     @pytest.fixture
     def gm(self, any_gm, tmp_path, monkeypatch):
@@ -169,8 +175,7 @@ class TestAnOlderFormat:
         self.older = list(chained(older, gm.table.campaign.store.uid))
         put_in_place(gm, self.older, tmp_path / "older.jsonl")
         tamper(gm, "UPDATE versions SET events = replace(events, 'amount', 'points')")
-        monkeypatch.setattr(formats, "UPCASTS", [renaming(["points", "label"], ["amount", "title"])])
-        monkeypatch.setattr(snapshots, "fingerprint", lambda: "later")
+        become_format_3(monkeypatch)
         return gm
 
     def test_it_is_read_and_corrected_and_never_rewritten(self, gm):
@@ -179,7 +184,7 @@ class TestAnOlderFormat:
         gm.play("amend 3 'hit Mira 4'\nhit Mira 1\nrebuild")
         gm.has("Mira", vitality=self.sheet["vitality"] - 2)
         *older, amendment, hit = written(gm)
-        assert (older, amendment.format, hit.format) == (self.older, 2, 2)
+        assert (older, amendment.format, hit.format) == (self.older, 3, 3)
 
     def test_it_is_exported_backed_up_and_imported_as_written(self, gm, seat, tmp_path):
         gm.play("note today\nexport both.jsonl\nbackup copy.wyrd")

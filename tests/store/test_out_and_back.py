@@ -99,7 +99,7 @@ def test_an_export_survives_being_saved_again(gm, fresh, tmp_path, change):
         (lambda lines: "\n".join(lines).replace('Z"', '+00:00"'), "line 1: at: it is not as wyrdlog wrote it"),
         (lambda lines: "\n".join(lines[1:]), "line 1: entry 1 should come next"),
         (lambda lines: "\n".join(lines)[:-30], "line 9: Invalid JSON"),
-        (lambda lines: "\n".join([*lines[:8], lines[8].replace('"wyrdlog":1', '"wyrdlog":2,"moon":1')]), "format 2"),
+        (lambda lines: "\n".join([*lines[:8], lines[8].replace('"wyrdlog":2', '"wyrdlog":3,"moon":1')]), "format 3"),
     ],
 )
 def test_a_spoilt_export_is_refused_whole_naming_the_line(gm, fresh, tmp_path, change, cause):

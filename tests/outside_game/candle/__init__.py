@@ -69,6 +69,32 @@ class Kindle(kit.Each[Sheet]):
         turn.emit(events.Kindled(who=who.id, gained=min(fuel, FULL - who.flame)))
 
 
+class Flare(kit.Each[Sheet]):
+    """Burn brighter, by 1 for each `oil` that they have. The oil is not used up.
+
+    wyrdlog flare Wick
+    """
+
+    tag = "candle.flare"
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        oil = who.counts["oil"].left if "oil" in who.counts else 0
+        turn.emit(events.Kindled(who=who.id, gained=min(oil, FULL - who.flame)))
+
+
+class Gather(kit.Each[Sheet]):
+    """Gain 1 flame for each other candle that is at full flame.
+
+    wyrdlog gather Wick
+    """
+
+    tag = "candle.gather"
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        full = sum(isinstance(other, Sheet) and other.flame == FULL for other in turn.state.characters.values())
+        turn.emit(events.Kindled(who=who.id, gained=min(full, FULL - who.flame)))
+
+
 @kit.tells(events.Dimmed, "warn")
 def dimmed(event: events.Dimmed, at: kit.Change[Sheet]) -> str:
     return f"{at.name} is dimmed{at.source(event)}: Flame {at.was.flame} -> {at.now.flame}."
@@ -81,7 +107,7 @@ def kindled(event: events.Kindled, at: kit.Change[Sheet]) -> str:
 
 MECHANICS = kit.Mechanics[Sheet](
     rules_version=1,
-    commands=(Hit, Kindle),
+    commands=(Hit, Kindle, Flare, Gather),
     house_rules=(KINDLING,),
     bounds=lambda who, rules: {"flame": (0, FULL)},
 )
