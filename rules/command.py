@@ -172,6 +172,7 @@ def decide(
     turn = Turn(state, dice, place, at_table, is_typed)
     turn.tag = command.stored_tag()
     command.with_names_from(state).decide(turn)
+    turn.finish()
     if command.secret and not conceals(turn.events):
         turn.events.insert(0, Concealed(secret=True))
     return turn

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import NoReturn
 
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import Rolled
@@ -21,11 +22,22 @@ class _NoMoreFaces(Exception):
     pass
 
 
+def _not_for_rules(state: State) -> NoReturn:
+    raise TypeError("A rule read the clock, the session's number or the fight. See docs/adding-a-game.md.")
+
+
+class _AsRulesSeeIt(State):
+    """A correction stops once the sheets agree again, which is right only while no rule can read these three."""
+
+    session = clock = fight = property(_not_for_rules)  # type: ignore[assignment]
+
+
 class Turn:
     """The state that it was given is never changed: a character is copied when first picked up."""
 
     def __init__(self, state: State, dice: Dice, place: int, at_table: bool = False, is_typed: bool = False) -> None:
         self.state = state.fork()
+        self.state.__class__ = _AsRulesSeeIt
         self.events: list[Event] = []
         self.place = place
         self.tag = ""
@@ -41,10 +53,16 @@ class Turn:
         self._occasions: list[str] = []
 
     def emit(self, event: Event) -> None:
+        self.state.__class__ = State
         fold(self.state, (event,))
+        self.state.__class__ = _AsRulesSeeIt
         self.events.append(event)
         if len(self.events) > MOST_EVENTS:
             raise Refusal(f"That would put more than {MOST_EVENTS:,} events in one entry.", "Do it in parts.")
+
+    def finish(self) -> None:
+        """Its state is then the table's again."""
+        self.state.__class__ = State
 
     def sheet(self, id: str) -> Character:
         """A character, who stays up to date as events are emitted."""

@@ -65,6 +65,15 @@ def test_a_correction_finds_all_that_a_verb_reads_with_nothing_declared(candle, 
     assert (corrected["revised"], sheet["flame"]) == ([6], flame)
 
 
+def test_a_rule_cannot_read_what_no_correction_follows(candle, tmp_path):
+    source = candle / "__init__.py"
+    source.write_text(source.read_text().replace("gained=min(oil,", "gained=min(turn.state.clock,"))
+    play(tmp_path, "init Vigil --game candle\nadd Wick")
+    done = wyrdlog("flare", "Wick", cwd=tmp_path)
+    assert done.returncode and "A rule read the clock" in done.stderr
+    assert play(tmp_path, "verify")[0]["entries"] == 2
+
+
 def test_one_hit_falls_on_its_characters_and_another_games(candle, tmp_path):
     *_, party = play(tmp_path, "init Mixed --game freeform\nadd Ann hp=9\nadd Wick --game candle\nhit party 2\nshow")
     ann, wick = party["characters"]
