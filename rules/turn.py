@@ -29,7 +29,7 @@ def _not_for_rules(state: State) -> NoReturn:
 class _AsRulesSeeIt(State):
     """A correction stops once the sheets agree again, which is right only while no rule can read these three."""
 
-    session = clock = fight = property(_not_for_rules)  # type: ignore[assignment]
+    session = clock = fight = property(_not_for_rules)
 
 
 class Turn:

@@ -149,7 +149,7 @@ def _ask_before_undoing(table: Table, sent: SentLine, words: list[str]) -> None:
     step = undo.undo(table.campaign.story)[0]
     assert isinstance(step, Undid)
     write = table.campaign.store.entry(step.entry)
-    is_confirmed = write.corrects and sent.head  # a correction cannot be struck by its number
+    is_confirmed = write.corrects and sent.head  # a bare undo is exact, where `undo N` plays things again
     if write.author != (request.by or table.author) and not is_confirmed:
         line = f"undo {write.number}"
         way = "Preview it with `undo --dry-run`, and confirm that" if write.corrects else f"Use `{line}`"
