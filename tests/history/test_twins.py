@@ -51,7 +51,7 @@ EVERY_TABLE = {
     """,
     "open": """
         {attack Imp Ann|attack Ann Imp|hit Ann 1d4 --from Imp|heal Ann 1d6}
-        hit Imp <99|1> --secret; retire Imp
+        fight start FOE,Imp,HERO; hit Imp 1; hit Imp <99|1> --secret; retire Imp
         hit Ann 20 --from <poison|treachery> --secret
         {kill {HERO|Ann|Imp} --cause flames|adjust Ann hp=5}
         note <traitor|lover> {|--for HERO} & {undo|undo N}

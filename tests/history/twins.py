@@ -226,6 +226,7 @@ class Twins:
         scopes = [f"--only {random.choice(self.script.cast)}", f"--until {random.randint(number, pair.heads()[0])}"]
         options = f"{random.choice(['', '', *scopes])} --roll-owed" if rest else ""
         reply, _ = self.write(pair, f"{line} {options} --why {'<hush|shush>' if is_hidden else 'ruled'}")
+        self.counts["holds"] += bool(reply and reply.get("held"))
         if verb == "amend":
             pair.hidden.discard(int(rest[0]))
         if reply and rest and random.random() < 0.3:
@@ -290,6 +291,7 @@ class Twins:
         self.counts["comparisons"] += 1
         first, second = HASHES.sub("HASH", first), HASHES.sub("HASH", second)
         if first != second and "chance of this death" in first:
+            self.counts["with odds masked"] += 1
             first, second = ODDS.sub("", first), ODDS.sub("", second)
         if first != second:
             difference = list(
