@@ -57,7 +57,7 @@ class Secrecy:
     def is_npc(self, id: str, since: int | None = None) -> bool:
         """Now; or at any time since an entry was written, as `add` may be amended either way.
 
-        Someone whose `add` was taken back counts as one, since a forgotten `--npc` is the likeliest reason.
+        Someone whose `add` was taken back or replaced counts as one: a forgotten `--npc` is the likeliest reason.
         """
         return self._npc_until(place_of(id)).get(id, 0) > (self.story.head if since is None else since)
 
@@ -79,12 +79,12 @@ class Secrecy:
         """For each whom any version of a place adds, the entry at which they last stopped being an NPC, or 0."""
         known = self.story.place(place).versions
         until: dict[str, float] = {}
+        added: list[Joined] = []
         for version, events in zip(known, decode_page([version.events for version in known]), strict=True):
-            for event in events:
-                if type(event) is Joined:
-                    is_npc = event.npc or known[-1].is_out
-                    until[event.who] = inf if is_npc else min(until.get(event.who, 0), version.entry)
-        return until
+            added = [event for event in events if type(event) is Joined]
+            until |= {new.who: inf if new.npc else min(until.get(new.who, 0), version.entry) for new in added}
+        still_added = {new.who for new in added if not known[-1].is_out}
+        return {id: entry if id in still_added else inf for id, entry in until.items()}
 
     def places_before(self, version: Version, id: str) -> Iterator[tuple[Place, list[Event]]]:
         """The earlier places that concern a character, the latest first, with their standing events."""

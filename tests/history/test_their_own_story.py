@@ -127,6 +127,12 @@ def test_a_slip_that_is_taken_back_leaves_no_trace_until_it_is_brought_back(gm, 
     assert "HUSH" in seen(gm)
 
 
+def test_a_struck_newcomer_stays_hidden_when_their_entry_is_put_to_another_use(gm):
+    gm.play("add HUSH hp=137\nhit HUSH 3\nundo 4\namend 4 'give Ada rope'")
+    assert "Ada takes rope." in seen(gm)
+    assert "HUSH" not in seen(gm)
+
+
 def test_a_struck_gain_is_still_theirs_to_see(gm):
     gm.play("gain Ada gold 50\nundo 4 --why 'counted twice'")
     assert "[struck] gain Ada gold 50" in seen(gm)

@@ -104,27 +104,28 @@ class Pair:
 def _outcome(table, entries):
     """The party's sheets and the round; and of each entry, what it did to the party and how its open rolls fell."""
     party = [who for who in table["characters"] if not who["npc"]]
-    events = [event for entry in entries for event in entry.get("events", ())]
-    joined = {event["who"]: event["name"] for event in events if event["type"] == "joined" and not event["npc"]}
-    players = joined | {who["id"]: who["name"] for who in party}
+    joined = [event for entry in entries for event in entry.get("events", ()) if event["type"] == "joined"]
+    players = {event["who"]: event["name"] for event in joined if not event["npc"]}
+    players |= {who["id"]: who["name"] for who in party}
+    foes = {event["name"] for event in joined if event["npc"]}
     deeds = []
     for entry in entries:
-        told = entry.get("events", ())
-        is_open = not any(event.get("secret") for event in told)
-        deeds += [
-            (entry["entry"], changes) for name, changes in entry.get("changes", {}).items() if name in players.values()
-        ]
-        deeds += [(entry["entry"], deed) for event in told if is_open and (deed := _deed(event, players))]
+        events, changes = entry.get("events", ()), entry.get("changes", {})
+        done = [changes[name] for name in players.values() if name in changes]
+        if not any(event.get("secret") for event in events):
+            done += filter(None, (_deed(event, players, foes) for event in events))
+        deeds += [(entry["entry"], deed) for deed in done]
     return party, table["clock"], table["round"], deeds
 
 
-def _deed(event, players):
-    is_theirs = event["who"] in players
+def _deed(event, players, foes):
+    is_theirs, against = event["who"] in players, event.get("against")
     if "success" in event and (is_theirs or event.get("purpose") == "attack"):
-        return event["success"], event.get("critical"), len(event.get("faces", ())), event.get("against")
+        target = event["target"] if against and against not in foes else None  # a hazard's is no secret
+        return event["success"], event.get("critical"), len(event.get("faces", ())), against, target
     if event["type"] == "noted":
         return event["text"]
-    return event["type"] if is_theirs or event["type"] == "died" else None
+    return (event["type"], event["who"]) if is_theirs or event["type"] == "died" else None
 
 
 class Twins:
