@@ -43,10 +43,10 @@ class D20Tested(Tested):
         """A roll against them becomes an event that has no target, so that no view can work out a margin."""
         if self.purpose == "attack":
             return AttackSeen(**{name: getattr(self, name) for name in AttackSeen.__struct_fields__})
+        if not self.faces:  # it failed whatever the target, and does not say against whom
+            return self.but(target=0)
         if self.purpose != "save" or not (self.against and self.ability):
             return self
-        if not self.faces:
-            return self.but(target=0)
         return Attempted(
             who=self.who,
             purpose=f"{ABILITY_NAMES[self.ability]} save",

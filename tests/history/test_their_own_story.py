@@ -50,6 +50,12 @@ def test_they_are_told_what_happens_in_front_of_them(gm, script, told):
     assert told in seen(gm)
 
 
+def test_a_save_that_fails_with_no_roll_does_not_give_the_foes_target(gm):
+    gm.play("afflict Ada stunned\nsave Ada dex --vs 1717 --from Ogre")
+    assert "fails with no roll" in seen(gm)
+    assert "1717" not in seen(gm)
+
+
 def test_a_foe_whom_they_never_saw_dies_of_time_unseen(gm):
     gm.play("add Wolf corpus=9 anima=9 spiritus=9 max_vitality=1 --game forest --minion\nafflict Wolf bleeding")
     assert "Wolf dies" in gm.prose("wait 2 ticks --through")
