@@ -127,6 +127,10 @@ class Story:
         known = versions.of_places(self.store, [number], self.head)[number]
         return Place(number, None, known + [version for version in self.supposed if version.place == number])
 
+    def position_of(self, number: int) -> Position:
+        """Where a reader who asks for the moment of an entry is taken."""
+        return self.place(number).position
+
     def page(self, page: int) -> list[Place]:
         """Every line of a page in story order, with all its versions."""
         first, last = self.span(page)

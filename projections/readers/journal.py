@@ -29,20 +29,27 @@ from wyrdlog.projections.versions import Position
 
 
 class _PlayersStory(Story):
-    """For players it ends at the last entry that they see, so that no refusal shows when a hidden one is written."""
+    """Asking for an entry's number tells players nothing of when a hidden one was written, or where it was put."""
+
+    @cached_property
+    def filter(self) -> PlayersFilter:
+        return PlayersFilter(Story(self.store, self.head, self.supposed))
 
     @cached_property
     def last_entry(self) -> int:
-        return PlayersFilter(self).last_entry()
+        return self.filter.last_entry()
+
+    def position_of(self, number: int) -> Position:
+        return super().position_of(number) if self.filter.shows(number) else Place(number, None, []).position
 
 
 class Journal:
     def __init__(self, story: Story, for_players: bool = False, now: State | None = None) -> None:
-        self.story = _PlayersStory(story.store, story.head, story.supposed) if for_players else story
+        self.story = (_PlayersStory if for_players else Story)(story.store, story.head, story.supposed)
         self.for_players = for_players
         self._now = now
         self._reader = Reader(story)
-        self._filter = PlayersFilter(story) if for_players else None
+        self._filter = self.story.filter if isinstance(self.story, _PlayersStory) else None
         self._at_hand: dict[int, Entry] = {}
         self._days: dict[int, str] = {}
         self._sight = lru_cache(2)(partial(sight_of, self._filter or PlayersFilter(story)))

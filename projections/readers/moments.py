@@ -34,7 +34,7 @@ def version_at(story: Story, number: int) -> Version:
 
 def of_entry(story: Story, number: int) -> Position:
     refuse_unless_written(story, number)
-    return story.place(number).position
+    return story.position_of(number)
 
 
 def last_place_by(story: Story, position: Position) -> int:

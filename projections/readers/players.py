@@ -116,12 +116,11 @@ class PlayersFilter:
             return []
         version = place.versions[-1]
         is_plain = len(place.versions) == 1 and not version.holds
-        if version.holds:
-            events = recorded(version if version.stands else version._replace(events="[]"))
-        npcs = npcs_in(before, events)
         if conceals(events) if is_plain else is_secret(place.versions):
-            return public_deaths(events, npcs)
-        return self._events(version, events, npcs, before)
+            return public_deaths(events, npcs_in(before, events))
+        events = recorded(version) if version.holds else events
+        seen = self._events(version, events, npcs_in(before, events), before)
+        return seen if version.stands else seen[Layout.of(seen).within]
 
     def cause_of(self, death: PlayedDeath) -> str:
         return UNTOLD_CAUSE if is_secret(self.story.place(death.place).versions) else death.cause
@@ -149,10 +148,10 @@ class PlayersFilter:
 
     def _overturned(self, known: list[Version]) -> Version | None:
         """Of a place that they no longer see: the last harm or death that they saw there, as if it were struck."""
-        now = known[-1]
         for version in reversed(known[:-1]):
             if seen := self._version(version._replace(standing="undone", holds="", reason="")):
-                return seen._replace(standing="struck", entry=now.entry, origin=now.entry, ruled=now.entry)
+                number = known[-1].entry
+                return seen._replace(standing="struck", entry=number, origin=number, ruled=number)
         return None
 
     def _secret_death(self, whole: Passage) -> Passage | None:

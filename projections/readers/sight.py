@@ -7,12 +7,14 @@ from typing import NamedTuple
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode_page
 from wyrdlog.ledger.events.core import Died, FightBegan, Noted, Rolled, TurnBegan
+from wyrdlog.ledger.events.history import SheetRestored
 from wyrdlog.projections.caches import topics
 from wyrdlog.projections.fold import fold
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.readers.players import PlayersFilter
 from wyrdlog.projections.readers.secrecy import is_secret
 from wyrdlog.projections.state import State
+from wyrdlog.projections.story import Place, Story
 from wyrdlog.projections.versions import Position
 
 IN_SIGHT = "In sight:"
@@ -58,11 +60,18 @@ def _on_page(players: PlayersFilter, page: int, last: Position) -> tuple[Sight, 
         fold(state, events)
         found.shown.update((who.id, who.name) for who in state.characters.among(_shown_by(seen, state)))
         found.turns.extend(event.who for event in events if type(event) is TurnBegan)
-        if (dead := [event.who for event in events if type(event) is Died]) and is_secret(place.versions):
-            found.killed_in_secret.update(dead)
-        else:
-            found.killed_in_secret.difference_update(dead)
+        for id, fatal in _deaths(players.story, place, events):
+            (found.killed_in_secret.add if is_secret(fatal.versions) else found.killed_in_secret.discard)(id)
     return found, has_begun
+
+
+def _deaths(story: Story, place: Place, events: list[Event]) -> Iterator[tuple[str, Place]]:
+    """Who dies at a place, or is kept dead by a hold there, with the place at which it was played."""
+    for event in events:
+        if type(event) is Died:
+            yield event.who, place
+        elif type(event) is SheetRestored and event.played_deaths:
+            yield event.who, story.place(event.played_deaths[-1].place)
 
 
 def _shown_by(events: list[Event], state: State) -> Iterator[str]:

@@ -139,6 +139,11 @@ def test_a_struck_newcomer_stays_hidden_when_their_entry_is_put_to_another_use(g
     assert "HUSH" not in seen(gm)
 
 
+def test_the_moment_of_a_hidden_insert_does_not_say_where_it_went(gm):
+    gm.play("hit Ada 5\ninsert 4 'note HUSH --secret'\nnote dawn")
+    assert [gm.sheet("Ada", f"--at 5 {view}")["hp"] for view in ("", "--players")] == [20, 15]
+
+
 def test_a_struck_gain_is_still_theirs_to_see(gm):
     gm.play("gain Ada gold 50\nundo 4 --why 'counted twice'")
     assert "[struck] gain Ada gold 50" in seen(gm)

@@ -142,6 +142,18 @@ def test_a_seat_has_no_sign_of_an_unseen_foes_turn_or_of_a_secret_death(table, g
     assert seen() == pages
 
 
+def test_what_a_hold_keeps_of_a_hidden_harm_or_death_changes_no_seats_order(table, gm):
+    def order():
+        return re.search("<ol>.*?</ol>", table.request("/seat", table.keys["Sam"])[1])[0]
+
+    before = order()
+    wait = gm.entry("afflict Lurker bleeding\nwait 1 tick --through")
+    blow = gm.entry(f"undo {wait} --only Ada\nadjust Wolf vitality=0\nhit Wolf 99 --secret")
+    gm.play(f"undo {blow} --until {blow}")
+    gm.has("Wolf", status="dead")
+    assert order() == before
+
+
 def test_a_seat_makes_its_saved_attack_where_there_is_no_roll_and_no_other_hit(serve, gm):
     gm.play("add Ash --game cairn --player Kim\nadd Rat hp=50 armour=1 --game cairn --npc\narm Ash axe 4")
     gm.play("arm Rat teeth 1\nfight start Ash,Rat,Bo\nnote In sight: Rat")
