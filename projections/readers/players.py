@@ -42,6 +42,7 @@ from wyrdlog.projections.readers.passages import PLACEHOLDER, Passage
 from wyrdlog.projections.readers.public import (
     UNTOLD_CAUSE,
     is_harm_or_death,
+    passes_time,
     public_deaths,
     public_events,
     public_facts,
@@ -190,10 +191,12 @@ class PlayersFilter:
         seen = self._events(version, events, npcs, before)
         if not seen:
             return None
-        named = ids_in(version.command)
-        # A sum that is veiled would be given away by the command.
-        tells_of_an_npc = self.secrecy.names_an_npc(version, npcs, before) or any(
-            event.veiled() != event for event in events if event.who not in npcs
+        named, end = ids_in(version.command), Layout.of(seen).own.stop
+        tells_of_an_npc = (
+            not end  # all that they see is a hold's
+            or self.secrecy.names_an_npc(version, npcs, before)
+            # The command has a newcomer's sheet, and the terms of a sum that is veiled.
+            or any(type(event) is Joined if event.who in npcs else event.veiled() != event for event in events)
         )
         was_replaced = not before and any(type(event) in SLIPS for event in events)
         # A rule that refuses a command quotes the sheet, or the name, that is in its way.
@@ -202,7 +205,6 @@ class PlayersFilter:
             or any(type(event) in (Joined, Renamed) for event in events)
             or any(self.secrecy.is_npc(id, version.entry) for id in named)
         )
-        end = Layout.of(seen).own.stop
         return version._replace(
             events=encode(seen[:end]),
             holds=encode(map(self._of_a_hold, seen[end:])) if seen[end:] else "",
@@ -225,7 +227,8 @@ class PlayersFilter:
             if self.secrecy.repeats_a_secret(version, repeating):
                 events = [event for event in events if (event.who, type(event)) != (repeating.who, repeating.repeats)]
         names_an_npc = self.secrecy.names_an_npc(version, npcs, before)
-        seen = public_events(events, npcs, names_an_npc, partial(self._was_seen, version))
+        is_time = bool(npcs) and (passes_time(events) or self._holds_what_time_did(version))
+        seen = public_events(events, npcs, is_time, names_an_npc, partial(self._was_seen, version))
         return [] if version.standing == "undone" and not any(map(is_harm_or_death, seen)) else seen
 
     def _count_open_rolls(self, closing: int, rolls: int) -> int:
@@ -236,6 +239,12 @@ class PlayersFilter:
         return {place: history for place, history in found if self._is_open(history, self.story.head + 1)}
 
     # Holds
+
+    def _holds_what_time_did(self, version: Version) -> bool:
+        """A hold outlasts the command whose events it keeps."""
+        marks = [hold.mark for hold in in_force(holds_in(version.holds), "within")]
+        history = self.secrecy.histories([version.place])[version.place] if marks else History([], False)
+        return any(passes_time(decode(then.events)) for mark in marks for then in history.around(mark.correction))
 
     def _of_a_hold(self, event: Event) -> Event:
         """Without a hidden correction's number, the order of the roster, or the deaths that the graveyard tells."""

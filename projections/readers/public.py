@@ -27,17 +27,19 @@ def public_facts(state: State, id: str) -> object:
     return who.veiled().facts(state.rules) if who and not who.npc else None if id else state.rules
 
 
+def passes_time(events: Iterable[Event]) -> bool:
+    """What time does to an NPC comes from their sheet, such as from a disease, and no one chose to show it."""
+    return any(type(event) in (TimePassed, CountsPassed, TurnBegan) for event in events)
+
+
 def public_events(
-    events: Sequence[Event], npcs: Collection[str], names_an_npc: bool, was_seen: Callable[[str], bool]
+    events: Sequence[Event], npcs: Collection[str], is_time: bool, names_an_npc: bool, was_seen: Callable[[str], bool]
 ) -> list[Event]:
     """An open entry's events as players know them. Dice alone are nothing to see.
 
     `names_an_npc` is true if the entry's command does. `was_seen` says whether an earlier entry has shown an NPC.
     """
-    kinds = set(map(type, events)) if npcs else set()
-    is_open_roll = any(issubclass(kind, Concealable) for kind in kinds)
-    # What time does to an NPC comes from their sheet, such as from a disease, and no one chose to show it.
-    is_time = not kinds.isdisjoint((TimePassed, CountsPassed, TurnBegan))
+    is_open_roll = bool(npcs) and any(isinstance(event, Concealable) for event in events)
 
     def public(event: Event) -> Event | None:
         if event.who not in npcs:

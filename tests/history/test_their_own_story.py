@@ -50,6 +50,20 @@ def test_they_are_told_what_happens_in_front_of_them(gm, script, told):
     assert told in seen(gm)
 
 
+def test_a_hold_that_keeps_a_foes_bleeding_does_not_show_it_under_another_command(gm):
+    gm.play("add Wolf corpus=9 anima=9 spiritus=9 --game forest --npc\nafflict Wolf bleeding\nwait 1 tick --through")
+    gm.play("amend 6 'note dawn' --only Ada")
+    assert "Wolf loses 1 to Bleeding" in gm.prose("log --entry 6")
+    assert "Note: dawn" in seen(gm)
+    assert "Wolf" not in seen(gm)
+
+
+def test_an_npc_who_brings_a_game_into_play_stays_hidden(gm):
+    gm.play("add HUSH hp=7 --npc --game cairn")
+    assert "The rules of Cairn come into play." in seen(gm)
+    assert "HUSH" not in seen(gm)
+
+
 def test_a_save_that_fails_with_no_roll_does_not_give_the_foes_target(gm):
     gm.play("afflict Ada stunned\nsave Ada dex --vs 1717 --from Ogre")
     assert "fails with no roll" in seen(gm)

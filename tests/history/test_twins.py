@@ -66,7 +66,7 @@ EVERY_TABLE = {
         rest {short|full} --through
         {session end; session start|scene|fight end|fight end}
         afflict <Shade|Wraith> hexed --for <1h|2h>; wait 3h --through
-        summon Imp
+        {summon Imp|add <Thug|Ghoul> hp=<5|8> --npc --game cairn}
     """,
     "hidden": """
         note <traitor|lover> --secret {|--for HERO|--for FOE}
