@@ -233,8 +233,8 @@ class Script:
         return f'amend 3 "{self.own["restat"]}"'
 
     def fight(self, random):
-        order = random.sample([f"{self.hero},", "Ann,", "Imp,", "<Lurker,|>", "<Shade|Wraith>,"], 5)
-        return f"fight start {self.foe},{''.join(order)}".removesuffix(",")
+        order = random.sample([f",{self.hero}", ",Ann", ",Imp", "<,Lurker|>", ",<Shade|Wraith>"], 5)
+        return f"fight start {self.foe}{''.join(order)}"
 
 
 def _lines(text):
