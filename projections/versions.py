@@ -8,7 +8,7 @@ from itertools import chain
 from math import inf
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, func, insert, select
+from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, func, insert, literal_column, select
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
@@ -102,7 +102,10 @@ _OURS = versions.c.campaign == bindparam("campaign")
 _KNOWN = select(*(versions.c[field] for field in Version._fields)).where(_OURS, versions.c.entry <= bindparam("head"))
 _OF_PLACES = _KNOWN.where(versions.c.place.in_(bindparam("places", expanding=True)))
 _BETWEEN = _KNOWN.where(versions.c.root.between(bindparam("first"), bindparam("last")))
-_WITH_HOLDS = select(versions.c.place).where(_OURS, versions.c.holds != "")
+# The index leaves out versions with none, and is used only by a query that says so in the same words.
+_WITH_HOLDS = select(versions.c.place).where(
+    _OURS, versions.c.entry >= bindparam("first"), versions.c.holds != literal_column("''")
+)
 _ADD = insert(versions)
 
 
@@ -140,9 +143,9 @@ def _row(version: Version) -> dict[str, object]:
     return version._asdict() | {"place": version.place, "root": version.root, "path": " ".join(map(str, version.path))}
 
 
-def with_holds(store: Store, head: int) -> list[Version]:
-    """The versions in force that have any."""
-    known = of_places(store, store.run(_WITH_HOLDS).scalars().all(), head).values()
+def with_holds(store: Store, head: int, first: int = 1) -> list[Version]:
+    """The versions in force that have any. Those with none from entry `first` on may be left out."""
+    known = of_places(store, store.run(_WITH_HOLDS, first=first).scalars().all(), head).values()
     return [found[-1] for found in known if found and found[-1].holds]
 
 

@@ -115,14 +115,14 @@ class Campaign:
         if self.is_writing:
             yield
             return
-        head = None
+        head = self._head
         try:
             with self.store.database.writing(self.store.row):
-                head = self.catch_up()
+                self.catch_up()
                 self.is_writing, self._dice_in_hand, self._reserved = True, None, ()
                 yield
         except BaseException:
-            if self._head != head:  # what was appended has been rolled back
+            if self._head != head:  # what was appended, or cached in catching up, has been rolled back
                 self._head = None
             raise
         finally:

@@ -117,5 +117,6 @@ def against_the_oracle(seeded, short_pages, monkeypatch, tmp_path_factory):
         random = seeded(seed)
         counts = oracle_copies.run(gm, random, opening, lines_of_play(random), tmp_path_factory.mktemp("copies"))
         print(dict(counts))  # a long run is added up from these, with -s
+        return counts
 
     return run

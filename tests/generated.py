@@ -107,8 +107,6 @@ arm {ONE} {claw|sling} {AMOUNT} {|--ranged|--bonus 2}; attack {ONE} {ONE} {|--wi
 arm {Ann|Kael} knife {AMOUNT}; attack {Ann|Kael} {Ann|Kael}
 summon {Wolf|Titan|Orc} {|2}
 fight start {|Mira,Bo,Ann}; attack {ONE}; next; {next|fight end}
-give {Ann|Bo} {2.1|9.1|12.1} {|--count 2}; aspect {ANY} {10.1|11.1}; drop {Ann|Bo} {2.1|9.1|12.1} {|--to Zird}
-add {3.1|11.1|14.1} hp=5 --game freeform; hit {3.1|11.1|14.1} 1 --from {13.1|Ann}; adjust {Ann|3.1} player=12.1
 away {ANY}; wait {TIME} --through; back {Mira|Mira,Bo,Ash,Kael,Zird,Ann}
 """.strip().splitlines()
 FIFTH = """
@@ -125,6 +123,11 @@ afflict {FIFTH} {STATE} {|--for {TIME}}; check {HERO} wis {|--sight}; cure {FIFT
 wither {HERO} {1d6|20|2 --ability con}; spend {HERO} hit_dice {|2}
 {kill {HERO} --cause trap|hit {HERO} 40}; revive Ada,Ben {|--hp 9}
 """.strip().splitlines()
+LIKE_IDS = """
+give {Ann|Bo} {2.1|9.1|12.1} {|--count 2}; aspect {ANY} {10.1|11.1}; drop {Ann|Bo} {2.1|9.1|12.1} {|--to Zird}
+add {3.1|11.1|14.1} hp=5 --game freeform; hit {3.1|11.1|14.1} 1 --from {13.1|Ann}; adjust {Ann|3.1} player=12.1
+""".strip().splitlines()
+"""Names that a merge must not take for ids."""
 
 
 def lines_of_play(random, templates=(*TEMPLATES, *FIFTH)):

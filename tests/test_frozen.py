@@ -11,8 +11,9 @@ import pytest
 
 from tests.gm import ROOT
 from tests.test_reference import stored_commands, stored_events
+from wyrdlog.ledger import formats
 from wyrdlog.ledger.events import codec
-from wyrdlog.ledger.events.history import Footnoted, Rewritten
+from wyrdlog.ledger.events.history import Rewritten, RulesRestored
 from wyrdlog.rules import command_codec
 
 FROZEN = ROOT / "tests" / "frozen"
@@ -20,15 +21,18 @@ ABSENT = "(absent)"  # for a key that a sheet has only at times, such as what is
 HEADS = {
     "format-1": "89fd74784c95f52430cd201b9c8907fdf2068e796e8226343dca3f7734c8fd0e",
     "format-1-b": "10975010b5c1366a9a42127f6724d15304bc8d97cbb0ab340171ff051abda9b2",
+    "format-1-c": "09a18b5989e5f15006fcf119e8c4fee0e0cb8efd5a7b3c7365016411cbf304d3",
+    "format-2": "dce96a71258678ada6bb6b624bac00286c216dc5436926eed75c17e8c3a0bf3f",
 }
 
 
 def inside(texts):
-    """The events that corrections carry as text: new versions of entries, and holds."""
-    events = [event for text in texts for event in codec.decode(text)]
-    versions = [event.events for event in events if isinstance(event, Rewritten)]
-    holds = [(event.before, event.after) for event in events if isinstance(event, Rewritten | Footnoted)]
-    return versions + [text for pair in holds for text in pair if text]
+    """The events that corrections carry as text, in new versions of entries."""
+    return [event["events"] for text in texts for event in json.loads(text) if event["t"] == Rewritten.tag]
+
+
+def lines_of(name):
+    return [json.loads(line) for line in (FROZEN / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
 
 
 @pytest.fixture(params=["ledger", "export"])
@@ -69,9 +73,10 @@ def test_no_formula_has_moved_a_sheet_at_any_entry(thaw, name):
 
 @pytest.mark.parametrize("name", HEADS)
 def test_every_event_is_written_back_byte_for_byte(name):
-    lines = (FROZEN / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
-    texts = [json.loads(line)["events"] for line in lines]
-    held = inside(texts)
+    """But for a correction of an older format, which is read through an upcast."""
+    lines = lines_of(name)
+    texts = [line["events"] for line in lines if line["wyrdlog"] == formats.current() or not line["corrects"]]
+    held = inside(line["events"] for line in lines)
     assert held
     assert [codec.encode(codec.decode(text)) for text in texts + held] == texts + held
 
@@ -88,7 +93,7 @@ def test_every_entry_can_still_be_told_and_decided_again(thaw, name):
 
 
 def test_together_they_hold_every_command_and_event():
-    lines = [json.loads(line) for name in HEADS for line in (FROZEN / f"{name}.jsonl").read_text().splitlines()]
+    lines = [line for name in HEADS for line in lines_of(name)]
     verbs = {line["verb"] for line in lines}
     assert {
         *stored_commands(),
@@ -101,4 +106,50 @@ def test_together_they_hold_every_command_and_event():
         "merge",
     } <= verbs
     texts = [line["events"] for line in lines]
-    assert set(stored_events()) <= {event["t"] for text in texts + inside(texts) for event in json.loads(text)}
+    tags = {event["t"] for text in texts + inside(texts) for event in json.loads(text)}
+    assert set(stored_events()) - tags == {RulesRestored.tag}  # which only an upcast gives
+
+
+class TestHoldsAndMergesOfFormat1:
+    """`format-1-c.txt` has the lines, and `format-1-c.copy.jsonl` is the copy that went on afterwards."""
+
+    COPY = FROZEN / "format-1-c.copy.jsonl"
+
+    @pytest.fixture
+    def gm(self, any_gm):
+        if any_gm.address.endswith(".wyrd"):
+            shutil.copy(FROZEN / "format-1-c.wyrd", any_gm.address)
+        else:
+            any_gm.play(f'import "{FROZEN}/format-1-c.jsonl"')
+        return any_gm
+
+    def test_a_later_correction_passes_through_a_hold_of_whole_sheets(self, gm):
+        before = gm.play("show")["characters"]
+        gm.play("insert 5 'gain Ann gold 5'\ninsert 5 'give Bo sword'\ninsert 5 'rule dice=table'\namend 4 --npc")
+        before[0]["counts"] |= {"gold": 5}
+        before[1] |= {"items": ["sword"], "item_counts": {"sword": 1}}
+        before[2] |= {"npc": True}
+        assert gm.play("show")["characters"] == before
+        assert gm.play("rule")["rules"]["dice"] == "table"
+
+    def test_it_is_refused_where_that_hold_changed_something(self, gm):
+        assert "Ann's sheet at entry 7, which correction 8 holds" in gm.refused("insert 5 'hit Ann 1'")
+        assert "Bo's sheet at entry 9, which correction 10 holds" in gm.refused("insert 5 'hit Bo 1'")
+
+    def test_its_holds_are_lifted_and_its_corrections_reversed(self, gm):
+        gm.play("lift 8")
+        gm.has("Ann", hp=16)
+        gm.play("undo 10")
+        gm.has("Ann", hp=14)
+        gm.has("Bo", hp=18)
+
+    def test_the_death_that_a_hold_keeps_still_counts(self, gm):
+        assert gm.play("audit Cy")["fatal"] == 11
+        gm.play("insert 5 'gain Cy gold 5'")
+        assert {who["name"]: who["deaths"] for who in gm.play("stats")["characters"]}["Cy"] == 1
+
+    def test_it_merges_only_what_is_new_with_the_scope_that_its_holds_show(self, gm):
+        assert gm.play(f'merge "{self.COPY}"')["merged"] == 4
+        gm.has("Pip", hp=3, items=["rope"])
+        gm.has("Pip", "--at 16", items=[])
+        gm.has("Ann", hp=11, counts={"xp": 3})

@@ -17,6 +17,8 @@ GRANTS_ON_SNAPSHOTS = """
 
 def upgrade() -> None:
     op.add_column("versions", sa.Column("holds", sa.Text, nullable=False, server_default=""))
+    held = sa.text("holds <> ''")
+    op.create_index("versions_with_holds", "versions", ["campaign", "entry"], sqlite_where=held, postgresql_where=held)
     pending_dice = op.create_table(
         "pending_dice",
         sa.Column("campaign", sa.Integer, primary_key=True, autoincrement=False),

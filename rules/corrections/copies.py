@@ -5,6 +5,7 @@ in the copy where it was typed. A merge records the origin of all that it brings
 """
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from itertools import groupby
@@ -118,6 +119,15 @@ class Copy:
         self.entries = {entry.number: entry for entry in story.store.entries(fork + 1, story.head)}
         self.known = versions.touched_by(story.store, range(fork + 1, story.head + 1), story.head)
         """Every version of each place that has been made or changed since."""
+        self.steps_on: dict[int, list[Entry]] = defaultdict(list)
+        """The bare undos and redos of each write."""
+        self._reversals: dict[int, list[int]] = defaultdict(list)
+        for entry in self.entries.values():
+            for target in taken_back_by(entry):
+                if bare_step(entry):
+                    self.steps_on[target].append(entry)
+                else:
+                    self._reversals[target].append(entry.number)
         merges = {number: entry for number, entry in self.entries.items() if entry.verb == MERGE}
         records = {number: json.decode(entry.command, type=MergeRecord) for number, entry in merges.items()}
         self._origins = {number: entry.hash.hex() for number, entry in self.entries.items()}
@@ -144,17 +154,10 @@ class Copy:
     def dropped(self) -> set[str]:
         return {origin for settled in self.settled for origin in settled.dropped}
 
-    def steps_on(self, number: int) -> list[Entry]:
-        """The bare undos and redos of a write."""
-        return [entry for entry in self.entries.values() if (step := bare_step(entry)) and step.entry == number]
-
     def _stands(self, number: int) -> bool:
-        steps = self.steps_on(number)
-        reversals = (entry for entry in self.entries.values() if not bare_step(entry))
+        steps = self.steps_on[number]
         is_undone = bool(steps) and isinstance(bare_step(steps[-1]), Undid)
-        return not is_undone and not any(
-            self._stands(entry.number) for entry in reversals if entry.verb == "undo" and number in taken_back_by(entry)
-        )
+        return not is_undone and not any(map(self._stands, self._reversals[number]))
 
     def _was_brought_back(self, line: int) -> bool:
         """Format 1 let one entry of an undone merge be redone."""

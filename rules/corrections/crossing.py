@@ -132,7 +132,7 @@ class IdMap:
 
     def _made_as(self, number: int, before: Write) -> tuple[int, ...]:
         """The entries here that are one write. A bare `redo` keeps its number there, but crosses as a new entry."""
-        numbers = (number, *(step.number for step in self.source.steps_on(number)))
+        numbers = (number, *(step.number for step in self.source.steps_on[number]))
         found = {self.number(theirs) for theirs in numbers if theirs < before.number}
         steps = (bare_step(self.target.entries[ours]) for ours in found if ours in self.target.entries)
         return tuple(sorted({*found, *(step.entry for step in steps if step)} - {0}))

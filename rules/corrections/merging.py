@@ -76,7 +76,8 @@ class Merge:
         dropped = here.dropped.union(*(settled.dropped for settled in self.settled))
         self.ours = Side(here, own.in_force(dropped), IdMap(here, here))
         self.theirs = Side(there, self.news.in_force(dropped), self.ids)
-        self._has_more = any(write.origin not in dropped for write in own.writes)
+        self.is_the_way_back = all(write.origin in dropped for write in own.writes)
+        """The other copy has all of this one."""
         self.conflicts, self.agreed = conflicts(self.ours, self.theirs)
         for conflict in self.conflicts if prefer else ():
             sides = [tuple(write.origin for write in side) for side in (conflict.ours, conflict.theirs)]
@@ -274,11 +275,6 @@ class Merge:
         }
 
     # The way back
-
-    @property
-    def is_the_way_back(self) -> bool:
-        """The other copy has all of this one."""
-        return not (self._has_more or self.hidden)
 
     def differences(self, merged: State) -> list[str]:
         """On the way back, the names on any sheets that are not as they are there."""

@@ -47,7 +47,7 @@ class OlderHolds:
                     self.positions[place] = was.position
 
     def places_to_change(self) -> dict[int, Position]:
-        held = versions.with_holds(self.story.store, self.story.head) if self.lifts else []
+        held = versions.with_holds(self.story.store, self.story.head, min(self.lifts)) if self.lifts else []
         lifted = {version.place: version.position for version in held if not version.holders.isdisjoint(self.lifts)}
         return lifted | self.positions
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from wyrdlog.ledger.kept import MERGE
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.ledger.refusal import Refusal, Unreadable
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections import versions
 from wyrdlog.projections.chain import first_fault
@@ -112,7 +112,8 @@ def _scratch_copy(path: Path, ours: Store) -> Iterator[Story]:
         try:
             database = ledgers.open_database(scratch)
         except Refusal as refusal:
-            raise Refusal(refusal.cause.replace(scratch, str(path)), "Give a .wyrd file or a .jsonl export.") from None
+            hint = refusal.hint if type(refusal) is Unreadable else "Give a .wyrd file or a .jsonl export."
+            raise Refusal(refusal.cause.replace(scratch, str(path)), hint) from None
         with closing(database):
             store = next((store for store in Store.all_in(database) if store.uid == ours.uid), None)
             if store is None:

@@ -57,8 +57,9 @@ def typed(campaign: Campaign, rulings: Sequence[Ruling], reach: Reach, holds: Sc
 def holders(story: Story, number: int) -> tuple[int, ...]:
     """The corrections that an entry stands for, and that hold someone. A merge stands for all that it brought."""
     refuse_unless_written(story, number)
-    holding = set[int]().union(*(version.holders for version in versions.with_holds(story.store, story.head)))
-    if found := sorted(holding.intersection(entries_of(story.store.entry(number)))):
+    write = entries_of(story.store.entry(number))
+    held = versions.with_holds(story.store, story.head, write.start)
+    if found := sorted({holder for version in held for holder in version.holders if holder in write}):
         return tuple(found)
     raise Refusal(
         f"Entry {number} holds no one.",
@@ -75,7 +76,8 @@ def ways_past(refusal: ReachesAHold, story: Story, scope: Scope) -> Choice:
         ways.append(["--only", ",".join(who.name for who in sheets)])
     own = listed((f"{option} {quoted(value)}" for option, value in ways[1:]), "or")
     hint = f"Remove that hold with `wyrdlog lift {refusal.correction}`, or in the same line with {' '.join(ways[0])}."
-    return Choice(refusal.cause, f"{hint} To leave it, and stop short of it, add {own}." if own else hint, ways)
+    cause = f"{refusal.cause} Either that hold is lifted, or this stops short of it." if own else refusal.cause
+    return Choice(cause, f"{hint} To leave it, and stop short of it, add {own}." if own else hint, ways)
 
 
 def _newcomers(campaign: Campaign, rulings: Sequence[Ruling]) -> list[str]:

@@ -16,7 +16,6 @@ from wyrdlog.projections.readers.players import lifted_by, named_by
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story
 from wyrdlog.projections.versions import Version
-from wyrdlog.rules.corrections.correction import lines_of
 from wyrdlog.rules.dice import keyed, purpose_in_words
 from wyrdlog.table.reply import Data
 from wyrdlog.table.text import Line
@@ -99,8 +98,7 @@ def correction_text(entry: Entry, in_brief: bool = False) -> str:
     if reversed := [event.entry for event in events if isinstance(event, Reversed)]:
         text = f"{entries_listed(reversed).capitalize()} {'is' if len(reversed) == 1 else 'are'} taken back."
     elif entry.verb == MERGE:
-        brought = len(named or (lines_of(entry) if entry.command else ()))
-        text = "Another copy is merged" + (f", bringing {counted(brought, 'entry', 'entries')}." if brought else ".")
+        text = "Another copy is merged."
     elif entry.verb == "lift" and lifted_by(entry):
         text = f"The holds of correction {lifted_by(entry)} are lifted."
     elif not named:

@@ -144,8 +144,8 @@ def test_the_dead_hand_a_thing_over_as_it_is(gm):
 
 def test_only_may_not_leave_one_thing_on_two_sheets(gm):
     handed = gm.entry("give Mira sword\ndrop Mira sword --to Ann")
-    assert "Add Ann to --only" in gm.refused(f"undo {handed} --only Mira")
-    assert "Add Ann to --only" in gm.refused(f"amend {handed} --to Cy --only Mira,Cy")
+    assert "add Ann to --only" in gm.refused(f"undo {handed} --only Mira")
+    assert "add Ann to --only" in gm.refused(f"amend {handed} --to Cy --only Mira,Cy")
     gm.play(f"undo {handed} --only Mira,Ann")
     gm.has("Ann", items=[])
 

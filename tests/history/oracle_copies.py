@@ -81,7 +81,6 @@ class Copies:
                 if "replace this file" in refusal.hint:
                     return self.replace(ours, theirs)
                 self.counts["merge refused"] += 1
-                print("REF", refusal.cause[-230:], "||", refusal.hint[:40])
                 if not self.lifted(ours, refusal):
                     return False
         self.counts["merge"] += 1

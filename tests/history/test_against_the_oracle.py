@@ -1,8 +1,9 @@
+from collections import Counter
 from functools import partial
 
 import pytest
 
-from tests.generated import OPENING, lines_of_play
+from tests.generated import FIFTH, LIKE_IDS, OPENING, TEMPLATES, lines_of_play
 from tests.history.oracle import CAMPAIGNS
 
 SLIGHT = """
@@ -17,17 +18,26 @@ session {start|end}
 {attack {ONE} {ONE}|hit {ANY} {AMOUNT}|invoke Zird {Proud|Brave}|compel Zird {Lucky|Brave}|summon Wolf}
 {add Tam --succeeds Bo|retire {Tam|Bo}|add Wolf --minion|kill Bo --cause cold|recurse Bo --now|echo Bo mark Burnt}
 """.strip().splitlines()
-"""Mostly what few verbs heed, so that a correction passes much by."""
+"""Mostly what leaves a small and lasting difference, which passes through holds on other parts."""
 
 
 @pytest.mark.parametrize("seed", range(CAMPAIGNS))
 def test_the_ledger_agrees_with_the_oracle(gm, against_the_oracle, seed):
-    against_the_oracle(gm, seed, OPENING, lines_of_play)
+    against_the_oracle(gm, seed, OPENING, partial(lines_of_play, templates=[*TEMPLATES, *FIFTH, *LIKE_IDS * 4]))
 
 
 @pytest.mark.parametrize("seed", range(CAMPAIGNS // 5))
 def test_it_agrees_where_differences_are_slight(gm, against_the_oracle, seed):
     against_the_oracle(gm, seed, OPENING, partial(lines_of_play, templates=SLIGHT))
+
+
+def test_its_campaigns_reach_all_that_it_checks(seat, tmp_path, against_the_oracle):
+    """It takes any refusal for an answer, so a product that refused too much would otherwise pass."""
+    counts = Counter()
+    for seed in range(-8, 0):
+        counts += against_the_oracle(seat(tmp_path / f"{seed}.wyrd"), seed, OPENING, lines_of_play)
+    assert all(counts[kind] for kind in ("conflict", "reached a hold", "lift", "reverse", "replaced"))
+    assert counts["merge"] > 5 * counts["merge refused"] and counts["brought up to date"] >= 5
 
 
 def test_it_agrees_on_each_store(any_gm, against_the_oracle):

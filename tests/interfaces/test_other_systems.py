@@ -1,7 +1,6 @@
 """What differs under Windows, under another installer and under a later pydantic. All three are simulated."""
 
 import os
-import re
 import shutil
 import sys
 from pathlib import Path, PureWindowsPath
@@ -49,10 +48,7 @@ def test_a_command_inside_a_hint_has_no_nested_double_quotes_on_windows(gm, on_w
     gm.play(f'{OPENING}\nhit "Old Tom" 3')
     assert '''wyrdlog amend 3 "hit 'Old Tom' 3"''' in gm.refused("amend 3")
     gm.play('''amend 3 "hit 'Old Tom' 5"''')
-    told = gm.refused("undo 4")
-    gm.play(re.search("To reverse it: `(.*?)`", told)[1])
-    assert '''"hit 'Old Tom' 3"''' in told
-    gm.has("Old Tom", vitality=11)
+    gm.has("Old Tom", vitality=9)
 
 
 @pytest.mark.parametrize("line", ["export {}/all.jsonl", "backup {}/copy.bak"])

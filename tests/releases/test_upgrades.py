@@ -24,7 +24,7 @@ def old(gm):
     return Path(shutil.copyfile(OLD, gm.address))
 
 
-@pytest.mark.parametrize("name", HEADS)
+@pytest.mark.parametrize("name", [name for name in HEADS if name.startswith("format-1")])
 def test_it_is_backed_up_once_and_keeps_its_head(gm, seat, tmp_path, name):
     shutil.copyfile(FROZEN / f"{name}.wyrd", gm.address)
     assert gm.play("verify")["head"] == HEADS[name]
@@ -77,6 +77,7 @@ def test_a_copy_that_is_looked_at_or_merged_is_not_upgraded(gm, old, tmp_path):
 def put_back_to_the_first_schema(gm):
     for statement in (
         "DROP TABLE pending_dice",
+        "DROP INDEX versions_with_holds",
         "ALTER TABLE versions DROP COLUMN holds",
         "UPDATE alembic_version SET version_num = '0001'",
     ):

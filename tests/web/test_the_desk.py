@@ -214,6 +214,19 @@ def test_an_owed_die_is_previewed_before_anything_is_written(story, gm):
     expect(story.locator("#live")).to_contain_text("Bo is hit")
 
 
+@pytest.mark.parametrize(("way", "left"), [("lift 14", 7), ("until 13", 9)])
+def test_a_correction_that_reaches_a_hold_asks_which_way(site, gm, visit, way, left):
+    gm.play("hit Bo 3\namend 13 'hit Bo 4' --until 13")
+    story = visit(site.url("gm", "/story"))
+    dialog = rule(story, "Insert before", 13)
+    dialog.get_by_label("Line").fill("hit Bo 1")
+    tap(story, "Answer")
+    answer(story, "which correction 14 holds", way)
+    expect(dialog).to_contain_text("Inserted: hit Bo 1")
+    confirm(story)
+    gm.has("Bo", vitality=left)
+
+
 def test_a_misread_die_is_amended(story, gm):
     dialog = rule(story, "Amend", 12)
     expect(dialog.get_by_label("Line")).to_have_value("hit Mira 18 --from troll")
