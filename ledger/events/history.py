@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 from wyrdlog.ledger.events import Event
 
 Standing = Literal["stands", "lapsed", "struck", "undone"]
+When = Literal["before", "within", "after"]
 
 
 class Rewritten(Event):
@@ -76,7 +77,7 @@ class Held(Event):
     tag = "history.held"
     place: int
     correction: int
-    when: Literal["before", "within", "after"]
+    when: When
     """Within the entry for `--only`, and after it for `--until`. Format 1 put the latter before the next entry."""
     parts: tuple[str, ...] = ()
     """Format 1 did not say which."""

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from msgspec import json
 
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import Disputed, Upheld
+from wyrdlog.ledger.events.core import Disputed, Rolled, Upheld
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import snapshots, topics
 from wyrdlog.projections.caches.snapshots import Snapshot
 from wyrdlog.projections.story import Story
+from wyrdlog.projections.versions import Version
 
 VERBS = ("dispute", "uphold")
 
@@ -60,8 +61,8 @@ def _after(story: Story, earlier: LastWords, pages: list[int]) -> LastWords:
                 raised[event.place] = version.place, isinstance(event, Upheld)
     standing = {
         place: raised[place]
-        for place, (*_, latest) in versions.of_places(story.store, sorted(raised), story.head).items()
-        if not latest.is_out and _outlasts(story, raised[place][0], latest.ruled)
+        for place, known in versions.of_places(story.store, sorted(raised), story.head).items()
+        if not known[-1].is_out and _outlasts(story, raised[place][0], known)
     }
     return dict(sorted([*(pair for pair in earlier.items() if pair[0] not in raised), *standing.items()]))
 
@@ -74,6 +75,14 @@ def _raised_in(story: Story, page: int) -> list[int]:
     return sorted({*story.store.with_verb(VERBS, first, last), *merged})
 
 
-def _outlasts(story: Story, dispute: int, ruling: int) -> bool:
-    """A merge rules on all that it brings at once, so it lists the disputes that were still unsettled."""
-    return ruling < dispute or dispute in json.decode(story.store.entry(ruling).command).get("disputes", ())
+def _outlasts(story: Story, dispute: int, known: list[Version]) -> bool:
+    """Whether the ruling on a place is still the one that was disputed or upheld."""
+    latest, then = known[-1], versions.as_of(known, dispute)
+    if latest.ruled < dispute:
+        return True
+    ruling = story.store.entry(latest.ruled)
+    if then and ruling.verb in ("undo", "redo"):  # which may have taken back what settled it
+        faces = ([event.face for event in decode(one.events) if type(event) is Rolled] for one in (then, latest))
+        return then.command == latest.command and all(was == now for was, now in zip(*faces, strict=False))
+    # A merge of format 1 ruled on all that it brought at once, so it lists the disputes that were still unsettled.
+    return dispute in json.decode(ruling.command).get("disputes", ())

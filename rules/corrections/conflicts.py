@@ -12,11 +12,11 @@ from wyrdlog.projections.readers.joining import place_of
 from wyrdlog.projections.readers.journal import Journal
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position, Version
-from wyrdlog.rules import command_codec
 from wyrdlog.rules.common.numbers import number_called
 from wyrdlog.rules.common.roster import Adjust
 from wyrdlog.rules.corrections.copies import Copy, Write
 from wyrdlog.rules.corrections.crossing import IdMap
+from wyrdlog.rules.corrections.recall import command_of
 from wyrdlog.rules.corrections.reversal import Ruled, are_one_ruling
 
 Number = tuple[str, str]
@@ -133,7 +133,7 @@ def _set_by(side: Side) -> dict[Number, list[Write]]:
     found: dict[Number, list[Write]] = defaultdict(list)
     for write, version in side.made():
         if version.verb == Adjust.tag:
-            command = command_codec.load(version.verb, version.command)
+            command = command_of(version)
             assert isinstance(command, Adjust)
             sheets = side.copy.story.state_at(version).characters
             for event in decode(version.events):

@@ -25,7 +25,7 @@ from wyrdlog.rules.command_codec import Mixed
 from wyrdlog.rules.common.record import Imported
 from wyrdlog.rules.corrections.copies import Copy, Write
 from wyrdlog.rules.corrections.correction import Scope, Stored
-from wyrdlog.rules.corrections.recall import events_as_played
+from wyrdlog.rules.corrections.recall import command_of, events_as_played
 from wyrdlog.rules.corrections.reversal import ruled_by
 from wyrdlog.rules.corrections.undo import bare_step, entries_of
 from wyrdlog.rules.dice import Key
@@ -92,7 +92,7 @@ class IdMap:
 
     def version(self, version: Version) -> Version:
         """Its command, and its dice for events. What was imported is only a record, and crosses whole."""
-        command = self.command(command_codec.load(version.verb, version.command))
+        command = self.command(command_of(version))
         events: list[Event]
         if isinstance(command, Imported):
             events = [event.but(who=self.id(event.who)) for event in decode(version.events)]

@@ -4,17 +4,14 @@ A hold keeps only the parts that its own correction changed, and is written once
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import dropwhile
-
-from msgspec import json
 
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.events.core import Rolled
-from wyrdlog.ledger.events.history import Held, SheetRestored
+from wyrdlog.ledger.events.history import Held, SheetRestored, When
 from wyrdlog.ledger.refusal import Damaged, Refusal
 from wyrdlog.ledger.wording import listed, quoted
-from wyrdlog.projections.fold import after, changed_by_each
+from wyrdlog.projections.fold import after
 from wyrdlog.projections.holds import Hold, events_of, holds_in, in_force, text_of
 from wyrdlog.projections.names import namesakes
 from wyrdlog.projections.parts import BODY, NEVER_HELD, differing_parts, in_words
@@ -26,6 +23,7 @@ from wyrdlog.rules.corrections.correction import Correction
 from wyrdlog.rules.corrections.older_holds import RULES, OlderHold
 from wyrdlog.rules.corrections.recall import command_at
 from wyrdlog.rules.corrections.replaying import Replayed
+from wyrdlog.rules.corrections.shares import played_share, restoring, without_shares
 from wyrdlog.rules.corrections.two_stories import TwoStories
 
 
@@ -84,7 +82,7 @@ class Holder:
             for id in sorted(states.apart):
                 old, new = states.old.characters.get(id), states.new.characters.get(id)
                 if parts := differing_parts(old, new) - NEVER_HELD:
-                    restored = self.with_deaths(_restoring(id, parts, states.old, states.new))
+                    restored = self.with_deaths(restoring(id, parts, states.old, states.new))
                     self.step([], [self.add(id, "after", parts, [restored], states.old)])
         self.step_over("after")
         self.correction.lifted += [hold for hold in self.had if hold not in self.holds]
@@ -133,8 +131,9 @@ class Holder:
             else:
                 is_due = not self.is_free(id) and (bool(parts) or id in replayed.excused)
             if is_due:
-                held[id] = self.freeze(id, parts, as_played, replayed)
-        own = _without(held, replayed, new)
+                share = played_share(id, parts, self.states, as_played, replayed)
+                held[id] = self.add(id, "within", *share, played, unheld)
+        own = without_shares(held, replayed, new)
         self.complete(held, own, played, unheld)
         self.refuse_half_a_payment(as_played, replayed, held)
         self.step(as_played, in_force(self.holds, "within"), own)
@@ -152,19 +151,6 @@ class Holder:
             raise self.refusal(older, min(changed))
         return bool(changed)
 
-    def freeze(self, id: str, parts: set[str], as_played: Sequence[Event], replayed: Replayed) -> Hold:
-        """A hold with someone's played events. One event may change several parts, which are then held together."""
-        old, new = self.states.old, self.states.new
-        was, now = (_share(id, *story) for story in ((old, as_played), (new, replayed.events)))
-        changes = [changed - NEVER_HELD for _, changed in (*was, *now)]
-        if id in replayed.excused or id not in old.characters or id not in new.characters:
-            parts = parts.union(*changes) or {BODY}
-        while more := set().union(*(changed for changed in changes if changed & parts)) - parts:
-            parts = parts | more
-        dice = [event for event in replayed.events if type(event) is Rolled]
-        events = [event for event, changed in was if _is_kept(changed, parts) and event not in dice]
-        return self.add(id, "within", parts, events, after(old, as_played), after(new, replayed.events))
-
     def complete(self, held: dict[str, Hold], own: list[Event], played: State, unheld: State) -> None:
         """See that held parts come out as played, and all others as they would have."""
         for id, hold in held.items():
@@ -175,7 +161,7 @@ class Holder:
                 raise self.cannot_hold(hold, BODY) from None
             who = state.characters.get(id)
             if not older and differing_parts(who, played.characters.get(id)) & parts:
-                restored = _restoring(id, parts, played, state)  # such as what a scene's end does to everyone
+                restored = restoring(id, parts, played, state)  # such as what a scene's end does to everyone
                 self.holds[self.holds.index(hold)] = Hold(hold.mark, [*hold.events, restored])
                 who = after(state, [restored]).characters.get(id)
             would_be = unheld.characters.get(id)
@@ -184,9 +170,9 @@ class Holder:
 
     # Steps
 
-    def add(self, id: str, when: str, parts: set[str], events: Sequence[Event], *states: State) -> Hold:
+    def add(self, id: str, when: When, parts: set[str], events: Sequence[Event], *states: State) -> Hold:
         number = self.correction.number
-        mark = Held(who=id, place=self.was.place, correction=number, when=when, parts=tuple(sorted(parts)))  # type: ignore[arg-type]
+        mark = Held(who=id, place=self.was.place, correction=number, when=when, parts=tuple(sorted(parts)))
         self.holds.append(Hold(mark, events))
         names = (state.characters[id].name for state in states if id in state.characters)
         self.correction.held[id] = next(names, self.states.name_of(id))
@@ -280,42 +266,6 @@ class Holder:
                 f"and leave {listed(names)} as played.",
                 f"To make this correction, {self.widening(names)}.",
             )
-
-
-def _share(id: str, state: State, events: Sequence[Event]) -> list[tuple[Event, set[str]]]:
-    """Someone's events, each with the parts that it changes."""
-    pairs = zip(events, changed_by_each(state, events), strict=True)
-    return [(event, changed) for event, changed in pairs if event.who == id and type(event) is not Held]
-
-
-def _is_kept(changed: set[str], parts: Iterable[str]) -> bool:
-    """An event that changes nothing, such as a failed check, is told with the rest of what happened to them."""
-    return not changed or not changed.isdisjoint(parts)
-
-
-def _without(held: dict[str, Hold], replayed: Replayed, state: State) -> list[Event]:
-    """An entry's events, less those that a hold stands in for. Every die that was really rolled stays."""
-    if not held:
-        return replayed.events
-    return [
-        event
-        for event, changed in zip(replayed.events, changed_by_each(state, replayed.events), strict=True)
-        if type(event) is Rolled
-        or event.who not in held
-        or not (event.who in replayed.excused or _is_kept(changed, held[event.who].mark.parts))
-    ]
-
-
-def _restoring(id: str, parts: set[str], played: State, state: State) -> SheetRestored:
-    who = played.characters.get(id)
-    later = dropwhile(id.__ne__, played.characters) if who and id not in state.characters else ()
-    return SheetRestored(
-        who=id,
-        game=who.game if who else "",
-        sheet=json.decode(json.encode(who)),
-        parts=tuple(sorted(parts)),
-        ahead_of=next((other for other in later if other in state.characters), ""),
-    )
 
 
 def _brings_back(hold: Hold) -> bool:

@@ -6,25 +6,21 @@ Play is decided on the state here, with its dice. A correction is made again, wi
 records where each came from, and stands for them all, so that one `undo` takes the merge back.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import structs, to_builtins
 
 from wyrdlog.ledger import kept
 from wyrdlog.ledger.entry import Entry
-from wyrdlog.ledger.events import conceals
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import Joined, Noted
-from wyrdlog.ledger.kept import MERGE, KeptEntries
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.refusal import Refusal, Unreadable
-from wyrdlog.projections import versions
 from wyrdlog.projections.readers.joining import place_of
 from wyrdlog.projections.readers.passages import PLACEHOLDER
-from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story
-from wyrdlog.projections.versions import Position, Version
+from wyrdlog.projections.versions import Version
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.campaign import Campaign, Draft, Signature
 from wyrdlog.rules.command import Command
@@ -34,12 +30,14 @@ from wyrdlog.rules.corrections.conflicts import Side, conflicts
 from wyrdlog.rules.corrections.copies import LOCAL, Settled, Write, parted
 from wyrdlog.rules.corrections.correction import Scope, commit
 from wyrdlog.rules.corrections.crossing import IdMap
-from wyrdlog.rules.corrections.recall import dice_as_played, is_as_today, outcome
+from wyrdlog.rules.corrections.hiding import rulings_to_hide
+from wyrdlog.rules.corrections.leftovers import TheirDice, entries_to_keep
+from wyrdlog.rules.corrections.recall import command_of, dice_as_played, is_as_today, outcome
 from wyrdlog.rules.corrections.reversal import Ruled, reversal
-from wyrdlog.rules.corrections.rulings import Ruling, blank_at, standing_twins
-from wyrdlog.rules.corrections.spare_dice import SpareDice, SpareDie, spare_in
+from wyrdlog.rules.corrections.rulings import Ruling, as_it_stands, blank_at, standing_twins
+from wyrdlog.rules.corrections.spare_dice import SpareDice
 from wyrdlog.rules.corrections.undo import taken_back_by
-from wyrdlog.rules.dice import Dice, DiceRefusal, Face, Key, Recorded, keyed
+from wyrdlog.rules.dice import Dice, DiceRefusal, Recorded, keyed
 
 Preference = Literal["ours", "theirs"]
 
@@ -88,16 +86,15 @@ class Merge:
         self.rule_changes: list[Version] = []
         self.hidden: list[int] = []
         """The places that it amends, to keep them from the players."""
-        self._spare = spare_in(there.entries[number] for number in there.merges)
-        self._their_places: dict[int, int] = {}
 
     @property
     def brings_nothing(self) -> bool:
-        return not (self.news.writes or self.settled or self._secrets_to_keep(self.here.story))
+        return not (self.news.writes or self.settled or rulings_to_hide(self.here.story, self.ours, self.theirs, ()))
 
     def play(self, campaign: Campaign, owed: Dice, signature: Signature) -> Entry:
         """Inside `writing`."""
-        self.campaign, self.owed = campaign, SpareDice(self._spare_at, owed)
+        dice = TheirDice(self.ids)
+        self.campaign, self.owed = campaign, SpareDice(dice.at, owed)
         for write in reversed(self.here.writes):
             if write.origin in self.dropped:
                 rulings, scope, _ = reversal(campaign.story, write.numbers)
@@ -108,10 +105,15 @@ class Merge:
         for write in self.news.writes:
             with _blaming(write):
                 self._bring(write, is_twin=write.is_play and write.entry.key in twins)
-        self._keep_hidden(signature)
-        return campaign.correct(MERGE, kept.dump(self._record()), [], signature)
-
-    # Their writes
+        self._hide(signature)
+        record = {
+            "lines": len(self.origins),
+            "origins": self.origins,
+            "settled": self.settled,
+            "dice": to_builtins(dice.unused_in(campaign.story)),
+            "kept": [one.row() for one in entries_to_keep(self.here, self.there)],
+        }
+        return campaign.correct(MERGE, kept.dump(record), [], signature)
 
     def _bring(self, write: Write, is_twin: bool) -> None:
         """One that is dropped, or that they undid, changes nothing. Its places are made, and `redo` brings them in."""
@@ -139,7 +141,7 @@ class Merge:
         if not (place := self.ids.number(now.place)):
             return None  # it came there by a merge that was undone
         theirs = self.ids.version(now)
-        command = command_codec.load(theirs.verb, theirs.command)
+        command = command_of(theirs)
         if was is None:
             anchor = story.place(self.ids.number(now.path[-2])).versions if now.path[1:] else []
             blank = blank_at(*(anchor[-1].path if anchor else ()), place)
@@ -149,7 +151,7 @@ class Merge:
         else:
             ours = story.place(place).versions[-1]
             if is_idle or place in self.agreed:
-                return _again(ours, _command(ours))
+                return as_it_stands(ours, command_of(ours))
         if now.is_out:
             return Ruling(ours, None if was else command, out=now.standing)
         if now.stands:
@@ -202,7 +204,8 @@ class Merge:
     ) -> Entry:
         story = self.campaign.story
         if 0 < scope.until <= story.head:  # the two copies may have their places in different orders
-            last = max([story.place(scope.until).versions[-1], *(ruling.version for ruling in rulings)], key=_position)
+            places = [story.place(scope.until).versions[-1], *(ruling.version for ruling in rulings)]
+            last = max(places, key=lambda version: version.position)
             scope = structs.replace(scope, until=last.place)
         correction = walk.work_out(story, rulings, self.owed, scope, story.head + len(origins))
         if correction.owed:
@@ -212,113 +215,13 @@ class Merge:
         self.origins += origins
         return commit(self.campaign, verb, correction, signature)
 
-    # What stays hidden
-
-    def _secrets_to_keep(self, story: Story) -> list[Version]:
-        """The places here that have ever been secret there, and never here."""
-        theirs = (self.ids.number(place) for place, known in self.there.known.items() if _was_ever_secret(known))
-        found = versions.of_places(story.store, filter(None, theirs), story.head).values()
-        return [known[-1] for known in found if known and not _was_ever_secret(known)]
-
-    def _keep_hidden(self, signature: Signature) -> None:
-        story = self.campaign.story
-        changes = {ours.place: (ours, _command(ours).but(secret=True)) for ours in self._secrets_to_keep(story)}
-        for conflict in self.conflicts:
-            if conflict.kind == "ruling" and any(
-                _hides(*side.ends_of(conflict.place)) for side in (self.ours, self.theirs)
-            ):
-                ours = story.place(conflict.place).versions[-1]
-                command = changes[ours.place][1] if ours.place in changes else _command(ours)
-                if not ours.is_out and command.hidden() != command:
-                    changes[ours.place] = ours, command.hidden()
-        if changes:
-            self.hidden = sorted(changes)
-            signed = Signature(signature.author, "the other copy had hidden it")
-            entry = self._correct(
-                "amend", [_again(*change) for change in changes.values()], Scope(), signed, [], [LOCAL]
-            )
-            self.origins[-1] = entry.hash.hex()
-
-    # The record
-
-    def _spare_at(self, place: int) -> dict[Key, Face]:
-        """All that the other copy has rolled for one of our places."""
-        if place not in self._their_places:
-            self._their_places = {self.ids.number(theirs): theirs for theirs in (*self._spare, *self.there.known)}
-        theirs = self._their_places.setdefault(place, 0)
-        rolled = dice_as_played(self.there.story, self.there.known.get(theirs, []))
-        faces = self._spare.get(theirs, {}) | {key: Face(die.face, die.typed, die.late) for key, die in rolled.items()}
-        return {self.ids.key(key): face for key, face in faces.items()}
-
-    def _record(self) -> dict[str, Any]:
-        here, there, story = self.here, self.there, self.campaign.story
-        had = spare_in(here.entries[number] for number in here.merges)
-        places = {self.ids.number(theirs) for theirs in (*self._spare, *there.known)} - {0}
-        self._their_places = {}
-        dice = [
-            SpareDie(place, *key, *face)
-            for place, known in sorted(versions.of_places(story.store, places, story.head).items())
-            for used in [dice_as_played(story, known)]
-            for key, face in self._spare_at(place).items()
-            if key not in used and key not in had.get(place, ())
-        ]
-        ours, theirs = (KeptEntries(copy.story.store, copy.story.head, copy.fork) for copy in (here, there))
-        own = {entry.hash for entry in here.entries.values()}
-        found = [*theirs.by_hash.values(), *kept.chain_of(there.story.store, there.shared + 1, there.story.head)]
-        new = {one.entry.hash: one for one in found if one.entry.hash not in own and one.entry.hash not in ours.by_hash}
-        return {
-            "lines": len(self.origins),
-            "origins": self.origins,
-            "settled": self.settled,
-            "dice": to_builtins(dice),
-            "kept": [one.row() for one in new.values()],
-        }
-
-    # The way back
-
-    def differences(self, merged: State) -> list[str]:
-        """On the way back, the names on any sheets that are not as they are there."""
-        if not self.is_the_way_back:
-            return []
-        theirs = self.there.story.state()
-        mine = {id: _sheet(merged, id) for id in merged.characters}
-        other = {self.ids.id(id): _sheet(theirs, id) for id in theirs.characters}
-        names = [sheet["name"] for id, sheet in (other | mine).items() if mine.get(id) != other.get(id)]
-        return [*dict.fromkeys(names), *(["the house rules"] if merged.rules != theirs.rules else [])]
-
-
-def _sheet(state: State, id: str) -> dict[str, Any]:
-    """All that can be seen of it, with no id, and in no order that depends on which copy came first."""
-    who = state.characters[id]
-    facts = who.facts(state.rules) | {"id": "", "succeeds": "", "timers": [*who.timers.values()]}
-    facts |= {"numbers": who.numbers(), "pools": who.counts, "gear": [*who.items.values()]}
-    return {key: sorted(map(repr, value)) if isinstance(value, list) else value for key, value in facts.items()}
-
-
-def _position(version: Version) -> Position:
-    return version.position
+    def _hide(self, signature: Signature) -> None:
+        if rulings := rulings_to_hide(self.campaign.story, self.ours, self.theirs, self.conflicts):
+            self.hidden = [ruling.version.place for ruling in rulings]
+            signed = Signature(signature.author, "one of two copies had hidden it")
+            entry = self._correct("amend", rulings, Scope(), signed, [], [LOCAL])
+            self.origins[-1] = entry.hash.hex()  # it is a new write, and crosses like any other
 
 
 def _signature(entry: Entry) -> Signature:
     return Signature(entry.author, entry.why, entry.key, entry.at)
-
-
-def _command(version: Version) -> Command:
-    return command_codec.load(version.verb, version.command)
-
-
-def _again(version: Version, command: Command) -> Ruling:
-    """A ruling that leaves a place in or out, as it is."""
-    return Ruling(version, command, may_lapse=True, out=version.standing if version.is_out else None)
-
-
-def _was_ever_secret(known: Iterable[Version]) -> bool:
-    return any(conceals(decode(version.events)) for version in known)
-
-
-def _hides(was: Version, now: Version) -> bool:
-    """Whether rulings took a note or a newcomer out of the players' sight."""
-    if now.is_out:
-        return not was.is_out and any(type(event) in (Noted, Joined) for event in decode(was.events))
-    before, since = _command(was), _command(now)
-    return before.hidden() != before and since.hidden() == since

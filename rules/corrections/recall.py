@@ -31,6 +31,10 @@ def predates_occasions(version: Version) -> bool:
 _loaded = lru_cache(maxsize=4096)(command_codec.load)
 
 
+def command_of(version: Version) -> Command:
+    return _loaded(version.verb, version.command)
+
+
 def command_at(version: Version, before: State) -> Command | None:
     """What is decided at a place. There is nothing if it is out, or imported: that is only a record."""
     if version.is_out or isinstance(command := _loaded(version.verb, version.command), Imported):

@@ -11,9 +11,8 @@ from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections import versions
 from wyrdlog.projections.story import Story
 from wyrdlog.projections.versions import Version
-from wyrdlog.rules import command_codec
 from wyrdlog.rules.corrections.correction import Scope
-from wyrdlog.rules.corrections.recall import dice_as_played
+from wyrdlog.rules.corrections.recall import command_of, dice_as_played
 from wyrdlog.rules.corrections.rulings import Ruling, refuse_if_imported_again
 from wyrdlog.rules.corrections.undo import entries_of, merge_behind, taken_back_by
 from wyrdlog.rules.dice import keyed
@@ -52,7 +51,7 @@ def back_to(ruled: Ruled, story: Story) -> Ruling:
     if was is None or was.is_out:
         return Ruling(latest, None, out=was.standing if was else "undone")
     dice = dice_as_played(story, ruled.known[: ruled.known.index(was) + 1])
-    return Ruling(latest, command_codec.load(was.verb, was.command), dice=dice, may_lapse=True)
+    return Ruling(latest, command_of(was), dice=dice, may_lapse=True)
 
 
 def reversal(story: Story, write: range) -> tuple[list[Ruling], Scope, list[Ruled]]:

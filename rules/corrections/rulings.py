@@ -14,11 +14,11 @@ from wyrdlog.projections import versions
 from wyrdlog.projections.readers.moments import IsACorrection, refuse_unless_written, version_at
 from wyrdlog.projections.story import Story
 from wyrdlog.projections.versions import Version
-from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide
 from wyrdlog.rules.common.house import Init
 from wyrdlog.rules.common.record import Dispute, Imported, ImportRoll, Uphold
 from wyrdlog.rules.corrections.correction import lines_of
+from wyrdlog.rules.corrections.recall import command_of
 from wyrdlog.rules.corrections.undo import entries_of, merge_behind
 from wyrdlog.rules.dice import Call, Dice, Face, Key, LiveDice, Reading, checked_face, keyed
 
@@ -38,6 +38,11 @@ class Ruling(NamedTuple):
     """It was not typed just now, so if the rules refuse it, it lapses."""
     out: Standing | None = None
     """It is not played, and stands so."""
+
+
+def as_it_stands(version: Version, command: Command) -> Ruling:
+    """A ruling that leaves a place in the story or out of it, as it is."""
+    return Ruling(version, command, may_lapse=True, out=version.standing if version.is_out else None)
 
 
 def correctable(story: Story, number: int) -> Version:
@@ -63,7 +68,7 @@ def strike(story: Story, number: int) -> list[Ruling]:
 
 def reinstate(story: Story, number: int) -> list[Ruling]:
     if lines := [line for line in _lines(story, number) if line.is_out]:
-        return [Ruling(line, command_codec.load(line.verb, line.command)) for line in lines]
+        return [Ruling(line, command_of(line)) for line in lines]
     version = correctable(story, number)
     if version.standing == "lapsed":
         raise Refusal(
@@ -74,7 +79,7 @@ def reinstate(story: Story, number: int) -> list[Ruling]:
         raise Refusal(f"Entry {number} already stands.", f"`wyrdlog undo {number}` strikes it.")
     parts = [part for part in _parts(story, version) if part.is_out]
     refuse_if_imported_again(story, parts)
-    return [Ruling(part, command_codec.load(part.verb, part.command)) for part in parts]
+    return [Ruling(part, command_of(part)) for part in parts]
 
 
 def refuse_if_imported_again(story: Story, coming_back: Iterable[Version]) -> None:
@@ -115,7 +120,7 @@ def amend(
     story: Story, version: Version, command: Command, faces: LiveDice | None, misread: Mapping[int, str]
 ) -> Ruling:
     """`misread` gives new faces by the number that `log` shows for each die."""
-    _refuse_unless_play(command_codec.load(version.verb, version.command), command)
+    _refuse_unless_play(command_of(version), command)
     if misread and version.is_out:
         raise Refusal(
             f"Entry {version.place} is {version.standing}.", f"Bring it back first: `wyrdlog redo {version.place}`."

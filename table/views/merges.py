@@ -10,6 +10,7 @@ from wyrdlog.rules.corrections.conflicts import Conflict
 from wyrdlog.rules.corrections.copies import Copy, Write
 from wyrdlog.rules.corrections.holding import ReachesAHold
 from wyrdlog.rules.corrections.merging import CannotCross, Merge
+from wyrdlog.rules.corrections.way_back import differences
 from wyrdlog.table.reply import Data
 from wyrdlog.table.text import Line
 from wyrdlog.table.views.entries import correction_text
@@ -71,7 +72,7 @@ def cannot_cross(refused: CannotCross, merge: Merge, file: str) -> Refusal:
 
 
 def refuse_if_different(merge: Merge, merged: State, file: str) -> None:
-    if names := merge.differences(merged):
+    if merge.is_the_way_back and (names := differences(merged, merge.ids)):
         raise Refusal(
             f"{file} already has all of this ledger, but in another order, and a merge would leave "
             f"{listed(names, most=6)} different here.",

@@ -116,6 +116,28 @@ def test_their_corrections_are_made_again(pair):
     laptop.has("Mira", vitality=14)
 
 
+@pytest.mark.parametrize("undo", ["undo", "undo 6"])
+def test_a_ruling_that_was_taken_back_settles_no_dispute(pair, undo):
+    gm, laptop = pair
+    gm.play("dispute 4 --why cover"), laptop.play(f"amend 4 'hit Mira 1'\n{undo}")
+    merge(gm, laptop)
+    assert gm.play("disputes")["open"] == [4]
+    amended = gm.entry("amend 4 'hit Mira 2'")
+    assert gm.play("disputes")["open"] == []
+    assert gm.play(f"undo {amended}\ndisputes")["open"] == [4]
+
+
+def test_the_undoing_of_a_ruling_crosses_by_way_of_a_copy_that_never_had_it(pair):
+    gm, laptop = pair
+    third = copy_of(gm, "third.wyrd")
+    third.play("amend 4 'hit Mira 9' --until 4")
+    merge(gm, third)
+    third.play("undo")
+    merge(laptop, third), merge(gm, laptop)
+    gm.has("Mira", "--at 4", vitality=11)
+    assert "held by" not in gm.prose("log")
+
+
 def test_an_inserted_script_crosses_whole(pair, tmp_path):
     gm, laptop = pair
     (tmp_path / "late.txt").write_text("add Kit --game freeform hp=9\nhit Kit 2 --why late")

@@ -1,0 +1,44 @@
+"""What a merge keeps of the other copy beyond its play: the dice that were not needed, and the entries as written."""
+
+from wyrdlog.ledger.kept import Kept, KeptEntries, chain_of
+from wyrdlog.projections import versions
+from wyrdlog.projections.story import Story
+from wyrdlog.rules.corrections.copies import Copy
+from wyrdlog.rules.corrections.crossing import IdMap
+from wyrdlog.rules.corrections.recall import dice_as_played
+from wyrdlog.rules.corrections.spare_dice import SpareDie, spare_in
+from wyrdlog.rules.dice import Face, Key
+
+
+class TheirDice:
+    def __init__(self, ids: IdMap) -> None:
+        self.ids, self.there = ids, ids.source
+        self.spare = spare_in(self.there.entries[number] for number in self.there.merges)
+
+    def places(self) -> dict[int, int]:
+        """Each place here that they may have rolled for, with its number there."""
+        return {ours: theirs for theirs in (*self.spare, *self.there.known) if (ours := self.ids.number(theirs))}
+
+    def at(self, place: int) -> dict[Key, Face]:
+        return self._of(self.places().get(place, 0))
+
+    def _of(self, theirs: int) -> dict[Key, Face]:
+        rolled = dice_as_played(self.there.story, self.there.known.get(theirs, []))
+        faces = self.spare.get(theirs, {}) | {key: Face(die.face, die.typed, die.late) for key, die in rolled.items()}
+        return {self.ids.key(key): face for key, face in faces.items()}
+
+    def unused_in(self, story: Story) -> list[SpareDie]:
+        here, places, unused = self.ids.target, self.places(), []
+        had = spare_in(here.entries[number] for number in here.merges)
+        for place, known in sorted(versions.of_places(story.store, places, story.head).items()):
+            ours = {*dice_as_played(story, known), *had.get(place, ())}
+            unused += [SpareDie(place, *key, *face) for key, face in self._of(places[place]).items() if key not in ours]
+        return unused
+
+
+def entries_to_keep(here: Copy, there: Copy) -> list[Kept]:
+    """Those that it keeps of yet other copies, and then its own. None is kept twice."""
+    ours, theirs = (KeptEntries(copy.story.store, copy.story.head, copy.fork).by_hash for copy in (here, there))
+    had = {*ours, *(entry.hash for entry in here.entries.values())}
+    own = {kept.entry.hash: kept for kept in chain_of(there.story.store, there.shared + 1, there.story.head)}
+    return [kept for hash, kept in (theirs | own).items() if hash not in had]
