@@ -150,7 +150,7 @@ def alive(turn: Turn, id: str) -> Any:
     if who.dead:
         raise Refusal(
             f"{who.name} is {who.status}.",
-            f"If that is a mistake, `wyrdlog undo` takes it back; `wyrdlog audit {quoted(who.name)}` shows how.",
+            f"If that is a mistake, `wyrdlog audit {quoted(who.name)}` shows which entry to `undo`.",
         )
     return who
 

@@ -40,6 +40,12 @@ def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
 
 
 def adjusted(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
+    counted = (thing for thing in given if thing in who.counts and who.counts[thing].left)
+    if turn.is_typed and (thing := next(counted, "")):
+        raise Refusal(
+            f"{who.name}'s {thing} is a count, and no pool of the sheet.",
+            f"Change it with `wyrdlog gain {quoted(who.name)} {quoted(thing)} N`, or with `spend`.",
+        )
     if pool := min(who.pools.keys() ^ who.maxima.keys(), default=""):
         raise Refusal(f"{who.name} has no pool called '{pool}'.", f"To add it, give both numbers: {pool}=5/5.")
 

@@ -105,10 +105,15 @@ def parted(ours: Story, theirs: Story) -> tuple["Copy", "Copy"]:
 
 
 def _earliest_merge(story: Story, fork: int) -> int:
-    """A merge that is finished or undone after the fork must be seen whole, so the fork goes back before it."""
+    """A merge that is finished or undone after the fork must be seen whole, so the fork goes back before it.
+
+    So must an inserted script, whose first entries might be the same in both copies.
+    """
     store = story.store
-    found = store.chosen(store.with_verb([MERGE, "undo", "redo"], fork + 1, story.head))
-    merges = {merge for entry in found if (merge := merge_behind(store, entry))}
+    found = store.chosen(store.with_verb([MERGE, "undo", "redo", "insert"], fork + 1, story.head))
+    merges = {
+        merge for entry in found if (merge := entry.number if entry.verb == "insert" else merge_behind(store, entry))
+    }
     return min([fork, *(lines_of(store.entry(merge)).start - 1 for merge in merges)])
 
 
@@ -135,7 +140,8 @@ class Copy:
             self._origins |= dict(zip(lines_of(merges[number]), record.origins, strict=True))
         self.merges = {number: record for number, record in records.items() if self._stands(number)}
         lines = (line for number in records.keys() - self.merges.keys() for line in lines_of(merges[number]))
-        gone = {line for line in lines if not self._was_brought_back(line)}
+        self.gone = gone = {line for line in lines if not self._was_brought_back(line)}
+        """The entries that came by a merge which has been undone."""
 
         self.numbers = {
             stamp.hash: number for number, record in self.merges.items() for stamp in record.stamps.values()

@@ -20,7 +20,16 @@ class TheirDice:
         return {ours: theirs for theirs in (*self.spare, *self.there.known) if (ours := self.ids.number(theirs))}
 
     def at(self, place: int) -> dict[Key, Face]:
-        return self._of(self.places().get(place, 0))
+        return self._of(self.places().get(place, 0)) | self._earlier(place)
+
+    def _earlier(self, place: int) -> dict[Key, Face]:
+        """What was rolled here for the same write, when a merge that has since been undone brought it."""
+        here = self.ids.target
+        own, found = IdMap(here, here), dict[Key, Face]()
+        for line in sorted(line for line in here.gone if own.number(line) == place):
+            rolled = dice_as_played(here.story, here.known.get(line, []))
+            found |= {own.key(key): Face(die.face, die.typed, die.late) for key, die in rolled.items()}
+        return found
 
     def _of(self, theirs: int) -> dict[Key, Face]:
         rolled = dice_as_played(self.there.story, self.there.known.get(theirs, []))
@@ -29,10 +38,12 @@ class TheirDice:
 
     def unused_in(self, story: Story) -> list[SpareDie]:
         here, places, unused = self.ids.target, self.places(), []
+        again = set(map(IdMap(here, here).number, here.gone))
         had = spare_in(here.entries[number] for number in here.merges)
         for place, known in sorted(versions.of_places(story.store, places, story.head).items()):
             ours = {*dice_as_played(story, known), *had.get(place, ())}
-            unused += [SpareDie(place, *key, *face) for key, face in self._of(places[place]).items() if key not in ours]
+            faces = self._of(places[place]) | (self._earlier(place) if place in again else {})
+            unused += [SpareDie(place, *key, *face) for key, face in faces.items() if key not in ours]
         return unused
 
 

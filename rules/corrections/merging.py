@@ -15,6 +15,7 @@ from msgspec import structs, to_builtins
 from wyrdlog.ledger import kept
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import ImportFinished
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.refusal import Refusal, Unreadable
 from wyrdlog.projections.readers.joining import place_of
@@ -125,9 +126,9 @@ class Merge:
         lines = [place for place in write.made if place != write.number]
         origins = [*map(self.there.origin, lines), write.origin]
         self.here.numbers |= {origin: number for number, origin in enumerate(origins, first)}
-        signed = _signature(entry)._replace(key="") if is_twin else _signature(entry)
+        signed = _signature(entry)._replace(why="this copy has it already") if is_twin else _signature(entry)
         rulings = [ruling for ruled in write.ruled if (ruling := self._ruling(ruled, is_idle))]
-        if write.is_play and self._append(rulings[0], signed):
+        if write.is_play and self._append(rulings[0], write.number, signed):
             self.origins += origins
             return
         self.campaign.reserve([_signature(self.there.entries[line]) for line in lines])
@@ -179,13 +180,16 @@ class Merge:
     def _is_theirs_too(self, place: int) -> bool:
         return place > self.here.story.head or bool(self.back.number(place))
 
-    def _append(self, ruling: Ruling, signature: Signature) -> bool:
+    def _append(self, ruling: Ruling, theirs: int, signature: Signature) -> bool:
         """Play that stands is an ordinary entry."""
         version, command, campaign = ruling.version, ruling.command, self.campaign
         if ruling.out or command is None:
             return False
         events, state = decode(version.events), campaign.state
-        if not isinstance(command, Imported):
+        if events and isinstance(closing := events[0], ImportFinished):  # whose first rolls may have been here already
+            rolls = map(self.ids.number, range(theirs - closing.rolls, theirs))
+            events = [closing.but(rolls=sum(roll > self.here.story.head for roll in rolls))]
+        elif not isinstance(command, Imported):
             turn = outcome(command, state, Recorded(keyed(events), self.owed), version.place)
             if isinstance(turn, Refusal):
                 return False

@@ -80,10 +80,12 @@ def reverse(story: Story, entry: Entry) -> tuple[list[Ruling], Scope]:
             f"To have that copy's play, merge it again. To be rid of it, `wyrdlog undo {merge}`.",
         )
     rulings, scope, since = reversal(story, entries_of(entry))
-    later = story.store.chosen([*{_last_ruled_by(ruled.known) for ruled in ruled_by(story, entries_of(entry))}])
-    if any(entry.number in taken_back_by(one) for one in later if one.verb == "undo"):
+    places = [ruled for ruled in ruled_by(story, entries_of(entry)) if ruled.is_named]
+    later = {one.number: one for one in story.store.chosen([*{_last_ruled_by(ruled.known) for ruled in places}])}
+    if any(entry.number in taken_back_by(one) for one in later.values() if one.verb == "undo"):
         raise Refusal(f"Entry {entry.number} has been taken back already.", "`wyrdlog log` shows by what.")
-    if since:
+    again = {number for number, one in later.items() if number > entry.number and one.verb == "amend"}
+    if since := since or [ruled for ruled in places if _last_ruled_by(ruled.known) in again]:
         latest = since[0].known[-1]
         raise Refusal(
             f"Entry {latest.place} has been corrected again since, by entry {_last_ruled_by(since[0].known)}.",

@@ -105,7 +105,7 @@ def standing_twins(story: Story, keys: Sequence[str]) -> dict[str, int]:
 def _parts(story: Story, version: Version) -> list[Version]:
     """An import's closing entry stands for all its rolls."""
     numbers = entries_of(story.store.entry(version.place))
-    return [known[-1] for known in versions.of_places(story.store, numbers, story.head).values()]
+    return [known[-1] for known in versions.of_places(story.store, numbers, story.head).values() if known]
 
 
 def _lines(story: Story, number: int) -> list[Version]:

@@ -41,7 +41,8 @@ def compare(store: Store, found: Sequence[Found]) -> Compared:
         batch = found[start : start + ROWS_A_READ]
         keys = {number: key for key, number in store.keyed([one.key for one in batch])}
         places = versions.of_places(store, keys, head)
-        held = {keys[place] for place, known in places.items() if known and not went_with_its_import(known[-1])}
+        counted = {place: known for place, known in places.items() if any(version.stands for version in known)}
+        held = {keys[place] for place, known in counted.items() if not went_with_its_import(known[-1])}
         new += (one for one in batch if one.key not in held)
         rolls = dict(batch)
         for place, known in places.items():

@@ -88,7 +88,7 @@ class Merge(Correcting):
                 is_written=not self.dry_run
             )
             report.correction.rule_changes = merge.rule_changes
-            notes += merges.hidden(merge)
+            notes += merges.afterwards(merge, campaign.state)
             if self.dry_run:
                 reply = self.rehearsal(report)
             else:

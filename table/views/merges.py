@@ -1,13 +1,16 @@
 """What a merge says beyond a correction's report: its conflicts, what it dropped, and why it may be refused."""
 
+from collections.abc import Iterator
+
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.wording import entries_listed, listed, quoted
-from wyrdlog.projections.readers.joining import joining
+from wyrdlog.projections.readers.joining import ids_in, joining, place_of
 from wyrdlog.projections.state import State
 from wyrdlog.rules.command import Choice
 from wyrdlog.rules.corrections.conflicts import Conflict
 from wyrdlog.rules.corrections.copies import Copy, Write
+from wyrdlog.rules.corrections.crossing import IdMap
 from wyrdlog.rules.corrections.holding import ReachesAHold
 from wyrdlog.rules.corrections.merging import CannotCross, Merge
 from wyrdlog.rules.corrections.way_back import differences
@@ -65,7 +68,7 @@ def cannot_cross(refused: CannotCross, merge: Merge, file: str) -> Refusal:
     if merge.is_the_way_back:
         hint = f"It already has all of this ledger. {_replace_it(file)}"
     elif isinstance(held := refused.refusal, ReachesAHold) and held.correction <= merge.here.story.head:
-        hint = f"Remove that hold with `wyrdlog lift {held.correction}`, and merge again. Or merge the other way."
+        hint = f"Remove that hold with `wyrdlog lift {held.correction}`, and merge again."
     what = _told([refused.write], merge.here if refused.write in merge.here.writes else merge.there)
     deed = f"our {what} cannot be dropped" if refused.write in merge.here.writes else f"its {what} cannot be made here"
     return Refusal(f"{file} was not merged: {deed}. {refused.cause}", hint)
@@ -106,6 +109,20 @@ def notes(merge: Merge) -> list[Line]:
     return [Line(), *told] if told else []
 
 
-def hidden(merge: Merge) -> list[Line]:
-    text = f"Kept from the players, as one of the copies had it: {entries_listed(merge.hidden)}."
-    return [Line(text, "warn")] if merge.hidden else []
+def afterwards(merge: Merge, state: State) -> Iterator[Line]:
+    """What the report, which compares this ledger with itself, would leave unsaid."""
+    if merge.hidden:
+        yield Line(f"Kept from the players, as one of the copies had it: {entries_listed(merge.hidden)}.", "warn")
+    for theirs in merge.there.story.state().characters.values():
+        if (ours := state.characters.get(merge.ids.id(theirs.id))) and ours.dead != theirs.dead:
+            yield Line(f"{ours.name} is {ours.status} here, and {theirs.status} in the other copy.", "warn")
+    here, own = merge.here, IdMap(merge.here, merge.here)
+    again = {line for line in here.gone if own.number(line)}
+    stranded = [
+        place
+        for place, known in here.known.items()
+        if known and known[-1].reason and again.intersection(map(place_of, ids_in(known[-1].command)))
+    ]
+    if stranded:
+        text = f"Still lapsed, since they were played on what an undone merge had brought: {entries_listed(stranded)}."
+        yield Line(f"{text} If they still happened, record them again.", "warn")

@@ -7,11 +7,12 @@ from wyrdlog.ledger.events.core import FellShort
 from wyrdlog.ledger.events.history import SheetRestored
 from wyrdlog.ledger.wording import entries_listed, listed
 from wyrdlog.projections.holds import events_of
+from wyrdlog.projections.readers.deaths import Deaths
 from wyrdlog.projections.readers.joining import place_of
 from wyrdlog.projections.readers.passages import Reader
 from wyrdlog.projections.state import State
 from wyrdlog.projections.story import Story, page_of
-from wyrdlog.projections.versions import Version
+from wyrdlog.projections.versions import Version, with_holds
 from wyrdlog.rules.corrections.correction import Correction
 from wyrdlog.table.text import Line
 from wyrdlog.table.views.differences import difference, differing, fate_of
@@ -46,7 +47,7 @@ def lines(
     if correction.held:
         names = dict.fromkeys(correction.held[id] for id in sorted(correction.held, key=place_of))
         yield Line(f"Held as played: {listed(names, most=len(names) if in_full else NAMES_HELD)}.")
-        yield from map(Line, _deaths_held(correction))
+        yield from map(Line, _deaths_held(correction, after))
     yield from _at_most(list(_payments(correction, after)), PAYMENTS_TOLD, in_full, "payments that fall short")
 
 
@@ -113,13 +114,17 @@ def _turns(story: Story, changed: Sequence[Version], ids: Collection[str]) -> di
     return found
 
 
-def _deaths_held(correction: Correction) -> Iterator[str]:
-    for event in events_of(correction.holds):
-        if type(event) is SheetRestored and (name := correction.held.get(event.who)):
-            if event.reversed_deaths:
-                yield f"So {name}'s death in {entries_listed(event.reversed_deaths)} does not count."
-            if places := [death.place for death in event.played_deaths]:
-                yield f"So {name}'s death in {entries_listed(places)} still counts."
+def _deaths_held(correction: Correction, story: Story) -> Iterator[str]:
+    """Unless a later hold has the last word on one."""
+    if not (own := Deaths.settled_by(events_of(correction.holds))):
+        return
+    held = {version.position: version for version in (*with_holds(story.store, story.head), *correction.supposed)}
+    settled = Deaths.settled_by(event for _, version in sorted(held.items()) for event in decode(version.played))
+    for id, name in correction.held.items():
+        for counts, verdict in ((False, "does not count"), (True, "still counts")):
+            found = [at for who, at in own if who == id and bool(own[who, at]) == bool(settled[who, at]) == counts]
+            if found:
+                yield f"So {name}'s death in {entries_listed(found)} {verdict}."
 
 
 def _payments(correction: Correction, story: Story) -> Iterator[Line]:

@@ -120,9 +120,10 @@ class Report(NamedTuple):
     def worth_telling(self) -> list[Retelling]:
         """Those that it names, then those where someone falls or no longer does, then the earliest."""
         named, vital, others, slight, reasons = [], [], [], [], set()
+        ruled = {version.place for version in self.named}
         for retelling in self.retellings([*self.named[:ENTRIES_TOLD], *self.versions[:ENTRIES_READ]]):
             version = retelling.now.version
-            if version.ruled == self.number:
+            if version.place in ruled:
                 named.append(retelling)
             elif retelling.is_vital:
                 vital.append(retelling)
@@ -146,7 +147,7 @@ class Report(NamedTuple):
             yield Line(f"Merged: {command}", "title")
         elif was is None or was.version.is_out:
             yield Line(f"{'Reinstated' if was else 'Inserted'}: {command}", "title")
-        elif version.ruled == self.number:
+        elif version.ruled != was.version.ruled:
             yield Line(f"Amended: {command}", "title")
         else:
             yield Line(f"{'Revised' if was.version.stands else 'Revived'}: {command}", "title")
@@ -157,7 +158,7 @@ class Report(NamedTuple):
             said.update(reasons)
         yield from retelling.outcome(in_full)
         if version.stands or in_full:
-            yield from retelling.dice()
+            yield from retelling.dice(self.correction.merges and was is None)
 
     def summary(self, untold: Sequence[Version]) -> Iterator[Line]:
         by_reason: dict[str, list[Version]] = {}

@@ -65,25 +65,25 @@ class Retelling(NamedTuple):
         yield from _labelled("was: ", [line._replace(tone="faint") for line in old])
         yield from _labelled("now: " if old else "also: " if self.old else "", new)
 
-    def dice(self) -> Iterator[Line]:
+    def dice(self, is_merged: bool) -> Iterator[Line]:
         old, new = _faces(self.was.events if self.was else []), _faces(self.now.events)
         ever = old.copy()
         for version in self.now.versions[:-1]:
             ever |= _faces(decode(version.events))
         unused, fresh = list((old - new).elements()), list((new - ever).elements())
-        changed, given = [], []
-        for die in (die for die in fresh if not die.late):
+        changed, given, owed = [], list[Rolled](), list[Rolled]()
+        for die in fresh:
             if misread := next((other for other in unused if _is_for_the_same(die, other)), None):
                 unused.remove(misread)
                 changed.append(f"{die_text(misread)} to {face_name(die.sides, die.face)}")
             else:
-                given.append(die)
+                (owed if die.late else given).append(die)
         groups = {
             "Changed": changed,
             "Set aside": list(map(die_text, unused)),
             "Back in play": list(map(die_text, ((new & ever) - old).elements())),
-            "Owed, and now rolled": [die_text(die) for die in fresh if die.late],
-            "New": list(map(die_text, given)),
+            "Owed, and now rolled": list(map(die_text, owed)),
+            "New": [] if is_merged else list(map(die_text, given)),
         }
         yield from (Line(f"{what}: {listed(dice)}.", "faint") for what, dice in groups.items() if dice)
 

@@ -29,7 +29,9 @@ def entry_in(journal: "Journal", taken_back: bool = False) -> int:
     def fits(versions: list[Version]) -> bool:
         if not versions or versions[-1].verb in NOT_PLAY:
             return False
-        return versions[-1].is_out if taken_back else versions[-1].stands
+        if taken_back:  # and not one that a merge brought already undone
+            return versions[-1].is_out and not all(version.is_out for version in versions)
+        return versions[-1].stands
 
     for passage in journal.backwards(wanted=lambda place, _: fits(place.versions)):
         return passage.number

@@ -64,3 +64,10 @@ class TestDown:
 
     def test_declaring_them_alive_does_not_claim_that_they_are_up(self, gm):
         assert "but still down" in gm.prose("adjust Ann status=alive")
+
+
+@pytest.mark.parametrize("value", ["50", "5/5"])
+def test_a_new_pool_never_covers_a_count(seat, tmp_path, value):
+    gm = seat(tmp_path / "purse.wyrd")
+    gm.play("init Test --game freeform\nadd Ann hp=9\ngain Ann gold 10")
+    assert "`wyrdlog gain Ann gold N`" in gm.refused(f"adjust Ann gold={value}")

@@ -208,6 +208,14 @@ class TestWhatPassesThrough:
         gm.play("insert 5 'hit Ann 2'")
         assert "cannot be put back: Ann's sheet" in gm.refused(f"undo {lift}")
 
+    def test_a_correction_is_not_reversed_under_a_later_one_that_says_the_same(self, gm):
+        gm.play("amend 6 'hit Bo 3' --until 6\namend 6 'hit Bo 3' --only Bo")
+        assert "corrected again since, by entry 9" in gm.refused("undo 8")
+
+    def test_a_report_gives_no_verdict_on_a_death_that_another_hold_settles(self, gm):
+        assert "Bo's death in entry 6 does not count" in gm.prose("amend 6 'kill Bo --cause cold' --until 7")
+        assert "still counts" not in gm.prose("amend 6 'hit Bo 1' --until 7")
+
     def test_nothing_is_lost_with_someone_whom_only_a_hold_keeps_in_play(self, gm):
         gm.play("insert 6 'retire Ann' --until 6")
         for line in ("insert 5 'gain Ann gold 5'", "amend 2 --npc"):

@@ -390,6 +390,47 @@ def test_undoing_a_merge_takes_nothing_from_the_other_copy(pair, undo):
     assert sheets(gm) == theirs
 
 
+def test_merging_again_rolls_no_die_again_and_names_what_stays_lapsed(pair):
+    gm, laptop = pair
+    gm.play("hit Mira 8"), laptop.play("hit Mira 8\nadd Tam --game freeform hp=5")
+    merged = merge(gm, laptop, "--dice 20")["entry"]
+    gm.play(f"hit Tam 2\nundo {merged}")
+    assert "undone merge had brought: entry 10." in gm.prose(f'merge "{laptop.address}"')
+    gm.has("Mira", corpus=14)
+
+
+def test_the_report_says_who_lives_in_only_one_copy(pair):
+    gm, laptop = pair
+    gm.play("kill Bo --cause cold"), laptop.play("rest short")
+    assert "Bo is dead here, and alive in the other copy." in gm.prose(f'merge "{laptop.address}"')
+
+
+def test_the_way_back_is_checked_though_it_hides_something(pair):
+    gm, laptop = pair
+    gm.play("heal Mira 10\namend 5 --secret"), laptop.play("hit Mira 8\nundo 5")
+    merge(gm, laptop, "--prefer theirs")
+    assert "replace this file" in laptop.refused(f'merge "{gm.address}"')
+
+
+def test_an_import_that_began_alike_in_both_is_taken_back_alone(pair, tmp_path):
+    gm, laptop = pair
+    for side, rows in zip(pair, ("", "Bo,1d6,2\n"), strict=True):
+        (tmp_path / "rolls.csv").write_text(f"name,roll,total\nMira,1d20,14\nBo,1d20,3\n{rows}")
+        side.play(f'import "{tmp_path / "rolls.csv"}" --by Sam')
+    gm.play("gain Bo gold 100")
+    assert gm.play(f"undo {merge(gm, laptop)['entry'] - 1}")["named"] == [10, 11]
+
+
+def test_rolls_that_both_imported_cannot_be_brought_back_twice(pair, tmp_path):
+    gm, laptop = pair
+    (tmp_path / "rolls.csv").write_text("name,roll,total\nMira,1d20,14\n")
+    for side in pair:
+        side.play(line := f'import "{tmp_path / "rolls.csv"}"')
+    merge(gm, laptop)
+    assert "imported again since" in gm.refused("redo 8")
+    assert gm.play(f"undo 7\n{line}")["rolls"] == 1
+
+
 def test_a_merged_import_is_taken_back_by_its_number(pair, tmp_path):
     gm, laptop = pair
     (rolls := tmp_path / "rolls.csv").write_text("name,roll,total\nMira,1d20,14\nBo,1d20,3\n")
