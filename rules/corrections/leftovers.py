@@ -20,7 +20,7 @@ class TheirDice:
         return {ours: theirs for theirs in (*self.spare, *self.there.known) if (ours := self.ids.number(theirs))}
 
     def at(self, place: int) -> dict[Key, Face]:
-        return self._of(self.places().get(place, 0)) | self._earlier(place)
+        return self._earlier(place) | self._of(self.places().get(place, 0))
 
     def _earlier(self, place: int) -> dict[Key, Face]:
         """What was rolled here for the same write, when a merge that has since been undone brought it."""
@@ -42,7 +42,7 @@ class TheirDice:
         had = spare_in(here.entries[number] for number in here.merges)
         for place, known in sorted(versions.of_places(story.store, places, story.head).items()):
             ours = {*dice_as_played(story, known), *had.get(place, ())}
-            faces = self._of(places[place]) | (self._earlier(place) if place in again else {})
+            faces = (self._earlier(place) if place in again else {}) | self._of(places[place])
             unused += [SpareDie(place, *key, *face) for key, face in faces.items() if key not in ours]
         return unused
 

@@ -169,6 +169,8 @@ class Copies:
         """No die that either copy has rolled is rolled again, whether or not it is needed yet."""
         place, other = now.places[reason], there.places.get(reason)
         crossed = {there.key_in(now, key): die for key, die in theirs.ever_rolled.get(other, {}).items()}
+        undone = [at for at in ours.ever_rolled if at != place and now.reasons[at] == reason]
+        crossed = {now.key_in(now, key): die for at in undone for key, die in ours.ever_rolled[at].items()} | crossed
         known = crossed | ours.ever_rolled.get(place, {})
         faces = {there.key_in(now, key): faces for key, faces in there.faces(other).items()}
         mine = now.faces(place, now.head_before_the_merge)
