@@ -16,7 +16,7 @@ given still tells no secret. `tests/history/twins.py` checks that.
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from msgspec import json
 
@@ -37,6 +37,7 @@ from wyrdlog.ledger.events.history import (
 )
 from wyrdlog.projections.caches import topics
 from wyrdlog.projections.holds import Hold, Layout, holds_among, holds_in, in_force, text_of
+from wyrdlog.projections.readers.deaths import Deaths, held_deaths
 from wyrdlog.projections.readers.joining import ids_in
 from wyrdlog.projections.readers.passages import PLACEHOLDER, Passage
 from wyrdlog.projections.readers.public import (
@@ -157,7 +158,10 @@ class PlayersFilter:
 
     def _secret_death(self, whole: Passage) -> Passage | None:
         """A grave is theirs to see, and so is its being overturned. Nothing else of the entry is."""
-        deaths = public_deaths(whole.events, npcs_in(whole.opening, whole.events))
+        place, earlier = whole.number, (death for version in whole.versions for death in self._deaths_in(version))
+        kept = {death.who: death for death in earlier if self._held_deaths.get((death.who, place))}
+        told = public_deaths(whole.events, npcs_in(whole.opening, whole.events))
+        deaths = [*self._played(told, place), *kept.values()]
         ever = deaths or next(filter(None, map(self._deaths_in, reversed(whole.versions))), [])
         if not ever:
             return None
@@ -170,7 +174,16 @@ class PlayersFilter:
 
     def _deaths_in(self, version: Version) -> list[Event]:
         events = recorded(version)
-        return public_deaths(events, self.secrecy.npcs(events, version.entry)) if Died in map(type, events) else []
+        deaths = public_deaths(events, self.secrecy.npcs(events, version.entry)) if Died in map(type, events) else []
+        return self._played(deaths, version.place)
+
+    def _played(self, deaths: list[Event], place: int) -> list[Event]:
+        """Without any that a hold reverses: the table never had those."""
+        return [death for death in deaths if self._held_deaths.get((death.who, place), True)]
+
+    @cached_property
+    def _held_deaths(self) -> Deaths:
+        return held_deaths(self.story)
 
     def _was_seen(self, version: Version, id: str) -> bool:
         """Whether any earlier place shows an NPC."""

@@ -216,6 +216,12 @@ class TestWhatPassesThrough:
         assert "Bo's death in entry 6 does not count" in gm.prose("amend 6 'kill Bo --cause cold' --until 7")
         assert "still counts" not in gm.prose("amend 6 'hit Bo 1' --until 7")
 
+    def test_players_are_told_the_secret_death_that_was_played(self, gm):
+        gm.play("hit Ann 1 --secret\namend 8 'kill Ann --cause poison'\nnote later")
+        gm.play("amend 8 --target Bo --until 10")
+        told = gm.prose("log --players")
+        assert "8 Ann dies" in told and "Bo dies" not in told and "poison" not in told
+
     def test_nothing_is_lost_with_someone_whom_only_a_hold_keeps_in_play(self, gm):
         gm.play("insert 6 'retire Ann' --until 6")
         for line in ("insert 5 'gain Ann gold 5'", "amend 2 --npc"):
