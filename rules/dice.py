@@ -4,7 +4,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from random import SystemRandom
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.entry import verb_of
@@ -119,6 +119,10 @@ class Dice:
 
     def checkpoint(self, state: State, progress: Hashable, drawn: Mapping[Hashable, int]) -> None:
         """From here, a long command depends only on these. The odds use it to merge paths."""
+
+    def leaves_out(self, turn: Any, id: str, part: Callable[..., None], *args: object) -> bool:
+        """Whether to skip `part(turn, id, *args)`, one character's share of a group's command. Only the odds do."""
+        return False
 
 
 def key_of(who: str, purpose: str, sides: int, occasion: str, drawn: Counter[Hashable]) -> Key:

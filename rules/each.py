@@ -60,11 +60,13 @@ def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None
     """Give each character the command of their own game."""
     takes_the_dead = commands[0].acts_on_the_dead()
     refusals: list[Refusal] = []
-    done = False
+    done, is_a_group = False, len(names) > 1 or PARTY in names
     for who in company(turn, names, takes_the_dead):
         command = next((command for command in commands if command.suits(who)), None)
         try:
-            (command or commands[0].in_the_game_of(who)).each(turn, who)
+            command = command or commands[0].in_the_game_of(who)
+            if not (is_a_group and turn.dice.leaves_out(turn, who.id, _each, command)):
+                command.each(turn, who)
             done = True
         except NotApplicable as reason:
             refusals.append(reason)
@@ -72,6 +74,10 @@ def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None
         raise Refusal("`party` means the living, and there are none.", "Name the dead, as in Mira,Bo.")
     if not done:
         raise (refusals[0] if refusals else Refusal("None of them is alive.", "See who is with `wyrdlog show`."))
+
+
+def _each(turn: Turn, id: str, command: Each) -> None:
+    command.each(turn, turn.sheet(id))
 
 
 def company(turn: Turn, names: Sequence[str], takes_the_dead: bool = False) -> Iterator[Any]:

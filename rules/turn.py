@@ -17,6 +17,8 @@ from wyrdlog.rules.fields import LARGEST_NUMBER, Ref
 
 MOST_EVENTS = 100_000
 
+Shared = tuple[int | None, tuple[tuple[str, int], ...]]
+
 
 class _NoMoreFaces(Exception):
     pass
@@ -63,6 +65,15 @@ class Turn:
     def finish(self) -> None:
         """Its state is then the table's again."""
         self.state.__class__ = State
+
+    @property
+    def shared(self) -> Shared:
+        """All that one character's part of a command leaves for the next, but for the state and the events."""
+        return self._amount, tuple(self._made.items())
+
+    @shared.setter
+    def shared(self, shared: Shared) -> None:
+        self._amount, self._made = shared[0], dict(shared[1])
 
     def sheet(self, id: str) -> Character:
         """A character, who stays up to date as events are emitted."""

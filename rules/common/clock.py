@@ -62,9 +62,21 @@ def pass_time(
             stretches[who.id] = _as_a_rest(who, passing) if who.id in (resting or ()) else passing
         if who.paused_rest and ends_rests:
             turn.emit(PauseEnded(who=who.id, resumed=who.id in (resting or ())))
+    rests = set(resting or ())
+    for id, stretch in list(stretches.items()):
+        if turn.dice.leaves_out(turn, id, _pass_alone, stretch, id in rests, pauses):
+            del stretches[id]
+    _pass(turn, stretches, rests, is_watched, pauses)
+
+
+def _pass(turn: Turn, stretches: dict[str, Passing], resting: set[str], is_watched: bool, pauses: bool) -> None:
     _run(turn, stretches, is_watched, pauses)
-    for id in sorted(stretches.keys() & set(resting or ())):
-        _refill_counts(turn, turn.state.characters[id], stretches[id].carried + passing.seconds)
+    for id in sorted(stretches.keys() & resting):
+        _refill_counts(turn, turn.state.characters[id], stretches[id].carried + stretches[id].seconds)
+
+
+def _pass_alone(turn: Turn, id: str, stretch: Passing, rests: bool, pauses: bool) -> None:
+    _pass(turn, {id: stretch}, {id} if rests else set(), False, pauses)
 
 
 def _refill_counts(turn: Turn, who: Character, rested: int) -> None:

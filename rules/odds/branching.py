@@ -18,12 +18,12 @@ from wyrdlog.ledger import notation
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.projections.state import State
 from wyrdlog.rules.dice import Call, Dice, Face, JointReading, Key, Reading
-from wyrdlog.rules.odds.acts import Act
 from wyrdlog.rules.odds.watching import changes
 
 Chances = dict[Hashable, Fraction]
 Ending = TypeVar("Ending", bound=Hashable)
 Options = Sequence[tuple[int, Fraction]]
+Play = Callable[[State, Dice], State]
 START = "start"
 A_DECISION = 3
 MOST_WORK_ON_TOTALS = 40_000
@@ -74,8 +74,8 @@ class Branching(Dice):
     The dice that are `kept` fall as they did. All others are rolled afresh.
     """
 
-    def __init__(self, act: Act, budget: Budget, kept: Mapping[Key, Rolled]) -> None:
-        self.act, self.budget, self.kept = act, budget, kept
+    def __init__(self, play: Play, budget: Budget, kept: Mapping[Key, Rolled] | None = None) -> None:
+        self.play, self.budget, self.kept = play, budget, kept or {}
         self.graph: dict[Hashable, Chances] = {START: {}}
         self.untried = [_Path((), START, Fraction(1))]
 
@@ -86,7 +86,7 @@ class Branching(Dice):
             self.path, self.made = self.untried.pop(), 0
             self.budget.spend(A_DECISION)
             try:
-                end = self.act.play(state, self)
+                end = self.play(state, self)
             except _Merged:
                 continue
             self.arrive(sum_up(end))

@@ -11,7 +11,7 @@ and whoever is tied to them. The rest come to each step as they really did, and 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -23,7 +23,8 @@ from wyrdlog.projections.state import State
 from wyrdlog.rules.dice import Recorded
 from wyrdlog.rules.odds.acts import REAL, Act, Outcomes, Results, Sampling, World, heeded, is_dead, passes_time
 from wyrdlog.rules.odds.branching import Branching, Budget, OverBudget
-from wyrdlog.rules.odds.watching import Fact, changes
+from wyrdlog.rules.odds.outsiders import Outsiders
+from wyrdlog.rules.odds.watching import Fact, Facts, changes
 
 # Budgets, in units of roughly one die or one command decided.
 WHOLE_TABLE = 15_000
@@ -32,7 +33,7 @@ EXACT_A_COMMAND = 40_000
 ANOTHERS_COMMAND = 3_000
 SAMPLED = 60_000
 FEWEST_TRIALS, MOST_TRIALS = 40, 4_000
-WORTH_TRYING = 60_000
+WORTH_TRYING = 62_000
 """The whole table is tried only up to this guess at its cost: the circle's, trebled for each step that pins someone."""
 STEPS_WEIGHED = 10
 """How many steps, counting back from the death, get odds with that step left out."""
@@ -122,6 +123,9 @@ class _DeathOdds:
     def __init__(self, id: str, acts: Sequence[Act], circle: Set[str] | None, budget: Budget) -> None:
         self.id, self.acts, self.circle, self.budget = id, acts, circle, budget
         self.results = [Results(act, partial(self.outcomes, step)) for step, act in enumerate(acts)]
+        self.outsiders = [
+            Outsiders(act, circle, partial(self.note_an_outsiders, step)) for step, act in enumerate(acts) if circle
+        ]
         self.written = [set(act.overwritten) for act in acts]
         """The facts that each step changed in any world."""
         self.set_back: list[set[tuple[Fact, object]]] = [set() for _ in acts]
@@ -191,7 +195,7 @@ class _DeathOdds:
         act, ending = self.acts[step], partial(self.ending, step, world, state)
         if not self.concerns_the_circle(step):
             with suppress(OverBudget), self.budget.at_most(ANOTHERS_COMMAND):
-                return Branching(act, self.budget, kept={}).explore(state, ending)
+                return self.explore(step, state, ending)
             for seed in range(FEWEST_TRIALS):
                 ending(act.play(state, Sampling(seed)))
             as_it_fell = ending(act.play(state, Recorded(act.dice, Sampling(step))))
@@ -199,7 +203,16 @@ class _DeathOdds:
                 self.rolls_every_die = False
                 return {as_it_fell: Fraction(1)}
         with self.budget.at_most(EXACT_A_COMMAND):
-            return Branching(act, self.budget, kept={}).explore(state, ending)
+            return self.explore(step, state, ending)
+
+    def explore(self, step: int, state: State, ending: Callable[[State], World]) -> Outcomes:
+        if self.outsiders:
+            return self.outsiders[step].explore(state, self.budget, ending)
+        return Branching(self.acts[step].play, self.budget).explore(state, ending)
+
+    def note_an_outsiders(self, step: int, id: str, changed: Facts) -> None:
+        self.written[step].update(changed)
+        self.set_back[step].update(pair for pair in self.acts[step].leaving(REAL, changed) if pair[0][0] == id)
 
     # Exactly
 

@@ -122,5 +122,6 @@ class Strikes:
         if owed.rolled:
             state = act.stage(world)
             with budget.at_most(SURE_A_COMMAND):
-                ends = Branching(act, budget, dice).explore(state, lambda end: act.leaving(world, changes(state, end)))
+                branching = Branching(act.play, budget, dice)
+                ends = branching.explore(state, lambda end: act.leaving(world, changes(state, end)))
             yield from (_WhatIf(step + 1, end) for end in ends)

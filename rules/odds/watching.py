@@ -9,7 +9,7 @@
 import dataclasses
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, NoReturn, Self
 
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
@@ -88,15 +88,25 @@ def changes(before: State, after: State) -> Facts:
         if not (was and now and type(was) is type(now)):
             found |= _differences(facts_of(before, id), facts_of(after, id))
             continue
-        origin, values = (now._watch.origin, now._edits()) if isinstance(now, _Watched) else (vars(was), vars(now))
-        for field, value in values.items():
-            if value is (old := origin[field]):
-                continue
-            if isinstance(value, dict):
-                if value != old or (len(value) > 1 and [*value] != [*old]):
-                    found |= _differences(_spread(id, {field: old}), _spread(id, {field: value}))
-            elif value != old:
-                found[id, field, None] = value
+        found |= _changed(id, vars(was), vars(now)) if (edits := edits_of(now)) is None else edits
+    return found
+
+
+def edits_of(who: Character) -> Facts | None:
+    """The changes to a sheet since it was first watched, or None if it is not watched."""
+    return _changed(who._watch.id, who._watch.origin, who._edits()) if isinstance(who, _Watched) else None
+
+
+def _changed(id: str, origin: Mapping[str, Any], values: Mapping[str, Any]) -> Facts:
+    found: Facts = {}
+    for field, value in values.items():
+        if value is (old := origin[field]):
+            continue
+        if isinstance(value, dict):
+            if value != old or (len(value) > 1 and [*value] != [*old]):
+                found |= _differences(_spread(id, {field: old}), _spread(id, {field: value}))
+        elif value != old:
+            found[id, field, None] = value
     return found
 
 
@@ -110,6 +120,23 @@ def watched(who: Character, seen: set[Fact]) -> Character:
     twin: _Watched = object.__new__(_watched_kind(kind))
     twin._watch = _Watch(who.id, vars(who), seen, {})
     return twin
+
+
+class OutOfBounds(Exception):
+    """A rule has used something that was sealed."""
+
+
+class _Sealed(dict[str, Any]):
+    def __missing__(self, field: str) -> NoReturn:
+        raise OutOfBounds
+
+
+def seal(who: Character) -> Character:
+    """Empties a watched sheet in place. To read any field but its id, or to list a later edit, is out of bounds."""
+    assert isinstance(who, _Watched)
+    _in_use(who).clear()
+    who._watch = _Watch(who._watch.id, _Sealed(id=who._watch.id), set(), {})
+    return who
 
 
 class _Watch(NamedTuple):
@@ -185,7 +212,7 @@ def _watched_kind(kind: type) -> type[_Watched]:
     members = {
         **{field: _Field(field) for field in _fields_of(kind)},
         "__class__": property(lambda _: kind),
-        "__dict__": property(lambda who: {field: getattr(who, field) for field in who._watch.origin}),
+        "__dict__": property(lambda who: {field: getattr(who, field) for field in _fields_of(kind)}),
     }
     return type(kind.__name__, (_Watched, kind), members)
 

@@ -74,5 +74,35 @@ class Fumble(Omen):
                 turn.emit(kit.Died(who=id, cause="a fumble"))
 
 
-MECHANICS = kit.Mechanics(rules_version=1, commands=(Toll, Tithe, Doom, Curse, Reap, Fumble))
+class Lot(Omen):
+    """Each in turn rolls 1d4, and on a 1 is marked. Wick dies instead if someone has been marked before him."""
+
+    rolls = True
+
+    def each(self, turn, who):
+        if who.name == "Wick" and self.is_anyone_marked(turn):
+            turn.emit(kit.Died(who=who.id, cause="the lot"))
+        elif turn.roll(who, "lot", 4) == 1:
+            turn.emit(kit.TimerStarted(who=who.id, timer="Mark", seconds=HOUR))
+
+
+class Draw(Lot):
+    """It looks for a mark on the sheets."""
+
+    tag = "omens.draw"
+
+    def is_anyone_marked(self, turn):
+        return any("Mark" in other.timers for other in turn.state.characters.values())
+
+
+class Cast(Lot):
+    """It looks for a mark among the entry's events."""
+
+    tag = "omens.cast"
+
+    def is_anyone_marked(self, turn):
+        return any(type(event) is kit.TimerStarted for event in turn.events)
+
+
+MECHANICS = kit.Mechanics(rules_version=1, commands=(Toll, Tithe, Doom, Curse, Reap, Fumble, Draw, Cast))
 GAME = kit.Game(title="Omens", events=sys.modules[__name__], sheet=kit.Character, mechanics=MECHANICS)

@@ -78,6 +78,28 @@ def test_someone_elses_roll_that_might_have_killed_them_counts(audit):
     assert (found["fraction"], found["chain"]) == ("1/2", [4, 5, 6])
 
 
+def test_someone_elses_part_of_a_group_entry_that_reaches_the_victim_counts(audit):
+    found = audit(WICK + "add Moth\nfumble Wick,Moth --dice 3,3\ncurse Wick --dice 6\nreap Wick", 4)
+    assert found["fraction"] == "11/24"  # Moth lives to fumble 3 times in 16; the curse takes a third of the rest
+
+
+@pytest.mark.parametrize("verb", ["draw", "cast"])
+def test_the_victims_part_of_a_group_entry_may_read_what_came_of_anothers(audit, verb):
+    found = audit(f"init Test --game omens\nadd Moth\nadd Wick\n{verb} Moth,Wick --dice 1", 4)
+    assert (found["fraction"], found["whole_table"]) == ("1/4", True)
+
+
+def test_damage_rolled_once_in_anothers_part_still_branches(gm):
+    gm.play("init Test --game 5e\nadd Ben hp=30\nadd Ada hp=2\nhit Ben,Ada 1d6 --dice 6")
+    assert gm.play("audit Ada")["fraction"] == "1/2"
+
+
+def test_the_rest_of_a_large_party_leaves_the_odds_exact(gm):
+    gm.play("init Test --game aetherfall\n" + "".join(f"add {name}\n" for name in ("Ben", "Cy", "Ada", "Dee", "Eve")))
+    gm.play("hit party 29\nheal Ben,Cy,Dee,Eve 5\nrest 2 hours --care --through --dice 99,99,99")
+    assert gm.play("audit Ada --from 9")["fraction"] == "33201/35152"
+
+
 def test_a_round_of_a_fight_is_time(gm):
     gm.play("init Test --game 5e\nadd Ada hp=5 ac=11\nadd Orc hp=9 --npc\nfight start Orc,Ada")
     gm.play("afflict Ada restrained --for 1 minute\nhit Ada 1\nnext\nnext")
@@ -118,7 +140,7 @@ GAMES = {
         "add Ada hp=6 ac=12\nadd Ben hp=5 ac=12\nadd Orc hp=5 ac=10 --minion\nfight start Orc,Ada,Ben",
         "attack Orc {} --bonus 4 --damage 1d4+1|attack {} Orc --bonus 2 --damage 1d4|next|next|heal {} 1d4"
         "|hit {} 1d6|hit Ada,Ben 1d4|afflict {} restrained --for 2 rounds|aid Ada medicine --healer Ben"
-        "|concentrate {} Bless --for 1 round|wait 1 round --through",
+        "|concentrate {} Bless --for 1 round|wait 1 round --through|save party dex --vs 12 --damage 1d4 --half",
     ),
     "forest": (
         "add Ada corpus=6 anima=9 spiritus=9\nadd Ben corpus=6 anima=9 spiritus=9\n"
@@ -128,7 +150,8 @@ GAMES = {
     ),
     "aetherfall": (
         "add Ada\nadd Ben\nhit Ada,Ben 22",
-        "hit {} 1d8|hit {} 1d8|aid Ada medicine --target 50 --healer Ben|aid {} potion 1d4|wait 3 counts|wait 5 counts",
+        "hit {} 1d8|hit {} 1d8|aid Ada medicine --target 50 --healer Ben|aid {} potion 1d4|wait 3 counts|wait 5 counts"
+        "|rest 1 hour --through",
     ),
     "cairn": (
         "add Ada hp=3 str=6 dex=9 wil=9\nadd Ben hp=3 str=6 dex=9 wil=9",
