@@ -109,13 +109,13 @@ def test_a_read_only_database_can_be_read_with_stale_caches(gm, seat, postgres_s
     assert "read-only" in reader.refused("hit Ann 1")
 
 
-def test_without_the_driver_the_extra_is_named(seat, monkeypatch, tmp_path):
+def test_without_the_driver_its_install_line_is_given(seat, monkeypatch, tmp_path):
     for module in ("psycopg", "psycopg.pq"):
         monkeypatch.setitem(sys.modules, module, None)
     for line in ("show", "init Test"):
         with pytest.raises(Refusal, match="psycopg") as refusal:
             seat(f"postgresql://gm@/ledger?host={tmp_path}").play(line)
-        assert "[postgres]" in refusal.value.hint
+        assert "psycopg[binary]" in refusal.value.hint
 
 
 @pytest.fixture
