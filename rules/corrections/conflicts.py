@@ -41,7 +41,7 @@ class Side:
         """On the places that both copies have."""
         for write in writes:
             for ruled in write.ruled:
-                if ruled.was and (place := ids.number(ruled.now.place)):
+                if ruled.was and ruled.now.place not in copy.gone and (place := ids.number(ruled.now.place)):
                     self.rulings[place].append((write, ruled))
 
     def ends_of(self, place: int) -> tuple[Version, Version]:

@@ -199,7 +199,8 @@ class Holder:
         id, parts = older.hold.mark.who, older.hold.mark.parts
         changed = differing_parts(older.found.characters.get(id), state.characters.get(id))
         changed |= {RULES} if older.found.setting() != state.setting() else set()
-        if changed := changed.intersection(parts):
+        is_all_of_them = any(type(event) is SheetRestored and not event.sheet for event in older.hold.events)
+        if changed := changed - NEVER_HELD - {RULES} if is_all_of_them else changed.intersection(parts):
             raise self.refusal(older, min(changed))
         if (id in older.found.characters) != (id in state.characters):
             raise self.refusal(older, parts[0])

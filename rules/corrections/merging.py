@@ -151,7 +151,7 @@ class Merge:
                 return Ruling(ours, command, out="undone")
         else:
             ours = story.place(place).versions[-1]
-            if is_idle or place in self.agreed:
+            if is_idle or place in self.agreed or now.place in self.there.gone:
                 return as_it_stands(ours, command_of(ours))
         if now.is_out:
             return Ruling(ours, None if was else command, out=now.standing)

@@ -19,6 +19,7 @@ from wyrdlog.ledger.refusal import Refusal, Unreadable
 from wyrdlog.ledger.wording import quoted
 from wyrdlog.rules.command import Choice
 from wyrdlog.rules.command_codec import load, parts_of
+from wyrdlog.rules.corrections.correction import lines_of
 from wyrdlog.rules.dice import keyed
 from wyrdlog.rules.fields import Kind, Ref, fields_of
 
@@ -135,7 +136,7 @@ class Copies:
         assert ours.gm.play(f"verify --head {theirs.campaign.store.head().hash.hex()}")["ok"]
 
         # All of it is played, or the report names it.
-        now = View(ours, {*before.places, *there.places})
+        now = View(ours)
         for reason, place in now.places.items():
             was_lapsed = place <= head and before.versions[place].standing == "lapsed"
             if latest[place].standing == "lapsed" and not was_lapsed:
@@ -155,6 +156,7 @@ class Copies:
     def check_ruling(self, reason, before, there, now, line):
         """It is that of the copy which knew all the rulings on it, or else of one of the two."""
         mine, other = (view.rulings.get(reason, set()) for view in (before, there))
+        mine, other = (had if reason in view.places else set() for had, view in ((mine, before), (other, there)))
         found = now.ruling(reason)
         if (mine | other) & self.dropped:
             assert found in [*before.every_ruling(reason), *there.every_ruling(reason), None], reason
@@ -191,15 +193,15 @@ class Copies:
 class View:
     """One copy at one moment, in terms that mean the same in every copy."""
 
-    def __init__(self, machine, reasons=None):
+    def __init__(self, machine):
         self.story, self.rulings, self.versions = machine.campaign.story, machine.rulings, machine.latest_versions()
         self.head = self.story.head
         self.head_before_the_merge = max(machine.as_recorded, default=0)
         self.reasons = {entry.number: entry.why for entry in self.story.store.entries(1, self.head)}
-        # What an undone merge had brought is not among them, and may come again.
-        wanted = reasons or {reason for reason, had in self.rulings.items() if reason in had}
-        self.places = {self.reasons[place]: place for place in sorted(self.versions) if self.reasons[place] in wanted}
-        self.places = dict(sorted(self.places.items(), key=lambda pair: pair[1]))
+        merges = (entry for entry in self.story.store.entries(1, self.head_before_the_merge) if entry.verb == "merge")
+        gone = {line for merge in merges if merge.number not in machine.brought for line in lines_of(merge)}
+        self.places = {self.reasons[place]: place for place in sorted(self.versions.keys() - gone)}
+        """What an undone merge had brought is not among them, and may come again."""
 
     def portable(self, text):
         return re.sub(r"\d+(?=\.\d)", lambda found: self.reasons.get(int(found[0]), "?"), text)
