@@ -66,7 +66,7 @@ class Term(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether it is just a sum of equally likely faces of `sides`."""
-        return self == Term(self.dice, self.sides)
+        return self[2:] == _PLAIN
 
     @property
     def faces(self) -> Sequence[int]:
@@ -78,6 +78,8 @@ class Term(NamedTuple):
 
     def roll(self, draw: Draw) -> int:
         faces = [self.throw(draw) for _ in range(self.dice)]
+        if self.is_plain:
+            return sum(faces)
         top = self.faces[-1]
         for position, face in enumerate(faces):  # an explosion joins the end of the list
             if face in self.reroll_once:
@@ -93,6 +95,9 @@ class Term(NamedTuple):
             faces.sort(reverse=how[1] == "h")
             faces = faces[:count] if how[0] == "k" else faces[count:]
         return sum(faces) if self.target is None else sum(face >= self.target for face in faces)
+
+
+_PLAIN = Term(0, 0)[2:]
 
 
 class Operation(NamedTuple):

@@ -125,10 +125,10 @@ class Dice:
         return False
 
 
-def key_of(who: str, purpose: str, sides: int, occasion: str, drawn: Counter[Hashable]) -> Key:
+def key_of(who: str, purpose: str, sides: int, occasion: str, drawn: Mapping[Hashable, int]) -> Key:
     """The key of the next such die. Count it in `drawn` once it is rolled."""
-    kind = ("" if purpose == AMOUNT else who, purpose, sides, occasion)
-    return Key(*kind, drawn[kind])
+    owner = "" if purpose == AMOUNT else who
+    return Key(owner, purpose, sides, occasion, drawn.get((owner, purpose, sides, occasion), 0))
 
 
 def keyed(events: Iterable[Event]) -> dict[Key, Rolled]:

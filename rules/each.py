@@ -62,9 +62,8 @@ def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None
     refusals: list[Refusal] = []
     done, is_a_group = False, len(names) > 1 or PARTY in names
     for who in company(turn, names, takes_the_dead):
-        command = next((command for command in commands if command.suits(who)), None)
         try:
-            command = command or commands[0].in_the_game_of(who)
+            command = _suiting(commands, who)
             if not (is_a_group and turn.dice.leaves_out(turn, who.id, _each, command)):
                 command.each(turn, who)
             done = True
@@ -74,6 +73,13 @@ def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None
         raise Refusal("`party` means the living, and there are none.", "Name the dead, as in Mira,Bo.")
     if not done:
         raise (refusals[0] if refusals else Refusal("None of them is alive.", "See who is with `wyrdlog show`."))
+
+
+def _suiting(commands: Sequence[Each], who: Character) -> Each:
+    for command in commands:
+        if command.suits(who):
+            return command
+    return commands[0].in_the_game_of(who)
 
 
 def _each(turn: Turn, id: str, command: Each) -> None:

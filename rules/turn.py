@@ -1,6 +1,5 @@
 """A turn: one command being decided. It gathers events, and shows the rules their effect as it goes."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NoReturn
@@ -10,7 +9,7 @@ from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.ledger.notation import total as total_of
 from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.fold import fold
+from wyrdlog.projections.fold import HANDLERS, fold
 from wyrdlog.projections.state import State
 from wyrdlog.rules.dice import AMOUNT, Call, Dice, JointReading, Reading, key_of
 from wyrdlog.rules.fields import LARGEST_NUMBER, Ref
@@ -49,15 +48,16 @@ class Turn:
         self.is_typed = at_table or is_typed
         """The command has just been typed, in play or in a correction, and so a slip in it can still be refused."""
         self.dice = dice
-        self._drawn: Counter[Hashable] = Counter()
+        self._drawn: dict[Hashable, int] = {}
         self._made: dict[str, int] = {}
         self._amount: int | None = None
         self._occasions: list[str] = []
 
     def emit(self, event: Event) -> None:
-        self.state.__class__ = State
-        fold(self.state, (event,))
-        self.state.__class__ = _AsRulesSeeIt
+        if type(event) in HANDLERS:  # most are only a record
+            self.state.__class__ = State
+            fold(self.state, (event,))
+            self.state.__class__ = _AsRulesSeeIt
         self.events.append(event)
         if len(self.events) > MOST_EVENTS:
             raise Refusal(f"That would put more than {MOST_EVENTS:,} events in one entry.", "Do it in parts.")
@@ -110,7 +110,7 @@ class Turn:
         if aside and not self.dice.can_set_aside(call):
             raise _NoMoreFaces
         face, typed, late = self.dice.face(call, reading)
-        self._drawn[key.kind] += 1
+        self._drawn[key.kind] = key.occurrence + 1
         self.events.append(
             Rolled(
                 who=id,

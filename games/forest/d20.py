@@ -77,6 +77,8 @@ def might_of(turn: Turn, source: Ref | None, attribute: Attribute, given: int | 
 
 def hindrances(who: Sheet, attribute: Attribute, is_save: bool) -> list[Level]:
     held = who.conditions
+    if not held:
+        return []
     injuries = zip(get_args(Level), INJURIES[attribute], strict=True)
     levels: list[Level] = [level for level, name in injuries if name in held][-1:]  # only the worst counts
     levels += ["minor" for name in ("exhausted", "sickened") if name in held]

@@ -28,7 +28,7 @@ def predates_occasions(version: Version) -> bool:
     return version.rules == BEFORE_OCCASIONS != command_codec.rules_version(version.verb)
 
 
-_loaded = lru_cache(maxsize=4096)(command_codec.load)
+_loaded = lru_cache(maxsize=16_384)(command_codec.load)
 
 
 def command_of(version: Version) -> Command:

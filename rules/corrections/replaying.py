@@ -163,7 +163,7 @@ class _SameFaces(StandIns):
 
     def __init__(self, events: list[Event]) -> None:
         super().__init__()
-        self.dice = (event for event in events if type(event) is Rolled)
+        self.dice = iter([event for event in events if type(event) is Rolled])
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:
         die = next(self.dice, None)

@@ -36,7 +36,9 @@ class TwoStories:
         if new is None:
             fold(self.new, events)
         self.new = new or self.new
-        if changed := self.old.characters.share_only(self.apart) | self.new.characters.share_only(self.apart):
+        olds, news = self.old.characters, self.new.characters
+        if not (self.apart.isdisjoint(olds.own) and self.apart.isdisjoint(news.own)):
+            changed = olds.share_only(self.apart) | news.share_only(self.apart)
             self._compare(changed, changed)
         self.setting_differs = self.setting_differs and self.old.setting() != self.new.setting()
 

@@ -60,25 +60,28 @@ class _Walk:
         self.correction.session, self.correction.fates = self.states.old.session, self.states.fates
 
     def run(self) -> None:
-        states, until = self.states, self.correction.scope.until
+        states, holder, until = self.states, self.holder, self.correction.scope.until
         for place, events in self.places():
-            version = place.versions[-1]
-            if place.number in self.awaited or (states.differ and (version.holds or place.number == until)):
+            number, version, differ = place.number, place.versions[-1], states.differ
+            if number in self.awaited or (differ and (version.holds or number == until)):
                 self.visit(place)
-            elif not states.differ or (command := command_at(version, states.old)) is None:
+            elif not differ or (command := command_at(version, states.old)) is None:
                 states.advance_alike(events)
             elif version.stands and (state := if_unchanged(command, version, events, states.new)):
                 states.advance_alike(events, state)
             else:
                 self.visit(place)
-            self.holder.is_past_until |= place.number == until
+            if number == until:
+                holder.is_past_until = True
             if not self.rulings:
-                self.holder.passed = place.number
-            if not states.differ and not self.awaited:
-                self.awaited = self.older.places_after(version.position, self.holder.unsettled())
+                holder.passed = number
+            if self.awaited:
+                continue
+            if not states.differ:
+                self.awaited = self.older.places_after(version.position, holder.unsettled())
                 if not self.awaited:
                     return
-            elif states.old.session > self.correction.session and not self.awaited:
+            elif states.old.session > self.correction.session:
                 self.correction.reaches_a_later_session = True
 
     def places(self) -> Iterator[tuple[Place, list[Event]]]:
