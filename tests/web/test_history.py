@@ -61,12 +61,12 @@ def test_an_open_audit_follows_a_death_that_is_undone_and_redone(site, gm, visit
         expect(page.locator(".verdict")).to_contain_text("Mira died in entry 12")
 
 
-def test_an_undone_death_that_was_secret_stays_so(site, gm):
+def test_a_secret_death_that_is_undone_is_told_as_overturned_and_no_more(site, gm):
     entry = gm.entry("hit Bo 99 --from HUSH --secret --dice 2")
     gm.play(f"undo {entry}")
     assert "no longer dies" in site.request(f"/audit/3.1/{entry}", site.keys["gm"])[1]
     status, text, _ = site.request(f"/audit/3.1/{entry}", site.keys["players"])
-    assert (status, "no longer dies" in text, "HUSH" in text) == (422, False, False)
+    assert (status, "no longer dies" in text, "HUSH" in text) == (200, True, False)
 
 
 def test_a_characters_story_follows_a_new_name_and_finds_no_boar(site, gm, visit):
