@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # The editable install links each file by name, so it is made again whenever the list of files changes.
-FILES := find *.py games ledger migrations projections rules table -type f ! -name '*.pyc' | sort
+FILES := find *.py app formats games interfaces ledger migrations projections rules -type f ! -name '*.pyc' | sort
 READY := .venv/.ready-$(firstword $(shell $(FILES) | cksum))
 
 .PHONY: demo test lint bench

@@ -6,7 +6,7 @@ __all__ = ["Audit", "Campaign", "Entry", "Refusal", "Reply", "Sheet", "open"]
 
 if TYPE_CHECKING:
     from wyrdlog.api import Audit, Campaign, Entry, Reply, Sheet, open
-    from wyrdlog.ledger.refusal import Refusal
+    from wyrdlog.refusal import Refusal
 else:
 
     def __getattr__(name):

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any, Self
 
+from wyrdlog.app import dispatch, reply
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import flags, lines
+from wyrdlog.app.text.line import wrapped
 from wyrdlog.ledger import receipts
-from wyrdlog.ledger.refusal import BadUsage, Refusal
-from wyrdlog.table import dispatch, reply
-from wyrdlog.table.table import Table
-from wyrdlog.table.text import wrapped
-from wyrdlog.table.words import flags, lines
+from wyrdlog.refusal import BadUsage, Refusal
 
 Moment = int | str
 """An entry's number, `"last"`, a session (`"s3"`) or a date."""
@@ -84,8 +84,8 @@ class Audit(_Keys):
 class Campaign:
     """A campaign, as `open` gives it. Each thread needs its own."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, client: Client) -> None:
+        self._client = client
 
     def __enter__(self) -> Self:
         return self
@@ -94,7 +94,7 @@ class Campaign:
         self.close()
 
     def close(self) -> None:
-        self._table.close()
+        self._client.close()
 
     def play(self, line: str | Sequence[str]) -> Reply:
         """Any line that the shell takes, or its words, which need no quoting. A `Refusal` has written nothing."""
@@ -103,7 +103,7 @@ class Campaign:
             raise BadUsage("`serve` never returns, so it cannot be played from Python.", "Run `wyrdlog serve`.")
         with receipts.awaiting() as receipt:
             try:
-                return _told(dispatch.run(self._table, words))
+                return _told(dispatch.run(self._client, words))
             except Exception as error:
                 if not receipt.has_landed:
                     raise
@@ -127,7 +127,7 @@ class Campaign:
 
     def replay(self) -> int:
         """Fold every event from nothing, with no cache, and give how many there are."""
-        return self._table.campaign.story.replay()[1]
+        return self._client.campaign.history.replay()[1]
 
     def _read(self, verb: str, name: str, players: bool, options: dict[str, Moment | None]) -> dict[str, Any]:
         words = [verb]
@@ -136,7 +136,7 @@ class Campaign:
                 words.append(flag)
             elif value is not None and value is not False:
                 words += [flag, str(value)]
-        return _data(dispatch.run(self._table, [*words, "--", name] if name else words))
+        return _data(dispatch.run(self._client, [*words, "--", name] if name else words))
 
 
 def open(path: str | os.PathLike[str], *, by: str | None = None, campaign: str | None = None) -> Campaign:
@@ -146,7 +146,7 @@ def open(path: str | os.PathLike[str], *, by: str | None = None, campaign: str |
     """
     if not os.fspath(path):  # a table with no address would take whichever ledger is nearest
         raise Refusal("The ledger's path is empty.", 'Name one, as in wyrdlog.open("campaign.wyrd").')
-    return Campaign(Table(os.fspath(path), campaign, by))
+    return Campaign(Client(os.fspath(path), campaign, by))
 
 
 def _data(answer: reply.Reply) -> dict[str, Any]:

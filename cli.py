@@ -1,4 +1,4 @@
-"""The `wyrdlog` process: its streams, its signals and its end. `table/oneshot.py` reads its arguments."""
+"""The `wyrdlog` process: its streams, its signals and its end. `interfaces/terminal/oneshot.py` reads its arguments."""
 
 import gc
 import os
@@ -11,7 +11,7 @@ from typing import NoReturn
 
 def run() -> int:
     """Answer `sys.argv`, and give the exit status."""
-    from wyrdlog.table import oneshot  # only once `main` has turned the collector off
+    from wyrdlog.interfaces.terminal import oneshot  # only once `main` has turned the collector off
 
     return oneshot.run()
 

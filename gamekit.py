@@ -2,16 +2,16 @@
 
 from wyrdlog.ledger.events import Concealable, Event, Harmed, Tested
 from wyrdlog.ledger.events.core import Died, TimerStarted, TimerStopped
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.character import Character, Gauge
 from wyrdlog.projections.fold import on_sheet
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Choice, Command, NotApplicable, hit_from, source_fields
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Amount, Bonus, Id, Kind, Natural, Option, Positive, Source, Word
 from wyrdlog.rules.game import Game
+from wyrdlog.rules.game_text import Change, Row, Text, tells
 from wyrdlog.rules.mechanics import Mechanics, Passing, Unable
-from wyrdlog.rules.telling import Change, Row, Text, tells
 from wyrdlog.rules.turn import Turn
 from wyrdlog.rules.validation import Limits
 

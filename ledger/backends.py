@@ -12,7 +12,7 @@ from sqlalchemy import URL, ColumnElement, Connection, make_url
 from sqlalchemy.exc import ArgumentError
 
 from wyrdlog.ledger.extras import how_to_install
-from wyrdlog.ledger.refusal import Damaged, Refusal, damaged
+from wyrdlog.refusal import Damaged, Refusal, damaged
 
 LOCK_WAIT_SECONDS = 10
 LOCK_POLL_SECONDS = 0.005

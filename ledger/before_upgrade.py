@@ -9,8 +9,8 @@ from wyrdlog.ledger import export
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.database import Database
 from wyrdlog.ledger.durable import put_in_place
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.store import Store
+from wyrdlog.refusal import Refusal
 
 
 def set_aside(database: Database, revision: str) -> None:

@@ -21,7 +21,7 @@ from wyrdlog.ledger.backends import (
     not_a_ledger,
     read_only,
 )
-from wyrdlog.ledger.refusal import Refusal, Unreadable, damaged
+from wyrdlog.refusal import Refusal, Unreadable, damaged
 
 T = TypeVar("T")
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from wyrdlog.ledger.wording import counted
+from wyrdlog.wording import counted
 
 ROUND = 6
 MINUTE = 60

@@ -4,7 +4,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.wording import quoted
 
 
 def how_to_install(requirement: str) -> str:

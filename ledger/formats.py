@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from wyrdlog.ledger.entry import Entry
-from wyrdlog.ledger.refusal import damaged, too_new
+from wyrdlog.refusal import damaged, too_new
 
 _OF_A_VERSION = ("verb", "command", "events", "rules")
 

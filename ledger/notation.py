@@ -7,8 +7,8 @@ from math import prod
 from operator import floordiv
 from typing import NamedTuple
 
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import hyphenated
+from wyrdlog.refusal import Refusal
+from wyrdlog.wording import hyphenated
 
 FATE = 0
 """The `sides` of a Fate die, whose faces are -1, 0 and 1."""

@@ -23,8 +23,8 @@ from wyrdlog.ledger.database import Database
 from wyrdlog.ledger.entry import GENESIS, Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode_joined, decode_page
-from wyrdlog.ledger.refusal import Refusal, damaged
 from wyrdlog.ledger.schema import campaigns, entries
+from wyrdlog.refusal import Refusal, damaged
 
 ROWS_A_READ = 500
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from wyrdlog.ledger import formats
 from wyrdlog.ledger.entry import GENESIS, Entry
-from wyrdlog.ledger.refusal import Damaged, Unreadable
 from wyrdlog.ledger.store import ROWS_A_READ, Head, Store
 from wyrdlog.projections.progress import tracked
+from wyrdlog.refusal import Damaged, Unreadable
 
 LONGEST_GAP = 2_000
 """With the head unreadable, this many unreadable entries in a row are taken for the end."""

@@ -4,7 +4,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from typing import Any, NamedTuple, Self
 
-from wyrdlog.ledger import games
+from wyrdlog.games import registry
 from wyrdlog.ledger.events.core import ConditionGained, Refills, SavedAttack, Severity
 from wyrdlog.projections.house_rules import HouseRules
 
@@ -232,5 +232,5 @@ def is_player_character(who: Character) -> bool:
 
 
 def sheet_type(game: str) -> type[Character]:
-    sheet: type[Character] = games.load(game).sheet
+    sheet: type[Character] = registry.load(game).sheet
     return sheet

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from msgspec import convert
 
-from wyrdlog.ledger.events import Event, Harmed, core, history
-from wyrdlog.ledger.refusal import damaged
+from wyrdlog.ledger.events import Event, Harmed, core, corrections
 from wyrdlog.projections.character import Character, Condition, Consequence, Count, Item, PausedRest, sheet_type
 from wyrdlog.projections.parts import differing_parts, with_parts
 from wyrdlog.projections.state import Fight, State
+from wyrdlog.refusal import damaged
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
 
@@ -348,8 +348,8 @@ def consequence_cleared(who: Character, event: core.ConsequenceCleared) -> None:
 # Holds
 
 
-@on_table(history.SheetRestored)
-def sheet_restored(state: State, event: history.SheetRestored) -> None:
+@on_table(corrections.SheetRestored)
+def sheet_restored(state: State, event: corrections.SheetRestored) -> None:
     played = convert(event.sheet, sheet_type(event.game), str_keys=True) if event.sheet else None
     who = state.characters.get(event.who)
     state.characters.put(event.who, with_parts(who, played, event.parts) if event.parts else played)
@@ -357,6 +357,6 @@ def sheet_restored(state: State, event: history.SheetRestored) -> None:
         state.characters.move(event.who, event.ahead_of)
 
 
-@on_table(history.RulesRestored)
-def rules_restored(state: State, event: history.RulesRestored) -> None:
+@on_table(corrections.RulesRestored)
+def rules_restored(state: State, event: corrections.RulesRestored) -> None:
     state.game, state.rules, state.in_session = event.game, event.rules, event.in_session

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode, encode
-from wyrdlog.ledger.events.history import Held, Lifted, RulesRestored, SheetRestored
+from wyrdlog.ledger.events.corrections import Held, Lifted, RulesRestored, SheetRestored
 
 HoldKey = tuple[int, str, str]
 """What tells a hold from the others at its place: its correction, whom it holds, and when."""

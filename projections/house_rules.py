@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from wyrdlog.ledger.refusal import too_new
+from wyrdlog.refusal import too_new
 
 HouseRules = Mapping[str, str]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from string import digits
 from typing import TypeVar
 
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import hyphenated, listed
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.roster import Roster
+from wyrdlog.refusal import Refusal
+from wyrdlog.wording import hyphenated, listed
 
 T = TypeVar("T")
 

@@ -13,11 +13,11 @@ from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, func, in
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.history import Footnoted, Held, Lifted, Restored, Rewritten, Standing, Withdrawn
-from wyrdlog.ledger.refusal import damaged
+from wyrdlog.ledger.events.corrections import Held, Lifted, ReasonChanged, Restored, Rewritten, Standing, Withdrawn
 from wyrdlog.ledger.schema import metadata
 from wyrdlog.ledger.store import ROWS_A_READ, Store
 from wyrdlog.projections.holds import Hold, holds_among, holds_in, played_with, text_of
+from wyrdlog.refusal import damaged
 
 Position = tuple[float, ...]
 
@@ -161,7 +161,7 @@ def _referred_to(events: Iterable[Event]) -> list[int]:
 def place_changed_by(event: Event) -> int:
     if isinstance(event, Rewritten):
         return event.path[-1]
-    return event.place if isinstance(event, Restored | Withdrawn | Footnoted | Held | Lifted) else 0
+    return event.place if isinstance(event, Restored | Withdrawn | ReasonChanged | Held | Lifted) else 0
 
 
 def _given(number: int, events: Sequence[Event], history: dict[int, list[Version]]) -> list[Version]:
@@ -184,7 +184,7 @@ def _given(number: int, events: Sequence[Event], history: dict[int, list[Version
             version = version._replace(origin=event.origin)
         elif isinstance(event, Withdrawn):
             version = version._replace(standing="undone", reason="", ruled=number, holds="")
-        elif isinstance(event, Footnoted):
+        elif isinstance(event, ReasonChanged):
             version = version._replace(reason=event.reason)
         else:
             holds[place] = holds[place] if place in holds else holds_in(version.holds)

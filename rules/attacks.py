@@ -2,13 +2,13 @@
 
 from typing import Annotated, Any
 
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import listed
 from wyrdlog.projections.character import Character
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, alive
 from wyrdlog.rules.each import Each, Sheet, of_another_game
 from wyrdlog.rules.fields import PARTY, Kind, Option, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed
 
 
 def refuse_without_damage(**options: object) -> None:

@@ -10,24 +10,24 @@ from wyrdlog.ledger import formats
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import encode
-from wyrdlog.ledger.refusal import Refusal, Unreadable
 from wyrdlog.ledger.store import ROWS_A_READ, Head, Store
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import refresh, states
-from wyrdlog.projections.readers.passages import PLACEHOLDER, Passage
+from wyrdlog.projections.history import END, History
+from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
 from wyrdlog.projections.state import State
-from wyrdlog.projections.story import END, Story
 from wyrdlog.projections.versions import Version
+from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, PlayInstead, decide
 from wyrdlog.rules.common.clock import TimeStopped
 from wyrdlog.rules.common.time import Timed
 from wyrdlog.rules.dice import WHO_ROLLS, ExtraFaces, LiveDice
-from wyrdlog.rules.dice_in_hand import DiceInHand
+from wyrdlog.rules.pending_dice import PendingDice
 from wyrdlog.rules.turn import Turn
 
 if TYPE_CHECKING:
-    from wyrdlog.projections.readers.journal import Journal
+    from wyrdlog.projections.queries.history_view import HistoryView
 
 
 class Signature(NamedTuple):
@@ -56,7 +56,7 @@ class Stop(NamedTuple):
 
 
 class Played(NamedTuple):
-    passage: Passage
+    replayed: ReplayedEntry
     stopped: Stop | None
 
 
@@ -65,7 +65,7 @@ class Campaign:
         self.store = store
         self._head: Head | None = None
         self._state = State()
-        self._dice_in_hand: DiceInHand | None = None
+        self._pending_dice: PendingDice | None = None
         self._reserved: Sequence[Signature] = ()
         self.is_writing = False
 
@@ -77,21 +77,21 @@ class Campaign:
             return self._head
         head = self.store.head()
         if head != self._head:
-            self._state, self._head = self._load(Story(self.store, head.number)), head
+            self._state, self._head = self._load(History(self.store, head.number)), head
         return head
 
-    def _load(self, story: Story) -> State:
-        start = states.latest(self.store, story.full_pages, story.head)
-        if story.head and (start is None or start.page < story.full_pages):
+    def _load(self, history: History) -> State:
+        start = states.latest(self.store, history.full_pages, history.head)
+        if history.head and (start is None or start.page < history.full_pages):
             try:
                 with self.store.database.writing(self.store.row):
-                    refresh.extend(Story.latest(self.store))
-                return story.state()
+                    refresh.extend(History.latest(self.store))
+                return history.state()
             except Refusal as refusal:
                 # A ledger that cannot be written can still be read, only slower.
                 if self.store.database.is_writing or isinstance(refusal, Unreadable):
                     raise
-        return story.fold_on(start or story.snapshot(0), END)
+        return history.fold_on(start or history.snapshot(0), END)
 
     @property
     def state(self) -> State:
@@ -99,13 +99,13 @@ class Campaign:
         return self._state
 
     @property
-    def story(self) -> Story:
-        return Story(self.store, self.catch_up().number)
+    def history(self) -> History:
+        return History(self.store, self.catch_up().number)
 
-    def journal(self, for_players: bool = False) -> "Journal":
-        from wyrdlog.projections.readers.journal import Journal  # which a write does without
+    def view(self, for_players: bool = False) -> "HistoryView":
+        from wyrdlog.projections.queries.history_view import HistoryView  # which a write does without
 
-        return Journal(self.story, for_players, self._state)
+        return HistoryView(self.history, for_players, self._state)
 
     # Writing
 
@@ -119,7 +119,7 @@ class Campaign:
         try:
             with self.store.database.writing(self.store.row):
                 self.catch_up()
-                self.is_writing, self._dice_in_hand, self._reserved = True, None, ()
+                self.is_writing, self._pending_dice, self._reserved = True, None, ()
                 yield
         except BaseException:
             if self._head != head:  # what was appended, or cached in catching up, has been rolled back
@@ -129,32 +129,32 @@ class Campaign:
             self.is_writing = False
 
     @property
-    def dice_in_hand(self) -> DiceInHand:
-        if self._dice_in_hand is None or not self.is_writing:
-            self._dice_in_hand = DiceInHand(self.store, self.story.head)
-        return self._dice_in_hand
+    def pending_dice(self) -> PendingDice:
+        if self._pending_dice is None or not self.is_writing:
+            self._pending_dice = PendingDice(self.store, self.history.head)
+        return self._pending_dice
 
     def play(self, command: Command, live_dice: LiveDice, signature: Signature) -> Played:
         with self.writing():
             before = self._state
-            command = (command.fit_to(self.story, END) or command).fit_to_state(before)
-            self.dice_in_hand.fill(live_dice, command.dice_line())
+            command = (command.fit_to(self.history, END) or command).fit_to_state(before)
+            self.pending_dice.fill(live_dice, command.dice_line())
             try:
                 command, turn, stopped = self._decide(command, live_dice)
             except ExtraFaces as extra:
-                if live_dice.line not in self.dice_in_hand.hands:
+                if live_dice.line not in self.pending_dice.hands:
                     raise
                 try:  # these are no answer to the question: the table has rolled every die itself
                     command, turn, stopped = self._decide(command, LiveDice(live_dice.faces))
                 except Refusal:
                     raise extra from None
-            self.dice_in_hand.spend(live_dice)
+            self.pending_dice.spend(live_dice)
             draft = Draft(command.stored_tag(), command_codec.dump(command), turn.events, signature)
             entry = self.record(draft, turn.state)
-        return Played(Passage.of(entry, [Version.original(entry)], before, turn.events), stopped)
+        return Played(ReplayedEntry.of(entry, [Version.original(entry)], before, turn.events), stopped)
 
     def _decide(self, command: Command, live_dice: LiveDice) -> tuple[Command, Turn, Stop | None]:
-        number, stopped = self.story.head + 1, None
+        number, stopped = self.history.head + 1, None
         live_dice.asks_for, live_dice.writing = WHO_ROLLS.under(self._state.rules), number
         try:
             turn = decide(command, self._state, live_dice, number, at_table=True)
@@ -181,18 +181,18 @@ class Campaign:
         """Append a correction, and put in force the versions that it gives."""
         with self.writing():
             reserved, self._reserved = self._reserved, ()
-            owner = f'{{"of":{self.story.head + len(reserved) + 1}}}'
+            owner = f'{{"of":{self.history.head + len(reserved) + 1}}}'
             placeholders = [Draft(PLACEHOLDER, owner, [], signed, corrects=True) for signed in reserved]
             entry = self._link([*placeholders, Draft(verb, command, events, signature, corrects=True)])[-1]
-            self._state = refresh.put_in_force(self.story, versions.given_by(self.store, entry.number, events))
+            self._state = refresh.put_in_force(self.history, versions.given_by(self.store, entry.number, events))
         return entry
 
     def append(self, drafts: Sequence[Draft]) -> list[Entry]:
         """Inside `writing`. The caller answers for the state."""
-        full_pages = self.story.full_pages
+        full_pages = self.history.full_pages
         entries = self._link(drafts)
-        if self.story.full_pages > full_pages or self.story.head == len(entries):  # page 0 is sealed with entry 1
-            refresh.extend(self.story)
+        if self.history.full_pages > full_pages or self.history.head == len(entries):  # page 0 is sealed with entry 1
+            refresh.extend(self.history)
         return entries
 
     def _link(self, drafts: Sequence[Draft]) -> list[Entry]:
@@ -236,9 +236,9 @@ class Campaign:
                 self.rebuild()  # which also reads and folds every event
         return added
 
-    def rebuild(self) -> tuple[Story, int]:
+    def rebuild(self) -> tuple[History, int]:
         """Drop every cache and fold the whole story. Gives the number of events too."""
         self._head = None
         with self.store.database.writing(self.store.row):
-            story = Story.latest(self.store)
-            return story, refresh.rebuild(story)[1]
+            history = History.latest(self.store)
+            return history, refresh.rebuild(history)[1]

@@ -11,15 +11,15 @@ from typing import Annotated, Any, ClassVar
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import conceals
 from wyrdlog.ledger.events.core import Concealed
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import A_HIT, quoted, source_in_words
 from wyrdlog.projections.character import Character
+from wyrdlog.projections.history import History
 from wyrdlog.projections.state import State
-from wyrdlog.projections.story import Story
 from wyrdlog.projections.versions import Position
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import Dice
 from wyrdlog.rules.fields import PARTY, Form, Kind, Option, Ref, fields_of
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import A_HIT, quoted, source_in_words
 
 
 class NotApplicable(Refusal):
@@ -69,7 +69,7 @@ class Command(Form):
     def decide(self, turn: Turn) -> None:
         raise NotImplementedError
 
-    def fit_to(self, story: Story, before: Position) -> "Command | None":
+    def fit_to(self, history: History, before: Position) -> "Command | None":
         """Refuse what only the history, and not the state, shows to be wrong; or give a command to play instead."""
         return None
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from pydantic_core import ValidationError, to_json
 
+from wyrdlog.games.registry import owner_of
 from wyrdlog.ledger.entry import Entry, verb_of
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.history import Rewritten
-from wyrdlog.ledger.games import owner_of
-from wyrdlog.ledger.refusal import damaged, too_new
+from wyrdlog.ledger.events.corrections import Rewritten
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import damaged, too_new
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common import SHARED, shared_command
 from wyrdlog.rules.each import Each, for_each

@@ -10,10 +10,10 @@ from wyrdlog.ledger import notation
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import Rolled
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import counted, listed
 from wyrdlog.projections.house_rules import HouseRule
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
+from wyrdlog.wording import counted, listed
 
 WHO_ROLLS = HouseRule(
     "dice", ("auto", "players", "table"), "Who rolls: the program, players their own, or the table all"

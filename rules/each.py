@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Generic
 from pydantic_core import ValidationError
 from typing_extensions import TypeVar
 
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.character import Character
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, NotApplicable, alive, members
 from wyrdlog.rules.common import REPLACEABLE, shared_command
 from wyrdlog.rules.fields import PARTY, Who, stored_fields
@@ -61,7 +61,7 @@ def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None
     takes_the_dead = commands[0].acts_on_the_dead()
     refusals: list[Refusal] = []
     done, is_a_group = False, len(names) > 1 or PARTY in names
-    for who in company(turn, names, takes_the_dead):
+    for who in participants(turn, names, takes_the_dead):
         try:
             command = _suiting(commands, who)
             if not (is_a_group and turn.dice.leaves_out(turn, who.id, _each, command)):
@@ -86,7 +86,7 @@ def _each(turn: Turn, id: str, command: Each) -> None:
     command.each(turn, turn.sheet(id))
 
 
-def company(turn: Turn, names: Sequence[str], takes_the_dead: bool = False) -> Iterator[Any]:
+def participants(turn: Turn, names: Sequence[str], takes_the_dead: bool = False) -> Iterator[Any]:
     """Those named, in the order added. A group passes over the dead; one named alone is refused."""
     if len(names) == 1 and names[0] != PARTY:
         yield turn.sheet(names[0]) if takes_the_dead else alive(turn, names[0])

@@ -7,11 +7,11 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any, Generic, NamedTuple
 
-from wyrdlog.ledger import games
+from wyrdlog.games import registry
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.refusal import Unreadable
+from wyrdlog.refusal import Unreadable
+from wyrdlog.rules.game_text import TELLINGS, S, Telling, Text
 from wyrdlog.rules.mechanics import Mechanics
-from wyrdlog.rules.telling import TELLINGS, S, Telling, Text
 
 
 class Game(NamedTuple, Generic[S]):
@@ -28,15 +28,15 @@ class Game(NamedTuple, Generic[S]):
 
 
 def game_named(name: str) -> Game[Any]:
-    game: Game[Any] = games.load(name)
-    return game._replace(title=games.title_in(name)) if games.is_from_a_file(name) else game
+    game: Game[Any] = registry.load(name)
+    return game._replace(title=registry.title_in(name)) if registry.is_from_a_file(name) else game
 
 
 @cache
 def mechanics_named(name: str) -> Mechanics[Any]:
     mechanics: Mechanics[Any] = _part(name, game_named(name).mechanics)
-    with games.loading(name):
-        games.check_tags(name, mechanics.commands, lambda owner: mechanics_named(owner).commands)
+    with registry.loading(name):
+        registry.check_tags(name, mechanics.commands, lambda owner: mechanics_named(owner).commands)
     return mechanics
 
 
@@ -49,14 +49,14 @@ def text_named(name: str) -> Text[Any]:
 def _part(name: str, part: object) -> Any:
     if not isinstance(part, str):
         return part
-    with games.loading(name):
+    with registry.loading(name):
         return resolve_name(part)
 
 
 def working_games(names: Iterable[str] | None = None) -> dict[str, Mechanics[Any]]:
     """For a look through every game. One that cannot be loaded must stop only the campaigns that play it."""
     found = {}
-    for name in games.installed() if names is None else names:
+    for name in registry.installed() if names is None else names:
         with suppress(Unreadable):
             found[name] = mechanics_named(name)
     return found
@@ -76,6 +76,6 @@ def text_of(who: S) -> Text[S]:
 
 def telling_of(kind: type[Event]) -> Telling | None:
     """A game's tellers come with its text."""
-    if (game := games.owner_of(kind.tag)) in games.loaded:
+    if (game := registry.owner_of(kind.tag)) in registry.loaded:
         text_named(game)
     return TELLINGS.get(kind)

@@ -9,7 +9,7 @@ from wyrdlog.ledger.duration import HOUR
 from wyrdlog.ledger.events.core import Foe, Severity
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
 from wyrdlog.rules.command import Command
-from wyrdlog.rules.telling import S
+from wyrdlog.rules.game_text import S
 from wyrdlog.rules.turn import Turn
 
 SHORT_REST = 4 * HOUR

@@ -7,10 +7,10 @@ from typing import NoReturn
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.ledger.notation import total as total_of
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.fold import HANDLERS, fold
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import AMOUNT, Call, Dice, JointReading, Reading, key_of
 from wyrdlog.rules.fields import LARGEST_NUMBER, Ref
 

@@ -16,7 +16,7 @@ from tests.gm import GM  # noqa: E402
 from tests.history import oracle_copies  # noqa: E402
 from wyrdlog import migrations  # noqa: E402
 from wyrdlog.migrations import run  # noqa: E402
-from wyrdlog.projections import story  # noqa: E402
+from wyrdlog.projections import history  # noqa: E402
 from wyrdlog.rules import campaign, dice  # noqa: E402
 
 settings.register_profile(
@@ -42,7 +42,7 @@ def seat():
 
     yield seat
     for gm in seated:
-        gm.table.close()
+        gm.client.close()
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def next_release(monkeypatch, tmp_path):
 @pytest.fixture
 def short_pages(monkeypatch):
     """A snapshot every four entries, so that a short campaign crosses many."""
-    monkeypatch.setattr(story, "PAGE", 4)
+    monkeypatch.setattr(history, "PAGE", 4)
 
 
 @pytest.fixture

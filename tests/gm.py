@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.table import dispatch
-from wyrdlog.table.table import Table
-from wyrdlog.table.text import wrapped
-from wyrdlog.table.words import lines
+from wyrdlog.app import dispatch
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import lines
+from wyrdlog.app.text.line import wrapped
+from wyrdlog.refusal import Refusal
 
 ROOT = Path(__file__).parent.parent
 WYRDLOG = [sys.executable, "-m", "wyrdlog.cli"]
@@ -26,10 +26,10 @@ def screen(reply):
 class GM:
     def __init__(self, address, title=None, author="Sam"):
         self.address = str(address)
-        self.table = Table(self.address, title, author)
+        self.client = Client(self.address, title, author)
 
     def reply(self, line):
-        return dispatch.run(self.table, lines.split(line))
+        return dispatch.run(self.client, lines.split(line))
 
     def play(self, script):
         """Play each line, and give the last one's JSON. Every reply must be tellable as text too."""
@@ -60,11 +60,11 @@ class GM:
 
     def refused(self, line):
         """Assert that a line is refused with a hint and writes nothing. Gives the cause and hint."""
-        head = self.table.campaign.store.head()
+        head = self.client.campaign.store.head()
         with pytest.raises(Refusal) as refusal:
             self.reply(line).data()
         assert refusal.value.cause and refusal.value.hint
-        assert self.table.campaign.store.head() == head
+        assert self.client.campaign.store.head() == head
         return f"{refusal.value.cause} {refusal.value.hint}"
 
 

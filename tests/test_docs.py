@@ -10,10 +10,10 @@ import re
 import pytest
 
 from tests.gm import ROOT, screen
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.table import dispatch
-from wyrdlog.table.table import Table
-from wyrdlog.table.words import lines
+from wyrdlog.app import dispatch
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import lines
+from wyrdlog.refusal import Refusal
 
 PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))] if "```console" in page.read_text()]
 TRANSCRIPT = re.compile(r"(?<=^```console\n).*?(?=^```)", re.MULTILINE | re.DOTALL)
@@ -28,7 +28,7 @@ def agrees(shown, printed):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_transcripts_are_real(page, tmp_path_factory, monkeypatch):
-    table, wrong = Table(author="Sam"), []
+    table, wrong = Client(author="Sam"), []
 
     def play(exchange):
         words = lines.split(exchange[1])

@@ -13,7 +13,7 @@ from tests.gm import ROOT
 from tests.test_reference import stored_commands, stored_events
 from wyrdlog.ledger import formats
 from wyrdlog.ledger.events import codec
-from wyrdlog.ledger.events.history import Rewritten, RulesRestored
+from wyrdlog.ledger.events.corrections import Rewritten, RulesRestored
 from wyrdlog.rules import command_codec
 
 FROZEN = ROOT / "tests" / "frozen"

@@ -102,11 +102,11 @@ def test_it_is_on_the_page(candle, tmp_path):
     site = Site(str(tmp_path / "campaign.wyrd"))
     try:
         assert site.command("kindle Wick --dice 2")[0] == 200
-        party, story = (site.request(page, site.keys["gm"])[1] for page in ("/", "/story"))
+        party, history = (site.request(page, site.keys["gm"])[1] for page in ("/", "/story"))
     finally:
         site.stop()
     assert "Flame" in party
-    assert "Wick is kindled" in story
+    assert "Wick is kindled" in history
 
 
 def test_its_ledger_is_refused_where_it_is_not_installed(candle, tmp_path):

@@ -14,16 +14,16 @@ from pydantic import ConfigDict, create_model
 from pydantic.json_schema import models_json_schema
 
 from tests.gm import ROOT
+from wyrdlog.app.catalogue import all_groups
+from wyrdlog.app.parsing.help import sections
 from wyrdlog.games.fifth.events import AttackSeen
+from wyrdlog.games.registry import installed
 from wyrdlog.ledger import export, formats
 from wyrdlog.ledger.entry import GENESIS
-from wyrdlog.ledger.events import core, declared_in, history
-from wyrdlog.ledger.games import installed
+from wyrdlog.ledger.events import core, corrections, declared_in
 from wyrdlog.rules.common import SHARED, shared_command
 from wyrdlog.rules.fields import stored_fields
 from wyrdlog.rules.game import game_named, mechanics_named
-from wyrdlog.table.catalogue import all_groups
-from wyrdlog.table.words.help import sections
 
 PREFACE = """# Commands
 
@@ -58,7 +58,7 @@ def reference():
 
 
 def stored_events():
-    modules = [core, history, *(game_named(game).events for game in installed())]
+    modules = [core, corrections, *(game_named(game).events for game in installed())]
     kinds = {kind.tag: kind for module in modules for kind in declared_in(module) if kind not in NEVER_STORED}
     return dict(sorted(kinds.items()))
 

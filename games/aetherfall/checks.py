@@ -4,12 +4,12 @@ from typing import Annotated
 
 from wyrdlog.games.aetherfall.events import D100Tested
 from wyrdlog.games.aetherfall.sheet import Sheet
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.character import Character
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Natural, Option, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 
 def test(turn: Turn, who: Sheet, roller: Character | None, purpose: str, target: int) -> bool:

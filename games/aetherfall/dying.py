@@ -8,7 +8,7 @@ from wyrdlog.games.aetherfall.events import AidKind, Band
 from wyrdlog.games.aetherfall.recovery import heal
 from wyrdlog.games.aetherfall.sheet import COUNTS_BETWEEN_SAVES, FATAL_FAILURES, Sheet
 from wyrdlog.ledger.events.core import Died
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.acting import able_healer, unable_to_tend
 from wyrdlog.rules.each import Each

@@ -6,7 +6,7 @@ from wyrdlog.games.aetherfall import events
 from wyrdlog.games.aetherfall.events import Soak
 from wyrdlog.games.aetherfall.sheet import COUNTS_BETWEEN_SAVES, Sheet
 from wyrdlog.ledger.events.core import Died
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import hit_from, source_fields
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Amount, Option, Source

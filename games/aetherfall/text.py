@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from wyrdlog.games.aetherfall import events
 from wyrdlog.games.aetherfall.events import AidKind
 from wyrdlog.games.aetherfall.sheet import FATAL_FAILURES, WOUND_TIERS, Sheet, Track
-from wyrdlog.ledger.wording import counted
 from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.telling import Change, Row, Text, tells
+from wyrdlog.rules.game_text import Change, Row, Text, tells
+from wyrdlog.wording import counted
 
 WIDEST_TIER = 10
 AID: dict[AidKind, str] = {"medicine": "Medicine", "mend": "Mend", "potion": "A potion"}

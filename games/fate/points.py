@@ -5,11 +5,11 @@ from typing import Annotated
 from wyrdlog.games.fate import events
 from wyrdlog.games.fate.sheet import Sheet
 from wyrdlog.games.fate.stress import refuse_if_out
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Bonus, Kind, Option, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 INVOKE_BONUS = 2
 _RUNGS = (

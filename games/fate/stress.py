@@ -7,13 +7,13 @@ from wyrdlog.games.fate import events
 from wyrdlog.games.fate.events import Track
 from wyrdlog.games.fate.sheet import TRACKS, Sheet
 from wyrdlog.ledger.events.core import Severity
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import counted, listed
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Choice, NotApplicable, source_fields
 from wyrdlog.rules.common import consequences
-from wyrdlog.rules.each import Each, company
+from wyrdlog.rules.each import Each, participants
 from wyrdlog.rules.fields import Kind, Natural, Option, Source, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import counted, listed
 
 ABSORBS: dict[Severity, int] = {"mild": 2, "moderate": 4, "severe": 6, "extreme": 8}
 
@@ -76,7 +76,7 @@ class Hit(Each):
 
     def unabsorbed(self, turn: Turn, who: Sheet, shifts: int) -> Refusal:
         cause = f"{who.name} has {counted(shifts, f'{self.track} shift')} still to absorb."
-        if sum(map(self.suits, company(turn, self.who))) > 1:  # one player's answer would bind them all
+        if sum(map(self.suits, participants(turn, self.who))) > 1:  # one player's answer would bind them all
             return Refusal(cause, "Each player chooses their own way, so hit them one at a time.")
         ways = self.ways_to_absorb(who, shifts)
         return Choice(cause, f"Add {listed(('`' + ' '.join(way) + '`' for way in ways), 'or', len(ways))}.", ways)

@@ -6,9 +6,9 @@ from wyrdlog.games.fate import events
 from wyrdlog.games.fate.points import LADDER
 from wyrdlog.games.fate.sheet import TRACKS, Sheet
 from wyrdlog.games.fate.stress import ABSORBS, open_slots
-from wyrdlog.ledger.wording import counted, signed
 from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.telling import Change, Row, Text, tells
+from wyrdlog.rules.game_text import Change, Row, Text, tells
+from wyrdlog.wording import counted, signed
 
 
 def rung(value: int) -> str:

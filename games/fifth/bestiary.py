@@ -13,8 +13,8 @@ from wyrdlog.games.fifth.numbers import HIGHEST, SAVES
 from wyrdlog.games.fifth.sheet import DAMAGE_TYPES, Defence
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events.core import Foe, SavedAttack
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.names import plain
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import LARGEST_NUMBER
 from wyrdlog.rules.mechanics import Unused
 

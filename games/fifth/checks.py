@@ -10,7 +10,7 @@ from wyrdlog.games.fifth.damage_rolls import Piece, pieces_of
 from wyrdlog.games.fifth.dying import death_save
 from wyrdlog.games.fifth.events import ABILITY_NAMES, Ability, D20Tested
 from wyrdlog.games.fifth.sheet import Sheet
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.attacks import Attacking, refuse_without_damage
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.acting import refuse_if_unable

@@ -5,14 +5,14 @@ from typing import Annotated
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.d20 import Edge, saving_throw
 from wyrdlog.games.fifth.sheet import Sheet
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.acting import refuse_if_unable
 from wyrdlog.rules.common.conditions import Lasting, seconds_of
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Option, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 EASIEST, HARDEST = 10, 30
 

@@ -8,8 +8,8 @@ from wyrdlog.games.fifth.dying import die_if_spent
 from wyrdlog.games.fifth.healing import come_round, keep_within_maximum, to_wake
 from wyrdlog.games.fifth.sheet import CONDITIONS, FATAL_EXHAUSTION, KNOCKED_OUT, Sheet
 from wyrdlog.ledger.events.core import ConditionGained
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.names import plain
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common import conditions as shared
 from wyrdlog.rules.fields import Kind, Word

@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wyrdlog.games.fifth.sheet import DAMAGE_TYPES
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import hyphenated
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import pick_text
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import AMOUNT
 from wyrdlog.rules.fields import LARGEST_NUMBER
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import hyphenated
 
 Damage = dict[str, int]
 """By type. That of no type is under an empty name."""

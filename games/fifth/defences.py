@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.events import ConditionName, DamageType, DefenceKind, Part
 from wyrdlog.games.fifth.sheet import CONDITIONS, Defence, Sheet
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.names import plain
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Option, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 
 def defended(who: Sheet, damage_type: str, rolled: int, halved: bool) -> Part:

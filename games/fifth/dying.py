@@ -8,12 +8,12 @@ from wyrdlog.games.fifth.healing import come_round, regain
 from wyrdlog.games.fifth.sheet import FATAL_EXHAUSTION, KNOCKED_OUT, SAVES_TO_SETTLE, Sheet
 from wyrdlog.ledger.duration import HOUR
 from wyrdlog.ledger.events.core import Died
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.acting import able_healer
 from wyrdlog.rules.each import Each, of_another_game
 from wyrdlog.rules.fields import Kind, Option, Positive, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 
 def death_save(turn: Turn, who: Sheet, edge: Edge = EVEN, target: int = USUAL_TARGET) -> None:

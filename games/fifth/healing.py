@@ -4,11 +4,11 @@ from typing import Annotated
 
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.sheet import KNOCKED_OUT, Sheet
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Amount, Option
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 
 def keep_within_maximum(turn: Turn, who: Sheet) -> None:

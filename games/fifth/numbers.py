@@ -8,11 +8,11 @@ from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.healing import offer_temp, regain, spend_hit_dice
 from wyrdlog.games.fifth.sheet import ABILITIES, FATAL_EXHAUSTION, SAVES_TO_SETTLE, Defence, Sheet
 from wyrdlog.ledger.events.core import Adjusted, Died
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.house_rules import HouseRules
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import LARGEST_NUMBER
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 HIGHEST = 100
 """Of a score, a level, a save or a hit die's sides: far past any in print."""

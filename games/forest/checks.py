@@ -7,7 +7,7 @@ from wyrdlog.games.forest.d20 import AVERAGE, EASY, Edge, Edged, Level, Might, T
 from wyrdlog.games.forest.damage import Blow
 from wyrdlog.games.forest.events import Attribute, D20Tested
 from wyrdlog.games.forest.sheet import Sheet, tier
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.attacks import Attacking, refuse_without_damage
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.acting import refuse_if_unable

@@ -8,11 +8,10 @@ from wyrdlog.games.forest.events import Attribute, D20Tested
 from wyrdlog.games.forest.sheet import Sheet, tier
 from wyrdlog.ledger.duration import DAY, ROUND, TICK, WEEK
 from wyrdlog.ledger.events.core import TimerStarted
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import listed, quoted
 from wyrdlog.projections.character import Condition
 from wyrdlog.projections.house_rules import HouseRule
 from wyrdlog.projections.names import plain
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, source_fields
 from wyrdlog.rules.common.conditions import Lasting, if_it_has_ended, longer, seconds_of
 from wyrdlog.rules.common.numbers import keep_in_bounds
@@ -20,6 +19,7 @@ from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Option, Source, Word
 from wyrdlog.rules.mechanics import Unable
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed, quoted
 
 EXPIRY = HouseRule("condition-expiry", ("end", "step-down"), "what an injury does when its time is up")
 

@@ -7,8 +7,7 @@ from wyrdlog.games.forest.d20 import DIFFICULT, EVEN, Edge, Edged, Might, might_
 from wyrdlog.games.forest.events import Attribute
 from wyrdlog.games.forest.sheet import SHIELDS, Sheet, might, tier
 from wyrdlog.ledger.events.core import Died
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.attacks import refuse_without_damage
 from wyrdlog.rules.command import NotApplicable, hit_from, source_fields
 from wyrdlog.rules.common.conditions import is_from
@@ -16,6 +15,7 @@ from wyrdlog.rules.common.gear import Carried, carried
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Amount, Form, Natural, Option, Positive, Ref, Source, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 
 class Blow(Form):

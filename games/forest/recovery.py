@@ -8,8 +8,7 @@ from wyrdlog.games.forest.d20 import AVERAGE, Edge, test
 from wyrdlog.games.forest.events import Attribute
 from wyrdlog.games.forest.sheet import ATTRIBUTES, Sheet
 from wyrdlog.ledger.duration import DAY, TICK, WATCH
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import listed, quoted
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, alive
 from wyrdlog.rules.common.acting import refuse_if_unable
 from wyrdlog.rules.common.clock import pass_time, refuse_if_deadly
@@ -18,6 +17,7 @@ from wyrdlog.rules.fields import Bonus, Kind, Natural, Option, Through, Word
 from wyrdlog.rules.mechanics import Passing
 from wyrdlog.rules.turn import Turn
 from wyrdlog.rules.validation import Limits
+from wyrdlog.wording import listed, quoted
 
 SHORT_REST = WATCH
 FULL_REST = 2 * WATCH

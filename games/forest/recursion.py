@@ -10,15 +10,15 @@ from wyrdlog.games.forest.recovery import regain
 from wyrdlog.games.forest.sheet import FIRST_WATCH, MOST_ECHOES, Sheet
 from wyrdlog.ledger.duration import WATCH
 from wyrdlog.ledger.events.core import ConsequenceCleared, TimerStarted
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import counted, quoted
 from wyrdlog.projections.house_rules import HouseRule
 from wyrdlog.projections.names import pick
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.gear import carried, found, gain
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Option, Ref, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import counted, quoted
 
 ECHO_EXPIRY = HouseRule("echo-expiry", ("first-watch", "at-recursion"), "when an old Echo fades")
 FADES_AT = 2

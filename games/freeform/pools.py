@@ -7,16 +7,16 @@ from typing import Annotated
 from wyrdlog.games.freeform.events import PoolHit, PoolRefilled
 from wyrdlog.games.freeform.sheet import HIT_POINTS, Sheet
 from wyrdlog.ledger.events.core import Died
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.house_rules import HouseRules
 from wyrdlog.projections.names import NoSuchName, pick_text
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, hit_from, source_fields
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import LARGEST_NUMBER, Amount, Option, Source
 from wyrdlog.rules.mechanics import LONG_REST, Passing
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 Pool = Annotated[str, Option("The pool that it moves.", "POOL")]
 

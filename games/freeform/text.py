@@ -2,7 +2,7 @@
 
 from wyrdlog.games.freeform import events
 from wyrdlog.games.freeform.sheet import Sheet
-from wyrdlog.rules.telling import Change, Text, tells
+from wyrdlog.rules.game_text import Change, Text, tells
 
 
 def _moved(pool: str, at: Change[Sheet]) -> str:

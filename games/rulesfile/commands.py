@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from wyrdlog.games.rulesfile import effects, rolls
 from wyrdlog.games.rulesfile.events import Aided, Moved
 from wyrdlog.games.rulesfile.sheet import Sheet
-from wyrdlog.ledger.wording import listed, quoted
 from wyrdlog.projections.names import NoSuchName, pick_text
 from wyrdlog.rules.attacks import Attacking
 from wyrdlog.rules.command import Choice, NotApplicable
@@ -15,6 +14,7 @@ from wyrdlog.rules.each import Each, of_another_game
 from wyrdlog.rules.fields import Amount, Bonus, Option, Ref, Source, Word
 from wyrdlog.rules.mechanics import Unable
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed, quoted
 
 
 def own_numbers(who: Any) -> list[str]:

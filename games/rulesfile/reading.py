@@ -10,10 +10,10 @@ from unicodedata import normalize
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from wyrdlog.games import registry
 from wyrdlog.games.rulesfile.rulebook import Part, Rulebook
 from wyrdlog.games.rulesfile.soundness import Mistake, Path, check, one_of
-from wyrdlog.ledger import games
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.mechanics import RulesFile
 
 MOST_CHARACTERS = 20_000
@@ -46,7 +46,9 @@ def read(text: str, origin: str) -> RulesFile:
         book = _validated(_parsed(lines, origin), origin)
     except Mistake as mistake:
         raise Refusal(f"{origin}, line {_line_of(mistake.path, lines)}: {mistake.cause}", mistake.hint) from None
-    return RulesFile(f"{games.interpreter()}:{book.name}", book.model_dump_json(by_alias=True, exclude_defaults=True))
+    return RulesFile(
+        f"{registry.interpreter()}:{book.name}", book.model_dump_json(by_alias=True, exclude_defaults=True)
+    )
 
 
 def _parsed(lines: list[str], origin: str) -> dict[str, Any]:

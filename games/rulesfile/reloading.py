@@ -7,10 +7,10 @@ from wyrdlog.games.rulesfile.events import CountdownBegan, CountdownEnded
 from wyrdlog.games.rulesfile.rulebook import Number, Rulebook, seconds_in, stored
 from wyrdlog.games.rulesfile.sheet import Sheet
 from wyrdlog.ledger.events.core import Adjusted, PoolSet
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.house_rules import HouseRules
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 
 def reloaded(turn: Turn, who: Sheet, before: HouseRules) -> None:

@@ -4,7 +4,7 @@ from wyrdlog.games.rulesfile.events import Tried
 from wyrdlog.games.rulesfile.rulebook import AttackRoll, Roll
 from wyrdlog.games.rulesfile.sheet import Sheet
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.common.worst_case import WorstDice
 from wyrdlog.rules.turn import Turn
 

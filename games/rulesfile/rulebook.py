@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import SECONDS
-from wyrdlog.ledger.refusal import Refusal, too_new
+from wyrdlog.refusal import Refusal, too_new
 from wyrdlog.rules.fields import LARGEST_NUMBER
 from wyrdlog.rules.mechanics import LONG_REST, SHORT_REST
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from wyrdlog.games import registry
 from wyrdlog.games.rulesfile import events
 from wyrdlog.games.rulesfile.rulebook import Rulebook, stored
-from wyrdlog.ledger import games
 from wyrdlog.projections.character import Character, Gauge
 from wyrdlog.projections.fold import on_sheet
 from wyrdlog.projections.house_rules import HouseRules
@@ -72,7 +72,7 @@ class Sheet(Character):
         return super().troubles(rules) | defences | {f"awaits {name}": 1 for name in self.countdowns}
 
     def facts(self, rules: HouseRules) -> dict[str, Any]:
-        return super().facts(rules) | {"game": games.word_for(self.game)} | self.values
+        return super().facts(rules) | {"game": registry.word_for(self.game)} | self.values
 
 
 @on_sheet(events.Moved)

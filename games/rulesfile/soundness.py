@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
+from wyrdlog.games import registry
 from wyrdlog.games.rulesfile.rulebook import NAMED_RESTS, Effect, Number, Rulebook
-from wyrdlog.ledger import games
 from wyrdlog.ledger.duration import HOUR
-from wyrdlog.ledger.wording import listed
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import suggestion
+from wyrdlog.wording import listed
 
 Path = tuple[str | int, ...]
 
@@ -44,7 +44,7 @@ def _gauged(book: Rulebook, path: Path, name: str) -> None:
 
 
 def check(book: Rulebook) -> None:
-    if games.word_for(f":{book.name}") in games.installed():
+    if registry.word_for(f":{book.name}") in registry.installed():
         raise Mistake(("name",), f"wyrdlog already has a game called {book.name}.", "Give yours another name.")
     if not 0 < len(book.numbers) <= MOST_NUMBERS:
         raise Mistake(("numbers",), f"a game has 1 to {MOST_NUMBERS} numbers.", "Keep any others with `wyrdlog gain`.")

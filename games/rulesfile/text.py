@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from wyrdlog.games.rulesfile import events
 from wyrdlog.games.rulesfile.sheet import Sheet
 from wyrdlog.ledger.duration import spoken
-from wyrdlog.ledger.wording import adding_up
 from wyrdlog.projections.character import Gauge
 from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.telling import Change, Row, Text, tells
+from wyrdlog.rules.game_text import Change, Row, Text, tells
+from wyrdlog.wording import adding_up
 
 MOST_BOXES_DRAWN = 20
 

@@ -7,9 +7,9 @@ from typing import Any, Union
 
 import msgspec
 
-from wyrdlog.ledger import games
-from wyrdlog.ledger.events import Event, core, declared_in, history
-from wyrdlog.ledger.refusal import Unreadable, damaged, too_new
+from wyrdlog.games import registry
+from wyrdlog.ledger.events import Event, core, corrections, declared_in
+from wyrdlog.refusal import Unreadable, damaged, too_new
 
 _GAME_OF_A_TAG = re.compile(r'\{"t":"([^".]+)\.')
 _OF_A_LATER_RELEASE = re.compile("Invalid value|Invalid enum value|Object contains unknown field")
@@ -38,7 +38,7 @@ def _defaults(kind: type[Event]) -> dict[str, Any]:
 def spelled_out(event: Event) -> dict[str, Any]:
     """An event with every field, for replies. A stored sheet is left out: `show` gives sheets."""
     fields = {"type": event.tag, **event.fields()}
-    if isinstance(event, history.SheetRestored):
+    if isinstance(event, corrections.SheetRestored):
         fields["in_play"] = bool(fields.pop("sheet"))
         fields["played_deaths"] = [death._asdict() for death in event.played_deaths]
     return fields
@@ -46,7 +46,7 @@ def spelled_out(event: Event) -> dict[str, Any]:
 
 @lru_cache(maxsize=1)
 def _decoder(*loaded: str) -> "msgspec.json.Decoder[list[list[Event]]]":
-    modules = [core, history, *(games.load(name).events for name in loaded)]
+    modules = [core, corrections, *(registry.load(name).events for name in loaded)]
     kinds: Any = tuple({kind: None for module in modules for kind in declared_in(module)})
     return msgspec.json.Decoder(list[list[Union[kinds]]])  # noqa: UP007
 
@@ -63,10 +63,10 @@ def decode_page(texts: Sequence[str]) -> list[list[Event]]:
 def decode_joined(joined: str, entries: int) -> list[list[Event]]:
     """The same, of texts that already have commas between them."""
     try:
-        page = _decoder(*games.loaded).decode(f"[{joined}]")
+        page = _decoder(*registry.loaded).decode(f"[{joined}]")
     except (msgspec.DecodeError, UnicodeError) as error:
-        if unloaded := set(_GAME_OF_A_TAG.findall(joined)) - {"history", *games.loaded}:
-            games.load(min(unloaded))
+        if unloaded := set(_GAME_OF_A_TAG.findall(joined)) - {"history", *registry.loaded}:
+            registry.load(min(unloaded))
             return decode_joined(joined, entries)
         cause = str(error).partition(" - at ")[0]
         if _OF_A_LATER_RELEASE.match(cause):

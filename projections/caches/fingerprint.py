@@ -6,15 +6,15 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from wyrdlog.ledger import games
+from wyrdlog.games import registry
 
 PACKAGE = Path(__file__).parents[2]
-LAYERS = ("ledger", "projections", "rules", "table")
+LAYERS = ("ledger", "projections", "rules", "app", "wording.py")
 
 
 @cache
 def fingerprint() -> str:
-    sources = map(games.source_of, games.installed())
+    sources = map(registry.source_of, registry.installed())
     roots = [*(PACKAGE / layer for layer in LAYERS), *(at.parent if at.stem == "__init__" else at for at in sources)]
     digest = sha256()
     for root in dict.fromkeys(roots):

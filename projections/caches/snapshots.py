@@ -13,10 +13,10 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec import json
 from sqlalchemy import Column, Integer, LargeBinary, Table, Text, bindparam, delete, insert, select
 
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.schema import metadata
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.caches.fingerprint import fingerprint
+from wyrdlog.refusal import Refusal
 
 T = TypeVar("T")
 

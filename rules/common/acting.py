@@ -1,7 +1,7 @@
 """Who can act, and who can tend another. Each game says what stops its own."""
 
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.character import Character
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, alive
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn

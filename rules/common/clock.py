@@ -8,12 +8,11 @@ from collections.abc import Collection, Iterator
 
 from wyrdlog.ledger.duration import MINUTE, ROUND, spoken
 from wyrdlog.ledger.events.core import PauseEnded, RestPaused, TimePassed, TimersRan
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import listed
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.fold import is_harm
 from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import is_in_the_party
 from wyrdlog.rules.common.conditions import run_out
 from wyrdlog.rules.common.counts import refill
@@ -22,6 +21,7 @@ from wyrdlog.rules.common.worst_case import WorstDice
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.mechanics import LONG_REST, Passing, nothing
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed
 
 
 class TimeStopped(Exception):

@@ -4,14 +4,14 @@ from typing import Annotated
 
 from wyrdlog.ledger.duration import Duration
 from wyrdlog.ledger.events.core import ConditionEnded, ConditionGained
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.character import Character, Condition
 from wyrdlog.projections.names import NoSuchName, pick_text, plain
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, source_fields
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Option, Ref, Source, Word
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 LONGEST_WORD = 60
 

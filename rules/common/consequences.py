@@ -3,16 +3,16 @@
 from typing import Annotated
 
 from wyrdlog.ledger.events.core import AspectGained, ConsequenceTaken, RecoveryStarted, Severity, Treated
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import listed, quoted
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import pick_text, plain
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.acting import able_healer
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Bonus, Kind, Option, Prose, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed, quoted
 
 TREATMENT: dict[Severity, int] = {"mild": 2, "moderate": 4, "severe": 6}
 HARDER_ALONE = 2

@@ -3,17 +3,17 @@
 from typing import Annotated, Any
 
 from wyrdlog.ledger.events.core import Adjusted, Counted, FellShort, PoolSet, Refills
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.character import Character, Count
 from wyrdlog.projections.names import plain, suggestion
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, members
 from wyrdlog.rules.common.numbers import keep_in_bounds, number_called
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import LARGEST_NUMBER, Kind, Option, Positive, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 LONGEST_NAME = 40
 MOST_COUNTS = 200

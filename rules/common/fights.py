@@ -5,18 +5,18 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from wyrdlog.ledger.duration import ROUND
 from wyrdlog.ledger.events.core import FightBegan, FightEnded, Retired, RoundBegan, TurnBegan
-from wyrdlog.ledger.refusal import BadUsage, Refusal
-from wyrdlog.ledger.wording import listed
 from wyrdlog.projections.character import Character, can_take_a_turn
-from wyrdlog.projections.readers.joining import place_of
+from wyrdlog.projections.queries.first_appearance import place_of
 from wyrdlog.projections.state import Fight as Order
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, PlayInstead, members
 from wyrdlog.rules.common.clock import pass_time
 from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.mechanics import Passing
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed
 
 INITIATIVE = "initiative"
 

@@ -3,13 +3,12 @@
 from typing import Annotated
 
 from wyrdlog.ledger.events.core import Armed, Foe, Joined
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import listed, quoted
 from wyrdlog.projections.character import Character, Item, sheet_type
+from wyrdlog.projections.history import END, History
 from wyrdlog.projections.names import called, namesakes, suggestion
-from wyrdlog.projections.readers import kinds
-from wyrdlog.projections.story import END, Story
+from wyrdlog.projections.queries import foe_types
 from wyrdlog.projections.versions import Position
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.gear import gain, kind_named
 from wyrdlog.rules.common.record import Imported
@@ -19,6 +18,7 @@ from wyrdlog.rules.fields import Kind, Positive, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 from wyrdlog.rules.validation import Limits
+from wyrdlog.wording import listed, quoted
 
 MOST_ATTACKS = 30
 
@@ -56,13 +56,13 @@ class Summon(Command):
     foe: Foe | None = None
     gear: tuple[Item, ...] = ()
 
-    def fit_to(self, story: Story, before: Position) -> "Summon":
+    def fit_to(self, history: History, before: Position) -> "Summon":
         if self.foe:
             return self
-        added = kinds.latest_added(story, self.kind, before)
-        foe = _whole(story, before, *added) if added else _from_a_bestiary(story, self.kind)
+        added = foe_types.latest_added(history, self.kind, before)
+        foe = _whole(history, before, *added) if added else _from_a_bestiary(history, self.kind)
         gear = _as_new(added[2]) if added else ()
-        numbers = self.numbers if before == END else kinds.numbers_to_spare(story, foe.name, self.numbers, before)
+        numbers = self.numbers if before == END else foe_types.numbers_to_spare(history, foe.name, self.numbers, before)
         return self.but(foe=foe, gear=gear, numbers=numbers)
 
     def decide(self, turn: Turn) -> None:
@@ -71,7 +71,7 @@ class Summon(Command):
         for number in self.numbers:
             name = f"{foe.name}{number}"
             if namesakes(name, turn.state.characters):  # a correction has given it to another
-                name = f"{foe.name}{kinds.next_number(turn.state, foe.name)}"
+                name = f"{foe.name}{foe_types.next_number(turn.state, foe.name)}"
             refuse_a_taken_name(turn, name)
             blank = sheet_type(foe.game)(id=turn.new_id(), name=name, game=foe.game, npc=True)
             numbers = mechanics_of(blank).enrol(turn, blank, dict(foe.numbers))
@@ -88,12 +88,12 @@ class Summon(Command):
                 gain(turn, turn.sheet(blank.id), turn.new_id(blank.id), item)
 
 
-def _whole(story: Story, before: Position, kind: str, joined: Joined, who: Character) -> Foe:
+def _whole(history: History, before: Position, kind: str, joined: Joined, who: Character) -> Foe:
     """A number that has a maximum is left out, so that their game starts it afresh."""
     numbers = joined.numbers
     if interpreter := mechanics_of(who).interpreter:  # its rules file may have changed since it was added
-        then = story.state_after(story.place(int(who.id.partition(".")[0])).position)
-        numbers = interpreter.carried(who, numbers, then.rules, story.state_before(before).rules)
+        then = history.state_after(history.place(int(who.id.partition(".")[0])).position)
+        numbers = interpreter.carried(who, numbers, then.rules, history.state_before(before).rules)
     numbers = {name: value for name, value in numbers.items() if f"max_{name}" not in numbers}
     return Foe(kind, who.game, mechanics_of(who).likeness(who, numbers), tuple(who.attacks.values()), who.minion)
 
@@ -105,12 +105,12 @@ def _as_new(who: Character) -> tuple[Item, ...]:
     )
 
 
-def _from_a_bestiary(story: Story, kind: str) -> Foe:
-    foes = kinds.bestiary(story)
+def _from_a_bestiary(history: History, kind: str) -> Foe:
+    foes = foe_types.bestiary(history)
     if found := called(kind, ((foe.name, foe) for foe in foes)):
         return found[0][1]
-    names = [*kinds.added(story), *(foe.name for foe in foes)]
-    holding = kinds.matching(kind, names)
+    names = [*foe_types.added(history), *(foe.name for foe in foes)]
+    holding = foe_types.matching(kind, names)
     raise Refusal(
         f"No NPC has been added as '{kind}', and no bestiary here has one.",
         (f"Did you mean {listed(holding, 'or')}?" if holding else suggestion(kind, names))

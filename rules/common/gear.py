@@ -4,17 +4,17 @@ from collections import ChainMap
 from typing import Annotated
 
 from wyrdlog.ledger.events.core import FellShort, ItemDropped, ItemGained, ItemWorn
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.character import Character, Item
 from wyrdlog.projections.names import pick_text, plain
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, members
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import PARTY, Id, Kind, Natural, Option, Positive, Ref, Word
 from wyrdlog.rules.game import mechanics_of, working_games
 from wyrdlog.rules.mechanics import ItemKind
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 Carried = Annotated[Ref, Word("ITEM", Kind.ITEM)]
 

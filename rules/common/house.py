@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Annotated
 
-from wyrdlog.ledger import games
+from wyrdlog.games import registry
 from wyrdlog.ledger.events.core import CampaignBegan, RuleChanged
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.projections.caches import topics
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.history import History
 from wyrdlog.projections.house_rules import HouseRule
 from wyrdlog.projections.names import pick_text
 from wyrdlog.projections.state import State
-from wyrdlog.projections.story import Story
 from wyrdlog.projections.versions import Position
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.dice import WHO_ROLLS
 from wyrdlog.rules.fields import Kind, Option, Setting, Word
@@ -20,7 +20,7 @@ from wyrdlog.rules.game import game_named, mechanics_named, working_games
 from wyrdlog.rules.mechanics import RulesFile
 from wyrdlog.rules.turn import Turn
 
-GAME_NAMES = tuple(games.installed())
+GAME_NAMES = tuple(registry.installed())
 
 
 def house_rules(of_games: Iterable[str] = GAME_NAMES) -> dict[str, HouseRule]:
@@ -42,7 +42,11 @@ def chosen(setting: Setting) -> tuple[str, str]:
 
 def files_held(state: State) -> dict[str, RulesFile]:
     """By the word that `--game` takes."""
-    return {games.word_for(key): RulesFile(key, text) for key, text in state.rules.items() if games.is_from_a_file(key)}
+    return {
+        registry.word_for(key): RulesFile(key, text)
+        for key, text in state.rules.items()
+        if registry.is_from_a_file(key)
+    }
 
 
 class Init(Command):
@@ -53,7 +57,7 @@ class Init(Command):
 
     tag = "init"
     title: Annotated[str, Word("TITLE", Kind.PROSE)]
-    game: Annotated[str, Option("The game that new characters play.", "GAME")] = games.default()
+    game: Annotated[str, Option("The game that new characters play.", "GAME")] = registry.default()
     file: RulesFile | None = None
     rule: Annotated[tuple[Setting, ...], Option("A house rule.", "KEY=VALUE", Kind.SETTING)] = ()
 
@@ -92,14 +96,14 @@ class Reload(Command):
     game: Annotated[str, Word("GAME")]
     file: RulesFile | None = None
 
-    def fit_to(self, story: Story, before: Position) -> None:
-        from wyrdlog.projections.readers.journal import Journal  # which other writes do without
+    def fit_to(self, history: History, before: Position) -> None:
+        from wyrdlog.projections.queries.history_view import HistoryView  # which other writes do without
 
         assert self.file
-        (game, rules), state = self.file, story.state_before(before)
+        (game, rules), state = self.file, history.state_before(before)
         if game in state.rules and (interpreter := mechanics_named(game).interpreter):
-            reloads = Journal(story).backwards(
-                topics.verb(self.tag), lambda place, events: RuleChanged in map(type, events), last=before
+            reloads = HistoryView(history).backwards(
+                page_index.verb(self.tag), lambda place, events: RuleChanged in map(type, events), last=before
             )
             earlier = (reload.before.rules[game] for reload in reloads if game in reload.before.rules)
             sheets = [who for who in state.characters.values() if who.game == game]

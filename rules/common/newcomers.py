@@ -3,10 +3,10 @@
 from typing import Annotated, NamedTuple
 
 from wyrdlog.ledger.events.core import Joined, RuleChanged
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.character import Character, sheet_type
 from wyrdlog.projections.names import namesakes
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.numbers import keep_in_bounds, read_numbers
 from wyrdlog.rules.common.roster import declare, numbers_in, refuse_a_taken_name

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 
 from wyrdlog.ledger.events.core import Adjusted
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import listed
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import suggestion
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import LARGEST_NUMBER, Setting
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed
 
 SPELLINGS = {"armor": "armour"}
 

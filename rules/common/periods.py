@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from wyrdlog.ledger.events import Event, core
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Milestone, Period, Severity
-from wyrdlog.ledger.refusal import BadUsage, Refusal
 from wyrdlog.projections.character import Character, Consequence
+from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.names import plain
-from wyrdlog.projections.story import Story, page_of
 from wyrdlog.projections.versions import Position
+from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.consequences import refuse_a_held_aspect
 from wyrdlog.rules.common.counts import refill
@@ -127,8 +127,8 @@ class Scene(Command):
         False
     )
 
-    def fit_to(self, story: Story, before: Position) -> "Scene":
-        is_opening = self.title and opens_a_session(_latest_play(story, before))
+    def fit_to(self, history: History, before: Position) -> "Scene":
+        is_opening = self.title and opens_a_session(_latest_play(history, before))
         return self.but(current=True) if is_opening else self
 
     def decide(self, turn: Turn) -> None:
@@ -142,10 +142,10 @@ class Scene(Command):
             raise Refusal("--current names the scene under way, and there is no title.", "Give one.")
 
 
-def _latest_play(story: Story, before: Position) -> list[Event]:
+def _latest_play(history: History, before: Position) -> list[Event]:
     """The events of the last place that stands."""
-    for page in range(page_of(int(min(before[0], story.head))), 0, -1):
-        for place in reversed(story.page(page)):
+    for page in range(page_of(int(min(before[0], history.head))), 0, -1):
+        for place in reversed(history.page(page)):
             if place.versions and place.versions[-1].stands and place.position < before:
                 return decode(place.played)
     return []

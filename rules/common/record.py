@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from wyrdlog.ledger.events.core import Disputed, Noted, Totalled, Upheld
-from wyrdlog.ledger.refusal import BadUsage, Refusal
-from wyrdlog.projections.readers.disputes import disputes_in
-from wyrdlog.projections.readers.moments import version_at
-from wyrdlog.projections.story import Story
+from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.disputes import disputes_in
+from wyrdlog.projections.queries.moments import version_at
 from wyrdlog.projections.versions import Position
+from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, alive
 from wyrdlog.rules.dice import AMOUNT
 from wyrdlog.rules.fields import EntryNumber, Kind, Option, Prose, Word
@@ -69,10 +69,10 @@ class Dispute(OnTheRecord):
         if not why:
             raise BadUsage("A dispute needs its grounds.", 'Write: wyrdlog dispute N --why "..."')
 
-    def fit_to(self, story: Story, before: Position) -> None:
-        if version_at(story, self.place).is_out:
+    def fit_to(self, history: History, before: Position) -> None:
+        if version_at(history, self.place).is_out:
             raise Refusal(f"Entry {self.place} has been taken back already.", "There is nothing to dispute.")
-        if self.place in disputes_in(story).open:
+        if self.place in disputes_in(history).open:
             raise Refusal(f"Entry {self.place} is already in dispute.", "`wyrdlog disputes` lists those open.")
 
     def decide(self, turn: Turn) -> None:
@@ -88,8 +88,8 @@ class Uphold(OnTheRecord):
     tag = "uphold"
     place: EntryNumber
 
-    def fit_to(self, story: Story, before: Position) -> None:
-        if self.place not in disputes_in(story).open:
+    def fit_to(self, history: History, before: Position) -> None:
+        if self.place not in disputes_in(history).open:
             raise Refusal(f"Entry {self.place} is not in dispute.", "`wyrdlog disputes` lists those open.")
 
     def decide(self, turn: Turn) -> None:

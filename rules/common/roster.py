@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from wyrdlog.ledger.events.core import Adjusted, Died, PlayerChanged, PresenceChanged, Renamed, Retired, StatusDeclared
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import namesakes, pick_text, plain
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, members
 from wyrdlog.rules.common.numbers import keep_in_bounds, read_numbers
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Setting, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
 
 LONGEST_NAME = 100
 WORDS = ("name", "player", "status")

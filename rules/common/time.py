@@ -4,10 +4,9 @@ from typing import Annotated, Any, Self
 
 from wyrdlog.ledger.duration import Duration
 from wyrdlog.ledger.events.core import CountsPassed
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import listed
 from wyrdlog.projections.character import Character, sheet_type
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, members
 from wyrdlog.rules.common.clock import pass_time
 from wyrdlog.rules.common.timing_track import pass_counts
@@ -15,6 +14,7 @@ from wyrdlog.rules.fields import PARTY, Kind, Option, Through, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.mechanics import Mechanics, Passing, nothing
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed
 
 SaveBonus = Annotated[int, Option("Added to each save that falls due.", "N")]
 SHORT = Duration(0, "hour")

@@ -1,10 +1,10 @@
 """The timing track: counts that take no time on the clock, for a game that races aid against death."""
 
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import listed
 from wyrdlog.projections.character import Character
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed
 
 
 def pass_counts(turn: Turn, counts: int | None) -> None:

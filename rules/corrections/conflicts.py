@@ -6,17 +6,17 @@ from typing import Literal, NamedTuple
 
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Adjusted, FightBegan, TurnBegan
-from wyrdlog.projections.caches import topics
+from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.fold import after
-from wyrdlog.projections.readers.joining import place_of
-from wyrdlog.projections.readers.journal import Journal
+from wyrdlog.projections.queries.first_appearance import place_of
+from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position, Version
 from wyrdlog.rules.common.numbers import number_called
 from wyrdlog.rules.common.roster import Adjust
 from wyrdlog.rules.corrections.copies import Copy, Write
-from wyrdlog.rules.corrections.crossing import IdMap
-from wyrdlog.rules.corrections.recall import command_of
+from wyrdlog.rules.corrections.id_map import IdMap
+from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.reversal import Ruled, are_one_ruling
 
 Number = tuple[str, str]
@@ -82,7 +82,7 @@ def conflicts(ours: Side, theirs: Side) -> tuple[list[Conflict], set[int]]:
             found.append(Conflict("ruling", mine, other, place))
     for place in theirs.rulings.keys() - ours.rulings.keys():
         _, now, known = theirs.rulings[place][-1][1]
-        ours_is = ours.ids.version(ours.copy.story.place(place).versions[-1])
+        ours_is = ours.ids.version(ours.copy.history.place(place).versions[-1])
         if not are_one_ruling(now, known[-1]) and are_one_ruling(ours_is, theirs.ids.version(known[-1])):
             agreed.add(place)  # a ruling that this copy has already came after them there
     return [*found, *_of_turns(ours, theirs), *_of_numbers(ours, theirs)], agreed
@@ -97,7 +97,7 @@ def _of_turns(ours: Side, theirs: Side) -> Iterator[Conflict]:
         if start := next((began.place for began in starts if began.position <= version.position), 0):
             fights[theirs.ids.number(start)].append(write)
     for start, writes in fights.items():
-        began = ours.copy.story.place(start).position
+        began = ours.copy.history.place(start).position
         if start and (later := [write for write, version in mine if version.position > began]):
             yield Conflict("turns", ours.and_what_rests_on(later), theirs.and_what_rests_on(writes), start)
 
@@ -109,9 +109,11 @@ def _has(version: Version, kind: type) -> bool:
 def _fights_since(copy: Copy, position: Position) -> list[Version]:
     """The places that began them, latest first, back to the one that was under way there."""
     found = []
-    for passage in Journal(copy.story).backwards(topics.verb("fight"), lambda _, at: FightBegan in map(type, at)):
-        found.append(passage.version)
-        if passage.version.position <= position:
+    for replayed in HistoryView(copy.history).backwards(
+        page_index.verb("fight"), lambda _, at: FightBegan in map(type, at)
+    ):
+        found.append(replayed.version)
+        if replayed.version.position <= position:
             break
     return found
 
@@ -135,7 +137,7 @@ def _set_by(side: Side) -> dict[Number, list[Write]]:
         if version.verb == Adjust.tag:
             command = command_of(version)
             assert isinstance(command, Adjust)
-            sheets = side.copy.story.state_at(version).characters
+            sheets = side.copy.history.state_at(version).characters
             for event in decode(version.events):
                 if type(event) is Adjusted and side.ids.number(place_of(event.who)):
                     names = {number_called(sheets[event.who], name): (sign, to) for name, sign, to in command.settings}
@@ -147,12 +149,12 @@ def _set_by(side: Side) -> dict[Number, list[Write]]:
 
 def _changed_by(side: Side, numbers: Iterable[Number]) -> dict[Number, list[Write]]:
     """Those of these numbers that end up changed, each with the writes that moved it."""
-    story, moves = side.copy.story, defaultdict[Number, list[tuple[Write, int]]](list)
+    history, moves = side.copy.history, defaultdict[Number, list[tuple[Write, int]]](list)
     state, head = State(), 0
     for write in side.writes if (numbers := list(numbers)) else ():
-        before = state if head == write.numbers[0] - 1 else story.as_recorded(write.numbers[0] - 1).state()
+        before = state if head == write.numbers[0] - 1 else history.as_recorded(write.numbers[0] - 1).state()
         head = write.numbers[-1]
-        state = story.as_recorded(head).state() if write.entry.corrects else after(before, decode(write.entry.events))
+        state = history.as_recorded(head).state() if write.entry.corrects else after(before, decode(write.entry.events))
         ids = {side.ids.id(id): id for id in before.characters.apart_from(state.characters)}
         for id, field in numbers:
             was, now = (_value(at, ids.get(id, ""), field) for at in (before, state))
@@ -162,7 +164,7 @@ def _changed_by(side: Side, numbers: Iterable[Number]) -> dict[Number, list[Writ
 
 
 def _today(side: Side, number: Number) -> int | None:
-    state = side.copy.story.state()
+    state = side.copy.history.state()
     return _value(state, next((id for id in state.characters if side.ids.id(id) == number[0]), ""), number[1])
 
 

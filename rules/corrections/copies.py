@@ -14,11 +14,11 @@ from typing import NamedTuple
 from msgspec import Struct, json
 
 from wyrdlog.ledger.entry import Entry
-from wyrdlog.ledger.events.history import Undid
+from wyrdlog.ledger.events.corrections import Undid
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections import versions
-from wyrdlog.projections.readers.passages import PLACEHOLDER
-from wyrdlog.projections.story import Story
+from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER
 from wyrdlog.rules.common.foes import ImportBestiary
 from wyrdlog.rules.common.record import FinishImport
 from wyrdlog.rules.corrections.correction import lines_of
@@ -94,23 +94,23 @@ class News(NamedTuple):
         return [w for w in self.writes if w.origin not in dropped and w not in self.undone and w not in self.idle]
 
 
-def parted(ours: Story, theirs: Story) -> tuple["Copy", "Copy"]:
+def parted(ours: History, theirs: History) -> tuple["Copy", "Copy"]:
     def differs(number: int) -> bool:
         return ours.store.entry(number).hash != theirs.store.entry(number).hash
 
     fork = shared = bisect_left(range(1, min(ours.head, theirs.head) + 1), True, key=differs)
-    while (earlier := min(_earliest_merge(story, fork) for story in (ours, theirs))) < fork:
+    while (earlier := min(_earliest_merge(history, fork) for history in (ours, theirs))) < fork:
         fork = earlier
     return Copy(ours, fork, shared), Copy(theirs, fork, shared)
 
 
-def _earliest_merge(story: Story, fork: int) -> int:
+def _earliest_merge(history: History, fork: int) -> int:
     """A merge that is finished or undone after the fork must be seen whole, so the fork goes back before it.
 
     So must an inserted script, whose first entries might be the same in both copies.
     """
-    store = story.store
-    found = store.chosen(store.with_verb([MERGE, "undo", "redo", "insert"], fork + 1, story.head))
+    store = history.store
+    found = store.chosen(store.with_verb([MERGE, "undo", "redo", "insert"], fork + 1, history.head))
     merges = {
         merge for entry in found if (merge := entry.number if entry.verb == "insert" else merge_behind(store, entry))
     }
@@ -118,11 +118,11 @@ def _earliest_merge(story: Story, fork: int) -> int:
 
 
 class Copy:
-    def __init__(self, story: Story, fork: int, shared: int) -> None:
+    def __init__(self, history: History, fork: int, shared: int) -> None:
         """Up to entry `fork`, all is the same in both copies, and so are the entries themselves up to `shared`."""
-        self.story, self.fork, self.shared = story, fork, shared
-        self.entries = {entry.number: entry for entry in story.store.entries(fork + 1, story.head)}
-        self.known = versions.touched_by(story.store, range(fork + 1, story.head + 1), story.head)
+        self.history, self.fork, self.shared = history, fork, shared
+        self.entries = {entry.number: entry for entry in history.store.entries(fork + 1, history.head)}
+        self.known = versions.touched_by(history.store, range(fork + 1, history.head + 1), history.head)
         """Every version of each place that has been made or changed since."""
         self.steps_on: dict[int, list[Entry]] = defaultdict(list)
         """The bare undos and redos of each write."""
@@ -169,7 +169,7 @@ class Copy:
         """Format 1 let one entry of an undone merge be redone."""
         known = self.known.get(line)
         is_woven = self.entries[line].verb == PLACEHOLDER
-        return bool(known and is_woven and not merge_behind(self.story.store, self.entries[known[-1].ruled]))
+        return bool(known and is_woven and not merge_behind(self.history.store, self.entries[known[-1].ruled]))
 
     def _of(self, entry: Entry) -> Iterator[Write]:
         origin = self.origin(entry.number)
@@ -178,15 +178,15 @@ class Copy:
         elif not entry.corrects:
             known = self.known[entry.number]
             yield Write(origin, entry, [Ruled(None, known[0], known)])
-        elif origin != LOCAL and entry.verb != PLACEHOLDER and not merge_behind(self.story.store, entry):
-            named = [ruled for ruled in ruled_by(self.story, entries_of(entry)) if ruled.is_named]
+        elif origin != LOCAL and entry.verb != PLACEHOLDER and not merge_behind(self.history.store, entry):
+            named = [ruled for ruled in ruled_by(self.history, entries_of(entry)) if ruled.is_named]
             yield Write(origin, entry, named)
 
     def _of_format_1(self, merge: Entry, record: MergeRecord) -> Iterator[Write]:
         """Such a merge stands for the writes that made its places, and those that last ruled on any."""
         if not record.stamps:
             return
-        places = {ruled.now.place: ruled for ruled in ruled_by(self.story, entries_of(merge))}
+        places = {ruled.now.place: ruled for ruled in ruled_by(self.history, entries_of(merge))}
         for line in lines_of(merge):
             if line in places:
                 yield Write(self.origin(line), self.entries[line], [places[line]])

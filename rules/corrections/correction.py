@@ -7,13 +7,13 @@ from msgspec import Struct, json
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.history import Footnoted, Lifted, Reversed
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import entries_listed
+from wyrdlog.ledger.events.corrections import Lifted, ReasonChanged, Reversed
 from wyrdlog.projections.holds import Hold, events_of
 from wyrdlog.projections.versions import Version
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Campaign, Signature
 from wyrdlog.rules.dice import DieWanted
+from wyrdlog.wording import entries_listed
 
 
 class Scope(Struct, frozen=True, omit_defaults=True):
@@ -97,7 +97,7 @@ def commit(campaign: Campaign, verb: str, correction: Correction, signature: Sig
     events: list[Event] = [
         *(Reversed(entry=number) for number in correction.reverses),
         *(version.as_event() for version in correction.versions),
-        *(Footnoted(place=was.place, reason=was.reason) for was in correction.footnoted if was.reason),
+        *(ReasonChanged(place=was.place, reason=was.reason) for was in correction.footnoted if was.reason),
         *(Lifted(who=mark.who, place=mark.place, correction=mark.correction) for mark, _ in correction.lifted),
         *events_of(correction.holds),
     ]
@@ -105,7 +105,7 @@ def commit(campaign: Campaign, verb: str, correction: Correction, signature: Sig
         [version.place for version in correction.versions if version.ruled == correction.number],
         scope,
         lifts=scope.lifts[0] if verb == "lift" and scope.lifts else 0,
-        lines=correction.number - campaign.story.head - 1,
+        lines=correction.number - campaign.history.head - 1,
     )
     signed = signature._replace(why=signature.why or correction.why)
     return campaign.correct(verb, json.encode(stored).decode(), events, signed)

@@ -8,23 +8,23 @@ from collections.abc import Iterable, Sequence
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.events.core import Rolled
-from wyrdlog.ledger.events.history import Held, SheetRestored, When
-from wyrdlog.ledger.refusal import Damaged, Refusal
-from wyrdlog.ledger.wording import listed, quoted
+from wyrdlog.ledger.events.corrections import Held, SheetRestored, When
 from wyrdlog.projections.fold import after
 from wyrdlog.projections.holds import Hold, events_of, holds_in, in_force, text_of
 from wyrdlog.projections.names import namesakes
 from wyrdlog.projections.parts import BODY, NEVER_HELD, differing_parts, in_words
-from wyrdlog.projections.readers.deaths import Deaths
+from wyrdlog.projections.queries.deaths import Deaths
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
-from wyrdlog.rules.corrections.bystanders import differing
+from wyrdlog.refusal import Damaged, Refusal
+from wyrdlog.rules.corrections.by_character import differing
 from wyrdlog.rules.corrections.correction import Correction
 from wyrdlog.rules.corrections.older_holds import RULES, OlderHold
-from wyrdlog.rules.corrections.recall import command_at
-from wyrdlog.rules.corrections.replaying import Replayed
+from wyrdlog.rules.corrections.recorded_dice import command_at
+from wyrdlog.rules.corrections.redecide import Redecided
 from wyrdlog.rules.corrections.shares import played_share, restoring, without_shares
-from wyrdlog.rules.corrections.two_stories import TwoStories
+from wyrdlog.rules.corrections.state_pair import StatePair
+from wyrdlog.wording import listed, quoted
 
 
 class ReachesAHold(Refusal):
@@ -43,7 +43,7 @@ class ReachesAHold(Refusal):
 class Holder:
     """Takes the two stories through one place at a time: `arrive`, `step_through` and `leave`."""
 
-    def __init__(self, states: TwoStories, correction: Correction) -> None:
+    def __init__(self, states: StatePair, correction: Correction) -> None:
         self.states, self.correction, self.scope = states, correction, correction.scope
         self.is_past_until = False
         self.passed = 0
@@ -109,43 +109,43 @@ class Holder:
 
     # Holds within an entry
 
-    def step_through(self, replayed: Replayed | None, is_ruled: bool) -> Version:
+    def step_through(self, redecided: Redecided | None, is_ruled: bool) -> Version:
         """Given nothing, the entry comes out as it did."""
         was, old, new = self.was, self.states.old, self.states.new
         stored = decode(was.events) if was.stands else []
         as_played = [*stored, *events_of(in_force(self.had, "within"))]
-        if replayed is None:
+        if redecided is None:
             self.step(as_played, in_force(self.holds, "within"), stored)
             return was
-        played, unheld = after(old, as_played), after(new, replayed.events)
-        touched = dict.fromkeys([*played.characters.own, *unheld.characters.own, *sorted(replayed.excused)])
+        played, unheld = after(old, as_played), after(new, redecided.events)
+        touched = dict.fromkeys([*played.characters.own, *unheld.characters.own, *sorted(redecided.excused)])
         held = {hold.mark.who: hold for hold in in_force(self.holds, "within")}
-        if was.stands and not is_ruled and not replayed.version.stands:
+        if was.stands and not is_ruled and not redecided.version.stands:
             self.refuse_to_lose_a_name(played, touched)
         for id in touched | held:
             parts = differing_parts(played.characters.get(id), unheld.characters.get(id)) - NEVER_HELD
             if id in held:
-                is_changed = self.is_changed(self.older[held[id].key], replayed, unheld)
+                is_changed = self.is_changed(self.older[held[id].key], redecided, unheld)
                 is_due = not self.is_free(id) and (is_changed or not parts <= {*held[id].mark.parts})
                 parts.update(held[id].mark.parts)
             else:
-                is_due = not self.is_free(id) and (bool(parts) or id in replayed.excused)
+                is_due = not self.is_free(id) and (bool(parts) or id in redecided.excused)
             if is_due:
-                share = played_share(id, parts, self.states, as_played, replayed)
+                share = played_share(id, parts, self.states, as_played, redecided)
                 held[id] = self.add(id, "within", *share, played, unheld)
-        own = without_shares(held, replayed, new)
+        own = without_shares(held, redecided, new)
         self.complete(held, own, played, unheld)
-        self.refuse_half_a_payment(as_played, replayed, held)
+        self.refuse_half_a_payment(as_played, redecided, held)
         self.step(as_played, in_force(self.holds, "within"), own)
-        if not replayed.version.stands:
-            return replayed.version
-        return replayed.version._replace(events=was.events if was.stands and own == stored else encode(own))
+        if not redecided.version.stands:
+            return redecided.version
+        return redecided.version._replace(events=was.events if was.stands and own == stored else encode(own))
 
-    def is_changed(self, older: OlderHold, replayed: Replayed, unheld: State) -> bool:
+    def is_changed(self, older: OlderHold, redecided: Redecided, unheld: State) -> bool:
         """Whether the entry would now do something else to what is held. Only a hold of its own allows that."""
         id, parts = older.hold.mark.who, older.hold.mark.parts
         changed = differing_parts(older.unheld.characters.get(id), unheld.characters.get(id)).intersection(parts)
-        if any(id in ids and key not in older.stand_ins for key, ids in replayed.stand_ins.items()):
+        if any(id in ids and key not in older.stand_ins for key, ids in redecided.stand_ins.items()):
             changed.update(parts)
         if changed and self.is_free(id):
             raise self.refusal(older, min(changed))
@@ -252,13 +252,13 @@ class Holder:
                     f"To make this correction, {self.widening([now.name])}.",
                 )
 
-    def refuse_half_a_payment(self, as_played: Sequence[Event], replayed: Replayed, held: dict[str, Hold]) -> None:
+    def refuse_half_a_payment(self, as_played: Sequence[Event], redecided: Redecided, held: dict[str, Hold]) -> None:
         if not (newly_held := {id for id, hold in held.items() if hold.key not in self.older}):
             return
-        stories = ((self.was, self.states.old), (replayed.version, self.states.new))
+        stories = ((self.was, self.states.old), (redecided.version, self.states.new))
         commands = [(command, state) for version, state in stories if (command := command_at(version, state))]
         sides = set().union(*(command.trades_between(state) for command, state in commands))
-        moved = differing(*([e for e in events if type(e) is not Rolled] for events in (as_played, replayed.events)))
+        moved = differing(*([e for e in events if type(e) is not Rolled] for events in (as_played, redecided.events)))
         if (names := [self.correction.held[id] for id in sorted(sides & newly_held)]) and any(
             map(self.is_free, sides & moved)
         ):

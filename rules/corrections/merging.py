@@ -17,25 +17,25 @@ from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ImportFinished
 from wyrdlog.ledger.kept import MERGE
-from wyrdlog.ledger.refusal import Refusal, Unreadable
-from wyrdlog.projections.readers.joining import place_of
-from wyrdlog.projections.readers.passages import PLACEHOLDER
-from wyrdlog.projections.story import Story
+from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.first_appearance import place_of
+from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER
 from wyrdlog.projections.versions import Version
+from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.campaign import Campaign, Draft, Signature
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.record import Dispute, Imported, Uphold
-from wyrdlog.rules.corrections import walk
+from wyrdlog.rules.corrections import recompute
 from wyrdlog.rules.corrections.conflicts import Side, conflicts
 from wyrdlog.rules.corrections.copies import LOCAL, Settled, Write, parted
 from wyrdlog.rules.corrections.correction import Scope, commit
-from wyrdlog.rules.corrections.crossing import IdMap
+from wyrdlog.rules.corrections.edits import Edit, as_it_stands, blank_at, standing_twins
 from wyrdlog.rules.corrections.hiding import rulings_to_hide
+from wyrdlog.rules.corrections.id_map import IdMap
 from wyrdlog.rules.corrections.leftovers import TheirDice, entries_to_keep
-from wyrdlog.rules.corrections.recall import command_of, dice_as_played, is_as_today, outcome
+from wyrdlog.rules.corrections.recorded_dice import command_of, dice_as_played, is_as_today, outcome
 from wyrdlog.rules.corrections.reversal import Ruled, reversal
-from wyrdlog.rules.corrections.rulings import Ruling, as_it_stands, blank_at, standing_twins
 from wyrdlog.rules.corrections.spare_dice import SpareDice
 from wyrdlog.rules.corrections.undo import taken_back_by
 from wyrdlog.rules.dice import Dice, DiceRefusal, Recorded, keyed
@@ -64,7 +64,7 @@ def _blaming(write: Write) -> Iterator[None]:
 class Merge:
     """It is planned as it is made, and `play` writes it."""
 
-    def __init__(self, ours: Story, theirs: Story, prefer: Preference | None) -> None:
+    def __init__(self, ours: History, theirs: History, prefer: Preference | None) -> None:
         self.here, self.there = here, there = parted(ours, theirs)
         self.ids, self.back = IdMap(there, here), IdMap(here, there)
         self.news, own = there.news_for(here), here.news_for(there)
@@ -90,7 +90,7 @@ class Merge:
 
     @property
     def brings_nothing(self) -> bool:
-        return not (self.news.writes or self.settled or rulings_to_hide(self.here.story, self.ours, self.theirs, ()))
+        return not (self.news.writes or self.settled or rulings_to_hide(self.here.history, self.ours, self.theirs, ()))
 
     def play(self, campaign: Campaign, owed: Dice, signature: Signature) -> Entry:
         """Inside `writing`."""
@@ -98,11 +98,11 @@ class Merge:
         self.campaign, self.owed = campaign, SpareDice(dice.at, owed)
         for write in reversed(self.here.writes):
             if write.origin in self.dropped:
-                rulings, scope, _ = reversal(campaign.story, write.numbers)
+                rulings, scope, _ = reversal(campaign.history, write.numbers)
                 signed = Signature(signature.author, "it conflicted with another copy")
                 with _blaming(write):
                     self._correct("undo", rulings, scope, signed, [write.number], [LOCAL])
-        twins = standing_twins(campaign.story, [write.entry.key for write in self.news.writes if write.entry.key])
+        twins = standing_twins(campaign.history, [write.entry.key for write in self.news.writes if write.entry.key])
         for write in self.news.writes:
             with _blaming(write):
                 self._bring(write, is_twin=write.is_play and write.entry.key in twins)
@@ -111,14 +111,14 @@ class Merge:
             "lines": len(self.origins),
             "origins": self.origins,
             "settled": self.settled,
-            "dice": to_builtins(dice.unused_in(campaign.story)),
+            "dice": to_builtins(dice.unused_in(campaign.history)),
             "kept": [one.row() for one in entries_to_keep(self.here, self.there)],
         }
         return campaign.correct(MERGE, kept.dump(record), [], signature)
 
     def _bring(self, write: Write, is_twin: bool) -> None:
         """One that is dropped, or that they undid, changes nothing. Its places are made, and `redo` brings them in."""
-        entry, first = write.entry, self.campaign.story.head + 1
+        entry, first = write.entry, self.campaign.history.head + 1
         if write.origin in self.dropped and not write.made:
             return
         is_out = write.origin in self.dropped or is_twin or write in self.news.undone
@@ -137,37 +137,37 @@ class Merge:
         scope = Scope() if is_out or write.is_play or entry.verb == PLACEHOLDER else self.ids.scope(write)
         self._correct(verb, rulings, scope, signed, reverses, origins)
 
-    def _ruling(self, ruled: Ruled, is_idle: bool) -> Ruling | None:
-        story, (was, now, known) = self.campaign.story, ruled
+    def _ruling(self, ruled: Ruled, is_idle: bool) -> Edit | None:
+        history, (was, now, known) = self.campaign.history, ruled
         if not (place := self.ids.number(now.place)):
             return None  # it came there by a merge that was undone
         theirs = self.ids.version(now)
         command = command_of(theirs)
         if was is None:
-            anchor = story.place(self.ids.number(now.path[-2])).versions if now.path[1:] else []
+            anchor = history.place(self.ids.number(now.path[-2])).versions if now.path[1:] else []
             blank = blank_at(*(anchor[-1].path if anchor else ()), place)
             ours = blank._replace(verb=theirs.verb, command=theirs.command, events=theirs.events, rules=theirs.rules)
             if is_idle or (isinstance(command, Dispute | Uphold) and not command.place):
-                return Ruling(ours, command, out="undone")
+                return Edit(ours, command, out="undone")
         else:
-            ours = story.place(place).versions[-1]
+            ours = history.place(place).versions[-1]
             if is_idle or place in self.agreed or now.place in self.there.gone:
                 return as_it_stands(ours, command_of(ours))
         if now.is_out:
-            return Ruling(ours, None if was else command, out=now.standing)
+            return Edit(ours, None if was else command, out=now.standing)
         if now.stands:
             command = self._with_room(command, ours, is_new=was is None)
             is_older = now.rules != theirs.rules and not isinstance(command, Imported)
-            if is_older and not is_as_today(now, self.there.story.as_recorded(now.entry).state_at(now)):
+            if is_older and not is_as_today(now, self.there.history.as_recorded(now.entry).state_at(now)):
                 self.rule_changes.append(ours)
-        earlier = dice_as_played(self.there.story, known[: known.index(now)]) if was else {}
+        earlier = dice_as_played(self.there.history, known[: known.index(now)]) if was else {}
         faces = {self.ids.key(key): die.face for key, die in earlier.items()}
         dice = {
             key: die
             for key, die in keyed(decode(theirs.events)).items()
             if (faces[key] != die.face if key in faces else not die.late)
         }
-        return Ruling(ours, command, dice=dice, may_lapse=True)
+        return Edit(ours, command, dice=dice, may_lapse=True)
 
     def _with_room(self, command: Command, ours: Version, is_new: bool) -> Command:
         """Two copies may each have added a Tam, even where theirs comes earlier in the story."""
@@ -175,12 +175,12 @@ class Merge:
             return command
         now = self.campaign.state
         own = now.only(id for id in now.characters if is_new and not self._is_theirs_too(place_of(id)))
-        return command.making_room(own).making_room(self.campaign.story.state_before(ours.position))
+        return command.making_room(own).making_room(self.campaign.history.state_before(ours.position))
 
     def _is_theirs_too(self, place: int) -> bool:
-        return place > self.here.story.head or bool(self.back.number(place))
+        return place > self.here.history.head or bool(self.back.number(place))
 
-    def _append(self, ruling: Ruling, theirs: int, signature: Signature) -> bool:
+    def _append(self, ruling: Edit, theirs: int, signature: Signature) -> bool:
         """Play that stands is an ordinary entry."""
         version, command, campaign = ruling.version, ruling.command, self.campaign
         if ruling.out or command is None:
@@ -188,7 +188,7 @@ class Merge:
         events, state = decode(version.events), campaign.state
         if events and isinstance(closing := events[0], ImportFinished):  # whose first rolls may have been here already
             rolls = map(self.ids.number, range(theirs - closing.rolls, theirs))
-            events = [closing.but(rolls=sum(roll > self.here.story.head for roll in rolls))]
+            events = [closing.but(rolls=sum(roll > self.here.history.head for roll in rolls))]
         elif not isinstance(command, Imported):
             turn = outcome(command, state, Recorded(keyed(events), self.owed), version.place)
             if isinstance(turn, Refusal):
@@ -200,18 +200,18 @@ class Merge:
     def _correct(
         self,
         verb: str,
-        rulings: Sequence[Ruling],
+        rulings: Sequence[Edit],
         scope: Scope,
         signature: Signature,
         reverses: Sequence[int],
         origins: Sequence[str],
     ) -> Entry:
-        story = self.campaign.story
-        if 0 < scope.until <= story.head:  # the two copies may have their places in different orders
-            places = [story.place(scope.until).versions[-1], *(ruling.version for ruling in rulings)]
+        history = self.campaign.history
+        if 0 < scope.until <= history.head:  # the two copies may have their places in different orders
+            places = [history.place(scope.until).versions[-1], *(ruling.version for ruling in rulings)]
             last = max(places, key=lambda version: version.position)
             scope = structs.replace(scope, until=last.place)
-        correction = walk.work_out(story, rulings, self.owed, scope, story.head + len(origins))
+        correction = recompute.recompute(history, rulings, self.owed, scope, history.head + len(origins))
         if correction.owed:
             raise correction.owed
         correction.reverses = reverses
@@ -220,7 +220,7 @@ class Merge:
         return commit(self.campaign, verb, correction, signature)
 
     def _hide(self, signature: Signature) -> None:
-        if rulings := rulings_to_hide(self.campaign.story, self.ours, self.theirs, self.conflicts):
+        if rulings := rulings_to_hide(self.campaign.history, self.ours, self.theirs, self.conflicts):
             self.hidden = [ruling.version.place for ruling in rulings]
             signed = Signature(signature.author, "one of two copies had hidden it")
             entry = self._correct("amend", rulings, Scope(), signed, [], [LOCAL])

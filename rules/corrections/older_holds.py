@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Set
 from typing import NamedTuple
 
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.history import SheetRestored
+from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.projections import versions
 from wyrdlog.projections.fold import after, changed_by_each
+from wyrdlog.projections.history import History, Place
 from wyrdlog.projections.holds import Hold, HoldKey, events_of, holds_in, in_force
 from wyrdlog.projections.parts import BODY, NEVER_HELD, differing_parts
 from wyrdlog.projections.state import State
-from wyrdlog.projections.story import Place, Story
 from wyrdlog.projections.versions import Position, Version
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.rules.corrections.recall import command_at, dice_of, trial
+from wyrdlog.rules.corrections.recorded_dice import command_at, dice_of, trial
 from wyrdlog.rules.corrections.undo import entries_of
 from wyrdlog.rules.dice import Key
 
@@ -33,27 +33,27 @@ class OlderHold(NamedTuple):
 
 
 class OlderHolds:
-    def __init__(self, story: Story, correction: Correction) -> None:
-        self.story, self.correction, self.lifts = story, correction, correction.scope.lifts
+    def __init__(self, history: History, correction: Correction) -> None:
+        self.history, self.correction, self.lifts = history, correction, correction.scope.lifts
         self.returning: dict[int, list[tuple[int, set[HoldKey]]]] = {}
         """By place: the last head at which it had some holds that come back, and which they are."""
         self.positions: dict[int, Position] = {}
         for number in correction.scope.restores:
-            write = entries_of(story.store.entry(number))
-            for place, known in versions.touched_by(story.store, write, number).items():
+            write = entries_of(history.store.entry(number))
+            for place, known in versions.touched_by(history.store, write, number).items():
                 was = versions.as_of(known, write.start - 1)
                 if was and (gone := _keys(was) - _keys(known[-1])):
                     self.returning.setdefault(place, []).append((write.start - 1, gone))
                     self.positions[place] = was.position
 
     def places_to_change(self) -> dict[int, Position]:
-        held = versions.with_holds(self.story.store, self.story.head, min(self.lifts)) if self.lifts else []
+        held = versions.with_holds(self.history.store, self.history.head, min(self.lifts)) if self.lifts else []
         lifted = {version.place: version.position for version in held if not version.holders.isdisjoint(self.lifts)}
         return lifted | self.positions
 
     def places_after(self, position: Position, ids: Set[str]) -> set[int]:
         """Those with a hold on any of these characters."""
-        held = versions.with_holds(self.story.store, self.story.head) if ids else []
+        held = versions.with_holds(self.history.store, self.history.head) if ids else []
         return {
             version.place
             for version in held
@@ -77,7 +77,7 @@ class OlderHolds:
     def as_of(self, place: Place, head: int) -> dict[HoldKey, OlderHold]:
         version = versions.as_of(place.versions, head)
         assert version
-        state = self.story.as_recorded(head).state_before(version.position)
+        state = self.history.as_recorded(head).state_before(version.position)
         return {older.hold.key: older for older in _as_made(place, version, state)}
 
 

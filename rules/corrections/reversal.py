@@ -7,13 +7,13 @@ from typing import NamedTuple
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.kept import MERGE
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections import versions
-from wyrdlog.projections.story import Story
+from wyrdlog.projections.history import History
 from wyrdlog.projections.versions import Version
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.corrections.correction import Scope
-from wyrdlog.rules.corrections.recall import command_of, dice_as_played
-from wyrdlog.rules.corrections.rulings import Ruling, refuse_if_imported_again
+from wyrdlog.rules.corrections.edits import Edit, refuse_if_imported_again
+from wyrdlog.rules.corrections.recorded_dice import command_of, dice_as_played
 from wyrdlog.rules.corrections.undo import entries_of, merge_behind, taken_back_by
 from wyrdlog.rules.dice import keyed
 
@@ -32,8 +32,8 @@ class Ruled(NamedTuple):
         return self.was is None or self.was.ruled != self.now.ruled
 
 
-def ruled_by(story: Story, write: range) -> Iterator[Ruled]:
-    for known in versions.touched_by(story.store, write, story.head).values():
+def ruled_by(history: History, write: range) -> Iterator[Ruled]:
+    for known in versions.touched_by(history.store, write, history.head).values():
         if now := versions.as_of(known, write[-1]):
             yield Ruled(versions.as_of(known, write.start - 1), now, known)
 
@@ -46,17 +46,17 @@ def are_one_ruling(one: Version, other: Version) -> bool:
     return has_its_dice and (one.verb, one.command) == (other.verb, other.command)
 
 
-def back_to(ruled: Ruled, story: Story) -> Ruling:
+def back_to(ruled: Ruled, history: History) -> Edit:
     was, latest = ruled.was, ruled.known[-1]
     if was is None or was.is_out:
-        return Ruling(latest, None, out=was.standing if was else "undone")
-    dice = dice_as_played(story, ruled.known[: ruled.known.index(was) + 1])
-    return Ruling(latest, command_of(was), dice=dice, may_lapse=True)
+        return Edit(latest, None, out=was.standing if was else "undone")
+    dice = dice_as_played(history, ruled.known[: ruled.known.index(was) + 1])
+    return Edit(latest, command_of(was), dice=dice, may_lapse=True)
 
 
-def reversal(story: Story, write: range) -> tuple[list[Ruling], Scope, list[Ruled]]:
+def reversal(history: History, write: range) -> tuple[list[Edit], Scope, list[Ruled]]:
     """The rulings, the holds that go and come back, and the places that have had another ruling since."""
-    places = list(ruled_by(story, write))
+    places = list(ruled_by(history, write))
     named = [ruled for ruled in places if ruled.is_named]
     since = [
         ruled
@@ -66,22 +66,22 @@ def reversal(story: Story, write: range) -> tuple[list[Ruling], Scope, list[Rule
     added = (ruled.now.holders - (ruled.was.holders if ruled.was else set()) for ruled in places)
     scope = Scope(lifts=tuple(sorted(set[int]().union(*added))), restores=(write[-1],))
     passed = {ruled.now.place for ruled in since}
-    return [back_to(ruled, story) for ruled in named if ruled.now.place not in passed], scope, since
+    return [back_to(ruled, history) for ruled in named if ruled.now.place not in passed], scope, since
 
 
 def _last_ruled_by(known: list[Version]) -> int:
     return max([known[0].entry, *(new.entry for old, new in pairwise(known) if old.ruled != new.ruled)])
 
 
-def reverse(story: Story, entry: Entry) -> tuple[list[Ruling], Scope]:
-    if entry.verb != MERGE and (merge := merge_behind(story.store, entry)):
+def reverse(history: History, entry: Entry) -> tuple[list[Edit], Scope]:
+    if entry.verb != MERGE and (merge := merge_behind(history.store, entry)):
         raise Refusal(
             f"Entry {entry.number} only takes back merge {merge}, or brings it back.",
             f"To have that copy's play, merge it again. To be rid of it, `wyrdlog undo {merge}`.",
         )
-    rulings, scope, since = reversal(story, entries_of(entry))
-    places = [ruled for ruled in ruled_by(story, entries_of(entry)) if ruled.is_named]
-    later = {one.number: one for one in story.store.chosen([*{_last_ruled_by(ruled.known) for ruled in places}])}
+    rulings, scope, since = reversal(history, entries_of(entry))
+    places = [ruled for ruled in ruled_by(history, entries_of(entry)) if ruled.is_named]
+    later = {one.number: one for one in history.store.chosen([*{_last_ruled_by(ruled.known) for ruled in places}])}
     if any(entry.number in taken_back_by(one) for one in later.values() if one.verb == "undo"):
         raise Refusal(f"Entry {entry.number} has been taken back already.", "`wyrdlog log` shows by what.")
     again = {number for number, one in later.items() if number > entry.number and one.verb == "amend"}
@@ -91,5 +91,7 @@ def reverse(story: Story, entry: Entry) -> tuple[list[Ruling], Scope]:
             f"Entry {latest.place} has been corrected again since, by entry {_last_ruled_by(since[0].known)}.",
             f"Take that back first, or correct entry {latest.place} itself.",
         )
-    refuse_if_imported_again(story, [ruling.version for ruling in rulings if ruling.command and ruling.version.is_out])
+    refuse_if_imported_again(
+        history, [ruling.version for ruling in rulings if ruling.command and ruling.version.is_out]
+    )
     return rulings, scope

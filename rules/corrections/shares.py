@@ -7,39 +7,39 @@ from msgspec import json
 
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import Rolled
-from wyrdlog.ledger.events.history import Held, SheetRestored
+from wyrdlog.ledger.events.corrections import Held, SheetRestored
 from wyrdlog.projections.fold import changed_by_each
 from wyrdlog.projections.holds import Hold
 from wyrdlog.projections.parts import BODY, NEVER_HELD
 from wyrdlog.projections.state import State
-from wyrdlog.rules.corrections.replaying import Replayed
-from wyrdlog.rules.corrections.two_stories import TwoStories
+from wyrdlog.rules.corrections.redecide import Redecided
+from wyrdlog.rules.corrections.state_pair import StatePair
 
 
 def played_share(
-    id: str, parts: set[str], states: TwoStories, as_played: Sequence[Event], replayed: Replayed
+    id: str, parts: set[str], states: StatePair, as_played: Sequence[Event], redecided: Redecided
 ) -> tuple[set[str], list[Event]]:
     """The parts to hold, and the events that keep them. Parts that one event changes together are held together."""
-    was, now = _changes(id, states.old, as_played), _changes(id, states.new, replayed.events)
+    was, now = _changes(id, states.old, as_played), _changes(id, states.new, redecided.events)
     changes = [changed - NEVER_HELD for _, changed in (*was, *now)]
-    if id in replayed.excused or id not in states.old.characters or id not in states.new.characters:
+    if id in redecided.excused or id not in states.old.characters or id not in states.new.characters:
         parts = parts.union(*changes) or {BODY}
     while more := set().union(*(changed for changed in changes if changed & parts)) - parts:
         parts = parts | more
-    dice = [event for event in replayed.events if type(event) is Rolled]
+    dice = [event for event in redecided.events if type(event) is Rolled]
     return parts, [event for event, changed in was if _is_kept(changed, parts) and event not in dice]
 
 
-def without_shares(held: Mapping[str, Hold], replayed: Replayed, state: State) -> list[Event]:
+def without_shares(held: Mapping[str, Hold], redecided: Redecided, state: State) -> list[Event]:
     """An entry's events, less those that a hold stands in for. Every die that was really rolled stays."""
     if not held:
-        return replayed.events
+        return redecided.events
     return [
         event
-        for event, changed in zip(replayed.events, changed_by_each(state, replayed.events), strict=True)
+        for event, changed in zip(redecided.events, changed_by_each(state, redecided.events), strict=True)
         if type(event) is Rolled
         or event.who not in held
-        or not (event.who in replayed.excused or _is_kept(changed, held[event.who].mark.parts))
+        or not (event.who in redecided.excused or _is_kept(changed, held[event.who].mark.parts))
     ]
 
 

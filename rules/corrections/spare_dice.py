@@ -7,7 +7,7 @@ from msgspec import Struct, json
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.kept import MERGE
-from wyrdlog.projections.story import Story
+from wyrdlog.projections.history import History
 from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading
 
 Faces = Mapping[Key, Face]
@@ -44,9 +44,9 @@ class SpareDice(Dice):
         self.spare_at, self.otherwise = spare_at, otherwise
 
     @classmethod
-    def of(cls, story: Story, first: int, otherwise: Dice) -> "SpareDice":
+    def of(cls, history: History, first: int, otherwise: Dice) -> "SpareDice":
         """For the places from entry `first` on. Nothing is read until a die is wanted."""
-        spare = cache(lambda: spare_in(story.store.chosen(story.store.with_verb([MERGE], first, story.head))))
+        spare = cache(lambda: spare_in(history.store.chosen(history.store.with_verb([MERGE], first, history.head))))
         return cls(lambda place: spare().get(place, {}), otherwise)
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:

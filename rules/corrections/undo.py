@@ -13,33 +13,33 @@ from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ImportFinished
-from wyrdlog.ledger.events.history import Redid, Restored, Reversed, Undid, Withdrawn
+from wyrdlog.ledger.events.corrections import Redid, Restored, Reversed, Undid, Withdrawn
 from wyrdlog.ledger.kept import MERGE
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections import versions
-from wyrdlog.projections.story import Story
+from wyrdlog.projections.history import History
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.corrections.correction import lines_of
 
 BARE = "{}"
 
 
-def undo(story: Story) -> list[Event]:
+def undo(history: History) -> list[Event]:
     """The events of a bare undo, were it written next."""
-    store = story.store
-    write = store.entry(_next_undo(store, story.head))
+    store = history.store
+    write = store.entry(_next_undo(store, history.head))
     if write.number == 1:
         raise Refusal("There is nothing left to undo.", "`wyrdlog redo` brings back what was undone.")
     before = entries_of(write).start - 1
     return [
         Undid(entry=write.number, next_undo=_next_undo(store, before)),
-        *_put_back(store, entries_of(write), story.head, before),
+        *_put_back(store, entries_of(write), history.head, before),
     ]
 
 
-def redo(story: Story) -> list[Event]:
-    store = story.store
-    number = _next_redo(store, story.head)
+def redo(history: History) -> list[Event]:
+    store = history.store
+    number = _next_redo(store, history.head)
     undid = bare_step(store.entry(number)) if number else None
     if undid is None:
         raise Refusal(
@@ -47,7 +47,7 @@ def redo(story: Story) -> list[Event]:
             "To bring back an older entry, use `wyrdlog redo N`.",
         )
     redid = Redid(entry=undid.entry, next_redo=_next_redo(store, number - 1))
-    return [redid, *_put_back(store, range(number, number + 1), story.head, number - 1)]
+    return [redid, *_put_back(store, range(number, number + 1), history.head, number - 1)]
 
 
 def bare_step(entry: Entry) -> Undid | Redid | None:

@@ -3,12 +3,12 @@
 from typing import Any
 
 from wyrdlog.projections.state import State
-from wyrdlog.rules.corrections.crossing import IdMap
+from wyrdlog.rules.corrections.id_map import IdMap
 
 
 def differences(merged: State, ids: IdMap) -> list[str]:
     """The names on any sheets that are not as they are in the other copy."""
-    theirs = ids.source.story.state()
+    theirs = ids.source.history.state()
     mine = {id: _sheet(merged, id) for id in merged.characters}
     other = {ids.id(id): _sheet(theirs, id) for id in theirs.characters}
     names = [sheet["name"] for id, sheet in (other | mine).items() if mine.get(id) != other.get(id)]

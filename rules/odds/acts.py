@@ -11,18 +11,18 @@ from typing import Any
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import CountsPassed, Joined, Retired, Rolled, TimePassed
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.character import is_player_character
 from wyrdlog.projections.fold import after
 from wyrdlog.projections.holds import events_of, holds_in, in_force
 from wyrdlog.projections.parts import with_parts
-from wyrdlog.projections.readers.joining import ids_in
-from wyrdlog.projections.readers.passages import Passage
+from wyrdlog.projections.queries.first_appearance import ids_in
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide
 from wyrdlog.rules.common.record import OnTheRecord
-from wyrdlog.rules.corrections.recall import BEFORE_OCCASIONS, dice_of
+from wyrdlog.rules.corrections.recorded_dice import BEFORE_OCCASIONS, dice_of
 from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading
 from wyrdlog.rules.fields import PARTY, Kind
 from wyrdlog.rules.odds.watching import Fact, Facts, changes, value_of, watched, with_facts
@@ -53,8 +53,8 @@ class Sampling(Dice):
         self.work += 1
 
 
-def passes_time(passage: Passage) -> bool:
-    return any(type(event) in (TimePassed, CountsPassed) for event in passage.events)
+def passes_time(replayed: ReplayedEntry) -> bool:
+    return any(type(event) in (TimePassed, CountsPassed) for event in replayed.events)
 
 
 @lru_cache(maxsize=4096)
@@ -64,20 +64,20 @@ def _loaded(verb: str, text: str) -> tuple[Command, Set[str]]:
     return command, command.named(Kind.NAME, Kind.NAMES, Kind.SOURCE)
 
 
-def acts_of(passages: Sequence[Passage], victim: str) -> list["Act"]:
+def acts_of(replayed_entries: Sequence[ReplayedEntry], victim: str) -> list["Act"]:
     """Only those who take some part are watched, so an idle crowd costs nothing."""
     stirred = {victim}
-    for passage in passages:
-        if events := [event for event in passage.events if type(event) not in (Joined, Retired)]:
-            stirred.update(ids_in(passage.version.command), [event.who for event in events])
-    return [Act(passage, stirred) for passage in passages]
+    for replayed in replayed_entries:
+        if events := [event for event in replayed.events if type(event) not in (Joined, Retired)]:
+            stirred.update(ids_in(replayed.version.command), [event.who for event in events])
+    return [Act(replayed, stirred) for replayed in replayed_entries]
 
 
 class Act:
-    def __init__(self, passage: Passage, watched: Set[str]) -> None:
-        self.passage, self.place, self.after, self.watched = passage, passage.number, passage.after, watched
-        self.version = version = passage.version
-        self.state = passage.opening
+    def __init__(self, replayed: ReplayedEntry, watched: Set[str]) -> None:
+        self.replayed, self.place, self.after, self.watched = replayed, replayed.number, replayed.after, watched
+        self.version = version = replayed.version
+        self.state = replayed.opening
         self._stored, self.named = _loaded(version.verb, version.command)
         self.is_played = not (version.is_out or isinstance(self._stored, OnTheRecord))
         self._real_values: Facts = {}
@@ -88,7 +88,7 @@ class Act:
 
     @cached_property
     def dice(self) -> dict[Key, Rolled]:
-        return dice_of(self.passage.versions, self.state)
+        return dice_of(self.replayed.versions, self.state)
 
     @cached_property
     def mentioned(self) -> set[str]:
@@ -99,19 +99,19 @@ class Act:
     @cached_property
     def overwritten(self) -> Facts:
         """The facts that it really changed, as they were before it."""
-        return changes(self.after, self.passage.before)
+        return changes(self.after, self.replayed.before)
 
     @cached_property
     def changed(self) -> set[str]:
         """Those whose sheets it really changed."""
-        return {event.who for event, before, after in self.passage.steps if after is not before} - {""}
+        return {event.who for event, before, after in self.replayed.steps if after is not before} - {""}
 
     def stage(self, world: World, seen: set[Fact] | None = None) -> State:
         """The table as it comes to this act. Whatever is then read from a watched sheet is added to `seen`."""
         differences: dict[str, Facts] = defaultdict(dict)
         for fact, value in world:
             differences[fact[0]][fact] = value
-        state = self.passage.before.fork()
+        state = self.replayed.before.fork()
         for id in sorted(differences):
             state = with_facts(state, id, differences[id])
         if seen is not None:
@@ -122,7 +122,7 @@ class Act:
 
     @cached_property
     def _present(self) -> set[str]:
-        return {id for id in self.watched if id in self.passage.before.characters}
+        return {id for id in self.watched if id in self.replayed.before.characters}
 
     def play(self, state: State, dice: Dice | None) -> State:
         """With no dice it is struck, and only its holds are left."""
@@ -138,7 +138,7 @@ class Act:
 
     def _with_held_parts(self, state: State) -> State:
         """A hold within an entry has events that fit only the sheet that was played, so its parts come from that."""
-        state, played = state.fork(), self.passage.closing.characters
+        state, played = state.fork(), self.replayed.closing.characters
         for mark, _ in in_force(holds_in(self.version.holds), "within"):
             who, real = state.characters.get(mark.who), played.get(mark.who)
             state.characters.put(mark.who, with_parts(who, real, mark.parts) if mark.parts else real)
@@ -171,8 +171,8 @@ def heeded(world: World, seen: Set[Fact], watched: Set[str]) -> World:
 class Results:
     """What one act comes to in each world. It is not played again in a world that agrees on all that a play read."""
 
-    def __init__(self, act: Act, work_out: Callable[[World, State], Outcomes]) -> None:
-        self.act, self.work_out = act, work_out
+    def __init__(self, act: Act, recompute: Callable[[World, State], Outcomes]) -> None:
+        self.act, self.recompute = act, recompute
         self.seen: set[Fact] = set()
         """All that it has read or written, in any world."""
         self.reading: set[Fact] = set()
@@ -194,7 +194,7 @@ class Results:
         if (ends := self.known(world)) is None:
             self.reading = seen = set(self.act.overwritten)
             try:
-                ends = self._known[world] = self.work_out(world, self.act.stage(world, seen))
+                ends = self._known[world] = self.recompute(world, self.act.stage(world, seen))
             finally:
                 self.seen |= seen
             self._played[frozenset(seen)][heeded(world, seen, self.act.watched)] = world

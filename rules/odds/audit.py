@@ -10,15 +10,15 @@ from msgspec import json
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.core import Joined, Rolled
-from wyrdlog.projections.caches import snapshots, topics
+from wyrdlog.projections.caches import page_index, snapshots
 from wyrdlog.projections.caches.snapshots import Snapshot, SnapshotStore
+from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.readers.trail import Death, Trail, lasting_causes, trail_of, worsens
+from wyrdlog.projections.queries.death_trail import Death, Trail, lasting_causes, trail_of, worsens
 from wyrdlog.projections.state import State
-from wyrdlog.projections.story import Story, page_of
 from wyrdlog.projections.versions import Position
 from wyrdlog.rules.common.acting import unable_to_tend
-from wyrdlog.rules.corrections.recall import events_of
+from wyrdlog.rules.corrections.recorded_dice import events_of
 from wyrdlog.rules.dice import Key, keyed
 from wyrdlog.rules.odds.acts import Act, acts_of, passes_time
 from wyrdlog.rules.odds.death_odds import STEPS_WEIGHED, Odds, reckon
@@ -78,14 +78,14 @@ _KEPT: SnapshotStore[dict[str, Audit]] = SnapshotStore(
 )
 
 
-def audit_of(story: Story, death: Death, start: Position | None = None) -> Audit:
-    page = page_of(death.passage.version.root)
-    as_of = death.story.head if death.story.head != story.head else ""
-    key = f"{death.who.id} {death.passage.number} {start} {as_of}"
-    kept = _KEPT.between(story.store, page, page, story.head).get(page, {})
+def audit_of(history: History, death: Death, start: Position | None = None) -> Audit:
+    page = page_of(death.replayed.version.root)
+    as_of = death.history.head if death.history.head != history.head else ""
+    key = f"{death.who.id} {death.replayed.number} {start} {as_of}"
+    kept = _KEPT.between(history.store, page, page, history.head).get(page, {})
     if key not in kept:
         kept[key] = _work_out(trail_of(death, start))
-        snapshots.keep(story.store, story.head, [_KEPT.pack(Snapshot(page, story.head, kept))])
+        snapshots.keep(history.store, history.head, [_KEPT.pack(Snapshot(page, history.head, kept))])
     return kept[key]
 
 
@@ -97,16 +97,16 @@ def _work_out(trail: Trail) -> Audit:
 
     strikes = Strikes(id, acts, trail.after_gaps)
     falls = set(_healers_falls(id, acts))
-    causes = {passage.number for passage in lasting_causes(trail)} | falls | reckoning.bearing | {acts[-1].place}
+    causes = {replayed.number for replayed in lasting_causes(trail)} | falls | reckoning.bearing | {acts[-1].place}
     causes |= {act.place for act in danger if _is_aimed_at(act, id)}
     suspects = [
         i
         for i, act in enumerate(acts)
         if act.version.stands
-        and Joined not in map(type, act.passage.events)
+        and Joined not in map(type, act.replayed.events)
         and (
             act.place in causes
-            or reckoning.circle & {*act.named, *topics.characters_in(act.passage.events)}
+            or reckoning.circle & {*act.named, *page_index.characters_in(act.replayed.events)}
             or (i >= first and act.overwritten)
         )
     ]
@@ -135,7 +135,7 @@ def _work_out(trail: Trail) -> Audit:
 
 def _is_aimed_at(act: Act, id: str) -> bool:
     """A blow bears on them even if their armour would always have turned it."""
-    return any(isinstance(event, Harmed) and event.who == id for event in act.passage.events)
+    return any(isinstance(event, Harmed) and event.who == id for event in act.replayed.events)
 
 
 def _is_in_the_life(act: Act, fatal: Act, id: str) -> bool:
@@ -173,7 +173,7 @@ def _roles(id: str, chain: Sequence[Act], causes: set[int], falls: set[int]) -> 
     for act in reversed(chain):
         has_mended = has_mended or worsens(act.after, act.state, id)
         is_a_cause = act.place in causes or (_is_aimed_at(act, id) and _is_in_the_life(act, chain[-1], id))
-        if is_a_cause and not passes_time(act.passage) and (worsens(act.state, act.after, id) or act is chain[-1]):
+        if is_a_cause and not passes_time(act.replayed) and (worsens(act.state, act.after, id) or act is chain[-1]):
             roles.append((act.place, "harm"))
         elif (act.place in falls and act is not chain[-1]) or (
             hasattr(act.command, "healer") and id in act.command.subjects() and not has_mended
@@ -188,7 +188,7 @@ def _near_misses(act: Act, id: str) -> list[tuple[int, Key, Rolled]]:
     """Each failed roll of theirs, with the die as it would have had to fall."""
     found = []
     keys = iter(keyed(events_of(act.version, act.state)))
-    for step, (die, test) in enumerate(pairwise(act.passage.events), 1):
+    for step, (die, test) in enumerate(pairwise(act.replayed.events), 1):
         if not isinstance(die, Rolled) or (key := next(keys, None)) is None:
             continue
         if isinstance(test, Tested) and test.who == id and not test.success:

@@ -156,7 +156,7 @@ class _DeathOdds:
         for act, results, written, set_back in zip(self.acts, self.results, self.written, self.set_back, strict=True):
             varying |= dict(set_back).keys() | {fact for fact in written if fact[0] in act.state.characters}
             changed = circle & {id for id, _, _ in written}
-            if (changed or circle & act.mentioned) and not passes_time(act.passage):
+            if (changed or circle & act.mentioned) and not passes_time(act.replayed):
                 read = {id for id, _, _ in results.seen & varying}
                 circle |= read if changed - act.mentioned else read - act.mentioned
         return circle - {""}

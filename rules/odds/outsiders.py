@@ -13,10 +13,10 @@ from fractions import Fraction
 from typing import Any, NamedTuple, NoReturn, Self, cast
 
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import Dice
 from wyrdlog.rules.odds.acts import Act
 from wyrdlog.rules.odds.branching import Branching, Budget, Ending

@@ -47,7 +47,7 @@ class TestJustCollapsed:
 
     def test_counts_do_not_move_the_clock(self, gm):
         gm.play("wait 3 counts --dice 10")
-        assert gm.table.campaign.state.clock == 0
+        assert gm.client.campaign.state.clock == 0
 
     def test_through_plays_the_saves_out_before_the_rest_begins(self, gm):
         gm.play("rest 1h --through --dice 60,01,3")

@@ -9,7 +9,7 @@ from time import perf_counter
 
 from tests.bench.timing import ENVIRONMENT, ms, table
 from tests.gm import GM, ROOT, screen
-from wyrdlog.projections.readers import tally
+from wyrdlog.projections.queries import statistics
 
 DEATHS = 20
 
@@ -31,9 +31,9 @@ print(json.dumps(found))
 
 def compare(release, original, folder):
     gm = GM(shutil.copy(original, folder / "graves.wyrd"))
-    graves = tally.of_campaign(gm.table.campaign.journal()).graves
+    graves = statistics.of_campaign(gm.client.campaign.view()).graves
     lines = list(dict.fromkeys(f"audit {grave.name} --life {grave.life}" for grave in graves))[:DEATHS]
-    gm.table.close()
+    gm.client.close()
     rows, sources = [], {"The release": release.source, "Today": ROOT} if release else {"Today": ROOT}
     for name, source in sources.items() if lines else ():
         code = IN_THE_SHELL if source == ROOT else release.first + IN_THE_SHELL
@@ -47,14 +47,14 @@ def compare(release, original, folder):
 
 def never_whole(path, entries):
     gm = GM(path)
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         gm.play("init Test\nadd Mira corpus=14 anima=10 spiritus=10\nhit Mira 3")
-        while gm.table.campaign.story.head < entries:
+        while gm.client.campaign.history.head < entries:
             for line in ("scene", "hit Mira 2", "note quiet", "heal Mira 2"):
                 gm.reply(line)
         gm.play("scene\nhit Mira 2d6 --dice 4,4\nhit Mira 3d8 --dice 8,8,8,2")
     began = perf_counter()
     text = screen(gm.reply("audit Mira"))
     took = perf_counter() - began
-    gm.table.close()
+    gm.client.close()
     return ms(took), len(text.splitlines())

@@ -4,10 +4,10 @@ from contextlib import suppress
 from random import Random
 from unittest.mock import patch
 
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.table import dispatch
-from wyrdlog.table.table import Table
-from wyrdlog.table.words.lines import split
+from wyrdlog.app import dispatch
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing.lines import split
+from wyrdlog.refusal import Refusal
 
 OPENING = """
 init "The Long Road"
@@ -42,14 +42,14 @@ class SimulatedGM:
     nightfall = ("rest full --through", "milestone minor")
 
     def __init__(self, table, random):
-        self.table, self.random = table, random
+        self.client, self.random = table, random
 
     def say(self, line):
         with suppress(Refusal):
-            dispatch.run(self.table, split(line))
+            dispatch.run(self.client, split(line))
 
     def sheet(self, name):
-        return next(who for who in self.table.campaign.state.characters.values() if who.name == name)
+        return next(who for who in self.client.campaign.state.characters.values() if who.name == name)
 
     def session(self):
         """Yields its lines one at a time, so that each may depend on how the last came out."""
@@ -108,7 +108,7 @@ class SimulatedGM:
         yield f"retire {foe}*"
 
     def second_thoughts(self):
-        chance, recent = self.random.random(), self.table.campaign.story.head - self.random.randint(2, 8)
+        chance, recent = self.random.random(), self.client.campaign.history.head - self.random.randint(2, 8)
         if chance < 0.4:
             yield "hit Mira 30"
             yield "undo"
@@ -179,16 +179,16 @@ class FifthEditionGM(SimulatedGM):
 
 def generate(path, entries, seed, kind=SimulatedGM):
     """Write a campaign of exactly this many entries, ending between fights with the party on its feet."""
-    table, random = Table(str(path), author="Sam"), Random(seed)
+    table, random = Client(str(path), author="Sam"), Random(seed)
     gm = kind(table, random)
     with patch("wyrdlog.rules.dice.SystemRandom", lambda: random), table.all_or_nothing():
         for line in gm.opening.strip().splitlines():
             dispatch.run(table, split(line))
-        while table.campaign.story.head < entries - 180:
+        while table.campaign.history.head < entries - 180:
             for line in gm.session():
                 gm.say(line)
         for line in gm.bring_back_the_dead():
             gm.say(line)
-        while table.campaign.story.head < entries:
+        while table.campaign.history.head < entries:
             gm.say(next(gm.explore()))
     table.close()

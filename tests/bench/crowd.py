@@ -11,8 +11,8 @@ from time import sleep
 
 from tests.bench.interfaces import server
 from tests.bench.timing import Times, ms, table
-from wyrdlog.projections.readers import tally
-from wyrdlog.table.table import Table
+from wyrdlog.app.client import Client
+from wyrdlog.projections.queries import statistics
 
 POLL = 0.4
 BETWEEN_WRITES = 0.13
@@ -42,8 +42,8 @@ def reading(request, targets):
 
 def writes_among_readers(original, folder, rounds):
     path = shutil.copy(original, folder / "crowd.wyrd")
-    with closing(Table(str(path))) as seat:
-        graves = tally.of_campaign(seat.campaign.journal()).graves
+    with closing(Client(str(path))) as seat:
+        graves = statistics.of_campaign(seat.campaign.view()).graves
     assert graves, "no one has died in a campaign so short, so there is no audit to read: use a larger --size"
     audits = cycle([f"/audit/{grave.id}/{grave.entry}" for grave in graves])
     crowds = {

@@ -7,7 +7,7 @@ from tests.bench import campaigns
 from tests.bench.interfaces import shell
 from tests.bench.timing import Times, ms, table
 from tests.gm import GM
-from wyrdlog.projections.readers import tally
+from wyrdlog.projections.queries import statistics
 
 ENTRIES = 5_000
 DEATHS = 40
@@ -30,11 +30,11 @@ def beside_the_forest(folder, seed, rounds):
 
 def deaths(path):
     gm, times, exact = GM(path), [], 0
-    for grave in tally.of_campaign(gm.table.campaign.journal()).graves[:DEATHS]:
+    for grave in statistics.of_campaign(gm.client.campaign.view()).graves[:DEATHS]:
         began = process_time()
         exact += gm.play(f"audit {grave.name} --life {grave.life}")["exact"]
         times.append(process_time() - began)
-    gm.table.close()
+    gm.client.close()
     row = [f"{exact} of {len(times)}", ms(median(times)), ms(max(times))]
     table("Audits of fifth edition deaths, in processor time", ["Exact", "Median", "Worst"], [row])
 

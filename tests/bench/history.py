@@ -10,9 +10,9 @@ from tests.bench import peer
 from tests.bench.campaigns import FIRST_HIT
 from tests.bench.interfaces import WYRDLOG, one_shot, shell
 from tests.bench.timing import Times, in_turns, ms, peak_megabytes, table
-from wyrdlog.table import dispatch
-from wyrdlog.table.table import Table
-from wyrdlog.table.words.lines import split
+from wyrdlog.app import dispatch
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing.lines import split
 
 FIRST_CORRECTION = f"amend {FIRST_HIT} 'hit Mira 5' --roll-owed"
 LASTING_CORRECTION = f"amend {FIRST_HIT} 'mark Mira scar Burnt' --roll-owed"
@@ -21,10 +21,10 @@ LASTING_CORRECTION = f"amend {FIRST_HIT} 'mark Mira scar Burnt' --roll-owed"
 def replay(paths, rounds):
     rows = []
     for size, path in paths.items():
-        with closing(Table(str(path))) as seat:
-            story = seat.campaign.story
-            events = story.replay()[1]
-            jobs = {"ours": story.replay, "rebuild": seat.campaign.rebuild}
+        with closing(Client(str(path))) as seat:
+            history = seat.campaign.history
+            events = history.replay()[1]
+            jobs = {"ours": history.replay, "rebuild": seat.campaign.rebuild}
             for style in (peer.with_pydantic, peer.tuned):
                 log = peer.Peer(path.with_name(f"{style.__name__}-{size}.db"), style)
                 log.fill(events)
@@ -54,17 +54,17 @@ def corrections(paths, rounds):
     times = Times()
     with ExitStack() as stack:
         says = {size: stack.enter_context(shell(path)) for size, path in paths.items()}
-        stories = {size: stack.enter_context(closing(Table(str(path)))).campaign for size, path in paths.items()}
+        stories = {size: stack.enter_context(closing(Client(str(path)))).campaign for size, path in paths.items()}
         for _ in range(10 * rounds):
             for size, say in says.items():
-                story = stories[size].story
+                history = stories[size].history
                 times.take(
-                    ("near", size), say, f"insert {_play_at(story, story.head - 200)} 'hit Mira,Bo 1' --roll-owed"
+                    ("near", size), say, f"insert {_play_at(history, history.head - 200)} 'hit Mira,Bo 1' --roll-owed"
                 )
                 say("undo")
         for size, say in says.items():
             for _ in range(rounds if size < 500_000 else 1):
-                times.take(("replay", size), stories[size].story.replay)
+                times.take(("replay", size), stories[size].history.replay)
                 for name, line in (("first", FIRST_CORRECTION), ("lasting", LASTING_CORRECTION)):
                     times.take((name, size), say, line)
                     say("undo")
@@ -104,14 +104,14 @@ def merges(paths, rounds):
     table("Merging two copies, each 100 entries on", ["", *(f"{size:,} entries" for size in paths)], rows)
 
 
-def _play_at(story, number):
-    return next(near for near in range(number, story.head) if not story.store.entry(near).corrects)
+def _play_at(history, number):
+    return next(near for near in range(number, history.head) if not history.store.entry(near).corrects)
 
 
 def bulk(folder, lines):
     def timed(size, verb, name, text):
         (source := folder / name).write_text(text)
-        with closing(Table(str(folder / f"{verb}-{size}.wyrd"))) as seat:
+        with closing(Client(str(folder / f"{verb}-{size}.wyrd"))) as seat:
             dispatch.run(seat, split("init Bulk"))
             dispatch.run(seat, split("add Mira corpus=14 anima=10 spiritus=10"))
             return size / in_turns({verb: partial(dispatch.run, seat, [verb, str(source)])}, 1)(verb)

@@ -18,9 +18,10 @@ from urllib.parse import parse_qs, urlsplit
 
 from tests.bench import evening
 from tests.bench.timing import ENVIRONMENT, Times, in_turns, ms, process, table
-from wyrdlog.table import dispatch, terminal
-from wyrdlog.table.table import Table
-from wyrdlog.table.words.lines import split
+from wyrdlog.app import dispatch
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing.lines import split
+from wyrdlog.interfaces.terminal import console
 
 WYRDLOG = Path(sys.executable).with_name("wyrdlog")
 PAGES = (
@@ -52,8 +53,8 @@ def one_shot(path):
 @contextmanager
 def shell(path):
     """What the shell does between Enter and the next prompt: parse, decide, commit, and print the reply."""
-    with closing(Table(str(path))) as seat, Path(os.devnull).open("w") as screen:
-        yield lambda line: terminal.write(dispatch.run(seat, split(line)).lines(), screen)
+    with closing(Client(str(path))) as seat, Path(os.devnull).open("w") as screen:
+        yield lambda line: console.write(dispatch.run(seat, split(line)).lines(), screen)
 
 
 @contextmanager
@@ -101,7 +102,7 @@ def every_verb(paths, rounds):
         with ExitStack() as stack:
             says = {size: stack.enter_context(interface(path)) for size, path in paths.items()}
             stores = {
-                size: stack.enter_context(closing(Table(str(path)))).campaign.store for size, path in paths.items()
+                size: stack.enter_context(closing(Client(str(path)))).campaign.store for size, path in paths.items()
             }
             for _ in range(repeats):
                 scripts = [evening.lines(lambda store=store: store.head().number) for store in stores.values()]

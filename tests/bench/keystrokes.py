@@ -3,9 +3,9 @@
 import random
 
 from tests.bench.timing import table
-from wyrdlog.table import dispatch
-from wyrdlog.table.table import Table
-from wyrdlog.table.words import lines
+from wyrdlog.app import dispatch
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import lines
 
 ROUNDS = 10
 PARTY = {"Mira": "1d8", "Bo": "1d6", "Ash": "1d10", "Kit": "1d6"}
@@ -19,7 +19,7 @@ def type_in(played, line):
 
 def prepared(path, is_today):
     """What is typed once for a campaign, and so is not counted."""
-    played = Table(str(path), None, "GM")
+    played = Client(str(path), None, "GM")
     setup = ["init Wolves", *(f"add {name} corpus=16 anima=10 spiritus=10 max_vitality=60" for name in PARTY)]
     if is_today:
         setup += [f"arm {name} blade {damage}" for name, damage in PARTY.items()]

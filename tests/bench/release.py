@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.bench.history import FIRST_CORRECTION, LASTING_CORRECTION
 from tests.bench.interfaces import WYRDLOG
 from tests.bench.timing import Times, ms, process, table
-from wyrdlog.table.words.lines import split
+from wyrdlog.app.parsing.lines import split
 
 COMMIT = "812d3ca"
 FIRST_SEARCH = "The first search"

@@ -5,8 +5,8 @@ from functools import partial
 
 from tests.bench.interfaces import WYRDLOG, server, shell
 from tests.bench.timing import Times, in_turns, ms, peak_megabytes, process, table
-from wyrdlog.table import dispatch
-from wyrdlog.table.table import Table
+from wyrdlog.app import dispatch
+from wyrdlog.app.client import Client
 
 NPCS = 3_000
 
@@ -28,7 +28,7 @@ def never_retired(folder, rounds):
     for retires in (True, False):
         (source := folder / "crowd.txt").write_text("\n".join(script(retires)))
         paths[retires] = folder / f"crowd-{retires}.wyrd"
-        with closing(Table(str(paths[retires]))) as seat:
+        with closing(Client(str(paths[retires]))) as seat:
             times.take(retires, dispatch.run, seat, ["run", str(source)])
     rows = [["`run`, of the whole campaign", ms(times(True)), ms(times(False)), f"{times(False) / times(True):.2f}x"]]
 

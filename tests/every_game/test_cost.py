@@ -10,9 +10,9 @@ from tests.gm import ROOT, clean_environment
 
 PLAY_AND_LIST_MODULES = """
 import json, sys
-from wyrdlog.table import dispatch
-from wyrdlog.table.table import Table
-table = Table(sys.argv[1], author="Sam")
+from wyrdlog.app import dispatch
+from wyrdlog.app.client import Client
+table = Client(sys.argv[1], author="Sam")
 for line in sys.argv[2:]:
     list(dispatch.run(table, line.split()).lines())
 print(json.dumps(list(sys.modules)))

@@ -21,7 +21,7 @@ def stamped(gm, monkeypatch):
                 return datetime.fromisoformat(time).astimezone(zone)
 
         monkeypatch.setattr("wyrdlog.rules.campaign.datetime", Clock)
-        with gm.table.all_or_nothing():
+        with gm.client.all_or_nothing():
             for number, time in enumerate(times):  # noqa: B007 - the clock reads it
                 gm.reply("wait 1 minute" if number else "init Test")
 

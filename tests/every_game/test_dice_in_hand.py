@@ -7,8 +7,8 @@ import pytest
 
 from tests.gm import wyrdlog
 from tests.store.tampering import sql
+from wyrdlog.interfaces.web import commands
 from wyrdlog.projections.caches import snapshots
-from wyrdlog.table.web import commands
 
 ATTACK = "attack Ogre Cy --damage 1d4+20 --bonus 12"
 
@@ -35,7 +35,7 @@ def test_a_face_added_in_another_process_goes_to_the_die_that_was_asked_for(gm, 
 
 def test_so_it_does_on_the_page_and_in_a_script(gm, tmp_path):
     def send(line):
-        return commands.obey(gm.table, commands.SentLine(line=line, request_key=line))
+        return commands.obey(gm.client, commands.SentLine(line=line, request_key=line))
 
     with pytest.raises(Exception, match="Cy's critical damage"):
         send(ATTACK)

@@ -5,7 +5,7 @@ import pytest
 
 class TestOneGame:
     @pytest.fixture(autouse=True)
-    def company(self, gm):
+    def participants(self, gm):
         gm.play("init Test --game freeform\nadd Ann hp=9\nadd Bo hp=9\nadd Wolf hp=9 --npc --count 2")
 
     @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ class TestOneGame:
 
 class TestMixedGames:
     @pytest.fixture(autouse=True)
-    def company(self, gm):
+    def participants(self, gm):
         gm.play("""
             init Test
             add Mira corpus=14 anima=10 spiritus=10 armour=1

@@ -11,7 +11,7 @@ def answering(gm, *answers):
         shown.append(" ".join([*(line.lead + line.text for line in lines), question]))
         return left.pop(0)
 
-    gm.table.ask = ask
+    gm.client.ask = ask
     return shown
 
 
@@ -21,7 +21,7 @@ def dice(reply):
 
 class TestTheDiceRule:
     @pytest.fixture(autouse=True)
-    def company(self, gm):
+    def participants(self, gm):
         gm.play("init Test --game aetherfall --rule dice=table\nadd Kael\nadd Thug --npc")
 
     @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from tests.faults.children import FORK, Child
 from tests.faults.scale import scaled
 from tests.gm import GM
 from wyrdlog.ledger import backends
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 WRITERS, HITS = 8, scaled(12, 250)
 FULL = 40
@@ -31,7 +31,7 @@ def write(address, name):
 def correct(address, name, done):
     gm, random, acknowledged = GM(address, author=name), Random(name), []
     while not (acknowledged and done.is_set()):
-        head = gm.table.campaign.story.head
+        head = gm.client.campaign.history.head
         place, hit = random.randint(max(3, head - 60), head), f"hit Ann {random.randint(1, 9)}"
         line = random.choice(["undo", f"undo {place}", f"amend {place} {hit}", f"insert {place} {hit}"])
         try:
@@ -46,8 +46,8 @@ def read(address, done):
     """Gives Ann's hit points as they were seen, with the heads before and after each look."""
     gm, seen = GM(address), []
     while not (seen and done.is_set()):
-        before = gm.table.campaign.store.head().number
-        seen.append((before, gm.sheet("Ann")["hp"], gm.table.campaign.store.head().number))
+        before = gm.client.campaign.store.head().number
+        seen.append((before, gm.sheet("Ann")["hp"], gm.client.campaign.store.head().number))
         gm.play("log -n 5\nstats")
         assert gm.play("verify")["healed"] is False
     return seen
@@ -55,7 +55,7 @@ def read(address, done):
 
 def hit_points_at_each_head(entries):
     """By plain arithmetic on the stored JSON. Asserts that every hit and heal was decided on the story before it."""
-    story, originals, hp_at = {}, {}, {2: FULL}
+    history, originals, hp_at = {}, {}, {2: FULL}
     for entry in entries:
         events = json.loads(entry.events)
         if not entry.corrects:
@@ -65,15 +65,15 @@ def hit_points_at_each_head(entries):
                 place = event["path"][-1]
                 amount, [outcome] = int(json.loads(event["command"])["amount"]), json.loads(event["events"])
                 asked, moved = (-amount, -outcome["lost"]) if "lost" in outcome else (amount, outcome["amount"])
-                story[place] = ((*event["path"], float("inf")), event["standing"] == "stands", asked, moved)
-                originals[place, entry.number] = story[place]
+                history[place] = ((*event["path"], float("inf")), event["standing"] == "stands", asked, moved)
+                originals[place, entry.number] = history[place]
             elif event["t"] == "history.restored":
-                story[event["place"]] = originals[event["place"], event["origin"]]
+                history[event["place"]] = originals[event["place"], event["origin"]]
             elif event["t"] == "history.withdrawn":
-                position, _, asked, moved = story[event["place"]]
-                story[event["place"]] = originals[event["place"], entry.number] = (position, False, asked, moved)
+                position, _, asked, moved = history[event["place"]]
+                history[event["place"]] = originals[event["place"], entry.number] = (position, False, asked, moved)
         hp = FULL
-        for position, stands, asked, moved in sorted(story.values()):
+        for position, stands, asked, moved in sorted(history.values()):
             if stands:
                 assert hp + moved == min(FULL, max(0, hp + asked)), f"{position} is stale as of entry {entry.number}"
                 hp += moved
@@ -85,7 +85,7 @@ def test_every_acknowledged_entry_is_there_once_and_decided_on_the_state_before_
     gm, done = any_gm, FORK.Event()
     gm.play(f"init Crowd --game freeform\nadd Ann hp={FULL}" + "\nhit Ann 1" * 20)
     opening = gm.play("verify")["entries"]
-    gm.table.close()
+    gm.client.close()
 
     began = monotonic()
     correctors = [Child(correct, gm.address, name, done) for name in ("Cy", "Di")]
@@ -99,7 +99,7 @@ def test_every_acknowledged_entry_is_there_once_and_decided_on_the_state_before_
     seconds = monotonic() - began
 
     head = gm.play("verify")["entries"]
-    entries = list(gm.table.campaign.store.entries(3, head))
+    entries = list(gm.client.campaign.store.entries(3, head))
     acknowledged = sorted([*corrections, *(entry for each, _ in written for entry in each)])
     assert [number for number, _ in acknowledged] == list(range(opening + 1, head + 1))
     assert acknowledged == [(entry.number, entry.hash.hex()) for entry in entries if entry.number > opening]
@@ -116,14 +116,14 @@ def test_every_acknowledged_entry_is_there_once_and_decided_on_the_state_before_
 
 def test_a_writer_waits_for_as_long_as_others_keep_committing(gm, monkeypatch):
     gm.play("init Queue --game freeform\nadd Ann hp=9")
-    gm.table.close()
+    gm.client.close()
     monkeypatch.setattr(backends, "LOCK_WAIT_SECONDS", 1)
     holding, served = FORK.Event(), FORK.Event()
 
     def hog():
         other, until = GM(gm.address), monotonic() + 2
         while monotonic() < until and not served.is_set():
-            with other.table.all_or_nothing():
+            with other.client.all_or_nothing():
                 other.play("note again")
                 holding.set()
                 sleep(0.1)

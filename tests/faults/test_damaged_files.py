@@ -10,7 +10,7 @@ import pytest
 from tests.faults.scale import scaled
 from tests.gm import GM
 from tests.store.tampering import tamper
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 BLOCK = 4096
 CAMPAIGN = (
@@ -59,21 +59,21 @@ def test_no_verb_ends_in_a_traceback(gm, tmp_path, monkeypatch, short_pages, spo
     Path("script.txt").write_text("stats\nhit Ann 1\n")
     head = gm.play(f"{CAMPAIGN}\nexport sound.jsonl")["head"]
     assert gm.play(f"verify --head {head}")["ok"]
-    with closing((laptop := GM(shutil.copy(gm.address, "laptop.wyrd"))).table):
+    with closing((laptop := GM(shutil.copy(gm.address, "laptop.wyrd"))).client):
         laptop.play("hit Ann 2\nundo 13")
-    entries = list(gm.table.campaign.store.entries(1, 100))
+    entries = list(gm.client.campaign.store.entries(1, 100))
     sound, noticed = Path(gm.address).read_bytes(), 0
     for seed in range(scaled(2, 50)):
         Path(address := f"spoilt{seed}.wyrd").write_bytes(spoil(sound, Random(seed)))
         is_passed = False
-        with closing((reader := GM(address)).table):
+        with closing((reader := GM(address)).client):
             with suppress(Refusal):
                 is_passed = reader.play(f"verify --head {head}")["ok"]
-            assert not is_passed or list(reader.table.campaign.store.entries(1, 100)) == entries, seed
+            assert not is_passed or list(reader.client.campaign.store.entries(1, 100)) == entries, seed
         noticed += not is_passed
         Path(address).write_bytes(spoil(sound, Random(seed)))  # with its caches not yet healed
         for line in LINES.split("; "):
-            with closing((reader := GM(address)).table):
+            with closing((reader := GM(address)).client):
                 try:
                     reader.play(line)
                 except Refusal as refusal:
@@ -86,10 +86,10 @@ def test_no_verb_ends_in_a_traceback(gm, tmp_path, monkeypatch, short_pages, spo
 
 
 def test_from_a_file_cut_short_export_saves_what_is_left_and_nothing_is_written(gm, tmp_path):
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         gm.play("init Test" + f"\nnote {'x' * 300}" * 190)
     gm.play(f"export {tmp_path / 'whole.jsonl'}")
-    gm.table.close()
+    gm.client.close()
     left = Path(gm.address).read_bytes()[: -3 * BLOCK]
     Path(gm.address).write_bytes(left)
     saved = gm.play(f"export {tmp_path / 'saved.jsonl'}")
@@ -110,6 +110,6 @@ def test_an_entry_that_reads_as_nonsense_is_named(any_gm, change):
 
 def test_a_bug_is_not_blamed_on_a_sound_ledger(gm, monkeypatch):
     gm.play("init Test")
-    monkeypatch.setattr("wyrdlog.table.views.entries.local_time", int)
+    monkeypatch.setattr("wyrdlog.app.text.entries.local_time", int)
     with pytest.raises(ValueError, match="invalid literal"):
         gm.play("log")

@@ -16,7 +16,7 @@ from tests.faults.children import Child
 from tests.gm import GM
 from tests.postgres import AS_ROOT
 from tests.store.tampering import sql, tamper
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 PARTY = "init Test --game freeform\nadd Ann hp=30" + "\nhit Ann 1" * 10 + "\nundo 3"
 LONG_NOTE = "note " + "x" * 9000
@@ -130,7 +130,7 @@ def test_init_on_a_full_disk_leaves_nothing(on_a_small_disk, room):
 
 def test_an_output_that_does_not_fit_keeps_the_file_that_it_would_replace(any_gm, on_a_small_disk):
     any_gm.play(f"{PARTY}\n{LONG_NOTE}")
-    any_gm.table.close()
+    any_gm.client.close()
 
     def work(with_room):
         for line in OUTPUTS:
@@ -146,7 +146,7 @@ def test_an_output_that_does_not_fit_keeps_the_file_that_it_would_replace(any_gm
 
 def test_an_upgrade_with_no_room_for_its_backup_changes_nothing(gm, on_a_small_disk, next_release):
     gm.play(PARTY)
-    gm.table.close()
+    gm.client.close()
     next_release("op.execute('CREATE TABLE omens (text TEXT)')")
 
     def work(with_room):
@@ -162,7 +162,7 @@ def test_a_script_stays_whole_when_the_disk_fills_under_a_cache_that_it_could_do
     """SQLite rolls the whole transaction back, and a reader shrugs off a cache that it cannot save."""
     gm.play(PARTY)
     (script := tmp_path / "script.txt").write_text("stats\nhit Ann 1\nhit Nobody 1\n")
-    connection = gm.table.campaign.store.database.connection
+    connection = gm.client.campaign.store.database.connection
 
     @event.listens_for(connection, "before_cursor_execute", retval=True)
     def outgrow_the_disk(connection, cursor, statement, parameters, context, is_many):
@@ -213,7 +213,7 @@ def test_a_read_only_ledger_refuses_writes_and_can_be_read(
 
 def test_nothing_can_be_made_in_a_read_only_folder(gm, tmp_path):
     gm.play(PARTY)
-    gm.table.close()
+    gm.client.close()
     (kept := tmp_path / "kept").mkdir(0o500)
 
     def work():
@@ -229,7 +229,7 @@ def test_nothing_can_be_made_in_a_read_only_folder(gm, tmp_path):
 @pytest.mark.parametrize("closed", ["campaign.wyrd", "."])
 def test_a_ledger_that_may_not_be_read_says_so(gm, tmp_path, closed):
     gm.play(PARTY)
-    gm.table.close()
+    gm.client.close()
     (tmp_path / closed).chmod(0)
 
     def work():

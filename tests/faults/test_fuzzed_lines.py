@@ -13,16 +13,16 @@ from hypothesis import strategies as st
 from tests import generated
 from tests.faults.scale import scaled
 from tests.gm import GM, screen
+from wyrdlog.app import dispatch
+from wyrdlog.app.catalogue import VERBS
+from wyrdlog.app.parsing import grammar, values
+from wyrdlog.app.parsing.completion import complete
+from wyrdlog.app.parsing.forms import Rolling, commands_for, request_type
+from wyrdlog.app.parsing.lines import split
+from wyrdlog.app.reply import Reply
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.refusal import Refusal, Unreadable
+from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules.fields import Kind
-from wyrdlog.table import dispatch
-from wyrdlog.table.catalogue import VERBS
-from wyrdlog.table.reply import Reply
-from wyrdlog.table.words import grammar, values
-from wyrdlog.table.words.completion import complete
-from wyrdlog.table.words.forms import Rolling, commands_for, request_type
-from wyrdlog.table.words.lines import split
 
 TABLE_VERBS = [name for name, verb in VERBS.items() if not verb.is_local]
 ODD_WORDS = r"""
@@ -103,18 +103,18 @@ def campaign(tmp_path_factory):
             with suppress(Refusal):
                 gm.play(line)
     yield gm
-    gm.table.close()
+    gm.client.close()
 
 
 def answers_cleanly(gm, seeded, *lines):
     """Each line is words or text. What a line wrote must be readable afterwards, too."""
     seeded(0)
-    with suppress(TakeBack), gm.table.all_or_nothing():
-        store = gm.table.campaign.store
+    with suppress(TakeBack), gm.client.all_or_nothing():
+        store = gm.client.campaign.store
         for line in lines:
             head = store.head()
             try:
-                reply = dispatch.run(gm.table, split(line) if isinstance(line, str) else line)
+                reply = dispatch.run(gm.client, split(line) if isinstance(line, str) else line)
                 json.dumps(reply.data())
                 screen(reply).encode()
             except Refusal as refusal:
@@ -137,7 +137,7 @@ def test_a_verb_with_its_own_options_and_junk(campaign, seeded, verb, data):
 @given(verb=st.sampled_from(["", "help", *TABLE_VERBS]), rest=st.lists(junk | names | numbers | dice, max_size=5))
 def test_a_line_of_junk(campaign, seeded, verb, rest):
     answers_cleanly(campaign, seeded, " ".join([verb, *rest]))
-    assert all(offer.word.isprintable() for offer in complete(campaign.table, [verb, *rest], ""))
+    assert all(offer.word.isprintable() for offer in complete(campaign.client, [verb, *rest], ""))
 
 
 @settings(max_examples=scaled(60, 3000))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.store.tampering import tamper
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 PARTY = "init Test --game freeform\nadd Ann hp=30\nsession start\nnote ferryman\nhit Ann 4"
 OUTPUTS = ["backup out.bak", "export out.jsonl", "export out.csv", "export out.html", "export out.md"]
@@ -35,7 +35,7 @@ def spoil(request, gm, tmp_path, monkeypatch):
     gm.play(PARTY)
 
     def spoil():
-        gm.table.close()
+        gm.client.close()
         request.param(Path(gm.address))
 
     return spoil
@@ -68,7 +68,7 @@ def test_verify_finds_the_damage_and_its_advice_works(gm, spoil):
     assert (found["ok"], gm.reply("verify").exit_status) == (False, 1)
     save, bring_back = re.findall("`(.*?)`", found["hint"])
     gm.play(save)
-    gm.table.close()
+    gm.client.close()
     Path(gm.address).unlink()
     kept = found["faults"][0]["entry"] - 1 if found["faults"] else 5
     assert gm.play(bring_back)["entries"] == kept

@@ -16,7 +16,7 @@ from tests.gm import GM
 from wyrdlog import migrations
 from wyrdlog.ledger.before_upgrade import set_aside
 from wyrdlog.ledger.database import Database
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 KILLS = scaled(3, 100)
 OPENING = "init Test --game freeform\nadd Ann hp=20\nadd Bo hp=20" + "\nhit party 3\nheal party 2" * 8
@@ -44,7 +44,7 @@ class Trial:
 
     @contextmanager
     def copy(self):
-        self.gm.table.close()
+        self.gm.client.close()
         if self.server:
             with self.server.copy_of(self.gm.address) as address:
                 yield address
@@ -69,7 +69,7 @@ class Trial:
 
     def kills(self, *lines):
         """Gives a GM at each killed writer's ledger, and the number of lines that it had acknowledged."""
-        with self.copy() as address, closing((gm := GM(address)).table):
+        with self.copy() as address, closing((gm := GM(address)).client):
             gm.play("\n".join(lines))  # loads all that the victims will need
         with self.copy() as address:
             seconds = self.victim(address, lines).result()
@@ -77,7 +77,7 @@ class Trial:
         # A kill that comes after the work has ended is checked like the others, but not counted.
         while self.landed["kills"] < KILLS or not self.landed["in a transaction"]:
             assert self.landed["too late"] + self.landed["kills"] < 50 * KILLS, self.landed
-            with self.copy() as address, closing((gm := GM(address)).table):
+            with self.copy() as address, closing((gm := GM(address)).client):
                 child = self.victim(address, lines)
                 while not self.started.value and child.process.is_alive():
                     sleep(0.0002)
@@ -95,7 +95,7 @@ class Trial:
 
     def check(self, *lines):
         """After each kill the ledger is as it was after the last acknowledged line, or after the next."""
-        with self.copy() as address, closing((gm := GM(address)).table):
+        with self.copy() as address, closing((gm := GM(address)).client):
             steps = [contents(gm), *(gm.play(line) and contents(gm) for line in lines)]
         for gm, acknowledged in self.kills(*lines):
             found = contents(gm)
@@ -111,7 +111,7 @@ def contents(gm):
         assert "`wyrdlog init TITLE`" in refusal.hint, refusal
         return None
     assert verified["ok"] and not verified["healed"]
-    entries = gm.table.campaign.store.entries(1, verified["entries"])
+    entries = gm.client.campaign.store.entries(1, verified["entries"])
     return [(entry.verb, entry.command, entry.events) for entry in entries], gm.play("show")["characters"]
 
 
@@ -133,7 +133,7 @@ def test_in_a_correction(trial, short_pages):
 
 def test_in_a_merge(trial, tmp_path, short_pages):
     trial.gm.play(f"{OPENING}\nadd Ada hp=9 --game 5e")
-    with trial.copy() as address, closing((laptop := GM(address)).table):
+    with trial.copy() as address, closing((laptop := GM(address)).client):
         laptop.play(f"hit Ada 4\namend 4 hit party 19 --only Bo\nexport {tmp_path / 'laptop.jsonl'}")
     trial.gm.play("hit party 2")
     trial.check(f"merge {tmp_path / 'laptop.jsonl'}")
@@ -152,7 +152,7 @@ def test_in_an_import_of_rolls(trial, tmp_path):
     rows = [f"2026-01-01 20:{n // 60:02}:{n % 60:02},Ann,1d20,{n % 20 + 1}\n" for n in range(ROLLS)]
     (tmp_path / "rolls.csv").write_text("time,character,formula,total\n" + "".join(rows))
     trial.gm.play(OPENING + "\nnote filler" * 40)
-    with trial.copy() as address, closing((gm := GM(address)).table):
+    with trial.copy() as address, closing((gm := GM(address)).client):
         assert gm.play(f"import {tmp_path / 'rolls.csv'}")["rolls"] == ROLLS
     trial.check(f"import {tmp_path / 'rolls.csv'}")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from wyrdlog.ledger.backends import File
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 PARTY = "init Test --game freeform\nadd Ann hp=30"
 
@@ -68,7 +68,7 @@ def test_while_there_is_no_ledger_lines_are_refused_and_then_play_goes_on(gm, co
 
 
 def test_a_write_to_a_file_that_has_just_been_replaced_is_not_acknowledged(gm, copy):
-    with pytest.raises(Refusal, match="replaced"), gm.table.all_or_nothing():
+    with pytest.raises(Refusal, match="replaced"), gm.client.all_or_nothing():
         gm.play("hit Ann 2")
         copy.replace(gm.address)
     gm.has("Ann", hp=23)

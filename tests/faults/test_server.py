@@ -12,9 +12,9 @@ from tests.conftest import need
 from tests.gm import WYRDLOG, clean_environment
 from tests.store.tampering import sql
 from tests.web.conftest import Site
+from wyrdlog.interfaces.web import commands
 from wyrdlog.ledger import backends
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.table.web import commands
+from wyrdlog.refusal import Refusal
 
 PARTY = "init Test --game freeform\nadd Ann hp=30"
 
@@ -62,7 +62,7 @@ def cut_off(gm, server, statement, once_it_has_run=False):
     """Have the server drop this GM's connection when it comes to a statement."""
     process = sql(gm, "SELECT pg_backend_pid()").scalar()
 
-    @event.listens_for(gm.table.campaign.store.database.connection, "before_cursor_execute")
+    @event.listens_for(gm.client.campaign.store.database.connection, "before_cursor_execute")
     def drop(connection, cursor, text, *_):
         if text.startswith(statement):
             if once_it_has_run:
@@ -89,7 +89,7 @@ def test_a_commit_in_doubt_is_never_tried_again(gm, postgres_server, arrived):
 
 def test_a_write_to_one_campaign_holds_up_no_other(gm, seat, monkeypatch, short_pages):
     monkeypatch.setattr(backends, "LOCK_WAIT_SECONDS", 0.2)
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         gm.play("hit Ann 1\nhit Ann 2\nundo 3")
         for title in ("North", "South"):
             other = seat(gm.address, title=title)
@@ -140,13 +140,13 @@ def test_behind_a_pooler_a_write_has_its_lock_timeout_and_leaves_it_to_no_one_el
     other = seat(pooled)
     other.play("hit Ann 1")
     assert sql(other, "SHOW lock_timeout").scalar() == "0"
-    with gm.table.campaign.writing():
+    with gm.client.campaign.writing():
         assert "is locked" in other.refused("hit Ann 1")
 
 
 def test_a_read_does_not_wait_for_ever_on_a_locked_table(gm, seat, monkeypatch):
     monkeypatch.setattr(backends, "LOCK_WAIT_SECONDS", 0.05)
-    with gm.table.campaign.writing(), pytest.raises(Refusal, match="is locked"):
+    with gm.client.campaign.writing(), pytest.raises(Refusal, match="is locked"):
         sql(gm, "LOCK TABLE entries")
         seat(gm.address).play("show")
 
@@ -157,9 +157,9 @@ def test_a_request_sent_twice_is_recorded_once_under_any_collation(seat, postgre
     gm.play(PARTY)
     for day in range(180, 210):
         order = commands.SentLine(line=f"note day {day}", request_key=f"bot-{day}")
-        assert commands.obey(gm.table, order)["entry"] == commands.obey(gm.table, order)["entry"]
+        assert commands.obey(gm.client, order)["entry"] == commands.obey(gm.client, order)["entry"]
     with pytest.raises(commands.Conflict, match="request key"):
-        commands.obey(gm.table, commands.SentLine(line="note another", request_key="bot-195"))
+        commands.obey(gm.client, commands.SentLine(line="note another", request_key="bot-195"))
 
 
 def test_an_upgrade_first_exports_every_campaign(gm, seat, tmp_path, monkeypatch, next_release):

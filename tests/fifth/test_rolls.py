@@ -158,7 +158,7 @@ def test_exhaustion_in_2014(gm):
 )
 def test_initiative(gm, condition, surprised, total):
     gm.play(f"afflict Ada {condition}")
-    state, faces = gm.table.campaign.state, iter([10, 4])
+    state, faces = gm.client.campaign.state, iter([10, 4])
     rolled = initiative(state.characters[gm.sheet("Ada")["id"]], state.rules, surprised)
     assert notation.total(rolled, lambda sides: next(faces)) == total
 

@@ -1,6 +1,6 @@
 import pytest
 
-from wyrdlog.table import pipe, shell
+from wyrdlog.interfaces.terminal import pipe, shell
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def turn(reply):
 def test_turns_go_round_and_pass_over_the_dead_and_the_absent(forest):
     forest.play("add Bo corpus=9 anima=9 spiritus=9\nafflict Mira poisoned --for 1 round")
     assert turn(forest.play("fight start w2,Mira,Bo,w1")) == ("Wolf2", 1)
-    assert "poisoned ends after this round" in str(shell.status_bar(forest.table))
+    assert "poisoned ends after this round" in str(shell.status_bar(forest.client))
     assert turn(forest.play("away Bo\nhit w2 9\nnext\nnext")) == ("Wolf1", 1)
     assert turn(forest.play("next")) == ("Mira", 2) == turn(forest.play("show"))
     assert forest.play("show")["clock"] == forest.play("wait 1 round\nshow")["clock"] / 2
@@ -107,7 +107,7 @@ def test_players_learn_neither_the_order_nor_an_npcs_initiative(fifth):
 
 def test_the_shell_takes_single_letters_and_bare_dice(fifth, capsys):
     for line in ("fight start -d 1,20", "A o1 ada 15,4 --damage 1d6", "h ada 6", "n", "n 20", "r d6 -d 3"):
-        pipe.answer_line(fifth.table, line)
+        pipe.answer_line(fifth.client, line)
     assert "d6: 3" in capsys.readouterr().out
     fifth.has("Ada", hp=1)
 

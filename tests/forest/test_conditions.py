@@ -291,8 +291,8 @@ def test_a_disease_stored_with_no_number_keeps_its_dice(gm):
     hit = gm.entry("hit Bo 1")
     bo = gm.sheet("Bo")["id"]
     stored = command_codec.load("forest.afflict", json.dumps({"who": [bo], "condition": "diseased", "damage": "1d4"}))
-    played = gm.table.campaign.play(stored, LiveDice(), Signature("Sam"))
-    assert played.passage.events[0].case == 0
+    played = gm.client.campaign.play(stored, LiveDice(), Signature("Sam"))
+    assert played.replayed.events[0].case == 0
     gm.play(f"wait 1 day --dice 3\n undo {hit}")
     gm.has("Bo", vitality=9)
 

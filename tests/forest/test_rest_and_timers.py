@@ -27,7 +27,7 @@ FOREST_KEYS = ("vitality", "corpus", "anima", "fatigue", "conditions", "deprived
 
 def worn_down(gm, random):
     """Adds a character of each game, and gives their names."""
-    number = gm.table.campaign.story.head
+    number = gm.client.campaign.history.head
     names = [f"{game}{number}" for game in ("forest", "aetherfall", "freeform")]
     gm.play(f"""
         add {names[0]} corpus=8/14 anima=7/10 spiritus=10 vitality={random.randint(1, 20)}/60 fatigue=3
@@ -53,7 +53,7 @@ def gains(gm, names, replies):
 def test_what_a_rest_gives_depends_on_no_timer_and_no_pause(gm, seed):
     random = Random(seed)
     gm.play(f"retire party\n rule condition-expiry={('end', 'step-down')[seed % 2]}")
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         for _ in range(12):
             start, minutes = random.random(), random.choice([35, 230, 240, 250, 470, 480, 600, 2880, 3000, 4400])
             names = worn_down(gm, Random(start))
@@ -89,7 +89,7 @@ class TestAStoppedRest:
         gm.has("Bo", corpus=9)
         gm.has("Ann", hp=9)
         gm.has("Mira", corpus=8)
-        assert not any(who.paused_rest for who in gm.table.campaign.state.characters.values())
+        assert not any(who.paused_rest for who in gm.client.campaign.state.characters.values())
 
     @pytest.mark.parametrize("between", ["hit Bo 1", "fatigue Bo", "wait 1 round", "rest 1 hour Mira"])
     def test_harm_or_time_awake_ends_it(self, gm, between):

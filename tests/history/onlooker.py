@@ -14,17 +14,17 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from starlette.routing import Route
 
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.app.catalogue import all_verbs
+from wyrdlog.app.parsing import completion, grammar, lines, values
+from wyrdlog.app.parsing.forms import request_type
+from wyrdlog.app.verbs import export
+from wyrdlog.interfaces.web.access import Access
+from wyrdlog.interfaces.web.app import Site
+from wyrdlog.interfaces.web.keys import Keyring
+from wyrdlog.interfaces.web.workers import TableSettings
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import Kind, fields_of
-from wyrdlog.table.catalogue import all_verbs
-from wyrdlog.table.verbs import export
-from wyrdlog.table.web.access import Access
-from wyrdlog.table.web.app import Site
-from wyrdlog.table.web.keys import Keyring
-from wyrdlog.table.web.workers import TableSettings
-from wyrdlog.table.words import completion, grammar, lines, values
-from wyrdlog.table.words.forms import request_type
+from wyrdlog.wording import quoted
 
 READING_VERBS = {
     verb: fields_of(form)
@@ -49,7 +49,7 @@ class Onlooker:
 
     def __init__(self, gm, players):
         self.gm, self.loop, self.links = gm, asyncio.new_event_loop(), set()
-        access = Access(Keyring(gm.table.campaign.store.uid), is_shared=True)
+        access = Access(Keyring(gm.client.campaign.store.uid), is_shared=True)
         self.application = Site(TableSettings(gm.address, None, "GM"), access, f"http://{HOST}/").application()
         given = gm.play("seats")
         links = {"projector": given["players"], **{name: given["seats"][name] for name in players}}
@@ -73,7 +73,7 @@ class Onlooker:
         return "\n".join([*told, json.dumps(data, indent=1), *written])
 
     def complete(self, line):
-        return "\n".join(offer.word for offer in completion.complete(self.gm.table, lines.split(line), ""))
+        return "\n".join(offer.word for offer in completion.complete(self.gm.client, lines.split(line), ""))
 
     def request(self, who, target, line=None):
         """The status, the headers' names and the body. With a line, it is a POST."""

@@ -17,17 +17,17 @@ from tests.generated import check_invariants
 from tests.history import oracle_holds
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
-from wyrdlog.ledger.events.history import SheetRestored
+from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.ledger.notation import faces_of
-from wyrdlog.ledger.refusal import Refusal, Unreadable
-from wyrdlog.ledger.wording import quoted
 from wyrdlog.projections.fold import after
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Choice
-from wyrdlog.rules.corrections.recall import trial
-from wyrdlog.rules.corrections.replaying import held_within
+from wyrdlog.rules.corrections.recorded_dice import trial
+from wyrdlog.rules.corrections.redecide import held_within
 from wyrdlog.rules.dice import keyed
+from wyrdlog.wording import quoted
 
 STEPS_A_CAMPAIGN = 50
 CAMPAIGNS = int(os.environ.get("WYRDLOG_STEPS", 500)) // STEPS_A_CAMPAIGN
@@ -47,7 +47,7 @@ class Machine:
     def __init__(self, gm, random, lines, reasons):
         self.gm, self.random, self.lines, self.reasons = gm, random, lines, reasons
         self.counts = Counter()
-        self.story = []
+        self.history = []
         self.undoable, self.redoable = [], []
         self.ever_rolled = {}
         self.as_recorded = {}
@@ -66,13 +66,13 @@ class Machine:
 
     @property
     def campaign(self):
-        return self.gm.table.campaign
+        return self.gm.client.campaign
 
     def step(self):
         moves = [self.play] * 10 + [self.strike, self.amend, self.insert, self.undo] * 2
         moves += [self.lift, self.reinstate, self.add_option, self.misread, self.redo, self.dispute, self.reverse]
         while True:
-            head = self.campaign.story.head
+            head = self.campaign.history.head
             try:
                 (move := self.random.choice(moves))()
                 break
@@ -96,15 +96,15 @@ class Machine:
 
     def write(self, line):
         number = self.say(line)["entry"]
-        self.became([*self.story, self.told(number)])
+        self.became([*self.history, self.told(number)])
 
     def strike(self):
         numbers = {self.some_place() for _ in range(self.random.choice([1, 1, 2]))}
         self.correct(f"undo {' '.join(map(str, numbers))}")
-        self.became([told._replace(is_out=True) if told.number in numbers else told for told in self.story], numbers)
+        self.became([told._replace(is_out=True) if told.number in numbers else told for told in self.history], numbers)
 
     def reinstate(self):
-        self.replace(self.random.choice([told.number for told in self.story if told.is_out] or [2]), "redo {}")
+        self.replace(self.random.choice([told.number for told in self.history if told.is_out] or [2]), "redo {}")
 
     def amend(self):
         self.replace(self.some_place(), "amend {} " + quoted(next(self.lines)))
@@ -115,7 +115,7 @@ class Machine:
 
     def misread(self):
         number = self.some_place()
-        for key in list(keyed(decode(self.campaign.story.place(number).versions[-1].events)))[:1]:
+        for key in list(keyed(decode(self.campaign.history.place(number).versions[-1].events)))[:1]:
             face = self.random.choice(faces_of(key[2]))
             return self.replace(number, f"amend {{}} --die 1={face}", misread={key: face})
         raise Refusal("It has no dice.", "")
@@ -127,18 +127,18 @@ class Machine:
             assert key not in new.dice or new.dice[key].face == face
             if key in new.dice:
                 self.ever_rolled[number] = self.ever_rolled[number] | {key: new.dice[key]}
-        self.became([new if told.number == number else told for told in self.story], [number])
+        self.became([new if told.number == number else told for told in self.history], [number])
 
     def insert(self):
         anchor = self.some_place()
         number = self.correct(f"insert {anchor} {quoted(next(self.lines))}")
-        at = [told.number for told in self.story].index(anchor)
-        self.became([*self.story[:at], self.told(number), *self.story[at:]])
+        at = [told.number for told in self.history].index(anchor)
+        self.became([*self.history[:at], self.told(number), *self.history[at:]])
 
     def lift(self, number=None):
         holders = sorted(set().union(*(version.holders for version in self.latest_versions().values())))
         self.correct(f"lift {number or self.random.choice(holders or [1])}")
-        self.became(self.story)
+        self.became(self.history)
 
     def reverse(self):
         """`undo N`, of a correction or a merge."""
@@ -150,11 +150,11 @@ class Machine:
                 dice = self.told(place).dice
                 assert all(told.dice.get(key, die).face == die.face for key, die in dice.items())
                 self.ever_rolled[place] = self.ever_rolled[place] | dice
-        story = [then.get(told.number, told) for told in self.story]
+        history = [then.get(told.number, told) for told in self.history]
         if self.campaign.store.entry(number).verb != "merge":
-            return self.became(story, then)
-        self.became(story)
-        self.replaced.pop(self.campaign.story.head)
+            return self.became(history, then)
+        self.became(history)
+        self.replaced.pop(self.campaign.history.head)
         return self.have_merged({merge: rulings for merge, rulings in self.brought.items() if merge != number})
 
     def have_merged(self, brought):
@@ -175,7 +175,7 @@ class Machine:
 
     def some_place(self):
         """Mostly play, and sometimes the opening."""
-        return self.random.choice(self.story[self.random.choice([1, 8, 8, 8]) :] or self.story).number
+        return self.random.choice(self.history[self.random.choice([1, 8, 8, 8]) :] or self.history).number
 
     def correct(self, line):
         scope, before = self.random.choice(["", "", "only", "until"]), self.states()
@@ -212,12 +212,12 @@ class Machine:
     def step_back_or_on(self, verb, source, sink):
         rehearsed, done = self.gm.play(f"{verb} --dry-run"), self.say(verb)
         assert rehearsed["sheets"] == done["sheets"]
-        sink.append((self.story, self.brought))
-        story, brought = source.pop()
-        then, was = {told.number: told for told in story}, self.story
+        sink.append((self.history, self.brought))
+        history, brought = source.pop()
+        then, was = {told.number: told for told in history}, self.history
         # A place that was not there yet stays where it is, undone.
-        self.story = [then.get(told.number) or told._replace(is_out=True) for told in self.story]
-        for told in self.story:
+        self.history = [then.get(told.number) or told._replace(is_out=True) for told in self.history]
+        for told in self.history:
             self.ever_rolled[told.number] = self.ever_rolled[told.number] | told.dice
         if self.brought != brought:
             self.have_merged(brought)
@@ -226,39 +226,41 @@ class Machine:
             self.note_rulings(was, written)
 
     def told(self, number):
-        version = self.campaign.story.place(number).versions[-1]
+        version = self.campaign.history.place(number).versions[-1]
         return Told(number, command_codec.load(version.verb, version.command), keyed(decode(version.events)))
 
     def reason_of(self, place):
         return self.campaign.store.entry(place).why
 
-    def became(self, story, ruled=()):
-        self.undoable.append((was := self.story, self.brought))
+    def became(self, history, ruled=()):
+        self.undoable.append((was := self.history, self.brought))
         self.redoable = []
         latest = self.latest_versions()
-        for told in story:  # no correction ever rolls a die again
+        for told in history:  # no correction ever rolls a die again
             known, dice = self.ever_rolled.get(told.number, {}), keyed(decode(latest[told.number].events))
             if latest[told.number].stands or told.number not in self.ever_rolled:
                 assert all(known.get(key, die).face == die.face for key, die in dice.items())
                 self.ever_rolled[told.number] = known | dice
-        self.story = [told._replace(dice=self.ever_rolled[told.number]) for told in story]
-        self.note_rulings(was, {*ruled} | {told.number for told in story} - {told.number for told in was})
+        self.history = [told._replace(dice=self.ever_rolled[told.number]) for told in history]
+        self.note_rulings(was, {*ruled} | {told.number for told in history} - {told.number for told in was})
 
     def note_rulings(self, was, places):
-        before = {told.number: told._replace(is_out=True) for told in self.story} | {told.number: told for told in was}
-        self.replaced[self.campaign.story.head] = {place: before[place] for place in places}
-        is_play = self.campaign.story.head in places  # a lift rules on no place, and is noted under none
+        before = {told.number: told._replace(is_out=True) for told in self.history} | {
+            told.number: told for told in was
+        }
+        self.replaced[self.campaign.history.head] = {place: before[place] for place in places}
+        is_play = self.campaign.history.head in places  # a lift rules on no place, and is noted under none
         reasons = [*map(self.reason_of, places), *([] if is_play else [""])]
         self.rulings = self.rulings | {reason: self.rulings.get(reason, set()) | {self.reason} for reason in reasons}
 
     def latest_versions(self):
-        return latest_versions(self.campaign.story)
+        return latest_versions(self.campaign.history)
 
     def oracle(self):
         """Every command is decided here. A hold is folded as it is stored, once it is seen to keep its promises."""
         state, latest = State(), self.latest_versions()
-        assert [(told.number, told.is_out) for told in self.story] == [(at, v.is_out) for at, v in latest.items()]
-        for number, command, _, is_out in self.story:
+        assert [(told.number, told.is_out) for told in self.history] == [(at, v.is_out) for at, v in latest.items()]
+        for number, command, _, is_out in self.history:
             version = latest[number]
             dice = self.ever_rolled[number]
             if version.stands and held_within(version):  # which a `lift`, since undone, may have rolled more for
@@ -269,13 +271,13 @@ class Machine:
         return state
 
     def check(self):
-        expected, story = self.oracle(), self.campaign.story
+        expected, history = self.oracle(), self.campaign.history
         check_invariants(expected)
         self.check_graves()
-        for state in (self.campaign.state, story.state(), story.replay()[0]):  # held, by snapshots, and without
+        for state in (self.campaign.state, history.state(), history.replay()[0]):  # held, by snapshots, and without
             assert state.is_just_like(expected)
             assert list(state.characters) == list(expected.characters)
-        self.as_recorded[story.head] = expected
+        self.as_recorded[history.head] = expected
         self.check_as_recorded(self.random.sample(list(self.as_recorded), 1))
 
     def check_graves(self):
@@ -295,7 +297,7 @@ class Machine:
 
     def check_as_recorded(self, heads):
         for head in heads:
-            assert self.campaign.story.as_recorded(head).state() == self.as_recorded[head]
+            assert self.campaign.history.as_recorded(head).state() == self.as_recorded[head]
 
     def check_at_the_end(self):
         gm = self.gm
@@ -311,6 +313,6 @@ class Machine:
 
 
 @lru_cache(maxsize=3)
-def latest_versions(story):
-    places = (place for page in range(1, story.last_page + 1) for place in story.page(page))
+def latest_versions(history):
+    places = (place for page in range(1, history.last_page + 1) for place in history.page(page))
     return {place.number: place.versions[-1] for place in places if place.versions}

@@ -15,13 +15,13 @@ from tests.gm import GM
 from tests.history.oracle import REPORTED, STEPS_A_CAMPAIGN, Machine
 from wyrdlog.ledger.events import conceals
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.refusal import Refusal, Unreadable
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules.command import Choice
 from wyrdlog.rules.command_codec import load, parts_of
 from wyrdlog.rules.corrections.correction import lines_of
 from wyrdlog.rules.dice import keyed
 from wyrdlog.rules.fields import Kind, Ref, fields_of
+from wyrdlog.wording import quoted
 
 NAMING = (Kind.NAMES, Kind.NAME, Kind.SOURCE, Kind.ITEM, Kind.RENAMING)
 WITH_IDS = ("fallen", "payers", "to", "passed", "fighters", "sides", "inherited")
@@ -50,7 +50,7 @@ class Copies:
         if machine.gm.address.endswith(".wyrd"):
             return shutil.copy(machine.gm.address, path)
         machine.gm.play(f"export {quoted(path + '.jsonl')}")
-        with closing((restored := GM(path)).table):
+        with closing((restored := GM(path)).client):
             restored.play(f"import {quoted(path + '.jsonl')}")
         return path
 
@@ -115,7 +115,7 @@ class Copies:
         mine, other = View(ours), View(theirs)
         assert mine.places.keys() <= other.places.keys()
         ours.check_at_the_end()
-        ours.gm.table.close()
+        ours.gm.client.close()
         self.machines[self.machines.index(ours)] = self.parted_from(theirs)
         return True
 
@@ -127,7 +127,7 @@ class Copies:
 
         # Each write comes once, after ours, in their order, and word for word.
         assert sorted(new.values()) == sorted(there.places.keys() - before.places.keys())
-        assert [place for place in latest if place <= head] == [told.number for told in ours.story]
+        assert [place for place in latest if place <= head] == [told.number for told in ours.history]
         at_the_end = [reason for place, reason in new.items() if latest[place].root == place]
         assert at_the_end == [reason for reason in there.places if reason in at_the_end]
         for place, reason in new.items():
@@ -194,11 +194,11 @@ class View:
     """One copy at one moment, in terms that mean the same in every copy."""
 
     def __init__(self, machine):
-        self.story, self.rulings, self.versions = machine.campaign.story, machine.rulings, machine.latest_versions()
-        self.head = self.story.head
+        self.history, self.rulings, self.versions = machine.campaign.history, machine.rulings, machine.latest_versions()
+        self.head = self.history.head
         self.head_before_the_merge = max(machine.as_recorded, default=0)
-        self.reasons = {entry.number: entry.why for entry in self.story.store.entries(1, self.head)}
-        merges = (entry for entry in self.story.store.entries(1, self.head_before_the_merge) if entry.verb == "merge")
+        self.reasons = {entry.number: entry.why for entry in self.history.store.entries(1, self.head)}
+        merges = (entry for entry in self.history.store.entries(1, self.head_before_the_merge) if entry.verb == "merge")
         gone = {line for merge in merges if merge.number not in machine.brought for line in lines_of(merge)}
         self.places = {self.reasons[place]: place for place in sorted(self.versions.keys() - gone)}
         """What an undone merge had brought is not among them, and may come again."""
@@ -213,7 +213,7 @@ class View:
         return key._make(re.sub(r"\d+(?=\.\d)|(?<=entry )\d+", number, p) if isinstance(p, str) else p for p in key)
 
     def known(self, place):
-        return self.story.place(place).versions if place else []
+        return self.history.place(place).versions if place else []
 
     def faces(self, place, head=None):
         found = {}
@@ -277,5 +277,5 @@ def run(gm, random, opening, lines, folder):
             machine.check_at_the_end()
     finally:
         for machine in copies.machines:
-            machine.gm.table.close()
+            machine.gm.client.close()
     return Counter(copies.counts)

@@ -6,16 +6,16 @@ from itertools import islice
 import pytest
 
 from tests.bench.campaigns import generate
+from wyrdlog.app.text.audit_view import inquests
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined
-from wyrdlog.projections.readers import tally, trail
-from wyrdlog.projections.readers.journal import Journal, about
+from wyrdlog.projections.queries import death_trail, statistics
+from wyrdlog.projections.queries.history_view import HistoryView, about
 from wyrdlog.rules.corrections.correction import Scope
-from wyrdlog.rules.corrections.rulings import Ruling
-from wyrdlog.rules.corrections.walk import work_out
+from wyrdlog.rules.corrections.edits import Edit
+from wyrdlog.rules.corrections.recompute import recompute
 from wyrdlog.rules.dice import Dice, LiveDice, keyed
 from wyrdlog.rules.odds import audit, branching, death_odds
-from wyrdlog.table.views.inquest import inquests
 
 MIRA = "init Test\nadd Mira corpus=14 anima=10 spiritus=10\n"
 KAEL = "init Test --game aetherfall\nadd Kael\n"
@@ -201,8 +201,8 @@ def test_a_blow_on_someone_already_down_begins_the_danger(gm):
 
 def test_an_early_life_is_found_without_reading_every_later_death(gm, short_pages, monkeypatch):
     gm.play("init Test --game 5e\nadd Ada hp=9\n" + "kill Ada --cause fall\nrevive Ada\nscene\nscene\n" * 30)
-    made, death = [], trail.Death
-    monkeypatch.setattr(trail, "Death", lambda *fields: made.append(fields) or death(*fields))
+    made, death = [], death_trail.Death
+    monkeypatch.setattr(death_trail, "Death", lambda *fields: made.append(fields) or death(*fields))
     assert gm.play("audit Ada --life 2")["fatal"] == 7
     assert len(made) < 5
     assert [gm.play(f"audit Ada --life {life}")["fatal"] for life in range(1, 31)] == list(range(3, 123, 4))
@@ -252,7 +252,7 @@ def test_one_who_bleeds_to_death_is_told_of_the_wound_and_time_is_not_blamed(gm)
 
 
 def test_armour_taken_off_long_ago_is_decisive(gm, short_pages, monkeypatch):
-    monkeypatch.setattr(trail, "READ_IN_FULL", 4)
+    monkeypatch.setattr(death_trail, "READ_IN_FULL", 4)
     gm.play(MIRA + "give Mira mail --armour 2 --worn\nwear Mira mail --off\n" + "scene\n" * 30 + "hit Mira 28 --dice 2")
     assert gm.play("audit Mira")["decisive"] == [4, 35]
 
@@ -301,18 +301,23 @@ def test_a_long_danger_is_told_in_25_lines(gm):
 def test_decisive_is_what_a_real_strike_would_show(seat, tmp_path, seeded, seed):
     generate(tmp_path / "long.wyrd", 1200, seed)
     seeded(seed)
-    journal = seat(tmp_path / "long.wyrd").table.campaign.journal()
-    story, graves = journal.story, tally.of_campaign(journal).graves[:2]
+    view = seat(tmp_path / "long.wyrd").client.campaign.view()
+    history, graves = view.history, statistics.of_campaign(view).graves[:2]
     assert graves
     for grave in graves:
-        decisive, fatal = next(inquests(journal, [grave])).decisive, story.place(grave.entry).position
-        theirs = (p for p in journal.backwards(wanted=about(grave.id), last=fatal) if p.version.stands)
-        for passage in islice((p for p in theirs if Joined not in map(type, p.events)), 100):
-            ruling, scope = Ruling(passage.version, None), Scope(until=grave.entry)
-            struck = work_out(story, [ruling], LiveDice(late=True), scope, story.head + 1)
-            lives = not Journal(story.supposing(struck.supposed)).passage(grave.entry).closing.characters[grave.id].dead
+        decisive, fatal = next(inquests(view, [grave])).decisive, history.place(grave.entry).position
+        theirs = (p for p in view.backwards(wanted=about(grave.id), last=fatal) if p.version.stands)
+        for replayed in islice((p for p in theirs if Joined not in map(type, p.events)), 100):
+            ruling, scope = Edit(replayed.version, None), Scope(until=grave.entry)
+            struck = recompute(history, [ruling], LiveDice(late=True), scope, history.head + 1)
+            lives = (
+                not HistoryView(history.supposing(struck.supposed))
+                .replayed(grave.entry)
+                .closing.characters[grave.id]
+                .dead
+            )
             was_owed_a_die = any(die.late for v in struck.versions for die in keyed(decode(v.events)).values())
-            assert lives == (passage.number in decisive) or (lives and was_owed_a_die), passage.number
+            assert lives == (replayed.number in decisive) or (lives and was_owed_a_die), replayed.number
 
 
 def test_a_fatal_roll_that_was_inserted_is_told_once_in_full(gm):

@@ -59,7 +59,7 @@ class TestDice:
     def test_a_terminal_is_asked_for_an_owed_die_until_it_gives_a_real_face(self, gm):
         gm.play("hit Mira 10")
         answers = iter(["21", "3"])
-        gm.table.ask = lambda question, lines: next(answers)
+        gm.client.ask = lambda question, lines: next(answers)
         gm.play("insert 4 'hit Mira 6'")
         assert faces(gm, 4) == [3]
 

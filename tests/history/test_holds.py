@@ -23,7 +23,7 @@ def gm(any_gm, short_pages):
 
 def answering(gm, *answers):
     asked, left = [], list(answers)
-    gm.table.ask = lambda question, lines: asked.append(" ".join(line.text for line in lines)) or left.pop(0)
+    gm.client.ask = lambda question, lines: asked.append(" ".join(line.text for line in lines)) or left.pop(0)
     return asked
 
 

@@ -10,9 +10,9 @@ import pytest
 from tests.generated import OPENING, lines_of_play
 from tests.gm import screen
 from tests.imports.shapes import database, die, message, rolled
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.interfaces.web import showing
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.odds import death_odds
-from wyrdlog.table.web import showing
 
 MARKER = re.compile(r"hush[a-z]+|(?<![\d.])73\d\d(?!\d)", re.IGNORECASE)
 OPENING_ENTRIES = 16
@@ -79,7 +79,7 @@ class Player:
 
     @property
     def head(self):
-        return self.gm.table.campaign.story.head
+        return self.gm.client.campaign.history.head
 
     def any_place(self):
         return self.random.randint(OPENING_ENTRIES, self.head)
@@ -115,7 +115,7 @@ def play(gm, random, folder):
     )
     gm.play(f'import "{chat}"\nnote begins')
     lines = lines_of_play(random)
-    with gm.table.all_or_nothing():  # one commit, for speed
+    with gm.client.all_or_nothing():  # one commit, for speed
         for hidden in random.sample(HIDDEN, len(HIDDEN)) * 2:
             player.play_hidden(hidden)
             for line in [*islice(lines, 2), *random.choice(HALF_HIDDEN).split("; ")]:
@@ -125,7 +125,7 @@ def play(gm, random, folder):
 
 
 def replies(gm, options):
-    head = gm.table.campaign.story.head
+    head = gm.client.campaign.history.head
     names = ("Mira", "Bo", "Ann", "Ogre", "Duke", "hus", "Guest")
     lines = ["show", "show *", "log --all", "replay", "disputes", "stats", "stats --session 1"]
     lines += ["agenda", "search hus --all", "search Mira --all", "search Duke --all"]
@@ -147,16 +147,16 @@ def exports(gm, options, folder):
 
 
 def pages(gm, is_gm):
-    audience, campaign = showing.Audience(is_gm, is_seated=False, key=""), gm.table.campaign
+    audience, campaign = showing.Audience(is_gm, is_seated=False, key=""), gm.client.campaign
     asked = [(path, {}) for path in ("/", "/graveyard", "/stats")] + [("/story", {"q": "hus"})]
-    asked += [("/story", {"to": str(number)}) for number in range(campaign.story.head, 0, -15)]
+    asked += [("/story", {"to": str(number)}) for number in range(campaign.history.head, 0, -15)]
     asked += [("/character/{id}", {"id": f"{place}.1"}) for place in (2, 3, 9, 10)]
     asked += [
         ("/audit/{id}/{entry}", {"id": grave["id"], "entry": str(grave["entry"])})
         for grave in gm.play("stats")["deaths"]
     ]
     for path, query in asked:
-        yield f"{path} {query}", showing.page(gm.table, audience, path, query).html
+        yield f"{path} {query}", showing.page(gm.client, audience, path, query).html
 
 
 def markers(outputs):

@@ -6,10 +6,10 @@ import pytest
 
 from tests.gm import GM, wyrdlog
 from tests.history.oracle_copies import sheets
+from wyrdlog.app import ledgers
 from wyrdlog.ledger.kept import Kept
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Campaign
-from wyrdlog.table import ledgers
 
 OPENING = """init Road
 add Mira corpus=14 anima=10 spiritus=10
@@ -198,7 +198,7 @@ def test_every_seal_verifies_and_no_merge_holds_the_earlier_ones(pair):
         ours, theirs = pair[turn % 2], pair[1 - turn % 2]
         ours.play('note "a \\"quoted\\" wörd"'), theirs.play("gain Bo gold 1")
         seals.append(theirs.play("verify")["seal"])
-        sizes.append(len(ours.table.campaign.store.entry(merge(ours, theirs)["entry"]).command))
+        sizes.append(len(ours.client.campaign.store.entry(merge(ours, theirs)["entry"]).command))
     assert all(pair[1].play(f"verify --head {seal}")["ok"] for seal in seals)
     assert sizes[-1] < 1.2 * sizes[3]
     assert not pair[0].play(f"verify --head {pair[1].play('verify')['seal']}")["ok"]
@@ -293,7 +293,7 @@ class TestConflicts:
     def test_a_terminal_asks(self, pair):
         gm, laptop = pair
         gm.play("amend 4 'hit Mira 1'"), laptop.play("amend 4 'hit Mira 9'")
-        gm.table.ask = lambda question, lines: "2"
+        gm.client.ask = lambda question, lines: "2"
         merge(gm, laptop)
         gm.has("Mira", vitality=5)
 

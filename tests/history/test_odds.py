@@ -14,8 +14,8 @@ import pytest
 
 from tests.gm import wyrdlog
 from wyrdlog.ledger.notation import faces_of
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.projections.readers import tally
+from wyrdlog.projections.queries import statistics
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import decide
 from wyrdlog.rules.dice import Dice, Face
@@ -185,29 +185,29 @@ class Thrown(Dice):
 class PlainPlay:
     """The entries of a danger, for everyone; or with all but the victim set back to what they were before each."""
 
-    def __init__(self, passages, id, is_whole_table):
-        self.passages, self.id, self.is_whole_table = passages, id, is_whole_table
-        self.commands = {p.number: command_codec.load(p.version.verb, p.version.command) for p in passages}
+    def __init__(self, replayed_entries, id, is_whole_table):
+        self.replayed_entries, self.id, self.is_whole_table = replayed_entries, id, is_whole_table
+        self.commands = {p.number: command_codec.load(p.version.verb, p.version.command) for p in replayed_entries}
 
-    def play(self, passage, state, dice):
+    def play(self, replayed, state, dice):
         if not self.is_whole_table:
-            who, state = state.characters[self.id], passage.before.fork()
+            who, state = state.characters[self.id], replayed.before.fork()
             state.characters.put(self.id, who)
         with suppress(Refusal):
-            return decide(self.commands[passage.number], state, dice, passage.number).state
+            return decide(self.commands[replayed.number], state, dice, replayed.number).state
         return state
 
-    def enumerated(self, passages, start):
+    def enumerated(self, replayed_entries, start):
         """Every face of every die, or None if that is too many."""
         tables, plays = [(start, Fraction(1))], 0
-        for passage in passages:
+        for replayed in replayed_entries:
             untried, states, chances = [(state, (), chance) for state, chance in tables], {}, Counter()
             while untried:
                 if (plays := plays + 1) > MOST_PLAYS:
                     return None
                 state, faces, chance = untried.pop()
                 try:
-                    end = self.play(passage, state, Given(faces))
+                    end = self.play(replayed, state, Given(faces))
                 except Unrolled as die:
                     sides = faces_of(die.args[0])
                     untried += [(state, (*faces, face), chance / len(sides)) for face in sides]
@@ -217,26 +217,29 @@ class PlainPlay:
             tables = [(states[key], chance) for key, chance in chances.items()]
         return sum(chance for state, chance in tables if state.characters[self.id].dead)
 
-    def simulated(self, passages, start):
+    def simulated(self, replayed_entries, start):
         Thrown.random.seed(0)
         deaths = 0
         for _ in range(TRIALS):
             state = start
-            for passage in passages:
-                state = self.play(passage, state, Thrown())
+            for replayed in replayed_entries:
+                state = self.play(replayed, state, Thrown())
             deaths += state.characters[self.id].dead
         return deaths / TRIALS
 
-    def agrees(self, figure, passages, start):
-        if (exact := self.enumerated(passages, start)) is not None:
+    def agrees(self, figure, replayed_entries, start):
+        if (exact := self.enumerated(replayed_entries, start)) is not None:
             return figure == float(exact)
-        return abs(self.simulated(passages, start) - figure) <= 4 * sqrt(figure * (1 - figure) / TRIALS) + 1 / TRIALS
+        return (
+            abs(self.simulated(replayed_entries, start) - figure)
+            <= 4 * sqrt(figure * (1 - figure) / TRIALS) + 1 / TRIALS
+        )
 
 
 def a_death(gm, game, random):
     opening, lines = GAMES[game]
     gm.play(f"init Test --game {game}\n{opening}")
-    while not (graves := [g for g in tally.of_campaign(gm.table.campaign.journal()).graves if g.name != "Orc"]):
+    while not (graves := [g for g in statistics.of_campaign(gm.client.campaign.view()).graves if g.name != "Orc"]):
         with suppress(Refusal):
             gm.play(random.choice(lines.split("|")).format(random.choice(["Ada", "Ada", "Ben"])))
     return graves[0]
@@ -249,11 +252,13 @@ def test_exact_odds_are_those_of_playing_it_all_out(gm, seeded, monkeypatch, gam
     monkeypatch.setattr(death_odds, "WORTH_TRYING", 10**100 * is_whole_table)
     monkeypatch.setattr(death_odds, "WHOLE_TABLE", 10**7)
     grave = a_death(gm, game, seeded(seed))
-    passages = [p for p in gm.table.campaign.journal().forwards() if p.number <= grave.entry][-6:]
-    passages = [p for p in passages if grave.id in p.before.characters]
-    found = gm.play(f"audit {grave.name} --from {passages[0].number}")
+    replayed_entries = [p for p in gm.client.campaign.view().forwards() if p.number <= grave.entry][-6:]
+    replayed_entries = [p for p in replayed_entries if grave.id in p.before.characters]
+    found = gm.play(f"audit {grave.name} --from {replayed_entries[0].number}")
     assert found["exact"] and found["whole_table"] >= is_whole_table
-    plain = PlainPlay(passages, grave.id, found["whole_table"])
-    assert plain.agrees(found["death_chance"], passages, passages[0].before)
+    plain = PlainPlay(replayed_entries, grave.id, found["whole_table"])
+    assert plain.agrees(found["death_chance"], replayed_entries, replayed_entries[0].before)
     place, without = next(iter(found["without"].items()))
-    assert plain.agrees(without["death_chance"], [p for p in passages if p.number != int(place)], passages[0].before)
+    assert plain.agrees(
+        without["death_chance"], [p for p in replayed_entries if p.number != int(place)], replayed_entries[0].before
+    )

@@ -8,18 +8,18 @@ import pytest
 
 from tests.generated import OPENING, check_invariants, lines_of_play
 from tests.gm import GM
+from wyrdlog.app.catalogue import VERBS
+from wyrdlog.app.parsing.commands import parse_command
+from wyrdlog.app.parsing.forms import commands_for
+from wyrdlog.app.parsing.lines import split
+from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.fold import fold
+from wyrdlog.projections.history import END
 from wyrdlog.projections.state import State
-from wyrdlog.projections.story import END
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.common.record import Dispute, Imported, Uphold
-from wyrdlog.table.catalogue import VERBS
-from wyrdlog.table.words.commands import parse_command
-from wyrdlog.table.words.forms import commands_for
-from wyrdlog.table.words.lines import split
-from wyrdlog.table.words.spelling import spell
 
 
 def test_every_command_is_undone_exactly_and_replays_from_nothing(tmp_path, seeded, short_pages):
@@ -27,10 +27,10 @@ def test_every_command_is_undone_exactly_and_replays_from_nothing(tmp_path, seed
     for seed in range(10):
         gm, random = GM(tmp_path / f"{seed}.wyrd"), seeded(seed)
         gm.play(OPENING)
-        with gm.table.all_or_nothing():  # one commit, for speed
+        with gm.client.all_or_nothing():  # one commit, for speed
             played |= play_and_undo(gm, random, lines=120)
         states_equal_a_fold_from_nothing(gm)
-        gm.table.close()
+        gm.client.close()
     every = {command for verb in VERBS if not VERBS[verb].home for command in commands_for(verb)}
     missed = {command.tag for command in every if not issubclass(command, Dispute | Uphold | Imported)} - played
     # tests/rules_files plays those that need a file.
@@ -38,7 +38,7 @@ def test_every_command_is_undone_exactly_and_replays_from_nothing(tmp_path, seed
 
 
 def play_and_undo(gm, random, lines):
-    campaign, played = gm.table.campaign, set()
+    campaign, played = gm.client.campaign, set()
     for line in islice(lines_of_play(random), lines):
         before = campaign.state.fork()
         try:
@@ -58,11 +58,11 @@ def play_and_undo(gm, random, lines):
 
 
 def states_equal_a_fold_from_nothing(gm):
-    campaign, state = gm.table.campaign, State()
-    for entry in campaign.store.entries(1, campaign.story.head):
+    campaign, state = gm.client.campaign, State()
+    for entry in campaign.store.entries(1, campaign.history.head):
         if not entry.corrects:
             fold(state, decode(entry.events))
-            assert campaign.story.state_after((entry.number, float("inf"))) == state
+            assert campaign.history.state_after((entry.number, float("inf"))) == state
     assert gm.play("verify")["healed"] is False
 
 
@@ -70,25 +70,25 @@ def states_equal_a_fold_from_nothing(gm):
 def test_a_stored_command_spells_back_to_words_that_mean_the_same(gm, seed):
     random = Random(seed)
     gm.play(OPENING)
-    campaign = gm.table.campaign
-    with gm.table.all_or_nothing():
+    campaign = gm.client.campaign
+    with gm.client.all_or_nothing():
         for line in islice(lines_of_play(random), 300):
-            before, story = campaign.state, campaign.story
+            before, history = campaign.state, campaign.history
             try:
                 number = gm.entry(line)
             except Refusal:
                 continue
-            [version] = campaign.story.place(number).versions
+            [version] = campaign.history.place(number).versions
             verb, *words = split(spell(version, before))
             typed = parse_command(verb, words, before)[0]
-            typed = (typed.fit_to(story, END) or typed).fit_to_state(before)
+            typed = (typed.fit_to(history, END) or typed).fit_to_state(before)
             assert command_codec.dump(typed) == version.command
 
 
 def test_every_view_can_tell_any_play(gm, seeded):
     random = seeded(99)
     gm.play(OPENING)
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         for line in islice(lines_of_play(random), 300):
             with suppress(Refusal):
                 gm.play(line)

@@ -69,7 +69,7 @@ def test_striking_a_session_renumbers_those_after(gm):
 def test_replay_gives_each_before_and_after_and_can_be_stepped(gm):
     assert gm.play("replay --from 5 --to 5")["entries"][0]["changes"] == {"Mira": {"vitality": [14, 11]}}
     answers = iter(["", "q"])
-    gm.table.ask = lambda question, lines: next(answers)
+    gm.client.ask = lambda question, lines: next(answers)
     assert [row.split()[0] for row in gm.text("replay --from 5 --step").splitlines()] == ["5", "6"]
 
 
@@ -89,7 +89,7 @@ def test_reading_never_writes(gm):
 
 
 def test_a_search_sees_a_correction_deep_in_what_an_earlier_search_indexed(gm):
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         gm.play("note filler\n" * 130)
     assert [numbers(gm, f"log --grep {word}") for word in ("dire", "bear", "dire")] == [[5], [], [5]]
     gm.play("amend 5 --from bear")

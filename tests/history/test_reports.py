@@ -5,8 +5,8 @@ import json
 import pytest
 
 from wyrdlog.games.freeform.sheet import Sheet
-from wyrdlog.projections.story import END
-from wyrdlog.table.web.charts import chart
+from wyrdlog.interfaces.web.charts import chart
+from wyrdlog.projections.history import END
 
 FIGHT = """
 init Test
@@ -169,7 +169,7 @@ class TestHolds:
 
     def test_the_chart_marks_the_death_that_was_played(self, gm):
         gm.play(f"{PURSE}\nkill Bram --cause cold\nnote after\namend 3 'kill Bram --cause heat' --until 3")
-        points = chart(gm.table.campaign.journal(), "2.1", END).points
+        points = chart(gm.client.campaign.view(), "2.1", END).points
         assert [point.entry for point in points if point.mark == "death"] == [5]
 
     def test_players_get_no_number_for_a_hidden_correction(self, gm):

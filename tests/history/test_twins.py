@@ -11,9 +11,9 @@ from types import SimpleNamespace
 import pytest
 
 from tests.history import twins
-from wyrdlog.projections import story
+from wyrdlog.interfaces.web import access, app, workers
+from wyrdlog.projections import history
 from wyrdlog.rules import campaign, dice
-from wyrdlog.table.web import access, app, workers
 
 STEPS_A_PAIR = 32
 LONG_RUN = int(os.environ.get("WYRDLOG_TWIN_STEPS", 0))
@@ -250,7 +250,7 @@ def shared_dice(monkeypatch, tmp_path):
     monkeypatch.setattr(
         campaign, "datetime", SimpleNamespace(now=lambda zone: start + timedelta(seconds=shared.second))
     )
-    monkeypatch.setattr(story, "PAGE", 16)
+    monkeypatch.setattr(history, "PAGE", 16)
     monkeypatch.setattr(app, "Processes", workers.Threads)
     monkeypatch.setattr(access, "REQUESTS_A_MINUTE", 10**6)
     for name in ("XDG_CONFIG_HOME", "APPDATA", "HOME"):

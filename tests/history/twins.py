@@ -18,8 +18,8 @@ from random import Random
 
 from tests.gm import GM
 from tests.history.onlooker import Guesses, Onlooker
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.refusal import Refusal
+from wyrdlog.wording import quoted
 
 LURKER = "Lurker"
 """A foe whom nothing shows, and who is in the fights of the first twin alone."""
@@ -71,10 +71,10 @@ class Pair:
 
     def close(self):
         for gm in self.gms:
-            gm.table.close()
+            gm.client.close()
 
     def heads(self):
-        return [gm.table.campaign.story.head for gm in self.gms]
+        return [gm.client.campaign.history.head for gm in self.gms]
 
     def play(self, line):
         """Gives each twin's reply, or None where the line was refused or empty."""
@@ -298,7 +298,7 @@ class Twins:
             difference = list(
                 unified_diff(first.splitlines(), second.splitlines(), "one twin", "the other", n=6, lineterm="")
             )
-            story = self.pair.lines[len(self.script.opening) :]
+            history = self.pair.lines[len(self.script.opening) :]
             raise AssertionError(
-                "\n".join([*story, f"Players can tell the twins apart by {json.dumps(question)}:", *difference[:60]])
+                "\n".join([*history, f"Players can tell the twins apart by {json.dumps(question)}:", *difference[:60]])
             )

@@ -4,7 +4,7 @@ import json
 from base64 import b64encode
 from html import escape
 
-from wyrdlog.table.imports import sources
+from wyrdlog.formats.imports import sources
 
 EVENING = 1_709_321_400_000
 """2024-03-01 19:30:00 UTC, in milliseconds."""

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from wyrdlog.table.imports import bestiary
+from wyrdlog.formats.imports import bestiary
 
 
 def damage(dice, kind, **more):

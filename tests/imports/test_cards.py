@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.imports.shapes import database, die, inline, keys, message, msgdata, rolled, rolls, said, skips
-from wyrdlog.table.imports.parsed_rolls import UNREADABLE
+from wyrdlog.formats.imports.parsed_rolls import UNREADABLE
 
 
 def drawn(formula, total, sides, face):

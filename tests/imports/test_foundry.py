@@ -5,7 +5,7 @@ import pytest
 
 from tests.imports.shapes import database, die, keys, message, parsed, rolled, rolls, skips, text_log
 from wyrdlog.ledger.notation import FATE
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 D6 = rolled("1d6", 4, die(6, 4))
 

@@ -15,7 +15,7 @@ from tests.imports import shapes
 from tests.imports.shapes import die, inline, message, result, rolled, said, thrown, typed
 from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.notation import faces_of
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 PIECES = st.sampled_from(
     [

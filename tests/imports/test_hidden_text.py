@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.imports.shapes import database, die, message, rolled, rolls
-from wyrdlog.table.imports import markup
+from wyrdlog.formats.imports import markup
 
 D6 = rolled("1d6", 4, die(6, 4))
 THRUST = database(message(0, D6, flavor='<h4>Thrust</h4><span data-visibility="gm">HUSH (AC 27)</span>'))

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.imports.shapes import database, die, message, rolled
-from wyrdlog.table.imports import sources
+from wyrdlog.formats.imports import sources
 
 SHEET = "Character,Skill,Formula,Total\nMIRA,Hide,1d20,17\nSam,Climb,1d20,4\nSam,Climb,1d20,4\n"
 
@@ -41,7 +41,7 @@ def test_a_dry_run_and_an_import_with_nothing_new_write_nothing(party, saved):
     assert "Would import 3 rolls" in party.prose(f"{saved(SHEET)} --dry-run")
     assert party.entry(saved(SHEET)) == 7
     assert party.entry(saved(SHEET)) is None
-    assert party.table.campaign.store.head().number == 7
+    assert party.client.campaign.store.head().number == 7
 
 
 def test_a_longer_export_adds_only_what_is_new(party, saved):
@@ -92,7 +92,7 @@ def test_text_that_no_store_could_hold_is_made_fit(any_gm, saved):
     any_gm.play("init Ashes")
     roll = rolled("1d6" + "+1" * 9_000, float("inf"), die(6, 4, 10**40))
     any_gm.play(saved(database(message(0, roll, alias="A\0\ud800", flavor="\ud800 b\0", _id="\0" * 5_000))))
-    entry = any_gm.table.campaign.store.entry(2)
+    entry = any_gm.client.campaign.store.entry(2)
     assert "A\N{REPLACEMENT CHARACTER}\N{REPLACEMENT CHARACTER} rolled" in any_gm.text("log")
     assert len(entry.events) < 600 and len(entry.key) < 40
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.imports.shapes import inline, keys, msgdata, parsed, result, rolls, said, skips, thrown, typed
 from wyrdlog.ledger.notation import FATE
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 
 def test_a_typed_roll_keeps_all_that_the_archive_has():

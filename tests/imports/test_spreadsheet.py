@@ -1,7 +1,7 @@
 import pytest
 
 from tests.imports.shapes import keys, parsed, rolls, skips
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 CLEAN = """Date,Character,Type of Roll,Formula,Total,Notes
 2024-03-01,Zoë,Stealth,1d20+3,17,quiet

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.imports.shapes import database, die, message, rolled
-from wyrdlog.table.imports import leveldb, sources
+from wyrdlog.formats.imports import leveldb, sources
 
 D6 = rolled("1d6", 4, die(6, 4))
 

@@ -79,7 +79,7 @@ def test_text_survives_a_terminal_that_cannot_show_it(folder):
 
 
 def test_a_closed_pipe_is_no_traceback(folder, gm):
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         gm.play(f"note {'word ' * 1000}\n" * 40)
     command = subprocess.Popen(
         [*WYRDLOG, "replay"], cwd=folder, env=clean_environment(), stdout=subprocess.PIPE, stderr=subprocess.PIPE
@@ -176,7 +176,9 @@ def test_pipes_are_utf8_whatever_the_locale(folder, gm):
 def test_windows_does_not_expand_the_words_of_a_note(folder, gm, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setattr("click.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
-    monkeypatch.setattr("wyrdlog.table.oneshot.gc", SimpleNamespace(freeze=int, set_threshold=int, enable=int))
+    monkeypatch.setattr(
+        "wyrdlog.interfaces.terminal.oneshot.gc", SimpleNamespace(freeze=int, set_threshold=int, enable=int)
+    )
     monkeypatch.setattr(sys, "argv", ["wyrdlog", "--ledger", gm.address, "note", "~", "$PATH", "*"])
     assert cli.run() == 0
     assert "~ $PATH *" in gm.text("log")

@@ -11,9 +11,10 @@ import pytest
 from pydantic_core import ValidationError
 
 from tests.words.test_phones import awkward_text
-from wyrdlog.ledger import extras, wording
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.table.words.lines import split
+from wyrdlog import wording
+from wyrdlog.app.parsing.lines import split
+from wyrdlog.ledger import extras
+from wyrdlog.refusal import Refusal
 
 OPENING = 'init Road\nadd "Old Tom" corpus=14 anima=10 spiritus=10'
 

@@ -5,8 +5,8 @@ import csv
 import pytest
 from markdown_it import MarkdownIt
 
-from wyrdlog.ledger.wording import quoted
-from wyrdlog.table import dispatch
+from wyrdlog.app import dispatch
+from wyrdlog.wording import quoted
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_a_struck_row_keeps_its_character_and_faces(gm, tmp_path, options):
 
 
 def test_a_notes_paragraphs_are_paragraphs_in_every_export(gm, tmp_path):
-    number = dispatch.run(gm.table, ["note", "One.\n\n12. Two.\n     Three."]).data()["entry"]
+    number = dispatch.run(gm.client, ["note", "One.\n\n12. Two.\n     Three."]).data()["entry"]
     gm.play("export recap.md\nexport chronicle.html")
     assert rows(gm, tmp_path)[number]["text"] == "Note: One.\n12. Two.\n     Three."
     assert "One.</p>\n<p>12. Two.</p>\n<p>Three.</p>\n</li>" in MarkdownIt().render((tmp_path / "recap.md").read_text())

@@ -4,9 +4,9 @@ import tracemalloc
 
 import pytest
 
+from wyrdlog.app.verbs import script_files, shell_and_scripts
 from wyrdlog.ledger import receipts
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.table.verbs import script_files, shell_and_scripts
+from wyrdlog.refusal import Refusal
 
 SCRIPT = '# The party\n\nadd "Ælin" corpus=14 anima=10 spiritus=10\n  hit Ælin 5\nhit Ælin 2\nundo\n'
 
@@ -94,14 +94,14 @@ SCORES = "corpus=14 anima=10 spiritus=10"
 
 def test_a_dry_run_tells_corrections_and_fates_and_writes_nothing(any_gm, script):
     any_gm.play("init Test --game freeform\nadd Ann hp=4\nadd Bo hp=4\nkill Ann --cause fall")
-    head = any_gm.table.campaign.store.head()
+    head = any_gm.client.campaign.store.head()
     line = script("undo 4\nhit Ann 1\nkill Bo --cause wolf\n") + " --dry-run"
     reply = any_gm.play(line)
     assert (reply["entries"], sorted(reply["fates"])) == (3, ["Ann", "Bo"])
     assert reply["sheets"]["Ann"]["hp"] == [4, 3]
     told = any_gm.prose(line)
     assert all(words in told for words in ("Ann lives", "Bo is now dead", "only one way"))
-    assert any_gm.table.campaign.store.head() == head
+    assert any_gm.client.campaign.store.head() == head
     any_gm.has("Ann", status="dead", hp=4)
     assert any_gm.play("verify")["healed"] is False
 
@@ -119,9 +119,9 @@ def test_a_dry_run_that_begins_a_campaign_leaves_no_ledger(gm, script, tmp_path)
 def test_a_dry_run_that_stops_at_a_question_keeps_no_die(gm, script):
     gm.play(f"init Test\nadd Mira {SCORES}\nrule dice=players")
     assert "line 1" in gm.refused(script("hit Mira 1d4+14") + " --dry-run")
-    assert not gm.table.campaign.dice_in_hand.hands
+    assert not gm.client.campaign.pending_dice.hands
     gm.refused(script("hit Mira 1d4+14"))
-    assert gm.table.campaign.dice_in_hand.hands
+    assert gm.client.campaign.pending_dice.hands
 
 
 def test_a_corrections_option_is_refused_without_before(gm, script):
@@ -175,11 +175,11 @@ def test_an_inserted_script_is_one_correction(late, script):
 
 def test_each_inserted_line_is_a_place_of_its_own(late, script):
     late.play(script(EVENING) + " --before 4 --by Al")
-    campaign = late.table.campaign
+    campaign = late.client.campaign
     assert [(entry.author, entry.why) for entry in campaign.store.entries(8, 9)] == [("Al", ""), ("Jo", "from memory")]
-    assert "scene-named" in campaign.story.place(7).played
-    assert "scene-named" not in campaign.story.place(12).played
-    assert campaign.story.as_recorded(14).state() == campaign.story.as_recorded(5).state()
+    assert "scene-named" in campaign.history.place(7).played
+    assert "scene-named" not in campaign.history.place(12).played
+    assert campaign.history.as_recorded(14).state() == campaign.history.as_recorded(5).state()
     late.play("amend 9 --die 1=6")
     late.has("Mira", vitality=7)
     late.play("undo 9")

@@ -13,7 +13,7 @@ import pytest
 
 from tests.conftest import need
 from tests.gm import WYRDLOG, clean_environment
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.wording import quoted
 
 UP = "\x1b[A"
 
@@ -128,7 +128,7 @@ def test_escape_codes_and_markup_in_a_name_stay_text(shell, gm):
 
 
 def test_anything_slow_shows_progress_and_then_clears_it(terminal, gm):
-    with gm.table.campaign.writing():
+    with gm.client.campaign.writing():
         waiting = terminal("hit", "Mira", "1")
         waiting.shows("Working")
     waiting.shows("Vitality 14 -> 13")

@@ -47,7 +47,7 @@ def test_an_edited_fold_shows_at_once_and_leaves_no_stale_rows(release):
 
 def test_edited_wording_is_searched(release):
     assert answer(release, "log", "--grep", "commences")["entries"] == []
-    edit(release / "table" / "views" / "shared_events.py", "begins: a campaign", "commences: a campaign")
+    edit(release / "app" / "text" / "shared_events.py", "begins: a campaign", "commences: a campaign")
     assert [told["entry"] for told in answer(release, "log", "--grep", "commences")["entries"]] == [1]
     assert len(marks(release)) == 1
 

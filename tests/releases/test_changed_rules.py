@@ -21,7 +21,7 @@ def gm(gm):
 def test_an_entry_has_the_version_of_its_own_game(gm, monkeypatch):
     monkeypatch.setitem(vars(mechanics_named("forest")), "rules_version", 7)
     gm.play("add Ann hp=5 --game freeform\nhit Mira 1\nhit Ann 1")
-    stored = [entry.rules for entry in gm.table.campaign.store.entries(6, 7)]
+    stored = [entry.rules for entry in gm.client.campaign.store.entries(6, 7)]
     assert stored == [7, mechanics_named("freeform").rules_version]
 
 

@@ -6,8 +6,8 @@ from tests.store.tampering import tamper
 from wyrdlog.ledger import export, formats
 from wyrdlog.ledger.entry import GENESIS
 from wyrdlog.ledger.events.core import Noted
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.projections.caches import snapshots
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.common import record
 
 PLAY = """init Test
@@ -33,7 +33,7 @@ LATER = LATER_EVENTS | LATER_COMMANDS
 
 
 def written(gm):
-    store = gm.table.campaign.store
+    store = gm.client.campaign.store
     return list(store.as_written(1, store.head().number))
 
 
@@ -52,13 +52,13 @@ def chained(entries, uid):
 
 def put_in_place(gm, entries, path):
     """They become the ledger's entries, and an export."""
-    uid = gm.table.campaign.store.uid
+    uid = gm.client.campaign.store.uid
     path.write_text("".join(export.dump(entry, uid) for entry in entries), encoding="utf-8")
     tamper(gm, "DELETE FROM entries")
-    store = gm.table.campaign.store
+    store = gm.client.campaign.store
     with store.database.writing(store.row):
         store.append(entries)
-    gm.table.close()
+    gm.client.close()
 
 
 def refusal(gm, line):
@@ -78,7 +78,7 @@ def test_what_a_later_release_wrote_asks_for_an_upgrade(gm, seat, tmp_path, monk
         patch.setattr(snapshots, "fingerprint", lambda: "later")
         gm.play(PLAY)
     *entries, last = written(gm)
-    later = list(chained([*entries, changed(last, *LATER[kind])], gm.table.campaign.store.uid))
+    later = list(chained([*entries, changed(last, *LATER[kind])], gm.client.campaign.store.uid))
     put_in_place(gm, later, tmp_path / "later.jsonl")
     lines = ["verify", "amend 3 'hit Mira 4'", "undo 4"]
     for line in [*lines, "show", "log", "hit Mira 1", "rebuild"] if kind in LATER_EVENTS else lines:
@@ -91,7 +91,7 @@ def test_what_a_later_release_wrote_asks_for_an_upgrade(gm, seat, tmp_path, monk
 def test_so_does_a_version_that_a_correction_holds_and_no_fold_reads(gm, seat, tmp_path, old, new):
     gm.play(f"{PLAY}\nundo {LAST}")
     *entries, last = written(gm)
-    later = list(chained([*entries, changed(last, "events", old, new)], gm.table.campaign.store.uid))
+    later = list(chained([*entries, changed(last, "events", old, new)], gm.client.campaign.store.uid))
     tamper(gm, "UPDATE snapshots SET projection = 'state later'")
     put_in_place(gm, later, tmp_path / "later.jsonl")
     assert "Upgrade wyrdlog" in refusal(gm, "verify")
@@ -156,7 +156,7 @@ def test_a_hold_in_an_older_format_is_read_too(gm, tmp_path, monkeypatch):
     gm.play("attack Mira Boss --damage 1d8 --dice 11,5\namend 2 'add Mira corpus=13 anima=10 spiritus=10' --only Mira")
     log = gm.text("log --all")
     assert "As played" in log
-    older = chained(map(in_the_older_words, written(gm)), gm.table.campaign.store.uid)
+    older = chained(map(in_the_older_words, written(gm)), gm.client.campaign.store.uid)
     put_in_place(gm, list(older), tmp_path / "older.jsonl")
     become_format_3(monkeypatch)
     assert gm.text("log --all") == log
@@ -172,7 +172,7 @@ class TestAnOlderFormat:
         self.sheet, self.log = gm.sheet("Mira"), gm.text("log --all")
         older = list(map(in_the_older_words, written(gm)))
         assert '\\"points\\"' in older[LAST].events
-        self.older = list(chained(older, gm.table.campaign.store.uid))
+        self.older = list(chained(older, gm.client.campaign.store.uid))
         put_in_place(gm, self.older, tmp_path / "older.jsonl")
         tamper(gm, "UPDATE versions SET events = replace(events, 'amount', 'points')")
         become_format_3(monkeypatch)

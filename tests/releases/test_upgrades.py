@@ -82,13 +82,13 @@ def put_back_to_the_first_schema(gm):
         "UPDATE alembic_version SET version_num = '0001'",
     ):
         sql(gm, statement)
-    gm.table.close()
+    gm.client.close()
 
 
 def test_dice_that_waited_in_the_old_cache_still_wait(any_gm, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     any_gm.play("init Test --game fate\nadd Zird")
-    asked, store = any_gm.refused("hit Zird 10d10000"), any_gm.table.campaign.store
+    asked, store = any_gm.refused("hit Zird 10d10000"), any_gm.client.campaign.store
     hands = sql(any_gm, "SELECT hands FROM pending_dice").scalar()
     snapshots.add(store, [SnapshotStore("dice in hand", str.encode, bytes.decode).pack(Snapshot(0, 0, hands))])
     put_back_to_the_first_schema(any_gm)

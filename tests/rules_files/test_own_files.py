@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.gm import clean_environment
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.table.web import commands
+from wyrdlog.interfaces.web import commands
+from wyrdlog.refusal import Refusal
 
 BEGIN = "init Test --game mine.toml\nadd Ann armour=1 ward=2 grit=-1\nadd Orc guard=11 --npc"
 
@@ -89,10 +89,10 @@ def test_a_later_newcomer_brings_the_rules_when_the_first_is_struck(gm, lantern)
 def test_neither_the_page_nor_a_script_reads_a_file(gm, lantern, line):
     gm.play(BEGIN)
     with pytest.raises(Refusal, match="cannot be read from the page"):
-        commands.obey(gm.table, commands.SentLine(line=line))
+        commands.obey(gm.client, commands.SentLine(line=line))
     Path("script.txt").write_text(line)
     assert "cannot be read from a script" in gm.refused("run script.txt")
-    assert commands.obey(gm.table, commands.SentLine(line="add Cy --game cairn"))["entry"]
+    assert commands.obey(gm.client, commands.SentLine(line="add Cy --game cairn"))["entry"]
 
 
 @pytest.mark.parametrize(
@@ -163,8 +163,8 @@ def test_a_title_may_be_in_any_script_however_it_was_saved(gm, lantern):
 
 def test_a_campaign_without_one_never_imports_the_interpreter(tmp_path):
     code = """import sys
-from wyrdlog.table import dispatch, table
-seat = table.Table()
+from wyrdlog.app import client, dispatch
+seat = client.Client()
 for line in ("init T --game fate", "add A --game freeform hp=3", "hit A 1", "show"):
     list(dispatch.run(seat, line.split()).lines())
 assert not [name for name in sys.modules if "games.rulesfile" in name]"""

@@ -2,7 +2,7 @@
 
 
 def sql(gm, statement):
-    return gm.table.campaign.store.database.connection.exec_driver_sql(statement)
+    return gm.client.campaign.store.database.connection.exec_driver_sql(statement)
 
 
 def tamper(gm, *statements):
@@ -14,4 +14,4 @@ def tamper(gm, *statements):
             sql(gm, f"DROP TRIGGER IF EXISTS entries_guard_{action}")
     for statement in statements:
         sql(gm, statement)
-    gm.table.close()
+    gm.client.close()

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from tests.store.tampering import tamper
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 CAMPAIGN = """
 init "Ælin's Road"

@@ -13,8 +13,8 @@ from wyrdlog import migrations
 from wyrdlog.ledger import backends
 from wyrdlog.ledger.before_upgrade import set_aside
 from wyrdlog.ledger.database import Database
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.ledger.schema import metadata
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Draft, Signature
 
 PARTY = "init Test\nadd Mira corpus=14 anima=10 spiritus=10"
@@ -46,7 +46,7 @@ def test_the_record_is_append_only_and_gapless_after_every_revision(any_gm, monk
 
 def test_queries_and_migrations_agree_on_the_columns(any_gm):
     any_gm.play(PARTY)
-    found = inspect(any_gm.table.campaign.store.database.connection)
+    found = inspect(any_gm.client.campaign.store.database.connection)
     for table in metadata.tables.values():
         assert {column["name"] for column in found.get_columns(table.name)} == set(table.c.keys())
 
@@ -78,7 +78,7 @@ def test_a_held_lock_is_a_clear_refusal_and_readers_go_on(any_gm, seat, monkeypa
     any_gm.play(PARTY)
     monkeypatch.setattr(backends, "LOCK_WAIT_SECONDS", 0.05)
     other = seat(any_gm.address)
-    with any_gm.table.campaign.writing():
+    with any_gm.client.campaign.writing():
         assert "is locked" in other.refused("hit Mira 1")
         other.has("Mira", vitality=14)
     other.play("hit Mira 1")
@@ -93,7 +93,7 @@ def test_no_lock_is_held_across_a_prompt(any_gm, seat):
         other.play("hit Mira 2")
         return faces.pop(0)
 
-    any_gm.table.ask = ask
+    any_gm.client.ask = ask
     any_gm.play("hit Mira 2d6 --dice 3")
     any_gm.has("Mira", vitality=14 - 2 - 7)
     any_gm.play("insert 5 'hit Mira 1d4'")
@@ -110,7 +110,7 @@ def test_a_reader_part_way_through_blocks_no_writer_and_sees_one_campaign(any_gm
 
 def test_a_write_that_fails_leaves_no_gap_and_no_trace(any_gm):
     any_gm.play(PARTY)
-    with pytest.raises(KeyboardInterrupt), any_gm.table.all_or_nothing():
+    with pytest.raises(KeyboardInterrupt), any_gm.client.all_or_nothing():
         any_gm.play("hit Mira 5")
         raise KeyboardInterrupt
     assert any_gm.entry("hit Mira 1") == 3
@@ -122,7 +122,7 @@ def test_the_stored_text_is_what_was_hashed_whatever_its_key_order(any_gm, monke
     text = '[{"text": "é",   "t": "noted", "secret": false}]'
     monkeypatch.setattr("wyrdlog.rules.campaign.encode", lambda events: text)
     any_gm.play("note anything")
-    assert any_gm.table.campaign.store.entry(3).events == text
+    assert any_gm.client.campaign.store.entry(3).events == text
     assert any_gm.play("verify")["ok"]
 
 
@@ -142,8 +142,8 @@ def test_a_newer_schema_is_refused(any_gm, seat):
 
 def test_a_command_from_a_newer_release_stops_a_correction(any_gm):
     any_gm.play(f"{PARTY}\nhit Mira 1")
-    with any_gm.table.campaign.writing():
-        any_gm.table.campaign.append([Draft("forest.pray", "{}", [], Signature("Sam"))])
+    with any_gm.client.campaign.writing():
+        any_gm.client.campaign.append([Draft("forest.pray", "{}", [], Signature("Sam"))])
     assert "Upgrade" in any_gm.refused("undo 3")
 
 

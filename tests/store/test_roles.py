@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.gm import ROOT
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 
 @pytest.fixture
@@ -15,10 +15,10 @@ def roles(postgres_server, seat):
     owner = seat(url)
     owner.play("init Road\nadd Mira corpus=14 anima=10 spiritus=10")
     postgres_server.sql("CREATE ROLE ann LOGIN PASSWORD 'open'")
-    as_owner = owner.table.campaign.store.database.connection.exec_driver_sql
+    as_owner = owner.client.campaign.store.database.connection.exec_driver_sql
     ann = seat(url.replace("gm@", "ann:open@"))
     yield ann, as_owner
-    ann.table.close()
+    ann.client.close()
     as_owner("DROP OWNED BY ann; DROP ROLE ann")
 
 

@@ -12,11 +12,11 @@ import pytest
 from tests.generated import OPENING, lines_of_play
 from tests.gm import wyrdlog
 from tests.test_frozen import FROZEN, HEADS
+from wyrdlog.app.text import vocabulary
 from wyrdlog.ledger.events.core import MilestoneReached
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.projections import story
-from wyrdlog.rules.telling import TELLINGS
-from wyrdlog.table.views import vocabulary
+from wyrdlog.projections import history
+from wyrdlog.refusal import Refusal
+from wyrdlog.rules.game_text import TELLINGS
 
 
 def words_in(texts):
@@ -25,8 +25,8 @@ def words_in(texts):
 
 def assert_that_no_word_is_missed(gm):
     for for_players in (False, True):
-        journal = gm.table.campaign.journal(for_players)
-        pages = range(1, journal.story.full_pages + 1)
+        journal = gm.client.campaign.journal(for_players)
+        pages = range(1, journal.history.full_pages + 1)
         assert len(pages) > 2
         for page, skimmed in zip(pages, vocabulary.by_page(journal, pages), strict=True):
             assert words_in(vocabulary.told(journal, journal.read(page))) - words_in(skimmed) == set(), page
@@ -35,7 +35,7 @@ def assert_that_no_word_is_missed(gm):
 @pytest.fixture(params=[1, 5])
 def page_size(request, monkeypatch):
     """Alone on its page, an entry has no neighbour to lend it a word."""
-    monkeypatch.setattr(story, "PAGE", request.param)
+    monkeypatch.setattr(history, "PAGE", request.param)
 
 
 @pytest.mark.parametrize("name", HEADS)
@@ -48,7 +48,7 @@ def test_with_any_play_and_corrections(gm, seeded, page_size):
     random = Random(3)
     gm.play(OPENING)
     for line in islice(lines_of_play(random), 150):
-        place = random.randint(max(2, gm.table.campaign.story.head - 8), gm.table.campaign.story.head)
+        place = random.randint(max(2, gm.client.campaign.history.head - 8), gm.client.campaign.history.head)
         correction = random.choice([f"undo {place}", f"insert {place} 'note forgotten{line[:3]}'"])
         with suppress(Refusal):
             gm.play(line if random.random() < 0.8 else f"{correction} --roll-owed --why because{line[:3]}")
@@ -67,7 +67,7 @@ def test_with_any_play_and_corrections(gm, seeded, page_size):
     ],
 )
 def test_what_no_event_says_is_found_on_a_full_page(gm, monkeypatch, line, text):
-    monkeypatch.setattr(story, "PAGE", 1)
+    monkeypatch.setattr(history, "PAGE", 1)
     monkeypatch.delitem(TELLINGS, MilestoneReached)  # as a game may leave an event untold
     gm.play("init Test\nadd Mira corpus=14 anima=10 spiritus=10\nafflict Mira poisoned --for 1h")
     number = gm.entry(line)
@@ -75,7 +75,9 @@ def test_what_no_event_says_is_found_on_a_full_page(gm, monkeypatch, line, text)
 
 
 def test_a_process_that_has_told_nothing_yet_indexes_a_games_own_words(gm, tmp_path):
-    with gm.table.all_or_nothing():
-        gm.play("init Test\nadd Mira corpus=14 anima=10 spiritus=10\nnote first\nrest short" + "\nnote on" * story.PAGE)
+    with gm.client.all_or_nothing():
+        gm.play(
+            "init Test\nadd Mira corpus=14 anima=10 spiritus=10\nnote first\nrest short" + "\nnote on" * history.PAGE
+        )
     found = wyrdlog("--ledger", gm.address, "log", "--grep", "has a short rest", "--json", cwd=tmp_path)
     assert [told["entry"] for told in json.loads(found.stdout)["entries"]] == [4]

@@ -11,8 +11,8 @@ import pytest
 from tests.faults.test_disks import as_an_ordinary_user
 from tests.store.tampering import sql
 from wyrdlog import migrations
-from wyrdlog.ledger.refusal import Refusal
 from wyrdlog.migrations import run
+from wyrdlog.refusal import Refusal
 
 PARTY = "init Test\nadd Mira corpus=14 anima=10 spiritus=10\nhit Mira 5"
 
@@ -116,7 +116,7 @@ def test_on_macos_an_export_and_its_name_reach_the_drive(gm, tmp_path, monkeypat
 def test_a_closed_folder_is_not_taken_for_an_empty_one_where_exists_never_raises(gm, tmp_path, monkeypatch):
     """As from Python 3.14 on."""
     gm.play(PARTY)
-    gm.table.close()
+    gm.client.close()
     monkeypatch.setattr(Path, "exists", lambda path: os.access(path, os.F_OK, effective_ids=True))
 
     def work():

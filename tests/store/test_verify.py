@@ -98,8 +98,8 @@ def test_verify_rebuilds_any_cache_that_disagrees(gm, statement):
 
 
 def test_verify_catches_a_snapshot_that_is_readable_but_wrong(gm):
-    campaign = gm.table.campaign
-    page, head, state = campaign.story.snapshot(3)
+    campaign = gm.client.campaign
+    page, head, state = campaign.history.snapshot(3)
     state.characters.edit("2.1").vitality = 1
     sql(gm, "DELETE FROM snapshots WHERE page = 3")
     snapshots.add(campaign.store, [states.Packer(campaign.store, Snapshot(0, 0, state)).pack(page, head, state)])
@@ -124,7 +124,7 @@ def test_a_large_roster_is_saved_mostly_as_who_has_changed(gm, seat):
     whole, *since = (size for (size,) in sql(gm, "SELECT length(body) FROM snapshots WHERE page > 3 ORDER BY page"))
     assert len(since) == 3
     assert max(since) < whole / 2
-    assert seat(gm.address).table.campaign.state.is_just_like(gm.table.campaign.story.replay()[0])
+    assert seat(gm.address).client.campaign.state.is_just_like(gm.client.campaign.history.replay()[0])
     assert gm.play("verify")["healed"] is False
     sql(gm, "DELETE FROM snapshots WHERE page = 4")
     seat(gm.address).has("Wolf3", vitality=6)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.web.at_the_desk import vitality
 from tests.web.conftest import SECRETS
-from wyrdlog.table.web.charts import STRETCHES_IN_A_LIFE
+from wyrdlog.interfaces.web.charts import STRETCHES_IN_A_LIFE
 
 
 def numbers(page):
@@ -96,7 +96,7 @@ def test_loot_between_sessions_goes_with_the_earlier(site, gm, visit):
 
 
 def test_the_chronicle_has_whole_lives_and_everyone_in_their_place(site, gm, visit, tmp_path):
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         gm.play(
             "hit Bo 1\nheal Bo 1\n" * 2 * STRETCHES_IN_A_LIFE
             + "adjust Mira player=A\nadjust Mira player=B\n" * 80

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.web.at_the_desk import vitality
 from tests.web.conftest import SECRETS
-from wyrdlog.ledger.wording import quoted
+from wyrdlog.wording import quoted
 
 PAGES = ("/", "/?at=8", "/story", "/story?session=1", "/character/2.1", "/graveyard", "/audit/2.1/12", "/stats")
 MARKUP = "<img src=x onerror=alert(1)>"

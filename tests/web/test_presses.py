@@ -19,7 +19,7 @@ def desk(site, gm, visit):
 @pytest.fixture
 def written(desk, gm):
     """Call it for the verbs of the entries since the desk was opened."""
-    store = gm.table.campaign.store
+    store = gm.client.campaign.store
     start = store.head().number
     return lambda: [store.entry(number + 1).verb.split(".")[-1] for number in range(start, store.head().number)]
 

@@ -31,7 +31,7 @@ def table(serve, gm):
 
 
 def entries(gm):
-    return gm.table.campaign.story.head
+    return gm.client.campaign.history.head
 
 
 def test_links_and_port_survive_a_restart_and_are_in_no_ledger_or_export(serve, gm, tmp_path, configuration):
@@ -59,7 +59,7 @@ def test_a_seat_plays_its_own_character_in_its_players_name(table, gm):
     for line in [*own, "dispute 6 --why cover"]:
         status, reply = table.command(line, "Sam")
         assert (status, set(reply)) == (200, {"entry", "lines"}), reply
-        assert gm.table.campaign.store.entry(reply["entry"]).author == "Sam"
+        assert gm.client.campaign.store.entry(reply["entry"]).author == "Sam"
 
 
 def test_last_at_a_seat_and_on_the_players_pages_is_the_latest_that_they_can_see(table, gm):
@@ -104,7 +104,7 @@ def test_a_face_that_hits_cannot_be_taken_back_to_find_a_foes_armour(table, gm):
     assert table.command("a Wolf --dice 19", "Sam")[1]["question"]["sides"] == 8
     assert table.command("a Wolf", "Sam")[1]["question"]["sides"] == 8
     reply = table.command("a Wolf --dice 5", "Sam")[1]
-    dice = json.loads(gm.table.campaign.store.entry(reply["entry"]).events)
+    dice = json.loads(gm.client.campaign.store.entry(reply["entry"]).events)
     assert [(die["face"], die["typed"]) for die in dice if "sides" in die] == [(19, True), (5, True)]
     shown = json.dumps(reply) + table.request("/seat", table.keys["Sam"])[1].replace(table.keys["Sam"], "")
     assert not re.search(r"777\d|776\d|HUSH|Lurker", shown)

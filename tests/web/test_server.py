@@ -11,10 +11,11 @@ import pytest
 
 from tests.gm import wyrdlog
 from tests.web.conftest import EVENING
+from wyrdlog.app import dispatch
+from wyrdlog.interfaces.terminal import console
+from wyrdlog.interfaces.web import commands
+from wyrdlog.interfaces.web.refusals import Question
 from wyrdlog.ledger.backends import locked
-from wyrdlog.table import dispatch, terminal
-from wyrdlog.table.web import commands
-from wyrdlog.table.web.refusals import Question
 
 
 def test_by_default_it_is_on_loopback_and_only_the_key_can_write(site, gm):
@@ -91,7 +92,7 @@ def test_a_port_in_use_is_a_refusal(site, tmp_path):
 
 
 def test_far_flung_matches_are_paged_with_none_left_out(site, gm):
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         omens = [gm.entry("note filler\n" * 199 + "note omen") for _ in range(7)]
     latest = site.request("/story?q=omen")[1]
     earlier = site.request(html.unescape(re.search('id="earlier" href="(.*?)"', latest)[1]))[1]
@@ -127,11 +128,11 @@ def test_a_write_whose_telling_is_refused_is_still_acknowledged(gm, monkeypatch,
     gm.play("init Test")
     run = dispatch.run
     monkeypatch.setattr(dispatch, "run", lambda *line: run(*line)._replace(data=refuse))
-    assert commands.obey(gm.table, commands.SentLine(line="note one"))["written"]
-    assert terminal.answer(gm.table, ["note", "two", "--json"]) == 0
+    assert commands.obey(gm.client, commands.SentLine(line="note one"))["written"]
+    assert console.answer(gm.client, ["note", "two", "--json"]) == 0
     assert '"written": true' in capsys.readouterr().out
-    assert terminal.answer(gm.table, ["show", "--json"]) == 1
-    assert gm.table.campaign.story.head == 3
+    assert console.answer(gm.client, ["show", "--json"]) == 1
+    assert gm.client.campaign.history.head == 3
 
 
 def test_a_confirmation_is_bound_to_the_head_that_it_previewed(site, gm):
@@ -169,7 +170,7 @@ def test_a_question_comes_in_fields_with_a_hint_for_the_page(site):
 def test_a_question_says_how_many_dice_are_left_in_its_roll(gm, line, left):
     gm.play(EVENING + "add Ada hp=50 --game 5e\nrule dice=table")
     with pytest.raises(Question) as asked:
-        commands.obey(gm.table, commands.SentLine(line=line))
+        commands.obey(gm.client, commands.SentLine(line=line))
     assert asked.value.fields["left"] == left
 
 
@@ -180,7 +181,7 @@ def test_a_refusal_gives_the_next_step_as_it_is_typed_in_the_bar(site):
 
 
 def told(gm, line):
-    return " ".join(said["text"] for said in commands.obey(gm.table, commands.SentLine(line=line))["lines"])
+    return " ".join(said["text"] for said in commands.obey(gm.client, commands.SentLine(line=line))["lines"])
 
 
 def test_no_long_report_sends_the_gm_to_the_terminal(gm):

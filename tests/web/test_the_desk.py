@@ -15,7 +15,7 @@ def desk(site, visit):
 
 
 @pytest.fixture
-def story(site, visit):
+def history(site, visit):
     return visit(site.url("gm", "/story"))
 
 
@@ -158,81 +158,81 @@ def test_typing_in_the_bar_does_not_scroll_the_page(site, gm, visit):
     assert page.evaluate("scrollY") == 0
 
 
-def test_a_dispute_is_marked_and_a_why_of_help_is_text(story, gm):
-    rule(story, "Dispute", 6).get_by_label("Why").fill("--help")
-    confirm(story)
-    expect(story.locator(".disputed", has_text="thorns")).to_contain_text("(entry 13): --help")
-    rule(story, "Uphold", 6).get_by_label("Why").fill('she\'s "too near"')
-    confirm(story)
-    expect(story.locator(".disputed", has_text="thorns")).to_have_count(0)
-    expect(story.locator(".entry", has_text="thorns")).to_contain_text('(entry 14): she\'s "too near"')
+def test_a_dispute_is_marked_and_a_why_of_help_is_text(history, gm):
+    rule(history, "Dispute", 6).get_by_label("Why").fill("--help")
+    confirm(history)
+    expect(history.locator(".disputed", has_text="thorns")).to_contain_text("(entry 13): --help")
+    rule(history, "Uphold", 6).get_by_label("Why").fill('she\'s "too near"')
+    confirm(history)
+    expect(history.locator(".disputed", has_text="thorns")).to_have_count(0)
+    expect(history.locator(".entry", has_text="thorns")).to_contain_text('(entry 14): she\'s "too near"')
 
 
-def test_a_confirmation_is_bound_to_the_head_that_it_previewed(story, gm):
-    dialog = rule(story, "Strike", 6)
+def test_a_confirmation_is_bound_to_the_head_that_it_previewed(history, gm):
+    dialog = rule(history, "Strike", 6)
     expect(dialog).to_contain_text("Mira lives")
     gm.play("hit Bo 1")
     dialog.get_by_role("button", name="Strike entry 6").click()
     expect(dialog).to_contain_text("Something was recorded meanwhile")
     gm.has("Mira", status="dead")
-    confirm(story)
+    confirm(history)
     gm.has("Mira", status="alive")
 
 
-def test_a_late_preview_is_dropped(story):
+def test_a_late_preview_is_dropped(history):
     held = []
-    story.route(COMMANDS, lambda route: held.append(route), times=1)
-    expect(rule(story, "Strike", 6).locator("output")).to_have_attribute("aria-busy", "true")
-    tap(story, "Cancel")
-    dialog = rule(story, "Strike", 10)
+    history.route(COMMANDS, lambda route: held.append(route), times=1)
+    expect(rule(history, "Strike", 6).locator("output")).to_have_attribute("aria-busy", "true")
+    tap(history, "Cancel")
+    dialog = rule(history, "Strike", 10)
     expect(dialog).to_contain_text("Struck: hit Wolf")
-    with story.expect_response(COMMANDS) as late:
+    with history.expect_response(COMMANDS) as late:
         held[0].continue_()
     late.value.finished()
-    story.wait_for_event("response")
+    history.wait_for_event("response")
     expect(dialog).not_to_contain_text("Mira lives")
 
 
-def test_the_second_click_of_a_double_click_confirms_nothing(story, gm):
-    button = rule(story, "Strike", 10).locator("[name=confirm]")
+def test_the_second_click_of_a_double_click_confirms_nothing(history, gm):
+    button = rule(history, "Strike", 10).locator("[name=confirm]")
     expect(button).to_be_enabled()
     button.hover()
-    story.mouse.down(click_count=2)
-    story.mouse.up(click_count=2)
+    history.mouse.down(click_count=2)
+    history.mouse.up(click_count=2)
     expect(button).to_be_enabled()
     assert entries(gm) == 12
 
 
-def test_an_owed_die_is_previewed_before_anything_is_written(story, gm):
-    dialog = rule(story, "Insert before", 10)
+def test_an_owed_die_is_previewed_before_anything_is_written(history, gm):
+    dialog = rule(history, "Insert before", 10)
     dialog.get_by_label("Line").fill("hit Bo 1d6")
-    tap(story, "Give the owed die")
-    answer(story, "d6", "4")
+    tap(history, "Give the owed die")
+    answer(history, "d6", "4")
     expect(dialog).to_contain_text("Vitality 12 -> 8")
     assert entries(gm) == 12
-    confirm(story)
-    expect(story.locator("#live")).to_contain_text("Bo is hit")
+    confirm(history)
+    expect(history.locator("#live")).to_contain_text("Bo is hit")
 
 
 @pytest.mark.parametrize(("way", "left"), [("lift 14", 7), ("until 13", 9)])
 def test_a_correction_that_reaches_a_hold_asks_which_way(site, gm, visit, way, left):
     gm.play("hit Bo 3\namend 13 'hit Bo 4' --until 13")
-    story = visit(site.url("gm", "/story"))
-    dialog = rule(story, "Insert before", 13)
+    history = visit(site.url("gm", "/story"))
+    dialog = rule(history, "Insert before", 13)
     dialog.get_by_label("Line").fill("hit Bo 1")
-    tap(story, "Answer")
-    answer(story, "which correction 14 holds", way)
+    tap(history, "Answer")
+    answer(history, "which correction 14 holds", way)
     expect(dialog).to_contain_text("Inserted: hit Bo 1")
-    confirm(story)
+    confirm(history)
     gm.has("Bo", vitality=left)
 
 
-def test_a_misread_die_is_amended(story, gm):
-    dialog = rule(story, "Amend", 12)
+def test_a_misread_die_is_amended(history, gm):
+    dialog = rule(history, "Amend", 12)
     expect(dialog.get_by_label("Line")).to_have_value("hit Mira 18 --from troll")
     dialog.get_by_label("Die 1").fill("18")
     expect(dialog).to_contain_text("Mira lives")
-    confirm(story)
+    confirm(history)
     gm.has("Mira", status="alive")
 
 
@@ -252,13 +252,13 @@ def test_a_bare_undo_of_someone_elses_entry_asks_first(desk, gm):
     gm.has("Bo", vitality=12)
 
 
-def test_a_silent_server_is_announced_in_view_and_a_waking_page_asks_afresh(story, site):
-    story.set_viewport_size({"width": 390, "height": 500})
-    story.mouse.wheel(0, 2000)
-    story.route(site.url("gm", "/story"), lambda route: None, times=1)
-    expect(story.locator("#offline")).to_be_in_viewport()
-    story.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    expect(story.locator("#offline")).to_be_hidden()
+def test_a_silent_server_is_announced_in_view_and_a_waking_page_asks_afresh(history, site):
+    history.set_viewport_size({"width": 390, "height": 500})
+    history.mouse.wheel(0, 2000)
+    history.route(site.url("gm", "/story"), lambda route: None, times=1)
+    expect(history.locator("#offline")).to_be_in_viewport()
+    history.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(history.locator("#offline")).to_be_hidden()
 
 
 def test_a_long_entry_expands_and_stays_open(desk, gm):
@@ -272,9 +272,9 @@ def test_a_long_entry_expands_and_stays_open(desk, gm):
     expect(line).to_be_hidden()
 
 
-def test_an_entry_leads_to_the_sheets_at_that_moment(story):
-    story.get_by_label("The sheets at entry 6").click()
-    expect(tile(story, "Mira")).to_contain_text("4/14")
+def test_an_entry_leads_to_the_sheets_at_that_moment(history):
+    history.get_by_label("The sheets at entry 6").click()
+    expect(tile(history, "Mira")).to_contain_text("4/14")
 
 
 def test_the_retired_are_marked(site, gm, visit):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from wyrdlog.table.catalogue import VERBS
-from wyrdlog.table.words.help import sections
-from wyrdlog.table.words.lines import split
+from wyrdlog.app.catalogue import VERBS
+from wyrdlog.app.parsing.help import sections
+from wyrdlog.app.parsing.lines import split
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 
 from wyrdlog.projections import names
-from wyrdlog.projections.story import PAGE
+from wyrdlog.projections.history import PAGE
 from wyrdlog.rules.common import consequences, gear
 
 
@@ -17,7 +17,7 @@ def gm(gm):
 @pytest.mark.parametrize("notes", [0, PAGE])
 def test_a_name_given_up_is_not_the_start_of_another(gm, leaving, notes):
     gm.play(leaving)
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         gm.play("note later\n" * notes)
     roll = gm.entry("roll d6")
     for line in (

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.refusal import Refusal
+from wyrdlog.refusal import Refusal
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Text with line breaks in it."""
 
-from wyrdlog.table.text import Line, paragraphs, wrapped
+from wyrdlog.app.text.line import Line, paragraphs, wrapped
 
 
 def rows(line):

@@ -8,16 +8,16 @@ import pytest
 
 from tests.generated import OPENING, lines_of_play
 from tests.gm import wyrdlog
+from wyrdlog.app import dispatch
+from wyrdlog.app.parsing.commands import parse_command
+from wyrdlog.app.parsing.lines import split
+from wyrdlog.app.parsing.spelling import spell
+from wyrdlog.interfaces.terminal.arguments import from_shell
 from wyrdlog.ledger.duration import spoken
-from wyrdlog.ledger.refusal import Refusal
-from wyrdlog.ledger.wording import DASHES, DOUBLE_QUOTES, SINGLE_QUOTES, quoted
-from wyrdlog.projections.story import END
+from wyrdlog.projections.history import END
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules import command_codec
-from wyrdlog.table import dispatch
-from wyrdlog.table.words.arguments import from_shell
-from wyrdlog.table.words.commands import parse_command
-from wyrdlog.table.words.lines import split
-from wyrdlog.table.words.spelling import spell
+from wyrdlog.wording import DASHES, DOUBLE_QUOTES, SINGLE_QUOTES, quoted
 
 EM, EN, NBSP = "\u2014", "\u2013", "\xa0"
 SECRETS = [f"{EM}secret", f"{EN}secret", f"{EM}-secret", f"-{EN}secret", f"{EM}Secret", "-secret", f"\u200e{EM}secret"]
@@ -32,8 +32,8 @@ def gm(gm):
 
 
 def stored(gm):
-    story = gm.table.campaign.story
-    [version] = story.place(story.head).versions
+    history = gm.client.campaign.history
+    [version] = history.place(history.head).versions
     return command_codec.load(version.verb, version.command)
 
 
@@ -51,7 +51,7 @@ def test_a_phones_dash_does_not_publish_a_secret(gm, option):
     ):
         gm.play(line)
         assert "HIDDEN" not in gm.text("log --all --players"), line
-    dispatch.run(gm.table, from_shell(["note", f"HIDDEN did it{NBSP}{option}"]))
+    dispatch.run(gm.client, from_shell(["note", f"HIDDEN did it{NBSP}{option}"]))
     assert stored(gm).secret
 
 
@@ -60,9 +60,9 @@ def test_any_quotes_hold_text_and_leave_options_outside(gm, marks):
     a, b = marks
     line = f"note {a}Mira\u2019s twin did it{b} {EM}secret {EM}why={a}a hunch{b}"
     for words in [split(line), *([from_shell(line.split())] if marks in CURLY else [])]:
-        entry = dispatch.run(gm.table, words).data()["entry"]
+        entry = dispatch.run(gm.client, words).data()["entry"]
         assert (stored(gm).text, stored(gm).secret) == ("Mira\u2019s twin did it", True)
-        assert gm.table.campaign.store.entry(entry).why == "a hunch"
+        assert gm.client.campaign.store.entry(entry).why == "a hunch"
 
 
 def test_the_command_line_reads_a_phones_line_as_the_shell_does(gm, tmp_path):
@@ -170,17 +170,17 @@ def test_whatever_is_spelled_can_be_typed_again(gm):
     gm.play(OPENING.replace("init Generated", "retire Mira"))
     texts = (quoted(f" {awkward_text(random)} ") for _ in range(100))
     lines = [*islice(lines_of_play(random), 400), *(f"note {text} --secret" for text in texts)]
-    with gm.table.all_or_nothing():
+    with gm.client.all_or_nothing():
         for line in lines:
-            before, story = gm.table.campaign.state, gm.table.campaign.story
+            before, history = gm.client.campaign.state, gm.client.campaign.history
             try:
                 gm.reply(line)
             except Refusal:
                 continue
-            [version] = gm.table.campaign.story.place(story.head + 1).versions
+            [version] = gm.client.campaign.history.place(history.head + 1).versions
             verb, *words = split(spell(version, before))
-            typed = parse_command(verb, words, before, story)[0]
-            typed = (typed.fit_to(story, END) or typed).fit_to_state(before)
+            typed = parse_command(verb, words, before, history)[0]
+            typed = (typed.fit_to(history, END) or typed).fit_to_state(before)
             assert command_codec.dump(typed) == version.command, line
 
 

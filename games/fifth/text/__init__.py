@@ -2,7 +2,7 @@
 
 from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.text import events, sheet  # noqa: F401 - `events` registers their tellers
-from wyrdlog.rules.telling import Text
+from wyrdlog.rules.game_text import Text
 
 TEXT = Text(
     sheet.rows,

@@ -6,8 +6,8 @@ from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.sheet import Sheet
 from wyrdlog.games.fifth.text.sheet import death_saves, exhaustion
 from wyrdlog.ledger.duration import spoken
-from wyrdlog.ledger.wording import adding_up, listed, signed
-from wyrdlog.rules.telling import Change, tells
+from wyrdlog.rules.game_text import Change, tells
+from wyrdlog.wording import adding_up, listed, signed
 
 DEFENDED = {"resist": "resisted", "immune": "immune", "vulnerable": "vulnerable"}
 DEFENCES = {"resist": "resistant", "immune": "immune", "vulnerable": "vulnerable"}

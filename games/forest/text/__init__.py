@@ -4,7 +4,7 @@ from typing import get_args
 
 from wyrdlog.games.forest.events import MarkKind
 from wyrdlog.games.forest.text import events, sheet
-from wyrdlog.rules.telling import Text
+from wyrdlog.rules.game_text import Text
 
 TEXT = Text(
     sheet.rows,

@@ -4,10 +4,10 @@ from wyrdlog.games.forest import events
 from wyrdlog.games.forest.conditions import EXTREME, NAMES, described, level_of, title
 from wyrdlog.games.forest.sheet import ATTRIBUTES, SHIELDS, Sheet
 from wyrdlog.games.forest.text.conditions import ending
-from wyrdlog.ledger.wording import adding_up, counted, listed, signed
 from wyrdlog.projections.character import Condition
 from wyrdlog.projections.names import plain
-from wyrdlog.rules.telling import Change, tells
+from wyrdlog.rules.game_text import Change, tells
+from wyrdlog.wording import adding_up, counted, listed, signed
 
 PURPOSES = {
     "critical-damage": "Critical Damage Check",

@@ -11,9 +11,9 @@ from wyrdlog.games.forest.recursion import FADES_AT, LOW_DOOM
 from wyrdlog.games.forest.sheet import ATTRIBUTES, FIRST_WATCH, MOST_ECHOES, Sheet, might, tier
 from wyrdlog.games.forest.text.conditions import effect, ending
 from wyrdlog.ledger.duration import spoken
-from wyrdlog.ledger.wording import counted, listed
 from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.telling import Row
+from wyrdlog.rules.game_text import Row
+from wyrdlog.wording import counted, listed
 
 DESCRIPTORS = {
     2: "Awful",

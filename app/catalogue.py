@@ -1,0 +1,169 @@
+"""Every verb, by purpose. This is all that `wyrdlog --help` needs, so it imports next to nothing."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from wyrdlog.games import registry
+
+
+class Verb(NamedTuple):
+    summary: str
+    home: str = ""
+    """Its class in `table.verbs`. A verb of play has none: its commands are in `rules`."""
+    is_local: bool = False
+    """It names a file or takes over the terminal, so the web page refuses it."""
+
+
+GROUPS = {
+    "Getting started": {
+        "demo": Verb("Watch a death, its audit, and the ruling undone", "demo.Demo", is_local=True),
+        "init": Verb("Begin a campaign", is_local=True),
+        "rule": Verb("List the house rules, or change one"),
+        "games": Verb("List the games, or print a rules file to start from", "game_list.Games"),
+        "reload": Verb("Load a changed rules file"),
+        "play": Verb("Open the shell, which answers at once", "shell_and_scripts.Play", is_local=True),
+        "completion": Verb("Set up Tab completion in bash, zsh or fish", "shell_and_scripts.Completion", is_local=True),
+        "run": Verb("Play a script of lines, all or none", "shell_and_scripts.Run", is_local=True),
+    },
+    "Characters": {
+        "add": Verb("Add a character"),
+        "summon": Verb("Add more foes of a kind"),
+        "bestiary": Verb("List the kinds that can be summoned", "bestiary.Bestiary"),
+        "arm": Verb("Keep an attack, to use without typing it again"),
+        "adjust": Verb("Set anything on a sheet, on the GM's word"),
+        "retire": Verb("Take a character out of play"),
+        "away": Verb("Take someone offstage: out of the party, of fights and of time"),
+        "back": Verb("Bring them back"),
+        "gain": Verb("Gain money, experience, or anything else that is counted"),
+        "spend": Verb("Spend it, or pay it to someone"),
+        "pool": Verb("Give a count a maximum, and say what refills it"),
+        "give": Verb("Give an item"),
+        "drop": Verb("Drop, use up or hand over an item"),
+        "wear": Verb("Put an item on, or take it off"),
+        "repair": Verb("Mend a shield or armour"),
+        "aspect": Verb("Record an aspect"),
+    },
+    "Play": {
+        "roll": Verb("Roll dice"),
+        "check": Verb("Roll against a target"),
+        "save": Verb("Roll to resist"),
+        "attack": Verb("Roll to hit, and deal the damage"),
+        "hit": Verb("Deal damage"),
+        "heal": Verb("Restore what was lost"),
+        "aid": Verb("Give first aid, or other help to the wounded"),
+        "afflict": Verb("Give a condition"),
+        "cure": Verb("End a condition"),
+        "consequence": Verb("Take a lasting consequence"),
+        "treat": Verb("Try to start a consequence's recovery"),
+        "kill": Verb("Record a death"),
+        "note": Verb("Write something down"),
+    },
+    "A fight": {
+        "fight": Verb("Start a fight, with its turn order, or end it"),
+        "next": Verb("Pass the turn on"),
+    },
+    "Time": {
+        "wait": Verb("Let time pass, resolving what falls due"),
+        "rest": Verb("Let time pass, and recover"),
+        "session": Verb("Start or end a session"),
+        "scene": Verb("End this scene and begin the next"),
+        "scenario": Verb("End this scenario and begin the next"),
+        "milestone": Verb("Reach a milestone"),
+    },
+    "Reading": {
+        "show": Verb("Show a sheet or the party, now or at any moment", "show.Show"),
+        "log": Verb("List entries, with their corrections", "log.Log"),
+        "search": Verb("Find entries by their words, in any order", "log.SearchFor"),
+        "agenda": Verb("List what is outstanding", "agenda.Agenda"),
+        "replay": Verb("Tell the story again, step by step", "log.Replay"),
+        "audit": Verb("Show how a character died, and the odds of it", "audit.Audit"),
+        "stats": Verb("Show luck, harm, closest calls and deaths", "stats.Stats"),
+        "serve": Verb("Open the live page, for the GM and the players", "serve.Serve", is_local=True),
+        "seats": Verb("Show each player's link as a QR code, or replace one", "serve.Seats", is_local=True),
+    },
+    "Corrections": {
+        "undo": Verb("Take back the last write, or strike an old entry", "corrections.Undo"),
+        "redo": Verb("Reverse an undo, or reinstate an entry", "corrections.Redo"),
+        "amend": Verb("Change an old entry, keeping its dice", "corrections.Amend"),
+        "insert": Verb("Put something forgotten in its place", "corrections.Insert"),
+        "lift": Verb("Remove a correction's holds, and play everything again", "corrections.Lift"),
+        "dispute": Verb("Flag a ruling, and play on"),
+        "uphold": Verb("Settle a dispute in the ruling's favour"),
+        "disputes": Verb("List the open disputes", "log.Disputes"),
+    },
+    "Keeping it safe": {
+        "export": Verb("Write a chronicle, a recap, a spreadsheet or the ledger", "export.Export", is_local=True),
+        "import": Verb("Read in an export, a bestiary, or another tool's rolls", "importing.Import", is_local=True),
+        "merge": Verb("Join a copy that has gone its own way", "merge.Merge", is_local=True),
+        "backup": Verb("Make a consistent copy, even during play", "export.Backup", is_local=True),
+        "verify": Verb("Check the hash chain and the caches", "upkeep.Verify"),
+        "rebuild": Verb("Drop the caches and replay everything", "upkeep.Rebuild"),
+    },
+}
+
+VERBS = {name: verb for group in GROUPS.values() for name, verb in group.items()}
+"""The engine's own, and those that most games have."""
+
+
+def verb_named(name: str) -> Verb:
+    """Any other may be a game's."""
+    return VERBS.get(name, Verb(""))
+
+
+def listing(game: str, file: str) -> dict[str, Any] | None:
+    """A TOML file beside a game's code, which can be read without the wait for that code."""
+    import tomllib  # which a verb of the engine's never needs
+
+    try:
+        return tomllib.loads(registry.source_of(game).with_name(file).read_text("utf-8"))
+    except (OSError, ValueError):  # such a file only saves time or gives a hint, so none must stop a campaign
+        return None
+
+
+def _verbs_of(name: str) -> dict[str, dict[str, str]]:
+    """Summaries, under their headings. A game from elsewhere that has no sound verbs.toml is loaded and asked."""
+    listed = listing(name, "verbs.toml")
+    if listed is not None and all(isinstance(verbs, dict) for verbs in listed.values()):
+        return listed
+    if registry.installed()[name].startswith("wyrdlog."):
+        return {}
+    from wyrdlog.rules.game import game_named, working_games
+
+    return {
+        game_named(name).title: {command.verb(): command.summary() for command in game.commands}
+        for game in working_games([name]).values()
+    }
+
+
+@cache
+def all_groups() -> dict[str, dict[str, Verb]]:
+    """With each game's own verbs."""
+    groups, known = list(GROUPS.items()), set(VERBS)
+    theirs: dict[str, dict[str, Verb]] = {}
+    for game in registry.installed():
+        for heading, verbs in _verbs_of(game).items():
+            if new := {name: Verb(summary) for name, summary in verbs.items() if name not in known}:
+                theirs.setdefault(heading, {}).update(new)
+                known.update(new)
+    at = list(GROUPS).index("Reading")
+    return dict([*groups[:at], *theirs.items(), *groups[at:]])
+
+
+def all_verbs() -> dict[str, Verb]:
+    return {name: verb for group in all_groups().values() for name, verb in group.items()}
+
+
+def groups_for(played: list[str]) -> dict[str, dict[str, Verb]]:
+    """The verbs of these games first, and those of other games last."""
+    if not played:
+        return all_groups()
+    ours: dict[str, dict[str, Verb]] = {}
+    for game in played:
+        for heading, verbs in _verbs_of(game).items() if game in registry.installed() else ():
+            ours.setdefault(heading, {}).update({name: Verb(summary) for name, summary in verbs.items()})
+    listed = {*VERBS, *(name for verbs in ours.values() for name in verbs)}
+    others = {name: verb for name, verb in all_verbs().items() if name not in listed}
+    at_the_table = {heading: GROUPS[heading] for heading in ("Play", "A fight", "Time", "Characters")}
+    return {
+        heading: verbs for heading, verbs in (ours | at_the_table | GROUPS | {"Other games": others}).items() if verbs
+    }

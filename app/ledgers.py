@@ -1,0 +1,143 @@
+"""Which ledger, and which campaign in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from wyrdlog.app.nearby import latest_entry, ledgers_in, ledgers_near
+from wyrdlog.ledger.backends import File
+from wyrdlog.ledger.database import Database
+from wyrdlog.ledger.kept import MERGE, KeptEntries, brought_by
+from wyrdlog.ledger.store import Store
+from wyrdlog.projections.names import pick, plain
+from wyrdlog.refusal import Refusal
+from wyrdlog.wording import listed, quoted
+
+DEFAULT_FILE = "campaign.wyrd"
+START_ONE = "Start one with `wyrdlog init TITLE`, or name one with --ledger."
+
+
+def set_aside(database: Database, revision: str) -> None:
+    from wyrdlog.ledger import before_upgrade  # which is seldom needed, and slow to load
+
+    before_upgrade.set_aside(database, revision)
+
+
+def nearest(folder: Path) -> str | None:
+    """The one *.wyrd file in this folder, or in the nearest above it that has any."""
+    found = ledgers_near(folder)
+    if len(found) > 1:
+        _refuse_conflicted_copies(found, folder)
+        raise Refusal(
+            f"There are several ledgers in {found[0].parent}: {listed(path.name for path in found)}.",
+            "Name one with --ledger, or in WYRDLOG_LEDGER.",
+        )
+    return _as_named_from(folder, found[0]) if found else None
+
+
+def _as_named_from(folder: Path, path: Path) -> str:
+    return path.name if path.parent == folder else str(path)
+
+
+def _refuse_conflicted_copies(found: list[Path], folder: Path) -> None:
+    """Every cloud folder names one by adding to the name of the original."""
+    original, copy, *others = sorted(found, key=lambda path: len(path.name))
+    if all(path.stem.startswith(original.stem) for path in (copy, *others)):
+        ours, theirs = (quoted(_as_named_from(folder, path)) for path in (original, copy))
+        raise Refusal(
+            f"There are several ledgers in {original.parent}: {copy.name} may be a conflicted copy of {original.name}.",
+            f"Join them with `wyrdlog --ledger {ours} merge {theirs}`, and then move the copy elsewhere.",
+        )
+
+
+def diverged_copies(store: Store, head: int) -> list[Path]:
+    """Copies beside a ledger that have something which it lacks. A backup is none, since it only lags."""
+    if not isinstance(backend := store.database.backend, File):
+        return []
+    kept = cache(lambda: KeptEntries(store, head).by_hash)
+
+    def is_here(number: int, hash: bytes) -> bool:
+        return (number <= head and store.entry(number).hash == hash) or hash in kept()
+
+    def has_more(path: Path) -> bool:
+        latest = latest_entry(path, store.uid)
+        while latest and not is_here(*latest[:2]):
+            number, _, verb, command = latest
+            brought = brought_by(command) if verb == MERGE else None
+            if not (brought and is_here(*brought.head)):  # a merge of what is here already adds nothing
+                return True
+            latest = latest_entry(path, store.uid, number - brought.lines - 1)
+        return False
+
+    return [path for path in ledgers_in(backend.path.parent) if path.name != backend.path.name and has_more(path)]
+
+
+def open_database(address: str | None) -> Database:
+    address = address or nearest(Path.cwd())
+    if address is None:
+        raise Refusal("There is no ledger in this folder or any above it.", START_ONE)
+    database = Database(address, set_aside)
+    if isinstance(database.backend, File) and not database.backend.status():
+        raise Refusal(f"There is no ledger at {database.name}.", START_ONE)
+    database.open_schema()
+    return database
+
+
+def choose(database: Database, title: str | None) -> Store:
+    stores = Store.all_in(database)
+    if not stores:
+        raise Refusal(f"{database.name} holds no campaign yet.", START_ONE)
+    if title:
+        return pick(title, ((store.title, store) for store in stores), "campaign called")
+    if len(stores) > 1:
+        raise Refusal(
+            f"{database.name} holds several campaigns: {listed(store.title for store in stores)}.",
+            "Choose one with --campaign, or in WYRDLOG_CAMPAIGN.",
+        )
+    return stores[0]
+
+
+def holding(address: str | None, uid: str) -> Store | None:
+    """The campaign with this id, if there is a ledger and it is there. Making one will say what else is wrong."""
+    with suppress(Refusal):
+        database = open_database(address)
+        for store in Store.all_in(database):
+            if store.uid == uid:
+                return store
+        database.close()
+    return None
+
+
+@contextmanager
+def creating(address: str | None, uid: str, title: str, may_share_a_file: bool) -> Iterator[Store]:
+    """A new campaign, in one transaction with whatever the caller writes to it."""
+    if address is None and (named := [path.name for path in ledgers_in(Path()) if path.name != DEFAULT_FILE]):
+        raise _taken(named[0])
+    database = Database(address or DEFAULT_FILE, set_aside)
+    path = database.backend.path if isinstance(database.backend, File) else None
+    if path and not path.parent.is_dir():
+        raise Refusal(f"There is no folder {path.parent}.", "Make it first, or choose another place.")
+    is_new_file = not database.backend.status()
+    try:
+        with database.writing():
+            database.open_schema(create=True)
+            others = Store.all_in(database)
+            is_title_taken = any(plain(other.title) == plain(title) or other.uid == uid for other in others)
+            if path and others and (is_title_taken or not may_share_a_file):
+                raise _taken(database.name)
+            if is_title_taken:
+                raise Refusal(f"{database.name} already has a campaign called {title}.", "Choose another title.")
+            yield Store.create(database, uid, title)
+    except BaseException:
+        database.close()
+        if is_new_file and path and (left := database.backend.status()) and not left.size:
+            path.unlink()
+        raise
+
+
+def _taken(name: str) -> Refusal:
+    return Refusal(
+        f"{name} already holds a campaign, and nothing ever overwrites one.",
+        "Start the new one in another folder, or in another file with --ledger NAME.wyrd.",
+    )

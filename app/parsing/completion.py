@@ -1,0 +1,120 @@
+"""What could be typed next, for the shell and for bash, zsh and fish."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from wyrdlog.app.catalogue import all_verbs
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import grammar, values
+from wyrdlog.app.parsing.forms import Rolling, Signed, commands_for, games_in, request_type
+from wyrdlog.app.parsing.game_files import game_words
+from wyrdlog.games import registry
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.names import plain
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
+from wyrdlog.rules.command import members
+from wyrdlog.rules.common.house import house_rules
+from wyrdlog.rules.fields import PARTY, Declared, Form, Kind, Option, Word
+from wyrdlog.rules.game import mechanics_of
+
+
+class Offer(NamedTuple):
+    word: str
+    help: str = ""
+
+
+FILES = Offer("")
+"""Stands for the names of files, which each interface lists in its own way."""
+
+
+def complete(client: Client, words: Sequence[str], typed: str) -> list[Offer]:
+    """The offers that begin with what is typed of the word after `words`."""
+    state = State(game=registry.default())
+    with suppress(Refusal):
+        if words:
+            state = client.campaign.view(for_players=True).state() if "--players" in words else client.campaign.state
+    offers = dict.fromkeys(offer for offer in _offers(state, list(words), typed) if offer.word.isprintable())
+    return [offer for offer in offers if offer is FILES or plain(offer.word).startswith(plain(typed))]
+
+
+def _offers(state: State, words: list[str], typed: str) -> Iterator[Offer]:
+    if not words or words == ["help"]:
+        yield from (Offer(name, verb.summary) for name, verb in all_verbs().items())
+        return
+    verb, *rest = words
+    if verb not in all_verbs():
+        return
+    forms = _forms(verb, state, ())
+    flags = grammar.options_by_flag(forms)
+    positional = [
+        word
+        for before, word in zip(words, rest, strict=False)
+        if not word.startswith("-") and (before not in flags or grammar.is_switch(flags[before]))
+    ]
+    named = _named(state, positional[:1])
+    if named:
+        forms = _forms(verb, state, named)
+        flags = grammar.options_by_flag(forms)
+
+    if words[-1] in flags and not grammar.is_switch(flags[words[-1]]):
+        yield from _values(flags[words[-1]], verb, state, named, typed)
+    elif typed.startswith("-"):
+        yield from (
+            Offer(flag, field.spelling.help) for flag, field in flags.items() if isinstance(field.spelling, Option)
+        )
+    else:
+        for fields in map(grammar.words_of, forms):
+            if fields and fields[-1].spelling.metavar == "COMMAND" and positional:
+                yield from _offers(state, rest[1:], typed)
+            elif len(positional) < len(fields) or (fields and grammar.takes_many(fields[-1])):
+                yield from _values(fields[min(len(positional), len(fields) - 1)], verb, state, named, typed)
+
+
+def _forms(verb: str, state: State, named: Sequence[Character]) -> list[type[Form]]:
+    if request := request_type(verb):
+        return [request]
+    commands = commands_for(verb, [who.game for who in named] or games_in(state))
+    return [*commands, Rolling if any(command.rolls for command in commands) else Signed]
+
+
+def _named(state: State, words: list[str]) -> list[Character]:
+    with suppress(Refusal):
+        return [state.characters[id] for word in words for id in members(state, values.names(word, state))]
+    return []
+
+
+def _values(field: Declared, verb: str, state: State, named: list[Character], typed: str) -> Iterable[Offer]:
+    kind, names = field.spelling.kind, [who.name for who in state.characters.values()]
+    facts = [who.facts(state.rules) for who in named]
+    words: Iterable[str]
+    if kind is Kind.PATH:
+        return [FILES]
+    if field.spelling.metavar == "GAME":
+        known = [word for word in game_words(state) if word.startswith(plain(typed))]
+        return map(Offer, known) if known and verb != "reload" else [FILES]
+    if verb == "games":
+        words = registry.shipped()
+    elif kind is Kind.NAMES:
+        chosen = typed[: typed.rfind(",") + 1]
+        words = [chosen + name for name in (*names, PARTY)]
+    elif kind in (Kind.NAME, Kind.SOURCE, Kind.ANYONE):
+        words = names
+    elif kind is Kind.ITEM:
+        words = [name for sheet in facts for name in sheet["items"]]
+    elif kind is Kind.SETTING and verb in ("rule", "init"):
+        words = [f"{key}={value}" for key, rule in house_rules().items() for value in rule.values]
+    elif kind is Kind.SETTING:
+        words = [f"{number}=" for who in named for number in (*who.numbers(), "name", "player", "status")]
+    elif field.spelling.metavar == "ASPECT":
+        words = [aspect for who in named for aspect in who.aspects]
+    elif values.flag(field) == "--with":
+        words = [name for who in named for name in who.attacks]
+    elif verb == "cure" and named:
+        words = [name for sheet in facts for name in sheet.get("conditions", ())]
+    elif isinstance(field.spelling, Word) and field.spelling.offers:
+        words = [word for who in named if mechanics_of(who).command(verb) for word in field.spelling.offers(who)]
+    else:
+        words = values.choices(field)
+    return map(Offer, words)

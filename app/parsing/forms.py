@@ -1,0 +1,90 @@
+"""The forms that each verb has: a request, or a command in each game that plays it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from operator import attrgetter
+from typing import Annotated
+
+from wyrdlog.app.catalogue import VERBS, all_verbs, verb_named
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import guesses
+from wyrdlog.app.reply import Reply
+from wyrdlog.games.registry import owner_of
+from wyrdlog.projections.names import suggestion
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.common import REPLACEABLE, SHARED, shared_command
+from wyrdlog.rules.dice import split_faces
+from wyrdlog.rules.each import command_in
+from wyrdlog.rules.fields import Form, Option
+from wyrdlog.rules.game import game_named, mechanics_named, working_games
+from wyrdlog.wording import hyphenated
+
+_GAME = attrgetter("game")
+
+
+class Request(Form):
+    """A verb that is not play, and so is never stored."""
+
+    def run(self, client: Client) -> Reply:
+        raise NotImplementedError
+
+
+class ReadRequest(Request):
+    players: Annotated[bool, Option("Leave out secret entries and NPCs' sheets.")] = False
+
+
+class Signed(Form):
+    why: Annotated[str, Option("A reason, kept with the entry.", "TEXT")] = ""
+    by: Annotated[str, Option("Who is recording this one.", "WHO")] = ""
+
+
+class Rolling(Signed):
+    dice: Annotated[tuple[str, ...], Option("Faces rolled at the table, in order.", "14,3")] = ()
+
+    @property
+    def faces(self) -> list[str]:
+        return [face for given in self.dice for face in split_faces(_minuses(given))]
+
+
+def _minuses(faces: str) -> str:
+    """A phone makes one dash of two Fate dice that both show a minus."""
+    doubled = re.sub("[\u2013\u2014]", "--", faces)
+    return hyphenated(doubled if re.fullmatch("[-+0]{4}", doubled) else faces)
+
+
+def refuse_if_unknown(verb: str) -> None:
+    if verb not in VERBS and verb not in all_verbs():
+        meant = guesses.hint_for(verb) or suggestion(verb, all_verbs())
+        raise BadUsage(f"There is no verb '{verb}'.", meant or "`wyrdlog --help` lists them.")
+
+
+def request_type(verb: str, words: Sequence[str] = ("=",)) -> type[Request] | None:
+    refuse_if_unknown(verb)
+    is_listing = verb == "rule" and set(words) <= {"--players"}
+    module, _, name = ("house.Rules" if is_listing else verb_named(verb).home).partition(".")
+    return getattr(import_module(f"wyrdlog.app.verbs.{module}"), name) if module else None
+
+
+def is_alike_in_every_game(verb: str) -> bool:
+    return verb in SHARED and verb not in REPLACEABLE
+
+
+def commands_for(verb: str, games: Iterable[str] | None = None) -> list[type[Command]]:
+    """The forms that a verb of play has in these games, or else in any."""
+    if is_alike_in_every_game(verb):
+        return [shared_command(verb)]
+    among = working_games().values() if games is None else map(mechanics_named, games)
+    return list(dict.fromkeys(command for game in among if (command := command_in(game, verb))))
+
+
+def games_in(state: State) -> list[str]:
+    return list(dict.fromkeys([*(who.game for who in state.characters.one_of_each(_GAME)), state.game]))
+
+
+def game_title(form: type[Command]) -> str:
+    """Nothing, for a shared command."""
+    game = owner_of(form.tag)
+    return game_named(game).title if game else ""

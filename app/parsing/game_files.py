@@ -1,0 +1,81 @@
+"""What `--game` names: an installed game, a rules file that the campaign holds or wyrdlog ships, or the GM's own."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+from wyrdlog.app import files
+from wyrdlog.games import registry
+from wyrdlog.projections.names import pick_text
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.common.house import files_held
+from wyrdlog.rules.game import mechanics_named
+from wyrdlog.rules.mechanics import RulesFile
+
+LARGEST_FILE = 2**20
+
+_barred_in = ContextVar("barred_in", default="")
+
+
+@contextmanager
+def no_files_from(where: str) -> Iterator[None]:
+    """No line run in this block reads a rules file from the disk, however deep in a correction it is named."""
+    token = _barred_in.set(where)
+    try:
+        yield
+    finally:
+        _barred_in.reset(token)
+
+
+def game_words(state: State) -> list[str]:
+    return list(dict.fromkeys([*registry.programmed(), *registry.shipped(), *files_held(state)]))
+
+
+def with_its_game(command: Command, state: State) -> Command:
+    """The command as it is stored: with the game's whole name, and all the rules of one that is from a file."""
+    typed, is_reload = vars(command)["game"], command.tag == "reload"
+    held = files_held(state)
+    if typed.lower().endswith(".toml"):
+        found = _from_disk(typed, held)
+        known = held.get(registry.word_for(found.game), found)
+        if known != found and not is_reload:
+            raise Refusal(
+                f"{typed} differs from the rules that this campaign has for {registry.title_in(found.game)}.",
+                f"Change them for everyone with `wyrdlog reload FILE`, or use --game {registry.word_for(found.game)}.",
+            )
+    else:
+        word = typed if typed in registry.installed() and typed != registry.interpreter() else _word(typed, state)
+        if is_reload and word not in registry.shipped():
+            raise Refusal(f"wyrdlog has no rules file for {word}.", "Name your own: `wyrdlog reload mine.toml`.")
+        if word in registry.installed():
+            return command.but(game=word, file=None)
+        found = held[word] if word in held and not is_reload else _read(registry.shipped()[word], held)
+    return command.but(game=registry.word_for(found.game), file=found)
+
+
+def _word(typed: str, state: State) -> str:
+    try:
+        return pick_text("-".join(typed.replace("_", " ").split()), game_words(state), "game called")
+    except Refusal as refusal:
+        refusal.hint += " The name of a rules file ends in .toml."
+        raise
+
+
+def _from_disk(typed: str, held: dict[str, RulesFile]) -> RulesFile:
+    if where := _barred_in.get():
+        raise Refusal(
+            f"A rules file cannot be read from {where}.",
+            "Load it at the GM's own terminal. After that, --game takes the game's name.",
+        )
+    return _read(Path(typed), held)
+
+
+def _read(path: Path, held: dict[str, RulesFile]) -> RulesFile:
+    text = files.read_text(path, LARGEST_FILE)
+    interpreter = mechanics_named(registry.interpreter()).interpreter
+    assert interpreter
+    found = interpreter.read(text, str(path))
+    return found._replace(game=held.get(registry.word_for(found.game), found).game)  # a change of case is the same game

@@ -1,0 +1,43 @@
+"""What people mean by words that other tools and games have taught them."""
+
+from wyrdlog.app.catalogue import listing
+from wyrdlog.games import registry
+
+VERBS = {
+    **dict.fromkeys(("damage", "dmg", "wound", "hurt"), "hit"),
+    **dict.fromkeys(("revive", "resurrect"), "adjust NAME status=alive"),
+    **dict.fromkeys(("sheet", "status", "party", "list", "ls"), "show"),
+    **dict.fromkeys(("delete", "remove"), "undo N, or retire NAME"),
+    **dict.fromkeys(("new", "create"), "add NAME, or init TITLE"),
+    "start": "session start",
+    "end": "session end",
+    "history": "log",
+    "edit": "amend",
+    "set": "adjust",
+    "sleep": "rest full",
+    "equip": "wear",
+    "take": "give",
+    "loot": "drop NAME ITEM --to NAME",
+    "condition": "afflict",
+    **dict.fromkeys(("initiative", "combat"), "fight start"),
+    "short": "rest short",
+    "long": "rest long",
+    "recap": "export recap.md --session N",
+}
+OPTIONS = {
+    "--dc": "--vs",
+    "--adv": "--advantage",
+    "--dis": "--disadvantage",
+    "--last": "-n",
+    "--limit": "-n",
+    "--search": "--grep",
+    "--reason": "--why",
+    "--source": "--from",
+}
+
+
+def hint_for(verb: str) -> str:
+    """What each game's guesses.toml takes it for, and then the engine."""
+    guesses = [*(listing(game, "guesses.toml") or {} for game in registry.installed()), VERBS]
+    meant = dict.fromkeys(known[verb] for known in guesses if verb in known)
+    return f"Did you mean {', or '.join(meant)}?" if meant else ""

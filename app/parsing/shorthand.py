@@ -1,0 +1,157 @@
+"""What a line leaves unsaid in a fight, spelled out from the state that it is typed in: who attacks, with what,
+and how newcomers are numbered. So shorthand stays out of the format."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Annotated
+
+from wyrdlog.app.parsing import flags, grammar, values
+from wyrdlog.app.parsing.grammar import Sorted
+from wyrdlog.ledger.events.core import SavedAttack
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.names import pick
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.rules.command import Command, members
+from wyrdlog.rules.fields import Form, Kind, Option, Word, fields_of
+from wyrdlog.rules.game import game_of, mechanics_of
+from wyrdlog.wording import listed, quoted
+
+
+def in_full(verb: str, given: Sorted, forms: Sequence[type[Command]], state: State, borne: values.Bearers) -> Sorted:
+    if verb == "attack":
+        return _attack_in_full(given, forms, state, borne)
+    return _kind_as_one_word(given) if verb == "summon" else given
+
+
+def _attack_in_full(given: Sorted, forms: Sequence[type[Command]], state: State, borne: values.Bearers) -> Sorted:
+    """What is typed takes the place of a saved option of the same name."""
+    options, positional = dict(given.options), given.positional
+    if len(positional) == 1:
+        attacker = _whose_turn(state)
+        if values.names(positional[0], state, borne) == (attacker.id,):
+            raise BadUsage(
+                f"It is {attacker.name}'s own turn, so they would attack themselves.",
+                "Pass the turn on with `next`, or write: wyrdlog attack NAME TARGET",
+            )
+        positional = [attacker.name, *positional]
+    wanted = options.pop("--with", [""])[-1]
+    if positional and (wanted or "--damage" not in options):
+        attackers = state.characters.among(members(state, values.names(positional[0], state, borne)))
+        if saved := _shared_attack([who for who in attackers if not who.dead] or attackers, wanted):
+            options = {"--damage": [saved.damage], **grammar.sort("attack", saved.options, (*forms,)).options} | options
+    return given._replace(options=options, positional=positional)
+
+
+def _whose_turn(state: State) -> Character:
+    who = state.acting
+    if who is None:
+        verb = "next" if state.fight else "fight start"
+        raise BadUsage(
+            "`attack` needs NAME and TARGET, since it is no one's turn.",
+            f"Write: wyrdlog attack NAME TARGET, or give someone the turn with `{verb}`.",
+        )
+    return who
+
+
+def _shared_attack(attackers: Sequence[Character], wanted: str) -> SavedAttack | None:
+    attacks = {_attack_of(who, wanted) for who in attackers}
+    if len(attacks) > 1:
+        raise Refusal(
+            f"{listed(who.name for who in attackers)} do not have the same attack.",
+            "Name them one by one, or give --damage.",
+        )
+    return next(iter(attacks), None)
+
+
+def _attack_of(who: Character, wanted: str) -> SavedAttack | None:
+    if not wanted:
+        return next(iter(who.attacks.values()), None)
+    hint = f"Keep one with `wyrdlog arm {quoted(who.name)} {quoted(wanted)} DAMAGE`."
+    return pick(wanted, who.attacks.items(), f"attack of {who.name}'s called", hint)
+
+
+class _AnyAttack(Form):
+    words: Annotated[tuple[str, ...], Word("WORD", Kind.COMMAND)]
+    saved: Annotated[str, Option("", "ATTACK", name="--with")]
+
+
+def _rolls_to_attack(who: Character, state: State) -> bool:
+    return bool(mechanics_of(who).command("attack")) and mechanics_of(who).rolls_to_attack(who, state.rules)
+
+
+def _leading_names(words: Sequence[str]) -> tuple[list[str], Sorted]:
+    given = grammar.sort("attack", words, (_AnyAttack,))
+    return list(takewhile(lambda word: not flags.option_in(word), given.positional)), given
+
+
+def verb_armed_for(words: Sequence[str], state: State, borne: values.Bearers) -> str:
+    names, _ = _leading_names(words)
+    armed = state.characters.among(members(state, values.names(names[0], state, borne))) if names else []
+    return "attack" if all(_rolls_to_attack(who, state) for who in armed) else "hit"
+
+
+def as_a_hit(words: Sequence[str], state: State, borne: values.Bearers) -> list[str] | None:
+    """The words of `hit` for a saved attack, in a game that has no roll to attack."""
+    names, given = _leading_names(words)
+    if len(names) == 1 and state.fight:
+        who = _whose_turn(state)
+    elif len(names) == 2 and not values.is_group(names[0], state):
+        who = state.characters[values.name(names[0], state, borne)]
+    else:
+        return None
+    if _rolls_to_attack(who, state):
+        return None
+    saved = _attack_of(who, given.options.get("--with", [""])[-1])
+    if saved is None or "--damage" in given.positional:
+        name = quoted(who.name)
+        raise Refusal(
+            f"{game_of(who).title} has no attack roll, so `attack` there is only for a saved attack.",
+            f"Deal the damage with `wyrdlog hit TARGET AMOUNT --from {name}`, "
+            f"or keep an attack with `wyrdlog arm {name} ATTACK DAMAGE`.",
+        )
+    return [names[-1], saved.damage, f"--from={who.name}", *saved.options, *given.positional[len(names) :]]
+
+
+def arming(given: Sorted, forms: Sequence[type[Command]], state: State, borne: values.Bearers) -> Command:
+    """The forms are those of `attack` or `hit`. They try its options now, so that no slip is found mid-fight."""
+    from wyrdlog.rules.common.foes import Arm
+
+    options = {flag: texts for flag, texts in given.options.items() if flag not in ("--why", "--by")}
+    if misplaced := listed(flag for flag in options if flag in ("--damage", "--with", "--dice", "--from")):
+        raise BadUsage(f"`arm` takes no {misplaced}.", "Write: wyrdlog arm NAME ATTACK DAMAGE [OPTION]...")
+    words = [*given.positional[:2], " ".join(given.positional[2:])] if given.positional[2:] else given.positional
+    arm = grammar.fill("arm", Sorted({}, words, words), Arm, state, borne)
+    for form in forms:
+        stand_ins = {Kind.NAMES: arm.who, Kind.NAME: arm.who[0], Kind.AMOUNT: arm.damage}
+        known = {field.name: stand_ins[kind] for field in fields_of(form) if (kind := field.spelling.kind) in stand_ins}
+        grammar.fill("arm", given, form, state, borne, known).check_words()
+    kept = (word for flag, texts in options.items() for text in texts for word in _option(flag, text))
+    return arm.but(options=tuple(kept))
+
+
+def _option(flag: str, text: str) -> list[str]:
+    if flags.option_in(text) or text.endswith(","):
+        return [f"{flag}={text}"]
+    return [flag, text] if text else [flag]
+
+
+def _kind_as_one_word(given: Sorted) -> Sorted:
+    """`summon dire wolf 2` needs no quotes."""
+    words = given.positional
+    end = len(words) - 1 if len(words) > 1 and words[-1].lstrip("+-").isdigit() else len(words)
+    return given._replace(positional=[" ".join(words[:end]), *words[end:]]) if words else given
+
+
+def numbered_on(command: Command, state: State) -> Command:
+    """For `add` and `summon`."""
+    from wyrdlog.projections.queries.foe_types import next_number
+    from wyrdlog.rules.common.foes import Summon
+    from wyrdlog.rules.common.newcomers import Add
+
+    if isinstance(command, Summon):
+        first = next_number(state, command.kind)
+        return command.but(numbers=tuple(range(first, first + command.count)))
+    if isinstance(command, Add) and command.count > 1 and (first := next_number(state, command.name)) > 1:
+        return command.but(first=first)
+    return command

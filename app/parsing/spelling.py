@@ -1,0 +1,71 @@
+"""From a stored command back to the words that would type it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from wyrdlog.app.parsing import flags, grammar, values
+from wyrdlog.ledger.entry import verb_of
+from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.first_appearance import joining
+from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Version
+from wyrdlog.rules import command_codec
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.fields import PARTY, Declared, Kind, Word, fields_of
+from wyrdlog.wording import quoted
+
+
+def spell(version: Version, *states: State, history: History | None = None) -> str:
+    """Names come from the first of these states that knows them, or else from the story."""
+    if not version.command:  # the players' filter has withheld it
+        return verb_of(version.verb)
+    parts = command_codec.parts_of(command := command_codec.load(version.verb, version.command))
+    ids = command.named(Kind.NAMES, Kind.NAME, Kind.SOURCE, Kind.RENAMING)
+    names = {who.id: who.name for state in reversed(states) for who in state.characters.among(ids)} | {PARTY: PARTY}
+    for id in command.named(Kind.NAMES, Kind.NAME) - names.keys():
+        if history and (joined := joining(history, id)):
+            names[id] = joined.name
+    words = dict(field for part in parts for field in _fields(part, names))
+    return " ".join([parts[0].verb(), *(quoted(word) for group in words.values() for word in group)])
+
+
+def _fields(command: Command, names: dict[str, str]) -> Iterator[tuple[object, list[str]]]:
+    fields = sorted(fields_of(type(command)), key=lambda field: not isinstance(field.spelling, Word))
+    for position, field in enumerate(fields):
+        value, flag = getattr(command, field.name), values.flag(field)
+        if value == field.default:
+            continue
+        if grammar.is_switch(field):
+            yield flag, [flag]
+            continue
+        if field.spelling.kind is Kind.COMMAND:
+            yield position, list(value)
+            continue
+        is_several = grammar.takes_many(field) and field.spelling.kind is not Kind.NAMES
+        texts = [_as_a_value(_word(one, field, names)) for one in (value if is_several else [value])]
+        yield flag or position, [word for text in texts for word in (flag, text) if word]
+
+
+def _as_a_value(text: str) -> str:
+    """A space, which is stripped when it is read, keeps a value from passing for an option or for part of a list."""
+    return f" {text} " if text == "--" or text.endswith(",") or flags.option_in(text) else text
+
+
+def _word(value: Any, field: Declared, names: dict[str, str]) -> str:
+    match field.spelling.kind:
+        case Kind.NAMES:
+            return ",".join(names.get(id, "someone") for id in value)
+        case Kind.NAME:
+            return names.get(value, "someone")
+        case Kind.SOURCE:
+            return str(names.get(value.id, value.name))
+        case Kind.ITEM:
+            return str(value.name)
+        case Kind.SETTING:
+            return "".join(value)
+        case Kind.RENAMING:
+            return f"{names.get(value.id, 'someone')}={value.name}"
+        case Kind.DURATION:
+            words = [word for word, meaning in field.spelling.words.items() if meaning == value]
+            return words[0] if words else str(value).replace(" ", "").replace(",", "")
+    return str(value)

@@ -1,0 +1,256 @@
+"""From one typed word to a field's value."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import Any, Literal, get_args, get_origin
+
+from wyrdlog.app.parsing.last import LAST, is_last
+from wyrdlog.ledger import notation
+from wyrdlog.ledger.duration import SECONDS, WEEK, Duration, Unit
+from wyrdlog.projections.names import NoSuchName, fitting, namesakes, pick, plain, spelling
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.rules.command import members
+from wyrdlog.rules.fields import LARGEST_NUMBER, PARTY, Declared, Kind, Ref, Setting, Word
+from wyrdlog.wording import DASHES, hyphenated, listed
+
+LONGEST_WEEKS = 1_000
+LARGEST_ENTRY = 2**31 - 1
+
+Bearers = Callable[[str], Iterable[str]]
+"""Given a name, the ids of those who have ever borne it."""
+
+UNITS: dict[str, Unit] = {
+    **{word: unit for unit in SECONDS for word in (unit, f"{unit}s")},
+    "watches": "watch",
+    "c": "count",
+    "s": "second",
+    "sec": "second",
+    "secs": "second",
+    "r": "round",
+    "m": "minute",
+    "min": "minute",
+    "mins": "minute",
+    "t": "tick",
+    "h": "hour",
+    "hr": "hour",
+    "hrs": "hour",
+    "d": "day",
+    "wk": "week",
+    "wks": "week",
+}
+NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9}"
+_SPAN = re.compile(rf"({NUMBER})\s*([a-z]+)\s*")
+
+
+def no_one(name: str) -> Iterable[str]:
+    """The bearers of any name, where there is no story to ask."""
+    return ()
+
+
+def leaves(annotation: Any) -> Iterator[Any]:
+    """The plain types and Literals inside an annotation."""
+    if get_origin(annotation) in (None, Literal):
+        yield annotation
+    else:
+        for part in get_args(annotation):
+            yield from leaves(part)
+
+
+@cache
+def _shape(annotation: Any) -> tuple[dict[str, object], bool]:
+    """The words that a field's type allows, and whether it is a number."""
+    parts = list(leaves(annotation))
+    return {word: word for part in parts if get_origin(part) for word in get_args(part)}, int in parts
+
+
+def choices(field: Declared) -> Mapping[str, object]:
+    return field.spelling.words or _shape(field.type)[0]
+
+
+def read(
+    text: str, field: Declared, state: State, bearers: Bearers, earlier: Mapping[str, Any], living_first: bool = True
+) -> Any:
+    """`earlier` holds the fields already read: an item is looked for on the character named before it."""
+    text = text.strip()
+    if not text:
+        raise BadUsage(f"{label(field)} is empty.", "Give it a value, or leave it out.")
+    match field.spelling.kind:
+        case Kind.NAMES:
+            return names(text, state, bearers, living_first)
+        case Kind.NAME:
+            return name(text, state, bearers)
+        case Kind.SOURCE:
+            return source(text, state)
+        case Kind.ITEM:
+            return item(text, state, earlier.get("who", ()))
+        case Kind.AMOUNT:
+            return amount(text)
+        case Kind.NOTATION:
+            notation.parse(text)
+            return text
+        case Kind.DURATION:
+            return field.spelling.words.get(text.lower()) or duration(text, list(field.spelling.words))
+        case Kind.SETTING:
+            return setting(text)
+        case Kind.RENAMING:
+            return renaming(text, state, bearers)
+        case Kind.ENTRY:
+            return LAST if is_last(text) else entry(text)
+    is_number = _shape(field.type)[1]
+    if is_number and not (choices(field) and text[0].isalpha()):
+        return number(text, label(field))
+    if choices(field):
+        return pick(re.sub("[ _]", "-", text), choices(field).items(), f"{_noun(field)} called")
+    is_a_name = isinstance(field.spelling, Word) and field.spelling.kind is Kind.PLAIN
+    if is_a_name and re.fullmatch("-[0-9]+", hyphenated(text)):
+        raise negative(text)
+    return text
+
+
+def label(field: Declared) -> str:
+    return flag(field) or field.spelling.metavar.removesuffix("...")
+
+
+def _noun(field: Declared) -> str:
+    word = field.spelling.metavar
+    return word.lower() if word.isalpha() and word.isupper() and len(word) > 1 else "choice"
+
+
+def flag(field: Declared) -> str:
+    """An option's flag, or nothing for a positional field."""
+    name = getattr(field.spelling, "name", None)
+    return "" if name is None else name or f"--{field.name.replace('_', '-')}"
+
+
+def number(text: str, what: str) -> int:
+    text = hyphenated(text)
+    if not re.fullmatch("[+-]?[0-9]+", text):
+        raise BadUsage(f"{what} must be a whole number, not '{text}'.", "Write it in digits.")
+    if len(text) > 20 or abs(int(text)) > LARGEST_NUMBER:
+        raise Refusal(f"{what} may be {LARGEST_NUMBER:,} at most.", "Use a smaller number.")
+    return int(text)
+
+
+def entry(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,10}", text) or not 0 < int(text) <= LARGEST_ENTRY:
+        raise BadUsage(
+            f"'{text}' is not an entry's number.",
+            "Give each plain number as `wyrdlog log` shows it, with spaces between.",
+        )
+    return int(text)
+
+
+def amount(text: str) -> str:
+    notation.parse(text)
+    if re.fullmatch("-[^+]+", hyphenated(text)):
+        raise negative(text)
+    return text
+
+
+def negative(text: str) -> BadUsage:
+    return BadUsage(
+        f"{text} is negative, and an amount cannot be.", "To go the other way, use `heal`, or `adjust NAME FIELD-=3`."
+    )
+
+
+def spans(text: str) -> list[Duration]:
+    """The parts of `2 days 4 hours`. None, if that is not what this is."""
+    text = text.lower()
+    parts = _SPAN.findall(text)
+    if _SPAN.sub("", text) or any(unit not in UNITS for _, unit in parts):
+        return []
+    return [Duration(int(number.replace(",", "")), UNITS[unit]) for number, unit in parts]
+
+
+def duration(text: str, words: list[str]) -> Duration:
+    parts = spans(text)
+    if not any(part.number for part in parts) or (len(parts) > 1 and any(part.unit == "count" for part in parts)):
+        raise BadUsage(
+            f"'{text}' is not a duration.",
+            f"Give {listed([*words, 'a whole number and a unit'], 'or')}, such as 3h or 2 days. The units are "
+            "second, round, minute, tick, hour, watch, day, week, and the count of a timing track.",
+        )
+    length = max(parts, key=lambda part: SECONDS[part.unit])
+    if len(parts) > 1:
+        length = length.cut_to(sum(part.seconds for part in parts))
+    if length.seconds > LONGEST_WEEKS * WEEK or (length.unit in ("count", "round") and length.number > LARGEST_NUMBER):
+        raise Refusal(
+            f"A duration may be {LONGEST_WEEKS:,} weeks, or {LARGEST_NUMBER:,} rounds or counts, at most.",
+            "Do it in parts.",
+        )
+    return length
+
+
+def setting(text: str) -> Setting:
+    found = re.fullmatch(rf"([^=]+?)\s*([{DASHES}+]?=)(.+)", text, re.DOTALL)
+    if not found:
+        raise BadUsage(
+            f"'{text}' is not a setting.", 'Write FIELD=VALUE with no spaces, and put a name with spaces in "quotes".'
+        )
+    value = found[3].strip()
+    is_number = re.fullmatch(f"[{DASHES}0-9/]+", value)
+    return Setting(plain(found[1]), hyphenated(found[2]), hyphenated(value) if is_number else value)
+
+
+def renaming(text: str, state: State, bearers: Bearers) -> Ref:
+    whose, _, wording = text.partition("=")
+    if not wording.strip():
+        raise BadUsage(f"'{text}' does not say whose it is, or what it becomes.", "Write NAME=TEXT.")
+    return Ref(name(whose, state, bearers), wording.strip())
+
+
+def name(text: str, state: State, bearers: Bearers = no_one, living_first: bool = True) -> str:
+    """What is, or ever was, someone's whole name is not the start of anyone else's."""
+    choices = namesakes(text, state.characters) or [(who.name, id) for id, who in state.characters.items()]
+    if living_first:
+        choices = [one for one in fitting(text, choices) if not state.characters[one[1]].dead] or choices
+    id = pick(text, choices, "character called", "Add one with `wyrdlog add NAME`.")
+    found = state.characters[id].name
+    if plain(found) != plain(text) and any(bearer != id for bearer in bearers(text)):
+        raise NoSuchName(
+            f"'{text}' is the name of someone who is not in play under it, so it does not stand for {found}.",
+            f"If you mean {found}, type more of that name.",
+        )
+    return id
+
+
+def is_group(text: str, state: State) -> bool:
+    if plain(text) == PARTY:
+        return True
+    return bool(re.search("[,*]", text)) and not namesakes(text, state.characters)
+
+
+def names(text: str, state: State, bearers: Bearers = no_one, living_first: bool = True) -> tuple[str, ...]:
+    """`Mira`, `Mira,Bo`, `party` or `Wolf*`."""
+    if not is_group(text, state):
+        return (name(text, state, bearers, living_first),)
+    ids: list[str] = []
+    for part in text.strip(",").split(","):
+        if plain(part) == PARTY:
+            ids.append(PARTY)
+        elif "*" in part:
+            pattern = re.sub(r"([\[?])", r"[\1]", plain(part))
+            matched = [id for id, who in state.characters.items() if fnmatchcase(plain(who.name), pattern)]
+            if not matched:
+                raise NoSuchName(f"No one's name matches '{part}'.", "See who is in play with `wyrdlog show`.")
+            ids += matched
+        else:
+            ids.append(name(part, state, bearers, living_first))
+    return tuple(dict.fromkeys(ids))
+
+
+def source(text: str, state: State) -> Ref:
+    """A character by their whole name. All else is free text: `rat` is not the Ratcatcher."""
+    named = namesakes(text, state.characters)
+    return Ref(named[0][1], named[0][0]) if named else Ref("", text)
+
+
+def item(text: str, state: State, owners: tuple[str, ...]) -> Ref:
+    carried: dict[str, Ref] = {}
+    for owner in members(state, owners):
+        for id, held in state.characters[owner].items.items():
+            carried.setdefault(spelling(held.name), Ref(id, held.name))
+    return pick(text, ((ref.name, ref) for ref in carried.values()), "item of theirs called", "They carry nothing.")

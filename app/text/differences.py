@@ -1,0 +1,218 @@
+"""How one sheet differs from another, in a sentence or two to read aloud.
+
+It goes by the kind of each fact, so a new game needs to do nothing. `Text.terms` gives better words where it has them.
+
+    a number or text    has Vitality 4 instead of 0
+    yes or no           is no longer immobilised
+    a list              has the aspect "Brave"
+    an object           each of its keys, in the same way
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.state import State
+from wyrdlog.rules.game import game_of, text_of
+from wyrdlog.wording import listed
+
+TERMS = {
+    "name": "is called {}",
+    "npc": "is an NPC",
+    "player": "is played by {}",
+    "succeeds": "is the successor of {}",
+    "life": "is in life {}",
+    "game": "is a character of {}",
+    "consequences": 'has the {severity} consequence "{text}"{recovering}',
+    "attacks": 'has the attack "{}"',
+    "conditions": "is {Titled}",
+}
+TOLD_APART = ("id", "status", "items", "item_counts", "counts")
+MOST_CLAUSES = 30
+
+VERBS = ("has", "is", "is no longer", "no longer has")
+_OPPOSITE = {"has": "no longer has", "is": "is no longer"}
+
+
+class Clause(NamedTuple):
+    verb: str
+    rest: str
+    compares: bool = False
+    """It ends with what it was instead."""
+
+    @property
+    def is_a_figure(self) -> bool:
+        return self.compares and self.verb == "has"
+
+    def denied(self) -> "Clause":
+        return Clause(_OPPOSITE[self.verb], self.rest)
+
+    def instead_of(self, was: object) -> "Clause":
+        return Clause(self.verb, f"{self.rest} instead of {was}", compares=True)
+
+
+def fate_of(who: Character | None) -> str:
+    return "absent" if who is None else who.status if who.dead else "living"
+
+
+def differing(before: State, after: State) -> list[str]:
+    """The ids of those whose sheets may differ."""
+    if before.rules == after.rules:
+        return list(before.characters.apart_from(after.characters))
+    return list({**before.characters, **after.characters})
+
+
+def difference(id: str, before: State, after: State, now: str = "") -> str:
+    """Nothing, if the sheets read the same. `now` is a word to stress the change with."""
+    old, new = before.characters.get(id), after.characters.get(id)
+    if not (old and new):
+        if new:
+            return f"{new.name} is {now}in play{f', and {new.status}' if new.dead else ''}."
+        return f"{old.name} is no longer in play." if old else ""
+    if new.dead and not old.dead and not now:  # going into an entry, nothing else about them matters
+        return f"{old.name} is {new.status}."
+    clauses = list(_clauses(old, new, before, after))
+    figures = [clause.rest for clause in clauses if clause.is_a_figure]
+    others = _phrases([clause for clause in clauses if not clause.is_a_figure])
+    has = listed(figures, most=MOST_CLAUSES)
+    if fate_of(old) != fate_of(new):
+        fate = f"is {now}{new.status}" if new.dead else "lives" if now else "is alive"
+        opening = f"{fate}, with {has}" if has else fate
+    elif has:
+        opening = f"{now}has {has}"
+    elif others:
+        opening = _stressed(others.pop(0), now)
+    else:
+        return ""
+    is_a_mouthful = len(figures) > 2 or len(others) > 1 or any(phrase.startswith("has") for phrase in others)
+    if figures and others and is_a_mouthful:
+        return f"{old.name} {opening}. {old.name} {_joined(others)}."
+    return f"{old.name} {_joined([opening, *others])}."
+
+
+def _phrases(clauses: Sequence[Clause]) -> list[str]:
+    """Those with one verb share it, but for a comparison, which would seem to run on into the next."""
+    phrases = []
+    for verb in VERBS:
+        rests = [clause.rest for clause in clauses if clause.verb == verb and not clause.compares]
+        if rests:
+            phrases.append(f"{verb} {listed(rests, 'or' if 'no longer' in verb else 'and', MOST_CLAUSES)}")
+    return phrases + [f"{clause.verb} {clause.rest}" for clause in clauses if clause.compares]
+
+
+def _stressed(phrase: str, now: str) -> str:
+    if phrase.startswith(tuple(_OPPOSITE.values())):
+        return phrase
+    return phrase.replace("is ", f"is {now}", 1) if phrase.startswith("is ") else now + phrase
+
+
+def _joined(phrases: Sequence[str]) -> str:
+    *first, last = phrases
+    return ("; " if len(first) > 1 else ", ").join([*first, f"and {last}"]) if first else last
+
+
+def _clauses(old: Character, new: Character, before: State, after: State) -> Iterator[Clause]:
+    if not new.dead and old.status != new.status:
+        if new.status != "alive":
+            yield Clause("is", _status(new))
+        elif not old.dead:
+            yield Clause("is no longer", _status(old))
+    yield from _gear(old, new)
+    was, now, text = _facts(old, before), _facts(new, after), text_of(new)
+    for thing in was["counts"] | now["counts"]:
+        yield from _recounted(thing, was["counts"].get(thing, 0), now["counts"].get(thing, 0))
+    terms = {gauge.label.lower(): f"has {gauge.label} {{}}" for gauge in new.gauges(after.rules)}
+    terms |= {f"max_{key}": term.replace("has ", "has maximum ", 1) for key, term in terms.items()}
+    terms |= {**TERMS, **text.terms}
+    left_out = {*TOLD_APART, *text.restated}
+    if new.dead:
+        left_out.add("conditions")
+    for key in sorted(was | now, key=lambda key: key not in terms):
+        is_full = all(f"max_{key}" in facts and facts.get(key) == facts[f"max_{key}"] for facts in (was, now))
+        if key not in left_out and not is_full:  # then the maximum says it all
+            yield from _changed(key, was.get(key), now.get(key), terms)
+
+
+def _status(who: Character) -> str:
+    return "in a coma" if who.status == "coma" else who.status.replace("-", " ")
+
+
+def _facts(who: Character, state: State) -> dict[str, Any]:
+    forebear = state.characters.get(who.succeeds)
+    succeeds = forebear.name if forebear else "someone who has left play" if who.succeeds else ""
+    return who.facts(state.rules) | {"game": game_of(who).title, "succeeds": succeeds}
+
+
+def _changed(key: str, was: Any, now: Any, terms: Mapping[str, str]) -> Iterator[Clause]:
+    if was == now:
+        return
+    label, sample = key.replace("max_", "maximum ").replace("_", " "), was if now is None else now
+    if isinstance(sample, dict):
+        was, now = was or {}, now or {}
+        for part in was | now:
+            is_nested = isinstance(was.get(part, now.get(part)), dict)
+            inner = f"{key} {part}" if " " in key and not is_nested else f"{part} " if is_nested else str(part)
+            yield from _changed(inner.replace("  ", " "), was.get(part), now.get(part), terms)
+    elif isinstance(sample, bool):
+        if bool(was) != bool(now):
+            clause = _filled(terms.get(key, f"is {label}"), "")
+            yield clause if now else clause.denied()
+    elif isinstance(sample, list):
+        term = terms.get(key, f'has the {label.removesuffix("s")} "{{}}"')
+        old, new = (Counter(_filled(term, member) for member in members or ()) for members in (was, now))
+        yield from new - old
+        yield from (clause.denied() for clause in old - new)
+    elif now in (None, ""):
+        yield _filled(terms.get(key, f"has {label} {{}}"), was).denied()
+    else:
+        clause = _filled(terms.get(key, f"has {label} {{}}"), now)
+        yield clause if was in (None, "") else clause.instead_of(was)
+
+
+def _filled(term: str, value: Any) -> Clause:
+    verb, _, rest = term.partition(" ")
+    if isinstance(value, dict):
+        words = {key: _in_words(key, part) for key, part in value.items()}
+        return Clause(verb, rest.format(" ".join(filter(None, words.values())), **words))
+    titled = str(value).replace("-", " ").title()
+    if rest == "{Titled}" and " " in titled:  # a name such as Extreme Corpus is no adjective
+        return Clause("has", f"the condition {titled}")
+    return Clause(verb, rest.format(value, Titled=titled))
+
+
+def _in_words(key: str, part: object) -> str:
+    if isinstance(part, bool):
+        return f" ({key})" if part else ""
+    return str(part)
+
+
+def _gear(old: Character, new: Character) -> Iterator[Clause]:
+    was, now = _carried(old), _carried(new)
+    for name in {**was, **now}:
+        if {was[name], now[name]} == {0, 1}:
+            clause = Clause("has", _the(name))
+            yield clause if now[name] else clause.denied()
+        else:
+            yield from _recounted(name, was[name], now[name])
+    for id, item in new.items.items():
+        if id in old.items and old.items[id].worn != item.worn:
+            clause = Clause("is", f"wearing {_the(item.name)}")
+            yield clause if item.worn else clause.denied()
+
+
+def _carried(who: Character) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for item in who.items.values():
+        counts[item.name] += item.number
+    return counts
+
+
+def _recounted(thing: str, was: int, now: int) -> Iterator[Clause]:
+    if was != now:
+        clause = Clause("has", f"{now or was:,} {thing}")
+        yield clause.denied() if not now else clause.instead_of(f"{was:,}") if was else clause
+
+
+def _the(name: str) -> str:
+    return name if name.lower().startswith(("a ", "an ", "the ")) else f"the {name}"

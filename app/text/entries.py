@@ -1,0 +1,245 @@
+"""Entries as a log shows them: what happened, and what has been ruled on it since."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from wyrdlog.app.parsing.spelling import spell
+from wyrdlog.app.reply import Data
+from wyrdlog.app.text import changes
+from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.narration import (
+    abridged,
+    dice_line,
+    dice_of,
+    die_text,
+    holds_beside,
+    holds_within,
+    numbered,
+    own_lines,
+)
+from wyrdlog.app.text.overturned import overturned
+from wyrdlog.ledger.entry import Entry, verb_of
+from wyrdlog.ledger.events.codec import decode, spelled_out
+from wyrdlog.ledger.events.corrections import Redid, Reversed, Rewritten, Undid
+from wyrdlog.ledger.kept import MERGE
+from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.first_appearance import ids_in, joining, place_of
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.players_filter import lifted_by, named_by
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Version
+from wyrdlog.rules.dice import keyed, purpose_in_words
+from wyrdlog.wording import counted, entries_listed, listed, sentence
+
+LINES_IN_A_LOG = 12
+EVERY_LINE = 1_000_000
+DEEDS = {"undo": "struck", "redo": "reinstated", "amend": "amended", "insert": "inserted", "merge": "merged"}
+_NOT_IN_PLAY = re.compile(r"The character added in entry (\d+) is not in play here")
+
+
+def local_time(at: str) -> str:
+    return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}"
+
+
+def body(
+    view: HistoryView, replayed: ReplayedEntry, most: int = LINES_IN_A_LOG, remarks: dict[int, str] | None = None
+) -> list[Line]:
+    """An entry's lines, without its number."""
+    before, after = holds_beside(replayed.steps)
+    return [*before, *_with_disputes(view, replayed, most, remarks or {}), *after]
+
+
+def _with_disputes(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: dict[int, str]) -> list[Line]:
+    return [*telling(view, replayed, most, remarks), *dispute_over(view, replayed), *_upholding(view, replayed)]
+
+
+def in_a_log(
+    view: HistoryView,
+    replayed: ReplayedEntry,
+    most: int = LINES_IN_A_LOG,
+    above: Iterable[Line] = (),
+    below: Iterable[Line] = (),
+) -> list[Line]:
+    """Its body beside its number, between any holds that come before and after it."""
+    before, after = holds_beside(replayed.steps)
+    return [*before, *numbered(replayed.number, [*above, *_with_disputes(view, replayed, most, {}), *below]), *after]
+
+
+def telling(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: dict[int, str]) -> list[Line]:
+    """The part of its body that only a correction can change."""
+    why = [Line(f"Why: {replayed.entry.why}", "faint")] if replayed.entry.why else []
+    if not replayed.versions:
+        return [Line(correction_text(replayed.entry), "faint"), *why]
+    version = replayed.version
+    held = holds_within(replayed.steps, remarks)
+    if version.stands:
+        told = own_lines(replayed.steps, remarks)
+        if not told and not held:
+            told = [Line(f"{_command(view, replayed, version)}: nothing changes.")]
+        lines = [*abridged([*told, *held], most, replayed.number), *dice_line(*dice_of(replayed))]
+    else:
+        lines = [Line(f"[{version.standing}] {_command(view, replayed, version)}", "faint")]
+        lines += abridged(held, most, replayed.number)
+    if replayed.versions[0].entry == version.root:
+        lines += why
+    lines += overturned(view, replayed)
+    if version.entry != version.root:
+        return [*lines, *rulings(view, replayed)]
+    return [*lines, Line(reason(version, view.history, replayed.opening), "faint")] if version.reason else lines
+
+
+def correction_text(entry: Entry, in_brief: bool = False) -> str:
+    events = decode(entry.events)
+    if events and isinstance(events[0], Undid | Redid):
+        return f"Entry {events[0].entry} is {'undone' if isinstance(events[0], Undid) else 'redone'}."
+    named = named_by(entry.number, events)
+    if reversed := [event.entry for event in events if isinstance(event, Reversed)]:
+        text = f"{entries_listed(reversed).capitalize()} {'is' if len(reversed) == 1 else 'are'} taken back."
+    elif entry.verb == MERGE:
+        text = "Another copy is merged."
+    elif entry.verb == "lift" and lifted_by(entry):
+        text = f"The holds of correction {lifted_by(entry)} are lifted."
+    elif not named:
+        text = "A correction from another copy changes nothing here."
+    elif entry.verb == "insert":
+        path = next(event.path for event in events if isinstance(event, Rewritten) and event.path[-1] in named)
+        what = "Something forgotten is" if named == [entry.number] else counted(len(named), "line is", "lines are")
+        text = f"{what} inserted{f' before entry {path[-2]}' if len(path) > 1 else ''}."
+    else:
+        text = f"{entries_listed(named).capitalize()} {'is' if len(named) == 1 else 'are'} {DEEDS[entry.verb]}."
+    if in_brief:
+        return text
+    others = [event for event in events if isinstance(event, Rewritten) and event.ruled != entry.number]
+    for word, standing in (("Revised", "stands"), ("Lapsed", "lapsed")):
+        if places := [event.path[-1] for event in others if event.standing == standing]:
+            text += f" {word}: {listed(places)}."
+    return text
+
+
+def rulings(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
+    """Each change to a place, oldest first."""
+    earlier: list[Version | None] = [None, *replayed.versions]
+    steps = [
+        (was, version)
+        for was, version in zip(earlier, replayed.versions, strict=False)
+        if version.entry != version.root and not (was and _play_of(was) == _play_of(version))
+    ]
+    for was, version in steps:
+        by = view.signature(version.entry)
+        is_of_a_script = by and was is None and by.verb != "merge"  # whose lines each have their own
+        if by and is_of_a_script and (line := view.signature(version.place)):
+            by = by._replace(author=line.author, why=line.why or by.why)
+        text = _deed(was, version, by)
+        if by:
+            text += f" by {by.author}, {local_time(by.at)} (entry {by.number})"
+        text = sentence(f"{text}: {by.why}" if by and by.why else text)
+        if was and by and version.stands and version.ruled == version.entry and by.verb == "amend":
+            difference = _difference(view, replayed, was, version)
+            text += f" Before: {difference}" if difference else ""
+        if replayed.version.reason and version is steps[-1][1]:  # an earlier reason may no longer be true
+            text += f" {reason(replayed.version, view.history, replayed.opening)}"
+        yield Line(text, "faint")
+
+
+def _play_of(version: Version) -> tuple[object, ...]:
+    """All but its holds and its reason for lapsing, which are only footnotes."""
+    return version.standing, version.events, version.command, version.ruled
+
+
+def is_corrected(replayed: ReplayedEntry) -> bool:
+    first = replayed.versions[0]
+    return first.origin != first.root or _play_of(first) != _play_of(replayed.version)
+
+
+def reason(version: Version, history: History, state: State | None = None) -> str:
+    """Why it lapsed. The rules cannot name someone who is not in play, but the story can."""
+
+    def with_a_name(found: re.Match[str]) -> str:
+        ids = [id for id in sorted(ids_in(version.command)) if place_of(id) == int(found[1])]
+        added = [joining(history, id) for id in ids if not (state and id in state.characters)]
+        names = listed((joined.name for joined in added if joined), "or")
+        return f"{names or 'Someone in it'} is not in play at this point"
+
+    return _NOT_IN_PLAY.sub(with_a_name, version.reason)
+
+
+def dispute_over(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
+    if (dispute := view.disputes.get(replayed.number)) and (by := view.signature(dispute)):
+        yield Line(f"In dispute, by {by.author} (entry {dispute}): {by.why}", "warn")
+
+
+def _upholding(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
+    if by := view.upholding(replayed.number):
+        text = f"Upheld after a dispute, by {by.author} (entry {by.number})"
+        yield Line(sentence(f"{text}: {by.why}" if by.why else text), "faint")
+
+
+def _deed(was: Version | None, version: Version, by: Entry | None) -> str:
+    if version.standing == "undone":
+        return "Undone"
+    if version.origin != version.entry:
+        return "Put back as it was"
+    if version.ruled == version.entry:
+        if by and by.verb == "undo" and not version.is_out:
+            return "Put back as it was"
+        return "Struck" if version.is_out else DEEDS.get(by.verb, "corrected").title() if by else "Corrected"
+    if not version.stands:
+        return "Lapsed after a correction" if was is None or was.stands else "Still lapsed after a correction"
+    return "Revised after a correction" if was and was.stands else "Revived after a correction"
+
+
+def _command(view: HistoryView, replayed: ReplayedEntry, version: Version) -> str:
+    named = ids_in(version.command)
+    return spell(version, replayed.opening.only(named), replayed.closing.only(named), history=view.history)
+
+
+def _difference(view: HistoryView, replayed: ReplayedEntry, was: Version, now: Version) -> str:
+    dice = keyed(decode(now.events))
+    changed = [die_text(die) for key, die in keyed(decode(was.events)).items() if dice.get(key, die).face != die.face]
+    if not was.command:  # the players' filter has withheld it
+        return listed(changed)
+    command = _command(view, replayed, was)
+    return f"{command}, with {listed(changed)}" if changed else command
+
+
+def dice_in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
+    for number, die in enumerate(dice_of(replayed), 1):
+        name = view.name_in(replayed, die.who)
+        whose = f"{name}'s " if name else ""
+        how, when = "typed" if die.typed else "rolled", " at a correction" if die.late else ""
+        yield Line(
+            f"{die_text(die)}: {whose}{purpose_in_words(die.purpose, replayed.version.verb)}, {how}{when}",
+            "faint",
+            f"Die {number}: ",
+        )
+
+
+def data(view: HistoryView, replayed: ReplayedEntry) -> Data:
+    entry = replayed.entry
+    found: Data = {"entry": entry.number, "at": entry.at, "by": entry.author, "why": entry.why}
+    found["text"] = "\n".join(line.text for line in body(view, replayed))
+    if not replayed.versions:
+        return found | {
+            "verb": entry.verb,
+            "standing": "correction",
+            "names": named_by(entry.number, decode(entry.events)),
+        }
+    return found | {
+        "verb": verb_of(replayed.version.verb),
+        "command": _command(view, replayed, replayed.version),
+        "standing": replayed.version.standing,
+        "disputed": replayed.number in view.disputes,
+        "events": [spelled_out(event) for event in replayed.events],
+        "dice": [{"die": number, **die.fields()} for number, die in enumerate(dice_of(replayed), 1)],
+        "changes": changes.of_sheets(replayed.opening, replayed.closing),
+        "versions": [
+            {
+                "entry": version.entry if version.entry == entry.number or view.signature(version.entry) else None,
+                "standing": version.standing,
+                "command": _command(view, replayed, version),
+            }
+            for version in replayed.versions
+        ],
+    }

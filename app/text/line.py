@@ -1,0 +1,59 @@
+"""Lines of plain text, each with a tone. A terminal colours them; a page gives them a class."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+from wyrdlog.rules.game_text import Tone
+
+# Control codes, line separators and direction overrides: any could redraw or reorder the screen.
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_BREAK = re.compile("\r?\n")
+_INDENT = "    "
+
+
+class Line(NamedTuple):
+    text: str = ""
+    tone: Tone = ""
+    lead: str = ""
+    """An entry's number or a label. The text hangs beside it."""
+    is_vital: bool = False
+    """It tells of a change in someone's status, so it is never left out to save room."""
+
+
+def inert(text: str) -> str:
+    """Text that a terminal can only show."""
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def paragraphs(text: str) -> list[str]:
+    """The inert pieces between a text's line breaks. None is blank, unless the whole text is."""
+    return [inert(piece) for piece in _BREAK.split(text) if piece.strip()] or [""]
+
+
+def wrapped(line: Line, width: int) -> Iterator[tuple[str, str]]:
+    """The lead and text of each row on the screen."""
+    lead = inert(line.lead)
+    for paragraph in paragraphs(line.text):
+        for row in _rows(paragraph, max(20, width - len(lead))):
+            yield lead, row
+            lead = " " * len(lead)
+        lead = lead or _INDENT  # at the margin, a paragraph could pass for an entry
+
+
+def _rows(text: str, width: int) -> list[str]:
+    if not text.isascii() and any(east_asian_width(letter) in "WF" for letter in text):
+        import wcwidth
+
+        return wcwidth.wrap(text, width)
+    return [text] if len(text) <= width else textwrap.wrap(text, width, break_on_hyphens=False)
+
+
+def bar(share: float, cells: int) -> str:
+    """Never empty while anything is left, and never full while anything is lost."""
+    filled = 0 if share <= 0 else cells if share >= 1 else min(cells - 1, max(1, round(share * cells)))
+    return "█" * filled + "░" * (cells - filled)

@@ -1,0 +1,128 @@
+"""What a merge says beyond a correction's report: its conflicts, what it dropped, and why it may be refused."""
+
+from collections.abc import Iterator
+
+from wyrdlog.app.parsing.spelling import spell
+from wyrdlog.app.reply import Data
+from wyrdlog.app.text.entries import correction_text
+from wyrdlog.app.text.line import Line
+from wyrdlog.ledger.entry import verb_of
+from wyrdlog.projections.queries.first_appearance import ids_in, joining, place_of
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
+from wyrdlog.rules.command import Choice
+from wyrdlog.rules.corrections.conflicts import Conflict
+from wyrdlog.rules.corrections.copies import Copy, Write
+from wyrdlog.rules.corrections.holding import ReachesAHold
+from wyrdlog.rules.corrections.id_map import IdMap
+from wyrdlog.rules.corrections.merging import CannotCross, Merge
+from wyrdlog.rules.corrections.way_back import differences
+from wyrdlog.wording import entries_listed, listed, quoted
+
+CONFLICTS_TOLD = 8
+WRITES_TOLD = 3
+
+
+def _typed(write: Write, copy: Copy) -> str:
+    """Much as it was typed."""
+    if not write.ruled or write.ruled[1:]:
+        return correction_text(write.entry, in_brief=True).removesuffix(".")
+    version = write.ruled[0].now
+    command = spell(version, copy.history.state_at(version), history=copy.history)
+    return command if write.is_play else f"{'undo' if version.is_out else write.entry.verb}: {command}"
+
+
+def _told(writes: list[Write], copy: Copy) -> str:
+    told = [f"entry {write.number} ({_typed(write, copy)})" for write in writes[:WRITES_TOLD]]
+    return listed([*told, *([f"{len(writes) - len(told):,} more"] if writes[WRITES_TOLD:] else [])])
+
+
+def _conflict(conflict: Conflict, merge: Merge) -> str:
+    if conflict.kind == "ruling":
+        what = f"Both ruled on entry {conflict.place}"
+    elif conflict.kind == "turns":
+        what = f"Both took turns in the fight that began in entry {conflict.place}"
+    else:
+        id, field = conflict.number
+        who = merge.here.history.state().characters.get(id) or joining(merge.here.history, id)
+        what = f"One set {who.name if who else 'someone'}'s {field.replace('_', ' ')}, and the other changed it"
+    return f"{what}: ours in {_told(conflict.ours, merge.here)}, theirs in {_told(conflict.theirs, merge.there)}."
+
+
+def conflicting(merge: Merge, file: str) -> Choice:
+    told = [_conflict(conflict, merge) for conflict in merge.conflicts[:CONFLICTS_TOLD]]
+    more = [f"There are {len(merge.conflicts) - len(told):,} more."] if merge.conflicts[CONFLICTS_TOLD:] else []
+    return Choice(
+        " ".join([f"{file} conflicts with this ledger, so nothing was merged.", *told, *more]),
+        "Add --prefer ours or --prefer theirs. The other side's entries in each conflict are dropped, and listed.",
+        [["--prefer", "ours"], ["--prefer", "theirs"]],
+    )
+
+
+def _replace_it(file: str) -> str:
+    return f"To have the same sheets in both, replace this file with {quoted(file)}. Nothing of this one is lost."
+
+
+def cannot_cross(refused: CannotCross, merge: Merge, file: str) -> Refusal:
+    hint = "Merge the other way instead, or take that entry back in the other copy."
+    if merge.is_the_way_back:
+        hint = f"It already has all of this ledger. {_replace_it(file)}"
+    elif isinstance(held := refused.refusal, ReachesAHold) and held.correction <= merge.here.history.head:
+        hint = f"Remove that hold with `wyrdlog lift {held.correction}`, and merge again."
+    what = _told([refused.write], merge.here if refused.write in merge.here.writes else merge.there)
+    deed = f"our {what} cannot be dropped" if refused.write in merge.here.writes else f"its {what} cannot be made here"
+    return Refusal(f"{file} was not merged: {deed}. {refused.cause}", hint)
+
+
+def refuse_if_different(merge: Merge, merged: State, file: str) -> None:
+    if merge.is_the_way_back and (names := differences(merged, merge.ids)):
+        raise Refusal(
+            f"{file} already has all of this ledger, but in another order, and a merge would leave "
+            f"{listed(names, most=6)} different here.",
+            _replace_it(file),
+        )
+
+
+def _dropped(merge: Merge) -> list[tuple[str, Write, Copy]]:
+    sides = (("ours", merge.here.writes, merge.here), ("theirs", merge.news.writes, merge.there))
+    return [(whose, write, copy) for whose, writes, copy in sides for write in writes if write.origin in merge.dropped]
+
+
+def data(merge: Merge) -> Data:
+    return {
+        "merged": sum(write.origin not in merge.dropped for write in merge.news.writes),
+        "dropped": [
+            {"copy": whose, "entry": write.number, "command": _typed(write, copy)}
+            for whose, write, copy in _dropped(merge)
+        ],
+    }
+
+
+def notes(merge: Merge) -> list[Line]:
+    told = [
+        Line(f"Dropped, of {whose}: {_told([write], copy)}, by {write.entry.author}.", "warn")
+        for whose, write, copy in _dropped(merge)
+    ]
+    if all(any(verb_of(now.verb) == "session" for _, now in side.made()) for side in (merge.ours, merge.theirs)):
+        text = "Both copies have new sessions, and theirs now follow ours. Merging the other way puts theirs first."
+        told.append(Line(text, "warn"))
+    return [Line(), *told] if told else []
+
+
+def afterwards(merge: Merge, state: State) -> Iterator[Line]:
+    """What the report, which compares this ledger with itself, would leave unsaid."""
+    if merge.hidden:
+        yield Line(f"Kept from the players, as one of the copies had it: {entries_listed(merge.hidden)}.", "warn")
+    for theirs in merge.there.history.state().characters.values():
+        if (ours := state.characters.get(merge.ids.id(theirs.id))) and ours.dead != theirs.dead:
+            yield Line(f"{ours.name} is {ours.status} here, and {theirs.status} in the other copy.", "warn")
+    here, own = merge.here, IdMap(merge.here, merge.here)
+    again = {line for line in here.gone if own.number(line)}
+    stranded = [
+        place
+        for place, known in here.known.items()
+        if known and known[-1].reason and again.intersection(map(place_of, ids_in(known[-1].command)))
+    ]
+    if stranded:
+        text = f"Still lapsed, since they were played on what an undone merge had brought: {entries_listed(stranded)}."
+        yield Line(f"{text} If they still happened, record them again.", "warn")

@@ -1,0 +1,336 @@
+"""The telling of the events that every game shares."""
+
+from wyrdlog.games import registry
+from wyrdlog.ledger import notation
+from wyrdlog.ledger.duration import spoken
+from wyrdlog.ledger.events import Concealable, core
+from wyrdlog.projections.character import Character
+from wyrdlog.refusal import too_new
+from wyrdlog.rules.game import game_named, game_of, mechanics_named, text_of
+from wyrdlog.rules.game_text import Change, tells
+from wyrdlog.wording import adding_up, cause_in_words, counted, listed, sentence, signed
+
+FACES_SHOWN = 20
+REFILLED = {
+    "short": "any rest refills it",
+    "long": "a long rest refills it",
+    "session": "each session refills it",
+    "never": "nothing refills it",
+}
+RECOVERY = {"mild": "scene", "moderate": "session", "severe": "scenario"}
+
+# The campaign
+
+
+@tells(core.CampaignBegan, "title")
+def campaign_began(event: core.CampaignBegan, at: Change[Character]) -> str:
+    return f"{event.title} begins: a campaign of {game_named(event.game).title}."
+
+
+@tells(core.RuleChanged)
+def rule_changed(event: core.RuleChanged, at: Change[Character]) -> str:
+    from wyrdlog.rules.common.house import house_rules
+
+    if registry.is_from_a_file(event.key):
+        return _file_changed(event, at.before.rules.get(event.key))
+    if event.key not in (known := house_rules()):
+        raise too_new(f"the house rule {event.key}")
+    was = known[event.key].under(at.before.rules)
+    return f"House rule {event.key}: {'still' if was == event.value else f'{was} ->'} {event.value}."
+
+
+def _file_changed(event: core.RuleChanged, was: str | None) -> str:
+    rules, interpreter = f"The rules of {registry.title_in(event.key)}", mechanics_named(event.key).interpreter
+    if not (was and interpreter):
+        return f"{rules} come into play."
+    dropped = listed(interpreter.dropped(was, event.value), most=60)
+    hidden = f" They no longer have {dropped}, which sheets keep hidden until it is put back." if dropped else ""
+    return f"{rules} change from here on.{hidden}"
+
+
+@tells(core.PeriodBegan, "title", runs_on=True)
+def period_began(event: core.PeriodBegan, at: Change[Character]) -> str:
+    title = f": {event.title}" if event.title else ""
+    if event.period != "session":
+        return sentence(f"A new {event.period} begins{title}")
+    played = f", played on {event.played_on}," if event.played_on else ""
+    return sentence(f"Session {at.after.session}{played} begins{title}")
+
+
+@tells(core.PeriodEnded, "title")
+def period_ended(event: core.PeriodEnded, at: Change[Character]) -> str:
+    return f"Session {at.after.session} ends." if event.period == "session" else ""
+
+
+@tells(core.SceneNamed, "title")
+def scene_named(event: core.SceneNamed, at: Change[Character]) -> str:
+    return sentence(f"This scene is: {event.title}")
+
+
+@tells(core.MilestoneReached, "title")
+def milestone_reached(event: core.MilestoneReached, at: Change[Character]) -> str:
+    return f"A {event.size} milestone."
+
+
+@tells(core.Noted)
+def noted(event: core.Noted, at: Change[Character]) -> str:
+    about = f" on {at.name}" if at.name else ""
+    return f"{'Secret note' if event.secret else 'Note'}{about}: {event.text}"
+
+
+@tells(core.Disputed, "warn")
+def disputed(event: core.Disputed, at: Change[Character]) -> str:
+    return f"Entry {event.place} is disputed."
+
+
+@tells(core.Upheld)
+def upheld(event: core.Upheld, at: Change[Character]) -> str:
+    return f"Entry {event.place} is upheld."
+
+
+# Dice and time
+
+
+def _secretly(event: Concealable) -> str:
+    return " in secret" if event.secret else ""
+
+
+@tells(core.Totalled)
+def totalled(event: core.Totalled, at: Change[Character]) -> str:
+    roller = f"{at.name} rolls" if at.name else "Rolled"
+    return f"{roller} {event.notation}{_secretly(event)}: {event.total}."
+
+
+@tells(core.RollImported)
+def roll_imported(event: core.RollImported, at: Change[Character]) -> str:
+    what = " for ".join(filter(None, (event.formula, event.purpose))) if event.formula else event.purpose
+    shown, more = event.dice[:FACES_SHOWN], event.dice[FACES_SHOWN:]
+    faces = ", ".join(notation.face_name(1 if sides is None else sides, face) for sides, face in shown)
+    if more:
+        faces += f" and {len(more):,} more"
+    total = f"{event.total:.13g}" if event.total is not None else faces and "total unknown"
+    result = " ".join(filter(None, (total, faces and f"[{faces}]")))
+    asides = "; ".join(filter(None, (event.remark, event.at, "imported")))
+    rolled = f"{at.name or event.speaker or 'Someone'} rolled {what}".strip()
+    return f"{rolled}{_secretly(event)}: {result or 'result unknown'} ({asides})."
+
+
+@tells(core.ImportFinished)
+def import_finished(event: core.ImportFinished, at: Change[Character]) -> str:
+    return f"{counted(event.rolls, 'roll')} imported from {event.origin}."
+
+
+@tells(core.TimePassed)
+def time_passed(event: core.TimePassed, at: Change[Character]) -> str:
+    return f"{'A rest of' if event.resting else 'Time passes:'} {spoken(event.seconds)}."
+
+
+@tells(core.RestPaused, "faint")
+def rest_paused(event: core.RestPaused, at: Change[Character]) -> str:
+    return f"{at.name}'s rest is paused at {spoken(event.seconds)}: the next `rest` goes on from there."
+
+
+@tells(core.PauseEnded, "faint")
+def pause_ended(event: core.PauseEnded, at: Change[Character]) -> str:
+    if event.resumed and at.was.paused_rest:
+        return f"{at.name}'s rest goes on from {spoken(at.was.paused_rest.seconds)}."
+    return f"{at.name}'s paused rest is over."
+
+
+@tells(core.CountsPassed)
+def counts_passed(event: core.CountsPassed, at: Change[Character]) -> str:
+    return f"The timing track moves {counted(event.counts, 'count')}."
+
+
+# Characters
+
+
+@tells(core.Joined)
+def joined(event: core.Joined, at: Change[Character]) -> str:
+    role = " as a minion" if event.minion else " as an NPC" if event.npc else ""
+    heir = f", succeeding {at.name_of(event.succeeds)}" if event.succeeds else ""
+    gauges = ", ".join(
+        f"{label} {left}" if left == full else f"{label} {left}/{full}"
+        for label, left, full in at.now.gauges(at.after.rules)
+    )
+    return f"{event.name} joins{role}{heir}{gauges and f': {gauges}'}."
+
+
+@tells(core.Armed, runs_on=True)
+def armed(event: core.Armed, at: Change[Character]) -> str:
+    return f"Armed with {at.now.attacks[event.name]}."
+
+
+@tells(core.BestiaryImported)
+def bestiary_imported(event: core.BestiaryImported, at: Change[Character]) -> str:
+    return f"{event.origin} gives the bestiary {counted(len(event.foes), 'kind')} of foe."
+
+
+@tells(core.Adjusted, runs_on=True)
+def adjusted(event: core.Adjusted, at: Change[Character]) -> str:
+    words = event.field.replace("max_", "maximum ").replace("_", " ").capitalize().split()
+    field = " ".join(word.upper() if len(word) == 2 else word for word in words)  # BR, PW and HP
+    for gauge in at.now.gauges(at.after.rules):
+        field = field.replace(f"Maximum {gauge.label.lower()}", f"Maximum {gauge.label}")
+    return f"{field} {at.was.numbers().get(event.field, 'none')} -> {event.value}."
+
+
+@tells(core.Renamed)
+def renamed(event: core.Renamed, at: Change[Character]) -> str:
+    return f"{at.was.name} is now called {event.name}."
+
+
+@tells(core.PlayerChanged)
+def player_changed(event: core.PlayerChanged, at: Change[Character]) -> str:
+    return f"{at.name} is now played by {event.player}."
+
+
+@tells(core.StatusDeclared)
+def status_declared(event: core.StatusDeclared, at: Change[Character]) -> str:
+    still = f", but still {at.now.status}" if at.now.status != event.status else ""
+    return f"{at.name} is {event.status.replace('-', ' ')}, on the GM's word{still}."
+
+
+@tells(core.Died, "harm")
+def died(event: core.Died, at: Change[Character]) -> str:
+    return sentence(f"{at.name} dies{cause_in_words(event.cause)}")
+
+
+@tells(core.Retired)
+def retired(event: core.Retired, at: Change[Character]) -> str:
+    return f"{at.name} leaves play."
+
+
+@tells(core.Glimpsed)
+def glimpsed(event: core.Glimpsed, at: Change[Character]) -> str:
+    if event.against:
+        return f"{at.name} attacks {event.against}, and {'misses' if event.what == 'missed' else 'hits'}."
+    return f"{at.name} is hit{at.source(event)}." if event.what == "hit" else f"{at.name} dies."
+
+
+@tells(core.Attempted)
+def attempted(event: core.Attempted, at: Change[Character]) -> str:
+    deed = f"{at.name} attacks" if event.purpose == "attack" else f"{at.name}'s {event.purpose} against"
+    working = f"{event.dice} {event.rolled}{adding_up(event.rolled, event.total)}"
+    return f"{deed} {event.against}: {working}. {'Success' if event.success else 'Failed'}."
+
+
+@tells(core.Tended)
+def tended(event: core.Tended, at: Change[Character]) -> str:
+    return f"{at.name} is tended by {at.name_of(event.by)}. {'Success' if event.success else 'Failed'}."
+
+
+@tells(core.PresenceChanged)
+def presence_changed(event: core.PresenceChanged, at: Change[Character]) -> str:
+    return f"{at.name} is {'away' if event.away else 'back'}."
+
+
+# Counts and conditions
+
+
+@tells(core.Counted)
+def count_changed(event: core.Counted, at: Change[Character]) -> str:
+    count, what = at.now.counts[event.thing], f"{abs(event.amount):,} {event.thing}"
+    if event.amount >= 0:
+        deed = f"{'regains' if event.refill else 'gains'} {what}"
+    else:
+        deed = f"pays {at.name_of(event.by)} {what}" if event.by else f"spends {what}"
+    return f"{at.name} {deed}, and has {count.left:,}{f' of {count.most:,}' if count.most else ''}."
+
+
+@tells(core.PoolSet)
+def pool_set(event: core.PoolSet, at: Change[Character]) -> str:
+    return f"{at.name}'s {event.thing} holds {event.most:,}, and {REFILLED[event.refills]}."
+
+
+@tells(core.ConditionGained, "warn")
+def condition_gained(event: core.ConditionGained, at: Change[Character]) -> str:
+    source = f", from {event.source}" if event.source else ""
+    return f"{at.name} is {event.condition}{source}{f', for {spoken(event.seconds)}' if event.seconds else ''}."
+
+
+@tells(core.ConditionEnded, "good", runs_on=True)
+def condition_ended(event: core.ConditionEnded, at: Change[Character]) -> str:
+    return f"No longer {event.condition}."
+
+
+# Gear
+
+
+def stack(name: str, count: int) -> str:
+    return f"{name} x{count}" if count > 1 else name
+
+
+def _load(at: Change[Character]) -> str:
+    gear = text_of(at.now).gear
+    return gear(at) if gear else ""
+
+
+@tells(core.ItemGained)
+def item_gained(event: core.ItemGained, at: Change[Character]) -> str:
+    text = f"{at.name} {'wears' if event.worn else 'takes'} {stack(event.name, event.count)}.{_load(at)}"
+    if event.armour and not text_of(at.now).gear:
+        return f"{text} An item's armour stops nothing in {game_of(at.now).title}."
+    return f"{text} It gives armour only once worn." if event.armour and not event.worn else text
+
+
+@tells(core.ItemDropped)
+def item_dropped(event: core.ItemDropped, at: Change[Character]) -> str:
+    what = stack(at.was.items[event.item].name, event.count)
+    return f"{at.name} {'hands over' if event.to else 'parts with'} {what}.{_load(at)}"
+
+
+def shortfall(name: str, event: core.FellShort) -> str:
+    what = event.what.replace("_", " ")  # as in hit_dice
+    if event.found:
+        return f"{name} falls short, with only {event.found:,} of the {event.wanted:,} {what} needed."
+    return f"{name} has no {what} to part with{f', and needed {event.wanted:,}' if event.wanted > 1 else ''}."
+
+
+@tells(core.FellShort, "warn")
+def fell_short(event: core.FellShort, at: Change[Character]) -> str:
+    return shortfall(at.name, event)
+
+
+@tells(core.ItemWorn)
+def item_worn(event: core.ItemWorn, at: Change[Character]) -> str:
+    return f"{at.name} {'puts on' if event.worn else 'takes off'} {at.now.items[event.item].name}.{_load(at)}"
+
+
+# Aspects and consequences
+
+
+@tells(core.AspectGained)
+def aspect_gained(event: core.AspectGained, at: Change[Character]) -> str:
+    kind = "high concept" if event.high_concept else "aspect"
+    replacing = f', in place of "{event.replaces}"' if event.replaces else ""
+    return f'{at.name} has the {kind} "{event.text}"{replacing}.'
+
+
+@tells(core.ConsequenceTaken, "warn")
+def consequence_taken(event: core.ConsequenceTaken, at: Change[Character]) -> str:
+    article = "an" if event.severity == "extreme" else "a"
+    return f'{at.name} takes {article} {event.severity} consequence: "{event.text}".'
+
+
+@tells(core.Treated)
+def treated(event: core.Treated, at: Change[Character]) -> str:
+    whose = "their own" if event.by == event.who else f"{at.name}'s"
+    working = f"{event.total - event.bonus:+}{signed(event.bonus)} = " if event.bonus else ""
+    return (
+        f'{at.name_of(event.by)} treats {whose} "{at.was.consequences[event.consequence].text}": '
+        f"4dF {working}{event.total:+}, needed {event.target:+}. {'Success' if event.success else 'Failed'}."
+    )
+
+
+@tells(core.RecoveryStarted, "good")
+def recovery_started(event: core.RecoveryStarted, at: Change[Character]) -> str:
+    period = RECOVERY[at.now.consequences[event.consequence].severity]
+    return f'{at.name}\'s "{event.text}" is recovering, and goes after one whole {period}.'
+
+
+@tells(core.ConsequenceCleared, "good")
+def consequence_cleared(event: core.ConsequenceCleared, at: Change[Character]) -> str:
+    held = at.was.consequences[event.consequence]
+    outcome = "is an ordinary aspect now" if held.severity == "extreme" else "is gone"
+    return f'{at.name}\'s "{held.text}" {outcome}.'

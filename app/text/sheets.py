@@ -1,0 +1,161 @@
+"""Character sheets, and the party at a glance."""
+
+from collections.abc import Iterator, Sequence
+
+from wyrdlog.app.text import fights
+from wyrdlog.app.text.line import Line, bar
+from wyrdlog.app.text.shared_events import RECOVERY, stack
+from wyrdlog.ledger.duration import DAY, spoken
+from wyrdlog.projections.character import Character, Consequence, Count, Gauge, Item
+from wyrdlog.projections.state import State
+from wyrdlog.rules.common.consequences import HARDER_ALONE, TREATMENT
+from wyrdlog.rules.game import game_of, text_of
+from wyrdlog.rules.game_text import Row, Tone
+from wyrdlog.wording import listed
+
+LONGEST_NAME_IN_A_COLUMN = 18
+
+
+def rows(who: Character, state: State) -> Iterator[Row]:
+    yield from text_of(who).rows(who, state.rules)
+    if not text_of(who).tells_conditions:
+        for case in who.cases:
+            left, source = who.timers.get(case.end_timer), f"; from {case.source}" if case.source else ""
+            yield Row(
+                "Condition", f"{case.name.title()}, {f'for {spoken(left)}' if left else 'until cured'}{source}.", "warn"
+            )
+    if counts := [_count(thing, count) for thing, count in who.counts.items() if thing not in who.numbers()]:
+        yield Row("Counts", ", ".join(counts))
+    if who.attacks:
+        yield Row("Attacks", "; ".join(map(str, who.attacks.values())))
+    if who.items:
+        yield Row("Gear", ", ".join(map(_item, who.items.values())))
+    if who.aspects:
+        aspects = (f"{text} (high concept)" if text == who.high_concept else text for text in who.aspects)
+        yield Row("Aspects", "; ".join(aspects))
+    for held in who.consequences.values():
+        yield Row("Consequence", f"{_starred(held)} ({held.severity}): {outlook(held)}", "warn")
+    if not who.dead:
+        return
+    for coming in text_of(who).due(who):
+        yield Row("Next", f"{coming}.", "warn")
+
+
+def rows_under_a_bar(who: Character, state: State) -> list[Row]:
+    """For a screen across the room, where boxes are too small to count."""
+    found = list(rows(who, state))
+    bars = [] if any(row.gauge for row in found) else who.gauges(state.rules)[:1]
+    return [*(Row(gauge.label, "", gauge=gauge) for gauge in bars), *found]
+
+
+def _count(thing: str, count: Count) -> str:
+    return f"{thing} {count.left:,}/{count.most:,} ({count.refills})" if count.most else f"{thing} {count.left:,}"
+
+
+def _item(item: Item) -> str:
+    traits = [
+        "worn" if item.worn else "",
+        f"armour {item.armour}" if item.armour else "",
+        f"{item.shield}, Durability {item.durability}" if item.shield else "",
+        f"{item.slots} slots" if item.slots != 1 else "",
+    ]
+    details = ", ".join(filter(None, traits))
+    return f"{stack(item.name, item.number)}{details and f' ({details})'}"
+
+
+def _starred(held: Consequence) -> str:
+    return f"{held.text}*" if held.recovering else held.text
+
+
+def outlook(held: Consequence) -> str:
+    if held.severity == "extreme":
+        return "holds its slot until a major milestone."
+    if held.recovering:
+        return f"recovering; goes when {'this' if held.timed else 'the next'} {RECOVERY[held.severity]} ends."
+    target, milestone = TREATMENT[held.severity], "significant" if held.severity == "severe" else "minor"
+    return f"waits for treatment (+{target}, or +{target + HARDER_ALONE} alone) or a {milestone} milestone."
+
+
+def subtitle(who: Character, state: State) -> str:
+    forebear = state.characters.get(who.succeeds)
+    is_retired = who.id not in state.characters
+    parts = [
+        "" if is_retired and who.status == "alive" else who.status.replace("-", " "),
+        "retired" if is_retired else "",
+        "away" if who.away else "",
+        f"life {who.life}" if who.life > 1 else "",
+        "minion" if who.minion else "NPC" if who.npc else "",
+        game_of(who).title,
+        who.player and f"played by {who.player}",
+        f"succeeds {forebear.name}" if forebear else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def tone_of(gauge: Gauge) -> Tone:
+    return "good" if gauge.left * 2 > gauge.full else "warn" if gauge.left * 4 > gauge.full else "harm"
+
+
+def main_gauge(who: Character, state: State) -> Gauge | None:
+    """The one to show at a glance. The dead have none."""
+    return None if who.dead else next(iter(who.gauges(state.rules)), None)
+
+
+def standing_tone(who: Character, gauge: Gauge | None) -> Tone:
+    if who.status != "alive":
+        return "faint" if who.dead else "harm"
+    return tone_of(gauge) if gauge else ""
+
+
+def _meter(gauge: Gauge, cells: int) -> str:
+    return f"{bar(gauge.left / gauge.full, cells)} {gauge.left:>3}/{gauge.full:<3} "
+
+
+def sheet(who: Character, state: State) -> Iterator[Line]:
+    yield Line(f"{who.name} ({subtitle(who, state)})", "harm" if who.dead else "title")
+    for label, text, tone, gauge in rows(who, state):
+        if gauge:
+            text, tone = _meter(gauge, 16) + text, tone_of(gauge)
+        yield Line(text, tone, f"  {label:12} ")
+
+
+def notes(who: Character, state: State) -> list[str]:
+    look = text_of(who)
+    status = [
+        word.replace("-", " ").upper() for word in (who.status, "away" if who.away else "") if word not in ("alive", "")
+    ]
+    if who.dead:
+        return [*status, *look.due(who)]
+    carried = map(_starred, who.consequences.values())
+    conditions = [] if look.tells_conditions else [name.title() for name in who.conditions]
+    return [*status, *look.notes(who, state.rules), *conditions, *carried, *look.due(who)]
+
+
+def when(state: State) -> str:
+    days, rest = divmod(state.clock, DAY)
+    session = f"{'session' if state.in_session else 'after session'} {state.session}, " if state.session else ""
+    day = f"{session}day {days + 1}"
+    if state.fight:
+        return f"{day}, {fights.moment(state)}"
+    return f"{day}, {spoken(rest)} in" if rest else day
+
+
+def party(characters: Sequence[Character], state: State) -> Iterator[Line]:
+    yield Line(f"{state.title} ({when(state)})", "title")
+    if waiting := fights.to_come(state):
+        yield Line(f"Then: {waiting}.", "faint")
+    if not characters:
+        yield Line("No one is in play. Add someone with `wyrdlog add NAME`.", "faint")
+    width = min(LONGEST_NAME_IN_A_COLUMN, max((len(who.name) for who in characters), default=0))
+    for is_npc in (False, True):
+        group = [who for who in characters if who.npc == is_npc and not (who.npc and who.dead)]
+        if is_npc and group:
+            yield Line("NPCs", "faint")
+        for who in group:
+            name = who.name if len(who.name) <= width else who.name[: width - 1] + "…"
+            gauge = main_gauge(who, state)
+            meter = _meter(gauge, 10) if gauge else ""
+            tone = standing_tone(who, gauge)
+            yield Line(", ".join(notes(who, state)), tone, f"  {name:{width}}  {meter}")
+    if fallen := [who.name for who in characters if who.npc and who.dead]:
+        yield Line(f"Dead, until `retire` clears them away: {listed(fallen)}.", "faint")

@@ -1,0 +1,208 @@
+"""`undo`, `redo`, `amend` and `insert`."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from wyrdlog.app.catalogue import verb_named
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import flags, lines, targets
+from wyrdlog.app.parsing.commands import add_options, as_a_secret, parse_command
+from wyrdlog.app.parsing.forms import Rolling, refuse_if_unknown
+from wyrdlog.app.parsing.spelling import spell
+from wyrdlog.app.reply import Reply
+from wyrdlog.app.verbs import bare_undo, scopes
+from wyrdlog.app.verbs.correction_steps import Asked, Correcting
+from wyrdlog.ledger.kept import MERGE
+from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.moments import refuse_unless_written
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.rules import command_codec
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.corrections import edits, undo
+from wyrdlog.rules.corrections.correction import Scope
+from wyrdlog.rules.corrections.edits import Edit
+from wyrdlog.rules.corrections.reversal import reverse
+from wyrdlog.rules.dice import LiveDice
+from wyrdlog.rules.fields import EntryNumber, Kind, Option, Word
+from wyrdlog.wording import quoted_command
+
+Words = Annotated[tuple[str, ...], Word("COMMAND", Kind.COMMAND)]
+
+
+class Undo(Correcting):
+    """Alone, it takes back the latest write that stands, exactly; again goes further back. Given entries,
+    it strikes them and plays the rest again with the dice that were really rolled. Given a correction or a
+    merge, it reverses that, with its holds.
+
+    wyrdlog undo
+    wyrdlog undo 14 --why "the wolf was out of reach" --dry-run
+    """
+
+    numbers: Annotated[tuple[int, ...], Word("N", Kind.ENTRY)] = ()
+
+    def run(self, client: Client) -> Reply:
+        if not self.numbers:
+            return bare_undo.step(client, self, "undo", undo.undo)
+        return self.correct(client, "undo", self.ask_for)
+
+    def ask_for(self, history: History, answers: list[str]) -> Asked:
+        found: dict[int, Edit] = {}
+        lifts, restores, reverses = list[int](), list[int](), list[int]()
+        for number in dict.fromkeys(self.numbers):
+            refuse_unless_written(history, number)
+            entry = history.store.entry(number)
+            if entry.verb == "insert" or history.place(number).versions:
+                struck, holds = edits.strike(history, number), Scope()
+                if entry.corrects:
+                    holds = Scope(lifts=(number,), restores=(number,))
+            else:
+                struck, holds = reverse(history, entry)
+                reverses.append(number)
+            if entry.verb == MERGE and len(self.numbers) > 1:
+                raise Refusal(f"Entry {number} is a merge, which is undone by itself.", f"`wyrdlog undo {number}`.")
+            found = {ruling.version.place: ruling for ruling in struck} | found
+            lifts += holds.lifts
+            restores += holds.restores
+        return Asked([*found.values()], Scope(lifts=tuple(lifts), restores=tuple(restores)), reverses)
+
+
+class Redo(Correcting):
+    """Alone, it reverses the latest bare undo. Given a struck or undone entry, it puts that back in its place.
+
+    wyrdlog redo
+    wyrdlog redo 14
+    """
+
+    number: Annotated[int | None, Word("N", Kind.ENTRY)] = None
+
+    def run(self, client: Client) -> Reply:
+        if (number := self.number) is None:
+            return bare_undo.step(client, self, "redo", undo.redo)
+
+        def ask_for(history: History, answers: list[str]) -> Asked:
+            back = edits.reinstate(history, number)
+            return Asked(back, Scope(lifts=tuple({ruling.version.ruled for ruling in back})))
+
+        return self.correct(client, "redo", ask_for)
+
+
+class Lift(Correcting):
+    """The correction's holds go, and all that they held back is played again.
+
+    wyrdlog lift 31 --dry-run
+    """
+
+    number: EntryNumber
+
+    def run(self, client: Client) -> Reply:
+        def ask_for(history: History, answers: list[str]) -> Asked:
+            return Asked([], Scope(lifts=scopes.holders(history, self.number)))
+
+        return self.correct(client, "lift", ask_for)
+
+
+class Amend(Correcting):
+    """Give the whole command as it should have been, or options to add to it, or one misread die.
+    Its dice are kept wherever the same roll is called for, unless COMMAND has its own --dice.
+    A secret entry stays secret.
+
+    wyrdlog amend 14 "hit Mira 3" --why "3, not 30"
+    wyrdlog amend 14 --bonus 1
+    wyrdlog amend 14 --die 1=12
+    wyrdlog amend last --target Bo
+    """
+
+    number: EntryNumber
+    command: Words = ()
+    die: Annotated[tuple[str, ...], Option("Die K, as `log` numbers them, really showed FACE.", "K=FACE")] = ()
+    target: Annotated[str, Option("The same command, on someone else.", "NAME", Kind.ANYONE)] = ""
+
+    def run(self, client: Client) -> Reply:
+        words, misread = _split(self.command), dict(map(_misread, self.die))
+        if self.dice and not (
+            words or misread or self.target
+        ):  # with nothing else to amend, these are the entry's own dice
+            own, *owed = self.dice  # a second --dice answers a question
+            return self.but(command=("--dice", own), dice=tuple(owed)).run(client)
+
+        def ask_for(history: History, answers: list[str]) -> Asked:
+            version = edits.correctable(history, self.number)
+            state = history.state_at(version)
+            is_whole = bool(words) and not flags.option_in(words[0])
+            if not (words or misread or self.target) or (is_whole and not words[0].isalpha()):
+                raise BadUsage(
+                    "An amendment is a whole command, or options to add, or --target NAME, or --die K=FACE.",
+                    f"Start from: wyrdlog amend {self.number} {quoted_command(lines.split(spell(version, state)))}",
+                )
+            command = played = command_codec.load(version.verb, version.command)
+            if self.target and (is_whole or targets.is_its_own_option(played, self.target)):
+                answers = [f"--target={self.target}", *answers]
+            elif self.target:
+                command = targets.retargeted(played, self.target, state, history)
+            if is_whole:
+                command, extras = command_of_play([*words, *answers], state, history)
+            else:
+                command, extras = add_options(command, [*words, *answers], state, history)
+                is_whole = command.named(Kind.NAMES) != played.named(Kind.NAMES)  # so all that rests on them is new
+            if is_whole:
+                command = command.fit_to_state(state)
+            if any(command_codec.load(was.verb, was.command).secret for was in history.place(self.number).versions):
+                command = as_a_secret(command)
+            ruling = edits.amend(history, version, command, LiveDice(extras.faces), misread)
+            return Asked([ruling._replace(why=extras.why)])
+
+        return self.correct(client, "amend", ask_for)
+
+
+class Insert(Correcting):
+    """It goes just before entry N, and is known from then on by the number of the entry that inserted it.
+
+    wyrdlog insert 14 "heal Mira 4" --why "forgot the potion"
+    """
+
+    number: EntryNumber
+    command: Words
+
+    def run(self, client: Client) -> Reply:
+        def ask_for(history: History, answers: list[str]) -> Asked:
+            anchor = edits.anchor(history, self.number)
+            position = (*anchor.path, history.head + 1)
+            state = history.state_before(position)
+            command, extras = command_of_play([*_split(self.command), *answers], state, history)
+            ruling = edits.insert(history, anchor, command.fit_to_state(state), LiveDice(extras.faces))
+            return Asked([ruling._replace(why=extras.why)])
+
+        return self.correct(client, "insert", ask_for)
+
+
+def _split(command: Sequence[str]) -> list[str]:
+    """Quoted as one word, or not."""
+    if not command:
+        return []
+    first, rest = lines.split(command[0]), command[1:]
+    if len(first) > 1 and rest and not flags.option_in(rest[0]) and any(map(flags.option_in, rest[0].split())):
+        raise BadUsage(  # as text, that option would be lost
+            "A quote inside COMMAND closes the quotes around it.",
+            "Leave out the outer quotes, or use 'single' ones inside.",
+        )
+    return [*first, *rest]
+
+
+def command_of_play(words: list[str], state: State, history: History) -> tuple[Command, Rolling]:
+    verb = words[0].lower() if words else ""
+    refuse_if_unknown(verb)
+    if verb_named(verb).home:
+        raise Refusal(
+            f"`{verb}` is not play, so it has no place in the story.",
+            "Give a command such as `hit` or `rest`.",
+        )
+    return parse_command(verb, words[1:], state, history)
+
+
+def _misread(text: str) -> tuple[int, str]:
+    found = re.fullmatch(r"([0-9]{1,6})=(.+)", text)
+    if not found:
+        raise BadUsage(f"'{text}' does not say which die showed what.", "Write --die K=FACE, as in --die 1=12.")
+    return int(found[1]), found[2]

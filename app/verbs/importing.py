@@ -1,0 +1,157 @@
+"""`import`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import values
+from wyrdlog.app.parsing.forms import Request, Signed
+from wyrdlog.app.reply import Reply
+from wyrdlog.app.text.line import Line
+from wyrdlog.app.verbs.play import signature
+from wyrdlog.formats.imports import bestiary, ledger_export, recording, sources
+from wyrdlog.formats.imports.columns import USUAL_NAMES
+from wyrdlog.formats.imports.parsed_rolls import Found, ParsedRolls, fit
+from wyrdlog.formats.imports.times import Order
+from wyrdlog.projections.names import NoSuchName, pick_text, plain, suggestion
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage
+from wyrdlog.rules.fields import Kind, Option, Word
+from wyrdlog.wording import counted, listed
+
+SPEAKERS_SHOWN = 8
+SPEAKERS_IN_A_DRY_RUN = 200
+
+
+class Import(Request, Signed):
+    """A .jsonl export, or the rolls in Roll20's chat archive, a Foundry world's folder or log, or a CSV.
+    Only new rolls are added, no sheet changes, and one `undo` takes them all back. It also reads a bestiary.
+
+    wyrdlog import chat-archive.html --as "Sam=Mira" --dry-run
+    wyrdlog import Data/worlds/ashes
+    wyrdlog import rolls.csv --column speaker=Hero --column total=Outcome
+    wyrdlog --ledger copy.wyrd import campaign.jsonl
+    """
+
+    file: Annotated[str, Word("FILE", Kind.PATH)]
+    aliases: Annotated[
+        tuple[str, ...], Option("Give a speaker's rolls to a character.", "SPEAKER=NAME", name="--as")
+    ] = ()
+    column: Annotated[tuple[str, ...], Option(f"A CSV's column for {listed(USUAL_NAMES, 'or')}.", "FIELD=HEADER")] = ()
+    dates: Annotated[Order | None, Option("Whether a CSV's 01/02/2024 has the day or month first.", "dmy|mdy")] = None
+    encoding: Annotated[str | None, Option("The file's encoding, if not UTF-8, such as windows-1252.", "NAME")] = None
+    secret: Annotated[bool, Option("Keep all these rolls out of everything that players see.")] = False
+    public: Annotated[bool, Option("Let players see the rolls of a log that does not mark its whispers.")] = False
+    dry_run: Annotated[bool, Option("Say what would be imported, and write nothing.")] = False
+
+    def run(self, client: Client) -> Reply:
+        path = Path(self.file)
+        is_for_rolls = self.aliases or self.column or self.dates or self.encoding or self.secret or self.public
+        if ledger_export.is_export(path):
+            if is_for_rolls:
+                raise BadUsage(f"{path} is a whole ledger, and comes in just as it is.", "Only --dry-run applies.")
+            return ledger_export.restore(client, path, self.dry_run)
+        if game := bestiary.game_of(path):
+            if is_for_rolls:
+                raise BadUsage(f"{path} is a bestiary, which players never see.", "Only --dry-run applies.")
+            return bestiary.take_in(client.campaign, path, game, signature(client, self), self.dry_run)
+        campaign, entry = client.campaign, None
+        findings = sources.read(path, self._columns(), self.dates, self.encoding)
+        if is_in_doubt := findings.hides_whispers and not self.public:
+            findings.notes.append(
+                "This log does not mark whispers, so all its rolls are secret unless you add --public."
+            )
+        with nullcontext() if self.dry_run else campaign.writing():
+            cast = self._cast(findings, campaign.state)
+            unseen, indiscreet = recording.compare(campaign.store, findings.found)
+            new = [_given(found, cast, self.secret or is_in_doubt) for found in unseen]
+            if new and not self.dry_run:
+                entry = recording.record(campaign, new, fit(path.name), signature(client, self))
+        if indiscreet:
+            findings.notes.append(
+                "Players can read something in these rolls, as they came in before, that the file hides. "
+                f"To hide it, `wyrdlog undo {' '.join(map(str, indiscreet))}` and import the file again."
+            )
+        return _reply(findings, new, entry, self.dry_run)
+
+    def _columns(self) -> dict[str, str]:
+        pairs = (_pair(text, text.partition("="), "--column FIELD=HEADER") for text in self.column)
+        return {pick_text(field, USUAL_NAMES, "field called"): header for field, header in pairs}
+
+    def _cast(self, findings: ParsedRolls, state: State) -> dict[str, str]:
+        """The id of the character that each speaker is, if any."""
+        speakers = sorted({found.roll.speaker for found in findings.found})
+        ids = {plain(who.name): id for id, who in state.characters.items()}
+        heard = set(map(plain, speakers))
+        for text in self.aliases:
+            speaker, name = _pair(text, text.rpartition("="), "--as SPEAKER=NAME")
+            if plain(speaker) not in heard:
+                raise NoSuchName(
+                    f"No one called '{speaker}' rolls in {self.file}.",
+                    suggestion(speaker, speakers) or "--dry-run lists those who do.",
+                )
+            ids[plain(speaker)] = values.name(name, state)
+        return {speaker: ids.get(plain(speaker), "") for speaker in speakers}
+
+
+def _given(found: Found, cast: dict[str, str], is_secret: bool) -> Found:
+    key, roll = found
+    return Found(key, roll.but(who=cast[roll.speaker], secret=roll.secret or is_secret))
+
+
+def _pair(text: str, parts: tuple[str, str, str], form: str) -> tuple[str, str]:
+    left, right = parts[0].strip(), parts[2].strip()
+    if not left or not right:
+        raise BadUsage(
+            f"'{text}' needs something on both sides of an =.", f'Write {form}, in "quotes" if it has spaces.'
+        )
+    return left, right
+
+
+def _reply(findings: ParsedRolls, new: Sequence[Found], entry: int | None, dry_run: bool) -> Reply:
+    strangers = Counter(roll.speaker for _, roll in new if roll.speaker and not roll.who)
+    data = {
+        "source": findings.source,
+        "read": findings.read,
+        "rolls": len(new),
+        "secret": sum(roll.secret for _, roll in new),
+        "already": len(findings.found) - len(new),
+        "skipped": sum(skipped.times for skipped in findings.skipped.values()),
+        "reasons": [
+            {"reason": reason, "count": times, "example": example}
+            for reason, times, example in findings.skipped.values()
+        ],
+        "unmatched": dict(strangers.most_common()),
+        "notes": findings.notes,
+        "entry": entry,
+        "dry_run": dry_run,
+    }
+    return Reply.of(data, *_lines(findings, new, strangers, entry, dry_run))
+
+
+def _lines(
+    findings: ParsedRolls, new: Sequence[Found], strangers: Counter[str], entry: int | None, dry_run: bool
+) -> Iterator[Line]:
+    yield Line(f"Read {counted(findings.read, findings.unit)} from {findings.source}.", "title")
+    secret, already = sum(roll.secret for _, roll in new), len(findings.found) - len(new)
+    told = f"{'Would import' if dry_run else 'Imported'} {counted(len(new), 'roll')}" if new else "No new rolls"
+    if secret:
+        told += f", {secret:,} of them secret"
+    if already:
+        told += f"; {counted(already, 'roll')} came in before"
+    yield Line(f"{told}.", "good" if new else "warn")
+    for reason, times, example in sorted(findings.skipped.values(), key=lambda skipped: -skipped.times):
+        yield Line(f"{times:,}: {reason} ({'such as ' if times > 1 else ''}{example})", lead="Skipped ")
+    yield from map(Line, findings.notes)
+    if strangers:
+        names = listed(
+            (f"{name} ({count:,})" for name, count in strangers.most_common()),
+            most=SPEAKERS_IN_A_DRY_RUN if dry_run else SPEAKERS_SHOWN,
+        )
+        how = "Add" if dry_run else "`undo`, and import again with"
+        yield Line(f"Not characters here: {names}. {how} --as SPEAKER=NAME to match them.")
+    if entry:
+        yield Line(f"`wyrdlog undo` takes it all back, and so will `wyrdlog undo {entry}` later.", "faint")

@@ -1,0 +1,208 @@
+"""`log`, `search`, `replay` and `disputes`: reading the story."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Annotated
+
+from wyrdlog.app.catalogue import all_verbs
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import moments
+from wyrdlog.app.parsing.forms import ReadRequest
+from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.text import entries
+from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.narration import holds_beside, numbered, tell
+from wyrdlog.app.text.report import Report
+from wyrdlog.app.text.search import Search
+from wyrdlog.app.verbs.show import Anyone
+from wyrdlog.projections.history import END, START
+from wyrdlog.projections.names import pick_text
+from wyrdlog.projections.queries import moments as history_moments
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.refusal import BadUsage
+from wyrdlog.rules.fields import Kind, Option, Positive, Word
+
+KINDS = {name: name for name, verb in all_verbs().items() if not verb.home or name in entries.DEEDS}
+KINDS |= {"import": "import", "import-roll": "import-roll"}
+
+Session = Annotated[Positive | None, Option("Only this session.", "N")]
+HowMany = Annotated[Positive, Option("How many.", "N", name="-n")]
+Every = Annotated[bool, Option("Every one that matches.")]
+
+
+class Log(ReadRequest):
+    """The latest entries, in story order. Struck and amended ones stay, with who, when and why.
+
+    wyrdlog log Mira --field doom
+    wyrdlog log --session 3 --kind hit --grep troll
+    wyrdlog log --entry 14
+    """
+
+    name: Anyone = ""
+    session: Session = None
+    kind: Annotated[str, Option("Only this verb.", "VERB", words=KINDS)] = ""
+    field: Annotated[str, Option("Only what changed this key of a sheet.", "FIELD")] = ""
+    grep: Annotated[str, Option("Only entries whose telling has this text.", "TEXT")] = ""
+    last: HowMany = 20
+    all: Every = False
+    entry: Annotated[int | None, Option("One entry in full: its dice and every version.", "N", Kind.ENTRY)] = None
+
+    def run(self, client: Client) -> Reply:
+        view = client.campaign.view(self.players)
+        if self.entry:
+            replayed = view.replayed(self.entry)
+            return Reply(lambda: _data_in_full(view, replayed), lambda: _in_full(view, replayed))
+        if self.name.isdigit() and all(who.name != self.name for who in view.state().characters.values()):
+            raise BadUsage(f"'{self.name}' is not a name.", f"Write `log --entry {self.name}` or `log -n {self.name}`.")
+        search = self.search(view)
+        is_whole = self.all or (self.session and "last" not in self.fields_given)
+
+        def found() -> Iterable[ReplayedEntry]:
+            return search.forwards() if is_whole else reversed(list(islice(search.backwards(), self.last)))
+
+        return Reply(lambda: _listing(view, found()), lambda: _lines(search, found()))
+
+    def search(self, view: HistoryView) -> Search:
+        who = view.find(self.name) if self.name else None
+        first, last = history_moments.of_session_or_all(view.history, self.session)
+        state = view.state()
+        searched = [] if not self.field else [who] if who else view.sheets(state)
+        keys = {key for sheet in searched for key in sheet.facts(state.rules)}
+        field = self.field and pick_text(
+            self.field.replace("-", "_"), sorted(keys), "key on a sheet called", "Add a character first."
+        )
+        return Search(view, who.id if who else "", self.kind, field, self.grep, first, last)
+
+
+def _listing(view: HistoryView, replayed_entries: Iterable[ReplayedEntry]) -> Data:
+    return {"entries": [_data(view, replayed) for replayed in replayed_entries]}
+
+
+def _data(view: HistoryView, replayed: ReplayedEntry) -> Data:
+    day = view.played_on(replayed)
+    return entries.data(view, replayed) | ({"played_on": day} if day else {})
+
+
+def _lines(search: Search, replayed_entries: Iterable[ReplayedEntry]) -> Iterator[Line]:
+    sitting = None
+    for replayed in replayed_entries:
+        day = search.view.played_on(replayed) or entries.local_time(replayed.entry.at).split()[0]
+        if sitting != (day, replayed.entry.author):
+            sitting = (day, replayed.entry.author)
+            yield Line(f"{day}, recorded by {replayed.entry.author}", "faint")
+        changes = [Line(text, "title") for text in search.changed(replayed)] if search.field else []
+        yield from entries.in_a_log(search.view, replayed, above=changes)
+    if sitting is None:
+        yield Line("No entry matches.", "faint")
+
+
+def _in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
+    entry, history = replayed.entry, view.history
+    yield Line(f"Recorded by {entry.author}, {entries.local_time(entry.at)}", "faint")
+    yield from entries.in_a_log(view, replayed, entries.EVERY_LINE, below=entries.dice_in_full(view, replayed))
+    if view.for_players:  # the past had its own secrets and its own NPCs
+        return
+    for version in replayed.versions[:-1]:
+        if version.stands and version.origin == version.entry:
+            then = HistoryView(history.as_recorded(version.entry))
+            for earlier in then.forwards(first=version.position, last=version.position):
+                yield Line(f"As it stood at entry {version.entry}:", "title")
+                yield from numbered(entry.number, tell(earlier.steps))
+    if report := _report(view, replayed):
+        yield Line()
+        yield from report.lines(in_full=True)
+
+
+def _report(view: HistoryView, replayed: ReplayedEntry) -> Report | None:
+    """A correction's report, as it was given. A line of an inserted script has none of its own."""
+    entry, history = replayed.entry, view.history
+    if view.for_players or not entry.corrects or (replayed.versions and replayed.versions[0].entry != entry.number):
+        return None
+    return None if replayed.versions and replayed.version.root == entry.number else Report.of_write(history, entry)
+
+
+def _data_in_full(view: HistoryView, replayed: ReplayedEntry) -> Data:
+    report = _report(view, replayed)
+    return {"entries": [_data(view, replayed) | (report.data() if report else {})]}
+
+
+class SearchFor(ReadRequest):
+    """The latest entries that have all the words, in any order. A character is found by any name that they have had.
+
+    wyrdlog search bell chapel
+    wyrdlog search Mira troll --session 3
+    """
+
+    words: Annotated[str, Word("WORDS", Kind.PROSE)]
+    session: Session = None
+    last: HowMany = 20
+    all: Every = False
+
+    def run(self, client: Client) -> Reply:
+        if not self.words.strip():
+            raise BadUsage("There is nothing to search for.", "Write: wyrdlog search WORDS")
+        view = client.campaign.view(self.players)
+        first, last = history_moments.of_session_or_all(view.history, self.session)
+        search = Search(view, first=first, last=last, words=self.words)
+        latest = list(islice(search.backwards(), None if self.all else self.last + 1))
+        found = latest[: None if self.all else self.last][::-1]
+        has_more = len(found) < len(latest)
+        more = [Line("Earlier entries match too: --all lists them.", "faint")] if has_more else []
+        return Reply(lambda: _listing(view, found) | {"more": has_more}, lambda: [*_lines(search, found), *more])
+
+
+class Replay(ReadRequest):
+    """The corrected story from its start, each change with its before and after.
+
+    wyrdlog replay --from s3 --to s3
+    wyrdlog replay Mira --from 12 --step
+    """
+
+    name: Anyone = ""
+    start: moments.From = ""
+    to: Annotated[str, Option("End with an entry, a session or a date.", "MOMENT", Kind.MOMENT)] = ""
+    step: Annotated[bool, Option("Wait for Enter after each entry.")] = False
+
+    def run(self, client: Client) -> Reply:
+        view = client.campaign.view(self.players)
+        search = Search(
+            view,
+            view.find(self.name).id if self.name else "",
+            first=moments.stretch(self.start, view.history).first if self.start else START,
+            last=moments.stretch(self.to, view.history).last if self.to else END,
+        )
+
+        def played() -> Iterator[ReplayedEntry]:
+            return (replayed for replayed in search.forwards() if replayed.steps)
+
+        def lines() -> Iterator[Line]:
+            replayed = None
+            for replayed in played():
+                before, after = holds_beside(replayed.steps)
+                yield from (*before, *numbered(replayed.number, tell(replayed.steps)), *after)
+                if self.step and client.ask and client.ask("[Enter for the next, q to stop]", []).lower() == "q":
+                    return
+            if replayed is None:
+                yield Line("Nothing happened in that stretch.", "faint")
+
+        return Reply(lambda: _listing(view, played()), lines)
+
+
+class Disputes(ReadRequest):
+    """Each ruling that is still in question, with its grounds.
+
+    wyrdlog disputes
+    """
+
+    def run(self, client: Client) -> Reply:
+        view = client.campaign.view(self.players)
+        disputed = [view.replayed(place) for place in view.disputes]
+
+        def lines() -> Iterator[Line]:
+            for replayed in disputed:
+                yield from entries.in_a_log(view, replayed)
+            settle = "Settle one with `wyrdlog uphold N`, `undo N` or `amend N`."
+            yield Line(settle if disputed else "Nothing is in dispute.", "faint")
+
+        return Reply(lambda: {"open": list(view.disputes), **_listing(view, disputed)}, lines)

@@ -1,0 +1,111 @@
+"""Verbs of play: parse the words on the latest state, decide, append, and tell what came of it."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing.commands import parse_command
+from wyrdlog.app.parsing.forms import Signed
+from wyrdlog.app.parsing.limits import checked
+from wyrdlog.app.questions import asking
+from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.narration import abridged, dice_line, dice_of, numbered, tell
+from wyrdlog.ledger import seal
+from wyrdlog.ledger.duration import spoken
+from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.events import Event, Tested
+from wyrdlog.ledger.events.codec import decode, spelled_out
+from wyrdlog.ledger.events.core import PeriodEnded, Totalled
+from wyrdlog.projections.state import State
+from wyrdlog.rules.campaign import Played, Signature
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.command_codec import load, parts_of
+from wyrdlog.rules.common.periods import opens_a_session
+from wyrdlog.rules.dice import LiveDice
+
+if TYPE_CHECKING:
+    from wyrdlog.projections.queries.history_view import HistoryView
+
+LINES_IN_A_REPLY = 30
+
+
+def signature(client: Client, signed: Signed) -> Signature:
+    return Signature(*checked([signed.by or client.author, signed.why, client.request_key]))
+
+
+def play(client: Client, verb: str, words: list[str]) -> Reply:
+    if verb == "init":
+        return _begin(client, words)
+    campaign, live_dice = client.campaign, LiveDice()
+
+    def attempt(answers: list[str]) -> Reply:
+        with campaign.writing():
+            command, extras = parse_command(verb, [*words, *answers], campaign.state, campaign.history)
+            command.check_reason(extras.why)
+            live_dice.hold(extras.faces)
+            played = campaign.play(command, live_dice, signature(client, extras))
+            reply = _reply(command, played)
+            if opens_a_session(played[0].events):
+                from wyrdlog.projections.queries.history_view import HistoryView
+
+                return _with_the_agenda(reply, HistoryView(campaign.history, now=played[0].after))
+            return reply
+
+    return asking(client, live_dice, attempt)
+
+
+def _with_the_agenda(reply: Reply, view: "HistoryView") -> Reply:
+    from wyrdlog.app.text import agenda
+
+    found = agenda.matters(view)
+    told = [Line("Outstanding:", "title"), *agenda.lines(found)] if found else []
+    return Reply(lambda: reply.data() | agenda.data(found), lambda: [*reply.lines(), *told])
+
+
+def _begin(client: Client, words: list[str]) -> Reply:
+    from wyrdlog.rules.common.house import Init
+
+    command, extras = parse_command("init", words, State())
+    assert isinstance(command, Init)
+    with client.creating(str(uuid4()), command.title) as campaign:
+        reply = _reply(command, campaign.play(command, LiveDice(extras.faces), signature(client, extras)))
+    name = campaign.store.database.name
+    next_step = Line(f"It is kept in {name}. Next: `wyrdlog add NAME`.", "faint", "    ")
+    return Reply(lambda: reply.data() | {"ledger": name}, lambda: [*reply.lines(), next_step])
+
+
+def written(entry: Entry, events: Sequence[Event] = ()) -> Data:
+    """What any write replies. Its events are decoded only if the caller no longer has them."""
+    events = events or decode(entry.events)
+    found: Data = {"entry": entry.number, "events": list(map(spelled_out, events)), "head": entry.hash.hex()}
+    result = next((event for event in events if isinstance(event, Tested | Totalled)), None)
+    if result and not entry.corrects and any(part.answers for part in parts_of(load(entry.verb, entry.command))):
+        found |= {
+            key: value for key, value in result.fields().items() if key in ("total", "target", "success", "shifts")
+        }
+    return found
+
+
+def _reply(command: Command, played: Played) -> Reply:
+    replayed, stopped = played
+    is_the_end = PeriodEnded(period="session") in replayed.events
+
+    def data() -> Data:
+        reply = written(replayed.entry, replayed.events) | command.reply_keys(replayed.after)
+        if is_the_end:
+            reply["seal"] = seal.of(replayed.entry.hash)
+        return reply | {"stopped": stopped.why, "seconds_left": stopped.seconds_left} if stopped else reply
+
+    def lines() -> Iterator[Line]:
+        yield from abridged(tell(replayed.steps) or [Line("Nothing changes.")], LINES_IN_A_REPLY, replayed.number)
+        if len(dice := dice_of(replayed)) > sum(isinstance(event, Tested) for event in replayed.events):
+            yield from dice_line(*dice)  # the telling of a test already gives its one die
+        if stopped:
+            yield Line(f"Time stops here, with {spoken(stopped.seconds_left)} still to go: {stopped.why}.", "harm")
+        if is_the_end:
+            yield Line("Jot this seal down, or post it to the group, for `wyrdlog verify --head`:", "faint")
+            yield Line(seal.of(replayed.entry.hash))
+
+    return Reply(data, lambda: numbered(replayed.number, lines()))

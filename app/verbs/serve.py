@@ -1,0 +1,180 @@
+"""`serve` and `seats`."""
+
+import socket
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from io import StringIO
+from ipaddress import IPv4Address
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import segno
+
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing.forms import Request
+from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.text.line import Line
+from wyrdlog.interfaces.web.keys import GM, PROJECTOR, Holder, Keyring
+from wyrdlog.interfaces.web.seats import link_of, played_from, seats
+from wyrdlog.projections.names import plain
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.rules.fields import Natural, Option, Word
+from wyrdlog.rules.validation import Limits
+from wyrdlog.wording import listed
+
+LOOPBACK = "127.0.0.1"
+FIRST_PORT = 8773
+MOST_CONNECTIONS = 200
+
+
+class Serve(Request):
+    """The GM's desk, a seat for each player, and the story, live. It listens on this machine only, unless
+    --share is given. Links stay the same from week to week. Players see no secret entry or NPC's sheet.
+
+    wyrdlog serve --share
+    """
+
+    share: Annotated[bool, Option("Open it to the local network, behind unguessable links.")] = False
+    port: Annotated[
+        Annotated[Natural, Limits(le=65535)] | None, Option("As last time, or 8773. 0 takes any that is free.", "N")
+    ] = None
+    address: Annotated[str, Option("With --share: the address to put in the links, if not the one chosen.", "IP")] = ""
+
+    def run(self, client: Client) -> Reply:
+        import uvicorn
+
+        from wyrdlog.interfaces.web.access import Access
+        from wyrdlog.interfaces.web.app import Site
+        from wyrdlog.interfaces.web.workers import ClientSettings
+
+        own = _addresses() if self.share else []
+        address = self._given_address() if self.address else next(iter(own), LOOPBACK)
+        state, keyring = client.campaign.state, Keyring(client.campaign.store.uid)
+        port = (urlsplit(keyring.home()).port or FIRST_PORT) if self.port is None else self.port
+        try:
+            listener = socket.create_server(("" if self.share else LOOPBACK, port))
+        except OSError as error:
+            why = str(error.strerror).partition(" (while")[0]
+            raise Refusal(f"Port {port} cannot be used: {why}.", "Choose another with --port N.") from None
+        # Each connection inherits this. asyncio sets it only on its own sockets, and without it a reply waits 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        port = listener.getsockname()[1]
+        home = f"http://{address}:{port}/"
+        keyring.keep_home(home)
+        links = {holder: link_of(holder, keyring, home) for holder in (GM, PROJECTOR, *seats(state))}
+        if not self.share:
+            links[PROJECTOR] = home
+        site = Site(ClientSettings(client.address, client.title, client.author), Access(keyring, self.share), home)
+        # No access log: every request's address holds a key.
+        config = uvicorn.Config(
+            site.application(),
+            log_level="error",
+            access_log=False,
+            limit_concurrency=MOST_CONNECTIONS,
+            lifespan="off",
+        )
+
+        def serve() -> None:
+            with listener, suppress(KeyboardInterrupt):
+                uvicorn.Server(config).run([listener])
+
+        reach = "on the local network" if self.share else "on this machine only (--share opens it to the table)"
+        lines = [
+            Line(f"{state.title} is live {reach}. Ctrl-C stops it.", "title"),
+            *_labelled(links),
+            Line("For QR codes, open Seats on the GM's page, or run `wyrdlog seats`.", "faint"),
+            *(_if_phones_cannot_connect(address, own, port) if self.share else ()),
+        ]
+        return Reply(lambda: _data(links), lambda: lines, afterwards=serve)
+
+    def _given_address(self) -> str:
+        if not self.share:
+            raise BadUsage("--address is for a page that is shared.", "Add --share.")
+        try:
+            return str(IPv4Address(self.address))
+        except ValueError:
+            raise BadUsage(
+                f"'{self.address}' is not an IPv4 address.", "Give four numbers and no port, such as 192.168.1.20."
+            ) from None
+
+
+class Seats(Request):
+    """WHO is a player, a character, `players` (the projector's link) or `gm`. A replaced link is dead at once,
+    even in a server that is running.
+
+    wyrdlog seats
+    wyrdlog seats Sam --replace
+    """
+
+    who: Annotated[str, Word("WHO")] = ""
+    replace: Annotated[bool, Option("Give them a new key, and end the old one.")] = False
+
+    def run(self, client: Client) -> Reply:
+        state, keyring = client.campaign.state, Keyring(client.campaign.store.uid)
+        holders = _called(self.who, state, keyring) if self.who else [*seats(state), PROJECTOR]
+        if self.replace:
+            if not self.who:
+                raise Refusal("Whose key is to be replaced?", "Name them: wyrdlog seats Sam --replace")
+            if GM in holders and keyring.given_gm_key:
+                raise Refusal("The GM's key is set by WYRDLOG_GM_KEY.", "Change that, and start `serve` again.")
+            for holder in holders:
+                keyring.replace(holder)
+        home = keyring.home() or f"http://{next(iter(_addresses()), LOOPBACK)}:{FIRST_PORT}/"
+        links = {holder: link_of(holder, keyring, home) for holder in holders}
+
+        def lines() -> Iterator[Line]:
+            for link, label in zip(links.values(), _labelled(links), strict=True):
+                yield from (label, *_qr_code(link), Line())
+            if self.replace:
+                yield Line("The old link no longer works.", "warn")
+            if urlsplit(home).hostname == LOOPBACK:
+                yield Line("These open on this machine only. For phones, start `wyrdlog serve --share` first.", "warn")
+
+        return Reply(lambda: _data(links), lines)
+
+
+def _called(name: str, state: State, keyring: Keyring) -> list[Holder]:
+    """Those who have left the table too, since their links still show the players' pages."""
+    known = {holder.id: holder for holder in (*keyring.holders(), GM, PROJECTOR, *seats(state))}.values()
+    found = [holder for holder in known if plain(holder.name) == plain(name)] or [
+        holder for holder in known if plain(name) in [plain(who.name) for who in played_from(holder, state)]
+    ]
+    if not found:
+        raise Refusal(f"No one called '{name}' has a link.", f"There is {listed(holder.name for holder in known)}.")
+    return found
+
+
+def _data(links: dict[Holder, str]) -> Data:
+    seated = {holder.name: link for holder, link in links.items() if holder not in (GM, PROJECTOR)}
+    return {holder.id: links[holder] for holder in (GM, PROJECTOR) if holder in links} | {"seats": seated}
+
+
+def _labelled(links: dict[Holder, str]) -> list[Line]:
+    width = max(len(holder.name) for holder in links) + 1
+    return [Line(lead=f"{holder.name + ':':<{width}} {link}") for holder, link in links.items()]
+
+
+def _qr_code(link: str) -> Iterable[Line]:
+    segno.make_qr(link).terminal(drawn := StringIO(), compact=True, border=2)
+    return [Line(lead=row) for row in drawn.getvalue().splitlines()]
+
+
+def _addresses() -> list[str]:
+    from wyrdlog.interfaces.web import network
+
+    return network.addresses()
+
+
+def _if_phones_cannot_connect(address: str, own: list[str], port: int) -> Iterator[Line]:
+    if address == LOOPBACK and not own:
+        yield Line("This machine is on no network, so no phone can reach it. Join one, and start again.", "warn")
+        return
+    if address not in own:
+        yield Line(f"{address} is not this machine's address on a network. It must be forwarded here.", "warn")
+    yield Line(
+        f"If a phone cannot connect, put it on the same Wi-Fi, and let this machine's firewall admit TCP port {port}.",
+        "faint",
+    )
+    if others := [other for other in own if other != address]:
+        yield Line(f"This machine is also {listed(others)}. To use that: --address {others[0]}", "faint")

@@ -1,0 +1,78 @@
+"""`show`."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated
+
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import moments, values
+from wyrdlog.app.parsing.forms import ReadRequest
+from wyrdlog.app.reply import Reply
+from wyrdlog.app.text import sheets
+from wyrdlog.app.text.line import Line
+from wyrdlog.projections.history import END
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.name_history import bearers
+from wyrdlog.projections.roster import Roster
+from wyrdlog.rules.command import members
+from wyrdlog.rules.fields import Kind, Option, Word
+
+Anyone = Annotated[str, Word("NAME", Kind.ANYONE)]
+
+
+class Show(ReadRequest):
+    """One sheet, several (Mira,Bo or party), or everyone at a glance.
+
+    wyrdlog show Mira
+    wyrdlog show --at s3
+    wyrdlog show Mira --at 14 --as-recorded
+    """
+
+    name: Anyone = ""
+    at: Annotated[str, Option("Just after an entry, a session (s3) or a date.", "MOMENT", Kind.MOMENT)] = ""
+    as_recorded: Annotated[bool, Option("As the ledger said then, before any later correction.")] = False
+
+    def known_bearers(self, view: HistoryView, name: str) -> Iterator[str]:
+        """A refusal must not tell the players of an NPC."""
+        return (id for id in bearers(view.history, name) if not view.is_hidden(id))
+
+    def run(self, client: Client) -> Reply:
+        view = client.campaign.view(self.players)
+        if self.at and self.as_recorded:
+            state = view.state_as_recorded(moments.last_entry(self.at, view.history))
+        else:
+            position = moments.stretch(self.at, view.history).last if self.at else END
+            state = view.state(position)
+        then = ", as recorded then" if self.as_recorded else ""
+        heading = [Line(f"At {self.at}{then}:", "faint")] if self.at else []
+
+        chosen = view.sheets(state)
+        if self.name and not values.is_group(self.name, state):
+            who = view.find(self.name, state if self.at else None)
+            retired = who.id not in state.characters
+            if retired:
+                heading.append(Line("Retired; as last seen:", "faint"))
+            return Reply(
+                lambda: who.facts(state.rules) | {"retired": retired},
+                lambda: [*heading, *sheets.sheet(who, state)],
+            )
+        if self.name:
+            visible = state.fork()
+            visible.characters = Roster(chosen)
+            named = values.names(self.name, visible, partial(self.known_bearers, view))
+            chosen = [state.characters[id] for id in members(visible, named)]
+        return Reply(
+            lambda: {
+                "title": state.title,
+                "session": state.session,
+                "in_session": state.in_session,
+                "clock": state.clock,
+                **state.turn_facts(),
+                "characters": [who.facts(state.rules) for who in chosen],
+            },
+            lambda: (
+                [*heading, *(line for who in chosen for line in sheets.sheet(who, state))]
+                if self.name
+                else [*heading, *sheets.party(chosen, state)]
+            ),
+        )

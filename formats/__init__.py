@@ -1,0 +1,1 @@
+"""Other programs' files: what can be imported, and what can be exported."""

@@ -1,0 +1,112 @@
+"""A recap in Markdown: what an absent player would want to know, or else all, and how the party stands."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from wyrdlog.app.text import entries, sheets
+from wyrdlog.app.text.line import Line, paragraphs
+from wyrdlog.app.text.narration import holds_beside, holds_within, own_lines, tell
+from wyrdlog.app.text.overturned import overturned
+from wyrdlog.app.text.search import Search
+from wyrdlog.ledger.events.core import Counted, FightEnded, Glimpsed, PeriodBegan
+from wyrdlog.projections.character import Count
+from wyrdlog.projections.holds import Layout
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
+from wyrdlog.projections.state import State
+from wyrdlog.rules.common.periods import opens_a_session
+from wyrdlog.wording import listed, sentence
+
+_MARKUP = re.compile(r"[\\`*_\[\]<|~#&$]|^[-+>]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)])")
+_SAME_ITEM = "\n\n  "
+
+
+def escaped(text: str, between: str = " ") -> str:
+    """Text that Markdown will not read as markup, and that a chat will not take for a mention."""
+    pieces = (_LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", piece.strip())) for piece in paragraphs(text))
+    return between.join(pieces).replace("@", "@\N{ZERO WIDTH SPACE}")
+
+
+def text(search: Search, in_full: bool = False) -> Iterator[str]:
+    view = search.view
+    state = view.state(search.last)
+    yield f"# {escaped(state.title)}\n\n"
+    for replayed in search.forwards():
+        before, after = ([f"- *{escaped(_joined(held))}*\n"] if held else [] for held in holds_beside(replayed.steps))
+        yield from before
+        if opens_a_session(replayed.events):
+            yield f"\n## {escaped(_heading(replayed))}\n\n"
+        if told := _joined((_in_full if in_full else _in_brief)(view, replayed)):
+            told = escaped(told, _SAME_ITEM)
+            if in_full and entries.is_corrected(replayed):
+                told += " *(corrected)*"
+            if replayed.number in view.disputes:
+                told += " *(in dispute)*"
+            yield f"- **{replayed.number}** {told}\n"
+        yield from after
+    yield "\n## How they stand\n\n"
+    for who in view.sheets(state):
+        gauge = sheets.main_gauge(who, state)
+        levels = [f"{gauge.label} {gauge.left}/{gauge.full}"] if gauge else []
+        yield f"- **{escaped(who.name)}**: {escaped(', '.join([*levels, *sheets.notes(who, state)]))}\n"
+
+
+def _joined(lines: Iterable[Line]) -> str:
+    return " ".join(line.text for line in lines)
+
+
+def _heading(replayed: ReplayedEntry) -> str:
+    began = next(event for event in replayed.events if type(event) is PeriodBegan and event.period == "session")
+    title = f": {began.title}" if began.title else ""
+    day = f" ({began.played_on})" if began.played_on else ""
+    return f"Session {replayed.after.session}{title}{day}"
+
+
+def _in_full(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
+    return [*tell(replayed.steps), *overturned(view, replayed)]
+
+
+def _in_brief(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
+    """What lasts of an entry, or all of one that has been ruled on."""
+    if not replayed.versions:
+        return []
+    version = replayed.version
+    if version.ruled and version.standing != "undone":
+        if not version.stands:
+            return [Line(sentence(line.text)) for line in entries.telling(view, replayed, entries.LINES_IN_A_LOG, {})]
+        return [*tell(replayed.steps), *overturned(view, replayed), *entries.rulings(view, replayed)]
+    if replayed.number in view.disputes:
+        return tell(replayed.steps)
+    told = own_lines(list(filter(_is_news, replayed.own_steps)))
+    if any(map(_is_news, replayed.steps[Layout.of(replayed.events).within])):
+        told += holds_within(replayed.steps)
+    told += overturned(view, replayed)
+    if FightEnded in map(type, replayed.events):
+        told += _outcome(replayed.before)
+    return [*told, Line(sentence(f"Why: {replayed.entry.why}"))] if told and replayed.entry.why else told
+
+
+def _is_news(step: FoldStep) -> bool:
+    event, before, after = step
+    who = after.characters.get(event.who) or before.characters.get(event.who)
+    if type(event) is PeriodBegan:
+        return event.period != "session" and bool(event.title)
+    if type(event) is Glimpsed:
+        return event.what == "died"
+    if who and who.npc:  # how a foe fell matters, and their gear does not
+        was = before.characters.get(who.id)
+        return event.lasts and was is not None and was.status != who.status
+    if who and type(event) is Counted:  # money and experience, and not what a rest refills
+        return not event.refill and who.counts.get(event.thing, Count()).refills == "never"
+    return event.lasts
+
+
+def _outcome(state: State) -> Iterator[Line]:
+    fighters: dict[str, list[str]] = {}
+    for who in state.characters.among(state.fight.order if state.fight else ()):
+        if who.game:  # players know no more of an NPC than the name
+            fighters.setdefault(who.status, []).append(who.name)
+    for status, names in fighters.items():
+        label = "Still standing" if status == "alive" else status.replace("-", " ").capitalize()
+        yield Line(f"{label}: {listed(names)}.")

@@ -1,0 +1,131 @@
+"""A bestiary: a JSON list of monsters, each of which a game reads into a foe. It comes in as one secret entry."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import Any
+
+from wyrdlog.app import files
+from wyrdlog.app.reply import Reply
+from wyrdlog.app.text.line import Line
+from wyrdlog.formats.imports.parsed_rolls import fit
+from wyrdlog.formats.imports.recording import NO_FIELDS
+from wyrdlog.ledger.events.core import BestiaryImported, Foe, SavedAttack
+from wyrdlog.projections.names import plain
+from wyrdlog.projections.queries import foe_types
+from wyrdlog.refusal import Refusal
+from wyrdlog.rules.campaign import Campaign, Draft, Signature
+from wyrdlog.rules.common.foes import MOST_ATTACKS, ImportBestiary
+from wyrdlog.rules.game import game_named, mechanics_named, working_games
+from wyrdlog.wording import counted
+
+LARGEST_FILE = 20 * 2**20
+MOST_KINDS = 5_000
+LONGEST_NAME = 80
+"""It leaves room for a number."""
+OPENING = 2**16
+SHOWN = 10
+
+
+def game_of(path: Path) -> str | None:
+    """The game whose monsters a file holds, by the keys near its start."""
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        keys = set(re.findall(r'[{,]\s*"(\w+)"\s*:', file.read(OPENING)))
+        games = working_games().items() if keys else ()
+        return next((name for name, game in games if game.bestiary and game.bestiary.keys <= keys), None)
+    return None
+
+
+class _Reading:
+    def __init__(self, path: Path, game: str) -> None:
+        self.foes: dict[str, Foe] = {}
+        self.skipped: list[str] = []
+        self.unused: dict[str, list[str]] = {}
+        self.records = _records(path)
+        for number, record in enumerate(self.records, 1):
+            name = fit(record.get("name"), LONGEST_NAME) if isinstance(record, dict) else ""
+            try:
+                self.add(name, record, game)
+            except Refusal as refusal:
+                self.skipped.append(f"{name or f'Monster {number}'}: {fit(refusal.cause).removesuffix('.')}.")
+        if not self.foes:
+            raise Refusal(
+                f"Cannot import {path}. It has no monster that can be used. {' '.join(self.skipped[:1])}".strip(),
+                "Put that right, and import it again.",
+            )
+
+    def add(self, name: str, record: Any, game: str) -> None:
+        if not name or plain(name) in self.foes:
+            raise Refusal("An earlier one has that name" if name else "It has no name", "")
+        bestiary = mechanics_named(game).bestiary
+        assert bestiary
+        foe = bestiary.read(record, game, self.note)
+        attacks: dict[str, SavedAttack] = {}
+        for attack in foe.attacks:
+            called = fit(attack.name, LONGEST_NAME)
+            if not called or plain(called) in attacks or len(attacks) == MOST_ATTACKS:
+                self.note(f"attacks with no name of their own, or past the first {MOST_ATTACKS}", f"{name}, {called}")
+            else:
+                attacks[plain(called)] = attack._replace(name=called)
+        numbers = {fit(key): value for key, value in foe.numbers.items()}
+        self.foes[plain(name)] = foe._replace(name=name, numbers=numbers, attacks=tuple(attacks.values()))
+
+    def note(self, what: str, where: str) -> None:
+        self.unused.setdefault(what, []).append(fit(where))
+
+
+def _records(path: Path) -> list[Any]:
+    try:
+        found = json.loads(files.read_text(path, LARGEST_FILE))
+    except json.JSONDecodeError as error:
+        cause = f"Cannot import {path}. It is not sound JSON at line {error.lineno}: {error.msg}."
+        raise Refusal(cause, "A bestiary is one list of monsters, with nothing before or after it.") from None
+    except (RecursionError, ValueError):
+        raise Refusal(f"Cannot import {path}. It nests too deep, or has too long a number.", "Check it.") from None
+    if isinstance(found, dict):  # one monster, or the list under a key
+        lists = [] if "name" in found else [value for value in found.values() if isinstance(value, list)]
+        found = [record for records in lists for record in records] or [found]
+    if len(found) > MOST_KINDS:
+        raise Refusal(f"{path} has more than {MOST_KINDS:,} monsters.", "Split it into parts.")
+    return list(found)
+
+
+def take_in(campaign: Campaign, path: Path, game: str, signature: Signature, dry_run: bool) -> Reply:
+    reading, entry = _Reading(path, game), None
+    with nullcontext() if dry_run else campaign.writing():
+        known = {plain(foe.name): foe for foe in foe_types.bestiary(campaign.history)}
+        new = tuple(foe for name, foe in reading.foes.items() if known.get(name) != foe)
+        if new and not dry_run:
+            event = BestiaryImported(origin=fit(path.name), foes=new, secret=True)
+            entry = campaign.append([Draft(ImportBestiary.tag, NO_FIELDS, [event], signature)])[0].number
+    data = {
+        "source": "a bestiary",
+        "read": len(reading.records),
+        "kinds": len(new),
+        "already": len(reading.foes) - len(new),
+        "skipped": len(reading.skipped),
+        "notes": reading.skipped,
+        "unused": [{"what": what, "count": len(where), "where": where} for what, where in reading.unused.items()],
+        "entry": entry,
+        "dry_run": dry_run,
+    }
+    return Reply.of(data, *_lines(reading, game, len(new), dry_run))
+
+
+def _lines(reading: _Reading, game: str, new: int, dry_run: bool) -> Iterator[Line]:
+    yield Line(f"Read {counted(len(reading.records), 'monster')} of {game_named(game).title}.", "title")
+    told = f"{'Would import' if dry_run else 'Imported'} {counted(new, 'kind')}" if new else "No new kinds"
+    if already := len(reading.foes) - new:
+        told += f"; {already:,} came in before"
+    yield Line(f"{told}.", "good" if new else "warn")
+    yield from (Line(text, "warn", "Skipped ") for text in reading.skipped[:SHOWN])
+    if more := reading.skipped[SHOWN:]:
+        yield Line(f"Skipped {len(more):,} more, which --json lists.", "warn")
+    if reading.unused:
+        yield Line("Not used, and so yours to play from the book:")
+    for what, where in sorted(reading.unused.items(), key=lambda found: -len(found[1])):
+        yield Line(f"{what} ({'such as ' if where[1:] else ''}{where[0]})", lead=f"{len(where):>6,} ")
+    if new and not dry_run:
+        yield Line("`wyrdlog bestiary` lists them, and `wyrdlog summon KIND N` brings them in.", "faint")

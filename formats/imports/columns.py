@@ -1,0 +1,135 @@
+"""Finding a spreadsheet's header, and what each of its columns holds."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from io import StringIO
+from itertools import islice
+from typing import NamedTuple
+
+from wyrdlog.formats.imports import faces, figures
+from wyrdlog.formats.imports.parsed_rolls import LONGEST_NAME, fit
+from wyrdlog.projections.names import plain
+from wyrdlog.refusal import Refusal
+from wyrdlog.wording import listed
+
+USUAL_NAMES = {
+    "speaker": "character, character name, speaker, pc, who, roller, rolled by, actor, name, player, player name, "
+    "sender, user, username, author",
+    "session": "session, episode, session number, session no, ep",
+    "date": "date, day, session date",
+    "time": "time, timestamp, date time, when, at, rolled at, created at",
+    "purpose": "purpose, type of roll, roll type, skill, check, reason, for, action, label, flavor, flavour, type, "
+    "title, description",
+    "formula": "formula, roll formula, dice formula, notation, dice notation, expression",
+    "die": "die, die type, dice type, die size, sides",
+    "faces": "faces, dice results, die results, individual rolls, individual dice",
+    "natural": "natural, natural value, natural roll, nat, raw, raw roll, die roll, die result, face, unmodified, d20",
+    "total": "total, total value, roll total, total roll, result, roll result, final, value, score, results",
+    "secret": "secret, whisper, whispered, private, hidden, blind, gm only, visibility",
+    "remark": "notes, note, remark, remarks, comment, comments",
+}
+"""For each field, the likeliest first."""
+VAGUE_NAMES = ("roll", "rolls", "rolled", "dice", "diceroll", "dicerolled")
+RESULTS = {"total", "natural", "faces"}
+SEPARATORS = ",;\t|"
+ROWS_SEARCHED = 50
+MOST_COLUMNS = 1_000
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Sheet(NamedTuple):
+    header: list[str]
+    columns: dict[str, int]
+    """Each field's place in a row."""
+    rows: list[Row]
+    separator: str
+
+
+def bare(header: str) -> str:
+    """`Type of Roll`, `type_of_roll` and `TypeOfRoll?` are one name."""
+    return re.sub(r"[\W_]", "", plain(header[:LONGEST_NAME])) or header
+
+
+_USUAL = {field: [bare(name) for name in names.split(",")] for field, names in USUAL_NAMES.items()}
+
+
+def sheet(text: str, chosen: Mapping[str, str]) -> Sheet:
+    """`chosen` gives the header for each field that the user named."""
+    separator, header = _header(text, chosen)
+    rows = [row for row in _rows(text, separator, strict=True) if row.line > header.line]
+    names = list(map(bare, header.cells))
+    if {"entry", "verb", "standing"} <= set(names):
+        raise Refusal("It is wyrdlog's own spreadsheet, which is only for reading.", "Import a .jsonl export instead.")
+    columns = _named(names, chosen)
+    for place, name in enumerate(names):
+        if name in VAGUE_NAMES and place not in columns.values():
+            values = [row.cells[place] for row in rows if any(row.cells[place : place + 1])]
+            columns.setdefault(_by_content(values[:ROWS_SEARCHED], "total" in columns), place)
+    has = f"Its columns are {listed((fit(cell, 30) for cell in header.cells if cell), most=20)}."
+    for wanted in chosen.values():
+        if bare(wanted) not in names:
+            raise Refusal(f"It has no column called '{wanted}'.", has)
+    if not columns.keys() & RESULTS:
+        raise Refusal(
+            "It is no log of Roll20's or Foundry's, and has no column that is known to hold the rolls.",
+            f"{has} Name the one with --column total=HEADER.",
+        )
+    return Sheet(header.cells, columns, rows, separator)
+
+
+def _header(text: str, chosen: Mapping[str, str]) -> tuple[str, Row]:
+    """The separator and early row that give the most known names, or else the most cells."""
+    candidates: list[tuple[tuple[int, int, int], str, Row]] = []
+    for separator in SEPARATORS:
+        with suppress(Refusal):  # under the wrong separator a cell may be of any length
+            for row in islice(_rows(text, separator, strict=False), ROWS_SEARCHED):
+                names = [bare(cell) for cell in row.cells[:MOST_COLUMNS] if cell]
+                known = len(_named(names, chosen)) + len(set(names) & set(VAGUE_NAMES))
+                candidates.append(((known, 0 if known else len(names), -row.line), separator, row))
+    if not candidates:
+        raise Refusal("It has no rows that can be read.", "`wyrdlog import --help` lists what can be read.")
+    _, separator, header = max(candidates, key=lambda candidate: candidate[0])
+    if len(header.cells) > MOST_COLUMNS:
+        raise Refusal(f"It has more than {MOST_COLUMNS:,} columns.", "Keep only those about the rolls.")
+    return separator, header
+
+
+def _rows(text: str, separator: str, strict: bool) -> Iterator[Row]:
+    reader = csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            if any(cells := list(map(fit, cells))):
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as fault:
+        raise Refusal(f"The row at line {line} cannot be read ({fault}).", 'Look for a stray " there.') from None
+
+
+def _named(names: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
+    columns = {field: names.index(bare(header)) for field, header in chosen.items() if bare(header) in names}
+    free = set(names) - {bare(header) for header in chosen.values()}
+    for field, usual in _USUAL.items():
+        if name := next((name for name in usual if name in free), None):
+            columns.setdefault(field, names.index(name))
+    return columns
+
+
+def _by_content(values: Sequence[str], has_total: bool) -> str:
+    """A column called Roll or Dice may hold almost anything."""
+
+    def kind(value: str) -> str:
+        if figures.read(value) is not None or re.match("nat ?[0-9]", value.lower()):
+            return "natural" if has_total else "total"
+        return "formula" if faces.terms(value) else "purpose" if re.search(r"[^\W\d]", value) else "faces"
+
+    kinds = list(map(kind, values))
+    if "faces" in kinds and set(kinds) <= {"faces", "natural"}:
+        return "faces"
+    return max(kinds, key=kinds.count, default="total")

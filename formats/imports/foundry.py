@@ -1,0 +1,190 @@
+"""Foundry's chat messages: `messages.db`, which has one to a line, or any JSON that holds them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from urllib.parse import unquote
+
+from wyrdlog.formats.imports import faces, foundry_cards, loose, markup, times
+from wyrdlog.formats.imports.foundry_cards import Rolled
+from wyrdlog.formats.imports.loose import Object, a_list, a_text, an_object
+from wyrdlog.formats.imports.parsed_rolls import NO_ROLL, UNREADABLE, ParsedRolls, fit, number, roll
+from wyrdlog.ledger.notation import FATE
+from wyrdlog.projections.progress import tracked
+from wyrdlog.refusal import Refusal
+
+SOURCE = "Foundry's messages"
+PREFIX = "fvtt"
+
+_HOLDS_DICE = ("dice", "terms", "rolls", "roll", "term", "operands")
+"""Where a roll keeps its terms, and where pools, parentheses and functions keep theirs."""
+_INLINE = re.compile(r"""data-roll=["'](%7B[^"]*)""")
+
+
+def read(text: str, users: Mapping[str, str]) -> ParsedRolls:
+    findings = ParsedRolls(SOURCE, PREFIX)
+    messages = _latest(_stored(text, findings), findings)
+    if not findings.read:
+        raise Refusal(
+            "It is JSON, but holds none of Foundry's chat messages.", "`wyrdlog import --help` lists what can be read."
+        )
+    if any("channel_id" in message for _, message in messages):
+        raise _from_discord()
+    return _with_rolls(findings, messages, users)
+
+
+def of_messages(by_id: Mapping[str, Object], users: Mapping[str, str]) -> ParsedRolls:
+    findings, messages = ParsedRolls(SOURCE, PREFIX, read=len(by_id)), []
+    for id, message in by_id.items():
+        if message:
+            messages.append((f"message {id}", {"_id": id} | message))
+        else:
+            findings.skip("a message that is not a JSON object", f"message {id}")
+    return _with_rolls(findings, messages, users)
+
+
+def _from_discord() -> Refusal:
+    return Refusal(
+        "It is a chat exported from Discord, whose dice bots' rolls cannot be read.",
+        "Put the rolls in a CSV with the columns Character and Total, and import that.",
+    )
+
+
+def _with_rolls(findings: ParsedRolls, messages: list[tuple[str, Object]], users: Mapping[str, str]) -> ParsedRolls:
+    for where, message in tracked(sorted(messages, key=lambda placed: _milliseconds(placed[1])), "Reading"):
+        _add(findings, where, message, users)
+    return findings
+
+
+def _stored(text: str, findings: ParsedRolls) -> Iterator[tuple[str, Object]]:
+    """Every object that may be a message, and where it is."""
+    try:
+        whole = loose.load(text)
+    except ValueError as fault:
+        lines = [(count, line) for count, line in enumerate(re.split("\r\n?|\n", text), 1) if line.strip()]
+        if not any(line.startswith("{") and an_object(line) for _, line in lines[:5]) or text.lstrip()[0] == "[":
+            raise Refusal(f"Its JSON cannot be read: {fault}.", "Export it again.") from None
+        for count, line in lines:
+            if message := an_object(line):
+                yield f"line {count:,}", message
+            else:
+                findings.skip("a line that is not a JSON object", f"line {count:,}")
+    else:
+        if isinstance(whole, dict) and whole.keys() >= {"guild", "channel"}:
+            raise _from_discord()
+        yield from ((f"message {count:,}", message) for count, message in enumerate(_inside(whole), 1))
+
+
+def _inside(whole: object) -> Iterator[Object]:
+    """A list, an object by id and `{"messages": ...}` all come to the same."""
+    pending: list[tuple[str, object]] = [("", whole)]
+    while pending:
+        key, value = pending.pop()
+        if isinstance(value, list):
+            pending += (("", item) for item in reversed(value))
+        elif isinstance(value, dict) and _is_message(value):
+            id = key.removeprefix("!messages!")
+            yield ({"_id": id} if re.fullmatch("[0-9A-Za-z]{16}", id) else {}) | value
+        elif isinstance(value, dict):
+            pending += reversed(value.items())
+
+
+def _is_message(value: Object) -> bool:
+    marks = value.keys() & {"speaker", "whisper", "timestamp", "content", "rolls", "roll", "flavor"}
+    return "$$deleted" in value or (len(marks) > 1 and "playerid" not in value)
+
+
+def _latest(stored: Iterable[tuple[str, Object]], findings: ParsedRolls) -> list[tuple[str, Object]]:
+    """The last line for an id wins, and may delete it."""
+    latest = {_id(message) or where: (where, message) for where, message in stored if _is_message(message)}
+    findings.read = len(latest)
+    for where, message in latest.values():
+        if message.get("$$deleted"):
+            findings.skip("a deleted message", where)
+    return [(where, message) for where, message in latest.values() if not message.get("$$deleted")]
+
+
+def _id(message: Object) -> str:
+    return a_text(message.get("_id")) or a_text(message.get("id"))
+
+
+def _milliseconds(message: Object) -> float:
+    return times.milliseconds(message.get("timestamp") or an_object(message.get("_stats")).get("createdTime"))
+
+
+def _add(findings: ParsedRolls, where: str, message: Object, users: Mapping[str, str]) -> None:
+    content = a_text(message.get("content"))
+    stored = message.get("rolls") or message.get("roll") or []
+    kept = [(an_object(one), False) for one in a_list(stored) or [stored] if one]
+    # A roll's key has its place in the message and, with no id, its stored total. So cards come last.
+    rolls = [(_stored_roll(one, content, hidden), number(one.get("total"))) for one, hidden in kept or _inline(message)]
+    if not kept:
+        rolls += ((drawn, drawn.total) for drawn in foundry_cards.rolls(content))
+    if not rolls:
+        findings.skip(UNREADABLE if foundry_cards.shows_a_roll(content) else NO_ROLL, where)
+        return
+    at = times.of_epoch(_milliseconds(message)) or fit(message.get("timestamp"))
+    flavor = markup.words(message.get("flavor"))
+    id, speaker = fit(_id(message)), _speaker(message, users)
+    is_secret = bool(message.get("whisper") or message.get("blind"))
+    for one, stored_total in rolls:
+        found = roll(
+            speaker=speaker,
+            at=at,
+            purpose=flavor.strip() or one.purpose,
+            formula=one.formula,
+            dice=one.dice,
+            total=one.total,
+            secret=is_secret or one.is_hidden,
+        )
+        if found.total is None and not found.dice:
+            findings.skip(UNREADABLE, where)
+        else:
+            findings.add(id or (found.speaker, at, found.formula, stored_total, found.dice), found)
+
+
+def _stored_roll(stored: Object, content: str, is_hidden: bool) -> Rolled:
+    formula = a_text(stored.get("formula"))
+    return Rolled(
+        markup.words(formula) if markup.may_hide(formula) else formula,
+        tuple(_dice(stored)),
+        foundry_cards.total_of(stored, content),
+        markup.words(an_object(stored.get("options")).get("flavor")),
+        is_hidden,
+    )
+
+
+def _inline(message: Object) -> Iterator[tuple[Object, bool]]:
+    """Rolls in the text, such as `[[1d6]]`, and whether each is in a part that players cannot see.
+
+    Beside a message's own rolls they are often the same ones again.
+    """
+    content = a_text(message.get("content"))
+    found = [data.partition("' ")[0].partition("'>")[0] for data in _INLINE.findall(content)]
+    seen = Counter(markup.open_values(content, "data-roll") if found and markup.may_hide(content) else found)
+    for data in found:
+        seen[data] -= 1
+        one = an_object(_unescaped(data))
+        if not one or any(_dice(one)):  # one that is damaged is still reported
+            yield one, seen[data] < 0
+
+
+def _unescaped(data: str) -> str:
+    """JSON that went through JavaScript's `escape()`: `%E9` is Latin-1, and `%u043E` is JSON's own `\\u043E`."""
+    return unquote(data.replace("%u", "\\u"), "latin-1")
+
+
+def _speaker(message: Object, users: Mapping[str, str]) -> str:
+    """With no alias and no such user there is only an id, which still tells one player from another."""
+    user = message.get("author") or message.get("user")
+    name = fit(an_object(message.get("speaker")).get("alias")) or fit(message.get("alias"))
+    name = name or fit(an_object(user).get("name")) or users.get(a_text(user), "")
+    return name or (f"user {fit(user)}" if fit(user) else "")
+
+
+def _dice(stored: Object) -> Iterator[faces.Die]:
+    for term in loose.within(stored, _HOLDS_DICE):
+        if "faces" in term:
+            kind = term.get("class")
+            sides = FATE if kind == "FateDie" else None if kind == "Coin" else faces.sides_of(term["faces"])
+            yield from faces.dice(sides, [an_object(result).get("result") for result in a_list(term.get("results"))])

@@ -1,0 +1,110 @@
+"""Importing an export: it creates the campaign, or extends the same one, or refuses one that has diverged."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from itertools import chain
+from pathlib import Path
+
+from wyrdlog.app import files, ledgers
+from wyrdlog.app.client import Client
+from wyrdlog.app.reply import Reply
+from wyrdlog.app.text.line import Line
+from wyrdlog.ledger import export, formats
+from wyrdlog.ledger.entry import GENESIS, Entry
+from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import CampaignBegan
+from wyrdlog.refusal import Damaged, Refusal
+from wyrdlog.rules import command_codec
+from wyrdlog.rules.campaign import Campaign
+from wyrdlog.wording import counted
+
+FIRST_LINE = 100_000
+LONGEST_LINE = 256 * 2**20
+"""One correction can hold many entries' events."""
+FROM_A_SOUND_COPY = "Export it again, or use an older export or a backup."
+
+
+class _DryRun(Exception):
+    """Rolls the import back."""
+
+
+def is_export(path: Path) -> bool:
+    """By how it begins, whatever it is called. One that was edited counts, so that its refusal names the line."""
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        return bool(re.search(r'[{,]\s*"wyrdlog"\s*:', file.read(FIRST_LINE)))
+    return False
+
+
+def restore(client: Client, path: Path, dry_run: bool) -> Reply:
+    source = _Export(path)
+    entries = source.entries()
+    first = next(entries, None)
+    began = next(iter(decode(formats.upcast(first, source.campaign, GENESIS).events)), None) if first else None
+    if first is None or not isinstance(began, CampaignBegan):
+        raise Refusal(f"{path} does not have the entry that begins its campaign.", FROM_A_SOUND_COPY)
+
+    with suppress(_DryRun), ExitStack() as stack:
+        if store := ledgers.holding(client.address, source.campaign):
+            stack.callback(store.database.close)
+            stack.enter_context(store.database.writing(store.row))
+        campaign = Campaign(store) if store else stack.enter_context(client.creating(source.campaign, began.title))
+        try:
+            added = campaign.copy_in(chain([first], entries))
+        except Damaged as fault:
+            raise Refusal(
+                f"{path} does not add up, so nothing was imported. {fault.cause}", FROM_A_SOUND_COPY
+            ) from None
+        head = campaign.store.head()
+        if dry_run:
+            raise _DryRun
+
+    already = source.sound - added
+    told = f"{began.title} {'would gain' if dry_run else 'gains'} {counted(added, 'entry', 'entries')}"
+    lines = [Line(f"{told}, beside {already:,} that it had." if already else f"{told}.", "good")]
+    if source.gap:
+        left_out = counted(source.after_the_gap, "later entry", "later entries")
+        lines.append(
+            Line(f"Entry {source.gap} was damaged when this was exported. It and {left_out} are left out.", "warn")
+        )
+    counts = {"entries": head.number, "added": added, "rolls": 0, "already": already, "skipped": source.after_the_gap}
+    return Reply.of(
+        counts | {"head": head.hash.hex(), "dry_run": dry_run}, *lines, Line(head.hash.hex(), lead="Head: ")
+    )
+
+
+class _Export:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.campaign = ""
+        self.sound = 0
+        self.gap = 0
+        self.after_the_gap = 0
+
+    def entries(self) -> Iterator[Entry]:
+        """Each has the next number, the right hash, and a command that this release knows."""
+        previous = GENESIS
+        for number, text in files.read_lines(self.path, LONGEST_LINE, "Importing"):
+            try:
+                line = export.load(text)
+                if isinstance(line, export.Gap):
+                    self.gap = self.gap or line.unsound
+                elif self.gap:  # these were decided on a state that can no longer be known
+                    self.after_the_gap += 1
+                else:
+                    self.campaign = self.campaign or line.campaign
+                    entry = self.checked(line, previous)
+                    previous, self.sound = entry.hash, entry.number
+                    yield entry
+            except (ValueError, Damaged) as fault:
+                cause = f"{self.path}, line {number}: {str(fault).rstrip('.')}. Nothing was imported."
+                raise Refusal(cause, FROM_A_SOUND_COPY) from None
+
+    def checked(self, line: export.ExportLine, previous: bytes) -> Entry:
+        entry = line.entry
+        if entry.number != self.sound + 1:
+            raise ValueError(f"entry {self.sound + 1} should come next, not {entry.number}")
+        if line.campaign != self.campaign or entry.digest(self.campaign, previous) != entry.hash:
+            raise ValueError(f"entry {entry.number} has been changed, for its hash is wrong")
+        command_codec.refuse_unless_known(formats.upcast(entry, self.campaign, previous))
+        return entry

@@ -1,0 +1,94 @@
+"""Which tool wrote a file. Its content decides, never its name."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from wyrdlog.app import files
+from wyrdlog.formats.imports import foundry, foundry_log, foundry_world, markup, roll20, roll20_data, spreadsheet, times
+from wyrdlog.formats.imports.parsed_rolls import ParsedRolls
+from wyrdlog.refusal import BadUsage, Refusal
+
+LARGEST_FILE = 200 * 2**20
+OPENING = 4_000
+
+SAVE_AS_CSV = "Save the sheet as CSV in UTF-8, and import that."
+OTHER_ENCODING = (
+    "Save it again as UTF-8, or name its encoding: --encoding windows-1252 for a plain CSV from Excel in a Western "
+    "language, or --encoding utf-16 for its Unicode text."
+)
+NOT_TEXT = {
+    ".xlsx": SAVE_AS_CSV,
+    ".xls": SAVE_AS_CSV,
+    ".ods": SAVE_AS_CSV,
+    ".ldb": foundry_world.WHICH_FOLDER,
+    ".log": f"Save it again as UTF-8, unless it is from a Foundry world. {foundry_world.WHICH_FOLDER}",
+    ".zip": "Unpack it first.",
+}
+
+
+def read(path: Path, columns: Mapping[str, str], order: times.Order | None, encoding: str | None) -> ParsedRolls:
+    try:
+        if folder := foundry_world.folder_of(path):
+            if columns or order or encoding:
+                raise BadUsage(f"--column, --dates and --encoding do not apply to {path}.", "Leave them out.")
+            with _naming(path):
+                return foundry_world.read(folder, LARGEST_FILE)
+        text = _text(path, encoding or "UTF-8")
+    except OSError as error:
+        raise files.trouble_with(path, error) from None
+    with _naming(path):
+        return of_text(text, columns, order)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise type(refusal)(f"Cannot import {path}. {refusal.cause}", refusal.hint) from None
+
+
+def _text(path: Path, encoding: str) -> str:
+    try:
+        return files.read_text(path, LARGEST_FILE, encoding)
+    except Refusal as refusal:
+        if "UTF-8" not in refusal.hint:
+            raise
+        raise Refusal(refusal.cause, NOT_TEXT.get(path.suffix.lower(), OTHER_ENCODING)) from None
+
+
+def of_text(text: str, columns: Mapping[str, str], order: times.Order | None) -> ParsedRolls:
+    opening = text.lstrip()[:OPENING]
+    if not opening:
+        raise Refusal("It is empty.", "Export it again.")
+    findings = _log(text, opening)
+    if findings and (columns or order):
+        raise BadUsage(f"--column and --dates are for spreadsheets, and this is {findings.source}.", "Leave them out.")
+    return findings or spreadsheet.read(text, columns, order)
+
+
+def _log(text: str, opening: str) -> ParsedRolls | None:
+    if re.match(r'\{\s*["}]|\[\s*[\[\]{]', opening):
+        return foundry.read(text, {})
+    if opening.startswith("<") or re.search("<div [^<>]*data-messageid=", opening):
+        return _archive(text)
+    is_headed = any(foundry_log.HEADING.match(line.strip()) for line in opening.splitlines())
+    if is_headed and (foundry_log.RULE in text or foundry_log.HEADING.match(opening)):
+        return foundry_log.read(text)
+    is_json_below_a_title = re.search(r'^(?:\{"|[\[{]\r?$)', opening, re.MULTILINE)
+    return foundry.read(text, {}) if is_json_below_a_title else None
+
+
+def _archive(text: str) -> ParsedRolls:
+    """A saved page may have both kinds. The messages that it shows are those that the table saw."""
+    findings = roll20.read(markup.page(text))
+    if findings.read:
+        return findings
+    if variable := roll20_data.VARIABLE.search(text):
+        return roll20_data.read(variable[1])
+    raise Refusal(
+        "It is a web page with none of Roll20's chat messages.",
+        "Open the game's chat archive, show it on one page, and save that.",
+    )

@@ -1,0 +1,197 @@
+"""The web application: routes, headers, and where each request's work is done."""
+
+import mimetypes
+import secrets
+from functools import partial
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import lines
+from wyrdlog.app.parsing.limits import checked
+from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.text.line import Line
+from wyrdlog.interfaces.web import commands, refusals, rehearsals, seat_commands, seat_page, seats, showing
+from wyrdlog.interfaces.web.access import Access, Pace, key_of
+from wyrdlog.interfaces.web.keys import GM, PROJECTOR, Holder
+from wyrdlog.interfaces.web.page_cache import PageCache
+from wyrdlog.interfaces.web.pages import PAGES
+from wyrdlog.interfaces.web.questions import Answer, SeatQuestions, Waiting
+from wyrdlog.interfaces.web.refusals import Forbidden
+from wyrdlog.interfaces.web.rendering import STATIC
+from wyrdlog.interfaces.web.showing import Audience, Shown
+from wyrdlog.interfaces.web.workers import ClientSettings, Processes, Threads
+from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.wording import listed
+
+LARGEST_BODY = 64 * 1024
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",  # the key is in the link
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+Body = TypeVar("Body", bound=BaseModel)
+
+
+class Site:
+    def __init__(self, settings: ClientSettings, access: Access, home: str) -> None:
+        self.access, self.home = access, home
+        self.writer, self.present = Threads(settings, 1), Threads(settings, 3)
+        self.history, self.audits = Processes(settings, 2), Processes(settings, 1)
+        self.pages, self.questions, self.pace = PageCache(self.present), SeatQuestions(), Pace()
+        self.stand_in = secrets.token_hex(16)
+
+    def application(self) -> Starlette:
+        for ending, kind in STATIC_TYPES.items():  # Windows takes them from its registry, where they may be wrong
+            mimetypes.add_type(kind, ending)
+        routes = [
+            *(Route(path, partial(self.page, path)) for path in PAGES),
+            Route("/seat", self.seat),
+            Route("/seats", self.seats),
+            Route("/api/command", self.command, methods=["POST"]),
+            Route("/api/recorded", self.recorded),
+            Route("/api/question", self.question, methods=["POST"]),
+            Route("/api/die", self.die, methods=["POST"]),
+            Route("/api/complete", self.complete),
+            Route("/api/conditions", self.conditions),
+            Mount("/static", StaticFiles(directory=STATIC)),
+            Route("/{anything:path}", self.nowhere),
+        ]
+        return Starlette(routes=routes, exception_handlers={Refusal: self.refuse}, max_body_size=LARGEST_BODY)
+
+    # Pages
+
+    async def page(self, path: str, request: Request) -> Response:
+        audience = self.audience(request)
+        query = {**request.query_params, **request.path_params}
+        query.pop("key", None)
+        checked(list(query.values()))
+        is_audit = path.startswith("/audit/")
+        is_present = path == "/" and not query
+        where = self.present if is_present else self.audits if is_audit else self.history
+        job = partial(showing.page, audience=audience, path=path, query=query)
+        name = (audience, path, frozenset(query.items()))
+        return self.send(request, await self.pages.get(name, lambda: where.run(job)))
+
+    async def seat(self, request: Request) -> Response:
+        seat, audience = self.seated(request), self.audience(request)
+        asked = self.questions.asked_of(seat)
+
+        def show(client: Client) -> Shown:
+            return showing.show(client, audience, "seat", partial(seat_page.context, seat, asked))
+
+        return self.send(request, await self.pages.get((seat, asked), lambda: self.present.run(show)))
+
+    async def seats(self, request: Request) -> Response:
+        audience, keyring = self.audience(request, for_the_gm=True), self.access.keyring
+
+        def show(client: Client) -> Shown:
+            links = seats.links(client.campaign.state, keyring, self.home)
+            context = {"links": links, "is_shared": self.access.is_shared}
+            return showing.show(client, audience, "seats", lambda view: context)
+
+        name = frozenset(keyring.holders().items())
+        return self.send(request, await self.pages.get(name, lambda: self.present.run(show)))
+
+    async def nowhere(self, request: Request) -> Response:
+        self.access.holder(request)
+        raise refusals.NotFound("There is no such page.", "")
+
+    def audience(self, request: Request, for_the_gm: bool = False) -> Audience:
+        holder = self.access.holder(request)
+        if for_the_gm and holder != GM:
+            raise Forbidden("That is for the GM alone.", "")
+        return Audience(holder == GM, holder not in (GM, PROJECTOR), self.stand_in if key_of(request) else "")
+
+    def seated(self, request: Request) -> Holder:
+        holder = self.access.holder(request)
+        if holder in (GM, PROJECTOR):
+            raise Forbidden("This link has no seat.", "The GM has a link for each player, under Seats.")
+        return holder
+
+    def send(self, request: Request, shown: Shown) -> Response:
+        if shown.status == 200 and request.headers.get("if-none-match") == shown.tag:
+            return Response(status_code=304, headers=HEADERS)
+        html = shown.html.replace(self.stand_in, key_of(request))
+        return HTMLResponse(html, shown.status, HEADERS | {"ETag": shown.tag})
+
+    async def refuse(self, request: Request, refusal: Exception) -> Response:
+        assert isinstance(refusal, Refusal)
+        if request.url.path.startswith("/api/"):
+            return _json(refusals.data_of(refusal, has_bar=False), refusals.status_of(refusal))
+        try:
+            audience = self.audience(request)
+            shown = await self.present.run(lambda client: showing.refused(refusal, showing.frame(client, audience)))
+        except Refusal:  # they have no key, or the ledger cannot be read
+            shown = showing.refused(refusal)
+        return self.send(request, shown)
+
+    # Lines
+
+    async def command(self, request: Request) -> Response:
+        if self.access.holder(request) != GM:
+            self.pace.count(seat := self.seated(request))
+            sent = await _body_of(request, commands.SentLine)
+            return _json(await self.writer.run(partial(seat_commands.obey, seat=seat, sent=sent)))
+        sent = await _body_of(request, commands.SentLine)
+        words = lines.split(sent.line)
+        where = self.history if commands.only_reads(words) else self.present if "--dry-run" in words else self.writer
+        return _json(*await where.run(partial(_for_the_gm, sent=sent)))
+
+    async def recorded(self, request: Request) -> Response:
+        request_key = request.query_params.get("request_key", "")
+        if self.access.holder(request) == GM:
+            return _json(await self.present.run(partial(commands.recorded, request_key=request_key)))
+        job = partial(seat_commands.recorded, seat=self.seated(request), request_key=request_key)
+        return _json(await self.present.run(job))
+
+    async def question(self, request: Request) -> Response:
+        self.audience(request, for_the_gm=True)
+        return _json({"face": self.questions.wait(await _body_of(request, Waiting))})
+
+    async def die(self, request: Request) -> Response:
+        self.pace.count(seat := self.seated(request))
+        answer = await _body_of(request, Answer)
+        self.questions.answer(seat, answer)
+        return _json(commands.answer(Reply.of({}, Line(f"You gave the GM your {answer.face}."))))
+
+    async def complete(self, request: Request) -> Response:
+        self.audience(request, for_the_gm=True)
+        job = partial(commands.completions, line=request.query_params.get("line", ""))
+        return _json({"completions": await self.present.run(job)})
+
+    async def conditions(self, request: Request) -> Response:
+        self.audience(request, for_the_gm=True)
+        id = request.query_params.get("who", "")
+        found = await self.present.run(lambda client: rehearsals.conditions(client.campaign.state, id))
+        return _json({"conditions": found})
+
+
+def _for_the_gm(client: Client, sent: commands.SentLine) -> tuple[Data, int]:
+    """Its refusal is put into words where it is raised, which may be another process."""
+    try:
+        return commands.obey(client, sent), 200
+    except Refusal as refusal:
+        return refusals.data_of(refusal, has_bar=True) | {"head": commands.head_of(client)}, refusals.status_of(refusal)
+
+
+async def _body_of(request: Request, shape: type[Body]) -> Body:
+    try:
+        return shape.model_validate_json(await request.body())
+    except ValidationError:
+        keys = [name for name, field in shape.model_fields.items() if field.is_required()]
+        raise BadUsage("That request cannot be read.", f"Send a JSON object with its {listed(keys)}.") from None
+
+
+def _json(data: Data, status: int = 200) -> Response:
+    return JSONResponse(data, status, HEADERS)

@@ -1,0 +1,126 @@
+"""A character's first gauge (Vitality, or hit points) entry by entry, with deaths and rests marked."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from math import ceil
+from typing import Literal, NamedTuple
+
+from wyrdlog.ledger.events.core import Died, TimePassed
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.history import START
+from wyrdlog.projections.queries.deaths import held_deaths
+from wyrdlog.projections.queries.history_view import HistoryView, about
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.versions import Position
+
+ENTRIES_CHARTED = 150
+STRETCHES_IN_A_LIFE = 300
+
+
+class Point(NamedTuple):
+    entry: int
+    left: int
+    mark: Literal["", "death", "rest"]
+
+
+class Chart(NamedTuple):
+    name: str
+    label: str
+    top: int
+    points: list[Point]
+    has_earlier: bool
+
+    def x(self, index: int) -> float:
+        """In hundredths of the width."""
+        return round(100 * (index + 0.5) / len(self.points), 2)
+
+    def y(self, left: int) -> float:
+        return round(100 - 100 * left / self.top, 2)
+
+    @property
+    def path(self) -> str:
+        steps = "".join(f"H{self.x(i)}V{self.y(point.left)}" for i, point in enumerate(self.points))
+        return f"M0 {self.y(self.points[0].left)}{steps}H100"
+
+
+@dataclass
+class Life:
+    """A character's entries, taken in story order."""
+
+    who: Character
+    """As last seen."""
+    first: Position
+    label: str = ""
+    top: int = 0
+    points: list[Point] = field(default_factory=list)
+
+    def add(self, replayed: ReplayedEntry) -> None:
+        self.who = who = replayed.after.characters.get(self.who.id) or self.who
+        if _is_charted(replayed, who.id):
+            gauge = who.gauges(replayed.after.rules)[0]
+            self.label, self.top = gauge.label, max(self.top, gauge.full)
+            self.points.append(Point(replayed.number, 0 if who.dead else gauge.left, _rest(replayed)))
+
+    def chart(self, view: HistoryView, has_earlier: bool = False) -> Chart | None:
+        if not self.points:
+            return None
+        deaths = _deaths(view, self.who.id, self.first)
+        points = [point._replace(mark="death") if point.entry in deaths else point for point in self.points]
+        return Chart(self.who.name, self.label, self.top, list(_thinned(points)), has_earlier)
+
+
+def chart(view: HistoryView, id: str, last: Position) -> Chart | None:
+    """Of their latest entries only, so that a long life costs no more than a short one."""
+    theirs = view.backwards(page_index.character(id), about(id), START, last)
+    replayed_entries = list(islice((replayed for replayed in theirs if _is_charted(replayed, id)), ENTRIES_CHARTED + 1))
+    has_earlier, replayed_entries = len(replayed_entries) > ENTRIES_CHARTED, replayed_entries[:ENTRIES_CHARTED][::-1]
+    if not replayed_entries:
+        return None
+    life = Life(replayed_entries[0].after.characters[id], replayed_entries[0].version.position)
+    for replayed in replayed_entries:
+        life.add(replayed)
+    return life.chart(view, has_earlier)
+
+
+def lives(replayed_entries: Iterable[ReplayedEntry]) -> list[Life]:
+    """Of every player character whom these concern, the retired too, in one reading."""
+    found: dict[str, Life] = {}
+    for replayed in replayed_entries:
+        for id in sorted(page_index.characters_in(replayed.events)):
+            who = replayed.after.characters.get(id) or replayed.before.characters.get(id)
+            if who and not who.npc and id not in found:
+                found[id] = Life(who, replayed.version.position)
+            if id in found:
+                found[id].add(replayed)
+    return [life for life in found.values() if not life.who.npc]
+
+
+def _thinned(points: list[Point]) -> Iterator[Point]:
+    """No more than a page can show: both ends, every death, and each stretch's best and worst."""
+    length = ceil(len(points) / STRETCHES_IN_A_LIFE)
+    for start in range(0, len(points), length):
+        stretch = points[start : start + length]
+        levels = sorted(stretch, key=lambda point: point.left)
+        kept = {points[0], points[-1], levels[0], levels[-1]}
+        yield from (point for point in stretch if point in kept or point.mark == "death")
+
+
+def _is_charted(replayed: ReplayedEntry, id: str) -> bool:
+    who = replayed.after.characters.get(id)
+    return bool(who and replayed.steps and who.gauges(replayed.after.rules))
+
+
+def _deaths(view: HistoryView, id: str, first: Position) -> set[int]:
+    """The places of those that were played. A hold may settle one from beyond the end of the chart."""
+    replayed_entries = view.forwards(page_index.death_of(id), about(id), first)
+    told = {
+        one.number for one in replayed_entries if any(type(event) is Died and event.who == id for event in one.events)
+    }
+    held = {place: death for (who, place), death in held_deaths(view.history).items() if who == id}
+    return {place for place in (*told, *held) if held.get(place, True)}
+
+
+def _rest(replayed: ReplayedEntry) -> Literal["", "rest"]:
+    return "rest" if any(type(event) is TimePassed and event.resting for event in replayed.events) else ""

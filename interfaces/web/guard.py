@@ -1,0 +1,120 @@
+"""What a seat may write. The line is parsed on no more than players know, and what it parses to is checked."""
+
+from wyrdlog.app.parsing import grammar, last, lines
+from wyrdlog.app.parsing.commands import parse_command
+from wyrdlog.app.parsing.forms import Rolling
+from wyrdlog.interfaces.web import foes, seats
+from wyrdlog.interfaces.web.keys import Holder
+from wyrdlog.interfaces.web.refusals import Forbidden
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.rules.campaign import Campaign
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.command_codec import parts_of
+from wyrdlog.rules.common.counts import Spend, thing_called
+from wyrdlog.rules.common.record import Dispute, Roll
+from wyrdlog.rules.dice import WHO_ROLLS
+from wyrdlog.rules.each import Each
+from wyrdlog.rules.fields import Kind
+from wyrdlog.wording import listed
+
+LONGEST_LINE = 300
+LARGEST_BONUS = 10
+_EDGES = {"--advantage", "--disadvantage"}
+OPTIONS = {
+    "roll": {"--for"},
+    "check": _EDGES | {"--bonus", "--sight", "--hearing", "--learned"},
+    "save": _EDGES | {"--bonus"},
+    "attack": _EDGES | {"--with", "--knock-out", "--learned"},
+    "spend": {"--to"},
+    "dispute": set(),
+}
+"""Each verb that a seat has, with its options. Whatever a game adds is the GM's until it is listed here."""
+
+ASK = "Ask the GM to record it."
+
+
+def permitted(campaign: Campaign, seat: Holder, line: str) -> tuple[Command, Rolling]:
+    if len(line) > LONGEST_LINE:
+        raise BadUsage(f"A seat's line may have {LONGEST_LINE} characters at most.", "Shorten it.")
+    verb, *words = lines.spelled_out(lines.split(line)) or [""]
+    if (verb := verb.lower()) not in OPTIONS:
+        raise Forbidden(f"A seat can only {', '.join(list(OPTIONS)[:-1])} and dispute.", ASK)
+    state = foes.with_those_seen(campaign.view(for_players=True))
+    theirs = {who.id: who for who in seats.played_from(seat, state)}
+    if not theirs:
+        raise Forbidden("This seat has no character.", "Ask the GM for a new link.")
+    command, extras = parse_command(verb, words, state)
+    if extras.faces and WHO_ROLLS.under(state.rules) == "auto":
+        raise Forbidden("At this table the program rolls the dice.", "Send it without any.")
+    if command.verb() == "hit":
+        _check_is_a_saved_attack(command, theirs, state)
+        return command, extras
+    if isinstance(command, Roll) and not command.owner:
+        command = command.but(owner=next(iter(theirs)))
+    if len(parts_of(command)) > 1 or not _is_by(command, theirs):
+        raise Forbidden(f"This seat acts only as {listed(who.name for who in theirs.values())}.", ASK)
+    _check_options(command, words)
+    _check_others(command, state)
+    if isinstance(command, Dispute):
+        command = last.resolved(command, lambda: campaign.history, for_players=True)
+        _check_is_open(campaign.view(for_players=True), command.place)
+    if isinstance(command, Spend):
+        who = theirs[command.who[0]]
+        if thing_called(who, command.thing) not in spendable(who, state):
+            raise Forbidden(f"{who.name} has no {command.thing} to spend.", ASK)
+    command.check_reason(extras.why)
+    return command, extras
+
+
+def spendable(who: Character, state: State) -> dict[str, int]:
+    """Their counts, and the sheet's own points and dice. Not a number such as stress, which they would gladly lose."""
+    endings = ("_points",) if state.fight else ("_points", "_dice")  # hit dice are for a rest
+    points = {name: left for name, left in who.numbers().items() if name.endswith(endings)}
+    return {thing: count.left for thing, count in who.counts.items()} | points
+
+
+def _is_by(command: Command, theirs: dict[str, Character]) -> bool:
+    if isinstance(command, Each):
+        return len(command.who) == 1 and command.who[0] in theirs
+    return command.owner in theirs if isinstance(command, Roll) else isinstance(command, Dispute)
+
+
+def _check_options(command: Command, words: list[str]) -> None:
+    """Those that were typed, as the grammar reads them. A saved attack's are the GM's own."""
+    given = grammar.sort(command.verb(), words, (type(command), Rolling)).options.keys()
+    if refused := given - OPTIONS[command.verb()] - {"--why", "--dice"}:
+        raise Forbidden(f"Only the GM can use {listed(sorted(refused))}.", ASK)
+    if "--bonus" in given and abs(getattr(command, "bonus", 0)) > LARGEST_BONUS:
+        raise Forbidden(f"A seat's bonus may be {LARGEST_BONUS} at most, either way.", ASK)
+
+
+def _check_is_a_saved_attack(hit: Command, theirs: dict[str, Character], state: State) -> None:
+    """In a game with no roll to attack, that is a `hit`. It must be just what the GM saved, and fall on one foe."""
+    targets = [who.name for who in state.characters.among(hit.named(Kind.NAMES)) if who.npc]
+    saved = (
+        parse_command("attack", [who.name, target, f"--with={attack}"], state)[0]
+        for who in state.characters.among(hit.named(Kind.SOURCE) & theirs.keys())
+        for attack in who.attacks
+        for target in targets
+        if who.status == "alive"
+    )
+    if hit not in saved:
+        raise Forbidden("A seat can only make its own saved attack, on a foe in the fight.", ASK)
+
+
+def _check_others(command: Command, state: State) -> None:
+    for who in state.characters.among(command.named(Kind.NAME)):
+        if command.verb() == "attack" and not who.npc:
+            raise Forbidden("A seat can only attack a foe in the fight.", ASK)
+        if command.verb() != "attack" and who.npc:
+            raise Forbidden(f"Only the GM can change {who.name}'s sheet.", ASK)
+
+
+def _check_is_open(view: HistoryView, number: int) -> None:
+    try:
+        view.replayed(number)
+    except Refusal:  # the same words for a secret entry as for none
+        raise Refusal(f"There is no entry {number} to dispute.", "Choose one from the story.") from None

@@ -1,0 +1,99 @@
+"""A campaign's keys, kept in the GM's configuration folder so that links work week after week.
+
+Each is a file of its own, read at every request. So a replaced key is dead at once in a running server,
+and making one key can never put back another.
+"""
+
+import os
+import secrets
+from contextlib import suppress
+from hashlib import sha256
+from hmac import compare_digest
+from pathlib import Path
+from tempfile import mkstemp
+from typing import NamedTuple
+
+import click
+from msgspec import DecodeError, json
+
+from wyrdlog.ledger.durable import put_in_place
+from wyrdlog.refusal import Refusal
+
+SHORTEST_KEY = 20
+
+
+class Holder(NamedTuple):
+    """Whom a key is for."""
+
+    id: str
+    name: str
+
+
+GM = Holder("gm", "GM")
+PROJECTOR = Holder("players", "Players")
+
+
+class Keyring:
+    def __init__(self, campaign: str) -> None:
+        self.folder = Path(click.get_app_dir("wyrdlog"), "keys", _file_name(campaign))
+        self.given_gm_key = _given_gm_key()
+
+    def key(self, holder: Holder) -> str:
+        """Made when it is first asked for."""
+        if holder == GM and self.given_gm_key:
+            return self.given_gm_key
+        found = _read(self._path(holder))
+        return found[1] if found else self.replace(holder)
+
+    def replace(self, holder: Holder) -> str:
+        key = secrets.token_urlsafe(16)
+        self._write(self._path(holder), json.encode((holder, key)))
+        return key
+
+    def holders(self) -> dict[Holder, str]:
+        kept = dict(filter(None, map(_read, self.folder.glob("*.key"))))
+        return kept | {GM: self.given_gm_key} if self.given_gm_key else kept
+
+    def holder_of(self, key: str) -> Holder | None:
+        return next((who for who, own in self.holders().items() if compare_digest(own.encode(), key.encode())), None)
+
+    def home(self) -> str:
+        """Where the campaign was last served."""
+        with suppress(OSError):
+            return (self.folder / "home").read_text("utf-8")
+        return ""
+
+    def keep_home(self, home: str) -> None:
+        self._write(self.folder / "home", home.encode())
+
+    def _path(self, holder: Holder) -> Path:
+        return self.folder / f"{_file_name(holder.id)}.key"
+
+    def _write(self, path: Path, content: bytes) -> None:
+        try:
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            descriptor, scratch = mkstemp(dir=self.folder)  # which only its owner can read
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content)
+            put_in_place(Path(scratch), path)
+        except OSError as error:
+            raise Refusal(
+                f"The keys cannot be kept in {self.folder}: {error.strerror}.", "Make that folder writable."
+            ) from None
+
+
+def _read(path: Path) -> tuple[Holder, str] | None:
+    with suppress(OSError, DecodeError):
+        return json.decode(path.read_bytes(), type=tuple[Holder, str])
+    return None
+
+
+def _file_name(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:24]
+
+
+def _given_gm_key() -> str:
+    key = os.environ.get("WYRDLOG_GM_KEY", "")
+    if key and (len(key) < SHORTEST_KEY or not key.isascii() or not key.replace("-", "").replace("_", "").isalnum()):
+        raise Refusal(f"WYRDLOG_GM_KEY must be {SHORTEST_KEY} or more letters and digits.", "Lengthen it, or unset it.")
+    return key

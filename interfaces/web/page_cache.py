@@ -1,0 +1,42 @@
+"""Each page is made once for each head, however many have it open."""
+
+from asyncio import Task, create_task, current_task, shield
+from collections.abc import Awaitable, Callable, Hashable
+
+from wyrdlog.interfaces.web.showing import Shown
+from wyrdlog.interfaces.web.workers import Threads
+from wyrdlog.ledger.store import Head
+
+PAGES_REMEMBERED = 128
+
+
+class PageCache:
+    """Open pages ask again twice a second. Until something is written, that costs one small query."""
+
+    def __init__(self, threads: Threads) -> None:
+        self._threads = threads
+        self._kept: dict[Hashable, tuple[Head, Task[Shown]]] = {}
+
+    async def _head(self) -> Head:
+        return await self._threads.run(lambda client: client.campaign.store.head())
+
+    async def get(self, name: Hashable, make: Callable[[], Awaitable[Shown]]) -> Shown:
+        """Whoever asks while it is being made waits for the same one."""
+        head = await self._head()
+        kept = self._kept.pop(name, None)
+        if kept is None or kept[0] != head:
+            kept = head, create_task(self._make(name, make, head))
+        self._kept[name] = kept
+        if len(self._kept) > PAGES_REMEMBERED:
+            del self._kept[next(iter(self._kept))]
+        return await shield(kept[1])
+
+    async def _make(self, name: Hashable, make: Callable[[], Awaitable[Shown]], head: Head) -> Shown:
+        is_sound = False
+        try:
+            shown = await make()
+            is_sound = await self._head() == head  # else it shows a later head, and a restore may bring this one back
+            return shown
+        finally:
+            if not is_sound and (kept := self._kept.get(name)) and kept[1] is current_task():
+                del self._kept[name]

@@ -1,0 +1,155 @@
+"""Each page: from a reader's journal and the query, what its template needs."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+from wyrdlog.app.parsing import values
+from wyrdlog.app.parsing.last import entry_in, is_last
+from wyrdlog.app.text.audit_view import AuditView, not_a_death
+from wyrdlog.app.text.search import Search
+from wyrdlog.interfaces.web import charts, foes
+from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import Died
+from wyrdlog.projections.history import END
+from wyrdlog.projections.queries import death_trail, moments, statistics
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.versions import Position
+
+Query = Mapping[str, str]
+Context = dict[str, Any]
+
+LATEST_SHOWN = 6
+ENTRIES_A_PAGE = 40
+STORY_PAGES_A_PAGE = 6
+GRAVES_A_PAGE = 24
+LONGEST_SEARCH = 200
+
+
+def _number(query: Query, name: str) -> int:
+    return values.entry(query[name]) if query.get(name) else 0
+
+
+def _entry(view: HistoryView, query: Query, name: str) -> int:
+    return entry_in(view) if is_last(query.get(name, "")) else _number(query, name)
+
+
+def _position(view: HistoryView, query: Query, name: str) -> Position:
+    return moments.of_entry(view.history, _entry(view, query, name)) if query.get(name) else END
+
+
+class Moment(NamedTuple):
+    """The point in the story that a page shows: just after an entry, or now if that is 0."""
+
+    entry: int
+    position: Position
+
+    def kept_by(self, link: Callable[..., str]) -> Callable[..., str]:
+        return partial(link, at=self.entry)
+
+
+def _moment(view: HistoryView, query: Query) -> Moment:
+    """`at` is an entry. `opening` and `close` are sessions, so that a heading's link costs nothing until followed."""
+    if session := _number(query, "opening"):
+        position = moments.of_session(view.history, session)[0]
+    elif session := _number(query, "close"):
+        position = moments.of_session(view.history, session)[1]
+    else:
+        position = _position(view, query, "at")
+    return Moment(0 if position == END else int(position[-2]), position)
+
+
+def party(view: HistoryView, query: Query) -> Context:
+    moment = _moment(view, query)
+    latest = list(islice(view.backwards(last=moment.position), LATEST_SHOWN))
+    newest = next(view.backwards()) if moment.entry else latest[0]
+    return {
+        "moment": moment,
+        "state": view.state(moment.position),
+        "latest": latest,
+        "newest": newest.number,
+        "unseen": [] if view.for_players else [who.name for who in foes.unseen(view)],
+    }
+
+
+def story(view: HistoryView, query: Query) -> Context:
+    session, text = _number(query, "session"), query.get("q", "").strip()[:LONGEST_SEARCH]
+    who = view.last_seen(query["who"]) if query.get("who") else None
+    moment = _moment(view, query)
+    first, last = moments.of_session_or_all(view.history, session)
+    last = min(last, moment.position, _position(view, query, "to"))
+    found, earlier = _first_page(Search(view, who.id if who else "", words=text, first=first, last=last))
+    return {
+        "moment": moment,
+        "replayed_entries": found[::-1],
+        "earlier": earlier,
+        "session": session,
+        "text": text,
+        "who": who,
+        "is_latest": not query.get("to"),
+    }
+
+
+def _first_page(search: Search) -> tuple[list[ReplayedEntry], int]:
+    """The latest entries, and the one before them if there is one. Far-flung matches come a few at a time."""
+    found: list[ReplayedEntry] = []
+    for read, matches in enumerate(filter(None, map(search.on_page, search.pages())), 1):
+        found += reversed(matches)
+        if len(found) > ENTRIES_A_PAGE or read == STORY_PAGES_A_PAGE:
+            shown = min(ENTRIES_A_PAGE, len(found) - 1)
+            return found[:shown], found[shown].number
+    return found, 0
+
+
+def character(view: HistoryView, query: Query) -> Context:
+    who, moment = view.last_seen(query["id"]), _moment(view, query)
+    state = view.state(moment.position)
+    return {
+        "moment": moment,
+        "state": state,
+        "who": who,
+        "shown": state.characters.get(who.id) if moment.entry else who,
+        "chart": charts.chart(view, who.id, min(moment.position, _position(view, query, "to"))),
+        "latest": list(islice(Search(view, who.id, last=moment.position).backwards(), LATEST_SHOWN)),
+        "is_latest": not query.get("to"),
+    }
+
+
+def graveyard(view: HistoryView, query: Query) -> Context:
+    graves, moment = statistics.of_campaign(view).graves, _moment(view, query)
+    dug = bisect_right(graves, moment.position, key=lambda grave: moments.of_entry(view.history, grave.entry))
+    end = min(dug, _number(query, "to") or dug)
+    start = max(0, end - GRAVES_A_PAGE)
+    return {"moment": moment, "graves": graves[start:end][::-1], "earlier": start}
+
+
+def audit(view: HistoryView, query: Query) -> Context:
+    """A death that is undone while its audit is open is news for that page, and no error."""
+    who, entry = view.last_seen(query["id"]), _entry(view, query, "entry")
+    context = {"moment": _moment(view, query), "who": who}
+    moments.refuse_unless_written(view.history, entry)
+    if death := next(death_trail.deaths(view, who.id, entry), None):
+        return context | {"audit": AuditView(view, death)}
+    replayed = view.replayed(entry)
+    once = (event for version in replayed.versions for event in decode(version.events))
+    if not any(type(event) is Died and event.who == who.id for event in once):
+        raise not_a_death(entry)
+    return context | {"audit": None, "replayed": replayed}
+
+
+def stats(view: HistoryView, query: Query) -> Context:
+    return {"moment": _moment(view, query), "tally": statistics.of_campaign(view)}
+
+
+PAGES: dict[str, Callable[[HistoryView, Query], Context]] = {
+    "/": party,
+    "/story": story,
+    "/character/{id}": character,
+    "/graveyard": graveyard,
+    "/audit/{id}/{entry}": audit,
+    "/stats": stats,
+}
+"""Each has the template of its own name."""

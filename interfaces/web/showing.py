@@ -1,0 +1,62 @@
+"""A page as one kind of reader is shown it. It holds a stand-in for the key, so that readers can share it."""
+
+from collections.abc import Callable, Mapping
+from hashlib import sha256
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from wyrdlog.app.client import Client
+from wyrdlog.interfaces.web import refusals, wording
+from wyrdlog.interfaces.web.pages import PAGES
+from wyrdlog.interfaces.web.rendering import templates
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.refusal import Refusal
+
+
+class Audience(NamedTuple):
+    is_gm: bool
+    is_seated: bool
+    key: str
+    """The stand-in, or nothing if they came with no key."""
+
+
+class Shown(NamedTuple):
+    status: int
+    html: str
+    tag: str
+    """Of what this reader is shown, so a secret entry does not even make a player's page reload."""
+
+
+def page(client: Client, audience: Audience, path: str, query: Mapping[str, str]) -> Shown:
+    return show(client, audience, PAGES[path].__name__, lambda view: PAGES[path](view, query))
+
+
+def show(client: Client, audience: Audience, name: str, context: Callable[[HistoryView], dict[str, Any]]) -> Shown:
+    shared = frame(client, audience)
+    try:
+        filled = shared | {"page": name} | context(shared["view"])
+        return _shown(200, templates.get_template(f"{name}.html").render(filled))
+    except Refusal as refusal:
+        return refused(refusal, shared)
+
+
+def frame(client: Client, audience: Audience) -> dict[str, Any]:
+    """What every page's template is given."""
+
+    def link(target: str, **fields: object) -> str:
+        query = urlencode({name: value for name, value in {**fields, "key": audience.key}.items() if value})
+        return f"{target}?{query}" if query else target
+
+    view = client.campaign.view(for_players=not audience.is_gm)
+    return {"state": view.state(), "view": view, "link": link, **audience._asdict()}
+
+
+def refused(refusal: Refusal, shared: Mapping[str, Any] = {}) -> Shown:
+    """Without `shared`, for someone who may know nothing of the campaign."""
+    template = templates.get_template("refusal.html" if shared else "turned-away.html")
+    html = template.render(shared, page="refusal", cause=refusal.cause, hint=wording.without_commands(refusal.hint))
+    return _shown(refusals.status_of(refusal), html)
+
+
+def _shown(status: int, html: str) -> Shown:
+    return Shown(status, html, f'"{sha256(html.encode()).hexdigest()[:32]}"')

@@ -1,0 +1,82 @@
+"""Where a request's work is done: in a thread, or if it may be slow in another process, out of the writer's way."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from queue import SimpleQueue
+from typing import NamedTuple, TypeVar
+
+from anyio import CapacityLimiter, to_process, to_thread
+
+from wyrdlog.app.client import Client
+from wyrdlog.interfaces.web.refusals import TooFast
+from wyrdlog.refusal import Refusal
+
+MOST_WAITING = 8
+
+T = TypeVar("T")
+
+
+class ClientSettings(NamedTuple):
+    """Enough to open a table anywhere."""
+
+    address: str | None
+    title: str | None
+    author: str
+
+
+class Threads:
+    """Tables in this process, each used by one job at a time."""
+
+    def __init__(self, settings: ClientSettings, count: int) -> None:
+        self._limiter = CapacityLimiter(count)
+        self._clients: SimpleQueue[Client] = SimpleQueue()
+        for _ in range(count):
+            self._clients.put(Client(*settings))
+
+    async def run(self, job: Callable[[Client], T]) -> T:
+        return await to_thread.run_sync(self._with_a_client, job, limiter=self._limiter)
+
+    def _with_a_client(self, job: Callable[[Client], T]) -> T:
+        client = self._clients.get()
+        try:
+            return job(client)
+        finally:
+            self._clients.put(client)
+
+
+class Processes:
+    """A thread that works out odds would still take its turns with the interpreter, and slow every write."""
+
+    def __init__(self, settings: ClientSettings, count: int) -> None:
+        self._settings, self._limiter = settings, CapacityLimiter(count)
+
+    async def run(self, job: Callable[[Client], T]) -> T:
+        if self._limiter.statistics().tasks_waiting >= MOST_WAITING:
+            raise TooFast("Many pages are being worked out.", "Try again in a moment.")
+        done = await to_process.run_sync(_in_a_worker, self._settings, job, cancellable=True, limiter=self._limiter)
+        if isinstance(done, _Refused):
+            raise Refusal(*done)
+        return done
+
+
+class _Refused(NamedTuple):
+    """A refusal cannot be pickled."""
+
+    cause: str
+    hint: str
+
+
+def _in_a_worker(settings: ClientSettings, job: Callable[[Client], T]) -> T | _Refused:
+    try:
+        return job(_workers_client(settings))
+    except Refusal as refusal:
+        return _Refused(refusal.cause, refusal.hint)
+
+
+@cache
+def _workers_client(settings: ClientSettings) -> Client:
+    with suppress(AttributeError, OSError):  # Windows has no such call
+        os.nice(10)
+    return Client(*settings)

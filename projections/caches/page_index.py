@@ -1,0 +1,126 @@
+"""A rebuildable index from a character, verb, session or death to the pages that may hold it.
+
+It is written only when a page fills, so an ordinary write is one row. It may name a page
+too many (a struck entry counts); a reader checks what it finds there.
+"""
+
+from collections.abc import Iterable, Sequence
+from string import digits
+
+from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, insert, select
+
+from wyrdlog.ledger.entry import verb_of
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.core import BestiaryImported, Died, Joined, PeriodBegan, Renamed
+from wyrdlog.ledger.events.corrections import SheetRestored
+from wyrdlog.ledger.schema import metadata
+from wyrdlog.ledger.store import Store
+from wyrdlog.projections.names import plain
+
+PAGES_A_READ = 64
+
+topics = Table("topics", metadata, Column("campaign", Integer), Column("topic", Text), Column("page", Integer))
+
+_OURS = topics.c.campaign == bindparam("campaign")
+_PAGES = select(topics.c.page).where(_OURS, topics.c.topic == bindparam("topic"), topics.c.page <= bindparam("page"))
+_BEFORE = _PAGES.order_by(topics.c.page.desc()).limit(PAGES_A_READ)
+_DROP = delete(topics).where(_OURS, topics.c.page >= bindparam("page"))
+_ADD = insert(topics)
+
+_NOTABLE = {BestiaryImported, Died, Joined, PeriodBegan, Renamed, SheetRestored}
+
+BESTIARY = "bestiary"
+DATED_SESSIONS = "dated sessions"
+RENAMINGS = "renamings"
+NPCS_ADDED = "npcs added"
+DEATHS_HELD = "deaths held"
+"""A hold that reverses an earlier death, or keeps one that the corrected story lacks."""
+
+
+def character(id: str) -> str:
+    return id
+
+
+def death_of(id: str) -> str:
+    return f"death {id}"
+
+
+def named(name: str) -> str:
+    return f"name {plain(name)}"
+
+
+def stem(name: str) -> str:
+    """What Wolf, Wolf1 and Wolf2 have in common."""
+    return plain(name).rstrip(digits)
+
+
+def kind(name: str) -> str:
+    return f"kind {stem(name)}"
+
+
+def npcs_added(events: Sequence[Event]) -> list[Joined]:
+    return [event for event in events if type(event) is Joined and event.npc and not event.summoned]
+
+
+def verb(tag: str) -> str:
+    return f"verb {verb_of(tag)}"
+
+
+def session(number: int) -> str:
+    return f"session {number}"
+
+
+def characters_in(events: Iterable[Event]) -> set[str]:
+    """Everyone whom these events concern, as their subject or their source."""
+    return {id for event in events for id in (event.who, getattr(event, "by", "")) if id}
+
+
+def of_events(events: Sequence[Event]) -> set[str]:
+    # Most say nothing here but whom they concern, and are passed over in bulk.
+    kinds = {kind for kind in set(map(type, events)) if kind in _NOTABLE or hasattr(kind, "by")}
+    few = [event for event in events if type(event) in kinds]
+    found = {event.who for event in events} | {getattr(event, "by", "") for event in few}
+    for event in [event for event in few if type(event) in _NOTABLE]:
+        if type(event) is Died:
+            found.add(death_of(event.who))
+        elif type(event) is SheetRestored and (event.reversed_deaths or event.played_deaths):
+            found |= {death_of(event.who), DEATHS_HELD}
+        elif type(event) is BestiaryImported:
+            found.add(BESTIARY)
+        elif type(event) is Renamed:
+            found.add(RENAMINGS)
+        elif type(event) is PeriodBegan and event.played_on:
+            found.add(DATED_SESSIONS)
+        if name := _name_given(event):
+            found.add(named(name))
+    if npcs := {joined.name for joined in npcs_added(few)}:
+        found.update(map(kind, npcs), [NPCS_ADDED])
+    return found - {""}
+
+
+def given_the_name(name: str, events: Iterable[Event]) -> list[str]:
+    """The ids of those to whom these events give a whole name."""
+    return [event.who for event in events if (given := _name_given(event)) and plain(given) == plain(name)]
+
+
+def _name_given(event: Event) -> str:
+    if type(event) is SheetRestored and event.sheet:
+        return str(event.sheet["name"])
+    return event.name if type(event) is Joined or type(event) is Renamed else ""
+
+
+def pages_before(store: Store, topic: str, page: int) -> list[int]:
+    """Some of the pages up to this one that hold a topic, latest first."""
+    return list(store.run(_BEFORE, topic=topic, page=page).scalars())
+
+
+def on_page(store: Store, page: int) -> set[str]:
+    return set(store.run(select(topics.c.topic).where(_OURS, topics.c.page == page)).scalars())
+
+
+def add(store: Store, rows: Sequence[dict[str, object]]) -> None:
+    store.run_many(_ADD, rows)
+
+
+def drop_from(store: Store, page: int) -> None:
+    store.run(_DROP, page=page)

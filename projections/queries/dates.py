@@ -1,0 +1,88 @@
+"""Finding a date among stamps that may be out of order, since any writer's clock may have been wrong.
+
+    entry     1      2      3      4      5      6
+    stamp   May 1  May 8   2001  May 15  2099  May 22
+    trusted   x      x             x             x
+
+The longest series of stamps that is in order is trusted, and a date ends before the first of those that is
+later. Only landmarks take part: the entries around a new day or a step back. All that lies between two
+landmarks is in order, so it can be bisected, and one busy evening on a wrong clock outvotes no month of play.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from wyrdlog.projections.caches import snapshots
+from wyrdlog.projections.caches.snapshots import Snapshot
+from wyrdlog.projections.history import History
+from wyrdlog.projections.progress import tracked
+
+PAGES_A_SNAPSHOT = 10
+DAY = slice(len("2027-01-01"))
+
+
+class Landmark(NamedTuple):
+    number: int
+    at: str
+
+
+_LANDMARKS = snapshots.as_json("landmarks", list[Landmark])
+
+
+def last_entries_by(history: History, times: list[str]) -> list[int]:
+    """For each UTC time, the last entry written at or before it, or 0."""
+    marks, now = _landmarks(history), f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    trusted = _longest_in_order([mark for mark in marks if mark.at <= now])
+    end = Landmark(history.head + 1, "")
+
+    def last_entry_by(time: str) -> int:
+        too_late = next((mark for mark in trusted if mark.at > time), end)
+        following = too_late
+        for mark in reversed(marks[: bisect_right(marks, (too_late.number,))]):
+            if mark.at <= time:
+                between = range(mark.number + 1, following.number)
+                return mark.number + bisect_right(between, time, key=lambda number: history.store.entry(number).at)
+            following = mark
+        return 0
+
+    return list(map(last_entry_by, times))
+
+
+def _longest_in_order(marks: list[Landmark]) -> list[Landmark]:
+    """By patience sorting. Of two series as long, the one that was written first is believed."""
+    piles: list[list[Landmark]] = []
+    for mark in marks:
+        place = bisect_right(piles, mark.at, key=lambda pile: pile[-1].at)
+        if place == len(piles):
+            piles.append([])
+        piles[place].append(mark)
+    series: list[Landmark] = []
+    for pile in reversed(piles):
+        series.append(next(mark for mark in pile if not series or mark.at <= series[-1].at))
+    return series[::-1]
+
+
+def _landmarks(history: History) -> list[Landmark]:
+    known = _LANDMARKS.between(history.store, 1, history.full_pages, history.head)
+    marks: list[Landmark] = []
+    packed = []
+    for start in tracked(range(1, history.last_page + 1, PAGES_A_SNAPSHOT), "Reading dates"):
+        page = start + PAGES_A_SNAPSHOT - 1
+        if page not in known:
+            first, last = history.span(start)[0], history.span(page)[1]
+            known[page] = list(_landmarks_among(history.store.stamps(first, last), first))
+            if page <= history.full_pages:
+                packed.append(_LANDMARKS.pack(Snapshot(page, last, known[page])))
+        marks += known[page]
+    snapshots.keep(history.store, history.head, packed)
+    return marks
+
+
+def _landmarks_among(stamps: list[str], first: int) -> Iterator[Landmark]:
+    """Two on each side of a break, since it takes a second neighbour to show which of a pair is wrong."""
+    breaks = [i for i in range(1, len(stamps)) if stamps[i] < stamps[i - 1] or stamps[i][DAY] != stamps[i - 1][DAY]]
+    for i in sorted({near for at in (0, *breaks, len(stamps)) for near in range(at - 2, at + 2)}):
+        if 0 <= i < len(stamps):
+            yield Landmark(first + i, stamps[i])

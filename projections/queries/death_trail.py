@@ -1,0 +1,233 @@
+"""The trail of a death: the last danger, and what left the character as they came into it.
+
+... wound ... armour off ... scene ... check ... first harm ... heal ... fatal
+|------------------ before ------------------|------------ danger -----------|
+"""
+
+from bisect import bisect
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from heapq import merge
+from itertools import chain, takewhile
+from typing import NamedTuple
+
+from wyrdlog.ledger.events import Event, Harmed
+from wyrdlog.ledger.events.core import Died, PeriodBegan, TimePassed
+from wyrdlog.ledger.events.corrections import Held
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.history import END, START, History, Place, just_after, page_of
+from wyrdlog.projections.holds import Layout
+from wyrdlog.projections.parts import BODY
+from wyrdlog.projections.queries.deaths import held_deaths
+from wyrdlog.projections.queries.history_view import HistoryView, about, between, latest_first
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.queries.secrecy import is_secret
+from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Position
+
+ENTRIES_RECALLED = 100
+"""How many entries that concern them are looked at before the last danger."""
+READ_IN_FULL = 600
+"""Further back than this, a page that never mentions them is passed over."""
+
+
+class Death(NamedTuple):
+    who: Character
+    """As they lay."""
+    cause: str
+    replayed: ReplayedEntry
+    history: History
+    """The one in which it was played: an earlier one than today's, if only a hold keeps it."""
+    is_from_a_copy: bool = False
+    """It came already held, by a merge of format 1, so this ledger never had that story."""
+
+
+class Trail(NamedTuple):
+    death: Death
+    before: list[ReplayedEntry]
+    danger: list[ReplayedEntry]
+    """Both have every place, whomever it concerns."""
+    after_gaps: set[int]
+    """The places that come just after pages that were passed over."""
+
+
+def deaths(view: HistoryView, id: str, fatal: int | None = None, last: Position = END) -> Iterator[Death]:
+    """A character's deaths as they were played, the latest first; or only those in one entry.
+
+    Those after `last` may be left out.
+    """
+    for death in _deaths(view.history, id, fatal, last):
+        if as_seen(view, death, death.replayed):
+            yield death
+
+
+def end_of_life(history: History, id: str, life: int) -> Position:
+    """Somewhere after the death that ended it, provided that no one has numbered their lives backwards."""
+
+    def is_in_a_later_life(page: int) -> bool:
+        who = history.state_before_page(page).characters.get(id)
+        return who is None or who.life > life
+
+    pages = sorted(HistoryView(history).pages(page_index.death_of(id)))
+    later = pages[bisect(pages, False, lo=1, key=is_in_a_later_life) :]
+    return (history.span(later[0])[0], 0) if later else END
+
+
+def as_seen(view: HistoryView, death: Death, replayed: ReplayedEntry) -> ReplayedEntry | None:
+    """A passage of a death's story, as this reader may see it. What has been made secret since stays so."""
+    if view.for_players and death.history.head != view.history.head:
+        today = view.history.place(replayed.number).versions
+        if is_secret(today):
+            replayed = replayed._replace(versions=[*today, *replayed.versions[-1:]])
+    return view.seen(replayed)
+
+
+def _deaths(history: History, id: str, fatal: int | None, last: Position = END) -> Iterator[Death]:
+    view = HistoryView(history)
+    held = {
+        place: death for (who, place), death in held_deaths(history).items() if who == id and fatal in (None, place)
+    }
+
+    def is_wanted(place: Place, events: list[Event]) -> bool:
+        return place.number not in held and any(type(event) is Died and event.who == id for event in events)
+
+    def as_told(replayed: ReplayedEntry) -> Iterator[Death]:
+        if kept := held.get(replayed.number):
+            who = replace(view.last_seen(id), life=kept.life)
+            yield _as_played(Death(who, kept.cause, replayed, history), kept.place, kept.as_of)
+            return
+        holds = [mark for mark in replayed.events[Layout.of(replayed.events).within] if type(mark) is Held]
+        for event, _, after in reversed(replayed.steps):
+            if type(event) is Died and event.who == id:
+                death = Death(after.characters[id], event.cause, replayed, history)
+                holder = next(
+                    (mark.correction for mark in holds if mark.who == id and BODY in (mark.parts or [BODY])), 0
+                )
+                yield _as_played(death, replayed.number, holder - 1) if holder else death
+
+    first, last = (history.place(fatal).position,) * 2 if fatal else (START, last)
+    kept = sorted((view.replayed(place) for place, death in held.items() if death), key=_position, reverse=True)
+    for replayed in merge(
+        kept, view.backwards(page_index.death_of(id), is_wanted, first, last), key=_position, reverse=True
+    ):
+        yield from as_told(replayed)
+
+
+def _position(replayed: ReplayedEntry) -> Position:
+    return replayed.version.position
+
+
+def _as_played(held: Death, place: int, as_of: int) -> Death:
+    found = _deaths(held.history.as_recorded(as_of), held.who.id, place) if place <= as_of else iter(())
+    return next(found, held._replace(is_from_a_copy=True))
+
+
+def trail_of(death: Death, start: Position | None = None) -> Trail:
+    """With no `start`, the danger begins at the first harm since a rest, scene or session, or since they were whole."""
+    id, view = death.who.id, HistoryView(death.history)
+    danger = [death.replayed]
+    earlier = view.backwards(None, _is_played, last=death.replayed.version.position)
+    next(earlier)
+    while _is_alive(danger[-1].before, id) and (start or not _is_ever_whole(danger[-1], id)):
+        replayed = next(earlier)
+        is_too_early = replayed.version.position < start if start else _brings_respite(replayed)
+        if is_too_early or not _is_alive(replayed.before, id):
+            earlier = chain([replayed], earlier)
+            break
+        danger.append(replayed)
+    danger.reverse()
+    first = 0 if start else next((i for i, replayed in enumerate(danger) if _harms(replayed, id)), len(danger) - 1)
+    before, after_gaps = _recalled(view, id, chain(reversed(danger[:first]), earlier), danger[first:])
+    return Trail(death, before, danger[first:], after_gaps)
+
+
+def _recalled(
+    view: HistoryView, id: str, earlier: Iterator[ReplayedEntry], danger: list[ReplayedEntry]
+) -> tuple[list[ReplayedEntry], set[int]]:
+    found, after_gaps, left = [danger[0]], set(), ENTRIES_RECALLED
+    horizon = page_of(danger[0].version.root - READ_IN_FULL)
+
+    def distant() -> Iterator[ReplayedEntry]:
+        last = (view.history.span(horizon)[0] - 1, float("inf"))
+        pages = view.pages(page_index.character(id), last=last) if horizon > 1 else ()
+        yield from latest_first(pages, lambda page: view.read(page, between(START, last, _is_played)))
+
+    for replayed in chain(takewhile(lambda replayed: page_of(replayed.version.root) >= horizon, earlier), distant()):
+        if not left or id not in replayed.before.characters:
+            break
+        if page_of(found[-1].version.root) - page_of(replayed.version.root) > 1 and replayed.version.root <= (
+            danger[0].version.root - READ_IN_FULL
+        ):
+            after_gaps.add(found[-1].number)
+        found.append(replayed)
+        left -= id in page_index.characters_in(replayed.events)
+    return found[:0:-1], after_gaps
+
+
+def lasting_causes(trail: Trail) -> list[ReplayedEntry]:
+    """The entries before the danger that did them some ill which has not been put right since."""
+    id, found = trail.death.who.id, []
+    least = troubles(trail.danger[0].before, id)
+    for replayed in reversed(trail.before):
+        if not _is_alive(replayed.before, id):
+            break
+        if replayed.before.characters[id] is not replayed.after.characters.get(id):
+            was = troubles(replayed.before, id)
+            if any(amount > was.get(name, 0) for name, amount in least.items()):
+                found.append(replayed)
+            least = {name: min(amount, was.get(name, 0)) for name, amount in least.items()}
+    return found[::-1]
+
+
+def troubles(state: State, id: str) -> Mapping[str, int]:
+    who = state.characters.get(id)
+    return who.troubles(state.rules) if who else {}
+
+
+def worsens(before: State, after: State, id: str) -> bool:
+    was = troubles(before, id)
+    return any(amount > was.get(name, 0) for name, amount in troubles(after, id).items())
+
+
+def while_dead(view: HistoryView, death: Death) -> Iterator[ReplayedEntry]:
+    """What concerned them afterwards, through the Doom save."""
+    id = death.who.id
+    for replayed in view.forwards(page_index.character(id), about(id), just_after(death.replayed.version.position)):
+        yield replayed
+        who = replayed.after.characters.get(id)
+        if who is None or who.lost or not who.dead:
+            return
+
+
+def _is_played(place: Place, events: list[Event]) -> bool:
+    return bool(place.versions)
+
+
+def _is_alive(state: State, id: str) -> bool:
+    return id in state.characters and not state.characters[id].dead
+
+
+def _brings_respite(replayed: ReplayedEntry) -> bool:
+    return any(type(event) is PeriodBegan or (type(event) is TimePassed and event.resting) for event in replayed.events)
+
+
+def _shortfalls(state: State, id: str) -> list[int]:
+    who = state.characters.get(id)
+    return [who.status != "alive", len(who.consequences), *who.shortfalls(state.rules)] if who else []
+
+
+def _is_ever_whole(replayed: ReplayedEntry, id: str) -> bool:
+    """As it begins, or part way through, as in a long rest."""
+    states = [replayed.before, *(step.before for step in replayed.steps if step.event.who == id)]
+    return any(not any(_shortfalls(state, id)) for state in states)
+
+
+def _harms(replayed: ReplayedEntry, id: str) -> bool:
+    """Someone who is already down has nothing left to fall short of, so a blow counts in itself."""
+    return any(
+        now > was or (isinstance(event, Harmed) and event.damage > 0 and before.characters[id].status != "alive")
+        for event, before, after in replayed.steps
+        if event.who == id
+        for was, now in zip(_shortfalls(before, id), _shortfalls(after, id), strict=False)
+    )

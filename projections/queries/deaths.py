@@ -1,0 +1,54 @@
+"""The deaths that count are those that the table played: a hold may reverse one, or keep one that the story lacks."""
+
+from collections.abc import Iterable
+
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import Died
+from wyrdlog.ledger.events.corrections import PlayedDeath, SheetRestored
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.history import History
+from wyrdlog.projections.state import State
+
+Whose = tuple[str, int]
+"""A character's id, and the place of a death."""
+
+
+class Deaths(dict[Whose, PlayedDeath | None]):
+    """What some events say of deaths. One that a hold has reversed is None."""
+
+    def add(self, place: int, events: Iterable[Event], before: State, head: int) -> None:
+        for event in events:
+            if type(event) is Died:
+                life = before.characters[event.who].life if event.who in before.characters else 1
+                self[event.who, place] = PlayedDeath(place, life, before.session, event.cause, head)
+            else:
+                self.settle(event)
+
+    def settle(self, event: Event) -> None:
+        if type(event) is SheetRestored:
+            self.update({(event.who, place): None for place in event.reversed_deaths})
+            self.update({(event.who, death.place): death for death in event.played_deaths})
+
+    @classmethod
+    def settled_by(cls, events: Iterable[Event]) -> "Deaths":
+        deaths = cls()
+        for event in events:
+            deaths.settle(event)
+        return deaths
+
+    def differing(self, other: "Deaths") -> set[Whose]:
+        """Those that count in only one of two stories with the same beginning."""
+        both = self.keys() & other.keys()
+        return (self.keys() ^ other.keys()) | {whose for whose in both if bool(self[whose]) != bool(other[whose])}
+
+
+def held_deaths(history: History) -> Deaths:
+    """Where the deaths that count are not the story's own. The graveyard, `stats`, charts and audits all read this."""
+    entries = [events for page in history.events_about(page_index.DEATHS_HELD) for events in page]
+    settled = Deaths.settled_by(event for events in reversed(entries) for event in events)
+
+    def is_in_the_history(id: str, place: int) -> bool:
+        return any(type(event) is Died and event.who == id for event in decode(history.place(place).played))
+
+    return Deaths({whose: death for whose, death in settled.items() if bool(death) != is_in_the_history(*whose)})

@@ -1,0 +1,88 @@
+"""Disputes. One is open until its entry is upheld, struck or amended."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from msgspec import json
+
+from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import Disputed, Rolled, Upheld
+from wyrdlog.projections import versions
+from wyrdlog.projections.caches import page_index, snapshots
+from wyrdlog.projections.caches.snapshots import Snapshot
+from wyrdlog.projections.history import History
+from wyrdlog.projections.versions import Version
+
+VERBS = ("dispute", "uphold")
+
+LastWords = dict[int, tuple[int, bool]]
+"""Each disputed place, with the entry that last disputed or upheld it, and whether that upheld it."""
+
+# Settling or reopening one by a correction changes its place, which drops every snapshot that knew of it.
+_SNAPSHOTS = snapshots.as_json("disputes and upholdings", LastWords)
+
+
+class Disputes(NamedTuple):
+    open: dict[int, int]
+    """Each place in dispute, with the entry that disputed it."""
+    upheld: dict[int, int]
+    """Each place that stands as it was upheld, with the entry that upheld it."""
+
+
+def disputes_in(history: History) -> Disputes:
+    found = Disputes({}, {})
+    for place, (entry, is_upheld) in _last_words(history).items():
+        (found.upheld if is_upheld else found.open)[place] = entry
+    return found
+
+
+def _last_words(history: History) -> LastWords:
+    store, full = history.store, history.full_pages
+    start = _SNAPSHOTS.latest(store, full, history.head) or Snapshot(0, 0, {})
+    found = start.value
+    if start.page < full:
+        pages = {
+            page
+            for verb in VERBS
+            for page in takewhile(lambda page: page > start.page, history.pages_about(page_index.verb(verb), full))
+        }
+        found = _after(history, found, sorted(pages))
+        snapshots.keep(store, history.head, [_SNAPSHOTS.pack(Snapshot(full, history.head, found))])
+    return _after(history, found, [full + 1])
+
+
+def _after(history: History, earlier: LastWords, pages: list[int]) -> LastWords:
+    """The earlier need no second look: a correction to one of them would have dropped their snapshot."""
+    raised: LastWords = {}
+    numbers = [number for page in pages for number in _raised_in(history, page)]
+    for *_, version in versions.of_places(history.store, numbers, history.head).values():
+        for event in decode(version.played):
+            if isinstance(event, Disputed | Upheld):
+                raised[event.place] = version.place, isinstance(event, Upheld)
+    standing = {
+        place: raised[place]
+        for place, known in versions.of_places(history.store, sorted(raised), history.head).items()
+        if not known[-1].is_out and _outlasts(history, raised[place][0], known)
+    }
+    return dict(sorted([*(pair for pair in earlier.items() if pair[0] not in raised), *standing.items()]))
+
+
+def _raised_in(history: History, page: int) -> list[int]:
+    """A merged one is a version of its place, and not an entry of that verb."""
+    first, last = history.span(page)
+    corrected = versions.corrected_between(history.store, first, last, history.head)
+    merged = {version.place for version in corrected if version.verb in VERBS}
+    return sorted({*history.store.with_verb(VERBS, first, last), *merged})
+
+
+def _outlasts(history: History, dispute: int, known: list[Version]) -> bool:
+    """Whether the ruling on a place is still the one that was disputed or upheld."""
+    latest, then = known[-1], versions.as_of(known, dispute)
+    if latest.ruled < dispute:
+        return True
+    ruling = history.store.entry(latest.ruled)
+    if then and ruling.verb in ("undo", "redo"):  # which may have taken back what settled it
+        faces = ([event.face for event in decode(one.events) if type(event) is Rolled] for one in (then, latest))
+        return then.command == latest.command and all(was == now for was, now in zip(*faces, strict=False))
+    # A merge of format 1 ruled on all that it brought at once, so it lists the disputes that were still unsettled.
+    return dispute in json.decode(ruling.command).get("disputes", ())

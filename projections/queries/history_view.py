@@ -1,0 +1,259 @@
+"""The story as one reader may see it. Every view reads through here, so none can forget the players' filter."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache, partial
+from itertools import takewhile
+
+from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.corrections import PlayedDeath
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.fold import fold
+from wyrdlog.projections.history import END, START, History, Place, page_of
+from wyrdlog.projections.names import called, pick
+from wyrdlog.projections.progress import tracked
+from wyrdlog.projections.queries import play_dates
+from wyrdlog.projections.queries.disputes import Disputes, disputes_in
+from wyrdlog.projections.queries.first_appearance import joining
+from wyrdlog.projections.queries.moments import refuse_unless_written
+from wyrdlog.projections.queries.players_filter import PlayersFilter
+from wyrdlog.projections.queries.public_events import public_state
+from wyrdlog.projections.queries.replayed_entries import PageReader, ReplayedEntry, Wanted, everything
+from wyrdlog.projections.queries.secrecy import ANSWERS_KEPT
+from wyrdlog.projections.queries.sight import sight_of
+from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Position
+from wyrdlog.refusal import Refusal
+
+
+class _PlayersHistory(History):
+    """Asking for an entry's number tells players nothing of when a hidden one was written, or where it was put."""
+
+    @cached_property
+    def filter(self) -> PlayersFilter:
+        return PlayersFilter(History(self.store, self.head, self.supposed))
+
+    @cached_property
+    def last_entry(self) -> int:
+        return self.filter.last_entry()
+
+    def position_of(self, number: int) -> Position:
+        return super().position_of(number) if self.filter.shows(number) else Place(number, None, []).position
+
+
+class HistoryView:
+    def __init__(self, history: History, for_players: bool = False, now: State | None = None) -> None:
+        self.history = (_PlayersHistory if for_players else History)(history.store, history.head, history.supposed)
+        self.for_players = for_players
+        self._now = now
+        self._reader = PageReader(history)
+        self._filter = self.history.filter if isinstance(self.history, _PlayersHistory) else None
+        self._at_hand: dict[int, Entry] = {}
+        self._days: dict[int, str] = {}
+        self._sight = lru_cache(2)(partial(sight_of, self._filter or PlayersFilter(history)))
+        self.signature = lru_cache(ANSWERS_KEPT)(self._signature)
+
+    # Sheets
+
+    def state(self, after: Position = END) -> State:
+        state = self._whole_state(after)
+        if not self.for_players:
+            return state
+        state = public_state(state)
+        if state.fight and not state.acting:
+            state.fight = state.fight._replace(turn=self._sight(after).turn)
+        return state
+
+    def _whole_state(self, after: Position = END) -> State:
+        if after != END:
+            return self.history.state_after(after)
+        self._now = self._now or self.history.state()
+        return self._now
+
+    def foes_in_sight(self) -> list[Character]:
+        """The NPCs in the fight whom the players have seen, each as a blank sheet with a name."""
+        state = self._whole_state()
+        npcs = [who for who in state.characters.among(state.fight.order if state.fight else ()) if who.npc]
+        if not npcs:
+            return []
+        names, killed_in_secret, _ = self._sight(END)
+        dead = {who.id for who in npcs if who.dead} - killed_in_secret
+        seen = [who for who in npcs if who.id in names]
+        return [type(who)(id=who.id, name=names[who.id], game=who.game, npc=True, dead=who.id in dead) for who in seen]
+
+    def state_as_recorded(self, head: int) -> State:
+        state = HistoryView(self.history.as_recorded(head), self.for_players).state()
+        for id in list(filter(self.is_hidden, state.characters)):  # a forgotten --npc has been put right since
+            state.characters.put(id, None)
+        return state
+
+    def is_hidden(self, id: str) -> bool:
+        """Whether someone's sheet is kept from this reader, whether or not they are in play."""
+        return bool(self._filter and self._filter.secrecy.is_npc(id))
+
+    def sheets(self, state: State) -> list[Character]:
+        return [who for who in state.characters.values() if self.may_see(who)]
+
+    def may_see(self, who: Character) -> bool:
+        return not (self.for_players and who.npc)
+
+    def find(self, name: str, state: State | None = None) -> Character:
+        """Someone by their whole name, as last seen if retired or renamed; or else the one whose name begins so."""
+        here = state or self.state()
+        choices = [(who.name, who.id) for who in self.sheets(here)]
+        if not called(name, choices) and (id := next(self.namings(name), None)):
+            if state is None:
+                return self.last_seen(id)
+            if id in state.characters:
+                return state.characters[id]
+            raise Refusal(f"{name} was not in play then.", "`wyrdlog log NAME` shows when they were.")
+        return here.characters[pick(name, choices, "character called", "Add one with `wyrdlog add NAME`.")]
+
+    def namings(self, name: str, first: Position = START) -> Iterator[str]:
+        """The id of each who was given this whole name, the latest first."""
+        given = partial(page_index.given_the_name, name)
+        for replayed in self.backwards(page_index.named(name), lambda place, events: bool(given(events)), first):
+            yield from given(replayed.events)
+
+    def last_seen(self, id: str) -> Character:
+        who = self.state().characters.get(id) or next(past_sheets(self.history, id), None)
+        if who and self.may_see(who):
+            return who.veiled() if self.for_players else who
+        raise Refusal("There is no such character.", "See who is in play with `wyrdlog show`.")
+
+    def cause_of(self, death: PlayedDeath) -> str:
+        """Of one that only a hold keeps."""
+        return self._filter.cause_of(death) if self._filter else death.cause
+
+    def name_in(self, replayed: ReplayedEntry, id: str) -> str:
+        """What someone whom a passage concerns is called there, even if it no longer stands."""
+        who = replayed.after.characters.get(id) or replayed.before.characters.get(id)
+        if who or not id or self.is_hidden(id):
+            return who.name if who else ""
+        joined = joining(self.history, id)
+        return joined.name if joined else ""
+
+    # Passages
+
+    def read(self, page: int, wanted: Wanted = everything) -> list[ReplayedEntry]:
+        found = self._reader.read(page, wanted)
+        if not self._filter:
+            return found
+        # What made a place wanted may be hidden, so it is tried again as they see it.
+        seen = filter(None, map(self._filter.replayed, found))
+        return [one for one in seen if wanted(Place(one.number, one.entry, one.versions), one.events)]
+
+    def seen(self, replayed: ReplayedEntry) -> ReplayedEntry | None:
+        return self._filter.replayed(replayed) if self._filter else replayed
+
+    def play_through(self, page: int, state: State) -> Iterator[tuple[Place, list[Event]]]:
+        """Fold a page into `state`, giving each place's events just after they are applied."""
+        places = self.history.page(page)
+        for place, events in zip(places, decode_page([place.played for place in places]), strict=True):
+            seen = self._filter.play(place, events, state) if self._filter else events
+            fold(state, events)
+            yield place, seen
+
+    def pages(self, topic: str | None, first: Position = START, last: Position = END) -> Iterable[int]:
+        """Latest first."""
+        top = self.history.page_at(last)
+        pages = self.history.pages_about(topic, top) if topic else range(top, 0, -1)
+        return takewhile(lambda page: page >= page_of(int(first[0])), pages)
+
+    def backwards(
+        self,
+        topic: str | None = None,
+        wanted: Wanted = everything,
+        first: Position = START,
+        last: Position = END,
+    ) -> Iterator[ReplayedEntry]:
+        return latest_first(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))
+
+    def forwards(
+        self,
+        topic: str | None = None,
+        wanted: Wanted = everything,
+        first: Position = START,
+        last: Position = END,
+    ) -> Iterator[ReplayedEntry]:
+        return in_order(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))
+
+    def replayed(self, number: int) -> ReplayedEntry:
+        refuse_unless_written(self.history, number)
+        position = self.history.place(number).position
+        for replayed in self.forwards(first=position, last=position):
+            return replayed
+        raise Refusal(f"Entry {number} is not for the players.", "See those that are with `wyrdlog log --players`.")
+
+    def played_on(self, replayed: ReplayedEntry) -> str:
+        """The date that its session was given, if any. A correction belongs to no session."""
+        if not replayed.versions or not (replayed.before.in_session or replayed.after.in_session):
+            return ""
+        session = replayed.after.session
+        if session not in self._days:
+            self._days[session] = play_dates.day_of(self.history, session, replayed.version.position)
+        return self._days[session]
+
+    def _signature(self, number: int) -> Entry | None:
+        """Who wrote a correction or a dispute, when and why; or None, if this reader is not to know of it.
+
+        It is remembered, since one correction may have revised most of the story, and is then as long as that.
+        """
+        if self._filter:
+            return self._filter.signature(number)
+        return (self._at_hand.get(number) or self.history.store.entry(number))._replace(events="[]")
+
+    def keep_at_hand(self, entries: Iterable[Entry]) -> None:
+        """Until the next call, their signatures cost no query."""
+        self._at_hand = {entry.number: entry for entry in entries}
+
+    @cached_property
+    def disputes(self) -> dict[int, int]:
+        """Each place in open dispute, with the entry that disputed it."""
+        found, players = self._all_disputes.open.items(), self._filter
+        return {
+            place: entry for place, entry in found if not players or (players.knows(entry) and players.shows(place))
+        }
+
+    def upholding(self, place: int) -> Entry | None:
+        """The signature of the entry that settled a dispute in this place's favour."""
+        number = self._all_disputes.upheld.get(place)
+        return self.signature(number) if number else None
+
+    @cached_property
+    def _all_disputes(self) -> Disputes:
+        return disputes_in(self.history)
+
+
+def past_sheets(history: History, id: str, last: Position = END) -> Iterator[Character]:
+    """Someone as they have been, the latest first."""
+    past = HistoryView(history).backwards(page_index.character(id), about(id), last=last)
+    states = (state for replayed in past for state in (replayed.after, replayed.before))
+    return (state.characters[id] for state in states if id in state.characters)
+
+
+def latest_first(pages: Iterable[int], read: Callable[[int], list[ReplayedEntry]]) -> Iterator[ReplayedEntry]:
+    for page in pages:
+        yield from reversed(read(page))
+
+
+def in_order(pages: Iterable[int], read: Callable[[int], list[ReplayedEntry]]) -> Iterator[ReplayedEntry]:
+    for page in tracked(sorted(pages), "Reading"):
+        yield from read(page)
+
+
+def between(first: Position, last: Position, wanted: Wanted) -> Wanted:
+    return lambda place, events: first <= place.position <= last and wanted(place, events)
+
+
+def about(id: str) -> Wanted:
+    """Places that concern a character, or did in a version since replaced or struck."""
+
+    def wanted(place: Place, events: list[Event]) -> bool:
+        if len(place.versions) > 1:
+            events = [event for past in decode_page([v.events for v in place.versions]) for event in past] + events
+        return id in page_index.characters_in(events)
+
+    return wanted

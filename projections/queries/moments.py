@@ -1,0 +1,73 @@
+"""Finding a point in the story: by entry or by session."""
+
+from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.events.core import PeriodBegan, PeriodEnded
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.history import END, START, History, just_before
+from wyrdlog.projections.queries.replayed_entries import PageReader
+from wyrdlog.projections.versions import Position, Version
+from wyrdlog.refusal import Refusal
+from wyrdlog.wording import counted
+
+
+class IsACorrection(Refusal):
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(
+            f"Entry {entry.number} is itself a correction.",
+            f"`wyrdlog undo {entry.number}` reverses it, and `wyrdlog log --entry {entry.number}` tells it.",
+        )
+
+
+def refuse_unless_written(history: History, number: int) -> None:
+    if not 1 <= number <= (last := history.last_entry):
+        raise Refusal(f"There is no entry {number}: the ledger runs from 1 to {last}.", "See `wyrdlog log`.")
+
+
+def version_at(history: History, number: int) -> Version:
+    """The version in force at a place."""
+    refuse_unless_written(history, number)
+    versions = history.place(number).versions
+    if not versions:
+        raise IsACorrection(history.store.entry(number))
+    return versions[-1]
+
+
+def of_entry(history: History, number: int) -> Position:
+    refuse_unless_written(history, number)
+    return history.position_of(number)
+
+
+def last_place_by(history: History, position: Position) -> int:
+    """The last at or before a position, whether or not it stands."""
+    places = (place for page in range(history.page_at(position), 0, -1) for place in reversed(history.page(page)))
+    return next((place.number for place in places if place.versions and place.position <= position), 1)
+
+
+def of_session_or_all(history: History, number: int | None) -> tuple[Position, Position]:
+    """For a filter. What is recorded between two sessions, such as loot, goes with the earlier."""
+    if not number:
+        return START, END
+    first, last = of_session(history, number)
+    if last == END or number == history.state().session:
+        return first, END
+    return first, just_before(of_session(history, number + 1)[0])
+
+
+def of_session(history: History, number: int) -> tuple[Position, Position]:
+    """Where a session starts and ends. One still open runs to the end."""
+    found: dict[type, Position] = {}
+    reader = PageReader(history)
+    for page in history.pages_about(page_index.session(number)):
+        for replayed in reader.read(
+            page, lambda place, _: bool(place.versions) and place.versions[-1].verb == "session"
+        ):
+            for event, _, after in replayed.steps:
+                is_a_boundary = isinstance(event, PeriodBegan | PeriodEnded) and event.period == "session"
+                if is_a_boundary and after.session == number:
+                    found[type(event)] = replayed.version.position
+        if PeriodBegan in found:
+            return found[PeriodBegan], found.get(PeriodEnded, END)
+    raise Refusal(
+        f"There is no session {number}: the campaign has had {counted(history.state().session, 'session')}.",
+        "`wyrdlog log --kind session` lists them.",
+    )

@@ -1,0 +1,353 @@
+"""What players may know. Nothing else decides it, and every view for them is built from what this gives.
+
+    a place     is shown if they can see some event of the version in force, or saw harm or a death in an earlier
+                one; a place that was ever secret, only for the deaths of their characters
+    a slip      is not shown: a note, an `add` or an import that was struck, or anything undone but harm and death
+    a version   is listed if they could see that it differs from the one before; its command, only if that gives
+                nothing of an NPC away
+    a hold      is shown where it makes a difference that they can see; its correction, and what it puts back on a
+                sheet, only if they know of that correction
+    a merge     is not shown, but all that it brings is judged like any other entry
+    an entry    has a reason, and a correction a number and an author too, only if all that it names was open to
+                them before it, after it, and now
+
+Their passage is played afresh, from their own events on their own state. So a view that tells all it is
+given still tells no secret. `tests/history/twins.py` checks that.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property, lru_cache, partial
+
+from msgspec import json
+
+from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.events import Event, conceals
+from wyrdlog.ledger.events.codec import decode, encode
+from wyrdlog.ledger.events.core import Died, Disputed, ImportFinished, Joined, Noted, Renamed, RollImported, Upheld
+from wyrdlog.ledger.events.corrections import (
+    Held,
+    PlayedDeath,
+    Redid,
+    Restored,
+    Reversed,
+    Rewritten,
+    SheetRestored,
+    Undid,
+    Withdrawn,
+)
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.history import History, Place
+from wyrdlog.projections.holds import Hold, Layout, holds_among, holds_in, in_force, text_of
+from wyrdlog.projections.queries.deaths import Deaths, held_deaths
+from wyrdlog.projections.queries.first_appearance import ids_in
+from wyrdlog.projections.queries.public_events import (
+    UNTOLD_CAUSE,
+    is_harm_or_death,
+    passes_time,
+    public_deaths,
+    public_events,
+    public_facts,
+    public_state,
+)
+from wyrdlog.projections.queries.public_versions import (
+    are_alike,
+    held_within,
+    recorded,
+    state_going_in,
+    without_repeats,
+)
+from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
+from wyrdlog.projections.queries.secrecy import ANSWERS_KEPT, PlaceVersions, Secrecy, is_secret, npcs_in
+from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Version
+
+UNNAMED_AUTHOR = "the GM"
+UNNAMED_FILE = "a file"
+SECRET_DEATH = "kill"
+"""The verb that they are given for a secret entry which killed one of them."""
+SLIPS = (Noted, Joined, RollImported, ImportFinished)
+"""Taking one of these back is the way to hide what should not have been shown."""
+
+
+def named_by(number: int, events: Iterable[Event]) -> list[int]:
+    """The places that entry `number` is about, if it is a dispute or a correction."""
+    return [
+        event.path[-1] if isinstance(event, Rewritten) else event.place
+        for event in events
+        if isinstance(event, Disputed | Upheld | Restored | Withdrawn)
+        or (isinstance(event, Rewritten) and event.ruled == number)
+    ]
+
+
+def lifted_by(entry: Entry) -> int:
+    """The correction whose holds a `lift` removes."""
+    return int(json.decode(entry.command).get("lifts", 0))
+
+
+class PlayersFilter:
+    def __init__(self, history: History) -> None:
+        self.history, self.secrecy = history, Secrecy(history)
+        self.knows = lru_cache(ANSWERS_KEPT)(self._knows)
+        self._open_rolls = lru_cache(ANSWERS_KEPT)(self._count_open_rolls)
+
+    # What the journal passes on
+
+    def replayed(self, whole: ReplayedEntry) -> ReplayedEntry | None:
+        entry = whole.entry
+        if not whole.versions:
+            return self._correction(whole) if self.knows(entry.number) else None
+        if is_secret(whole.versions):
+            return self._secret_death(whole)
+        latest = self._version(whole.version, whole.opening) or self._overturned(whole.versions)
+        if latest is None:
+            return None
+        *earlier, latest = without_repeats([*filter(None, map(self._version, whole.versions[:-1])), latest])
+        if whole.version.holds:
+            latest = latest._replace(holds=text_of([*holds_in(latest.holds), *self._holds_beside(whole)]))
+        events = decode(latest.played)
+        signed = _signature(entry)._replace(verb=latest.verb)
+        was_corrected = len(whole.versions) > 1 or entry.corrects
+        if (entry.why or was_corrected) and not self.knows(entry.number):
+            signed = signed._replace(why="", author=UNNAMED_AUTHOR if was_corrected else entry.author)
+        named = page_index.characters_in([*decode(latest.events), *events])
+        return ReplayedEntry.of(signed, [*earlier, latest], state_going_in(whole, named, events), events)
+
+    def play(self, place: Place, events: list[Event], before: State) -> list[Event]:
+        """A place's standing events, with those of the holds within it, for readers that need no passage."""
+        if not events:
+            return []
+        version = place.versions[-1]
+        is_plain = len(place.versions) == 1 and not version.holds
+        if conceals(events) if is_plain else is_secret(place.versions):
+            return public_deaths(events, npcs_in(before, events))
+        events = recorded(version) if version.holds else events
+        seen = self._events(version, events, npcs_in(before, events), before)
+        return seen if version.stands else seen[Layout.of(seen).within]
+
+    def cause_of(self, death: PlayedDeath) -> str:
+        return UNTOLD_CAUSE if is_secret(self.history.place(death.place).versions) else death.cause
+
+    def signature(self, number: int) -> Entry | None:
+        return _signature(self.history.store.entry(number)) if self.knows(number) else None
+
+    def shows(self, place: int) -> bool:
+        return self._is_shown(self.secrecy.histories([place])[place])
+
+    def last_entry(self) -> int:
+        """The highest number of any entry that they see."""
+        for last in range(self.history.head, 0, -ANSWERS_KEPT):
+            for number, past in self.secrecy.histories(range(last, max(0, last - ANSWERS_KEPT), -1)).items():
+                if self._is_shown(past) if past.versions else self.knows(number):
+                    return number
+        return 0
+
+    # Places
+
+    def _is_shown(self, past: PlaceVersions) -> bool:
+        if past.is_secret:
+            return any(map(self._deaths_in, past.versions))
+        return self._is_open(past, self.history.head + 1) or bool(self._overturned(past.versions))
+
+    def _overturned(self, known: list[Version]) -> Version | None:
+        """Of a place that they no longer see: the last harm or death that they saw there, as if it were struck."""
+        for version in reversed(known[:-1]):
+            if seen := self._version(version._replace(standing="undone", holds="", reason="")):
+                number = known[-1].entry
+                return seen._replace(standing="struck", entry=number, origin=number, ruled=number)
+        return None
+
+    def _secret_death(self, whole: ReplayedEntry) -> ReplayedEntry | None:
+        """A grave is theirs to see, and so is its being overturned. Nothing else of the entry is."""
+        place, earlier = whole.number, (death for version in whole.versions for death in self._deaths_in(version))
+        kept = {death.who: death for death in earlier if self._held_deaths.get((death.who, place))}
+        told = public_deaths(whole.events, npcs_in(whole.opening, whole.events))
+        deaths = [*self._played(told, place), *kept.values()]
+        ever = deaths or next(filter(None, map(self._deaths_in, reversed(whole.versions))), [])
+        if not ever:
+            return None
+        signed = _signature(whole.entry)._replace(verb=SECRET_DEATH, why="", author=UNNAMED_AUTHOR, corrects=False)
+        version = Version.original(signed._replace(events=encode(ever)))._replace(
+            path=whole.version.path, entry=whole.version.root, standing="stands" if deaths else "struck"
+        )
+        state = public_state(whole.opening)
+        return ReplayedEntry.of(signed, [version], state, [death for death in deaths if death.who in state.characters])
+
+    def _deaths_in(self, version: Version) -> list[Event]:
+        events = recorded(version)
+        deaths = public_deaths(events, self.secrecy.npcs(events, version.entry)) if Died in map(type, events) else []
+        return self._played(deaths, version.place)
+
+    def _played(self, deaths: list[Event], place: int) -> list[Event]:
+        """Without any that a hold reverses: the table never had those."""
+        return [death for death in deaths if self._held_deaths.get((death.who, place), True)]
+
+    @cached_property
+    def _held_deaths(self) -> Deaths:
+        return held_deaths(self.history)
+
+    def _was_seen(self, version: Version, id: str) -> bool:
+        """Whether any earlier place shows an NPC."""
+        for place, events in self.secrecy.places_before(version, id):
+            seen = self._events(place.versions[-1], events, self.secrecy.npcs(events, version.entry))
+            if id in page_index.characters_in(seen) and not is_secret(place.versions):
+                return True
+        return False
+
+    # Versions
+
+    def _version(self, version: Version, before: State | None = None) -> Version | None:
+        """The one in force is judged by the state `before` it, and an earlier one by who has been an NPC since."""
+        events = recorded(version)
+        npcs = npcs_in(before, events) if before and version.stands else self.secrecy.npcs(events, version.entry)
+        if before and version.holds:
+            npcs |= npcs_in(before, held_within(version))
+        seen = self._events(version, events, npcs, before)
+        if not seen:
+            return None
+        named, end = ids_in(version.command), Layout.of(seen).own.stop
+        tells_of_an_npc = (
+            not end  # all that they see is a hold's
+            or self.secrecy.names_an_npc(version, npcs, before)
+            # The command has a newcomer's sheet, and the terms of a sum that is veiled.
+            or any(type(event) is Joined if event.who in npcs else event.veiled() != event for event in events)
+        )
+        was_replaced = not before and any(type(event) in SLIPS for event in events)
+        # A rule that refuses a command quotes the sheet, or the name, that is in its way.
+        may_quote_an_npc = version.reason and (
+            tells_of_an_npc
+            or any(type(event) in (Joined, Renamed) for event in events)
+            or any(self.secrecy.is_npc(id, version.entry) for id in named)
+        )
+        return version._replace(
+            events=encode(seen[:end]),
+            holds=encode(map(self._of_a_hold, seen[end:])) if seen[end:] else "",
+            command="" if tells_of_an_npc or was_replaced else version.command,
+            reason="" if may_quote_an_npc else version.reason,
+        )
+
+    def _events(
+        self, version: Version, events: list[Event], npcs: Collection[str], before: State | None = None
+    ) -> list[Event]:
+        first = events[0] if events else None
+        if version.is_out and any(type(event) in SLIPS for event in events):
+            return []
+        if isinstance(first, ImportFinished):
+            rolls = self._open_rolls(version.place, first.rolls)
+            return [ImportFinished(origin=UNNAMED_FILE, rolls=rolls)] if rolls else []
+        if isinstance(first, Disputed | Upheld) and not self._was_open_to_dispute(first.place, version.place):
+            return []
+        for repeating in [event for event in events if event.repeats and event.who not in npcs]:
+            if self.secrecy.repeats_a_secret(version, repeating):
+                events = [event for event in events if (event.who, type(event)) != (repeating.who, repeating.repeats)]
+        names_an_npc = self.secrecy.names_an_npc(version, npcs, before)
+        is_time = bool(npcs) and (passes_time(events) or self._holds_what_time_did(version))
+        seen = public_events(events, npcs, is_time, names_an_npc, partial(self._was_seen, version))
+        return [] if version.standing == "undone" and not any(map(is_harm_or_death, seen)) else seen
+
+    def _count_open_rolls(self, closing: int, rolls: int) -> int:
+        return len(self._open(range(closing - rolls, closing)))
+
+    def _open(self, places: Iterable[int]) -> dict[int, PlaceVersions]:
+        found = self.secrecy.histories(places).items()
+        return {place: past for place, past in found if self._is_open(past, self.history.head + 1)}
+
+    # Holds
+
+    def _holds_what_time_did(self, version: Version) -> bool:
+        """A hold outlasts the command whose events it keeps."""
+        marks = [hold.mark for hold in in_force(holds_in(version.holds), "within")]
+        past = self.secrecy.histories([version.place])[version.place] if marks else PlaceVersions([], False)
+        return any(passes_time(decode(then.events)) for mark in marks for then in past.around(mark.correction))
+
+    def _of_a_hold(self, event: Event) -> Event:
+        """Without a hidden correction's number, the order of the roster, or the deaths that the graveyard tells."""
+        if type(event) is Held:
+            return event.but(correction=event.correction * self.knows(event.correction), parts=())
+        if type(event) is SheetRestored:
+            return event.but(ahead_of="", played_deaths=(), reversed_deaths=())
+        return event
+
+    def _holds_beside(self, whole: ReplayedEntry) -> Iterator[Hold]:
+        """Those before and after a place. What one puts back would tell what a hidden correction did."""
+        for when, was, now in (("before", whole.before, whole.opening), ("after", whole.closing, whole.after)):
+            for mark, events in in_force(holds_in(whole.version.holds), when):
+                if public_facts(was, mark.who) != public_facts(now, mark.who):
+                    who = now.characters.get(mark.who)
+                    is_told = self.knows(mark.correction) and not (who and who.npc)
+                    yield from holds_among([self._of_a_hold(event) for event in (mark, *(events if is_told else ()))])
+
+    # Entries
+
+    def _knows(self, number: int) -> bool:
+        """Whether an entry, and all that it names, has been open to them from the moment that it was written."""
+        entry = self.history.store.entry(number)
+        if entry.verb == PLACEHOLDER:
+            return self.knows(self.history.place(number).versions[0].entry)
+        if entry.verb == "lift":
+            return bool(lifted_by(entry)) and self.knows(lifted_by(entry))
+        events = decode(entry.events)
+        first = events[0] if events else None
+        if isinstance(first, Undid | Redid):
+            return self.knows(first.entry)
+        if isinstance(first, ImportFinished) and self._open_rolls(number, first.rolls) < first.rolls:
+            return False
+        named = named_by(number, events) if entry.corrects else [number]
+        reversed = [event.entry for event in events if isinstance(event, Reversed)]
+        return bool(named or reversed) and all(map(self.knows, reversed)) and self._were_open(named, number)
+
+    def _were_open(self, places: Iterable[int], number: int) -> bool:
+        return all(self._is_open(past, number) for past in self.secrecy.histories(places).values())
+
+    def _is_open(self, past: PlaceVersions, number: int) -> bool:
+        """Whether a place was open just before entry `number`, just after it, and now."""
+        if not past.versions or past.is_secret:
+            return False
+        return all(self._was_visible(version, number) for version in {*past.around(number), past.versions[-1]})
+
+    def _was_open_to_dispute(self, place: int, number: int) -> bool:
+        """A dispute stays theirs whatever the ruling makes of the place, unless it may quote what is now hidden."""
+        past = self.secrecy.histories([place])[place]
+        then = past.around(number)
+        if any(type(event) in SLIPS for version in then for event in decode(version.events)):
+            return self._is_open(past, number)
+        return bool(then) and not past.is_secret and all(self._was_visible(version, number) for version in then)
+
+    def _was_visible(self, version: Version, since: int) -> bool:
+        events = recorded(version)
+        return bool(self._events(version, events, self.secrecy.npcs(events, since)))
+
+    def _correction(self, whole: ReplayedEntry) -> ReplayedEntry:
+        """Which of their places it changed for them, and none of the contents."""
+        events = decode(whole.entry.events)
+        changed = self._open(filter(None, map(_changed_by, events)))
+        shown = {place for place, past in changed.items() if self._was_changed(past, whole.number)}
+        anchors = self._open(event.path[-2] for event in events if isinstance(event, Rewritten) and len(event.path) > 1)
+        told: list[Event] = []
+        for event in events:
+            if isinstance(event, Undid):
+                told.append(Undid(entry=event.entry, next_undo=0))
+            elif isinstance(event, Redid):
+                told.append(Redid(entry=event.entry, next_redo=0))
+            elif isinstance(event, Rewritten) and event.path[-1] in shown:
+                path = (*(anchors.keys() & event.path[-2:-1]), event.path[-1])
+                told.append(event.but(path=path, command="", events="[]", reason=""))
+            elif isinstance(event, Reversed) or _changed_by(event) in shown:
+                told.append(event)
+        command = whole.entry.command if whole.entry.verb == "lift" else ""
+        return ReplayedEntry(
+            _signature(whole.entry)._replace(events=encode(told), command=command), [], public_state(whole.before), []
+        )
+
+    def _was_changed(self, past: PlaceVersions, number: int) -> bool:
+        *was, now = map(self._version, past.around(number))
+        return now is not None and not any(earlier and are_alike(earlier, now) for earlier in was)
+
+
+def _changed_by(event: Event) -> int:
+    if isinstance(event, Rewritten):
+        return event.path[-1]
+    return event.place if isinstance(event, Restored | Withdrawn) else 0
+
+
+def _signature(entry: Entry) -> Entry:
+    return entry._replace(events="[]", command="", key="", hash=b"")

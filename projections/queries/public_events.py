@@ -1,0 +1,81 @@
+"""What players see of some events, or of the sheets. `players.py` adds all that needs the story to decide."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+
+from wyrdlog.ledger.events import Concealable, Event, Harmed, Tested
+from wyrdlog.ledger.events.core import CountsPassed, Died, Glimpsed, Rolled, TimePassed, TurnBegan
+from wyrdlog.ledger.events.corrections import Held
+from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.projections.roster import Roster
+from wyrdlog.projections.state import State
+
+UNTOLD_CAUSE = "only the GM knows how"
+
+
+def public_state(state: State, seen: Iterable[str] = ()) -> State:
+    """The player characters, and no more than the name of any NPC who is `seen`."""
+    state.characters.share()
+    party = [who.veiled() for who in state.characters.having(is_player_character)]
+    npcs = [Character(id=who.id, name=who.name, game="", npc=True) for who in state.characters.among(seen) if who.npc]
+    return replace(state, characters=Roster([*party, *npcs]))
+
+
+def public_facts(state: State, id: str) -> object:
+    """All that they can read of one sheet; or with no id, of the house rules."""
+    who = state.characters.get(id)
+    return who.veiled().facts(state.rules) if who and not who.npc else None if id else state.rules
+
+
+def passes_time(events: Iterable[Event]) -> bool:
+    """What time does to an NPC comes from their sheet, such as from a disease, and no one chose to show it."""
+    return any(type(event) in (TimePassed, CountsPassed, TurnBegan) for event in events)
+
+
+def public_events(
+    events: Sequence[Event], npcs: Collection[str], is_time: bool, names_an_npc: bool, was_seen: Callable[[str], bool]
+) -> list[Event]:
+    """An open entry's events as players know them. Dice alone are nothing to see.
+
+    `names_an_npc` is true if the entry's command does. `was_seen` says whether an earlier entry has shown an NPC.
+    """
+    is_open_roll = bool(npcs) and any(isinstance(event, Concealable) for event in events)
+
+    def public(event: Event) -> Event | None:
+        if event.who not in npcs:
+            by = getattr(event, "by", "")
+            return event.veiled_for_an_npc() if (by in npcs if by else names_an_npc) else event.veiled()
+        if isinstance(event, Concealable | Held) or (isinstance(event, Rolled) and is_open_roll):
+            return event
+        if isinstance(event, Died) and (not is_time or was_seen(event.who)):
+            return Glimpsed(who=event.who, what="died")
+        if isinstance(event, Harmed) and not is_time:
+            return Glimpsed(who=event.who, what="hit", source=event.source, by=event.by)
+        if isinstance(event, Tested) and (target := _attacked_by(event)):
+            if not event.success:
+                return Glimpsed(who=event.who, what="missed", against=target)
+            if not any(isinstance(harm, Harmed) and harm.by == event.who for harm in events):
+                return Glimpsed(who=event.who, what="landed", against=target)
+        return None
+
+    seen = [known for event in events if (known := public(event))]
+    if not any(type(event) not in (Rolled, Held) for event in seen):
+        return []
+    shown = {event.who for event in seen if type(event) is not Held} if npcs else set()
+    return [event for event in seen if type(event) is not Held or event.who in shown or event.who not in npcs]
+
+
+def _attacked_by(roll: Tested) -> str:
+    """The name of an attack roll's target, and nothing for any other roll."""
+    return getattr(roll, "against", "") if getattr(roll, "purpose", "") == "attack" else ""
+
+
+def public_deaths(events: Sequence[Event], npcs: Collection[str]) -> list[Event]:
+    """All that players know of a secret entry: which of their characters it killed."""
+    return [
+        Died(who=event.who, cause=UNTOLD_CAUSE) for event in events if type(event) is Died and event.who not in npcs
+    ]
+
+
+def is_harm_or_death(event: Event) -> bool:
+    return isinstance(event, Harmed | Died) or (isinstance(event, Glimpsed) and event.what in ("hit", "died"))

@@ -1,0 +1,134 @@
+"""Passages: chosen places of the story, with the state before and after each of their events."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.projections.fold import fold, fold_page, folded
+from wyrdlog.projections.history import History, Place, page_of
+from wyrdlog.projections.holds import Layout
+from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Version
+
+PLACEHOLDER = "insert-line"
+"""The verb of an entry that only lends its number to a line of an inserted script."""
+
+Wanted = Callable[[Place, list[Event]], bool]
+"""Given a place and its standing events."""
+
+
+class FoldStep(NamedTuple):
+    event: Event
+    before: State
+    after: State
+
+
+class ReplayedEntry(NamedTuple):
+    entry: Entry
+    """The entry that made the place."""
+    versions: list[Version]
+    before: State
+    steps: list[FoldStep]
+    """Those of its holds too."""
+
+    @classmethod
+    def of(cls, entry: Entry, versions: list[Version], before: State, events: Iterable[Event]) -> "ReplayedEntry":
+        steps, state = [], before
+        for event in events:
+            steps.append(FoldStep(event, state, state := folded(state, event)))
+        return cls(entry, versions, before, steps)
+
+    @property
+    def number(self) -> int:
+        return self.entry.number
+
+    @property
+    def version(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def after(self) -> State:
+        return self.steps[-1].after if self.steps else self.before
+
+    @property
+    def events(self) -> list[Event]:
+        return [step.event for step in self.steps]
+
+    @property
+    def own_steps(self) -> list[FoldStep]:
+        return self.steps[Layout.of(self.events).own]
+
+    @property
+    def opening(self) -> State:
+        """What its command was decided on, which is after any hold just before it."""
+        start = Layout.of(self.events).own.start
+        return self.steps[start - 1].after if start else self.before
+
+    @property
+    def closing(self) -> State:
+        """As it leaves things, before any hold that comes after it."""
+        end = Layout.of(self.events).after.start
+        return self.steps[end - 1].after if end else self.before
+
+
+def is_placeholder(place: Place) -> bool:
+    return not place.versions and place.entry is not None and place.entry.verb == PLACEHOLDER
+
+
+def everything(place: Place, events: list[Event]) -> bool:
+    return True
+
+
+class PageReader:
+    """Reads pages in any order, going on from where it is whenever no snapshot is nearer."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self._page = 0
+        self._state = State()
+        self._unfolded: list[list[Event]] = []
+        """The end of that page. A story supposed only as far as an owed die cannot be folded past it."""
+
+    def read(self, page: int, wanted: Wanted = everything) -> list[ReplayedEntry]:
+        places = self.history.page(page)
+        played = decode_page([place.played for place in places])
+        chosen = [
+            wanted(place, events) and not is_placeholder(place) for place, events in zip(places, played, strict=True)
+        ]
+        if not any(chosen):
+            return []
+        state, replayed_entries = self._state_at_end_of(page - 1), []
+        end = len(chosen) - chosen[::-1].index(True)
+        for place, events, is_chosen in zip(places[:end], played, chosen, strict=False):
+            if is_chosen:
+                replayed_entries.append(self.replayed(place, state, events))
+                state = replayed_entries[-1].after
+            else:
+                fold(state := state.fork(), events)
+        self._page, self._state, self._unfolded = page, state.fork(), played[end:]
+        return replayed_entries
+
+    def replayed(self, place: Place, before: State, events: list[Event]) -> ReplayedEntry:
+        entry = place.entry
+        if entry is None:  # an insert that is only supposed has no entry yet, so the last one stands in
+            entry = self.history.store.entry(min(place.number, self.history.head))._replace(number=place.number)
+        return ReplayedEntry.of(entry, place.versions, before, events)
+
+    def _state_at_end_of(self, page: int) -> State:
+        if self._page != page:
+            snapshot = self.history.snapshot(page)
+            if not snapshot.page < self._page < page:
+                self._page, self._state, self._unfolded = snapshot.page, snapshot.value, []
+        fold_page(self._state, self._unfolded)
+        for between in self.history.played(range(self._page + 1, page + 1)):
+            fold_page(self._state, between.events)
+        return self._state
+
+    def places(self, chosen: Sequence[Version]) -> Iterator[ReplayedEntry]:
+        """The passages at these versions' places, in story order."""
+        numbers = {version.place for version in chosen}
+        for page, _ in groupby(sorted(page_of(version.root) for version in chosen)):
+            yield from self.read(page, lambda place, _: place.number in numbers and bool(place.versions))

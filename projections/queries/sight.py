@@ -1,0 +1,82 @@
+"""A fight as players know it. The order alone shows them no NPC, since some lie in wait."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.core import Died, FightBegan, Noted, Rolled, TurnBegan
+from wyrdlog.ledger.events.corrections import SheetRestored
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.fold import fold
+from wyrdlog.projections.history import History, Place
+from wyrdlog.projections.names import plain
+from wyrdlog.projections.queries.players_filter import PlayersFilter
+from wyrdlog.projections.queries.secrecy import is_secret
+from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Position
+
+IN_SIGHT = "In sight:"
+"""An open note that begins so shows the players each foe that it lists."""
+PAGES_SEARCHED = 3
+"""So that a fight which no one ended costs no more as the campaign grows."""
+
+
+class Sight(NamedTuple):
+    shown: dict[str, str]
+    """The id of each whom an open entry of this fight has shown, with the name that they then had."""
+    killed_in_secret: set[str]
+    turns: list[str]
+    """Whose each turn was, the earliest first."""
+
+    @property
+    def turn(self) -> str:
+        """The latest that players know of. It goes on for as long as an unseen foe acts."""
+        return next((id for id in reversed(self.turns) if id in self.shown), "")
+
+
+def sight_of(players: PlayersFilter, last: Position) -> Sight:
+    """Of the fight that is on just after a position."""
+    found = Sight({}, set(), [])
+    for page in islice(range(players.history.page_at(last), 0, -1), PAGES_SEARCHED):
+        earlier, has_begun = _on_page(players, page, last)
+        found = Sight(
+            earlier.shown | found.shown, earlier.killed_in_secret | found.killed_in_secret, earlier.turns + found.turns
+        )
+        if has_begun:
+            break
+    return found
+
+
+def _on_page(players: PlayersFilter, page: int, last: Position) -> tuple[Sight, bool]:
+    """With whether the fight began on that page."""
+    state, found, has_begun = players.history.state_before_page(page), Sight({}, set(), []), False
+    places = [place for place in players.history.page(page) if place.position <= last]
+    for place, events in zip(places, decode_page([place.played for place in places]), strict=True):
+        if FightBegan in map(type, events):
+            found, has_begun = Sight({}, set(), []), True
+        seen = players.play(place, events, state)
+        fold(state, events)
+        found.shown.update((who.id, who.name) for who in state.characters.among(_shown_by(seen, state)))
+        found.turns.extend(event.who for event in events if type(event) is TurnBegan)
+        for id, fatal in _deaths(players.history, place, events):
+            (found.killed_in_secret.add if is_secret(fatal.versions) else found.killed_in_secret.discard)(id)
+    return found, has_begun
+
+
+def _deaths(history: History, place: Place, events: list[Event]) -> Iterator[tuple[str, Place]]:
+    """Who dies at a place, or is kept dead by a hold there, with the place at which it was played."""
+    for event in events:
+        if type(event) is Died:
+            yield event.who, place
+        elif type(event) is SheetRestored and event.played_deaths:
+            yield event.who, history.place(event.played_deaths[-1].place)
+
+
+def _shown_by(events: list[Event], state: State) -> Iterator[str]:
+    yield from page_index.characters_in(event for event in events if type(event) is not Rolled)
+    for event in events:
+        if type(event) is Noted and event.text.startswith(IN_SIGHT) and state.fight:
+            names = {plain(name.strip()) for name in event.text.removeprefix(IN_SIGHT).split(",")}
+            yield from (who.id for who in state.characters.among(state.fight.order) if plain(who.name) in names)

@@ -1,0 +1,219 @@
+"""Statistics: dice, harm, closest calls and deaths, added up over the story."""
+
+import re
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from wyrdlog.ledger.events import Event, Harmed
+from wyrdlog.ledger.events.core import Died, Renamed, Rolled, RollImported
+from wyrdlog.ledger.notation import faces_of
+from wyrdlog.projections.caches import snapshots
+from wyrdlog.projections.caches.snapshots import Snapshot
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.history import END, START
+from wyrdlog.projections.progress import tracked
+from wyrdlog.projections.queries.deaths import held_deaths
+from wyrdlog.projections.queries.history_view import HistoryView, past_sheets
+from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Position
+
+CALLS_KEPT = 3
+PAGES_BETWEEN_SNAPSHOTS = 32
+NPCS = "npcs"
+TABLE = "table"
+
+
+class CloseCall(NamedTuple):
+    share: float
+    """How much was left of all their pools and scores together."""
+    entry: int
+    left: str
+
+
+class Grave(NamedTuple):
+    id: str
+    name: str
+    life: int
+    entry: int
+    session: int
+    cause: str
+
+
+@dataclass
+class Record:
+    """One character's figures; or all the NPCs', the table's, or an imported speaker's."""
+
+    name: str
+    rolls: int = 0
+    faces: dict[int, dict[int, int]] = field(default_factory=dict)
+    """For each kind of die, by its sides, how often each face came up."""
+    harm: dict[str, int] = field(default_factory=dict)
+    harm_by: dict[str, int] = field(default_factory=dict)
+    """By the id of a source whose name may yet change. `Tally.settle` moves it into `harm`."""
+    dealt: int = 0
+    calls: list[CloseCall] = field(default_factory=list)
+    deaths: int = 0
+
+    def count(self, sides: int, face: int) -> None:
+        counts = self.faces.setdefault(sides, {})
+        counts[face] = counts.get(face, 0) + 1
+
+
+@dataclass
+class Tally:
+    records: dict[str, Record] = field(default_factory=dict)
+    graves: list[Grave] = field(default_factory=list)
+    """Of player characters."""
+    only: str = ""
+    """An NPC to keep apart. The rest share one record, so that the tally does not grow with every wolf."""
+    sources: dict[str, str] = field(default_factory=dict)
+    """The latest name that this reader knows for each id in a `harm_by`."""
+
+    def record(self, id: str, state: State, speaker: str = "") -> Record:
+        who = state.characters.get(id)
+        if who and (not who.npc or id == self.only):
+            key, name = id, who.name
+        else:
+            key, name = (f"speaker {speaker}", speaker) if speaker else (NPCS, "NPCs") if id else (TABLE, "The table")
+        if key not in self.records:
+            self.records[key] = Record(name)
+        self.records[key].name = name
+        return self.records[key]
+
+    def add(self, entry: int, events: list[Event], state: State) -> None:
+        """Count an entry's events, given the state after them."""
+        rolling, harmed = None, set()
+        for event in events:
+            if type(event) is Rolled:
+                record = self.record(event.who, state)
+                record.rolls += rolling != (event.who, event.purpose)  # 3d6 is one roll
+                record.count(event.sides, event.face)
+                rolling = (event.who, event.purpose)
+                continue
+            rolling = None
+            if type(event) is RollImported:
+                self.add_imported(event, state)
+            elif type(event) is Renamed:
+                self.rename(event.who, event.name)
+            elif type(event) is Died:
+                self.add_death(entry, event, state)
+            elif _is_harm(type(event)):
+                assert isinstance(event, Harmed)
+                self.add_harm(event, state)
+                if event.damage:
+                    harmed.add(event.who)
+        for who in state.characters.among(harmed) if harmed else ():
+            self.add_call(entry, who, state)
+
+    def add_imported(self, event: RollImported, state: State) -> None:
+        record = self.record(event.who, state, event.speaker)
+        record.rolls += 1
+        for sides, face in event.dice:
+            if sides is not None and face in faces_of(sides):
+                record.count(sides, face)
+
+    def add_harm(self, event: Harmed, state: State) -> None:
+        record = self.record(event.who, state)
+        if event.by:
+            source = state.characters.get(event.by)
+            self.sources[event.by] = source.name if source else event.source
+            record.harm_by[event.by] = record.harm_by.get(event.by, 0) + event.damage
+            self.record(event.by, state).dealt += event.damage
+        else:
+            record.harm[event.source] = record.harm.get(event.source, 0) + event.damage
+
+    def add_death(self, entry: int, event: Died, state: State) -> None:
+        self.record(event.who, state).deaths += 1
+        if (who := state.characters.get(event.who)) and not who.npc:
+            self.graves.append(Grave(who.id, who.name, who.life, entry, state.session, event.cause))
+
+    def count_as_played(self, view: HistoryView, first: Position, last: Position) -> None:
+        """Take out the deaths that a hold reverses, and put in those that one keeps."""
+        history = view.history
+        for (id, place), death in held_deaths(history).items():
+            if not first <= history.place(place).position <= last:
+                continue
+            who = next(past_sheets(history, id), None)
+            is_player = bool(who and not who.npc)
+            if not (who and view.may_see(who)):
+                continue
+            key, name = (id, who.name) if is_player or id == self.only else (NPCS, "NPCs")
+            if death:
+                self.records.setdefault(key, Record(name)).deaths += 1
+            elif key in self.records and self.records[key].deaths:
+                self.records[key].deaths -= 1
+            self.graves = [grave for grave in self.graves if (grave.id, grave.entry) != (id, place)]
+            if death and is_player:
+                later = (i for i, grave in enumerate(self.graves) if grave.entry > place)
+                grave = Grave(id, name, death.life, place, death.session, view.cause_of(death))
+                self.graves.insert(next(later, len(self.graves)), grave)
+
+    def add_call(self, entry: int, who: Character, state: State) -> None:
+        gauges = who.gauges(state.rules)
+        if gauges and not who.dead and (not who.npc or who.id == self.only):
+            calls = self.record(who.id, state).calls
+            share = sum(gauge.left for gauge in gauges) / sum(gauge.full for gauge in gauges)
+            if share < 1 and (len(calls) < CALLS_KEPT or share < calls[-1].share):
+                left = ", ".join(f"{label} {left}/{full}" for label, left, full in gauges if left < full)
+                calls[:] = sorted([*calls, CloseCall(share, entry, left)])[:CALLS_KEPT]
+
+    def rename(self, id: str, name: str) -> None:
+        if id in self.sources:
+            self.sources[id] = name
+        if id in self.records:
+            self.records[id].name = name
+            self.graves = [grave._replace(name=name) if grave.id == id else grave for grave in self.graves]
+
+    def settle(self, but: Container[str] = ()) -> None:
+        """Put harm under its source's name, but for those who may still be renamed."""
+        for record in self.records.values():
+            for id in [id for id in record.harm_by if id not in but]:
+                source = re.sub(r"(?<=\D)\d+$", "", self.sources[id])  # Wolf1 and Wolf2 are Wolf
+                record.harm[source] = record.harm.get(source, 0) + record.harm_by.pop(id)
+        self.sources = {id: name for id, name in self.sources.items() if id in but}
+
+    def as_of_today(self, view: HistoryView, first: Position = START, last: Position = END) -> "Tally":
+        """With everyone's name as it is now, and the holds on deaths. Either may come after the stretch counted."""
+        self.count_as_played(view, first, last)
+        for who in view.state().characters.among([*self.records, *self.sources]):
+            self.rename(who.id, who.name)
+        self.settle()
+        return self
+
+
+@cache
+def _is_harm(kind: type) -> bool:
+    return issubclass(kind, Harmed)
+
+
+def of_campaign(view: HistoryView) -> Tally:
+    """It goes on from where the last reader left off, and leaves its own place for the next."""
+    history, kept = view.history, snapshots.as_json("tally for players" if view.for_players else "tally", Tally)
+    start = kept.latest(history.store, history.full_pages, history.head) or Snapshot(0, 0, Tally())
+    pages, packed = range(start.page + 1, history.last_page + 1), []
+    state = history.state_before_page(pages[0]) if pages else State()
+    for page in tracked(pages, "Counting"):
+        _add_page(start.value, view, page, state)
+        if page == history.full_pages or (page < history.full_pages and page % PAGES_BETWEEN_SNAPSHOTS == 0):
+            start.value.settle(but=state.characters)
+            packed.append(kept.pack(Snapshot(page, history.head, start.value)))
+    snapshots.keep(history.store, history.head, packed)
+    return start.value.as_of_today(view)
+
+
+def of_pages(view: HistoryView, pages: Iterable[int], first: Position, last: Position, only: str = "") -> Tally:
+    tally = Tally(only=only)
+    for page in tracked(sorted(pages), "Counting"):
+        _add_page(tally, view, page, view.history.state_before_page(page), first, last)
+    return tally.as_of_today(view, first, last)
+
+
+def _add_page(
+    tally: Tally, view: HistoryView, page: int, state: State, first: Position = START, last: Position = END
+) -> None:
+    is_whole = (first, last) == (START, END)
+    for place, events in view.play_through(page, state):
+        if is_whole or first <= place.position <= last:
+            tally.add(place.number, events, state)

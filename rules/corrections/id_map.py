@@ -1,0 +1,151 @@
+"""Putting another copy's commands, dice and scopes into the numbers of the ledger that it is merged into.
+
+Outcomes and holds do not cross: they are worked out afresh.
+"""
+
+import re
+from collections.abc import Iterable
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+
+from msgspec import json, structs
+
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.codec import decode, encode
+from wyrdlog.ledger.events.core import Rolled
+from wyrdlog.ledger.events.corrections import Redid, Undid
+from wyrdlog.projections.caches.page_index import characters_in
+from wyrdlog.projections.history import just_before
+from wyrdlog.projections.holds import holds_in
+from wyrdlog.projections.queries.moments import last_place_by
+from wyrdlog.projections.versions import Version
+from wyrdlog.rules import command_codec
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.command_codec import Mixed
+from wyrdlog.rules.common.record import Imported
+from wyrdlog.rules.corrections.copies import Copy, Write
+from wyrdlog.rules.corrections.correction import Scope, Stored
+from wyrdlog.rules.corrections.recorded_dice import command_of, events_as_played
+from wyrdlog.rules.corrections.reversal import ruled_by
+from wyrdlog.rules.corrections.undo import bare_step, entries_of
+from wyrdlog.rules.dice import Key
+from wyrdlog.rules.fields import PARTY, Id, IsAnId, Kind, stored_fields
+
+_IN_A_DIE = re.compile(r"(?:^|(?<=, ))(?:(entry )([0-9]+)|([^ ,]+ )([0-9]+)(?=\.[0-9]))")
+"""What a die is for may name a place or an id: `medicine 2.1`, or `entry 12, day 3`."""
+
+
+class IdMap:
+    """From the numbers of one copy to those of the other. What the other has no entry for becomes 0."""
+
+    def __init__(self, source: Copy, target: Copy) -> None:
+        self.source, self.target = source, target
+
+    def number(self, number: int) -> int:
+        return number if number <= self.source.fork else self.target.numbers.get(self.source.origin(number), 0)
+
+    def writes(self, numbers: Iterable[int]) -> tuple[int, ...]:
+        """Of those that have an entry of their own here. A merge of format 1 gave a ruling none."""
+        return tuple(ours for ours in map(self.number, numbers) if ours and ours not in self.target.merges)
+
+    def id(self, id: str) -> str:
+        place, dot, rest = id.partition(".")
+        return id if id in ("", PARTY) else f"{self.number(int(place))}{dot}{rest}"
+
+    # Commands
+
+    def command(self, command: Command) -> Command:
+        if isinstance(command, Mixed):
+            return Mixed.of([self.command(part) for part in command.commands()])
+        changes = {}
+        for field in stored_fields(type(command)):
+            value, kind = getattr(command, field.name), field.spelling.kind
+            annotation = {Kind.NAME: Id, Kind.NAMES: tuple[Id, ...]}.get(kind, field.annotation)
+            changes[field.name] = self.number(value) if kind is Kind.ENTRY else self._value(value, annotation)
+        return command.but(**changes)
+
+    def _value(self, value: Any, annotation: Any) -> Any:
+        origin, parts = get_origin(annotation), get_args(annotation)
+        if not value:
+            return value
+        if origin is Annotated:
+            return self.id(value) if any(isinstance(note, IsAnId) for note in parts) else self._value(value, parts[0])
+        if origin in (Union, UnionType):
+            return self._value(value, next(part for part in parts if part is not NoneType))
+        if origin is tuple:
+            return tuple(self._value(one, parts[0]) for one in value)
+        if hasattr(value, "_fields"):
+            return value._make(map(self._value, value, get_type_hints(type(value), include_extras=True).values()))
+        return value
+
+    # Dice
+
+    def _purpose(self, text: str) -> str:
+        return _IN_A_DIE.sub(lambda found: f"{found[1] or found[3]}{self.number(int(found[2] or found[4]))}", text)
+
+    def key(self, key: Key) -> Key:
+        purpose, occasion = self._purpose(key.purpose), self._purpose(key.occasion)
+        return key._replace(owner=self.id(key.owner), purpose=purpose, occasion=occasion)
+
+    def die(self, die: Rolled) -> Rolled:
+        return die.but(who=self.id(die.who), purpose=self._purpose(die.purpose), occasion=self._purpose(die.occasion))
+
+    def version(self, version: Version) -> Version:
+        """Its command, and its dice for events. What was imported is only a record, and crosses whole."""
+        command = self.command(command_of(version))
+        events: list[Event]
+        if isinstance(command, Imported):
+            events = [event.but(who=self.id(event.who)) for event in decode(version.events)]
+        else:
+            events = [self.die(die) for die in events_as_played(self.source.history, version) if type(die) is Rolled]
+        rules = command_codec.rules_version(version.verb)
+        return version._replace(command=command_codec.dump(command), events=encode(events), rules=rules, holds="")
+
+    # Scopes
+
+    def scope(self, write: Write) -> Scope:
+        step = bare_step(write.entry)
+        if isinstance(step, Undid):
+            return self._with_holds(Scope(lifts=(step.entry,), restores=(step.entry,)), write)
+        number = step.entry if isinstance(step, Redid) else write.number
+        entry = self.source.history.store.entry(number) if step else write.entry
+        if not entry.corrects:
+            return Scope()
+        scope = json.decode(entry.command, type=Stored).scope or self._scope_in_format_1(number)
+        only = scope.only and tuple(sorted(map(self.id, scope.only)))
+        until = scope.until and self.place_by(scope.until)
+        return self._with_holds(structs.replace(scope, only=only, until=until), write)
+
+    def _with_holds(self, scope: Scope, write: Write) -> Scope:
+        lifts, restores = (
+            [ours for theirs in numbers for ours in self._made_as(theirs, write)]
+            for numbers in (scope.lifts, scope.restores)
+        )
+        restores = [ours for ours in restores if ours not in self.target.merges]
+        return structs.replace(scope, lifts=tuple(lifts), restores=tuple(restores))
+
+    def place_by(self, place: int) -> int:
+        """That place or, if it came by a merge that was undone, the last before it that both copies have."""
+        while not self.number(place):
+            place = last_place_by(self.source.history, just_before(self.source.history.place(place).position))
+        return self.number(place)
+
+    def _made_as(self, number: int, before: Write) -> tuple[int, ...]:
+        """The entries here that are one write. A bare `redo` keeps its number there, but crosses as a new entry."""
+        numbers = (number, *(step.number for step in self.source.steps_on[number]))
+        found = {self.number(theirs) for theirs in numbers if theirs < before.number}
+        steps = (bare_step(self.target.entries[ours]) for ours in found if ours in self.target.entries)
+        return tuple(sorted({*found, *(step.entry for step in steps if step)} - {0}))
+
+    def _scope_in_format_1(self, number: int) -> Scope:
+        """As far as its holds show."""
+        history = self.source.history.as_recorded(number)
+        places = list(ruled_by(history, entries_of(history.store.entry(number))))
+        holds = [(now, hold.mark) for _, now, _ in places for hold in holds_in(now.holds) if hold.key[0] == number]
+        until = next((last_place_by(history, just_before(now.position)) for now, at in holds if at.when == "before"), 0)
+        only = None
+        if held := {mark.who for _, mark in holds if mark.when == "within"}:
+            events = (event for ruled in places for version in ruled.known for event in decode(version.events))
+            only = tuple({*history.state().characters, *characters_in(events)} - held)
+        lifts = set[int]().union(*(was.holders - now.holders for was, now, _ in places if was))
+        return Scope(only, until, tuple(sorted(lifts)))

@@ -1,0 +1,89 @@
+"""How a game looks: the rows of its sheet, and a sentence for each of its events."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from wyrdlog.ledger.events import Event
+from wyrdlog.projections.character import Character, Gauge
+from wyrdlog.projections.house_rules import HouseRules
+from wyrdlog.projections.state import State
+from wyrdlog.wording import source_in_words
+
+S = TypeVar("S", bound=Character)
+Teller = TypeVar("Teller", bound=Callable[[Any, Any], str])
+Tone = Literal["", "title", "faint", "good", "warn", "harm"]
+
+
+class Row(NamedTuple):
+    label: str
+    text: str
+    tone: Tone = ""
+    gauge: Gauge | None = None
+
+
+class Change(NamedTuple, Generic[S]):
+    """What a teller may know: the character before and after the event, and who else was there."""
+
+    was: S
+    now: S
+    before: State
+    after: State
+
+    @property
+    def name(self) -> str:
+        """Nothing, for an event that concerns no one."""
+        who = self.now or self.was
+        return who.name if who else ""
+
+    def name_of(self, id: str, otherwise: str = "someone") -> str:
+        return self.before.characters[id].name if id in self.before.characters else otherwise
+
+    def source(self, event: Any) -> str:
+        return f" by {source_in_words(event.by, self.name_of(event.by, event.source))}" if event.source else ""
+
+
+def gauge_rows(who: Character, rules: HouseRules) -> list[Row]:
+    return [Row(gauge.label, "", gauge=gauge) for gauge in who.gauges(rules)]
+
+
+def other_gauges(who: Character, rules: HouseRules) -> list[str]:
+    return [f"{label} {left}/{full}" for label, left, full in who.gauges(rules)[1:]]
+
+
+class Text(NamedTuple, Generic[S]):
+    rows: Callable[[S, HouseRules], Iterable[Row]] = gauge_rows
+    notes: Callable[[S, HouseRules], list[str]] = other_gauges
+    """A few words on each thing that is amiss, to go beside their first gauge."""
+    due: Callable[[S], list[str]] = lambda who: []
+    """What the table must not forget."""
+    gear: Callable[[Change[S]], str] | None = None
+    """What taking, dropping or wearing something does to them, in a game where gear counts."""
+    round: str = "round"
+    """What its rules call one of a fight."""
+    tells_conditions: bool = False
+    """Its rows and notes give them, with what each one does."""
+    restated: tuple[str, ...] = ()
+    """Keys of the sheet that only restate others, and that a list of changes leaves out."""
+    terms: Mapping[str, str] = {}
+    """How to say a key of the sheet, where the key itself will not do: `has Doom {}`, or `is without {}`."""
+    looming: Callable[[S], list[str]] = lambda who: []
+    """What else belongs on the agenda, though not in every glance at the party."""
+
+
+class Telling(NamedTuple):
+    tell: Callable[[Any, Any], str]
+    tone: Tone
+    runs_on: bool
+
+
+TELLINGS: dict[type[Event], Telling] = {}
+
+
+def tells(kind: type[Event], tone: Tone = "", runs_on: bool = False) -> Callable[[Teller], Teller]:
+    """`runs_on` continues the line before. An event with no teller is bookkeeping, and passes in silence."""
+
+    def register(tell: Teller) -> Teller:
+        TELLINGS[kind] = Telling(tell, tone, runs_on)
+        return tell
+
+    return register
