@@ -100,7 +100,7 @@ class Campaign:
         """Any line that the shell takes, or its words, which need no quoting. A `Refusal` has written nothing."""
         words = lines.split(line) if isinstance(line, str) else list(line)
         if [word.lower() for word in flags.without_json(words)[:1]] == ["serve"]:
-            raise BadUsage("`serve` never returns, so it cannot be played from Python.", "Run `wyrdlog serve`.")
+            raise BadUsage("`serve` never returns, so it cannot be played from Python.", "Run `$next`.", next="serve")
         with receipts.awaiting() as receipt:
             try:
                 return _told(dispatch.run(self._client, words))

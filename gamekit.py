@@ -1,5 +1,7 @@
 """All that a game in another package imports. docs/adding-a-game.md builds one from it."""
 
+from pydantic import Field as Limits
+
 from wyrdlog.ledger.events import Concealable, Event, Harmed, Tested
 from wyrdlog.ledger.events.core import Died, TimerStarted, TimerStopped
 from wyrdlog.projections.character import Character, Gauge
@@ -13,7 +15,6 @@ from wyrdlog.rules.game import Game
 from wyrdlog.rules.game_text import Change, Row, Text, tells
 from wyrdlog.rules.mechanics import Mechanics, Passing, Unable
 from wyrdlog.rules.turn import Turn
-from wyrdlog.rules.validation import Limits
 
 __all__ = [  # noqa: RUF022 - in the order that a game is written
     # Events

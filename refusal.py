@@ -7,13 +7,28 @@ _PASSWORD = re.compile(r"(postgres[\w+]*:/+[^\s:/@]*:).*(?=@)|([?&]password=).*"
 
 
 class Refusal(Exception):
-    """Why nothing was done, and what to type next."""
+    """Why nothing was done, and what to do about it. No code reads the two sentences, only the data beside them.
+
+    Refusal("Mira is dead.", "See how with `$next`.", next="audit Mira", about=mira.id)
+    """
 
     exit_status = 1
 
-    def __init__(self, cause: str, hint: str) -> None:
-        self.cause, self.hint = (_PASSWORD.sub(r"\1\2***", text) for text in (cause, hint))
+    def __init__(self, cause: str, hint: str, *, next: str = "", about: str = "") -> None:
+        self.cause, self.advice, self.next = (_PASSWORD.sub(r"\1\2***", text) for text in (cause, hint, next))
+        """`next` is the command that would help, without the program's name. It goes where `advice` has `$next`."""
+        self.about = about
+        """The id of the one character whom the cause speaks of, if it speaks of no other."""
         super().__init__(self.cause)
+
+    @property
+    def hint(self) -> str:
+        """The advice, with its command as a terminal takes it."""
+        return with_command(self.advice, f"wyrdlog {self.next}") if self.next else self.advice
+
+
+def with_command(advice: str, command: str) -> str:
+    return advice.replace("$next", command)
 
 
 class BadUsage(Refusal):
@@ -40,5 +55,6 @@ def too_new(what: str) -> Unreadable:
 def damaged(what: str) -> Damaged:
     return Damaged(
         f"The ledger is damaged: {what}.",
-        "`wyrdlog verify` lists the faults, and `wyrdlog export saved.jsonl` keeps all that is sound.",
+        "`$next` lists the faults, and `wyrdlog export saved.jsonl` keeps all that is sound.",
+        next="verify",
     )

@@ -110,6 +110,10 @@ def verb_named(name: str) -> Verb:
     return VERBS.get(name, Verb(""))
 
 
+def is_for_the_terminal(verb: str) -> bool:
+    return verb in GROUPS["Keeping it safe"] or verb_named(verb).is_local
+
+
 def listing(game: str, file: str) -> dict[str, Any] | None:
     """A TOML file beside a game's code, which can be read without the wait for that code."""
     import tomllib  # which a verb of the engine's never needs

@@ -23,6 +23,10 @@ _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
 """NUL, which UTF-16 is full of, and what `surrogateescape` makes of a byte that is not UTF-8."""
 
 
+class NotText(Refusal):
+    """The file is not text in the encoding that it was read in."""
+
+
 def trouble_with(path: Path, error: OSError) -> Refusal:
     return Refusal(f"{path}: {error.strerror or error}.", "Check the name, the folder's permissions and free space.")
 
@@ -36,7 +40,7 @@ def read_text(path: Path, largest: int, encoding: str = "UTF-8") -> str:
     except LookupError:
         raise BadUsage(f"There is no encoding called '{encoding}'.", "Try windows-1252 or utf-16.") from None
     if "\0" in text:
-        raise Refusal(f"{path} is not {encoding} text: it has NUL bytes, as UTF-16 does.", "Save it again as UTF-8.")
+        raise NotText(f"{path} is not {encoding} text: it has NUL bytes, as UTF-16 does.", "Save it again as UTF-8.")
     return text
 
 
@@ -72,7 +76,7 @@ def read_lines(path: Path, longest: int, label: str, largest: int | None = None)
 
 
 def _not_utf8(path: Path, line: int, encoding: str = "UTF-8") -> Refusal:
-    return Refusal(f"{path} is not {encoding} text (line {line}).", "Save it again as UTF-8.")
+    return NotText(f"{path} is not {encoding} text (line {line}).", "Save it again as UTF-8.")
 
 
 def _too_large(path: Path, largest: int) -> Refusal:

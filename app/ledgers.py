@@ -47,7 +47,8 @@ def _refuse_conflicted_copies(found: list[Path], folder: Path) -> None:
         ours, theirs = (quoted(_as_named_from(folder, path)) for path in (original, copy))
         raise Refusal(
             f"There are several ledgers in {original.parent}: {copy.name} may be a conflicted copy of {original.name}.",
-            f"Join them with `wyrdlog --ledger {ours} merge {theirs}`, and then move the copy elsewhere.",
+            "Join them with `$next`, and then move the copy elsewhere.",
+            next=f"--ledger {ours} merge {theirs}",
         )
 
 

@@ -46,7 +46,8 @@ def locked(name: str) -> Locked:
 def not_a_ledger(name: str) -> Refusal:
     return Refusal(
         f"{name} is not a wyrdlog ledger.",
-        "Name your campaign's .wyrd file with --ledger, or start one with `wyrdlog init TITLE`.",
+        "Name your campaign's .wyrd file with --ledger, or start one with `$next`.",
+        next="init TITLE",
     )
 
 
@@ -60,7 +61,8 @@ def no_room(name: str) -> Refusal:
 def read_only(name: str) -> ReadOnly:
     return ReadOnly(
         f"{name} cannot be written: it, or the place that holds it, is read-only to you.",
-        "Get permission to write there, or work on a copy made by `wyrdlog backup FILE`.",
+        "Get permission to write there, or work on a copy made by `$next`.",
+        next="backup FILE",
     )
 
 
@@ -203,7 +205,8 @@ class File:
         if code.startswith("SQLITE_IOERR"):
             return Refusal(
                 f"The disk failed a read or write of {self.name} ({code}); it may be full.",
-                "Check the disk and its free space, then run `wyrdlog verify`.",
+                "Check the disk and its free space, then run `$next`.",
+                next="verify",
             )
         return damaged(str(error))
 

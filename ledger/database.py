@@ -161,7 +161,8 @@ class Database:
         except Disconnected:
             raise Refusal(
                 f"The connection to {self.name} was lost just as this was being saved: it may or may not be there.",
-                "See with `wyrdlog log` whether it arrived before you repeat it.",
+                "See with `$next` whether it arrived before you repeat it.",
+                next="log",
             ) from None
         if self.has_appended:
             receipts.mark_landed()
@@ -222,7 +223,8 @@ class Database:
         if not isinstance(self.backend, File):
             self.not_upgraded = ReadOnly(
                 f"{self.name} needs an upgrade for this release of wyrdlog, and its schema is read-only to you.",
-                "Ask its owner to open it once with this release, or work on a copy made by `wyrdlog backup FILE`.",
+                "Ask its owner to open it once with this release, or work on a copy made by `$next`.",
+                next="backup FILE",
             )
             return
         copy = self._engine_for(URL.create("sqlite")).connect()

@@ -228,7 +228,8 @@ class Campaign:
                     if own.hash != other.hash:
                         raise Refusal(
                             f"That copy and this ledger have diverged: they differ from entry {own.number} on.",
-                            "Join them with `wyrdlog merge FILE`, or keep both: import it with --ledger other.wyrd.",
+                            "Join them with `$next`, or keep both: import it with --ledger other.wyrd.",
+                            next="merge FILE",
                         )
                 store.append([entry for entry in batch if entry.number > head])
             added = store.head().number - head

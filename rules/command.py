@@ -150,7 +150,9 @@ def alive(turn: Turn, id: str) -> Any:
     if who.dead:
         raise Refusal(
             f"{who.name} is {who.status}.",
-            f"If that is a mistake, `wyrdlog audit {quoted(who.name)}` shows which entry to `undo`.",
+            "If that is a mistake, `$next` shows which entry to `undo`.",
+            next=f"audit {quoted(who.name)}",
+            about=who.id,
         )
     return who
 

@@ -3,7 +3,8 @@
 from functools import cache
 from typing import Any
 
-from pydantic_core import ValidationError, to_json
+from pydantic import ValidationError
+from pydantic_core import to_json
 
 from wyrdlog.games.registry import owner_of
 from wyrdlog.ledger.entry import Entry, verb_of
@@ -88,7 +89,7 @@ def _fields(command: Command) -> dict[str, Any]:
 
 def load(tag: str, text: str) -> Command:
     try:
-        return command_type(tag).from_json(text)
+        return command_type(tag).model_validate_json(text)
     except ValidationError as error:
         if any(fault["type"] in ("extra_forbidden", "literal_error", "enum") for fault in error.errors()):
             raise too_new(f"a form of the command {tag!r}") from None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Generic
 
-from pydantic_core import ValidationError
+from pydantic import ValidationError
 from typing_extensions import TypeVar
 
 from wyrdlog.projections.character import Character
@@ -41,11 +41,12 @@ class Each(Command, Generic[Sheet]):
             raise of_another_game(who, self.verb())
         defaults = {field.name: field.default for field in stored_fields(type(self))}
         try:
-            return theirs(**{name: value for name, value in vars(self).items() if value != defaults[name]})
+            return theirs.as_typed({name: value for name, value in self if value != defaults[name]})
         except ValidationError:
             raise NotApplicable(
                 f"{who.name} plays {game_of(who).title}, where `{self.verb()}` takes other words.",
-                f"See `wyrdlog {self.verb()} --help`.",
+                "See `$next`.",
+                next=f"{self.verb()} --help",
             ) from None
 
     def decide(self, turn: Turn) -> None:
@@ -72,7 +73,7 @@ def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None
     if not done and takes_the_dead and PARTY in names and not refusals:
         raise Refusal("`party` means the living, and there are none.", "Name the dead, as in Mira,Bo.")
     if not done:
-        raise (refusals[0] if refusals else Refusal("None of them is alive.", "See who is with `wyrdlog show`."))
+        raise (refusals[0] if refusals else Refusal("None of them is alive.", "See who is with `$next`.", next="show"))
 
 
 def _suiting(commands: Sequence[Each], who: Character) -> Each:
@@ -99,5 +100,6 @@ def participants(turn: Turn, names: Sequence[str], takes_the_dead: bool = False)
 def of_another_game(who: Character, what: str) -> NotApplicable:
     return NotApplicable(
         f"{who.name} plays {game_of(who).title}, which has no such `{what}`.",
-        f"`wyrdlog {what} --help` shows which games have it.",
+        "`$next` shows which games have it.",
+        next=f"{what} --help",
     )

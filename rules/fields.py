@@ -1,15 +1,11 @@
-"""How a verb's fields are declared, once. Parsing, help, completion and the reference all read this."""
+"""Forms: the pydantic models that a line of words fills in. Parsing, help and completion all read their fields."""
 
-from abc import ABC
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
 from functools import cache
-from inspect import get_annotations
-from typing import Annotated, Any, ClassVar, NamedTuple, Self, dataclass_transform, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic_core import SchemaValidator, core_schema
-
-from wyrdlog.rules.validation import Limits, schema_of
+from pydantic import BaseModel, ConfigDict, Field
 
 LARGEST_NUMBER = 1_000_000
 PARTY = "party"
@@ -58,7 +54,7 @@ class Option(NamedTuple):
     words: Mapping[str, object] = {}
 
 
-class IsAnId(Limits):
+class IsAnId:
     """Marks text as an id, where no `Kind` does. A merge renumbers those."""
 
 
@@ -78,103 +74,57 @@ class Setting(NamedTuple):
     value: str
 
 
-@dataclass_transform(kw_only_default=True, frozen_default=True)
-class Form(ABC):
-    """Fields that a line of words fills in. Its docstring is its help, with examples at the end.
+class Form(BaseModel):
+    """The fields that a line of words fills in. A form's docstring is its help, with examples at the end."""
 
-    It is validated by pydantic, but is no model: a line may import dozens of forms, and fills in two.
-    """
-
-    __slots__ = ("__dict__", "fields_given")  # so `vars` has the fields and nothing else
-    fields_given: set[str]
-    """Those that were not left to their defaults."""
-
-    def __init__(self, /, **fields: Any) -> None:
-        self.__dict__ = _validator(type(self)).validate_python(self.completed(fields))
-        self.fields_given = set(fields)
+    # A line imports dozens of forms and fills in two, so each validator is built on first use.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @classmethod
-    def from_json(cls, text: str) -> Self:
-        form = cls.__new__(cls)
-        form.__dict__ = _validator(cls).validate_json(text)
-        form.fields_given = set(vars(form))
-        return form
-
-    def but(self, **changes: Any) -> Self:
-        """A copy. The changes are not validated."""
-        form = type(self).__new__(type(self))
-        form.__dict__, form.fields_given = vars(self) | changes, self.fields_given | changes.keys()
-        return form
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(other) == vars(self)
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({vars(self)})"
-
-    @classmethod
-    def completed(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        """The fields of a new one, with any that follow from them. One that was stored is read as it is."""
-        return fields
+    def as_typed(cls, fields: dict[str, Any]) -> Self:
+        """A new form. A subclass may add fields that follow from the typed ones, which a stored form already has."""
+        return cls(**fields)
 
     @classmethod
     def offers(cls, field: str) -> bool:
-        """Whether a field that it inherits can be typed."""
+        """Whether a field that this form inherits can be typed."""
         return True
 
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed. The changes are not validated."""
+        return self.model_copy(update=changes)
 
-class Declared(NamedTuple):
+
+class FormField(NamedTuple):
+    """One field of a form, with the `Word` or `Option` that says how it is typed."""
+
     name: str
+    type: Any
     annotation: Any
     """Its type, with any limits."""
     default: Any
+    is_required: bool
     spelling: Word | Option
-
-    @property
-    def is_required(self) -> bool:
-        return self.default is ...
-
-    @property
-    def type(self) -> Any:
-        return get_args(self.annotation)[0] if get_origin(self.annotation) is Annotated else self.annotation
 
 
 _NOT_TYPED = Option("")
 
 
 @cache
-def stored_fields(form: type[Form]) -> list[Declared]:
-    """All of them, with those that no one types."""
-    fields = {
-        name: _declared(name, annotation, vars(part).get(name, ...))
-        for part in reversed(form.__mro__)
-        if part is not Form
-        for name, annotation in get_annotations(part, eval_str=True).items()
-        if ClassVar not in (annotation, get_origin(annotation))
-    }
-    return list(fields.values())
-
-
-def _declared(name: str, annotation: Any, default: Any) -> Declared:
-    kind, *notes = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
-    spelling = next((note for note in notes if isinstance(note, Word | Option)), _NOT_TYPED)
-    limits = [note for note in notes if note is not spelling]
-    return Declared(name, Annotated[kind, *limits] if limits else kind, default, spelling)
+def stored_fields(form: type[Form]) -> list[FormField]:
+    """Every field of a form, even those that the program fills in."""
+    fields = []
+    for name, info in form.model_fields.items():
+        spelling = next((note for note in info.metadata if isinstance(note, Word | Option)), _NOT_TYPED)
+        annotation = info.rebuild_annotation()
+        fields.append(FormField(name, info.annotation, annotation, info.default, info.is_required(), spelling))
+    return fields
 
 
 @cache
-def fields_of(form: type[Form]) -> list[Declared]:
-    """Those that can be typed."""
+def fields_of(form: type[Form]) -> list[FormField]:
+    """The fields of a form that can be typed."""
     return [field for field in stored_fields(form) if field.spelling is not _NOT_TYPED and form.offers(field.name)]
-
-
-@cache
-def _validator(form: type[Form]) -> SchemaValidator:
-    fields = {
-        field.name: core_schema.typed_dict_field(schema_of(field.annotation, field.default))
-        for field in stored_fields(form)
-    }
-    return SchemaValidator(core_schema.typed_dict_schema(fields, extra_behavior="forbid"))
 
 
 Who = Annotated[tuple[str, ...], Word("NAME", Kind.NAMES)]
@@ -184,5 +134,5 @@ Source = Annotated[Ref | None, Option("A character, or any text.", "SOURCE", Kin
 EntryNumber = Annotated[int, Word("N", Kind.ENTRY)]
 Bonus = Annotated[int, Option("Added to the roll.", "N")]
 Through = Annotated[bool, Option("Do not stop when someone falls into danger.")]
-Positive = Annotated[int, Limits(ge=1)]
-Natural = Annotated[int, Limits(ge=0)]
+Positive = Annotated[int, Field(ge=1)]
+Natural = Annotated[int, Field(ge=0)]

@@ -82,7 +82,8 @@ class Turn:
         except KeyError:
             raise Refusal(
                 f"The character added in entry {id.partition('.')[0]} is not in play here.",
-                "See who is with `wyrdlog show`.",
+                "See who is with `$next`.",
+                next="show",
             ) from None
 
     def new_id(self, owner: str = "") -> str:

@@ -95,7 +95,7 @@ def test_a_mistyped_path_makes_no_file(tmp_path):
 
 
 def test_the_manuals_program_runs_beside_its_own_rules_table_and_ledger(tmp_path):
-    for name in ("rules", "app", "ledger", "cli", "api"):
+    for name in ("rules", "table", "app", "ledger", "cli", "api"):
         (tmp_path / f"{name}.py").write_text("MINE = True")
     program = re.search("```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[1]
     (tmp_path / "bot.py").write_text(f"import rules, table, ledger\n{program}\nassert rules.MINE and table.MINE")

@@ -10,7 +10,6 @@ import re
 import jsonschema
 import msgspec
 import pytest
-from pydantic import ConfigDict, create_model
 from pydantic.json_schema import models_json_schema
 
 from tests.gm import ROOT
@@ -22,7 +21,6 @@ from wyrdlog.ledger import export, formats
 from wyrdlog.ledger.entry import GENESIS
 from wyrdlog.ledger.events import core, corrections, declared_in
 from wyrdlog.rules.common import SHARED, shared_command
-from wyrdlog.rules.fields import stored_fields
 from wyrdlog.rules.game import game_named, mechanics_named
 
 PREFACE = """# Commands
@@ -68,14 +66,8 @@ def stored_commands():
     return shared | {command.tag: command for game in installed() for command in mechanics_named(game).commands}
 
 
-def model_of(form):
-    """As pydantic itself reads the form's types."""
-    fields = {field.name: (field.annotation, field.default) for field in stored_fields(form)}
-    return create_model(form.__name__, __module__=form.__module__, __config__=ConfigDict(extra="forbid"), **fields)
-
-
 def schema():
-    events, commands = stored_events(), {tag: model_of(command) for tag, command in stored_commands().items()}
+    events, commands = stored_events(), stored_commands()
     models = [export.ExportLine, export.Gap, *commands.values()]
     refs, found = models_json_schema([(model, "validation") for model in models])
     names = {model: ref["$ref"].rpartition("/")[2] for (model, _), ref in refs.items()}

@@ -85,7 +85,7 @@ def as_a_secret(command: Command) -> Command:
 
 
 def _with_its_game(command: Command, state: State) -> Command:
-    if "game" not in command.fields_given or command.tag not in SHARED:
+    if "game" not in command.model_fields_set or command.tag not in SHARED:
         return command
     from wyrdlog.app.parsing.game_files import with_its_game
 
@@ -115,6 +115,7 @@ def _sort(verb: str, words: Sequence[str], forms: Sequence[type[Command]]) -> gr
                 theirs, ours = (game_title(form) or "most games" for form in (other, forms[0]))
                 raise BadUsage(
                     f"{unknown.flag} belongs to `{verb}` in {theirs}, not in {ours}.",
-                    f"`wyrdlog {verb} --help` shows the options that it has here.",
+                    "`$next` shows the options that it has here.",
+                    next=f"{verb} --help",
                 ) from None
         raise

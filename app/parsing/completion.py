@@ -16,7 +16,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import members
 from wyrdlog.rules.common.house import house_rules
-from wyrdlog.rules.fields import PARTY, Declared, Form, Kind, Option, Word
+from wyrdlog.rules.fields import PARTY, Form, FormField, Kind, Option, Word
 from wyrdlog.rules.game import mechanics_of
 
 
@@ -85,7 +85,7 @@ def _named(state: State, words: list[str]) -> list[Character]:
     return []
 
 
-def _values(field: Declared, verb: str, state: State, named: list[Character], typed: str) -> Iterable[Offer]:
+def _values(field: FormField, verb: str, state: State, named: list[Character], typed: str) -> Iterable[Offer]:
     kind, names = field.spelling.kind, [who.name for who in state.characters.values()]
     facts = [who.facts(state.rules) for who in named]
     words: Iterable[str]

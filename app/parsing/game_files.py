@@ -44,12 +44,13 @@ def with_its_game(command: Command, state: State) -> Command:
         if known != found and not is_reload:
             raise Refusal(
                 f"{typed} differs from the rules that this campaign has for {registry.title_in(found.game)}.",
-                f"Change them for everyone with `wyrdlog reload FILE`, or use --game {registry.word_for(found.game)}.",
+                f"Change them for everyone with `$next`, or use --game {registry.word_for(found.game)}.",
+                next="reload FILE",
             )
     else:
         word = typed if typed in registry.installed() and typed != registry.interpreter() else _word(typed, state)
         if is_reload and word not in registry.shipped():
-            raise Refusal(f"wyrdlog has no rules file for {word}.", "Name your own: `wyrdlog reload mine.toml`.")
+            raise Refusal(f"wyrdlog has no rules file for {word}.", "Name your own: `$next`.", next="reload mine.toml")
         if word in registry.installed():
             return command.but(game=word, file=None)
         found = held[word] if word in held and not is_reload else _read(registry.shipped()[word], held)
@@ -60,7 +61,7 @@ def _word(typed: str, state: State) -> str:
     try:
         return pick_text("-".join(typed.replace("_", " ").split()), game_words(state), "game called")
     except Refusal as refusal:
-        refusal.hint += " The name of a rules file ends in .toml."
+        refusal.advice += " The name of a rules file ends in .toml."
         raise
 
 

@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, get_origin
 
-from pydantic_core import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from wyrdlog.app.parsing import flags, guesses, values
 from wyrdlog.ledger.notation import ADVANTAGE
 from wyrdlog.projections.names import suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
-from wyrdlog.rules.fields import Declared, Form, Kind, Word, fields_of
-from wyrdlog.rules.validation import fault_in
+from wyrdlog.rules.fields import Form, FormField, Kind, Word, fields_of
 from wyrdlog.wording import listed, quoted
 
 F = TypeVar("F", bound=Form)
@@ -21,6 +20,11 @@ Forms = tuple[type[Form], ...]
 
 OPTIONS_HINTED = 7
 GLOBAL_OPTIONS = ("--ledger", "--campaign")
+_BROKEN_LIMITS = {
+    "greater_than_equal": ("minimum", "should be greater than or equal to {}"),
+    "less_than_equal": ("maximum", "should be less than or equal to {}"),
+    "string_too_long": ("maxLength", "should have at most {} characters"),
+}
 
 
 class UnknownOption(BadUsage):
@@ -40,30 +44,30 @@ class Sorted(NamedTuple):
     as_typed: list[str]
 
 
-def options_of(form: type[Form]) -> list[Declared]:
+def options_of(form: type[Form]) -> list[FormField]:
     return [field for field in fields_of(form) if values.flag(field)]
 
 
-def words_of(form: type[Form]) -> list[Declared]:
+def words_of(form: type[Form]) -> list[FormField]:
     return [field for field in fields_of(form) if isinstance(field.spelling, Word)]
 
 
-def is_switch(field: Declared) -> bool:
+def is_switch(field: FormField) -> bool:
     return field.type is bool
 
 
-def takes_many(field: Declared) -> bool:
+def takes_many(field: FormField) -> bool:
     if field.spelling.kind is Kind.NAMES:
         return field.spelling.metavar.endswith("...")
     return get_origin(field.type) is tuple
 
 
-def options_by_flag(forms: Sequence[type[Form]]) -> dict[str, Declared]:
+def options_by_flag(forms: Sequence[type[Form]]) -> dict[str, FormField]:
     return {values.flag(field): field for form in forms for field in options_of(form)}
 
 
 @cache
-def _vocabulary(forms: Forms) -> tuple[dict[str, Declared], set[Kind]]:
+def _vocabulary(forms: Forms) -> tuple[dict[str, FormField], set[Kind]]:
     return options_by_flag(forms), {field.spelling.kind for form in forms for field in fields_of(form)}
 
 
@@ -85,7 +89,7 @@ def sort(verb: str, words: Sequence[str], forms: Forms) -> Sorted:
     return found
 
 
-def _value(verb: str, option: flags.Given, rest: Iterator[str], known: Mapping[str, Declared]) -> str:
+def _value(verb: str, option: flags.Given, rest: Iterator[str], known: Mapping[str, FormField]) -> str:
     hint = f"See `wyrdlog {verb} --help`."
     if is_switch(known[option.flag]):
         if option.value is not None:
@@ -143,22 +147,37 @@ def fill(
         else:
             fields[field.name] = values.read(texts[0], field, state, bearers, fields, living_first)
     try:
-        return form(**fields)
+        return form.as_typed(fields)
     except ValidationError:
-        raise BadUsage(f"{_why_not(verb, form, fields)}.", f"Write: wyrdlog {usage(verb, form)}") from None
+        raise BadUsage(f"{_why_not(verb, form, fields)}.", "Write: $next", next=usage(verb, form)) from None
 
 
 def _why_not(verb: str, form: type[Form], given: dict[str, Any]) -> str:
-    given = form.completed(given)
     for field in fields_of(form):
         if field.name not in given and field.is_required:
             return f"`{verb}` needs {values.label(field)}"
-        if field.name in given and (fault := fault_in(given[field.name], field.annotation)):
+        if field.name in given and (fault := _fault_in(given[field.name], field)):
             return f"{values.label(field)} {fault}"
     return f"`{verb}` cannot take those words"
 
 
-def _share_out(verb: str, words: Sorted, form: type[Form]) -> list[tuple[Declared, list[Any]]]:
+def _fault_in(value: object, field: FormField) -> str:
+    """What is wrong with a field's value, in words to follow its name, or nothing.
+
+    Of a pydantic error only the `type` is stable, so the limit is read from the field's schema.
+    """
+    adapter = TypeAdapter[Any](field.annotation)
+    try:
+        adapter.validate_python(value)
+    except ValidationError as error:
+        fault, schema = error.errors()[0], adapter.json_schema()
+        key, words = _BROKEN_LIMITS.get(fault["type"], ("", ""))
+        limits = [part[key] for part in (schema, *schema.get("anyOf", ())) if key in part]
+        return words.format(limits[0]) if limits else f"cannot be that: {fault['msg']}"
+    return ""
+
+
+def _share_out(verb: str, words: Sorted, form: type[Form]) -> list[tuple[FormField, list[Any]]]:
     fields, positional = words_of(form), words.positional
     given = [(field, [word]) for field, word in zip(fields, positional, strict=False)]
     if len(positional) <= len(fields):
@@ -174,8 +193,8 @@ def _share_out(verb: str, words: Sorted, form: type[Form]) -> list[tuple[Declare
     hinted = dict.fromkeys([*map(values.flag, likely[:OPTIONS_HINTED]), "--why"])
     raise BadUsage(
         f"`{verb}` does not know what to do with '{positional[len(fields)]}'.",
-        f"Write: wyrdlog {usage(verb, form)}. All else needs an option ({', '.join(hinted)}), "
-        'and a value with spaces needs "quotes".',
+        f'Write: $next. All else needs an option ({", ".join(hinted)}), and a value with spaces needs "quotes".',
+        next=usage(verb, form),
     )
 
 

@@ -21,7 +21,7 @@ from wyrdlog.app.parsing.game_files import game_words
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
 from wyrdlog.projections.state import State
-from wyrdlog.rules.fields import Declared, Form, Option
+from wyrdlog.rules.fields import Form, FormField, Option
 from wyrdlog.rules.game import working_games
 
 
@@ -50,7 +50,7 @@ def _section(verb: str, game: str, form: type[Form], *extras: type[Form]) -> Sec
     return Section(game, grammar.usage(verb, form), " ".join(description.split()), options, examples.splitlines())
 
 
-def _option(field: Declared) -> tuple[str, str]:
+def _option(field: FormField) -> tuple[str, str]:
     assert isinstance(field.spelling, Option)
     text, choices = field.spelling.help, list(values.choices(field))
     if field.spelling.metavar == "GAME":

@@ -36,7 +36,7 @@ def entry_in(view: "HistoryView", taken_back: bool = False) -> int:
     for replayed in view.backwards(wanted=lambda place, _: fits(place.versions)):
         return replayed.number
     what = "is struck or undone" if taken_back else "stands"
-    raise Refusal(f"No entry of play {what}, so `last` means none.", "See `wyrdlog log`.")
+    raise Refusal(f"No entry of play {what}, so `last` means none.", "See `$next`.", next="log")
 
 
 @cache

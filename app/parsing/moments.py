@@ -40,7 +40,7 @@ def stretch(text: str, history: History) -> Stretch:
 
 
 def _not_begun(text: str) -> Refusal:
-    return Refusal(f"The campaign had not begun by {text}.", "See when it did with `wyrdlog log --entry 1`.")
+    return Refusal(f"The campaign had not begun by {text}.", "See when it did with `$next`.", next="log --entry 1")
 
 
 def last_entry(text: str, history: History) -> int:

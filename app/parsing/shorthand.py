@@ -32,7 +32,8 @@ def _attack_in_full(given: Sorted, forms: Sequence[type[Command]], state: State,
         if values.names(positional[0], state, borne) == (attacker.id,):
             raise BadUsage(
                 f"It is {attacker.name}'s own turn, so they would attack themselves.",
-                "Pass the turn on with `next`, or write: wyrdlog attack NAME TARGET",
+                "Pass the turn on with `next`, or write: $next",
+                next="attack NAME TARGET",
             )
         positional = [attacker.name, *positional]
     wanted = options.pop("--with", [""])[-1]
@@ -49,7 +50,8 @@ def _whose_turn(state: State) -> Character:
         verb = "next" if state.fight else "fight start"
         raise BadUsage(
             "`attack` needs NAME and TARGET, since it is no one's turn.",
-            f"Write: wyrdlog attack NAME TARGET, or give someone the turn with `{verb}`.",
+            f"Write: $next, or give someone the turn with `{verb}`.",
+            next="attack NAME TARGET",
         )
     return who
 
@@ -107,8 +109,8 @@ def as_a_hit(words: Sequence[str], state: State, borne: values.Bearers) -> list[
         name = quoted(who.name)
         raise Refusal(
             f"{game_of(who).title} has no attack roll, so `attack` there is only for a saved attack.",
-            f"Deal the damage with `wyrdlog hit TARGET AMOUNT --from {name}`, "
-            f"or keep an attack with `wyrdlog arm {name} ATTACK DAMAGE`.",
+            f"Deal the damage with `$next`, or keep an attack with `wyrdlog arm {name} ATTACK DAMAGE`.",
+            next=f"hit TARGET AMOUNT --from {name}",
         )
     return [names[-1], saved.damage, f"--from={who.name}", *saved.options, *given.positional[len(names) :]]
 
@@ -119,7 +121,7 @@ def arming(given: Sorted, forms: Sequence[type[Command]], state: State, borne: v
 
     options = {flag: texts for flag, texts in given.options.items() if flag not in ("--why", "--by")}
     if misplaced := listed(flag for flag in options if flag in ("--damage", "--with", "--dice", "--from")):
-        raise BadUsage(f"`arm` takes no {misplaced}.", "Write: wyrdlog arm NAME ATTACK DAMAGE [OPTION]...")
+        raise BadUsage(f"`arm` takes no {misplaced}.", "Write: $next", next="arm NAME ATTACK DAMAGE [OPTION]...")
     words = [*given.positional[:2], " ".join(given.positional[2:])] if given.positional[2:] else given.positional
     arm = grammar.fill("arm", Sorted({}, words, words), Arm, state, borne)
     for form in forms:

@@ -11,7 +11,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command
-from wyrdlog.rules.fields import PARTY, Declared, Kind, Word, fields_of
+from wyrdlog.rules.fields import PARTY, FormField, Kind, Word, fields_of
 from wyrdlog.wording import quoted
 
 
@@ -51,7 +51,7 @@ def _as_a_value(text: str) -> str:
     return f" {text} " if text == "--" or text.endswith(",") or flags.option_in(text) else text
 
 
-def _word(value: Any, field: Declared, names: dict[str, str]) -> str:
+def _word(value: Any, field: FormField, names: dict[str, str]) -> str:
     match field.spelling.kind:
         case Kind.NAMES:
             return ",".join(names.get(id, "someone") for id in value)

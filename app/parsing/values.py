@@ -13,7 +13,7 @@ from wyrdlog.projections.names import NoSuchName, fitting, namesakes, pick, plai
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import members
-from wyrdlog.rules.fields import LARGEST_NUMBER, PARTY, Declared, Kind, Ref, Setting, Word
+from wyrdlog.rules.fields import LARGEST_NUMBER, PARTY, FormField, Kind, Ref, Setting, Word
 from wyrdlog.wording import DASHES, hyphenated, listed
 
 LONGEST_WEEKS = 1_000
@@ -66,12 +66,12 @@ def _shape(annotation: Any) -> tuple[dict[str, object], bool]:
     return {word: word for part in parts if get_origin(part) for word in get_args(part)}, int in parts
 
 
-def choices(field: Declared) -> Mapping[str, object]:
+def choices(field: FormField) -> Mapping[str, object]:
     return field.spelling.words or _shape(field.type)[0]
 
 
 def read(
-    text: str, field: Declared, state: State, bearers: Bearers, earlier: Mapping[str, Any], living_first: bool = True
+    text: str, field: FormField, state: State, bearers: Bearers, earlier: Mapping[str, Any], living_first: bool = True
 ) -> Any:
     """`earlier` holds the fields already read: an item is looked for on the character named before it."""
     text = text.strip()
@@ -110,16 +110,16 @@ def read(
     return text
 
 
-def label(field: Declared) -> str:
+def label(field: FormField) -> str:
     return flag(field) or field.spelling.metavar.removesuffix("...")
 
 
-def _noun(field: Declared) -> str:
+def _noun(field: FormField) -> str:
     word = field.spelling.metavar
     return word.lower() if word.isalpha() and word.isupper() and len(word) > 1 else "choice"
 
 
-def flag(field: Declared) -> str:
+def flag(field: FormField) -> str:
     """An option's flag, or nothing for a positional field."""
     name = getattr(field.spelling, "name", None)
     return "" if name is None else name or f"--{field.name.replace('_', '-')}"
@@ -138,7 +138,8 @@ def entry(text: str) -> int:
     if not re.fullmatch("[0-9]{1,10}", text) or not 0 < int(text) <= LARGEST_ENTRY:
         raise BadUsage(
             f"'{text}' is not an entry's number.",
-            "Give each plain number as `wyrdlog log` shows it, with spaces between.",
+            "Give each plain number as `$next` shows it, with spaces between.",
+            next="log",
         )
     return int(text)
 
@@ -235,7 +236,7 @@ def names(text: str, state: State, bearers: Bearers = no_one, living_first: bool
             pattern = re.sub(r"([\[?])", r"[\1]", plain(part))
             matched = [id for id, who in state.characters.items() if fnmatchcase(plain(who.name), pattern)]
             if not matched:
-                raise NoSuchName(f"No one's name matches '{part}'.", "See who is in play with `wyrdlog show`.")
+                raise NoSuchName(f"No one's name matches '{part}'.", "See who is in play with `$next`.", next="show")
             ids += matched
         else:
             ids.append(name(part, state, bearers, living_first))

@@ -3,9 +3,10 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from unicodedata import east_asian_width
 
+from wyrdlog.refusal import with_command
 from wyrdlog.rules.game_text import Tone
 
 # Control codes, line separators and direction overrides: any could redraw or reorder the screen.
@@ -14,13 +15,35 @@ _BREAK = re.compile("\r?\n")
 _INDENT = "    "
 
 
+Role = Literal["", "vital", "advice"]
+"""A `vital` line tells of a change of status, and is never left out to save room. `advice` says what to type."""
+
+
 class Line(NamedTuple):
+    """One line of a reply. Whatever shows it goes by its tone and its role, and never by its words."""
+
     text: str = ""
     tone: Tone = ""
     lead: str = ""
     """An entry's number or a label. The text hangs beside it."""
-    is_vital: bool = False
-    """It tells of a change in someone's status, so it is never left out to save room."""
+    role: Role = ""
+    on_the_web: str = ""
+    """What the web page says in place of advice that is worded for a terminal. It may be nothing."""
+
+    @property
+    def is_vital(self) -> bool:
+        return self.role == "vital"
+
+
+def advice(text: str, next: str, tone: Tone = "faint") -> Line:
+    """A line that says what to type next. As in a `Refusal`, that command goes where the text has `$next`."""
+    return Line(with_command(text, f"wyrdlog {next}"), tone, role="advice", on_the_web=with_command(text, next))
+
+
+def to_see_more(how: str, how_much: str = "") -> Line:
+    """A line that says how to see what was left out. The web page has its own way, so it says only how much."""
+    text = f"{how_much}: {how}" if how_much else how
+    return Line(text, "faint", role="advice", on_the_web=how_much and f"{how_much}.")
 
 
 def inert(text: str) -> str:

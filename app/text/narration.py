@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from wyrdlog.app.text import fights, shared_events  # noqa: F401 - it registers their tellers
 from wyrdlog.app.text.differences import difference
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, Role
 from wyrdlog.games import registry
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import spoken
@@ -76,7 +76,7 @@ def holds_within(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> 
             who = part[0].before.characters.get(held.who)
             told = [Line(f"{who.name} is unchanged." if who else "No one else comes into it.", "faint")]
         if label != (label := f"As played{_held_by([held.correction])}:"):
-            told[0] = told[0]._replace(text=f"{label} {told[0].text}", is_vital=True)
+            told[0] = told[0]._replace(text=f"{label} {told[0].text}", role="vital")
         lines += told
     return lines
 
@@ -113,20 +113,20 @@ def _sentences(steps: Iterable[FoldStep], remarks: Mapping[int, str], first: int
             continue
         if index in remarks:
             text += remarks[index]
-        is_vital = who in changed
+        role: Role = "vital" if who in changed else ""
         changed.discard(who)
         if telling.runs_on and lines and who == subject:
             last = lines[-1]
             tone = max(last.tone, telling.tone, key=GRAVITY.index)
-            lines[-1] = Line(f"{last.text} {text}", tone, is_vital=last.is_vital or is_vital)
+            lines[-1] = Line(f"{last.text} {text}", tone, role=last.role or role)
             continue
         if who != subject and (name := change.name) and not _mention_of(name).search(text):
             text = f"{name}: {text}"
         latest[who] = len(lines)
-        lines.append(Line(when + text if who in elapsed else text, telling.tone, "", is_vital))
+        lines.append(Line(when + text if who in elapsed else text, telling.tone, "", role))
         subject, when, is_timed = who, "", is_timed or bool(when)
     for who in changed & latest.keys():
-        lines[latest[who]] = lines[latest[who]]._replace(is_vital=True)
+        lines[latest[who]] = lines[latest[who]]._replace(role="vital")
     return lines
 
 
@@ -175,6 +175,7 @@ def abridged(lines: list[Line], most: int, number: int) -> list[Line]:
         if is_kept or len(run) == 1:
             told += run
         else:
-            told.append(Line(f"... {len(run):,} more lines{where} ...", "faint"))
+            gap = f"... {len(run):,} more lines"
+            told.append(Line(f"{gap}{where} ...", "faint", role="advice", on_the_web=f"{gap} ..."))
             where = ""
     return told

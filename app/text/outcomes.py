@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from wyrdlog.app.text.differences import difference, differing, fate_of
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, to_see_more
 from wyrdlog.app.text.shared_events import shortfall
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import FellShort
@@ -58,7 +58,7 @@ def short(correction: Correction) -> list[Version]:
 def _at_most(told: list[Line], most: int, in_full: bool, what: str) -> list[Line]:
     if in_full or len(told) <= most + 1:
         return told
-    return [*told[:most], Line(f"There are {len(told) - most:,} more {what}: --full tells them all.", "faint")]
+    return [*told[:most], to_see_more("--full tells them all.", f"There are {len(told) - most:,} more {what}")]
 
 
 def today(before: State, after: State) -> tuple[dict[str, str], dict[str, str]]:

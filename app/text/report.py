@@ -7,7 +7,7 @@ from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text import changes, outcomes
 from wyrdlog.app.text.entries import reason
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice, to_see_more
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.app.text.retelling import Retelling
 from wyrdlog.ledger.entry import Entry
@@ -98,9 +98,10 @@ class Report(NamedTuple):
     def lines(self, in_full: bool) -> Iterator[Line]:
         yield from self.outcome(in_full)
         if harmful := self.harm_lost():
-            yield Line(
+            yield advice(
                 f"Careful: the harm in {entries_listed(harmful)} now falls on "
-                f"no one. If it still happened, say how with `wyrdlog amend {harmful[0]}`.",
+                "no one. If it still happened, say how with `$next`.",
+                f"amend {harmful[0]}",
                 "harm",
             )
         told = self.retellings(self.versions) if in_full else self.worth_telling()
@@ -175,11 +176,10 @@ class Report(NamedTuple):
         summed_up = {version.place for alike in lapses for version in alike}
         if rest := [version for version in untold if version.place not in summed_up]:
             yield Line(_several(rest, "change"))
-        yield Line(
+        yield to_see_more(
             f"`wyrdlog log --entry {self.number}` shows every one."
             if self.is_written
-            else "Add --full to see every one.",
-            "faint",
+            else "Add --full to see every one."
         )
 
 

@@ -51,5 +51,5 @@ class Audit(ReadRequest):
         name = view.last_seen(id).name
         if not ended:
             cause = f"The players have not seen {name} die." if view.for_players else f"{name} has never died."
-            raise Refusal(cause, f"`wyrdlog log {quoted(name)}` shows what has happened to them.")
+            raise Refusal(cause, "`$next` shows what has happened to them.", next=f"log {quoted(name)}")
         raise Refusal(f"No death ended {name}'s life {self.life}.", f"Use --life {listed(sorted(set(ended)), 'or')}.")

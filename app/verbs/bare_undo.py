@@ -32,7 +32,8 @@ def step(client: Client, options: Correcting, verb: str, plan: Callable[[History
     if options.only or options.until or options.lift:
         raise BadUsage(
             f"A bare `{verb}` is exact, so it takes no --only, --until or --lift.",
-            f"Name the entry: `wyrdlog {verb} N`.",
+            "Name the entry: `$next`.",
+            next=f"{verb} N",
         )
     campaign, entry = client.campaign, None
     with nullcontext() if options.dry_run else campaign.writing():

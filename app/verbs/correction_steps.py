@@ -77,7 +77,9 @@ class Correcting(Rolling, Request):
             if not correction.owed:
                 owed.refuse_leftovers()
                 if not correction.supposed:
-                    raise Refusal("That would change nothing.", "`wyrdlog log` shows what stands, and what is held.")
+                    raise Refusal(
+                        "That would change nothing.", "`$next` shows what stands, and what is held.", next="log"
+                    )
             return correction
 
         def attempt(answers: list[str]) -> Reply:

@@ -61,7 +61,9 @@ class Undo(Correcting):
                 struck, holds = reverse(history, entry)
                 reverses.append(number)
             if entry.verb == MERGE and len(self.numbers) > 1:
-                raise Refusal(f"Entry {number} is a merge, which is undone by itself.", f"`wyrdlog undo {number}`.")
+                raise Refusal(
+                    f"Entry {number} is a merge, which is undone by itself.", "`$next`.", next=f"undo {number}"
+                )
             found = {ruling.version.place: ruling for ruling in struck} | found
             lifts += holds.lifts
             restores += holds.restores
@@ -134,7 +136,8 @@ class Amend(Correcting):
             if not (words or misread or self.target) or (is_whole and not words[0].isalpha()):
                 raise BadUsage(
                     "An amendment is a whole command, or options to add, or --target NAME, or --die K=FACE.",
-                    f"Start from: wyrdlog amend {self.number} {quoted_command(lines.split(spell(version, state)))}",
+                    "Start from: $next",
+                    next=f"amend {self.number} {quoted_command(lines.split(spell(version, state)))}",
                 )
             command = played = command_codec.load(version.verb, version.command)
             if self.target and (is_whole or targets.is_its_own_option(played, self.target)):

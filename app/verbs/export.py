@@ -106,7 +106,8 @@ class Export(ReadRequest):
             if path.exists() and (found := fault()):
                 raise Refusal(
                     f"The ledger is damaged: {found}. {path} may be your good copy, so it was not replaced.",
-                    "Export under a new name. `wyrdlog verify` says how to recover.",
+                    "Export under a new name. `$next` says how to recover.",
+                    next="verify",
                 )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.forms import Request
 from wyrdlog.app.reply import Reply
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice
 from wyrdlog.games import registry
 from wyrdlog.projections.names import pick_text
 from wyrdlog.rules.fields import Word
@@ -31,5 +31,5 @@ class Games(Request):
         return Reply.of(
             {"games": list(titles), "files": list(shipped)},
             *(Line(title, lead=f"{name:12}") for name, title in titles.items()),
-            Line(f"For another game, start from `wyrdlog games {max(shipped)} > mine.toml`.", "faint"),
+            advice("For another game, start from `$next`.", f"games {max(shipped)} > mine.toml"),
         )

@@ -10,7 +10,7 @@ from wyrdlog.app.parsing import moments
 from wyrdlog.app.parsing.forms import ReadRequest
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text import entries
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice, to_see_more
 from wyrdlog.app.text.narration import holds_beside, numbered, tell
 from wyrdlog.app.text.report import Report
 from wyrdlog.app.text.search import Search
@@ -56,7 +56,7 @@ class Log(ReadRequest):
         if self.name.isdigit() and all(who.name != self.name for who in view.state().characters.values()):
             raise BadUsage(f"'{self.name}' is not a name.", f"Write `log --entry {self.name}` or `log -n {self.name}`.")
         search = self.search(view)
-        is_whole = self.all or (self.session and "last" not in self.fields_given)
+        is_whole = self.all or (self.session and "last" not in self.model_fields_set)
 
         def found() -> Iterable[ReplayedEntry]:
             return search.forwards() if is_whole else reversed(list(islice(search.backwards(), self.last)))
@@ -141,14 +141,14 @@ class SearchFor(ReadRequest):
 
     def run(self, client: Client) -> Reply:
         if not self.words.strip():
-            raise BadUsage("There is nothing to search for.", "Write: wyrdlog search WORDS")
+            raise BadUsage("There is nothing to search for.", "Write: $next", next="search WORDS")
         view = client.campaign.view(self.players)
         first, last = history_moments.of_session_or_all(view.history, self.session)
         search = Search(view, first=first, last=last, words=self.words)
         latest = list(islice(search.backwards(), None if self.all else self.last + 1))
         found = latest[: None if self.all else self.last][::-1]
         has_more = len(found) < len(latest)
-        more = [Line("Earlier entries match too: --all lists them.", "faint")] if has_more else []
+        more = [to_see_more("--all lists them.", "Earlier entries match too")] if has_more else []
         return Reply(lambda: _listing(view, found) | {"more": has_more}, lambda: [*_lines(search, found), *more])
 
 
@@ -202,7 +202,7 @@ class Disputes(ReadRequest):
         def lines() -> Iterator[Line]:
             for replayed in disputed:
                 yield from entries.in_a_log(view, replayed)
-            settle = "Settle one with `wyrdlog uphold N`, `undo N` or `amend N`."
-            yield Line(settle if disputed else "Nothing is in dispute.", "faint")
+            settle = advice("Settle one with `$next`, `undo N` or `amend N`.", "uphold N")
+            yield settle if disputed else Line("Nothing is in dispute.", "faint")
 
         return Reply(lambda: {"open": list(view.disputes), **_listing(view, disputed)}, lines)

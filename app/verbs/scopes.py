@@ -63,7 +63,8 @@ def holders(history: History, number: int) -> tuple[int, ...]:
         return tuple(found)
     raise Refusal(
         f"Entry {number} holds no one.",
-        "Give the number of a correction made with --only or --until, as `wyrdlog log` shows it at a hold.",
+        "Give the number of a correction made with --only or --until, as `$next` shows it at a hold.",
+        next="log",
     )
 
 

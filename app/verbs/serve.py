@@ -9,6 +9,7 @@ from typing import Annotated
 from urllib.parse import urlsplit
 
 import segno
+from pydantic import Field
 
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.forms import Request
@@ -20,7 +21,6 @@ from wyrdlog.projections.names import plain
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.fields import Natural, Option, Word
-from wyrdlog.rules.validation import Limits
 from wyrdlog.wording import listed
 
 LOOPBACK = "127.0.0.1"
@@ -37,7 +37,7 @@ class Serve(Request):
 
     share: Annotated[bool, Option("Open it to the local network, behind unguessable links.")] = False
     port: Annotated[
-        Annotated[Natural, Limits(le=65535)] | None, Option("As last time, or 8773. 0 takes any that is free.", "N")
+        Annotated[Natural, Field(le=65535)] | None, Option("As last time, or 8773. 0 takes any that is free.", "N")
     ] = None
     address: Annotated[str, Option("With --share: the address to put in the links, if not the one chosen.", "IP")] = ""
 
@@ -115,7 +115,7 @@ class Seats(Request):
         holders = _called(self.who, state, keyring) if self.who else [*seats(state), PROJECTOR]
         if self.replace:
             if not self.who:
-                raise Refusal("Whose key is to be replaced?", "Name them: wyrdlog seats Sam --replace")
+                raise Refusal("Whose key is to be replaced?", "Name them: $next", next="seats Sam --replace")
             if GM in holders and keyring.given_gm_key:
                 raise Refusal("The GM's key is set by WYRDLOG_GM_KEY.", "Change that, and start `serve` again.")
             for holder in holders:

@@ -80,7 +80,7 @@ class Run(Correcting):
         if self.before is not None:
             return insert_script(client, self.but(full=self.full or self.verbose), script, self.before)
         for field in fields_of(Correcting):
-            if field.name in self.fields_given - {"dry_run", "full"}:
+            if field.name in self.model_fields_set - {"dry_run", "full"}:
                 raise BadUsage(
                     f"{values.flag(field)} is for a script that is inserted with --before N.",
                     "Add --before, or put the option on the lines that need it.",

@@ -93,7 +93,7 @@ def _header(text: str, chosen: Mapping[str, str]) -> tuple[str, Row]:
                 known = len(_named(names, chosen)) + len(set(names) & set(VAGUE_NAMES))
                 candidates.append(((known, 0 if known else len(names), -row.line), separator, row))
     if not candidates:
-        raise Refusal("It has no rows that can be read.", "`wyrdlog import --help` lists what can be read.")
+        raise Refusal("It has no rows that can be read.", "`$next` lists what can be read.", next="import --help")
     _, separator, header = max(candidates, key=lambda candidate: candidate[0])
     if len(header.cells) > MOST_COLUMNS:
         raise Refusal(f"It has more than {MOST_COLUMNS:,} columns.", "Keep only those about the rolls.")

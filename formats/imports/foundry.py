@@ -26,7 +26,9 @@ def read(text: str, users: Mapping[str, str]) -> ParsedRolls:
     messages = _latest(_stored(text, findings), findings)
     if not findings.read:
         raise Refusal(
-            "It is JSON, but holds none of Foundry's chat messages.", "`wyrdlog import --help` lists what can be read."
+            "It is JSON, but holds none of Foundry's chat messages.",
+            "`$next` lists what can be read.",
+            next="import --help",
         )
     if any("channel_id" in message for _, message in messages):
         raise _from_discord()

@@ -53,9 +53,7 @@ def _naming(path: Path) -> Iterator[None]:
 def _text(path: Path, encoding: str) -> str:
     try:
         return files.read_text(path, LARGEST_FILE, encoding)
-    except Refusal as refusal:
-        if "UTF-8" not in refusal.hint:
-            raise
+    except files.NotText as refusal:
         raise Refusal(refusal.cause, NOT_TEXT.get(path.suffix.lower(), OTHER_ENCODING)) from None
 
 

@@ -38,7 +38,7 @@ def test(turn: Turn, who: Sheet, roller: Character | None, purpose: str, target:
 def refuse_if_down(who: Sheet) -> None:
     if who.dying or who.stable:
         raise NotApplicable(
-            f"{who.name} is {who.status} and cannot act.", f"`wyrdlog heal {quoted(who.name)} 1` wakes them."
+            f"{who.name} is {who.status} and cannot act.", "`$next` wakes them.", next=f"heal {quoted(who.name)} 1"
         )
 
 

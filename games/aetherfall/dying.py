@@ -82,7 +82,7 @@ class Aid(Each):
                 "Write `aid NAME medicine --target 60`, or `aid NAME potion 1d6`.",
             )
         if is_medicine and not who.dying:
-            raise NotApplicable(f"{who.name} is not dying.", "For medical care, use `wyrdlog rest --care`.")
+            raise NotApplicable(f"{who.name} is not dying.", "For medical care, use `$next`.", next="rest --care")
         if self.healer:
             able_healer(turn, self.healer)
         turn.emit(

@@ -78,7 +78,9 @@ class Invoke(Each):
             refuse_if_out(who)
         if who.latest_check is None:
             raise Refusal(
-                f"{who.name} has made no check in this scene.", f"Roll one with `wyrdlog check {quoted(who.name)}`."
+                f"{who.name} has made no check in this scene.",
+                "Roll one with `$next`.",
+                next=f"check {quoted(who.name)}",
             )
         if not self.free:
             refuse_if_penniless(who, "Add --free for a free invoke, or earn one with `wyrdlog compel`.")

@@ -30,7 +30,7 @@ def open_slots(who: Sheet, track: Track | None = None) -> list[Severity]:
 
 def refuse_if_out(who: Sheet) -> None:
     if who.taken_out:
-        raise NotApplicable(f"{who.name} is taken out.", "They are back when `wyrdlog scene` ends this one.")
+        raise NotApplicable(f"{who.name} is taken out.", "They are back when `$next` ends this one.", next="scene")
 
 
 class Hit(Each):

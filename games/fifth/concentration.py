@@ -45,10 +45,13 @@ class Concentrate(Each):
         if self.off == bool(self.spell) or (self.off and self.lasting):
             raise Refusal(
                 "`concentrate` takes either a spell, or --off alone.",
-                f"Write `wyrdlog concentrate {name} Haste`, or `wyrdlog concentrate {name} --off`.",
+                f"Write `$next`, or `wyrdlog concentrate {name} --off`.",
+                next=f"concentrate {name} Haste",
             )
         if self.off and not who.concentration:
-            raise NotApplicable(f"{who.name} is not concentrating.", f"See their sheet with `wyrdlog show {name}`.")
+            raise NotApplicable(
+                f"{who.name} is not concentrating.", "See their sheet with `$next`.", next=f"show {name}"
+            )
         end(turn, who)
         if self.spell:
             refuse_if_unable(who, "concentrate")

@@ -68,7 +68,7 @@ class Aid(Edged, Each):
 
     def each(self, turn: Turn, who: Sheet) -> None:
         if who.status != "dying" and KNOCKED_OUT not in who.timers:
-            raise NotApplicable(f"{who.name} is not dying.", "Restore hit points with `wyrdlog heal` or `rest`.")
+            raise NotApplicable(f"{who.name} is not dying.", "Restore hit points with `$next` or `rest`.", next="heal")
         healer = able_healer(turn, self.healer)
         if not isinstance(healer, Sheet):
             raise of_another_game(healer, "aid")
@@ -93,9 +93,11 @@ class Revive(Each):
     def each(self, turn: Turn, who: Sheet) -> None:
         name = quoted(who.name)
         if who.lost:
-            raise NotApplicable(f"{who.name} is lost for good.", f"If not: `wyrdlog adjust {name} status=dead`.")
+            raise NotApplicable(f"{who.name} is lost for good.", "If not: `$next`.", next=f"adjust {name} status=dead")
         if not who.dead:
-            raise NotApplicable(f"{who.name} is not dead.", f"Restore hit points with `wyrdlog heal {name} AMOUNT`.")
+            raise NotApplicable(
+                f"{who.name} is not dead.", "Restore hit points with `$next`.", next=f"heal {name} AMOUNT"
+            )
         returned = who.copy()
         returned.exhaustion = max(0, who.exhaustion - 1)
         hp = max(1, min(self.hp, returned.maximum(turn.state.rules)))

@@ -35,7 +35,7 @@ class Attempt(Edged):
     ) -> D20Tested:
         if self.learned:
             if not who.learned:
-                raise Refusal(f"{who.name} has no Learned attempt.", "Leave out --learned.")
+                raise Refusal(f"{who.name} has no Learned attempt.", "Leave out --learned.", about=who.id)
             turn.emit(events.LearnedAttemptUsed(who=who.id))
         if "blinded" in who.conditions and (self.sight or purpose == "attack"):
             edge = edge.plus(disadvantages=["extreme"])
@@ -102,7 +102,9 @@ class Attack(Attacking, Attempt, Blow):
     def each(self, turn: Turn, who: Sheet) -> None:
         refuse_if_unable(who, "attack")
         if "frightened" in who.conditions:
-            raise NotApplicable(f"{who.name} is Frightened and cannot attack.", if_it_has_ended(who, "frightened"))
+            raise NotApplicable(
+                f"{who.name} is Frightened and cannot attack.", if_it_has_ended(who, "frightened"), about=who.id
+            )
         target = self.victim(turn)
         if turn.at_table and self.source and not self.source.id:
             raise Refusal(

@@ -1,6 +1,6 @@
 """Conditions: the injuries that attribute damage brings, and the twenty Special ones."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from wyrdlog.games.forest import events
 from wyrdlog.games.forest.d20 import EASY, INJURIES, LEAST_TARGET_BY_TIER, Target, might_of
@@ -175,10 +175,10 @@ class Afflict(Each):
     """Its case takes the entry's number, so that its dice stay its own whatever becomes of other cases."""
 
     @classmethod
-    def completed(cls, fields: dict[str, Any]) -> dict[str, Any]:
+    def as_typed(cls, fields: dict[str, Any]) -> Self:
         """Only as it is typed. One that was stored with no number has dice that were recorded under none."""
         rolls = fields.get("damage") or fields.get("save")
-        return {"numbered": True} | fields if rolls else fields
+        return super().as_typed({"numbered": True} | fields if rolls else fields)
 
     def each(self, turn: Turn, who: Sheet) -> None:
         name = self.condition
@@ -208,7 +208,7 @@ class Afflict(Each):
     def refuse_idle_options(self, turn: Turn) -> None:
         refuse_if_derived(self.condition)
         if self.damage and self.condition != "diseased":
-            raise Refusal("Only Diseased has a daily --damage.", "Record other damage with `wyrdlog hit`.")
+            raise Refusal("Only Diseased has a daily --damage.", "Record other damage with `$next`.", next="hit")
         if turn.at_table and self.vs != EASY and not self.save:
             raise Refusal("--vs is the target of a save, and there is none.", "Add --save ATTRIBUTE.")
 
@@ -240,7 +240,8 @@ class Cure(Each):
         if self.condition not in who.conditions:
             raise NotApplicable(
                 f"{who.name} does not have the {title(self.condition)} Condition.",
-                f"See their Conditions with `wyrdlog show {quoted(who.name)}`.",
+                "See their Conditions with `$next`.",
+                next=f"show {quoted(who.name)}",
             )
         if self.which:
             end_case(turn, who, self.chosen(who))

@@ -86,7 +86,8 @@ class Blow(Form):
             name = quoted(who.name)
             raise Refusal(
                 f"{who.name} has no shield to Absorb the Blow with.",
-                f"Leave out --absorb. Or give one, as a shield: `wyrdlog give {name} targe --shield shield`.",
+                "Leave out --absorb. Or give one, as a shield: `$next`.",
+                next=f"give {name} targe --shield shield",
             )
         overwhelmed = tier(might) == 3
         for defence in filter(None, (self.defence, "Absorb the Blow" if self.absorb and overwhelmed else "")):

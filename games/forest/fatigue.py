@@ -94,7 +94,9 @@ class Deprive(Each):
 
     def each(self, turn: Turn, who: Sheet) -> None:
         if self.need in who.lacking:
-            raise NotApplicable(f"{who.name} is already without {self.need}.", "Let time pass with `wyrdlog wait`.")
+            raise NotApplicable(
+                f"{who.name} is already without {self.need}.", "Let time pass with `$next`.", next="wait"
+            )
         if not who.lacking:
             turn.emit(TimerStarted(who=who.id, timer=DEPRIVATION, seconds=DAY))
         turn.emit(events.Deprived(who=who.id, need=self.need))

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal, NamedTuple
 
+from pydantic import Field
+
 from wyrdlog.games.forest import conditions, events, fatigue
 from wyrdlog.games.forest.conditions import MINOR, MODERATE
 from wyrdlog.games.forest.d20 import AVERAGE, Edge, test
@@ -16,7 +18,6 @@ from wyrdlog.rules.each import Each, of_another_game
 from wyrdlog.rules.fields import Bonus, Kind, Natural, Option, Through, Word
 from wyrdlog.rules.mechanics import Passing
 from wyrdlog.rules.turn import Turn
-from wyrdlog.rules.validation import Limits
 from wyrdlog.wording import listed, quoted
 
 SHORT_REST = WATCH
@@ -121,14 +122,15 @@ class Heal(Each):
     tag = "forest.heal"
     rolls = True
     amount: Annotated[str, Word("AMOUNT", Kind.AMOUNT)] = ""
-    order: Annotated[Natural, Limits(le=3), Option("Ends injuries up to Minor, Moderate or Severe.", "1|2|3")] = 0
+    order: Annotated[Natural, Field(le=3), Option("Ends injuries up to Minor, Moderate or Severe.", "1|2|3")] = 0
     attribute: Annotated[Attribute | None, Option("Restore this, and not Vitality.", "ATTRIBUTE")] = None
 
     def each(self, turn: Turn, who: Sheet) -> None:
         if not self.amount and (self.attribute or not self.order):
             raise Refusal(
                 "That heals nothing.",
-                f"Give an amount, as in `wyrdlog heal {quoted(who.name)} 1d6`, or only an --order.",
+                "Give an amount, as in `$next`, or only an --order.",
+                next=f"heal {quoted(who.name)} 1d6",
             )
         amount = turn.amount(self.amount) if self.amount else 0
         turn.emit(events.Healed(who=who.id, amount=amount, order=self.order))
@@ -160,7 +162,7 @@ class Aid(Command):
             if not isinstance(sheet, Sheet):
                 raise of_another_game(sheet, "aid")
         if "bleeding" not in who.conditions:
-            raise Refusal(f"{who.name} is not Bleeding.", "Restore Vitality with `wyrdlog heal` or `rest`.")
+            raise Refusal(f"{who.name} is not Bleeding.", "Restore Vitality with `$next` or `rest`.", next="heal")
         refuse_if_unable(healer, "give first aid")
         if not self.through:  # before the roll, since a refusal must not depend on how it falls
             refuse_if_deadly(turn, Passing(TICK))

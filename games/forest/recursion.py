@@ -33,17 +33,20 @@ Chosen = Annotated[str, Word("TEXT", Kind.PROSE, offers=lambda who: [item.name f
 def refuse_unless_due(turn: Turn, who: Sheet, now: bool) -> None:
     name = quoted(who.name)
     if who.lost:
-        raise NotApplicable(f"{who.name} is lost for good.", f"Add a successor: `wyrdlog add NAME --succeeds {name}`.")
+        raise NotApplicable(
+            f"{who.name} is lost for good.", "Add a successor: `$next`.", next=f"add NAME --succeeds {name}"
+        )
     if not who.dead:
         raise NotApplicable(f"{who.name} is not dead.", "A Recursion follows a death.")
     if who.minion:
         raise NotApplicable(
-            f"{who.name} is a minion, and simply dies.", f"Clear them away with `wyrdlog retire {name}`."
+            f"{who.name} is a minion, and simply dies.", "Clear them away with `$next`.", next=f"retire {name}"
         )
     if turn.state.in_session and who.died_this_session and not now:
         raise Refusal(
             f"{who.name} died in this session, so the Recursion waits for the next.",
-            f"If all agree to settle it at once: `wyrdlog recurse {name} --now`.",
+            "If all agree to settle it at once: `$next`.",
+            next=f"recurse {name} --now",
         )
 
 
@@ -78,12 +81,14 @@ def spend(turn: Turn, who: Sheet, echoes: int, on: str, at_any_time: bool = Fals
     if len(who.echo_ages) < echoes:
         raise Refusal(
             f"That costs {counted(echoes, 'Echo', 'Echoes')}, and {who.name} has {len(who.echo_ages)}.",
-            f"One gained elsewhere is recorded by `wyrdlog adjust {quoted(who.name)} echoes+=1`.",
+            "One gained elsewhere is recorded by `$next`.",
+            next=f"adjust {quoted(who.name)} echoes+=1",
         )
     if not at_any_time and FIRST_WATCH not in who.timers:
         raise Refusal(
             f"That spend is for the first Watch after a Recursion, and {who.name} is not in it.",
-            "If it was made in time, put it in its place with `wyrdlog insert`.",
+            "If it was made in time, put it in its place with `$next`.",
+            next="insert",
         )
     turn.emit(events.EchoesSpent(who=who.id, echoes=echoes, on=on))
 
@@ -91,7 +96,7 @@ def spend(turn: Turn, who: Sheet, echoes: int, on: str, at_any_time: bool = Fals
 def required(text: str, who: Sheet, spend: str) -> str:
     if not text:
         raise Refusal(
-            "That spend needs to say what it is for.", f"Add it: `wyrdlog echo {quoted(who.name)} {spend} TEXT`."
+            "That spend needs to say what it is for.", "Add it: `$next`.", next=f"echo {quoted(who.name)} {spend} TEXT"
         )
     return text
 

@@ -44,7 +44,8 @@ def adjusted(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
     if turn.is_typed and (thing := next(counted, "")):
         raise Refusal(
             f"{who.name}'s {thing} is a count, and no pool of the sheet.",
-            f"Change it with `wyrdlog gain {quoted(who.name)} {quoted(thing)} N`, or with `spend`.",
+            "Change it with `$next`, or with `spend`.",
+            next=f"gain {quoted(who.name)} {quoted(thing)} N",
         )
     if pool := min(who.pools.keys() ^ who.maxima.keys(), default=""):
         raise Refusal(f"{who.name} has no pool called '{pool}'.", f"To add it, give both numbers: {pool}=5/5.")

@@ -103,7 +103,7 @@ class Trial(Each[Sheet]):
         book = who.book(turn.state.rules)
         roll = getattr(book, self.verb()) or book.check or book.save
         if roll is None:
-            raise NotApplicable(f"{book.name} has no roll against a target.", "Use `wyrdlog roll`.")
+            raise NotApplicable(f"{book.name} has no roll against a target.", "Use `$next`.", next="roll")
         number = self.number and _number(who, self.number, book.numbers)
         rolls.succeeds(turn, who, roll, self.verb(), number, self.vs, self.bonus)
 
@@ -170,6 +170,6 @@ class Aid(Each[Sheet]):
         helped = [name for name in book.aid if name in (who.state, *who.countdowns, *who.conditions)]
         if not helped:
             cause = f"{who.name} is not {listed(book.aid, 'or')}." if book.aid else f"Aid does nothing in {book.name}."
-            raise NotApplicable(cause, "To restore a number, use `wyrdlog heal`.")
+            raise NotApplicable(cause, "To restore a number, use `$next`.", next="heal")
         turn.emit(Aided(who=who.id))
         effects.apply(turn, who, book.aid[helped[0]], "aid that went wrong")

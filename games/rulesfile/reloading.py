@@ -18,7 +18,8 @@ def reloaded(turn: Turn, who: Sheet, before: HouseRules) -> None:
     if who.state in old.statuses and who.state not in new.statuses:
         raise Refusal(
             f"{who.name} is {who.state}, and the changed rules of {new.name} have no such status.",
-            f"Keep it in `statuses` until no one has it, or first `wyrdlog adjust {quoted(who.name)} status=alive`.",
+            "Keep it in `statuses` until no one has it, or first `$next`.",
+            next=f"adjust {quoted(who.name)} status=alive",
         )
     for name, value in carried(who, _counts_taken_over(who, new) | who.values, before, turn.state.rules).items():
         if who.values.get(name) != value:

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pydantic import BaseModel, ConfigDict
 
 from wyrdlog.app import dispatch
-from wyrdlog.app.catalogue import GROUPS, verb_named
+from wyrdlog.app.catalogue import GROUPS, is_for_the_terminal, verb_named
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import completion, grammar, lines
 from wyrdlog.app.parsing.commands import parse_command
@@ -19,7 +19,7 @@ from wyrdlog.app.text.line import Line, inert
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.app.verbs.corrections import Undo
 from wyrdlog.app.verbs.play import written
-from wyrdlog.interfaces.web import questions, wording
+from wyrdlog.interfaces.web import questions
 from wyrdlog.interfaces.web.refusals import Conflict, Question
 from wyrdlog.ledger import receipts
 from wyrdlog.ledger.events.corrections import Undid
@@ -53,7 +53,7 @@ def obey(client: Client, sent: SentLine) -> Data:
     """The GM's line."""
     words = lines.spelled_out(lines.split(sent.line))
     verb = _verb(words)
-    if wording.is_for_the_terminal(verb):
+    if is_for_the_terminal(verb):
         raise Refusal(f"`{verb}` cannot be used from the page.", "Type it at the GM's own terminal.")
 
     def run() -> Reply:
@@ -92,7 +92,7 @@ def answer(reply: Reply) -> Data:
     told = [
         {"lead": inert(line.lead), "text": inert(text), "tone": line.tone}
         for line in reply.lines()
-        if (text := wording.on_the_page(line)) or not line.text
+        if (text := line.on_the_web if line.role == "advice" else line.text) or not line.text
     ]
     return reply.data() | {"lines": told}
 

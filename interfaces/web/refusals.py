@@ -1,8 +1,8 @@
 """The page's own refusals, and any refusal as the page sends it."""
 
+from wyrdlog.app.catalogue import is_for_the_terminal
 from wyrdlog.app.reply import Data, Reply
-from wyrdlog.interfaces.web import wording
-from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.refusal import BadUsage, Refusal, with_command
 from wyrdlog.rules.dice import ExtraFaces
 
 
@@ -43,5 +43,12 @@ def data_of(refusal: Refusal, has_bar: bool) -> Data:
         return data | {"page_hint": "Answer that, and it goes on.", "question": refusal.fields}
     if isinstance(refusal, ExtraFaces):
         return data | {"page_hint": "Give fewer dice."}
-    hint = wording.for_the_bar(refusal.hint) if has_bar else wording.without_commands(refusal.hint)
-    return data | {"page_hint": hint or "Nothing was changed."}
+    return data | {"page_hint": hint_on_a_page(refusal, has_bar) or "Nothing was changed."}
+
+
+def hint_on_a_page(refusal: Refusal, has_bar: bool) -> str:
+    """Only the GM has a bar to type a command in. No one needs `log` on a page, which has the story."""
+    verb = refusal.next.partition(" ")[0]
+    if verb and (verb == "log" or not has_bar):
+        return ""
+    return refusal.hint if is_for_the_terminal(verb) else with_command(refusal.advice, refusal.next)

@@ -12,7 +12,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, decide
 from wyrdlog.rules.dice import Call, Dice, DieWanted, Face, Reading
-from wyrdlog.rules.fields import Declared, Word
+from wyrdlog.rules.fields import FormField, Word
 
 
 class _Enough(Exception):
@@ -62,11 +62,11 @@ def is_possible(verb: str, words: Sequence[str], state: State) -> bool:
     return True
 
 
-def word_after_name(verb: str, who: Character) -> Declared | None:
+def word_after_name(verb: str, who: Character) -> FormField | None:
     return next((word for form in commands_for(verb, [who.game]) for word in grammar.words_of(form)[1:]), None)
 
 
-def offered(field: Declared, who: Character) -> list[str]:
+def offered(field: FormField, who: Character) -> list[str]:
     """What a field takes: one word for each value, where several stand for the same."""
     if isinstance(field.spelling, Word) and field.spelling.offers:
         return list(field.spelling.offers(who))

@@ -93,7 +93,6 @@ def _for_players(refusal: Refusal, command: Command, state: State) -> Refusal:
     npcs = [who.name for who in named if who.npc]
     if not npcs or isinstance(refusal, DiceRefusal):
         return refusal
-    is_of_their_own = refusal.cause.startswith(tuple(who.name for who in named if not who.npc))
-    if is_of_their_own and not any(name in refusal.cause for name in npcs):
+    if any(who.id == refusal.about and not who.npc for who in named):
         return Refusal(refusal.cause, guard.ASK)
     return Refusal(f"That cannot be done to {npcs[0]} from a seat.", guard.ASK)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from wyrdlog.app.client import Client
-from wyrdlog.interfaces.web import refusals, wording
+from wyrdlog.interfaces.web import refusals
 from wyrdlog.interfaces.web.pages import PAGES
 from wyrdlog.interfaces.web.rendering import templates
 from wyrdlog.projections.queries.history_view import HistoryView
@@ -54,7 +54,9 @@ def frame(client: Client, audience: Audience) -> dict[str, Any]:
 def refused(refusal: Refusal, shared: Mapping[str, Any] = {}) -> Shown:
     """Without `shared`, for someone who may know nothing of the campaign."""
     template = templates.get_template("refusal.html" if shared else "turned-away.html")
-    html = template.render(shared, page="refusal", cause=refusal.cause, hint=wording.without_commands(refusal.hint))
+    html = template.render(
+        shared, page="refusal", cause=refusal.cause, hint=refusals.hint_on_a_page(refusal, has_bar=False)
+    )
     return _shown(refusals.status_of(refusal), html)
 
 

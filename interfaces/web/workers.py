@@ -57,7 +57,7 @@ class Processes:
             raise TooFast("Many pages are being worked out.", "Try again in a moment.")
         done = await to_process.run_sync(_in_a_worker, self._settings, job, cancellable=True, limiter=self._limiter)
         if isinstance(done, _Refused):
-            raise Refusal(*done)
+            raise Refusal(done.cause, done.advice, next=done.next)
         return done
 
 
@@ -65,14 +65,15 @@ class _Refused(NamedTuple):
     """A refusal cannot be pickled."""
 
     cause: str
-    hint: str
+    advice: str
+    next: str
 
 
 def _in_a_worker(settings: ClientSettings, job: Callable[[Client], T]) -> T | _Refused:
     try:
         return job(_workers_client(settings))
     except Refusal as refusal:
-        return _Refused(refusal.cause, refusal.hint)
+        return _Refused(refusal.cause, refusal.advice, refusal.next)
 
 
 @cache

@@ -108,7 +108,7 @@ class HistoryView:
                 return self.last_seen(id)
             if id in state.characters:
                 return state.characters[id]
-            raise Refusal(f"{name} was not in play then.", "`wyrdlog log NAME` shows when they were.")
+            raise Refusal(f"{name} was not in play then.", "`$next` shows when they were.", next="log NAME")
         return here.characters[pick(name, choices, "character called", "Add one with `wyrdlog add NAME`.")]
 
     def namings(self, name: str, first: Position = START) -> Iterator[str]:
@@ -121,7 +121,7 @@ class HistoryView:
         who = self.state().characters.get(id) or next(past_sheets(self.history, id), None)
         if who and self.may_see(who):
             return who.veiled() if self.for_players else who
-        raise Refusal("There is no such character.", "See who is in play with `wyrdlog show`.")
+        raise Refusal("There is no such character.", "See who is in play with `$next`.", next="show")
 
     def cause_of(self, death: PlayedDeath) -> str:
         """Of one that only a hold keeps."""
@@ -185,7 +185,9 @@ class HistoryView:
         position = self.history.place(number).position
         for replayed in self.forwards(first=position, last=position):
             return replayed
-        raise Refusal(f"Entry {number} is not for the players.", "See those that are with `wyrdlog log --players`.")
+        raise Refusal(
+            f"Entry {number} is not for the players.", "See those that are with `$next`.", next="log --players"
+        )
 
     def played_on(self, replayed: ReplayedEntry) -> str:
         """The date that its session was given, if any. A correction belongs to no session."""

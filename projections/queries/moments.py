@@ -14,13 +14,14 @@ class IsACorrection(Refusal):
     def __init__(self, entry: Entry) -> None:
         super().__init__(
             f"Entry {entry.number} is itself a correction.",
-            f"`wyrdlog undo {entry.number}` reverses it, and `wyrdlog log --entry {entry.number}` tells it.",
+            f"`$next` reverses it, and `wyrdlog log --entry {entry.number}` tells it.",
+            next=f"undo {entry.number}",
         )
 
 
 def refuse_unless_written(history: History, number: int) -> None:
     if not 1 <= number <= (last := history.last_entry):
-        raise Refusal(f"There is no entry {number}: the ledger runs from 1 to {last}.", "See `wyrdlog log`.")
+        raise Refusal(f"There is no entry {number}: the ledger runs from 1 to {last}.", "See `$next`.", next="log")
 
 
 def version_at(history: History, number: int) -> Version:
@@ -69,5 +70,6 @@ def of_session(history: History, number: int) -> tuple[Position, Position]:
             return found[PeriodBegan], found.get(PeriodEnded, END)
     raise Refusal(
         f"There is no session {number}: the campaign has had {counted(history.state().session, 'session')}.",
-        "`wyrdlog log --kind session` lists them.",
+        "`$next` lists them.",
+        next="log --kind session",
     )

@@ -9,7 +9,7 @@ from wyrdlog.rules.turn import Turn
 
 def refuse_if_unable(who: Character, deed: str) -> None:
     if cause := mechanics_of(who).unable(who):
-        raise NotApplicable(f"{who.name} is {cause.state} and cannot {deed}.", cause.remedy)
+        raise NotApplicable(f"{who.name} is {cause.state} and cannot {deed}.", cause.remedy, about=who.id)
 
 
 def unable_to_tend(healer: Character) -> str:

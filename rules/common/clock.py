@@ -202,5 +202,6 @@ def _trials(turn: Turn, ids: Collection[str]) -> Iterator[tuple[Turn, Character]
 def _too_deadly(names: list[str], seconds: int) -> Refusal:
     return Refusal(
         f"{listed(names)} could die of what falls due within {spoken(seconds)}.",
-        "Help them first, with `wyrdlog heal` or `cure`, or add --through to let it come.",
+        "Help them first, with `$next` or `cure`, or add --through to let it come.",
+        next="heal",
     )

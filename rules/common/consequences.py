@@ -90,7 +90,7 @@ class Aspect(Each):
         replaced = aspect_named(who, self.replaces) if self.replaces else ""
         if is_extreme(who, touched := replaced or self.text):
             raise Refusal(
-                f"'{touched}' is an extreme consequence.", "It is renamed by `wyrdlog milestone major --rename`."
+                f"'{touched}' is an extreme consequence.", "It is renamed by `$next`.", next="milestone major --rename"
             )
         refuse_a_held_aspect(who, self.text, replaced or (self.text if self.high_concept else ""))
         high_concept = self.high_concept or (bool(replaced) and replaced == who.high_concept)
@@ -137,7 +137,9 @@ class Treat(Each):
         id = self.untreated(who)
         if who.hit_this_scene and not self.safe:
             raise Refusal(
-                f"{who.name} was hit in this scene, so is not safe.", "End it with `wyrdlog scene`, or add --safe."
+                f"{who.name} was hit in this scene, so is not safe.",
+                "End it with `$next`, or add --safe.",
+                next="scene",
             )
         healer = able_healer(turn, self.healer or who.id)
         target = TREATMENT[self.severity] + (HARDER_ALONE if healer is who else 0)
@@ -158,7 +160,7 @@ class Treat(Each):
 
     def untreated(self, who: Character) -> str:
         if self.severity not in TREATMENT:
-            raise Refusal("No roll treats an extreme consequence.", "It waits for `wyrdlog milestone major`.")
+            raise Refusal("No roll treats an extreme consequence.", "It waits for `$next`.", next="milestone major")
         held = {id: held for id, held in who.consequences.items() if held.severity == self.severity}
         if self.which and held:
             wordings = {consequence.text for consequence in held.values()}
@@ -171,5 +173,6 @@ class Treat(Each):
             f"{who.name}'s {self.severity} consequence is already recovering."
             if held
             else f"{who.name} has no {self.severity} consequence.",
-            f"See what they carry with `wyrdlog show {quoted(who.name)}`.",
+            "See what they carry with `$next`.",
+            next=f"show {quoted(who.name)}",
         )

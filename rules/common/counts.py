@@ -34,7 +34,9 @@ def thing_called(who: Character, typed: str) -> str:
             f"Give its name, of up to {LONGEST_NAME} letters, and then how many: gold 30.",
         )
     if name not in who.counts and len(who.counts) >= MOST_COUNTS:
-        raise Refusal(f"{who.name} already has {MOST_COUNTS} counts.", "Keep the rest as items, with `wyrdlog give`.")
+        raise Refusal(
+            f"{who.name} already has {MOST_COUNTS} counts.", "Keep the rest as items, with `$next`.", next="give"
+        )
     return name
 
 
@@ -180,15 +182,19 @@ class Pool(Each):
         if thing in numbers and limit not in numbers:
             raise NotApplicable(
                 f"{who.name}'s {thing.replace('_', ' ')} has no maximum of its own, so it is no pool.",
-                f"Set it with `wyrdlog adjust {quoted(who.name)} {thing}=N`.",
+                "Set it with `$next`.",
+                next=f"adjust {quoted(who.name)} {thing}=N",
             )
         most = self.most or numbers.get(limit) or (count.most if count else 0)
         if not most:
-            raise Refusal("A pool needs a maximum.", f"Give it: `wyrdlog pool {quoted(who.name)} {quoted(thing)} 3`.")
+            raise Refusal(
+                "A pool needs a maximum.", "Give it: `$next`.", next=f"pool {quoted(who.name)} {quoted(thing)} 3"
+            )
         if thing in numbers and _is_worse_full(who, thing, most, turn.state):
             raise NotApplicable(
                 f"{who.name}'s {thing.replace('_', ' ')} fills with harm, so a rest must not refill it.",
-                f"Set its maximum with `wyrdlog adjust {quoted(who.name)} {limit}=N`.",
+                "Set its maximum with `$next`.",
+                next=f"adjust {quoted(who.name)} {limit}=N",
             )
         refills = self.refills or (count.refills if count and count.most else "long")
         if thing in numbers and most != numbers[limit]:

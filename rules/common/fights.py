@@ -34,7 +34,7 @@ def _is_a_dead_minion(who: Character) -> bool:
 
 def _fight_in(state: State) -> Order:
     if not state.fight:
-        raise Refusal("No fight is on.", "Begin one with `wyrdlog fight start`.")
+        raise Refusal("No fight is on.", "Begin one with `$next`.", next="fight start")
     return state.fight
 
 
@@ -61,14 +61,14 @@ class Fight(Command):
     def fit_to_state(self, state: State) -> Self:
         if self.action == "end":
             if self.who or self.surprised:
-                raise BadUsage("A fight ends for everyone.", "Write: wyrdlog fight end")
+                raise BadUsage("A fight ends for everyone.", "Write: $next", next="fight end")
             _fight_in(state)
             return self
         if state.fight:
-            raise Refusal("A fight is already on.", "Go on with `wyrdlog next`, or `wyrdlog fight end`.")
+            raise Refusal("A fight is already on.", "Go on with `$next`, or `wyrdlog fight end`.", next="next")
         sides = self.as_given(state) if self.who else self.of_everyone(state)
         if not sides:
-            raise Refusal("No one is here to fight.", "Add someone with `wyrdlog add NAME`.")
+            raise Refusal("No one is here to fight.", "Add someone with `$next`.", next="add NAME")
         if self.surprised and not any(side.notation for side in sides):
             raise Refusal("--surprised is for initiative, and none is rolled here.", "Leave it out.")
         return self.but(sides=sides)
@@ -76,7 +76,7 @@ class Fight(Command):
     def as_given(self, state: State) -> tuple[Side, ...]:
         ids = dict.fromkeys(id for named in self.who for id in (members(state, [PARTY]) if named == PARTY else [named]))
         if absent := [who.name for who in state.characters.among(ids) if who.away]:
-            raise Refusal(f"{listed(absent)} cannot fight while away.", "Bring them back with `wyrdlog back`.")
+            raise Refusal(f"{listed(absent)} cannot fight while away.", "Bring them back with `$next`.", next="back")
         living = tuple(id for id in ids if not state.characters[id].dead)
         return (Side(living),) if living else ()
 
@@ -138,7 +138,7 @@ class Next(Command):
             to, passed = found
             wraps = {} if to in later else {"round": fight.round + 1, "fighters": fight.order}
             return type(self)(to=to, passed=passed).but(**wraps)
-        raise Refusal("No one is left to take a turn.", "End the fight with `wyrdlog fight end`.")
+        raise Refusal("No one is left to take a turn.", "End the fight with `$next`.", next="fight end")
 
     def decide(self, turn: Turn) -> None:
         for id in self.passed:

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
 from wyrdlog.ledger.events.core import Armed, Foe, Joined
 from wyrdlog.projections.character import Character, Item, sheet_type
 from wyrdlog.projections.history import END, History
@@ -17,7 +19,6 @@ from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Positive, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
-from wyrdlog.rules.validation import Limits
 from wyrdlog.wording import listed, quoted
 
 MOST_ATTACKS = 30
@@ -31,7 +32,7 @@ class Arm(Each):
     """
 
     tag = "arm"
-    attack: Annotated[str, Limits(max_length=LONGEST_NAME), Word("ATTACK")]
+    attack: Annotated[str, Field(max_length=LONGEST_NAME), Word("ATTACK")]
     damage: Annotated[str, Word("DAMAGE", Kind.AMOUNT)]
     options: Annotated[tuple[str, ...], Word("OPTION", Kind.COMMAND)] = ()
 
@@ -51,7 +52,7 @@ class Summon(Command):
 
     tag = "summon"
     kind: Annotated[str, Word("KIND")]
-    count: Annotated[Positive, Limits(le=100), Word("N")] = 1
+    count: Annotated[Positive, Field(le=100), Word("N")] = 1
     numbers: tuple[int, ...] = ()
     foe: Foe | None = None
     gear: tuple[Item, ...] = ()

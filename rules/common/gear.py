@@ -32,7 +32,7 @@ def carried(who: Character, item: Ref) -> str:
     id = found(who, item)
     if id is None:
         raise NotApplicable(
-            f"{who.name} has no {item.name}.", f"See what they carry with `wyrdlog show {quoted(who.name)}`."
+            f"{who.name} has no {item.name}.", "See what they carry with `$next`.", next=f"show {quoted(who.name)}"
         )
     return id
 

@@ -81,7 +81,7 @@ class Rule(Command):
 
     def decide(self, turn: Turn) -> None:
         if not self.settings:
-            raise Refusal("That changes no rule.", "Give one, as in `wyrdlog rule dice=table`.")
+            raise Refusal("That changes no rule.", "Give one, as in `$next`.", next="rule dice=table")
         for key, value in map(chosen, self.settings):
             turn.emit(RuleChanged(key=key, value=value))
 
@@ -116,7 +116,8 @@ class Reload(Command):
         if game not in before and turn.is_typed:
             raise Refusal(
                 f"No one here plays {title}, and a file is known by its `name`.",
-                "Put back the name that it had, or bring in a new game with `wyrdlog add NAME --game FILE`.",
+                "Put back the name that it had, or bring in a new game with `$next`.",
+                next="add NAME --game FILE",
             )
         if before.get(game) == rules and turn.is_typed:
             raise Refusal(f"Those are already the rules of {title}.", "Save your changes to the file, and try again.")

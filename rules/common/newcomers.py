@@ -2,6 +2,8 @@
 
 from typing import Annotated, NamedTuple
 
+from pydantic import Field
+
 from wyrdlog.ledger.events.core import Joined, RuleChanged
 from wyrdlog.projections.character import Character, sheet_type
 from wyrdlog.projections.names import namesakes
@@ -15,7 +17,6 @@ from wyrdlog.rules.fields import Id, Kind, Option, Positive, Setting, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.mechanics import RulesFile
 from wyrdlog.rules.turn import Turn
-from wyrdlog.rules.validation import Limits
 
 
 def is_gone_for_good(who: Character) -> bool:
@@ -52,7 +53,7 @@ class Add(Command):
     """The rules of that game, in case no earlier entry has brought them."""
     npc: Annotated[bool, Option("One of the GM's. Players never see the sheet.")] = False
     minion: Annotated[bool, Option("An NPC who simply dies when brought down.")] = False
-    count: Annotated[Positive, Limits(le=100), Option("Add this many, numbered on from any in play.", "N")] = 1
+    count: Annotated[Positive, Field(le=100), Option("Add this many, numbered on from any in play.", "N")] = 1
     first: Positive | None = None
     """The number of the first of them, if not 1."""
     player: Annotated[str, Option("Who plays them.", "WHO")] = ""

@@ -41,7 +41,9 @@ def consequences(turn: Turn) -> Iterator[tuple[Character, str, Consequence]]:
 
 def refuse_a_misleading_title(period: Period, title: str) -> None:
     if plain(title) in ("start", "end"):
-        raise Refusal(f"A {period} ends when the next begins.", f"Write `wyrdlog {period}`, with a title if you like.")
+        raise Refusal(
+            f"A {period} ends when the next begins.", "Write `$next`, with a title if you like.", next=f"{period}"
+        )
 
 
 def opens_a_session(events: Iterable[Event]) -> bool:
@@ -93,9 +95,9 @@ class Session(Command):
 
     def open(self, turn: Turn) -> None:
         if turn.state.in_session:
-            raise Refusal("A session is already open.", "Close it first with `wyrdlog session end`.")
+            raise Refusal("A session is already open.", "Close it first with `$next`.", next="session end")
         if plain(self.title) in ("start", "end"):
-            raise BadUsage("A session either starts or ends.", "Write `wyrdlog session start`, and any title.")
+            raise BadUsage("A session either starts or ends.", "Write `$next`, and any title.", next="session start")
         begin(turn, "session", self.title, self.played_on())
         begin(turn, "scene")
         for who in turn.state.characters.having(_is_concerned):
@@ -107,10 +109,11 @@ class Session(Command):
         if self.title or self.on:
             raise BadUsage(
                 "A session gets its title and date when it starts.",
-                'Leave them out here. To add them now: wyrdlog amend N "session start TITLE --on DATE".',
+                "Leave them out here. To add them now: $next.",
+                next='amend N "session start TITLE --on DATE"',
             )
         if not turn.state.in_session:
-            raise Refusal("No session is open.", "Open one with `wyrdlog session start`.")
+            raise Refusal("No session is open.", "Open one with `$next`.", next="session start")
         end(turn, "scene")
         end(turn, "session")
 

@@ -67,13 +67,13 @@ class Dispute(OnTheRecord):
 
     def check_reason(self, why: str) -> None:
         if not why:
-            raise BadUsage("A dispute needs its grounds.", 'Write: wyrdlog dispute N --why "..."')
+            raise BadUsage("A dispute needs its grounds.", "Write: $next", next='dispute N --why "..."')
 
     def fit_to(self, history: History, before: Position) -> None:
         if version_at(history, self.place).is_out:
             raise Refusal(f"Entry {self.place} has been taken back already.", "There is nothing to dispute.")
         if self.place in disputes_in(history).open:
-            raise Refusal(f"Entry {self.place} is already in dispute.", "`wyrdlog disputes` lists those open.")
+            raise Refusal(f"Entry {self.place} is already in dispute.", "`$next` lists those open.", next="disputes")
 
     def decide(self, turn: Turn) -> None:
         turn.emit(Disputed(place=self.place))
@@ -90,7 +90,7 @@ class Uphold(OnTheRecord):
 
     def fit_to(self, history: History, before: Position) -> None:
         if self.place not in disputes_in(history).open:
-            raise Refusal(f"Entry {self.place} is not in dispute.", "`wyrdlog disputes` lists those open.")
+            raise Refusal(f"Entry {self.place} is not in dispute.", "`$next` lists those open.", next="disputes")
 
     def decide(self, turn: Turn) -> None:
         turn.emit(Upheld(place=self.place))
@@ -100,7 +100,7 @@ class Imported(OnTheRecord):
     """What an import wrote. It claims no change to any sheet, so it is never decided again."""
 
     def decide(self, turn: Turn) -> None:
-        raise Refusal("What was imported cannot be changed.", "Strike it with `wyrdlog undo N`.")
+        raise Refusal("What was imported cannot be changed.", "Strike it with `$next`.", next="undo N")
 
 
 class ImportRoll(Imported):

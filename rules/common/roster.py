@@ -31,7 +31,8 @@ def refuse_a_taken_name(turn: Turn, name: str, own_id: str = "") -> None:
         if id != own_id:
             raise Refusal(
                 f"{taken} is already in play.",
-                f"Choose another name, or free this one with `wyrdlog retire {quoted(taken)}`.",
+                "Choose another name, or free this one with `$next`.",
+                next=f"retire {quoted(taken)}",
             )
 
 
@@ -126,7 +127,9 @@ class Away(Each):
 
     def each(self, turn: Turn, who: Character) -> None:
         if who.away:
-            raise NotApplicable(f"{who.name} is already away.", f"`wyrdlog back {quoted(who.name)}` brings them back.")
+            raise NotApplicable(
+                f"{who.name} is already away.", "`$next` brings them back.", next=f"back {quoted(who.name)}"
+            )
         turn.emit(PresenceChanged(who=who.id, away=True))
 
 
@@ -141,5 +144,5 @@ class Back(Each):
 
     def each(self, turn: Turn, who: Character) -> None:
         if not who.away:
-            raise NotApplicable(f"{who.name} is not away.", "`wyrdlog show` marks those who are.")
+            raise NotApplicable(f"{who.name} is not away.", "`$next` marks those who are.", next="show")
         turn.emit(PresenceChanged(who=who.id, away=False))

@@ -91,11 +91,13 @@ class Rest(Timed):
 
     def decide(self, turn: Turn) -> None:
         if self.duration.unit == "count":
-            raise Refusal("A count is too short to rest in.", "Use `wyrdlog wait`, or rest for hours.")
+            raise Refusal("A count is too short to rest in.", "Use `$next`, or rest for hours.", next="wait")
         self.refuse_an_idle_bonus(turn, self.bonus)
         resting = members(turn.state, self.who)
         if turn.at_table and (absent := [who.name for who in turn.state.characters.among(resting) if who.away]):
-            raise Refusal(f"No time passes for {listed(absent)}, who is away.", "Bring them back with `wyrdlog back`.")
+            raise Refusal(
+                f"No time passes for {listed(absent)}, who is away.", "Bring them back with `$next`.", next="back"
+            )
         if (
             self.care
             and turn.at_table

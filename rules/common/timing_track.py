@@ -36,7 +36,8 @@ def refuse_if_held(turn: Turn) -> None:
         names, are = listed(who.name for who in held), "is" if len(held) == 1 else "are"
         raise Refusal(
             f"{names} {are} {held[0].status}, so only counts may pass.",
-            "Use `wyrdlog wait 3 counts`, or add --through to play the death saves out.",
+            "Use `$next`, or add --through to play the death saves out.",
+            next="wait 3 counts",
         )
 
 

@@ -50,7 +50,8 @@ def correctable(history: History, number: int) -> Version:
     if version.verb == Init.tag:
         raise Refusal(
             "Entry 1 begins the campaign, and nothing can change it or come before it.",
-            'To have had another house rule all along: `wyrdlog insert 2 "rule KEY=VALUE"`.',
+            "To have had another house rule all along: `$next`.",
+            next='insert 2 "rule KEY=VALUE"',
         )
     merge = version.standing == "undone" and merge_behind(history.store, history.store.entry(version.ruled))
     if merge and number in lines_of(history.store.entry(merge)):
@@ -62,7 +63,9 @@ def strike(history: History, number: int) -> list[Edit]:
     if lines := [line for line in _lines(history, number) if not line.is_out]:
         return [Edit(line, None) for line in lines]
     if (version := correctable(history, number)).is_out:
-        raise Refusal(f"Entry {number} is already {version.standing}.", f"`wyrdlog redo {number}` brings it back.")
+        raise Refusal(
+            f"Entry {number} is already {version.standing}.", "`$next` brings it back.", next=f"redo {number}"
+        )
     return [Edit(part, None) for part in _parts(history, version) if not part.is_out]
 
 
@@ -73,10 +76,11 @@ def reinstate(history: History, number: int) -> list[Edit]:
     if version.standing == "lapsed":
         raise Refusal(
             f"Entry {number} was not struck; it lapsed. {version.reason}",
-            f"It revives by itself if a correction lets it, or you can `wyrdlog amend {number}`.",
+            "It revives by itself if a correction lets it, or you can `$next`.",
+            next=f"amend {number}",
         )
     if version.stands:
-        raise Refusal(f"Entry {number} already stands.", f"`wyrdlog undo {number}` strikes it.")
+        raise Refusal(f"Entry {number} already stands.", "`$next` strikes it.", next=f"undo {number}")
     parts = [part for part in _parts(history, version) if part.is_out]
     refuse_if_imported_again(history, parts)
     return [Edit(part, command_of(part)) for part in parts]
@@ -123,14 +127,17 @@ def amend(
     _refuse_unless_play(command_of(version), command)
     if misread and version.is_out:
         raise Refusal(
-            f"Entry {version.place} is {version.standing}.", f"Bring it back first: `wyrdlog redo {version.place}`."
+            f"Entry {version.place} is {version.standing}.",
+            "Bring it back first: `$next`.",
+            next=f"redo {version.place}",
         )
     dice, corrected = list(keyed(decode(version.events)).items()), {}
     for number, text in misread.items():
         if not 1 <= number <= len(dice):
             raise Refusal(
                 f"Entry {version.place} has {counted(len(dice), 'die', 'dice')}, so there is no die {number}.",
-                f"`wyrdlog log --entry {version.place}` numbers them.",
+                "`$next` numbers them.",
+                next=f"log --entry {version.place}",
             )
         key, die = dice[number - 1]
         face = checked_face(text, die.sides, notation.die_name(die.sides))
@@ -200,5 +207,6 @@ def _refuse_unless_play(*commands: Command) -> None:
         if isinstance(command, Init | Dispute | Uphold | Imported):
             raise Refusal(
                 f"`{command.verb()}` is not play, so it is never amended or inserted.",
-                "Such an entry can still be struck, with `wyrdlog undo N`.",
+                "Such an entry can still be struck, with `$next`.",
+                next="undo N",
             )

@@ -33,7 +33,8 @@ class ReachesAHold(Refusal):
     def __init__(self, what: str, mark: Held, until: int, only: set[str]) -> None:
         super().__init__(
             f"That would change {what} at entry {mark.place}, which correction {mark.correction} holds as played.",
-            f"`wyrdlog lift {mark.correction}` removes that hold.",
+            "`$next` removes that hold.",
+            next=f"lift {mark.correction}",
         )
         self.correction = mark.correction
         self.until, self.only = until, only

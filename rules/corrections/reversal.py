@@ -77,13 +77,14 @@ def reverse(history: History, entry: Entry) -> tuple[list[Edit], Scope]:
     if entry.verb != MERGE and (merge := merge_behind(history.store, entry)):
         raise Refusal(
             f"Entry {entry.number} only takes back merge {merge}, or brings it back.",
-            f"To have that copy's play, merge it again. To be rid of it, `wyrdlog undo {merge}`.",
+            "To have that copy's play, merge it again. To be rid of it, `$next`.",
+            next=f"undo {merge}",
         )
     rulings, scope, since = reversal(history, entries_of(entry))
     places = [ruled for ruled in ruled_by(history, entries_of(entry)) if ruled.is_named]
     later = {one.number: one for one in history.store.chosen([*{_last_ruled_by(ruled.known) for ruled in places}])}
     if any(entry.number in taken_back_by(one) for one in later.values() if one.verb == "undo"):
-        raise Refusal(f"Entry {entry.number} has been taken back already.", "`wyrdlog log` shows by what.")
+        raise Refusal(f"Entry {entry.number} has been taken back already.", "`$next` shows by what.", next="log")
     again = {number for number, one in later.items() if number > entry.number and one.verb == "amend"}
     if since := since or [ruled for ruled in places if _last_ruled_by(ruled.known) in again]:
         latest = since[0].known[-1]

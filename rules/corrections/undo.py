@@ -29,7 +29,7 @@ def undo(history: History) -> list[Event]:
     store = history.store
     write = store.entry(_next_undo(store, history.head))
     if write.number == 1:
-        raise Refusal("There is nothing left to undo.", "`wyrdlog redo` brings back what was undone.")
+        raise Refusal("There is nothing left to undo.", "`$next` brings back what was undone.", next="redo")
     before = entries_of(write).start - 1
     return [
         Undid(entry=write.number, next_undo=_next_undo(store, before)),
@@ -44,7 +44,8 @@ def redo(history: History) -> list[Event]:
     if undid is None:
         raise Refusal(
             "There is nothing to redo: that only follows a bare `undo`.",
-            "To bring back an older entry, use `wyrdlog redo N`.",
+            "To bring back an older entry, use `$next`.",
+            next="redo N",
         )
     redid = Redid(entry=undid.entry, next_redo=_next_redo(store, number - 1))
     return [redid, *_put_back(store, range(number, number + 1), history.head, number - 1)]

@@ -38,7 +38,7 @@ def correct(address, name, done):
             reply = gm.play(line)
             acknowledged.append((reply["entry"], reply["head"]))
         except Refusal as refusal:
-            assert "correction" in refusal.cause or "already" in refusal.cause or "struck" in refusal.cause, refusal
+            assert any(why in refusal.cause for why in ("correction", "already", "struck", "corrected again")), refusal
     return acknowledged
 
 

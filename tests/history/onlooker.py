@@ -21,7 +21,7 @@ from wyrdlog.app.verbs import export
 from wyrdlog.interfaces.web.access import Access
 from wyrdlog.interfaces.web.app import Site
 from wyrdlog.interfaces.web.keys import Keyring
-from wyrdlog.interfaces.web.workers import TableSettings
+from wyrdlog.interfaces.web.workers import ClientSettings
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import Kind, fields_of
 from wyrdlog.wording import quoted
@@ -50,7 +50,7 @@ class Onlooker:
     def __init__(self, gm, players):
         self.gm, self.loop, self.links = gm, asyncio.new_event_loop(), set()
         access = Access(Keyring(gm.client.campaign.store.uid), is_shared=True)
-        self.application = Site(TableSettings(gm.address, None, "GM"), access, f"http://{HOST}/").application()
+        self.application = Site(ClientSettings(gm.address, None, "GM"), access, f"http://{HOST}/").application()
         given = gm.play("seats")
         links = {"projector": given["players"], **{name: given["seats"][name] for name in players}}
         self.keys = {name: parse_qs(urlsplit(link).query)["key"][0] for name, link in links.items()}

@@ -117,7 +117,7 @@ def test_a_verb_loads_only_what_it_needs(folder, gm):
     for line, games in {"hit Mira 1": {"forest"}, "hit Una 1": {"fifth"}, "show": set()}.items():
         loaded = imported_by(*line.split(), cwd=folder)
         assert "sqlalchemy" in loaded
-        assert not {"pydantic", "alembic", "rich", "prompt_toolkit", "starlette", "jinja2"} & loaded
+        assert not {"alembic", "rich", "prompt_toolkit", "starlette", "jinja2"} & loaded
         assert {name.split(".")[2] for name in loaded if re.fullmatch(r"wyrdlog.games.*\.mechanics", name)} == games
 
 

@@ -25,11 +25,11 @@ def words_in(texts):
 
 def assert_that_no_word_is_missed(gm):
     for for_players in (False, True):
-        journal = gm.client.campaign.journal(for_players)
-        pages = range(1, journal.history.full_pages + 1)
+        view = gm.client.campaign.view(for_players)
+        pages = range(1, view.history.full_pages + 1)
         assert len(pages) > 2
-        for page, skimmed in zip(pages, vocabulary.by_page(journal, pages), strict=True):
-            assert words_in(vocabulary.told(journal, journal.read(page))) - words_in(skimmed) == set(), page
+        for page, skimmed in zip(pages, vocabulary.by_page(view, pages), strict=True):
+            assert words_in(vocabulary.told(view, view.read(page))) - words_in(skimmed) == set(), page
 
 
 @pytest.fixture(params=[1, 5])
