@@ -52,6 +52,8 @@ class Option(NamedTuple):
     name: str = ""
     """The flag, where it is not the field's own name."""
     words: Mapping[str, object] = {}
+    for_seats: bool = False
+    """A player may give it from their seat. Every other option is the GM's."""
 
 
 class IsAnId:
