@@ -164,6 +164,16 @@ class Character:
     def write(self, name: str, value: int) -> None:
         setattr(self, name, value)
 
+    def spendable(self, in_a_fight: bool) -> dict[str, int]:
+        """What a player may `spend` from their seat, with how much of each is left.
+
+        That is every count, and by default each number named like `luck_points` or, outside a fight, `recovery_dice`.
+        It must never be a number such as stress, which they would gladly lose.
+        """
+        endings = ("_points",) if in_a_fight else ("_points", "_dice")
+        numbers = {name: left for name, left in self.numbers().items() if name.endswith(endings)}
+        return {thing: count.left for thing, count in self.counts.items()} | numbers
+
     def awaits(self) -> set[str]:
         """The ids of those whose help is on its way to them."""
         return set()

@@ -22,7 +22,9 @@ class Attacking(Each[Sheet]):
     answers = True
     target: Annotated[str, Word("TARGET", Kind.NAME)]
     damage: Annotated[str, Option("A hit, if it succeeds.", "AMOUNT", Kind.AMOUNT)] = ""
-    saved: Annotated[str, Option("One of their saved attacks, if not the first.", "ATTACK", name="--with")] = ""
+    saved: Annotated[
+        str, Option("One of their saved attacks, if not the first.", "ATTACK", name="--with", for_seats=True)
+    ] = ""
     """Never stored: its damage and options are spelled out in its place."""
 
     @property

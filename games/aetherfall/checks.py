@@ -52,7 +52,7 @@ class Check(Each):
     rolls = True
     answers = True
     target: Annotated[Natural, Word("TARGET")]
-    bonus: Annotated[int, Option("Added to the target.", "N")] = 0
+    bonus: Annotated[int, Option("Added to the target.", "N", for_seats=True)] = 0
 
     def each(self, turn: Turn, who: Sheet) -> None:
         refuse_if_down(who)

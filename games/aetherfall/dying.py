@@ -10,7 +10,7 @@ from wyrdlog.games.aetherfall.sheet import COUNTS_BETWEEN_SAVES, FATAL_FAILURES,
 from wyrdlog.ledger.events.core import Died
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.acting import able_healer, unable_to_tend
+from wyrdlog.rules.common.acting import Tending, able_healer, unable_to_tend
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Natural, Option, Word
 from wyrdlog.rules.turn import Turn
@@ -60,7 +60,7 @@ def land(turn: Turn, who: Sheet, id: str) -> None:
             turn.emit(events.Stabilised(who=who.id))
 
 
-class Aid(Each):
+class Aid(Each, Tending):
     """It begins now, and its dice are rolled when `wait` reaches it. Medicine (5 counts) stabilises;
     Mend (5) and a potion (3) heal.
 
@@ -73,6 +73,9 @@ class Aid(Each):
     amount: Annotated[str, Word("AMOUNT", Kind.AMOUNT)] = ""
     target: Annotated[Natural | None, Option("The healer's Medicine skill.", "N")] = None
     healer: Annotated[str, Option("Who gives it.", "NAME", Kind.NAME)] = ""
+
+    def tended_by(self) -> str:
+        return self.healer
 
     def each(self, turn: Turn, who: Sheet) -> None:
         is_medicine = self.kind == "medicine"

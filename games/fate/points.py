@@ -6,8 +6,9 @@ from wyrdlog.games.fate import events
 from wyrdlog.games.fate.sheet import Sheet
 from wyrdlog.games.fate.stress import refuse_if_out
 from wyrdlog.refusal import Refusal
+from wyrdlog.rules.common.acting import SeatBonus
 from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Bonus, Kind, Option, Word
+from wyrdlog.rules.fields import Kind, Option, Word
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import quoted
 
@@ -51,7 +52,7 @@ class Check(Each):
     tag = "fate.check"
     rolls = True
     answers = True
-    bonus: Bonus = 0
+    bonus: SeatBonus = 0
     vs: Annotated[int, Option("The opposition: a number, or a rung such as good.", "N", words=LADDER)] = 0
 
     def each(self, turn: Turn, who: Sheet) -> None:

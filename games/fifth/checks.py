@@ -13,7 +13,7 @@ from wyrdlog.games.fifth.sheet import Sheet
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.attacks import Attacking, refuse_without_damage
 from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.acting import refuse_if_unable
+from wyrdlog.rules.common.acting import SeatBonus, refuse_if_unable
 from wyrdlog.rules.common.conditions import if_it_has_ended, is_from
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Natural, Option, Ref, Source, Word
@@ -50,10 +50,11 @@ class Check(Edged, Each):
     tag = "5e.check"
     rolls = True
     answers = True
+    bonus: SeatBonus = 0
     ability: Annotated[Ability, Word("ABILITY", words=CHECK_WORDS)]
     vs: Target = USUAL_TARGET
-    sight: Annotated[bool, Option("It depends on sight.")] = False
-    hearing: Annotated[bool, Option("It depends on hearing.")] = False
+    sight: Annotated[bool, Option("It depends on sight.", for_seats=True)] = False
+    hearing: Annotated[bool, Option("It depends on hearing.", for_seats=True)] = False
 
     def each(self, turn: Turn, who: Sheet) -> None:
         needs = {"blinded": self.sight, "deafened": self.hearing, "unconscious": self.sight or self.hearing}
@@ -73,6 +74,7 @@ class Save(Edged, Each):
     tag = "5e.save"
     rolls = True
     answers = True
+    bonus: SeatBonus = 0
     ability: Annotated[Ability | Literal["death"], Word("ABILITY", words={**ABILITY_WORDS, "death": "death"})]
     vs: Target = USUAL_TARGET
     damage: Annotated[str, Option("A hit, if they fail.", "AMOUNT", Kind.AMOUNT)] = ""

@@ -41,8 +41,8 @@ EVEN = Edge()
 
 class Edged(Form):
     bonus: Bonus = 0
-    advantage: Annotated[bool, Option("Roll two d20s, and keep the higher.")] = False
-    disadvantage: Annotated[bool, Option("Roll two d20s, and keep the lower.")] = False
+    advantage: Annotated[bool, Option("Roll two d20s, and keep the higher.", for_seats=True)] = False
+    disadvantage: Annotated[bool, Option("Roll two d20s, and keep the lower.", for_seats=True)] = False
 
     @property
     def edge(self) -> Edge:

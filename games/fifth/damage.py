@@ -19,7 +19,9 @@ from wyrdlog.rules.fields import Amount, Option, Ref, Source
 from wyrdlog.rules.turn import Turn
 
 Typed = Annotated[DamageType | None, Option("The type of any damage that has no [label].", "TYPE", name="--type")]
-KnockOut = Annotated[bool, Option("In melee: if it would drop them, it leaves them at 1 hit point, unconscious.")]
+KnockOut = Annotated[
+    bool, Option("In melee: if it would drop them, it leaves them at 1 hit point, unconscious.", for_seats=True)
+]
 
 
 def rolled_once(turn: Turn, pieces: tuple[Piece, ...], source: Ref | None, critical: bool = False) -> Damage:

@@ -9,7 +9,7 @@ from wyrdlog.games.fifth.sheet import FATAL_EXHAUSTION, KNOCKED_OUT, SAVES_TO_SE
 from wyrdlog.ledger.duration import HOUR
 from wyrdlog.ledger.events.core import Died
 from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.acting import able_healer
+from wyrdlog.rules.common.acting import Tending, able_healer
 from wyrdlog.rules.each import Each, of_another_game
 from wyrdlog.rules.fields import Kind, Option, Positive, Word
 from wyrdlog.rules.turn import Turn
@@ -53,7 +53,7 @@ def die_if_spent(turn: Turn, who: Sheet) -> None:
         turn.emit(Died(who=who.id, cause=next(cause for cause, holds in causes.items() if holds)))
 
 
-class Aid(Edged, Each):
+class Aid(Edged, Each, Tending):
     """The healer's Wisdom check against 10 makes the dying stable, or wakes the knocked out.
     Dice: the d20, then the d4 of hours until they wake.
 
@@ -65,6 +65,9 @@ class Aid(Edged, Each):
     answers = True
     kind: Annotated[Literal["medicine"], Word("medicine")] = "medicine"
     healer: Annotated[str, Option("Who gives it.", "NAME", Kind.NAME)]
+
+    def tended_by(self) -> str:
+        return self.healer
 
     def each(self, turn: Turn, who: Sheet) -> None:
         if who.status != "dying" and KNOCKED_OUT not in who.timers:

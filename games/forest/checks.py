@@ -10,7 +10,7 @@ from wyrdlog.games.forest.sheet import Sheet, tier
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.attacks import Attacking, refuse_without_damage
 from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.acting import refuse_if_unable
+from wyrdlog.rules.common.acting import SeatBonus, refuse_if_unable
 from wyrdlog.rules.common.conditions import if_it_has_ended
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Option, Ref, Source, Word
@@ -18,6 +18,7 @@ from wyrdlog.rules.turn import Turn
 
 OPEN_TO_ATTACK = ("blinded", "restrained", "stunned")
 
+SIGHT = Option("It depends on sight.")
 Tested = Annotated[Attribute, Word("ATTRIBUTE")]
 
 
@@ -27,8 +28,8 @@ class Attempt(Edged):
     vs: Target = AVERAGE
     source: Source = None
     might: Might = None
-    sight: Annotated[bool, Option("It depends on sight.")] = False
-    learned: Annotated[bool, Option("Use up a Learned attempt.")] = False
+    sight: Annotated[bool, SIGHT] = False
+    learned: Annotated[bool, Option("Use up a Learned attempt.", for_seats=True)] = False
 
     def attempt(
         self, turn: Turn, who: Sheet, purpose: str, attribute: Attribute, edge: Edge, against: Ref | None
@@ -54,6 +55,8 @@ class Check(Attempt, Each):
     rolls = True
     answers = True
     attribute: Tested
+    bonus: SeatBonus = 0
+    sight: Annotated[bool, SIGHT._replace(for_seats=True)] = False
 
     def each(self, turn: Turn, who: Sheet) -> None:
         self.attempt(turn, who, "check", self.attribute, self.edge, self.source)
@@ -69,6 +72,7 @@ class Save(Edged, Blow, Each):
     rolls = True
     answers = True
     attribute: Tested
+    bonus: SeatBonus = 0
     vs: Target = EASY
     source: Source = None
     might: Might = None

@@ -59,8 +59,8 @@ EVEN = Edge()
 
 class Edged(Form):
     bonus: Bonus = 0
-    advantage: Annotated[tuple[Level, ...], Option("Minor, moderate, major or extreme.", "LEVEL")] = ()
-    disadvantage: Annotated[tuple[Level, ...], Option("The same levels, against them.", "LEVEL")] = ()
+    advantage: Annotated[tuple[Level, ...], Option("Minor, moderate, major or extreme.", "LEVEL", for_seats=True)] = ()
+    disadvantage: Annotated[tuple[Level, ...], Option("The same levels, against them.", "LEVEL", for_seats=True)] = ()
 
     @property
     def edge(self) -> Edge:

@@ -11,8 +11,8 @@ from wyrdlog.games.forest.events import Attribute
 from wyrdlog.games.forest.sheet import ATTRIBUTES, Sheet
 from wyrdlog.ledger.duration import DAY, TICK, WATCH
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command, alive
-from wyrdlog.rules.common.acting import refuse_if_unable
+from wyrdlog.rules.command import alive
+from wyrdlog.rules.common.acting import Tending, refuse_if_unable
 from wyrdlog.rules.common.clock import pass_time, refuse_if_deadly
 from wyrdlog.rules.each import Each, of_another_game
 from wyrdlog.rules.fields import Bonus, Kind, Natural, Option, Through, Word
@@ -141,7 +141,7 @@ class Heal(Each):
         conditions.end(turn, who, "bleeding", *conditions.injuries(who, max(MINOR, self.order - 1)))
 
 
-class Aid(Command):
+class Aid(Tending):
     """Takes a Tick. The healer's Anima check against 13 stops Bleeding before that Tick's loss.
 
     wyrdlog aid Mira first-aid --healer Bo --bonus 2
@@ -155,6 +155,9 @@ class Aid(Command):
     healer: Annotated[str, Option("Who gives it.", "NAME", Kind.NAME)]
     bonus: Bonus = 0
     through: Through = False
+
+    def tended_by(self) -> str:
+        return self.healer
 
     def decide(self, turn: Turn) -> None:
         who, healer = alive(turn, self.patient), alive(turn, self.healer)

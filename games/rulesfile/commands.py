@@ -9,7 +9,7 @@ from wyrdlog.games.rulesfile.sheet import Sheet
 from wyrdlog.projections.names import NoSuchName, pick_text
 from wyrdlog.rules.attacks import Attacking
 from wyrdlog.rules.command import Choice, NotApplicable
-from wyrdlog.rules.common.acting import refuse_if_unable
+from wyrdlog.rules.common.acting import SeatBonus, refuse_if_unable
 from wyrdlog.rules.each import Each, of_another_game
 from wyrdlog.rules.fields import Amount, Bonus, Option, Ref, Source, Word
 from wyrdlog.rules.mechanics import Unable
@@ -97,7 +97,7 @@ class Trial(Each[Sheet]):
     answers = True
     number: Annotated[str, Word("NUMBER", offers=own_numbers)] = ""
     vs: Target = None
-    bonus: Bonus = 0
+    bonus: SeatBonus = 0
 
     def each(self, turn: Turn, who: Sheet) -> None:
         book = who.book(turn.state.rules)

@@ -1,10 +1,24 @@
 """Who can act, and who can tend another. Each game says what stops its own."""
 
+from typing import Annotated
+
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import NotApplicable, alive
+from wyrdlog.rules.command import Command, NotApplicable, alive
+from wyrdlog.rules.fields import Option
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
+
+SeatBonus = Annotated[int, Option("Added to the roll.", "N", for_seats=True)]
+"""`--bonus` on a roll that a player may make from their seat."""
+
+
+class Tending(Command):
+    """A command in which one character tends another. An audit follows the healer, to explain why no help came."""
+
+    def tended_by(self) -> str:
+        """The healer's id, or "" if none was named."""
+        raise NotImplementedError
 
 
 def refuse_if_unable(who: Character, deed: str) -> None:

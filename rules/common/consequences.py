@@ -7,7 +7,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import pick_text, plain
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.acting import able_healer
+from wyrdlog.rules.common.acting import Tending, able_healer
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Bonus, Kind, Option, Prose, Word
 from wyrdlog.rules.game import mechanics_of
@@ -114,7 +114,7 @@ class TakeConsequence(Each):
         take(turn, who, self.severity, self.text, None, self.replaces)
 
 
-class Treat(Each):
+class Treat(Each, Tending):
     """4dF against 2, 4 or 6 by severity, and 2 more for treating oneself. Success starts the recovery.
 
     wyrdlog treat Mira moderate --healer Bo --bonus 3 --rename "Wary of water"
@@ -130,6 +130,9 @@ class Treat(Each):
     bonus: Bonus = 0
     rename: Annotated[str, Option("Its new wording, on a success.", "TEXT")] = ""
     safe: Annotated[bool, Option("They are safe, though hit in this scene.")] = False
+
+    def tended_by(self) -> str:
+        return self.healer
 
     def each(self, turn: Turn, who: Character) -> None:
         if bool(self.healer) == self.alone:

@@ -124,7 +124,7 @@ class Spend(Counting):
     """
 
     tag = "spend"
-    to: Annotated[str, Option("Who gets it.", "NAME", Kind.NAME)] = ""
+    to: Annotated[str, Option("Who gets it.", "NAME", Kind.NAME, for_seats=True)] = ""
 
     def acts_on_the_dead(self) -> bool:
         return bool(self.to)

@@ -13,7 +13,7 @@ from wyrdlog.rules.dice import AMOUNT
 from wyrdlog.rules.fields import EntryNumber, Kind, Option, Prose, Word
 from wyrdlog.rules.turn import Turn
 
-For = Annotated[str, Option("The character whom it belongs to.", "NAME", Kind.NAME, "--for")]
+FOR = Option("The character whom it belongs to.", "NAME", Kind.NAME, "--for")
 Secret = Annotated[bool, Option("Keep it out of everything that players see.")]
 
 
@@ -32,7 +32,7 @@ class Roll(OnTheRecord):
     rolls = True
     answers = True
     notation: Annotated[str, Word("NOTATION", Kind.NOTATION)]
-    owner: For = ""
+    owner: Annotated[str, FOR._replace(for_seats=True)] = ""
     secret: Secret = False
 
     def decide(self, turn: Turn) -> None:
@@ -48,7 +48,7 @@ class Note(OnTheRecord):
 
     tag = "note"
     text: Prose
-    owner: For = ""
+    owner: Annotated[str, FOR] = ""
     secret: Secret = False
 
     def decide(self, turn: Turn) -> None:
