@@ -1,6 +1,7 @@
-"""Commands: what the GM asked for, with ids in place of names and no die faces.
+"""Commands, and `decide`, which turns a command, a state and dice into events.
 
-Corrections decide them again years later, so tags and field names are part of the format.
+A command is what the GM asked for, with ids in place of names and no die faces. A correction may decide it again
+years later, so its tag and its field names are part of the stored format.
 """
 
 from collections.abc import Sequence
@@ -23,11 +24,11 @@ from wyrdlog.wording import A_HIT, quoted, source_in_words
 
 
 class NotApplicable(Refusal):
-    """There is nothing to do for this character. A group passes over them."""
+    """There is nothing to do for this character. A command for a group skips them."""
 
 
 class Choice(Refusal):
-    """A player must choose. Each answer is some options to add to the command, `TEXT` to be filled in."""
+    """A player must choose. Each answer is a list of options to add to the command, where `TEXT` is a blank."""
 
     def __init__(self, cause: str, hint: str, answers: Sequence[Sequence[str]]) -> None:
         super().__init__(cause, hint)
@@ -35,7 +36,7 @@ class Choice(Refusal):
 
 
 class PlayInstead(Exception):
-    """At the table, the dice have overtaken what the command spelled out as it was typed. They stand for this one."""
+    """Raised in play when the dice make what a command spelled out untrue. `command` is played with the same dice."""
 
     def __init__(self, command: "Command") -> None:
         self.command = command
@@ -45,14 +46,15 @@ class Command(Form):
     tag: ClassVar[str]
     """`verb`, or `game.verb`."""
     rolls: ClassVar[bool] = False
+    """The command may roll dice."""
     answers: ClassVar[bool] = False
-    """Its reply gives the total of its roll."""
+    """The command's JSON reply gives the total of its roll."""
 
     secret: Annotated[bool, Option("Keep it out of everything that players see, but for their own sheets.")] = False
 
     @classmethod
     def offers(cls, field: str) -> bool:
-        """Any roll can be secret."""
+        """`--secret` can be typed for a command that rolls, or that declares the field itself."""
         return field != "secret" or cls.rolls or field in cls.__annotations__
 
     @classmethod
@@ -62,44 +64,45 @@ class Command(Form):
 
     @classmethod
     def summary(cls) -> str:
-        """The first sentence of its help."""
+        """The first sentence of the command's help."""
         description = cleandoc(cls.__doc__ or "").partition("\n\n")[0]
         return " ".join(description.split()).partition(". ")[0].removesuffix(".")
 
     def decide(self, turn: Turn) -> None:
+        """Apply the rules: emit the events that follow from this command, or raise a `Refusal`."""
         raise NotImplementedError
 
     def fit_to(self, history: History, before: Position) -> "Command | None":
-        """Refuse what only the history, and not the state, shows to be wrong; or give a command to play instead."""
+        """Check this command against the history, for what no state shows. May return a command to play instead."""
         return None
 
     def fit_to_state(self, state: State) -> "Command":
-        """The command as it is stored, with whatever it rests on spelled out from the state that it was typed in."""
+        """This command as it is stored: whatever it takes from the state that it was typed in is spelled out."""
         return self
 
     def making_room(self, state: State) -> "Command":
-        """The same under another name, if it gives one that is taken. Two copies may each have added a Tam."""
+        """This command with a free name, if the name that it gives is taken. Two copies may each have added a Tam."""
         return self
 
     def hidden(self) -> "Command":
-        """The same, out of the players' sight."""
+        """This command, changed so that players do not see what it does."""
         return self.but(secret=True)
 
     def reply_keys(self, after: State) -> dict[str, Any]:
-        """Any that it adds to the reply of every write."""
+        """Extra keys for this command's JSON reply, given the state that it leaves."""
         return {}
 
     def check_words(self) -> None:
-        """Refuse options that are at odds, whoever is named and however the dice fall. `arm` asks this of an attack."""
+        """Refuse options that contradict each other. `arm` calls this on an attack that it only saves."""
 
     def check_reason(self, why: str) -> None:
-        """Refuse to be recorded without one, if it must have one."""
+        """Refuse an empty `--why`, if this command needs a reason."""
 
     def stored_tag(self) -> str:
         return self.tag
 
     def named(self, *kinds: Kind) -> set[str]:
-        """The ids in its fields of these kinds."""
+        """The ids in this command's fields of these kinds."""
         ids: set[str] = set()
         for field in fields_of(type(self)):
             if field.spelling.kind in kinds and (value := getattr(self, field.name)):
@@ -108,7 +111,7 @@ class Command(Form):
         return ids - {""}
 
     def with_names_from(self, state: State) -> "Command":
-        """Its source keeps the name that was typed, and a correction may since have given them another."""
+        """This command with its `--from` character under their current name, which a correction may have changed."""
         for name in _sources_of(type(self)):
             source = getattr(self, name)
             if source and (who := state.characters.get(source.id)) and who.name != source.name:
@@ -116,17 +119,17 @@ class Command(Form):
         return self
 
     def dice_line(self) -> str:
-        """Who rolls what against whom. The same command with an answer added gives the same text."""
+        """A key that says who rolls what against whom. Adding the answer to a question does not change it."""
         kinds = (Kind.NAMES, Kind.NAME, Kind.AMOUNT, Kind.NOTATION, Kind.DURATION)
         fields = [getattr(self, field.name) for field in fields_of(type(self)) if field.spelling.kind in kinds]
         return f"{self.stored_tag()} {fields}"
 
     def trades_between(self, state: State) -> set[str]:
-        """Those between whom it passes something. No correction may hold one side of that alone."""
+        """The ids of the characters between whom something changes hands. No correction may hold one side alone."""
         return set()
 
     def subjects(self) -> set[str]:
-        """Those whom it is done to, as against those whom it only consults."""
+        """The ids of the characters that this command acts on, and not of those that it only consults."""
         return self.named(Kind.NAMES) or self.named(Kind.NAME)
 
 
@@ -136,6 +139,7 @@ def _sources_of(kind: type[Command]) -> list[str]:
 
 
 def members(state: State, names: Sequence[str]) -> list[str]:
+    """The ids of the named characters who are in play, in the order added. `PARTY` names the whole party."""
     roster = state.characters
     party = [who.id for who in roster.having(is_in_the_party)] if PARTY in names else []
     return [who.id for who in roster.among([*names, *party])]
@@ -146,6 +150,7 @@ def is_in_the_party(who: Character) -> bool:
 
 
 def alive(turn: Turn, id: str) -> Any:
+    """A character's sheet. Refuses if they are dead."""
     who = turn.sheet(id)
     if who.dead:
         raise Refusal(
@@ -158,19 +163,22 @@ def alive(turn: Turn, id: str) -> Any:
 
 
 def source_fields(source: Ref | None) -> dict[str, Any]:
-    """A source, as the fields of a `Harmed` event."""
+    """The fields of a `Harmed` event that say where the harm came from."""
     return {"source": source.name, "by": source.id} if source else {}
 
 
 def hit_from(source: Ref | None) -> str:
-    """A hit, as a cause of death."""
+    """The cause of death for a hit, such as `a hit from Wolf`."""
     return f"{A_HIT} from {source_in_words(*source)}" if source else A_HIT
 
 
 def decide(
     command: Command, state: State, dice: Dice, place: int, at_table: bool = False, is_typed: bool = False
 ) -> Turn:
-    """Pure: the same command, state and faces always give the same events. `state` is not changed."""
+    """Return the finished turn, with the command's events and the state that they leave.
+
+    This is pure: the same command, state and faces always give the same events, and `state` is not changed.
+    """
     turn = Turn(state, dice, place, at_table, is_typed)
     turn.tag = command.stored_tag()
     command.with_names_from(state).decide(turn)

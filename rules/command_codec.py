@@ -1,4 +1,4 @@
-"""Every command by its tag, and commands to and from their stored text."""
+"""Commands to and from their stored JSON, and each command's class by its tag."""
 
 from functools import cache
 from typing import Any
@@ -24,7 +24,7 @@ SHARED_RULES_VERSION = 3
 
 
 class Mixed(Command):
-    """One verb, for a group that spans games: each game's own command, by its tag."""
+    """One verb for a group whose members play different games. It holds each game's own command, by its tag."""
 
     parts: dict[str, dict[str, Any]]
 
@@ -73,7 +73,7 @@ def command_type(tag: str) -> type[Command]:
 
 
 def rules_version(tag: str) -> int:
-    """That of the game whose command it is."""
+    """Today's version of the rules that decide commands with this tag."""
     game = owner_of(tag)
     return mechanics_named(game).rules_version if game and not tag.startswith(MIXED) else SHARED_RULES_VERSION
 
@@ -83,7 +83,7 @@ def dump(command: Command) -> str:
 
 
 def _fields(command: Command) -> dict[str, Any]:
-    """Defaults are spelled out, so that a changed default changes no campaign. Only absence is not."""
+    """The fields to store: all that are not empty, defaults included, so that a new default changes no campaign."""
     return {name: v for name, v in vars(command).items() if not (v is None or v is False or v in ("", ()))}
 
 
@@ -97,7 +97,7 @@ def load(tag: str, text: str) -> Command:
 
 
 def refuse_unless_known(entry: Entry) -> None:
-    """Reads what no fold does: its command or, for a correction, each version that it holds."""
+    """Refuse an entry unless this release can read its command or, for a correction, each of its versions."""
     if not entry.corrects:
         parts_of(load(entry.verb, entry.command))
         return

@@ -1,4 +1,12 @@
-"""Where faces come from: the table's hands, the program, or the record."""
+"""Dice. A rule never rolls one itself: it asks the `Dice` that it was given for a face.
+
+    LiveDice        in play: the faces that the table types, or else random ones
+    RecordedDice    in a correction: the faces that were really rolled
+    FunctionDice    anything else, such as a die that always shows 1
+
+A die is known by its `Key`, and not by its turn. So when a correction makes an entry roll one die more or less,
+each of its other dice keeps its face.
+"""
 
 import re
 from collections import Counter, deque
@@ -20,12 +28,12 @@ WHO_ROLLS = HouseRule(
 )
 
 AMOUNT = "amount"
-"""The purpose of dice in a command's own notation. They stay with it whoever rolls or is hit."""
+"""The purpose of the 2d6 in `hit Mira 2d6`. Such dice have no owner, so an amendment to `hit Bo` keeps them."""
 AMOUNT_IN_WORDS = {"hit": "damage", "attack": "damage", "save": "damage", "heal": "healing"}
 
 
 class Key(NamedTuple):
-    """What makes two dice in one place the same die."""
+    """The identity of a die within one place: Mira's second d20 for a save in hour 3."""
 
     owner: str
     purpose: str
@@ -35,13 +43,14 @@ class Key(NamedTuple):
 
     @property
     def kind(self) -> Hashable:
+        """The key without its occurrence. Dice of one kind are counted to give each its own."""
         return self[:-1]
 
 
 Reading = Callable[[int], Hashable]
-"""All that a rule takes from a face. The odds branch on this, and not on every face."""
+"""What a rule takes from a face, such as hit or miss. The odds branch on that, and not on every face."""
 JointReading = Callable[[tuple[int, ...]], Hashable]
-"""The same, of the totals of several notations."""
+"""What a rule takes from several totals together."""
 
 
 class Call(NamedTuple):
@@ -50,10 +59,10 @@ class Call(NamedTuple):
     place: int
     key: Key
     name: str
-    """Whose die it is, if anyone's."""
+    """The name of the character who rolls, if any."""
     is_players: bool
     tag: str = ""
-    """Of the command that it is for."""
+    """The tag of the command being decided."""
 
     @property
     def purpose(self) -> str:
@@ -76,7 +85,13 @@ def purpose_in_words(purpose: str, tag: str) -> str:
 class Face(NamedTuple):
     value: int
     typed: bool = False
+    """The table rolled the die, and not the program."""
     late: bool = False
+    """The die was rolled for a correction, after the entry was played."""
+
+    @classmethod
+    def of(cls, die: Rolled) -> "Face":
+        return cls(die.face, die.typed, die.late)
 
 
 class DiceRefusal(Refusal):
@@ -84,11 +99,11 @@ class DiceRefusal(Refusal):
 
 
 class ExtraFaces(DiceRefusal):
-    pass
+    """More faces were typed than the command called for."""
 
 
 class DieWanted(DiceRefusal):
-    """The table must roll this die. Whoever can ask may `answer` and try again."""
+    """The table must roll this die. An interface that can ask gives the face to `live_dice`, and tries again."""
 
     def __init__(self, call: Call, live_dice: "LiveDice") -> None:
         if live_dice.late:
@@ -102,37 +117,49 @@ class DieWanted(DiceRefusal):
 
 
 class Dice:
+    """A source of faces. Only `face` is required, and only the odds override the last four methods."""
+
     def face(self, call: Call, reading: Reading | None = None) -> Face:
         raise NotImplementedError
 
     def can_set_aside(self, call: Call) -> bool:
-        """Whether the table has given a face for a die that is not needed. None is ever rolled or asked for."""
+        """Whether there is a face for a die that turned out not to be needed. Such a die is never rolled."""
         return False
 
     def total(self, text: str, draw: notation.Draw) -> int:
-        """A notation's total. The odds override this, to branch on totals and not on faces."""
+        """The total of a notation such as `2d6+1`. The odds branch on totals, of which there are fewer than faces."""
         return notation.total(text, draw)
 
     def totals(self, texts: Sequence[str], draw: notation.Draw, reading: JointReading | None) -> tuple[int, ...]:
-        """Several that a rule reads together."""
+        """The totals of several notations that a rule reads together."""
         return tuple([self.total(text, draw) for text in texts])
 
     def checkpoint(self, state: State, progress: Hashable, drawn: Mapping[Hashable, int]) -> None:
-        """From here, a long command depends only on these. The odds use it to merge paths."""
+        """Note that the rest of a long command depends only on these arguments. The odds merge paths that agree."""
 
     def leaves_out(self, turn: Any, id: str, part: Callable[..., None], *args: object) -> bool:
-        """Whether to skip `part(turn, id, *args)`, one character's share of a group's command. Only the odds do."""
+        """Whether to skip `part(turn, id, *args)`, one character's part of a command for a group."""
         return False
 
 
+class FunctionDice(Dice):
+    """Dice that get each face from a function: `FunctionDice(lambda call: Face(1))`."""
+
+    def __init__(self, face_for: Callable[[Call], Face]) -> None:
+        self.face_for = face_for
+
+    def face(self, call: Call, reading: Reading | None = None) -> Face:
+        return self.face_for(call)
+
+
 def key_of(who: str, purpose: str, sides: int, occasion: str, drawn: Mapping[Hashable, int]) -> Key:
-    """The key of the next such die. Count it in `drawn` once it is rolled."""
+    """The key of the next die of this kind. `drawn` counts the dice rolled so far, by `Key.kind`."""
     owner = "" if purpose == AMOUNT else who
     return Key(owner, purpose, sides, occasion, drawn.get((owner, purpose, sides, occasion), 0))
 
 
 def keyed(events: Iterable[Event]) -> dict[Key, Rolled]:
-    """An entry's dice, in the order that they were rolled."""
+    """The dice among an entry's events, by key, in the order that they were rolled."""
     drawn: Counter[Hashable] = Counter()
     dice = {}
     for event in events:
@@ -153,19 +180,20 @@ class LiveDice(Dice):
     def __init__(self, typed: Iterable[str] = (), late: bool = False) -> None:
         self.faces = list(typed)
         self.typed = deque(self.faces)
+        """The typed faces that no die has taken yet."""
         self.late = late
         self.asks_for = "auto"
         """A value of the `dice` house rule."""
         self.writing = 0
         """The number that the new entry would have. Another writer may take it while the table is asked."""
         self.line = ""
-        """Stands for the line that the dice are for, with or without the answer to a question."""
+        """The key under which these dice wait in the ledger while a question is open. See `Command.dice_line`."""
         self.given: dict[tuple[int, Key], Face] = {}
         self._purposes: dict[str, None] = {}
         self._random = SystemRandom()
 
     def hold(self, typed: Iterable[str]) -> None:
-        """Take the line's faces, unless it has them from an earlier attempt at the same line."""
+        """Take a line's typed faces, unless an earlier attempt at the same line gave them already."""
         if not self.faces:
             self.faces += typed
             self.typed += self.faces
@@ -174,6 +202,7 @@ class LiveDice(Dice):
         return 0 if call.place == self.writing else call.place, call.key
 
     def has(self, call: Call) -> bool:
+        """Whether there is a face for this die without rolling or asking."""
         return bool(self.typed) or self._slot(call) in self.given
 
     def can_set_aside(self, call: Call) -> bool:
@@ -212,7 +241,7 @@ class LiveDice(Dice):
 
 
 def split_faces(text: str) -> list[str]:
-    """`14,3`, `14 3`, or Fate's `++-0`."""
+    """The separate faces in `14,3`, `14 3`, or Fate's `++-0`."""
     return list(text) if re.fullmatch("[-+0]{4}", text) else text.replace(",", " ").split()
 
 
@@ -225,7 +254,7 @@ def checked_face(text: str, sides: int, what: str) -> int:
 
 
 class Recorded(Dice):
-    """The dice that a place has ever rolled, and another source for any that it has not."""
+    """The dice that a place has rolled. Others come from `otherwise`, and faces typed in `instead` override both."""
 
     def __init__(self, rolled: Mapping[Key, Rolled], otherwise: Dice, instead: LiveDice | None = None) -> None:
         self.rolled, self.otherwise, self.instead = rolled, otherwise, instead
@@ -234,7 +263,7 @@ class Recorded(Dice):
         if self.instead and self.instead.has(call):
             return self.instead.face(call)
         if die := self.rolled.get(call.key):
-            return Face(die.face, die.typed, die.late)
+            return Face.of(die)
         return self.otherwise.face(call, reading)
 
     def can_set_aside(self, call: Call) -> bool:

@@ -20,7 +20,7 @@ Shared = tuple[int | None, tuple[tuple[str, int], ...]]
 
 
 class _NoMoreFaces(Exception):
-    pass
+    """Ends `Turn.set_aside` at the first die for which the table gave no face."""
 
 
 def _not_for_rules(state: State) -> NoReturn:
@@ -28,13 +28,22 @@ def _not_for_rules(state: State) -> NoReturn:
 
 
 class _AsRulesSeeIt(State):
-    """A correction stops once the sheets agree again, which is right only while no rule can read these three."""
+    """A state whose session, clock and fight cannot be read.
+
+    A correction stops once the sheets agree again. That is right only while no rule depends on these three.
+    """
 
     session = clock = fight = property(_not_for_rules)
 
 
 class Turn:
-    """The state that it was given is never changed: a character is copied when first picked up."""
+    """What a command's `decide` works with: it reads sheets, rolls dice and emits events.
+
+        mira = turn.sheet(id)
+        turn.emit(Healed(who=id, amount=turn.amount("1d6")))    # `mira` now shows the healing
+
+    A turn works on its own fork of the state, so a refused command leaves nothing to undo.
+    """
 
     def __init__(self, state: State, dice: Dice, place: int, at_table: bool = False, is_typed: bool = False) -> None:
         self.state = state.fork()
@@ -42,7 +51,7 @@ class Turn:
         self.events: list[Event] = []
         self.place = place
         self.tag = ""
-        """The command's, by which its dice are described."""
+        """The command's tag, by which its dice are described."""
         self.at_table = at_table
         """False when a correction or the odds play the command again, and no one can step in."""
         self.is_typed = at_table or is_typed
@@ -54,7 +63,8 @@ class Turn:
         self._occasions: list[str] = []
 
     def emit(self, event: Event) -> None:
-        if type(event) in HANDLERS:  # most are only a record
+        """Record an event, and apply it to the turn's state."""
+        if type(event) in HANDLERS:  # most events change no state
             self.state.__class__ = State
             fold(self.state, (event,))
             self.state.__class__ = _AsRulesSeeIt
@@ -63,12 +73,12 @@ class Turn:
             raise Refusal(f"That would put more than {MOST_EVENTS:,} events in one entry.", "Do it in parts.")
 
     def finish(self) -> None:
-        """Its state is then the table's again."""
+        """Make the whole state readable again, now that no rule will see it."""
         self.state.__class__ = State
 
     @property
     def shared(self) -> Shared:
-        """All that one character's part of a command leaves for the next, but for the state and the events."""
+        """What one character's part of a command leaves for the next character's: the amount, and the ids made."""
         return self._amount, tuple(self._made.items())
 
     @shared.setter
@@ -76,7 +86,7 @@ class Turn:
         self._amount, self._made = shared[0], dict(shared[1])
 
     def sheet(self, id: str) -> Character:
-        """A character, who stays up to date as events are emitted."""
+        """A character's sheet, which stays up to date as events are emitted."""
         try:
             return self.state.characters.edit(id)
         except KeyError:
@@ -87,7 +97,7 @@ class Turn:
             ) from None
 
     def new_id(self, owner: str = "") -> str:
-        """An id that is the same whenever this place is decided, whatever others it also made."""
+        """An id for something new, such as `14.1`. Each owner has their own count, so a correction shifts no ids."""
         self._made[owner] = self._made.get(owner, 0) + 1
         return f"{self.place}.{self._made[owner]}"
 
@@ -95,7 +105,7 @@ class Turn:
 
     @contextmanager
     def occasion(self, label: str) -> Iterator[None]:
-        """Dice rolled inside belong to this hour, potion or the like, and no correction passes them to another."""
+        """Label the dice rolled in this block, as with `hour 3`. No correction passes them to another occasion."""
         self._occasions.append(label)
         try:
             yield
@@ -105,6 +115,7 @@ class Turn:
     def roll(
         self, who: Character | None, purpose: str, sides: int, reading: Reading | None = None, aside: bool = False
     ) -> int:
+        """Roll one die, record it as an event, and return its face."""
         id = who.id if who else ""
         key = key_of(id, purpose, sides, ", ".join(self._occasions), self._drawn)
         call = Call(self.place, key, who.name if who else "", who is not None and not who.npc, self.tag)
@@ -140,14 +151,14 @@ class Turn:
         return self.dice.totals(notations, lambda sides: self.roll(who, purpose, sides), reading)
 
     def points(self, who: Character | None, purpose: str, notation: str) -> int:
-        """A total that counts as 0 when it is less."""
+        """A notation's total, or 0 if that is negative."""
         total = self.total(who, purpose, notation)
         if total > LARGEST_NUMBER:
             raise Refusal(f"An amount may be {LARGEST_NUMBER:,} at most, not {total:,}.", "Use a smaller one.")
         return max(0, total)
 
     def amount(self, notation: str, by: Ref | None = None) -> int:
-        """The command's own AMOUNT, rolled once however many it falls on."""
+        """The command's own AMOUNT, as in `hit party 2d6`. It is rolled once, however many characters it falls on."""
         if self._amount is None:
             self._amount = self.points(self.state.characters.get(by.id) if by else None, AMOUNT, notation)
         return self._amount
