@@ -5,15 +5,18 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, Self
 
-from wyrdlog.app import dispatch, reply
+from wyrdlog.app import as_gm, as_seat, dispatch, reply
+from wyrdlog.app.access import permissions, request_keys
+from wyrdlog.app.catalogue import is_for_the_terminal, only_reads
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import flags, lines
 from wyrdlog.app.text.line import wrapped
-from wyrdlog.ledger import receipts
 from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.wording import quoted
 
 Moment = int | str
 """An entry's number, `"last"`, a session (`"s3"`) or a date."""
@@ -21,12 +24,12 @@ Moment = int | str
 
 @dataclass(frozen=True)
 class Reply:
-    """What a line came to."""
+    """The answer to one line."""
 
     data: dict[str, Any]
     """What `--json` prints. `reply["entry"]` is short for `reply.data["entry"]`."""
     text: str
-    """What the GM would read, secrets included, with no colour and no wrapping."""
+    """Its text, with no colour and no wrapping. The GM's has secrets in it. A seat's is safe to show to players."""
     ok: bool
     """False if a check, such as `verify`, found a fault."""
 
@@ -84,8 +87,8 @@ class Audit(_Keys):
 class Campaign:
     """A campaign, as `open` gives it. Each thread needs its own."""
 
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, client: Client, seat: str | None = None) -> None:
+        self._client, self._seat = client, seat
 
     def __enter__(self) -> Self:
         return self
@@ -96,18 +99,27 @@ class Campaign:
     def close(self) -> None:
         self._client.close()
 
-    def play(self, line: str | Sequence[str]) -> Reply:
-        """Any line that the shell takes, or its words, which need no quoting. A `Refusal` has written nothing."""
+    def play(self, line: str | Sequence[str], *, request_key: str = "") -> Reply:
+        """Play any line that the shell takes, or its words, which need no quoting. A `Refusal` has written nothing.
+
+        A line that is sent again under the same `request_key` is not played again: it gets the first entry's reply.
+        """
+        client, text = self._client, line if isinstance(line, str) else " ".join(map(quoted, line))
         words = lines.split(line) if isinstance(line, str) else list(line)
-        if [word.lower() for word in flags.without_json(words)[:1]] == ["serve"]:
+        verb, rest = flags.verb_and_rest(words)
+        if self._seat is not None:
+            seat = permissions.seat_for(self._seat, client.campaign.state)
+            if only_reads(verb):
+                return _told(dispatch.run(client, [verb, "--players", *rest]))
+            return _told(as_seat.play(client, seat, text, request_key))
+        if verb == "serve":
             raise BadUsage("`serve` never returns, so it cannot be played from Python.", "Run `$next`.", next="serve")
-        with receipts.awaiting() as receipt:
-            try:
-                return _told(dispatch.run(self._client, words))
-            except Exception as error:
-                if not receipt.has_landed:
-                    raise
-                return _told(reply.Reply.untold(error))
+        if request_key and is_for_the_terminal(verb):
+            raise BadUsage(f"`{verb}` takes no request key.", "Play it without one.")
+        run = partial(dispatch.run, client, words)
+        if request_key:
+            run = partial(request_keys.once, client, request_key, text, run, partial(as_gm.repeated, client))
+        return dispatch.deliver(run, _told)
 
     def sheet(self, name: str, *, at: Moment | None = None, players: bool = False) -> Sheet:
         """One character, now or just after a moment."""
@@ -117,7 +129,7 @@ class Campaign:
         return Sheet(**found)
 
     def entries(self, name: str = "", *, last: int | None = None, players: bool = False) -> list[Entry]:
-        """The story in order: all of it or one character's, and whole or only its last so many entries."""
+        """The entries in story order. `name` keeps only one character's, and `last` only the latest so many."""
         found = self._read("log", name, players, {"-n": last, "--all": last is None})
         return [Entry(**entry) for entry in found["entries"]]
 
@@ -126,12 +138,14 @@ class Campaign:
         return Audit(**self._read("audit", name, players, {"--life": life, "--from": start}))
 
     def replay(self) -> int:
-        """Fold every event from nothing, with no cache, and give how many there are."""
+        """Fold every event from nothing, with no cache, and return how many there are."""
         return self._client.campaign.history.replay()[1]
 
     def _read(self, verb: str, name: str, players: bool, options: dict[str, Moment | None]) -> dict[str, Any]:
+        if self._seat is not None:
+            permissions.seat_for(self._seat, self._client.campaign.state)
         words = [verb]
-        for flag, value in (options | {"--players": players}).items():
+        for flag, value in (options | {"--players": players or self._seat is not None}).items():
             if value is True:
                 words.append(flag)
             elif value is not None and value is not False:
@@ -139,18 +153,21 @@ class Campaign:
         return _data(dispatch.run(self._client, [*words, "--", name] if name else words))
 
 
-def open(path: str | os.PathLike[str], *, by: str | None = None, campaign: str | None = None) -> Campaign:
-    """A ledger's file or PostgreSQL URL. It is first read when it is first used, so `play("init TITLE")` can make it.
+def open(
+    path: str | os.PathLike[str], *, by: str | None = None, campaign: str | None = None, seat: str | None = None
+) -> Campaign:
+    """Open a ledger's file or PostgreSQL URL. It is first read when it is used, so `play("init TITLE")` can make it.
 
     `by` signs what is written, in place of your login. `campaign` is a title, where the ledger holds several.
+    `seat` is a player's name: lines are then signed by them, limited to what a seat may do, and told without secrets.
     """
-    if not os.fspath(path):  # a table with no address would take whichever ledger is nearest
+    if not os.fspath(path):  # a client with no address would take whichever ledger is nearest
         raise Refusal("The ledger's path is empty.", 'Name one, as in wyrdlog.open("campaign.wyrd").')
-    return Campaign(Client(os.fspath(path), campaign, by))
+    return Campaign(Client(os.fspath(path), campaign, by), seat)
 
 
 def _data(answer: reply.Reply) -> dict[str, Any]:
-    """By way of JSON, so that it shares nothing with the campaign's own state."""
+    """A reply's data, copied by way of JSON so that it shares nothing with the campaign's own state."""
     data: dict[str, Any] = json.loads(json.dumps(answer.data()))
     return data
 

@@ -10,14 +10,14 @@ from typing import NoReturn
 
 
 def run() -> int:
-    """Answer `sys.argv`, and give the exit status."""
+    """Answer `sys.argv`, and return the exit status."""
     from wyrdlog.interfaces.terminal import oneshot  # only once `main` has turned the collector off
 
     return oneshot.run()
 
 
 def _prepare_streams() -> None:
-    """A pipe or file is UTF-8 whatever the locale, and a stream that was closed is one that no one attends."""
+    """Make pipes and files UTF-8 whatever the locale, and put the null device in place of any closed stream."""
     for name, mode, errors in (
         ("stdin", "r", "surrogateescape"),
         ("stdout", "w", "replace"),
@@ -30,7 +30,7 @@ def _prepare_streams() -> None:
 
 
 def _unwind_when_stopped() -> None:
-    """A closed window or a `kill` then clears up as Ctrl-C does."""
+    """Make a closed window or a `kill` clean up as Ctrl-C does."""
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _stop)
@@ -45,7 +45,7 @@ def _stop(number: int, frame: object) -> None:
 
 
 def main() -> NoReturn:
-    """The whole life of a process, made as short as it can be."""
+    """The entry point."""
     gc.disable()  # collecting during imports is a quarter of a cold start
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # the search for them reads every package
     _prepare_streams()

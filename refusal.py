@@ -1,4 +1,4 @@
-"""The one way that anything says no."""
+"""Refusals: the errors that a user is meant to read."""
 
 import re
 
@@ -42,7 +42,7 @@ class Unreadable(Refusal):
 
 
 class Damaged(Unreadable):
-    pass
+    """The ledger holds something that no release wrote."""
 
 
 def too_new(what: str) -> Unreadable:

@@ -1,4 +1,4 @@
-"""Small turns of phrase that every layer's messages share."""
+"""Small pieces of English that messages share: lists, plurals, sums, and words quoted as they must be typed."""
 
 import re
 import sys
@@ -48,7 +48,7 @@ def quoted(word: str) -> str:
 
 
 def quoted_command(words: Iterable[str]) -> str:
-    """A whole command as one word. Windows' shells agree on no way to put double quotes inside double quotes."""
+    """A whole command quoted as one word. Windows' shells agree on no way to put double quotes inside double quotes."""
     if not ON_WINDOWS:
         return quoted(" ".join(map(quoted, words)))
     return quoted(" ".join(word if _needs_no_quotes(word) else _in_single_quotes(word) for word in words))
@@ -64,7 +64,7 @@ def _in_single_quotes(word: str) -> str:
 
 
 def _between(marks: str, text: str) -> str:
-    """A curly quote just before an option would close the straight one, so an empty pair keeps them apart."""
+    """Text between straight quotes. A curly quote just before an option would close them, so an empty pair follows."""
     return marks[0] + re.sub(rf"(?<=[{marks[1:]}])(?=\s+[{DASHES}])", marks[0] * 2, text) + marks[0]
 
 

@@ -110,6 +110,10 @@ def verb_named(name: str) -> Verb:
     return VERBS.get(name, Verb(""))
 
 
+def only_reads(verb: str) -> bool:
+    return verb in GROUPS["Reading"] and not verb_named(verb).is_local
+
+
 def is_for_the_terminal(verb: str) -> bool:
     return verb in GROUPS["Keeping it safe"] or verb_named(verb).is_local
 

@@ -1,18 +1,36 @@
 """One line of words in, one reply out. Every interface goes through here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from wyrdlog.app import corruption
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import flags, grammar, last
 from wyrdlog.app.parsing.forms import ReadRequest, request_type
+from wyrdlog.app.parsing.help import help_for
 from wyrdlog.app.parsing.limits import checked
 from wyrdlog.app.reply import Reply
+from wyrdlog.app.verbs.play import play
+from wyrdlog.ledger import receipts
 from wyrdlog.refusal import BadUsage
+
+T = TypeVar("T")
 
 
 def run(client: Client, words: Sequence[str]) -> Reply:
+    """Answer a line, or raise a `Refusal`. A verb is either play, which is stored, or a request, which is not."""
     return corruption.explained(lambda: _answer(client, words), client.store_if_open)
+
+
+def deliver(answer: Callable[[], Reply], tell: Callable[[Reply], T]) -> T:
+    """Get a reply and tell it. Once a write has landed, a failure becomes a warning and never a refusal."""
+    with receipts.awaiting() as receipt:
+        try:
+            return tell(answer())
+        except Exception as error:
+            if not receipt.has_landed:
+                raise
+            return tell(Reply.untold(error))
 
 
 def _answer(client: Client, words: Sequence[str]) -> Reply:
@@ -22,13 +40,9 @@ def _answer(client: Client, words: Sequence[str]) -> Reply:
     verb, *rest = words
     verb = verb.lower()
     if verb in ("help", "--help") or {"--help", "-h"} & set(flags.before_plain_text(words)):
-        from wyrdlog.app.parsing.help import help_for
-
         return help_for(rest[0].lower() if verb == "help" and rest else verb, client)
     request = request_type(verb, rest)
     if request is None:
-        from wyrdlog.app.verbs.play import play
-
         return play(client, verb, rest)
     form = grammar.parse(verb, rest, request)
     for_players = isinstance(form, ReadRequest) and form.players

@@ -15,7 +15,7 @@ from wyrdlog.ledger.durable import put_in_place
 from wyrdlog.projections.progress import tracked
 from wyrdlog.refusal import BadUsage, Refusal
 
-STEP = 2**15
+PROGRESS_STEP = 2**15
 """Bytes between moves of a progress bar."""
 
 
@@ -62,7 +62,7 @@ def read_lines(path: Path, longest: int, label: str, largest: int | None = None)
             size = path.stat().st_size
             if largest and size > largest:
                 raise _too_large(path, largest)
-            for end in tracked([*range(STEP, size, STEP), inf], label):
+            for end in tracked([*range(PROGRESS_STEP, size, PROGRESS_STEP), inf], label):
                 while read <= end and (line := file.readline(longest)):
                     number, read = number + 1, read + len(line)
                     if _NOT_TEXT.search(line):
@@ -85,7 +85,7 @@ def _too_large(path: Path, largest: int) -> Refusal:
 
 @contextmanager
 def writing(path: Path, force: bool, ledger: Database) -> Iterator[Path]:
-    """Gives a scratch file beside `path`, which takes its name only once it is whole and on the disk."""
+    """Yield a scratch file beside `path`, which takes its name only once it is whole and on the disk."""
     try:
         _refuse_to_overwrite(path, force, ledger)
         with _scratch_folder(path.parent) as folder:
@@ -105,7 +105,7 @@ def writing(path: Path, force: bool, ledger: Database) -> Iterator[Path]:
 
 @contextmanager
 def _scratch_folder(parent: Path) -> Iterator[Path]:
-    """Not a `TemporaryDirectory`: on Windows that is its owner's alone, and so is a file that is moved out of it."""
+    """A folder for unfinished files. On Windows, a file moved out of a `TemporaryDirectory` would stay private."""
     folder = parent / f".wyrdlog-{os.urandom(4).hex()}"
     folder.mkdir()
     try:

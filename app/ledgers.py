@@ -1,11 +1,12 @@
-"""Which ledger, and which campaign in it."""
+"""Finding, opening and creating a ledger, and choosing a campaign in it."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
-from wyrdlog.app.nearby import latest_entry, ledgers_in, ledgers_near
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.database import Database
 from wyrdlog.ledger.kept import MERGE, KeptEntries, brought_by
@@ -15,7 +16,10 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.wording import listed, quoted
 
 DEFAULT_FILE = "campaign.wyrd"
-START_ONE = "Start one with `wyrdlog init TITLE`, or name one with --ledger."
+_LATEST_ENTRY = """
+    SELECT number, hash, verb, command FROM entries WHERE campaign = (SELECT id FROM campaigns WHERE uid = :uid)
+    AND typeof(number) = 'integer' AND number BETWEEN 1 AND :last ORDER BY number DESC LIMIT 1
+"""
 
 
 def set_aside(database: Database, revision: str) -> None:
@@ -24,9 +28,14 @@ def set_aside(database: Database, revision: str) -> None:
     before_upgrade.set_aside(database, revision)
 
 
+def ledgers_in(folder: Path) -> list[Path]:
+    # macOS leaves a hidden ._twin beside each file on a memory stick.
+    return sorted(path for path in folder.glob("*.wyrd") if not path.name.startswith("._") and path.is_file())
+
+
 def nearest(folder: Path) -> str | None:
     """The one *.wyrd file in this folder, or in the nearest above it that has any."""
-    found = ledgers_near(folder)
+    found = next(filter(None, map(ledgers_in, (folder, *folder.parents))), [])
     if len(found) > 1:
         _refuse_conflicted_copies(found, folder)
         raise Refusal(
@@ -41,7 +50,7 @@ def _as_named_from(folder: Path, path: Path) -> str:
 
 
 def _refuse_conflicted_copies(found: list[Path], folder: Path) -> None:
-    """Every cloud folder names one by adding to the name of the original."""
+    """Every cloud folder names a conflicted copy by adding to the name of the original."""
     original, copy, *others = sorted(found, key=lambda path: len(path.name))
     if all(path.stem.startswith(original.stem) for path in (copy, *others)):
         ours, theirs = (quoted(_as_named_from(folder, path)) for path in (original, copy))
@@ -53,7 +62,7 @@ def _refuse_conflicted_copies(found: list[Path], folder: Path) -> None:
 
 
 def diverged_copies(store: Store, head: int) -> list[Path]:
-    """Copies beside a ledger that have something which it lacks. A backup is none, since it only lags."""
+    """The copies beside a ledger that have entries which it lacks. A backup is not one, since it only lags."""
     if not isinstance(backend := store.database.backend, File):
         return []
     kept = cache(lambda: KeptEntries(store, head).by_hash)
@@ -62,25 +71,37 @@ def diverged_copies(store: Store, head: int) -> list[Path]:
         return (number <= head and store.entry(number).hash == hash) or hash in kept()
 
     def has_more(path: Path) -> bool:
-        latest = latest_entry(path, store.uid)
+        latest = _latest_entry(path, store.uid)
         while latest and not is_here(*latest[:2]):
             number, _, verb, command = latest
             brought = brought_by(command) if verb == MERGE else None
             if not (brought and is_here(*brought.head)):  # a merge of what is here already adds nothing
                 return True
-            latest = latest_entry(path, store.uid, number - brought.lines - 1)
+            latest = _latest_entry(path, store.uid, number - brought.lines - 1)
         return False
 
     return [path for path in ledgers_in(backend.path.parent) if path.name != backend.path.name and has_more(path)]
 
 
+def _latest_entry(path: Path, uid: str, last: int = 2**62) -> tuple[int, bytes, str, str] | None:
+    """The number, hash, verb and command of a campaign's latest entry in a file, up to entry `last`.
+
+    The file is someone else's copy, so it is not locked, upgraded or written. Any trouble only means no entry.
+    """
+    # `as_uri` would make a host of the server in \\server\share, and SQLite refuses any host.
+    uri = f"file:{quote(bytes(path.resolve()), safe='')}?immutable=1"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as file:
+        return next(iter(file.execute(_LATEST_ENTRY, {"uid": uid, "last": last})), None)
+    return None
+
+
 def open_database(address: str | None) -> Database:
     address = address or nearest(Path.cwd())
     if address is None:
-        raise Refusal("There is no ledger in this folder or any above it.", START_ONE)
+        raise _no_campaign("There is no ledger in this folder or any above it.")
     database = Database(address, set_aside)
     if isinstance(database.backend, File) and not database.backend.status():
-        raise Refusal(f"There is no ledger at {database.name}.", START_ONE)
+        raise _no_campaign(f"There is no ledger at {database.name}.")
     database.open_schema()
     return database
 
@@ -88,7 +109,7 @@ def open_database(address: str | None) -> Database:
 def choose(database: Database, title: str | None) -> Store:
     stores = Store.all_in(database)
     if not stores:
-        raise Refusal(f"{database.name} holds no campaign yet.", START_ONE)
+        raise _no_campaign(f"{database.name} holds no campaign yet.")
     if title:
         return pick(title, ((store.title, store) for store in stores), "campaign called")
     if len(stores) > 1:
@@ -100,7 +121,7 @@ def choose(database: Database, title: str | None) -> Store:
 
 
 def holding(address: str | None, uid: str) -> Store | None:
-    """The campaign with this id, if there is a ledger and it is there. Making one will say what else is wrong."""
+    """The campaign with this id, or None. Any other trouble is left for `creating` to report."""
     with suppress(Refusal):
         database = open_database(address)
         for store in Store.all_in(database):
@@ -135,6 +156,10 @@ def creating(address: str | None, uid: str, title: str, may_share_a_file: bool) 
         if is_new_file and path and (left := database.backend.status()) and not left.size:
             path.unlink()
         raise
+
+
+def _no_campaign(cause: str) -> Refusal:
+    return Refusal(cause, "Start one with `$next`, or name one with --ledger.", next="init TITLE")
 
 
 def _taken(name: str) -> Refusal:

@@ -1,19 +1,39 @@
-"""Questions for the table. Each is put with no lock held, and the write is then tried again."""
+"""Questions: a line has stopped because the table must roll a die or make a choice.
+
+At a prompt, the question is put with no lock held, and the line is tried again. With no prompt, it is refused with a
+`Question`, whose fields let a web page or a bot ask it.
+"""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from wyrdlog.app.access.seats import seat_that_plays
 from wyrdlog.app.client import Ask, Client
-from wyrdlog.app.reply import Reply
+from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text.line import Line
+from wyrdlog.ledger.notation import faces_of
+from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Choice
-from wyrdlog.rules.dice import DiceRefusal, DieWanted, LiveDice, split_faces
+from wyrdlog.rules.command import Choice, Command, decide
+from wyrdlog.rules.dice import Call, DiceRefusal, DieWanted, Face, FunctionDice, LiveDice, split_faces
 
 BLANKS = {"TEXT": "What is the {} consequence?", "ASPECT": "Which aspect does it replace?"}
 
 
+class TrialIsOver(Exception):
+    """Raised by dice, to stop a command that is being decided only to see what it would do."""
+
+
+class Question(Refusal):
+    """A refusal that needs only an answer."""
+
+    def __init__(self, cause: str, hint: str, fields: Data) -> None:
+        super().__init__(cause, hint)
+        self.fields = fields
+
+
 def asking(client: Client, dice: LiveDice, attempt: Callable[[list[str]], Reply]) -> Reply:
-    """`attempt` is given the options that the answers so far add to the command."""
+    """Try a line until no question is left. `attempt` is given the options that the answers so far add to it."""
     answers: list[str] = []
     while True:
         try:
@@ -58,3 +78,48 @@ def _choose(ask: Ask, choice: Choice) -> list[str]:
 def _in_words(way: Sequence[str]) -> str:
     text = " ".join(way).replace(" --replaces ASPECT", "").replace(" TEXT", " consequence")
     return text.replace("--out", "be taken out").replace(" --", " + ").removeprefix("--")
+
+
+def of_a_die(wanted: DieWanted) -> Data:
+    """The fields of a question for a die."""
+    call, dice = wanted.call, wanted.live_dice
+    return {
+        "kind": "die",
+        "die": str(call),
+        "sides": call.sides,
+        "who": call.name,
+        "purpose": call.purpose,
+        "entry": call.place,
+        "owed": dice.late,
+        "faces": dice.faces,
+    }
+
+
+def of_a_die_in_play(wanted: DieWanted, command: Command, state: State) -> Data:
+    """Those fields, with how many dice are left and, unless the roll is secret, what to ask its player's seat."""
+    call, left = wanted.call, _dice_left(command, state, wanted)
+    question = of_a_die(wanted) | {"left": len(left)}
+    if not command.secret and (seat := seat_that_plays(call.name, state)):
+        die = str(call._replace(key=call.key._replace(occasion="")))  # which may name an NPC
+        theirs = sum(other.name == call.name for other in left)
+        question["for_seat"] = {"seat": seat.id, "die": die, "sides": call.sides, "left": theirs}
+    return question
+
+
+def _dice_left(command: Command, state: State, wanted: DieWanted) -> list[Call]:
+    """The table's dice that are still to come in the roll that has stopped, found by a trial with made-up faces."""
+    given, key, left = wanted.live_dice, wanted.call.key, list[Call]()
+
+    def face(call: Call) -> Face:
+        if given.has(call):
+            return given.face(call)
+        if (call.key.purpose, call.key.occasion) != (key.purpose, key.occasion):
+            raise TrialIsOver
+        if call.is_players or given.asks_for == "table":
+            left.append(call)
+        faces = faces_of(call.sides)
+        return Face(faces[len(faces) // 2])  # the least likely to explode or be rolled again
+
+    with suppress(TrialIsOver, Refusal):
+        decide(command.fit_to_state(state), state, FunctionDice(face), wanted.call.place, is_typed=True)
+    return left or [wanted.call]

@@ -1,4 +1,4 @@
-"""What a verb answers. Only the form that is asked for is ever worked out."""
+"""What a verb answers: its JSON and its text, each worked out only if it is asked for."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -13,8 +13,8 @@ class Reply(NamedTuple):
     data: Callable[[], Data]
     lines: Callable[[], Iterable[Line]]
     exit_status: int = 0
-    afterwards: Callable[[], None] | None = None
-    """What goes on once the reply has been shown, such as a server."""
+    to_serve: Any = None
+    """Only from `serve`: the `Listening` port that the terminal is to serve once the reply has been shown."""
 
     @classmethod
     def of(cls, data: Data, *lines: Line, exit_status: int = 0) -> "Reply":
@@ -22,7 +22,7 @@ class Reply(NamedTuple):
 
     @classmethod
     def untold(cls, error: Exception) -> "Reply":
-        """For a write that landed. Whoever took its failed reply for a refusal would do it a second time."""
+        """The reply to a write that landed but could not be told. A refusal would lead the sender to repeat it."""
         warning = f"That was written, but its reply could not be shown: {str(error).rstrip('.')}."
         return cls.of({"written": True, "warning": warning}, Line(warning, "warn"))
 

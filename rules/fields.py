@@ -35,7 +35,7 @@ class Kind(Enum):
 
 
 class Word(NamedTuple):
-    """A positional field."""
+    """Marks a field that is typed as a positional word."""
 
     metavar: str
     kind: Kind = Kind.PLAIN
@@ -46,6 +46,8 @@ class Word(NamedTuple):
 
 
 class Option(NamedTuple):
+    """Marks a field that is typed as an option, such as `--bonus 2`."""
+
     help: str
     metavar: str = ""
     kind: Kind = Kind.PLAIN
@@ -57,7 +59,7 @@ class Option(NamedTuple):
 
 
 class IsAnId:
-    """Marks text as an id, where no `Kind` does. A merge renumbers those."""
+    """Marks text as an id, where no `Kind` does. A merge renumbers every id."""
 
 
 Id = Annotated[str, IsAnId()]
@@ -71,6 +73,8 @@ class Ref(NamedTuple):
 
 
 class Setting(NamedTuple):
+    """One word such as `vitality+=2`."""
+
     field: str
     operator: str
     value: str

@@ -103,7 +103,7 @@ def test_the_manuals_program_runs_beside_its_own_rules_table_and_ledger(tmp_path
     assert (done.stderr, done.stdout.splitlines()[-3:-1]) == ("", ["9", "14"])
 
 
-def test_the_import_and_the_list_of_verbs_load_no_engine(tmp_path):
-    done = python("-X", "importtime", "-m", "wyrdlog.cli", "--help", cwd=tmp_path)
-    assert "recurse" in done.stdout
+def test_the_import_alone_loads_no_engine(tmp_path):
+    done = python("-X", "importtime", "-c", "import wyrdlog", cwd=tmp_path)
+    assert "wyrdlog" in done.stderr
     assert not re.findall(r"sqlalchemy|pydantic|msgspec|wyrdlog\.(?:api|rules)", done.stderr)

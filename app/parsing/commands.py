@@ -20,7 +20,7 @@ from wyrdlog.wording import listed
 def parse_command(
     verb: str, words: Sequence[str], state: State, history: History | None = None
 ) -> tuple[Command, Rolling]:
-    """`story` knows the names that the state has forgotten. Only a campaign not yet begun has none."""
+    """The command, and the `--dice`, `--why` and `--by` beside it. `history` knows names that the state has lost."""
     borne = partial(bearers, history) if history else values.no_one
     if is_arming := verb == "arm":  # it takes the options of the verb that will use it
         verb = shorthand.verb_armed_for(words, state, borne)
@@ -64,7 +64,7 @@ def _of_no_game_here(verb: str, games: Iterable[str]) -> Refusal:
 
 
 def add_options(command: Command, words: Sequence[str], state: State, history: History) -> tuple[Command, Rolling]:
-    """The same command, with these options in place of any that it had by the same names."""
+    """A command with these options added, in place of any that it had by the same names."""
     parts = parts_of(command)
     verb = parts[0].verb()
     given = _sort(verb, words, [type(part) for part in parts])

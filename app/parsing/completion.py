@@ -26,7 +26,7 @@ class Offer(NamedTuple):
 
 
 FILES = Offer("")
-"""Stands for the names of files, which each interface lists in its own way."""
+"""The offer that means "any file". Each interface lists files in its own way."""
 
 
 def complete(client: Client, words: Sequence[str], typed: str) -> list[Offer]:

@@ -18,6 +18,8 @@ _OPTION = re.compile(rf"{START}([^=]+?){_UNSEEN}(?:=(.*))?", re.DOTALL)
 
 
 class Given(NamedTuple):
+    """An option as it was typed, with its flag in the standard spelling."""
+
     flag: str
     value: str | None
     """What follows an `=` in the same word."""
@@ -38,7 +40,7 @@ def option_in(word: str) -> Given | None:
 
 
 def before_plain_text(words: Sequence[str]) -> Sequence[str]:
-    """No word after a lone `--` is an option."""
+    """The words before a lone `--`. No word after it is an option."""
     return words[: words.index("--")] if "--" in words else words
 
 
@@ -51,8 +53,13 @@ def without_json(words: Sequence[str]) -> list[str]:
     return [*(word for word in before if word != "--json"), *words[len(before) :]]
 
 
+def verb_and_rest(words: Sequence[str]) -> tuple[str, list[str]]:
+    verb, *rest = without_json(words) or [""]
+    return verb.lower(), rest
+
+
 def with_program_options(words: list[str]) -> list[str]:
-    """These are looked for by their exact spelling, before any verb's grammar sees them."""
+    """Respell the program's own options, since they are looked for exactly, before any verb's grammar is."""
     for at, word in enumerate(before_plain_text(words)):
         if (option := option_in(word)) and option.flag in PROGRAM_OPTIONS:
             words[at] = option.flag if option.value is None else "=".join((option.flag, option.value))

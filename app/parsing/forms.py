@@ -33,15 +33,21 @@ class Request(Form):
 
 
 class ReadRequest(Request):
+    """A request that only reads, and so can be answered for players."""
+
     players: Annotated[bool, Option("Leave out secret entries and NPCs' sheets.")] = False
 
 
 class Signed(Form):
+    """The options that any write takes, beside its command's own."""
+
     why: Annotated[str, Option("A reason, kept with the entry.", "TEXT")] = ""
     by: Annotated[str, Option("Who is recording this one.", "WHO")] = ""
 
 
 class Rolling(Signed):
+    """Those options and `--dice`, for a write that may roll."""
+
     dice: Annotated[tuple[str, ...], Option("Faces rolled at the table, in order.", "14,3")] = ()
 
     @property
@@ -50,7 +56,7 @@ class Rolling(Signed):
 
 
 def _minuses(faces: str) -> str:
-    """A phone makes one dash of two Fate dice that both show a minus."""
+    """Faces with plain minus signs. A phone makes one dash of two Fate dice that both show a minus."""
     doubled = re.sub("[\u2013\u2014]", "--", faces)
     return hyphenated(doubled if re.fullmatch("[-+0]{4}", doubled) else faces)
 
@@ -85,6 +91,6 @@ def games_in(state: State) -> list[str]:
 
 
 def game_title(form: type[Command]) -> str:
-    """Nothing, for a shared command."""
+    """The title of a command's game, or nothing for a shared command."""
     game = owner_of(form.tag)
     return game_named(game).title if game else ""

@@ -19,6 +19,7 @@ F = TypeVar("F", bound=Form)
 Forms = tuple[type[Form], ...]
 
 OPTIONS_HINTED = 7
+SEE_HELP = "See `$next`."
 GLOBAL_OPTIONS = ("--ledger", "--campaign")
 _BROKEN_LIMITS = {
     "greater_than_equal": ("minimum", "should be greater than or equal to {}"),
@@ -32,7 +33,7 @@ class UnknownOption(BadUsage):
         meant = guesses.OPTIONS.get(flag)
         hint = f"Did you mean {meant}?" if meant in known else suggestion(flag, known)
         hint = f"Put it before the verb: wyrdlog {flag} ... {verb}" if flag in GLOBAL_OPTIONS else hint
-        super().__init__(f"`{verb}` has no option {flag}.", hint or f"See `wyrdlog {verb} --help`.")
+        super().__init__(f"`{verb}` has no option {flag}.", hint or SEE_HELP, next="" if hint else f"{verb} --help")
         self.flag = flag
 
 
@@ -72,7 +73,7 @@ def _vocabulary(forms: Forms) -> tuple[dict[str, FormField], set[Kind]]:
 
 
 def sort(verb: str, words: Sequence[str], forms: Forms) -> Sorted:
-    """A word that looks like an option is one, or is refused: as text, a mistyped --secret would be published."""
+    """Sort words into options and the rest. An unknown option is refused: as text, `--secrte` would be published."""
     known, kinds = _vocabulary(forms)
     found = Sorted({}, [], _joined(words, Kind.DURATION in kinds))
     rest = iter(found.as_typed)
@@ -90,10 +91,10 @@ def sort(verb: str, words: Sequence[str], forms: Forms) -> Sorted:
 
 
 def _value(verb: str, option: flags.Given, rest: Iterator[str], known: Mapping[str, FormField]) -> str:
-    hint = f"See `wyrdlog {verb} --help`."
+    hint, help = "", f"{verb} --help"
     if is_switch(known[option.flag]):
         if option.value is not None:
-            raise BadUsage(f"Option '{option.flag}' does not take a value.", hint)
+            raise BadUsage(f"Option '{option.flag}' does not take a value.", SEE_HELP, next=help)
         return ""
     if option.value is not None:
         return option.value
@@ -103,12 +104,12 @@ def _value(verb: str, option: flags.Given, rest: Iterator[str], known: Mapping[s
             hint = f"Give one, such as {listed(words, 'or', 20)}."
         elif value:
             hint = f"If {value} is meant as its value, write {option.flag}={quoted(value)}."
-        raise BadUsage(f"Option '{option.flag}' requires an argument.", hint)
+        raise BadUsage(f"Option '{option.flag}' requires an argument.", hint or SEE_HELP, next="" if hint else help)
     return value
 
 
 def _joined(words: Sequence[str], has_duration: bool) -> list[str]:
-    """`Mira, Bo` is one value, and so are `3 hours` and `3 hours 20 minutes`."""
+    """Join the words that make one value: `Mira, Bo`, or `3 hours`, or `3 hours 20 minutes`."""
     joined: list[str] = []
     for word in words:
         last = joined[-1] if joined else ""
@@ -130,9 +131,9 @@ def fill(
     bearers: values.Bearers = values.no_one,
     known: Mapping[str, Any] | None = None,
 ) -> F:
-    """With `known`, the words are options only, and add to a form that was already filled."""
+    """Fill in a form from sorted words. With `known` fields, only the options are read, and they add to those."""
     fields, living_first = dict(known or {}), not getattr(form, "takes_the_dead", False)
-    given = [] if known is not None else _share_out(verb, words, form)
+    given = [] if known is not None else _positional_fields(verb, words, form)
     given += [
         (field, words.options[flag]) for field in fields_of(form) if (flag := values.flag(field)) in words.options
     ]
@@ -177,7 +178,7 @@ def _fault_in(value: object, field: FormField) -> str:
     return ""
 
 
-def _share_out(verb: str, words: Sorted, form: type[Form]) -> list[tuple[FormField, list[Any]]]:
+def _positional_fields(verb: str, words: Sorted, form: type[Form]) -> list[tuple[FormField, list[Any]]]:
     fields, positional = words_of(form), words.positional
     given = [(field, [word]) for field, word in zip(fields, positional, strict=False)]
     if len(positional) <= len(fields):
@@ -199,7 +200,7 @@ def _share_out(verb: str, words: Sorted, form: type[Form]) -> list[tuple[FormFie
 
 
 def _is_one_value(kind: Kind, rest: list[str], as_typed: list[str]) -> bool:
-    """Text and dice need no quotes. But a word after an option is part of its value, left unquoted by mistake."""
+    """Whether the last words are one value, as text and dice need no quotes. An option cannot part them."""
     if not any(as_typed[i : i + len(rest)] == rest for i in range(len(as_typed))):
         return False
     if kind in (Kind.AMOUNT, Kind.NOTATION):
@@ -209,7 +210,7 @@ def _is_one_value(kind: Kind, rest: list[str], as_typed: list[str]) -> bool:
 
 
 def parse(verb: str, words: Sequence[str], form: type[F]) -> F:
-    """For a form that names no character by id."""
+    """Fill in a form that needs no state, because it names no character by id."""
     return fill(verb, sort(verb, words, (form,)), form, State())
 
 

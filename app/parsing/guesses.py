@@ -37,7 +37,7 @@ OPTIONS = {
 
 
 def hint_for(verb: str) -> str:
-    """What each game's guesses.toml takes it for, and then the engine."""
+    """A hint for a word that is no verb, from each game's guesses.toml and then from the list above."""
     guesses = [*(listing(game, "guesses.toml") or {} for game in registry.installed()), VERBS]
     meant = dict.fromkeys(known[verb] for known in guesses if verb in known)
     return f"Did you mean {', or '.join(meant)}?" if meant else ""

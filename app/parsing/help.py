@@ -1,12 +1,12 @@
-"""Each verb's help, made from its forms. The command reference is made from the same."""
+"""Each verb's help, made from its forms. The command reference is made from them too."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from inspect import cleandoc
 from typing import NamedTuple
 
 from wyrdlog.app.catalogue import all_verbs, groups_for
 from wyrdlog.app.client import Client
-from wyrdlog.app.nearby import games_here
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.app.parsing.forms import (
     Rolling,
@@ -21,12 +21,13 @@ from wyrdlog.app.parsing.game_files import game_words
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
 from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import Form, FormField, Option
 from wyrdlog.rules.game import working_games
 
 
 class Section(NamedTuple):
-    """One form of a verb."""
+    """The help for one form of a verb."""
 
     game: str
     usage: str
@@ -62,8 +63,15 @@ def _option(field: FormField) -> tuple[str, str]:
     return f"{values.flag(field)} {field.spelling.metavar}".strip(), text
 
 
+def games_played(client: Client) -> list[str]:
+    """The games whose verbs help should put first. Help must work with no ledger, or a bad one."""
+    with suppress(Refusal, OSError):
+        return games_in(client.campaign.state)
+    return []
+
+
 def help_for(verb: str, client: Client) -> Reply:
-    played = games_in(client.campaign.state) if client.store_if_open() else games_here(client.address, client.title)
+    played = games_played(client)
     lines = list(_all(played) if verb in ("help", "--help", "-h") else _one(verb, played))
     return Reply.of({"help": "\n".join(line.lead + line.text for line in lines)}, *lines)
 
@@ -75,7 +83,7 @@ def _all(played: list[str]) -> Iterator[Line]:
 
 
 def _one(verb: str, played: list[str]) -> Iterator[Line]:
-    """In full for the games that are played here, and in a line for each of the others."""
+    """One verb's help: in full for the games that are played here, and in a line for each other game."""
     refuse_if_unknown(verb)
     yield Line(f"{all_verbs()[verb].summary}.", "title")
     every = list(sections(verb))

@@ -1,4 +1,4 @@
-"""What any line must be, however it arrives."""
+"""The limits on any line, however it arrives."""
 
 import re
 from collections.abc import Sequence

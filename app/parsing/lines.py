@@ -1,4 +1,4 @@
-"""A typed line, as words."""
+"""Splitting a typed line into words."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _LAST_OPTION = re.compile(rf"(?=[{DASHES[1:]}]|--){flags.START}\w+\s*(?:$|\s{fla
 
 
 def split(line: str) -> list[str]:
-    """As a shell would, but Mira's needs no quotes, and a path keeps its backslashes.
+    """Split a line as a shell would, except that Mira's needs no quotes, and a path keeps its backslashes.
 
     `wyrdlog` may lead, so that a hint can be pasted.
     """
@@ -57,7 +57,7 @@ def _words(line: str) -> Iterator[str]:
 
 
 def spelled_out(words: list[str]) -> list[str]:
-    """In the shell and on the page, the commonest verbs of a fight need only their first letter.
+    """Expand a verb of one letter, as the shell and the web page allow: `h Mira 3` is `hit Mira 3`.
 
     `a` and `n` take no number of their own, so one that follows the names is the dice.
     """

@@ -17,7 +17,7 @@ From = Annotated[str, Option("Begin at an entry, a session (s3) or a date.", "MO
 
 
 class Stretch(NamedTuple):
-    """The first and last place of a moment. For an entry they are the same."""
+    """The first and last position of a moment. For an entry they are the same."""
 
     first: Position
     last: Position
@@ -57,7 +57,7 @@ def last_entry(text: str, history: History) -> int:
 
 
 def _utc_bounds(text: str) -> list[str]:
-    """A date is the whole of that day, where the GM is."""
+    """The first and last instant of a date or time, in UTC. A date is the whole of that day, where the GM is."""
     try:
         if len(text) <= len("2027-01-01"):
             bounds = [datetime.combine(date.fromisoformat(text), at) for at in (time.min, time.max)]

@@ -45,7 +45,7 @@ def closing(line: str, start: int) -> int | None:
 
 
 def inside(line: str, start: int, end: int) -> str:
-    """As on Windows, backslashes mean something only just before a double quote, where a pair stands for one."""
+    """The text between two quotes. As on Windows, backslashes escape only just before a double quote."""
     text = line[start + 1 : end]
     if line[start] != '"':
         return text

@@ -20,7 +20,7 @@ LONGEST_WEEKS = 1_000
 LARGEST_ENTRY = 2**31 - 1
 
 Bearers = Callable[[str], Iterable[str]]
-"""Given a name, the ids of those who have ever borne it."""
+"""Given a name, the ids of everyone who has ever had it."""
 
 UNITS: dict[str, Unit] = {
     **{word: unit for unit in SECONDS for word in (unit, f"{unit}s")},
@@ -46,7 +46,7 @@ _SPAN = re.compile(rf"({NUMBER})\s*([a-z]+)\s*")
 
 
 def no_one(name: str) -> Iterable[str]:
-    """The bearers of any name, where there is no story to ask."""
+    """The `NameHistory` of a campaign with no history to ask."""
     return ()
 
 
@@ -73,7 +73,7 @@ def choices(field: FormField) -> Mapping[str, object]:
 def read(
     text: str, field: FormField, state: State, bearers: Bearers, earlier: Mapping[str, Any], living_first: bool = True
 ) -> Any:
-    """`earlier` holds the fields already read: an item is looked for on the character named before it."""
+    """The value of one field. An item is looked for on the character named in the `earlier` fields."""
     text = text.strip()
     if not text:
         raise BadUsage(f"{label(field)} is empty.", "Give it a value, or leave it out.")
@@ -158,7 +158,7 @@ def negative(text: str) -> BadUsage:
 
 
 def spans(text: str) -> list[Duration]:
-    """The parts of `2 days 4 hours`. None, if that is not what this is."""
+    """The parts of a text such as `2 days 4 hours`, or nothing if it is no duration."""
     text = text.lower()
     parts = _SPAN.findall(text)
     if _SPAN.sub("", text) or any(unit not in UNITS for _, unit in parts):
@@ -204,13 +204,13 @@ def renaming(text: str, state: State, bearers: Bearers) -> Ref:
 
 
 def name(text: str, state: State, bearers: Bearers = no_one, living_first: bool = True) -> str:
-    """What is, or ever was, someone's whole name is not the start of anyone else's."""
+    """The id that a name, or its start, stands for. What was ever someone's whole name starts no one else's."""
     choices = namesakes(text, state.characters) or [(who.name, id) for id, who in state.characters.items()]
     if living_first:
         choices = [one for one in fitting(text, choices) if not state.characters[one[1]].dead] or choices
     id = pick(text, choices, "character called", "Add one with `wyrdlog add NAME`.")
     found = state.characters[id].name
-    if plain(found) != plain(text) and any(bearer != id for bearer in bearers(text)):
+    if plain(found) != plain(text) and any(other != id for other in bearers(text)):
         raise NoSuchName(
             f"'{text}' is the name of someone who is not in play under it, so it does not stand for {found}.",
             f"If you mean {found}, type more of that name.",
@@ -225,7 +225,7 @@ def is_group(text: str, state: State) -> bool:
 
 
 def names(text: str, state: State, bearers: Bearers = no_one, living_first: bool = True) -> tuple[str, ...]:
-    """`Mira`, `Mira,Bo`, `party` or `Wolf*`."""
+    """The ids in `Mira`, `Mira,Bo`, `party` or `Wolf*`."""
     if not is_group(text, state):
         return (name(text, state, bearers, living_first),)
     ids: list[str] = []

@@ -1,4 +1,4 @@
-"""Lines of plain text, each with a tone. A terminal colours them; a page gives them a class."""
+"""Lines of plain text, each with a tone. A terminal colours them; a web page gives them a class."""
 
 import re
 import textwrap
@@ -47,7 +47,7 @@ def to_see_more(how: str, how_much: str = "") -> Line:
 
 
 def inert(text: str) -> str:
-    """Text that a terminal can only show."""
+    """Text with its control codes escaped, so that a terminal can only show it."""
     if text.isprintable():
         return text
     return re.sub(_UNSAFE, lambda found: found[0].encode("unicode_escape").decode(), text)
@@ -77,6 +77,6 @@ def _rows(text: str, width: int) -> list[str]:
 
 
 def bar(share: float, cells: int) -> str:
-    """Never empty while anything is left, and never full while anything is lost."""
+    """A gauge in block characters. It is never empty while anything is left, or full while anything is lost."""
     filled = 0 if share <= 0 else cells if share >= 1 else min(cells - 1, max(1, round(share * cells)))
     return "█" * filled + "░" * (cells - filled)

@@ -1,1 +1,1 @@
-"""What each verb does at the table. `table.catalogue` says which lives where."""
+"""What each verb does. `app/catalogue.py` says which module has which."""

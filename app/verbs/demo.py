@@ -1,4 +1,4 @@
-"""`demo`: the story of the product, played for real into a scratch ledger."""
+"""`demo`: a death, its audit and its correction, played for real into a scratch ledger."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -10,7 +10,7 @@ from wyrdlog.app.parsing.forms import Signed
 from wyrdlog.app.parsing.limits import checked
 from wyrdlog.app.questions import asking
 from wyrdlog.app.reply import Data, Reply
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.text.narration import abridged, dice_line, dice_of, numbered, tell
 from wyrdlog.ledger import seal
 from wyrdlog.ledger.duration import spoken
@@ -36,6 +36,7 @@ def signature(client: Client, signed: Signed) -> Signature:
 
 
 def play(client: Client, verb: str, words: list[str]) -> Reply:
+    """Play one line. It is parsed under the write lock, so that its names mean what the rules will see."""
     if verb == "init":
         return _begin(client, words)
     campaign, live_dice = client.campaign, LiveDice()
@@ -47,10 +48,10 @@ def play(client: Client, verb: str, words: list[str]) -> Reply:
             live_dice.hold(extras.faces)
             played = campaign.play(command, live_dice, signature(client, extras))
             reply = _reply(command, played)
-            if opens_a_session(played[0].events):
+            if opens_a_session(played.replayed.events):
                 from wyrdlog.projections.queries.history_view import HistoryView
 
-                return _with_the_agenda(reply, HistoryView(campaign.history, now=played[0].after))
+                return _with_the_agenda(reply, HistoryView(campaign.history, now=played.replayed.after))
             return reply
 
     return asking(client, live_dice, attempt)
@@ -72,12 +73,12 @@ def _begin(client: Client, words: list[str]) -> Reply:
     with client.creating(str(uuid4()), command.title) as campaign:
         reply = _reply(command, campaign.play(command, LiveDice(extras.faces), signature(client, extras)))
     name = campaign.store.database.name
-    next_step = Line(f"It is kept in {name}. Next: `wyrdlog add NAME`.", "faint", "    ")
+    next_step = advice(f"It is kept in {name}. Next: `$next`.", "add NAME")._replace(lead="    ")
     return Reply(lambda: reply.data() | {"ledger": name}, lambda: [*reply.lines(), next_step])
 
 
 def written(entry: Entry, events: Sequence[Event] = ()) -> Data:
-    """What any write replies. Its events are decoded only if the caller no longer has them."""
+    """The JSON keys that every write replies with. Pass the entry's events, if you have them, to save decoding."""
     events = events or decode(entry.events)
     found: Data = {"entry": entry.number, "events": list(map(spelled_out, events)), "head": entry.hash.hex()}
     result = next((event for event in events if isinstance(event, Tested | Totalled)), None)
@@ -101,7 +102,7 @@ def _reply(command: Command, played: Played) -> Reply:
     def lines() -> Iterator[Line]:
         yield from abridged(tell(replayed.steps) or [Line("Nothing changes.")], LINES_IN_A_REPLY, replayed.number)
         if len(dice := dice_of(replayed)) > sum(isinstance(event, Tested) for event in replayed.events):
-            yield from dice_line(*dice)  # the telling of a test already gives its one die
+            yield from dice_line(*dice)  # the narration of a test already gives its one die
         if stopped:
             yield Line(f"Time stops here, with {spoken(stopped.seconds_left)} still to go: {stopped.why}.", "harm")
         if is_the_end:

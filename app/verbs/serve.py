@@ -2,21 +2,21 @@
 
 import socket
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from io import StringIO
 from ipaddress import IPv4Address
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from urllib.parse import urlsplit
 
 import segno
 from pydantic import Field
 
+from wyrdlog.app.access import network
+from wyrdlog.app.access.keys import GM, PROJECTOR, Keyring
+from wyrdlog.app.access.seats import Seat, characters_of, seats
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.forms import Request
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text.line import Line
-from wyrdlog.interfaces.web.keys import GM, PROJECTOR, Holder, Keyring
-from wyrdlog.interfaces.web.seats import link_of, played_from, seats
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
@@ -25,7 +25,15 @@ from wyrdlog.wording import listed
 
 LOOPBACK = "127.0.0.1"
 FIRST_PORT = 8773
-MOST_CONNECTIONS = 200
+
+
+class Listening(NamedTuple):
+    """An open port, and who may come through it. The terminal hands this to the web server."""
+
+    socket: socket.socket
+    keyring: Keyring
+    is_shared: bool
+    home: str
 
 
 class Serve(Request):
@@ -42,13 +50,7 @@ class Serve(Request):
     address: Annotated[str, Option("With --share: the address to put in the links, if not the one chosen.", "IP")] = ""
 
     def run(self, client: Client) -> Reply:
-        import uvicorn
-
-        from wyrdlog.interfaces.web.access import Access
-        from wyrdlog.interfaces.web.app import Site
-        from wyrdlog.interfaces.web.workers import ClientSettings
-
-        own = _addresses() if self.share else []
+        own = network.addresses() if self.share else []
         address = self._given_address() if self.address else next(iter(own), LOOPBACK)
         state, keyring = client.campaign.state, Keyring(client.campaign.store.uid)
         port = (urlsplit(keyring.home()).port or FIRST_PORT) if self.port is None else self.port
@@ -62,23 +64,9 @@ class Serve(Request):
         port = listener.getsockname()[1]
         home = f"http://{address}:{port}/"
         keyring.keep_home(home)
-        links = {holder: link_of(holder, keyring, home) for holder in (GM, PROJECTOR, *seats(state))}
+        links = {holder: keyring.link(holder, home) for holder in (GM, PROJECTOR, *seats(state))}
         if not self.share:
             links[PROJECTOR] = home
-        site = Site(ClientSettings(client.address, client.title, client.author), Access(keyring, self.share), home)
-        # No access log: every request's address holds a key.
-        config = uvicorn.Config(
-            site.application(),
-            log_level="error",
-            access_log=False,
-            limit_concurrency=MOST_CONNECTIONS,
-            lifespan="off",
-        )
-
-        def serve() -> None:
-            with listener, suppress(KeyboardInterrupt):
-                uvicorn.Server(config).run([listener])
-
         reach = "on the local network" if self.share else "on this machine only (--share opens it to the table)"
         lines = [
             Line(f"{state.title} is live {reach}. Ctrl-C stops it.", "title"),
@@ -86,7 +74,7 @@ class Serve(Request):
             Line("For QR codes, open Seats on the GM's page, or run `wyrdlog seats`.", "faint"),
             *(_if_phones_cannot_connect(address, own, port) if self.share else ()),
         ]
-        return Reply(lambda: _data(links), lambda: lines, afterwards=serve)
+        return Reply(lambda: _data(links), lambda: lines, to_serve=Listening(listener, keyring, self.share, home))
 
     def _given_address(self) -> str:
         if not self.share:
@@ -120,8 +108,8 @@ class Seats(Request):
                 raise Refusal("The GM's key is set by WYRDLOG_GM_KEY.", "Change that, and start `serve` again.")
             for holder in holders:
                 keyring.replace(holder)
-        home = keyring.home() or f"http://{next(iter(_addresses()), LOOPBACK)}:{FIRST_PORT}/"
-        links = {holder: link_of(holder, keyring, home) for holder in holders}
+        home = keyring.home() or f"http://{next(iter(network.addresses()), LOOPBACK)}:{FIRST_PORT}/"
+        links = {holder: keyring.link(holder, home) for holder in holders}
 
         def lines() -> Iterator[Line]:
             for link, label in zip(links.values(), _labelled(links), strict=True):
@@ -134,23 +122,23 @@ class Seats(Request):
         return Reply(lambda: _data(links), lines)
 
 
-def _called(name: str, state: State, keyring: Keyring) -> list[Holder]:
-    """Those who have left the table too, since their links still show the players' pages."""
+def _called(name: str, state: State, keyring: Keyring) -> list[Seat]:
+    """The holders of a link who go by a name. Those who have left count, since their links still show web pages."""
     known = {holder.id: holder for holder in (*keyring.holders(), GM, PROJECTOR, *seats(state))}.values()
     found = [holder for holder in known if plain(holder.name) == plain(name)] or [
-        holder for holder in known if plain(name) in [plain(who.name) for who in played_from(holder, state)]
+        holder for holder in known if plain(name) in [plain(who.name) for who in characters_of(holder, state)]
     ]
     if not found:
         raise Refusal(f"No one called '{name}' has a link.", f"There is {listed(holder.name for holder in known)}.")
     return found
 
 
-def _data(links: dict[Holder, str]) -> Data:
+def _data(links: dict[Seat, str]) -> Data:
     seated = {holder.name: link for holder, link in links.items() if holder not in (GM, PROJECTOR)}
     return {holder.id: links[holder] for holder in (GM, PROJECTOR) if holder in links} | {"seats": seated}
 
 
-def _labelled(links: dict[Holder, str]) -> list[Line]:
+def _labelled(links: dict[Seat, str]) -> list[Line]:
     width = max(len(holder.name) for holder in links) + 1
     return [Line(lead=f"{holder.name + ':':<{width}} {link}") for holder, link in links.items()]
 
@@ -158,12 +146,6 @@ def _labelled(links: dict[Holder, str]) -> list[Line]:
 def _qr_code(link: str) -> Iterable[Line]:
     segno.make_qr(link).terminal(drawn := StringIO(), compact=True, border=2)
     return [Line(lead=row) for row in drawn.getvalue().splitlines()]
-
-
-def _addresses() -> list[str]:
-    from wyrdlog.interfaces.web import network
-
-    return network.addresses()
 
 
 def _if_phones_cannot_connect(address: str, own: list[str], port: int) -> Iterator[Line]:

@@ -1,9 +1,9 @@
-"""The words of a command line. The system's shell knows neither curly quotes nor non-breaking spaces."""
+"""A command line's arguments, as words. The system's shell knows neither curly quotes nor non-breaking spaces."""
 
 import re
 from collections.abc import Sequence
 
-from wyrdlog.app.parsing import flags, limits
+from wyrdlog.app.parsing import flags, limits, quotes
 
 _ODD_SPACE = r"[^\S \t\r\n]"
 
@@ -21,7 +21,7 @@ def from_shell(arguments: Sequence[str]) -> list[str]:
 
 
 def _apart(argument: str) -> list[str]:
-    """A non-breaking space parts an option from the words on either side."""
+    """Split an argument where a non-breaking space parts an option from the words beside it."""
     if argument.isprintable():  # as no space is but the plain one
         return [argument]
     words: list[str] = []
@@ -32,9 +32,7 @@ def _apart(argument: str) -> list[str]:
 
 
 def _first_word(words: list[str]) -> tuple[str, int]:
-    """With curly quotes round several, they are one. Gives it, and how many went into it."""
-    from wyrdlog.app.parsing import quotes  # whose patterns are slow to compile
-
+    """The first word, and how many arguments went into it: curly quotes round several make them one."""
     opening = quotes.OPENING.search(words[0])
     if opening and opening[0] not in quotes.STRAIGHT and " " not in words[0]:
         line, start = " ".join(words), opening.start()

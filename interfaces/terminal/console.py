@@ -1,4 +1,4 @@
-"""The terminal: printing replies, asking questions, and showing progress."""
+"""Printing replies and asking questions, for the command line and the shell alike."""
 
 import json
 import os
@@ -25,7 +25,7 @@ COLOURS: dict[Tone, str] = {"good": "green", "warn": "yellow", "harm": "red"}
 
 
 def answer(client: Client, words: Sequence[str], as_json: bool = False) -> int:
-    """Run one line and print what it comes to. Gives the exit status."""
+    """Run one line, print its reply, and return the exit status."""
     as_json = as_json or flags.asks_for_json(words)
     status = 0
     with receipts.awaiting() as receipt:
@@ -34,8 +34,10 @@ def answer(client: Client, words: Sequence[str], as_json: bool = False) -> int:
                 reply = dispatch.run(client, words)
                 status = reply.exit_status
                 show(reply, as_json)
-            if reply.afterwards:
-                reply.afterwards()
+            if reply.to_serve:
+                from wyrdlog.interfaces.web.app import serve  # slow to import
+
+                serve(reply.to_serve, client)
         except Exception as error:
             if not receipt.has_landed:
                 return _fail(error, as_json)

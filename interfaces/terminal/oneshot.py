@@ -1,19 +1,22 @@
-"""One verb from the command line. Nothing heavy is imported until a verb is really called."""
+"""One verb from the command line. click reads the program's own options, and `app` reads the verb's words."""
 
 import gc
 import os
 import sys
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
 
 import click
+from click.shell_completion import CompletionItem
 
 from wyrdlog.app.catalogue import all_verbs, groups_for
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
-
-    from wyrdlog.app.client import Client
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import flags
+from wyrdlog.app.parsing.completion import FILES, complete
+from wyrdlog.app.parsing.help import games_played
+from wyrdlog.interfaces.terminal import console, pipe
+from wyrdlog.interfaces.terminal.arguments import from_shell
+from wyrdlog.refusal import BadUsage
+from wyrdlog.wording import quoted
 
 _WHICH_CAMPAIGN = ("ledger", "campaign")
 
@@ -27,37 +30,30 @@ class Verbs(click.Group):
         return VerbCommand(cmd_name, help=verb.summary if verb else "")
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from wyrdlog.app.nearby import games_here
-
         ledger, title = (ctx.params.get(name) or os.environ.get(f"WYRDLOG_{name.upper()}") for name in _WHICH_CAMPAIGN)
+        with closing(Client(ledger, title)) as client:
+            played = games_played(client)
         width = max(map(len, all_verbs()))
-        for purpose, verbs in groups_for(games_here(ledger, title)).items():
+        for purpose, verbs in groups_for(played).items():
             with formatter.section(purpose):
                 formatter.write_dl([(name.ljust(width), verb.summary) for name, verb in verbs.items()])
 
 
 class VerbCommand(click.Command):
-    """Hands its words, unparsed, to the same table that the shell and the web page use."""
+    """Hands its words, unparsed, to the same `dispatch` that the shell and the web page use."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.args = args
         return args
 
     def invoke(self, ctx: click.Context) -> int:
-        from wyrdlog.interfaces.terminal.arguments import from_shell
-
-        gc.freeze()
+        gc.freeze()  # `cli.main` turned the collector off for the imports
         gc.set_threshold(100_000)
         gc.enable()
         as_json = ["--json"] if ctx.find_root().params["json"] else []
         return _answer_once(_client(ctx), from_shell([str(self.name), *as_json, *ctx.args]))
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
-        from click.shell_completion import CompletionItem
-
-        from wyrdlog.app.parsing.completion import FILES, complete
-        from wyrdlog.wording import quoted
-
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         # zsh and fish quote what they insert. bash does not, and a name may hold spaces or $(...).
         spelled = quoted if os.environ.get("_WYRDLOG_COMPLETE", "").startswith("bash") else str
         return [
@@ -68,10 +64,7 @@ class VerbCommand(click.Command):
         ]
 
 
-def _answer_once(client: "Client", words: list[str]) -> int:
-    from wyrdlog.app.parsing import flags
-    from wyrdlog.interfaces.terminal import console
-
+def _answer_once(client: Client, words: list[str]) -> int:
     as_json = flags.asks_for_json(words)
     if sys.stdin.isatty() and sys.stderr.isatty() and not as_json:
         client.ask = console.ask
@@ -79,17 +72,13 @@ def _answer_once(client: "Client", words: list[str]) -> int:
         if flags.without_json(words) != ["play"]:
             return console.answer(client, words)
         if client.ask and sys.stdout.isatty():
-            from wyrdlog.interfaces.terminal import shell
+            from wyrdlog.interfaces.terminal import shell  # slow to import
 
             return shell.play(client)
-        from wyrdlog.interfaces.terminal import pipe
-
         return pipe.play(client, as_json)
 
 
-def _client(ctx: click.Context) -> "Client":
-    from wyrdlog.app.client import Client
-
+def _client(ctx: click.Context) -> Client:
     options = ctx.find_root().params
     return Client(options["ledger"], options["campaign"], options["by"])
 
@@ -128,8 +117,4 @@ def run() -> int:
 
 
 def _refuse(error: click.UsageError) -> int:
-    from wyrdlog.app.parsing.flags import asks_for_json
-    from wyrdlog.interfaces.terminal import console
-    from wyrdlog.refusal import BadUsage
-
-    return console.refuse(BadUsage(error.format_message(), "See `wyrdlog --help`."), asks_for_json(sys.argv))
+    return console.refuse(BadUsage(error.format_message(), "See `wyrdlog --help`."), flags.asks_for_json(sys.argv))

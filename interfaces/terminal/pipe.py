@@ -10,12 +10,12 @@ from wyrdlog.app.reply import Reply
 from wyrdlog.interfaces.terminal import console
 from wyrdlog.refusal import Refusal
 
-FAREWELLS = ("quit", "exit")
+QUIT_WORDS = ("quit", "exit")
 
 
 def play(client: Client, as_json: bool) -> int:
     for line in _lines():
-        if line.strip().lower() in FAREWELLS:
+        if line.strip().lower() in QUIT_WORDS:
             break
         answer_line(client, line, as_json)
     return 0
@@ -33,7 +33,7 @@ def answer_line(client: Client, line: str, as_json: bool = False) -> None:
 
 
 def _lines() -> Iterator[str]:
-    """A line past the limit is cut just past it, so that it is refused without being held."""
+    """The lines of standard input. One that is too long is cut just past the limit, so it is refused cheaply."""
     limit = limits.LONGEST_LINE + 2
     while line := sys.stdin.readline(limit):
         rest = line

@@ -23,7 +23,7 @@ class _Bar:
         self.lock = RLock()
         self.quiet_since = 0.0
         self.job: tuple[str, int, int] | None = None
-        """Its label, the steps done, and the steps in all."""
+        """The job's label, the steps done, and the steps in all."""
         self.drawing: Progress | None = None
 
     def track(self, steps: Sequence[T], label: str) -> Iterator[T]:
@@ -63,7 +63,7 @@ _bar = _Bar()
 
 @contextmanager
 def watching() -> Iterator[None]:
-    """Around one command."""
+    """Draw the bar if the work in this block takes long."""
     if not sys.stderr.isatty():
         yield
         return
@@ -83,7 +83,7 @@ def watching() -> Iterator[None]:
 
 @contextmanager
 def cleared() -> Iterator[None]:
-    """Around anything else that uses the terminal."""
+    """Take the bar off the screen while this block uses the terminal."""
     with _bar.lock:
         if _bar.drawing:
             _bar.drawing.stop()

@@ -59,7 +59,7 @@ def play(client: Client) -> int:
     while True:
         try:
             line = session.prompt(lambda: _prompt(client))
-            if line.strip().lower() in pipe.FAREWELLS:
+            if line.strip().lower() in pipe.QUIT_WORDS:
                 return 0
             console.write(_news(client, seen), sys.stdout)
             _answer(client, line)

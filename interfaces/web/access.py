@@ -1,5 +1,5 @@
-"""Who may see and do what. A key travels in the link and never in a cookie, so that a players' tab on
-the projector cannot borrow the rights of the GM's tab beside it."""
+"""Whose request this is, by its key and its headers. A key travels in the link and never in a cookie, so that a
+players' tab on the projector cannot borrow the rights of the GM's tab beside it."""
 
 import socket
 from collections import defaultdict, deque
@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from starlette.requests import Request
 
-from wyrdlog.interfaces.web.keys import PROJECTOR, Holder, Keyring
-from wyrdlog.interfaces.web.refusals import Forbidden, TooFast
+from wyrdlog.app.access.keys import PROJECTOR, Keyring
+from wyrdlog.app.access.permissions import Forbidden
+from wyrdlog.app.access.seats import Seat
+from wyrdlog.interfaces.web.refusals import TooFast
 
 REQUESTS_A_MINUTE = 60
 
@@ -19,10 +21,10 @@ REQUESTS_A_MINUTE = 60
 class Access(NamedTuple):
     keyring: Keyring
     is_shared: bool
-    """If not, anyone at this machine may see the players' page."""
+    """Whether the local network may connect. If not, anyone at this machine may see the players' page."""
 
-    def holder(self, request: Request) -> Holder:
-        """Refuses a request that is neither the GM's nor a player's."""
+    def holder(self, request: Request) -> Seat:
+        """Whose key a request has. One that is neither the GM's nor a player's is refused."""
         host = request.headers.get("host", "")
         if not self._is_ours(host):
             raise Forbidden("This page is not served under that host name.", "Ask the GM for your link.")
@@ -35,7 +37,7 @@ class Access(NamedTuple):
         return holder
 
     def _is_ours(self, host: str) -> bool:
-        """Another site can point its own name at this machine, but not a bare address."""
+        """Whether we answer to this host. Another site can point its own name at this machine, but not an address."""
         name = (host.partition("]")[0][1:] if host.startswith("[") else host.partition(":")[0]).lower()
         with suppress(ValueError):
             return ip_address(name).is_loopback or self.is_shared
@@ -43,13 +45,13 @@ class Access(NamedTuple):
         return name == "localhost" or (self.is_shared and name in (machine, f"{machine}.local"))
 
 
-class Pace:
-    """Keeps one seat from filling the ledger, or the writer's time."""
+class RateLimit:
+    """A rate limit, which keeps one seat from filling the ledger, or the writer's time."""
 
     def __init__(self) -> None:
         self._latest: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=REQUESTS_A_MINUTE))
 
-    def count(self, seat: Holder) -> None:
+    def count(self, seat: Seat) -> None:
         latest, now = self._latest[seat.id], monotonic()
         if len(latest) == REQUESTS_A_MINUTE and now - latest[0] < 60:
             raise TooFast(f"A seat may send {REQUESTS_A_MINUTE} requests a minute.", "Wait a moment, and try again.")

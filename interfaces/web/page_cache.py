@@ -1,4 +1,4 @@
-"""Each page is made once for each head, however many have it open."""
+"""A cache of rendered web pages: each is made once for each head, however many have it open."""
 
 from asyncio import Task, create_task, current_task, shield
 from collections.abc import Awaitable, Callable, Hashable
@@ -21,7 +21,7 @@ class PageCache:
         return await self._threads.run(lambda client: client.campaign.store.head())
 
     async def get(self, name: Hashable, make: Callable[[], Awaitable[Shown]]) -> Shown:
-        """Whoever asks while it is being made waits for the same one."""
+        """A web page, from the cache or by `make`. Whoever asks while it is being made waits for that result."""
         head = await self._head()
         kept = self._kept.pop(name, None)
         if kept is None or kept[0] != head:

@@ -1,4 +1,4 @@
-"""Each page: from a reader's journal and the query, what its template needs."""
+"""The web pages that only read. Each is a function from a view and a query to what its template needs."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from wyrdlog.app.parsing import values
 from wyrdlog.app.parsing.last import entry_in, is_last
 from wyrdlog.app.text.audit_view import AuditView, not_a_death
 from wyrdlog.app.text.search import Search
-from wyrdlog.interfaces.web import charts, foes
+from wyrdlog.formats.html import charts
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
 from wyrdlog.projections.history import END
@@ -23,9 +23,9 @@ Query = Mapping[str, str]
 Context = dict[str, Any]
 
 LATEST_SHOWN = 6
-ENTRIES_A_PAGE = 40
-STORY_PAGES_A_PAGE = 6
-GRAVES_A_PAGE = 24
+ENTRIES_SHOWN = 40
+HISTORY_PAGES_SEARCHED = 6
+GRAVES_SHOWN = 24
 LONGEST_SEARCH = 200
 
 
@@ -42,7 +42,7 @@ def _position(view: HistoryView, query: Query, name: str) -> Position:
 
 
 class Moment(NamedTuple):
-    """The point in the story that a page shows: just after an entry, or now if that is 0."""
+    """The point in the history that a web page shows: just after an entry, or now if that is 0."""
 
     entry: int
     position: Position
@@ -52,7 +52,10 @@ class Moment(NamedTuple):
 
 
 def _moment(view: HistoryView, query: Query) -> Moment:
-    """`at` is an entry. `opening` and `close` are sessions, so that a heading's link costs nothing until followed."""
+    """The moment that a query asks for: `at` an entry, or the `opening` or `close` of a session.
+
+    A link names a session by its number, so that it costs nothing until it is followed.
+    """
     if session := _number(query, "opening"):
         position = moments.of_session(view.history, session)[0]
     elif session := _number(query, "close"):
@@ -71,8 +74,15 @@ def party(view: HistoryView, query: Query) -> Context:
         "state": view.state(moment.position),
         "latest": latest,
         "newest": newest.number,
-        "unseen": [] if view.for_players else [who.name for who in foes.unseen(view)],
+        "unseen": [] if view.for_players else _unseen_foes(view),
     }
+
+
+def _unseen_foes(view: HistoryView) -> list[str]:
+    """The names of the living NPCs in the fight whom the players have not seen."""
+    state, seen = view.state(), {who.id for who in view.foes_in_sight()}
+    fighters = state.characters.among(state.fight.order if state.fight else ())
+    return [who.name for who in fighters if who.npc and who.id not in seen and not who.dead]
 
 
 def story(view: HistoryView, query: Query) -> Context:
@@ -98,8 +108,8 @@ def _first_page(search: Search) -> tuple[list[ReplayedEntry], int]:
     found: list[ReplayedEntry] = []
     for read, matches in enumerate(filter(None, map(search.on_page, search.pages())), 1):
         found += reversed(matches)
-        if len(found) > ENTRIES_A_PAGE or read == STORY_PAGES_A_PAGE:
-            shown = min(ENTRIES_A_PAGE, len(found) - 1)
+        if len(found) > ENTRIES_SHOWN or read == HISTORY_PAGES_SEARCHED:
+            shown = min(ENTRIES_SHOWN, len(found) - 1)
             return found[:shown], found[shown].number
     return found, 0
 
@@ -122,12 +132,12 @@ def graveyard(view: HistoryView, query: Query) -> Context:
     graves, moment = statistics.of_campaign(view).graves, _moment(view, query)
     dug = bisect_right(graves, moment.position, key=lambda grave: moments.of_entry(view.history, grave.entry))
     end = min(dug, _number(query, "to") or dug)
-    start = max(0, end - GRAVES_A_PAGE)
+    start = max(0, end - GRAVES_SHOWN)
     return {"moment": moment, "graves": graves[start:end][::-1], "earlier": start}
 
 
 def audit(view: HistoryView, query: Query) -> Context:
-    """A death that is undone while its audit is open is news for that page, and no error."""
+    """The audit of one death. A death that is undone while its audit is open is news for that page, and no error."""
     who, entry = view.last_seen(query["id"]), _entry(view, query, "entry")
     context = {"moment": _moment(view, query), "who": who}
     moments.refuse_unless_written(view.history, entry)
@@ -152,4 +162,4 @@ PAGES: dict[str, Callable[[HistoryView, Query], Context]] = {
     "/audit/{id}/{entry}": audit,
     "/stats": stats,
 }
-"""Each has the template of its own name."""
+"""Each function's template has the function's name."""

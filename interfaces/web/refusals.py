@@ -1,17 +1,12 @@
-"""The page's own refusals, and any refusal as the page sends it."""
+"""Refusals as HTTP gives them: a status, and a hint that suits a web page."""
 
+from wyrdlog.app.access.permissions import Forbidden
+from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.catalogue import is_for_the_terminal
+from wyrdlog.app.questions import Question
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.refusal import BadUsage, Refusal, with_command
 from wyrdlog.rules.dice import ExtraFaces
-
-
-class Forbidden(Refusal):
-    pass
-
-
-class Conflict(Refusal):
-    """The request was made for a ledger that is no longer so."""
 
 
 class NotFound(Refusal):
@@ -20,14 +15,6 @@ class NotFound(Refusal):
 
 class TooFast(Refusal):
     pass
-
-
-class Question(Refusal):
-    """It needs only an answer, which a form can ask for from these fields."""
-
-    def __init__(self, cause: str, hint: str, fields: Data) -> None:
-        super().__init__(cause, hint)
-        self.fields = fields
 
 
 _STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, TooFast: 429, BadUsage: 400, Refusal: 422}

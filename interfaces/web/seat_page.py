@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from wyrdlog.app import offers
+from wyrdlog.app.access import seats
+from wyrdlog.app.access.seats import Seat
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.app.parsing.forms import commands_for
-from wyrdlog.interfaces.web import guard, rehearsals, seats
-from wyrdlog.interfaces.web.keys import Holder
-from wyrdlog.interfaces.web.questions import Asked
+from wyrdlog.interfaces.web.seat_questions import Asked
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.state import State
@@ -19,17 +20,19 @@ LATEST_SHOWN = 8
 
 
 class Tap(NamedTuple):
+    """A button, and the line that it sends."""
+
     label: str
     line: str
     asks: str = ""
     """What must be given to finish the line."""
     most: int = 0
-    """If that is a number of things."""
+    """The largest answer, if the question is how many."""
 
 
-def context(seat: Holder, asked: Asked | None, view: HistoryView) -> dict[str, Any]:
+def context(seat: Seat, asked: Asked | None, view: HistoryView) -> dict[str, Any]:
     state = view.state()
-    fight, theirs = state.fight, seats.played_from(seat, state)
+    fight, theirs = state.fight, seats.characters_of(seat, state)
     targets = [foe for foe in view.foes_in_sight() if not foe.dead]
     known = {who.id: who for who in (*view.sheets(state), *targets) if not who.dead}
     return {
@@ -54,7 +57,9 @@ def _taps(who: Character, targets: list[Character], state: State) -> dict[str, l
         for attack in who.attacks
     }
     groups |= {verb.title(): list(_tests(verb, who, state)) for verb in ("check", "save")}
-    groups["Spend"] = [_spending(who, thing, left) for thing, left in guard.spendable(who, state).items() if left > 0]
+    groups["Spend"] = [
+        _spending(who, thing, left) for thing, left in who.spendable(in_a_fight=bool(state.fight)).items() if left > 0
+    ]
     return {title: taps for title, taps in groups.items() if taps}
 
 
@@ -65,13 +70,13 @@ def _spending(who: Character, thing: str, left: int) -> Tap:
 
 
 def _tests(verb: str, who: Character, state: State) -> Iterator[Tap]:
-    line, field = f"{verb} {quoted(who.name)}", rehearsals.word_after_name(verb, who)
+    line, field = f"{verb} {quoted(who.name)}", offers.word_after_name(verb, who)
     if field is None:
-        if rehearsals.is_possible(verb, [who.name], state):
+        if offers.is_possible(verb, [who.name], state):
             yield Tap("Roll", line)
-    elif words := rehearsals.offered(field, who):
+    elif words := offers.offered(field, who):
         for word in words:
-            if rehearsals.is_possible(verb, [who.name, word], state):
+            if offers.is_possible(verb, [who.name, word], state):
                 yield Tap(word.replace("_", " "), f"{line} {quoted(word)}")
     else:
         yield Tap("Roll", line, f"{field.spelling.metavar.title()}?")
@@ -81,5 +86,5 @@ def _edges(who: Character) -> Iterator[Tap]:
     for command in commands_for("check", [who.game]):
         for field in fields_of(command):
             if field.name in ("advantage", "disadvantage"):
-                for level in [""] if grammar.is_switch(field) else rehearsals.offered(field, who):
+                for level in [""] if grammar.is_switch(field) else offers.offered(field, who):
                     yield Tap(f"{level} {field.name}".strip().capitalize(), f"{values.flag(field)} {level}".strip())

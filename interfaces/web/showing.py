@@ -1,30 +1,33 @@
-"""A page as one kind of reader is shown it. It holds a stand-in for the key, so that readers can share it."""
+"""Rendering a web page for an audience. Its links have a placeholder for the key, so that readers can share it."""
 
 from collections.abc import Callable, Mapping
 from hashlib import sha256
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from wyrdlog.app.client import Client
+from wyrdlog.formats.html.rendering import environment
 from wyrdlog.interfaces.web import refusals
 from wyrdlog.interfaces.web.pages import PAGES
-from wyrdlog.interfaces.web.rendering import templates
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.refusal import Refusal
+
+templates = environment(Path(__file__).with_name("templates"))
 
 
 class Audience(NamedTuple):
     is_gm: bool
     is_seated: bool
     key: str
-    """The stand-in, or nothing if they came with no key."""
+    """The placeholder, or nothing if they came with no key."""
 
 
 class Shown(NamedTuple):
     status: int
     html: str
     tag: str
-    """Of what this reader is shown, so a secret entry does not even make a player's page reload."""
+    """The ETag. It is a digest of the HTML, so a secret entry does not even make a player's page reload."""
 
 
 def page(client: Client, audience: Audience, path: str, query: Mapping[str, str]) -> Shown:
@@ -52,7 +55,7 @@ def frame(client: Client, audience: Audience) -> dict[str, Any]:
 
 
 def refused(refusal: Refusal, shared: Mapping[str, Any] = {}) -> Shown:
-    """Without `shared`, for someone who may know nothing of the campaign."""
+    """A refusal as a web page. Without `shared`, it says nothing of the campaign."""
     template = templates.get_template("refusal.html" if shared else "turned-away.html")
     html = template.render(
         shared, page="refusal", cause=refusal.cause, hint=refusals.hint_on_a_page(refusal, has_bar=False)

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class ClientSettings(NamedTuple):
-    """Enough to open a table anywhere."""
+    """Enough to open a client in any thread or process."""
 
     address: str | None
     title: str | None
@@ -27,7 +27,7 @@ class ClientSettings(NamedTuple):
 
 
 class Threads:
-    """Tables in this process, each used by one job at a time."""
+    """Clients in this process, each used by one job at a time."""
 
     def __init__(self, settings: ClientSettings, count: int) -> None:
         self._limiter = CapacityLimiter(count)
@@ -47,7 +47,7 @@ class Threads:
 
 
 class Processes:
-    """A thread that works out odds would still take its turns with the interpreter, and slow every write."""
+    """Clients in other processes. A thread that worked out odds would hold the interpreter, and slow every write."""
 
     def __init__(self, settings: ClientSettings, count: int) -> None:
         self._settings, self._limiter = settings, CapacityLimiter(count)
@@ -62,7 +62,7 @@ class Processes:
 
 
 class _Refused(NamedTuple):
-    """A refusal cannot be pickled."""
+    """A refusal on its way back from a worker, since the exception cannot be pickled."""
 
     cause: str
     advice: str

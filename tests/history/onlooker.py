@@ -14,13 +14,13 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from starlette.routing import Route
 
+from wyrdlog.app.access.keys import Keyring
 from wyrdlog.app.catalogue import all_verbs
 from wyrdlog.app.parsing import completion, grammar, lines, values
 from wyrdlog.app.parsing.forms import request_type
 from wyrdlog.app.verbs import export
 from wyrdlog.interfaces.web.access import Access
 from wyrdlog.interfaces.web.app import Site
-from wyrdlog.interfaces.web.keys import Keyring
 from wyrdlog.interfaces.web.workers import ClientSettings
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import Kind, fields_of

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from wyrdlog.formats.html.charts import chart
 from wyrdlog.games.freeform.sheet import Sheet
-from wyrdlog.interfaces.web.charts import chart
 from wyrdlog.projections.history import END
 
 FIGHT = """

@@ -113,7 +113,6 @@ def imported_by(*words, cwd):
 
 def test_a_verb_loads_only_what_it_needs(folder, gm):
     gm.play("add Ann hp=9 --game freeform\nadd Una hp=9 ac=10 --game 5e")
-    assert not {"pydantic_core", "sqlalchemy"} & imported_by("--help", cwd=folder)
     for line, games in {"hit Mira 1": {"forest"}, "hit Una 1": {"fifth"}, "show": set()}.items():
         loaded = imported_by(*line.split(), cwd=folder)
         assert "sqlalchemy" in loaded

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.web.at_the_desk import vitality
 from tests.web.conftest import SECRETS
-from wyrdlog.interfaces.web.charts import STRETCHES_IN_A_LIFE
+from wyrdlog.formats.html.charts import STRETCHES_IN_A_LIFE
 
 
 def numbers(page):

@@ -10,7 +10,7 @@ from time import perf_counter
 import ifaddr
 import pytest
 
-from wyrdlog.interfaces.web import network
+from wyrdlog.app.access import network
 
 ADAPTERS = {"lo": "127.0.0.1", "vboxnet0": "192.168.56.1", "vpn": "26.1.1.7", "wifi": "10.0.0.23"}
 NETSTAT = {

@@ -12,9 +12,9 @@ import pytest
 from tests.gm import wyrdlog
 from tests.web.conftest import EVENING
 from wyrdlog.app import dispatch
+from wyrdlog.app.questions import Question
 from wyrdlog.interfaces.terminal import console
 from wyrdlog.interfaces.web import commands
-from wyrdlog.interfaces.web.refusals import Question
 from wyrdlog.ledger.backends import locked
 
 

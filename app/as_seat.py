@@ -1,17 +1,17 @@
-"""A seat's line, played in its player's name and told through the players' journal."""
+"""A seat's line: checked against its permissions, played in its player's name, and told as players may see it."""
 
 from contextlib import suppress
 from functools import partial
 
+from wyrdlog.app import questions
+from wyrdlog.app.access import permissions, request_keys
+from wyrdlog.app.access.seats import Seat
 from wyrdlog.app.client import Client
-from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.questions import Question
+from wyrdlog.app.reply import Reply
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import numbered
-from wyrdlog.interfaces.web import commands, guard, questions
-from wyrdlog.interfaces.web.commands import SentLine
-from wyrdlog.interfaces.web.keys import Holder
-from wyrdlog.interfaces.web.refusals import Question
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Signature
@@ -35,17 +35,17 @@ class SeatDice(LiveDice):
         return self.given[self._slot(call)]
 
     def answer(self, call: Call, text: str) -> None:
-        """Held as if it had been rolled, so that it waits with the dice in hand."""
+        """Keep a face as if the program had rolled it, so that it waits among the pending dice."""
         self.given[self._slot(call)] = Face(checked_face(text, call.sides, str(call)))
 
     def refuse_leftovers(self) -> None:
         self.typed.clear()
 
 
-def obey(client: Client, seat: Holder, sent: SentLine) -> Data:
+def play(client: Client, seat: Seat, line: str, request_key: str = "") -> Reply:
     def run() -> Reply:
         campaign = client.campaign
-        command, extras = guard.permitted(campaign, seat, sent.line)
+        command, extras = permissions.permitted(campaign, seat, line)
         dice = SeatDice(extras.faces)
         try:
             played = campaign.play(command, dice, Signature(seat.name, extras.why, client.request_key))
@@ -57,16 +57,18 @@ def obey(client: Client, seat: Holder, sent: SentLine) -> Data:
             raise _for_players(refusal, command, campaign.state) from None
         return _told(client, played.replayed.number)
 
-    # The head moves with secret entries too, so a seat is neither given it nor able to test it.
-    own = SentLine(line=sent.line, request_key=sent.request_key and _own_key(seat, sent.request_key))
-    return commands.answer(commands.once(client, own, run, lambda number: _told(client, number, repeated=True)))
+    key = request_key and _own_key(seat, request_key)
+    return request_keys.once(client, key, line, run, partial(_told, client, repeated=True))
 
 
-def recorded(client: Client, seat: Holder, request_key: str) -> Data:
-    return commands.recorded(client, _own_key(seat, request_key), partial(_told, repeated=True))
+def recorded(client: Client, seat: Seat, request_key: str) -> Reply | None:
+    """The reply to the line that a seat sent under a request key, if it was written."""
+    number = request_keys.entry_under(client, _own_key(seat, request_key))
+    return _told(client, number, repeated=True) if number else None
 
 
-def _own_key(seat: Holder, request_key: str) -> str:
+def _own_key(seat: Seat, request_key: str) -> str:
+    """Each seat's keys are apart, so that none can fetch the GM's reply, or another seat's."""
     return f"{seat.id}\n{request_key}"
 
 
@@ -81,18 +83,18 @@ def _told(client: Client, number: int, **more: bool) -> Reply:
 
 
 def _asking_for(wanted: DieWanted, command: Command, state: State) -> Question:
-    """The faces so far are in hand, so the answer carries only the next."""
+    """The faces so far are pending in the ledger, so the answer carries only the next one."""
     fields = questions.of_a_die_in_play(wanted, command, state)
     fields.update(faces=[], is_held=True, for_seat=None)
     return Question(wanted.cause, "Roll it, and give the same line with --dice and that face alone.", fields)
 
 
 def _for_players(refusal: Refusal, command: Command, state: State) -> Refusal:
-    """A rule that refuses quotes the sheet that is in its way. That may be told only if it is the seat's own."""
+    """A rule that refuses quotes the sheet that is in its way, which players may read only if it is not an NPC's."""
     named = state.characters.among(command.named(Kind.NAMES, Kind.NAME))
     npcs = [who.name for who in named if who.npc]
     if not npcs or isinstance(refusal, DiceRefusal):
         return refusal
     if any(who.id == refusal.about and not who.npc for who in named):
-        return Refusal(refusal.cause, guard.ASK)
-    return Refusal(f"That cannot be done to {npcs[0]} from a seat.", guard.ASK)
+        return Refusal(refusal.cause, permissions.ASK)
+    return Refusal(f"That cannot be done to {npcs[0]} from a seat.", permissions.ASK)

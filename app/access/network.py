@@ -17,7 +17,7 @@ _IN_NETSTAT = re.compile(r"^ *(?:default|0\.0\.0\.0 +0\.0\.0\.0) +(\d+(?:\.\d+){
 
 
 def addresses() -> list[str]:
-    """The first is on the network of the default route's gateway, which a virtual machine's address is not."""
+    """This machine's addresses. Those on the default gateway's network come first, ahead of any virtual machine's."""
     own = [
         IPv4Interface((ip.ip, ip.network_prefix))
         for adapter in ifaddr.get_adapters()
@@ -31,7 +31,7 @@ def addresses() -> list[str]:
 
 
 def _gateways() -> list[IPv4Address]:
-    """Those of the default routes, the preferred one first. None, if the system will not say."""
+    """The gateways of the default routes, the preferred one first. None, if the system will not say."""
     routes: list[tuple[bytes | str, str]] = []
     with suppress(OSError, subprocess.SubprocessError):
         if LINUX_ROUTES.exists():

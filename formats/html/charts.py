@@ -33,7 +33,7 @@ class Chart(NamedTuple):
     has_earlier: bool
 
     def x(self, index: int) -> float:
-        """In hundredths of the width."""
+        """How far across a point is, in hundredths of the width."""
         return round(100 * (index + 0.5) / len(self.points), 2)
 
     def y(self, left: int) -> float:
@@ -47,7 +47,7 @@ class Chart(NamedTuple):
 
 @dataclass
 class Life:
-    """A character's entries, taken in story order."""
+    """Gathers one character's points, from their entries in order."""
 
     who: Character
     """As last seen."""
@@ -72,7 +72,7 @@ class Life:
 
 
 def chart(view: HistoryView, id: str, last: Position) -> Chart | None:
-    """Of their latest entries only, so that a long life costs no more than a short one."""
+    """A chart of someone's latest entries only, so that a long life costs no more than a short one."""
     theirs = view.backwards(page_index.character(id), about(id), START, last)
     replayed_entries = list(islice((replayed for replayed in theirs if _is_charted(replayed, id)), ENTRIES_CHARTED + 1))
     has_earlier, replayed_entries = len(replayed_entries) > ENTRIES_CHARTED, replayed_entries[:ENTRIES_CHARTED][::-1]
@@ -85,7 +85,7 @@ def chart(view: HistoryView, id: str, last: Position) -> Chart | None:
 
 
 def lives(replayed_entries: Iterable[ReplayedEntry]) -> list[Life]:
-    """Of every player character whom these concern, the retired too, in one reading."""
+    """The points of every player character in these entries, the retired too, in one reading."""
     found: dict[str, Life] = {}
     for replayed in replayed_entries:
         for id in sorted(page_index.characters_in(replayed.events)):
@@ -98,7 +98,7 @@ def lives(replayed_entries: Iterable[ReplayedEntry]) -> list[Life]:
 
 
 def _thinned(points: list[Point]) -> Iterator[Point]:
-    """No more than a page can show: both ends, every death, and each stretch's best and worst."""
+    """As many points as a chart can show: both ends, every death, and each stretch's best and worst."""
     length = ceil(len(points) / STRETCHES_IN_A_LIFE)
     for start in range(0, len(points), length):
         stretch = points[start : start + length]
@@ -113,7 +113,7 @@ def _is_charted(replayed: ReplayedEntry, id: str) -> bool:
 
 
 def _deaths(view: HistoryView, id: str, first: Position) -> set[int]:
-    """The places of those that were played. A hold may settle one from beyond the end of the chart."""
+    """The places of someone's deaths as they were played. A hold may settle one from beyond the end of the chart."""
     replayed_entries = view.forwards(page_index.death_of(id), about(id), first)
     told = {
         one.number for one in replayed_entries if any(type(event) is Died and event.who == id for event in one.events)

@@ -1,13 +1,14 @@
 """What a seat may write. The line is parsed on no more than players know, and what it parses to is checked."""
 
-from wyrdlog.app.parsing import grammar, last, lines
+from dataclasses import replace
+
+from wyrdlog.app.access.seats import Seat, characters_of, seat_named
+from wyrdlog.app.parsing import grammar, last, lines, values
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.forms import Rolling
-from wyrdlog.interfaces.web import foes, seats
-from wyrdlog.interfaces.web.keys import Holder
-from wyrdlog.interfaces.web.refusals import Forbidden
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.campaign import Campaign
@@ -17,33 +18,35 @@ from wyrdlog.rules.common.counts import Spend, thing_called
 from wyrdlog.rules.common.record import Dispute, Roll
 from wyrdlog.rules.dice import WHO_ROLLS
 from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Kind
+from wyrdlog.rules.fields import Kind, fields_of
 from wyrdlog.wording import listed
 
 LONGEST_LINE = 300
 LARGEST_BONUS = 10
-_EDGES = {"--advantage", "--disadvantage"}
-OPTIONS = {
-    "roll": {"--for"},
-    "check": _EDGES | {"--bonus", "--sight", "--hearing", "--learned"},
-    "save": _EDGES | {"--bonus"},
-    "attack": _EDGES | {"--with", "--knock-out", "--learned"},
-    "spend": {"--to"},
-    "dispute": set(),
-}
-"""Each verb that a seat has, with its options. Whatever a game adds is the GM's until it is listed here."""
-
+VERBS = ("roll", "check", "save", "attack", "spend", "dispute")
+"""The verbs that a seat has. Their options are the GM's, unless they are declared `for_seats`."""
 ASK = "Ask the GM to record it."
 
 
-def permitted(campaign: Campaign, seat: Holder, line: str) -> tuple[Command, Rolling]:
+class Forbidden(Refusal):
+    """Whoever sent this may not do it."""
+
+
+def seat_for(player: str, state: State) -> Seat:
+    if seat := seat_named(player, state):
+        return seat
+    raise Forbidden(f"No one called '{player}' has a seat.", "Ask the GM to name you as a character's player.")
+
+
+def permitted(campaign: Campaign, seat: Seat, line: str) -> tuple[Command, Rolling]:
+    """Parse a seat's line, or refuse it."""
     if len(line) > LONGEST_LINE:
         raise BadUsage(f"A seat's line may have {LONGEST_LINE} characters at most.", "Shorten it.")
     verb, *words = lines.spelled_out(lines.split(line)) or [""]
-    if (verb := verb.lower()) not in OPTIONS:
-        raise Forbidden(f"A seat can only {', '.join(list(OPTIONS)[:-1])} and dispute.", ASK)
-    state = foes.with_those_seen(campaign.view(for_players=True))
-    theirs = {who.id: who for who in seats.played_from(seat, state)}
+    if (verb := verb.lower()) not in VERBS:
+        raise Forbidden(f"A seat can only {', '.join(VERBS[:-1])} and dispute.", ASK)
+    state = _with_foes_in_sight(campaign.view(for_players=True))
+    theirs = {who.id: who for who in characters_of(seat, state)}
     if not theirs:
         raise Forbidden("This seat has no character.", "Ask the GM for a new link.")
     command, extras = parse_command(verb, words, state)
@@ -63,17 +66,16 @@ def permitted(campaign: Campaign, seat: Holder, line: str) -> tuple[Command, Rol
         _check_is_open(campaign.view(for_players=True), command.place)
     if isinstance(command, Spend):
         who = theirs[command.who[0]]
-        if thing_called(who, command.thing) not in spendable(who, state):
+        if thing_called(who, command.thing) not in who.spendable(in_a_fight=bool(state.fight)):
             raise Forbidden(f"{who.name} has no {command.thing} to spend.", ASK)
     command.check_reason(extras.why)
     return command, extras
 
 
-def spendable(who: Character, state: State) -> dict[str, int]:
-    """Their counts, and the sheet's own points and dice. Not a number such as stress, which they would gladly lose."""
-    endings = ("_points",) if state.fight else ("_points", "_dice")  # hit dice are for a rest
-    points = {name: left for name, left in who.numbers().items() if name.endswith(endings)}
-    return {thing: count.left for thing, count in who.counts.items()} | points
+def _with_foes_in_sight(players: HistoryView) -> State:
+    """The players' state, with each foe in sight as a blank sheet with a name. A seat knows of no other NPC."""
+    state = players.state()
+    return replace(state, characters=Roster([*state.characters.values(), *players.foes_in_sight()]))
 
 
 def _is_by(command: Command, theirs: dict[str, Character]) -> bool:
@@ -83,16 +85,17 @@ def _is_by(command: Command, theirs: dict[str, Character]) -> bool:
 
 
 def _check_options(command: Command, words: list[str]) -> None:
-    """Those that were typed, as the grammar reads them. A saved attack's are the GM's own."""
+    """Check the options that were typed. Those that come from a saved attack are the GM's own."""
     given = grammar.sort(command.verb(), words, (type(command), Rolling)).options.keys()
-    if refused := given - OPTIONS[command.verb()] - {"--why", "--dice"}:
+    allowed = {values.flag(field) for field in fields_of(type(command)) if getattr(field.spelling, "for_seats", False)}
+    if refused := given - allowed - {"--why", "--dice"}:
         raise Forbidden(f"Only the GM can use {listed(sorted(refused))}.", ASK)
     if "--bonus" in given and abs(getattr(command, "bonus", 0)) > LARGEST_BONUS:
         raise Forbidden(f"A seat's bonus may be {LARGEST_BONUS} at most, either way.", ASK)
 
 
 def _check_is_a_saved_attack(hit: Command, theirs: dict[str, Character], state: State) -> None:
-    """In a game with no roll to attack, that is a `hit`. It must be just what the GM saved, and fall on one foe."""
+    """In a game with no attack roll, `attack` parses to a `hit`. It must be just what the GM saved, on one foe."""
     targets = [who.name for who in state.characters.among(hit.named(Kind.NAMES)) if who.npc]
     saved = (
         parse_command("attack", [who.name, target, f"--with={attack}"], state)[0]

@@ -1,6 +1,6 @@
 """A campaign's keys, kept in the GM's configuration folder so that links work week after week.
 
-Each is a file of its own, read at every request. So a replaced key is dead at once in a running server,
+Each key is a file of its own, read at every request. So a replaced key is dead at once in a running server,
 and making one key can never put back another.
 """
 
@@ -11,26 +11,19 @@ from hashlib import sha256
 from hmac import compare_digest
 from pathlib import Path
 from tempfile import mkstemp
-from typing import NamedTuple
 
 import click
 from msgspec import DecodeError, json
 
+from wyrdlog.app.access.seats import Seat
 from wyrdlog.ledger.durable import put_in_place
 from wyrdlog.refusal import Refusal
 
 SHORTEST_KEY = 20
 
 
-class Holder(NamedTuple):
-    """Whom a key is for."""
-
-    id: str
-    name: str
-
-
-GM = Holder("gm", "GM")
-PROJECTOR = Holder("players", "Players")
+GM = Seat("gm", "GM")
+PROJECTOR = Seat("players", "Players")
 
 
 class Keyring:
@@ -38,27 +31,30 @@ class Keyring:
         self.folder = Path(click.get_app_dir("wyrdlog"), "keys", _file_name(campaign))
         self.given_gm_key = _given_gm_key()
 
-    def key(self, holder: Holder) -> str:
-        """Made when it is first asked for."""
+    def key(self, holder: Seat) -> str:
+        """A holder's key, which is made when it is first asked for."""
         if holder == GM and self.given_gm_key:
             return self.given_gm_key
         found = _read(self._path(holder))
         return found[1] if found else self.replace(holder)
 
-    def replace(self, holder: Holder) -> str:
+    def replace(self, holder: Seat) -> str:
         key = secrets.token_urlsafe(16)
         self._write(self._path(holder), json.encode((holder, key)))
         return key
 
-    def holders(self) -> dict[Holder, str]:
+    def holders(self) -> dict[Seat, str]:
         kept = dict(filter(None, map(_read, self.folder.glob("*.key"))))
         return kept | {GM: self.given_gm_key} if self.given_gm_key else kept
 
-    def holder_of(self, key: str) -> Holder | None:
+    def holder_of(self, key: str) -> Seat | None:
         return next((who for who, own in self.holders().items() if compare_digest(own.encode(), key.encode())), None)
 
+    def link(self, holder: Seat, home: str) -> str:
+        return f"{home}{'' if holder in (GM, PROJECTOR) else 'seat'}?key={self.key(holder)}"
+
     def home(self) -> str:
-        """Where the campaign was last served."""
+        """The address at which the campaign was last served."""
         with suppress(OSError):
             return (self.folder / "home").read_text("utf-8")
         return ""
@@ -66,7 +62,7 @@ class Keyring:
     def keep_home(self, home: str) -> None:
         self._write(self.folder / "home", home.encode())
 
-    def _path(self, holder: Holder) -> Path:
+    def _path(self, holder: Seat) -> Path:
         return self.folder / f"{_file_name(holder.id)}.key"
 
     def _write(self, path: Path, content: bytes) -> None:
@@ -82,9 +78,9 @@ class Keyring:
             ) from None
 
 
-def _read(path: Path) -> tuple[Holder, str] | None:
+def _read(path: Path) -> tuple[Seat, str] | None:
     with suppress(OSError, DecodeError):
-        return json.decode(path.read_bytes(), type=tuple[Holder, str])
+        return json.decode(path.read_bytes(), type=tuple[Seat, str])
     return None
 
 

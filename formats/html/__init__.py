@@ -1,0 +1,1 @@
+"""The HTML that the chronicle and the live web page share."""

@@ -1,0 +1,30 @@
+"""The Jinja environment, with the text functions that templates may call. All that templates print is escaped."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from wyrdlog.app.text import audits, entries, fights, sheets, stats
+from wyrdlog.app.text.line import paragraphs
+from wyrdlog.ledger import notation
+from wyrdlog.projections.queries.sight import IN_SIGHT
+
+STYLE = Path(__file__).with_name("page.css")
+
+
+def environment(*folders: Path) -> Environment:
+    """The shared templates, and those in any other folders."""
+    templates = Environment(
+        loader=FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: " ".join(paragraphs(value)) if type(value) is str and value.strip(" ") else value,
+    )
+    templates.globals.update(sheets=sheets, entries=entries, audit_view=audits, stats=stats, notation=notation)
+    templates.globals.update(paragraphs=paragraphs, fights=fights, in_sight=IN_SIGHT)
+    templates.globals.update(link=None, is_gm=False)  # the chronicle has no links or buttons
+    templates.filters["arrows"] = lambda text: text.replace(" -> ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
+    return templates

@@ -1,0 +1,111 @@
+"""The Python API at a seat, and the manual's chat bot."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+import wyrdlog
+from tests.gm import ROOT, clean_environment
+
+TABLE = """
+init Road
+add Mira corpus=14 anima=10 spiritus=10 --player Sam
+add Bo corpus=12 anima=10 spiritus=10
+add Wolf corpus=10 anima=10 spiritus=10 armour=777 --npc
+add Lurker corpus=10 anima=10 spiritus=10 --npc
+arm Mira sword 4
+gain Mira gold 9
+note "the bridge is trapped" --secret
+fight start Mira,Wolf,Lurker,Bo
+hit Wolf 1
+"""
+HIDDEN = re.compile("777|Lurker|trapped")
+
+
+@pytest.fixture
+def sam(gm):
+    gm.play(TABLE)
+    with wyrdlog.open(gm.address, seat="sam") as seat:
+        yield seat
+
+
+def test_a_seat_signs_its_line_and_is_told_no_secret(gm, sam):
+    gm.play("rule dice=players")
+    reply = sam.play("attack Mira Wolf --dice 19")
+    assert "Wolf" in reply.text and not HIDDEN.search(reply.text + json.dumps(reply.data))
+    assert gm.play(f"log --entry {reply['entry']}")["entries"][0]["by"] == "Sam"
+    assert set(reply.data) == {"entry"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(
+            "hit Bo 3",
+            "check Bo corpus",
+            "attack Mira Lurker",
+            "attack Mira Wolf --damage 99",
+            "undo",
+            "roll d6 --by GM",
+        ),
+        *("export all.jsonl", "seats", "serve", "run lines.txt", "verify", "show Wolf", "--json undo", ""),
+    ],
+)
+def test_what_is_the_gms_is_refused(gm, sam, line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    head = gm.client.campaign.store.head()
+    with pytest.raises(wyrdlog.Refusal):
+        sam.play(line)
+    assert gm.client.campaign.store.head() == head and not (tmp_path / "all.jsonl").exists()
+
+
+def test_every_way_of_reading_is_the_players(gm, sam):
+    assert HIDDEN.search(gm.text("log --all"))
+    for line in ("show", "log --all", "search bridge", "replay", "stats", "agenda", ["log", "--", "Mira"]):
+        reply = sam.play(line)
+        assert not HIDDEN.search(reply.text + re.sub(r'"(hash|head)": "\w+"', "", json.dumps(reply.data))), line
+    assert not any(HIDDEN.search(entry.text) for entry in sam.entries(players=False))
+    with pytest.raises(wyrdlog.Refusal):
+        sam.sheet("Wolf")
+
+
+@pytest.mark.parametrize("name", ["Jo", "Mira", "Wolf", "GM", ""])
+def test_a_name_with_no_seat_gets_none(gm, sam, name):
+    with wyrdlog.open(gm.address, seat=name) as stranger:
+        for call in (lambda: stranger.play("show"), lambda: stranger.play("roll d6"), stranger.entries):
+            with pytest.raises(wyrdlog.Refusal, match="has a seat"):
+                call()
+
+
+def test_a_request_key_plays_a_line_once_for_each_sender(gm, sam):
+    first, again = (sam.play(["spend", "Mira", "gold", "2"], request_key="k") for _ in range(2))
+    assert (again["entry"], again["repeated"], again.text) == (first["entry"], True, first.text)
+    with pytest.raises(wyrdlog.Refusal, match="another line"):
+        sam.play("spend Mira gold 3", request_key="k")
+    with wyrdlog.open(gm.address) as own:
+        entries = {own.play("spend Mira gold 2", request_key="k")["entry"] for _ in range(2)}
+        with pytest.raises(wyrdlog.Refusal, match="no request key"):
+            own.play("run lines.txt", request_key="j")
+    assert entries == {first["entry"] + 1} and gm.sheet("Mira")["counts"] == {"gold": 5}
+
+
+def test_the_manuals_chat_bot(gm, tmp_path):
+    gm.play(TABLE)
+    bot = re.findall("```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[-1]
+    chat = ["1 Sam !spend Mira gold 2", "1 Sam !spend Mira gold 2", "2 Bo hello", "3 Bo !hit Wolf 9", "4 Bo !log"]
+    done = subprocess.run(
+        [sys.executable, "-c", bot],
+        input="\n".join(chat),
+        cwd=tmp_path,
+        env=clean_environment(),
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    )
+    first, again, refused, *log = done.stdout.splitlines()
+    assert first == again and "gold" in first and "Ask the GM" in refused
+    assert any("Wolf" in line for line in log) and not HIDDEN.search(done.stdout)
+    assert gm.sheet("Mira")["counts"] == {"gold": 7} and len(bot.splitlines()) <= 22
