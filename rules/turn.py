@@ -16,6 +16,9 @@ from wyrdlog.rules.fields import LARGEST_NUMBER, Ref
 
 MOST_EVENTS = 100_000
 
+NOT_IN_PLAY = "The character added in entry {} is not in play here."
+"""Ledgers store this as a reason for lapsing, and the log puts a name in its place, so it never changes."""
+
 Shared = tuple[int | None, tuple[tuple[str, int], ...]]
 
 
@@ -90,11 +93,7 @@ class Turn:
         try:
             return self.state.characters.edit(id)
         except KeyError:
-            raise Refusal(
-                f"The character added in entry {id.partition('.')[0]} is not in play here.",
-                "See who is with `$next`.",
-                next="show",
-            ) from None
+            raise Refusal(NOT_IN_PLAY.format(id.partition(".")[0]), "See who is with `$next`.", next="show") from None
 
     def new_id(self, owner: str = "") -> str:
         """An id for something new, such as `14.1`. Each owner has their own count, so a correction shifts no ids."""
