@@ -41,8 +41,8 @@ class SimulatedGM:
     opening = OPENING
     nightfall = ("rest full --through", "milestone minor")
 
-    def __init__(self, table, random):
-        self.client, self.random = table, random
+    def __init__(self, client, random):
+        self.client, self.random = client, random
 
     def say(self, line):
         with suppress(Refusal):
@@ -179,16 +179,16 @@ class FifthEditionGM(SimulatedGM):
 
 def generate(path, entries, seed, kind=SimulatedGM):
     """Write a campaign of exactly this many entries, ending between fights with the party on its feet."""
-    table, random = Client(str(path), author="Sam"), Random(seed)
-    gm = kind(table, random)
-    with patch("wyrdlog.rules.dice.SystemRandom", lambda: random), table.all_or_nothing():
+    client, random = Client(str(path), author="Sam"), Random(seed)
+    gm = kind(client, random)
+    with patch("wyrdlog.rules.dice.SystemRandom", lambda: random), client.all_or_nothing():
         for line in gm.opening.strip().splitlines():
-            dispatch.run(table, split(line))
-        while table.campaign.history.head < entries - 180:
+            dispatch.run(client, split(line))
+        while client.campaign.history.head < entries - 180:
             for line in gm.session():
                 gm.say(line)
         for line in gm.bring_back_the_dead():
             gm.say(line)
-        while table.campaign.history.head < entries:
+        while client.campaign.history.head < entries:
             gm.say(next(gm.explore()))
-    table.close()
+    client.close()

@@ -5,12 +5,11 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from itertools import cycle
-from statistics import median, quantiles
 from threading import Event
 from time import sleep
 
 from tests.bench.interfaces import server
-from tests.bench.timing import Times, ms, table
+from tests.bench.timing import Times, figure, ms
 from wyrdlog.app.client import Client
 from wyrdlog.projections.queries import statistics
 
@@ -42,8 +41,8 @@ def reading(request, targets):
 
 def writes_among_readers(original, folder, rounds):
     path = shutil.copy(original, folder / "crowd.wyrd")
-    with closing(Client(str(path))) as seat:
-        graves = statistics.of_campaign(seat.campaign.view()).graves
+    with closing(Client(str(path))) as client:
+        graves = statistics.of_campaign(client.campaign.view()).graves
     assert graves, "no one has died in a campaign so short, so there is no audit to read: use a larger --size"
     audits = cycle([f"/audit/{grave.id}/{grave.entry}" for grave in graves])
     crowds = {
@@ -61,8 +60,5 @@ def writes_among_readers(original, folder, rounds):
                         sleep(BETWEEN_WRITES)
                         times.take(name, request, "/api/command", json.dumps({"line": next(lines)}))
     alone = times("1 page open")
-    rows = [
-        [name, ms(median(taken)), ms(quantiles(taken, n=10)[-1]), f"{median(taken) / alone:.2f}x"]
-        for name, taken in times.items()
-    ]
-    table("A write among readers", ["With", "Median", "Ninth decile", "Ratio"], rows)
+    beside = "; ".join(f"{times(name) / alone:.2f}x with {name}" for name in list(crowds)[1:])
+    figure("A write from the page, with 1 page open", ms(alone), beside)

@@ -1,13 +1,8 @@
 """Fifth edition beside the Forest: what a write costs, and how many deaths get exact odds."""
 
-from statistics import median
-from time import process_time
-
-from tests.bench import campaigns
+from tests.bench import audits, campaigns
 from tests.bench.interfaces import shell
-from tests.bench.timing import Times, ms, table
-from tests.gm import GM
-from wyrdlog.projections.queries import statistics
+from tests.bench.timing import Times, figure, ms
 
 ENTRIES = 5_000
 DEATHS = 40
@@ -24,19 +19,8 @@ def beside_the_forest(folder, seed, rounds):
     paths = {game: folder / f"beside-{game}.wyrd" for game in FOE}
     campaigns.generate(paths["forest"], ENTRIES, seed)
     campaigns.generate(paths["5e"], ENTRIES, seed, campaigns.FifthEditionGM)
-    deaths(paths["5e"])
+    audits.of_deaths(paths["5e"], DEATHS, "deaths in fifth edition")
     writes(paths, rounds)
-
-
-def deaths(path):
-    gm, times, exact = GM(path), [], 0
-    for grave in statistics.of_campaign(gm.client.campaign.view()).graves[:DEATHS]:
-        began = process_time()
-        exact += gm.play(f"audit {grave.name} --life {grave.life}")["exact"]
-        times.append(process_time() - began)
-    gm.client.close()
-    row = [f"{exact} of {len(times)}", ms(median(times)), ms(max(times))]
-    table("Audits of fifth edition deaths, in processor time", ["Exact", "Median", "Worst"], [row])
 
 
 def writes(paths, rounds):
@@ -50,6 +34,6 @@ def writes(paths, rounds):
                 for game, say in says.items():
                     times.take(("heal", game), say, "heal Mira 30")
                     times.take((verb, game), say, lines[game])
-    pairs = {verb: (times((verb, "5e")), times((verb, "forest"))) for verb in (*WRITES, "heal")}
-    rows = [[f"`{verb}`", ms(ours), ms(theirs), f"{ours / theirs:.2f}x"] for verb, (ours, theirs) in pairs.items()]
-    table("A durable write in the shell", ["", "Fifth edition", "The Forest", "Ratio"], rows)
+    ratios = [times((verb, "5e")) / times((verb, "forest")) for verb in (*WRITES, "heal")]
+    beside = f"The worst of five verbs takes {max(ratios):.2f}x the Forest's"
+    figure("Fifth edition's `attack` in the shell", ms(times(("attack", "5e"))), beside)

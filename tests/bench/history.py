@@ -1,4 +1,4 @@
-"""Jobs whose work is the story itself: replay, corrections, bulk writes, memory and disk."""
+"""Jobs whose work is the history itself: replay, corrections, bulk writes, memory and disk."""
 
 import gc
 import shutil
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from tests.bench import peer
 from tests.bench.campaigns import FIRST_HIT
 from tests.bench.interfaces import WYRDLOG, one_shot, shell
-from tests.bench.timing import Times, in_turns, ms, peak_megabytes, table
+from tests.bench.timing import Times, by_size, figure, in_turns, ms, peak_megabytes
 from wyrdlog.app import dispatch
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.lines import split
@@ -19,12 +19,11 @@ LASTING_CORRECTION = f"amend {FIRST_HIT} 'mark Mira scar Burnt' --roll-owed"
 
 
 def replay(paths, rounds):
-    rows = []
     for size, path in paths.items():
-        with closing(Client(str(path))) as seat:
-            history = seat.campaign.history
+        with closing(Client(str(path))) as client:
+            history = client.campaign.history
             events = history.replay()[1]
-            jobs = {"ours": history.replay, "rebuild": seat.campaign.rebuild}
+            jobs = {"ours": history.replay, "rebuild": client.campaign.rebuild}
             for style in (peer.with_pydantic, peer.tuned):
                 log = peer.Peer(path.with_name(f"{style.__name__}-{size}.db"), style)
                 log.fill(events)
@@ -34,60 +33,43 @@ def replay(paths, rounds):
             times = in_turns(jobs, max(rounds, min(30, 500_000 // size)))
             gc.enable()
         ours = times("ours")
-        ratios = [
-            f"{events / times(style):,.0f} ({times(style) / ours:.2f}x)" for style in (peer.with_pydantic, peer.tuned)
-        ]
-        rebuild = f"{events / times('rebuild'):,.0f} ({times(peer.tuned) / times('rebuild'):.2f}x)"
-        rows.append([f"{size:,}", f"{events:,}", f"{events / ours:,.0f}", *ratios, rebuild])
-    headings = [
-        "Entries",
-        "Events",
-        "wyrdlog",
-        "Peer with pydantic (wyrdlog is)",
-        "Tuned peer (wyrdlog is)",
-        "`rebuild` (against the tuned peer)",
-    ]
-    table("Full replay, in events a second", headings, rows)
+        tuned, plain = times(peer.tuned) / ours, times(peer.with_pydantic) / ours
+        beside = f"{tuned:.2f}x the tuned peer; {plain:.2f}x the peer with pydantic"
+        figure(f"A full replay of {size:,} entries", f"{events / ours:,.0f} events a second", beside)
+        if size == max(paths):
+            figure("`rebuild` of the same", ms(times("rebuild")), f"{times('rebuild') / ours:.1f} replays")
 
 
 def corrections(paths, rounds):
     times = Times()
     with ExitStack() as stack:
         says = {size: stack.enter_context(shell(path)) for size, path in paths.items()}
-        stories = {size: stack.enter_context(closing(Client(str(path)))).campaign for size, path in paths.items()}
+        campaigns = {size: stack.enter_context(closing(Client(str(path)))).campaign for size, path in paths.items()}
         for _ in range(10 * rounds):
             for size, say in says.items():
-                history = stories[size].history
+                history = campaigns[size].history
                 times.take(
                     ("near", size), say, f"insert {_play_at(history, history.head - 200)} 'hit Mira,Bo 1' --roll-owed"
                 )
                 say("undo")
         for size, say in says.items():
             for _ in range(rounds if size < 500_000 else 1):
-                times.take(("replay", size), stories[size].history.replay)
+                times.take(("replay", size), campaigns[size].history.replay)
                 for name, line in (("first", FIRST_CORRECTION), ("lasting", LASTING_CORRECTION)):
                     times.take((name, size), say, line)
                     say("undo")
 
-    def in_replays(name):
-        return [
-            f"{ms(times((name, size)))} ({times((name, size)) / times(('replay', size)):.1f} replays)" for size in paths
-        ]
-
-    table(
-        "Corrections",
-        ["Job", *(f"{size:,} entries" for size in paths)],
-        [
-            ["Insert a hit 200 entries back", *(ms(times(("near", size))) for size in paths)],
-            ["Amend the very first hit", *in_replays("first")],
-            ["Amend it so that Mira differs ever after", *in_replays("lasting")],
-        ],
-    )
+    by_size("Insert a hit 200 entries back", {size: times(("near", size)) for size in paths})
+    for name, job in (("first", "Amend the very first hit"), ("lasting", "Amend it so that Mira differs ever after")):
+        taken = ", ".join(f"{ms(times((name, size)))} at {size:,}" for size in paths)
+        figure(
+            job, taken, ", ".join(f"{times((name, size)) / times(('replay', size)):.1f}" for size in paths) + " replays"
+        )
 
 
 def merges(paths, rounds):
     """The page takes no line that names a file."""
-    times, interfaces = Times(), {"In the shell": shell, "As a one-shot": one_shot}
+    times, interfaces = Times(), {"in the shell": shell, "as a one-shot": one_shot}
     for size, path in paths.items():
         with TemporaryDirectory(dir=path.parent) as folder:
             ours, theirs = (shutil.copy(path, f"{folder}/{name}.wyrd") for name in ("ours", "theirs"))
@@ -100,8 +82,9 @@ def merges(paths, rounds):
                     for _ in range(rounds if size < 500_000 else 1):
                         times.take((name, size), say, f"merge '{theirs}'")
                         say("undo")
-    rows = [[name, *(ms(times((name, size))) for size in paths)] for name in interfaces]
-    table("Merging two copies, each 100 entries on", ["", *(f"{size:,} entries" for size in paths)], rows)
+    for name in interfaces:
+        taken = ", ".join(f"{ms(times((name, size)))} at {size:,}" for size in paths)
+        figure(f"`merge` {name}, of copies that are each 100 entries on", taken)
 
 
 def _play_at(history, number):
@@ -111,13 +94,12 @@ def _play_at(history, number):
 def bulk(folder, lines):
     def timed(size, verb, name, text):
         (source := folder / name).write_text(text)
-        with closing(Client(str(folder / f"{verb}-{size}.wyrd"))) as seat:
-            dispatch.run(seat, split("init Bulk"))
-            dispatch.run(seat, split("add Mira corpus=14 anima=10 spiritus=10"))
-            return size / in_turns({verb: partial(dispatch.run, seat, [verb, str(source)])}, 1)(verb)
+        with closing(Client(str(folder / f"{verb}-{size}.wyrd"))) as client:
+            dispatch.run(client, split("init Bulk"))
+            dispatch.run(client, split("add Mira corpus=14 anima=10 spiritus=10"))
+            return size / in_turns({verb: partial(dispatch.run, client, [verb, str(source)])}, 1)(verb)
 
     script = "hit Mira 1d6 --from wolf\nheal Mira 9\ncheck Mira anima\nroll 2d6\n"
-    rows = []
     for verb, name, text in (
         ("run", "script.txt", lambda size: script * (size // 4)),
         (
@@ -127,16 +109,16 @@ def bulk(folder, lines):
         ),
     ):
         small, large = (timed(size, verb, name, text(size)) for size in (lines, 10 * lines))
-        rows.append([f"`{verb}`", f"{small:,.0f}", f"{large:,.0f}", f"{large / small:.2f}x"])
-    table("Bulk writes, in entries a second", ["Verb", f"{lines:,} lines", f"{10 * lines:,} lines", "Ratio"], rows)
+        beside = f"{large / small:.2f}x its rate for {lines:,}"
+        figure(f"`{verb}` of {10 * lines:,} lines", f"{large:,.0f} entries a second", beside)
 
 
 def memory_and_disk(size, path):
-    times, rows = Times(), []
+    times = Times()
     for line in ("verify", "rebuild", f"export {path.with_suffix('.jsonl')} --force", "stats", "log --grep zeppelin"):
         verb = line.split()[0]
         peak = times.take(verb, peak_megabytes, WYRDLOG, "--ledger", path, *line.split())
-        rows.append([f"`{verb}`" + " (the first search)" * (verb == "log"), f"{peak:.0f} MB", f"{times(verb):.1f} s"])
+        job = {"log": "The first search", "stats": "The first `stats`"}.get(verb, f"`{verb}`")
+        figure(f"{job} at {size:,} entries", f"{times(verb):.1f} s", f"{peak:.0f} MB at its peak")
     path.with_suffix(".jsonl").unlink()
-    table(f"Whole-ledger jobs at {size:,} entries, each with its cache cold", ["Verb", "Peak memory", "Time"], rows)
-    print(f"\nSize on disk, every cache included: {path.stat().st_size / size:.0f} bytes an entry.")
+    figure("Size on disk, every cache included", f"{path.stat().st_size / size:.0f} bytes an entry")

@@ -17,7 +17,7 @@ from threading import get_ident
 from urllib.parse import parse_qs, urlsplit
 
 from tests.bench import evening
-from tests.bench.timing import ENVIRONMENT, Times, in_turns, ms, process, table
+from tests.bench.timing import ENVIRONMENT, Times, by_size, figure, in_turns, ms, process
 from wyrdlog.app import dispatch
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.lines import split
@@ -35,7 +35,6 @@ PAGES = (
     "/stats",
 )
 
-BARE_CLICK = "import click; click.command(name='bare')(lambda: None)(['--help'])"
 BARE_QUERY = """
 import gc, sys; gc.disable()
 import click, sqlalchemy
@@ -53,8 +52,8 @@ def one_shot(path):
 @contextmanager
 def shell(path):
     """What the shell does between Enter and the next prompt: parse, decide, commit, and print the reply."""
-    with closing(Client(str(path))) as seat, Path(os.devnull).open("w") as screen:
-        yield lambda line: console.write(dispatch.run(seat, split(line)).lines(), screen)
+    with closing(Client(str(path))) as client, Path(os.devnull).open("w") as screen:
+        yield lambda line: console.write(dispatch.run(client, split(line)).lines(), screen)
 
 
 @contextmanager
@@ -113,29 +112,23 @@ def every_verb(paths, rounds):
     labels = list(dict.fromkeys(map(evening.label, evening.EVENING)))
     writes = [label for label in labels if label.split()[0] not in (*evening.READS, *evening.CORRECTIONS)]
 
-    def cell(interface, label):
-        small, large = (times((interface, label, size)) for size in (sizes[0], sizes[-1]))
-        return f"{ms(small)}, {large / small:.2f}x"
+    def growth(interface, label):
+        return times((interface, label, sizes[-1])) / times((interface, label, sizes[0]))
 
-    def summary(interface, pick):
-        small = pick(times((interface, label, sizes[0])) for label in writes)
-        growth = pick(times((interface, label, sizes[-1])) / times((interface, label, sizes[0])) for label in writes)
-        return f"{ms(small)}, {growth:.2f}x"
-
-    interfaces = (shell, page, one_shot)
-    table(
-        f"Each verb: its time at {sizes[0]:,} entries, and how many times that at {sizes[-1]:,}",
-        ["Verb", "Shell", "Page", "One-shot"],
-        [
-            [f"The median of the {len(writes)} verbs of play", *(summary(way, median) for way in interfaces)],
-            ["The worst of them, by each measure", *(summary(way, max) for way in interfaces)],
-            *(
-                [f"`{label}`", *(cell(way, label) for way in interfaces)]
-                for label in labels
-                if label not in writes or label == "hit"
-            ),
-        ],
-    )
+    groups = {
+        "verbs of play": writes,
+        "corrections": [label for label in labels if label.split()[0] in evening.CORRECTIONS],
+        "reads": [label for label in labels if label.split()[0] in evening.READS],
+    }
+    for group, chosen in groups.items():
+        for way, interface in {"in the shell": shell, "on the page": page, "as one-shots": one_shot}.items():
+            small = median(times((interface, label, sizes[0])) for label in chosen)
+            usual, worst = (
+                median(growth(interface, label) for label in chosen),
+                max(chosen, key=partial(growth, interface)),
+            )
+            beside = f"{usual:.2f}x at {sizes[-1]:,}; the worst is `{worst}`, {growth(interface, worst):.2f}x"
+            figure(f"The median of {len(chosen)} {group}, {way}", f"{ms(small)} at {sizes[0]:,}", beside)
 
 
 def pages(paths, rounds):
@@ -149,34 +142,22 @@ def pages(paths, rounds):
 
         jobs = {(target, size): partial(visit, target, size) for target in PAGES for size in paths}
         times = in_turns(jobs, 5 * rounds)
-    rows = [[f"`{target}`", *(ms(times((target, size))) for size in paths)] for target in PAGES]
-    table("Pages", ["Page", *(f"{size:,} entries" for size in paths)], rows)
+    for target in PAGES:
+        by_size(f"The page `{target}`", {size: times((target, size)) for size in paths})
 
 
 def cold_starts(path, rounds):
-    python = sys.executable
     completing = ["env", "_WYRDLOG_COMPLETE=bash_complete", "COMP_WORDS=wyrdlog h", "COMP_CWORD=1"]
-    pairs = {
-        "`hit`": ([WYRDLOG, "--ledger", path, "hit", "Ann", "0"], "query"),
-        "`show`": ([WYRDLOG, "--ledger", path, "show"], "query"),
-        "`--help`": ([WYRDLOG, "--help"], "click"),
-        "`--version`": ([WYRDLOG, "--version"], "click"),
-        "Completing a verb": ([*completing, WYRDLOG], "click"),
+    commands = {
+        "floor": [sys.executable, "-c", BARE_QUERY, path],
+        "A cold `hit`": [WYRDLOG, "--ledger", path, "hit", "Ann", "0"],
+        "A cold `show`": [WYRDLOG, "--ledger", path, "show"],
+        "`--help`": [WYRDLOG, "--ledger", path, "--help"],
+        "Completing a verb in bash": [*completing, WYRDLOG],
     }
-    commands = {"query": [python, "-c", BARE_QUERY, path], "click": [python, "-c", BARE_CLICK]}
-    commands |= {name: command for name, (command, _) in pairs.items()}
-    times = in_turns(
-        {name: lambda command=command: process(*command) for name, command in commands.items()}, 10 * rounds
-    )
-    floors = {"query": "import click, pydantic and SQLAlchemy, and make one query", "click": "a bare click program"}
-    table(
-        "Cold starts",
-        ["Command", "Time", "Floor", "Ratio"],
-        [
-            [name, ms(times(name)), f"{ms(times(floor))}: {floors[floor]}", f"{times(name) / times(floor):.2f}x"]
-            for name, (_, floor) in pairs.items()
-        ],
-    )
+    times = in_turns({name: partial(process, *command) for name, command in commands.items()}, 10 * rounds)
+    for name in list(commands)[1:]:
+        figure(name, ms(times(name)), f"{times(name) / times('floor'):.2f}x its imports")
 
 
 def durable_write(path, rounds):
@@ -187,5 +168,4 @@ def durable_write(path, rounds):
             times.take("bare", bare.execute, "INSERT INTO entries VALUES (?)", ["x" * 450])
             times.take("shell", say, "hit Mira 1d6 --from wolf")
             say("heal Mira 9")
-    row = [ms(times("shell")), ms(times("bare")), f"{times('shell') / times('bare'):.2f}x"]
-    table("A durable write", ["`hit` in the shell, with its reply", "A bare SQLite commit", "Ratio"], [row])
+    figure("`hit` in the shell", ms(times("shell")), f"{times('shell') / times('bare'):.2f}x a bare SQLite commit")

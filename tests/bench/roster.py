@@ -4,7 +4,7 @@ from contextlib import closing
 from functools import partial
 
 from tests.bench.interfaces import WYRDLOG, server, shell
-from tests.bench.timing import Times, in_turns, ms, peak_megabytes, process, table
+from tests.bench.timing import Times, figure, in_turns, ms, peak_megabytes, process
 from wyrdlog.app import dispatch
 from wyrdlog.app.client import Client
 
@@ -28,20 +28,23 @@ def never_retired(folder, rounds):
     for retires in (True, False):
         (source := folder / "crowd.txt").write_text("\n".join(script(retires)))
         paths[retires] = folder / f"crowd-{retires}.wyrd"
-        with closing(Client(str(paths[retires]))) as seat:
-            times.take(retires, dispatch.run, seat, ["run", str(source)])
-    rows = [["`run`, of the whole campaign", ms(times(True)), ms(times(False)), f"{times(False) / times(True):.2f}x"]]
+        with closing(Client(str(paths[retires]))) as client:
+            times.take(retires, dispatch.run, client, ["run", str(source)])
 
-    def compare(label, jobs, repeats):
-        taken = in_turns(jobs, repeats)
-        rows.append([label, ms(taken(True)), ms(taken(False)), f"{taken(False) / taken(True):.2f}x"])
+    def compare(label, taken):
+        beside = f"{taken(False) / taken(True):.2f}x its time when each is retired"
+        figure(f"With {NPCS:,} NPCs: {label}", ms(taken(False)), beside)
 
+    compare("`run`, of the whole campaign", times)
     with shell(paths[True]) as few, shell(paths[False]) as many:
         for line in ("hit Mira 0", "rest short", "undo", "log Mira --players"):
-            compare(f"`{line}` in the shell", {True: partial(few, line), False: partial(many, line)}, 10 * rounds)
+            compare(
+                f"`{line}` in the shell", in_turns({True: partial(few, line), False: partial(many, line)}, 10 * rounds)
+            )
     one_shots = {key: partial(process, WYRDLOG, "--ledger", path, "hit", "Mira", "0") for key, path in paths.items()}
-    compare("A cold `hit`", one_shots, 3 * rounds)
-    table(f"With {NPCS:,} NPCs", ["Job", "Retired", "Never retired", "Ratio"], rows)
+    compare("a cold `hit`", in_turns(one_shots, 3 * rounds))
+    sizes = {retires: path.stat().st_size / 2**20 for retires, path in paths.items()}
+    figure(f"With {NPCS:,} NPCs: size on disk", f"{sizes[False]:.0f} MB", f"{sizes[True]:.0f} MB when each is retired")
 
     peaks = {
         f"`{line}`": peak_megabytes(WYRDLOG, "--ledger", paths[False], *line.split())
@@ -51,5 +54,5 @@ def never_retired(folder, rounds):
         for target in ("/", "/story", "/character/2.1", "/stats", "/graveyard"):
             request(target)
         peaks["`serve`, after each of the players' pages"] = request.peak_megabytes()
-    rows = [[job.replace(f"{folder}/", ""), f"{peak:.0f} MB"] for job, peak in peaks.items()]
-    table(f"Peak memory with {NPCS:,} NPCs never retired", ["Job", "Peak"], rows)
+    beside = "The most of the players' `log`, two chronicles and the server"
+    figure(f"With {NPCS:,} NPCs: peak memory", f"{max(peaks.values()):.0f} MB", beside)

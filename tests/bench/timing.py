@@ -50,10 +50,16 @@ def peak_megabytes(*command):
     return int(subprocess.check_output([sys.executable, "-c", launch, *map(str, command)], env=ENVIRONMENT)) / 1024
 
 
-def table(title, headings, rows):
-    print(f"\n### {title}\n\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
+def figure(job, measured, beside=""):
+    """Print one row of the table."""
+    print(f"| {job} | {measured} | {beside} |", flush=True)
+
+
+def by_size(job, times, note=""):
+    """A job's time on the smallest campaign, and how many times that on each other. `times` is by size."""
+    (size, least), *others = times.items()
+    growth = ", ".join(f"{time / least:.2f}x at {size:,}" for size, time in others)
+    figure(job, f"{ms(least)} at {size:,}", "; ".join(filter(None, (growth, note))))
 
 
 def ms(seconds):
