@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.store import Store
-from wyrdlog.projections.caches.snapshots import are_another_releases
+from wyrdlog.projections.caches import states
 from wyrdlog.projections.history import History
 from wyrdlog.refusal import Damaged, Unreadable, damaged
 
@@ -47,6 +47,6 @@ def _first_fault(store: Store) -> str | None:
     if fault := first_fault(store):
         return fault
     with suppress(*SYMPTOMS):
-        if not are_another_releases(store) and check_caches(History.latest(store)) is None:
+        if not states.SNAPSHOTS.is_outdated(store) and check_caches(History.latest(store)) is None:
             return "a cache disagrees with the entries"
     return None

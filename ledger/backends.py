@@ -92,9 +92,6 @@ class FileStatus(NamedTuple):
 class File:
     """One SQLite file."""
 
-    JOINED = "group_concat(events)"
-    """In the order of the subquery, which SQLite keeps for this. Only from 3.44 on could the order be said here."""
-
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.name = str(path)
@@ -213,8 +210,6 @@ class File:
 
 class Server:
     """One PostgreSQL database. Its `name`, which messages show, never holds the password."""
-
-    JOINED = "string_agg(events, ',' ORDER BY number)"
 
     def __init__(self, address: str) -> None:
         self.url = url = _server_url(address)

@@ -1,28 +1,15 @@
 """One campaign's entries: appended in order, read in pages, never changed."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    Connection,
-    CursorResult,
-    Executable,
-    Integer,
-    bindparam,
-    case,
-    func,
-    insert,
-    literal_column,
-    select,
-)
+from sqlalchemy import Connection, CursorResult, Executable, bindparam, case, func, insert, literal_column, select
 
 from wyrdlog.ledger import formats
 from wyrdlog.ledger.database import Database
 from wyrdlog.ledger.entry import GENESIS, Entry
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_joined, decode_page
+from wyrdlog.ledger.events.codec import decode_page
 from wyrdlog.ledger.schema import campaigns, entries
 from wyrdlog.refusal import Refusal, damaged
 
@@ -33,31 +20,22 @@ _RANGE = entries.c.number.between(bindparam("first"), bindparam("last"))
 _WHOLE = select(*(entries.c[field] for field in Entry._fields)).where(_OURS).order_by(entries.c.number)
 _BETWEEN = _WHOLE.where(_RANGE)
 _CHOSEN = _WHOLE.where(entries.c.number.in_(bindparam("numbers", expanding=True)))
-_ANNOTATED = _BETWEEN.where(entries.c.corrects | (entries.c.why != ""))
 _HEAD = (
     select(entries.c.number, entries.c.hash, entries.c.format).where(_OURS).order_by(entries.c.number.desc()).limit(1)
 )
 _PLAYED = (
-    select(entries.c.number, case((entries.c.corrects, literal_column("'[]'")), else_=entries.c.events).label("events"))
+    select(case((entries.c.corrects, literal_column("'[]'")), else_=entries.c.events))
     .where(_OURS, _RANGE)
     .order_by(entries.c.number)
-    .subquery()
 )
 _STAMPS = select(entries.c.at).where(_OURS, _RANGE).order_by(entries.c.number)
 _OLDEST_FORMAT = select(func.min(entries.c.format)).where(_OURS, _RANGE)
-_RUN = (entries.c.number - bindparam("first")) // bindparam("run", type_=Integer)
-_VERBS = select(_RUN, entries.c.verb).where(_OURS, _RANGE).distinct()
+_VERBS = select(entries.c.verb).where(_OURS, _RANGE).distinct()
 _NUMBERS = select(entries.c.number).where(_OURS, _RANGE).order_by(entries.c.number)
 _WITH_VERB = _NUMBERS.where(entries.c.verb.in_(bindparam("verbs", expanding=True)))
 # The index leaves out empty keys, and is used only by a query that says so in the same words.
 _KEYED = select(entries.c.key, entries.c.number).where(_OURS, entries.c.key != literal_column("''"))
 _APPEND = insert(entries)
-
-
-@cache
-def _played_as_one_text(joined: str) -> Executable:
-    """A row for each entry would add a tenth to a replay."""
-    return select(func.count(), literal_column(joined)).select_from(_PLAYED)
 
 
 def refuse_unless_whole(found: int, first: int, last: int) -> None:
@@ -153,30 +131,22 @@ class Store:
             rows = self.run(_CHOSEN, numbers=numbers[start : start + ROWS_A_READ]).all()
             yield from self._in_todays_format(map(Entry._make, rows))
 
-    def annotated(self, first: int, last: int) -> Iterator[Entry]:
-        """The corrections in a range, and the entries that were given a reason."""
-        return self._in_todays_format(map(Entry._make, self.run(_ANNOTATED, first=first, last=last).all()))
-
     def played(self, first: int, last: int) -> list[list[Event]]:
         """The events of each entry in a range, and nothing else: all that a fold needs."""
-        count, joined = self.run(_played_as_one_text(self.database.backend.JOINED), first=first, last=last).one()
-        refuse_unless_whole(count, first, last)
+        texts = self.run(_PLAYED, first=first, last=last).scalars().all()
+        refuse_unless_whole(len(texts), first, last)
         oldest = formats.PLAY_UNCHANGED_SINCE
-        if oldest > 1 and self.run(_OLDEST_FORMAT, first=first, last=last).scalar_one() < oldest:
-            return decode_page(["[]" if entry.corrects else entry.events for entry in self.entries(first, last)])
-        return decode_joined(joined or "", count)
+        if oldest > 1 and self.run(_OLDEST_FORMAT, first=first, last=last).scalar_one() < oldest:  # an upcast is due
+            texts = ["[]" if entry.corrects else entry.events for entry in self.entries(first, last)]
+        return decode_page(texts)
 
     def stamps(self, first: int, last: int) -> list[str]:
         stamps = list(self.run(_STAMPS, first=first, last=last).scalars().all())
         refuse_unless_whole(len(stamps), first, last)
         return stamps
 
-    def verbs(self, first: int, last: int, run: int) -> list[set[str]]:
-        """Those of each `run` entries in a range."""
-        found = defaultdict(set)
-        for index, verb in self.run(_VERBS, first=first, last=last, run=run).all():
-            found[index].add(verb)
-        return [found[index] for index in range((last - first) // run + 1)]
+    def verbs(self, first: int, last: int) -> set[str]:
+        return set(self.run(_VERBS, first=first, last=last).scalars())
 
     def with_verb(self, verbs: Sequence[str], first: int, last: int) -> list[int]:
         return list(self.run(_WITH_VERB, verbs=verbs, first=first, last=last).scalars())

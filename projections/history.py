@@ -5,7 +5,6 @@ pages with no transaction and still sees one consistent campaign, whoever is wri
 an old head, it is the campaign as it was recorded then.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -115,6 +114,11 @@ class History:
     def full_pages(self) -> int:
         return self.head // PAGE
 
+    @property
+    def settled_pages(self) -> int:
+        """How many pages a cache can speak for: the full ones, short of any that holds a supposed version."""
+        return min([self.full_pages, *(page_of(version.root) - 1 for version in self.supposed)])
+
     def page_at(self, position: Position) -> int:
         return page_of(int(min(position[0], self.end)))
 
@@ -137,23 +141,6 @@ class History:
         entries = list(self.store.entries(first, min(last, self.head)))
         refuse_unless_whole(len(entries), first, min(last, self.head))
         return _places(entries, self._corrected(first, last))
-
-    def annotated(self, pages: range) -> dict[int, dict[int, Place]]:
-        """Of each page, the lines that are more than their events, by their index in it.
-
-        They are the corrections, the corrected, and those that were given a reason.
-        """
-        first, last = self.span(pages[0])[0], self.span(pages[-1])[1]
-        corrected = self._corrected(first, last)
-        entries = [*self.store.annotated(first, last), *self.store.chosen([version.root for version in corrected])]
-        found: dict[int, dict[int, Place]] = {page: {} for page in pages}
-        inserts: Counter[int] = Counter()
-        for place in _places(sorted(entries), corrected):
-            root = int(place.position[0])
-            page = page_of(root)
-            found[page][(root - 1) % PAGE + inserts[page]] = place
-            inserts[page] += place.number != root
-        return found
 
     def _corrected(self, first: int, last: int) -> list[Version]:
         known = versions.corrected_between(self.store, first, last, self.head)
@@ -190,16 +177,9 @@ class History:
                 page = written[at - first : at - first + PAGE]
                 yield PlayedPage(page_of(at), _in_history_order(page, at, here, before), here, page)
 
-    def verbs(self, pages: range) -> Iterator[set[str]]:
-        """Those of each full page's entries, as first written."""
-        for start in pages[::PAGES_A_READ]:
-            last = self.span(min(pages[-1], start + PAGES_A_READ - 1))[1]
-            yield from self.store.verbs(self.span(start)[0], last, PAGE)
-
     def snapshot(self, page: int) -> Snapshot[State]:
         """The latest good snapshot of the state at or before the end of a page."""
-        page = min([page, *(page_of(version.root) - 1 for version in self.supposed)])
-        return states.latest(self.store, page, self.head) or Snapshot(0, 0, State())
+        return states.SNAPSHOTS.latest(self.store, min(page, self.settled_pages), self.head) or Snapshot(0, 0, State())
 
     def state_before(self, position: Position = END) -> State:
         page = self.full_pages if position[0] > self.end else page_of(int(position[0])) - 1

@@ -2,10 +2,10 @@
 
 import unicodedata
 from collections.abc import Iterable
+from difflib import get_close_matches
 from string import digits
 from typing import TypeVar
 
-from wyrdlog.projections.character import Character
 from wyrdlog.projections.roster import Roster
 from wyrdlog.refusal import Refusal
 from wyrdlog.wording import hyphenated, listed
@@ -39,12 +39,8 @@ def called(typed: str, choices: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
 
 
 def namesakes(typed: str, roster: Roster) -> list[tuple[str, str]]:
-    """The name and id of those in play whose whole name this is, found without looking at the rest."""
-    return called(typed, ((who.name, who.id) for who in roster.having(_plain_name, plain(typed))))
-
-
-def _plain_name(who: Character) -> str:
-    return plain(who.name)
+    """The name and id of each character in play whose whole name this is."""
+    return called(typed, ((who.name, who.id) for who in roster.values()))
 
 
 def fitting(typed: str, choices: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
@@ -62,7 +58,7 @@ def _number(name: str) -> str:
     return name[len(name.rstrip(digits)) :]
 
 
-def pick(typed: str, choices: Iterable[tuple[str, T]], what: str, when_none: str = "") -> T:
+def pick(typed: str, choices: Iterable[tuple[str, T]], what: str, when_none: str = "", next: str = "") -> T:
     """The only choice that fits."""
     choices = list(choices)
     near = fitting(typed, choices)
@@ -71,17 +67,17 @@ def pick(typed: str, choices: Iterable[tuple[str, T]], what: str, when_none: str
     if near:
         raise Refusal(f"'{typed}' could be {listed((name for name, _ in near), 'or')}.", "Type more of it.")
     names = [name for name, _ in choices]
-    every = f"Choose from {listed(names, most=40)}." if names else ""
-    raise NoSuchName(f"There is no {what} '{typed}'.", suggestion(typed, names) or every or when_none)
+    cause = f"There is no {what} '{typed}'."
+    if not names:
+        raise NoSuchName(cause, when_none, next=next)
+    raise NoSuchName(cause, suggestion(typed, names) or f"Choose from {listed(names, most=40)}.")
 
 
-def pick_text(typed: str, texts: Iterable[str], what: str, when_none: str = "") -> str:
-    return pick(typed, ((text, text) for text in texts), what, when_none)
+def pick_text(typed: str, texts: Iterable[str], what: str, when_none: str = "", next: str = "") -> str:
+    return pick(typed, ((text, text) for text in texts), what, when_none, next)
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
     spellings = {plain(name): name for name in names}
     close = get_close_matches(plain(typed)[:100], spellings, n=2)
     return f"Did you mean {listed((spellings[name] for name in close), 'or')}?" if close else ""

@@ -1,175 +1,113 @@
-"""Those in play, kept so that what a command costs follows whom it concerns and not how many there are.
+"""The characters in play: a mapping that is cheap to copy, because it copies on write.
 
-    base      Mira  Bo  Rat1  Rat2 ... Rat3000      shared by many rosters, indexed, never changed
-    changed   Mira'           gone                  this roster's few differences from it
-    own       Mira'                                 those of them that no other roster has seen
-
-A character is copied when first edited after a fork, so earlier states never move.
+A log keeps a state for every event. With 3,000 NPCs a plain dict would cost 100 KB each time, so copies share
+one dict that is never changed, and each holds only its own few changes to it.
 """
 
-from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
-from functools import cached_property
-from math import isqrt
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, ValuesView
+from typing import cast
 
 from wyrdlog.projections.character import Character
 
-FEWEST_CHANGES_MERGED = 24
-
-Trait = Callable[[Character], Hashable]
-"""Something to look characters up by. It must be a lasting function, since each one gets an index."""
-
-
-class _Base:
-    def __init__(self, characters: dict[str, Character]) -> None:
-        self.characters = characters
-        self.most_changes = max(FEWEST_CHANGES_MERGED, isqrt(len(characters)))
-        self._indexes: dict[Trait, dict[Hashable, list[str]]] = {}
-
-    @cached_property
-    def ranks(self) -> dict[str, int]:
-        return {id: rank for rank, id in enumerate(self.characters)}
-
-    def index(self, trait: Trait) -> dict[Hashable, list[str]]:
-        if trait not in self._indexes:
-            index: dict[Hashable, list[str]] = {}
-            for id, who in self.characters.items():
-                index.setdefault(trait(who), []).append(id)
-            self._indexes[trait] = index
-        return self._indexes[trait]
-
-
-_NO_ONE = _Base({})
+MOST_CHANGES = 50
+"""A roster with more changes than this makes a new shared dict when it is next forked."""
 
 
 class Roster(Mapping[str, Character]):
-    """By id, in the order added. Change a character only through `edit`."""
-
-    __slots__ = ("_base", "_changed", "own")
+    """Characters by id, in the order added. Change one only through `edit`, since other rosters may hold it too."""
 
     def __init__(self, characters: Iterable[Character] = ()) -> None:
-        self._base = _NO_ONE
-        self._changed: dict[str, Character | None] = {who.id: who for who in characters}
+        self._shared: dict[str, Character] = {}
+        self._changes: dict[str, Character | None] = {who.id: who for who in characters}
+        """None marks a shared character who has left."""
         self.own: dict[str, Character | None] = {}
-
-    # Reading
+        """Each id changed since the last `share`, with its character if no other roster holds that."""
 
     def get(self, id: str) -> Character | None:  # type: ignore[override]
-        changed = self._changed
-        return changed[id] if id in changed else self._base.characters.get(id)
+        return self._changes[id] if id in self._changes else self._shared.get(id)
 
     def __getitem__(self, id: str) -> Character:
-        who = self.get(id)
-        if who is None:
-            raise KeyError(id)
-        return who
-
-    def __contains__(self, id: Any) -> bool:
-        return self.get(id) is not None
+        if who := self.get(id):
+            return who
+        raise KeyError(id)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._merged())
+        return iter(self._as_dict())
 
     def __len__(self) -> int:
-        base = self._base.characters
-        return len(base) + sum((who is not None) - (id in base) for id, who in self._changed.items())
+        return len(self._as_dict())
 
     def values(self) -> ValuesView[Character]:
-        return self._merged().values()
+        return self._as_dict().values()
 
-    def items(self) -> ItemsView[str, Character]:
-        return self._merged().items()
-
-    def __repr__(self) -> str:
-        return f"Roster({list(self.values())})"
-
-    def _merged(self) -> dict[str, Character]:
-        merged: dict[str, Any] = self._base.characters | self._changed
-        for id, who in self._changed.items():
+    def _as_dict(self) -> dict[str, Character]:
+        merged = self._shared | self._changes
+        for id, who in self._changes.items():
             if who is None:
                 del merged[id]
-        return merged
+        return cast(dict[str, Character], merged)
 
-    # Finding a few among many
+    def having(self, test: Callable[[Character], object]) -> list[Character]:
+        """The characters who pass a test."""
+        return list(filter(test, self.values()))
 
-    def having(self, trait: Trait, value: Hashable = True) -> list[Character]:
-        base, changed = self._base, self._changed
-        found = [who for who in changed.values() if who and trait(who) == value]
-        if base is _NO_ONE:
-            return found
-        found += [base.characters[id] for id in base.index(trait).get(value, ()) if id not in changed]
-        return self.among(who.id for who in found) if len(found) > 1 else found
-
-    def one_of_each(self, trait: Trait) -> list[Character]:
-        """The first to have each value of a trait."""
-        unchanged = (
-            next((id for id in ids if id not in self._changed), "") for ids in self._base.index(trait).values()
-        )
+    def one_of_each(self, key: Callable[[Character], Hashable]) -> list[Character]:
+        """The first character to have each value of a key, such as the first of each game."""
         firsts: dict[Hashable, Character] = {}
-        for who in self.among([*unchanged, *self._changed]):
-            firsts.setdefault(trait(who), who)
+        for who in self.values():
+            firsts.setdefault(key(who), who)
         return list(firsts.values())
 
     def among(self, ids: Iterable[str]) -> list[Character]:
-        """Those of these who are in play, in the order added."""
-        wanted, base = set(ids), self._base
-        older = sorted(wanted & base.characters.keys(), key=base.ranks.__getitem__)
-        newer = [id for id in self._changed if id in wanted and id not in base.characters]
-        return [who for id in (*older, *newer) if (who := self.get(id))]
+        """The characters in play who have these ids, in the order added."""
+        wanted = set(ids)
+        in_order = filter(wanted.__contains__, self) if len(wanted) > 1 else wanted
+        return [who for id in in_order if (who := self.get(id))]
 
     def apart_from(self, other: "Roster") -> list[str]:
-        """The ids of all who may differ in the other roster, or are in only one of the two."""
-        if self._base is other._base:
-            mine, yours, base = self._changed, other._changed, self._base.characters
-            ids = [id for id, who in mine.items() if who is not (yours[id] if id in yours else base.get(id))]
-            ids += [id for id in yours if id not in mine and yours[id] is not base.get(id)]
-            if len(ids) < 2:
-                return ids
-            return list(dict.fromkeys(who.id for roster in (self, other) for who in roster.among(ids)))
-        ours, theirs = self._merged(), other._merged()
-        return [id for id in ours | theirs if ours.get(id) is not theirs.get(id)]
-
-    # Changing
+        """The ids of the characters who may differ in another roster, or who are in only one of the two."""
+        suspects = [*self._changes, *other._changes] if self._shared is other._shared else [*self, *other]
+        ids = [id for id in suspects if self.get(id) is not other.get(id)]
+        return list(dict.fromkeys(who.id for who in (*self.among(ids), *other.among(ids))))
 
     def edit(self, id: str) -> Character:
         """A character who may be changed in place, until the next `fork` or `share`."""
         return self.own.get(id) or self.adopt(self[id].copy())
 
     def adopt(self, who: Character) -> Character:
-        """Add or replace, with a character whom no other roster holds."""
-        self._changed[who.id] = self.own[who.id] = who
+        """Add or replace a character whom no other roster holds."""
+        self._changes[who.id] = self.own[who.id] = who
         return who
 
     def put(self, id: str, who: Character | None) -> None:
-        """Add, replace or, with None, remove. The character may be shared with other rosters."""
-        self.own[id] = None
-        if who or id in self._base.characters:
-            self._changed[id] = who
-        else:
-            self._changed.pop(id, None)
+        """Add or replace a character whom other rosters may hold too. None removes one."""
+        self._changes[id], self.own[id] = who, None
+        if who is None and id not in self._shared:
+            del self._changes[id]
 
     def move(self, id: str, ahead_of: str) -> None:
-        """Put someone back in their place in the order."""
+        """Put a character just before another in the order."""
         order = [other for other in self if other != id]
         order.insert(order.index(ahead_of) if ahead_of in order else len(order), id)
-        self._base, self._changed = _NO_ONE, {other: self[other] for other in order}
+        self._shared, self._changes = {}, {other: self[other] for other in order}
 
     def share(self) -> Iterable[str]:
-        """Let other rosters hold these characters. Gives the ids changed since the last time, in order."""
+        """Let other rosters hold these characters. Returns the ids changed since the last call, in order."""
         changed, self.own = self.own, {}
-        if len(self._changed) > self._base.most_changes:
-            self._base, self._changed = _Base(self._merged()), {}
         return changed
 
     def share_only(self, ids: set[str]) -> set[str]:
-        """The same, of these alone. The rest can still be edited with no copy."""
+        """Like `share`, for these ids alone. The other characters can still be edited without a copy."""
         changed = self.own.keys() & ids
         for id in changed:
             del self.own[id]
         return changed
 
     def fork(self) -> "Roster":
+        """A copy. From here on, a change to either roster does not show in the other."""
         self.share()
-        twin = object.__new__(Roster)
-        twin._base, twin._changed, twin.own = self._base, self._changed.copy(), {}
-        return twin
+        if len(self._changes) > MOST_CHANGES:
+            self._shared, self._changes = self._as_dict(), {}
+        copy = Roster()
+        copy._shared, copy._changes = self._shared, self._changes.copy()
+        return copy

@@ -21,9 +21,6 @@ from wyrdlog.refusal import damaged
 
 Position = tuple[float, ...]
 
-CORRECTIONS_A_READ = 32
-"""Few, since one that reached every later entry is large."""
-
 
 class Version(NamedTuple):
     path: tuple[int, ...]
@@ -233,14 +230,5 @@ def count(store: Store, head: int) -> int:
 
 def rebuild(store: Store, head: int) -> None:
     store.run(delete(versions).where(_OURS))
-    numbers = store.corrections(head)
-    for start in range(0, len(numbers), CORRECTIONS_A_READ):
-        said = {
-            entry.number: decode(entry.events) for entry in store.chosen(numbers[start : start + CORRECTIONS_A_READ])
-        }
-        history, new = of_places(store, _referred_to(chain(*said.values())), head), []
-        for number, events in said.items():
-            for version in _given(number, events, history):
-                history.setdefault(version.place, []).append(version)
-                new.append(version)
-        add(store, new)
+    for number in store.corrections(head):
+        add(store, given_by_entry(store, store.entry(number)))

@@ -81,7 +81,7 @@ class Campaign:
         return head
 
     def _load(self, history: History) -> State:
-        start = states.latest(self.store, history.full_pages, history.head)
+        start = states.SNAPSHOTS.latest(self.store, history.full_pages, history.head)
         if history.head and (start is None or start.page < history.full_pages):
             try:
                 with self.store.database.writing(self.store.row):
@@ -242,4 +242,4 @@ class Campaign:
         self._head = None
         with self.store.database.writing(self.store.row):
             history = History.latest(self.store)
-            return history, refresh.rebuild(history)[1]
+            return history, refresh.rebuild(history)

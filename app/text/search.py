@@ -1,22 +1,26 @@
 """Choosing entries for a log: by character, session, verb, field, text or words."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
-from wyrdlog.app.text import changes, vocabulary
-from wyrdlog.app.text.search_index import SearchIndex
+from wyrdlog.app.text import changes, entries
 from wyrdlog.ledger.events import Event
 from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import END, START, Place
 from wyrdlog.projections.names import plain
+from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.queries.aliases import aliases
 from wyrdlog.projections.queries.history_view import HistoryView, about, between, in_order, latest_first
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.versions import Position
+
+PAGES_A_READ = 16
 
 _WORD = re.compile(r"[^\W\d]+")
 _PUNCTUATION = "\"'.,;:!?()\u201c\u201d"
@@ -71,10 +75,27 @@ class Search:
         pages = self.view.pages(self.topic, self.first, self.last)
         if self.text or self.sought:
             wanted = [[word] for word in _WORD.findall(plain(self.text))] + [word.terms() for word in self.sought]
-            pages = SearchIndex(self.view, "words", _words).sift(wanted, pages)
+            pages = self._pages_having("words", _words_on, wanted, pages)
         if self.field:
-            pages = SearchIndex(self.view, "fields", _fields).sift([[_change(self.who, self.field)]], pages)
+            pages = self._pages_having("fields", _fields_on, [[_field_term(self.who, self.field)]], pages)
         return pages
+
+    def _pages_having(
+        self,
+        index: str,
+        terms_on: Callable[[HistoryView, int], set[str]],
+        wanted: list[list[str]],
+        pages: Iterable[int],
+    ) -> Iterator[int]:
+        """The pages that may match: for each list in `wanted`, one of its texts is part of a term on the page."""
+        view, history = self.view, self.view.history
+        cache = QueryCache(f"{index} for {'players' if view.for_players else 'the GM'}", str)  # their words differ
+        batches = [list(batch) for _, batch in groupby(pages, lambda page: page // PAGES_A_READ)]
+        for batch in tracked(batches, "Searching"):
+            full = [page for page in batch if page <= history.full_pages and wanted]
+            found = cache.per_page(history, full, lambda page: " ".join(sorted(terms_on(view, page))), "Indexing")
+            ruled_out = {page for page, terms in zip(full, found, strict=True) if not _has_all(wanted, terms)}
+            yield from (page for page in batch if page not in ruled_out)
 
     def on_page(self, page: int) -> list[ReplayedEntry]:
         return list(filter(self.keeps, self.view.read(page, between(self.first, self.last, self.wants))))
@@ -96,7 +117,7 @@ class Search:
     def keeps(self, replayed: ReplayedEntry) -> bool:
         if self.field and not self.changed(replayed):
             return False
-        told = plain(" ".join(vocabulary.told(self.view, [replayed]))) if self.text or self.sought else ""
+        told = _text_of(self.view, replayed) if self.text or self.sought else ""
         return plain(self.text) in told and all(word.is_in(told) for word in self.sought)
 
     def changed(self, replayed: ReplayedEntry) -> list[str]:
@@ -108,20 +129,22 @@ class Search:
         ]
 
 
-def _words(view: HistoryView, pages: range) -> Iterator[list[str]]:
-    for texts in vocabulary.by_page(view, pages):
-        unrepeated = set(" ".join(texts).split(" "))  # most of a page is repeats, and the rest of this is slow
-        yield _WORD.findall(plain(" ".join(unrepeated)))
+def _has_all(wanted: list[list[str]], terms: str) -> bool:
+    return all(any(text in terms for text in choices) for choices in wanted)
 
 
-def _fields(view: HistoryView, pages: range) -> Iterator[list[str]]:
-    for replayed_entries in map(view.read, pages):
-        yield [
-            _change(who.id, key)
-            for replayed in replayed_entries
-            for who, facts in _changed_facts(replayed)
-            for key in facts
-        ]
+def _text_of(view: HistoryView, replayed: ReplayedEntry) -> str:
+    """All of an entry's log text that a search looks at, in plain form."""
+    return plain(" ".join(line.text for line in entries.telling(view, replayed, entries.EVERY_LINE, {})))
+
+
+def _words_on(view: HistoryView, page: int) -> set[str]:
+    return {word for replayed in view.read(page) for word in _WORD.findall(_text_of(view, replayed))}
+
+
+def _fields_on(view: HistoryView, page: int) -> set[str]:
+    changed = (found for replayed in view.read(page) for found in _changed_facts(replayed))
+    return {_field_term(who.id, key) for who, facts in changed for key in facts}
 
 
 def _changed_facts(replayed: ReplayedEntry) -> Iterator[tuple[Character, changes.Changes]]:
@@ -132,6 +155,6 @@ def _changed_facts(replayed: ReplayedEntry) -> Iterator[tuple[Character, changes
         yield who, changes.of_facts(new, was.facts(before.rules) if was else {}, new)
 
 
-def _change(id: str, key: str) -> str:
+def _field_term(id: str, key: str) -> str:
     """With no id, it is part of anyone's term."""
     return f"{id and f'<{id}'}:{key}>"

@@ -11,7 +11,7 @@ from wyrdlog.app.text.line import Line
 from wyrdlog.ledger import seal
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.kept import KeptEntries
-from wyrdlog.projections.caches.snapshots import are_another_releases
+from wyrdlog.projections.caches import states
 from wyrdlog.projections.caches.verify import check_caches
 from wyrdlog.projections.chain import Fault, last_readable, walk_chain
 from wyrdlog.projections.history import History
@@ -115,7 +115,7 @@ def unsound(data: Data, faults: list[Fault], hint: str, *causes: str) -> Reply:
 
 
 def _check_or_heal(campaign: Campaign, history: History) -> tuple[int, bool]:
-    were_ours = not are_another_releases(campaign.store)
+    were_ours = not states.SNAPSHOTS.is_outdated(campaign.store)
     with suppress(Damaged):  # the chain is sound, so any damage is in a cache
         if (events := check_caches(history)) is not None:
             return events, False

@@ -70,6 +70,16 @@ class Tested(Event):
     success: bool
 
     @property
+    def against(self) -> str:
+        """The name of whoever it was rolled against, if anyone. A game's event may have a field of this name."""
+        return ""
+
+    @property
+    def was_rolled(self) -> bool:
+        """False if a rule settled it with no dice, as when the helpless fail a save."""
+        return True
+
+    @property
     def spare(self) -> int:
         """How far past the target it was. Less than 0 is short of it, though a natural roll may overrule either."""
         return self.total - self.target

@@ -1,7 +1,7 @@
-"""What marks a cache as this program's: a digest of its source and its games'. No one has to remember to raise it."""
+"""The fingerprint marks a cache as this install's. It is a digest of source, so no one must remember to raise it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -9,24 +9,46 @@ from pathlib import Path
 from wyrdlog.games import registry
 
 PACKAGE = Path(__file__).parents[2]
-LAYERS = ("ledger", "projections", "rules", "app", "wording.py")
+SOURCES = ("ledger", "projections", "rules", "games", "app", "formats", "gamekit.py", "refusal.py", "wording.py")
+"""All of the package that can change a cached value. The search index holds the words that entries are told in."""
 
 
 @cache
 def fingerprint() -> str:
-    sources = map(registry.source_of, registry.installed())
-    roots = [*(PACKAGE / layer for layer in LAYERS), *(at.parent if at.stem == "__init__" else at for at in sources)]
+    """Three digests, as `RELEASE/GAMES/SOURCE`: of wyrdlog, of the installed games' names, and of outside games."""
+    outside = [file for file in map(registry.source_of, registry.installed()) if not _is_built_in(file)]
+    release = _texts(PACKAGE / source for source in SOURCES)
+    names = [" ".join(registry.installed()).encode()]
+    games = _texts(file.parent if file.stem == "__init__" else file for file in outside)
+    return "/".join(map(_digest, (release, names, games)))
+
+
+def can_coexist(ours: str, theirs: str) -> bool:
+    """Whether two fingerprints are of one release with different games installed.
+
+    Two such installs may take turns at one ledger, so each leaves the other's snapshots alone. They share the
+    other caches, which hold only what the stored entries say.
+    """
+    one, other = ours.split("/"), theirs.split("/")
+    return one[0] == other[0] and one[1:2] != other[1:2]
+
+
+def _is_built_in(game: Path) -> bool:
+    return game.is_relative_to(PACKAGE / "games")
+
+
+def _digest(texts: Iterable[bytes]) -> str:
     digest = sha256()
-    for root in dict.fromkeys(roots):
-        for file in _sources_in(root):
-            with open(file, "rb", buffering=0) as source:  # noqa: PTH123 - making a Path costs more than the read
-                digest.update(source.read().replace(b"\r", b""))  # a Windows checkout is the same program
+    for text in texts:
+        digest.update(text)
     return digest.hexdigest()[:12]
 
 
-def _sources_in(root: Path) -> Iterator[str]:
-    if root.is_file():
-        yield str(root)
-    for folder, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if name != "__pycache__")
-        yield from (f"{folder}/{name}" for name in sorted(names) if name.endswith((".py", ".toml")))
+def _texts(roots: Iterable[Path]) -> Iterator[bytes]:
+    """The text of each source file at or under these paths, in a fixed order."""
+    for root in roots:
+        files = [root] if root.is_file() else []
+        for folder, folders, names in os.walk(root):
+            folders[:] = sorted(name for name in folders if name != "__pycache__")
+            files += (Path(folder, name) for name in sorted(names) if name.endswith((".py", ".toml")))
+        yield from (file.read_bytes().replace(b"\r", b"") for file in files)  # a Windows checkout is the same program

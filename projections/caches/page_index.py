@@ -25,9 +25,6 @@ _OURS = topics.c.campaign == bindparam("campaign")
 _PAGES = select(topics.c.page).where(_OURS, topics.c.topic == bindparam("topic"), topics.c.page <= bindparam("page"))
 _BEFORE = _PAGES.order_by(topics.c.page.desc()).limit(PAGES_A_READ)
 _DROP = delete(topics).where(_OURS, topics.c.page >= bindparam("page"))
-_ADD = insert(topics)
-
-_NOTABLE = {BestiaryImported, Died, Joined, PeriodBegan, Renamed, SheetRestored}
 
 BESTIARY = "bestiary"
 DATED_SESSIONS = "dated sessions"
@@ -54,7 +51,7 @@ def stem(name: str) -> str:
     return plain(name).rstrip(digits)
 
 
-def kind(name: str) -> str:
+def foe_type(name: str) -> str:
     return f"kind {stem(name)}"
 
 
@@ -75,12 +72,9 @@ def characters_in(events: Iterable[Event]) -> set[str]:
     return {id for event in events for id in (event.who, getattr(event, "by", "")) if id}
 
 
-def of_events(events: Sequence[Event]) -> set[str]:
-    # Most say nothing here but whom they concern, and are passed over in bulk.
-    kinds = {kind for kind in set(map(type, events)) if kind in _NOTABLE or hasattr(kind, "by")}
-    few = [event for event in events if type(event) in kinds]
-    found = {event.who for event in events} | {getattr(event, "by", "") for event in few}
-    for event in [event for event in few if type(event) in _NOTABLE]:
+def topics_of(events: Sequence[Event]) -> set[str]:
+    found = characters_in(events)
+    for event in events:
         if type(event) is Died:
             found.add(death_of(event.who))
         elif type(event) is SheetRestored and (event.reversed_deaths or event.played_deaths):
@@ -93,9 +87,9 @@ def of_events(events: Sequence[Event]) -> set[str]:
             found.add(DATED_SESSIONS)
         if name := _name_given(event):
             found.add(named(name))
-    if npcs := {joined.name for joined in npcs_added(few)}:
-        found.update(map(kind, npcs), [NPCS_ADDED])
-    return found - {""}
+    for joined in npcs_added(events):
+        found |= {foe_type(joined.name), NPCS_ADDED}
+    return found
 
 
 def given_the_name(name: str, events: Iterable[Event]) -> list[str]:
@@ -118,8 +112,8 @@ def on_page(store: Store, page: int) -> set[str]:
     return set(store.run(select(topics.c.topic).where(_OURS, topics.c.page == page)).scalars())
 
 
-def add(store: Store, rows: Sequence[dict[str, object]]) -> None:
-    store.run_many(_ADD, rows)
+def add(store: Store, page: int, found: Iterable[str]) -> None:
+    store.run_many(insert(topics), [{"topic": topic, "page": page} for topic in found])
 
 
 def drop_from(store: Store, page: int) -> None:

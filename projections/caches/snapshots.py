@@ -1,21 +1,19 @@
-"""Snapshots: what a projection had added up to at the end of a page. A disposable cache.
+"""The `snapshots` table. A snapshot is a cached value as it was at the end of a page.
 
-Each records the latest entry that it depends on, its `head`, and serves any view of the ledger
-from that head on. A correction drops, in its own transaction, all that it would make stale.
+Each records the latest entry that it depends on, its `head`, and serves any history from that head on. A correction
+drops, in its own transaction, every snapshot from the first page that it changes.
 """
 
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from msgspec import json
 from sqlalchemy import Column, Integer, LargeBinary, Table, Text, bindparam, delete, insert, select
 
 from wyrdlog.ledger.schema import metadata
 from wyrdlog.ledger.store import Store
-from wyrdlog.projections.caches.fingerprint import fingerprint
+from wyrdlog.projections.caches.fingerprint import can_coexist, fingerprint
 from wyrdlog.refusal import Refusal
 
 T = TypeVar("T")
@@ -23,32 +21,26 @@ T = TypeVar("T")
 snapshots = Table(
     "snapshots",
     metadata,
-    Column("campaign", Integer),
+    *(Column(name, Integer) for name in ("campaign", "page", "head")),
     Column("projection", Text),
-    Column("page", Integer),
-    Column("head", Integer),
     Column("body", LargeBinary),
 )
 
 _OURS = snapshots.c.campaign == bindparam("campaign")
 _OF_PROJECTION = snapshots.c.projection == bindparam("projection")
+_SERVES_HEAD = snapshots.c.head <= bindparam("head")
 _LATEST_PAGE = (
     select(snapshots.c.page)
     .where(_OURS, _OF_PROJECTION, snapshots.c.page <= bindparam("page"))
     .order_by(snapshots.c.page.desc())
     .limit(1)
 )
-_LATEST = _LATEST_PAGE.add_columns(snapshots.c.head, snapshots.c.body).where(snapshots.c.head <= bindparam("head"))
+_LATEST = _LATEST_PAGE.add_columns(snapshots.c.head, snapshots.c.body).where(_SERVES_HEAD)
 _BETWEEN = select(snapshots.c.page, snapshots.c.body).where(
-    _OURS,
-    _OF_PROJECTION,
-    snapshots.c.page.between(bindparam("first"), bindparam("last")),
-    snapshots.c.head <= bindparam("head"),
+    _OURS, _OF_PROJECTION, _SERVES_HEAD, snapshots.c.page.between(bindparam("first"), bindparam("last"))
 )
-_ANY = select(snapshots.c.projection).where(_OURS).limit(1)
-_REPLACED = delete(snapshots).where(_OURS, _OF_PROJECTION, snapshots.c.page == bindparam("page"))
-_DROP = delete(snapshots).where(_OURS, snapshots.c.page >= bindparam("page"))
-_ADD = insert(snapshots)
+_DROP_FROM = delete(snapshots).where(_OURS, snapshots.c.page >= bindparam("page"))
+_DROP_ONE = delete(snapshots).where(_OURS, _OF_PROJECTION, snapshots.c.page == bindparam("page"))
 
 
 class Snapshot(NamedTuple, Generic[T]):
@@ -58,31 +50,43 @@ class Snapshot(NamedTuple, Generic[T]):
 
 
 class SnapshotStore(Generic[T]):
-    """One projection's snapshots. Those that any other version of the program wrote are ignored."""
+    """The snapshots of one value, such as the state. It sees only those that have this install's fingerprint."""
 
     def __init__(self, name: str, dump: Callable[[T], bytes], load: Callable[[bytes], T]) -> None:
-        self.projection, self.dump, self.load = name, dump, load
+        self.name, self.dump, self.load = name, dump, load
 
     @property
-    def name(self) -> str:
-        return f"{self.projection} {fingerprint()}"
+    def projection(self) -> str:
+        """The key of its rows."""
+        return f"{self.name} {fingerprint()}"
 
     def latest(self, store: Store, page: int, head: int) -> Snapshot[T] | None:
-        """The last readable one, up to `page`, that serves a view of the ledger at `head`."""
-        while row := store.run(_LATEST, projection=self.name, page=page, head=head).first():
-            value = self._unpack(row.page, row.body)
-            if value is not None:
+        """The last readable snapshot, up to `page`, that serves the history at `head`."""
+        while row := store.run(_LATEST, projection=self.projection, page=page, head=head).first():
+            if (value := self._unpack(row.page, row.body)) is not None:
                 return Snapshot(row.page, row.head, value)
             page = row.page - 1
         return None
 
     def between(self, store: Store, first: int, last: int, head: int) -> dict[int, T]:
-        """The readable ones in a range of pages."""
-        rows = store.run(_BETWEEN, projection=self.name, first=first, last=last, head=head).all()
+        """The readable values in a range of pages, by page."""
+        rows = store.run(_BETWEEN, projection=self.projection, first=first, last=last, head=head).all()
         return {row.page: value for row in rows if (value := self._unpack(row.page, row.body)) is not None}
 
     def latest_page(self, store: Store, page: int) -> int:
-        return store.run(_LATEST_PAGE, projection=self.name, page=page).scalar() or 0
+        """The last page, up to this one, that has a snapshot; or 0."""
+        return store.run(_LATEST_PAGE, projection=self.projection, page=page).scalar() or 0
+
+    def is_outdated(self, store: Store) -> bool:
+        """Whether the furthest snapshot is another install's alone. Ours then lag, which is no sign of damage."""
+        named = select(snapshots.c.projection).where(_OURS, snapshots.c.projection.startswith(f"{self.name} "))
+        furthest_first = named.order_by(snapshots.c.page.desc(), snapshots.c.projection != self.projection)
+        return store.run(furthest_first.limit(1)).scalar() not in (None, self.projection)
+
+    def pack(self, snapshot: Snapshot[T]) -> dict[str, object]:
+        """A snapshot as a row, for `add` or `keep`. The body repeats its page, so that a misplaced one is noticed."""
+        body = zlib.compress(b"%d\n%b" % (snapshot.page, self.dump(snapshot.value)), level=1)
+        return {"projection": self.projection, "page": snapshot.page, "head": snapshot.head, "body": body}
 
     def _unpack(self, page: int, body: bytes) -> T | None:
         try:
@@ -91,36 +95,28 @@ class SnapshotStore(Generic[T]):
         except (zlib.error, ValueError, TypeError):
             return None
 
-    def pack(self, snapshot: Snapshot[T]) -> dict[str, object]:
-        body = zlib.compress(b"%d\n%b" % (snapshot.page, self.dump(snapshot.value)), level=1)
-        return {"projection": self.name, "page": snapshot.page, "head": snapshot.head, "body": body}
 
-    def drop_from(self, store: Store, page: int) -> None:
-        store.run(_DROP.where(_OF_PROJECTION), page=page, projection=self.name)
-
-
-def as_json(name: str, kind: type[T]) -> SnapshotStore[T]:
-    return SnapshotStore(name, json.encode, partial(json.decode, type=kind))
+def add(store: Store, rows: Sequence[dict[str, object]]) -> None:
+    """Save packed snapshots, in place of any that they repeat. Call it inside a write."""
+    store.run_many(_DROP_ONE, [{key: row[key] for key in ("projection", "page")} for row in rows])
+    store.run_many(insert(snapshots), rows)
 
 
-def add(store: Store, packed: Sequence[dict[str, object]]) -> None:
-    store.run_many(_ADD, packed)
-
-
-def are_another_releases(store: Store) -> bool:
-    """Such caches are out of date, which is no sign of damage."""
-    name = store.run(_ANY).scalar()
-    return isinstance(name, str) and not name.endswith(fingerprint())
+def keep(store: Store, head: int, rows: Sequence[dict[str, object]]) -> None:
+    """Save what a query worked out at `head`, unless a correction has come since or the ledger cannot be written."""
+    if rows:
+        with suppress(Refusal), store.database.writing(store.row):
+            if not store.corrections(store.head().number, head + 1):
+                add(store, rows)
 
 
 def drop_from(store: Store, page: int) -> None:
-    store.run(_DROP, page=page)
+    """Drop every install's snapshots from a page on."""
+    store.run(_DROP_FROM, page=page)
 
 
-def keep(store: Store, head: int, packed: Sequence[dict[str, object]]) -> None:
-    """Save what a reader worked out at `head`, unless it is stale by now or the ledger cannot be written."""
-    if packed:
-        with suppress(Refusal), store.database.writing(store.row):
-            if not store.corrections(store.head().number, head + 1):
-                store.run_many(_REPLACED, [{key: row[key] for key in ("projection", "page")} for row in packed])
-                add(store, packed)
+def drop_all_but_coexisting(store: Store) -> None:
+    """Drop every snapshot, but for those of installs that differ from this one only in their games."""
+    names = store.run(select(snapshots.c.projection).where(_OURS).distinct()).scalars().all()
+    spared = [name for name in names if can_coexist(fingerprint(), str(name).rpartition(" ")[2])]
+    store.run(delete(snapshots).where(_OURS, snapshots.c.projection.not_in(spared)))

@@ -17,16 +17,16 @@ def check_caches(history: History) -> int | None:
         if any(cached[version.place][-1:] != [version] for version in expected):
             return None
         given += len(expected)
-    if given != versions.count(store, history.head) or states.latest(store, 0, history.head) is None:
+    if given != versions.count(store, history.head) or states.SNAPSHOTS.latest(store, 0, history.head) is None:
         return None
 
-    events = 0
-    for folded in fold_pages(history, Snapshot(0, 0, State())):
-        events += folded.events
-        if folded.page <= history.full_pages:
-            saved = states.latest(store, folded.page, history.head)
-            if saved is None or saved[:2] != folded[:2] or not saved.value.is_just_like(folded.state):
+    event_count = 0
+    for (page, head, state), topics, events in fold_pages(history, Snapshot(0, 0, State())):
+        event_count += events
+        if page <= history.full_pages:
+            saved = states.SNAPSHOTS.latest(store, page, history.head)
+            if saved is None or (saved.page, saved.head) != (page, head) or not saved.value.is_just_like(state):
                 return None
-            if not folded.topics <= page_index.on_page(store, folded.page):
+            if not topics <= page_index.on_page(store, page):
                 return None
-    return events
+    return event_count

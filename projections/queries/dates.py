@@ -12,12 +12,11 @@ landmarks is in order, so it can be bisected, and one busy evening on a wrong cl
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import chain
 from typing import NamedTuple
 
-from wyrdlog.projections.caches import snapshots
-from wyrdlog.projections.caches.snapshots import Snapshot
+from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.history import History
-from wyrdlog.projections.progress import tracked
 
 PAGES_A_SNAPSHOT = 10
 DAY = slice(len("2027-01-01"))
@@ -28,7 +27,7 @@ class Landmark(NamedTuple):
     at: str
 
 
-_LANDMARKS = snapshots.as_json("landmarks", list[Landmark])
+_LANDMARKS = QueryCache("landmarks", list[Landmark])
 
 
 def last_entries_by(history: History, times: list[str]) -> list[int]:
@@ -65,19 +64,12 @@ def _longest_in_order(marks: list[Landmark]) -> list[Landmark]:
 
 
 def _landmarks(history: History) -> list[Landmark]:
-    known = _LANDMARKS.between(history.store, 1, history.full_pages, history.head)
-    marks: list[Landmark] = []
-    packed = []
-    for start in tracked(range(1, history.last_page + 1, PAGES_A_SNAPSHOT), "Reading dates"):
-        page = start + PAGES_A_SNAPSHOT - 1
-        if page not in known:
-            first, last = history.span(start)[0], history.span(page)[1]
-            known[page] = list(_landmarks_among(history.store.stamps(first, last), first))
-            if page <= history.full_pages:
-                packed.append(_LANDMARKS.pack(Snapshot(page, last, known[page])))
-        marks += known[page]
-    snapshots.keep(history.store, history.head, packed)
-    return marks
+    def in_stretch_ending_with(page: int) -> list[Landmark]:
+        first, last = history.span(page - PAGES_A_SNAPSHOT + 1)[0], history.span(page)[1]
+        return list(_landmarks_among(history.store.stamps(first, last), first))
+
+    ends = range(PAGES_A_SNAPSHOT, history.last_page + PAGES_A_SNAPSHOT, PAGES_A_SNAPSHOT)
+    return list(chain.from_iterable(_LANDMARKS.per_page(history, ends, in_stretch_ending_with, "Reading dates")))
 
 
 def _landmarks_among(stamps: list[str], first: int) -> Iterator[Landmark]:

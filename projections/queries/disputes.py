@@ -1,6 +1,7 @@
 """Disputes. One is open until its entry is upheld, struck or amended."""
 
-from itertools import takewhile
+from functools import partial
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from msgspec import json
@@ -8,18 +9,17 @@ from msgspec import json
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Disputed, Rolled, Upheld
 from wyrdlog.projections import versions
-from wyrdlog.projections.caches import page_index, snapshots
-from wyrdlog.projections.caches.snapshots import Snapshot
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.history import History
 from wyrdlog.projections.versions import Version
 
 VERBS = ("dispute", "uphold")
 
-LastWords = dict[int, tuple[int, bool]]
-"""Each disputed place, with the entry that last disputed or upheld it, and whether that upheld it."""
+LatestByPlace = dict[int, tuple[int, bool]]
+"""Each disputed place, with the entry that last disputed or upheld it, and whether that entry upheld it."""
 
-# Settling or reopening one by a correction changes its place, which drops every snapshot that knew of it.
-_SNAPSHOTS = snapshots.as_json("disputes and upholdings", LastWords)
+_CACHE = QueryCache("disputes", LatestByPlace)
 
 
 class Disputes(NamedTuple):
@@ -31,30 +31,16 @@ class Disputes(NamedTuple):
 
 def disputes_in(history: History) -> Disputes:
     found = Disputes({}, {})
-    for place, (entry, is_upheld) in _last_words(history).items():
+    for place, (entry, is_upheld) in _CACHE.fold(history, {}, partial(_add_pages, history), "Reading").items():
         (found.upheld if is_upheld else found.open)[place] = entry
     return found
 
 
-def _last_words(history: History) -> LastWords:
-    store, full = history.store, history.full_pages
-    start = _SNAPSHOTS.latest(store, full, history.head) or Snapshot(0, 0, {})
-    found = start.value
-    if start.page < full:
-        pages = {
-            page
-            for verb in VERBS
-            for page in takewhile(lambda page: page > start.page, history.pages_about(page_index.verb(verb), full))
-        }
-        found = _after(history, found, sorted(pages))
-        snapshots.keep(store, history.head, [_SNAPSHOTS.pack(Snapshot(full, history.head, found))])
-    return _after(history, found, [full + 1])
-
-
-def _after(history: History, earlier: LastWords, pages: list[int]) -> LastWords:
-    """The earlier need no second look: a correction to one of them would have dropped their snapshot."""
-    raised: LastWords = {}
-    numbers = [number for page in pages for number in _raised_in(history, page)]
+def _add_pages(history: History, earlier: LatestByPlace, pages: range) -> LatestByPlace:
+    """The earlier places need no second look: a correction to any of them would have dropped the cached value."""
+    indexed = (takewhile(pages.__contains__, history.pages_about(page_index.verb(verb), pages[-1])) for verb in VERBS)
+    numbers = [number for page in sorted(set(chain(*indexed))) for number in _raised_in(history, page)]
+    raised: LatestByPlace = {}
     for *_, version in versions.of_places(history.store, numbers, history.head).values():
         for event in decode(version.played):
             if isinstance(event, Disputed | Upheld):

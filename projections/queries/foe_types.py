@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 from string import digits
 
-from msgspec import json
-
 from wyrdlog.ledger.events.core import BestiaryImported, Foe, Joined
-from wyrdlog.projections.caches import page_index, snapshots
-from wyrdlog.projections.caches.snapshots import Snapshot, SnapshotStore
+from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import History
 from wyrdlog.projections.names import plain
@@ -19,11 +17,7 @@ from wyrdlog.projections.versions import Position
 PAGES_LISTED = 25
 """`added` reads only so many of the pages that add NPCs, so that it does not slow as the campaign grows."""
 
-_ADDED: SnapshotStore[list[str]] = SnapshotStore("kinds added", json.encode, json.Decoder(list[str]).decode)
-
-
-def _stem(who: Character) -> str:
-    return page_index.stem(who.name)
+_ADDED = QueryCache("foe types added", list[str])
 
 
 def _number(name: str, kind: str) -> int | None:
@@ -34,8 +28,7 @@ def _number(name: str, kind: str) -> int | None:
 
 
 def next_number(state: State, kind: str) -> int:
-    kin = state.characters.having(_stem, page_index.stem(kind))
-    return 1 + max((_number(who.name, kind) or 0 for who in kin), default=0)
+    return 1 + max((_number(who.name, kind) or 0 for who in state.characters.values()), default=0)
 
 
 def numbers_to_spare(history: History, kind: str, wanted: Sequence[int], at: Position) -> tuple[int, ...]:
@@ -53,7 +46,7 @@ def numbers_to_spare(history: History, kind: str, wanted: Sequence[int], at: Pos
 
 def latest_added(history: History, kind: str, before: Position) -> tuple[str, Joined, Character] | None:
     """The kind as it was spelled, and that NPC as added and as last seen alive. Of a batch, it is the best armed."""
-    for events in chain.from_iterable(history.events_about(page_index.kind(kind), before)):
+    for events in chain.from_iterable(history.events_about(page_index.foe_type(kind), before)):
         if batch := [event for event in page_index.npcs_added(events) if _number(event.name, kind) is not None]:
             sheets = {joined.who: _last_alive(past_sheets(history, joined.who, before)) for joined in batch}
             joined = max(reversed(batch), key=lambda joined: len(sheets[joined.who].attacks))
@@ -69,13 +62,12 @@ def _last_alive(sheets: Iterator[Character]) -> Character:
 
 def added(history: History) -> list[str]:
     """The kinds that were added most lately."""
-    store, full = history.store, history.full_pages
-    sealed = _ADDED.between(store, full, full, history.head).get(full)
-    if sealed is None:
-        sealed = _added_on(history, islice(history.pages_about(page_index.NPCS_ADDED, full), PAGES_LISTED))
-        if not history.supposed:
-            snapshots.keep(store, history.head, [_ADDED.pack(Snapshot(full, history.head, sealed))])
-    return _each_once([*_added_on(history, range(history.last_page, full, -1)), *sealed])
+
+    def added_by_end_of(page: int) -> list[str]:
+        return _added_on(history, islice(history.pages_about(page_index.NPCS_ADDED, page), PAGES_LISTED))
+
+    [earlier] = _ADDED.per_page(history, [history.full_pages], added_by_end_of, "Reading")
+    return _each_once([*_added_on(history, range(history.last_page, history.full_pages, -1)), *earlier])
 
 
 def _added_on(history: History, pages: Iterable[int]) -> list[str]:

@@ -50,7 +50,6 @@ class HistoryView:
         self._now = now
         self._reader = PageReader(history)
         self._filter = self.history.filter if isinstance(self.history, _PlayersHistory) else None
-        self._at_hand: dict[int, Entry] = {}
         self._days: dict[int, str] = {}
         self._sight = lru_cache(2)(partial(sight_of, self._filter or PlayersFilter(history)))
         self.signature = lru_cache(ANSWERS_KEPT)(self._signature)
@@ -109,7 +108,7 @@ class HistoryView:
             if id in state.characters:
                 return state.characters[id]
             raise Refusal(f"{name} was not in play then.", "`$next` shows when they were.", next="log NAME")
-        return here.characters[pick(name, choices, "character called", "Add one with `wyrdlog add NAME`.")]
+        return here.characters[pick(name, choices, "character called", "Add one with `$next`.", "add NAME")]
 
     def namings(self, name: str, first: Position = START) -> Iterator[str]:
         """The id of each who was given this whole name, the latest first."""
@@ -205,11 +204,7 @@ class HistoryView:
         """
         if self._filter:
             return self._filter.signature(number)
-        return (self._at_hand.get(number) or self.history.store.entry(number))._replace(events="[]")
-
-    def keep_at_hand(self, entries: Iterable[Entry]) -> None:
-        """Until the next call, their signatures cost no query."""
-        self._at_hand = {entry.number: entry for entry in entries}
+        return self.history.store.entry(number)._replace(events="[]")
 
     @cached_property
     def disputes(self) -> dict[int, int]:

@@ -67,7 +67,7 @@ def public_events(
 
 def _attacked_by(roll: Tested) -> str:
     """The name of an attack roll's target, and nothing for any other roll."""
-    return getattr(roll, "against", "") if getattr(roll, "purpose", "") == "attack" else ""
+    return roll.against if getattr(roll, "purpose", "") == "attack" else ""
 
 
 def public_deaths(events: Sequence[Event], npcs: Collection[str]) -> list[Event]:

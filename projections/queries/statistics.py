@@ -3,14 +3,12 @@
 import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, Harmed
 from wyrdlog.ledger.events.core import Died, Renamed, Rolled, RollImported
 from wyrdlog.ledger.notation import faces_of
-from wyrdlog.projections.caches import snapshots
-from wyrdlog.projections.caches.snapshots import Snapshot
+from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import END, START
 from wyrdlog.projections.progress import tracked
@@ -20,7 +18,6 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 
 CALLS_KEPT = 3
-PAGES_BETWEEN_SNAPSHOTS = 32
 NPCS = "npcs"
 TABLE = "table"
 
@@ -99,12 +96,11 @@ class Tally:
                 self.rename(event.who, event.name)
             elif type(event) is Died:
                 self.add_death(entry, event, state)
-            elif _is_harm(type(event)):
-                assert isinstance(event, Harmed)
+            elif isinstance(event, Harmed):
                 self.add_harm(event, state)
                 if event.damage:
                     harmed.add(event.who)
-        for who in state.characters.among(harmed) if harmed else ():
+        for who in state.characters.among(harmed):
             self.add_call(entry, who, state)
 
     def add_imported(self, event: RollImported, state: State) -> None:
@@ -183,24 +179,20 @@ class Tally:
         return self
 
 
-@cache
-def _is_harm(kind: type) -> bool:
-    return issubclass(kind, Harmed)
-
-
 def of_campaign(view: HistoryView) -> Tally:
-    """It goes on from where the last reader left off, and leaves its own place for the next."""
-    history, kept = view.history, snapshots.as_json("tally for players" if view.for_players else "tally", Tally)
-    start = kept.latest(history.store, history.full_pages, history.head) or Snapshot(0, 0, Tally())
-    pages, packed = range(start.page + 1, history.last_page + 1), []
-    state = history.state_before_page(pages[0]) if pages else State()
-    for page in tracked(pages, "Counting"):
-        _add_page(start.value, view, page, state)
-        if page == history.full_pages or (page < history.full_pages and page % PAGES_BETWEEN_SNAPSHOTS == 0):
-            start.value.settle(but=state.characters)
-            packed.append(kept.pack(Snapshot(page, history.head, start.value)))
-    snapshots.keep(history.store, history.head, packed)
-    return start.value.as_of_today(view)
+    """The tally of the whole history."""
+    history = view.history
+
+    def add_pages(tally: Tally, pages: range) -> Tally:
+        state = history.state_before_page(pages[0])
+        for page in pages:
+            _add_page(tally, view, page, state)
+        if pages[-1] <= history.full_pages:  # it is about to be cached, and must not grow with every foe
+            tally.settle(but=state.characters)
+        return tally
+
+    cache = QueryCache("tally for players" if view.for_players else "tally", Tally)
+    return cache.fold(history, Tally(), add_pages, "Counting").as_of_today(view)
 
 
 def of_pages(view: HistoryView, pages: Iterable[int], first: Position, last: Position, only: str = "") -> Tally:
@@ -213,7 +205,6 @@ def of_pages(view: HistoryView, pages: Iterable[int], first: Position, last: Pos
 def _add_page(
     tally: Tally, view: HistoryView, page: int, state: State, first: Position = START, last: Position = END
 ) -> None:
-    is_whole = (first, last) == (START, END)
     for place, events in view.play_through(page, state):
-        if is_whole or first <= place.position <= last:
+        if first <= place.position <= last:
             tally.add(place.number, events, state)

@@ -102,7 +102,7 @@ def test_verify_catches_a_snapshot_that_is_readable_but_wrong(gm):
     page, head, state = campaign.history.snapshot(3)
     state.characters.edit("2.1").vitality = 1
     sql(gm, "DELETE FROM snapshots WHERE page = 3")
-    snapshots.add(campaign.store, [states.Packer(campaign.store, Snapshot(0, 0, state)).pack(page, head, state)])
+    snapshots.add(campaign.store, [states.SNAPSHOTS.pack(Snapshot(page, head, state))])
     assert gm.play("verify")["healed"]
     gm.has("Mira", vitality=5)
 
@@ -118,12 +118,9 @@ def test_a_command_reads_only_the_entries_since_the_last_snapshot(gm):
     gm.has("Mira", vitality=5)
 
 
-def test_a_large_roster_is_saved_mostly_as_who_has_changed(gm, seat):
+def test_a_large_roster_is_read_back_from_its_snapshots(gm, seat):
     gm.play("add Wolf --minion --count 90 corpus=9 anima=9 spiritus=9" + "\nhit Wolf1 1" * 6)
     gm.play("retire Wolf2\nadd Cub corpus=9 anima=9 spiritus=9 --npc" + "\nhit Wolf3 1" * 6)
-    whole, *since = (size for (size,) in sql(gm, "SELECT length(body) FROM snapshots WHERE page > 3 ORDER BY page"))
-    assert len(since) == 3
-    assert max(since) < whole / 2
     assert seat(gm.address).client.campaign.state.is_just_like(gm.client.campaign.history.replay()[0])
     assert gm.play("verify")["healed"] is False
     sql(gm, "DELETE FROM snapshots WHERE page = 4")
