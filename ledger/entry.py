@@ -5,26 +5,34 @@ from hashlib import sha256
 from typing import NamedTuple
 
 GENESIS = bytes(32)
+"""The hash that entry 1 follows."""
 
 
 def verb_of(tag: str) -> str:
-    """What was typed: `hit`, for `forest.hit`."""
+    """The verb as it is typed, given a command's tag: `hit`, for `forest.hit`."""
     return tag.rpartition(".")[2]
 
 
 class Entry(NamedTuple):
-    """One row of the ledger. `command` and `events` are JSON text, kept exactly as it was hashed."""
+    """One row of a campaign. `command` and `events` are JSON text, kept exactly as it was hashed.
+
+    The fields have the names of the ledger's columns, which exports and merges store too.
+    """
 
     number: int
+    """From 1, with no gaps. It alone gives the order."""
     format: int
+    """The version of the stored format. See `formats.py`."""
     corrects: bool
-    """True if the events give new versions of earlier places, and so are not folded themselves."""
+    """True for a correction. Its events give places new versions, and are not folded where the entry stands."""
     events: str
     verb: str
+    """The command's tag, such as `forest.hit`."""
     command: str
     rules: int
+    """The version of the rules that decided it."""
     at: str
-    """UTC, as `2027-01-01T19:30:00Z`. It never decides an order."""
+    """When it was written, in UTC, as `2027-01-01T19:30:00Z`."""
     author: str
     why: str
     key: str

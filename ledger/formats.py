@@ -62,6 +62,11 @@ def refuse_if_unknown(format: int) -> None:
         raise too_new(f"an entry of format {format}")
 
 
+def needs_upcast(entry: Entry) -> bool:
+    oldest_unchanged = current() if entry.corrects else min(PLAY_UNCHANGED_SINCE, current())
+    return entry.format not in range(oldest_unchanged, current() + 1)
+
+
 def upcast(entry: Entry, campaign: str, previous: bytes) -> Entry:
     """Its hash is of the text as written, so it is checked first. What is stored never changes."""
     if entry.format == current():

@@ -45,18 +45,18 @@ def kept_in(merges: Iterable[Entry]) -> dict[bytes, Kept]:
     return found
 
 
-class Brought(NamedTuple):
+class MergeSummary(NamedTuple):
     lines: int
     head: tuple[int, bytes]
     """The number and hash of the other copy's latest entry."""
 
 
-def brought_by(command: str) -> Brought | None:
+def brought_by(command: str) -> MergeSummary | None:
     """Of a merge, whose command may come from a file that nothing has checked."""
     with suppress(ValueError, LookupError, TypeError):
         found = json.loads(command)
         head = found["kept"][-1]
-        return Brought(max(0, int(found["lines"])), (max(1, int(head["number"])), bytes.fromhex(head["hash"])))
+        return MergeSummary(max(0, int(found["lines"])), (max(1, int(head["number"])), bytes.fromhex(head["hash"])))
     return None
 
 

@@ -1,7 +1,17 @@
-"""The fold: it applies events and decides nothing, so a changed rule never changes the past."""
+"""The fold: it applies events to a state. It rolls no dice and reads no house rule.
+
+Each event says what changed, so a changed rule never changes the past. A few effects are implied and not stored:
+
+- Harm ends a paused rest.
+- Whoever is added, or comes back from being away, during a fight joins the end of its order.
+- The start or end of a scene or session clears what sheets remember of it, such as a hit or a death.
+- Gaining or ending a condition stops its timers, and gaining a timed one starts its own.
+
+Old ledgers depend on these, so they are as fixed as the format. A game registers its own handlers with `on_sheet`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -16,7 +26,7 @@ from wyrdlog.refusal import damaged
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
 
 HANDLERS: dict[type[Event], tuple[Callable[[Any, Any], None], bool]] = {}
-"""Each event's handler, and whether it takes a character and not the whole table."""
+"""For each type of event, its handler, and whether that takes one character rather than the state."""
 
 
 def on_sheet(kind: type[Event]) -> Callable[[Handler], Handler]:
@@ -25,11 +35,17 @@ def on_sheet(kind: type[Event]) -> Callable[[Handler], Handler]:
 
 
 def on_table(kind: type[Event]) -> Callable[[Handler], Handler]:
+    """Register what an event does to the whole state."""
     return partial(_register, kind, False)
 
 
 def _register(kind: type[Event], takes_a_character: bool, handler: Handler) -> Handler:
-    HANDLERS[kind] = _waking(handler) if takes_a_character and kind.harms else handler, takes_a_character
+    def also_ending_a_rest(who: Character, event: Event) -> None:
+        handler(who, event)
+        if who.paused_rest and is_harm(event):
+            who.paused_rest = None
+
+    HANDLERS[kind] = also_ending_a_rest if takes_a_character and kind.harms else handler, takes_a_character
     return handler
 
 
@@ -37,51 +53,39 @@ def is_harm(event: Event) -> bool:
     return event.damage > 0 if isinstance(event, Harmed) else event.harms
 
 
-def _waking(handler: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
-    """Harm of any kind ends a paused rest."""
-
-    def handle(who: Character, event: Event) -> None:
-        handler(who, event)
-        if who.paused_rest and is_harm(event):
-            who.paused_rest = None
-
-    return handle
-
-
 def fold(state: State, events: Iterable[Event]) -> None:
-    """Apply events in place. One with no handler, such as a die, is only a record."""
-    roster, own = state.characters, state.characters.own
+    """Apply events to a state, in place. An event with no handler, such as a die, is only a record."""
+    edit = state.characters.edit
     try:
         for event in events:
             if found := HANDLERS.get(type(event)):
                 handler, takes_a_character = found
-                handler((own.get(event.who) or roster.edit(event.who)) if takes_a_character else state, event)
+                handler(edit(event.who) if takes_a_character else state, event)
     except (KeyError, AttributeError) as error:
         raise damaged(f"a {event.tag} event does not follow from those before it") from error
 
 
-def fold_page(state: State, page: Iterable[Iterable[Event]]) -> None:
-    fold(state, chain.from_iterable(page))
-
-
-def folded(state: State, event: Event) -> State:
-    """The state after an event, leaving the state before it untouched."""
-    if type(event) not in HANDLERS:
-        return state
-    return after(state, (event,))
+def fold_each(state: State, entries: Iterable[Iterable[Event]]) -> None:
+    """Apply several entries' events to a state, in place."""
+    fold(state, chain.from_iterable(entries))
 
 
 def after(state: State, events: Iterable[Event]) -> State:
-    """The same, of many events."""
+    """A new state with the events applied. The given state is left as it was."""
     state = state.fork()
     fold(state, events)
     return state
 
 
+def after_event(state: State, event: Event) -> State:
+    """Like `after` for one event, but returns the given state itself if the event is only a record."""
+    return after(state, [event]) if type(event) in HANDLERS else state
+
+
 def changed_by_each(state: State, events: Iterable[Event]) -> Iterator[set[str]]:
     """For each event in turn, the parts that it changes on the sheet of whomever it concerns."""
     for event in events:
-        before, state = state, folded(state, event)
+        before, state = state, after_event(state, event)
         yield differing_parts(before.characters.get(event.who), state.characters.get(event.who))
 
 
@@ -103,25 +107,17 @@ def rule_changed(state: State, event: core.RuleChanged) -> None:
 def period_changed(state: State, event: core.PeriodBegan | core.PeriodEnded) -> None:
     characters = state.characters
     if event.period == "scene":
-        for who in characters.having(_remembers_the_scene):
+        for who in characters.having(lambda who: who.hit_this_scene or who.consequences_this_scene):
             who = characters.edit(who.id)
             who.hit_this_scene, who.consequences_this_scene = False, 0
     elif event.period == "session":
         state.in_session = type(event) is core.PeriodBegan
         state.session += state.in_session
-        for who in characters.having(_died_this_session):
+        for who in characters.having(lambda who: who.died_this_session):
             characters.edit(who.id).died_this_session = False
 
 
-def _remembers_the_scene(who: Character) -> bool:
-    return who.hit_this_scene or who.consequences_this_scene > 0
-
-
-def _died_this_session(who: Character) -> bool:
-    return who.died_this_session
-
-
-# Fights. A correction may have struck the start of one, and left its turns.
+# Fights. A correction may have struck the start of a fight and left its turns, which then do nothing.
 
 
 @on_table(core.FightBegan)
@@ -187,24 +183,17 @@ def timers_ran(who: Character, event: core.TimersRan) -> None:
 
 @on_table(core.Joined)
 def joined(state: State, event: core.Joined) -> None:
-    who = _new_sheet(event.game, event.npc, event.minion, tuple(event.numbers.items())).copy()
-    who.id, who.name, who.player, who.succeeds = event.who, event.name, event.player, event.succeeds
+    who = sheet_type(event.game)(id=event.who, name=event.name, game=event.game, npc=event.npc, minion=event.minion)
+    who.player, who.succeeds = event.player, event.succeeds
+    for name, value in event.numbers.items():
+        who.write(name, value)
     state.characters.adopt(who)
     _join_the_fight(state, who.id)
 
 
-@lru_cache
-def _new_sheet(game: str, npc: bool, minion: bool, numbers: tuple[tuple[str, int], ...]) -> Character:
-    """Foes come again and again with the same numbers, and a copy costs far less than writing each."""
-    who = sheet_type(game)(id="", name="", game=game, npc=npc, minion=minion)
-    for name, value in numbers:
-        who.write(name, value)
-    return who
-
-
 @on_table(core.Retired)
 def retired(state: State, event: core.Retired) -> None:
-    state.characters.put(state.characters[event.who].id, None)
+    state.characters.put(state.characters[event.who].id, None)  # a KeyError if they are not in play
 
 
 @on_sheet(core.Adjusted)
@@ -259,15 +248,15 @@ def pool_set(who: Character, event: core.PoolSet) -> None:
     who.counts[event.thing] = Count(event.left, event.most, event.refills)
 
 
-def _stop_timers(who: Character, held: Condition) -> None:
-    who.timers.pop(held.end_timer, None)
-    who.timers.pop(held.repeat_timer, None)
+def _stop_timers(who: Character, condition: Condition) -> None:
+    who.timers.pop(condition.end_timer, None)
+    who.timers.pop(condition.repeat_timer, None)
 
 
 @on_sheet(core.ConditionGained)
 def condition_gained(who: Character, event: core.ConditionGained) -> None:
     gained = Condition.of(event)
-    cases = {held.case: held for held in (*who.conditions.get(gained.name, ()), gained)}
+    cases = {condition.case: condition for condition in (*who.conditions.get(gained.name, ()), gained)}
     who.conditions[gained.name] = tuple(cases.values())
     _stop_timers(who, gained)
     if event.seconds is not None:
@@ -277,13 +266,13 @@ def condition_gained(who: Character, event: core.ConditionGained) -> None:
 @on_sheet(core.ConditionEnded)
 def condition_ended(who: Character, event: core.ConditionEnded) -> None:
     cases = who.conditions[event.condition]
-    for held in cases:
-        if event.case in (None, held.case):
-            _stop_timers(who, held)
+    for condition in cases:
+        if event.case in (None, condition.case):
+            _stop_timers(who, condition)
     if event.case is None:
         del who.conditions[event.condition]
     else:
-        who.conditions[event.condition] = tuple(held for held in cases if held.case != event.case)
+        who.conditions[event.condition] = tuple(condition for condition in cases if condition.case != event.case)
 
 
 # Gear
@@ -291,9 +280,9 @@ def condition_ended(who: Character, event: core.ConditionEnded) -> None:
 
 @on_sheet(core.ItemGained)
 def item_gained(who: Character, event: core.ItemGained) -> None:
-    held = who.items[event.item].number if event.item in who.items else 0
+    carried = who.items[event.item].number if event.item in who.items else 0
     who.items[event.item] = Item(
-        event.name, held + event.count, event.slots, event.worn, event.armour, event.shield, event.durability
+        event.name, carried + event.count, event.slots, event.worn, event.armour, event.shield, event.durability
     )
 
 
@@ -331,8 +320,8 @@ def consequence_taken(who: Character, event: core.ConsequenceTaken) -> None:
 
 @on_sheet(core.RecoveryStarted)
 def recovery_started(who: Character, event: core.RecoveryStarted) -> None:
-    held = who.consequences[event.consequence]
-    who.consequences[event.consequence] = held._replace(text=event.text, recovering=True)
+    taken = who.consequences[event.consequence]
+    who.consequences[event.consequence] = taken._replace(text=event.text, recovering=True)
 
 
 @on_sheet(core.RecoveryTimed)

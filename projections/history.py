@@ -1,8 +1,13 @@
-"""The story: every place in order, each in its latest version.
+"""The history: every place in order, each in its latest version.
 
-A `History` is pinned to one head. Since nothing before a head ever changes, it reads in short
-pages with no transaction and still sees one consistent campaign, whoever is writing. Pinned to
-an old head, it is the campaign as it was recorded then.
+    entries   1 init   2 add Mira   3 hit Mira 5   4 heal Mira 2   5 amend 3   6 insert 4
+    places    1        2            3                   6          4
+    versions  init     add Mira     hit Mira 5, and     inserted   heal Mira 2
+                                    then the amendment
+
+A `History` is pinned to one head. Nothing up to a head ever changes, so it reads a page at a time with no
+transaction and still sees one consistent campaign, whoever is writing. Pinned to an old head, it is the campaign
+as it was recorded then.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,12 +18,12 @@ from typing import NamedTuple
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.store import Store, refuse_unless_whole
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index, states
 from wyrdlog.projections.caches.snapshots import Snapshot
-from wyrdlog.projections.fold import after, fold_page
+from wyrdlog.projections.fold import after, fold_each
 from wyrdlog.projections.holds import events_of, holds_in, in_force
 from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.state import State
@@ -28,37 +33,40 @@ PAGE = 200
 """Page 1 holds the places that sit at entries 1 to 200. Page 0 is the empty table before them."""
 
 PAGES_A_READ = 4
-"""Few enough that their text and events stay in a processor's own cache."""
+"""How many pages a replay reads in one query: few enough that they stay in the processor's cache."""
 
 START: Position = (0,)
 END: Position = (inf,)
 
 
 def just_before(position: Position) -> Position:
-    """Still after whatever was inserted before it."""
+    """A position before a place, but after whatever was inserted before that place."""
     return (*position[:-1], nextafter(inf, 0))
 
 
 def just_after(position: Position) -> Position:
+    """A position after a place's own events, but before any hold that follows them."""
     return (*position, inf)
 
 
 def past(position: Position) -> Position:
-    """After the holds that follow it too."""
+    """A position after a place and all of its holds."""
     return (*position, inf, inf)
 
 
 def page_of(root: int) -> int:
+    """The page that holds an entry's number."""
     return (root + PAGE - 1) // PAGE
 
 
 class Place(NamedTuple):
-    """One line of the story. A correction's own line has no versions and changes no sheet."""
+    """One slot in the history. A correction is listed as a place with no versions, which changes no sheet."""
 
     number: int
     entry: Entry | None
     """The entry that made it, if it was read along with its page."""
     versions: list[Version]
+    """Oldest first. The last is in force."""
 
     @property
     def position(self) -> Position:
@@ -66,15 +74,18 @@ class Place(NamedTuple):
 
     @property
     def played(self) -> str:
+        """The events that are folded here, as JSON text."""
         return self.versions[-1].played if self.versions else "[]"
 
 
 class PlayedPage(NamedTuple):
-    """The standing events of one page, and the corrected versions that went into it."""
+    """One page's events, ready to fold."""
 
     page: int
     events: list[list[Event]]
+    """Each place's standing events, in the history's order."""
     corrected: list[Version]
+    """Every version that corrections gave to places on this page."""
     written: list[list[Event]]
     """Each entry's events as first written."""
 
@@ -84,13 +95,14 @@ class History:
     store: Store
     head: int
     supposed: Sequence[Version] = ()
-    """Versions not yet written: what the story would be if a correction went through."""
+    """Versions that are not yet written. With them, this is the history as a correction would leave it."""
 
     @classmethod
     def latest(cls, store: Store) -> "History":
         return cls(store, store.head().number)
 
     def as_recorded(self, head: int) -> "History":
+        """The history as it was at an earlier head, without the corrections made since."""
         return History(self.store, head)
 
     def supposing(self, new: Sequence[Version]) -> "History":
@@ -103,7 +115,7 @@ class History:
 
     @property
     def last_entry(self) -> int:
-        """The highest number that a reader may ask for."""
+        """The highest entry number that a reader may ask for. The players' history overrides it."""
         return self.head
 
     @property
@@ -123,31 +135,33 @@ class History:
         return page_of(int(min(position[0], self.end)))
 
     def span(self, page: int) -> tuple[int, int]:
+        """The first and last entry numbers of a page."""
         return (page - 1) * PAGE + 1, min(self.end, page * PAGE)
 
-    # Places
+    # Places, and finding them
 
     def place(self, number: int) -> Place:
         known = versions.of_places(self.store, [number], self.head)[number]
         return Place(number, None, known + [version for version in self.supposed if version.place == number])
 
     def position_of(self, number: int) -> Position:
-        """Where a reader who asks for the moment of an entry is taken."""
+        """The position of an entry that a reader asks for by number. The players' history overrides it."""
         return self.place(number).position
 
     def page(self, page: int) -> list[Place]:
-        """Every line of a page in story order, with all its versions."""
+        """Every place on a page, in the history's order."""
         first, last = self.span(page)
         entries = list(self.store.entries(first, min(last, self.head)))
         refuse_unless_whole(len(entries), first, min(last, self.head))
         return _places(entries, self._corrected(first, last))
 
     def _corrected(self, first: int, last: int) -> list[Version]:
+        """The versions that corrections gave, or are supposed to give, to the places in a range."""
         known = versions.corrected_between(self.store, first, last, self.head)
         return known + [version for version in self.supposed if first <= version.root <= last]
 
     def pages_about(self, topic: str, last: int | None = None) -> Iterator[int]:
-        """The pages that may hold a topic, latest first."""
+        """The pages, up to `last`, that may hold a topic of the page index. The latest comes first."""
         page = self.last_page if last is None else last
         indexed = states.SNAPSHOTS.latest_page(self.store, self.full_pages)
         yield from range(page, indexed, -1)
@@ -156,87 +170,88 @@ class History:
             yield from found
             page = found[-1] - 1
 
-    def events_about(self, topic: str, before: Position = END) -> Iterator[list[list[Event]]]:
-        """Each entry's standing events, on each page that may hold a topic. All are latest first."""
-        for page in self.pages_about(topic, self.page_at(before)):
-            for played in self.played(range(page, page + 1), before):
+    def events_about(self, topic: str, until: Position = END) -> Iterator[list[list[Event]]]:
+        """For each page that may hold a topic, each place's standing events. Both go from latest to earliest."""
+        for page in self.pages_about(topic, self.page_at(until)):
+            for played in self.played(range(page, page + 1), until):
                 yield played.events[::-1]
 
     # Folding
 
-    def played(self, pages: range, before: Position = END) -> Iterator[PlayedPage]:
-        """The standing events of each page, up to a position. This is the path that replay takes."""
+    def played(self, pages: range, until: Position = END) -> Iterator[PlayedPage]:
+        """The standing events of each page, up to a position. Every fold of the history reads through here."""
         for start in tracked(pages[::PAGES_A_READ], "Replaying"):
             first = self.span(start)[0]
-            last = int(min(before[0], self.span(min(pages[-1], start + PAGES_A_READ - 1))[1]))
+            last = int(min(until[0], self.span(min(pages[-1], start + PAGES_A_READ - 1))[1]))
             written = self.store.played(first, min(last, self.head))
-            written += [[]] * (last - first + 1 - len(written))
+            written += [[]] * (last - first + 1 - len(written))  # for supposed places past the head
             corrected = self._corrected(first, last)
             for at in range(first, last + 1, PAGE):
-                here = [version for version in corrected if at <= version.root < at + PAGE]
-                page = written[at - first : at - first + PAGE]
-                yield PlayedPage(page_of(at), _in_history_order(page, at, here, before), here, page)
+                its_versions = [version for version in corrected if at <= version.root < at + PAGE]
+                its_events = written[at - first : at - first + PAGE]
+                in_order = _in_history_order(its_events, at, its_versions, until)
+                yield PlayedPage(page_of(at), in_order, its_versions, its_events)
 
     def snapshot(self, page: int) -> Snapshot[State]:
         """The latest good snapshot of the state at or before the end of a page."""
         return states.SNAPSHOTS.latest(self.store, min(page, self.settled_pages), self.head) or Snapshot(0, 0, State())
 
     def state_before(self, position: Position = END) -> State:
-        page = self.full_pages if position[0] > self.end else page_of(int(position[0])) - 1
+        """The state just before a position, folded on from the nearest snapshot."""
+        page = self.full_pages if position[0] > self.end else self.page_at(position) - 1
         return self.fold_on(self.snapshot(page), position)
 
-    def fold_on(self, start: Snapshot[State], before: Position) -> State:
-        for played in self.played(range(start.page + 1, self.page_at(before) + 1), before):
-            fold_page(start.value, played.events)
+    def fold_on(self, start: Snapshot[State], until: Position) -> State:
+        """Fold from a snapshot up to a position. The snapshot's state is changed in place, and returned."""
+        for played in self.played(range(start.page + 1, self.page_at(until) + 1), until):
+            fold_each(start.value, played.events)
         return start.value
 
     def state_before_page(self, page: int) -> State:
         return self.fold_on(self.snapshot(page - 1), past((self.span(page)[0] - 1, inf)))
 
     def state_at(self, version: Version) -> State:
-        """The one that its command is decided on, which is after any hold just before it."""
+        """The state that a version's command is decided on: after any hold that comes just before it."""
         return after(self.state_before(version.position), events_of(in_force(holds_in(version.holds), "before")))
 
     def state_after(self, position: Position) -> State:
-        """As a place leaves it, before any `--until` that ends there puts things back."""
+        """The state as a place leaves it, before any `--until` that ends there puts sheets back."""
         return self.state_before(just_after(position))
 
     def state(self) -> State:
         return self.state_before(END)
 
     def replay(self) -> tuple[State, int]:
-        """The state by a fold from nothing, and the number of events folded."""
+        """The state by a fold from nothing, with no snapshot; and the number of events folded."""
         state, count = State(), 0
-        for _, events, *_ in self.played(range(1, self.last_page + 1)):
-            fold_page(state, events)
-            count += sum(map(len, events))
+        for played in self.played(range(1, self.last_page + 1)):
+            fold_each(state, played.events)
+            count += sum(map(len, played.events))
         return state, count
 
 
 def _places(entries: Iterable[Entry], corrected: list[Version]) -> list[Place]:
+    """A page's places in order, from its entries and the versions that corrections gave."""
     places = {
         entry.number: Place(entry.number, entry, [] if entry.corrects else [Version.original(entry)])
         for entry in entries
     }
-    if not corrected:
-        return list(places.values())
     inserted: dict[int, Place] = {}
     for version in corrected:
-        home = places if version.root == version.place else inserted
+        home = inserted if version.is_inserted else places
         home.setdefault(version.place, Place(version.place, None, [])).versions.append(version)
     return sorted([*places.values(), *inserted.values()], key=lambda place: place.position)
 
 
 def _in_history_order(
-    written: list[list[Event]], first: int, corrected: list[Version], before: Position
+    written: list[list[Event]], first: int, corrected: list[Version], until: Position
 ) -> list[list[Event]]:
     """The events as written from entry `first` on, with corrected versions put in their places."""
-    played = written[:-1] if before <= (first + len(written) - 1, inf) else written[:]
+    played = written[:-1] if until <= (first + len(written) - 1, inf) else written[:]
     latest = {version.position: version for version in corrected}
     for position in sorted(latest, reverse=True):  # from the end, so that an insert moves nothing yet to come
-        if position < before:
+        if position < until:
             version, at = latest[position], latest[position].root - first
-            is_last = version.holds and before == just_after(position)
-            text = version.played_within if is_last else version.played
-            played[at : at + (version.root == version.place)] = decode_page([text])
+            text = version.played_within if until == just_after(position) else version.played
+            played[at : at + (0 if version.is_inserted else 1)] = [decode(text)]
     return played

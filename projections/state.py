@@ -1,4 +1,4 @@
-"""The whole table at one moment."""
+"""The state: the whole table at one moment."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -10,12 +10,14 @@ from wyrdlog.projections.roster import Roster
 
 class Fight(NamedTuple):
     order: tuple[str, ...]
+    """The fighters' ids, in the order of their turns."""
     turn: str
+    """The id of whoever is acting, or nothing before the first turn."""
     round: int = 1
 
     @property
     def next_up(self) -> int:
-        """Where in the order the next turn is looked for. Past its end, a new round begins."""
+        """The index in the order from which the next turn is looked for. Past its end, a new round begins."""
         return self.order.index(self.turn) + 1 if self.turn in self.order else 0
 
 
@@ -24,38 +26,41 @@ class State:
     title: str = ""
     game: str = ""
     rules: dict[str, str] = field(default_factory=dict)
+    """The house rules."""
     in_session: bool = False
     characters: Roster = field(default_factory=Roster)
 
-    # No rule reads these three, so a correction that moves them disturbs nothing else.
+    # No rule may read these three, so a correction that moves only them need not decide later entries again.
     session: int = 0
     clock: int = 0
+    """Game time, in seconds."""
     fight: Fight | None = None
 
     @property
     def acting(self) -> Character | None:
-        """Whose turn it is. An NPC is no one in the players' state."""
+        """The character whose turn it is. In the players' state, which has no NPCs, an NPC's turn gives None."""
         return self.characters.get(self.fight.turn) if self.fight else None
 
     def turn_facts(self) -> dict[str, object]:
+        """The turn and the round, as a reply's JSON gives them."""
         return {"turn": who.name if (who := self.acting) else None, "round": self.fight.round if self.fight else None}
 
     def setting(self) -> tuple[object, ...]:
-        """All that a rule can read, the characters aside."""
+        """What decides a rule's outcome besides the characters, as one hashable value."""
         return (self.game, frozenset(self.rules.items()), self.in_session)
 
     def is_just_like(self, other: "State") -> bool:
-        """Equal, and with everything in the same order."""
+        """Whether two states are equal, with everything in the same order too."""
         ours, theirs = self.characters.values(), other.characters.values()
         return self == other and all(a.frozen() == b.frozen() for a, b in zip(ours, theirs, strict=True))
 
     def fork(self) -> "State":
-        """A state that can go its own way. It costs little, however many are in play."""
-        twin = object.__new__(State)
-        twin.__dict__ = vars(self) | {"characters": self.characters.fork()}
-        return twin
+        """A copy that can be changed without changing this state. It costs little, however many are in play."""
+        copy = object.__new__(State)  # `replace` would read each field, and a rule's state refuses three of them
+        copy.__dict__ = vars(self) | {"characters": self.characters.fork()}
+        return copy
 
     def only(self, ids: Iterable[str]) -> "State":
-        """The same state, with no one else in play."""
+        """A copy of the state with only these characters in play."""
         self.characters.share()
         return replace(self, characters=Roster(self.characters.among(ids)))

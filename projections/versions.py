@@ -1,10 +1,10 @@
-"""Versions of places, and the rebuildable index of those that corrections made.
+"""A place's versions, and the `versions` table, which caches those that corrections gave.
 
-A place that no correction touched has one version, its own entry, and no row here.
+A place that no correction touched has one version, read from its own entry, and no row in that table.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from math import inf
 from typing import Any, NamedTuple
 
@@ -20,26 +20,34 @@ from wyrdlog.projections.holds import Hold, holds_among, holds_in, played_with, 
 from wyrdlog.refusal import damaged
 
 Position = tuple[float, ...]
+"""Sorts places into the history's order. See `Version.position`."""
 
 
 class Version(NamedTuple):
+    """What a place holds at some time: a command, its events, and whether they count."""
+
     path: tuple[int, ...]
+    """Where the place is: `(7,)` for entry 7, and `(7, 30)` for entry 30 inserted before it."""
     entry: int
     """The entry that put this version in force."""
     origin: int
-    """The entry that first wrote it; an undo or redo only refers back."""
+    """The entry that first wrote this version. It differs from `entry` where an undo or redo brought it back."""
     ruled: int
+    """The last correction that named this place, as against revising it in passing; or 0."""
     standing: Standing
     reason: str
+    """Why it lapsed."""
     verb: str
     command: str
     events: str
     rules: int
+    """The version of the rules that decided it."""
     holds: str = ""
-    """The events of those at its place, which stand whether or not it does."""
+    """The events of the holds at this place, as JSON text. They are folded whether or not the version stands."""
 
     @classmethod
     def original(cls, entry: Entry) -> "Version":
+        """The version that an entry of play gives its own place."""
         number = entry.number
         return cls((number,), number, number, 0, "stands", "", entry.verb, entry.command, entry.events, entry.rules)
 
@@ -49,12 +57,16 @@ class Version(NamedTuple):
 
     @property
     def root(self) -> int:
-        """The entry number at which it sits: its own, or that of the place it was inserted before."""
+        """The entry number at which the place sits: its own, or that of the place it was inserted before."""
         return self.path[0]
 
     @property
+    def is_inserted(self) -> bool:
+        return self.root != self.place
+
+    @property
     def position(self) -> Position:
-        """Sorts in story order: an insert just before its anchor, after earlier inserts there."""
+        """`(7, 30, inf)` sorts before `(7, inf)`: an insert comes just before its anchor, after earlier inserts."""
         return (*self.path, inf)
 
     @property
@@ -63,26 +75,27 @@ class Version(NamedTuple):
 
     @property
     def is_out(self) -> bool:
-        """Struck or undone. A lapsed command is still in the story, and may revive."""
+        """Whether it was struck or undone. A lapsed command is not out: a later correction may revive it."""
         return self.standing in ("struck", "undone")
 
     @property
     def played(self) -> str:
-        """All that is folded at this place."""
-        events = self.events if self.standing == "stands" else "[]"
-        return played_with(events, self.holds, True) if self.holds else events
+        """The events that are folded at this place, its holds' included, as JSON text."""
+        events = self.events if self.stands else "[]"
+        return played_with(events, self.holds, to_the_end=True) if self.holds else events
 
     @property
     def played_within(self) -> str:
-        """The same, short of the holds that come after it."""
-        return played_with(self.events if self.stands else "[]", self.holds, False)
+        """Like `played`, but without the holds that come after the place."""
+        return played_with(self.events if self.stands else "[]", self.holds, to_the_end=False)
 
     @property
     def holders(self) -> set[int]:
-        """The corrections that hold someone at its place."""
+        """The numbers of the corrections that have a hold at this place."""
         return {hold.mark.correction for hold in holds_in(self.holds)}
 
     def as_event(self) -> Rewritten:
+        """The event by which a correction stores this version."""
         return Rewritten(**{field: getattr(self, field) for field in _REWRITTEN})
 
 
@@ -99,15 +112,14 @@ _OURS = versions.c.campaign == bindparam("campaign")
 _KNOWN = select(*(versions.c[field] for field in Version._fields)).where(_OURS, versions.c.entry <= bindparam("head"))
 _OF_PLACES = _KNOWN.where(versions.c.place.in_(bindparam("places", expanding=True)))
 _BETWEEN = _KNOWN.where(versions.c.root.between(bindparam("first"), bindparam("last")))
-# The index leaves out versions with none, and is used only by a query that says so in the same words.
+# A partial index covers the versions that have holds. SQLite uses it only if the query has the same literal.
 _WITH_HOLDS = select(versions.c.place).where(
     _OURS, versions.c.entry >= bindparam("first"), versions.c.holds != literal_column("''")
 )
-_ADD = insert(versions)
 
 
 def of_places(store: Store, places: Iterable[int], head: int) -> dict[int, list[Version]]:
-    """Every version of each place as of `head`, oldest first. A correction has none, an insert aside."""
+    """Every version of each place as of `head`, oldest first. A correction has none, unless it made a place."""
     found: dict[int, list[Version]] = {place: [] for place in places}
     known = [place for place in found if 1 <= place <= head]
     for entry in store.chosen(known):
@@ -125,15 +137,10 @@ def corrected_between(store: Store, first: int, last: int, head: int) -> list[Ve
 
 def _read(rows: Iterable[Sequence[Any]]) -> list[Version]:
     try:
-        found = list(map(_version, rows))
+        found = [Version(tuple(map(int, path.split())), *fields) for path, *fields in rows]
     except (ValueError, AttributeError, TypeError):
         raise damaged("its cache of corrected entries cannot be read") from None
     return sorted(found, key=lambda version: version.entry)
-
-
-def _version(row: Sequence[Any]) -> Version:
-    path, *fields = row
-    return Version._make((tuple(map(int, path.split())), *fields))
 
 
 def _row(version: Version) -> dict[str, object]:
@@ -141,86 +148,96 @@ def _row(version: Version) -> dict[str, object]:
 
 
 def with_holds(store: Store, head: int, first: int = 1) -> list[Version]:
-    """The versions in force that have any. Those with none from entry `first` on may be left out."""
+    """The versions in force that have holds. Any whose holds all date from before entry `first` may be left out."""
     known = of_places(store, store.run(_WITH_HOLDS, first=first).scalars().all(), head).values()
     return [found[-1] for found in known if found and found[-1].holds]
 
 
-def given_by(store: Store, number: int, events: Sequence[Event]) -> list[Version]:
-    """The versions that the events of correction `number` put in force."""
-    return _given(number, events, of_places(store, _referred_to(events), number - 1))
-
-
-def _referred_to(events: Iterable[Event]) -> list[int]:
-    return [place for event in events if (place := place_changed_by(event))]
+def place_rewritten_by(event: Event) -> int:
+    """The place whose command or standing a correction's event changes, or 0."""
+    if isinstance(event, Rewritten):
+        return event.path[-1]
+    return event.place if isinstance(event, Restored | Withdrawn) else 0
 
 
 def place_changed_by(event: Event) -> int:
-    if isinstance(event, Rewritten):
-        return event.path[-1]
-    return event.place if isinstance(event, Restored | Withdrawn | ReasonChanged | Held | Lifted) else 0
+    """Like `place_rewritten_by`, but a change to a hold, or to the reason for a lapse, counts too."""
+    return event.place if isinstance(event, ReasonChanged | Held | Lifted) else place_rewritten_by(event)
 
 
-def _given(number: int, events: Sequence[Event], history: dict[int, list[Version]]) -> list[Version]:
-    given: dict[int, Version] = {}
-    holds: dict[int, list[Hold]] = {}
+def given_by(store: Store, number: int, events: Sequence[Event]) -> list[Version]:
+    """The versions that the events of correction `number` put in force."""
+    by_place = defaultdict(list)
     for event in events:
-        if not (place := place_changed_by(event)):
-            continue
-        earlier = [version for version in history[place] if version.entry < number]
+        if place := place_changed_by(event):
+            by_place[place].append(event)
+    new_holds = defaultdict(list)
+    for hold in holds_among(events):
+        new_holds[hold.mark.place].append(hold)
+    earlier = of_places(store, by_place, number - 1)
+    given = []
+    for place, changes in by_place.items():
+        version = _next_version(number, changes, earlier[place])
+        given.append(_with_holds_changed(version, changes, new_holds[place]))
+    return given
+
+
+def _next_version(number: int, changes: Sequence[Event], earlier: list[Version]) -> Version:
+    """What correction `number` makes of one place, given its events about that place. Holds are changed next."""
+    version = earlier[-1]._replace(entry=number, origin=number) if earlier else None
+    for event in changes:
         if isinstance(event, Rewritten):
             fields = {field: getattr(event, field) for field in _REWRITTEN}
-            given[place] = Version(entry=number, origin=number, holds=earlier[-1].holds if earlier else "", **fields)
-            continue
-        if isinstance(event, Restored):
-            earlier = [version for version in earlier if version.origin == event.origin]
-        if not (earlier or place in given):
-            raise damaged(f"entry {number} refers to a version that is missing")
-        version = given.get(place) or earlier[-1]._replace(entry=number, origin=number)
-        if isinstance(event, Restored):
-            version = version._replace(origin=event.origin)
-        elif isinstance(event, Withdrawn):
+            version = Version(entry=number, origin=number, holds=version.holds if version else "", **fields)
+        elif isinstance(event, Restored):
+            restored = [past._replace(entry=number) for past in earlier if past.origin == event.origin]
+            version = restored[-1] if restored else None
+        elif version and isinstance(event, Withdrawn):
             version = version._replace(standing="undone", reason="", ruled=number, holds="")
-        elif isinstance(event, ReasonChanged):
+        elif version and isinstance(event, ReasonChanged):
             version = version._replace(reason=event.reason)
-        else:
-            holds[place] = holds[place] if place in holds else holds_in(version.holds)
-            if isinstance(event, Lifted):
-                lifted = (event.correction, event.who)
-                holds[place] = [hold for hold in holds[place] if event.correction and hold.key[:2] != lifted]
-        given[place] = version
-    for hold in holds_among(events):
-        holds[hold.mark.place].append(hold)
-    return [
-        version._replace(holds=text_of(holds[place])) if place in holds else version for place, version in given.items()
-    ]
+    if version is None:
+        raise damaged(f"entry {number} refers to a version that is missing")
+    return version
+
+
+def _with_holds_changed(version: Version, changes: Sequence[Event], new: list[Hold]) -> Version:
+    lifts = [event for event in changes if isinstance(event, Lifted)]
+    if not (lifts or new):
+        return version
+    holds = holds_in(version.holds)
+    for lift in lifts:
+        holds = [hold for hold in holds if lift.correction and hold.key[:2] != (lift.correction, lift.who)]
+    return version._replace(holds=text_of([*holds, *new]))
 
 
 def given_by_entry(store: Store, entry: Entry) -> list[Version]:
+    """The versions that an entry put in force, if it is a correction."""
     return given_by(store, entry.number, decode(entry.events)) if entry.corrects else []
 
 
 def changed_by(store: Store, entry: Entry) -> list[Version]:
-    """Those that it gave, but for those where it changed only a hold or the reason for a lapse."""
+    """Like `given_by_entry`, without the places where only a hold or the reason for a lapse changed."""
     events = decode(entry.events) if entry.corrects else []
-    places = set(_referred_to(event for event in events if isinstance(event, Rewritten | Restored | Withdrawn)))
+    places = set(map(place_rewritten_by, events))
     return [version for version in given_by(store, entry.number, events) if version.place in places]
 
 
 def touched_by(store: Store, numbers: range, head: int) -> dict[int, list[Version]]:
     """Every version of each place that these entries made or changed."""
-    entries = store.entries(numbers.start, numbers.stop - 1)
-    places = (_referred_to(decode(entry.events)) if entry.corrects else [entry.number] for entry in entries)
-    return of_places(store, chain.from_iterable(places), head)
+    places: list[int] = []
+    for entry in store.entries(numbers.start, numbers.stop - 1):
+        places += filter(None, map(place_changed_by, decode(entry.events))) if entry.corrects else [entry.number]
+    return of_places(store, places, head)
 
 
 def as_of(known: Sequence[Version], head: int) -> Version | None:
-    """Which of a place's versions was in force then."""
+    """Which of a place's versions was in force at `head`."""
     return next((version for version in reversed(known) if version.entry <= head), None)
 
 
 def add(store: Store, new: Sequence[Version]) -> None:
-    store.run_many(_ADD, list(map(_row, new)))
+    store.run_many(insert(versions), list(map(_row, new)))
 
 
 def count(store: Store, head: int) -> int:
@@ -229,6 +246,7 @@ def count(store: Store, head: int) -> int:
 
 
 def rebuild(store: Store, head: int) -> None:
+    """Fill the table afresh from the corrections. Call it inside a write."""
     store.run(delete(versions).where(_OURS))
     for number in store.corrections(head):
         add(store, given_by_entry(store, store.entry(number)))

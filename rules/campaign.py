@@ -1,10 +1,13 @@
-"""A campaign in play: it decides each command on the latest state, and appends what came of it."""
+"""A campaign in play. It decides each command on the latest state, and appends the entry that results.
+
+`Campaign.play` is the path of an ordinary line, and `Campaign.correct` is where a correction is written.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wyrdlog.ledger import formats
 from wyrdlog.ledger.entry import Entry
@@ -14,6 +17,7 @@ from wyrdlog.ledger.store import ROWS_A_READ, Head, Store
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import refresh, states
 from wyrdlog.projections.history import END, History
+from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
@@ -26,16 +30,16 @@ from wyrdlog.rules.dice import WHO_ROLLS, ExtraFaces, LiveDice
 from wyrdlog.rules.pending_dice import PendingDice
 from wyrdlog.rules.turn import Turn
 
-if TYPE_CHECKING:
-    from wyrdlog.projections.queries.history_view import HistoryView
-
 
 class Signature(NamedTuple):
+    """Who writes an entry, and why."""
+
     author: str
     why: str = ""
     key: str = ""
+    """See `Entry.key`."""
     at: str = ""
-    """When it was first written, if in another copy."""
+    """When the entry was first written, if that was in another copy."""
 
 
 class Draft(NamedTuple):
@@ -49,21 +53,26 @@ class Draft(NamedTuple):
 
 
 class Stop(NamedTuple):
-    """Time stopped short of what was asked."""
+    """Why a wait or a rest stopped short of the time asked for, and by how much."""
 
     why: str
     seconds_left: int
 
 
 class Played(NamedTuple):
+    """What came of a command."""
+
     replayed: ReplayedEntry
     stopped: Stop | None
 
 
 class Campaign:
+    """A store, and the state at its head. Other processes may write too, so every use checks the head first."""
+
     def __init__(self, store: Store) -> None:
         self.store = store
         self._head: Head | None = None
+        """The head that `_state` is of, or None if the state must be loaded again."""
         self._state = State()
         self._pending_dice: PendingDice | None = None
         self._reserved: Sequence[Signature] = ()
@@ -72,7 +81,7 @@ class Campaign:
     # Reading
 
     def catch_up(self) -> Head:
-        """Take in whatever other processes have written, their corrections included."""
+        """Take in whatever other processes have written, their corrections included. Returns the head."""
         if self.is_writing and self._head:
             return self._head
         head = self.store.head()
@@ -81,6 +90,7 @@ class Campaign:
         return head
 
     def _load(self, history: History) -> State:
+        """The state at a history's head. Any snapshots that are missing are written on the way."""
         start = states.SNAPSHOTS.latest(self.store, history.full_pages, history.head)
         if history.head and (start is None or start.page < history.full_pages):
             try:
@@ -102,16 +112,14 @@ class Campaign:
     def history(self) -> History:
         return History(self.store, self.catch_up().number)
 
-    def view(self, for_players: bool = False) -> "HistoryView":
-        from wyrdlog.projections.queries.history_view import HistoryView  # which a write does without
-
+    def view(self, for_players: bool = False) -> HistoryView:
         return HistoryView(self.history, for_players, self._state)
 
     # Writing
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Hold the lock, with the state as it really is. Never prompt inside it."""
+        """Hold the write lock, with the state up to date. It is all or nothing. Never ask a question inside it."""
         if self.is_writing:
             yield
             return
@@ -130,11 +138,13 @@ class Campaign:
 
     @property
     def pending_dice(self) -> PendingDice:
+        """The dice that await an answer. They are read once in each write, and afresh outside one."""
         if self._pending_dice is None or not self.is_writing:
             self._pending_dice = PendingDice(self.store, self.history.head)
         return self._pending_dice
 
     def play(self, command: Command, live_dice: LiveDice, signature: Signature) -> Played:
+        """Decide a command and append its entry. A refusal writes nothing."""
         with self.writing():
             before = self._state
             command = (command.fit_to(self.history, END) or command).fit_to_state(before)
@@ -154,6 +164,7 @@ class Campaign:
         return Played(ReplayedEntry.of(entry, [Version.original(entry)], before, turn.events), stopped)
 
     def _decide(self, command: Command, live_dice: LiveDice) -> tuple[Command, Turn, Stop | None]:
+        """Decide a command on the latest state. Returns the command to store, which a rule may have changed."""
         number, stopped = self.history.head + 1, None
         live_dice.asks_for, live_dice.writing = WHO_ROLLS.under(self._state.rules), number
         try:
@@ -168,48 +179,52 @@ class Campaign:
         return command, turn, stopped
 
     def record(self, draft: Draft, state: State) -> Entry:
-        """Inside `writing`. Append one entry of play, given the state that it leaves."""
+        """Append one entry of play, given the state that it leaves. Call it inside `writing`."""
         [entry] = self.append([draft])
         self._state = state
         return entry
 
     def reserve(self, signatures: Sequence[Signature]) -> None:
-        """Set the next numbers aside for places that a correction inserts, if this same write goes on to make it."""
+        """Set the next entry numbers aside for places that a correction later in this write will insert."""
         self._reserved = signatures
 
     def correct(self, verb: str, command: str, events: Sequence[Event], signature: Signature) -> Entry:
         """Append a correction, and put in force the versions that it gives."""
         with self.writing():
             reserved, self._reserved = self._reserved, ()
-            owner = f'{{"of":{self.history.head + len(reserved) + 1}}}'
-            placeholders = [Draft(PLACEHOLDER, owner, [], signed, corrects=True) for signed in reserved]
-            entry = self._link([*placeholders, Draft(verb, command, events, signature, corrects=True)])[-1]
+            belongs_to = f'{{"of":{self.history.head + len(reserved) + 1}}}'
+            placeholders = [Draft(PLACEHOLDER, belongs_to, [], signed, corrects=True) for signed in reserved]
+            entry = self._append_to_chain([*placeholders, Draft(verb, command, events, signature, corrects=True)])[-1]
             self._state = refresh.put_in_force(self.history, versions.given_by(self.store, entry.number, events))
         return entry
 
     def append(self, drafts: Sequence[Draft]) -> list[Entry]:
-        """Inside `writing`. The caller answers for the state."""
+        """Append entries, and cache any page that they fill. Call it inside `writing`.
+
+        The held state is left as it is, so give it only events that change none, or use `record`.
+        """
         full_pages = self.history.full_pages
-        entries = self._link(drafts)
-        if self.history.full_pages > full_pages or self.history.head == len(entries):  # page 0 is sealed with entry 1
+        entries = self._append_to_chain(drafts)
+        if self.history.full_pages > full_pages or self.history.head == len(entries):  # entry 1 brings page 0
             refresh.extend(self.history)
         return entries
 
-    def _link(self, drafts: Sequence[Draft]) -> list[Entry]:
+    def _append_to_chain(self, drafts: Sequence[Draft]) -> list[Entry]:
+        """Number, hash and store some drafts."""
         head, now, entries = self.catch_up(), f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}", []
         for verb, command, events, signature, corrects in drafts:
             entry = Entry(
-                head.number + 1,
-                formats.current(),
-                corrects,
-                encode(events),
-                verb,
-                command,
-                command_codec.rules_version(verb),
-                signature.at or now,
-                signature.author,
-                signature.why,
-                signature.key,
+                number=head.number + 1,
+                format=formats.current(),
+                corrects=corrects,
+                events=encode(events),
+                verb=verb,
+                command=command,
+                rules=command_codec.rules_version(verb),
+                at=signature.at or now,
+                author=signature.author,
+                why=signature.why,
+                key=signature.key,
             )
             head = Head(entry.number, entry.digest(self.store.uid, head.hash))
             entries.append(entry._replace(hash=head.hash))
@@ -218,7 +233,7 @@ class Campaign:
         return entries
 
     def copy_in(self, entries: Iterator[Entry]) -> int:
-        """Take in another copy of this campaign, as it was hashed. Gives the number of entries that were new."""
+        """Append the entries that a copy has and this ledger lacks, as they were hashed. Returns how many."""
         store = self.store
         with store.database.writing(store.row):
             head = store.head().number
@@ -238,7 +253,7 @@ class Campaign:
         return added
 
     def rebuild(self) -> tuple[History, int]:
-        """Drop every cache and fold the whole story. Gives the number of events too."""
+        """Drop every cache and fold the whole history. Returns that history, and the number of events folded."""
         self._head = None
         with self.store.database.writing(self.store.row):
             history = History.latest(self.store)

@@ -16,24 +16,27 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import Face, Key, LiveDice
 
 ENTRIES_WAITED = 25
-"""After this many more, the question is taken to have been dropped."""
+"""After this many more entries, the question is taken to have been dropped."""
 
 _OURS = pending_dice.c.campaign == bindparam("campaign")
-_HANDS = select(pending_dice.c.hands).where(_OURS)
+_WAITING = select(pending_dice.c.hands).where(_OURS)
 
 
-class Hand(NamedTuple):
+class Waiting(NamedTuple):
+    """The dice that were rolled for one line."""
+
     asked_at: int
+    """The head when the question was asked."""
     dice: list[tuple[int, Key, int]]
     """Each die's place, key and face."""
 
 
-def _load(store: Store, head: int) -> dict[str, Hand]:
-    """The hands that still wait at `head`. A garbled row holds none, so that it never stops play."""
-    if text := not store.database.not_upgraded and store.run(_HANDS).scalar():
+def _load(store: Store, head: int) -> dict[str, Waiting]:
+    """The dice that still wait at `head`, by line. A garbled row counts as none, so that it never stops play."""
+    if text := not store.database.not_upgraded and store.run(_WAITING).scalar():
         with suppress(ValueError, TypeError, AttributeError):
             return {
-                line: Hand(asked_at, [(place, Key(*key), face) for place, key, face in dice])
+                line: Waiting(asked_at, [(place, Key(*key), face) for place, key, face in dice])
                 for line, (asked_at, dice) in from_json(text).items()
                 if head <= asked_at + ENTRIES_WAITED
             }
@@ -41,26 +44,28 @@ def _load(store: Store, head: int) -> dict[str, Hand]:
 
 
 class PendingDice:
-    """As they are at one head, by the line that each waits for."""
+    """The dice that wait at one head, by the line that they were rolled for."""
 
     def __init__(self, store: Store, head: int) -> None:
         self.store, self.head = store, head
         self.hands = _load(store, head)
 
     def fill(self, live_dice: LiveDice, line: str) -> None:
+        """Give a line's dice the faces that were already rolled for it."""
         live_dice.line = line
         for place, key, face in self.hands[line].dice if line in self.hands else ():
             live_dice.given.setdefault((place, key), Face(face, late=live_dice.late))
 
     def keep(self, live_dice: LiveDice) -> None:
+        """Save the faces that the program rolled for a line that has stopped at a question."""
         if dice := [(*slot, face.value) for slot, face in live_dice.given.items() if not face.typed]:
             # The question is still put if the ledger cannot be written. Another line's dice may have come since.
             with suppress(Refusal), self.store.database.writing(self.store.row):
-                self.hands = _load(self.store, self.head) | {live_dice.line: Hand(self.head, dice)}
+                self.hands = _load(self.store, self.head) | {live_dice.line: Waiting(self.head, dice)}
                 self._save()
 
     def spend(self, live_dice: LiveDice) -> None:
-        """Inside the write that uses them."""
+        """Forget a line's dice. Call it inside the write that uses them."""
         if self.hands.pop(live_dice.line, None):
             self._save()
 

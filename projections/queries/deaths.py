@@ -10,11 +10,11 @@ from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.history import History
 from wyrdlog.projections.state import State
 
-Whose = tuple[str, int]
+DeathKey = tuple[str, int]
 """A character's id, and the place of a death."""
 
 
-class Deaths(dict[Whose, PlayedDeath | None]):
+class Deaths(dict[DeathKey, PlayedDeath | None]):
     """What some events say of deaths. One that a hold has reversed is None."""
 
     def add(self, place: int, events: Iterable[Event], before: State, head: int) -> None:
@@ -37,7 +37,7 @@ class Deaths(dict[Whose, PlayedDeath | None]):
             deaths.settle(event)
         return deaths
 
-    def differing(self, other: "Deaths") -> set[Whose]:
+    def differing(self, other: "Deaths") -> set[DeathKey]:
         """Those that count in only one of two stories with the same beginning."""
         both = self.keys() & other.keys()
         return (self.keys() ^ other.keys()) | {whose for whose in both if bool(self[whose]) != bool(other[whose])}

@@ -36,7 +36,7 @@ def numbers_to_spare(history: History, kind: str, wanted: Sequence[int], at: Pos
     view = HistoryView(history)
 
     def is_given(number: int) -> bool:
-        return any(view.namings(f"{kind}{number}", first=at))
+        return any(view.ids_named(f"{kind}{number}", first=at))
 
     here = [event for replayed in view.backwards(first=at, last=at) for event in replayed.events]
     own = [number for event in here if type(event) is Joined and (number := _number(event.name, kind))]

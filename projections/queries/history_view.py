@@ -20,8 +20,8 @@ from wyrdlog.projections.queries.first_appearance import joining
 from wyrdlog.projections.queries.moments import refuse_unless_written
 from wyrdlog.projections.queries.players_filter import PlayersFilter
 from wyrdlog.projections.queries.public_events import public_state
-from wyrdlog.projections.queries.replayed_entries import PageReader, ReplayedEntry, Wanted, everything
-from wyrdlog.projections.queries.secrecy import ANSWERS_KEPT
+from wyrdlog.projections.queries.replayed_entries import PageReader, PlaceFilter, ReplayedEntry, everything
+from wyrdlog.projections.queries.secrecy import CACHE_SIZE
 from wyrdlog.projections.queries.sight import sight_of
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
@@ -52,7 +52,7 @@ class HistoryView:
         self._filter = self.history.filter if isinstance(self.history, _PlayersHistory) else None
         self._days: dict[int, str] = {}
         self._sight = lru_cache(2)(partial(sight_of, self._filter or PlayersFilter(history)))
-        self.signature = lru_cache(ANSWERS_KEPT)(self._signature)
+        self.signature = lru_cache(CACHE_SIZE)(self._signature)
 
     # Sheets
 
@@ -102,7 +102,7 @@ class HistoryView:
         """Someone by their whole name, as last seen if retired or renamed; or else the one whose name begins so."""
         here = state or self.state()
         choices = [(who.name, who.id) for who in self.sheets(here)]
-        if not called(name, choices) and (id := next(self.namings(name), None)):
+        if not called(name, choices) and (id := next(self.ids_named(name), None)):
             if state is None:
                 return self.last_seen(id)
             if id in state.characters:
@@ -110,7 +110,7 @@ class HistoryView:
             raise Refusal(f"{name} was not in play then.", "`$next` shows when they were.", next="log NAME")
         return here.characters[pick(name, choices, "character called", "Add one with `$next`.", "add NAME")]
 
-    def namings(self, name: str, first: Position = START) -> Iterator[str]:
+    def ids_named(self, name: str, first: Position = START) -> Iterator[str]:
         """The id of each who was given this whole name, the latest first."""
         given = partial(page_index.given_the_name, name)
         for replayed in self.backwards(page_index.named(name), lambda place, events: bool(given(events)), first):
@@ -136,7 +136,7 @@ class HistoryView:
 
     # Passages
 
-    def read(self, page: int, wanted: Wanted = everything) -> list[ReplayedEntry]:
+    def read(self, page: int, wanted: PlaceFilter = everything) -> list[ReplayedEntry]:
         found = self._reader.read(page, wanted)
         if not self._filter:
             return found
@@ -164,7 +164,7 @@ class HistoryView:
     def backwards(
         self,
         topic: str | None = None,
-        wanted: Wanted = everything,
+        wanted: PlaceFilter = everything,
         first: Position = START,
         last: Position = END,
     ) -> Iterator[ReplayedEntry]:
@@ -173,7 +173,7 @@ class HistoryView:
     def forwards(
         self,
         topic: str | None = None,
-        wanted: Wanted = everything,
+        wanted: PlaceFilter = everything,
         first: Position = START,
         last: Position = END,
     ) -> Iterator[ReplayedEntry]:
@@ -241,11 +241,11 @@ def in_order(pages: Iterable[int], read: Callable[[int], list[ReplayedEntry]]) -
         yield from read(page)
 
 
-def between(first: Position, last: Position, wanted: Wanted) -> Wanted:
+def between(first: Position, last: Position, wanted: PlaceFilter) -> PlaceFilter:
     return lambda place, events: first <= place.position <= last and wanted(place, events)
 
 
-def about(id: str) -> Wanted:
+def about(id: str) -> PlaceFilter:
     """Places that concern a character, or did in a version since replaced or struck."""
 
     def wanted(place: Place, events: list[Event]) -> bool:

@@ -57,7 +57,7 @@ from wyrdlog.projections.queries.public_versions import (
     without_repeats,
 )
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
-from wyrdlog.projections.queries.secrecy import ANSWERS_KEPT, PlaceVersions, Secrecy, is_secret, npcs_in
+from wyrdlog.projections.queries.secrecy import CACHE_SIZE, PlaceVersions, Secrecy, is_secret, npcs_in
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 
@@ -65,7 +65,7 @@ UNNAMED_AUTHOR = "the GM"
 UNNAMED_FILE = "a file"
 SECRET_DEATH = "kill"
 """The verb that they are given for a secret entry which killed one of them."""
-SLIPS = (Noted, Joined, RollImported, ImportFinished)
+RETRACTABLE = (Noted, Joined, RollImported, ImportFinished)
 """Taking one of these back is the way to hide what should not have been shown."""
 
 
@@ -87,8 +87,8 @@ def lifted_by(entry: Entry) -> int:
 class PlayersFilter:
     def __init__(self, history: History) -> None:
         self.history, self.secrecy = history, Secrecy(history)
-        self.knows = lru_cache(ANSWERS_KEPT)(self._knows)
-        self._open_rolls = lru_cache(ANSWERS_KEPT)(self._count_open_rolls)
+        self.knows = lru_cache(CACHE_SIZE)(self._knows)
+        self._open_rolls = lru_cache(CACHE_SIZE)(self._count_open_rolls)
 
     # What the journal passes on
 
@@ -135,8 +135,8 @@ class PlayersFilter:
 
     def last_entry(self) -> int:
         """The highest number of any entry that they see."""
-        for last in range(self.history.head, 0, -ANSWERS_KEPT):
-            for number, past in self.secrecy.histories(range(last, max(0, last - ANSWERS_KEPT), -1)).items():
+        for last in range(self.history.head, 0, -CACHE_SIZE):
+            for number, past in self.secrecy.histories(range(last, max(0, last - CACHE_SIZE), -1)).items():
                 if self._is_shown(past) if past.versions else self.knows(number):
                     return number
         return 0
@@ -211,7 +211,7 @@ class PlayersFilter:
             # The command has a newcomer's sheet, and the terms of a sum that is veiled.
             or any(type(event) is Joined if event.who in npcs else event.veiled() != event for event in events)
         )
-        was_replaced = not before and any(type(event) in SLIPS for event in events)
+        was_replaced = not before and any(type(event) in RETRACTABLE for event in events)
         # A rule that refuses a command quotes the sheet, or the name, that is in its way.
         may_quote_an_npc = version.reason and (
             tells_of_an_npc
@@ -229,7 +229,7 @@ class PlayersFilter:
         self, version: Version, events: list[Event], npcs: Collection[str], before: State | None = None
     ) -> list[Event]:
         first = events[0] if events else None
-        if version.is_out and any(type(event) in SLIPS for event in events):
+        if version.is_out and any(type(event) in RETRACTABLE for event in events):
             return []
         if isinstance(first, ImportFinished):
             rolls = self._open_rolls(version.place, first.rolls)
@@ -308,7 +308,7 @@ class PlayersFilter:
         """A dispute stays theirs whatever the ruling makes of the place, unless it may quote what is now hidden."""
         past = self.secrecy.histories([place])[place]
         then = past.around(number)
-        if any(type(event) in SLIPS for version in then for event in decode(version.events)):
+        if any(type(event) in RETRACTABLE for version in then for event in decode(version.events)):
             return self._is_open(past, number)
         return bool(then) and not past.is_secret and all(self._was_visible(version, number) for version in then)
 

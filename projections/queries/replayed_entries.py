@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode_page
-from wyrdlog.projections.fold import fold, fold_page, folded
+from wyrdlog.projections.fold import after_event, fold, fold_each
 from wyrdlog.projections.history import History, Place, page_of
 from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.state import State
@@ -16,7 +16,7 @@ from wyrdlog.projections.versions import Version
 PLACEHOLDER = "insert-line"
 """The verb of an entry that only lends its number to a line of an inserted script."""
 
-Wanted = Callable[[Place, list[Event]], bool]
+PlaceFilter = Callable[[Place, list[Event]], bool]
 """Given a place and its standing events."""
 
 
@@ -38,7 +38,7 @@ class ReplayedEntry(NamedTuple):
     def of(cls, entry: Entry, versions: list[Version], before: State, events: Iterable[Event]) -> "ReplayedEntry":
         steps, state = [], before
         for event in events:
-            steps.append(FoldStep(event, state, state := folded(state, event)))
+            steps.append(FoldStep(event, state, state := after_event(state, event)))
         return cls(entry, versions, before, steps)
 
     @property
@@ -92,7 +92,7 @@ class PageReader:
         self._unfolded: list[list[Event]] = []
         """The end of that page. A story supposed only as far as an owed die cannot be folded past it."""
 
-    def read(self, page: int, wanted: Wanted = everything) -> list[ReplayedEntry]:
+    def read(self, page: int, wanted: PlaceFilter = everything) -> list[ReplayedEntry]:
         places = self.history.page(page)
         played = decode_page([place.played for place in places])
         chosen = [
@@ -122,9 +122,9 @@ class PageReader:
             snapshot = self.history.snapshot(page)
             if not snapshot.page < self._page < page:
                 self._page, self._state, self._unfolded = snapshot.page, snapshot.value, []
-        fold_page(self._state, self._unfolded)
+        fold_each(self._state, self._unfolded)
         for between in self.history.played(range(self._page + 1, page + 1)):
-            fold_page(self._state, between.events)
+            fold_each(self._state, between.events)
         return self._state
 
     def places(self, chosen: Sequence[Version]) -> Iterator[ReplayedEntry]:

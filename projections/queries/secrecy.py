@@ -18,7 +18,7 @@ from wyrdlog.projections.queries.first_appearance import ids_in, place_of
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 
-ANSWERS_KEPT = 256
+CACHE_SIZE = 256
 
 
 def is_secret(known: Sequence[Version]) -> bool:
@@ -42,7 +42,7 @@ class PlaceVersions(NamedTuple):
 class Secrecy:
     def __init__(self, history: History) -> None:
         self.history = history
-        self._npc_until = lru_cache(ANSWERS_KEPT)(self._read_npc_until)
+        self._npc_until = lru_cache(CACHE_SIZE)(self._read_npc_until)
         self._page = lru_cache(2)(history.page)
         self._corrected: dict[int, PlaceVersions] = {}
         """Each of a place's corrections asks for its history, which is as long as they are many."""
