@@ -1,31 +1,123 @@
-"""All that a game in another package imports. docs/adding-a-game.md builds one from it."""
+"""Everything that a game may import from wyrdlog. The built-in games import nothing else.
+
+`__all__` is the index, in the order that a game is written. docs/adding-a-game.md builds a small game from it.
+"""
 
 from pydantic import Field as Limits
 
+from wyrdlog.games import registry
+from wyrdlog.ledger import notation
+from wyrdlog.ledger.duration import DAY, HOUR, ROUND, SECONDS, TICK, WATCH, WEEK, spoken
 from wyrdlog.ledger.events import Concealable, Event, Harmed, Tested
-from wyrdlog.ledger.events.core import Died, TimerStarted, TimerStopped
-from wyrdlog.projections.character import Character, Gauge
-from wyrdlog.projections.fold import on_sheet
+from wyrdlog.ledger.events.core import (
+    Adjusted,
+    Attempted,
+    ConditionEnded,
+    ConditionGained,
+    ConsequenceCleared,
+    Died,
+    Foe,
+    PoolSet,
+    SavedAttack,
+    Severity,
+    Tended,
+    TimerStarted,
+    TimerStopped,
+)
+from wyrdlog.projections.character import Character, Condition, Gauge, Item, PausedRest
+from wyrdlog.projections.fold import condition_ended, condition_gained, on_sheet
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Choice, Command, NotApplicable, hit_from, source_fields
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Amount, Bonus, Id, Kind, Natural, Option, Positive, Source, Word
+from wyrdlog.projections.names import NoSuchName, pick, pick_text, plain, suggestion
+from wyrdlog.refusal import Refusal, too_new
+from wyrdlog.rules.attacks import Attacking, refuse_without_damage
+from wyrdlog.rules.command import Choice, Command, NotApplicable, alive, hit_from, source_fields
+from wyrdlog.rules.common.acting import SeatBonus, Tending, able_healer, refuse_if_unable, unable_to_tend
+from wyrdlog.rules.common.clock import pass_time, refuse_if_deadly
+from wyrdlog.rules.common.conditions import (
+    Afflict,
+    Cure,
+    Lasting,
+    end_conditions,
+    is_from,
+    longer_time,
+    seconds_of,
+    unable_by,
+)
+from wyrdlog.rules.common.consequences import Replaces, free_consequence_slots, replaceable_aspects, take_consequence
+from wyrdlog.rules.common.counts import refill_counts
+from wyrdlog.rules.common.gear import ItemName, find_item, gain_item, require_item
+from wyrdlog.rules.common.numbers import keep_in_bounds
+from wyrdlog.rules.common.worst_case import WorstDice
+from wyrdlog.rules.dice import AMOUNT, Reading
+from wyrdlog.rules.each import Each, of_another_game, participants
+from wyrdlog.rules.fields import (
+    LARGEST_NUMBER,
+    Amount,
+    Bonus,
+    Form,
+    Id,
+    Kind,
+    Natural,
+    Option,
+    Positive,
+    Prose,
+    Ref,
+    Source,
+    Through,
+    Word,
+)
 from wyrdlog.rules.game import Game
-from wyrdlog.rules.game_text import Change, Row, Text, tells
-from wyrdlog.rules.mechanics import Mechanics, Passing, Unable
+from wyrdlog.rules.game_text import Change, Row, Sentences, Text, tells
+from wyrdlog.rules.mechanics import (
+    LONG_REST,
+    SHORT_REST,
+    Bestiary,
+    Interpreter,
+    Mechanics,
+    NoteUnused,
+    Passing,
+    Resting,
+    RulesFile,
+    TimingTrack,
+    Unable,
+)
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import adding_up, counted, hyphenated, listed, quoted, signed
 
 __all__ = [  # noqa: RUF022 - in the order that a game is written
-    # Events
-    "Event", "Harmed", "Tested", "Concealable", "Died", "TimerStarted", "TimerStopped",
-    # The sheet
-    "Character", "Gauge", "on_sheet", "HouseRule", "HouseRules",
-    # Commands, and their words
-    "Command", "Each", "Turn", "Refusal", "NotApplicable", "Choice", "hit_from", "source_fields",
-    "Word", "Option", "Kind", "Amount", "Bonus", "Source", "Id", "Natural", "Positive", "Limits",
-    # Text
-    "Text", "Row", "Change", "tells",
-    # The whole
-    "Game", "Mechanics", "Passing", "Unable",
+    # 1. Events: the bases for a game's own, and the shared ones that its rules may emit
+    "Event", "Harmed", "Tested", "Concealable",
+    "Died", "Adjusted", "TimerStarted", "TimerStopped", "ConditionGained", "ConditionEnded",
+    # 2. The sheet, and the handlers that apply events to it
+    "Character", "Gauge", "Condition", "Item", "on_sheet", "HouseRule", "HouseRules",
+    # 3. Commands: their bases, the types of their fields, and their refusals
+    "Each", "Command", "Form", "Turn", "alive", "participants", "hit_from", "source_fields",
+    "Word", "Option", "Kind", "Limits", "LARGEST_NUMBER", "Natural", "Positive", "Prose", "Id", "Ref",
+    "Amount", "Bonus", "SeatBonus", "Source",
+    "Refusal", "NotApplicable", "Choice", "of_another_game",
+    # 4. Text
+    "Text", "Row", "Change", "Sentences", "tells", "listed", "counted", "quoted", "signed", "adding_up", "spoken",
+    # 5. The whole game
+    "Game", "Mechanics", "Passing", "Resting", "TimingTrack", "Unable",
+
+    # The rest are for a game that builds on a shared rule.
+    # Attacks and aid. `Attempted` and `Tended` are what players see of a roll that involves an NPC.
+    "Attacking", "refuse_without_damage", "refuse_if_unable", "Attempted",
+    "Tending", "able_healer", "unable_to_tend", "Tended",
+    # Conditions
+    "Afflict", "Cure", "Lasting", "seconds_of", "longer_time", "is_from", "unable_by", "end_conditions",
+    "condition_gained", "condition_ended",
+    # Consequences
+    "Severity", "Replaces", "free_consequence_slots", "replaceable_aspects", "take_consequence", "ConsequenceCleared",
+    # Gear, counts and numbers
+    "ItemName", "find_item", "require_item", "gain_item", "refill_counts", "PoolSet", "keep_in_bounds",
+    # Time, in seconds
+    "ROUND", "TICK", "HOUR", "WATCH", "DAY", "WEEK", "SECONDS", "SHORT_REST", "LONG_REST",
+    "PausedRest", "Through", "pass_time", "refuse_if_deadly",
+    # Dice
+    "notation", "AMOUNT", "Reading", "WorstDice",
+    # Matching what was typed
+    "plain", "hyphenated", "pick", "pick_text", "suggestion", "NoSuchName",
+    # Reading monsters, and rules files
+    "Bestiary", "Foe", "SavedAttack", "NoteUnused", "Interpreter", "RulesFile", "registry", "too_new",
 ]  # fmt: skip

@@ -1,8 +1,9 @@
 """The core of a character, which every game's sheet extends."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from wyrdlog.games import registry
 from wyrdlog.ledger.events.core import ConditionGained, Refills, SavedAttack, Severity
@@ -40,7 +41,7 @@ class Condition(NamedTuple):
     case: int = 0
     source: str = ""
     by: str = ""
-    # Terms that only some games give
+    # Terms for a game that repeats saves or damage. Holds store them for every game, so they stay here.
     save: Any = None
     vs: int = 0
     might: int = 0
@@ -81,7 +82,10 @@ class Gauge(NamedTuple):
 
 @dataclass(kw_only=True)
 class Character:
-    """Fields hold immutable values, or flat dicts of them, so that `copy` is cheap and complete."""
+    """The part of a sheet that every game shares. A game subclasses it, adds fields, and overrides methods.
+
+    Only the fold changes a sheet. Fields hold immutable values or flat dicts of them, so `copy` is cheap and complete.
+    """
 
     id: str
     name: str
@@ -90,9 +94,12 @@ class Character:
     minion: bool = False
     player: str = ""
     succeeds: str = ""
+    """The id of the character whose place they took."""
     life: int = 1
+    """Which life they are on, in a game where the dead return."""
     dead: bool = False
     lost: bool = False
+    """Dead, and beyond any return."""
     away: bool = False
     items: dict[str, Item] = field(default_factory=dict)
     attacks: dict[str, SavedAttack] = field(default_factory=dict)
@@ -103,101 +110,26 @@ class Character:
     counts: dict[str, Count] = field(default_factory=dict)
     conditions: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
     timers: dict[str, int] = field(default_factory=dict)
-    """Seconds until each thing falls due."""
+    """The seconds left on each timer, by its name."""
     paused_rest: PausedRest | None = None
     hit_this_scene: bool = False
     consequences_this_scene: int = 0
     died_this_session: bool = False
 
-    @classmethod
-    @cache
-    def _dict_fields(cls) -> list[str]:
-        made = {field.name: field.default_factory() for field in fields(cls) if field.default_factory is not MISSING}
-        return [name for name, value in made.items() if isinstance(value, dict)]
+    spellings: ClassVar[Mapping[str, str]] = {}
+    """Other names that people type for the sheet's numbers, such as `hit_points` for `hp`."""
+    harm_numbers: ClassVar[tuple[str, ...]] = ()
+    """The numbers that record harm, which `summon` does not copy."""
 
-    def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__ = values = vars(self).copy()
-        for name in self._dict_fields():
-            values[name] = values[name].copy()
-        return twin
-
-    def frozen(self) -> tuple[object, ...]:
-        """A hashable value, equal only where no rule could tell two sheets apart. Unlike `==`, it heeds order."""
-        values = vars(self)
-        return tuple((values | {name: tuple(values[name].items()) for name in self._dict_fields()}).values())
-
-    @property
-    def status(self) -> str:
-        return "lost" if self.lost else "dead" if self.dead else self.living_status
-
-    @property
-    def living_status(self) -> str:
-        return "alive"
-
-    @property
-    def is_idle(self) -> bool:
-        """An NPC for whom neither time nor the end of a scene or session holds anything. Those pass them by."""
-        is_remembered = self.hit_this_scene or self.consequences_this_scene or self.died_this_session
-        return self.npc and not (is_remembered or self.timers or self.paused_rest or self.consequences or self.counts)
-
-    @property
-    def cases(self) -> list[Condition]:
-        return [held for cases in self.conditions.values() for held in cases]
-
-    def veiled(self) -> Self:
-        """The sheet as players know it. A save against another character's condition has its target from them."""
-        if not (self.conditions and any(held.by and held.save for held in self.cases)):
-            return self
-        known = self.copy()
-        for name, cases in self.conditions.items():
-            known.conditions[name] = tuple(held._replace(vs=0, might=0) if held.by else held for held in cases)
-        return known
-
-    def declare(self, status: str) -> None:
-        self.dead, self.lost = status in ("dead", "lost"), status == "lost"
+    # Numbers. Most games override the first three methods, and need nothing below them.
 
     def numbers(self) -> dict[str, int]:
         """Every number that `add` and `adjust` may set."""
         return {"life": self.life}
 
-    def write(self, name: str, value: int) -> None:
-        setattr(self, name, value)
-
-    def spendable(self, in_a_fight: bool) -> dict[str, int]:
-        """What a player may `spend` from their seat, with how much of each is left.
-
-        That is every count, and by default each number named like `luck_points` or, outside a fight, `recovery_dice`.
-        It must never be a number such as stress, which they would gladly lose.
-        """
-        endings = ("_points",) if in_a_fight else ("_points", "_dice")
-        numbers = {name: left for name, left in self.numbers().items() if name.endswith(endings)}
-        return {thing: count.left for thing, count in self.counts.items()} | numbers
-
-    def awaits(self) -> set[str]:
-        """The ids of those whose help is on its way to them."""
-        return set()
-
     def gauges(self, rules: HouseRules) -> list[Gauge]:
-        """Everything that harm runs down. The first is the one to chart."""
+        """Everything that harm runs down. The first is the main one, which is shown at a glance and charted."""
         return []
-
-    def shortfalls(self, rules: HouseRules) -> list[int]:
-        """How far from whole they are, in each way that they can be."""
-        return [gauge.full - gauge.left for gauge in self.gauges(rules)]
-
-    def troubles(self, rules: HouseRules) -> dict[str, int]:
-        """All that can count against them, each as a number that is higher the worse it is. Audits trace these."""
-        facts = self.facts(rules)
-        borne = [*facts.get("conditions", ()), *facts.get("deprived", ()), *self.consequences]
-        armour = facts.get("armour", sum(item.armour for item in self.items.values() if item.worn))
-        return {
-            **{f"shortfall {i}": amount for i, amount in enumerate(self.shortfalls(rules))},
-            **{f"most {gauge.label}": -gauge.full for gauge in self.gauges(rules)},
-            **{f"bears {name}": 1 for name in borne},
-            "armour": -armour,
-            "down": self.status != "alive",
-        }
 
     def facts(self, rules: HouseRules) -> dict[str, Any]:
         """The sheet, by the keys that `--json` promises."""
@@ -222,6 +154,134 @@ class Character:
                 for held in self.consequences.values()
             ],
         }
+
+    def write(self, name: str, value: int) -> None:
+        """Set one of `numbers`. Override this for any that is not a field of the same name."""
+        setattr(self, name, value)
+
+    def accepts_new_number(self, name: str) -> bool:
+        """Whether `add` and `adjust` may set a number that the sheet does not have yet."""
+        return False
+
+    def unhurt_numbers(self, added_with: dict[str, int]) -> dict[str, int]:
+        """The numbers for `summon` to give a fresh copy of this character, from those that they were added with."""
+        return {name: value for name, value in added_with.items() if name not in self.harm_numbers}
+
+    def spendable(self, in_a_fight: bool) -> dict[str, int]:
+        """What a player may `spend` from their seat, with how much of each is left.
+
+        That is every count, and by default each number named like `luck_points` or, outside a fight, `recovery_dice`.
+        It must never be a number such as stress, which they would gladly lose.
+        """
+        endings = ("_points",) if in_a_fight else ("_points", "_dice")
+        numbers = {name: left for name, left in self.numbers().items() if name.endswith(endings)}
+        return {thing: count.left for thing, count in self.counts.items()} | numbers
+
+    # Status
+
+    @property
+    def status(self) -> str:
+        return "lost" if self.lost else "dead" if self.dead else self.living_status
+
+    @property
+    def living_status(self) -> str:
+        """Their status while they are not dead: "alive", or a word of their game's such as "dying"."""
+        return "alive"
+
+    @property
+    def is_gone_for_good(self) -> bool:
+        """Whether they can have a successor."""
+        return self.dead
+
+    def declarable_statuses(self, rules: HouseRules) -> Sequence[str]:
+        """What `adjust NAME status=` takes, beside alive, dead and lost."""
+        return ()
+
+    def declare(self, status: str) -> None:
+        """Set the status, and bring the rest of the sheet into line with it."""
+        self.dead, self.lost = status in ("dead", "lost"), status == "lost"
+
+    # Time and fights
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether this is an NPC whom neither time nor a new scene or session can change, so that all skip them."""
+        was_hurt = self.hit_this_scene or self.consequences_this_scene or self.died_this_session
+        return self.npc and not (was_hurt or self.timers or self.paused_rest or self.consequences or self.counts)
+
+    @property
+    def feels_time(self) -> bool:
+        """Whether their timers run."""
+        return not self.dead
+
+    def round_timers(self) -> list[str]:
+        """The timers that fall due every round in combat, however long they have left."""
+        return []
+
+    def dangers(self) -> set[str]:
+        """The states that they are in, such as "Impaired", that stop a `wait` when a player character enters one."""
+        return set()
+
+    def rolls_to_attack(self, rules: HouseRules) -> bool:
+        """Whether their game's `attack` applies to them. If not, a saved attack is played as a `hit`."""
+        return True
+
+    # Conditions and consequences
+
+    @property
+    def cases(self) -> list[Condition]:
+        """Every case of every condition that they have."""
+        return [held for cases in self.conditions.values() for held in cases]
+
+    def extra_consequence_slots(self, severity: Severity) -> list[str]:
+        """Any slots beyond the usual one of each severity, each as the name of the track that it belongs to."""
+        return []
+
+    def veiled(self) -> Self:
+        """The sheet as players may see it, without anything that would give away an NPC's numbers."""
+        return self
+
+    # What audits follow
+
+    def shortfalls(self, rules: HouseRules) -> list[int]:
+        """How much harm they carry: by default, how far each gauge is from full."""
+        return [gauge.full - gauge.left for gauge in self.gauges(rules)]
+
+    def troubles(self, rules: HouseRules) -> dict[str, int]:
+        """Everything that can count against them, each as a number that is higher the worse it is."""
+        facts = self.facts(rules)
+        armour = facts.get("armour", sum(item.armour for item in self.items.values() if item.worn))
+        return {
+            **{f"shortfall {i}": amount for i, amount in enumerate(self.shortfalls(rules))},
+            **{f"most {gauge.label}": -gauge.full for gauge in self.gauges(rules)},
+            **{f"has {name}": 1 for name in (*facts.get("conditions", ()), *self.consequences)},
+            "armour": -armour,
+            "down": self.status != "alive",
+        }
+
+    def awaits(self) -> set[str]:
+        """The ids of the healers whose help is on its way to them."""
+        return set()
+
+    # Copying and comparing
+
+    def copy(self) -> Self:
+        copied = object.__new__(type(self))
+        copied.__dict__ = values = vars(self).copy()
+        for name in self._dict_fields():
+            values[name] = values[name].copy()
+        return copied
+
+    def frozen(self) -> tuple[object, ...]:
+        """The sheet as a hashable value. Unlike `==`, it tells apart dicts in another order, as a rule could."""
+        values = vars(self)
+        return tuple((values | {name: tuple(values[name].items()) for name in self._dict_fields()}).values())
+
+    @classmethod
+    @cache
+    def _dict_fields(cls) -> list[str]:
+        made = {field.name: field.default_factory() for field in fields(cls) if field.default_factory is not MISSING}
+        return [name for name, value in made.items() if isinstance(value, dict)]
 
 
 def are_alike(one: Character | None, other: Character | None) -> bool:

@@ -6,7 +6,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, alive
 from wyrdlog.rules.each import Each, Sheet, of_another_game
-from wyrdlog.rules.fields import PARTY, Kind, Option, Word
+from wyrdlog.rules.fields import Kind, Option, Word
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed
 
@@ -27,10 +27,6 @@ class Attacking(Each[Sheet]):
     ] = ""
     """Never stored: its damage and options are spelled out in its place."""
 
-    @property
-    def is_by_many(self) -> bool:
-        return len(self.who) > 1 or PARTY in self.who
-
     def subjects(self) -> set[str]:
         return {self.target}
 
@@ -44,5 +40,5 @@ class Attacking(Each[Sheet]):
 
     def miss(self, turn: Turn, who: Character) -> None:
         """Tables roll the damage with the attack. In a group, though, the next face is the next attacker's."""
-        if self.damage and not self.is_by_many:
+        if self.damage and not self.is_for_a_group:
             turn.set_aside(who, self.damage)

@@ -1,4 +1,4 @@
-"""Commands that treat each character they name in turn, by the rules of that character's game."""
+"""`Each`, the base of most commands: it applies a rule to each named character, by that character's own game."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Generic
@@ -9,7 +9,6 @@ from typing_extensions import TypeVar
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, NotApplicable, alive, members
-from wyrdlog.rules.common import REPLACEABLE, shared_command
 from wyrdlog.rules.fields import PARTY, Who, stored_fields
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.rules.mechanics import Mechanics
@@ -17,25 +16,43 @@ from wyrdlog.rules.turn import Turn
 
 Sheet = TypeVar("Sheet", bound=Character, default=Any)
 
+REPLACEABLE: dict[str, type[Command]] = {}
+"""The shared commands that a game may replace with its own, by verb."""
+
 
 class Each(Command, Generic[Sheet]):
-    """A command that treats each character it names in turn. `Each[Sheet]` says what sheet `each` is given."""
+    """A command that names one character or a group, as `hit Mira 3` and `hit party 3` do.
+
+    A subclass writes `each`, the rule for one character. `Each[Sheet]` says what type of sheet it is given.
+    """
 
     takes_the_dead: ClassVar[bool] = False
+    """Whether the command can be given to the dead."""
+
     who: Who
 
+    def decide(self, turn: Turn) -> None:
+        for_each(turn, self.who, [self])
+
     def each(self, turn: Turn, who: Sheet) -> None:
+        """Emit what happens to one character. Raise `NotApplicable`, before any event, for a group to skip them."""
         raise NotImplementedError
 
     def acts_on_the_dead(self) -> bool:
+        """`takes_the_dead`, for a command in which that depends on its options."""
         return self.takes_the_dead
 
+    @property
+    def is_for_a_group(self) -> bool:
+        return _is_a_group(self.who)
+
     def suits(self, who: Character) -> bool:
+        """Whether this is the command that a character's game has for the verb."""
         own = mechanics_of(who).command(self.verb())
         return type(self) is own if own else "." not in self.tag
 
     def in_the_game_of(self, who: Character) -> "Each":
-        """A correction may put someone of another game under this command. Plain words mean the same there."""
+        """The same words as a command of this character's game. A correction may have changed which game they play."""
         theirs = command_in(mechanics_of(who), self.verb())
         if theirs is None or not issubclass(theirs, Each):
             raise of_another_game(who, self.verb())
@@ -49,46 +66,32 @@ class Each(Command, Generic[Sheet]):
                 next=f"{self.verb()} --help",
             ) from None
 
-    def decide(self, turn: Turn) -> None:
-        for_each(turn, self.who, [self])
-
-
-def command_in(mechanics: Mechanics[Any], verb: str) -> type[Command] | None:
-    return mechanics.command(verb) or (shared_command(verb) if verb in REPLACEABLE else None)
-
 
 def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None:
-    """Give each character the command of their own game."""
+    """Apply to each named character whichever of the commands suits their game. Refuse if that skips everyone."""
     takes_the_dead = commands[0].acts_on_the_dead()
-    refusals: list[Refusal] = []
-    done, is_a_group = False, len(names) > 1 or PARTY in names
+    skipped: list[Refusal] = []
+    is_done = False
     for who in participants(turn, names, takes_the_dead):
         try:
-            command = _suiting(commands, who)
-            if not (is_a_group and turn.dice.leaves_out(turn, who.id, _each, command)):
+            command = _command_for(who, commands)
+            # The odds follow one character at a time, and may leave out the rest of a group. In play, no one is.
+            if not (_is_a_group(names) and turn.dice.leaves_out(turn, who.id, _apply, command)):
                 command.each(turn, who)
-            done = True
+            is_done = True
         except NotApplicable as reason:
-            refusals.append(reason)
-    if not done and takes_the_dead and PARTY in names and not refusals:
+            skipped.append(reason)
+    if is_done:
+        return
+    if skipped:
+        raise skipped[0]
+    if takes_the_dead and PARTY in names:
         raise Refusal("`party` means the living, and there are none.", "Name the dead, as in Mira,Bo.")
-    if not done:
-        raise (refusals[0] if refusals else Refusal("None of them is alive.", "See who is with `$next`.", next="show"))
-
-
-def _suiting(commands: Sequence[Each], who: Character) -> Each:
-    for command in commands:
-        if command.suits(who):
-            return command
-    return commands[0].in_the_game_of(who)
-
-
-def _each(turn: Turn, id: str, command: Each) -> None:
-    command.each(turn, turn.sheet(id))
+    raise Refusal("None of them is alive.", "See who is with `$next`.", next="show")
 
 
 def participants(turn: Turn, names: Sequence[str], takes_the_dead: bool = False) -> Iterator[Any]:
-    """Those named, in the order added. A group passes over the dead; one named alone is refused."""
+    """The named characters' sheets, in the order added. A group skips the dead, but one named alone is refused."""
     if len(names) == 1 and names[0] != PARTY:
         yield turn.sheet(names[0]) if takes_the_dead else alive(turn, names[0])
         return
@@ -97,9 +100,39 @@ def participants(turn: Turn, names: Sequence[str], takes_the_dead: bool = False)
             yield turn.sheet(id)
 
 
-def of_another_game(who: Character, what: str) -> NotApplicable:
+def _is_a_group(names: Sequence[str]) -> bool:
+    return len(names) > 1 or PARTY in names
+
+
+def _command_for(who: Character, commands: Sequence[Each]) -> Each:
+    for command in commands:
+        if command.suits(who):
+            return command
+    return commands[0].in_the_game_of(who)
+
+
+def _apply(turn: Turn, id: str, command: Each) -> None:
+    command.each(turn, turn.sheet(id))
+
+
+_C = TypeVar("_C", bound=type[Command])
+
+
+def replaceable(command: _C) -> _C:
+    """Mark a shared command as the default for its verb, which a game may replace with its own."""
+    REPLACEABLE[command.tag] = command
+    return command
+
+
+def command_in(mechanics: Mechanics[Any], verb: str) -> type[Command] | None:
+    """A game's own command for a verb, or else the replaceable shared one."""
+    return mechanics.command(verb) or REPLACEABLE.get(verb)
+
+
+def of_another_game(who: Character, verb: str) -> NotApplicable:
+    """The refusal for a character whose game does not have this command."""
     return NotApplicable(
-        f"{who.name} plays {game_of(who).title}, which has no such `{what}`.",
+        f"{who.name} plays {game_of(who).title}, which has no such `{verb}`.",
         "`$next` shows which games have it.",
-        next=f"{what} --help",
+        next=f"{verb} --help",
     )

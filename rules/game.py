@@ -1,65 +1,71 @@
-"""A game as it is declared, and how each part of one is found."""
+"""`Game`, which gathers the parts of one game, and the ways to look them up."""
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cache
-from pkgutil import resolve_name
+from operator import attrgetter
 from types import ModuleType
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
 
 from wyrdlog.games import registry
 from wyrdlog.ledger.events import Event
+from wyrdlog.projections.state import State
 from wyrdlog.refusal import Unreadable
 from wyrdlog.rules.game_text import TELLINGS, S, Telling, Text
-from wyrdlog.rules.mechanics import Mechanics
+from wyrdlog.rules.mechanics import Mechanics, Trigger
+from wyrdlog.rules.turn import Turn
+
+_GAME_NAME = attrgetter("game")
 
 
-class Game(NamedTuple, Generic[S]):
-    """All of a game. Every line needs the events and sheets of all who are in play, but seldom the rest.
-
-    So `mechanics` and `text` may each be given as `"module:NAME"`, and are then imported when they are first used.
-    """
+@dataclass(frozen=True)
+class Game(Generic[S]):
+    """What a game's entry point names."""
 
     title: str
     events: ModuleType
     sheet: type[S]
-    mechanics: Mechanics[S] | str
-    text: Text[S] | str = Text()
+    mechanics: Mechanics[S]
+    text: Text[S] = field(default_factory=Text[Any])
+
+    def __post_init__(self) -> None:
+        for name, part in (("mechanics", self.mechanics), ("text", self.text)):
+            if isinstance(part, str):
+                module, _, attribute = part.partition(":")
+                raise TypeError(
+                    f"`{name}` takes the object, not its name: "
+                    f"write `from {module} import {attribute}`, and then `{name}={attribute}`"
+                )
 
 
+@cache
 def game_named(name: str) -> Game[Any]:
     game: Game[Any] = registry.load(name)
-    return game._replace(title=registry.title_in(name)) if registry.is_from_a_file(name) else game
+    return replace(game, title=registry.title_in(name)) if registry.is_from_a_file(name) else game
 
 
 @cache
 def mechanics_named(name: str) -> Mechanics[Any]:
-    mechanics: Mechanics[Any] = _part(name, game_named(name).mechanics)
+    """A game's mechanics. Their tags are checked only here, so a mistagged command leaves sheets readable."""
+    mechanics = game_named(name).mechanics
     with registry.loading(name):
         registry.check_tags(name, mechanics.commands, lambda owner: mechanics_named(owner).commands)
     return mechanics
 
 
-@cache
-def text_named(name: str) -> Text[Any]:
-    text: Text[Any] = _part(name, game_named(name).text)
-    return text
-
-
-def _part(name: str, part: object) -> Any:
-    if not isinstance(part, str):
-        return part
-    with registry.loading(name):
-        return resolve_name(part)
-
-
 def working_games(names: Iterable[str] | None = None) -> dict[str, Mechanics[Any]]:
-    """For a look through every game. One that cannot be loaded must stop only the campaigns that play it."""
+    """The named games, or else all, without any that cannot be loaded. Those stop only their own campaigns."""
     found = {}
     for name in registry.installed() if names is None else names:
         with suppress(Unreadable):
             found[name] = mechanics_named(name)
     return found
+
+
+def mechanics_in_play(state: State) -> list[Mechanics[Any]]:
+    """The mechanics of each game that someone at the table plays."""
+    return [mechanics_of(who) for who in state.characters.one_of_each(_GAME_NAME)]
 
 
 def game_of(who: S) -> Game[S]:
@@ -71,11 +77,13 @@ def mechanics_of(who: S) -> Mechanics[S]:
 
 
 def text_of(who: S) -> Text[S]:
-    return text_named(who.game)
+    return game_of(who).text
 
 
 def telling_of(kind: type[Event]) -> Telling | None:
-    """A game's tellers come with its text."""
-    if (game := registry.owner_of(kind.tag)) in registry.loaded:
-        text_named(game)
     return TELLINGS.get(kind)
+
+
+def run_trigger(turn: Turn, who: S, trigger: Trigger) -> None:
+    if rule := mechanics_of(who).triggers.get(trigger):
+        rule(turn, who)

@@ -66,8 +66,30 @@ class Text(NamedTuple, Generic[S]):
     """Keys of the sheet that only restate others, and that a list of changes leaves out."""
     terms: Mapping[str, str] = {}
     """How to say a key of the sheet, where the key itself will not do: `has Doom {}`, or `is without {}`."""
+    statuses: Mapping[str, str] = {}
+    """How to say a status after "is", where the status itself will not do: `{"sleep": "asleep"}`."""
     looming: Callable[[S], list[str]] = lambda who: []
     """What else belongs on the agenda, though not in every glance at the party."""
+
+
+class Sentences(str):
+    """A teller's words, divided so that an audit can shorten them. To all other code it is an ordinary string.
+
+    Sentences("Ada is hit by Orc: 7 fire.", "Hit points 9 -> 2.", deed="Ada is hit by Orc")
+
+    A teller may return a plain string instead, which counts as one sentence with no deed.
+    """
+
+    each: tuple[str, ...]
+    deed: str
+    """What happened, with no working and no full stop. An audit follows it with how the gauges moved."""
+
+    def __new__(cls, *sentences: str, deed: str = "") -> "Sentences":
+        """Empty sentences are dropped."""
+        each = tuple(filter(None, sentences))
+        text = super().__new__(cls, " ".join(each))
+        text.each, text.deed = each, deed
+        return text
 
 
 class Telling(NamedTuple):

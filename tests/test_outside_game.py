@@ -143,6 +143,13 @@ def test_a_broken_game_stops_only_its_own_campaigns(candle, tmp_path, file, righ
     assert unknown["hint"] == "Did you mean recurse NAME, or adjust NAME status=alive?"
 
 
+def test_a_part_given_by_its_name_is_refused_with_what_to_write(candle, tmp_path):
+    source = candle / "__init__.py"
+    source.write_text(source.read_text().replace("mechanics=MECHANICS", 'mechanics="candle.rules:MECHANICS"'))
+    [reply] = play(tmp_path, "init Vigil --game candle")
+    assert "write `from candle.rules import MECHANICS`, and then `mechanics=MECHANICS`" in reply["error"]
+
+
 def test_the_guide_quotes_the_real_game():
     source = "".join(file.read_text() for file in PACKAGE.glob("candle/*.py"))
     quoted = re.findall("```python\n(.*?)```", (ROOT / "docs/adding-a-game.md").read_text(), re.DOTALL)

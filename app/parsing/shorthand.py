@@ -10,9 +10,12 @@ from wyrdlog.app.parsing.grammar import Sorted
 from wyrdlog.ledger.events.core import SavedAttack
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import pick
+from wyrdlog.projections.queries.foe_types import next_number
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, members
+from wyrdlog.rules.common.foes import Arm, Summon
+from wyrdlog.rules.common.newcomers import Add
 from wyrdlog.rules.fields import Form, Kind, Option, Word, fields_of
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.wording import listed, quoted
@@ -69,8 +72,8 @@ def _shared_attack(attackers: Sequence[Character], wanted: str) -> SavedAttack |
 def _attack_of(who: Character, wanted: str) -> SavedAttack | None:
     if not wanted:
         return next(iter(who.attacks.values()), None)
-    hint = f"Keep one with `wyrdlog arm {quoted(who.name)} {quoted(wanted)} DAMAGE`."
-    return pick(wanted, who.attacks.items(), f"attack of {who.name}'s called", hint)
+    arm = f"arm {quoted(who.name)} {quoted(wanted)} DAMAGE"
+    return pick(wanted, who.attacks.items(), f"attack of {who.name}'s called", "Keep one with `$next`.", arm)
 
 
 class _AnyAttack(Form):
@@ -79,7 +82,7 @@ class _AnyAttack(Form):
 
 
 def _rolls_to_attack(who: Character, state: State) -> bool:
-    return bool(mechanics_of(who).command("attack")) and mechanics_of(who).rolls_to_attack(who, state.rules)
+    return bool(mechanics_of(who).command("attack")) and who.rolls_to_attack(state.rules)
 
 
 def _leading_names(words: Sequence[str]) -> tuple[list[str], Sorted]:
@@ -117,7 +120,6 @@ def as_a_hit(words: Sequence[str], state: State, borne: values.Bearers) -> list[
 
 def arming(given: Sorted, forms: Sequence[type[Command]], state: State, borne: values.Bearers) -> Command:
     """The forms are those of `attack` or `hit`. They try its options now, so that no slip is found mid-fight."""
-    from wyrdlog.rules.common.foes import Arm
 
     options = {flag: texts for flag, texts in given.options.items() if flag not in ("--why", "--by")}
     if misplaced := listed(flag for flag in options if flag in ("--damage", "--with", "--dice", "--from")):
@@ -147,9 +149,6 @@ def _kind_as_one_word(given: Sorted) -> Sorted:
 
 def numbered_on(command: Command, state: State) -> Command:
     """For `add` and `summon`."""
-    from wyrdlog.projections.queries.foe_types import next_number
-    from wyrdlog.rules.common.foes import Summon
-    from wyrdlog.rules.common.newcomers import Add
 
     if isinstance(command, Summon):
         first = next_number(state, command.kind)

@@ -135,7 +135,7 @@ def _clauses(old: Character, new: Character, before: State, after: State) -> Ite
 
 
 def _status(who: Character) -> str:
-    return "in a coma" if who.status == "coma" else who.status.replace("-", " ")
+    return text_of(who).statuses.get(who.status, who.status.replace("-", " "))
 
 
 def _facts(who: Character, state: State) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from wyrdlog.ledger.duration import ROUND
 from wyrdlog.ledger.events import core
 from wyrdlog.projections.character import Character, can_take_a_turn
 from wyrdlog.projections.state import State
-from wyrdlog.rules.game import text_named
+from wyrdlog.rules.game import game_named
 from wyrdlog.rules.game_text import Change, tells
 
 NAMES_TOLD = 30
@@ -37,7 +37,7 @@ def fight_ended(event: core.FightEnded, at: Change[Character]) -> str:
 
 
 def round_name(state: State, number: int) -> str:
-    return f"{text_named(state.game).round} {number}"
+    return f"{game_named(state.game).text.round} {number}"
 
 
 def moment(state: State) -> str:

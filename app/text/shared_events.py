@@ -6,6 +6,7 @@ from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.events import Concealable, core
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import too_new
+from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.game import game_named, game_of, mechanics_named, text_of
 from wyrdlog.rules.game_text import Change, tells
 from wyrdlog.wording import adding_up, cause_in_words, counted, listed, sentence, signed
@@ -29,7 +30,6 @@ def campaign_began(event: core.CampaignBegan, at: Change[Character]) -> str:
 
 @tells(core.RuleChanged)
 def rule_changed(event: core.RuleChanged, at: Change[Character]) -> str:
-    from wyrdlog.rules.common.house import house_rules
 
     if registry.is_from_a_file(event.key):
         return _file_changed(event, at.before.rules.get(event.key))
@@ -43,7 +43,7 @@ def _file_changed(event: core.RuleChanged, was: str | None) -> str:
     rules, interpreter = f"The rules of {registry.title_in(event.key)}", mechanics_named(event.key).interpreter
     if not (was and interpreter):
         return f"{rules} come into play."
-    dropped = listed(interpreter.dropped(was, event.value), most=60)
+    dropped = listed(interpreter.dropped_labels(was, event.value), most=60)
     hidden = f" They no longer have {dropped}, which sheets keep hidden until it is put back." if dropped else ""
     return f"{rules} change from here on.{hidden}"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from wyrdlog.app.text import fights
-from wyrdlog.app.text.line import Line, bar
+from wyrdlog.app.text.line import Line, advice, bar
 from wyrdlog.app.text.shared_events import RECOVERY, stack
 from wyrdlog.ledger.duration import DAY, spoken
 from wyrdlog.projections.character import Character, Consequence, Count, Gauge, Item
@@ -145,7 +145,7 @@ def party(characters: Sequence[Character], state: State) -> Iterator[Line]:
     if waiting := fights.to_come(state):
         yield Line(f"Then: {waiting}.", "faint")
     if not characters:
-        yield Line("No one is in play. Add someone with `wyrdlog add NAME`.", "faint")
+        yield advice("No one is in play. Add someone with `$next`.", "add NAME")
     width = min(LONGEST_NAME_IN_A_COLUMN, max((len(who.name) for who in characters), default=0))
     for is_npc in (False, True):
         group = [who for who in characters if who.npc == is_npc and not (who.npc and who.dead)]

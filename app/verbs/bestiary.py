@@ -5,7 +5,7 @@ from typing import Annotated
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.forms import ReadRequest
 from wyrdlog.app.reply import Reply
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice
 from wyrdlog.projections.queries import foe_types
 from wyrdlog.rules.fields import Kind, Word
 from wyrdlog.wording import counted
@@ -28,7 +28,7 @@ class Bestiary(ReadRequest):
         if names:
             lines = [Line(f"{counted(len(names), 'kind')} to `summon`:", "title"), Line("; ".join(names))]
         elif every:
-            lines = [Line(f"No kind has '{self.words}' in its name. `wyrdlog bestiary` lists them all.")]
+            lines = [advice(f"No kind has '{self.words}' in its name. `$next` lists them all.", "bestiary", tone="")]
         else:
             lines = [Line("There is nothing to summon yet. `add` an NPC, or `import` a bestiary.")]
         return Reply.of({"kinds": names}, *lines)

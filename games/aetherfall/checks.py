@@ -2,14 +2,9 @@
 
 from typing import Annotated
 
+from wyrdlog.gamekit import Character, Each, Natural, NotApplicable, Option, Turn, Word, quoted
 from wyrdlog.games.aetherfall.events import D100Tested
 from wyrdlog.games.aetherfall.sheet import Sheet
-from wyrdlog.projections.character import Character
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Natural, Option, Word
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import quoted
 
 
 def test(turn: Turn, who: Sheet, roller: Character | None, purpose: str, target: int) -> bool:

@@ -2,8 +2,7 @@
 
 from typing import Literal, Self
 
-from wyrdlog.ledger.events import Event, Harmed, Tested
-from wyrdlog.ledger.events.core import Tended
+from wyrdlog.gamekit import Event, Harmed, Tended, Tested
 
 Soak = Literal["martial", "ballistic"]
 AidKind = Literal["medicine", "mend", "potion"]

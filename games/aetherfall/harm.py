@@ -2,15 +2,10 @@
 
 from typing import Annotated
 
+from wyrdlog.gamekit import Amount, Died, Each, Option, Refusal, Source, Turn, hit_from, source_fields
 from wyrdlog.games.aetherfall import events
 from wyrdlog.games.aetherfall.events import Soak
 from wyrdlog.games.aetherfall.sheet import COUNTS_BETWEEN_SAVES, Sheet
-from wyrdlog.ledger.events.core import Died
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import hit_from, source_fields
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Amount, Option, Source
-from wyrdlog.rules.turn import Turn
 
 WEAR_CHANCE = 25
 CRUSHING_WEAR_CHANCE = 50

@@ -3,17 +3,15 @@
 from collections.abc import Mapping
 from typing import get_args
 
+from wyrdlog.gamekit import Adjusted, HouseRules, Turn
 from wyrdlog.games.aetherfall.events import Soak
 from wyrdlog.games.aetherfall.sheet import FATAL_FAILURES, Sheet
-from wyrdlog.ledger.events.core import Adjusted
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.turn import Turn
 
 HUMAN = (-3, 3)
 MONSTROUS = (-100, 100)
 
 
-def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
+def starting_numbers(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
     numbers: dict[str, int] = {}
     for kind in get_args(Soak):
         if most := given.get(f"max_{kind}", given.get(kind)):
@@ -21,7 +19,7 @@ def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
     return numbers | given
 
 
-def adjusted(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
+def after_adjust(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
     """Soak above the old maximum is new armour."""
     for kind in get_args(Soak):
         if who.soak(kind) > who.max_soak(kind) and f"max_{kind}" not in given:

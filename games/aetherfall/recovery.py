@@ -2,16 +2,11 @@
 
 from typing import Annotated
 
+from wyrdlog.gamekit import HOUR, Amount, Each, Natural, NotApplicable, Option, Passing, Positive, Turn, Word
 from wyrdlog.games.aetherfall import events
 from wyrdlog.games.aetherfall.checks import refuse_if_down, test
 from wyrdlog.games.aetherfall.events import Soak
 from wyrdlog.games.aetherfall.sheet import Sheet
-from wyrdlog.ledger.duration import HOUR
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Amount, Natural, Option, Positive, Word
-from wyrdlog.rules.mechanics import Passing
-from wyrdlog.rules.turn import Turn
 
 
 def heal(turn: Turn, who: Sheet, points: int) -> None:

@@ -3,11 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from wyrdlog.gamekit import Character, Gauge, HouseRule, HouseRules, on_sheet
 from wyrdlog.games.aetherfall import events
 from wyrdlog.games.aetherfall.events import AidKind, Soak
-from wyrdlog.projections.character import Character, Gauge
-from wyrdlog.projections.fold import on_sheet
-from wyrdlog.projections.house_rules import HouseRule, HouseRules
 
 PENALTIES = (0, -10, -25, -50)
 WOUND_TIERS = ("ok", "harmed", "maimed", "incapacitated")
@@ -67,6 +65,8 @@ class Sheet(Character):
     aid: dict[str, Aid] = field(default_factory=dict)
     """Help on its way, in the order begun."""
 
+    harm_numbers = ("wounds", "exhaustion", "failures")
+
     @property
     def dying(self) -> bool:
         return self.counts_to_save is not None
@@ -78,6 +78,9 @@ class Sheet(Character):
     @property
     def is_idle(self) -> bool:
         return super().is_idle and not (self.dying or self.aid)
+
+    def declarable_statuses(self, rules: HouseRules) -> list[str]:
+        return ["dying", "stable"]
 
     def declare(self, status: str) -> None:
         super().declare(status)

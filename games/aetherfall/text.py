@@ -1,13 +1,11 @@
 """How Aetherfall looks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from wyrdlog.gamekit import Change, HouseRules, Row, Sentences, Text, counted, tells
 from wyrdlog.games.aetherfall import events
 from wyrdlog.games.aetherfall.events import AidKind
 from wyrdlog.games.aetherfall.sheet import FATAL_FAILURES, WOUND_TIERS, Sheet, Track
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.game_text import Change, Row, Text, tells
-from wyrdlog.wording import counted
 
 WIDEST_TIER = 10
 AID: dict[AidKind, str] = {"medicine": "Medicine", "mend": "Mend", "potion": "A potion"}
@@ -66,11 +64,9 @@ def _aid_coming(who: Sheet) -> list[str]:
     return [f"{aid.kind.title()} in {counted(aid.counts, 'count')}" for aid in who.aid.values()]
 
 
-def _moved(label: str, at: Change[Sheet]) -> str:
+def _moved(label: str, track_of: Callable[[Sheet, HouseRules], Track], at: Change[Sheet]) -> str:
     rules = at.after.rules
-    was, now = (
-        who.wound_track(rules) if label == "Wounds" else who.exhaustion_track(rules) for who in (at.was, at.now)
-    )
+    was, now = track_of(at.was, rules), track_of(at.now, rules)
     penalty = at.now.penalty(rules)
     if was.filled == now.filled:
         return f"{label} still {now.filled} of {now.boxes}."
@@ -86,20 +82,23 @@ def d100_tested(event: events.D100Tested, at: Change[Sheet]) -> str:
     always = " all the same" if event.success != (event.total <= event.target) else ""
     by = f" by {at.name_of(event.by)}" if event.by else ""
     outcome = "Success" if event.success else "Failed"
-    return f"{what}{by}: d100 {event.total % 100:02}, needed {event.target}{working} or under. {outcome}{always}."
+    roll = f"{what}{by}: d100 {event.total % 100:02}, needed {event.target}{working} or under."
+    return Sentences(roll, f"{outcome}{always}.")
 
 
 @tells(events.HitTaken, "warn")
 def hit_taken(event: events.HitTaken, at: Change[Sheet]) -> str:
     soaked = event.amount - event.damage
     working = f" - {soaked} {event.kind} soak = {event.damage}" if soaked else ""
-    down = " Already dying, so nothing changes." if at.now.dying and event.damage == event.amount else ""
-    return f"{at.name} is hit{at.source(event)}: {event.amount}{working}.{down}"
+    down = "Already dying, so nothing changes." if at.now.dying and event.damage == event.amount else ""
+    deed = f"{at.name} is hit{at.source(event)}"
+    return Sentences(f"{deed}: {event.amount}{working}.", down, deed=deed)
 
 
 @tells(events.Drained, "warn")
 def drained(event: events.Drained, at: Change[Sheet]) -> str:
-    return f"{at.name} is drained{at.source(event)}: {event.damage}. {_moved('Exhaustion', at)}"
+    deed = f"{at.name} is drained{at.source(event)}"
+    return Sentences(f"{deed}: {event.damage}.", _moved("Exhaustion", Sheet.exhaustion_track, at), deed=deed)
 
 
 @tells(events.Overflowed, "harm", runs_on=True)
@@ -115,12 +114,12 @@ def hour_rested(event: events.HourRested, at: Change[Sheet]) -> str:
 @tells(events.Wounded, "warn", runs_on=True)
 @tells(events.WoundsHealed, "good", runs_on=True)
 def wounds_changed(event: events.Wounded | events.WoundsHealed, at: Change[Sheet]) -> str:
-    return _moved("Wounds", at)
+    return _moved("Wounds", Sheet.wound_track, at)
 
 
 @tells(events.ExhaustionEased, "good", runs_on=True)
 def exhaustion_eased(event: events.ExhaustionEased, at: Change[Sheet]) -> str:
-    return _moved("Exhaustion", at)
+    return _moved("Exhaustion", Sheet.exhaustion_track, at)
 
 
 @tells(events.ArmourWorn, "warn", runs_on=True)
@@ -137,8 +136,9 @@ def collapsed(event: events.Collapsed, at: Change[Sheet]) -> str:
 
 @tells(events.DeathSaveRolled, "warn")
 def death_save_rolled(event: events.DeathSaveRolled, at: Change[Sheet]) -> str:
-    failures = f" {_failures(at.now)}." if event.band == "fails" else ""
-    return f"{at.name}'s death save: d100 {event.face % 100:02}, needed 49 or under. {BANDS[event.band]}{failures}"
+    failures = f"{_failures(at.now)}." if event.band == "fails" else ""
+    roll = f"{at.name}'s death save: d100 {event.face % 100:02}, needed 49 or under."
+    return Sentences(roll, BANDS[event.band], failures)
 
 
 @tells(events.Stabilised, "good")
@@ -149,8 +149,8 @@ def stabilised(event: events.Stabilised, at: Change[Sheet]) -> str:
 @tells(events.AidBegan)
 def aid_began(event: events.AidBegan, at: Change[Sheet]) -> str:
     healer = f" from {at.name_of(event.by)}" if event.by else ""
-    race = f" The next {due(at.now)[0].replace(' in ', ' is in ')}." if at.now.dying else ""
-    return f"{AID[event.kind]}{healer} will reach {at.name} in {counted(event.counts, 'count')}.{race}"
+    race = f"The next death save is in {counted(at.now.counts_to_save, 'count')}." if at.now.counts_to_save else ""
+    return Sentences(f"{AID[event.kind]}{healer} will reach {at.name} in {counted(event.counts, 'count')}.", race)
 
 
 @tells(events.AidEnded)

@@ -2,15 +2,11 @@
 
 from typing import Annotated, Literal
 
+from wyrdlog.gamekit import Each, NotApplicable, Turn, Word, pick_text
 from wyrdlog.games.forest import conditions, events, marks, recursion
 from wyrdlog.games.forest.events import Attribute
 from wyrdlog.games.forest.numbers import roll_attribute
 from wyrdlog.games.forest.sheet import ATTRIBUTES, Sheet
-from wyrdlog.projections.names import pick_text
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Word
-from wyrdlog.rules.turn import Turn
 
 
 class Lock(Each):
@@ -76,5 +72,5 @@ class Echo(Each):
         else:
             recursion.spend(turn, who, 3, self.on, at_any_time=True)
             typed = recursion.required(self.text, who, "vow")
-            scar = pick_text(typed, who.marks_of("scar"), "Scar called", "Record one with `wyrdlog mark`.")
+            scar = pick_text(typed, who.marks_of("scar"), "Scar called", "Record one with `$next`.", "mark")
             turn.emit(events.ScarTransformed(who=who.id, text=scar))

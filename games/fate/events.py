@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from wyrdlog.ledger.events import Event, Harmed, Tested
+from wyrdlog.gamekit import Event, Harmed, Tested
 
 Track = Literal["physical", "mental"]
 

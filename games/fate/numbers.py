@@ -1,14 +1,13 @@
 """A new Fate sheet, and the bounds of its numbers."""
 
+from wyrdlog.gamekit import HouseRules, Turn
 from wyrdlog.games.fate.sheet import Sheet
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.turn import Turn
 
 STARTING_REFRESH = 3
 SKILL = (-4, 20)
 
 
-def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
+def starting_numbers(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
     return dict.fromkeys(("refresh", "fate_points"), given.get("refresh", STARTING_REFRESH)) | given
 
 

@@ -2,15 +2,10 @@
 
 from typing import Annotated
 
+from wyrdlog.gamekit import Each, Kind, Option, Refusal, SeatBonus, Turn, Word, quoted
 from wyrdlog.games.fate import events
 from wyrdlog.games.fate.sheet import Sheet
 from wyrdlog.games.fate.stress import refuse_if_out
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.common.acting import SeatBonus
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Kind, Option, Word
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import quoted
 
 INVOKE_BONUS = 2
 _RUNGS = (
@@ -38,9 +33,9 @@ def check(turn: Turn, who: Sheet, dice: int, bonus: int, target: int) -> None:
     )
 
 
-def refuse_if_penniless(who: Sheet, hint: str) -> None:
+def refuse_if_penniless(who: Sheet, hint: str, next: str = "") -> None:
     if not who.fate_points:
-        raise Refusal(f"{who.name} has no fate points.", hint)
+        raise Refusal(f"{who.name} has no fate points.", hint, next=next)
 
 
 class Check(Each):
@@ -84,7 +79,7 @@ class Invoke(Each):
                 next=f"check {quoted(who.name)}",
             )
         if not self.free:
-            refuse_if_penniless(who, "Add --free for a free invoke, or earn one with `wyrdlog compel`.")
+            refuse_if_penniless(who, "Add --free for a free invoke, or earn one with `$next`.", next="compel")
         total, bonus, target = who.latest_check
         turn.emit(events.Invoked(who=who.id, aspect=self.aspect, cost=int(not self.free), reroll=self.reroll))
         if self.reroll:

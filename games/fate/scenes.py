@@ -1,8 +1,8 @@
 """What the end of a scene, and the start of a session, do to a Fate sheet."""
 
+from wyrdlog.gamekit import Turn
 from wyrdlog.games.fate import events
 from wyrdlog.games.fate.sheet import Sheet
-from wyrdlog.rules.turn import Turn
 
 
 def scene_ends(turn: Turn, who: Sheet) -> None:

@@ -3,11 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, get_args
 
+from wyrdlog.gamekit import Character, Gauge, HouseRules, Severity, on_sheet
 from wyrdlog.games.fate import events
 from wyrdlog.games.fate.events import Track
-from wyrdlog.projections.character import Character, Gauge
-from wyrdlog.projections.fold import on_sheet
-from wyrdlog.projections.house_rules import HouseRules
 
 TRACKS: tuple[Track, ...] = get_args(Track)
 
@@ -38,6 +36,9 @@ class Sheet(Character):
         is_in_a_scene = self.latest_check or self.taken_out or any(self.stress.values())
         return super().is_idle and not is_in_a_scene and self.fate_points >= self.refresh
 
+    def declarable_statuses(self, rules: HouseRules) -> list[str]:
+        return ["taken-out"]
+
     def declare(self, status: str) -> None:
         super().declare(status)
         self.taken_out = status == "taken-out"
@@ -53,6 +54,9 @@ class Sheet(Character):
 
     def has_second_mild(self, track: Track) -> bool:
         return self.skill(track) >= 5
+
+    def extra_consequence_slots(self, severity: Severity) -> list[str]:
+        return [track for track in TRACKS if severity == "mild" and self.has_second_mild(track)]
 
     def numbers(self) -> dict[str, int]:
         own = {name: getattr(self, name) for name in ("physique", "will", "refresh", "fate_points")}

@@ -3,37 +3,26 @@
 from itertools import combinations
 from typing import Annotated
 
+from wyrdlog import gamekit as kit
 from wyrdlog.games.fate import events
 from wyrdlog.games.fate.events import Track
-from wyrdlog.games.fate.sheet import TRACKS, Sheet
-from wyrdlog.ledger.events.core import Severity
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Choice, NotApplicable, source_fields
-from wyrdlog.rules.common import consequences
-from wyrdlog.rules.each import Each, participants
-from wyrdlog.rules.fields import Kind, Natural, Option, Source, Word
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import counted, listed
+from wyrdlog.games.fate.sheet import Sheet
 
-ABSORBS: dict[Severity, int] = {"mild": 2, "moderate": 4, "severe": 6, "extreme": 8}
+ABSORBS: dict[kit.Severity, int] = {"mild": 2, "moderate": 4, "severe": 6, "extreme": 8}
 
 
-def extra_slots(who: Sheet, severity: Severity) -> list[str]:
-    return [track for track in TRACKS if severity == "mild" and who.has_second_mild(track)]
-
-
-def open_slots(who: Sheet, track: Track | None = None) -> list[Severity]:
+def open_slots(who: Sheet, track: Track | None = None) -> list[kit.Severity]:
     """The consequences that they could still take. An extreme one needs an aspect to replace."""
-    slots = [severity for severity in ABSORBS for _ in consequences.free_slots(who, severity, track)]
-    return [severity for severity in slots if severity != "extreme" or consequences.replaceable(who)]
+    slots = [severity for severity in ABSORBS for _ in kit.free_consequence_slots(who, severity, track)]
+    return [severity for severity in slots if severity != "extreme" or kit.replaceable_aspects(who)]
 
 
 def refuse_if_out(who: Sheet) -> None:
     if who.taken_out:
-        raise NotApplicable(f"{who.name} is taken out.", "They are back when `$next` ends this one.", next="scene")
+        raise kit.NotApplicable(f"{who.name} is taken out.", "They are back when `$next` ends this one.", next="scene")
 
 
-class Hit(Each):
+class Hit(kit.Each):
     """The player chooses how to absorb it: one box, and any consequences (2, 4, 6 or 8 shifts each).
 
     wyrdlog hit Cynere 6 --box 2 --moderate "Deep cut"
@@ -42,55 +31,57 @@ class Hit(Each):
 
     tag = "fate.hit"
     rolls = True
-    shifts: Annotated[str, Word("SHIFTS", Kind.AMOUNT)]
-    source: Source = None
-    mental: Annotated[bool, Option("To the mental track, not the physical.")] = False
-    box: Annotated[Natural, Option("Check the stress box of this value.", "N")] = 0
-    mild: Annotated[tuple[str, ...], Option("Take a mild consequence.", "TEXT")] = ()
-    moderate: Annotated[str, Option("Take a moderate consequence.", "TEXT")] = ""
-    severe: Annotated[str, Option("Take a severe consequence.", "TEXT")] = ""
-    extreme: Annotated[str, Option("Take an extreme consequence.", "TEXT")] = ""
-    replaces: consequences.Replaces = ""
-    out: Annotated[bool, Option("Be taken out of the scene.")] = False
+    shifts: Annotated[str, kit.Word("SHIFTS", kit.Kind.AMOUNT)]
+    source: kit.Source = None
+    mental: Annotated[bool, kit.Option("To the mental track, not the physical.")] = False
+    box: Annotated[kit.Natural, kit.Option("Check the stress box of this value.", "N")] = 0
+    mild: Annotated[tuple[str, ...], kit.Option("Take a mild consequence.", "TEXT")] = ()
+    moderate: Annotated[str, kit.Option("Take a moderate consequence.", "TEXT")] = ""
+    severe: Annotated[str, kit.Option("Take a severe consequence.", "TEXT")] = ""
+    extreme: Annotated[str, kit.Option("Take an extreme consequence.", "TEXT")] = ""
+    replaces: kit.Replaces = ""
+    out: Annotated[bool, kit.Option("Be taken out of the scene.")] = False
 
     @property
     def track(self) -> Track:
         return "mental" if self.mental else "physical"
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         refuse_if_out(who)
         if bool(self.extreme) != bool(self.replaces):
-            raise Refusal("An extreme consequence replaces an aspect.", "Give both --extreme and --replaces.")
+            raise kit.Refusal("An extreme consequence replaces an aspect.", "Give both --extreme and --replaces.")
         shifts = turn.amount(self.shifts, self.source)
-        turn.emit(events.HitTaken(who=who.id, damage=shifts, track=self.track, **source_fields(self.source)))
+        turn.emit(events.HitTaken(who=who.id, damage=shifts, track=self.track, **kit.source_fields(self.source)))
         if self.box:
             self.check_box(turn, who)
         absorbed = self.box
         for severity, text in self.chosen():
-            consequences.take(turn, who, severity, text, self.track, self.replaces)
+            kit.take_consequence(turn, who, severity, text, self.track, self.replaces)
             absorbed += ABSORBS[severity]
         if self.out:
             turn.emit(events.TakenOut(who=who.id))
         elif absorbed < shifts:
             raise self.unabsorbed(turn, who, shifts - absorbed)
 
-    def unabsorbed(self, turn: Turn, who: Sheet, shifts: int) -> Refusal:
-        cause = f"{who.name} has {counted(shifts, f'{self.track} shift')} still to absorb."
-        if sum(map(self.suits, participants(turn, self.who))) > 1:  # one player's answer would bind them all
-            return Refusal(cause, "Each player chooses their own way, so hit them one at a time.")
+    def unabsorbed(self, turn: kit.Turn, who: Sheet, shifts: int) -> kit.Refusal:
+        cause = f"{who.name} has {kit.counted(shifts, f'{self.track} shift')} still to absorb."
+        if sum(map(self.suits, kit.participants(turn, self.who))) > 1:  # one player's answer would bind them all
+            return kit.Refusal(cause, "Each player chooses their own way, so hit them one at a time.")
         ways = self.ways_to_absorb(who, shifts)
-        return Choice(cause, f"Add {listed(('`' + ' '.join(way) + '`' for way in ways), 'or', len(ways))}.", ways)
+        return kit.Choice(
+            cause, f"Add {kit.listed(('`' + ' '.join(way) + '`' for way in ways), 'or', len(ways))}.", ways
+        )
 
-    def chosen(self) -> list[tuple[Severity, str]]:
+    def chosen(self) -> list[tuple[kit.Severity, str]]:
         texts = (self.mild, [self.moderate], [self.severe], [self.extreme])
         return [(severity, text) for severity, group in zip(ABSORBS, texts, strict=True) for text in group if text]
 
-    def check_box(self, turn: Turn, who: Sheet) -> None:
+    def check_box(self, turn: kit.Turn, who: Sheet) -> None:
         free = who.free_boxes(self.track)
         if self.box not in free:
-            raise Refusal(
+            raise kit.Refusal(
                 f"{who.name} has no free {self.track} box {self.box}.",
-                f"Use --box {listed(free, 'or')}." if free else "Take a consequence, or use --out.",
+                f"Use --box {kit.listed(free, 'or')}." if free else "Take a consequence, or use --out.",
             )
         turn.emit(events.StressChecked(who=who.id, track=self.track, box=self.box))
 

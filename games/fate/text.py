@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
+from wyrdlog.gamekit import Change, HouseRules, Row, Sentences, Text, counted, signed, tells
 from wyrdlog.games.fate import events
 from wyrdlog.games.fate.points import LADDER
 from wyrdlog.games.fate.sheet import TRACKS, Sheet
 from wyrdlog.games.fate.stress import ABSORBS, open_slots
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.game_text import Change, Row, Text, tells
-from wyrdlog.wording import counted, signed
 
 
 def rung(value: int) -> str:
@@ -37,7 +35,8 @@ def _points(at: Change[Sheet]) -> str:
 
 @tells(events.HitTaken, "warn")
 def hit_taken(event: events.HitTaken, at: Change[Sheet]) -> str:
-    return f"{at.name} is hit{at.source(event)}: {counted(event.damage, f'{event.track} shift')}."
+    deed = f"{at.name} is hit{at.source(event)}"
+    return Sentences(f"{deed}: {counted(event.damage, f'{event.track} shift')}.", deed=deed)
 
 
 @tells(events.StressChecked, "warn", runs_on=True)

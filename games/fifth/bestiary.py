@@ -7,16 +7,11 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from wyrdlog.gamekit import LARGEST_NUMBER, Foe, NoteUnused, Refusal, SavedAttack, notation, plain
 from wyrdlog.games.fifth.damage_rolls import pieces_of
 from wyrdlog.games.fifth.events import ABILITY_NAMES
-from wyrdlog.games.fifth.numbers import HIGHEST, SAVES
-from wyrdlog.games.fifth.sheet import DAMAGE_TYPES, Defence
-from wyrdlog.ledger import notation
-from wyrdlog.ledger.events.core import Foe, SavedAttack
-from wyrdlog.projections.names import plain
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.fields import LARGEST_NUMBER
-from wyrdlog.rules.mechanics import Unused
+from wyrdlog.games.fifth.numbers import HIGHEST
+from wyrdlog.games.fifth.sheet import DAMAGE_TYPES, SAVES, Defence
 
 Score = Annotated[int, Meta(ge=1, le=HIGHEST)]
 Bonus = Annotated[int, Meta(ge=-HIGHEST, le=HIGHEST)]
@@ -76,7 +71,7 @@ class Monster(Struct):
     legendary_actions: list[Any] = []
 
 
-def read(record: Any, game: str, unused: Unused) -> Foe:
+def read(record: Any, game: str, unused: NoteUnused) -> Foe:
     try:
         monster = msgspec.convert(record, Monster, strict=False)
     except msgspec.ValidationError as error:
@@ -89,7 +84,7 @@ def read(record: Any, game: str, unused: Unused) -> Foe:
     return Foe(monster.name, game, numbers, tuple(attacks), minion=True)
 
 
-def _numbers(monster: Monster, unused: Unused) -> Iterator[tuple[str, int]]:
+def _numbers(monster: Monster, unused: NoteUnused) -> Iterator[tuple[str, int]]:
     armours = [Armour(monster.armor_class)] if isinstance(monster.armor_class, int) else monster.armor_class
     if armours[1:]:
         unused("armour classes after the first", monster.name)
@@ -105,7 +100,7 @@ def _numbers(monster: Monster, unused: Unused) -> Iterator[tuple[str, int]]:
             unused("skills", f"{monster.name}, {trained.proficiency.name.removeprefix('Skill: ')}")
 
 
-def _defences(monster: Monster, unused: Unused) -> Iterator[Defence]:
+def _defences(monster: Monster, unused: NoteUnused) -> Iterator[Defence]:
     """`piercing and slashing from nonmagical weapons` is two, each with that as its `when`."""
     phrases = {
         "resist": monster.damage_resistances,
@@ -123,7 +118,7 @@ def _defences(monster: Monster, unused: Unused) -> Iterator[Defence]:
         yield from filter(None, defences)
 
 
-def _attack(action: Action, monster: str, unused: Unused) -> SavedAttack | None:
+def _attack(action: Action, monster: str, unused: NoteUnused) -> SavedAttack | None:
     where, text = f"{monster}, {action.name}", plain(action.desc)
     if action.attack_bonus is None or not action.damage:
         unused("actions with no attack roll or no damage", where)

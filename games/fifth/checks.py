@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from typing import Annotated, Literal
 
+from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import d20, damage_rolls
 from wyrdlog.games.fifth.d20 import HELPLESS, USUAL_TARGET, Edge, Edged
 from wyrdlog.games.fifth.damage import KnockOut, Typed, rolled_once, take, toll_on
@@ -10,14 +11,6 @@ from wyrdlog.games.fifth.damage_rolls import Piece, pieces_of
 from wyrdlog.games.fifth.dying import death_save
 from wyrdlog.games.fifth.events import ABILITY_NAMES, Ability, D20Tested
 from wyrdlog.games.fifth.sheet import Sheet
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.attacks import Attacking, refuse_without_damage
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.acting import SeatBonus, refuse_if_unable
-from wyrdlog.rules.common.conditions import if_it_has_ended, is_from
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Kind, Natural, Option, Ref, Source, Word
-from wyrdlog.rules.turn import Turn
 
 ABILITY_WORDS = {word: ability for ability, name in ABILITY_NAMES.items() for word in (ability, name.lower())}
 SKILLS: dict[Ability, tuple[str, ...]] = {
@@ -29,18 +22,18 @@ SKILLS: dict[Ability, tuple[str, ...]] = {
 }
 CHECK_WORDS = ABILITY_WORDS | {skill: ability for ability, skills in SKILLS.items() for skill in skills}
 
-Target = Annotated[Natural, Option("The number to meet or beat.", "N")]
+Target = Annotated[kit.Natural, kit.Option("The number to meet or beat.", "N")]
 
 
 def damage_of(amount: str, damage_type: str | None, **options: bool) -> tuple[Piece, ...]:
     """Read before any die is rolled, so that a slip is refused however the d20 would fall."""
     if amount:
         return pieces_of(amount, damage_type or "")
-    refuse_without_damage(type=damage_type, **options)
+    kit.refuse_without_damage(type=damage_type, **options)
     return ()
 
 
-class Check(Edged, Each):
+class Check(Edged, kit.Each):
     """d20 + modifier against 10 unless told. A skill stands for its ability: give proficiency as a --bonus.
     Conditions count by themselves.
 
@@ -50,13 +43,13 @@ class Check(Edged, Each):
     tag = "5e.check"
     rolls = True
     answers = True
-    bonus: SeatBonus = 0
-    ability: Annotated[Ability, Word("ABILITY", words=CHECK_WORDS)]
+    bonus: kit.SeatBonus = 0
+    ability: Annotated[Ability, kit.Word("ABILITY", words=CHECK_WORDS)]
     vs: Target = USUAL_TARGET
-    sight: Annotated[bool, Option("It depends on sight.", for_seats=True)] = False
-    hearing: Annotated[bool, Option("It depends on hearing.", for_seats=True)] = False
+    sight: Annotated[bool, kit.Option("It depends on sight.", for_seats=True)] = False
+    hearing: Annotated[bool, kit.Option("It depends on hearing.", for_seats=True)] = False
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         needs = {"blinded": self.sight, "deafened": self.hearing, "unconscious": self.sight or self.hearing}
         if causes := who.having(*(condition for condition, counts in needs.items() if counts)):
             d20.fail(turn, who, "check", self.ability, self.vs, causes)
@@ -64,7 +57,7 @@ class Check(Edged, Each):
             d20.ability_check(turn, who, "check", self.ability, self.vs, self.edge)
 
 
-class Save(Edged, Each):
+class Save(Edged, kit.Each):
     """d20 + modifier against 10 unless told, or with `death` one death save. With --damage, a failure is a hit.
 
     wyrdlog save party dex --vs 15 --damage 8d6 --type fire --half
@@ -74,15 +67,15 @@ class Save(Edged, Each):
     tag = "5e.save"
     rolls = True
     answers = True
-    bonus: SeatBonus = 0
-    ability: Annotated[Ability | Literal["death"], Word("ABILITY", words={**ABILITY_WORDS, "death": "death"})]
+    bonus: kit.SeatBonus = 0
+    ability: Annotated[Ability | Literal["death"], kit.Word("ABILITY", words={**ABILITY_WORDS, "death": "death"})]
     vs: Target = USUAL_TARGET
-    damage: Annotated[str, Option("A hit, if they fail.", "AMOUNT", Kind.AMOUNT)] = ""
+    damage: Annotated[str, kit.Option("A hit, if they fail.", "AMOUNT", kit.Kind.AMOUNT)] = ""
     damage_type: Typed = None
-    half: Annotated[bool, Option("A success still takes half.")] = False
-    source: Source = None
+    half: Annotated[bool, kit.Option("A success still takes half.")] = False
+    source: kit.Source = None
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         pieces = damage_of(self.damage, self.damage_type, half=self.half)
         if self.ability == "death":
             self.against_death(turn, who)
@@ -92,15 +85,15 @@ class Save(Edged, Each):
         if pieces and (self.half or not saved):
             take(turn, who, rolled_once(turn, pieces, self.source), self.source, halved=saved)
 
-    def against_death(self, turn: Turn, who: Sheet) -> None:
+    def against_death(self, turn: kit.Turn, who: Sheet) -> None:
         if self.damage or self.source:
-            raise Refusal("A death save has no damage and no source.", "Leave out --damage and --from.")
+            raise kit.Refusal("A death save has no damage and no source.", "Leave out --damage and --from.")
         if who.status != "dying":
-            raise NotApplicable(f"{who.name} is {who.status}, and not dying.", "Only the dying make death saves.")
+            raise kit.NotApplicable(f"{who.name} is {who.status}, and not dying.", "Only the dying make death saves.")
         death_save(turn, who, self.edge, self.vs)
 
 
-class Attack(Attacking, Edged):
+class Attack(kit.Attacking, Edged):
     """d20 + bonus against their AC, with both sides' conditions. Its damage is in the same entry, so overturning
     the roll takes the damage with it. Dice: the d20 or d20s, then as for `hit`.
 
@@ -109,34 +102,36 @@ class Attack(Attacking, Edged):
 
     tag = "5e.attack"
     damage_type: Typed = None
-    ranged: Annotated[bool, Option("From more than 5 feet away.")] = False
+    ranged: Annotated[bool, kit.Option("From more than 5 feet away.")] = False
     knock_out: KnockOut = False
 
     def check_words(self) -> None:
         damage_of(self.damage, self.damage_type, knock_out=self.knock_out)
         if self.knock_out and self.ranged:
-            raise Refusal("Only a melee attack can knock someone out.", "Leave out --ranged or --knock-out.")
+            raise kit.Refusal("Only a melee attack can knock someone out.", "Leave out --ranged or --knock-out.")
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         self.check_words()
         pieces = damage_of(self.damage, self.damage_type)
-        refuse_if_unable(who, "attack")
+        kit.refuse_if_unable(who, "attack")
         target = self.victim(turn)
         if is_held_by(target, who, "charmed"):
             cause = f"{who.name} is charmed by {target.name}, and cannot attack them."
-            raise NotApplicable(cause, if_it_has_ended(who, "charmed"))
-        with turn.occasion(f"attacker {who.id}") if self.is_by_many else nullcontext():
+            raise kit.unable_by(who, "charmed").refusal(cause)
+        with turn.occasion(f"attacker {who.id}") if self.is_for_a_group else nullcontext():
             tested = self.roll_to_hit(turn, who, target)
             if tested.success and pieces:
                 turn.checkpoint(("hit", who.id, tested.critical))
                 rolled = damage_rolls.roll(turn, who, pieces, tested.critical, toll_on(turn, target, self.knock_out))
-                take(turn, target, rolled, Ref(who.id, who.name), critical=tested.critical, knock_out=self.knock_out)
+                take(
+                    turn, target, rolled, kit.Ref(who.id, who.name), critical=tested.critical, knock_out=self.knock_out
+                )
             else:
                 self.miss(turn, who)
-        if self.is_by_many:
+        if self.is_for_a_group:
             turn.checkpoint(("attacked", who.id))
 
-    def roll_to_hit(self, turn: Turn, who: Sheet, target: Sheet) -> D20Tested:
+    def roll_to_hit(self, turn: kit.Turn, who: Sheet, target: Sheet) -> D20Tested:
         """A 1 misses. A 20 is a critical hit, and so is any hit from close by on the unconscious or paralyzed."""
         is_at_mercy = not self.ranged and bool(target.having("unconscious", "paralyzed"))
         criticals = range(1, 21) if is_at_mercy else (20,)
@@ -162,4 +157,4 @@ class Attack(Attacking, Edged):
 
 
 def is_held_by(other: Sheet, who: Sheet, condition: str) -> bool:
-    return who.has(condition) and is_from(who.conditions[condition][0], Ref(other.id, other.name))
+    return who.has(condition) and kit.is_from(who.conditions[condition][0], kit.Ref(other.id, other.name))

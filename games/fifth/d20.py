@@ -3,15 +3,10 @@
 from collections.abc import Container
 from typing import Annotated, NamedTuple
 
+from wyrdlog.gamekit import Bonus, Form, HouseRules, Option, Reading, Turn, Unable, unable_by
 from wyrdlog.games.fifth.events import Ability, D20Tested
-from wyrdlog.games.fifth.healing import to_wake
+from wyrdlog.games.fifth.healing import out_cold
 from wyrdlog.games.fifth.sheet import Sheet, is_2014
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.common.conditions import if_it_has_ended
-from wyrdlog.rules.dice import Reading
-from wyrdlog.rules.fields import Bonus, Form, Option
-from wyrdlog.rules.mechanics import Unable
-from wyrdlog.rules.turn import Turn
 
 USUAL_TARGET = 10
 HELPLESS = ("unconscious", "paralyzed", "petrified", "stunned")
@@ -52,9 +47,9 @@ class Edged(Form):
 def unable(who: Sheet) -> Unable | None:
     """The incapacitated take no action. They still make their saves."""
     if who.is_out_cold:
-        return Unable("unconscious", to_wake(who))
+        return out_cold(who)
     causes = who.having(*INCAPACITATING)
-    return Unable(causes[0], if_it_has_ended(who, causes[0])) if causes else None
+    return unable_by(who, causes[0]) if causes else None
 
 
 def with_exhaustion(rules: HouseRules, who: Sheet, edge: Edge, is_a_check: bool = False) -> Edge:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
+from wyrdlog.gamekit import HOUR, Amount, Died, Each, Option, Ref, Source, Turn, hit_from, source_fields
 from wyrdlog.games.fifth import concentration, damage_rolls, events, rests
 from wyrdlog.games.fifth.d20 import EVEN, Edge, Edged
 from wyrdlog.games.fifth.damage_rolls import Damage, Piece, pieces_of
@@ -11,12 +12,6 @@ from wyrdlog.games.fifth.dying import die_if_spent, mark_failures
 from wyrdlog.games.fifth.events import Ability, DamageType
 from wyrdlog.games.fifth.healing import keep_within_maximum
 from wyrdlog.games.fifth.sheet import KNOCKED_OUT, Sheet
-from wyrdlog.ledger.duration import HOUR
-from wyrdlog.ledger.events.core import Died
-from wyrdlog.rules.command import hit_from, source_fields
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Amount, Option, Ref, Source
-from wyrdlog.rules.turn import Turn
 
 Typed = Annotated[DamageType | None, Option("The type of any damage that has no [label].", "TYPE", name="--type")]
 KnockOut = Annotated[

@@ -5,14 +5,8 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import NamedTuple
 
+from wyrdlog.gamekit import AMOUNT, LARGEST_NUMBER, Character, Refusal, Turn, hyphenated, pick_text
 from wyrdlog.games.fifth.sheet import DAMAGE_TYPES
-from wyrdlog.projections.character import Character
-from wyrdlog.projections.names import pick_text
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.dice import AMOUNT
-from wyrdlog.rules.fields import LARGEST_NUMBER
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import hyphenated
 
 Damage = dict[str, int]
 """By type. That of no type is under an empty name."""

@@ -3,16 +3,10 @@
 import re
 from typing import Annotated, Literal
 
+from wyrdlog.gamekit import Each, NotApplicable, Option, Refusal, Turn, Word, plain, quoted
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.events import ConditionName, DamageType, DefenceKind, Part
 from wyrdlog.games.fifth.sheet import CONDITIONS, Defence, Sheet
-from wyrdlog.projections.names import plain
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Option, Word
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import quoted
 
 
 def defended(who: Sheet, damage_type: str, rolled: int, halved: bool) -> Part:
@@ -61,7 +55,7 @@ class Resist(Each):
             if held.against == named.against and named.kind in ("resist", held.kind) and named.when in ("", held.when)
         ]
         if not ended:
-            hint = f"See what they have with `wyrdlog show {quoted(who.name)}`."
-            raise NotApplicable(f"{who.name} has no such defence against {named.against}.", hint)
+            cause = f"{who.name} has no such defence against {named.against}."
+            raise NotApplicable(cause, "See what they have with `$next`.", next=f"show {quoted(who.name)}")
         for held in ended:
             turn.emit(events.DefenceChanged(who=who.id, held=False, **held._asdict()))

@@ -2,21 +2,14 @@
 
 from typing import Annotated, Literal
 
+from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.d20 import EVEN, USUAL_TARGET, Edge, Edged, ability_check, test, with_exhaustion
 from wyrdlog.games.fifth.healing import come_round, regain
 from wyrdlog.games.fifth.sheet import FATAL_EXHAUSTION, KNOCKED_OUT, SAVES_TO_SETTLE, Sheet
-from wyrdlog.ledger.duration import HOUR
-from wyrdlog.ledger.events.core import Died
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.acting import Tending, able_healer
-from wyrdlog.rules.each import Each, of_another_game
-from wyrdlog.rules.fields import Kind, Option, Positive, Word
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import quoted
 
 
-def death_save(turn: Turn, who: Sheet, edge: Edge = EVEN, target: int = USUAL_TARGET) -> None:
+def death_save(turn: kit.Turn, who: Sheet, edge: Edge = EVEN, target: int = USUAL_TARGET) -> None:
     """For someone who is dying. No ability counts. A 1 is two failures, and a 20 is a hit point."""
     tested = test(
         turn, who, "death-save", target, with_exhaustion(turn.state.rules, who, edge), naturals=True, marked=(1, 20)
@@ -32,17 +25,17 @@ def death_save(turn: Turn, who: Sheet, edge: Edge = EVEN, target: int = USUAL_TA
             stabilise(turn, who)
 
 
-def mark_failures(turn: Turn, who: Sheet, failures: int, cause: str) -> None:
+def mark_failures(turn: kit.Turn, who: Sheet, failures: int, cause: str) -> None:
     turn.emit(events.DeathSavesMarked(who=who.id, failures=min(failures, SAVES_TO_SETTLE - who.failures)))
     if who.failures >= SAVES_TO_SETTLE:
-        turn.emit(Died(who=who.id, cause=cause))
+        turn.emit(kit.Died(who=who.id, cause=cause))
 
 
-def stabilise(turn: Turn, who: Sheet) -> None:
-    turn.emit(events.Stabilised(who=who.id, seconds=turn.roll(who, "waking", 4) * HOUR))
+def stabilise(turn: kit.Turn, who: Sheet) -> None:
+    turn.emit(events.Stabilised(who=who.id, seconds=turn.roll(who, "waking", 4) * kit.HOUR))
 
 
-def die_if_spent(turn: Turn, who: Sheet) -> None:
+def die_if_spent(turn: kit.Turn, who: Sheet) -> None:
     """No one lives with a sheet like these."""
     causes = {
         "exhaustion": who.exhaustion >= FATAL_EXHAUSTION,
@@ -50,10 +43,10 @@ def die_if_spent(turn: Turn, who: Sheet) -> None:
         "three failed death saves": who.failures >= SAVES_TO_SETTLE,
     }
     if not who.dead and any(causes.values()):
-        turn.emit(Died(who=who.id, cause=next(cause for cause, holds in causes.items() if holds)))
+        turn.emit(kit.Died(who=who.id, cause=next(cause for cause, holds in causes.items() if holds)))
 
 
-class Aid(Edged, Each, Tending):
+class Aid(Edged, kit.Each, kit.Tending):
     """The healer's Wisdom check against 10 makes the dying stable, or wakes the knocked out.
     Dice: the d20, then the d4 of hours until they wake.
 
@@ -63,18 +56,20 @@ class Aid(Edged, Each, Tending):
     tag = "5e.aid"
     rolls = True
     answers = True
-    kind: Annotated[Literal["medicine"], Word("medicine")] = "medicine"
-    healer: Annotated[str, Option("Who gives it.", "NAME", Kind.NAME)]
+    kind: Annotated[Literal["medicine"], kit.Word("medicine")] = "medicine"
+    healer: Annotated[str, kit.Option("Who gives it.", "NAME", kit.Kind.NAME)]
 
     def tended_by(self) -> str:
         return self.healer
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         if who.status != "dying" and KNOCKED_OUT not in who.timers:
-            raise NotApplicable(f"{who.name} is not dying.", "Restore hit points with `$next` or `rest`.", next="heal")
-        healer = able_healer(turn, self.healer)
+            raise kit.NotApplicable(
+                f"{who.name} is not dying.", "Restore hit points with `$next` or `rest`.", next="heal"
+            )
+        healer = kit.able_healer(turn, self.healer)
         if not isinstance(healer, Sheet):
-            raise of_another_game(healer, "aid")
+            raise kit.of_another_game(healer, "aid")
         if not ability_check(turn, healer, f"medicine {who.id}", "wis", USUAL_TARGET, self.edge):
             return
         if who.hp:
@@ -83,7 +78,7 @@ class Aid(Edged, Each, Tending):
             stabilise(turn, who)
 
 
-class Revive(Each):
+class Revive(kit.Each):
     """They begin a new life, with the conditions that have not run out and one level less of exhaustion.
 
     wyrdlog revive Ada --hp 20
@@ -91,14 +86,16 @@ class Revive(Each):
 
     tag = "5e.revive"
     takes_the_dead = True
-    hp: Annotated[Positive, Option("The hit points that they come back with, up to their maximum.", "N")] = 1
+    hp: Annotated[kit.Positive, kit.Option("The hit points that they come back with, up to their maximum.", "N")] = 1
 
-    def each(self, turn: Turn, who: Sheet) -> None:
-        name = quoted(who.name)
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        name = kit.quoted(who.name)
         if who.lost:
-            raise NotApplicable(f"{who.name} is lost for good.", "If not: `$next`.", next=f"adjust {name} status=dead")
+            raise kit.NotApplicable(
+                f"{who.name} is lost for good.", "If not: `$next`.", next=f"adjust {name} status=dead"
+            )
         if not who.dead:
-            raise NotApplicable(
+            raise kit.NotApplicable(
                 f"{who.name} is not dead.", "Restore hit points with `$next`.", next=f"heal {name} AMOUNT"
             )
         returned = who.copy()

@@ -2,8 +2,7 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from wyrdlog.ledger.events import Event, Harmed, Tested
-from wyrdlog.ledger.events.core import Attempted
+from wyrdlog.gamekit import Attempted, Event, Harmed, Tested
 
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 ABILITY_NAMES: dict[str, str] = dict(
@@ -35,6 +34,10 @@ class D20Tested(Tested):
     critical: bool = False
     against: str = ""
     against_npc: bool = False
+
+    @property
+    def was_rolled(self) -> bool:
+        return bool(self.faces)
 
     def veiled(self) -> Event:
         return self.veiled_for_an_npc() if self.against_npc else self

@@ -1,8 +1,8 @@
 """What each event does to a sheet."""
 
+from wyrdlog.gamekit import on_sheet
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.sheet import CONCENTRATION, KNOCKED_OUT, WAKING, Defence, Sheet
-from wyrdlog.projections.fold import on_sheet
 
 # Damage
 

@@ -2,13 +2,9 @@
 
 from typing import Annotated
 
+from wyrdlog.gamekit import Amount, Each, Option, Turn, Unable, quoted
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.sheet import KNOCKED_OUT, Sheet
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Amount, Option
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import quoted
 
 
 def keep_within_maximum(turn: Turn, who: Sheet) -> None:
@@ -24,9 +20,9 @@ def regain(turn: Turn, who: Sheet, amount: int) -> None:
         come_round(turn, who)
 
 
-def to_wake(who: Sheet) -> str:
-    """The hint for whatever the unconscious cannot do."""
-    return f"Any healing wakes them: `wyrdlog heal {quoted(who.name)} 1`."
+def out_cold(who: Sheet) -> Unable:
+    """The reason and the remedy for whatever the unconscious cannot do."""
+    return Unable("unconscious", "Any healing wakes them: `$next`.", f"heal {quoted(who.name)} 1")
 
 
 def come_round(turn: Turn, who: Sheet) -> None:
@@ -41,7 +37,7 @@ def offer_temp(turn: Turn, who: Sheet, amount: int, replace: bool = False) -> No
 def spend_hit_dice(turn: Turn, who: Sheet, dice: int) -> None:
     """Each heals its face and their Constitution modifier, and at least 1."""
     if who.hp == 0:
-        raise NotApplicable(f"{who.name} is {who.status}, and cannot spend hit dice at 0 hit points.", to_wake(who))
+        raise out_cold(who).refusal(f"{who.name} is {who.status}, and cannot spend hit dice at 0 hit points.")
     for number in range(dice):
         face, modifier = turn.roll(who, "hit-die", who.hit_die), who.modifier("con")
         turn.emit(events.HitDieSpent(who=who.id, face=face, modifier=modifier))

@@ -2,30 +2,17 @@
 
 from collections.abc import Mapping
 
+from wyrdlog.gamekit import LARGEST_NUMBER, Adjusted, Died, HouseRules, Refusal, Turn, quoted
 from wyrdlog.games.fifth.conditions import exhaust
 from wyrdlog.games.fifth.dying import die_if_spent
-from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.healing import offer_temp, regain, spend_hit_dice
-from wyrdlog.games.fifth.sheet import ABILITIES, FATAL_EXHAUSTION, SAVES_TO_SETTLE, Defence, Sheet
-from wyrdlog.ledger.events.core import Adjusted, Died
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.fields import LARGEST_NUMBER
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import quoted
+from wyrdlog.games.fifth.sheet import ABILITIES, FATAL_EXHAUSTION, SAVES, SAVES_TO_SETTLE, Sheet
 
 HIGHEST = 100
 """Of a score, a level, a save or a hit die's sides: far past any in print."""
-SAVES = [f"{ability}_save" for ability in ABILITIES]
-SPELLINGS = {
-    **{name.lower(): ability for ability, name in ABILITY_NAMES.items()},
-    **dict.fromkeys(("armor_class", "armour_class"), "ac"),
-    "hit_points": "hp",
-    "hd": "hit_dice",
-}
 
 
-def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
+def starting_numbers(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
     if "hp" not in given and "max_hp" not in given:
         raise Refusal(
             f"{blank.name} needs hit points.", "Give them, as in `$next`.", next=f"add {quoted(blank.name)} hp=20 ac=15"
@@ -34,17 +21,6 @@ def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
     whole = blank.maximum(turn.state.rules)
     hp = given.get("hp", whole) if "max_hp" in given else whole
     return {"max_hp": blank.max_hp, "hp": hp, "level": 1} | given | {"hp": hp}
-
-
-def likeness(who: Sheet, numbers: dict[str, int]) -> dict[str, int]:
-    """Its defences are those that it came to have, since `resist` is the usual way to give them."""
-    worn = ("hit_dice", "exhaustion", "successes", "failures")
-    kept = {name: value for name, value in numbers.items() if name not in worn and not Defence.named(name)}
-    return kept | {defence.key: 1 for defence in who.defences}
-
-
-def takes_new_number(who: Sheet, name: str) -> bool:
-    return name in SAVES or Defence.named(name) is not None
 
 
 def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
@@ -62,7 +38,7 @@ def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
     }
 
 
-def adjusted(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
+def after_adjust(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
     if given.get("hit_dice", who.hit_dice) != who.hit_dice:  # a level, given after them, has moved them
         turn.emit(Adjusted(who=who.id, field="hit_dice", value=given["hit_dice"]))
     if who.minion and given.get("hp") == 0 and not who.dead:
@@ -70,7 +46,7 @@ def adjusted(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
     die_if_spent(turn, who)
 
 
-def changes_a_number(turn: Turn, who: Sheet, name: str, amount: int) -> bool:
+def gain_or_spend(turn: Turn, who: Sheet, name: str, amount: int) -> bool:
     if name == "hit_die" and turn.is_typed:
         raise Refusal("hit_die is the size of their hit dice.", "Write hit_dice for the dice themselves.")
     if name == "hit_dice" and amount < 0:

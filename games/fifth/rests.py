@@ -2,16 +2,11 @@
 
 from typing import NamedTuple
 
+from wyrdlog.gamekit import DAY, HOUR, LONG_REST, Passing, PausedRest, TimerStarted, TimerStopped, Turn, refill_counts
 from wyrdlog.games.fifth import concentration, events
 from wyrdlog.games.fifth.conditions import ease_exhaustion
 from wyrdlog.games.fifth.healing import regain
 from wyrdlog.games.fifth.sheet import BROKEN_REST, NEXT_LONG_REST, Sheet, is_2014
-from wyrdlog.ledger.duration import DAY, HOUR
-from wyrdlog.ledger.events.core import TimerStarted, TimerStopped
-from wyrdlog.projections.character import PausedRest
-from wyrdlog.rules.common.counts import refill
-from wyrdlog.rules.mechanics import LONG_REST, Passing
-from wyrdlog.rules.turn import Turn
 
 SHORT_REST = HOUR
 BETWEEN_LONG_RESTS = DAY - LONG_REST
@@ -61,7 +56,7 @@ def rest(turn: Turn, who: Sheet, passing: Passing, seconds: int) -> Progress:
 
 def finish_short_rest(turn: Turn, who: Sheet, too_soon: bool = False) -> None:
     turn.emit(events.ShortRestFinished(who=who.id, too_soon=too_soon))
-    refill(turn, who, "short")
+    refill_counts(turn, who, "short")
 
 
 def finish_long_rest(turn: Turn, who: Sheet) -> None:
@@ -74,7 +69,7 @@ def finish_long_rest(turn: Turn, who: Sheet) -> None:
         ease_exhaustion(turn, who)
     if (missing := who.maximum(turn.state.rules) - who.hp) > 0:
         regain(turn, who, missing)
-    refill(turn, who, "short", "long")
+    refill_counts(turn, who, "short", "long")
 
 
 def interrupt(turn: Turn, who: Sheet, paused: PausedRest) -> None:

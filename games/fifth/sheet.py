@@ -4,10 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast, get_args
 
-from wyrdlog.games.fifth.events import Ability, ConditionName, DamageType, DefenceKind
-from wyrdlog.ledger.duration import HOUR, ROUND
-from wyrdlog.projections.character import Character, Condition, Gauge
-from wyrdlog.projections.house_rules import HouseRule, HouseRules
+from wyrdlog.gamekit import HOUR, ROUND, Character, Condition, Gauge, HouseRule, HouseRules
+from wyrdlog.games.fifth.events import ABILITY_NAMES, Ability, ConditionName, DamageType, DefenceKind
 
 EDITION = HouseRule("edition", ("2024", "2014"), "whose rules hold for exhaustion, and for regaining hit dice")
 
@@ -15,6 +13,13 @@ ABILITIES: tuple[Ability, ...] = get_args(Ability)
 DAMAGE_TYPES: tuple[str, ...] = get_args(DamageType)
 CONDITIONS: tuple[str, ...] = get_args(ConditionName)
 NUMBERS = ("max_hp", "hp", "temp", "ac", "level", "hit_die", "hit_dice", "exhaustion", "successes", "failures")
+SAVES = [f"{ability}_save" for ability in ABILITIES]
+SPELLINGS = {
+    **{name.lower(): ability for ability, name in ABILITY_NAMES.items()},
+    **dict.fromkeys(("armor_class", "armour_class"), "ac"),
+    "hit_points": "hp",
+    "hd": "hit_dice",
+}
 FATAL_EXHAUSTION = 6
 SAVES_TO_SETTLE = 3
 LONGEST_STUPOR = 4 * HOUR
@@ -77,6 +82,9 @@ class Sheet(Character):
     drained: dict[str, int] = field(default_factory=dict)
     """What a score, or as `hp` the maximum, has lost until a long rest."""
 
+    spellings = SPELLINGS
+    harm_numbers = ("hit_dice", "exhaustion", "successes", "failures")
+
     def score(self, ability: str) -> int:
         return max(0, self.scores[ability] - self.drained.get(ability, 0))
 
@@ -123,7 +131,7 @@ class Sheet(Character):
     def set_defence(self, defence: Defence, held: bool) -> None:
         self.defences = tuple(sorted({*self.defences, defence} if held else {*self.defences} - {defence}))
 
-    # Standing
+    # Status
 
     @property
     def living_status(self) -> str:
@@ -132,6 +140,14 @@ class Sheet(Character):
     @property
     def is_idle(self) -> bool:
         return super().is_idle and self.status != "dying"
+
+    @property
+    def feels_time(self) -> bool:
+        """Conditions run out on the dead too, who may yet be revived."""
+        return not self.dead or bool(self.timers)
+
+    def declarable_statuses(self, rules: HouseRules) -> list[str]:
+        return ["dying", "stable"]
 
     def declare(self, status: str) -> None:
         """Brings the rest of the sheet into line with a status."""
@@ -196,6 +212,14 @@ class Sheet(Character):
                 self.declare("alive" if value else "dying")
             super().write(name, value)
 
+    def accepts_new_number(self, name: str) -> bool:
+        return name in SAVES or Defence.named(name) is not None
+
+    def unhurt_numbers(self, added_with: dict[str, int]) -> dict[str, int]:
+        """A copy has the defences that this character has now, since `resist` is the usual way to give them."""
+        kept = {name: value for name, value in super().unhurt_numbers(added_with).items() if not Defence.named(name)}
+        return kept | {defence.key: 1 for defence in self.defences}
+
     def gauges(self, rules: HouseRules) -> list[Gauge]:
         most = max(1, self.maximum(rules))
         return [Gauge("Hit points", min(self.hp, most), most)]
@@ -205,7 +229,7 @@ class Sheet(Character):
             **super().troubles(rules),
             **{f"drained {what}": amount for what, amount in self.drained.items()},
             **{held.key: 1 if held.kind == "vulnerable" else -1 for held in self.defences},
-            "bears unconscious": self.dead or self.has("unconscious"),  # or a death would seem to mend it
+            "has unconscious": self.dead or self.has("unconscious"),  # or a death would seem to mend it
             "armour": -self.ac,
             "exhaustion": self.exhaustion,
             "failures": self.failures,

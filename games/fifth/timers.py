@@ -1,14 +1,11 @@
 """What falls due as time passes. The dead have only their conditions to run out."""
 
+from wyrdlog.gamekit import ROUND, Passing, TimerStarted, TimerStopped, Turn
 from wyrdlog.games.fifth import concentration, rests
 from wyrdlog.games.fifth.d20 import Edge
 from wyrdlog.games.fifth.dying import death_save
 from wyrdlog.games.fifth.healing import come_round, regain
 from wyrdlog.games.fifth.sheet import BROKEN_REST, CONCENTRATION, DEATH_SAVE, KNOCKED_OUT, NEXT_LONG_REST, WAKING, Sheet
-from wyrdlog.ledger.duration import ROUND
-from wyrdlog.ledger.events.core import TimerStarted, TimerStopped
-from wyrdlog.rules.mechanics import Passing
-from wyrdlog.rules.turn import Turn
 
 
 def turn_begins(turn: Turn, who: Sheet) -> None:
@@ -16,7 +13,7 @@ def turn_begins(turn: Turn, who: Sheet) -> None:
         death_save(turn, who)
 
 
-def falls_due(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
+def on_timers(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
     if DEATH_SAVE in due:
         turn.emit(TimerStarted(who=who.id, timer=DEATH_SAVE, seconds=ROUND))
         if not passing.by_turns:

@@ -1,12 +1,41 @@
 """The Bleak Forest, under its core rule of death and Recursion."""
 
-from wyrdlog.games.forest import events, fold, sheet  # noqa: F401 - `fold` registers what each event does
-from wyrdlog.rules.game import Game
-
-GAME = Game(
-    title="Bleak Forest",
-    events=events,
-    sheet=sheet.Sheet,
-    mechanics="wyrdlog.games.forest.mechanics:MECHANICS",
-    text="wyrdlog.games.forest.text:TEXT",
+from wyrdlog import gamekit as kit
+from wyrdlog.games.forest import (
+    checks,
+    conditions,
+    damage,
+    events,
+    fatigue,
+    marks,
+    numbers,
+    recovery,
+    recursion,
+    sheet,
+    text,
+    timers,
 )
+from wyrdlog.games.forest import fold as fold  # registers what each event does
+
+MECHANICS = kit.Mechanics(
+    rules_version=2,
+    occasions_since=2,
+    house_rules=(conditions.EXPIRY, recursion.ECHO_EXPIRY, sheet.IMMOBILE),
+    commands=(
+        *(damage.Hit, damage.Repair),
+        *(checks.Check, checks.Save, checks.Attack),
+        *(conditions.Afflict, conditions.Cure),
+        *(recovery.Heal, recovery.Aid),
+        *(fatigue.Fatigue, fatigue.Deprive, fatigue.Provide),
+        *(marks.Mark, recursion.Recurse, recursion.Echo),
+    ),
+    starting_numbers=numbers.starting_numbers,
+    bounds=numbers.bounds,
+    after_adjust=fatigue.after_adjust,
+    on_timers=timers.on_timers,
+    resting=kit.Resting(recovery.rest, recovery.next_rest),
+    unable=conditions.unable,
+    shields=sheet.SHIELDS,
+)
+
+GAME = kit.Game("Bleak Forest", events, sheet.Sheet, MECHANICS, text.TEXT)

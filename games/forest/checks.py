@@ -2,41 +2,34 @@
 
 from typing import Annotated
 
+from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import conditions, events
 from wyrdlog.games.forest.d20 import AVERAGE, EASY, Edge, Edged, Level, Might, Target, might_of, test
 from wyrdlog.games.forest.damage import Blow
 from wyrdlog.games.forest.events import Attribute, D20Tested
 from wyrdlog.games.forest.sheet import Sheet, tier
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.attacks import Attacking, refuse_without_damage
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.acting import SeatBonus, refuse_if_unable
-from wyrdlog.rules.common.conditions import if_it_has_ended
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Kind, Option, Ref, Source, Word
-from wyrdlog.rules.turn import Turn
 
 OPEN_TO_ATTACK = ("blinded", "restrained", "stunned")
 
-SIGHT = Option("It depends on sight.")
-Tested = Annotated[Attribute, Word("ATTRIBUTE")]
+SIGHT = kit.Option("It depends on sight.")
+AttributeName = Annotated[Attribute, kit.Word("ATTRIBUTE")]
 
 
 class Attempt(Edged):
     """What `check` and `attack` share."""
 
     vs: Target = AVERAGE
-    source: Source = None
+    source: kit.Source = None
     might: Might = None
     sight: Annotated[bool, SIGHT] = False
-    learned: Annotated[bool, Option("Use up a Learned attempt.", for_seats=True)] = False
+    learned: Annotated[bool, kit.Option("Use up a Learned attempt.", for_seats=True)] = False
 
     def attempt(
-        self, turn: Turn, who: Sheet, purpose: str, attribute: Attribute, edge: Edge, against: Ref | None
+        self, turn: kit.Turn, who: Sheet, purpose: str, attribute: Attribute, edge: Edge, against: kit.Ref | None
     ) -> D20Tested:
         if self.learned:
             if not who.learned:
-                raise Refusal(f"{who.name} has no Learned attempt.", "Leave out --learned.", about=who.id)
+                raise kit.Refusal(f"{who.name} has no Learned attempt.", "Leave out --learned.", about=who.id)
             turn.emit(events.LearnedAttemptUsed(who=who.id))
         if "blinded" in who.conditions and (self.sight or purpose == "attack"):
             edge = edge.plus(disadvantages=["extreme"])
@@ -45,7 +38,7 @@ class Attempt(Edged):
         return test(turn, who, purpose, attribute, self.vs, edge, is_save=False, might=might, against=name)
 
 
-class Check(Attempt, Each):
+class Check(Attempt, kit.Each):
     """d20 + modifier against 13 unless told. Their Conditions count by themselves.
 
     wyrdlog check Mira anima --vs difficult --advantage minor
@@ -54,15 +47,15 @@ class Check(Attempt, Each):
     tag = "forest.check"
     rolls = True
     answers = True
-    attribute: Tested
-    bonus: SeatBonus = 0
+    attribute: AttributeName
+    bonus: kit.SeatBonus = 0
     sight: Annotated[bool, SIGHT._replace(for_seats=True)] = False
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         self.attempt(turn, who, "check", self.attribute, self.edge, self.source)
 
 
-class Save(Edged, Blow, Each):
+class Save(Edged, Blow, kit.Each):
     """d20 + modifier against 10 unless told. With --damage, a failure is a hit.
 
     wyrdlog save party corpus --from rockfall --damage 2d6 --half
@@ -71,18 +64,18 @@ class Save(Edged, Blow, Each):
     tag = "forest.save"
     rolls = True
     answers = True
-    attribute: Tested
-    bonus: SeatBonus = 0
+    attribute: AttributeName
+    bonus: kit.SeatBonus = 0
     vs: Target = EASY
-    source: Source = None
+    source: kit.Source = None
     might: Might = None
-    damage: Annotated[str, Option("A hit, if they fail.", "AMOUNT", Kind.AMOUNT)] = ""
-    half: Annotated[bool, Option("A success still takes half.")] = False
+    damage: Annotated[str, kit.Option("A hit, if they fail.", "AMOUNT", kit.Kind.AMOUNT)] = ""
+    half: Annotated[bool, kit.Option("A success still takes half.")] = False
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         might = might_of(turn, self.source, self.attribute, self.might)
         if not self.damage:
-            refuse_without_damage(half=self.half)
+            kit.refuse_without_damage(half=self.half)
             self.refuse_options_of_a_hit(turn, might)
         against = self.source.name if self.source else ""
         saved = test(turn, who, "save", self.attribute, self.vs, self.edge, might=might, against=against)
@@ -93,7 +86,7 @@ class Save(Edged, Blow, Each):
         conditions.bear_might(turn, who, saved)
 
 
-class Attack(Attacking, Attempt, Blow):
+class Attack(kit.Attacking, Attempt, Blow):
     """A Corpus check that counts both sides' Conditions and the target's Might. Its damage is in the
     same entry, so overturning the roll takes the damage with it. Dice: the d20, then as for `hit`.
 
@@ -101,26 +94,24 @@ class Attack(Attacking, Attempt, Blow):
     """
 
     tag = "forest.attack"
-    ranged: Annotated[bool, Option("From a distance: no Corpus modifier to damage.")] = False
+    ranged: Annotated[bool, kit.Option("From a distance: no Corpus modifier to damage.")] = False
 
-    def each(self, turn: Turn, who: Sheet) -> None:
-        refuse_if_unable(who, "attack")
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        kit.refuse_if_unable(who, "attack")
         if "frightened" in who.conditions:
-            raise NotApplicable(
-                f"{who.name} is Frightened and cannot attack.", if_it_has_ended(who, "frightened"), about=who.id
-            )
+            raise kit.unable_by(who, "frightened").refusal(f"{who.name} is Frightened and cannot attack.", about=who.id)
         target = self.victim(turn)
         if turn.at_table and self.source and not self.source.id:
-            raise Refusal(
+            raise kit.Refusal(
                 f"An attack's --from is for another character's Might, and '{self.source.name}' is not one.",
                 "Give a hazard's with --might, or say what they attack with in --why.",
             )
-        attacker = Ref(who.id, who.name)
+        attacker = kit.Ref(who.id, who.name)
         might = might_of(turn, attacker, self.to)
         if not self.damage:
             self.refuse_options_of_a_hit(turn, might)
         edge = self.edge.plus(*self.circumstances(who, target))
-        hit = self.attempt(turn, who, "attack", "corpus", edge, Ref(target.id, target.name)).success
+        hit = self.attempt(turn, who, "attack", "corpus", edge, kit.Ref(target.id, target.name)).success
         if hit and self.damage:
             melee = 0 if self.ranged else who.modifier("corpus")
             self.strike(turn, target, turn.amount(self.damage, attacker), attacker, might, melee=melee)

@@ -2,26 +2,13 @@
 
 from typing import Annotated, Any, Self
 
+from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import events
 from wyrdlog.games.forest.d20 import EASY, INJURIES, LEAST_TARGET_BY_TIER, Target, might_of
 from wyrdlog.games.forest.events import Attribute, D20Tested
 from wyrdlog.games.forest.sheet import Sheet, tier
-from wyrdlog.ledger.duration import DAY, ROUND, TICK, WEEK
-from wyrdlog.ledger.events.core import TimerStarted
-from wyrdlog.projections.character import Condition
-from wyrdlog.projections.house_rules import HouseRule
-from wyrdlog.projections.names import plain
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import NotApplicable, source_fields
-from wyrdlog.rules.common.conditions import Lasting, if_it_has_ended, longer, seconds_of
-from wyrdlog.rules.common.numbers import keep_in_bounds
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Kind, Option, Source, Word
-from wyrdlog.rules.mechanics import Unable
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import listed, quoted
 
-EXPIRY = HouseRule("condition-expiry", ("end", "step-down"), "what an injury does when its time is up")
+EXPIRY = kit.HouseRule("condition-expiry", ("end", "step-down"), "what an injury does when its time is up")
 
 MINOR, MODERATE, SEVERE, EXTREME = range(4)
 LEVELS = {name: (attribute, level) for attribute, names in INJURIES.items() for level, name in enumerate(names)}
@@ -38,7 +25,7 @@ NAMES = {name: name for name in (*LEVELS, *SPECIAL, *DERIVED)} | {
     "traumatized": "traumatised",
 }
 
-Named = Annotated[str, Word("CONDITION", words=NAMES)]
+Named = Annotated[str, kit.Word("CONDITION", words=NAMES)]
 
 
 def title(name: str) -> str:
@@ -61,23 +48,23 @@ def band(score: int, maximum: int) -> int:
     return EXTREME if score <= 2 else SEVERE if 2 * damage > maximum else MODERATE if damage >= 3 else MINOR
 
 
-def injure(turn: Turn, who: Sheet, attribute: Attribute, level: int) -> None:
+def injure(turn: kit.Turn, who: Sheet, attribute: Attribute, level: int) -> None:
     """Fill one slot. A full slot neither escalates nor rolls again."""
     name = INJURIES[attribute][level]
     if name in who.conditions:
         return
-    seconds = turn.roll(who, "severe-weeks", 6) * WEEK if level == SEVERE else None
+    seconds = turn.roll(who, "severe-weeks", 6) * kit.WEEK if level == SEVERE else None
     turn.emit(events.ConditionGained(who=who.id, condition=name, seconds=seconds))
     if level == SEVERE and _lasts(turn.roll(who, "lasting-loss", 100, _lasts)) and who.maxima[attribute] > 1:
         turn.emit(events.MaximumLost(who=who.id, attribute=attribute))
-        keep_in_bounds(turn, who, {})
+        kit.keep_in_bounds(turn, who, {})
 
 
 def _lasts(face: int) -> bool:
     return face <= 50
 
 
-def bear_might(turn: Turn, who: Sheet, saved: D20Tested) -> None:
+def bear_might(turn: kit.Turn, who: Sheet, saved: D20Tested) -> None:
     """Any save against Tier III leaves an injury, and so does a natural 20 against Tier II."""
     if who.dead:
         return
@@ -87,19 +74,19 @@ def bear_might(turn: Turn, who: Sheet, saved: D20Tested) -> None:
         injure(turn, who, saved.attribute, MINOR)
 
 
-def end(turn: Turn, who: Sheet, *names: str) -> None:
+def end(turn: kit.Turn, who: Sheet, *names: str) -> None:
     for name in names:
         if name in who.conditions:
             turn.emit(events.ConditionEnded(who=who.id, condition=name))
 
 
-def end_case(turn: Turn, who: Sheet, held: Condition) -> None:
+def end_case(turn: kit.Turn, who: Sheet, held: kit.Condition) -> None:
     """The Condition ends with its last case."""
     is_last = len(who.conditions[held.name]) == 1
     turn.emit(events.ConditionEnded(who=who.id, condition=held.name, case=None if is_last else held.case))
 
 
-def run_out(turn: Turn, who: Sheet, cases: list[Condition]) -> None:
+def run_out(turn: kit.Turn, who: Sheet, cases: list[kit.Condition]) -> None:
     for held in sorted(cases, key=lambda held: (level_of(held.name), held.name)):
         if len(who.conditions[held.name]) == 1:
             expire(turn, who, held.name)
@@ -107,7 +94,7 @@ def run_out(turn: Turn, who: Sheet, cases: list[Condition]) -> None:
             end_case(turn, who, held)
 
 
-def expire(turn: Turn, who: Sheet, *names: str) -> None:
+def expire(turn: kit.Turn, who: Sheet, *names: str) -> None:
     """Their time is up. Under `step-down`, an injury becomes the next lower one."""
     for name in sorted(names, key=level_of):
         end(turn, who, name)
@@ -117,43 +104,43 @@ def expire(turn: Turn, who: Sheet, *names: str) -> None:
                 turn.emit(events.ConditionGained(who=who.id, condition=lower))
 
 
-def repeat(turn: Turn, who: Sheet, held: Condition, seconds: int | None = None) -> None:
+def repeat(turn: kit.Turn, who: Sheet, held: kit.Condition, seconds: int | None = None) -> None:
     """Time the next loss or save, for a case that has one."""
     if held.name == "bleeding" or held.damage or held.save:
-        interval = DAY if held.name == "diseased" else TICK
-        turn.emit(TimerStarted(who=who.id, timer=held.repeat_timer, seconds=seconds or interval))
+        interval = kit.DAY if held.name == "diseased" else kit.TICK
+        turn.emit(kit.TimerStarted(who=who.id, timer=held.repeat_timer, seconds=seconds or interval))
 
 
-def described(held: Condition) -> str:
+def described(held: kit.Condition) -> str:
     """What tells one case from another."""
     save = f"{held.save.title()} save against {held.vs}" if held.save else ""
     terms = (held.effect, held.source and f"from {held.source}", held.damage and f"{held.damage} damage", save)
     return "; ".join(filter(None, terms))
 
 
-def unable(who: Sheet) -> Unable | None:
+def unable(who: Sheet) -> kit.Unable | None:
     """Why they cannot act. They still make their saves."""
-    name = quoted(who.name)
+    name = kit.quoted(who.name)
     for condition in CANNOT_ACT:
         if condition in who.conditions:
-            return Unable(condition.title(), if_it_has_ended(who, condition))
+            return kit.unable_by(who, condition, condition.title())
     if who.held_by_ceiling:
-        remedy = f"With food and water, a Short Rest frees them: `wyrdlog rest short {name}`."
-        return Unable("held by the Fatigue Ceiling", remedy)
+        hint = "With food and water, a Short Rest frees them: `$next`."
+        return kit.Unable("held by the Fatigue Ceiling", hint, f"rest short {name}")
     if who.fatigue and who.slots_used > who.slots:
-        return Unable("Immobilised by Fatigue that has no slot", f"Make room with `wyrdlog drop {name} ITEM`.")
+        return kit.Unable("Immobilised by Fatigue that has no slot", "Make room with `$next`.", f"drop {name} ITEM")
     if who.status != "alive":
         state, attribute = ("in a coma", "spiritus") if who.status == "coma" else (who.status, "anima")
-        return Unable(state, f"A Full Rest wakes them, or `wyrdlog heal {name} 1 --attribute {attribute}`.")
+        return kit.Unable(state, "A Full Rest wakes them, or `$next`.", f"heal {name} 1 --attribute {attribute}")
     return None
 
 
 def refuse_if_derived(name: str) -> None:
     if name in DERIVED:
-        raise Refusal(f"{name.title()} cannot be given or cured directly.", f"It follows from {DERIVED[name]}.")
+        raise kit.Refusal(f"{name.title()} cannot be given or cured directly.", f"It follows from {DERIVED[name]}.")
 
 
-class Afflict(Each):
+class Afflict(kit.Each):
     """Any injury or Special Condition, with no roll. Given again on the same terms, it keeps the longer
     time. On other terms it is a second case, which runs beside the first.
 
@@ -163,14 +150,15 @@ class Afflict(Each):
 
     tag = "forest.afflict"
     condition: Named
-    lasting: Lasting = None
-    source: Source = None
+    lasting: kit.Lasting = None
+    source: kit.Source = None
     save: Annotated[
-        Attribute | None, Option("The save that ends it: each round or Tick, or for a disease each day.", "ATTRIBUTE")
+        Attribute | None,
+        kit.Option("The save that ends it: each round or Tick, or for a disease each day.", "ATTRIBUTE"),
     ] = None
     vs: Target = EASY
-    effect: Annotated[str, Option("What else it does, for the sheet.", "TEXT")] = ""
-    damage: Annotated[str, Option("What a disease costs each day.", "AMOUNT", Kind.AMOUNT)] = ""
+    effect: Annotated[str, kit.Option("What else it does, for the sheet.", "TEXT")] = ""
+    damage: Annotated[str, kit.Option("What a disease costs each day.", "AMOUNT", kit.Kind.AMOUNT)] = ""
     numbered: bool = False
     """Its case takes the entry's number, so that its dice stay its own whatever becomes of other cases."""
 
@@ -180,51 +168,51 @@ class Afflict(Each):
         rolls = fields.get("damage") or fields.get("save")
         return super().as_typed({"numbered": True} | fields if rolls else fields)
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         name = self.condition
         self.refuse_idle_options(turn)
         might = might_of(turn, self.source, self.save) if self.save else 0
         gained = events.ConditionGained(
             who=who.id,
             condition=name,
-            seconds=seconds_of(self.lasting) or (ROUND if name == "locked" else None),
+            seconds=kit.seconds_of(self.lasting) or (kit.ROUND if name == "locked" else None),
             save=self.save,
             vs=max(self.vs, LEAST_TARGET_BY_TIER[tier(might)]),
             might=might,
             effect=self.effect,
             damage=self.damage,
             case=turn.place if self.numbered or name in who.conditions else 0,
-            **source_fields(self.source),
+            **kit.source_fields(self.source),
         )
-        cases, terms = who.conditions.get(name, ()), Condition.of(gained)
+        cases, terms = who.conditions.get(name, ()), kit.Condition.of(gained)
         same = next((held for held in cases if held._replace(case=gained.case) == terms), None)
         if same:
             gained = _prolonged(who, same, gained)
         under_way = cases[0] if cases and name == "bleeding" else same  # all wounds bleed as one
         next_due = who.timers.get(under_way.repeat_timer) if under_way else None
         turn.emit(gained)
-        repeat(turn, who, Condition.of(gained), next_due)
+        repeat(turn, who, kit.Condition.of(gained), next_due)
 
-    def refuse_idle_options(self, turn: Turn) -> None:
+    def refuse_idle_options(self, turn: kit.Turn) -> None:
         refuse_if_derived(self.condition)
         if self.damage and self.condition != "diseased":
-            raise Refusal("Only Diseased has a daily --damage.", "Record other damage with `$next`.", next="hit")
+            raise kit.Refusal("Only Diseased has a daily --damage.", "Record other damage with `$next`.", next="hit")
         if turn.at_table and self.vs != EASY and not self.save:
-            raise Refusal("--vs is the target of a save, and there is none.", "Add --save ATTRIBUTE.")
+            raise kit.Refusal("--vs is the target of a save, and there is none.", "Add --save ATTRIBUTE.")
 
 
-def _prolonged(who: Sheet, held: Condition, again: events.ConditionGained) -> events.ConditionGained:
+def _prolonged(who: Sheet, held: kit.Condition, again: events.ConditionGained) -> events.ConditionGained:
     """The longer of the two times stands, and no end is the longest."""
     left = who.timers.get(held.end_timer)
     if left == again.seconds:
-        raise NotApplicable(
+        raise kit.NotApplicable(
             f"{who.name} already has the {title(held.name)} Condition, on those terms.",
             "If this is a second case, tell it from the first with --effect or --from.",
         )
-    return again.but(case=held.case, seconds=longer(left, again.seconds))
+    return again.but(case=held.case, seconds=kit.longer_time(left, again.seconds))
 
 
-class Cure(Each):
+class Cure(kit.Each):
     """Ends one Condition, whatever its duration: every case of it, unless told which.
 
     wyrdlog cure Mira poisoned
@@ -233,28 +221,28 @@ class Cure(Each):
 
     tag = "forest.cure"
     condition: Named
-    which: Annotated[str, Option("Only the case with this effect, source or damage.", "TEXT")] = ""
+    which: Annotated[str, kit.Option("Only the case with this effect, source or damage.", "TEXT")] = ""
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         refuse_if_derived(self.condition)
         if self.condition not in who.conditions:
-            raise NotApplicable(
+            raise kit.NotApplicable(
                 f"{who.name} does not have the {title(self.condition)} Condition.",
                 "See their Conditions with `$next`.",
-                next=f"show {quoted(who.name)}",
+                next=f"show {kit.quoted(who.name)}",
             )
         if self.which:
             end_case(turn, who, self.chosen(who))
         else:
             end(turn, who, self.condition)
 
-    def chosen(self, who: Sheet) -> Condition:
-        cases, wanted = who.conditions[self.condition], plain(self.which)
-        exact = [held for held in cases if wanted in map(plain, (held.effect, held.source, held.damage))]
-        fitting = exact or [held for held in cases if wanted in plain(described(held))]
+    def chosen(self, who: Sheet) -> kit.Condition:
+        cases, wanted = who.conditions[self.condition], kit.plain(self.which)
+        exact = [held for held in cases if wanted in map(kit.plain, (held.effect, held.source, held.damage))]
+        fitting = exact or [held for held in cases if wanted in kit.plain(described(held))]
         if len(fitting) == 1:
             return fitting[0]
-        choices = listed((f"'{described(held) or 'no terms'}'" for held in cases), "or")
+        choices = kit.listed((f"'{described(held) or 'no terms'}'" for held in cases), "or")
         hint = f"Give --which some words of {choices}, or leave it out to cure all."
         what = f"case of {who.name}'s {title(self.condition)} Condition fits '{self.which}'."
-        raise Refusal(f"More than one {what}", hint) if fitting else NotApplicable(f"No {what}", hint)
+        raise kit.Refusal(f"More than one {what}", hint) if fitting else kit.NotApplicable(f"No {what}", hint)

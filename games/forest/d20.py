@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, NamedTuple, get_args
 
+from wyrdlog.gamekit import Bonus, Form, Natural, Option, Ref, Turn
 from wyrdlog.games.forest.events import Attribute, D20Tested
 from wyrdlog.games.forest.sheet import Sheet, might, tier
-from wyrdlog.rules.fields import Bonus, Form, Natural, Option, Ref
-from wyrdlog.rules.turn import Turn
 
 Level = Literal["minor", "moderate", "major", "extreme"]
 

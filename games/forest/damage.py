@@ -2,38 +2,29 @@
 
 from typing import Annotated
 
+from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import conditions, events
 from wyrdlog.games.forest.d20 import DIFFICULT, EVEN, Edge, Edged, Might, might_of, test
 from wyrdlog.games.forest.events import Attribute
 from wyrdlog.games.forest.sheet import SHIELDS, Sheet, might, tier
-from wyrdlog.ledger.events.core import Died
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.attacks import refuse_without_damage
-from wyrdlog.rules.command import NotApplicable, hit_from, source_fields
-from wyrdlog.rules.common.conditions import is_from
-from wyrdlog.rules.common.gear import Carried, carried
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Amount, Form, Natural, Option, Positive, Ref, Source, Word
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import quoted
 
 
-class Blow(Form):
+class Blow(kit.Form):
     """How a hit lands, whether `hit`, `save` or `attack` brought it."""
 
-    to: Annotated[Attribute, Option("The attribute behind Vitality.", "ATTRIBUTE")] = "corpus"
-    bypass: Annotated[bool, Option("It ignores armour.")] = False
-    pierce: Annotated[Natural, Option("It ignores this much armour.", "N")] = 0
-    absorb: Annotated[bool, Option("Absorb the Blow on a shield.")] = False
-    defence: Annotated[str, Option("A defence declared against it.", "TEXT")] = ""
-    slay: Annotated[bool, Option("It can bring down a Tier III creature.")] = False
+    to: Annotated[Attribute, kit.Option("The attribute behind Vitality.", "ATTRIBUTE")] = "corpus"
+    bypass: Annotated[bool, kit.Option("It ignores armour.")] = False
+    pierce: Annotated[kit.Natural, kit.Option("It ignores this much armour.", "N")] = 0
+    absorb: Annotated[bool, kit.Option("Absorb the Blow on a shield.")] = False
+    defence: Annotated[str, kit.Option("A defence declared against it.", "TEXT")] = ""
+    slay: Annotated[bool, kit.Option("It can bring down a Tier III creature.")] = False
 
     def strike(
         self,
-        turn: Turn,
+        turn: kit.Turn,
         who: Sheet,
         amount: int,
-        source: Ref | None,
+        source: kit.Ref | None,
         might: int,
         edge: Edge = EVEN,
         melee: int = 0,
@@ -57,34 +48,36 @@ class Blow(Form):
                 absorbed=absorbed,
                 armour=armour,
                 damage=damage,
-                **source_fields(source),
+                **kit.source_fields(source),
             )
         )
         if absorbed:
             damage_shield(turn, who, shield, absorbed)
         for charm in who.conditions.get("charmed", ()):
-            if source and is_from(charm, source):
+            if source and kit.is_from(charm, source):
                 conditions.end_case(turn, who, charm)
         if 0 < who.vitality <= damage and is_primordial(who) and not self.slay:
             withstand(turn, who, self.to)
         else:
-            suffer(turn, who, damage, self.to, edge, hit_from(source))
+            suffer(turn, who, damage, self.to, edge, kit.hit_from(source))
 
-    def refuse_options_of_a_hit(self, turn: Turn, might: int) -> None:
+    def refuse_options_of_a_hit(self, turn: kit.Turn, might: int) -> None:
         """For a roll that deals no damage. Tier III uses up a shield's defence even so."""
         if turn.at_table:
             absorb = self.absorb and tier(might) < 3
-            refuse_without_damage(
+            kit.refuse_without_damage(
                 to=self.to != "corpus", bypass=self.bypass, pierce=self.pierce, absorb=absorb, slay=self.slay
             )
 
-    def declare_defences(self, turn: Turn, who: Sheet, might: int) -> None:
+    def declare_defences(self, turn: kit.Turn, who: Sheet, might: int) -> None:
         if (self.absorb or self.defence) and (cause := conditions.unable(who)):
             deed, option = ("Absorb the Blow", "--absorb") if self.absorb else ("declare a defence", "--defence")
-            raise Refusal(f"{who.name} is {cause.state} and cannot {deed}.", f"Leave out {option}. {cause.remedy}")
+            raise kit.Refusal(
+                f"{who.name} is {cause.state} and cannot {deed}.", f"Leave out {option}. {cause.hint}", next=cause.next
+            )
         if self.absorb and not who.shields:
-            name = quoted(who.name)
-            raise Refusal(
+            name = kit.quoted(who.name)
+            raise kit.Refusal(
                 f"{who.name} has no shield to Absorb the Blow with.",
                 "Leave out --absorb. Or give one, as a shield: `$next`.",
                 next=f"give {name} targe --shield shield",
@@ -94,7 +87,7 @@ class Blow(Form):
             turn.emit(events.DefenceSpent(who=who.id, defence=defence, overwhelmed=overwhelmed))
 
 
-def damage_shield(turn: Turn, who: Sheet, shield: str, amount: int) -> None:
+def damage_shield(turn: kit.Turn, who: Sheet, shield: str, amount: int) -> None:
     turn.emit(events.ShieldDamaged(who=who.id, item=shield, amount=min(amount, who.items[shield].durability)))
     if not who.items[shield].durability:
         turn.emit(events.ShieldDestroyed(who=who.id, item=shield))
@@ -104,7 +97,7 @@ def is_primordial(who: Sheet) -> bool:
     return tier(might(max(who.scores.values()))) == 3
 
 
-def withstand(turn: Turn, who: Sheet, attribute: Attribute) -> None:
+def withstand(turn: kit.Turn, who: Sheet, attribute: Attribute) -> None:
     """One hit cannot bring down a Tier III creature."""
     if who.vitality > 1:
         turn.emit(events.VitalityLost(who=who.id, amount=who.vitality - 1))
@@ -112,7 +105,7 @@ def withstand(turn: Turn, who: Sheet, attribute: Attribute) -> None:
     conditions.injure(turn, who, attribute, conditions.SEVERE)
 
 
-def suffer(turn: Turn, who: Sheet, damage: int, attribute: Attribute, edge: Edge, cause: str) -> None:
+def suffer(turn: kit.Turn, who: Sheet, damage: int, attribute: Attribute, edge: Edge, cause: str) -> None:
     """Damage comes off Vitality. The fall to 0 brings the check; at 0, it goes to the attribute."""
     lost = min(damage, who.vitality)
     if lost:
@@ -120,7 +113,7 @@ def suffer(turn: Turn, who: Sheet, damage: int, attribute: Attribute, edge: Edge
     if who.vitality or not damage:
         return
     if who.minion:
-        turn.emit(Died(who=who.id, cause=cause))
+        turn.emit(kit.Died(who=who.id, cause=cause))
         return
     if lost and test(turn, who, "critical-damage", "corpus", DIFFICULT, edge).success:
         return
@@ -130,14 +123,14 @@ def suffer(turn: Turn, who: Sheet, damage: int, attribute: Attribute, edge: Edge
             conditions.injure(turn, who, attribute, conditions.band(who.scores[attribute], who.maxima[attribute]))
 
 
-def lose(turn: Turn, who: Sheet, attribute: Attribute, amount: int, cause: str) -> None:
+def lose(turn: kit.Turn, who: Sheet, attribute: Attribute, amount: int, cause: str) -> None:
     if lost := min(amount, who.scores[attribute]):
         turn.emit(events.AttributeLost(who=who.id, attribute=attribute, amount=lost))
     if attribute == "corpus" and not who.scores["corpus"]:
-        turn.emit(Died(who=who.id, cause=f"{cause}, which took Corpus to 0"))
+        turn.emit(kit.Died(who=who.id, cause=f"{cause}, which took Corpus to 0"))
 
 
-class Hit(Edged, Blow, Each):
+class Hit(Edged, Blow, kit.Each):
     """Armour comes off it, then Vitality. The bonus and Advantage are for the Critical Damage Check.
     Dice: the damage, that check, then for a Severe Condition a d6 and a d100.
 
@@ -147,29 +140,29 @@ class Hit(Edged, Blow, Each):
 
     tag = "forest.hit"
     rolls = True
-    amount: Amount
-    source: Source = None
+    amount: kit.Amount
+    source: kit.Source = None
     might: Might = None
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         amount = turn.amount(self.amount, self.source)
         self.strike(turn, who, amount, self.source, might_of(turn, self.source, self.to, self.might), self.edge)
 
 
-class Repair(Each):
+class Repair(kit.Each):
     """Restores a shield's Durability. One that was destroyed is gone.
 
     wyrdlog repair Mira pavise 2
     """
 
     tag = "forest.repair"
-    item: Carried
-    points: Annotated[Positive, Word("N")] = 1
+    item: kit.ItemName
+    points: Annotated[kit.Positive, kit.Word("N")] = 1
 
-    def each(self, turn: Turn, who: Sheet) -> None:
-        id = carried(who, self.item)
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        id = kit.require_item(who, self.item)
         item = who.items[id]
         wear = SHIELDS[item.shield].durability - item.durability if item.shield else 0
         if not wear:
-            raise NotApplicable(f"{who.name}'s {item.name} is not a damaged shield.", "There is nothing to repair.")
+            raise kit.NotApplicable(f"{who.name}'s {item.name} is not a damaged shield.", "There is nothing to repair.")
         turn.emit(events.ShieldRepaired(who=who.id, item=id, amount=min(wear, self.points)))

@@ -2,14 +2,14 @@
 
 from typing import Literal, Self
 
-from wyrdlog.ledger.events import Event, Harmed, Tested, core
+from wyrdlog import gamekit as kit
 
 Attribute = Literal["corpus", "anima", "spiritus"]
 Need = Literal["food", "water", "rest"]
 MarkKind = Literal["vow", "scar", "knot", "fragment", "skill"]
 
 
-class D20Tested(Tested):
+class D20Tested(kit.Tested):
     tag = "forest.tested"
     purpose: str
     attribute: Attribute
@@ -17,18 +17,18 @@ class D20Tested(Tested):
     might: int = 0
     against: str = ""
 
-    def veiled(self) -> Event:
+    def veiled(self) -> kit.Event:
         """A save to end a Condition is made long after the line that named its source."""
         is_repeated = self.purpose not in ("attack", "check", "save", "first-aid")
         return self._without_its_target("save") if is_repeated and self.against else self.but(might=0)
 
-    def veiled_for_an_npc(self) -> Event:
+    def veiled_for_an_npc(self) -> kit.Event:
         """Their Might sets the least target."""
         is_opposed = self.against and self.purpose in ("attack", "check", "save")
         return self._without_its_target(self.purpose) if is_opposed else self.veiled()
 
-    def _without_its_target(self, purpose: str) -> Event:
-        return core.Attempted(
+    def _without_its_target(self, purpose: str) -> kit.Event:
+        return kit.Attempted(
             who=self.who,
             purpose=purpose if purpose == "attack" else f"{self.attribute.title()} {purpose}",
             against=self.against,
@@ -42,7 +42,7 @@ class D20Tested(Tested):
 # Damage
 
 
-class HitTaken(Harmed):
+class HitTaken(kit.Harmed):
     tag = "forest.hit-taken"
     amount: int
     to: Attribute = "corpus"
@@ -56,53 +56,53 @@ class HitTaken(Harmed):
         return self.but(amount=self.amount + self.melee + self.might, melee=0, might=0)
 
 
-class Suffered(Harmed):
+class Suffered(kit.Harmed):
     """Harm from a Condition, which no armour stops."""
 
     tag = "forest.suffered"
 
 
-class VitalityLost(Event):
+class VitalityLost(kit.Event):
     tag = "forest.vitality-lost"
     amount: int
 
 
-class AttributeLost(Event):
+class AttributeLost(kit.Event):
     tag = "forest.attribute-lost"
     harms = True
     attribute: Attribute
     amount: int
 
 
-class MaximumLost(Event):
+class MaximumLost(kit.Event):
     tag = "forest.maximum-lost"
     lasts = True
     attribute: Attribute
 
 
-class SlayingWithstood(Event):
+class SlayingWithstood(kit.Event):
     tag = "forest.slaying-withstood"
 
 
-class DefenceSpent(Event):
+class DefenceSpent(kit.Event):
     tag = "forest.defence-spent"
     defence: str
     overwhelmed: bool = False
 
 
-class ShieldDamaged(Event):
+class ShieldDamaged(kit.Event):
     tag = "forest.shield-damaged"
     item: str
     amount: int
 
 
-class ShieldDestroyed(Event):
+class ShieldDestroyed(kit.Event):
     tag = "forest.shield-destroyed"
     lasts = True
     item: str
 
 
-class ShieldRepaired(Event):
+class ShieldRepaired(kit.Event):
     tag = "forest.shield-repaired"
     item: str
     amount: int
@@ -111,7 +111,7 @@ class ShieldRepaired(Event):
 # Conditions
 
 
-class ConditionGained(core.ConditionGained):
+class ConditionGained(kit.ConditionGained):
     """A case that is already held takes these terms in place of its own."""
 
     tag = "forest.condition-gained"
@@ -127,35 +127,40 @@ class ConditionGained(core.ConditionGained):
         return self.but(might=0, vs=0) if self.by and self.save else self.but(might=0)
 
 
-class ConditionEnded(core.ConditionEnded):
+class ConditionEnded(kit.ConditionEnded):
     tag = "forest.condition-ended"
 
 
 # Rest and healing
 
 
-class Healed(Event):
+class Healed(kit.Event):
     tag = "forest.healed"
     amount: int = 0
     order: int = 0
 
 
-class RestCompleted(Event):
+class RestCompleted(kit.Event):
     tag = "forest.rest-completed"
     full: bool = False
 
 
-class RecoveryBlocked(Event):
+class RecoveryBlocked(kit.Event):
     tag = "forest.recovery-blocked"
     cause: str
+    """One of `BLOCKING_CONDITIONS`, or what they lack, as in "without food or water"."""
 
 
-class VitalityRegained(Event):
+SICKENED, BLEEDING = BLOCKING_CONDITIONS = ("Sickened", "Bleeding")
+"""Stored as `RecoveryBlocked.cause`, so these spellings are part of the format."""
+
+
+class VitalityRegained(kit.Event):
     tag = "forest.vitality-regained"
     amount: int
 
 
-class AttributeRegained(Event):
+class AttributeRegained(kit.Event):
     tag = "forest.attribute-regained"
     attribute: Attribute
     amount: int
@@ -164,35 +169,35 @@ class AttributeRegained(Event):
 # Fatigue
 
 
-class FatigueMarked(Event):
+class FatigueMarked(kit.Event):
     tag = "forest.fatigue-marked"
     harms = True
     markers: int
 
 
-class FatigueRemoved(Event):
+class FatigueRemoved(kit.Event):
     tag = "forest.fatigue-removed"
     markers: int
 
 
-class CeilingPassed(Event):
+class CeilingPassed(kit.Event):
     tag = "forest.ceiling-passed"
 
 
-class CeilingLifted(Event):
+class CeilingLifted(kit.Event):
     tag = "forest.ceiling-lifted"
 
 
-class LastSaveSpent(Event):
+class LastSaveSpent(kit.Event):
     tag = "forest.last-save-spent"
 
 
-class Deprived(Event):
+class Deprived(kit.Event):
     tag = "forest.deprived"
     need: Need
 
 
-class Provided(Event):
+class Provided(kit.Event):
     tag = "forest.provided"
     need: Need
 
@@ -200,7 +205,7 @@ class Provided(Event):
 # Death, Recursion and Echoes
 
 
-class Marked(Event):
+class Marked(kit.Event):
     tag = "forest.marked"
     lasts = True
     kind: MarkKind
@@ -208,29 +213,29 @@ class Marked(Event):
     lost: bool = False
 
 
-class ScarTransformed(Event):
+class ScarTransformed(kit.Event):
     tag = "forest.scar-transformed"
     lasts = True
     text: str
 
 
-class AttributeLocked(Event):
+class AttributeLocked(kit.Event):
     tag = "forest.attribute-locked"
     lasts = True
     attribute: Attribute
 
 
-class DoomSpent(Event):
+class DoomSpent(kit.Event):
     tag = "forest.doom-spent"
     lasts = True
 
 
-class Lost(Event):
+class Lost(kit.Event):
     tag = "forest.lost"
     lasts = True
 
 
-class Recursed(Event):
+class Recursed(kit.Event):
     """A new life: no Fatigue or deprivation, and each Echo one Recursion older."""
 
     tag = "forest.recursed"
@@ -240,42 +245,42 @@ class Recursed(Event):
     lost_items: tuple[str, ...] = ()
 
 
-class EchoBanked(Event):
+class EchoBanked(kit.Event):
     tag = "forest.echo-banked"
     lasts = True
 
 
-class EchoForgone(Event):
+class EchoForgone(kit.Event):
     """The bank was full."""
 
     tag = "forest.echo-forgone"
 
 
-class EchoesSpent(Event):
+class EchoesSpent(kit.Event):
     tag = "forest.echoes-spent"
     lasts = True
     echoes: int
     on: str
 
 
-class EchoesFaded(Event):
+class EchoesFaded(kit.Event):
     tag = "forest.echoes-faded"
     lasts = True
     echoes: int
 
 
-class FirstWatchEnded(Event):
+class FirstWatchEnded(kit.Event):
     tag = "forest.first-watch-ended"
 
 
-class ItemRecalled(Event):
+class ItemRecalled(kit.Event):
     tag = "forest.item-recalled"
     item: str
 
 
-class AttemptLearned(Event):
+class AttemptLearned(kit.Event):
     tag = "forest.attempt-learned"
 
 
-class LearnedAttemptUsed(Event):
+class LearnedAttemptUsed(kit.Event):
     tag = "forest.learned-attempt-used"

@@ -3,29 +3,23 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
+from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import events
 from wyrdlog.games.forest.d20 import AVERAGE, EASY, Edge, test
 from wyrdlog.games.forest.damage import lose
 from wyrdlog.games.forest.events import Need
 from wyrdlog.games.forest.sheet import Sheet
-from wyrdlog.ledger.duration import DAY, HOUR, WATCH
-from wyrdlog.ledger.events.core import Died, TimerStarted, TimerStopped
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.conditions import if_it_has_ended
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Bonus, Positive, Word
-from wyrdlog.rules.turn import Turn
 
 DEPRIVATION = "deprivation"
 CEILING = "ceiling"
-INTERVALS = {DEPRIVATION: WATCH, CEILING: HOUR}
+INTERVALS = {DEPRIVATION: kit.WATCH, CEILING: kit.HOUR}
 
 
-def repeat(turn: Turn, who: Sheet, timer: str) -> None:
-    turn.emit(TimerStarted(who=who.id, timer=timer, seconds=INTERVALS[timer]))
+def repeat(turn: kit.Turn, who: Sheet, timer: str) -> None:
+    turn.emit(kit.TimerStarted(who=who.id, timer=timer, seconds=INTERVALS[timer]))
 
 
-def mark(turn: Turn, who: Sheet, markers: int, edge: Edge) -> None:
+def mark(turn: kit.Turn, who: Sheet, markers: int, edge: Edge) -> None:
     turn.emit(events.FatigueMarked(who=who.id, markers=markers))
     if who.fatigue > who.fatigue_ceiling and not who.held_by_ceiling:
         turn.emit(events.CeilingPassed(who=who.id))
@@ -33,7 +27,7 @@ def mark(turn: Turn, who: Sheet, markers: int, edge: Edge) -> None:
         ceiling_save(turn, who, edge)
 
 
-def ceiling_save(turn: Turn, who: Sheet, edge: Edge) -> None:
+def ceiling_save(turn: kit.Turn, who: Sheet, edge: Edge) -> None:
     """At once, and then each hour. Corpus lost this way brings no Condition."""
     if test(turn, who, "fatigue-ceiling", "corpus", AVERAGE, edge).success:
         return
@@ -41,34 +35,34 @@ def ceiling_save(turn: Turn, who: Sheet, edge: Edge) -> None:
     if who.scores["corpus"] == 1 and not who.last_save_spent:
         turn.emit(events.LastSaveSpent(who=who.id))
         if not test(turn, who, "last-save", "corpus", AVERAGE, edge).success:
-            turn.emit(Died(who=who.id, cause="Fatigue, after failing the save at 1 Corpus"))
+            turn.emit(kit.Died(who=who.id, cause="Fatigue, after failing the save at 1 Corpus"))
 
 
-def lift_ceiling(turn: Turn, who: Sheet) -> None:
+def lift_ceiling(turn: kit.Turn, who: Sheet) -> None:
     if who.held_by_ceiling:
         turn.emit(events.CeilingLifted(who=who.id))
-        turn.emit(TimerStopped(who=who.id, timer=CEILING))
+        turn.emit(kit.TimerStopped(who=who.id, timer=CEILING))
 
 
-def adjusted(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
+def after_adjust(turn: kit.Turn, who: Sheet, given: Mapping[str, int]) -> None:
     if who.fatigue <= who.fatigue_ceiling:
         lift_ceiling(turn, who)
 
 
-def deprivation_save(turn: Turn, who: Sheet, edge: Edge) -> None:
+def deprivation_save(turn: kit.Turn, who: Sheet, edge: Edge) -> None:
     """After a day and then each Watch: one save, however much is lacking."""
     if not test(turn, who, "deprivation", "corpus", EASY, edge).success:
         mark(turn, who, 1, edge)
 
 
-def provide(turn: Turn, who: Sheet, need: Need) -> None:
+def provide(turn: kit.Turn, who: Sheet, need: Need) -> None:
     if need in who.lacking:
         turn.emit(events.Provided(who=who.id, need=need))
         if not who.lacking:
-            turn.emit(TimerStopped(who=who.id, timer=DEPRIVATION))
+            turn.emit(kit.TimerStopped(who=who.id, timer=DEPRIVATION))
 
 
-class Fatigue(Each):
+class Fatigue(kit.Each):
     """Each marker takes a slot. The one that passes the Ceiling brings a save at once, and then hourly.
 
     wyrdlog fatigue party 2
@@ -76,48 +70,48 @@ class Fatigue(Each):
 
     tag = "forest.fatigue"
     rolls = True
-    markers: Annotated[Positive, Word("N")] = 1
-    bonus: Bonus = 0
+    markers: Annotated[kit.Positive, kit.Word("N")] = 1
+    bonus: kit.Bonus = 0
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         mark(turn, who, self.markers, Edge(self.bonus))
 
 
-class Deprive(Each):
+class Deprive(kit.Each):
     """From now on they recover nothing. After a day they save against Fatigue each Watch.
 
     wyrdlog deprive party water
     """
 
     tag = "forest.deprive"
-    need: Annotated[Need, Word("food|water|rest")]
+    need: Annotated[Need, kit.Word("food|water|rest")]
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         if self.need in who.lacking:
-            raise NotApplicable(
+            raise kit.NotApplicable(
                 f"{who.name} is already without {self.need}.", "Let time pass with `$next`.", next="wait"
             )
         if not who.lacking:
-            turn.emit(TimerStarted(who=who.id, timer=DEPRIVATION, seconds=DAY))
+            turn.emit(kit.TimerStarted(who=who.id, timer=DEPRIVATION, seconds=kit.DAY))
         turn.emit(events.Deprived(who=who.id, need=self.need))
 
 
-class Provide(Each):
+class Provide(kit.Each):
     """Both food and water, unless told. A lack of rest ends with a rest of a Watch or more.
 
     wyrdlog provide party water
     """
 
     tag = "forest.provide"
-    need: Annotated[Literal["food", "water"] | None, Word("food|water")] = None
+    need: Annotated[Literal["food", "water"] | None, kit.Word("food|water")] = None
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         needs = [need for need in who.lacking if need != "rest" and self.need in (need, None)]
         if not needs:
-            raise NotApplicable(
+            raise kit.NotApplicable(
                 f"{who.name} is not without {self.need or 'food or water'}.", "There is nothing to record."
             )
         if "sickened" in who.conditions:
-            raise NotApplicable(f"{who.name} is Sickened and cannot eat or drink.", if_it_has_ended(who, "sickened"))
+            raise kit.unable_by(who, "sickened").refusal(f"{who.name} is Sickened and cannot eat or drink.")
         for need in needs:
             provide(turn, who, need)

@@ -1,8 +1,8 @@
 """What each Forest event does to a sheet."""
 
+from wyrdlog.gamekit import condition_ended, condition_gained, on_sheet
 from wyrdlog.games.forest import events
 from wyrdlog.games.forest.sheet import FIRST_WATCH, Mark, Sheet
-from wyrdlog.projections.fold import condition_ended, condition_gained, on_sheet
 
 # Damage
 

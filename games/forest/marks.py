@@ -2,13 +2,10 @@
 
 from typing import Annotated
 
+from wyrdlog.gamekit import Each, NotApplicable, Option, Prose, Turn, Word
 from wyrdlog.games.forest import events
 from wyrdlog.games.forest.events import MarkKind
 from wyrdlog.games.forest.sheet import Sheet
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Option, Prose, Word
-from wyrdlog.rules.turn import Turn
 
 
 def marked(who: Sheet, kind: MarkKind, text: str, lost: bool = False) -> events.Marked:

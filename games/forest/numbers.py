@@ -1,10 +1,8 @@
 """A new Forest sheet, and the bounds of its numbers."""
 
+from wyrdlog.gamekit import LARGEST_NUMBER, HouseRules, Turn
 from wyrdlog.games.forest.events import Attribute
 from wyrdlog.games.forest.sheet import ATTRIBUTES, MOST_DOOM, MOST_ECHOES, Sheet
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.fields import LARGEST_NUMBER
-from wyrdlog.rules.turn import Turn
 
 STARTING_DOOM = 6
 HIGHEST_SCORE = 1_000
@@ -14,7 +12,7 @@ def roll_attribute(turn: Turn, who: Sheet, attribute: Attribute) -> int:
     return turn.total(who, attribute, "3d6")
 
 
-def enrol(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
+def starting_numbers(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
     numbers: dict[str, int] = {}
     for attribute in ATTRIBUTES:
         most = given.get(f"max_{attribute}", given.get(attribute))

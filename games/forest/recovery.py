@@ -2,29 +2,18 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field
-
+from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import conditions, events, fatigue
 from wyrdlog.games.forest.conditions import MINOR, MODERATE
 from wyrdlog.games.forest.d20 import AVERAGE, Edge, test
 from wyrdlog.games.forest.events import Attribute
 from wyrdlog.games.forest.sheet import ATTRIBUTES, Sheet
-from wyrdlog.ledger.duration import DAY, TICK, WATCH
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import alive
-from wyrdlog.rules.common.acting import Tending, refuse_if_unable
-from wyrdlog.rules.common.clock import pass_time, refuse_if_deadly
-from wyrdlog.rules.each import Each, of_another_game
-from wyrdlog.rules.fields import Bonus, Kind, Natural, Option, Through, Word
-from wyrdlog.rules.mechanics import Passing
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import listed, quoted
 
-SHORT_REST = WATCH
-FULL_REST = 2 * WATCH
+SHORT_REST = kit.WATCH
+FULL_REST = 2 * kit.WATCH
 
 
-def regain(turn: Turn, who: Sheet, points: int, attribute: Attribute | None = None) -> None:
+def regain(turn: kit.Turn, who: Sheet, points: int, attribute: Attribute | None = None) -> None:
     if attribute is None:
         if amount := min(points, who.max_vitality - who.vitality):
             turn.emit(events.VitalityRegained(who=who.id, amount=amount))
@@ -35,8 +24,8 @@ def regain(turn: Turn, who: Sheet, points: int, attribute: Attribute | None = No
 def unfed(who: Sheet) -> str:
     """Why a rest gives them nothing, if it does not."""
     if hunger := [need for need in who.lacking if need != "rest"]:
-        return f"without {listed(hunger, 'or')}"
-    return "Sickened" if "sickened" in who.conditions else ""
+        return f"without {kit.listed(hunger, 'or')}"
+    return events.SICKENED if "sickened" in who.conditions else ""
 
 
 class Progress(NamedTuple):
@@ -52,24 +41,24 @@ class Progress(NamedTuple):
 
 def is_full_rest(rested: int) -> bool:
     """At 8 hours, and once more for each whole day after the first."""
-    return rested == FULL_REST or (rested > DAY and rested % DAY == 0)
+    return rested == FULL_REST or (rested > kit.DAY and rested % kit.DAY == 0)
 
 
-def next_rest(who: Sheet, passing: Passing) -> int:
+def next_rest(who: Sheet, passing: kit.Passing) -> int:
     progress, left = Progress(*passing.progress), passing.seconds - passing.now
     has_more_to_gain = any(who.shortfalls({})) or conditions.injuries(who, MODERATE) or "exhausted" in who.conditions
 
     def until_complete(rested: int) -> int:
         if rested < FULL_REST:
             return (SHORT_REST if rested < SHORT_REST and rested + left < FULL_REST else FULL_REST) - rested
-        return max(2, rested // DAY + 1) * DAY - rested if has_more_to_gain and not unfed(who) else left
+        return max(2, rested // kit.DAY + 1) * kit.DAY - rested if has_more_to_gain and not unfed(who) else left
 
     if unfed(who):
         return until_complete(passing.carried + passing.now)
     return min(until_complete(progress.fed), until_complete(progress.mending))
 
 
-def rest(turn: Turn, who: Sheet, passing: Passing, seconds: int) -> Progress:
+def rest(turn: kit.Turn, who: Sheet, passing: kit.Passing, seconds: int) -> Progress:
     """A rest gives the best that fits."""
     was = Progress(*passing.progress) if passing.progress else Progress(slowness=2 if conditions.injuries(who) else 1)
     left = passing.seconds - passing.now
@@ -92,7 +81,7 @@ def rest(turn: Turn, who: Sheet, passing: Passing, seconds: int) -> Progress:
     if now.mending and not who.lacking:
         _mend(turn, who, credited, now)
     elif not left:
-        turn.emit(events.RecoveryBlocked(who=who.id, cause="without rest" if who.lacking else "Bleeding"))
+        turn.emit(events.RecoveryBlocked(who=who.id, cause="without rest" if who.lacking else events.BLEEDING))
     if who.fatigue and (is_short or is_full):
         turn.emit(events.FatigueRemoved(who=who.id, markers=who.fatigue if is_full else 1))
     if is_full or was.fed < SHORT_REST <= now.fed:
@@ -102,9 +91,9 @@ def rest(turn: Turn, who: Sheet, passing: Passing, seconds: int) -> Progress:
     return now
 
 
-def _mend(turn: Turn, who: Sheet, since: int, now: Progress) -> None:
+def _mend(turn: kit.Turn, who: Sheet, since: int, now: Progress) -> None:
     """1 Vitality a Tick, and all of it as a Short Rest completes. Slowness doubles both times."""
-    pace, is_full = TICK * now.slowness, is_full_rest(now.mending)
+    pace, is_full = kit.TICK * now.slowness, is_full_rest(now.mending)
     is_whole = is_full or since < SHORT_REST * now.slowness <= now.mending
     regain(turn, who, who.max_vitality if is_whole else now.mending // pace - since // pace)
     if is_full:
@@ -112,7 +101,7 @@ def _mend(turn: Turn, who: Sheet, since: int, now: Progress) -> None:
             regain(turn, who, 1, attribute)
 
 
-class Heal(Each):
+class Heal(kit.Each):
     """Any healing also stops Bleeding and ends Minor Conditions.
 
     wyrdlog heal Mira 1d8+2
@@ -121,27 +110,29 @@ class Heal(Each):
 
     tag = "forest.heal"
     rolls = True
-    amount: Annotated[str, Word("AMOUNT", Kind.AMOUNT)] = ""
-    order: Annotated[Natural, Field(le=3), Option("Ends injuries up to Minor, Moderate or Severe.", "1|2|3")] = 0
-    attribute: Annotated[Attribute | None, Option("Restore this, and not Vitality.", "ATTRIBUTE")] = None
+    amount: Annotated[str, kit.Word("AMOUNT", kit.Kind.AMOUNT)] = ""
+    order: Annotated[
+        kit.Natural, kit.Limits(le=3), kit.Option("Ends injuries up to Minor, Moderate or Severe.", "1|2|3")
+    ] = 0
+    attribute: Annotated[Attribute | None, kit.Option("Restore this, and not Vitality.", "ATTRIBUTE")] = None
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         if not self.amount and (self.attribute or not self.order):
-            raise Refusal(
+            raise kit.Refusal(
                 "That heals nothing.",
                 "Give an amount, as in `$next`, or only an --order.",
-                next=f"heal {quoted(who.name)} 1d6",
+                next=f"heal {kit.quoted(who.name)} 1d6",
             )
         amount = turn.amount(self.amount) if self.amount else 0
         turn.emit(events.Healed(who=who.id, amount=amount, order=self.order))
         if amount and who.lacking:
-            turn.emit(events.RecoveryBlocked(who=who.id, cause=f"without {listed(who.lacking, 'or')}"))
+            turn.emit(events.RecoveryBlocked(who=who.id, cause=f"without {kit.listed(who.lacking, 'or')}"))
         else:
             regain(turn, who, amount, self.attribute)
         conditions.end(turn, who, "bleeding", *conditions.injuries(who, max(MINOR, self.order - 1)))
 
 
-class Aid(Tending):
+class Aid(kit.Tending):
     """Takes a Tick. The healer's Anima check against 13 stops Bleeding before that Tick's loss.
 
     wyrdlog aid Mira first-aid --healer Bo --bonus 2
@@ -150,25 +141,25 @@ class Aid(Tending):
     tag = "forest.aid"
     rolls = True
     answers = True
-    patient: Annotated[str, Word("NAME", Kind.NAME)]
-    kind: Annotated[Literal["first-aid"], Word("first-aid", Kind.PROSE)] = "first-aid"
-    healer: Annotated[str, Option("Who gives it.", "NAME", Kind.NAME)]
-    bonus: Bonus = 0
-    through: Through = False
+    patient: Annotated[str, kit.Word("NAME", kit.Kind.NAME)]
+    kind: Annotated[Literal["first-aid"], kit.Word("first-aid", kit.Kind.PROSE)] = "first-aid"
+    healer: Annotated[str, kit.Option("Who gives it.", "NAME", kit.Kind.NAME)]
+    bonus: kit.Bonus = 0
+    through: kit.Through = False
 
     def tended_by(self) -> str:
         return self.healer
 
-    def decide(self, turn: Turn) -> None:
-        who, healer = alive(turn, self.patient), alive(turn, self.healer)
+    def decide(self, turn: kit.Turn) -> None:
+        who, healer = kit.alive(turn, self.patient), kit.alive(turn, self.healer)
         for sheet in (who, healer):
             if not isinstance(sheet, Sheet):
-                raise of_another_game(sheet, "aid")
+                raise kit.of_another_game(sheet, "aid")
         if "bleeding" not in who.conditions:
-            raise Refusal(f"{who.name} is not Bleeding.", "Restore Vitality with `$next` or `rest`.", next="heal")
-        refuse_if_unable(healer, "give first aid")
+            raise kit.Refusal(f"{who.name} is not Bleeding.", "Restore Vitality with `$next` or `rest`.", next="heal")
+        kit.refuse_if_unable(healer, "give first aid")
         if not self.through:  # before the roll, since a refusal must not depend on how it falls
-            refuse_if_deadly(turn, Passing(TICK))
+            kit.refuse_if_deadly(turn, kit.Passing(kit.TICK))
         if test(turn, healer, "first-aid", "anima", AVERAGE, Edge(self.bonus), is_save=False, against=who.name).success:
             conditions.end(turn, who, "bleeding")
-        pass_time(turn, Passing(TICK), through=True, ends_rests=False)
+        kit.pass_time(turn, kit.Passing(kit.TICK), through=True, ends_rests=False)

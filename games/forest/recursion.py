@@ -3,47 +3,39 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
+from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import conditions, events, marks
 from wyrdlog.games.forest.d20 import AVERAGE, Edged, test
 from wyrdlog.games.forest.events import Attribute
 from wyrdlog.games.forest.recovery import regain
 from wyrdlog.games.forest.sheet import FIRST_WATCH, MOST_ECHOES, Sheet
-from wyrdlog.ledger.duration import WATCH
-from wyrdlog.ledger.events.core import ConsequenceCleared, TimerStarted
-from wyrdlog.projections.house_rules import HouseRule
-from wyrdlog.projections.names import pick
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import NotApplicable
-from wyrdlog.rules.common.gear import carried, found, gain
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Kind, Option, Ref, Word
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import counted, quoted
 
-ECHO_EXPIRY = HouseRule("echo-expiry", ("first-watch", "at-recursion"), "when an old Echo fades")
+ECHO_EXPIRY = kit.HouseRule("echo-expiry", ("first-watch", "at-recursion"), "when an old Echo fades")
 FADES_AT = 2
 """The Recursions that an Echo may come through before it is lost."""
 LOW_DOOM = range(1, 4)
 IDENTITY_MARKS = ("vow", "scar", "knot")
 
-Now = Annotated[bool, Option("Do not wait for the next session.")]
-Chosen = Annotated[str, Word("TEXT", Kind.PROSE, offers=lambda who: [item.name for item in who.lost_items.values()])]
+Now = Annotated[bool, kit.Option("Do not wait for the next session.")]
+Chosen = Annotated[
+    str, kit.Word("TEXT", kit.Kind.PROSE, offers=lambda who: [item.name for item in who.lost_items.values()])
+]
 
 
-def refuse_unless_due(turn: Turn, who: Sheet, now: bool) -> None:
-    name = quoted(who.name)
+def refuse_unless_due(turn: kit.Turn, who: Sheet, now: bool) -> None:
+    name = kit.quoted(who.name)
     if who.lost:
-        raise NotApplicable(
+        raise kit.NotApplicable(
             f"{who.name} is lost for good.", "Add a successor: `$next`.", next=f"add NAME --succeeds {name}"
         )
     if not who.dead:
-        raise NotApplicable(f"{who.name} is not dead.", "A Recursion follows a death.")
+        raise kit.NotApplicable(f"{who.name} is not dead.", "A Recursion follows a death.")
     if who.minion:
-        raise NotApplicable(
+        raise kit.NotApplicable(
             f"{who.name} is a minion, and simply dies.", "Clear them away with `$next`.", next=f"retire {name}"
         )
     if turn.state.in_session and who.died_this_session and not now:
-        raise Refusal(
+        raise kit.Refusal(
             f"{who.name} died in this session, so the Recursion waits for the next.",
             "If all agree to settle it at once: `$next`.",
             next=f"recurse {name} --now",
@@ -51,41 +43,41 @@ def refuse_unless_due(turn: Turn, who: Sheet, now: bool) -> None:
 
 
 def come_back(
-    turn: Turn, who: Sheet, attributes: dict[Attribute, int], vitality: int, lost_items: Iterable[str], cured: int
+    turn: kit.Turn, who: Sheet, attributes: dict[Attribute, int], vitality: int, lost_items: Iterable[str], cured: int
 ) -> None:
     """What every kind of Recursion does. Conditions go, up to the `cured` level."""
     turn.emit(events.Recursed(who=who.id, attributes=attributes, vitality=vitality, lost_items=tuple(lost_items)))
     conditions.end(turn, who, *[name for name in who.conditions if conditions.level_of(name) <= cured])
     for id, held in list(who.consequences.items()):
         if held.severity != "extreme":
-            turn.emit(ConsequenceCleared(who=who.id, consequence=id))
+            turn.emit(kit.ConsequenceCleared(who=who.id, consequence=id))
     if ECHO_EXPIRY.under(turn.state.rules) == "at-recursion":
         fade(turn, who)
     if not who.npc:
         is_full = len(who.echo_ages) >= MOST_ECHOES
         turn.emit(events.EchoForgone(who=who.id) if is_full else events.EchoBanked(who=who.id))
-    turn.emit(TimerStarted(who=who.id, timer=FIRST_WATCH, seconds=WATCH))
+    turn.emit(kit.TimerStarted(who=who.id, timer=FIRST_WATCH, seconds=kit.WATCH))
 
 
-def fade(turn: Turn, who: Sheet) -> None:
+def fade(turn: kit.Turn, who: Sheet) -> None:
     if old := sum(age >= FADES_AT for age in who.echo_ages):
         turn.emit(events.EchoesFaded(who=who.id, echoes=old))
 
 
-def end_first_watch(turn: Turn, who: Sheet) -> None:
+def end_first_watch(turn: kit.Turn, who: Sheet) -> None:
     turn.emit(events.FirstWatchEnded(who=who.id))
     fade(turn, who)
 
 
-def spend(turn: Turn, who: Sheet, echoes: int, on: str, at_any_time: bool = False) -> None:
+def spend(turn: kit.Turn, who: Sheet, echoes: int, on: str, at_any_time: bool = False) -> None:
     if len(who.echo_ages) < echoes:
-        raise Refusal(
-            f"That costs {counted(echoes, 'Echo', 'Echoes')}, and {who.name} has {len(who.echo_ages)}.",
+        raise kit.Refusal(
+            f"That costs {kit.counted(echoes, 'Echo', 'Echoes')}, and {who.name} has {len(who.echo_ages)}.",
             "One gained elsewhere is recorded by `$next`.",
-            next=f"adjust {quoted(who.name)} echoes+=1",
+            next=f"adjust {kit.quoted(who.name)} echoes+=1",
         )
     if not at_any_time and FIRST_WATCH not in who.timers:
-        raise Refusal(
+        raise kit.Refusal(
             f"That spend is for the first Watch after a Recursion, and {who.name} is not in it.",
             "If it was made in time, put it in its place with `$next`.",
             next="insert",
@@ -95,33 +87,37 @@ def spend(turn: Turn, who: Sheet, echoes: int, on: str, at_any_time: bool = Fals
 
 def required(text: str, who: Sheet, spend: str) -> str:
     if not text:
-        raise Refusal(
-            "That spend needs to say what it is for.", "Add it: `$next`.", next=f"echo {quoted(who.name)} {spend} TEXT"
+        raise kit.Refusal(
+            "That spend needs to say what it is for.",
+            "Add it: `$next`.",
+            next=f"echo {kit.quoted(who.name)} {spend} TEXT",
         )
     return text
 
 
-def refuse_text(turn: Turn, text: str, spend: str) -> None:
+def refuse_text(turn: kit.Turn, text: str, spend: str) -> None:
     if text and turn.at_table:
-        raise Refusal(f"An Echo spent on {spend} takes no text.", "Leave it out, or keep it with --why.")
+        raise kit.Refusal(f"An Echo spent on {spend} takes no text.", "Leave it out, or keep it with --why.")
 
 
-def recall_item(turn: Turn, who: Sheet, text: str) -> None:
+def recall_item(turn: kit.Turn, who: Sheet, text: str) -> None:
     spend(turn, who, 1, "item")
     lost = [(item.name, id) for id, item in who.lost_items.items()]
-    id = pick(required(text, who, "item"), lost, "lost item called", "Nothing was lost at this death.")
+    id = kit.pick(required(text, who, "item"), lost, "lost item called", "Nothing was lost at this death.")
     item = who.lost_items[id]
     turn.emit(events.ItemRecalled(who=who.id, item=id))
-    gain(turn, who, id, item)
+    kit.gain_item(turn, who, id, item)
 
 
-def recall_mark(turn: Turn, who: Sheet, text: str, kinds: Iterable[str], what: str) -> None:
+def recall_mark(turn: kit.Turn, who: Sheet, text: str, kinds: Iterable[str], what: str) -> None:
     lost = [(mark.text, mark) for mark in who.marks if mark.lost and mark.kind in kinds]
-    mark = pick(required(text, who, what), lost, f"lost {what} called", "Record a loss with `wyrdlog mark --lost`.")
+    mark = kit.pick(
+        required(text, who, what), lost, f"lost {what} called", "Record a loss with `$next`.", "mark --lost"
+    )
     turn.emit(marks.marked(who, mark.kind, mark.text))
 
 
-class Recurse(Edged, Each):
+class Recurse(Edged, kit.Each):
     """The Doom save, d20 + Spiritus against 13. They return with 1 Vitality, one Doom fewer, what they
     wore, one thing more, and an Echo; or they are lost for good.
 
@@ -131,13 +127,13 @@ class Recurse(Edged, Each):
     tag = "forest.recurse"
     rolls = True
     takes_the_dead = True
-    keep: Annotated[Ref | None, Option("The one possession that they keep.", "ITEM", Kind.ITEM)] = None
+    keep: Annotated[kit.Ref | None, kit.Option("The one possession that they keep.", "ITEM", kit.Kind.ITEM)] = None
     now: Now = False
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         refuse_unless_due(turn, who, self.now)
         # If a correction takes the item away, they still come back.
-        kept = self.keep and (carried(who, self.keep) if turn.at_table else found(who, self.keep))
+        kept = self.keep and (kit.require_item(who, self.keep) if turn.at_table else kit.find_item(who, self.keep))
         edge = self.edge.plus(disadvantages=["minor"]) if who.doom in LOW_DOOM else self.edge
         saved = test(turn, who, "doom", "spiritus", AVERAGE, edge).success
         if saved and who.doom:
@@ -149,7 +145,7 @@ class Recurse(Edged, Each):
         come_back(turn, who, who.maxima, 1, lost, conditions.SEVERE)
 
 
-class Echo(Each):
+class Echo(kit.Each):
     """In the first Watch of a new life, oldest first. One Echo buys a lost item, d6 Vitality, or what they
     saw as they died; two buy back a lost Vow, Scar or Knot.
 
@@ -158,10 +154,10 @@ class Echo(Each):
 
     tag = "forest.echo"
     rolls = True
-    on: Annotated[Literal["item", "vitality", "knowledge", "mark"], Word("item|vitality|knowledge|mark")]
+    on: Annotated[Literal["item", "vitality", "knowledge", "mark"], kit.Word("item|vitality|knowledge|mark")]
     text: Chosen = ""
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         if self.on == "item":
             recall_item(turn, who, self.text)
         elif self.on == "vitality":

@@ -1,12 +1,10 @@
 """A Bleak Forest sheet: what it stores, and what follows from that."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, get_args
+from typing import Any, ClassVar, NamedTuple, Self, get_args
 
+from wyrdlog.gamekit import Character, Gauge, HouseRule, HouseRules, Item, plain
 from wyrdlog.games.forest.events import Attribute, MarkKind, Need
-from wyrdlog.projections.character import Character, Gauge, Item
-from wyrdlog.projections.house_rules import HouseRule, HouseRules
-from wyrdlog.projections.names import plain
 
 ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
 _SCORES = {name: attribute for attribute in ATTRIBUTES for name in (attribute, f"max_{attribute}")}
@@ -82,10 +80,31 @@ class Sheet(Character):
     learned: int = 0
 
     has_doom: ClassVar[bool] = True
+    harm_numbers = ("vitality", "fatigue")
 
     @property
     def living_status(self) -> str:
         return "coma" if not self.scores["spiritus"] else "alive" if self.scores["anima"] else "unresponsive"
+
+    @property
+    def is_gone_for_good(self) -> bool:
+        return self.lost
+
+    def round_timers(self) -> list[str]:
+        return [held.repeat_timer for held in self.cases if held.name != "diseased"]
+
+    def dangers(self) -> set[str]:
+        states = {"Impaired": self.vitality == 0, "held by the Fatigue Ceiling": self.held_by_ceiling}
+        return {state for state, holds in states.items() if holds}
+
+    def veiled(self) -> Self:
+        """Hide the target of a save against another character's Condition, since it comes from their Might."""
+        if not (self.conditions and any(held.by and held.save for held in self.cases)):
+            return self
+        known = self.copy()
+        for name, cases in self.conditions.items():
+            known.conditions[name] = tuple(held._replace(vs=0, might=0) if held.by else held for held in cases)
+        return known
 
     def modifier(self, attribute: Attribute) -> int:
         return modifier(self.scores[attribute])
@@ -182,6 +201,9 @@ class Sheet(Character):
 
     def shortfalls(self, rules: HouseRules) -> list[int]:
         return [*super().shortfalls(rules), self.fatigue]
+
+    def troubles(self, rules: HouseRules) -> dict[str, int]:
+        return super().troubles(rules) | {f"lacks {need}": 1 for need in self.lacking}
 
     def facts(self, rules: HouseRules) -> dict[str, Any]:
         return {

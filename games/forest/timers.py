@@ -5,24 +5,17 @@ At one moment, losses come first and then saves. Conditions end last, so 3 round
 
 from contextlib import AbstractContextManager, nullcontext
 
+from wyrdlog.gamekit import DAY, Condition, Passing, Turn
 from wyrdlog.games.forest import conditions, events, fatigue, recursion
 from wyrdlog.games.forest.d20 import Edge, test
 from wyrdlog.games.forest.damage import suffer
 from wyrdlog.games.forest.sheet import FIRST_WATCH, Sheet
-from wyrdlog.ledger.duration import DAY
-from wyrdlog.projections.character import Condition
-from wyrdlog.rules.mechanics import Passing
-from wyrdlog.rules.turn import Turn
 
 WASTING = ("bleeding", "diseased")
 SAVED_FIRST = ("restrained", "frightened")
 
 
-def by_the_round(who: Sheet) -> list[str]:
-    return [held.repeat_timer for held in who.cases if held.name != "diseased"]
-
-
-def falls_due(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
+def on_timers(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
     """Each timer is restarted or ended even if they die first, so that none is stuck should they be revived."""
     edge = Edge(passing.bonus)
     names = dict.fromkeys((*WASTING, *SAVED_FIRST, *who.conditions))
@@ -74,8 +67,3 @@ def shake_off(turn: Turn, who: Sheet, held: Condition, edge: Edge) -> None:
 def waste(turn: Turn, who: Sheet, damage: int, cause: str, edge: Edge) -> None:
     turn.emit(events.Suffered(who=who.id, damage=damage, source=cause))
     suffer(turn, who, damage, "corpus", edge, cause)
-
-
-def perils(who: Sheet) -> set[str]:
-    states = {"Impaired": who.vitality == 0, "held by the Fatigue Ceiling": who.held_by_ceiling}
-    return {state for state, holds in states.items() if holds}

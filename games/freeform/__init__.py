@@ -1,12 +1,16 @@
 """Named pools, for tables that play something else."""
 
-from wyrdlog.games.freeform import events, sheet
-from wyrdlog.rules.game import Game
+from wyrdlog import gamekit as kit
+from wyrdlog.games.freeform import events, pools, sheet, text
 
-GAME = Game(
-    title="Freeform",
-    events=events,
-    sheet=sheet.Sheet,
-    mechanics="wyrdlog.games.freeform.mechanics:MECHANICS",
-    text="wyrdlog.games.freeform.text:TEXT",
+MECHANICS = kit.Mechanics(
+    rules_version=2,
+    occasions_since=2,
+    commands=(pools.Hit, pools.Heal),
+    starting_numbers=pools.starting_numbers,
+    bounds=pools.bounds,
+    after_adjust=pools.after_adjust,
+    resting=kit.Resting(pools.rest, pools.next_rest),
 )
+
+GAME = kit.Game("Freeform", events, sheet.Sheet, MECHANICS, text.TEXT)

@@ -1,6 +1,6 @@
 """Events of a freeform character, whose sheet is named pools."""
 
-from wyrdlog.ledger.events import Event, Harmed
+from wyrdlog.gamekit import Event, Harmed
 
 
 class PoolHit(Harmed):

@@ -1,12 +1,11 @@
 """A freeform sheet: named pools, each between 0 and its maximum."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from wyrdlog.gamekit import Character, Gauge, HouseRules, Refusal, on_sheet
 from wyrdlog.games.freeform import events
-from wyrdlog.projections.character import Character, Gauge
-from wyrdlog.projections.fold import on_sheet
-from wyrdlog.projections.house_rules import HouseRules
 
 HIT_POINTS = "hp"
 
@@ -28,6 +27,14 @@ class Sheet(Character):
             super().write(name, value)
         else:
             (self.maxima if name.startswith("max_") else self.pools)[name.removeprefix("max_")] = value
+
+    def accepts_new_number(self, name: str) -> bool:
+        pool = name.removeprefix("max_")
+        if not re.fullmatch(r"(?!max_)[^\W\d]\w{0,29}", pool):
+            raise Refusal(f"'{pool}' cannot name a pool.", "Use one word of up to 30 letters, such as spell_slots.")
+        if pool in {*Character.facts(self, {}), "error"}:
+            raise Refusal(f"'{pool}' already means something on a sheet.", "Give the pool another name.")
+        return True
 
     def gauges(self, rules: HouseRules) -> list[Gauge]:
         """A new pool's two numbers come in two events, and between them it has no gauge."""

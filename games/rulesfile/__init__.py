@@ -1,12 +1,33 @@
 """Every game that is described in a rules file. docs/rules-files.md gives the format."""
 
-from wyrdlog.games.rulesfile import events, sheet
-from wyrdlog.rules.game import Game
+from wyrdlog import gamekit as kit
+from wyrdlog.games.rulesfile import commands, effects, events, numbers, recovery, reloading, sheet, text
 
-GAME = Game(
-    title="Rules files",
-    events=events,
-    sheet=sheet.Sheet,
-    mechanics="wyrdlog.games.rulesfile.mechanics:MECHANICS",
-    text="wyrdlog.games.rulesfile.text:TEXT",
+
+def read(toml: str, file_name: str) -> kit.RulesFile:
+    from wyrdlog.games.rulesfile import reading  # slow to import, and play needs only the rules that were stored
+
+    return reading.read(toml, file_name)
+
+
+MECHANICS = kit.Mechanics(
+    rules_version=1,
+    commands=(commands.Hit, commands.Heal, commands.Check, commands.Save, commands.Attack, commands.Aid),
+    starting_numbers=numbers.starting_numbers,
+    bounds=numbers.bounds,
+    gain_or_spend=effects.gain_or_spend,
+    on_timers=recovery.on_timers,
+    resting=kit.Resting(recovery.rest, short=recovery.short_rest),
+    triggers={"session-starts": recovery.session_starts},
+    unable=commands.unable,
+    interpreter=kit.Interpreter(
+        read=read,
+        default_numbers=numbers.default_numbers,
+        convert_numbers=reloading.convert_numbers,
+        check_reload=reloading.check_reload,
+        update_sheet=reloading.update_sheet,
+        dropped_labels=reloading.dropped_labels,
+    ),
 )
+
+GAME = kit.Game("Rules files", events, sheet.Sheet, MECHANICS, text.TEXT)

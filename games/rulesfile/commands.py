@@ -3,41 +3,33 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
+from wyrdlog import gamekit as kit
 from wyrdlog.games.rulesfile import effects, rolls
 from wyrdlog.games.rulesfile.events import Aided, Moved
 from wyrdlog.games.rulesfile.sheet import Sheet
-from wyrdlog.projections.names import NoSuchName, pick_text
-from wyrdlog.rules.attacks import Attacking
-from wyrdlog.rules.command import Choice, NotApplicable
-from wyrdlog.rules.common.acting import SeatBonus, refuse_if_unable
-from wyrdlog.rules.each import Each, of_another_game
-from wyrdlog.rules.fields import Amount, Bonus, Option, Ref, Source, Word
-from wyrdlog.rules.mechanics import Unable
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import listed, quoted
 
 
 def own_numbers(who: Any) -> list[str]:
     return [name for name in who.numbers() if name != "life" and not name.startswith("max_")]
 
 
-To = Annotated[str, Option("A pool or track, if not the usual one.", "NUMBER")]
-Target = Annotated[int | None, Option("The target, if not the usual one.", "N")]
-Bypass = Annotated[bool, Option("Armour stops none of it.")]
+To = Annotated[str, kit.Option("A pool or track, if not the usual one.", "NUMBER")]
+Target = Annotated[int | None, kit.Option("The target, if not the usual one.", "N")]
+Bypass = Annotated[bool, kit.Option("Armour stops none of it.")]
 
 
-def unable(who: Sheet) -> Unable | None:
-    return None if who.state == "alive" else Unable(who.state, "They must be back on their feet first.")
+def unable(who: Sheet) -> kit.Unable | None:
+    return None if who.state == "alive" else kit.Unable(who.state, "They must be back on their feet first.")
 
 
 def _number(who: Sheet, typed: str, among: Iterable[str], what: str = "number") -> str:
     try:
-        return pick_text(typed.replace("-", "_"), among, f"{what} of {who.name}'s called")
-    except NoSuchName as missing:
-        raise NotApplicable(missing.cause, missing.hint) from None
+        return kit.pick_text(typed.replace("-", "_"), among, f"{what} of {who.name}'s called")
+    except kit.NoSuchName as missing:
+        raise kit.NotApplicable(missing.cause, missing.advice, next=missing.next) from None
 
 
-def _struck(turn: Turn, who: Sheet, typed: str) -> str:
+def _struck(turn: kit.Turn, who: Sheet, typed: str) -> str:
     book = who.book(turn.state.rules)
     gauged = [name for name, number in book.numbers.items() if number.has_a_maximum]
     if typed:
@@ -45,13 +37,15 @@ def _struck(turn: Turn, who: Sheet, typed: str) -> str:
     if book.hit:
         return book.hit.to
     cause = f"{book.name} has no one number that hits go to."
-    hint = f"Add --to {listed(gauged, 'or')}." if gauged else "Use `wyrdlog gain` or `spend`."
-    if gauged and turn.at_table:
-        raise Choice(cause, hint, [["--to", name] for name in gauged])
-    raise NotApplicable(cause, hint)
+    if not gauged:
+        raise kit.NotApplicable(cause, "Use `$next` or `spend`.", next="gain")
+    hint = f"Add --to {kit.listed(gauged, 'or')}."
+    if turn.at_table:
+        raise kit.Choice(cause, hint, [["--to", name] for name in gauged])
+    raise kit.NotApplicable(cause, hint)
 
 
-class Hit(Each[Sheet]):
+class Hit(kit.Each[Sheet]):
     """Less armour, through any buffer, and on from one number into the next, as their rules file says.
 
     wyrdlog hit Bea 1d8 --from troll
@@ -60,17 +54,17 @@ class Hit(Each[Sheet]):
 
     tag = "rulesfile.hit"
     rolls = True
-    amount: Amount
-    source: Source = None
+    amount: kit.Amount
+    source: kit.Source = None
     to: To = ""
     bypass: Bypass = False
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         to = _struck(turn, who, self.to)
         effects.hit(turn, who, turn.amount(self.amount, self.source), self.source, to, self.bypass)
 
 
-class Heal(Each[Sheet]):
+class Heal(kit.Each[Sheet]):
     """Refills the pool, or clears the track, that hits go to.
 
     wyrdlog heal Bea 1d4 --to str
@@ -78,10 +72,10 @@ class Heal(Each[Sheet]):
 
     tag = "rulesfile.heal"
     rolls = True
-    amount: Amount
+    amount: kit.Amount
     to: To = ""
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         book = who.book(turn.state.rules)
         name = _struck(turn, who, self.to)
         healed = min(turn.amount(self.amount), who.maximum(name) - who.room(book, name))
@@ -90,20 +84,20 @@ class Heal(Each[Sheet]):
             effects.apply(turn, who, book.heal, "what healing brought")
 
 
-class Trial(Each[Sheet]):
+class Trial(kit.Each[Sheet]):
     """What `check` and `save` share. A file that describes only one of them uses it for both."""
 
     rolls = True
     answers = True
-    number: Annotated[str, Word("NUMBER", offers=own_numbers)] = ""
+    number: Annotated[str, kit.Word("NUMBER", offers=own_numbers)] = ""
     vs: Target = None
-    bonus: SeatBonus = 0
+    bonus: kit.SeatBonus = 0
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         book = who.book(turn.state.rules)
         roll = getattr(book, self.verb()) or book.check or book.save
         if roll is None:
-            raise NotApplicable(f"{book.name} has no roll against a target.", "Use `$next`.", next="roll")
+            raise kit.NotApplicable(f"{book.name} has no roll against a target.", "Use `$next`.", next="roll")
         number = self.number and _number(who, self.number, book.numbers)
         rolls.succeeds(turn, who, roll, self.verb(), number, self.vs, self.bonus)
 
@@ -126,37 +120,37 @@ class Save(Trial):
     tag = "rulesfile.save"
 
 
-class Attack(Attacking[Sheet]):
+class Attack(kit.Attacking[Sheet]):
     """Where the rules file has an attack roll. Overturning the roll takes the damage with it.
 
     wyrdlog attack Troll Bea --damage 1d8
     """
 
     tag = "rulesfile.attack"
-    using: Annotated[str, Option("The attacker's number, if not the usual one.", "NUMBER")] = ""
+    using: Annotated[str, kit.Option("The attacker's number, if not the usual one.", "NUMBER")] = ""
     vs: Target = None
-    bonus: Bonus = 0
+    bonus: kit.Bonus = 0
     bypass: Bypass = False
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         book = who.book(turn.state.rules)
         if book.attack is None:
-            hint = f"Deal the damage with `wyrdlog hit TARGET AMOUNT --from {quoted(who.name)}`."
-            raise NotApplicable(f"{book.name} has no attack roll.", hint)
-        refuse_if_unable(who, "attack")
+            hit = f"hit TARGET AMOUNT --from {kit.quoted(who.name)}"
+            raise kit.NotApplicable(f"{book.name} has no attack roll.", "Deal the damage with `$next`.", next=hit)
+        kit.refuse_if_unable(who, "attack")
         target = self.victim(turn)
         if target.game != who.game:
-            raise of_another_game(target, "attack")
+            raise kit.of_another_game(target, "attack")
         number = _number(who, self.using, book.numbers) if self.using else book.attack.using
         if rolls.succeeds(turn, who, book.attack, "attack", number, self.vs, self.bonus, target) and self.damage:
-            attacker = Ref(who.id, who.name)
+            attacker = kit.Ref(who.id, who.name)
             damage = turn.amount(self.damage, attacker)
             effects.hit(turn, target, damage, attacker, _struck(turn, target, ""), self.bypass)
         else:
             self.miss(turn, who)
 
 
-class Aid(Each[Sheet]):
+class Aid(kit.Each[Sheet]):
     """Does what their rules file says that aid does for the state that they are in.
 
     wyrdlog aid Bea
@@ -165,11 +159,13 @@ class Aid(Each[Sheet]):
     tag = "rulesfile.aid"
     rolls = True
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         book = who.book(turn.state.rules)
         helped = [name for name in book.aid if name in (who.state, *who.countdowns, *who.conditions)]
         if not helped:
-            cause = f"{who.name} is not {listed(book.aid, 'or')}." if book.aid else f"Aid does nothing in {book.name}."
-            raise NotApplicable(cause, "To restore a number, use `$next`.", next="heal")
+            cause = (
+                f"{who.name} is not {kit.listed(book.aid, 'or')}." if book.aid else f"Aid does nothing in {book.name}."
+            )
+            raise kit.NotApplicable(cause, "To restore a number, use `$next`.", next="heal")
         turn.emit(Aided(who=who.id))
         effects.apply(turn, who, book.aid[helped[0]], "aid that went wrong")

@@ -2,14 +2,10 @@
 
 from collections.abc import Iterator
 
+from wyrdlog.gamekit import ConditionGained, Died, Ref, Turn, end_conditions, hit_from, source_fields
 from wyrdlog.games.rulesfile import events, rolls
 from wyrdlog.games.rulesfile.rulebook import Effect, Rulebook, Triggers, seconds_in
 from wyrdlog.games.rulesfile.sheet import Sheet
-from wyrdlog.ledger.events.core import ConditionGained, Died
-from wyrdlog.rules.command import hit_from, source_fields
-from wyrdlog.rules.common import conditions
-from wyrdlog.rules.fields import Ref
-from wyrdlog.rules.turn import Turn
 
 
 def hit(turn: Turn, who: Sheet, amount: int, source: Ref | None, to: str, bypass: bool = False) -> None:
@@ -131,7 +127,7 @@ def _end(turn: Turn, who: Sheet, name: str) -> None:
         turn.emit(events.StatusChanged(who=who.id, status="alive"))
     if name in who.countdowns:
         turn.emit(events.CountdownEnded(who=who.id, countdown=name))
-    conditions.end(turn, who, name)
+    end_conditions(turn, who, name)
 
 
 def _become(turn: Turn, who: Sheet, status: str, cause: str) -> None:

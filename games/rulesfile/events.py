@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from wyrdlog.ledger.events import Event, Harmed, Tested
-from wyrdlog.ledger.events.core import Attempted
+from wyrdlog.gamekit import Attempted, Event, Harmed, Tested
 
 
 class Hurt(Harmed):

@@ -1,12 +1,10 @@
 """A new sheet's numbers and their bounds."""
 
+from wyrdlog.gamekit import LARGEST_NUMBER, HouseRules, Turn
 from wyrdlog.games.rulesfile.sheet import Sheet
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.fields import LARGEST_NUMBER
-from wyrdlog.rules.turn import Turn
 
 
-def blank(who: Sheet, rules: HouseRules) -> dict[str, int]:
+def default_numbers(who: Sheet, rules: HouseRules) -> dict[str, int]:
     numbers = {}
     for name, number in who.book(rules).numbers.items():
         if number.has_a_maximum:
@@ -15,9 +13,9 @@ def blank(who: Sheet, rules: HouseRules) -> dict[str, int]:
     return numbers
 
 
-def enrol(turn: Turn, who: Sheet, given: dict[str, int]) -> dict[str, int]:
+def starting_numbers(turn: Turn, who: Sheet, given: dict[str, int]) -> dict[str, int]:
     """A pool starts full, whichever of its two numbers is given."""
-    numbers = blank(who, turn.state.rules)
+    numbers = default_numbers(who, turn.state.rules)
     for name, number in who.book(turn.state.rules).numbers.items():
         if number.kind == "pool":
             numbers[name] = numbers[f"max_{name}"] = given.get(f"max_{name}", given.get(name, number.start))
@@ -32,7 +30,3 @@ def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
         else:
             found[name] = number.range
     return found
-
-
-def statuses(who: Sheet, rules: HouseRules) -> list[str]:
-    return who.book(rules).statuses

@@ -10,11 +10,9 @@ from unicodedata import normalize
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from wyrdlog.games import registry
+from wyrdlog.gamekit import Refusal, RulesFile, registry
 from wyrdlog.games.rulesfile.rulebook import Part, Rulebook
 from wyrdlog.games.rulesfile.soundness import Mistake, Path, check, one_of
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.mechanics import RulesFile
 
 MOST_CHARACTERS = 20_000
 MOST_LINES = 400
@@ -35,27 +33,28 @@ _KEYS = re.compile(rf"#.*|{_LONG_TEXT}|(?P<key>(?:{_KEY_PART.pattern})(?:[ \t]*\
 """Finds dotted keys, and passes over comments and text."""
 
 
-def read(text: str, origin: str) -> RulesFile:
+def read(text: str, file_name: str) -> RulesFile:
     lines = re.split(r"\r\n|\r|\n", normalize("NFC", text).rstrip())
     if len(text) > MOST_CHARACTERS or len(lines) > MOST_LINES:
         raise Refusal(
-            f"{origin} is too long for a rules file.",
+            f"{file_name} is too long for a rules file.",
             f"One may have {MOST_LINES} lines and {MOST_CHARACTERS:,} characters.",
         )
     try:
-        book = _validated(_parsed(lines, origin), origin)
+        book = _validated(_parsed(lines, file_name), file_name)
     except Mistake as mistake:
-        raise Refusal(f"{origin}, line {_line_of(mistake.path, lines)}: {mistake.cause}", mistake.hint) from None
+        cause = f"{file_name}, line {_line_of(mistake.path, lines)}: {mistake.cause}"
+        raise Refusal(cause, mistake.advice, next=mistake.next) from None
     return RulesFile(
         f"{registry.interpreter()}:{book.name}", book.model_dump_json(by_alias=True, exclude_defaults=True)
     )
 
 
-def _parsed(lines: list[str], origin: str) -> dict[str, Any]:
+def _parsed(lines: list[str], file_name: str) -> dict[str, Any]:
     text = "\n".join(lines)
     for token in _KEYS.finditer(text):  # tomllib's time and memory grow with the square of a key's parts
         if len(_KEY_PART.findall(token["key"] or "")) > MOST_LEVELS:
-            raise _too_deep(origin, text.count("\n", 0, token.start()) + 1)
+            raise _too_deep(file_name, text.count("\n", 0, token.start()) + 1)
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -66,11 +65,11 @@ def _parsed(lines: list[str], origin: str) -> dict[str, Any]:
             hint = 'It has curly quotes. Type straight ones (") in a plain text editor.'
         elif re.search("[\xa0\u200b\u202f\ufeff]", lines[number - 1]):
             hint = "It has a no-break or invisible space. Type the line again in a plain text editor."
-        raise Refusal(f"{origin}, line {number}: this is not TOML ({cause}).", hint) from None
+        raise Refusal(f"{file_name}, line {number}: this is not TOML ({cause}).", hint) from None
     except (RecursionError, ValueError):
-        raise Refusal(f"{origin} has a value that is too long or too deeply nested.", "Simplify it.") from None
+        raise Refusal(f"{file_name} has a value that is too long or too deeply nested.", "Simplify it.") from None
     if path := next(_paths_too_deep(data), None):
-        raise _too_deep(origin, _line_of(path, lines))
+        raise _too_deep(file_name, _line_of(path, lines))
     return data
 
 
@@ -82,14 +81,14 @@ def _paths_too_deep(value: object, path: Path = ()) -> Iterator[Path]:
             yield from _paths_too_deep(inner, (*path, key))
 
 
-def _too_deep(origin: str, line: int) -> Refusal:
+def _too_deep(file_name: str, line: int) -> Refusal:
     return Refusal(
-        f"{origin}, line {line}: this is too deeply nested.",
+        f"{file_name}, line {line}: this is too deeply nested.",
         f"A rules file may have {MOST_LEVELS} levels of dotted keys, {{ braces }} and [brackets] together.",
     )
 
 
-def _validated(data: dict[str, Any], origin: str) -> Rulebook:
+def _validated(data: dict[str, Any], file_name: str) -> Rulebook:
     try:
         book = Rulebook.model_validate(data)
     except ValidationError as error:  # a misspelt key is also a missing one, and the spelling is what to tell
@@ -97,7 +96,7 @@ def _validated(data: dict[str, Any], origin: str) -> Rulebook:
         with suppress(LookupError, StopIteration):  # a minor release of pydantic may change `ctx` and `loc`
             raise _explained(fault) from None
         where = ".".join(map(str, fault["loc"]))
-        raise Refusal(f"{origin}, at `{where}`: {fault['msg']}.", "Put that right, and load it again.") from None
+        raise Refusal(f"{file_name}, at `{where}`: {fault['msg']}.", "Put that right, and load it again.") from None
     check(book)
     return book
 
@@ -109,15 +108,14 @@ def _explained(fault: ErrorDetails) -> Mistake:
         return Mistake(path, f"there is no key '{key}' here.", one_of(key, _keys_at(path[:-1])))
     if kind == "missing":
         whole = f"`{'.'.join(map(str, path[:-1]))}`" if path[:-1] else "the file"
-        return Mistake(path, f"{whole} has no `{key}`.", "Add it. `wyrdlog games` has files to start from.")
+        return Mistake(path, f"{whole} has no `{key}`.", "Add it. `$next` has files to start from.", "games")
     if "at_least" in path:
         return Mistake(path, "`at_least` cannot be that.", 'Give a number from 1 up, or "half".')
     if kind == "literal_error":
         words = re.findall("'(.+?)'", fault["ctx"]["expected"])
         return Mistake(path, f"`{key}` cannot be '{fault['input']}'.", one_of(str(fault["input"]), words))
     if kind == "value_error":
-        cause, _, hint = str(fault["ctx"]["error"]).rpartition(". ")
-        return Mistake(path, f"{cause}.", hint)
+        return Mistake(path, *fault["ctx"]["error"].args)  # each validator gives a cause and a hint
     hint = f"It must be {EXPECTED[kind]}." if kind in EXPECTED else f"{fault['msg'].replace('Input', 'It')}."
     return Mistake(path, f"`{key}` cannot be that.", hint)
 

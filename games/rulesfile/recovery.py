@@ -1,16 +1,12 @@
 """What time, rest and a new session bring."""
 
+from wyrdlog.gamekit import HouseRules, Passing, Turn, alive, spoken
 from wyrdlog.games.rulesfile.effects import apply, begin_countdown
 from wyrdlog.games.rulesfile.events import CountdownEnded
 from wyrdlog.games.rulesfile.sheet import Sheet
-from wyrdlog.ledger.duration import spoken
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.command import alive
-from wyrdlog.rules.mechanics import Passing
-from wyrdlog.rules.turn import Turn
 
 
-def falls_due(turn: Turn, who: Sheet, timers: list[str], passing: Passing) -> None:
+def on_timers(turn: Turn, who: Sheet, timers: list[str], passing: Passing) -> None:
     for name in list(who.countdowns):
         if who.countdowns.get(name, 1) > 0:
             continue
@@ -37,10 +33,6 @@ def rest(turn: Turn, who: Sheet, passing: Passing, seconds: int) -> None:
     for moment, effect in sorted(due, key=lambda pair: pair[0]):
         with turn.occasion(f"after {spoken(moment)}" if effect.repeats else "rest"):
             apply(turn, who, effect, "what a rest brought")
-
-
-def perils(who: Sheet) -> set[str]:
-    return {who.state} & who.countdowns.keys()
 
 
 def session_starts(turn: Turn, who: Sheet) -> None:

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from wyrdlog.gamekit import Adjusted, HouseRules, PoolSet, Refusal, Turn, quoted
 from wyrdlog.games.rulesfile.effects import begin_countdown
 from wyrdlog.games.rulesfile.events import CountdownBegan, CountdownEnded
 from wyrdlog.games.rulesfile.rulebook import Number, Rulebook, seconds_in, stored
 from wyrdlog.games.rulesfile.sheet import Sheet
-from wyrdlog.ledger.events.core import Adjusted, PoolSet
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import quoted
 
 
-def reloaded(turn: Turn, who: Sheet, before: HouseRules) -> None:
+def update_sheet(turn: Turn, who: Sheet, before: HouseRules) -> None:
     old, new = who.book(before), who.book(turn.state.rules)
     if who.state in old.statuses and who.state not in new.statuses:
         raise Refusal(
@@ -21,7 +17,8 @@ def reloaded(turn: Turn, who: Sheet, before: HouseRules) -> None:
             "Keep it in `statuses` until no one has it, or first `$next`.",
             next=f"adjust {quoted(who.name)} status=alive",
         )
-    for name, value in carried(who, _counts_taken_over(who, new) | who.values, before, turn.state.rules).items():
+    values = _counts_taken_over(who, new) | who.values
+    for name, value in convert_numbers(who, values, before, turn.state.rules).items():
         if who.values.get(name) != value:
             turn.emit(Adjusted(who=who.id, field=name, value=value))
     for name, count in list(who.counts.items()):
@@ -41,7 +38,7 @@ def _counts_taken_over(who: Sheet, book: Rulebook) -> dict[str, int]:
     return found
 
 
-def carried(who: Sheet, values: Mapping[str, int], before: HouseRules, after: HouseRules) -> dict[str, int]:
+def convert_numbers(who: Sheet, values: Mapping[str, int], before: HouseRules, after: HouseRules) -> dict[str, int]:
     """Numbers that were had under one file, as they are under another. Those that it does not have are unchanged."""
     old, found = who.book(before).numbers, dict(values)
     for name, number in who.book(after).numbers.items():
@@ -84,7 +81,7 @@ def _follow_countdowns(turn: Turn, who: Sheet, old: Rulebook, new: Rulebook) -> 
         begin_countdown(turn, who, who.state)
 
 
-def refuse_a_changed_return(sheets: Sequence[Sheet], text: str, earlier: Iterable[str]) -> None:
+def check_reload(sheets: Sequence[Sheet], text: str, earlier: Iterable[str]) -> None:
     """A hidden number does not say whether it counts what is left or what is marked. Only the file that had it does."""
     new, books = stored(text), map(stored, earlier)
     gauged = [name for name, number in new.numbers.items() if number.has_a_maximum]
@@ -100,6 +97,6 @@ def refuse_a_changed_return(sheets: Sequence[Sheet], text: str, earlier: Iterabl
         returning -= book.numbers.keys()
 
 
-def dropped(before: str, after: str) -> list[str]:
+def dropped_labels(before: str, after: str) -> list[str]:
     old, new = stored(before), stored(after)
     return [old.label(name) for name in old.numbers if name not in new.numbers]

@@ -1,12 +1,9 @@
 """A roll against a target, as the file has it."""
 
+from wyrdlog.gamekit import Refusal, Turn, WorstDice, notation
 from wyrdlog.games.rulesfile.events import Tried
 from wyrdlog.games.rulesfile.rulebook import AttackRoll, Roll
 from wyrdlog.games.rulesfile.sheet import Sheet
-from wyrdlog.ledger import notation
-from wyrdlog.refusal import Refusal
-from wyrdlog.rules.common.worst_case import WorstDice
-from wyrdlog.rules.turn import Turn
 
 
 def succeeds(

@@ -7,11 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from wyrdlog.ledger import notation
-from wyrdlog.ledger.duration import SECONDS
-from wyrdlog.refusal import Refusal, too_new
-from wyrdlog.rules.fields import LARGEST_NUMBER
-from wyrdlog.rules.mechanics import LONG_REST, SHORT_REST
+from wyrdlog.gamekit import LARGEST_NUMBER, LONG_REST, SECONDS, SHORT_REST, Refusal, notation, too_new
 
 NAMED_RESTS = {"any": 1, "short": SHORT_REST, "full": LONG_REST, "long": LONG_REST}
 
@@ -21,7 +17,7 @@ def seconds_in(length: str) -> int:
     for unit, seconds in SECONDS.items():
         if found and seconds and found[2] in (unit, f"{unit}s", f"{unit}es"):
             return int(found[1]) * seconds
-    raise ValueError(f'\'{length}\' is not a length of time. Write it like "3 rounds", "1 hour" or "2 days".')
+    raise ValueError(f"'{length}' is not a length of time.", 'Write it like "3 rounds", "1 hour" or "2 days".')
 
 
 def _length(text: str) -> str:
@@ -33,9 +29,9 @@ def _dice(text: str) -> str:
     try:
         notation.parse(text)
     except Refusal as refusal:
-        raise ValueError(f"{refusal.cause} {refusal.hint}") from None
+        raise ValueError(refusal.cause, refusal.hint) from None
     if text.lstrip().startswith("-"):
-        raise ValueError("An amount cannot be negative. Use `gain` to go up, and `lose` to go down.")
+        raise ValueError("An amount cannot be negative.", "Use `gain` to go up, and `lose` to go down.")
     return text
 
 
@@ -45,13 +41,13 @@ def _as_text(value: object) -> object:
 
 def _word(text: str) -> str:
     if not re.fullmatch(r"[^\W\d_][\w -]{0,29}", text) or text != text.lower().strip():
-        raise ValueError(f"'{text}' cannot be a name here. Use up to 30 small letters, such as \"knocked out\".")
+        raise ValueError(f"'{text}' cannot be a name here.", 'Use up to 30 small letters, such as "knocked out".')
     return text
 
 
 def _title(text: str) -> str:
     if not re.fullmatch(r"\w[^{}]{0,39}", text) or not text.isprintable() or text.lower().endswith(".toml"):
-        raise ValueError(f"'{text}' cannot be a title. Begin with a letter, and use up to 40, with no braces.")
+        raise ValueError(f"'{text}' cannot be a title.", "Begin with a letter, and use up to 40, with no braces.")
     return " ".join(text.split())
 
 

@@ -3,12 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from wyrdlog.games import registry
+from wyrdlog.gamekit import Character, Gauge, HouseRules, on_sheet, registry
 from wyrdlog.games.rulesfile import events
 from wyrdlog.games.rulesfile.rulebook import Rulebook, stored
-from wyrdlog.projections.character import Character, Gauge
-from wyrdlog.projections.fold import on_sheet
-from wyrdlog.projections.house_rules import HouseRules
 
 COUNTDOWN = ":"
 """Begins the name of a countdown's timer, which no condition's can."""
@@ -43,6 +40,15 @@ class Sheet(Character):
     @property
     def living_status(self) -> str:
         return self.state
+
+    def dangers(self) -> set[str]:
+        return {self.state} & self.countdowns.keys()
+
+    def rolls_to_attack(self, rules: HouseRules) -> bool:
+        return self.book(rules).attack is not None
+
+    def declarable_statuses(self, rules: HouseRules) -> list[str]:
+        return self.book(rules).statuses
 
     def declare(self, status: str) -> None:
         super().declare(status)

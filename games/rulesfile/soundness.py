@@ -5,12 +5,8 @@ from collections.abc import Collection, Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from wyrdlog.games import registry
+from wyrdlog.gamekit import HOUR, Character, Refusal, listed, registry, suggestion
 from wyrdlog.games.rulesfile.rulebook import NAMED_RESTS, Effect, Number, Rulebook
-from wyrdlog.ledger.duration import HOUR
-from wyrdlog.projections.character import Character
-from wyrdlog.projections.names import suggestion
-from wyrdlog.wording import listed
 
 Path = tuple[str | int, ...]
 
@@ -25,9 +21,12 @@ KEYS = {
 }
 
 
-class Mistake(Exception):
-    def __init__(self, path: Path, cause: str, hint: str) -> None:
-        self.path, self.cause, self.hint = path, cause, hint
+class Mistake(Refusal):
+    """A fault in a rules file, with the keys that lead to it. The reader turns those into a line number."""
+
+    def __init__(self, path: Path, cause: str, hint: str, next: str = "") -> None:
+        super().__init__(cause, hint, next=next)
+        self.path = path
 
 
 def one_of(typed: str, known: Collection[str]) -> str:
@@ -47,7 +46,7 @@ def check(book: Rulebook) -> None:
     if registry.word_for(f":{book.name}") in registry.installed():
         raise Mistake(("name",), f"wyrdlog already has a game called {book.name}.", "Give yours another name.")
     if not 0 < len(book.numbers) <= MOST_NUMBERS:
-        raise Mistake(("numbers",), f"a game has 1 to {MOST_NUMBERS} numbers.", "Keep any others with `wyrdlog gain`.")
+        raise Mistake(("numbers",), f"a game has 1 to {MOST_NUMBERS} numbers.", "Keep any others with `$next`.", "gain")
     for fate in FATES:
         if fate in book.statuses:
             raise Mistake(("statuses",), f"every game has the status '{fate}'.", "Leave it out of this list.")

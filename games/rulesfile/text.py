@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator
 
+from wyrdlog.gamekit import Change, Gauge, HouseRules, Row, Sentences, Text, adding_up, spoken, tells
 from wyrdlog.games.rulesfile import events
 from wyrdlog.games.rulesfile.sheet import Sheet
-from wyrdlog.ledger.duration import spoken
-from wyrdlog.projections.character import Gauge
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.game_text import Change, Row, Text, tells
-from wyrdlog.wording import adding_up
 
 MOST_BOXES_DRAWN = 20
 
@@ -54,9 +50,11 @@ def _moves(changes: dict[str, int], at: Change[Sheet]) -> str:
 def hurt(event: events.Hurt, at: Change[Sheet]) -> str:
     moves = _moves(event.changes, at)
     if not event.is_hit:
-        return f"{at.name}: {moves}." if moves else f"{at.name} has no room for {event.damage} more."
-    armour = f" ({event.damage + event.stopped}, less {event.stopped} for armour)" if event.stopped > 0 else ""
-    return f"{at.name} is hit{at.source(event)} for {event.damage}{armour}{f': {moves}' if moves else ''}."
+        deed = at.name if moves else f"{at.name} has no room for {event.damage} more"
+    else:
+        armour = f" ({event.damage + event.stopped}, less {event.stopped} for armour)" if event.stopped > 0 else ""
+        deed = f"{at.name} is hit{at.source(event)} for {event.damage}{armour}"
+    return Sentences(f"{deed}: {moves}." if moves else f"{deed}.", deed=deed)
 
 
 @tells(events.Moved, runs_on=True)
@@ -96,7 +94,7 @@ def tried(event: events.Tried, at: Change[Sheet]) -> str:
     outcome = "Success" if event.success else "Failed"
     if event.success != (event.spare >= 0):
         outcome += f", as {event.rolled} always is" if event.success else f", as {event.rolled} always does"
-    return f"{at.name} {deed}{number}: {event.dice} {event.rolled}{working}{needed}. {outcome}."
+    return Sentences(f"{at.name} {deed}{number}: {event.dice} {event.rolled}{working}{needed}.", f"{outcome}.")
 
 
-TEXT = Text[Sheet](rows=rows, notes=notes, due=due)
+TEXT = Text[Sheet](rows=rows, notes=notes, due=due, statuses={"coma": "in a coma"})

@@ -1,32 +1,28 @@
-"""The commands that work the same in every game. Each module is imported when one of its commands is wanted."""
-
-from functools import cache
-from importlib import import_module
+"""The commands that work the same in every game."""
 
 from wyrdlog.rules.command import Command
+from wyrdlog.rules.common.conditions import Afflict, Cure
+from wyrdlog.rules.common.consequences import Aspect, TakeConsequence, Treat
+from wyrdlog.rules.common.counts import Gain, Pool, Spend
+from wyrdlog.rules.common.fights import Fight, Next
+from wyrdlog.rules.common.foes import Arm, ImportBestiary, Summon
+from wyrdlog.rules.common.gear import Drop, Give, Wear
+from wyrdlog.rules.common.house import Init, Reload, Rule
+from wyrdlog.rules.common.newcomers import Add
+from wyrdlog.rules.common.periods import ReachMilestone, Scenario, Scene, Session
+from wyrdlog.rules.common.record import Dispute, FinishImport, ImportRoll, Note, Roll, Uphold
+from wyrdlog.rules.common.roster import Adjust, Away, Back, Kill, Retire
+from wyrdlog.rules.common.time import Rest, Wait
+from wyrdlog.rules.each import REPLACEABLE as REPLACEABLE
 
-_MODULES = {
-    "house": ("init", "rule", "reload"),
-    "newcomers": ("add",),
-    "roster": ("adjust", "retire", "kill", "away", "back"),
-    "foes": ("arm", "summon", "import-bestiary"),
-    "counts": ("gain", "spend", "pool"),
-    "conditions": ("afflict", "cure"),
-    "record": ("roll", "note", "dispute", "uphold", "import-roll", "import"),
-    "fights": ("fight", "next"),
-    "time": ("wait", "rest"),
-    "gear": ("give", "drop", "wear"),
-    "consequences": ("aspect", "consequence", "treat"),
-    "periods": ("session", "scene", "scenario", "milestone"),
-}
-SHARED = {tag: module for module, tags in _MODULES.items() for tag in tags}
+_COMMANDS: tuple[type[Command], ...] = (
+    *(Init, Rule, Reload, Add, Adjust, Retire, Kill, Away, Back, Arm, Summon, ImportBestiary),
+    *(Gain, Spend, Pool, Afflict, Cure, Roll, Note, Dispute, Uphold, ImportRoll, FinishImport),
+    *(Fight, Next, Wait, Rest, Give, Drop, Wear, Aspect, TakeConsequence, Treat),
+    *(Session, Scene, Scenario, ReachMilestone),
+)
+SHARED = {command.tag: command for command in _COMMANDS}
 
 
-REPLACEABLE = ("afflict", "cure", "gain", "spend")
-"""A game may have its own command for one of these, in place of the shared one."""
-
-
-@cache
 def shared_command(tag: str) -> type[Command]:
-    members = vars(import_module(f"wyrdlog.rules.common.{SHARED[tag]}")).values()
-    return next(member for member in members if isinstance(member, type) and vars(member).get("tag") == tag)
+    return SHARED[tag]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command, NotApplicable, alive
+from wyrdlog.rules.command import Command, alive
 from wyrdlog.rules.fields import Option
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
@@ -23,7 +23,7 @@ class Tending(Command):
 
 def refuse_if_unable(who: Character, deed: str) -> None:
     if cause := mechanics_of(who).unable(who):
-        raise NotApplicable(f"{who.name} is {cause.state} and cannot {deed}.", cause.remedy, about=who.id)
+        raise cause.refusal(f"{who.name} is {cause.state} and cannot {deed}.", about=who.id)
 
 
 def unable_to_tend(healer: Character) -> str:

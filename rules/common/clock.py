@@ -15,11 +15,10 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import is_in_the_party
 from wyrdlog.rules.common.conditions import run_out
-from wyrdlog.rules.common.counts import refill
-from wyrdlog.rules.common.timing_track import pass_counts, refuse_if_held
+from wyrdlog.rules.common.counts import refill_counts
 from wyrdlog.rules.common.worst_case import WorstDice
-from wyrdlog.rules.game import mechanics_of
-from wyrdlog.rules.mechanics import LONG_REST, Passing, nothing
+from wyrdlog.rules.game import mechanics_in_play, mechanics_of
+from wyrdlog.rules.mechanics import LONG_REST, Passing, TimingTrack, nothing
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed
 
@@ -45,20 +44,21 @@ def pass_time(
     A round that `fighters` have taken turns in leaves the timing track as it is.
     """
     is_watched = turn.at_table and not through
-    if is_watched:
-        refuse_if_held(turn)
-    if not fighters:
-        pass_counts(turn, None)
+    for track in timing_tracks(turn):
+        if is_watched:
+            track.refuse_longer_wait(turn)
+        if not fighters:
+            track.run(turn, None)
     turn.emit(TimePassed(seconds=passing.seconds, resting=resting is not None))
 
     stretches = {}
-    concerned = {*(resting or ()), *(who.id for who in turn.state.characters.having(_heeds_the_clock))}
+    concerned = {*(resting or ()), *(who.id for who in turn.state.characters.having(_has_time_running))}
     for who in turn.state.characters.among(concerned):
         if who.away:
             continue
-        if who.id in fighters and _feels_time(who):
+        if who.id in fighters and who.feels_time:
             stretches[who.id] = passing._replace(by_turns=True)
-        elif _feels_time(who):
+        elif who.feels_time:
             stretches[who.id] = _as_a_rest(who, passing) if who.id in (resting or ()) else passing
         if who.paused_rest and ends_rests:
             turn.emit(PauseEnded(who=who.id, resumed=who.id in (resting or ())))
@@ -69,37 +69,37 @@ def pass_time(
     _pass(turn, stretches, rests, is_watched, pauses)
 
 
+def timing_tracks(turn: Turn) -> list[TimingTrack]:
+    return [game.timing_track for game in mechanics_in_play(turn.state) if game.timing_track]
+
+
 def _pass(turn: Turn, stretches: dict[str, Passing], resting: set[str], is_watched: bool, pauses: bool) -> None:
     _run(turn, stretches, is_watched, pauses)
     for id in sorted(stretches.keys() & resting):
-        _refill_counts(turn, turn.state.characters[id], stretches[id].carried + stretches[id].seconds)
+        _refill_after_rest(turn, turn.state.characters[id], stretches[id].carried + stretches[id].seconds)
 
 
 def _pass_alone(turn: Turn, id: str, stretch: Passing, rests: bool, pauses: bool) -> None:
     _pass(turn, {id: stretch}, {id} if rests else set(), False, pauses)
 
 
-def _refill_counts(turn: Turn, who: Character, rested: int) -> None:
-    game = mechanics_of(who)
-    if who.counts and rested >= game.short_rest(who, turn.state.rules) and not (who.dead or game.refills_counts):
-        refill(turn, turn.sheet(who.id), "short", "long" if rested >= LONG_REST else "short")
+def _refill_after_rest(turn: Turn, who: Character, rested: int) -> None:
+    resting = mechanics_of(who).resting
+    if who.counts and rested >= resting.short(who, turn.state.rules) and not (who.dead or resting.refills_counts):
+        refill_counts(turn, turn.sheet(who.id), "short", "long" if rested >= LONG_REST else "short")
 
 
-def _heeds_the_clock(who: Character) -> bool:
-    return bool(who.timers or who.paused_rest) and _feels_time(who) and not who.away
-
-
-def _feels_time(who: Character) -> bool:
-    return not who.dead or (bool(who.timers) and mechanics_of(who).timers_outlast_death)
+def _has_time_running(who: Character) -> bool:
+    return bool(who.timers or who.paused_rest) and who.feels_time and not who.away
 
 
 def _is_timed(who: Character, passing: Passing) -> bool:
-    return bool(who.timers) or (passing.is_rest and mechanics_of(who).rest_starts_timers)
+    return bool(who.timers) or (passing.is_rest and mechanics_of(who).resting.starts_timers)
 
 
 def _as_a_rest(who: Character, passing: Passing) -> Passing:
     carried, progress = who.paused_rest or (0, ())
-    return passing._replace(is_rest=mechanics_of(who).rest is not nothing, carried=carried, progress=progress)
+    return passing._replace(is_rest=mechanics_of(who).resting.gain is not nothing, carried=carried, progress=progress)
 
 
 def _run(turn: Turn, stretches: dict[str, Passing], is_watched: bool = False, pauses: bool = False) -> None:
@@ -116,10 +116,10 @@ def _run(turn: Turn, stretches: dict[str, Passing], is_watched: bool = False, pa
             who = turn.sheet(id)
             if id in timed:  # even once the last timer has gone, this says when the rest brought what follows
                 turn.emit(TimersRan(who=id, seconds=now - stretch.now))
-            stretches[id], perils = _visit(turn, who, stretch, now, pauses)
+            stretches[id], dangers = _visit(turn, who, stretch, now, pauses)
             due[id] = _next_moment(who, stretches[id])
             if not who.npc and now < stretch.seconds:
-                alarms += [f"{who.name} is {peril}" for peril in perils]
+                alarms += [f"{who.name} is {danger}" for danger in dangers]
         if alarms and is_watched:
             raise TimeStopped(now, listed(sorted(alarms)))
         turn.checkpoint(tuple((id, stretches[id]) for id in due if due[id]))
@@ -127,19 +127,18 @@ def _run(turn: Turn, stretches: dict[str, Passing], is_watched: bool = False, pa
 
 def _next_moment(who: Character, passing: Passing) -> int:
     """When this character must next be visited, or 0 for never."""
-    if not _feels_time(who) or passing.now == passing.seconds:
+    if not who.feels_time or passing.now == passing.seconds:
         return 0
     waits = list(who.timers.values())
-    if _by_the_round(who, passing):
+    if _round_timers(who, passing):
         waits.append(ROUND - passing.now % ROUND)
     if passing.is_rest and not who.dead:
-        waits.append(mechanics_of(who).next_rest(who, passing) or passing.seconds)
+        waits.append(mechanics_of(who).resting.next_gain(who, passing) or passing.seconds)
     return min(passing.now + min(waits), passing.seconds) if waits else 0
 
 
-def _by_the_round(who: Character, passing: Passing) -> list[str]:
-    timers = mechanics_of(who).by_the_round(who) if passing.combat else None
-    return [timer for timer in timers or () if timer in who.timers]
+def _round_timers(who: Character, passing: Passing) -> list[str]:
+    return [timer for timer in who.round_timers() if timer in who.timers] if passing.combat else []
 
 
 def _visit(turn: Turn, who: Character, passing: Passing, now: int, pauses: bool = False) -> tuple[Passing, set[str]]:
@@ -148,14 +147,14 @@ def _visit(turn: Turn, who: Character, passing: Passing, now: int, pauses: bool 
     if who.dead:
         passing = passing._replace(is_rest=False)
     if passing.is_rest:  # a rest that is complete at this moment comes before what falls due at it
-        passing = passing._replace(progress=tuple(game.rest(turn, who, passing, seconds) or ()))
-    perils, told = game.perils(who) or set(), len(turn.events)
-    by_the_round = [] if now % ROUND else _by_the_round(who, passing)
-    game.falls_due(turn, who, [timer for timer, left in who.timers.items() if left <= 0] + by_the_round, passing)
+        passing = passing._replace(progress=tuple(game.resting.gain(turn, who, passing, seconds) or ()))
+    dangers, first_event = who.dangers(), len(turn.events)
+    each_round = [] if now % ROUND else _round_timers(who, passing)
+    game.on_timers(turn, who, [timer for timer, left in who.timers.items() if left <= 0] + each_round, passing)
     run_out(turn, who)
-    if pauses and passing.is_rest and now == passing.seconds and not any(map(is_harm, turn.events[told:])):
+    if pauses and passing.is_rest and now == passing.seconds and not any(map(is_harm, turn.events[first_event:])):
         turn.emit(RestPaused(who=who.id, seconds=passing.carried + now, progress=passing.progress))
-    return passing, (game.perils(who) or set()) - perils
+    return passing, who.dangers() - dangers
 
 
 # Time never kills a player character unless the table says that it may.
@@ -165,7 +164,8 @@ def refuse_if_deadly(turn: Turn, passing: Passing) -> None:
     """For time that cannot be cut short."""
     if not turn.at_table:
         return
-    refuse_if_held(turn)
+    for track in timing_tracks(turn):
+        track.refuse_longer_wait(turn)
     names = []
     for trial, who in _trials(turn, [who.id for who in turn.state.characters.having(is_in_the_party)]):
         _run(trial, {who.id: passing})

@@ -8,8 +8,9 @@ from wyrdlog.projections.character import Character, Condition
 from wyrdlog.projections.names import NoSuchName, pick_text, plain
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, source_fields
-from wyrdlog.rules.each import Each
+from wyrdlog.rules.each import Each, replaceable
 from wyrdlog.rules.fields import Kind, Option, Ref, Source, Word
+from wyrdlog.rules.mechanics import Unable
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import quoted
 
@@ -24,7 +25,7 @@ def seconds_of(lasting: Duration | None) -> int | None:
     return lasting.seconds if lasting else None
 
 
-def longer(left: int | None, again: int | None) -> int | None:
+def longer_time(left: int | None, again: int | None) -> int | None:
     """Of two times for one condition, the longer stands, and no end is the longest."""
     return max(left, again) if left and again else None
 
@@ -33,12 +34,12 @@ def is_from(held: Condition, source: Ref) -> bool:
     return held.by == source.id if held.by and source.id else plain(held.source) == plain(source.name)
 
 
-def if_it_has_ended(who: Character, name: str) -> str:
-    """The hint for whatever a condition forbids."""
-    return f"If that has ended: `wyrdlog cure {quoted(who.name)} {name}`."
+def unable_by(who: Character, condition: str, state: str = "") -> Unable:
+    """The reason and the remedy for whatever a condition forbids. `state` is how to name it, if not as it is."""
+    return Unable(state or condition, "If that has ended: `$next`.", f"cure {quoted(who.name)} {condition}")
 
 
-def end(turn: Turn, who: Character, *names: str) -> None:
+def end_conditions(turn: Turn, who: Character, *names: str) -> None:
     for name in names:
         if name in who.conditions:
             turn.emit(ConditionEnded(who=who.id, condition=name))
@@ -46,9 +47,10 @@ def end(turn: Turn, who: Character, *names: str) -> None:
 
 def run_out(turn: Turn, who: Character) -> None:
     """Any whose time is up, and that their game has not seen to."""
-    end(turn, who, *[held.name for held in who.cases if who.timers.get(held.end_timer, 1) <= 0])
+    end_conditions(turn, who, *[held.name for held in who.cases if who.timers.get(held.end_timer, 1) <= 0])
 
 
+@replaceable
 class Afflict(Each):
     """Any word. It shows on the sheet, and runs out on time. Given again, it keeps the longer time.
 
@@ -73,10 +75,11 @@ class Afflict(Each):
                 raise NotApplicable(
                     f"{who.name} is already {name}.", "Give --for to make it last longer, or `cure` it."
                 )
-            seconds = longer(left, seconds)
+            seconds = longer_time(left, seconds)
         turn.emit(ConditionGained(who=who.id, condition=name, seconds=seconds, **source_fields(self.source)))
 
 
+@replaceable
 class Cure(Each):
     """Ends it, whatever its duration.
 
@@ -90,6 +93,6 @@ class Cure(Each):
         try:
             name = pick_text(self.condition, who.conditions, "condition")
         except NoSuchName:
-            hint = f"See their conditions with `wyrdlog show {quoted(who.name)}`."
-            raise NotApplicable(f"{who.name} is not {self.condition}.", hint) from None
-        end(turn, who, name)
+            cause = f"{who.name} is not {self.condition}."
+            raise NotApplicable(cause, "See their conditions with `$next`.", next=f"show {quoted(who.name)}") from None
+        end_conditions(turn, who, name)

@@ -10,7 +10,6 @@ from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.acting import Tending, able_healer
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Bonus, Kind, Option, Prose, Word
-from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed, quoted
 
@@ -20,9 +19,9 @@ HARDER_ALONE = 2
 Replaces = Annotated[str, Option("The aspect that it takes the place of.", "ASPECT")]
 
 
-def free_slots(who: Character, severity: Severity, track: str | None = None) -> list[str]:
+def free_consequence_slots(who: Character, severity: Severity, track: str | None = None) -> list[str]:
     """Each is the track that it belongs to, or "" for anyone's. With a track, its own slot comes first."""
-    extra = mechanics_of(who).extra_slots(who, severity) or []
+    extra = who.extra_consequence_slots(severity)
     slots = ["", *extra] if track is None else [*(own for own in extra if own == track), ""]
     filled = {held.track for held in who.consequences.values() if held.severity == severity}
     return [slot for slot in slots if slot not in filled]
@@ -32,13 +31,13 @@ def is_extreme(who: Character, aspect: str) -> bool:
     return any(held.severity == "extreme" and held.text == aspect for held in who.consequences.values())
 
 
-def replaceable(who: Character) -> list[str]:
+def replaceable_aspects(who: Character) -> list[str]:
     return [aspect for aspect in who.aspects if aspect != who.high_concept and not is_extreme(who, aspect)]
 
 
 def aspect_named(who: Character, typed: str) -> str:
-    hint = f"Record it first with `wyrdlog aspect {quoted(who.name)} TEXT`."
-    return pick_text(typed, who.aspects, f"aspect of {who.name}'s called", hint)
+    what = f"aspect of {who.name}'s called"
+    return pick_text(typed, who.aspects, what, "Record it first with `$next`.", f"aspect {quoted(who.name)} TEXT")
 
 
 def refuse_a_held_aspect(who: Character, text: str, replaced: str = "") -> None:
@@ -46,8 +45,10 @@ def refuse_a_held_aspect(who: Character, text: str, replaced: str = "") -> None:
         raise Refusal(f"{who.name} already has the aspect '{text}'.", "Word this one differently.")
 
 
-def take(turn: Turn, who: Character, severity: Severity, text: str, track: str | None, replaces: str) -> None:
-    slots = free_slots(who, severity, track)
+def take_consequence(
+    turn: Turn, who: Character, severity: Severity, text: str, track: str | None, replaces: str
+) -> None:
+    slots = free_consequence_slots(who, severity, track)
     if not slots:
         is_mending = any(held.severity == severity and held.recovering for held in who.consequences.values())
         why = ": a recovering consequence still holds its own" if is_mending else ""
@@ -65,14 +66,14 @@ def take(turn: Turn, who: Character, severity: Severity, text: str, track: str |
 
 def _aspect_given_up(who: Character, typed: str) -> str:
     aspect = aspect_named(who, typed) if typed else ""
-    if aspect not in (choices := replaceable(who)):
-        raise Refusal(
-            "An extreme consequence must replace an aspect other than the high concept.",
-            f"Use --replaces {listed(map(quoted, choices), 'or')}."
-            if choices
-            else f"Record one with `wyrdlog aspect {quoted(who.name)} TEXT`, then name it with --replaces.",
-        )
-    return aspect
+    if aspect in (choices := replaceable_aspects(who)):
+        return aspect
+    cause = "An extreme consequence must replace an aspect other than the high concept."
+    if choices:
+        raise Refusal(cause, f"Use --replaces {listed(map(quoted, choices), 'or')}.")
+    raise Refusal(
+        cause, "Record one with `$next`, then name it with --replaces.", next=f"aspect {quoted(who.name)} TEXT"
+    )
 
 
 class Aspect(Each):
@@ -111,7 +112,7 @@ class TakeConsequence(Each):
     def each(self, turn: Turn, who: Character) -> None:
         if self.replaces and self.severity != "extreme":
             raise Refusal("Only an extreme consequence replaces an aspect.", "Leave out --replaces.")
-        take(turn, who, self.severity, self.text, None, self.replaces)
+        take_consequence(turn, who, self.severity, self.text, None, self.replaces)
 
 
 class Treat(Each, Tending):

@@ -9,7 +9,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, members
 from wyrdlog.rules.common.numbers import keep_in_bounds, number_called
-from wyrdlog.rules.each import Each
+from wyrdlog.rules.each import Each, replaceable
 from wyrdlog.rules.fields import LARGEST_NUMBER, Kind, Option, Positive, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
@@ -77,15 +77,15 @@ def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "
         count = who.counts.get(thing)
         amount = min(amount, count.most - count.left) if count and count.most else amount
         turn.emit(Counted(who=who.id, thing=thing, amount=amount, by=partner, refill=refill))
-    elif not game.changes_a_number(turn, who, thing, amount):
+    elif not game.gain_or_spend(turn, who, thing, amount):
         value = numbers[thing] + amount
         value = min(value, game.bounds(who, turn.state.rules).get(thing, (0, value))[1])
         turn.emit(Adjusted(who=who.id, field=thing, value=value))
-        game.adjusted(turn, who, {thing: value})
+        game.after_adjust(turn, who, {thing: value})
         keep_in_bounds(turn, who, {thing: value})
 
 
-def refill(turn: Turn, who: Character, *periods: Refills) -> None:
+def refill_counts(turn: Turn, who: Character, *periods: Refills) -> None:
     for thing, count in list(who.counts.items()):
         most = who.numbers().get(f"max_{thing}", count.most)
         if count.refills in periods and balance(who, thing) < most:
@@ -102,6 +102,7 @@ class Counting(Each):
         return {"balance": balance(named[0], thing_called(named[0], self.thing))} if len(named) == 1 else {}
 
 
+@replaceable
 class Gain(Counting):
     """Money, experience, uses or anything else that is counted. A new THING begins a count, which takes no slot.
 
@@ -115,6 +116,7 @@ class Gain(Counting):
         change(turn, who, thing_called(who, self.thing), turn.amount(self.amount))
 
 
+@replaceable
 class Spend(Counting):
     """No more than they have. Played again after a correction, it takes what there is.
     A payment needs someone in play who has room for it, or else it is refused or lapses.
@@ -140,13 +142,12 @@ class Spend(Counting):
         kept = limits(who, thing, turn.state)[0] if payee else 0
         found = max(0, min(wanted, balance(who, thing) - kept))
         if found < wanted and turn.is_typed:
-            known = thing in who.counts or thing in who.numbers()
-            hint = "" if known else suggestion(thing, who.counts)
-            raise Refusal(
-                f"{who.name} has {f'only {found:,}' if found else 'no'} {thing.replace('_', ' ')}"
-                f"{' to spare' if kept else ''}.",
-                hint or f"If they have more, record it with `wyrdlog gain {quoted(who.name)} {quoted(thing)} N`.",
-            )
+            has = f"only {found:,}" if found else "no"
+            cause = f"{who.name} has {has} {thing.replace('_', ' ')}{' to spare' if kept else ''}."
+            if thing not in {*who.counts, *who.numbers()} and (hint := suggestion(thing, who.counts)):
+                raise Refusal(cause, hint)
+            gain = f"gain {quoted(who.name)} {quoted(thing)} N"
+            raise Refusal(cause, "If they have more, record it with `$next`.", next=gain)
         if found or not wanted:
             change(turn, who, thing, -found, self.to)
         if found and payee:

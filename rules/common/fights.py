@@ -13,7 +13,7 @@ from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, PlayInstead, members
 from wyrdlog.rules.common.clock import pass_time
 from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Word
-from wyrdlog.rules.game import mechanics_of
+from wyrdlog.rules.game import mechanics_of, run_trigger
 from wyrdlog.rules.mechanics import Passing
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed
@@ -176,4 +176,4 @@ def _first_to_act(state: State, order: Sequence[str]) -> tuple[str, tuple[str, .
 
 def _take_turn(turn: Turn, id: str) -> None:
     if can_take_a_turn(turn.state.characters.get(id)):
-        mechanics_of(who := turn.sheet(id)).turn_begins(turn, who)
+        run_trigger(turn, turn.sheet(id), "turn-begins")

@@ -12,7 +12,7 @@ from wyrdlog.projections.queries import foe_types
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command
-from wyrdlog.rules.common.gear import gain, kind_named
+from wyrdlog.rules.common.gear import gain_item, shield_kind
 from wyrdlog.rules.common.record import Imported
 from wyrdlog.rules.common.roster import LONGEST_NAME, refuse_a_taken_name
 from wyrdlog.rules.each import Each
@@ -75,9 +75,9 @@ class Summon(Command):
                 name = f"{foe.name}{foe_types.next_number(turn.state, foe.name)}"
             refuse_a_taken_name(turn, name)
             blank = sheet_type(foe.game)(id=turn.new_id(), name=name, game=foe.game, npc=True)
-            numbers = mechanics_of(blank).enrol(turn, blank, dict(foe.numbers))
+            numbers = mechanics_of(blank).starting_numbers(turn, blank, dict(foe.numbers))
             if interpreter := mechanics_of(blank).interpreter:  # a correction may have brought lower limits
-                numbers = interpreter.carried(blank, numbers, turn.state.rules, turn.state.rules)
+                numbers = interpreter.convert_numbers(blank, numbers, turn.state.rules, turn.state.rules)
             turn.emit(
                 Joined(
                     who=blank.id, name=name, game=foe.game, numbers=numbers, npc=True, minion=foe.minion, summoned=True
@@ -86,7 +86,7 @@ class Summon(Command):
             for attack in foe.attacks:
                 turn.emit(Armed(who=blank.id, **attack._asdict()))
             for item in self.gear:
-                gain(turn, turn.sheet(blank.id), turn.new_id(blank.id), item)
+                gain_item(turn, turn.sheet(blank.id), turn.new_id(blank.id), item)
 
 
 def _whole(history: History, before: Position, kind: str, joined: Joined, who: Character) -> Foe:
@@ -94,14 +94,14 @@ def _whole(history: History, before: Position, kind: str, joined: Joined, who: C
     numbers = joined.numbers
     if interpreter := mechanics_of(who).interpreter:  # its rules file may have changed since it was added
         then = history.state_after(history.place(int(who.id.partition(".")[0])).position)
-        numbers = interpreter.carried(who, numbers, then.rules, history.state_before(before).rules)
+        numbers = interpreter.convert_numbers(who, numbers, then.rules, history.state_before(before).rules)
     numbers = {name: value for name, value in numbers.items() if f"max_{name}" not in numbers}
-    return Foe(kind, who.game, mechanics_of(who).likeness(who, numbers), tuple(who.attacks.values()), who.minion)
+    return Foe(kind, who.game, who.unhurt_numbers(numbers), tuple(who.attacks.values()), who.minion)
 
 
 def _as_new(who: Character) -> tuple[Item, ...]:
     return tuple(
-        item._replace(durability=kind_named(who, item.shield)[1].durability) if item.shield else item
+        item._replace(durability=shield_kind(who, item.shield)[1].durability) if item.shield else item
         for item in who.items.values()
     )
 
@@ -111,12 +111,12 @@ def _from_a_bestiary(history: History, kind: str) -> Foe:
     if found := called(kind, ((foe.name, foe) for foe in foes)):
         return found[0][1]
     names = [*foe_types.added(history), *(foe.name for foe in foes)]
-    holding = foe_types.matching(kind, names)
-    raise Refusal(
-        f"No NPC has been added as '{kind}', and no bestiary here has one.",
-        (f"Did you mean {listed(holding, 'or')}?" if holding else suggestion(kind, names))
-        or f"Add the first with `wyrdlog add {quoted(kind)} --minion`, or `wyrdlog import` a bestiary.",
-    )
+    cause = f"No NPC has been added as '{kind}', and no bestiary here has one."
+    matches = listed(foe_types.matching(kind, names), "or")
+    if hint := f"Did you mean {matches}?" if matches else suggestion(kind, names):
+        raise Refusal(cause, hint)
+    hint = "Add the first with `$next`, or `wyrdlog import` a bestiary."
+    raise Refusal(cause, hint, next=f"add {quoted(kind)} --minion")
 
 
 class ImportBestiary(Imported):

@@ -10,26 +10,26 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, members
 from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import PARTY, Id, Kind, Natural, Option, Positive, Ref, Word
+from wyrdlog.rules.fields import Id, Kind, Natural, Option, Positive, Ref, Word
 from wyrdlog.rules.game import mechanics_of, working_games
-from wyrdlog.rules.mechanics import ItemKind
+from wyrdlog.rules.mechanics import ShieldKind
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import quoted
 
-Carried = Annotated[Ref, Word("ITEM", Kind.ITEM)]
+ItemName = Annotated[Ref, Word("ITEM", Kind.ITEM)]
 
 
-def namesake(who: Character, name: str) -> str | None:
+def item_called(who: Character, name: str) -> str | None:
     return next((id for id, item in who.items.items() if plain(item.name) == plain(name)), None)
 
 
-def found(who: Character, item: Ref) -> str | None:
+def find_item(who: Character, item: Ref) -> str | None:
     """The id of an item. The name finds it where a correction, or a group, gave it another id."""
-    return item.id if item.id in who.items else namesake(who, item.name)
+    return item.id if item.id in who.items else item_called(who, item.name)
 
 
-def carried(who: Character, item: Ref) -> str:
-    id = found(who, item)
+def require_item(who: Character, item: Ref) -> str:
+    id = find_item(who, item)
     if id is None:
         raise NotApplicable(
             f"{who.name} has no {item.name}.", "See what they carry with `$next`.", next=f"show {quoted(who.name)}"
@@ -37,9 +37,9 @@ def carried(who: Character, item: Ref) -> str:
     return id
 
 
-def gain(turn: Turn, who: Character, id: str, item: Item) -> None:
+def gain_item(turn: Turn, who: Character, id: str, item: Item) -> None:
     """Like things stack; unlike things cannot share a name."""
-    if same := namesake(who, item.name):
+    if same := item_called(who, item.name):
         held = who.items[same]
         id, item = same, item._replace(name=held.name)
         if item.shield or item._replace(number=held.number) != held:
@@ -51,11 +51,9 @@ def gain(turn: Turn, who: Character, id: str, item: Item) -> None:
     turn.emit(ItemGained(who=who.id, item=id, count=fields.pop("number"), **fields))
 
 
-def kind_named(who: Character, typed: str) -> tuple[str, ItemKind]:
+def shield_kind(who: Character, typed: str) -> tuple[str, ShieldKind]:
     """One who plays a game with no such things may still carry another game's."""
-    kinds = mechanics_of(who).kinds_of_item or ChainMap(
-        *(dict(game.kinds_of_item) for game in working_games().values())
-    )
+    kinds = mechanics_of(who).shields or ChainMap(*(dict(game.shields) for game in working_games().values()))
     name = pick_text(typed, kinds, "kind called")
     return name, kinds[name]
 
@@ -76,14 +74,14 @@ class Give(Each):
     shield: Annotated[str | None, Option("It is a shield of this kind, such as buckler or tower.", "KIND")] = None
 
     def each(self, turn: Turn, who: Character) -> None:
-        shield, kind = kind_named(who, self.shield) if self.shield else (None, None)
+        shield, kind = shield_kind(who, self.shield) if self.shield else (None, None)
         if kind and self.count > 1:
             raise Refusal("Each shield wears out on its own.", "Give them one at a time, by different names.")
-        same = namesake(who, self.item)
+        same = item_called(who, self.item)
         usual = kind.slots if kind else who.items[same].slots if same else 1
         slots = usual if self.slots is None else self.slots
         item = Item(self.item, self.count, slots, self.worn, self.armour, shield, kind.durability if kind else 0)
-        gain(turn, who, turn.new_id(who.id), item)
+        gain_item(turn, who, turn.new_id(who.id), item)
 
 
 class Drop(Each):
@@ -94,15 +92,11 @@ class Drop(Each):
     """
 
     tag = "drop"
-    item: Carried
+    item: ItemName
     count: Annotated[Positive, Option("How many.", "N")] = 1
     to: Annotated[str, Option("Who takes it.", "NAME", Kind.NAME)] = ""
     payers: tuple[Id, ...] = ()
     """Those of a group who had any when it was typed. It passed over the rest, who cannot fall short."""
-
-    @property
-    def is_of_a_group(self) -> bool:
-        return len(self.who) > 1 or PARTY in self.who
 
     def acts_on_the_dead(self) -> bool:
         return bool(self.to)
@@ -111,17 +105,17 @@ class Drop(Each):
         return {*members(state, self.who), self.to} if self.to else set()
 
     def fit_to_state(self, state: State) -> "Drop":
-        group = members(state, self.who) if self.is_of_a_group else []
-        return self.but(payers=tuple(id for id in group if found(state.characters[id], self.item)))
+        group = members(state, self.who) if self.is_for_a_group else []
+        return self.but(payers=tuple(id for id in group if find_item(state.characters[id], self.item)))
 
     def each(self, turn: Turn, who: Character) -> None:
         """Played again, a payment takes what there is: if it lapsed, what it bought would be free."""
         taker = turn.sheet(self.to) if self.to else None
-        must_pay = not turn.is_typed and (who.id in self.payers or not self.is_of_a_group)
-        if must_pay and not found(who, self.item):
+        must_pay = not turn.is_typed and (who.id in self.payers or not self.is_for_a_group)
+        if must_pay and not find_item(who, self.item):
             turn.emit(FellShort(who=who.id, what=self.item.name, wanted=self.count, found=0))
             return
-        id = carried(who, self.item)
+        id = require_item(who, self.item)
         item = who.items[id]
         if self.count > item.number and turn.is_typed:
             raise Refusal(f"{who.name} has only {item.number} of {item.name}.", f"Use --count {item.number}.")
@@ -129,7 +123,9 @@ class Drop(Each):
             raise NotApplicable(f"{who.name} has it already.", "Name someone else with --to.")
         turn.emit(ItemDropped(who=who.id, item=id, count=min(self.count, item.number), to=self.to))
         if taker:
-            gain(turn, taker, turn.new_id(taker.id), item._replace(number=min(self.count, item.number), worn=False))
+            gain_item(
+                turn, taker, turn.new_id(taker.id), item._replace(number=min(self.count, item.number), worn=False)
+            )
         if self.count > item.number:
             turn.emit(FellShort(who=who.id, what=item.name, wanted=self.count, found=item.number))
 
@@ -141,11 +137,11 @@ class Wear(Each):
     """
 
     tag = "wear"
-    item: Carried
+    item: ItemName
     off: Annotated[bool, Option("Take it off, and keep it.")] = False
 
     def each(self, turn: Turn, who: Character) -> None:
-        id = carried(who, self.item)
+        id = require_item(who, self.item)
         if who.items[id].worn != self.off:
             state = "not wearing" if self.off else "already wearing"
             raise NotApplicable(f"{who.name} is {state} {who.items[id].name}.", "There is nothing to record.")

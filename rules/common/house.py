@@ -97,7 +97,7 @@ class Reload(Command):
     file: RulesFile | None = None
 
     def fit_to(self, history: History, before: Position) -> None:
-        from wyrdlog.projections.queries.history_view import HistoryView  # which other writes do without
+        from wyrdlog.projections.queries.history_view import HistoryView  # slow to import, and a `hit` needs none of it
 
         assert self.file
         (game, rules), state = self.file, history.state_before(before)
@@ -124,4 +124,4 @@ class Reload(Command):
         turn.emit(RuleChanged(key=game, value=rules))
         for id in [who.id for who in turn.state.characters.values() if who.game == game]:
             assert interpreter
-            interpreter.reloaded(turn, turn.sheet(id), before)
+            interpreter.update_sheet(turn, turn.sheet(id), before)

@@ -12,15 +12,11 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.numbers import keep_in_bounds, read_numbers
 from wyrdlog.rules.common.roster import declare, numbers_in, refuse_a_taken_name
-from wyrdlog.rules.dice import Call, Dice, Face, Reading
+from wyrdlog.rules.dice import Face, FunctionDice
 from wyrdlog.rules.fields import Id, Kind, Option, Positive, Setting, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.mechanics import RulesFile
 from wyrdlog.rules.turn import Turn
-
-
-def is_gone_for_good(who: Character) -> bool:
-    return who.lost or (who.dead and not mechanics_of(who).can_return)
 
 
 class Inheritance(NamedTuple):
@@ -30,11 +26,6 @@ class Inheritance(NamedTuple):
     game: str
     player: str
     numbers: dict[str, int]
-
-
-class _Ones(Dice):
-    def face(self, call: Call, reading: Reading | None = None) -> Face:
-        return Face(1)
 
 
 class Add(Command):
@@ -79,7 +70,7 @@ class Add(Command):
 
     def fit_to_state(self, state: State) -> "Add":
         forebear = state.characters.get(self.succeeds)
-        if forebear and is_gone_for_good(forebear):
+        if forebear and forebear.is_gone_for_good:
             return self.but(inherited=self.left_by(forebear, state))
         return self
 
@@ -99,15 +90,14 @@ class Add(Command):
     def left_by(self, forebear: Character, state: State) -> Inheritance:
         """The numbers are those that a new sheet has only because it is a successor's."""
         game = self.own_game or forebear.game
-        heir, stranger = (
-            self.enrol(Turn(state, _Ones(), 0), sheet_type(game)(id="", name=self.name, game=game, succeeds=id), {})
-            for id in (forebear.id, "")
-        )
+        ones = FunctionDice(lambda call: Face(1))
+        blanks = (sheet_type(game)(id="", name=self.name, game=game, succeeds=id) for id in (forebear.id, ""))
+        heir, stranger = (self.starting_numbers(Turn(state, ones, 0), blank, {}) for blank in blanks)
         return Inheritance(forebear.id, game, forebear.player, dict(sorted(heir.items() - stranger.items())))
 
     def inheritance(self, turn: Turn) -> Inheritance:
         forebear = turn.state.characters.get(self.succeeds)
-        if forebear and is_gone_for_good(forebear):
+        if forebear and forebear.is_gone_for_good:
             return self.left_by(forebear, turn.state)
         if self.inherited and self.inherited.forebear == self.succeeds:
             return self.inherited
@@ -128,18 +118,19 @@ class Add(Command):
         for name in self.names():
             self.add(turn, name, inheritance)
 
-    def enrol(self, turn: Turn, blank: Character, inherited: dict[str, int]) -> dict[str, int]:
+    def starting_numbers(self, turn: Turn, blank: Character, inherited: dict[str, int]) -> dict[str, int]:
         self.bring_rules(turn)
         if interpreter := mechanics_of(blank).interpreter:
-            for name, value in interpreter.blank(blank, turn.state.rules).items():
+            for name, value in interpreter.default_numbers(blank, turn.state.rules).items():
                 blank.write(name, value)
-        return mechanics_of(blank).enrol(turn, blank, inherited | read_numbers(blank, numbers_in(self.settings)))
+        given = inherited | read_numbers(blank, numbers_in(self.settings))
+        return mechanics_of(blank).starting_numbers(turn, blank, given)
 
     def add(self, turn: Turn, name: str, inheritance: Inheritance) -> None:
         refuse_a_taken_name(turn, name)
         game = self.own_game or inheritance.game
         blank = sheet_type(game)(id=turn.new_id(), name=name, game=game, npc=self.npc or self.minion)
-        numbers = self.enrol(turn, blank, inheritance.numbers)
+        numbers = self.starting_numbers(turn, blank, inheritance.numbers)
         turn.emit(
             Joined(
                 who=blank.id,

@@ -18,7 +18,7 @@ SPELLINGS = {"armor": "armour"}
 def number_called(who: Character, typed: str) -> str:
     """By the name that their sheet gives it, if it has another."""
     name = typed.replace("-", "_")
-    usual = {**SPELLINGS, **mechanics_of(who).spellings}.get(name, name)
+    usual = {**SPELLINGS, **who.spellings}.get(name, name)
     return usual if usual != name and usual in who.numbers() and name not in who.numbers() else name
 
 
@@ -33,7 +33,7 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
             raise Refusal(f"'{text}' is not a value for {name}.", f"Write a number: {name}=3{or_both}.")
         values = {name: int(found[1])} | ({f"max_{name}": int(found[2])} if found[2] else {})
         for field, value in values.items():
-            if field not in held and (operator != "=" or not mechanics_of(who).takes_new_number(who, field)):
+            if field not in held and (operator != "=" or not who.accepts_new_number(field)):
                 raise Refusal(
                     f"{who.name}'s {game_of(who).title} sheet has no number called '{field}'.",
                     suggestion(field, held) or f"It has {listed(held, most=40)}.",

@@ -14,9 +14,9 @@ from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.consequences import refuse_a_held_aspect
-from wyrdlog.rules.common.counts import refill
+from wyrdlog.rules.common.counts import refill_counts
 from wyrdlog.rules.fields import Kind, Option, Ref, Word
-from wyrdlog.rules.game import mechanics_of
+from wyrdlog.rules.game import run_trigger
 from wyrdlog.rules.turn import Turn
 
 RECOVERS_OVER: dict[Period, Severity] = {"scene": "mild", "session": "moderate", "scenario": "severe"}
@@ -66,7 +66,7 @@ def end(turn: Turn, period: Period) -> None:
             turn.emit(core.ConsequenceCleared(who=who.id, consequence=id))
     if period == "scene":
         for who in turn.state.characters.having(_is_concerned):
-            mechanics_of(who).scene_ends(turn, who)
+            run_trigger(turn, who, "scene-ends")
 
 
 class Session(Command):
@@ -101,9 +101,9 @@ class Session(Command):
         begin(turn, "session", self.title, self.played_on())
         begin(turn, "scene")
         for who in turn.state.characters.having(_is_concerned):
-            mechanics_of(who).session_starts(turn, who)
+            run_trigger(turn, who, "session-starts")
             if who.counts:
-                refill(turn, turn.sheet(who.id), "session")
+                refill_counts(turn, turn.sheet(who.id), "session")
 
     def close(self, turn: Turn) -> None:
         if self.title or self.on:

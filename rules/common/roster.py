@@ -51,8 +51,7 @@ def declare(turn: Turn, who: Character, settings: Iterable[Setting]) -> None:
         elif field == "player":
             turn.emit(PlayerChanged(who=who.id, player=text))
         elif field == "status":
-            game = mechanics_of(who)
-            own = game.interpreter.statuses(who, turn.state.rules) if game.interpreter else game.statuses
+            own = who.declarable_statuses(turn.state.rules)
             status = pick_text(text, ("alive", *own, "dead", "lost"), "declarable status")
             if dies := status in ("dead", "lost") and not who.dead:
                 turn.emit(Died(who=who.id, cause="the GM's word"))
@@ -74,7 +73,7 @@ class Adjust(Each):
         given = read_numbers(who, numbers_in(self.settings))
         for field, value in given.items():
             turn.emit(Adjusted(who=who.id, field=field, value=value))
-        mechanics_of(who).adjusted(turn, who, given)
+        mechanics_of(who).after_adjust(turn, who, given)
         keep_in_bounds(turn, who, given)
         declare(turn, who, self.settings)
 

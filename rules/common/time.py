@@ -1,18 +1,17 @@
 """Waiting and resting."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from wyrdlog.ledger.duration import Duration
 from wyrdlog.ledger.events.core import CountsPassed
-from wyrdlog.projections.character import Character, sheet_type
+from wyrdlog.projections.character import sheet_type
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, members
-from wyrdlog.rules.common.clock import pass_time
-from wyrdlog.rules.common.timing_track import pass_counts
+from wyrdlog.rules.common.clock import pass_time, timing_tracks
 from wyrdlog.rules.fields import PARTY, Kind, Option, Through, Word
-from wyrdlog.rules.game import mechanics_of
-from wyrdlog.rules.mechanics import Mechanics, Passing, nothing
+from wyrdlog.rules.game import mechanics_in_play, mechanics_of
+from wyrdlog.rules.mechanics import Passing, nothing
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed
 
@@ -29,7 +28,7 @@ class Timed(Command):
         return self.but(duration=self.duration.cut_to(seconds))
 
     def refuse_an_idle_bonus(self, turn: Turn, bonus: int) -> None:
-        if bonus and turn.at_table and all(game.falls_due is nothing for game in _games_in_play(turn)):
+        if bonus and turn.at_table and all(game.on_timers is nothing for game in mechanics_in_play(turn.state)):
             raise Refusal("--bonus is for saves that fall due, and no one here makes them.", "Leave it out.")
 
 
@@ -54,9 +53,10 @@ class Wait(Timed):
             pass_time(turn, passing, through=self.through)
         elif self.bonus and turn.at_table:
             raise Refusal("Nothing on the timing track takes a --bonus.", "Leave it out.")
-        elif any(game.next_count for game in _games_in_play(turn)):
+        elif tracks := timing_tracks(turn):
             turn.emit(CountsPassed(counts=self.duration.number))
-            pass_counts(turn, self.duration.number)
+            for track in tracks:
+                track.run(turn, self.duration.number)
         else:
             raise Refusal("No one here plays a game with a timing track.", "Wait in rounds, minutes or hours.")
 
@@ -84,33 +84,19 @@ class Rest(Timed):
     def fit_to_state(self, state: State) -> Self:
         if self.duration != SHORT:
             return self
-        stand_in = sheet_type(state.game)(id="", name="", game=state.game)
-        resting = state.characters.among(members(state, self.who)) or [stand_in]
-        length = Duration(1, "hour").cut_to(max(mechanics_of(who).short_rest(who, state.rules) for who in resting))
-        return self.but(duration=length)
+        blank = sheet_type(state.game)(id="", name="", game=state.game)
+        resting = state.characters.among(members(state, self.who)) or [blank]
+        seconds = max(mechanics_of(who).resting.short(who, state.rules) for who in resting)
+        return self.but(duration=Duration(1, "hour").cut_to(seconds))
 
     def decide(self, turn: Turn) -> None:
         if self.duration.unit == "count":
             raise Refusal("A count is too short to rest in.", "Use `$next`, or rest for hours.", next="wait")
         self.refuse_an_idle_bonus(turn, self.bonus)
-        resting = members(turn.state, self.who)
-        if turn.at_table and (absent := [who.name for who in turn.state.characters.among(resting) if who.away]):
-            raise Refusal(
-                f"No time passes for {listed(absent)}, who is away.", "Bring them back with `$next`.", next="back"
-            )
-        if (
-            self.care
-            and turn.at_table
-            and not any(mechanics_of(turn.state.characters[id]).takes_care for id in resting)
-        ):
+        resting = turn.state.characters.among(members(turn.state, self.who))
+        if turn.at_table and (absent := listed(who.name for who in resting if who.away)):
+            raise Refusal(f"No time passes for {absent}, who is away.", "Bring them back with `$next`.", next="back")
+        if self.care and turn.at_table and not any(mechanics_of(who).resting.takes_care for who in resting):
             raise Refusal("--care counts in no game that those resting play.", "Leave it out.")
         passing = Passing(self.duration.seconds, bonus=self.bonus, care=self.care)
-        pass_time(turn, passing, set(resting), self.through, self.paused)
-
-
-def _games_in_play(turn: Turn) -> list[Mechanics[Any]]:
-    return [mechanics_of(who) for who in turn.state.characters.one_of_each(_game_name)]
-
-
-def _game_name(who: Character) -> str:
-    return who.game
+        pass_time(turn, passing, {who.id for who in resting}, self.through, self.paused)

@@ -1,8 +1,8 @@
 """How fifth edition looks."""
 
+from wyrdlog.gamekit import Text
 from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.text import events, sheet  # noqa: F401 - `events` registers their tellers
-from wyrdlog.rules.game_text import Text
 
 TEXT = Text(
     sheet.rows,

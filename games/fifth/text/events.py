@@ -1,13 +1,11 @@
 """A sentence for each event."""
 
+from wyrdlog.gamekit import Change, Sentences, adding_up, listed, signed, spoken, tells
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.d20 import GIVEN
 from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.sheet import Sheet
 from wyrdlog.games.fifth.text.sheet import death_saves, exhaustion
-from wyrdlog.ledger.duration import spoken
-from wyrdlog.rules.game_text import Change, tells
-from wyrdlog.wording import adding_up, listed, signed
 
 DEFENDED = {"resist": "resisted", "immune": "immune", "vulnerable": "vulnerable"}
 DEFENCES = {"resist": "resistant", "immune": "immune", "vulnerable": "vulnerable"}
@@ -39,7 +37,7 @@ def _landing(event: events.D20Tested | events.AttackSeen) -> str:
 def d20_tested(event: events.D20Tested, at: Change[Sheet]) -> str:
     if event.purpose == "attack":
         roll = f"{_working(event)} against AC {event.target}"
-        return f"{at.name} attacks {event.against}{_edges(event)}: {roll}. {_landing(event)}."
+        return Sentences(f"{at.name} attacks {event.against}{_edges(event)}: {roll}.", f"{_landing(event)}.")
     ability = ABILITY_NAMES.get(event.ability or "")
     names = {"death-save": "death save", "concentration": "concentration save", "medicine": "Medicine check"}
     what = names.get(event.purpose.split()[0], f"{ability} {event.purpose}")
@@ -47,7 +45,7 @@ def d20_tested(event: events.D20Tested, at: Change[Sheet]) -> str:
     if not event.faces:
         return f"{at.name}'s {what} fails with no roll: they are {listed(event.disadvantages)}."
     outcome = "Success" if event.success else "Failed"
-    return f"{at.name}'s {what}{_edges(event)}: {_working(event)}, needed {event.target}. {outcome}."
+    return Sentences(f"{at.name}'s {what}{_edges(event)}: {_working(event)}, needed {event.target}.", f"{outcome}.")
 
 
 @tells(events.AttackSeen)
@@ -68,10 +66,10 @@ def _part(part: events.Part, halved: bool) -> str:
 def hit_taken(event: events.HitTaken, at: Change[Sheet]) -> str:
     parts = " + ".join(_part(part, event.halved) for part in event.parts)
     total = f" = {event.damage}" if len(event.parts) > 1 else ""
-    text = f"{at.name} is {'critically hit' if event.critical else 'hit'}{at.source(event)}: {parts}{total}."
-    if event.absorbed:
-        text += f" Temporary hit points {at.was.temp} -> {at.now.temp}."
-    return f"{text} Hit points {at.was.hp} -> {at.now.hp}." if event.lost else text
+    deed = f"{at.name} is {'critically hit' if event.critical else 'hit'}{at.source(event)}"
+    absorbed = f"Temporary hit points {at.was.temp} -> {at.now.temp}." if event.absorbed else ""
+    lost = f"Hit points {at.was.hp} -> {at.now.hp}." if event.lost else ""
+    return Sentences(f"{deed}: {parts}{total}.", absorbed, lost, deed=deed)
 
 
 @tells(events.Drained, "warn")
@@ -80,7 +78,8 @@ def drained(event: events.Drained, at: Change[Sheet]) -> str:
         who.maximum(at.after.rules) if event.what == "hp" else who.score(event.what) for who in (at.was, at.now)
     )
     what = ABILITY_NAMES.get(event.what, "Hit point maximum")
-    return f"{at.name} is drained{at.source(event)}: {event.damage}. {what} {was} -> {now}."
+    deed = f"{at.name} is drained{at.source(event)}"
+    return Sentences(f"{deed}: {event.damage}.", f"{what} {was} -> {now}.", deed=deed)
 
 
 @tells(events.HitPointsCapped, "warn", runs_on=True)
@@ -107,8 +106,8 @@ def _spell_ends(at: Change[Sheet]) -> str:
 def fell(event: events.Fell, at: Change[Sheet]) -> str:
     if at.was.stable:
         return f"{at.name} is dying again."
-    spell = f" {_spell_ends(at)}" if at.was.concentration else ""
-    return f"{at.name} falls unconscious, and is dying.{spell}"
+    spell = _spell_ends(at) if at.was.concentration else ""
+    return Sentences(f"{at.name} falls unconscious, and is dying.", spell)
 
 
 @tells(events.DeathSavesMarked, runs_on=True)
@@ -175,8 +174,8 @@ def concentration_ended(event: events.ConcentrationEnded, at: Change[Sheet]) -> 
 def healed(event: events.Healed, at: Change[Sheet]) -> str:
     if not event.regained:
         return f"Hit points stay at {at.now.hp}."
-    wakes = " Awake, but prone." if at.was.hp == 0 and not at.now.has("unconscious") else ""
-    return f"Hit points {at.was.hp} -> {at.now.hp}.{wakes}"
+    wakes = "Awake, but prone." if at.was.hp == 0 and not at.now.has("unconscious") else ""
+    return Sentences(f"Hit points {at.was.hp} -> {at.now.hp}.", wakes)
 
 
 @tells(events.TempOffered, "good")
@@ -196,8 +195,8 @@ def hit_die_spent(event: events.HitDieSpent, at: Change[Sheet]) -> str:
 def short_rest_finished(event: events.ShortRestFinished, at: Change[Sheet]) -> str:
     why = ", as it began within 16 hours of their last long one" if event.too_soon else ""
     has_use = at.now.hit_dice and at.now.hp < at.now.maximum(at.after.rules)
-    dice = f" Hit dice to spend: {at.now.hit_dice}." if has_use else ""
-    return f"{at.name} finishes {'only ' if event.too_soon else ''}a short rest{why}.{dice}"
+    dice = f"Hit dice to spend: {at.now.hit_dice}." if has_use else ""
+    return Sentences(f"{at.name} finishes {'only ' if event.too_soon else ''}a short rest{why}.", dice)
 
 
 @tells(events.LongRestFinished, "good")
@@ -207,7 +206,7 @@ def long_rest_finished(event: events.LongRestFinished, at: Change[Sheet]) -> str
         f"Temporary hit points {at.was.temp} -> 0." if at.was.temp else "",
         "All that was drained comes back." if at.was.drained else "",
     ]
-    return " ".join([f"{at.name} finishes a long rest.", *filter(None, changes)])
+    return Sentences(f"{at.name} finishes a long rest.", *changes)
 
 
 @tells(events.RestWasted, "warn")

@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator
 
+from wyrdlog.gamekit import Condition, HouseRules, Row, counted, spoken
 from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.sheet import ABILITIES, CONCENTRATION, KNOCKED_OUT, NEXT_LONG_REST, WAKING, Sheet, is_2014
-from wyrdlog.ledger.duration import spoken
-from wyrdlog.projections.character import Condition
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.game_text import Row
-from wyrdlog.wording import counted
 
 INERT = "No actions, reactions, speech or concentration"
 EXPOSED = "Fails Str and Dex saves. Attackers have advantage"

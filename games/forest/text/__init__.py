@@ -2,9 +2,9 @@
 
 from typing import get_args
 
+from wyrdlog.gamekit import Text
 from wyrdlog.games.forest.events import MarkKind
 from wyrdlog.games.forest.text import events, sheet
-from wyrdlog.rules.game_text import Text
 
 TEXT = Text(
     sheet.rows,
@@ -14,6 +14,7 @@ TEXT = Text(
     looming=sheet.looming,
     tells_conditions=True,
     restated=("echo_ages", "impaired", "slots", "slots_used", "fatigue_ceiling"),
+    statuses={"coma": "in a coma"},
     terms={
         **{key: f"has {key.title()} {{}}" for key in ("armour", "doom", "degree", "fatigue", "echoes", "movement")},
         **{f"{kind}s": f'has the {kind.title()} "{{}}"' for kind in get_args(MarkKind)},

@@ -1,9 +1,8 @@
 """What each Condition does and when it ends, in a line."""
 
+from wyrdlog.gamekit import Condition, spoken
 from wyrdlog.games.forest.conditions import LEVELS, injuries, title
 from wyrdlog.games.forest.sheet import Sheet
-from wyrdlog.ledger.duration import spoken
-from wyrdlog.projections.character import Condition
 
 EFFECTS = {
     "bleeding": "loses 1 Vitality each round of a fight, or else each Tick; rest restores no points",

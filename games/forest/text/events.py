@@ -1,13 +1,10 @@
 """The telling of Forest events."""
 
+from wyrdlog.gamekit import Change, Condition, Sentences, adding_up, counted, listed, plain, signed, tells
 from wyrdlog.games.forest import events
 from wyrdlog.games.forest.conditions import EXTREME, NAMES, described, level_of, title
 from wyrdlog.games.forest.sheet import ATTRIBUTES, SHIELDS, Sheet
 from wyrdlog.games.forest.text.conditions import ending
-from wyrdlog.projections.character import Condition
-from wyrdlog.projections.names import plain
-from wyrdlog.rules.game_text import Change, tells
-from wyrdlog.wording import adding_up, counted, listed, signed
 
 PURPOSES = {
     "critical-damage": "Critical Damage Check",
@@ -50,7 +47,7 @@ def d20_tested(event: events.D20Tested, at: Change[Sheet]) -> str:
     outcome = "Success" if event.success else "Failed"
     natural = f" on a natural {event.face}" if event.success != (event.total >= event.target) else ""
     what = _what_was_tried(event, at.name)
-    return f"{what}{might}: d20 {event.face}{total}, needed {event.target}. {outcome}{natural}."
+    return Sentences(f"{what}{might}: d20 {event.face}{total}, needed {event.target}.", f"{outcome}{natural}.")
 
 
 # Damage
@@ -67,12 +64,14 @@ def hit_taken(event: events.HitTaken, at: Change[Sheet]) -> str:
     result = f" = {event.damage}" if event.damage else ", so no damage"
     working = f"{force}{after}{result}" if before or after or event.halved else force
     where = f" in the {event.to.title()}" if event.to != "corpus" else ""
-    return f"{at.name} is hit{where}{at.source(event)}: {working}."
+    deed = f"{at.name} is hit{where}{at.source(event)}"
+    return Sentences(f"{deed}: {working}.", deed=deed)
 
 
 @tells(events.Suffered, "warn")
 def suffered(event: events.Suffered, at: Change[Sheet]) -> str:
-    return f"{at.name} loses {event.damage} to {event.source}."
+    deed = f"{at.name} loses {event.damage} to {event.source}"
+    return Sentences(f"{deed}.", deed=deed)
 
 
 @tells(events.VitalityLost, "warn", runs_on=True)
@@ -86,8 +85,8 @@ def vitality_changed(event: events.VitalityLost | events.VitalityRegained, at: C
 def attribute_changed(event: events.AttributeLost | events.AttributeRegained, at: Change[Sheet]) -> str:
     was, now = at.was.scores[event.attribute], at.now.scores[event.attribute]
     state = "" if was and now else AT_ZERO.get(event.attribute, "")
-    change = f" {'No longer' if now else 'Now'} {state}." if state else ""
-    return f"{event.attribute.title()} {was} -> {now}.{change}"
+    change = f"{'No longer' if now else 'Now'} {state}." if state else ""
+    return Sentences(f"{event.attribute.title()} {was} -> {now}.", change)
 
 
 @tells(events.MaximumLost, "harm")
@@ -130,9 +129,9 @@ def condition_gained(event: events.ConditionGained, at: Change[Sheet]) -> str:
         source = f" (caused{source})"
     cases, until = len(at.now.conditions[name]), ending(at.now, name, Condition.of(event))
     had = len(at.was.conditions.get(name, ()))
-    beside = f" That makes {cases} cases, each on its own terms." if cases > had > 0 else ""
+    beside = f"That makes {cases} cases, each on its own terms." if cases > had > 0 else ""
     what = f"{title(name)} Condition" if level_of(name) == EXTREME else title(name)
-    return f"{what}{source}, {until}.{beside}"
+    return Sentences(f"{what}{source}, {until}.", beside)
 
 
 @tells(events.ConditionEnded, "good", runs_on=True)
@@ -160,7 +159,7 @@ def rest_completed(event: events.RestCompleted, at: Change[Sheet]) -> str:
 
 @tells(events.RecoveryBlocked, "warn", runs_on=True)
 def recovery_blocked(event: events.RecoveryBlocked, at: Change[Sheet]) -> str:
-    cause = event.cause if event.cause.startswith("without") else f"while {event.cause}"
+    cause = f"while {event.cause}" if event.cause in events.BLOCKING_CONDITIONS else event.cause
     return f"Nothing is restored {cause}."
 
 
@@ -173,8 +172,8 @@ def fatigue_changed(event: events.FatigueMarked | events.FatigueRemoved, at: Cha
     rules = at.after.rules
     ceiling = f", of a Ceiling of {at.now.fatigue_ceiling}" if isinstance(event, events.FatigueMarked) else ""
     is_stuck = at.now.load(rules).band == "Immobile" != at.was.load(rules).band
-    stuck = " The pack is full: Immobile until something is dropped." if is_stuck else ""
-    return f"Fatigue {at.was.fatigue} -> {at.now.fatigue}{ceiling}.{stuck}"
+    stuck = "The pack is full: Immobile until something is dropped." if is_stuck else ""
+    return Sentences(f"Fatigue {at.was.fatigue} -> {at.now.fatigue}{ceiling}.", stuck)
 
 
 @tells(events.CeilingPassed, "harm", runs_on=True)

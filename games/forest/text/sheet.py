@@ -4,16 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import get_args
 
+from wyrdlog.gamekit import HouseRules, Row, counted, listed, spoken
 from wyrdlog.games.forest.conditions import title
 from wyrdlog.games.forest.events import MarkKind
 from wyrdlog.games.forest.fatigue import CEILING, DEPRIVATION
 from wyrdlog.games.forest.recursion import FADES_AT, LOW_DOOM
 from wyrdlog.games.forest.sheet import ATTRIBUTES, FIRST_WATCH, MOST_ECHOES, Sheet, might, tier
 from wyrdlog.games.forest.text.conditions import effect, ending
-from wyrdlog.ledger.duration import spoken
-from wyrdlog.projections.house_rules import HouseRules
-from wyrdlog.rules.game_text import Row
-from wyrdlog.wording import counted, listed
 
 DESCRIPTORS = {
     2: "Awful",
@@ -128,5 +125,5 @@ def looming(who: Sheet) -> list[str]:
     fading = 0 if who.lost else sum(age + who.dead >= FADES_AT for age in who.echo_ages)
     if not fading:
         return []
-    echoes = counted(fading, "oldest Echo fades", "oldest Echoes fade").removeprefix("1 ")
+    echoes = "oldest Echo fades" if fading == 1 else f"{fading} oldest Echoes fade"
     return [f"{echoes} with this Recursion" if who.dead else f"{echoes} unless spent in the first Watch"]
