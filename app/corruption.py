@@ -1,6 +1,7 @@
-"""Play checks no hashes, so a flipped bit can first show as any error at all.
+"""Explains an error that comes from a damaged ledger.
 
-This tells that from a bug, and from the work of a later release.
+Play checks no hashes, so a flipped bit can first show as any error at all. Checking the chain then tells damage
+from a bug, and from the work of a later release.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,15 +11,16 @@ from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.caches import states
+from wyrdlog.projections.caches.verify import check_caches
+from wyrdlog.projections.chain import first_fault
 from wyrdlog.projections.history import History
 from wyrdlog.refusal import Damaged, Unreadable, damaged
 
 SYMPTOMS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError)
-_SUSPECT = (*SYMPTOMS, Unreadable)
 
 
 def explained(answer: Callable[[], Reply], store: Callable[[], Store | None]) -> Reply:
-    """The reply. If it cannot be made or told because the ledger is damaged, a refusal says so."""
+    """The reply that `answer` gives. If making or showing it fails because the ledger is damaged, a refusal says so."""
 
     @contextmanager
     def explaining() -> Iterator[None]:
@@ -26,7 +28,7 @@ def explained(answer: Callable[[], Reply], store: Callable[[], Store | None]) ->
             yield
         except Damaged:
             raise
-        except _SUSPECT as error:
+        except (*SYMPTOMS, Unreadable) as error:
             if (suspect := store()) and (fault := _first_fault(suspect)):
                 raise damaged(fault) from error
             raise
@@ -41,9 +43,6 @@ def explained(answer: Callable[[], Reply], store: Callable[[], Store | None]) ->
 
 
 def _first_fault(store: Store) -> str | None:
-    from wyrdlog.projections.caches.verify import check_caches
-    from wyrdlog.projections.chain import first_fault
-
     if fault := first_fault(store):
         return fault
     with suppress(*SYMPTOMS):

@@ -1,1 +1,1 @@
-"""What happened: events, entries, dice notation, and the hash-chained store."""
+"""What happened: events, entries, and the hash-chained store that keeps them."""

@@ -18,10 +18,10 @@ LOCK_WAIT_SECONDS = 10
 LOCK_POLL_SECONDS = 0.005
 
 _SYNC_THE_DRIVE = "PRAGMA fullfsync = ON"
-"""Without it, a sync on macOS stops at the drive's own cache."""
+"""Without this pragma, a sync on macOS stops at the drive's own cache."""
 
 _MEANT_FOR_A_SERVER = re.compile(r"://|^postgres[\w+]*(:|//)|^[^/\\:]{2,}:.*@|\bpassword\s*=", re.IGNORECASE)
-"""A mistyped URL counts too: taken for a file's name, it would be shown whole, password and all."""
+"""Matches a mistyped URL too. Taken for a file's name, that would be shown whole, password and all."""
 
 
 class Locked(Refusal):
@@ -95,14 +95,14 @@ class File:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.name = str(path)
-        self.is_wrecked = False
-        """It is open only so that what is left of it can be saved."""
+        self.is_salvage_only = False
+        """Whether the file is so damaged that it is open only to save what is left."""
         self.url = URL.create("sqlite", database=str(self.path))
         self.connect_args: dict[str, object] = {"timeout": LOCK_WAIT_SECONDS, "check_same_thread": False}
         self.status()
 
     def status(self) -> FileStatus | None:
-        """None if there is no such file. `Path.exists` would say that too of one in a folder that is closed to us."""
+        """The file's status, or None if there is no such file. A folder that is closed to us is a refusal, not None."""
         try:
             found = self.path.stat()
         except (FileNotFoundError, NotADirectoryError):
@@ -114,20 +114,22 @@ class File:
         return FileStatus((found.st_dev, found.st_ino), found.st_size, (found.st_mtime_ns, found.st_ctime_ns))
 
     def prepare(self, connection: Connection) -> None:
-        self.is_wrecked = False
+        """Set up a new connection."""
+        self.is_salvage_only = False
         connection.exec_driver_sql(_SYNC_THE_DRIVE)
         # The default rollback journal keeps the whole campaign in the one file, which WAL would
         # not. EXTRA also syncs the folder once the journal is gone, so a commit survives power loss.
         try:
             connection.exec_driver_sql("PRAGMA synchronous = EXTRA")
         except Damaged:
-            # SQLite reads nothing of a file that is cut short, or has a bad schema, without the first of these.
+            # Without writable_schema, SQLite reads nothing of a file that is cut short or has a bad schema.
             connection.exec_driver_sql("PRAGMA writable_schema = ON")
             connection.exec_driver_sql("PRAGMA query_only = ON")
-            self.is_wrecked = True
+            self.is_salvage_only = True
 
     def begin(self, connection: Connection, campaign: int | None) -> None:
-        if self.is_wrecked:
+        """Begin a write, waiting for the lock. SQLite locks the whole file, whatever the campaign."""
+        if self.is_salvage_only:
             raise damaged(f"{self.name} is cut short or garbled, so nothing more is written to it")
         # SQLite trusts its cached pages while the file's change counter is the same, as a restored copy's may be.
         connection.exec_driver_sql("PRAGMA shrink_memory")
@@ -149,20 +151,21 @@ class File:
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}")
 
     def starts_with(self, column: ColumnElement[str], prefix: str) -> ColumnElement[bool]:
+        """A test for a prefix that can use an index."""
         return column.between(prefix, f"{prefix}\U0010ffff")  # SQLite compares bytes, and its LIKE uses no index
 
     def flaw(self, connection: Connection) -> str | None:
         """What is wrong with the file itself, apart from the entries in it."""
         with suppress(Damaged):
             block = connection.exec_driver_sql("PRAGMA page_size").scalar_one()
-            if self.is_wrecked or self.path.stat().st_size % block:
+            if self.is_salvage_only or self.path.stat().st_size % block:
                 return f"{self.name} is cut short or garbled"
             if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() == "ok":
                 return None
         return f"{self.name} has a bad block"
 
     def copy_to(self, path: Path) -> None:
-        """A consistent copy, whoever is writing."""
+        """Write a copy of the file, which is consistent whoever is writing."""
         try:
             with closing(sqlite3.connect(path)) as copy:
                 copy.execute(_SYNC_THE_DRIVE)
@@ -172,7 +175,7 @@ class File:
             raise (File(path) if is_the_copys_fault else self).explain(error) from error
 
     def copy_into(self, connection: Connection) -> None:
-        """The same, into a database in memory."""
+        """Like `copy_to`, but into a database in memory."""
         try:
             self._back_up(cast(sqlite3.Connection, connection.connection.driver_connection))
         except sqlite3.Error as error:
@@ -186,6 +189,7 @@ class File:
             source.backup(copy)
 
     def explain(self, error: BaseException) -> Refusal:
+        """The refusal for one of the driver's errors."""
         code = _code_of(error)
         if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
             return locked(self.name)
@@ -221,7 +225,7 @@ class Server:
         }
 
     def status(self) -> None:
-        """No page of a server's is cached here, so there is nothing to watch."""
+        """None: no other program can replace a server's files under our connection."""
 
     def prepare(self, connection: Connection) -> None:
         # This limits the wait of a read. Behind a pooler the session is not ours, and is left as it is.
@@ -231,6 +235,7 @@ class Server:
         )
 
     def begin(self, connection: Connection, campaign: int | None) -> None:
+        """Begin a write, and lock one campaign. With none given, lock the schema and the list of campaigns."""
         connection.exec_driver_sql(
             f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'"
         )
@@ -243,7 +248,7 @@ class Server:
         return column.startswith(prefix, autoescape=True)  # a range would follow the collation: in Danish, aa > z
 
     def flaw(self, connection: Connection) -> None:
-        """A server looks after its own files."""
+        """None: a server looks after its own files."""
 
     def explain(self, error: BaseException) -> Refusal:
         code = getattr(error, "sqlstate", None)
@@ -271,7 +276,7 @@ class Server:
 
 
 def _server_url(address: str) -> URL:
-    """Refuses one that can be read in two ways: a misread password would be sent, and shown, as something else."""
+    """Parse a URL. One that can be read in two ways is refused, or a password might be shown as something else."""
     try:
         from psycopg.pq import Conninfo
     except ImportError:

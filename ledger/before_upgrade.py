@@ -14,24 +14,27 @@ from wyrdlog.refusal import Refusal
 
 
 def set_aside(database: Database, revision: str) -> None:
-    """A file is copied beside itself, and a server's campaigns exported to this folder. Hold the write lock."""
+    """Copy a file beside itself, or export a server's campaigns to the current folder. Call it inside a write."""
     backend, when = database.backend, f"{revision}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}"
     if isinstance(backend, File):
-        with _whole(backend.path, f"{when}.bak") as partial:
+        with _written_atomically(backend.path, f"{when}.bak") as partial:
             backend.copy_to(partial)
         return
     database.connection.exec_driver_sql("LOCK TABLE campaigns IN EXCLUSIVE MODE")  # every writer locks a row of it
     for store in Store.all_in(database):
         with (
-            _whole(Path(f"wyrdlog-{store.row}").absolute(), f"{when}.jsonl") as partial,
+            _written_atomically(Path(f"wyrdlog-{store.row}").absolute(), f"{when}.jsonl") as partial,
             partial.open("w", encoding="utf-8", newline="") as file,
         ):
             file.writelines(export.dump(entry, store.uid) for entry in store.as_written(1, store.head().number))
 
 
 @contextmanager
-def _whole(stem: Path, ending: str) -> Iterator[Path]:
-    """The scratch file's name is always the same, so the next attempt clears up after one that was killed."""
+def _written_atomically(stem: Path, ending: str) -> Iterator[Path]:
+    """A scratch path, which becomes `STEM.ENDING` if the block succeeds.
+
+    Its name is always the same, so the next attempt clears up after one that was killed.
+    """
     partial = Path(f"{stem}.partial")
     try:
         for leftover in (partial, Path(f"{partial}-journal")):

@@ -30,32 +30,33 @@ _TRY_A_CHANGE_OF_SCHEMA = (
     "ALTER TABLE alembic_version ADD COLUMN trial INTEGER",
     "ROLLBACK TO trial",
 )
-"""Fails where the upgrade would, so that a reader does not leave a backup behind at every command."""
+"""Fails where an upgrade would. It comes before the backup, so that a read-only role leaves none behind."""
 
 
 class Database:
-    """Reads take no transaction, so they never keep a writer waiting; `writing` takes the lock."""
+    """A ledger's connection. Reads hold no transaction open between queries, and `writing` takes the lock."""
 
     def __init__(self, address: str, set_aside: Callable[["Database", str], None]) -> None:
         self._set_aside = set_aside
-        """Keeps a copy before the schema is upgraded."""
+        """Keeps a copy of the ledger before its schema is upgraded."""
         self.backend = backend_for(address)
         self.name = self.backend.name
         self.is_writing = False
         self.has_appended = False
-        """Whether the write in progress adds to the record, and not only to its caches."""
+        """Whether the write in progress adds entries, and not only caches."""
         self.connections = 0
-        """How many have been made. Each may have found another ledger at the address."""
+        """How many connections have been made. Each may have found another ledger at the address."""
         self.not_upgraded: Refusal | None = None
         """Why the ledger is still at an older schema. It can be read, but every write is refused with this."""
         self._is_private_copy = False
-        """The connection is to an upgraded copy of a read-only file, in which only caches may be written."""
+        """Whether the connection is to an upgraded copy of a read-only file, where only caches may be written."""
         self._connection: Connection | None = None
         self._status: FileStatus | None = None
         """The file as this connection last knew it."""
         self._was_a_ledger = False
+        """Whether the schema has been opened, so that a later connection must find a ledger too."""
         self._failure: Refusal | None = None
-        """What ended the write in progress."""
+        """The error that ended the write in progress."""
         self._engine = self._engine_for(self.backend.url)
 
     def _engine_for(self, url: URL) -> Engine:
@@ -67,6 +68,7 @@ class Database:
         return engine
 
     def _explain(self, context: ExceptionContext) -> Refusal | None:
+        """Turn a driver's error into a refusal, which SQLAlchemy then raises in its place."""
         if isinstance(self.backend, File):
             context.is_disconnect = False  # SQLAlchemy would drop the connection at Ctrl-C, with no rollback
         # The driver fails to decode a message that quotes garbled bytes from the file.
@@ -74,7 +76,7 @@ class Database:
         if not is_garbled and not isinstance(context.sqlalchemy_exception, DBAPIError):
             return None
         refusal = self.backend.explain(context.original_exception)
-        if self.not_upgraded and not isinstance(refusal, Disconnected | Locked):  # the query needs today's schema
+        if self.not_upgraded and not isinstance(refusal, Disconnected | Locked):  # it failed for the old schema
             refusal = self.not_upgraded
         if self.is_writing:
             self._failure = refusal
@@ -109,7 +111,7 @@ class Database:
         return self._connection
 
     def reconnecting(self, step: Callable[[Connection], T]) -> T:
-        """Outside a write a step changes nothing, so if the server has dropped us it is simply taken again."""
+        """Run a step. Outside a write it changes nothing, so it is run again if the server has dropped us."""
         connection = self.connection
         try:
             return step(connection)
@@ -170,7 +172,7 @@ class Database:
             self._status = written
 
     def refuse_if_a_copy(self) -> None:
-        """For a write that would be lost with the private copy of a read-only file."""
+        """Refuse a write that would be lost with the private copy of a read-only file."""
         if self._is_private_copy:
             raise read_only(self.name)
 
@@ -178,6 +180,7 @@ class Database:
         return (found and found.identity) == (self._status and self._status.identity)
 
     def flaw(self) -> str | None:
+        """What is wrong with the file itself, if anything."""
         return self.backend.flaw(self.connection)
 
     def open_schema(self, create: bool = False) -> None:
@@ -217,7 +220,7 @@ class Database:
             upgrade(self.connection)
 
     def _open_for_reading(self) -> None:
-        """A file is read through an upgraded copy in memory, and a server as it is."""
+        """Open an old ledger that we may not upgrade: a file through an upgraded copy in memory, a server as it is."""
         from wyrdlog.migrations.run import upgrade
 
         if not isinstance(self.backend, File):
@@ -234,6 +237,7 @@ class Database:
         self._connection, self._is_private_copy = copy, True
 
     def _revision(self) -> str | None:
+        """The schema's revision, or None if the database is not a ledger."""
         connection = self._connection or self.connection  # asking afresh might connect again, and so come back here
         if not {"alembic_version", "campaigns", "entries"} <= set(inspect(connection).get_table_names()):
             return None

@@ -1,4 +1,4 @@
-"""Giving a finished file its name, so that a power cut leaves the old file or the new one."""
+"""Replaces a file atomically, so that a power cut leaves the old file or the new one."""
 
 import os
 import sys
@@ -7,6 +7,7 @@ from pathlib import Path
 
 
 def put_in_place(scratch: Path, path: Path) -> None:
+    """Rename a finished scratch file to `path`, and sync both it and its folder."""
     _sync(scratch, os.O_RDWR)
     scratch.replace(path)
     with suppress(OSError):  # Windows cannot open a folder

@@ -38,6 +38,7 @@ class Duration(NamedTuple):
         return self.number * SECONDS[self.unit]
 
     def cut_to(self, seconds: int) -> "Duration":
+        """A shorter duration, in this one's unit if that divides it, and otherwise in the largest that does."""
         units: tuple[Unit, ...] = (self.unit, "hour", "minute", "second")
         unit = next(unit for unit in units if seconds % SECONDS[unit] == 0)
         return Duration(seconds // SECONDS[unit], unit)
@@ -47,7 +48,7 @@ class Duration(NamedTuple):
 
 
 def spoken(seconds: int) -> str:
-    """`2 days 4 hours`, or `3 rounds`."""
+    """Seconds in words, such as `2 days 4 hours` or `3 rounds`."""
     if seconds < MINUTE and seconds % ROUND == 0:
         return str(Duration(seconds // ROUND, "round"))
     units: tuple[Unit, ...] = ("week", "day", "hour", "minute", "second")

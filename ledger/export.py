@@ -1,4 +1,4 @@
-"""The export format: JSON Lines, an entry a line, holding exactly the text that was hashed."""
+"""The export format: JSON Lines, one entry to a line, holding exactly the text that was hashed."""
 
 from contextlib import suppress
 from typing import Annotated, Any
@@ -64,7 +64,7 @@ def dump(entry: Entry, campaign: str) -> str:
 
 
 def load(text: str) -> ExportLine | Gap:
-    """Raises ValueError, with the cause, for what is not a line of an export."""
+    """Read one line of an export. Raises ValueError, with the cause, for any other text."""
     try:
         return ExportLine.model_validate_json(text)
     except ValidationError as error:
@@ -77,7 +77,7 @@ def load(text: str) -> ExportLine | Gap:
 
 
 def _format_of(text: str) -> int | None:
-    """The format version, if this is a line of an export at all."""
+    """A line's format version, or None if it does not look like a line of an export."""
     try:
         fields = from_json(text, allow_partial=True)
     except ValueError:

@@ -8,7 +8,7 @@ from wyrdlog.wording import quoted
 
 
 def how_to_install(requirement: str) -> str:
-    """A bare `pip` may belong to another Python, and the environments of pipx and uv have none of their own."""
+    """A hint with the command. A bare `pip` may belong to another Python, and pipx and uv install none."""
     environment, python = Path(sys.prefix), quoted(sys.executable)
     if (environment / "pipx_metadata.json").is_file():
         return f"Run `pipx inject {quoted(environment.name)} {quoted(requirement)}`."

@@ -1,4 +1,4 @@
-"""Formats: which one is written, and how an entry of an older one is read."""
+"""The versions of the stored format. Entries never change, so an old one is upcast each time that it is read."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -7,13 +7,13 @@ from typing import Any
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.refusal import damaged, too_new
 
-_OF_A_VERSION = ("verb", "command", "events", "rules")
+_VERSION_FIELDS = ("verb", "command", "events", "rules")
 
 Stored = dict[str, Any]
 
 
 def _with_one_kind_of_hold(entry: Entry) -> Entry:
-    """Format 1 wrote all of a place's holds into each version of it, as text. Format 2 writes a hold once."""
+    """Upcast format 1, which wrote all of a place's holds into each version of it. Format 2 writes a hold once."""
     if not entry.corrects:
         return entry
     events, holds = json.loads(entry.events), list[Stored]()
@@ -23,21 +23,26 @@ def _with_one_kind_of_hold(entry: Entry) -> Entry:
             before, after = (json.loads(event.pop(side, "[]")) for side in ("before", "after"))
             holds += [{"t": "history.lifted", "place": place}, *_holds_before(place, before)]
             for part in after:
-                holds.append(part | {"place": place, "when": "within"} if part["t"] == "history.held" else _kept(part))
+                holds.append(
+                    part | {"place": place, "when": "within"}
+                    if part["t"] == "history.held"
+                    else _with_sheet_parsed(part)
+                )
     return entry._replace(events=_text([*events, *holds]))
 
 
 def _holds_before(place: int, events: list[Stored]) -> Iterator[Stored]:
-    """Several corrections might share one. Each gets its own."""
+    """The holds that came before a place. In format 1 several corrections could share one; now each has its own."""
     sheets = [event for event in events if event["t"] == "history.sheet-restored"]
     for table in (event for event in events if event["t"] == "history.table-held"):
         mark = {"t": "history.held", "place": place, "correction": table.pop("correction"), "when": "before"}
         yield from (mark, table | {"t": "history.rules-restored"})
         for sheet in sheets:
-            yield from (mark | {"who": sheet["who"]}, _kept(sheet))
+            yield from (mark | {"who": sheet["who"]}, _with_sheet_parsed(sheet))
 
 
-def _kept(event: Stored) -> Stored:
+def _with_sheet_parsed(event: Stored) -> Stored:
+    """An event of a hold, with any sheet as an object. Format 1 kept a sheet as JSON text."""
     if event["t"] != "history.sheet-restored":
         return event
     return {key: json.loads(value) if key == "sheet" else value for key, value in event.items() if key != "correction"}
@@ -46,7 +51,7 @@ def _kept(event: Stored) -> Stored:
 UPCASTS: list[Callable[[Entry], Entry]] = [_with_one_kind_of_hold]
 """The first turns format 1 into format 2, and so on. Adding one is what makes a new format.
 
-Each is also given every version in a correction, as if it were an entry of its own.
+Each upcast is also given every version in a correction, as if that were an entry of its own.
 """
 
 PLAY_UNCHANGED_SINCE = 1
@@ -68,7 +73,7 @@ def needs_upcast(entry: Entry) -> bool:
 
 
 def upcast(entry: Entry, campaign: str, previous: bytes) -> Entry:
-    """Its hash is of the text as written, so it is checked first. What is stored never changes."""
+    """An entry in today's format. Its hash is of the text as written, so the hash is checked first."""
     if entry.format == current():
         return entry
     if entry.digest(campaign, previous) != entry.hash:
@@ -83,8 +88,8 @@ def _with_versions_upcast(correction: Entry, step: Callable[[Entry], Entry]) -> 
     events = json.loads(correction.events)
     for event in events:
         if event["t"] == "history.rewritten":
-            version = step(correction._replace(corrects=False, **{field: event[field] for field in _OF_A_VERSION}))
-            event.update({field: getattr(version, field) for field in _OF_A_VERSION})
+            version = step(correction._replace(corrects=False, **{field: event[field] for field in _VERSION_FIELDS}))
+            event.update({field: getattr(version, field) for field in _VERSION_FIELDS})
     return correction._replace(events=_text(events))
 
 

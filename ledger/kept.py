@@ -1,7 +1,7 @@
-"""Other copies' entries, which a merge keeps word for word so that their seals still verify.
+"""Other copies' entries, which a merge keeps word for word so that those copies' seals still verify.
 
-A merge has them in its command, under `kept`. Where one of them is itself a merge, its own `kept` is cut down to
-numbers and hashes, since all of those entries are here already. Otherwise each merge would hold all the earlier ones.
+A merge has them in its command, under `kept`. If a kept entry is itself a merge, its own `kept` is cut down to
+numbers and hashes, since this ledger has all those entries already. Otherwise each merge would hold every earlier one.
 """
 
 import json
@@ -16,27 +16,32 @@ MERGE = "merge"
 
 
 def dump(command: dict[str, Any]) -> str:
-    """A merge's command. It must come out the same in every release, since it is written again to check a hash."""
+    """The text of a merge's command. It must be the same in every release, since it is made again to check a hash."""
     return json.dumps(command, ensure_ascii=False, separators=(",", ":"))
 
 
 class Kept(NamedTuple):
+    """One entry of another copy."""
+
     entry: Entry
     previous: bytes
     """The hash of the entry before it, in its own copy."""
 
     @classmethod
     def of(cls, entry: Entry, previous: bytes) -> "Kept":
+        """An entry as a merge keeps it, cut down if it is itself a merge."""
         if entry.verb == MERGE and "kept" in (command := json.loads(entry.command)):
             named = [[row["number"], row["hash"]] for row in command["kept"]]
             entry = entry._replace(command=dump(command | {"kept": named}))
         return cls(entry, previous)
 
     def row(self) -> dict[str, Any]:
+        """The entry as an item of `kept`."""
         return self.entry._asdict() | {"hash": self.entry.hash.hex(), "previous": self.previous.hex()}
 
 
 def kept_in(merges: Iterable[Entry]) -> dict[bytes, Kept]:
+    """The entries that some merges keep, by hash."""
     found = {}
     for merge in merges:
         for row in json.loads(merge.command).get("kept", ()):
@@ -47,12 +52,13 @@ def kept_in(merges: Iterable[Entry]) -> dict[bytes, Kept]:
 
 class MergeSummary(NamedTuple):
     lines: int
+    """How many entries the merge brought."""
     head: tuple[int, bytes]
     """The number and hash of the other copy's latest entry."""
 
 
 def brought_by(command: str) -> MergeSummary | None:
-    """Of a merge, whose command may come from a file that nothing has checked."""
+    """What a merge's command says it brought, or None if it is garbled: the file may be one that nothing checked."""
     with suppress(ValueError, LookupError, TypeError):
         found = json.loads(command)
         head = found["kept"][-1]
@@ -61,6 +67,7 @@ def brought_by(command: str) -> MergeSummary | None:
 
 
 def chain_of(store: Store, first: int, last: int) -> Iterator[Kept]:
+    """A range of a store's entries, as a merge would keep them."""
     previous = store.entry(first - 1).hash if first > 1 else GENESIS
     for entry in store.as_written(first, last):
         yield Kept.of(entry, previous)
@@ -68,25 +75,27 @@ def chain_of(store: Store, first: int, last: int) -> Iterator[Kept]:
 
 
 class KeptEntries:
-    """All that a ledger has of other copies, from the merges after one entry."""
+    """All that a ledger has of other copies, from its merges after entry `after`."""
 
     def __init__(self, store: Store, head: int, after: int = 0) -> None:
         self.store, self.head = store, head
         self.by_hash = kept_in(store.chosen(store.with_verb([MERGE], after + 1, head)))
 
     def is_own(self, number: int, hash: bytes) -> bool:
+        """Whether this ledger's own entry of that number has this hash."""
         return number <= self.head and self.store.entry(number).hash == hash
 
     def vouch_for(self, hash: bytes) -> bool:
-        """Whether a kept entry hashes true, and all before it, back to where its copy parted from this one."""
+        """Whether a kept entry's hash is right, and each before it, back to where its copy forked from this one."""
         while kept := self.by_hash.get(hash):
-            if self._whole(kept.entry).digest(self.store.uid, kept.previous) != hash:
+            if self._with_kept_restored(kept.entry).digest(self.store.uid, kept.previous) != hash:
                 return False
             if self.is_own(kept.entry.number - 1, hash := kept.previous):
                 return True
         return False
 
-    def _whole(self, entry: Entry) -> Entry:
+    def _with_kept_restored(self, entry: Entry) -> Entry:
+        """A kept entry as it was hashed. This undoes what `Kept.of` does to a merge."""
         if entry.verb != MERGE or "kept" not in (command := json.loads(entry.command)):
             return entry
         named = [(number, self.by_hash.get(bytes.fromhex(hash))) for number, hash in command["kept"]]

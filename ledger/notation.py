@@ -1,10 +1,9 @@
-"""Dice notation: text in, a sum of terms out, and a total once someone supplies the faces."""
+"""Dice notation. `parse` turns text such as `2d6+3` into an expression, and `total` rolls one."""
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from math import prod
-from operator import floordiv
 from typing import NamedTuple
 
 from wyrdlog.refusal import Refusal
@@ -24,7 +23,7 @@ LARGEST_TOTAL = 10**12
 ADVANTAGE = r"(?<![a-z])(adv|dis)(?:antage|advantage)?(?![a-z])"
 
 Draw = Callable[[int], int]
-"""Given a die's sides, its face."""
+"""A source of dice: given a die's sides, it returns the face."""
 
 
 def faces_of(sides: int) -> range:
@@ -58,14 +57,15 @@ class Term(NamedTuple):
     reroll_once: frozenset[int] = frozenset()
     reroll_always: frozenset[int] = frozenset()
     selections: tuple[tuple[str, int], ...] = ()
+    """Each keep or drop in order, such as `("dl", 1)` for "drop the lowest one"."""
     tens_and_units: bool = False
-    """Each is two dice, read as the digits of one number: a d66."""
+    """Each throw is two dice, read as the digits of one number: a d66."""
     target: int | None = None
-    """The result is how many dice reach this, and not their sum."""
+    """If given, the result is how many dice reach this, and not their sum."""
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is just a sum of equally likely faces of `sides`."""
+        """Whether the term is just a sum of fair dice, with no reroll, explosion, selection or target."""
         return self[2:] == _PLAIN
 
     @property
@@ -111,6 +111,7 @@ Expression = int | Term | Operation
 
 
 def total(notation: str, draw: Draw) -> int:
+    """Roll some notation with the faces that `draw` gives."""
     result = _value(parse(notation), draw)
     if abs(result) > LARGEST_TOTAL:
         raise Refusal(f"That roll comes to more than {LARGEST_TOTAL:,}.", "Use smaller numbers.")
@@ -118,7 +119,7 @@ def total(notation: str, draw: Draw) -> int:
 
 
 def _quotient(parts: list[int]) -> int:
-    return reduce(floordiv, parts)
+    return parts[0] // parts[1]
 
 
 def _value(expression: Expression, draw: Draw) -> int:
@@ -133,7 +134,7 @@ def _value(expression: Expression, draw: Draw) -> int:
 def parse(notation: str) -> Expression:
     if len(notation) > MOST_CHARACTERS:
         raise Refusal(f"Dice notation may be {MOST_CHARACTERS:,} characters long at most.", "Shorten it.")
-    return _Parser(notation).whole()
+    return _Parser(notation).expression()
 
 
 def _product_of(parts: list[Expression]) -> Expression:
@@ -141,13 +142,15 @@ def _product_of(parts: list[Expression]) -> Expression:
 
 
 class _Parser:
+    """A recursive descent parser. `rest` is the text that it has yet to read."""
+
     def __init__(self, notation: str) -> None:
         self.notation = notation
         self.rest = self.with_advantage(hyphenated(notation.lower()).strip())
         self.dice = self.divisions = 0
 
     def with_advantage(self, text: str) -> str:
-        """People say it last, as in `d20+5 adv`, so it is moved to the d20 that it follows."""
+        """Rewrite `d20+5 adv` as `2d20kh1+5`. People say the word last, so it goes to the nearest d20 before it."""
         text = re.sub(r"\[[^\[\]]*\]", "[]", text)  # a label may hold the word too
         while word := re.search(ADVANTAGE, text):
             dice = list(re.finditer(r"(?<![0-9])1?\s*d\s*20(?![0-9]|\s*[kd][hl]|\s*k)", text[: word.start()]))
@@ -161,6 +164,7 @@ class _Parser:
         return text.strip()
 
     def take(self, pattern: str) -> re.Match[str] | None:
+        """Consume a pattern from the start of the text, if it is there."""
         found = re.match(pattern, self.rest)
         if found:
             self.rest = self.rest[found.end() :].lstrip()
@@ -169,7 +173,7 @@ class _Parser:
     def refuse(self, cause: str, hint: str = "Write it like 2d6+3, 4d6dl1, 2d20kh1 or 4dF.") -> Refusal:
         return Refusal(f"Cannot roll '{self.notation}': {cause}.", hint)
 
-    def whole(self) -> Expression:
+    def expression(self) -> Expression:
         expression = self.sum(0)
         if self.rest.startswith((">", "<", "=")):
             raise self.refuse("tools disagree on that comparison", "Write 6d10>=8 to count the dice that reach 8.")
@@ -184,7 +188,7 @@ class _Parser:
         return parts[0] if len(parts) == 1 else Operation(sum, tuple(parts))
 
     def product(self, depth: int) -> Expression:
-        """Its sign is applied last, so that `10-7/2` takes 3 away and not 4."""
+        """Factors joined by `*` and `/`. The sign is applied last, so that `10-7/2` takes 3 away and not 4."""
         signs, parts = self.signs(), [self.factor(depth)]
         while operator := self.take("[*/]"):
             if operator[0] == "*":
@@ -207,6 +211,7 @@ class _Parser:
         return divisor
 
     def factor(self, depth: int) -> Expression:
+        """An atom, and any labels after it, such as `[fire]`."""
         atom = self.atom(depth)
         while self.take(r"\[\]"):
             pass
@@ -237,6 +242,7 @@ class _Parser:
         return Term(dice, FATE if sides == "f" else 100 if sides == "%" else int(sides))
 
     def modified(self, term: Term) -> Term:
+        """A term with the modifiers that follow it, such as `!`, `ro1` or `kh3`."""
         while True:
             if self.take("!"):
                 if term.explodes or re.match("[0-9<>=p]", self.rest):
@@ -256,6 +262,7 @@ class _Parser:
                 return self.checked(term)
 
     def checked(self, term: Term) -> Term:
+        """The term, unless what follows it is ambiguous or its dice would never stop."""
         if re.match(r"r\s*[0-9<>=]", self.rest):
             raise self.refuse(
                 "tools disagree on what r means", "Write ro1 to reroll a 1 once, or rr1 until it is not a 1."

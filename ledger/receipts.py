@@ -1,4 +1,4 @@
-"""Lets an interface know that a line's work has landed, so that no later failure is taken for a refusal."""
+"""Tells an interface that a line's write was committed, so that a later failure is not reported as a refusal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,18 +11,19 @@ class Receipt:
     has_landed: bool = False
 
 
-_awaited: ContextVar[Receipt] = ContextVar("awaited")
+_current: ContextVar[Receipt] = ContextVar("receipt")
 
 
 @contextmanager
 def awaiting() -> Iterator[Receipt]:
-    """What lands in this block is marked on its receipt, and not on that of any block around it."""
-    token = _awaited.set(receipt := Receipt())
+    """A receipt for the writes in this block. They are not marked on the receipt of any block around it."""
+    token = _current.set(receipt := Receipt())
     try:
         yield receipt
     finally:
-        _awaited.reset(token)
+        _current.reset(token)
 
 
 def mark_landed() -> None:
-    _awaited.get(Receipt()).has_landed = True
+    """Note on the current receipt, if there is one, that a write was committed."""
+    _current.get(Receipt()).has_landed = True

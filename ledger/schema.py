@@ -1,4 +1,4 @@
-"""The tables that are not caches, as queries see them. The revisions in `migrations` create them."""
+"""The tables that are not caches, as queries see them. The revisions in `migrations` create every table."""
 
 from sqlalchemy import Boolean, Column, Integer, LargeBinary, MetaData, Table, Text
 

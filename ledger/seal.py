@@ -28,8 +28,10 @@ WORDS = _WORDS.split()
 
 
 def of(digest: bytes) -> str:
+    """The seal of a hash, such as `otter-lantern-frost-anvil-plum-heron`."""
     return "-".join(WORDS[byte] for byte in digest[:LENGTH])
 
 
 def in_hex(words: list[str]) -> str:
+    """The start of the hash that a seal's words stand for."""
     return bytes(map(WORDS.index, words)).hex()

@@ -1,1 +1,1 @@
-"""What it adds up to: sheets, the story, the audit trail, statistics, and their caches."""
+"""What the entries add up to: the state and the history, their caches, and the queries that read them."""

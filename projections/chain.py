@@ -10,16 +10,18 @@ from wyrdlog.projections.progress import tracked
 from wyrdlog.refusal import Damaged, Unreadable
 
 LONGEST_GAP = 2_000
-"""With the head unreadable, this many unreadable entries in a row are taken for the end."""
+"""If the head is unreadable, this many unreadable entries in a row are taken for the end of the campaign."""
 
 
 class Fault(NamedTuple):
+    """An entry that is not sound, and what is wrong with it."""
+
     entry: int
     what: str
 
 
 def last_readable(store: Store) -> Head:
-    """The head or, if that is in a bad block, the number just past the last entry that can be read."""
+    """The head. If a bad block has lost it, the number just past the last entry that can be read, with no hash."""
     try:
         head = store.head()
         return head if isinstance(head.hash, bytes) else head._replace(hash=b"")
@@ -33,6 +35,7 @@ def last_readable(store: Store) -> Head:
 
 
 def first_fault(store: Store, first: int = 1, last: int | None = None) -> str | None:
+    """The first fault in a range of entries, in words; or None if they are sound."""
     for link in walk_chain(store, last or max(1, last_readable(store).number), first):
         if isinstance(link, Fault):
             return f"entry {link.entry} {link.what}"
@@ -48,7 +51,7 @@ def walk_chain(store: Store, head: int, first: int = 1) -> Iterator[Entry | Faul
             if entry.number != expected:
                 yield _missing(expected, entry.number - 1)
                 previous = None
-            if previous is not None and not _hashes_true(entry, store.uid, previous):
+            if previous is not None and not _hash_matches(entry, store.uid, previous):
                 yield Fault(entry.number, "was changed or moved, or follows one that was: its hash is wrong")
             else:
                 formats.refuse_if_unknown(entry.format)
@@ -63,7 +66,7 @@ def _missing(first: int, last: int) -> Fault:
 
 
 def _readable(store: Store, first: int, last: int) -> list[Entry]:
-    """Those that the database can still give: a bad block on disk costs only the entries in it."""
+    """The entries of a range that the database can still give. A bad block costs only the entries in it."""
     try:
         return [entry for entry in store.as_written(first, last) if entry.number in range(first, last + 1)]
     except Damaged:
@@ -71,7 +74,7 @@ def _readable(store: Store, first: int, last: int) -> list[Entry]:
         return [] if first == last else _readable(store, first, middle) + _readable(store, middle + 1, last)
 
 
-def _hashes_true(entry: Entry, campaign: str, previous: bytes) -> bool:
+def _hash_matches(entry: Entry, campaign: str, previous: bytes) -> bool:
     try:
         return entry.digest(campaign, previous) == entry.hash
     except (TypeError, AttributeError):  # SQLite lets any type into any column

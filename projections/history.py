@@ -166,7 +166,7 @@ class History:
         indexed = states.SNAPSHOTS.latest_page(self.store, self.full_pages)
         yield from range(page, indexed, -1)
         page = min(page, indexed)
-        while found := page_index.pages_before(self.store, topic, page):
+        while found := page_index.pages_up_to(self.store, topic, page):
             yield from found
             page = found[-1] - 1
 

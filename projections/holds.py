@@ -3,7 +3,7 @@
     --only Mira   ... her attack, revised | Held(Boss, within), the Boss's own events | next entry ...
     --until s3    ... session end         | Held(Mira, after), SheetRestored          | next entry ...
 
-A hold is events, so the story still folds from nothing. `rules/corrections/holding.py` makes them.
+A hold is made of events, so the history can still be folded from nothing. `rules/corrections/` makes holds.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,10 +16,12 @@ from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.events.corrections import Held, Lifted, RulesRestored, SheetRestored
 
 HoldKey = tuple[int, str, str]
-"""What tells a hold from the others at its place: its correction, whom it holds, and when."""
+"""What tells a hold from the others at its place: its correction, the character held, and its `when`."""
 
 
 class Hold(NamedTuple):
+    """The event that begins a hold, and the events that keep its parts as they were played."""
+
     mark: Held
     events: Sequence[Event]
 
@@ -29,13 +31,14 @@ class Hold(NamedTuple):
 
 
 def holds_among(events: Sequence[Event]) -> list[Hold]:
-    """Each runs from its mark to the next hold or lift."""
+    """The holds in a list of events. Each runs from its `Held` to the next `Held` or `Lifted`."""
     bounds = [index for index, event in enumerate(events) if type(event) in (Held, Lifted)]
     spans = pairwise([*bounds, len(events)])
     return [Hold(mark, events[start + 1 : end]) for start, end in spans if type(mark := events[start]) is Held]
 
 
 def holds_in(text: str) -> list[Hold]:
+    """The holds in a version's `holds` text."""
     return holds_among(decode(text)) if text else []
 
 
@@ -44,15 +47,16 @@ def events_of(holds: Iterable[Hold]) -> list[Event]:
 
 
 def text_of(holds: Iterable[Hold]) -> str:
+    """Some holds as a version's `holds` text."""
     events = events_of(sorted(holds, key=lambda hold: hold.mark.correction))
     return encode(events) if events else ""
 
 
 def in_force(holds: Iterable[Hold], when: str) -> list[Hold]:
-    """Those that are folded at one point of a place, in order.
+    """The holds that are folded `before`, `within` or `after` a place, in the order that they are folded.
 
-    Within an entry, someone's latest hold has all that the earlier have. After it the latest comes first, since it
-    gives back what the earlier ones were made on.
+    Within an entry only a character's latest hold counts, since it has all that the earlier ones have. After an entry
+    the latest comes first, since it gives back the sheet that the earlier ones were made on.
     """
     found = sorted((hold for hold in holds if hold.mark.when == when), key=lambda hold: hold.mark.correction)
     if when == "within":
@@ -62,7 +66,7 @@ def in_force(holds: Iterable[Hold], when: str) -> list[Hold]:
 
 @lru_cache(maxsize=1024)
 def played_with(events: str, text: str, to_the_end: bool) -> str:
-    """A place's own events with those of its holds round them. All three are JSON text."""
+    """A place's events with its holds' events around them, all as JSON text. `to_the_end` takes in those after it."""
     holds = holds_in(text)
     before, within, after = (encode(events_of(in_force(holds, when))) for when in ("before", "within", "after"))
     lists = (before, events, within, after) if to_the_end else (before, events, within)
@@ -70,7 +74,7 @@ def played_with(events: str, text: str, to_the_end: bool) -> str:
 
 
 class Layout(NamedTuple):
-    """Where each stretch lies among all that is folded at a place."""
+    """Where a place's own events, and those of its holds, lie in the list that is folded there."""
 
     before: slice
     own: slice

@@ -14,10 +14,11 @@ class HouseRule(NamedTuple):
     """The first is how the game was played before there was a choice, so it holds where a campaign names none."""
     meaning: str
     default: str = ""
-    """For new campaigns, if that is not the first."""
+    """The value for new campaigns, if that is not the first."""
 
-    def under(self, rules: HouseRules) -> str:
-        value = rules.get(self.key, self.values[0])
+    def under(self, house_rules: HouseRules) -> str:
+        """This rule's value in a campaign."""
+        value = house_rules.get(self.key, self.values[0])
         if value not in self.values:
             raise too_new(f"the house rule {self.key}={value}")
         return value

@@ -1,4 +1,4 @@
-"""How a typed name finds the thing that it means."""
+"""Matches a typed name to the character, item or other choice that it means."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -27,12 +27,12 @@ def plain(name: str) -> str:
 
 
 def spelling(name: str) -> str:
-    """Like `plain`, but telling apostrophes and dashes apart: an older ledger may hold names that differ only so."""
+    """Like `plain`, but it keeps apostrophes and dashes apart: an older ledger may hold names that differ only so."""
     return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
 
 
 def called(typed: str, choices: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
-    """The choices whose whole name this is."""
+    """The choices whose whole name this is. Each choice is a name and a value."""
     wanted = plain(typed)
     whole = [(name, choice) for name, choice in choices if plain(name) == wanted]
     return [(name, choice) for name, choice in whole if spelling(name) == spelling(typed)] or whole
@@ -44,7 +44,7 @@ def namesakes(typed: str, roster: Roster) -> list[tuple[str, str]]:
 
 
 def fitting(typed: str, choices: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
-    """Those with exactly this name, or else those whose name begins so. Rat1 does not begin Rat10, and r1 is Rat1."""
+    """The choices with exactly this name, or else those whose name begins so. `r1` fits Rat1, but not Rat10."""
     wanted = plain(typed)
     stem = wanted.rstrip(digits)
     begun = [(name, choice) for name, choice in choices if wanted and plain(name).startswith(stem.rstrip())]
@@ -59,7 +59,10 @@ def _number(name: str) -> str:
 
 
 def pick(typed: str, choices: Iterable[tuple[str, T]], what: str, when_none: str = "", next: str = "") -> T:
-    """The only choice that fits."""
+    """The value of the one choice that fits a typed name, or a refusal that calls a choice a `what`.
+
+    `when_none` and `next` are the refusal's hint and next command if there are no choices at all.
+    """
     choices = list(choices)
     near = fitting(typed, choices)
     if near and all(choice == near[0][1] for _, choice in near):
@@ -74,10 +77,12 @@ def pick(typed: str, choices: Iterable[tuple[str, T]], what: str, when_none: str
 
 
 def pick_text(typed: str, texts: Iterable[str], what: str, when_none: str = "", next: str = "") -> str:
+    """Like `pick`, where each choice is its own name."""
     return pick(typed, ((text, text) for text in texts), what, when_none, next)
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
+    """A hint that offers the closest names, or nothing if none is close."""
     spellings = {plain(name): name for name in names}
     close = get_close_matches(plain(typed)[:100], spellings, n=2)
     return f"Did you mean {listed((spellings[name] for name in close), 'or')}?" if close else ""

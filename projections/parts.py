@@ -7,7 +7,7 @@ from wyrdlog.projections.names import plain
 
 BODY = "body"
 NEVER_HELD = frozenset({"name", "player", "npc", "minion", "succeeds"})
-"""Who someone is. Each of these fields is a part too, but a correction to one always goes through."""
+"""The fields that say who a character is. Each is a part too, but a correction to one always goes through."""
 
 
 def _count(thing: str) -> str:
@@ -35,7 +35,7 @@ def _parts_of(who: Character | None) -> dict[str, object]:
 
 
 def differing_parts(one: Character | None, other: Character | None) -> set[str]:
-    """Someone who is not in play has no parts."""
+    """The parts in which two sheets differ. None, for someone who is not in play, has no parts."""
     if one is other:
         return set()
     ours, theirs = _parts_of(one), _parts_of(other)
@@ -43,23 +43,23 @@ def differing_parts(one: Character | None, other: Character | None) -> set[str]:
 
 
 def with_parts(who: Character | None, played: Character | None, parts: Collection[str]) -> Character | None:
-    """A sheet with these parts taken from the one that was played. Being in play goes with the body."""
+    """A sheet with some parts taken from the one that was played. Being in play goes with the body."""
     if who is None or played is None:
         return played if BODY in parts else who
 
-    def source(part: str) -> Character:
+    def sheet_with(part: str) -> Character:
         return played if part in parts else who
 
-    mixed = source(BODY).copy()
+    mixed = sheet_with(BODY).copy()
     for field in NEVER_HELD:
-        setattr(mixed, field, getattr(source(field), field))
-    counts = {thing: source(_count(thing)).counts.get(thing) for thing in played.counts | who.counts}
-    items = {id: source(_item(item.name)).items.get(id) for id, item in (played.items | who.items).items()}
+        setattr(mixed, field, getattr(sheet_with(field), field))
+    counts = {thing: sheet_with(_count(thing)).counts.get(thing) for thing in played.counts | who.counts}
+    items = {id: sheet_with(_item(item.name)).items.get(id) for id, item in (played.items | who.items).items()}
     mixed.counts = {thing: count for thing, count in counts.items() if count}
     mixed.items = {id: item for id, item in items.items() if item}
     return mixed
 
 
 def in_words(part: str) -> str:
-    """As it follows someone's name and 's."""
+    """A part as it follows a name in a sentence: the `gold` of "Mira's gold"."""
     return part.partition(" ")[2] or (part if part in ("name", "player", "death") else "sheet")

@@ -1,4 +1,8 @@
-"""Choosing entries for a log: by character, session, verb, field, text or words."""
+"""Chooses entries for a log: by character, session, verb, field, text or words.
+
+Putting every entry into words, or comparing every sheet, is slow. So the first search caches the terms that occur
+on each page, and later searches read only the pages that have all the terms wanted.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -15,8 +19,8 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import END, START, Place
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.queries.aliases import aliases
 from wyrdlog.projections.queries.history_view import HistoryView, about, between, in_order, latest_first
+from wyrdlog.projections.queries.name_history import aliases
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.versions import Position
 
@@ -26,8 +30,8 @@ _WORD = re.compile(r"[^\W\d]+")
 _PUNCTUATION = "\"'.,;:!?()\u201c\u201d"
 
 
-class Sought(NamedTuple):
-    """A word, and any other names of those whom it names."""
+class SearchWord(NamedTuple):
+    """A word to search for. If it is part of a character's name, their other names match too."""
 
     word: str
     other_names: set[str]
@@ -36,7 +40,7 @@ class Sought(NamedTuple):
         return self.word in text or any(_has_whole(name, text) for name in self.other_names)
 
     def terms(self) -> list[str]:
-        """The index holds runs of letters, and the longest run rules out most."""
+        """What to look up in the index, which holds runs of letters: the longest run of the word and of each name."""
         return [max(_WORD.findall(text), key=len, default="") for text in (self.word, *self.other_names)]
 
 
@@ -54,14 +58,14 @@ class Search:
     first: Position = START
     last: Position = END
     words: str = ""
-    """All must be there, in any order. `text` must be there just as it is."""
+    """Words that must all be there, in any order. `text` must be there just as it is."""
 
     @cached_property
-    def sought(self) -> list[Sought]:
+    def search_words(self) -> list[SearchWord]:
         words = [word.strip(_PUNCTUATION) or word for word in plain(self.words).split()]
         renamed = aliases(self.view) if words else []
         return [
-            Sought(word, set().union(*(names for names in renamed if _has_whole(word, " ".join(names)))))
+            SearchWord(word, set().union(*(names for names in renamed if _has_whole(word, " ".join(names)))))
             for word in words
         ]
 
@@ -72,9 +76,10 @@ class Search:
         return in_order(self.pages(), self.on_page)
 
     def pages(self) -> Iterable[int]:
+        """The pages that may have a match, the latest first."""
         pages = self.view.pages(self.topic, self.first, self.last)
-        if self.text or self.sought:
-            wanted = [[word] for word in _WORD.findall(plain(self.text))] + [word.terms() for word in self.sought]
+        if self.text or self.search_words:
+            wanted = [[word] for word in _WORD.findall(plain(self.text))] + [word.terms() for word in self.search_words]
             pages = self._pages_having("words", _words_on, wanted, pages)
         if self.field:
             pages = self._pages_having("fields", _fields_on, [[_field_term(self.who, self.field)]], pages)
@@ -98,14 +103,14 @@ class Search:
             yield from (page for page in batch if page not in ruled_out)
 
     def on_page(self, page: int) -> list[ReplayedEntry]:
-        return list(filter(self.keeps, self.view.read(page, between(self.first, self.last, self.wants))))
+        return list(filter(self.matches, self.view.read(page, between(self.first, self.last, self.may_match))))
 
     @property
     def topic(self) -> str | None:
         return page_index.verb(self.verb) if self.verb else page_index.character(self.who) if self.who else None
 
-    def wants(self, place: Place, events: list[Event]) -> bool:
-        """What can be told without the state."""
+    def may_match(self, place: Place, events: list[Event]) -> bool:
+        """The tests that need no state, and so can save replaying a place."""
         if not self.has_verb(place):
             return False
         return not self.who or about(self.who)(place, events)
@@ -114,14 +119,14 @@ class Search:
         verbs = [version.verb for version in place.versions] or [place.entry.verb if place.entry else ""]
         return not self.verb or page_index.verb(self.verb) in map(page_index.verb, verbs)
 
-    def keeps(self, replayed: ReplayedEntry) -> bool:
+    def matches(self, replayed: ReplayedEntry) -> bool:
         if self.field and not self.changed(replayed):
             return False
-        told = _text_of(self.view, replayed) if self.text or self.sought else ""
-        return plain(self.text) in told and all(word.is_in(told) for word in self.sought)
+        text_shown = _text_of(self.view, replayed) if self.text or self.search_words else ""
+        return plain(self.text) in text_shown and all(word.is_in(text_shown) for word in self.search_words)
 
     def changed(self, replayed: ReplayedEntry) -> list[str]:
-        """What the entry did to the field."""
+        """What an entry did to the field, in a line for each character."""
         return [
             f"{who.name}: {changes.text(self.field, *facts[self.field])}"
             for who, facts in _changed_facts(replayed)
@@ -156,5 +161,5 @@ def _changed_facts(replayed: ReplayedEntry) -> Iterator[tuple[Character, changes
 
 
 def _field_term(id: str, key: str) -> str:
-    """With no id, it is part of anyone's term."""
+    """The index's term for a change to a key of a sheet. With no id, it is part of every character's term."""
     return f"{id and f'<{id}'}:{key}>"

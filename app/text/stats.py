@@ -1,4 +1,4 @@
-"""Statistics in words, for the terminal and the page."""
+"""Statistics as lines and as JSON, for the terminal and the web page."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,18 +18,19 @@ CAUTION = "Among many dice and players, about one in twenty will look odd by cha
 
 
 def in_order(tally: Tally) -> list[Record]:
-    """Characters first, as they were added; then everyone else, busiest first."""
+    """The records: characters first, as they were added; then everyone else, busiest first."""
     characters = sorted((tuple(map(int, id.split("."))), id) for id in tally.records if id[0].isdigit())
     others = [record for id, record in tally.records.items() if not id[0].isdigit()]
     return [tally.records[id] for _, id in characters] + sorted(others, key=lambda record: -record.rolls)
 
 
 def lucks(record: Record) -> list[Luck]:
-    """The most rolled first."""
+    """A record's luck with each kind of die, the most rolled first."""
     return sorted((Luck(*kind) for kind in record.faces.items()), key=lambda luck: (-luck.dice, luck.sides))
 
 
 def verdict(luck: Luck) -> str:
+    """A sentence on whether some dice look fair."""
     figures = f"{counted(luck.dice, 'die', 'dice')} averaging {luck.mean:.1f}, where fair is {luck.fair_mean:g}"
     if luck.chance is None:
         return f"{figures}: too few to judge."
@@ -40,6 +41,7 @@ def verdict(luck: Luck) -> str:
 
 
 def sources(record: Record) -> list[tuple[str, int]]:
+    """The worst sources of a record's harm, and the rest as one."""
     worst = sorted(record.harm.items(), key=lambda harm: (-harm[1], harm[0]))
     rest = sum(amount for _, amount in worst[SOURCES_SHOWN:])
     named = [(source or "no source given", amount) for source, amount in worst[:SOURCES_SHOWN]]

@@ -1,4 +1,4 @@
-"""`log`, `search`, `replay` and `disputes`: reading the story."""
+"""`log`, `search`, `replay` and `disputes`: the verbs that read the history."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -85,19 +85,20 @@ def _data(view: HistoryView, replayed: ReplayedEntry) -> Data:
 
 
 def _lines(search: Search, replayed_entries: Iterable[ReplayedEntry]) -> Iterator[Line]:
-    sitting = None
+    heading = None
     for replayed in replayed_entries:
         day = search.view.played_on(replayed) or entries.local_time(replayed.entry.at).split()[0]
-        if sitting != (day, replayed.entry.author):
-            sitting = (day, replayed.entry.author)
+        if heading != (day, replayed.entry.author):
+            heading = (day, replayed.entry.author)
             yield Line(f"{day}, recorded by {replayed.entry.author}", "faint")
         changes = [Line(text, "title") for text in search.changed(replayed)] if search.field else []
         yield from entries.in_a_log(search.view, replayed, above=changes)
-    if sitting is None:
+    if heading is None:
         yield Line("No entry matches.", "faint")
 
 
 def _in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
+    """The lines of `log --entry`."""
     entry, history = replayed.entry, view.history
     yield Line(f"Recorded by {entry.author}, {entries.local_time(entry.at)}", "faint")
     yield from entries.in_a_log(view, replayed, entries.EVERY_LINE, below=entries.dice_in_full(view, replayed))
@@ -115,7 +116,7 @@ def _in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
 
 
 def _report(view: HistoryView, replayed: ReplayedEntry) -> Report | None:
-    """A correction's report, as it was given. A line of an inserted script has none of its own."""
+    """A correction's report, as it was first given. A line of an inserted script has none of its own."""
     entry, history = replayed.entry, view.history
     if view.for_players or not entry.corrects or (replayed.versions and replayed.versions[0].entry != entry.number):
         return None

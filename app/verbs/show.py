@@ -13,7 +13,6 @@ from wyrdlog.app.text.line import Line
 from wyrdlog.projections.history import END
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.name_history import bearers
-from wyrdlog.projections.roster import Roster
 from wyrdlog.rules.command import members
 from wyrdlog.rules.fields import Kind, Option, Word
 
@@ -32,8 +31,8 @@ class Show(ReadRequest):
     at: Annotated[str, Option("Just after an entry, a session (s3) or a date.", "MOMENT", Kind.MOMENT)] = ""
     as_recorded: Annotated[bool, Option("As the ledger said then, before any later correction.")] = False
 
-    def known_bearers(self, view: HistoryView, name: str) -> Iterator[str]:
-        """A refusal must not tell the players of an NPC."""
+    def visible_ids_named(self, view: HistoryView, name: str) -> Iterator[str]:
+        """The ids that have had a name. Hidden ones are left out, so that no refusal tells players of an NPC."""
         return (id for id in bearers(view.history, name) if not view.is_hidden(id))
 
     def run(self, client: Client) -> Reply:
@@ -57,9 +56,8 @@ class Show(ReadRequest):
                 lambda: [*heading, *sheets.sheet(who, state)],
             )
         if self.name:
-            visible = state.fork()
-            visible.characters = Roster(chosen)
-            named = values.names(self.name, visible, partial(self.known_bearers, view))
+            visible = state.only(who.id for who in chosen)
+            named = values.names(self.name, visible, partial(self.visible_ids_named, view))
             chosen = [state.characters[id] for id in members(visible, named)]
         return Reply(
             lambda: {

@@ -29,6 +29,7 @@ class Stats(ReadRequest):
         return Reply(lambda: stats.data(found, records), lambda: stats.lines(found, records))
 
     def count(self, view: HistoryView, npc: str = "") -> Tally:
+        """The tally of the chosen session or of the whole campaign, with one NPC counted apart if an id is given."""
         if not self.session and not npc:
             return statistics.of_campaign(view)
         first, last = moments.of_session_or_all(view.history, self.session)

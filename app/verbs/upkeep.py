@@ -7,7 +7,7 @@ from typing import Annotated
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.forms import ReadRequest
 from wyrdlog.app.reply import Data, Reply
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice
 from wyrdlog.ledger import seal
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.kept import KeptEntries
@@ -24,13 +24,13 @@ from wyrdlog.wording import counted
 
 FAULTS_LISTED = 20
 UNCOUNTED: Data = {"entries": None, "events": None}
+SAVE_WHAT_IS_SOUND = "export saved.jsonl"
 HOW_TO_RECOVER = (
-    "Restore a backup. Or keep all that is sound with `wyrdlog export saved.jsonl`, move the damaged ledger "
-    "out of this folder, and then `wyrdlog import saved.jsonl`."
+    "Restore a backup. Or keep all that is sound with `$next`, move the damaged ledger out of this folder, "
+    "and then `wyrdlog import saved.jsonl`."
 )
 HOW_TO_RECOVER_ON_A_SERVER = (
-    "Restore a backup. Or keep all that is sound with `wyrdlog export saved.jsonl`, and `import` that into "
-    "a new database."
+    "Restore a backup. Or keep all that is sound with `$next`, and `import` that into a new database."
 )
 
 
@@ -54,23 +54,23 @@ class Verify(ReadRequest):
                 faults.append(link)
             elif noted and link.hash.hex().startswith(noted):
                 noted_at = link.number
-        found: Data = {"entries": head.number, "head": head.hash.hex()}
+        found: Data = {"entries": head.number, "head": head.hash.hex(), "events": None}
         database = campaign.store.database
         flaws = [f"{flaw}."] if (flaw := database.flaw()) else []
         if faults or flaws:
             hint = HOW_TO_RECOVER if isinstance(database.backend, File) else HOW_TO_RECOVER_ON_A_SERVER
-            return unsound(found | {"events": None}, faults, hint, *flaws)
+            return unsound(found, faults, hint, *flaws, next=SAVE_WHAT_IS_SOUND)
         kept = KeptEntries(campaign.store, head.number) if noted and not noted_at else None
         theirs = (
             [hash for hash in kept.by_hash if hash.hex().startswith(noted) and kept.vouch_for(hash)] if kept else []
         )
         if noted and not (noted_at or theirs):
             cause = f"No entry has the hash {self.head.lower()}: the end was cut off, or the chain rewritten."
-            return unsound(found | {"events": None}, [], "Look for a backup or an export that has it.", cause)
+            return unsound(found, [], "Look for a backup or an export that has it.", cause)
 
         for entry in campaign.store.entries(1, head.number):
             refuse_unless_known(entry)
-        events, healed = _check_or_heal(campaign, History(campaign.store, head.number))
+        events, healed = _check_or_rebuild(campaign, History(campaign.store, head.number))
         lines = [Line(f"Sound: {counted(head.number, 'entry', 'entries')}, {counted(events, 'event')}.", "good")]
         found["events"] = events
         if self.players:  # the counts take in what is hidden
@@ -80,8 +80,8 @@ class Verify(ReadRequest):
         if noted_at:
             lines.append(Line(f"The hash that you noted is that of entry {noted_at}.", "good"))
         elif kept:
-            told = f"The hash that you noted is that of entry {kept.by_hash[theirs[0]].entry.number} of a merged copy."
-            lines.append(Line(told, "good"))
+            text = f"The hash that you noted is that of entry {kept.by_hash[theirs[0]].entry.number} of a merged copy."
+            lines.append(Line(text, "good"))
         return Reply.of(
             found | {"ok": True, "healed": healed, "faults": [], "seal": seal.of(head.hash)},
             *lines,
@@ -91,7 +91,7 @@ class Verify(ReadRequest):
 
 
 def _start_of_a_hash(noted: str) -> str:
-    """A slip of the pen is bad usage, so that no one takes it for a damaged ledger."""
+    """The hex digits of a noted seal or hash. A typo is bad usage, so that no one takes it for a damaged ledger."""
     if re.fullmatch("[0-9a-f]{8,64}", noted.lower()):
         return noted.lower()
     words = re.findall(r"\w+", noted.lower())
@@ -106,15 +106,23 @@ def _start_of_a_hash(noted: str) -> str:
     return seal.in_hex(words)
 
 
-def unsound(data: Data, faults: list[Fault], hint: str, *causes: str) -> Reply:
+def unsound(data: Data, faults: list[Fault], hint: str, *causes: str, next: str = "") -> Reply:
+    """The reply, with exit status 1, that lists a ledger's faults."""
     problems = [*(f"Entry {fault.entry} {fault.what}." for fault in faults), *causes]
     more = [f"... and {len(problems) - FAULTS_LISTED:,} more."] if len(problems) > FAULTS_LISTED else []
-    data |= {"ok": False, "error": problems[0], "hint": hint, "faults": [fault._asdict() for fault in faults]}
+    what_to_do = advice(hint, next, tone="") if next else Line(hint)
+    data |= {
+        "ok": False,
+        "error": problems[0],
+        "hint": what_to_do.text,
+        "faults": [fault._asdict() for fault in faults],
+    }
     lines = [Line(text, "harm") for text in [*problems[:FAULTS_LISTED], *more]]
-    return Reply.of(data, *lines, Line(hint), exit_status=1)
+    return Reply.of(data, *lines, what_to_do, exit_status=1)
 
 
-def _check_or_heal(campaign: Campaign, history: History) -> tuple[int, bool]:
+def _check_or_rebuild(campaign: Campaign, history: History) -> tuple[int, bool]:
+    """Check the caches, and rebuild them if need be. Returns the events counted, and whether a cache was wrong."""
     were_ours = not states.SNAPSHOTS.is_outdated(campaign.store)
     with suppress(Damaged):  # the chain is sound, so any damage is in a cache
         if (events := check_caches(history)) is not None:
@@ -126,7 +134,9 @@ def _check_or_heal(campaign: Campaign, history: History) -> tuple[int, bool]:
     try:
         return campaign.rebuild()[1], were_ours
     except Refusal as refusal:
-        raise Refusal(f"The entries are sound, but a cache needs rebuilding. {refusal.cause}", refusal.hint) from None
+        raise Refusal(
+            f"The entries are sound, but a cache needs rebuilding. {refusal.cause}", refusal.advice, next=refusal.next
+        ) from None
 
 
 class Rebuild(ReadRequest):
@@ -140,5 +150,5 @@ class Rebuild(ReadRequest):
         history.store.database.refuse_if_a_copy()
         if self.players:
             return Reply.of(UNCOUNTED, Line("Rebuilt.", "good"))
-        told = f"Rebuilt from {counted(history.head, 'entry', 'entries')} and {counted(events, 'event')}."
-        return Reply.of({"entries": history.head, "events": events}, Line(told, "good"))
+        text = f"Rebuilt from {counted(history.head, 'entry', 'entries')} and {counted(events, 'event')}."
+        return Reply.of({"entries": history.head, "events": events}, Line(text, "good"))

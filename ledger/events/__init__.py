@@ -12,7 +12,7 @@ import msgspec
 
 
 class _EventType(msgspec.StructMeta):
-    """Saves each event repeating the options that a Struct does not inherit."""
+    """Gives every event its tag and keyword-only fields, which are options that a Struct does not inherit."""
 
     def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any) -> "_EventType":
         return super().__new__(cls, name, bases, namespace, kw_only=True, tag=namespace.get("tag"), **options)
@@ -24,14 +24,16 @@ class _Stored(msgspec.Struct, metaclass=_EventType, frozen=True, gc=False, forbi
 
 
 class Event(_Stored):
+    """One thing that happened. A subclass that has a `tag` can be stored."""
+
     tag: ClassVar[str]
     """`what-happened`, or `game.what-happened`."""
     harms: ClassVar[bool] = False
-    """If a correction makes it lapse, the GM is warned."""
+    """Whether it is harm. If so it ends a paused rest, and the GM is warned when a correction makes it lapse."""
     lasts: ClassVar[bool] = False
-    """Someone who missed the session would want to know of it, so a recap tells it."""
+    """Whether a recap tells it: someone who missed the session would want to know."""
     repeats: ClassVar["type[Event] | None"] = None
-    """Its entry's event of this kind is made from the character's previous one, and so is secret if that was."""
+    """A type of event that this one's entry copies from an earlier entry. The copy is secret if the original was."""
 
     who: str = ""
     """The id of the character whom it concerns, if any."""
@@ -40,14 +42,15 @@ class Event(_Stored):
         return msgspec.structs.asdict(self)
 
     def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
         return msgspec.structs.replace(self, **changes)
 
     def veiled(self) -> "Event":
-        """The event without what it would give away of another character's sheet."""
+        """The event as players see it: without what it would give away of another character's sheet."""
         return self
 
     def veiled_for_an_npc(self) -> "Event":
-        """The same, where that other character is an NPC: whoever it is `by`, or else anyone whom the line names."""
+        """Like `veiled`, where the other character is an NPC: whoever it is `by`, or else anyone the line names."""
         return self.veiled()
 
 
@@ -56,7 +59,7 @@ class Harmed(Event):
 
     harms = True
     damage: int
-    """What got through, before any track ran out."""
+    """The damage that got through, before any track ran out."""
     source: str = ""
     by: str = ""
     """The source's id, if it is a character."""
@@ -81,7 +84,7 @@ class Tested(Event):
 
     @property
     def spare(self) -> int:
-        """How far past the target it was. Less than 0 is short of it, though a natural roll may overrule either."""
+        """How far the total was past the target, or less than 0 if short. A natural roll may overrule either."""
         return self.total - self.target
 
 
@@ -92,9 +95,11 @@ class Concealable(Event):
 
 
 def conceals(events: Iterable[Event]) -> bool:
+    """Whether any of these events is secret."""
     return any(isinstance(event, Concealable) and event.secret for event in events)
 
 
 def declared_in(module: ModuleType) -> list[type[Event]]:
+    """The types of stored event that a module defines or imports."""
     members = vars(module).values()
     return [kind for kind in members if isinstance(kind, type) and issubclass(kind, Event) and "tag" in vars(kind)]

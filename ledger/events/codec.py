@@ -1,4 +1,4 @@
-"""Events to and from their stored text."""
+"""Converts events to and from their stored JSON text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,10 +12,12 @@ from wyrdlog.ledger.events import Event, core, corrections, declared_in
 from wyrdlog.refusal import Unreadable, damaged, too_new
 
 _GAME_OF_A_TAG = re.compile(r'\{"t":"([^".]+)\.')
-_OF_A_LATER_RELEASE = re.compile("Invalid value|Invalid enum value|Object contains unknown field")
+_UNKNOWN_TO_MSGSPEC = re.compile("Invalid value|Invalid enum value|Object contains unknown field")
+"""How msgspec reports a tag, value or field that it does not know. Its errors carry no code."""
 
 
 def encode(events: Iterable[Event]) -> str:
+    """The stored text of an entry's events."""
     text = msgspec.json.encode(list(map(_stored, events))).decode()
     try:
         decode(text)  # a Struct is not validated when it is made, and an entry is for ever
@@ -36,7 +38,7 @@ def _defaults(kind: type[Event]) -> dict[str, Any]:
 
 
 def spelled_out(event: Event) -> dict[str, Any]:
-    """An event with every field, for replies. A stored sheet is left out: `show` gives sheets."""
+    """An event with every field, for a reply's JSON. A stored sheet is left out, since `show` gives sheets."""
     fields = {"type": event.tag, **event.fields()}
     if isinstance(event, corrections.SheetRestored):
         fields["in_play"] = bool(fields.pop("sheet"))
@@ -46,13 +48,14 @@ def spelled_out(event: Event) -> dict[str, Any]:
 
 @lru_cache(maxsize=1)
 def _decoder(*loaded: str) -> "msgspec.json.Decoder[list[list[Event]]]":
+    """A decoder for the shared events and those of these games."""
     modules = [core, corrections, *(registry.load(name).events for name in loaded)]
     kinds: Any = tuple({kind: None for module in modules for kind in declared_in(module)})
     return msgspec.json.Decoder(list[list[Union[kinds]]])  # noqa: UP007
 
 
 def decode_page(texts: Sequence[str]) -> list[list[Event]]:
-    """Validates many entries' events in one call."""
+    """Decode and validate many entries' events in one call, which is much quicker than one call for each."""
     try:
         joined = ",".join(texts)
     except TypeError:
@@ -61,7 +64,7 @@ def decode_page(texts: Sequence[str]) -> list[list[Event]]:
 
 
 def decode_joined(joined: str, entries: int) -> list[list[Event]]:
-    """The same, of texts that already have commas between them."""
+    """Decode some entries' texts that are joined by commas. A game is loaded when its first event is met."""
     try:
         page = _decoder(*registry.loaded).decode(f"[{joined}]")
     except (msgspec.DecodeError, UnicodeError) as error:
@@ -69,7 +72,7 @@ def decode_joined(joined: str, entries: int) -> list[list[Event]]:
             registry.load(min(unloaded))
             return decode_joined(joined, entries)
         cause = str(error).partition(" - at ")[0]
-        if _OF_A_LATER_RELEASE.match(cause):
+        if _UNKNOWN_TO_MSGSPEC.match(cause):
             raise too_new(f"an event of a later kind ({cause})") from None
         raise damaged(f"an entry's events cannot be read ({cause})") from None
     if len(page) != entries:

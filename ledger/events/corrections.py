@@ -1,4 +1,4 @@
-"""Events of a correction. They give places new versions. Only those of a hold are folded."""
+"""The events of a correction. They give places new versions, and only those of a hold are ever folded."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -9,7 +9,10 @@ When = Literal["before", "within", "after"]
 
 
 class Rewritten(Event):
-    """A new version of a place. One that does not stand keeps its last events, for their dice."""
+    """A place has a new version. A version that does not stand keeps its last events, for their dice.
+
+    The fields are those of `projections.versions.Version`.
+    """
 
     tag = "history.rewritten"
     path: tuple[int, ...]
@@ -20,13 +23,11 @@ class Rewritten(Event):
     events: str
     rules: int
     ruled: int = 0
-    """The last correction that named this place, as against revising it in passing."""
     reason: str = ""
-    """Why it lapsed."""
 
 
 class ReasonChanged(Event):
-    """A place lapses as it did, but the reason is now this."""
+    """A place still lapses, but for a new reason."""
 
     tag = "history.footnoted"
     place: int
@@ -49,12 +50,16 @@ class Withdrawn(Event):
 
 
 class Undid(Event):
+    """A bare `undo` took back the write that ends with `entry`. Another would take back `next_undo`."""
+
     tag = "history.undid"
     entry: int
     next_undo: int
 
 
 class Redid(Event):
+    """A `redo` put back the write that ends with `entry`."""
+
     tag = "history.redid"
     entry: int
     next_redo: int
@@ -62,29 +67,29 @@ class Redid(Event):
 
 
 class Reversed(Event):
-    """This correction takes an earlier write back, and plays what followed it again."""
+    """This correction takes an earlier write back, and decides what followed it again."""
 
     tag = "history.reversed"
     entry: int
 
 
-# Holds. They come last in their correction.
+# The events of holds, which come last in their correction.
 
 
 class Held(Event):
-    """Begins a hold: these parts of one sheet stay as they were played. The events that keep them so follow it."""
+    """A hold begins: these parts of one sheet stay as they were played. The events that keep them follow this one."""
 
     tag = "history.held"
     place: int
     correction: int
     when: When
-    """Within the entry for `--only`, and after it for `--until`. Format 1 put the latter before the next entry."""
+    """`within` the entry for `--only`, and `after` it for `--until`, which format 1 put `before` the next entry."""
     parts: tuple[str, ...] = ()
-    """Format 1 did not say which."""
+    """Empty in format 1, which held whole sheets."""
 
 
 class Lifted(Event):
-    """A correction's hold on someone, at one place, is gone. With no correction, every hold there is."""
+    """A correction's hold on a character at one place is gone. With no correction given, all holds there are gone."""
 
     tag = "history.lifted"
     place: int
@@ -92,31 +97,35 @@ class Lifted(Event):
 
 
 class PlayedDeath(NamedTuple):
+    """A death as the table played it."""
+
     place: int
     life: int
     session: int
     cause: str
     as_of: int
-    """The last entry at which the story still had it."""
+    """The last head at which the history still had this death."""
 
 
 class SheetRestored(Event):
+    """A hold puts a sheet, or parts of it, back as it was played."""
+
     tag = "history.sheet-restored"
     game: str = ""
     sheet: dict[str, Any] | None = None
-    """The fields of that game's sheet, as it was played. With none, they were not in play."""
+    """The fields of that game's sheet, as it was played. None if the character was not in play."""
     parts: tuple[str, ...] = ()
-    """Those that are taken from it. With none, all of it is."""
+    """The parts that are taken from `sheet`. If none are named, the whole sheet is."""
     ahead_of: str = ""
-    """Whom they come just before in the order added, if this brings them back into play."""
+    """If this brings the character back into play, the id that they come just before in the roster."""
     reversed_deaths: tuple[int, ...] = ()
-    """Earlier places at which the corrected story kills them, and the table did not."""
+    """Earlier places at which the corrected history kills the character, and the table did not."""
     played_deaths: tuple[PlayedDeath, ...] = ()
-    """Deaths that the table played, and the corrected story lacks."""
+    """Deaths that the table played, and the corrected history lacks."""
 
 
 class RulesRestored(Event):
-    """Only a hold of format 1 has it."""
+    """A hold of format 1 puts back the game, the house rules and whether a session is on. None is written today."""
 
     tag = "history.rules-restored"
     game: str

@@ -1,1 +1,1 @@
-"""What is kept only for speed. All of it can be dropped, and worked out again from the entries."""
+"""The caches. All of them can be dropped, and worked out again from the entries."""

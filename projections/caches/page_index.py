@@ -1,7 +1,7 @@
-"""A rebuildable index from a character, verb, session or death to the pages that may hold it.
+"""The page index: for a topic, such as a character, a verb or a session, the pages that may hold it.
 
-It is written only when a page fills, so an ordinary write is one row. It may name a page
-too many (a struck entry counts); a reader checks what it finds there.
+A page is indexed only when it fills, so an ordinary write is one row. The index may name a page too many (a struck
+entry counts), so a reader checks what it finds there. A topic is a string, made by the constants and functions below.
 """
 
 from collections.abc import Iterable, Sequence
@@ -31,7 +31,7 @@ DATED_SESSIONS = "dated sessions"
 RENAMINGS = "renamings"
 NPCS_ADDED = "npcs added"
 DEATHS_HELD = "deaths held"
-"""A hold that reverses an earlier death, or keeps one that the corrected story lacks."""
+"""The topic of a hold that reverses an earlier death, or keeps one that the corrected history lacks."""
 
 
 def character(id: str) -> str:
@@ -43,19 +43,22 @@ def death_of(id: str) -> str:
 
 
 def named(name: str) -> str:
+    """The topic of giving anyone this name."""
     return f"name {plain(name)}"
 
 
 def stem(name: str) -> str:
-    """What Wolf, Wolf1 and Wolf2 have in common."""
+    """A name without its number: what Wolf, Wolf1 and Wolf2 have in common."""
     return plain(name).rstrip(digits)
 
 
 def foe_type(name: str) -> str:
+    """The topic of adding an NPC with this name, whatever its number."""
     return f"kind {stem(name)}"
 
 
 def npcs_added(events: Sequence[Event]) -> list[Joined]:
+    """The events that add an NPC by `add`, and not by `summon`."""
     return [event for event in events if type(event) is Joined and event.npc and not event.summoned]
 
 
@@ -68,11 +71,12 @@ def session(number: int) -> str:
 
 
 def characters_in(events: Iterable[Event]) -> set[str]:
-    """Everyone whom these events concern, as their subject or their source."""
+    """The id of everyone whom these events concern, as their subject or their source."""
     return {id for event in events for id in (event.who, getattr(event, "by", "")) if id}
 
 
 def topics_of(events: Sequence[Event]) -> set[str]:
+    """Every topic that can be told from events alone. Verbs and sessions cannot."""
     found = characters_in(events)
     for event in events:
         if type(event) is Died:
@@ -93,7 +97,7 @@ def topics_of(events: Sequence[Event]) -> set[str]:
 
 
 def given_the_name(name: str, events: Iterable[Event]) -> list[str]:
-    """The ids of those to whom these events give a whole name."""
+    """The ids of the characters to whom these events give a whole name."""
     return [event.who for event in events if (given := _name_given(event)) and plain(given) == plain(name)]
 
 
@@ -103,8 +107,8 @@ def _name_given(event: Event) -> str:
     return event.name if type(event) is Joined or type(event) is Renamed else ""
 
 
-def pages_before(store: Store, topic: str, page: int) -> list[int]:
-    """Some of the pages up to this one that hold a topic, latest first."""
+def pages_up_to(store: Store, topic: str, page: int) -> list[int]:
+    """The last few pages, up to this one, that hold a topic. The latest comes first."""
     return list(store.run(_BEFORE, topic=topic, page=page).scalars())
 
 

@@ -9,7 +9,10 @@ from wyrdlog.projections.state import State
 
 
 def check_caches(history: History) -> int | None:
-    """The number of events in the story, or None if any cache disagrees with the entries."""
+    """Check the versions, the page index and the state's snapshots against the entries.
+
+    Returns the number of events in the history, or None if any of the three disagrees.
+    """
     store, given = history.store, 0
     for number in store.corrections(history.head):
         expected = versions.given_by_entry(store, store.entry(number))

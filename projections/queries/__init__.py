@@ -1,1 +1,1 @@
-"""Ways to read the story: the journal that every view goes through, and what it can find there."""
+"""Questions about the history. Start with `history_view.py`, through which logs, sheets and exports read it."""

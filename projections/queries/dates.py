@@ -1,10 +1,10 @@
-"""Finding a date among stamps that may be out of order, since any writer's clock may have been wrong.
+"""Finds a date among entries whose times may be out of order, since any writer's clock may have been wrong.
 
     entry     1      2      3      4      5      6
-    stamp   May 1  May 8   2001  May 15  2099  May 22
+    time    May 1  May 8   2001  May 15  2099  May 22
     trusted   x      x             x             x
 
-The longest series of stamps that is in order is trusted, and a date ends before the first of those that is
+The longest series of times that is in order is trusted, and a date ends before the first trusted time that is
 later. Only landmarks take part: the entries around a new day or a step back. All that lies between two
 landmarks is in order, so it can be bisected, and one busy evening on a wrong clock outvotes no month of play.
 """
@@ -50,7 +50,7 @@ def last_entries_by(history: History, times: list[str]) -> list[int]:
 
 
 def _longest_in_order(marks: list[Landmark]) -> list[Landmark]:
-    """By patience sorting. Of two series as long, the one that was written first is believed."""
+    """The longest series whose times are in order, by patience sorting. Of two as long, the earlier wins."""
     piles: list[list[Landmark]] = []
     for mark in marks:
         place = bisect_right(piles, mark.at, key=lambda pile: pile[-1].at)
@@ -73,7 +73,7 @@ def _landmarks(history: History) -> list[Landmark]:
 
 
 def _landmarks_among(stamps: list[str], first: int) -> Iterator[Landmark]:
-    """Two on each side of a break, since it takes a second neighbour to show which of a pair is wrong."""
+    """The two entries on each side of every break. It takes a second neighbour to show which of a pair is wrong."""
     breaks = [i for i in range(1, len(stamps)) if stamps[i] < stamps[i - 1] or stamps[i][DAY] != stamps[i - 1][DAY]]
     for i in sorted({near for at in (0, *breaks, len(stamps)) for near in range(at - 2, at + 2)}):
         if 0 <= i < len(stamps):

@@ -1,7 +1,7 @@
-"""The trail of a death: the last danger, and what left the character as they came into it.
+"""The trail of a death: the final danger, and the lead-up that left the character as they came into it.
 
 ... wound ... armour off ... scene ... check ... first harm ... heal ... fatal
-|------------------ before ------------------|------------ danger -----------|
+|------------------ lead-up -----------------|------------ danger -----------|
 """
 
 from bisect import bisect
@@ -26,36 +26,36 @@ from wyrdlog.projections.queries.secrecy import is_secret
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 
-ENTRIES_RECALLED = 100
-"""How many entries that concern them are looked at before the last danger."""
+ENTRIES_IN_LEAD_UP = 100
+"""The lead-up goes back until this many of its entries concern the character."""
 READ_IN_FULL = 600
-"""Further back than this, a page that never mentions them is passed over."""
+"""Further back than this many entries, a page that never mentions the character is passed over."""
 
 
 class Death(NamedTuple):
     who: Character
-    """As they lay."""
+    """The sheet just after the death."""
     cause: str
     replayed: ReplayedEntry
     history: History
-    """The one in which it was played: an earlier one than today's, if only a hold keeps it."""
+    """The history in which it was played. That is an earlier one than today's if only a hold keeps the death."""
     is_from_a_copy: bool = False
-    """It came already held, by a merge of format 1, so this ledger never had that story."""
+    """Whether it came already held, by a merge of format 1, so that this ledger never had that history."""
 
 
 class Trail(NamedTuple):
     death: Death
     before: list[ReplayedEntry]
     danger: list[ReplayedEntry]
-    """Both have every place, whomever it concerns."""
+    """Like the lead-up, it has every place, whomever that concerns."""
     after_gaps: set[int]
     """The places that come just after pages that were passed over."""
 
 
 def deaths(view: HistoryView, id: str, fatal: int | None = None, last: Position = END) -> Iterator[Death]:
-    """A character's deaths as they were played, the latest first; or only those in one entry.
+    """A character's deaths as they were played, the latest first; or only those in entry `fatal`.
 
-    Those after `last` may be left out.
+    Deaths after `last` may be left out.
     """
     for death in _deaths(view.history, id, fatal, last):
         if as_seen(view, death, death.replayed):
@@ -63,7 +63,7 @@ def deaths(view: HistoryView, id: str, fatal: int | None = None, last: Position 
 
 
 def end_of_life(history: History, id: str, life: int) -> Position:
-    """Somewhere after the death that ended it, provided that no one has numbered their lives backwards."""
+    """A position after the death that ended a life, provided that no one has numbered the lives backwards."""
 
     def is_in_a_later_life(page: int) -> bool:
         who = history.state_before_page(page).characters.get(id)
@@ -75,7 +75,7 @@ def end_of_life(history: History, id: str, life: int) -> Position:
 
 
 def as_seen(view: HistoryView, death: Death, replayed: ReplayedEntry) -> ReplayedEntry | None:
-    """A passage of a death's story, as this reader may see it. What has been made secret since stays so."""
+    """An entry of a death's history, as this reader may see it. What has been made secret since stays secret."""
     if view.for_players and death.history.head != view.history.head:
         today = view.history.place(replayed.number).versions
         if is_secret(today):
@@ -92,10 +92,10 @@ def _deaths(history: History, id: str, fatal: int | None, last: Position = END) 
     def is_wanted(place: Place, events: list[Event]) -> bool:
         return place.number not in held and any(type(event) is Died and event.who == id for event in events)
 
-    def as_told(replayed: ReplayedEntry) -> Iterator[Death]:
+    def deaths_in(replayed: ReplayedEntry) -> Iterator[Death]:
         if kept := held.get(replayed.number):
             who = replace(view.last_seen(id), life=kept.life)
-            yield _as_played(Death(who, kept.cause, replayed, history), kept.place, kept.as_of)
+            yield _where_played(Death(who, kept.cause, replayed, history), kept.place, kept.as_of)
             return
         holds = [mark for mark in replayed.events[Layout.of(replayed.events).within] if type(mark) is Held]
         for event, _, after in reversed(replayed.steps):
@@ -104,61 +104,66 @@ def _deaths(history: History, id: str, fatal: int | None, last: Position = END) 
                 holder = next(
                     (mark.correction for mark in holds if mark.who == id and BODY in (mark.parts or [BODY])), 0
                 )
-                yield _as_played(death, replayed.number, holder - 1) if holder else death
+                yield _where_played(death, replayed.number, holder - 1) if holder else death
 
     first, last = (history.place(fatal).position,) * 2 if fatal else (START, last)
     kept = sorted((view.replayed(place) for place, death in held.items() if death), key=_position, reverse=True)
-    for replayed in merge(
-        kept, view.backwards(page_index.death_of(id), is_wanted, first, last), key=_position, reverse=True
-    ):
-        yield from as_told(replayed)
+    others = view.backwards(page_index.death_of(id), is_wanted, first, last)
+    for replayed in merge(kept, others, key=_position, reverse=True):
+        yield from deaths_in(replayed)
 
 
 def _position(replayed: ReplayedEntry) -> Position:
     return replayed.version.position
 
 
-def _as_played(held: Death, place: int, as_of: int) -> Death:
+def _where_played(held: Death, place: int, as_of: int) -> Death:
+    """A held death as it was in the history at head `as_of`, where the table played it."""
     found = _deaths(held.history.as_recorded(as_of), held.who.id, place) if place <= as_of else iter(())
     return next(found, held._replace(is_from_a_copy=True))
 
 
 def trail_of(death: Death, start: Position | None = None) -> Trail:
-    """With no `start`, the danger begins at the first harm since a rest, scene or session, or since they were whole."""
+    """The trail of a death.
+
+    With no `start`, the danger begins at the first harm since a rest, scene or session, or since the character was
+    last unhurt.
+    """
     id, view = death.who.id, HistoryView(death.history)
     danger = [death.replayed]
     earlier = view.backwards(None, _is_played, last=death.replayed.version.position)
     next(earlier)
-    while _is_alive(danger[-1].before, id) and (start or not _is_ever_whole(danger[-1], id)):
+    while _is_alive(danger[-1].before, id) and (start or not _is_ever_unhurt(danger[-1], id)):
         replayed = next(earlier)
-        is_too_early = replayed.version.position < start if start else _brings_respite(replayed)
+        is_too_early = replayed.version.position < start if start else _is_a_break(replayed)
         if is_too_early or not _is_alive(replayed.before, id):
             earlier = chain([replayed], earlier)
             break
         danger.append(replayed)
     danger.reverse()
     first = 0 if start else next((i for i, replayed in enumerate(danger) if _harms(replayed, id)), len(danger) - 1)
-    before, after_gaps = _recalled(view, id, chain(reversed(danger[:first]), earlier), danger[first:])
-    return Trail(death, before, danger[first:], after_gaps)
+    lead_up, after_gaps = _lead_up(view, id, chain(reversed(danger[:first]), earlier), danger[first:])
+    return Trail(death, lead_up, danger[first:], after_gaps)
 
 
-def _recalled(
+def _lead_up(
     view: HistoryView, id: str, earlier: Iterator[ReplayedEntry], danger: list[ReplayedEntry]
 ) -> tuple[list[ReplayedEntry], set[int]]:
-    found, after_gaps, left = [danger[0]], set(), ENTRIES_RECALLED
-    horizon = page_of(danger[0].version.root - READ_IN_FULL)
+    """The entries before the danger, in order, and the places that follow a gap. `earlier` runs latest first."""
+    found, after_gaps, left = [danger[0]], set(), ENTRIES_IN_LEAD_UP
+    oldest_page_in_full = page_of(danger[0].version.root - READ_IN_FULL)
 
     def distant() -> Iterator[ReplayedEntry]:
-        last = (view.history.span(horizon)[0] - 1, float("inf"))
-        pages = view.pages(page_index.character(id), last=last) if horizon > 1 else ()
+        last = (view.history.span(oldest_page_in_full)[0] - 1, float("inf"))
+        pages = view.pages(page_index.character(id), last=last) if oldest_page_in_full > 1 else ()
         yield from latest_first(pages, lambda page: view.read(page, between(START, last, _is_played)))
 
-    for replayed in chain(takewhile(lambda replayed: page_of(replayed.version.root) >= horizon, earlier), distant()):
+    recent = takewhile(lambda replayed: page_of(replayed.version.root) >= oldest_page_in_full, earlier)
+    for replayed in chain(recent, distant()):
         if not left or id not in replayed.before.characters:
             break
-        if page_of(found[-1].version.root) - page_of(replayed.version.root) > 1 and replayed.version.root <= (
-            danger[0].version.root - READ_IN_FULL
-        ):
+        skips_a_page = page_of(found[-1].version.root) - page_of(replayed.version.root) > 1
+        if skips_a_page and replayed.version.root <= danger[0].version.root - READ_IN_FULL:
             after_gaps.add(found[-1].number)
         found.append(replayed)
         left -= id in page_index.characters_in(replayed.events)
@@ -166,7 +171,7 @@ def _recalled(
 
 
 def lasting_causes(trail: Trail) -> list[ReplayedEntry]:
-    """The entries before the danger that did them some ill which has not been put right since."""
+    """The entries of the lead-up that gave the character a trouble which was never put right."""
     id, found = trail.death.who.id, []
     least = troubles(trail.danger[0].before, id)
     for replayed in reversed(trail.before):
@@ -181,17 +186,19 @@ def lasting_causes(trail: Trail) -> list[ReplayedEntry]:
 
 
 def troubles(state: State, id: str) -> Mapping[str, int]:
+    """How much of each thing is wrong with a character, by name."""
     who = state.characters.get(id)
     return who.troubles(state.rules) if who else {}
 
 
 def worsens(before: State, after: State, id: str) -> bool:
+    """Whether any of a character's troubles grows from one state to the next."""
     was = troubles(before, id)
     return any(amount > was.get(name, 0) for name, amount in troubles(after, id).items())
 
 
 def while_dead(view: HistoryView, death: Death) -> Iterator[ReplayedEntry]:
-    """What concerned them afterwards, through the Doom save."""
+    """The entries that concern a character after a death, until they return or are lost for good."""
     id = death.who.id
     for replayed in view.forwards(page_index.character(id), about(id), just_after(death.replayed.version.position)):
         yield replayed
@@ -208,7 +215,8 @@ def _is_alive(state: State, id: str) -> bool:
     return id in state.characters and not state.characters[id].dead
 
 
-def _brings_respite(replayed: ReplayedEntry) -> bool:
+def _is_a_break(replayed: ReplayedEntry) -> bool:
+    """Whether an entry is a rest, or begins a scene or session."""
     return any(type(event) is PeriodBegan or (type(event) is TimePassed and event.resting) for event in replayed.events)
 
 
@@ -217,14 +225,14 @@ def _shortfalls(state: State, id: str) -> list[int]:
     return [who.status != "alive", len(who.consequences), *who.shortfalls(state.rules)] if who else []
 
 
-def _is_ever_whole(replayed: ReplayedEntry, id: str) -> bool:
-    """As it begins, or part way through, as in a long rest."""
+def _is_ever_unhurt(replayed: ReplayedEntry, id: str) -> bool:
+    """Whether a character is unhurt as an entry begins, or part way through it, as in a long rest."""
     states = [replayed.before, *(step.before for step in replayed.steps if step.event.who == id)]
     return any(not any(_shortfalls(state, id)) for state in states)
 
 
 def _harms(replayed: ReplayedEntry, id: str) -> bool:
-    """Someone who is already down has nothing left to fall short of, so a blow counts in itself."""
+    """Whether an entry hurts a character. Someone who is already down can lose no more, so any damage counts."""
     return any(
         now > was or (isinstance(event, Harmed) and event.damage > 0 and before.characters[id].status != "alive")
         for event, before, after in replayed.steps

@@ -1,4 +1,4 @@
-"""The deaths that count are those that the table played: a hold may reverse one, or keep one that the story lacks."""
+"""The deaths that count are those that the table played. A hold may reverse one, or keep one that the history lacks."""
 
 from collections.abc import Iterable
 
@@ -15,9 +15,10 @@ DeathKey = tuple[str, int]
 
 
 class Deaths(dict[DeathKey, PlayedDeath | None]):
-    """What some events say of deaths. One that a hold has reversed is None."""
+    """The deaths that some events tell of. A death that a hold has reversed is None."""
 
     def add(self, place: int, events: Iterable[Event], before: State, head: int) -> None:
+        """Take in one place's events, given the state before them."""
         for event in events:
             if type(event) is Died:
                 life = before.characters[event.who].life if event.who in before.characters else 1
@@ -26,25 +27,27 @@ class Deaths(dict[DeathKey, PlayedDeath | None]):
                 self.settle(event)
 
     def settle(self, event: Event) -> None:
+        """Take in the deaths that a hold's event reverses or keeps."""
         if type(event) is SheetRestored:
             self.update({(event.who, place): None for place in event.reversed_deaths})
             self.update({(event.who, death.place): death for death in event.played_deaths})
 
     @classmethod
     def settled_by(cls, events: Iterable[Event]) -> "Deaths":
+        """The deaths that the holds among some events reverse or keep."""
         deaths = cls()
         for event in events:
             deaths.settle(event)
         return deaths
 
     def differing(self, other: "Deaths") -> set[DeathKey]:
-        """Those that count in only one of two stories with the same beginning."""
+        """The deaths that count in only one of two histories with the same beginning."""
         both = self.keys() & other.keys()
         return (self.keys() ^ other.keys()) | {whose for whose in both if bool(self[whose]) != bool(other[whose])}
 
 
 def held_deaths(history: History) -> Deaths:
-    """Where the deaths that count are not the story's own. The graveyard, `stats`, charts and audits all read this."""
+    """The deaths on which the holds and the history disagree. The graveyard, `stats`, charts and audits read this."""
     entries = [events for page in history.events_about(page_index.DEATHS_HELD) for events in page]
     settled = Deaths.settled_by(event for events in reversed(entries) for event in events)
 

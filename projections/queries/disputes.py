@@ -1,4 +1,4 @@
-"""Disputes. One is open until its entry is upheld, struck or amended."""
+"""Which places are in dispute. A dispute is open until its place is upheld, struck or amended."""
 
 from functools import partial
 from itertools import chain, takewhile
@@ -37,9 +37,12 @@ def disputes_in(history: History) -> Disputes:
 
 
 def _add_pages(history: History, earlier: LatestByPlace, pages: range) -> LatestByPlace:
-    """The earlier places need no second look: a correction to any of them would have dropped the cached value."""
+    """Take in the disputes on some more pages.
+
+    The earlier places need no second look: a correction to any of them would have dropped the cached value.
+    """
     indexed = (takewhile(pages.__contains__, history.pages_about(page_index.verb(verb), pages[-1])) for verb in VERBS)
-    numbers = [number for page in sorted(set(chain(*indexed))) for number in _raised_in(history, page)]
+    numbers = [number for page in sorted(set(chain(*indexed))) for number in _disputes_on(history, page)]
     raised: LatestByPlace = {}
     for *_, version in versions.of_places(history.store, numbers, history.head).values():
         for event in decode(version.played):
@@ -48,20 +51,20 @@ def _add_pages(history: History, earlier: LatestByPlace, pages: range) -> Latest
     standing = {
         place: raised[place]
         for place, known in versions.of_places(history.store, sorted(raised), history.head).items()
-        if not known[-1].is_out and _outlasts(history, raised[place][0], known)
+        if not known[-1].is_out and _is_same_ruling(history, raised[place][0], known)
     }
     return dict(sorted([*(pair for pair in earlier.items() if pair[0] not in raised), *standing.items()]))
 
 
-def _raised_in(history: History, page: int) -> list[int]:
-    """A merged one is a version of its place, and not an entry of that verb."""
+def _disputes_on(history: History, page: int) -> list[int]:
+    """The places on a page that dispute or uphold. A merge may bring one as a version, under another entry's verb."""
     first, last = history.span(page)
     corrected = versions.corrected_between(history.store, first, last, history.head)
     merged = {version.place for version in corrected if version.verb in VERBS}
     return sorted({*history.store.with_verb(VERBS, first, last), *merged})
 
 
-def _outlasts(history: History, dispute: int, known: list[Version]) -> bool:
+def _is_same_ruling(history: History, dispute: int, known: list[Version]) -> bool:
     """Whether the ruling on a place is still the one that was disputed or upheld."""
     latest, then = known[-1], versions.as_of(known, dispute)
     if latest.ruled < dispute:

@@ -1,4 +1,4 @@
-"""How a character came into the story, found from their id alone."""
+"""How a character came into the history, found from their id alone."""
 
 import re
 
@@ -10,22 +10,16 @@ _ID = re.compile(r'"([0-9]{1,9}\.[0-9]{1,9})"')
 
 
 def place_of(id: str) -> int:
+    """The place that made a character: 14, for the id `14.2`."""
     return int(id.partition(".")[0])
 
 
 def ids_in(command: str) -> set[str]:
-    """Whatever a stored command has in the form of an id. Not all of them need be characters."""
+    """Everything in a stored command that has the form of an id. Not all need be characters."""
     return set(_ID.findall(command))
 
 
-def joinings(history: History, place: int) -> dict[int, dict[str, Joined]]:
-    """Those whom each version of a place adds, by the entry that put it in force, oldest first."""
-    return {
-        version.entry: {event.who: event for event in decode(version.events) if type(event) is Joined}
-        for version in history.place(place).versions
-    }
-
-
 def joining(history: History, id: str) -> Joined | None:
-    """In the latest version of that place to have them, whether or not it stands."""
-    return next((added[id] for added in reversed(joinings(history, place_of(id)).values()) if id in added), None)
+    """The event that added a character, from the latest version that has it, whether or not that stands."""
+    events = (event for version in reversed(history.place(place_of(id)).versions) for event in decode(version.events))
+    return next((event for event in events if type(event) is Joined and event.who == id), None)

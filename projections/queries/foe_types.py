@@ -1,4 +1,4 @@
-"""Kinds of foe: the NPCs that were ever added, and what bestiaries hold. State has neither, so this asks the index."""
+"""Types of foe to summon: NPCs that were once added, and those in bestiaries. The state has neither."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice
@@ -15,42 +15,49 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 
 PAGES_LISTED = 25
-"""`added` reads only so many of the pages that add NPCs, so that it does not slow as the campaign grows."""
+"""`added` reads only this many of the pages that add NPCs, so that it does not slow as the campaign grows."""
 
 _ADDED = QueryCache("foe types added", list[str])
 
 
-def _number(name: str, kind: str) -> int | None:
-    """3 for Wolf3, 0 for Wolf, and None for one of another kind."""
-    name, kind = plain(name), plain(kind)
-    rest = name.removeprefix(kind) or "0"
-    return int(rest) if name.startswith(kind) and rest.isascii() and rest.isdigit() else None
+def _number(name: str, foe_type: str) -> int | None:
+    """The number in a foe's name: 3 for Wolf3, 0 for Wolf, and None for a name of another type."""
+    name, foe_type = plain(name), plain(foe_type)
+    rest = name.removeprefix(foe_type) or "0"
+    return int(rest) if name.startswith(foe_type) and rest.isascii() and rest.isdigit() else None
 
 
-def next_number(state: State, kind: str) -> int:
-    return 1 + max((_number(who.name, kind) or 0 for who in state.characters.values()), default=0)
+def next_number(state: State, foe_type: str) -> int:
+    """The number after the highest that a foe of this type has in play."""
+    return 1 + max((_number(who.name, foe_type) or 0 for who in state.characters.values()), default=0)
 
 
-def numbers_to_spare(history: History, kind: str, wanted: Sequence[int], at: Position) -> tuple[int, ...]:
-    """For a correction. Those whom the place summoned before keep theirs, and no one later loses theirs."""
+def numbers_to_spare(history: History, foe_type: str, wanted: Sequence[int], at: Position) -> tuple[int, ...]:
+    """Numbers for the foes that a correction summons at a position.
+
+    Foes that the place already summoned keep their numbers, and no number is taken from a later foe.
+    """
     view = HistoryView(history)
 
     def is_given(number: int) -> bool:
-        return any(view.ids_named(f"{kind}{number}", first=at))
+        return any(view.ids_named(f"{foe_type}{number}", first=at))
 
     here = [event for replayed in view.backwards(first=at, last=at) for event in replayed.events]
-    own = [number for event in here if type(event) is Joined and (number := _number(event.name, kind))]
+    own = [number for event in here if type(event) is Joined and (number := _number(event.name, foe_type))]
     spare = (number for number in count(wanted[0]) if not is_given(number))
     return tuple(islice(chain(own, spare), len(wanted)))
 
 
-def latest_added(history: History, kind: str, before: Position) -> tuple[str, Joined, Character] | None:
-    """The kind as it was spelled, and that NPC as added and as last seen alive. Of a batch, it is the best armed."""
-    for events in chain.from_iterable(history.events_about(page_index.foe_type(kind), before)):
-        if batch := [event for event in page_index.npcs_added(events) if _number(event.name, kind) is not None]:
-            sheets = {joined.who: _last_alive(past_sheets(history, joined.who, before)) for joined in batch}
+def latest_added(history: History, foe_type: str, until: Position) -> tuple[str, Joined, Character] | None:
+    """The last NPC of a type to be added: the type as it was spelled, the event, and the sheet as last seen alive.
+
+    Of several that were added together, it is the one with the most attacks.
+    """
+    for events in chain.from_iterable(history.events_about(page_index.foe_type(foe_type), until)):
+        if batch := [event for event in page_index.npcs_added(events) if _number(event.name, foe_type) is not None]:
+            sheets = {joined.who: _last_alive(past_sheets(history, joined.who, until)) for joined in batch}
             joined = max(reversed(batch), key=lambda joined: len(sheets[joined.who].attacks))
-            extra = len(plain(joined.name)) - len(plain(kind))
+            extra = len(plain(joined.name)) - len(plain(foe_type))
             return joined.name[: len(joined.name) - extra], joined, sheets[joined.who]
     return None
 
@@ -61,13 +68,13 @@ def _last_alive(sheets: Iterator[Character]) -> Character:
 
 
 def added(history: History) -> list[str]:
-    """The kinds that were added most lately."""
+    """The types of foe that were added lately, the latest first."""
 
     def added_by_end_of(page: int) -> list[str]:
         return _added_on(history, islice(history.pages_about(page_index.NPCS_ADDED, page), PAGES_LISTED))
 
     [earlier] = _ADDED.per_page(history, [history.full_pages], added_by_end_of, "Reading")
-    return _each_once([*_added_on(history, range(history.last_page, history.full_pages, -1)), *earlier])
+    return _without_repeats([*_added_on(history, range(history.last_page, history.full_pages, -1)), *earlier])
 
 
 def _added_on(history: History, pages: Iterable[int]) -> list[str]:
@@ -75,10 +82,10 @@ def _added_on(history: History, pages: Iterable[int]) -> list[str]:
         events for page in pages for played in history.played(range(page, page + 1)) for events in played.events[::-1]
     )
     joined = chain.from_iterable(map(page_index.npcs_added, entries))
-    return _each_once(event.name.rstrip(digits).strip() or event.name for event in joined)
+    return _without_repeats(event.name.rstrip(digits).strip() or event.name for event in joined)
 
 
-def _each_once(names: Iterable[str]) -> list[str]:
+def _without_repeats(names: Iterable[str]) -> list[str]:
     spellings: dict[str, str] = {}
     for name in names:
         spellings.setdefault(plain(name), name)
@@ -86,7 +93,7 @@ def _each_once(names: Iterable[str]) -> list[str]:
 
 
 def bestiary(history: History) -> list[Foe]:
-    """Of two by one name, it has the later. Any place in the story may draw on it, even one before the import."""
+    """The foes of every bestiary. A later import wins a name, and even a place before the import may use it."""
     foes: dict[str, Foe] = {}
     for events in chain.from_iterable(history.events_about(page_index.BESTIARY)):
         for foe in (foe for event in events if type(event) is BestiaryImported for foe in event.foes):
@@ -95,6 +102,6 @@ def bestiary(history: History) -> list[Foe]:
 
 
 def matching(words: str, names: Iterable[str]) -> list[str]:
-    """Those with all the words, once each and in order."""
+    """The names that have all the words, sorted and without repeats."""
     spellings = {plain(name): name for name in reversed(list(names))}
     return [name for key, name in sorted(spellings.items()) if all(word in key for word in plain(words).split())]

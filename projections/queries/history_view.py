@@ -1,4 +1,4 @@
-"""The story as one reader may see it. Every view reads through here, so none can forget the players' filter."""
+"""The history as one reader may see it. Whatever shows the history reads it here, so none can forget to filter it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
@@ -29,7 +29,7 @@ from wyrdlog.refusal import Refusal
 
 
 class _PlayersHistory(History):
-    """Asking for an entry's number tells players nothing of when a hidden one was written, or where it was put."""
+    """A history in which an entry's number tells nothing of when a hidden entry was written, or where it was put."""
 
     @cached_property
     def filter(self) -> PlayersFilter:
@@ -44,6 +44,8 @@ class _PlayersHistory(History):
 
 
 class HistoryView:
+    """The history for the GM, or for players. `now` is the state at its head, if the caller has that already."""
+
     def __init__(self, history: History, for_players: bool = False, now: State | None = None) -> None:
         self.history = (_PlayersHistory if for_players else History)(history.store, history.head, history.supposed)
         self.for_players = for_players
@@ -57,6 +59,7 @@ class HistoryView:
     # Sheets
 
     def state(self, after: Position = END) -> State:
+        """The state just after a position. For players it has no NPCs."""
         state = self._whole_state(after)
         if not self.for_players:
             return state
@@ -83,6 +86,7 @@ class HistoryView:
         return [type(who)(id=who.id, name=names[who.id], game=who.game, npc=True, dead=who.id in dead) for who in seen]
 
     def state_as_recorded(self, head: int) -> State:
+        """The state as the ledger had it at an earlier head, before any later correction."""
         state = HistoryView(self.history.as_recorded(head), self.for_players).state()
         for id in list(filter(self.is_hidden, state.characters)):  # a forgotten --npc has been put right since
             state.characters.put(id, None)
@@ -99,7 +103,7 @@ class HistoryView:
         return not (self.for_players and who.npc)
 
     def find(self, name: str, state: State | None = None) -> Character:
-        """Someone by their whole name, as last seen if retired or renamed; or else the one whose name begins so."""
+        """The character with this whole name, even if retired or renamed; or else the one whose name begins so."""
         here = state or self.state()
         choices = [(who.name, who.id) for who in self.sheets(here)]
         if not called(name, choices) and (id := next(self.ids_named(name), None)):
@@ -111,32 +115,34 @@ class HistoryView:
         return here.characters[pick(name, choices, "character called", "Add one with `$next`.", "add NAME")]
 
     def ids_named(self, name: str, first: Position = START) -> Iterator[str]:
-        """The id of each who was given this whole name, the latest first."""
+        """The id of each character who was given this whole name, the latest first."""
         given = partial(page_index.given_the_name, name)
         for replayed in self.backwards(page_index.named(name), lambda place, events: bool(given(events)), first):
             yield from given(replayed.events)
 
     def last_seen(self, id: str) -> Character:
+        """A character's sheet now, or as it was when they left play."""
         who = self.state().characters.get(id) or next(past_sheets(self.history, id), None)
         if who and self.may_see(who):
             return who.veiled() if self.for_players else who
         raise Refusal("There is no such character.", "See who is in play with `$next`.", next="show")
 
     def cause_of(self, death: PlayedDeath) -> str:
-        """Of one that only a hold keeps."""
+        """The cause of a death that only a hold keeps, as this reader may know it."""
         return self._filter.cause_of(death) if self._filter else death.cause
 
     def name_in(self, replayed: ReplayedEntry, id: str) -> str:
-        """What someone whom a passage concerns is called there, even if it no longer stands."""
+        """What a character is called in an entry, even if the entry no longer stands."""
         who = replayed.after.characters.get(id) or replayed.before.characters.get(id)
         if who or not id or self.is_hidden(id):
             return who.name if who else ""
         joined = joining(self.history, id)
         return joined.name if joined else ""
 
-    # Passages
+    # Entries
 
     def read(self, page: int, wanted: PlaceFilter = everything) -> list[ReplayedEntry]:
+        """The wanted entries of a page, as this reader sees them."""
         found = self._reader.read(page, wanted)
         if not self._filter:
             return found
@@ -145,10 +151,11 @@ class HistoryView:
         return [one for one in seen if wanted(Place(one.number, one.entry, one.versions), one.events)]
 
     def seen(self, replayed: ReplayedEntry) -> ReplayedEntry | None:
+        """An entry as this reader sees it, or None if it is hidden."""
         return self._filter.replayed(replayed) if self._filter else replayed
 
     def play_through(self, page: int, state: State) -> Iterator[tuple[Place, list[Event]]]:
-        """Fold a page into `state`, giving each place's events just after they are applied."""
+        """Fold a page into `state`. Just after each place, yield it with the events that this reader sees."""
         places = self.history.page(page)
         for place, events in zip(places, decode_page([place.played for place in places]), strict=True):
             seen = self._filter.play(place, events, state) if self._filter else events
@@ -156,7 +163,7 @@ class HistoryView:
             yield place, seen
 
     def pages(self, topic: str | None, first: Position = START, last: Position = END) -> Iterable[int]:
-        """Latest first."""
+        """The pages between two positions that may hold a topic of the page index, the latest first."""
         top = self.history.page_at(last)
         pages = self.history.pages_about(topic, top) if topic else range(top, 0, -1)
         return takewhile(lambda page: page >= page_of(int(first[0])), pages)
@@ -168,6 +175,7 @@ class HistoryView:
         first: Position = START,
         last: Position = END,
     ) -> Iterator[ReplayedEntry]:
+        """The wanted entries between two positions, the latest first. A topic saves reading every page."""
         return latest_first(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))
 
     def forwards(
@@ -177,9 +185,11 @@ class HistoryView:
         first: Position = START,
         last: Position = END,
     ) -> Iterator[ReplayedEntry]:
+        """Like `backwards`, in the history's order."""
         return in_order(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))
 
     def replayed(self, number: int) -> ReplayedEntry:
+        """One entry by its number. It is refused if there is none that this reader may see."""
         refuse_unless_written(self.history, number)
         position = self.history.place(number).position
         for replayed in self.forwards(first=position, last=position):
@@ -189,7 +199,7 @@ class HistoryView:
         )
 
     def played_on(self, replayed: ReplayedEntry) -> str:
-        """The date that its session was given, if any. A correction belongs to no session."""
+        """The date that an entry's session was given, if any. A correction belongs to no session."""
         if not replayed.versions or not (replayed.before.in_session or replayed.after.in_session):
             return ""
         session = replayed.after.session
@@ -200,7 +210,7 @@ class HistoryView:
     def _signature(self, number: int) -> Entry | None:
         """Who wrote a correction or a dispute, when and why; or None, if this reader is not to know of it.
 
-        It is remembered, since one correction may have revised most of the story, and is then as long as that.
+        `signature` caches this: a correction that revised many places is a long entry, and each place asks for it.
         """
         if self._filter:
             return self._filter.signature(number)
@@ -225,7 +235,7 @@ class HistoryView:
 
 
 def past_sheets(history: History, id: str, last: Position = END) -> Iterator[Character]:
-    """Someone as they have been, the latest first."""
+    """The sheets that a character has had, the latest first."""
     past = HistoryView(history).backwards(page_index.character(id), about(id), last=last)
     states = (state for replayed in past for state in (replayed.after, replayed.before))
     return (state.characters[id] for state in states if id in state.characters)
@@ -242,11 +252,12 @@ def in_order(pages: Iterable[int], read: Callable[[int], list[ReplayedEntry]]) -
 
 
 def between(first: Position, last: Position, wanted: PlaceFilter) -> PlaceFilter:
+    """Narrow a filter to the places between two positions."""
     return lambda place, events: first <= place.position <= last and wanted(place, events)
 
 
 def about(id: str) -> PlaceFilter:
-    """Places that concern a character, or did in a version since replaced or struck."""
+    """A filter for the places that concern a character, or did in a version since replaced or struck."""
 
     def wanted(place: Place, events: list[Event]) -> bool:
         if len(place.versions) > 1:

@@ -11,8 +11,11 @@ MOST_BARS = 20
 
 
 class Luck(NamedTuple):
+    """The faces that one kind of die has shown."""
+
     sides: int
     counts: dict[int, int]
+    """How often each face came up."""
 
     @property
     def dice(self) -> int:
@@ -29,14 +32,14 @@ class Luck(NamedTuple):
 
     @property
     def chance(self) -> float | None:
-        """That fair dice would average at least this far from the middle, or None for too few dice."""
+        """The chance that fair dice would average at least this far from the middle, or None for too few dice."""
         variance = (len(faces_of(self.sides)) ** 2 - 1) / 12
         if self.dice < FEWEST_DICE or not variance:
             return None
         return erfc(abs(self.mean - self.fair_mean) / sqrt(2 * variance / self.dice))
 
     def histogram(self) -> list[tuple[range, int]]:
-        """Runs of faces, and how often each came up."""
+        """The faces in at most `MOST_BARS` ranges, with how often each range came up."""
         faces = faces_of(self.sides)
         step = -(-len(faces) // MOST_BARS)
         runs = [faces[start : start + step] for start in range(0, len(faces), step)]

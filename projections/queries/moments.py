@@ -1,4 +1,4 @@
-"""Finding a point in the story: by entry or by session."""
+"""Finds a position in the history, by entry or by session."""
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.core import PeriodBegan, PeriodEnded
@@ -39,13 +39,13 @@ def of_entry(history: History, number: int) -> Position:
 
 
 def last_place_by(history: History, position: Position) -> int:
-    """The last at or before a position, whether or not it stands."""
+    """The number of the last place at or before a position, whether or not it stands."""
     places = (place for page in range(history.page_at(position), 0, -1) for place in reversed(history.page(page)))
     return next((place.number for place in places if place.versions and place.position <= position), 1)
 
 
 def of_session_or_all(history: History, number: int | None) -> tuple[Position, Position]:
-    """For a filter. What is recorded between two sessions, such as loot, goes with the earlier."""
+    """The stretch that `--session` selects, or the whole history. Loot between sessions goes with the earlier."""
     if not number:
         return START, END
     first, last = of_session(history, number)
@@ -55,7 +55,7 @@ def of_session_or_all(history: History, number: int | None) -> tuple[Position, P
 
 
 def of_session(history: History, number: int) -> tuple[Position, Position]:
-    """Where a session starts and ends. One still open runs to the end."""
+    """Where a session starts and ends. A session that is still open runs to the end of the history."""
     found: dict[type, Position] = {}
     reader = PageReader(history)
     for page in history.pages_about(page_index.session(number)):

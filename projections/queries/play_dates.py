@@ -1,4 +1,4 @@
-"""Sessions that were given a date of play. Their entries go by it, whenever they were typed."""
+"""Sessions that were given a date of play. Their entries go by that date, whenever they were typed."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,13 +26,13 @@ def _latest_first(history: History, last: Position = END) -> Iterator[DatedSessi
 
 
 def day_of(history: History, session: int, within: Position) -> str:
-    """Nothing, if that session was given none."""
+    """The date that a session was given, or nothing. `within` is any position in that session."""
     latest = next(_latest_first(history, within), None)
     return latest.day if latest and history.state_after(latest.start).session == session else ""
 
 
 def last_played_by(history: History, day: str, recorded: Position) -> Position:
-    """Where play had got to when a day ended, given where the record had."""
+    """The position that play had reached when a day ended. `recorded` is the position by the entries' own times."""
     limit = END
     for session in _latest_first(history):
         if session.day <= day:

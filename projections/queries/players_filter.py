@@ -1,18 +1,18 @@
-"""What players may know. Nothing else decides it, and every view for them is built from what this gives.
+"""What players may know of the history. Every entry that is shown to them comes through here.
 
-    a place     is shown if they can see some event of the version in force, or saw harm or a death in an earlier
-                one; a place that was ever secret, only for the deaths of their characters
-    a slip      is not shown: a note, an `add` or an import that was struck, or anything undone but harm and death
-    a version   is listed if they could see that it differs from the one before; its command, only if that gives
-                nothing of an NPC away
-    a hold      is shown where it makes a difference that they can see; its correction, and what it puts back on a
-                sheet, only if they know of that correction
-    a merge     is not shown, but all that it brings is judged like any other entry
-    an entry    has a reason, and a correction a number and an author too, only if all that it names was open to
-                them before it, after it, and now
+- A place is shown if they can see some event of the version in force, or saw harm or a death in an earlier version.
+  A place that was ever secret is shown only for the deaths of their characters.
+- A note, an `add` or an import that was struck is not shown. Nor is anything undone, but for harm and death.
+- A version is listed if they could see that it differs from the one before. Its command is given only if that
+  gives nothing of an NPC away.
+- A hold is shown where it makes a difference that they can see. Its correction, and what it puts back on a sheet,
+  are given only if they know of that correction.
+- A merge is not shown, but all that it brings is judged like any other entry.
+- An entry's reason, and a correction's number and author, are given only if all that it names was open to them
+  before it, after it, and now.
 
-Their passage is played afresh, from their own events on their own state. So a view that tells all it is
-given still tells no secret. `tests/history/twins.py` checks that.
+An entry is replayed afresh for them, from the events that they see on the state that they see. So a view that shows
+all it is given still shows no secret. `tests/history/twins.py` checks that.
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -50,8 +50,8 @@ from wyrdlog.projections.queries.public_events import (
     public_state,
 )
 from wyrdlog.projections.queries.public_versions import (
-    are_alike,
     held_within,
+    look_the_same,
     recorded,
     state_going_in,
     without_repeats,
@@ -59,14 +59,14 @@ from wyrdlog.projections.queries.public_versions import (
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
 from wyrdlog.projections.queries.secrecy import CACHE_SIZE, PlaceVersions, Secrecy, is_secret, npcs_in
 from wyrdlog.projections.state import State
-from wyrdlog.projections.versions import Version
+from wyrdlog.projections.versions import Version, place_rewritten_by
 
 UNNAMED_AUTHOR = "the GM"
 UNNAMED_FILE = "a file"
 SECRET_DEATH = "kill"
-"""The verb that they are given for a secret entry which killed one of them."""
+"""The verb that players are shown for a secret entry that killed one of their characters."""
 RETRACTABLE = (Noted, Joined, RollImported, ImportFinished)
-"""Taking one of these back is the way to hide what should not have been shown."""
+"""Events that vanish for players when struck, since that is how a GM hides what should not have been shown."""
 
 
 def named_by(number: int, events: Iterable[Event]) -> list[int]:
@@ -85,14 +85,17 @@ def lifted_by(entry: Entry) -> int:
 
 
 class PlayersFilter:
+    """Reduces a history's entries to what players may see. `whole` is always an entry as the GM sees it."""
+
     def __init__(self, history: History) -> None:
         self.history, self.secrecy = history, Secrecy(history)
         self.knows = lru_cache(CACHE_SIZE)(self._knows)
         self._open_rolls = lru_cache(CACHE_SIZE)(self._count_open_rolls)
 
-    # What the journal passes on
+    # What `HistoryView` asks for
 
     def replayed(self, whole: ReplayedEntry) -> ReplayedEntry | None:
+        """An entry as players see it, or None if they see nothing of it."""
         entry = whole.entry
         if not whole.versions:
             return self._correction(whole) if self.knows(entry.number) else None
@@ -113,7 +116,7 @@ class PlayersFilter:
         return ReplayedEntry.of(signed, [*earlier, latest], state_going_in(whole, named, events), events)
 
     def play(self, place: Place, events: list[Event], before: State) -> list[Event]:
-        """A place's standing events, with those of the holds within it, for readers that need no passage."""
+        """The standing events that players see at a place, with those of holds within it. Cheaper than `replayed`."""
         if not events:
             return []
         version = place.versions[-1]
@@ -128,15 +131,16 @@ class PlayersFilter:
         return UNTOLD_CAUSE if is_secret(self.history.place(death.place).versions) else death.cause
 
     def signature(self, number: int) -> Entry | None:
+        """Who wrote an entry, when and why; or None if players do not know of it."""
         return _signature(self.history.store.entry(number)) if self.knows(number) else None
 
     def shows(self, place: int) -> bool:
-        return self._is_shown(self.secrecy.histories([place])[place])
+        return self._is_shown(self.secrecy.versions_of([place])[place])
 
     def last_entry(self) -> int:
-        """The highest number of any entry that they see."""
+        """The highest number of any entry that players see."""
         for last in range(self.history.head, 0, -CACHE_SIZE):
-            for number, past in self.secrecy.histories(range(last, max(0, last - CACHE_SIZE), -1)).items():
+            for number, past in self.secrecy.versions_of(range(last, max(0, last - CACHE_SIZE), -1)).items():
                 if self._is_shown(past) if past.versions else self.knows(number):
                     return number
         return 0
@@ -149,7 +153,7 @@ class PlayersFilter:
         return self._is_open(past, self.history.head + 1) or bool(self._overturned(past.versions))
 
     def _overturned(self, known: list[Version]) -> Version | None:
-        """Of a place that they no longer see: the last harm or death that they saw there, as if it were struck."""
+        """For a place that players no longer see, the last harm or death that they saw there, marked as struck."""
         for version in reversed(known[:-1]):
             if seen := self._version(version._replace(standing="undone", holds="", reason="")):
                 number = known[-1].entry
@@ -157,11 +161,11 @@ class PlayersFilter:
         return None
 
     def _secret_death(self, whole: ReplayedEntry) -> ReplayedEntry | None:
-        """A grave is theirs to see, and so is its being overturned. Nothing else of the entry is."""
+        """What players see of a secret place: that it killed their character, and whether that was overturned."""
         place, earlier = whole.number, (death for version in whole.versions for death in self._deaths_in(version))
         kept = {death.who: death for death in earlier if self._held_deaths.get((death.who, place))}
-        told = public_deaths(whole.events, npcs_in(whole.opening, whole.events))
-        deaths = [*self._played(told, place), *kept.values()]
+        public = public_deaths(whole.events, npcs_in(whole.opening, whole.events))
+        deaths = [*self._played(public, place), *kept.values()]
         ever = deaths or next(filter(None, map(self._deaths_in, reversed(whole.versions))), [])
         if not ever:
             return None
@@ -178,7 +182,7 @@ class PlayersFilter:
         return self._played(deaths, version.place)
 
     def _played(self, deaths: list[Event], place: int) -> list[Event]:
-        """Without any that a hold reverses: the table never had those."""
+        """The deaths that no hold reverses. The table never had the others."""
         return [death for death in deaths if self._held_deaths.get((death.who, place), True)]
 
     @cached_property
@@ -186,7 +190,7 @@ class PlayersFilter:
         return held_deaths(self.history)
 
     def _was_seen(self, version: Version, id: str) -> bool:
-        """Whether any earlier place shows an NPC."""
+        """Whether any place before this version showed an NPC to the players."""
         for place, events in self.secrecy.places_before(version, id):
             seen = self._events(place.versions[-1], events, self.secrecy.npcs(events, version.entry))
             if id in page_index.characters_in(seen) and not is_secret(place.versions):
@@ -196,7 +200,10 @@ class PlayersFilter:
     # Versions
 
     def _version(self, version: Version, before: State | None = None) -> Version | None:
-        """The one in force is judged by the state `before` it, and an earlier one by who has been an NPC since."""
+        """A version as players see it, or None.
+
+        The version in force is judged by the state `before` it, and an earlier one by who has been an NPC since.
+        """
         events = recorded(version)
         npcs = npcs_in(before, events) if before and version.stands else self.secrecy.npcs(events, version.entry)
         if before and version.holds:
@@ -206,7 +213,7 @@ class PlayersFilter:
             return None
         named, end = ids_in(version.command), Layout.of(seen).own.stop
         tells_of_an_npc = (
-            not end  # all that they see is a hold's
+            not end  # players see only the events of a hold
             or self.secrecy.names_an_npc(version, npcs, before)
             # The command has a newcomer's sheet, and the terms of a sum that is veiled.
             or any(type(event) is Joined if event.who in npcs else event.veiled() != event for event in events)
@@ -228,6 +235,7 @@ class PlayersFilter:
     def _events(
         self, version: Version, events: list[Event], npcs: Collection[str], before: State | None = None
     ) -> list[Event]:
+        """Those of a version's events that players see, in the form that they see them."""
         first = events[0] if events else None
         if version.is_out and any(type(event) in RETRACTABLE for event in events):
             return []
@@ -245,22 +253,24 @@ class PlayersFilter:
         return [] if version.standing == "undone" and not any(map(is_harm_or_death, seen)) else seen
 
     def _count_open_rolls(self, closing: int, rolls: int) -> int:
+        """How many of an import's rolls are open to players, given the entry that closes it."""
         return len(self._open(range(closing - rolls, closing)))
 
     def _open(self, places: Iterable[int]) -> dict[int, PlaceVersions]:
-        found = self.secrecy.histories(places).items()
+        """Those of these places that are open to players now, with their versions."""
+        found = self.secrecy.versions_of(places).items()
         return {place: past for place, past in found if self._is_open(past, self.history.head + 1)}
 
     # Holds
 
     def _holds_what_time_did(self, version: Version) -> bool:
-        """A hold outlasts the command whose events it keeps."""
+        """Whether a hold here keeps events of passing time. The command that made them may since have been replaced."""
         marks = [hold.mark for hold in in_force(holds_in(version.holds), "within")]
-        past = self.secrecy.histories([version.place])[version.place] if marks else PlaceVersions([], False)
+        past = self.secrecy.versions_of([version.place])[version.place] if marks else PlaceVersions([], False)
         return any(passes_time(decode(then.events)) for mark in marks for then in past.around(mark.correction))
 
     def _of_a_hold(self, event: Event) -> Event:
-        """Without a hidden correction's number, the order of the roster, or the deaths that the graveyard tells."""
+        """A hold's event without a hidden correction's number, the roster's order, or what the graveyard tells."""
         if type(event) is Held:
             return event.but(correction=event.correction * self.knows(event.correction), parts=())
         if type(event) is SheetRestored:
@@ -268,7 +278,7 @@ class PlayersFilter:
         return event
 
     def _holds_beside(self, whole: ReplayedEntry) -> Iterator[Hold]:
-        """Those before and after a place. What one puts back would tell what a hidden correction did."""
+        """The visible holds before and after a place. What one puts back is left out if its correction is hidden."""
         for when, was, now in (("before", whole.before, whole.opening), ("after", whole.closing, whole.after)):
             for mark, events in in_force(holds_in(whole.version.holds), when):
                 if public_facts(was, mark.who) != public_facts(now, mark.who):
@@ -279,7 +289,7 @@ class PlayersFilter:
     # Entries
 
     def _knows(self, number: int) -> bool:
-        """Whether an entry, and all that it names, has been open to them from the moment that it was written."""
+        """Whether an entry, and all that it names, has been open to players from the moment that it was written."""
         entry = self.history.store.entry(number)
         if entry.verb == PLACEHOLDER:
             return self.knows(self.history.place(number).versions[0].entry)
@@ -296,7 +306,7 @@ class PlayersFilter:
         return bool(named or reversed) and all(map(self.knows, reversed)) and self._were_open(named, number)
 
     def _were_open(self, places: Iterable[int], number: int) -> bool:
-        return all(self._is_open(past, number) for past in self.secrecy.histories(places).values())
+        return all(self._is_open(past, number) for past in self.secrecy.versions_of(places).values())
 
     def _is_open(self, past: PlaceVersions, number: int) -> bool:
         """Whether a place was open just before entry `number`, just after it, and now."""
@@ -305,8 +315,8 @@ class PlayersFilter:
         return all(self._was_visible(version, number) for version in {*past.around(number), past.versions[-1]})
 
     def _was_open_to_dispute(self, place: int, number: int) -> bool:
-        """A dispute stays theirs whatever the ruling makes of the place, unless it may quote what is now hidden."""
-        past = self.secrecy.histories([place])[place]
+        """Whether players see a dispute. They still do after any ruling, unless it may quote what is now hidden."""
+        past = self.secrecy.versions_of([place])[place]
         then = past.around(number)
         if any(type(event) in RETRACTABLE for version in then for event in decode(version.events)):
             return self._is_open(past, number)
@@ -317,37 +327,33 @@ class PlayersFilter:
         return bool(self._events(version, events, self.secrecy.npcs(events, since)))
 
     def _correction(self, whole: ReplayedEntry) -> ReplayedEntry:
-        """Which of their places it changed for them, and none of the contents."""
+        """A correction as players see it: which open places it visibly changed, and none of their contents."""
         events = decode(whole.entry.events)
-        changed = self._open(filter(None, map(_changed_by, events)))
+        changed = self._open(filter(None, map(place_rewritten_by, events)))
         shown = {place for place, past in changed.items() if self._was_changed(past, whole.number)}
         anchors = self._open(event.path[-2] for event in events if isinstance(event, Rewritten) and len(event.path) > 1)
-        told: list[Event] = []
+        public: list[Event] = []
         for event in events:
             if isinstance(event, Undid):
-                told.append(Undid(entry=event.entry, next_undo=0))
+                public.append(Undid(entry=event.entry, next_undo=0))
             elif isinstance(event, Redid):
-                told.append(Redid(entry=event.entry, next_redo=0))
+                public.append(Redid(entry=event.entry, next_redo=0))
             elif isinstance(event, Rewritten) and event.path[-1] in shown:
                 path = (*(anchors.keys() & event.path[-2:-1]), event.path[-1])
-                told.append(event.but(path=path, command="", events="[]", reason=""))
-            elif isinstance(event, Reversed) or _changed_by(event) in shown:
-                told.append(event)
+                public.append(event.but(path=path, command="", events="[]", reason=""))
+            elif isinstance(event, Reversed) or place_rewritten_by(event) in shown:
+                public.append(event)
         command = whole.entry.command if whole.entry.verb == "lift" else ""
         return ReplayedEntry(
-            _signature(whole.entry)._replace(events=encode(told), command=command), [], public_state(whole.before), []
+            _signature(whole.entry)._replace(events=encode(public), command=command), [], public_state(whole.before), []
         )
 
     def _was_changed(self, past: PlaceVersions, number: int) -> bool:
+        """Whether correction `number` changed a place in a way that players can see."""
         *was, now = map(self._version, past.around(number))
-        return now is not None and not any(earlier and are_alike(earlier, now) for earlier in was)
-
-
-def _changed_by(event: Event) -> int:
-    if isinstance(event, Rewritten):
-        return event.path[-1]
-    return event.place if isinstance(event, Restored | Withdrawn) else 0
+        return now is not None and not any(earlier and look_the_same(earlier, now) for earlier in was)
 
 
 def _signature(entry: Entry) -> Entry:
+    """An entry without its contents."""
     return entry._replace(events="[]", command="", key="", hash=b"")

@@ -1,4 +1,4 @@
-"""What players see of some events, or of the sheets. `players.py` adds all that needs the story to decide."""
+"""What players see of some events, or of a state. `players_filter.py` adds whatever takes the history to decide."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ UNTOLD_CAUSE = "only the GM knows how"
 
 
 def public_state(state: State, seen: Iterable[str] = ()) -> State:
-    """The player characters, and no more than the name of any NPC who is `seen`."""
+    """A state with only the player characters, and no more than the name of any NPC who is `seen`."""
     state.characters.share()
     party = [who.veiled() for who in state.characters.having(is_player_character)]
     npcs = [Character(id=who.id, name=who.name, game="", npc=True) for who in state.characters.among(seen) if who.npc]
@@ -22,22 +22,23 @@ def public_state(state: State, seen: Iterable[str] = ()) -> State:
 
 
 def public_facts(state: State, id: str) -> object:
-    """All that they can read of one sheet; or with no id, of the house rules."""
+    """All that players can read of one sheet; or with no id, of the house rules."""
     who = state.characters.get(id)
     return who.veiled().facts(state.rules) if who and not who.npc else None if id else state.rules
 
 
 def passes_time(events: Iterable[Event]) -> bool:
-    """What time does to an NPC comes from their sheet, such as from a disease, and no one chose to show it."""
+    """Whether time passes in these events. Players do not see what time does to an NPC, such as by a disease."""
     return any(type(event) in (TimePassed, CountsPassed, TurnBegan) for event in events)
 
 
 def public_events(
     events: Sequence[Event], npcs: Collection[str], is_time: bool, names_an_npc: bool, was_seen: Callable[[str], bool]
 ) -> list[Event]:
-    """An open entry's events as players know them. Dice alone are nothing to see.
+    """An open entry's events as players know them. If that is only dice, they see nothing.
 
-    `names_an_npc` is true if the entry's command does. `was_seen` says whether an earlier entry has shown an NPC.
+    `is_time` is true if the entry passes time, and `names_an_npc` if its command names one. `was_seen` says whether
+    an earlier entry has shown an NPC.
     """
     is_open_roll = bool(npcs) and any(isinstance(event, Concealable) for event in events)
 

@@ -1,4 +1,4 @@
-"""A place's versions and holds, put so that players cannot tell where only something hidden has changed."""
+"""Helpers that put a place's versions and holds so that players cannot tell where only something hidden changed."""
 
 from collections.abc import Collection, Sequence
 
@@ -13,7 +13,7 @@ from wyrdlog.projections.versions import Version
 
 
 def held_within(version: Version) -> list[Event]:
-    """The events of the holds within a place. A sheet that one restores at its end has nothing more to tell."""
+    """The events of the holds within a place, without the `SheetRestored` that may end each: it tells nothing more."""
     return events_of(
         Hold(mark, events[:-1] if events and type(events[-1]) is SheetRestored else events)
         for mark, events in in_force(holds_in(version.holds), "within")
@@ -21,12 +21,12 @@ def held_within(version: Version) -> list[Event]:
 
 
 def recorded(version: Version) -> list[Event]:
-    """Its own events, whether or not it stands, and those that holds keep in their place."""
+    """A version's own events, whether or not it stands, and then those of the holds within its place."""
     return [*decode(version.events), *held_within(version)] if version.holds else decode(version.events)
 
 
-def are_alike(was: Version, now: Version) -> bool:
-    """Of two versions as players see them. It makes no difference whether a hold has an event."""
+def look_the_same(was: Version, now: Version) -> bool:
+    """Whether two filtered versions show the same. It makes no difference whether an event is a hold's."""
     if (was.standing, was.ruled) != (now.standing, now.ruled):
         return False
     if not (was.holds or now.holds):
@@ -36,19 +36,21 @@ def are_alike(was: Version, now: Version) -> bool:
 
 
 def without_repeats(seen: list[Version]) -> list[Version]:
-    """A version that differs from the one before only in what is hidden is that same version to them."""
-    told = seen[:1]
+    """Filtered versions, with each that looks like the one before merged into that one."""
+    distinct = seen[:1]
     for version in seen[1:]:
-        if are_alike(was := told[-1], version):
+        if look_the_same(was := distinct[-1], version):
             played = was if version.holds else version
-            told[-1] = version._replace(entry=was.entry, origin=was.origin, events=played.events, holds=played.holds)
+            distinct[-1] = version._replace(
+                entry=was.entry, origin=was.origin, events=played.events, holds=played.holds
+            )
         else:
-            told.append(version)
-    return told
+            distinct.append(version)
+    return distinct
 
 
 def state_going_in(whole: ReplayedEntry, named: Collection[str], events: Sequence[Event]) -> State:
-    """Theirs before a place, allowing for what its holds do out of their sight."""
+    """The players' state before a place, allowing for what its holds do out of their sight."""
     if not whole.version.holds:
         return public_state(whole.before, named)
     state = public_state(whole.opening, named)

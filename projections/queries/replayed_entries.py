@@ -1,4 +1,4 @@
-"""Passages: chosen places of the story, with the state before and after each of their events."""
+"""Replayed entries: chosen places of the history, with the state before and after each of their events."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -17,25 +17,30 @@ PLACEHOLDER = "insert-line"
 """The verb of an entry that only lends its number to a line of an inserted script."""
 
 PlaceFilter = Callable[[Place, list[Event]], bool]
-"""Given a place and its standing events."""
+"""Given a place and its standing events, whether to replay it."""
 
 
 class FoldStep(NamedTuple):
+    """One event, and the state on each side of it."""
+
     event: Event
     before: State
     after: State
 
 
 class ReplayedEntry(NamedTuple):
+    """A place with all that is needed to describe it. A correction has no versions and no steps."""
+
     entry: Entry
     """The entry that made the place."""
     versions: list[Version]
     before: State
     steps: list[FoldStep]
-    """Those of its holds too."""
+    """One for each event that is folded at the place, its holds' included."""
 
     @classmethod
     def of(cls, entry: Entry, versions: list[Version], before: State, events: Iterable[Event]) -> "ReplayedEntry":
+        """Fold a place's events on the state before it, which is left as it was."""
         steps, state = [], before
         for event in events:
             steps.append(FoldStep(event, state, state := after_event(state, event)))
@@ -59,17 +64,18 @@ class ReplayedEntry(NamedTuple):
 
     @property
     def own_steps(self) -> list[FoldStep]:
+        """The steps without those of holds."""
         return self.steps[Layout.of(self.events).own]
 
     @property
     def opening(self) -> State:
-        """What its command was decided on, which is after any hold just before it."""
+        """The state that the command was decided on, which is after any hold just before it."""
         start = Layout.of(self.events).own.start
         return self.steps[start - 1].after if start else self.before
 
     @property
     def closing(self) -> State:
-        """As it leaves things, before any hold that comes after it."""
+        """The state that the place leaves, before any hold that comes after it."""
         end = Layout.of(self.events).after.start
         return self.steps[end - 1].after if end else self.before
 
@@ -83,16 +89,17 @@ def everything(place: Place, events: list[Event]) -> bool:
 
 
 class PageReader:
-    """Reads pages in any order, going on from where it is whenever no snapshot is nearer."""
+    """Replays pages in any order. It folds on from the last page that it read, unless a snapshot is nearer."""
 
     def __init__(self, history: History) -> None:
         self.history = history
         self._page = 0
         self._state = State()
         self._unfolded: list[list[Event]] = []
-        """The end of that page. A story supposed only as far as an owed die cannot be folded past it."""
+        """The events that remain on that page. A correction that stopped at an owed die cannot be folded past it."""
 
     def read(self, page: int, wanted: PlaceFilter = everything) -> list[ReplayedEntry]:
+        """The wanted entries of a page, in the history's order."""
         places = self.history.page(page)
         played = decode_page([place.played for place in places])
         chosen = [
@@ -113,7 +120,7 @@ class PageReader:
 
     def replayed(self, place: Place, before: State, events: list[Event]) -> ReplayedEntry:
         entry = place.entry
-        if entry is None:  # an insert that is only supposed has no entry yet, so the last one stands in
+        if entry is None:  # an insert that is only supposed has no entry yet, so the head is used for it
             entry = self.history.store.entry(min(place.number, self.history.head))._replace(number=place.number)
         return ReplayedEntry.of(entry, place.versions, before, events)
 
@@ -123,12 +130,12 @@ class PageReader:
             if not snapshot.page < self._page < page:
                 self._page, self._state, self._unfolded = snapshot.page, snapshot.value, []
         fold_each(self._state, self._unfolded)
-        for between in self.history.played(range(self._page + 1, page + 1)):
-            fold_each(self._state, between.events)
+        for skipped in self.history.played(range(self._page + 1, page + 1)):
+            fold_each(self._state, skipped.events)
         return self._state
 
     def places(self, chosen: Sequence[Version]) -> Iterator[ReplayedEntry]:
-        """The passages at these versions' places, in story order."""
+        """The entries at these versions' places, in the history's order."""
         numbers = {version.place for version in chosen}
         for page, _ in groupby(sorted(page_of(version.root) for version in chosen)):
             yield from self.read(page, lambda place, _: place.number in numbers and bool(place.versions))

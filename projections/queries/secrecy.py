@@ -1,4 +1,4 @@
-"""What the story says is hidden: which places were ever secret, and who has been an NPC."""
+"""What the history says is hidden: which places were ever secret, and who has been an NPC."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -45,9 +45,9 @@ class Secrecy:
         self._npc_until = lru_cache(CACHE_SIZE)(self._read_npc_until)
         self._page = lru_cache(2)(history.page)
         self._corrected: dict[int, PlaceVersions] = {}
-        """Each of a place's corrections asks for its history, which is as long as they are many."""
+        """The places with several versions. Each correction to one asks for them all, so they are read only once."""
 
-    def histories(self, places: Iterable[int]) -> dict[int, PlaceVersions]:
+    def versions_of(self, places: Iterable[int]) -> dict[int, PlaceVersions]:
         places = list(places)
         unread = versions.of_places(self.history.store, set(places) - self._corrected.keys(), self.history.head)
         read = {place: PlaceVersions(known, is_secret(known)) for place, known in unread.items()}
@@ -55,19 +55,21 @@ class Secrecy:
         return {place: read.get(place) or self._corrected[place] for place in places}
 
     def is_npc(self, id: str, since: int | None = None) -> bool:
-        """Now; or at any time since an entry was written, as `add` may be amended either way.
+        """Whether a character is an NPC now, or has been at any time since an entry: `add` can be amended either way.
 
-        Someone whose `add` was taken back or replaced counts as one: a forgotten `--npc` is the likeliest reason.
+        Someone whose `add` was taken back or replaced counts as an NPC: a forgotten `--npc` is the likeliest reason.
         """
         return self._npc_until(place_of(id)).get(id, 0) > (self.history.head if since is None else since)
 
     def npcs(self, events: Sequence[Event], since: int) -> set[str]:
-        """Those whom these events concern, but for anyone known to have been a player character since an entry."""
+        """The ids that these events concern, but for anyone known to have been a player character since an entry."""
         joined = {event.who for event in events if type(event) is Joined and event.npc}
         others = page_index.characters_in(events) - joined
         return joined | {id for id in others if self._npc_until(place_of(id)).get(id, inf) > since}
 
     def names_an_npc(self, version: Version, npcs: Collection[str], before: State | None) -> bool:
+        """Whether a version's command names an NPC. It is judged by the state `before` it, if that is given."""
+
         def is_npc(id: str) -> bool:
             if not before:
                 return self.is_npc(id, version.entry)
@@ -76,7 +78,7 @@ class Secrecy:
         return any(id in npcs or is_npc(id) for id in ids_in(version.command))
 
     def _read_npc_until(self, place: int) -> dict[str, float]:
-        """For each whom any version of a place adds, the entry at which they last stopped being an NPC, or 0."""
+        """For each id that any version of a place adds, the entry at which it last stopped being an NPC, or 0."""
         known = self.history.place(place).versions
         until: dict[str, float] = {}
         added: list[Joined] = []
@@ -95,7 +97,7 @@ class Secrecy:
                     yield place, decode(place.played)
 
     def repeats_a_secret(self, version: Version, event: Event) -> bool:
-        """Each repetition leads back to another, as far as the first."""
+        """Whether an event repeats one that was secret, following the repetitions back to the first."""
         for place, events in self.places_before(version, event.who):
             theirs = {type(earlier) for earlier in events if earlier.who == event.who}
             if event.repeats in theirs:
@@ -107,7 +109,7 @@ class Secrecy:
 
 
 def npcs_in(before: State, events: Sequence[Event]) -> set[str]:
-    """Those whom these events concern and who are not known to be player characters."""
+    """The ids that these events concern, but for those known to be player characters."""
     joined = {event.who: event for event in events if type(event) is Joined}
     concerned = {id: joined.get(id) or before.characters.get(id) for id in page_index.characters_in(events)}
     npcs = {id for id, who in concerned.items() if who is None or who.npc}

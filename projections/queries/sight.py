@@ -1,4 +1,4 @@
-"""A fight as players know it. The order alone shows them no NPC, since some lie in wait."""
+"""A fight as players know it. Being in the order does not show them an NPC, since some lie in wait."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -20,24 +20,24 @@ from wyrdlog.projections.versions import Position
 IN_SIGHT = "In sight:"
 """An open note that begins so shows the players each foe that it lists."""
 PAGES_SEARCHED = 3
-"""So that a fight which no one ended costs no more as the campaign grows."""
+"""How far back a fight's start is looked for, so that one which no one ended costs no more as play goes on."""
 
 
 class Sight(NamedTuple):
     shown: dict[str, str]
-    """The id of each whom an open entry of this fight has shown, with the name that they then had."""
+    """The id of each character whom an open entry of this fight has shown, with the name that they then had."""
     killed_in_secret: set[str]
     turns: list[str]
-    """Whose each turn was, the earliest first."""
+    """The id of whoever took each turn, the earliest first."""
 
     @property
     def turn(self) -> str:
-        """The latest that players know of. It goes on for as long as an unseen foe acts."""
+        """Whose turn players last knew of. To them it goes on for as long as an unseen foe acts."""
         return next((id for id in reversed(self.turns) if id in self.shown), "")
 
 
 def sight_of(players: PlayersFilter, last: Position) -> Sight:
-    """Of the fight that is on just after a position."""
+    """What players know of the fight that is on just after a position."""
     found = Sight({}, set(), [])
     for page in islice(range(players.history.page_at(last), 0, -1), PAGES_SEARCHED):
         earlier, has_begun = _on_page(players, page, last)
@@ -50,7 +50,7 @@ def sight_of(players: PlayersFilter, last: Position) -> Sight:
 
 
 def _on_page(players: PlayersFilter, page: int, last: Position) -> tuple[Sight, bool]:
-    """With whether the fight began on that page."""
+    """What one page shows of the fight, and whether the fight began on it."""
     state, found, has_begun = players.history.state_before_page(page), Sight({}, set(), []), False
     places = [place for place in players.history.page(page) if place.position <= last]
     for place, events in zip(places, decode_page([place.played for place in places]), strict=True):

@@ -1,4 +1,4 @@
-"""Statistics: dice, harm, closest calls and deaths, added up over the story."""
+"""Statistics: dice, harm, closest calls and deaths, added up over the history. `app/text/stats.py` shows them."""
 
 import re
 from collections.abc import Container, Iterable
@@ -24,7 +24,7 @@ TABLE = "table"
 
 class CloseCall(NamedTuple):
     share: float
-    """How much was left of all their pools and scores together."""
+    """The fraction that was left of the character's pools and scores, taken together."""
     entry: int
     left: str
 
@@ -47,8 +47,9 @@ class Record:
     faces: dict[int, dict[int, int]] = field(default_factory=dict)
     """For each kind of die, by its sides, how often each face came up."""
     harm: dict[str, int] = field(default_factory=dict)
+    """Damage taken, by the name of its source."""
     harm_by: dict[str, int] = field(default_factory=dict)
-    """By the id of a source whose name may yet change. `Tally.settle` moves it into `harm`."""
+    """Damage taken, by the id of a source who may yet be renamed. `Tally.name_sources` moves it into `harm`."""
     dealt: int = 0
     calls: list[CloseCall] = field(default_factory=list)
     deaths: int = 0
@@ -60,15 +61,18 @@ class Record:
 
 @dataclass
 class Tally:
+    """The figures so far. To count something new, give `Record` a field and fill it in `add`."""
+
     records: dict[str, Record] = field(default_factory=dict)
     graves: list[Grave] = field(default_factory=list)
-    """Of player characters."""
+    """The deaths of player characters."""
     only: str = ""
-    """An NPC to keep apart. The rest share one record, so that the tally does not grow with every wolf."""
+    """The id of an NPC to count apart. The rest share one record, so that the tally does not grow with every wolf."""
     sources: dict[str, str] = field(default_factory=dict)
     """The latest name that this reader knows for each id in a `harm_by`."""
 
     def record(self, id: str, state: State, speaker: str = "") -> Record:
+        """The record that counts for a character, or for an imported speaker, made if need be."""
         who = state.characters.get(id)
         if who and (not who.npc or id == self.only):
             key, name = id, who.name
@@ -101,7 +105,7 @@ class Tally:
                 if event.damage:
                     harmed.add(event.who)
         for who in state.characters.among(harmed):
-            self.add_call(entry, who, state)
+            self.add_close_call(entry, who, state)
 
     def add_imported(self, event: RollImported, state: State) -> None:
         record = self.record(event.who, state, event.speaker)
@@ -125,8 +129,8 @@ class Tally:
         if (who := state.characters.get(event.who)) and not who.npc:
             self.graves.append(Grave(who.id, who.name, who.life, entry, state.session, event.cause))
 
-    def count_as_played(self, view: HistoryView, first: Position, last: Position) -> None:
-        """Take out the deaths that a hold reverses, and put in those that one keeps."""
+    def apply_held_deaths(self, view: HistoryView, first: Position, last: Position) -> None:
+        """Take out the deaths that a hold reverses, and put in those that a hold keeps."""
         history = view.history
         for (id, place), death in held_deaths(history).items():
             if not first <= history.place(place).position <= last:
@@ -146,7 +150,7 @@ class Tally:
                 grave = Grave(id, name, death.life, place, death.session, view.cause_of(death))
                 self.graves.insert(next(later, len(self.graves)), grave)
 
-    def add_call(self, entry: int, who: Character, state: State) -> None:
+    def add_close_call(self, entry: int, who: Character, state: State) -> None:
         gauges = who.gauges(state.rules)
         if gauges and not who.dead and (not who.npc or who.id == self.only):
             calls = self.record(who.id, state).calls
@@ -162,20 +166,20 @@ class Tally:
             self.records[id].name = name
             self.graves = [grave._replace(name=name) if grave.id == id else grave for grave in self.graves]
 
-    def settle(self, but: Container[str] = ()) -> None:
-        """Put harm under its source's name, but for those who may still be renamed."""
+    def name_sources(self, except_for: Container[str] = ()) -> None:
+        """Move each `harm_by` into `harm`, under its source's name. The ids in `except_for` may still be renamed."""
         for record in self.records.values():
-            for id in [id for id in record.harm_by if id not in but]:
+            for id in [id for id in record.harm_by if id not in except_for]:
                 source = re.sub(r"(?<=\D)\d+$", "", self.sources[id])  # Wolf1 and Wolf2 are Wolf
                 record.harm[source] = record.harm.get(source, 0) + record.harm_by.pop(id)
-        self.sources = {id: name for id, name in self.sources.items() if id in but}
+        self.sources = {id: name for id, name in self.sources.items() if id in except_for}
 
     def as_of_today(self, view: HistoryView, first: Position = START, last: Position = END) -> "Tally":
-        """With everyone's name as it is now, and the holds on deaths. Either may come after the stretch counted."""
-        self.count_as_played(view, first, last)
+        """Finish the tally with today's names and holds on deaths, which may both come after the stretch counted."""
+        self.apply_held_deaths(view, first, last)
         for who in view.state().characters.among([*self.records, *self.sources]):
             self.rename(who.id, who.name)
-        self.settle()
+        self.name_sources()
         return self
 
 
@@ -188,7 +192,7 @@ def of_campaign(view: HistoryView) -> Tally:
         for page in pages:
             _add_page(tally, view, page, state)
         if pages[-1] <= history.full_pages:  # it is about to be cached, and must not grow with every foe
-            tally.settle(but=state.characters)
+            tally.name_sources(except_for=state.characters)
         return tally
 
     cache = QueryCache("tally for players" if view.for_players else "tally", Tally)
@@ -196,6 +200,7 @@ def of_campaign(view: HistoryView) -> Tally:
 
 
 def of_pages(view: HistoryView, pages: Iterable[int], first: Position, last: Position, only: str = "") -> Tally:
+    """The tally of the places on some pages that lie between two positions. It is not cached."""
     tally = Tally(only=only)
     for page in tracked(sorted(pages), "Counting"):
         _add_page(tally, view, page, view.history.state_before_page(page), first, last)

@@ -65,7 +65,8 @@ def test_an_edited_game_outdates_the_caches_and_that_is_no_fault(release):
 
 def test_the_fingerprint_covers_all_source_but_what_no_cache_depends_on():
     source = {path.name for path in ROOT.iterdir() if path.suffix == ".py" or (path / "__init__.py").exists()}
-    harmless = {"__init__.py", "__main__.py", "api.py", "cli.py", "setup.py", "interfaces", "migrations", "tests"}
+    harmless = {"__init__.py", "__main__.py", "api.py", "cli.py", "setup.py", "install_advice.py"}
+    harmless |= {"interfaces", "migrations", "tests"}
     assert source - harmless == set(fingerprint.SOURCES)
 
 
