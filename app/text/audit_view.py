@@ -1,11 +1,11 @@
-"""An audit as one reader may know it. The odds need the whole story, but none of that gets further than this."""
+"""An audit as one reader may see it. The odds are worked out with every secret, and no secret gets past this file."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from wyrdlog.app.text import entries
-from wyrdlog.app.text.audit_steps import blows_on, gist
+from wyrdlog.app.text.audit_steps import blows_on, summarise
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.events import Event, Tested
 from wyrdlog.ledger.events.core import Died, Glimpsed, Rolled
@@ -25,12 +25,15 @@ LINES_A_STEP = 20
 WIDEST_NEAR_MISS = 5
 
 
-class Told(NamedTuple):
+class StepText(NamedTuple):
+    """One entry of an audit, in full."""
+
     number: int
     lines: list[Line]
 
 
 def inquests(view: HistoryView, graves: Iterable[Grave]) -> Iterator["AuditView"]:
+    """The audit of each of these deaths that can be audited here."""
     for grave in graves:
         death = next(death_trail.deaths(view, grave.id, grave.entry), None)
         if death and not death.is_from_a_copy:
@@ -42,11 +45,13 @@ def not_a_death(entry: int) -> Refusal:
 
 
 def _is_an_attack(event: Event) -> bool:
-    """An NPC's, as players see it, which is without its dice."""
+    """Whether an event is an NPC's attack as players see it, without its dice."""
     return type(event) is Glimpsed and bool(event.against)
 
 
 class AuditView:
+    """The fields of an `Audit` without the entries that are hidden from the reader, and the words for the rest."""
+
     def __init__(self, view: HistoryView, death: death_trail.Death, start: Position | None = None) -> None:
         if death.is_from_a_copy:
             raise Refusal(
@@ -61,8 +66,10 @@ class AuditView:
         latest = [
             known[-1] for known in versions.of_places(history.store, {audit.start, *audit.chain}, history.head).values()
         ]
-        self._whole = {replayed.number: replayed for replayed in PageReader(history).places(latest)}
-        self._seen = {place: shown for place, whole in self._whole.items() if (shown := self._as_seen(whole))}
+        self._unfiltered = {replayed.number: replayed for replayed in PageReader(history).places(latest)}
+        self._seen = {
+            place: shown for place, unfiltered in self._unfiltered.items() if (shown := self._as_seen(unfiltered))
+        }
         seen = self._seen
 
         self.start = audit.start if audit.start in seen else None
@@ -75,15 +82,17 @@ class AuditView:
         self.decisive = [place for place in audit.decisive if place in seen]
         self.unproven = [place for place in audit.unproven if place in seen]
 
-    def _as_seen(self, whole: ReplayedEntry) -> ReplayedEntry | None:
-        return death_trail.as_seen(self._view, self._death, whole)
+    def _as_seen(self, unfiltered: ReplayedEntry) -> ReplayedEntry | None:
+        return death_trail.as_seen(self._view, self._death, unfiltered)
 
     @cached_property
     def _aftermath(self) -> list[ReplayedEntry]:
+        """The entries about the victim while they lay dead."""
         return list(death_trail.while_dead(HistoryView(self._death.history), self._death))
 
     @cached_property
     def cause(self) -> str:
+        """The sentence that says who died, in which entry, and of what."""
         life = f" (life {self.life})" if self.life > 1 else ""
         id, fatal = self._death.who.id, self._as_seen(self._death.replayed)
         causes = [event.cause for event in (fatal.events if fatal else ()) if type(event) is Died and event.who == id]
@@ -95,11 +104,14 @@ class AuditView:
                 return f"{text}; and was lost for good{where}."
         return f"{text}."
 
+    def summary(self, place: int) -> tuple[str, ...]:
+        return summarise(self._view, self._seen[place], self._death.who.id)
+
     def gist(self, place: int) -> str:
-        return gist(self._view, self._seen[place], self._death.who)
+        return " ".join(self.summary(place))
 
     def is_a_blow(self, place: int) -> bool:
-        return bool(blows_on(self._death.who, self._seen[place]))
+        return bool(blows_on(self._death.who.id, self._seen[place]))
 
     def nearest_miss(self) -> tuple[int, Tested] | None:
         """The failed roll that came closest to saving them, of those that surely would have."""
@@ -107,61 +119,60 @@ class AuditView:
             (place, test)
             for place, step in reversed(self._audit.saving)
             if place in self._seen
-            and isinstance(test := self._whole[place].events[step].veiled(), Tested)
+            and isinstance(test := self._unfiltered[place].events[step].veiled(), Tested)
             and -test.spare <= WIDEST_NEAR_MISS
             and test in self._seen[place].events
         ]
         return max(misses, key=lambda miss: miss[1].spare, default=None)
 
     def lives_by(self, test: Tested) -> str:
+        """What a failed roll lacked: `One more`, or `3 less` in a game that rolls under."""
         gap, way = abs(test.spare), "more" if test.total < test.target else "less"
         return f"{'One' if gap == 1 else gap} {way}"
 
-    def disputes(self) -> list[Line]:
-        return [
-            line._replace(text=f"Entry {place} is in{line.text.removeprefix('In')}")
-            for place in self.chain
-            for line in entries.dispute_over(self._view, self._seen[place])
-        ]
+    def disputes(self) -> list[tuple[int, str]]:
+        """Each step that is in dispute, with who disputes it and why."""
+        return [(place, dispute) for place in self.chain if (dispute := entries.dispute_of(self._view, place))]
 
     def corrected(self) -> list[int]:
         return [place for place in self.chain if self._seen[place].version.ruled]
 
     @cached_property
-    def steps(self) -> list[Told]:
-        """The chain, the other rolls by or against them, what was struck among those, and the Doom save."""
-        first, last = self._whole[self._audit.start].version.position, self._death.replayed.version.position
-        older = [replayed for replayed in self._whole.values() if replayed.version.position < first]
+    def steps(self) -> list[StepText]:
+        """Every step in full: the chain, the victim's other rolls and corrections, and what followed the death."""
+        first, last = self._unfiltered[self._audit.start].version.position, self._death.replayed.version.position
+        older = [replayed for replayed in self._unfiltered.values() if replayed.version.position < first]
         danger = HistoryView(self._death.history).forwards(first=first, last=last)
-        return list(self._told([*older, *danger, *self._aftermath]))
+        return list(self._in_full([*older, *danger, *self._aftermath]))
 
-    def _told(self, replayed_entries: list[ReplayedEntry]) -> Iterator[Told]:
-        for whole in replayed_entries:
-            if not whole.versions:  # a correction's own line, which shares its number with what it inserted
+    def _in_full(self, replayed_entries: list[ReplayedEntry]) -> Iterator[StepText]:
+        for unfiltered in replayed_entries:
+            if not unfiltered.versions:  # a correction's own line, which shares its number with what it inserted
                 continue
-            if self._is_worth_telling(whole) and (replayed := self._as_seen(whole)):
-                lines = entries.body(self._view, replayed, LINES_A_STEP, self._margins(whole, replayed))
+            if self._is_worth_telling(unfiltered) and (replayed := self._as_seen(unfiltered)):
+                lines = entries.body(self._view, replayed, LINES_A_STEP, self._margins(unfiltered, replayed))
                 recorded = f"Recorded by {replayed.entry.author}, {entries.local_time(replayed.entry.at)}."
-                yield Told(whole.number, [*lines, Line(recorded, "faint")])
+                yield StepText(unfiltered.number, [*lines, Line(recorded, "faint")])
 
-    def _is_worth_telling(self, whole: ReplayedEntry) -> bool:
-        """A roll that this reader knows was made, or an entry that they know was corrected."""
-        if whole.number in self.chain:
+    def _is_worth_telling(self, unfiltered: ReplayedEntry) -> bool:
+        """Whether an entry is in the chain, or concerns the victim and was visibly rolled or corrected."""
+        if unfiltered.number in self.chain:
             return True
-        concerned = ids_in(whole.version.command) | page_index.characters_in(whole.events)
-        if self._death.who.id not in concerned or not (seen := self._as_seen(whole)):
+        concerned = ids_in(unfiltered.version.command) | page_index.characters_in(unfiltered.events)
+        if self._death.who.id not in concerned or not (seen := self._as_seen(unfiltered)):
             return False
         return len(seen.versions) > 1 or any(type(event) is Rolled or _is_an_attack(event) for event in seen.events)
 
-    def _margins(self, whole: ReplayedEntry, replayed: ReplayedEntry) -> dict[int, str]:
-        saving = [whole.events[step].veiled() for place, step in self._audit.saving if place == whole.number]
+    def _margins(self, unfiltered: ReplayedEntry, replayed: ReplayedEntry) -> dict[int, str]:
+        """For each roll in an entry, by its index, a sentence on how near it came."""
+        saving = [unfiltered.events[step].veiled() for place, step in self._audit.saving if place == unfiltered.number]
         margins = {}
         for index, event in enumerate(replayed.events):
             if isinstance(event, Tested) and event.success == (event.spare >= 0):  # not decided by a natural roll
                 if event.success:
-                    margins[index] = f" {event.spare} to spare." if event.spare else " Nothing to spare."
+                    margins[index] = f"{event.spare} to spare." if event.spare else "Nothing to spare."
                 elif event.veiled() in saving:
-                    margins[index] = f" {self.lives_by(event)} and {self.name} lives."
+                    margins[index] = f"{self.lives_by(event)} and {self.name} lives."
                 else:
-                    margins[index] = f" Missed by {-event.spare}."
+                    margins[index] = f"Missed by {-event.spare}."
         return margins

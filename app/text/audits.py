@@ -1,4 +1,4 @@
-"""An audit, told so as to settle an argument: the answers first, on one screen."""
+"""The text and the JSON of an audit. The text is meant to settle an argument, so its answers fit on one screen."""
 
 from collections.abc import Iterator, Sequence
 from math import ceil
@@ -7,18 +7,18 @@ from wyrdlog.app.reply import Data
 from wyrdlog.app.text.audit_steps import roll_in_brief
 from wyrdlog.app.text.audit_view import AuditView
 from wyrdlog.app.text.line import Line, bar, wrapped
-from wyrdlog.app.text.narration import numbered
+from wyrdlog.app.text.narration import Statement, numbered
 from wyrdlog.rules.odds.death_odds import Odds
 from wyrdlog.wording import counted, entries_listed
 
 MOST_ROWS, WIDTH = 25, 80
 STEPS_CHARTED = 7
-CAUSES_TOLD = 3
-CELLS = 8
+CAUSES_SHOWN = 3
+BAR_WIDTH = 8
 
 
 def percent(odds: Odds) -> str:
-    """An estimate gives its margin, or near either end only a bound, so that no death is ever called impossible."""
+    """`6.8%`, or `40% ±2` for an estimate. Near either end it is only a bound, so no death is called impossible."""
     figure = float(odds.chance) * 100
     if odds.samples:
         margin = ceil(odds.margin * 100)
@@ -30,23 +30,28 @@ def percent(odds: Odds) -> str:
     return f"{figure:.1f}".removesuffix(".0") + "%"
 
 
-def _rows(lines: Sequence[Line]) -> int:
+def _height(*lines: Line) -> int:
     return sum(len(list(wrapped(line, WIDTH))) for line in lines)
 
 
-def _clipped(line: Line, rows: int) -> Line:
+def _clipped(statement: Statement, rows: int) -> Line:
     """As many whole sentences as fit, or else as many words. A second row begins with a sentence if it can."""
-    text = " ".join(line.text.split())[: (rows + 1) * WIDTH]
-    while _rows([line._replace(text=text)]) > rows:
-        if sentences := text.removesuffix("...").rpartition(". ")[0]:
-            text = f"{sentences}."
-        else:
-            words = text.removesuffix("...")
-            text = f"{(words.rpartition(' ')[0] or words[:-1]).rstrip(',:;')}..."
-    by_sentence = line._replace(text=".\n".join(text.rsplit(". ", 1)))
-    if line.lead and _rows([line._replace(text=text)]) == _rows([by_sentence]) == 2:
-        return by_sentence
-    return line._replace(text=text)
+
+    def line(text: str) -> Line:
+        return Line(text, statement.tone, statement.lead)
+
+    sentences = [" ".join(sentence.split()) for sentence in statement.sentences]
+    while len(sentences) > 1 and _height(line(" ".join(sentences))) > rows:
+        sentences.pop()
+    text = words = " ".join(sentences)[: (rows + 1) * WIDTH]
+    while _height(line(text)) > rows:
+        words = (words.rpartition(" ")[0] or words[:-1]).rstrip(",:;.")
+        text = f"{words}..."
+    *earlier, last = sentences
+    by_sentence = line(f"{' '.join(earlier)}\n{last}")
+    return (
+        by_sentence if earlier and statement.lead and _height(line(text)) == _height(by_sentence) == 2 else line(text)
+    )
 
 
 # The answers
@@ -78,7 +83,7 @@ def turning_point(audit: AuditView) -> Iterator[Line]:
 
 
 def charted(audit: AuditView) -> list[int]:
-    """The first step, the last, and those that moved the odds most."""
+    """The steps to chart: the first, the last, and those that moved the odds most."""
     places, swings = list(audit.swings), audit.swings
 
     def rank(place: int) -> tuple[bool, float]:
@@ -95,36 +100,39 @@ def chart_title(audit: AuditView) -> str:
     return f"The chance of it just before {which}:"
 
 
-def _chart(audit: AuditView) -> Iterator[Line]:
+def _chart(audit: AuditView) -> Iterator[Line | Statement]:
     places = charted(audit)
     figures = {place: percent(audit.swings[place][0]) for place in places}
     digits, letters = len(str(max(places))), max(map(len, figures.values()))
     yield Line(chart_title(audit), "faint")
     for place in places:
-        lead = f"{place:>{digits}} {bar(float(audit.swings[place][0].chance), CELLS)} {figures[place]:>{letters}}  "
-        yield Line(audit.gist(place), "harm" if place == audit.turning_point else "", lead)
+        lead = f"{place:>{digits}} {bar(float(audit.swings[place][0].chance), BAR_WIDTH)} {figures[place]:>{letters}}  "
+        yield Statement(audit.summary(place), "harm" if place == audit.turning_point else "", lead)
 
 
-def _causes(audit: AuditView, heading: str, places: Sequence[int], most: int) -> Iterator[Line]:
-    """The latest; but a thorn, or armour left off, is easier to forget than a blow, and so comes first."""
+def _causes(audit: AuditView, heading: str, places: Sequence[int], most: int) -> Iterator[Line | Statement]:
+    """A heading, and the latest `most` of these steps under it.
+
+    A thorn, or armour left off, is easier to forget than a blow, so such steps are chosen before blows.
+    """
     chosen = sorted(places, key=lambda place: place == audit.fatal or not audit.is_a_blow(place))[-most:]
-    told = [place for place in places if place in chosen]
-    more = f" ({len(told)} of {len(places)})" if len(told) < len(places) else ""
+    shown = [place for place in places if place in chosen]
+    more = f" ({len(shown)} of {len(places)})" if len(shown) < len(places) else ""
     if places:
         yield Line(f"{heading}{more}:", "title")
-    for place in told:
-        yield Line(audit.gist(place), "", f"{place:>{len(str(audit.fatal))}} ")
+    for place in shown:
+        yield Statement(audit.summary(place), "", f"{place:>{len(str(audit.fatal))}} ")
 
 
-def what_decided_it(audit: AuditView) -> Iterator[Line]:
+def what_decided_it(audit: AuditView) -> Iterator[Line | Statement]:
     name, roles = audit.name, audit.chain
     harms = [place for place in audit.decisive if roles[place] == "harm"]
     timing = [place for place in audit.decisive if roles[place] == "timing"]
     heading = f"{name} would have lived without {'any one of these' if len(harms) > 1 else 'this'}"
-    yield from _causes(audit, heading, harms, CAUSES_TOLD)
+    yield from _causes(audit, heading, harms, CAUSES_SHOWN)
     if not harms:
         blows = [place for place, role in roles.items() if role == "harm"]
-        yield from _causes(audit, "No one harm decided it alone. It came of these", blows, CAUSES_TOLD)
+        yield from _causes(audit, "No one harm decided it alone. It came of these", blows, CAUSES_SHOWN)
     yield from _causes(audit, "Help that did not come", [place for place in roles if roles[place] == "no help"], 2)
     if miss := audit.nearest_miss():
         place, test = miss
@@ -137,35 +145,39 @@ def what_decided_it(audit: AuditView) -> Iterator[Line]:
 
 
 def _few(places: Sequence[int]) -> str:
-    return entries_listed(places) if len(places) <= CAUSES_TOLD else f"entry {places[-1]} and {len(places) - 1} more"
+    """`entries 4 and 7`, or `entry 9 and 5 more`."""
+    return entries_listed(places) if len(places) <= CAUSES_SHOWN else f"entry {places[-1]} and {len(places) - 1} more"
 
 
-def rulings(audit: AuditView) -> Iterator[Line]:
+def rulings(audit: AuditView) -> Iterator[Statement]:
+    """Which of the steps are in dispute, or else which were corrected."""
     disputes, corrected = audit.disputes(), audit.corrected()
-    amends = f" The GM has ruled on {_few(corrected)}." if corrected else ""
-    if not disputes:
-        yield Line(f"None of it is in dispute.{amends}")
-    elif len(disputes) > 1:
-        yield Line(f"{len(disputes)} of its entries are in dispute. {disputes[-1].text}", "warn")
+    if disputes:
+        place, dispute = disputes[-1]
+        count = [f"{len(disputes)} of its entries are in dispute."] if len(disputes) > 1 else []
+        yield Statement((*count, f"Entry {place} is in dispute, {dispute}"), "warn")
     else:
-        yield disputes[0]
+        ruled = [f"The GM has ruled on {_few(corrected)}."] if corrected else []
+        yield Statement(("None of it is in dispute.", *ruled))
 
 
 def summary(audit: AuditView) -> list[Line]:
-    """Each line has one row, and then a second for as long as there is room, the answers before the chart."""
+    """The answers, within one screen. Each line gets one row, and a second while there is room, the chart's last."""
     opening = [Line(audit.cause, "title"), going_in(audit), *turning_point(audit), Line()]
-    lines = [*opening, *_chart(audit), Line(), *what_decided_it(audit), *rulings(audit)]
-    fitted = [_clipped(line, 1) for line in lines]
+    lines: list[Line | Statement] = [*opening, *_chart(audit), Line(), *what_decided_it(audit), *rulings(audit)]
+    statements = [Statement.of(line) if isinstance(line, Line) else line for line in lines]
+    fitted = [_clipped(statement, 1) for statement in statements]
     for i in [*range(len(opening)), *reversed(range(len(opening), len(lines)))]:
-        if _rows(fitted) < MOST_ROWS:
-            fitted[i] = _clipped(lines[i], 2)
+        if _height(*fitted) < MOST_ROWS:
+            fitted[i] = _clipped(statements[i], 2)
     return fitted
 
 
-# Every step
+# The rest: every step in full, and the JSON
 
 
 def weight(audit: AuditView, place: int) -> str:
+    """How a step moved the odds, and whether it was decisive."""
     parts = []
     if place in audit.swings:
         before, after = audit.swings[place]
@@ -180,9 +192,9 @@ def lines(audit: AuditView, in_full: bool) -> Iterator[Line]:
     yield from summary(audit)
     if in_full:
         yield Line()
-        for number, told in audit.steps:
+        for number, body in audit.steps:
             verdict = Line(weight(audit, number), "title" if number in audit.decisive else "")
-            yield from numbered(number, [*told, verdict] if verdict.text else told)
+            yield from numbered(number, [*body, verdict] if verdict.text else body)
 
 
 def data(audit: AuditView) -> Data:
@@ -208,5 +220,5 @@ def data(audit: AuditView) -> Data:
             place: {"death_chance": float(odds.chance), "exact": not odds.samples}
             for place, odds in audit.without.items()
         },
-        "steps": [{"entry": told.number, "text": "\n".join(line.text for line in told.lines)} for told in audit.steps],
+        "steps": [{"entry": step.number, "text": "\n".join(line.text for line in step.lines)} for step in audit.steps],
     }

@@ -1,7 +1,7 @@
 """Entries as a log shows them: what happened, and what has been ruled on it since."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
 from wyrdlog.app.parsing.spelling import spell
@@ -44,15 +44,20 @@ def local_time(at: str) -> str:
 
 
 def body(
-    view: HistoryView, replayed: ReplayedEntry, most: int = LINES_IN_A_LOG, remarks: dict[int, str] | None = None
+    view: HistoryView, replayed: ReplayedEntry, most: int = LINES_IN_A_LOG, remarks: Mapping[int, str] = {}
 ) -> list[Line]:
-    """An entry's lines, without its number."""
+    """An entry's lines, without its number. Its events are abridged to about `most` lines."""
     before, after = holds_beside(replayed.steps)
-    return [*before, *_with_disputes(view, replayed, most, remarks or {}), *after]
+    return [*before, *_with_disputes(view, replayed, most, remarks), *after]
 
 
-def _with_disputes(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: dict[int, str]) -> list[Line]:
-    return [*telling(view, replayed, most, remarks), *dispute_over(view, replayed), *_upholding(view, replayed)]
+def _with_disputes(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: Mapping[int, str]) -> Iterator[Line]:
+    yield from telling(view, replayed, most, remarks)
+    if dispute := dispute_of(view, replayed.number):
+        yield Line(f"In dispute, {dispute}", "warn")
+    if by := view.upholding(replayed.number):
+        text = f"Upheld after a dispute, by {by.author} (entry {by.number})"
+        yield Line(sentence(f"{text}: {by.why}" if by.why else text), "faint")
 
 
 def in_a_log(
@@ -62,23 +67,23 @@ def in_a_log(
     above: Iterable[Line] = (),
     below: Iterable[Line] = (),
 ) -> list[Line]:
-    """Its body beside its number, between any holds that come before and after it."""
+    """An entry's lines beside its number, between any holds that come before and after it."""
     before, after = holds_beside(replayed.steps)
     return [*before, *numbered(replayed.number, [*above, *_with_disputes(view, replayed, most, {}), *below]), *after]
 
 
-def telling(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: dict[int, str]) -> list[Line]:
-    """The part of its body that only a correction can change."""
+def telling(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: Mapping[int, str]) -> list[Line]:
+    """The lines of an entry that only a correction can change: its events, its dice and its rulings."""
     why = [Line(f"Why: {replayed.entry.why}", "faint")] if replayed.entry.why else []
     if not replayed.versions:
         return [Line(correction_text(replayed.entry), "faint"), *why]
     version = replayed.version
     held = holds_within(replayed.steps, remarks)
     if version.stands:
-        told = own_lines(replayed.steps, remarks)
-        if not told and not held:
-            told = [Line(f"{_command(view, replayed, version)}: nothing changes.")]
-        lines = [*abridged([*told, *held], most, replayed.number), *dice_line(*dice_of(replayed))]
+        own = own_lines(replayed.steps, remarks)
+        if not own and not held:
+            own = [Line(f"{_command(view, replayed, version)}: nothing changes.")]
+        lines = [*abridged([*own, *held], most, replayed.number), *dice_line(*dice_of(replayed))]
     else:
         lines = [Line(f"[{version.standing}] {_command(view, replayed, version)}", "faint")]
         lines += abridged(held, most, replayed.number)
@@ -91,6 +96,7 @@ def telling(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: dict
 
 
 def correction_text(entry: Entry, in_brief: bool = False) -> str:
+    """A correction's own line in the log: what it did and, unless `in_brief`, which later entries it changed."""
     events = decode(entry.events)
     if events and isinstance(events[0], Undid | Redid):
         return f"Entry {events[0].entry} is {'undone' if isinstance(events[0], Undid) else 'redone'}."
@@ -119,42 +125,42 @@ def correction_text(entry: Entry, in_brief: bool = False) -> str:
 
 
 def rulings(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
-    """Each change to a place, oldest first."""
+    """A line for each correction that changed an entry, oldest first."""
     earlier: list[Version | None] = [None, *replayed.versions]
-    steps = [
+    revisions = [
         (was, version)
         for was, version in zip(earlier, replayed.versions, strict=False)
-        if version.entry != version.root and not (was and _play_of(was) == _play_of(version))
+        if version.entry != version.root and not (was and _essentials(was) == _essentials(version))
     ]
-    for was, version in steps:
+    for was, version in revisions:
         by = view.signature(version.entry)
         is_of_a_script = by and was is None and by.verb != "merge"  # whose lines each have their own
         if by and is_of_a_script and (line := view.signature(version.place)):
             by = by._replace(author=line.author, why=line.why or by.why)
-        text = _deed(was, version, by)
+        text = _what_was_ruled(was, version, by)
         if by:
             text += f" by {by.author}, {local_time(by.at)} (entry {by.number})"
         text = sentence(f"{text}: {by.why}" if by and by.why else text)
         if was and by and version.stands and version.ruled == version.entry and by.verb == "amend":
-            difference = _difference(view, replayed, was, version)
+            difference = _before_amending(view, replayed, was, version)
             text += f" Before: {difference}" if difference else ""
-        if replayed.version.reason and version is steps[-1][1]:  # an earlier reason may no longer be true
+        if replayed.version.reason and version is revisions[-1][1]:  # an earlier reason may no longer be true
             text += f" {reason(replayed.version, view.history, replayed.opening)}"
         yield Line(text, "faint")
 
 
-def _play_of(version: Version) -> tuple[object, ...]:
-    """All but its holds and its reason for lapsing, which are only footnotes."""
+def _essentials(version: Version) -> tuple[object, ...]:
+    """What makes one version differ from another. Its holds and its reason for lapsing are only footnotes."""
     return version.standing, version.events, version.command, version.ruled
 
 
 def is_corrected(replayed: ReplayedEntry) -> bool:
     first = replayed.versions[0]
-    return first.origin != first.root or _play_of(first) != _play_of(replayed.version)
+    return first.origin != first.root or _essentials(first) != _essentials(replayed.version)
 
 
 def reason(version: Version, history: History, state: State | None = None) -> str:
-    """Why it lapsed. The rules cannot name someone who is not in play, but the story can."""
+    """Why a version lapsed. The rules cannot name someone who is not in play, but the history can."""
 
     def with_a_name(found: re.Match[str]) -> str:
         ids = [id for id in sorted(ids_in(version.command)) if place_of(id) == int(found[1])]
@@ -165,18 +171,13 @@ def reason(version: Version, history: History, state: State | None = None) -> st
     return _NOT_IN_PLAY.sub(with_a_name, version.reason)
 
 
-def dispute_over(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
-    if (dispute := view.disputes.get(replayed.number)) and (by := view.signature(dispute)):
-        yield Line(f"In dispute, by {by.author} (entry {dispute}): {by.why}", "warn")
+def dispute_of(view: HistoryView, place: int) -> str:
+    """`by Jo (entry 14): she had cover`, or nothing if the entry is not in dispute."""
+    by = view.signature(view.disputes[place]) if place in view.disputes else None
+    return f"by {by.author} (entry {by.number}): {by.why}" if by else ""
 
 
-def _upholding(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
-    if by := view.upholding(replayed.number):
-        text = f"Upheld after a dispute, by {by.author} (entry {by.number})"
-        yield Line(sentence(f"{text}: {by.why}" if by.why else text), "faint")
-
-
-def _deed(was: Version | None, version: Version, by: Entry | None) -> str:
+def _what_was_ruled(was: Version | None, version: Version, by: Entry | None) -> str:
     if version.standing == "undone":
         return "Undone"
     if version.origin != version.entry:
@@ -191,11 +192,13 @@ def _deed(was: Version | None, version: Version, by: Entry | None) -> str:
 
 
 def _command(view: HistoryView, replayed: ReplayedEntry, version: Version) -> str:
+    """A version's command, as it would be typed."""
     named = ids_in(version.command)
     return spell(version, replayed.opening.only(named), replayed.closing.only(named), history=view.history)
 
 
-def _difference(view: HistoryView, replayed: ReplayedEntry, was: Version, now: Version) -> str:
+def _before_amending(view: HistoryView, replayed: ReplayedEntry, was: Version, now: Version) -> str:
+    """The command that an amendment replaced, with any dice that it changed."""
     dice = keyed(decode(now.events))
     changed = [die_text(die) for key, die in keyed(decode(was.events)).items() if dice.get(key, die).face != die.face]
     if not was.command:  # the players' filter has withheld it
@@ -205,6 +208,7 @@ def _difference(view: HistoryView, replayed: ReplayedEntry, was: Version, now: V
 
 
 def dice_in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
+    """A line for each die: whose it was, what it was for, and whether it was typed or rolled."""
     for number, die in enumerate(dice_of(replayed), 1):
         name = view.name_in(replayed, die.who)
         whose = f"{name}'s " if name else ""
@@ -217,6 +221,7 @@ def dice_in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
 
 
 def data(view: HistoryView, replayed: ReplayedEntry) -> Data:
+    """An entry as `--json` gives it."""
     entry = replayed.entry
     found: Data = {"entry": entry.number, "at": entry.at, "by": entry.author, "why": entry.why}
     found["text"] = "\n".join(line.text for line in body(view, replayed))

@@ -1,13 +1,14 @@
-"""An entry's events as sentences. Each kind of event registers how it is told."""
+"""An entry's events as lines of text. Each kind of event has a teller, a function that gives its words."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from wyrdlog.app.text import fights, shared_events  # noqa: F401 - it registers their tellers
 from wyrdlog.app.text.differences import difference
-from wyrdlog.app.text.line import Line, Role
+from wyrdlog.app.text.line import Line, Role, advice
 from wyrdlog.games import registry
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import spoken
@@ -16,34 +17,81 @@ from wyrdlog.ledger.events.corrections import Held, SheetRestored
 from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
 from wyrdlog.rules.game import telling_of
-from wyrdlog.rules.game_text import Change, Tone
+from wyrdlog.rules.game_text import Change, Sentences, Tone
 from wyrdlog.wording import listed
 
-GRAVITY: tuple[Tone, ...] = ("", "faint", "title", "good", "warn", "harm")
+TONES_BY_PRIORITY: tuple[Tone, ...] = ("", "faint", "title", "good", "warn", "harm")
+"""A line that tells several events takes whichever of their tones is latest here."""
 MOST_DICE_SHOWN = 16
 
 
-def tell(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> list[Line]:
-    """An entry and the holds within it. `remarks` are added to the telling of the steps with those indexes."""
-    return [*own_lines(steps, remarks), *holds_within(steps, remarks)]
+class Statement(NamedTuple):
+    """A line whose sentences are still separate, so that an audit can quote only some of them."""
+
+    sentences: tuple[str, ...]
+    tone: Tone = ""
+    lead: str = ""
+    role: Role = ""
+    steps: tuple[FoldStep, ...] = ()
+    """The events that the line tells."""
+    deed: str = ""
+    """The first event with no working, if its teller gave that: `Mira is hit by the troll`."""
+
+    @classmethod
+    def of(cls, line: Line) -> "Statement":
+        return cls((line.text,), line.tone, line.lead, line.role)
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
+
+    def line(self) -> Line:
+        return Line(self.text, self.tone, self.lead, self.role)
+
+    def prefixed(self, words: str) -> "Statement":
+        return self._replace(sentences=(words + self.sentences[0], *self.sentences[1:]))
+
+    def followed_by(self, other: "Statement") -> "Statement":
+        return self._replace(
+            sentences=self.sentences + other.sentences,
+            tone=max(self.tone, other.tone, key=TONES_BY_PRIORITY.index),
+            role=self.role or other.role,
+            steps=self.steps + other.steps,
+        )
+
+
+def tell(steps: Sequence[FoldStep]) -> list[Line]:
+    """The lines for an entry's own events, and then for the holds within it."""
+    return [statement.line() for statement in statements(steps)]
+
+
+def statements(steps: Sequence[FoldStep]) -> list[Statement]:
+    """The lines that `tell` gives, with their sentences still separate."""
+    return [*_narrate(steps, _layout(steps).own, {}), *_narrate_holds(steps, {})]
+
+
+def own_lines(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> list[Line]:
+    """The lines for an entry's own events. `remarks` are sentences to add after the events with those indexes."""
+    return [statement.line() for statement in _narrate(steps, _layout(steps).own, remarks)]
+
+
+def holds_within(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> list[Line]:
+    """The lines for what an entry's holds keep as it was played."""
+    return [statement.line() for statement in _narrate_holds(steps, remarks)]
+
+
+def holds_beside(steps: Sequence[FoldStep]) -> tuple[list[Line], list[Line]]:
+    """The lines for the holds just before an entry, and for those just after it. They are no part of the entry."""
+    layout = _layout(steps)
+    return _restored(steps[layout.before]), _restored(steps[layout.after])
 
 
 def _layout(steps: Sequence[FoldStep]) -> Layout:
     return Layout.of([step.event for step in steps])
 
 
-def own_lines(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> list[Line]:
-    own = _layout(steps).own
-    return _sentences(steps[own], remarks, own.start)
-
-
-def holds_beside(steps: Sequence[FoldStep]) -> tuple[list[Line], list[Line]]:
-    """Those just before an entry, and just after it. They are no part of it."""
-    layout = _layout(steps)
-    return _put_back(steps[layout.before]), _put_back(steps[layout.after])
-
-
-def _put_back(steps: Sequence[FoldStep]) -> list[Line]:
+def _restored(steps: Sequence[FoldStep]) -> list[Line]:
+    """What a hold between two entries puts back, on sheets and in the house rules."""
     if not steps:
         return []
     before, after = steps[0].before, steps[-1].after
@@ -60,25 +108,29 @@ def rule_in_force(key: str, value: str | None) -> str:
     return f"House rule {key} is {value or 'as usual'}."
 
 
-def holds_within(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> list[Line]:
+def _narrate_holds(steps: Sequence[FoldStep], remarks: Mapping[int, str]) -> list[Statement]:
+    """Each hold within an entry. The first of each correction's says which correction that is."""
     within = _layout(steps).within
     starts = [index for index in range(within.start, within.stop) if type(steps[index].event) is Held]
-    lines: list[Line] = []
-    label = ""
+    lines: list[Statement] = []
+    correction = None
     for start, end in pairwise([*starts, within.stop]):
-        held, part = steps[start].event, steps[start:end]
+        held = steps[start].event
         assert isinstance(held, Held)
-        told = _sentences(part, remarks, start)
-        for event, before, after in part:
-            if type(event) is SheetRestored and not told and (text := difference(event.who, before, after)):
-                told = [Line(text)]
-        if not told:
-            who = part[0].before.characters.get(held.who)
-            told = [Line(f"{who.name} is unchanged." if who else "No one else comes into it.", "faint")]
-        if label != (label := f"As played{_held_by([held.correction])}:"):
-            told[0] = told[0]._replace(text=f"{label} {told[0].text}", role="vital")
-        lines += told
+        first, *rest = _narrate(steps, slice(start, end), remarks) or [_hold_with_no_events_told(steps[start:end])]
+        if held.correction != correction:
+            correction = held.correction
+            first = first.prefixed(f"As played{_held_by([correction])}: ")._replace(role="vital")
+        lines += [first, *rest]
     return lines
+
+
+def _hold_with_no_events_told(steps: Sequence[FoldStep]) -> Statement:
+    for event, before, after in steps:
+        if type(event) is SheetRestored and (text := difference(event.who, before, after)):
+            return Statement((text,))
+    who = steps[0].before.characters.get(steps[0].event.who)
+    return Statement((f"{who.name} is unchanged." if who else "No one else comes into it.",), "faint")
 
 
 def _held_by(corrections: Iterable[int]) -> str:
@@ -87,17 +139,19 @@ def _held_by(corrections: Iterable[int]) -> str:
     return f" (held by correction {known})" if known else ""
 
 
-def _sentences(steps: Iterable[FoldStep], remarks: Mapping[int, str], first: int) -> list[Line]:
-    lines: list[Line] = []
+def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str]) -> list[Statement]:
+    """A line for each event in `span` that has a teller, unless the teller runs on from the line before."""
+    lines: list[Statement] = []
     subject, when, length = "", "", 0
     is_timed = False  # once one line gives its moment, the last moment must be given too
     elapsed: dict[str, int] = {}
     latest: dict[str, int] = {}  # the last line about each character
-    changed: set[str] = set()  # those whose change of status no line has told yet
+    changed: set[str] = set()  # the characters whose change of status no line has told yet
     summoned: set[str] = set()  # their attacks and gear are known from the first of their kind
-    for index, (event, before, after) in enumerate(steps, first):
-        who, telling = event.who, telling_of(type(event))
-        if (telling is None and before is after) or who in summoned:
+    for index, step in enumerate(steps[span], span.start):
+        event, before, after = step
+        who, teller = event.who, telling_of(type(event))
+        if (teller is None and before is after) or who in summoned:
             continue
         if type(event) is Joined and event.summoned:
             summoned.add(who)
@@ -109,21 +163,20 @@ def _sentences(steps: Iterable[FoldStep], remarks: Mapping[int, str], first: int
         was, now = before.characters.get(who), after.characters.get(who)
         if was is not now and was and now and was.status != now.status:
             changed.add(who)
-        if telling is None or not (text := telling.tell(event, change := Change(was, now, before, after))):  # type: ignore[type-var]
+        if teller is None or not (text := teller.tell(event, change := Change(was, now, before, after))):  # type: ignore[type-var]
             continue
+        sentences, deed = (text.each, text.deed) if isinstance(text, Sentences) else ((text,), "")
         if index in remarks:
-            text += remarks[index]
-        role: Role = "vital" if who in changed else ""
+            sentences += (remarks[index],)
+        line = Statement(sentences, teller.tone, "", "vital" if who in changed else "", (step,), deed)
         changed.discard(who)
-        if telling.runs_on and lines and who == subject:
-            last = lines[-1]
-            tone = max(last.tone, telling.tone, key=GRAVITY.index)
-            lines[-1] = Line(f"{last.text} {text}", tone, role=last.role or role)
+        if teller.runs_on and lines and who == subject:
+            lines[-1] = lines[-1].followed_by(line)
             continue
-        if who != subject and (name := change.name) and not _mention_of(name).search(text):
-            text = f"{name}: {text}"
+        if who != subject and (name := change.name) and not _mention_of(name).search(line.text):
+            line = line.prefixed(f"{name}: ")
         latest[who] = len(lines)
-        lines.append(Line(when + text if who in elapsed else text, telling.tone, "", role))
+        lines.append(line.prefixed(when) if when and who in elapsed else line)
         subject, when, is_timed = who, "", is_timed or bool(when)
     for who in changed & latest.keys():
         lines[latest[who]] = lines[latest[who]]._replace(role="vital")
@@ -131,7 +184,7 @@ def _sentences(steps: Iterable[FoldStep], remarks: Mapping[int, str], first: int
 
 
 def time_in(seconds: int) -> str:
-    """It leads the line of something that fell due part way through an entry."""
+    """The words that begin a line about something that fell due part way through an entry."""
     return f"After {spoken(seconds)}: "
 
 
@@ -146,36 +199,37 @@ def die_text(die: Rolled) -> str:
 
 
 def dice_of(replayed: ReplayedEntry) -> list[Rolled]:
-    """Its own, which `amend --die` can change, and not those of a held part."""
+    """An entry's own dice, which `amend --die` can change. The dice of its holds are left out."""
     return [event for event, _, _ in replayed.own_steps if type(event) is Rolled]
 
 
 def dice_line(*dice: Rolled) -> tuple[Line, ...]:
-    """Numbered as `amend --die` counts them."""
+    """A line that lists dice, numbered as `amend --die` counts them. With no dice there is no line."""
     shown = [f"({number}) {die_text(die)}" for number, die in enumerate(dice[:MOST_DICE_SHOWN], 1)]
     more = f", and {len(dice) - len(shown):,} more" if len(dice) > len(shown) else ""
     return (Line(f"Dice: {', '.join(shown)}{more}", "faint"),) if dice else ()
 
 
 def numbered(number: int, lines: Iterable[Line]) -> list[Line]:
-    """Lines hung beside their entry's number."""
+    """The lines with an entry's number in the margin of the first, and the rest indented to match."""
     lead = f"{number:<2}  "
     return [line._replace(lead=(" " * len(lead) if i else lead) + line.lead) for i, line in enumerate(lines)]
 
 
 def abridged(lines: list[Line], most: int, number: int) -> list[Line]:
-    """The first lines and the last, and every change of status between them."""
+    """About `most` of entry `number`'s lines: the first, the last, and every change of status between them."""
     if len(lines) <= most:
         return lines
     middle = range(most // 2, len(lines) - (most - 1) // 2)
-    told: list[Line] = []
-    where = f": `wyrdlog log --entry {number}` has them all"
+    shown: list[Line] = []
+    is_first_gap = True
     for is_kept, indexes in groupby(range(len(lines)), lambda index: index not in middle or lines[index].is_vital):
         run = [lines[index] for index in indexes]
         if is_kept or len(run) == 1:
-            told += run
+            shown += run
         else:
             gap = f"... {len(run):,} more lines"
-            told.append(Line(f"{gap}{where} ...", "faint", role="advice", on_the_web=f"{gap} ..."))
-            where = ""
-    return told
+            text = f"{gap}: `$next` has them all ..." if is_first_gap else f"{gap} ..."
+            shown.append(advice(text, f"log --entry {number}")._replace(on_the_web=f"{gap} ..."))
+            is_first_gap = False
+    return shown

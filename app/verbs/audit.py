@@ -1,4 +1,4 @@
-"""`audit`."""
+"""The `audit` verb, which picks one of a character's deaths and gives its audit."""
 
 from typing import Annotated
 
@@ -39,6 +39,7 @@ class Audit(ReadRequest):
         return Reply(lambda: audits.data(found), lambda: audits.lines(found, self.full))
 
     def death(self, view: HistoryView, id: str) -> Death:
+        """The death that ended the life that was asked for, or else the latest."""
         if self.life:  # so that an early life costs no reading of all the deaths since
             for death in deaths(view, id, last=end_of_life(view.history, id, self.life)):
                 if death.who.life == self.life:

@@ -20,8 +20,8 @@ from wyrdlog.projections.versions import Position
 from wyrdlog.rules.common.acting import unable_to_tend
 from wyrdlog.rules.corrections.recorded_dice import events_of
 from wyrdlog.rules.dice import Key, keyed
-from wyrdlog.rules.odds.acts import Act, acts_of, passes_time
 from wyrdlog.rules.odds.death_odds import STEPS_WEIGHED, Odds, reckon
+from wyrdlog.rules.odds.steps import Act, acts_of, passes_time
 from wyrdlog.rules.odds.strikes import Strikes
 
 MOST_STRIKES = 1_000

@@ -21,9 +21,9 @@ from typing import NamedTuple
 from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.state import State
 from wyrdlog.rules.dice import Recorded
-from wyrdlog.rules.odds.acts import REAL, Act, Outcomes, Results, Sampling, World, heeded, is_dead, passes_time
 from wyrdlog.rules.odds.branching import Branching, Budget, OverBudget
 from wyrdlog.rules.odds.outsiders import Outsiders
+from wyrdlog.rules.odds.steps import REAL, Act, Outcomes, Results, Sampling, World, heeded, is_dead, passes_time
 from wyrdlog.rules.odds.watching import Fact, Facts, changes
 
 # Budgets, in units of roughly one die or one command decided.

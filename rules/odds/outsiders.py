@@ -18,8 +18,8 @@ from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import Dice
-from wyrdlog.rules.odds.acts import Act
 from wyrdlog.rules.odds.branching import Branching, Budget, Ending
+from wyrdlog.rules.odds.steps import Act
 from wyrdlog.rules.odds.watching import Facts, OutOfBounds, changes, edits_of, seal
 from wyrdlog.rules.turn import Shared, Turn
 

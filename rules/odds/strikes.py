@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.rules.dice import Key, Recorded
-from wyrdlog.rules.odds.acts import REAL, Act, Sampling, World, heeded, is_dead
 from wyrdlog.rules.odds.branching import A_DECISION, Branching, Budget, OverBudget
+from wyrdlog.rules.odds.steps import REAL, Act, Sampling, World, heeded, is_dead
 from wyrdlog.rules.odds.watching import Fact, changes
 
 SURE = 20_000
