@@ -117,9 +117,9 @@ class AuditView:
         """The failed roll that came closest to saving them, of those that surely would have."""
         misses = [
             (place, test)
-            for place, step in reversed(self._audit.saving)
+            for place, index in reversed(self._audit.saving)
             if place in self._seen
-            and isinstance(test := self._unfiltered[place].events[step].veiled(), Tested)
+            and isinstance(test := self._unfiltered[place].events[index].veiled(), Tested)
             and -test.spare <= WIDEST_NEAR_MISS
             and test in self._seen[place].events
         ]
@@ -165,7 +165,7 @@ class AuditView:
 
     def _margins(self, unfiltered: ReplayedEntry, replayed: ReplayedEntry) -> dict[int, str]:
         """For each roll in an entry, by its index, a sentence on how near it came."""
-        saving = [unfiltered.events[step].veiled() for place, step in self._audit.saving if place == unfiltered.number]
+        saving = [unfiltered.events[index].veiled() for place, index in self._audit.saving if place == unfiltered.number]
         margins = {}
         for index, event in enumerate(replayed.events):
             if isinstance(event, Tested) and event.success == (event.spare >= 0):  # not decided by a natural roll

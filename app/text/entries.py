@@ -1,5 +1,6 @@
 """Entries as a log shows them: what happened, and what has been ruled on it since."""
 
+from wyrdlog.rules.turn import NOT_IN_PLAY
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
@@ -36,7 +37,6 @@ from wyrdlog.wording import counted, entries_listed, listed, sentence
 LINES_IN_A_LOG = 12
 EVERY_LINE = 1_000_000
 DEEDS = {"undo": "struck", "redo": "reinstated", "amend": "amended", "insert": "inserted", "merge": "merged"}
-_NOT_IN_PLAY = re.compile(r"The character added in entry (\d+) is not in play here")
 
 
 def local_time(at: str) -> str:
@@ -161,14 +161,13 @@ def is_corrected(replayed: ReplayedEntry) -> bool:
 
 def reason(version: Version, history: History, state: State | None = None) -> str:
     """Why a version lapsed. The rules cannot name someone who is not in play, but the history can."""
-
-    def with_a_name(found: re.Match[str]) -> str:
-        ids = [id for id in sorted(ids_in(version.command)) if place_of(id) == int(found[1])]
-        added = [joining(history, id) for id in ids if not (state and id in state.characters)]
-        names = listed((joined.name for joined in added if joined), "or")
-        return f"{names or 'Someone in it'} is not in play at this point"
-
-    return _NOT_IN_PLAY.sub(with_a_name, version.reason)
+    text, ids = version.reason, sorted(ids_in(version.command))
+    for place in set(map(place_of, ids)):
+        if (unnamed := NOT_IN_PLAY.format(place)) in text:
+            absent = [id for id in ids if place_of(id) == place and not (state and id in state.characters)]
+            names = listed((joined.name for id in absent if (joined := joining(history, id))), "or")
+            text = text.replace(unnamed, f"{names or 'Someone in it'} is not in play at this point.")
+    return text
 
 
 def dispute_of(view: HistoryView, place: int) -> str:

@@ -17,35 +17,41 @@ from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.queries.death_trail import Death, Trail, lasting_causes, trail_of, worsens
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
-from wyrdlog.rules.common.acting import unable_to_tend
+from wyrdlog.rules.common.acting import Tending, unable_to_tend
 from wyrdlog.rules.corrections.recorded_dice import events_of
 from wyrdlog.rules.dice import Key, keyed
 from wyrdlog.rules.odds.death_odds import STEPS_WEIGHED, Odds, reckon
-from wyrdlog.rules.odds.steps import Act, acts_of, passes_time
-from wyrdlog.rules.odds.strikes import Strikes
+from wyrdlog.rules.odds.counterfactuals import Counterfactuals
+from wyrdlog.rules.odds.death_odds import Odds, odds_of_death
+from wyrdlog.rules.odds.steps import Step, passes_time, steps_of
 
 MOST_STRIKES = 1_000
-"""A danger may have no end of entries, and each strike may have to be followed through all the rest."""
+"""How many steps are tried as decisive. There may be no end of them, and each is followed through all the rest."""
+MOST_NEAR_MISSES = 10
+"""How many of the last steps are searched for a roll that would have saved the victim, and how many rolls in each."""
 
 Role = Literal["harm", "no help", "timing"]
 
 
 class Audit(NamedTuple):
-    """It is of the whole story, secrets included, and names entries only by their numbers."""
+    """An audit of the whole history, secrets included. Steps are given by their places, in the history's order."""
 
     start: int
+    """The first step of the last danger, where the odds begin."""
     chain: dict[int, Role]
-    """In story order, as are all the rest."""
+    """The steps that the death came of."""
     odds: dict[int, Odds]
+    """The chance of the death just before each step."""
     without: dict[int, Odds]
-    """The chance from the start, had each of these entries not been played."""
+    """The chance from the start, had each of these steps not been played."""
     decisive: list[int]
+    """The steps without which the victim would have lived."""
     unproven: list[int]
-    """Those of the decisive whose owed dice had too many outcomes to list, and were tried by sampling."""
+    """The decisive steps whose owed dice had too many outcomes to list, and were tried by sampling."""
     saving: list[tuple[int, int]]
-    """The place and step of each failed roll whose bare success would surely have saved them."""
+    """Each failed roll whose bare success would surely have saved the victim: its place, and its event's index."""
     is_whole_table: bool
-    """Everyone's fortunes were rolled afresh, and not only the victim's and those of whoever is tied to them."""
+    """Everyone branched, and not only the victim and those linked to them."""
 
     @property
     def death_chance(self) -> Odds:
@@ -57,6 +63,7 @@ class Audit(NamedTuple):
 
     @property
     def turning_point(self) -> int:
+        """The step that raised the chance most."""
         rises = {place: after.chance - before.chance for place, (before, after) in self.swings().items()}
         return max(rises, key=rises.__getitem__)
 
@@ -70,8 +77,8 @@ def _load_fraction(kind: type, text: Any) -> Fraction:
     return Fraction(numerator, denominator)
 
 
-# Those of the deaths on one page share a row, which any correction on that page or before it drops.
-_KEPT: SnapshotStore[dict[str, Audit]] = SnapshotStore(
+# The audits of the deaths on one page share a row, which any correction on that page or before it drops.
+_CACHE: SnapshotStore[dict[str, Audit]] = SnapshotStore(
     "audits",
     json.Encoder(enc_hook=_dump_fraction).encode,
     json.Decoder(dict[str, Audit], dec_hook=_load_fraction).decode,
@@ -79,120 +86,118 @@ _KEPT: SnapshotStore[dict[str, Audit]] = SnapshotStore(
 
 
 def audit_of(history: History, death: Death, start: Position | None = None) -> Audit:
+    """The audit of a death, from the cache if it has been worked out before."""
     page = page_of(death.replayed.version.root)
     as_of = death.history.head if death.history.head != history.head else ""
     key = f"{death.who.id} {death.replayed.number} {start} {as_of}"
-    kept = _KEPT.between(history.store, page, page, history.head).get(page, {})
-    if key not in kept:
-        kept[key] = _work_out(trail_of(death, start))
-        snapshots.keep(history.store, history.head, [_KEPT.pack(Snapshot(page, history.head, kept))])
-    return kept[key]
+    cached = _CACHE.between(history.store, page, page, history.head).get(page, {})
+    if key not in cached:
+        cached[key] = _work_out(trail_of(death, start))
+        snapshots.keep(history.store, history.head, [_CACHE.pack(Snapshot(page, history.head, cached))])
+    return cached[key]
 
 
 def _work_out(trail: Trail) -> Audit:
-    id, first = trail.death.who.id, len(trail.before)
-    acts = acts_of([*trail.before, *trail.danger], id)
-    danger = acts[first:]
-    reckoning = reckon(id, danger)
+    victim, first = trail.death.who.id, len(trail.before)
+    steps = steps_of([*trail.before, *trail.danger], victim)
+    danger = steps[first:]
+    odds = odds_of_death(victim, danger)
 
-    strikes = Strikes(id, acts, trail.after_gaps)
-    falls = set(_healers_falls(id, acts))
-    causes = {replayed.number for replayed in lasting_causes(trail)} | falls | reckoning.bearing | {acts[-1].place}
-    causes |= {act.place for act in danger if _is_aimed_at(act, id)}
+    healers_falls = set(_healers_falls(victim, steps))
+    causes = {replayed.number for replayed in lasting_causes(trail)} | healers_falls | odds.causes | {steps[-1].place}
+    causes |= {step.place for step in danger if _is_a_blow(step, victim)}
     suspects = [
         i
-        for i, act in enumerate(acts)
-        if act.version.stands
-        and Joined not in map(type, act.replayed.events)
+        for i, step in enumerate(steps)
+        if step.version.stands
+        and Joined not in map(type, step.replayed.events)
         and (
-            act.place in causes
-            or reckoning.circle & {*act.named, *page_index.characters_in(act.replayed.events)}
-            or (i >= first and act.overwritten)
+            step.place in causes
+            or odds.linked & {*step.named, *page_index.characters_in(step.replayed.events)}
+            or (i >= first and step.overwritten)
         )
     ]
-    verdicts = {acts[i].place: strikes.without(i) for i in tracked(suspects[::-1][:MOST_STRIKES], "Trying each step")}
+    what_if = Counterfactuals(victim, steps, trail.after_gaps)
+    verdicts = {steps[i].place: what_if.without(i) for i in tracked(suspects[::-1][:MOST_STRIKES], "Trying each step")}
     decisive = {place for place, verdict in verdicts.items() if verdict != "can die"}
-    steps = [i for i, act in enumerate(acts) if act.place in causes or act.place in decisive]
 
-    chain = [acts[i] for i in steps]
+    in_chain = [i for i, step in enumerate(steps) if step.place in causes or step.place in decisive]
+    places = [steps[i].place for i in in_chain]
     return Audit(
         start=danger[0].place,
-        chain=dict(_roles(id, chain, causes, falls)),
-        odds={act.place: reckoning.before[act.place] for act in chain if act.place in reckoning.before},
-        without={act.place: reckoning.without[act.place] for act in chain if act.place in reckoning.without},
-        decisive=[act.place for act in chain if act.place in decisive],
-        unproven=[act.place for act in chain if verdicts.get(act.place) == "lived in every trial"],
+        chain=_roles(victim, [steps[i] for i in in_chain], causes, healers_falls),
+        odds={place: odds.before[place] for place in places if place in odds.before},
+        without={place: odds.without[place] for place in places if place in odds.without},
+        decisive=[place for place in places if place in decisive],
+        unproven=[place for place in places if verdicts.get(place) == "lived in every trial"],
         saving=[
-            (acts[i].place, step)
-            for i in steps[-STEPS_WEIGHED:]
+            (steps[i].place, event_index)
+            for i in in_chain[-MOST_NEAR_MISSES:]
             if i >= first
-            for step, key, die in _near_misses(acts[i], id)[-STEPS_WEIGHED:]
-            if strikes.with_die(i, key, die) == "lives"
+            for event_index, key, die in _near_misses(steps[i], victim)[-MOST_NEAR_MISSES:]
+            if what_if.with_die(i, key, die) == "lives"
         ],
-        is_whole_table=reckoning.is_whole_table,
+        is_whole_table=odds.is_whole_table,
     )
 
 
-def _is_aimed_at(act: Act, id: str) -> bool:
-    """A blow bears on them even if their armour would always have turned it."""
-    return any(isinstance(event, Harmed) and event.who == id for event in act.replayed.events)
+def _is_a_blow(step: Step, victim: str) -> bool:
+    """Whether a step aims harm at the victim. It counts even if their armour would always have turned it."""
+    return any(isinstance(event, Harmed) and event.who == victim for event in step.replayed.events)
 
 
-def _is_in_the_life(act: Act, fatal: Act, id: str) -> bool:
-    """The one that ended. A blow in an earlier life can only have moved what came after."""
-    then, last = act.after.characters.get(id), fatal.after.characters[id]
+def _is_in_the_last_life(step: Step, fatal: Step, victim: str) -> bool:
+    """Whether a step is in the life that ended. A blow in an earlier life can only have moved what came after."""
+    then, last = step.after.characters.get(victim), fatal.after.characters[victim]
     return then is not None and not then.dead and then.life == last.life
 
 
-def _healers_falls(id: str, acts: Sequence[Act]) -> Iterator[int]:
-    """Each entry that left someone unable to give the help that was then awaited of them, or that lapsed."""
+def _healers_falls(victim: str, steps: Sequence[Step]) -> Iterator[int]:
+    """The place of each step that disabled a healer whose help the victim later awaited, or whose help lapsed."""
     needed: set[str] = set()
-    for act in reversed(acts):
-        who = act.state.characters.get(id)
+    for step in reversed(steps):
+        who = step.opening.characters.get(victim)
         if who is None or who.dead:
             return
-        healers = who.awaits() | (_healers(act) if act.version.standing == "lapsed" and id in act.named else set())
-        needed |= {healer for healer in healers - {id} if not _can_tend(act.after, healer)}
-        if fallen := {healer for healer in needed if _can_tend(act.state, healer)}:
+        healers = set(who.awaits())
+        if step.version.standing == "lapsed" and victim in step.named and isinstance(step.command, Tending):
+            healers.add(step.command.tended_by())
+        needed |= {healer for healer in healers - {victim, ""} if not _can_tend(step.after, healer)}
+        if fallen := {healer for healer in needed if _can_tend(step.opening, healer)}:
             needed -= fallen
-            yield act.place
-
-
-def _healers(act: Act) -> set[str]:
-    return {getattr(act.command, "healer", "")} - {""}
+            yield step.place
 
 
 def _can_tend(state: State, id: str) -> bool:
     return id in state.characters and not unable_to_tend(state.characters[id])
 
 
-def _roles(id: str, chain: Sequence[Act], causes: set[int], falls: set[int]) -> list[tuple[int, Role]]:
-    """Help did not come if nothing mended them from then on. All else but a blow or a lasting harm is only timing."""
-    roles: list[tuple[int, Role]] = []
-    has_mended = False
-    for act in reversed(chain):
-        has_mended = has_mended or worsens(act.after, act.state, id)
-        is_a_cause = act.place in causes or (_is_aimed_at(act, id) and _is_in_the_life(act, chain[-1], id))
-        if is_a_cause and not passes_time(act.replayed) and (worsens(act.state, act.after, id) or act is chain[-1]):
-            roles.append((act.place, "harm"))
-        elif (act.place in falls and act is not chain[-1]) or (
-            hasattr(act.command, "healer") and id in act.command.subjects() and not has_mended
-        ):
-            roles.append((act.place, "no help"))
+def _roles(victim: str, chain: Sequence[Step], causes: set[int], healers_falls: set[int]) -> dict[int, Role]:
+    """The role of each step in the chain. Tending is help that did not come if nothing mended the victim after it."""
+    roles: dict[int, Role] = {}
+    has_mended, fatal = False, chain[-1]
+    for step in reversed(chain):
+        has_mended = has_mended or worsens(step.after, step.opening, victim)
+        is_a_cause = step.place in causes or (_is_a_blow(step, victim) and _is_in_the_last_life(step, fatal, victim))
+        is_tending = isinstance(step.command, Tending) and victim in step.command.subjects()
+        if is_a_cause and not passes_time(step.replayed) and (worsens(step.opening, step.after, victim) or step is fatal):
+            roles[step.place] = "harm"
+        elif (step.place in healers_falls and step is not fatal) or (is_tending and not has_mended):
+            roles[step.place] = "no help"
         else:
-            roles.append((act.place, "timing"))
-    return roles[::-1]
+            roles[step.place] = "timing"
+    return dict(reversed(roles.items()))
 
 
-def _near_misses(act: Act, id: str) -> list[tuple[int, Key, Rolled]]:
-    """Each failed roll of theirs, with the die as it would have had to fall."""
+def _near_misses(step: Step, victim: str) -> list[tuple[int, Key, Rolled]]:
+    """Each of the victim's failed rolls in a step: its event's index, and its die as that would have had to fall."""
     found = []
-    keys = iter(keyed(events_of(act.version, act.state)))
-    for step, (die, test) in enumerate(pairwise(act.replayed.events), 1):
+    keys = iter(keyed(events_of(step.version, step.opening)))
+    for index, (die, test) in enumerate(pairwise(step.replayed.events), 1):
         if not isinstance(die, Rolled) or (key := next(keys, None)) is None:
             continue
-        if isinstance(test, Tested) and test.who == id and not test.success:
+        if isinstance(test, Tested) and test.who == victim and not test.success:
             face = die.face + test.target - test.total
             if test.spare < 0 and face in notation.faces_of(die.sides):
-                found.append((step, key, die.but(face=face)))
+                found.append((index, key, die.but(face=face)))
     return found

@@ -18,17 +18,19 @@ from wyrdlog.ledger import notation
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.projections.state import State
 from wyrdlog.rules.dice import Call, Dice, Face, JointReading, Key, Reading
-from wyrdlog.rules.odds.watching import changes
+from wyrdlog.rules.odds.facts import changes
 
 Chances = dict[Hashable, Fraction]
 Ending = TypeVar("Ending", bound=Hashable)
 Options = Sequence[tuple[int, Fraction]]
+"""The ways that a choice can go: a value for each, and its chance."""
 Play = Callable[[State, Dice], State]
 START = "start"
-A_DECISION = 3
+ONE_DECISION = 3
+"""The cost of deciding a command, in the units of a `Budget`."""
 MOST_WORK_ON_TOTALS = 40_000
-CHOICES_A_UNIT = 16
-"""What is kept of the paths not yet taken is paid for too, so that the budget bounds memory as well as time."""
+CHOICES_PER_UNIT = 16
+"""The stored choices of paths not yet taken are paid for too, so that a budget bounds memory as well as time."""
 
 
 class OverBudget(Exception):
@@ -36,7 +38,7 @@ class OverBudget(Exception):
 
 
 class Budget:
-    """Counts work and not time, so that the same audit always gives the same figures."""
+    """A limit on work, in units of about one die. It is not on time, so that an audit always gives the same figures."""
 
     def __init__(self, units: int) -> None:
         self.left = units
@@ -48,7 +50,7 @@ class Budget:
 
     @contextmanager
     def at_most(self, units: int) -> Iterator[None]:
-        """So that one command with endless outcomes cannot take it all."""
+        """Lowers the limit for a while, so that one command with endless outcomes cannot take the whole budget."""
         set_aside = max(0, self.left - units)
         self.left -= set_aside
         try:
@@ -62,13 +64,14 @@ class _Merged(Exception):
 
 
 class _Path(NamedTuple):
+    """One way through a command: the choices so far, the last checkpoint, and the chance of them since that."""
+
     choices: tuple[int, ...]
     node: Hashable
     chance: Fraction
-    """Of getting from that node to here."""
 
 
-class Branching(Dice):
+class BranchingDice(Dice):
     """Plays a command once for each path, following given choices and noting those not yet taken.
 
     The dice that are `kept` fall as they did. All others are rolled afresh.
@@ -76,35 +79,36 @@ class Branching(Dice):
 
     def __init__(self, play: Play, budget: Budget, kept: Mapping[Key, Rolled] | None = None) -> None:
         self.play, self.budget, self.kept = play, budget, kept or {}
+
+    def explore(self, state: State, ending_of: Callable[[State], Ending]) -> dict[Ending, Fraction]:
+        """The chance of each ending, as far as `ending_of` tells them apart."""
+        self.start = state
         self.graph: dict[Hashable, Chances] = {START: {}}
         self.untried = [_Path((), START, Fraction(1))]
-
-    def explore(self, state: State, sum_up: Callable[[State], Ending]) -> dict[Ending, Fraction]:
-        """The chance of each ending, as far as `sum_up` tells them apart."""
-        self.start = state
         while self.untried:
-            self.path, self.made = self.untried.pop(), 0
-            self.budget.spend(A_DECISION)
+            self.path, self.choices_made = self.untried.pop(), 0
+            self.budget.spend(ONE_DECISION)
             try:
                 end = self.play(state, self)
             except _Merged:
                 continue
-            self.arrive(sum_up(end))
-        return cast("dict[Ending, Fraction]", _absorbed(self.graph, self.budget))
+            self.arrive(ending_of(end))
+        return cast("dict[Ending, Fraction]", _ending_chances(self.graph, self.budget))
 
     def choose(self, list_options: Callable[[], Options]) -> int:
-        """The options are listed only when a path first comes to them."""
+        """This path's next choice. At a new one it takes the first option, and queues a path for each of the others."""
         self.budget.spend()
         choices, node, chance = self.path
-        if self.made == len(choices):
+        if self.choices_made == len(choices):
             options = list_options()
-            self.budget.spend(len(options) * (1 + len(choices)) // CHOICES_A_UNIT)
+            self.budget.spend(len(options) * (1 + len(choices)) // CHOICES_PER_UNIT)
             self.path, *others = [_Path((*choices, value), node, chance * share) for value, share in options]
             self.untried += others
-        self.made += 1
-        return self.path.choices[self.made - 1]
+        self.choices_made += 1
+        return self.path.choices[self.choices_made - 1]
 
     def arrive(self, node: Hashable) -> None:
+        """Adds this path to the graph, as an edge to a checkpoint or an ending."""
         edges = self.graph[self.path.node]
         edges[node] = edges[node] + self.path.chance if node in edges else self.path.chance
 
@@ -114,6 +118,7 @@ class Branching(Dice):
         return Face(self.choose(lambda: self.readings(call.sides, reading)))
 
     def readings(self, sides: int, reading: Reading | None) -> Options:
+        """One face for each way that the rule can read a die."""
         faces, alike = notation.faces_of(sides), defaultdict(list)
         self.budget.spend(len(faces) // 50)
         for face in faces:
@@ -126,22 +131,22 @@ class Branching(Dice):
         return super().total(text, draw)
 
     def totals(self, texts: Sequence[str], draw: notation.Draw, reading: JointReading | None) -> tuple[int, ...]:
-        if reading is None or self.kept or not (falls := _falls(tuple(texts))):
+        if reading is None or self.kept or not (joint := _joint_totals(tuple(texts))):
             return super().totals(texts, draw, reading)
 
         def options() -> Options:
-            self.budget.spend(len(falls) // CHOICES_A_UNIT)
+            self.budget.spend(len(joint) // CHOICES_PER_UNIT)
             firsts: dict[Hashable, int] = {}
             ways: Counter[int] = Counter()
-            for index, (totals, count) in enumerate(falls):
+            for index, (totals, count) in enumerate(joint):
                 ways[firsts.setdefault(reading(totals), index)] += count
-            return _shares(ways)
+            return _as_options(ways)
 
-        return falls[self.choose(options)][0]
+        return joint[self.choose(options)][0]
 
     def checkpoint(self, state: State, progress: Hashable, drawn: Mapping[Hashable, int]) -> None:
         self.budget.spend()
-        if self.made < len(self.path.choices):
+        if self.choices_made < len(self.path.choices):
             return  # still on the way to where this path branches off
         used = tuple(key.occurrence < drawn.get(key.kind, 0) for key in self.kept)
         self.arrive(node := (frozenset(changes(self.start, state).items()), progress, used))
@@ -153,12 +158,12 @@ class Branching(Dice):
 
 @lru_cache(maxsize=64)
 def _totals(text: str) -> Options:
-    return _shares(_ways(text))
+    return _as_options(_ways(text))
 
 
 @lru_cache(maxsize=64)
-def _falls(texts: tuple[str, ...]) -> list[tuple[tuple[int, ...], int]]:
-    """Each way that several totals can come together, and how often. None, if they cannot all be listed."""
+def _joint_totals(texts: tuple[str, ...]) -> list[tuple[tuple[int, ...], int]]:
+    """Each way that several totals can come together, and how often. Empty, if they cannot all be listed."""
     each = [_ways(text) for text in texts]
     if prod(map(len, each)) > MOST_WORK_ON_TOTALS:
         return []
@@ -169,7 +174,7 @@ def _ways(text: str) -> Counter[int]:
     return _ways_to_total(notation.parse(text), Budget(MOST_WORK_ON_TOTALS)) or Counter()
 
 
-def _shares(ways: Counter[int]) -> Options:
+def _as_options(ways: Counter[int]) -> Options:
     all_ways = ways.total()
     return [(total, Fraction(count, all_ways)) for total, count in ways.items()]
 
@@ -180,7 +185,7 @@ def _ways_to_total(expression: notation.Expression, budget: Budget) -> Counter[i
         return Counter([expression])
     combine: Callable[[list[int]], int]
     if isinstance(expression, notation.Term):
-        die = _ways_to_fall(expression)
+        die = _ways_of_one_die(expression)
         combine, found = sum, [Counter([0]), *[die] * expression.dice]
     else:
         combine, found = expression.combine, [_ways_to_total(part, budget) for part in expression.parts]
@@ -198,8 +203,8 @@ def _ways_to_total(expression: notation.Expression, budget: Budget) -> Counter[i
     return ways
 
 
-def _ways_to_fall(term: notation.Term) -> Counter[int] | None:
-    """Of one die, once it has been rerolled."""
+def _ways_of_one_die(term: notation.Term) -> Counter[int] | None:
+    """How many ways each face of one die can come, once it has been rerolled."""
     if not term._replace(reroll_once=frozenset(), reroll_always=frozenset()).is_plain:
         return None
     faces = notation.faces_of(term.sides)
@@ -208,7 +213,7 @@ def _ways_to_fall(term: notation.Term) -> Counter[int] | None:
     return Counter({face: len(final) * (face not in term.reroll_once) + rerolled if rerolled else 1 for face in final})
 
 
-def _absorbed(graph: dict[Hashable, Chances], budget: Budget) -> Chances:
+def _ending_chances(graph: dict[Hashable, Chances], budget: Budget) -> Chances:
     """The chance of each ending, found by taking the nodes out one at a time."""
     sources: dict[Hashable, set[Hashable]] = defaultdict(set)
     for node, edges in graph.items():
@@ -217,7 +222,7 @@ def _absorbed(graph: dict[Hashable, Chances], budget: Budget) -> Chances:
     while reached := [node for node in graph[START] if node in graph]:
         node = min(reached, key=lambda node: len(sources[node]))
         edges = graph.pop(node)
-        budget.spend(len(edges) * len(sources[node]) // CHOICES_A_UNIT)
+        budget.spend(len(edges) * len(sources[node]) // CHOICES_PER_UNIT)
         leaves = 1 - edges.pop(node, 0)  # a loop only delays what comes after it
         for source in sources.pop(node) - {node}:
             share = graph[source].pop(node) / leaves

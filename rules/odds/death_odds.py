@@ -1,54 +1,48 @@
-"""The chance of a death before each step: exact, or past a budget sampled.
+"""The chance of a death just before each step: exact, or estimated if that would go over a budget.
 
     step      0        1        2      end
               a ------ b ------ d ---- alive          the chance in a world is the mean of those that it leads to
                  `---- c ------ e ---- dead
 
-Each node is a whole table. Two are merged if they agree on every fact that a later step was seen to read.
+Each node is a world. Two are merged if they agree on every fact that a later step was seen to read.
 
-Every sheet branches where that can be listed. In a fight of several it cannot, and then a circle branches: the victim,
-and whoever is tied to them. The rest come to each step as they really did, and the reckoning says so.
+Every sheet branches, if all the worlds can be listed. In a fight of several they cannot. Then only the victim and
+those linked to them branch, and the rest come to each step as they really did.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.state import State
-from wyrdlog.rules.dice import Recorded
-from wyrdlog.rules.odds.branching import Branching, Budget, OverBudget
-from wyrdlog.rules.odds.outsiders import Outsiders
-from wyrdlog.rules.odds.steps import REAL, Act, Outcomes, Results, Sampling, World, heeded, is_dead, passes_time
-from wyrdlog.rules.odds.watching import Fact, Facts, changes
+from wyrdlog.rules.odds.branching import ONE_DECISION, Budget, OverBudget
+from wyrdlog.rules.odds.facts import Fact
+from wyrdlog.rules.odds.outcomes import StepOutcomes
+from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World, is_dead, passes_time
 
-# Budgets, in units of roughly one die or one command decided.
-WHOLE_TABLE = 15_000
 EXACT = 600_000
-EXACT_A_COMMAND = 40_000
-ANOTHERS_COMMAND = 3_000
-SAMPLED = 60_000
-FEWEST_TRIALS, MOST_TRIALS = 40, 4_000
+"""The budget for exact odds."""
+WHOLE_TABLE = 15_000
+"""The budget for working them out again with everyone branching."""
 WORTH_TRYING = 62_000
-"""The whole table is tried only up to this guess at its cost: the circle's, trebled for each step that pins someone."""
-STEPS_WEIGHED = 10
+"""That is tried only up to this guess at its cost: the first cost, trebled for each step whose reset matters."""
+SAMPLED = 60_000
+"""The budget for an estimate."""
+FEWEST_TRIALS, MOST_TRIALS = 40, 4_000
+MOST_LEFT_OUT = 10
 """How many steps, counting back from the death, get odds with that step left out."""
 
-UNTOLD = ("counts", "hit_this_scene", "consequences_this_scene", "died_this_session")
-"""A change in these is not told as a step, unless it moves the odds. No chance depends on this list."""
-
-Spread = dict[int, Fraction]
+Distribution = dict[int, Fraction]
 """The chance of each node of a layer."""
 
 
 class Odds(NamedTuple):
     chance: Fraction
     samples: int = 0
-    """0 if it is exact."""
+    """The number of trials, or 0 if the chance is exact."""
 
     @property
     def margin(self) -> float:
@@ -60,270 +54,218 @@ class Odds(NamedTuple):
         return abs((share + spread / 2) / (1 + spread) - share) + half / (1 + spread)
 
 
-class Reckoning(NamedTuple):
+class DeathOdds(NamedTuple):
+    """Steps are given by their places."""
+
     before: dict[int, Odds]
-    """Just before each act."""
+    """The chance of the death just before each step."""
     without: dict[int, Odds]
-    """From the start, with one act left out."""
-    bearing: set[int]
-    """The acts that could have changed the victim's sheet, or whose dice move the odds."""
-    circle: set[str]
-    """The victim, and those tied to them."""
+    """The chance from the start, with one step left out."""
+    causes: set[int]
+    """The steps that could have changed the victim's sheet, or whose dice move the odds."""
+    linked: set[str]
+    """The victim, and the characters linked to them."""
     is_whole_table: bool
-    """Everyone branched, and not only the circle."""
+    """The odds are those with everyone branching."""
 
 
-def reckon(id: str, acts: Sequence[Act]) -> Reckoning:
-    """The circle comes first, since it shows whether anyone else can matter, and how many."""
-    circle, tied = set[str](), {id}
-    while circle != tied:
-        odds = _DeathOdds(id, acts, circle := tied, Budget(EXACT))
-        odds.list_or_estimate()
-        tied = odds.tied()
-    if odds.is_exact and odds.pinning() and (EXACT - odds.budget.left) * 3 ** odds.pinning() <= WORTH_TRYING:
+def odds_of_death(victim: str, steps: Sequence[Step]) -> DeathOdds:
+    """Begins with only the victim branching, since that shows whether anyone else can matter, and how many do."""
+    branching, linked = set[str](), {victim}
+    while branching != linked:
+        odds = _Calculation(victim, steps, branching := linked, Budget(EXACT))
+        is_exact = odds.solve_or_estimate()
+        linked = odds.linked(branching)
+    resets = odds.resets_that_matter()
+    if is_exact and resets and (EXACT - odds.budget.left) * 3**resets <= WORTH_TRYING:
         with suppress(OverBudget):
-            whole = _DeathOdds(id, acts, None, Budget(WHOLE_TABLE))
-            whole.list_from(0)
-            odds = whole
-    return odds.reckoning(circle)
+            whole = _Calculation(victim, steps, None, Budget(WHOLE_TABLE))
+            whole.solve()
+            odds, resets = whole, 0
+    return DeathOdds(
+        {steps[i].place: odds.before[i] for i in sorted(odds.before)},
+        {steps[i].place: odds.without[i] for i in odds.to_leave_out() if i in odds.without},
+        {each.step.place for each in odds.outcomes if each.bears_on_the_death},
+        linked,
+        is_whole_table=not resets and not any(each.kept_its_dice for each in odds.outcomes),
+    )
 
 
 class _Layer:
-    """The worlds just after a step, and how they come of those before it. Node 0 is the real one."""
+    """The worlds just after a step, as numbered nodes, and how the layer before leads to them. Node 0 is real."""
 
-    def __init__(self, read_later: Set[Fact], watched: Set[str]) -> None:
-        self.read_later, self.watched = read_later, watched
+    def __init__(self, step: Step, read_later: Set[Fact]) -> None:
+        self.step, self.read_later = step, read_later
         self.worlds = [REAL]
-        self.spreads: list[Spread] = []
+        self.if_played: list[Distribution] = []
         """For each node of the layer before, where the step leads."""
-        self.skips: list[int] = []
-        """The same, had the step been left out."""
+        self.if_struck: list[int] = []
+        """For each node of the layer before, the node that it leads to without the step."""
         self._nodes = {REAL: 0}
 
     def node(self, world: World) -> int:
+        """The node for a world, which it shares with all that later steps cannot tell from it."""
         if world not in self._nodes:
-            alike = heeded(world, self.read_later, self.watched)
-            self._nodes[world] = self._nodes.setdefault(alike, len(self.worlds))
+            self._nodes[world] = self._nodes.setdefault(self.step.relevant(world, self.read_later), len(self.worlds))
             if self._nodes[world] == len(self.worlds):
                 self.worlds.append(world)
         return self._nodes[world]
 
-    def add(self, outcomes: Outcomes) -> None:
-        self.spreads.append(_summed((self.node(world), chance) for world, chance in outcomes.items()))
 
-
-def _summed(chances: Iterable[tuple[int, Fraction]]) -> Spread:
-    spread: Spread = {}
+def _summed(chances: Iterable[tuple[int, Fraction]]) -> Distribution:
+    sums: Distribution = {}
     for node, chance in chances:
-        spread[node] = spread[node] + chance if node in spread else chance
-    return spread
+        sums[node] = sums[node] + chance if node in sums else chance
+    return sums
 
 
-class _DeathOdds:
-    def __init__(self, id: str, acts: Sequence[Act], circle: Set[str] | None, budget: Budget) -> None:
-        self.id, self.acts, self.circle, self.budget = id, acts, circle, budget
-        self.results = [Results(act, partial(self.outcomes, step)) for step, act in enumerate(acts)]
-        self.outsiders = [
-            Outsiders(act, circle, partial(self.note_an_outsiders, step)) for step, act in enumerate(acts) if circle
-        ]
-        self.written = [set(act.overwritten) for act in acts]
-        """The facts that each step changed in any world."""
-        self.set_back: list[set[tuple[Fact, object]]] = [set() for _ in acts]
-        """Those outside the circle that could have left each step otherwise, and were set back to what they were."""
-        self.bearing: set[int] = set()
+class _Calculation:
+    """The odds with one set of characters branching, or with None everyone. Steps are given by their indexes."""
+
+    def __init__(self, victim: str, steps: Sequence[Step], branching: Set[str] | None, budget: Budget) -> None:
+        self.victim, self.steps, self.budget = victim, steps, budget
+        self.outcomes = [StepOutcomes(step, i, victim, branching, budget) for i, step in enumerate(steps)]
         self.before: dict[int, Odds] = {}
         self.without: dict[int, Odds] = {}
-        self.is_exact = self.rolls_every_die = True
 
-    def reckoning(self, circle: set[str]) -> Reckoning:
-        places = [act.place for act in self.acts]
-        return Reckoning(
-            {places[i]: self.before[i] for i in sorted(self.before)},
-            {places[i]: self.without[i] for i in self.weighed() if i in self.without},
-            {places[i] for i in self.bearing},
-            circle,
-            self.rolls_every_die and not self.pinning(),
-        )
+    def solve_or_estimate(self) -> bool:
+        """Returns whether all is exact. If not, ever longer runs of the last steps are solved, and trials do the rest."""
+        with suppress(OverBudget):
+            self.solve()
+            return True
+        self.budget.left, length = EXACT // 4, 1
+        with suppress(OverBudget):
+            while length < len(self.steps):
+                self._solve_from(len(self.steps) - length, ())
+                length *= 2
+        self._estimate()
+        return False
 
-    def pinning(self) -> int:
-        """How many steps set back a fact that a later one reads. With none, the circle's odds are the whole table's."""
-        later, watched = zip(self.set_back, self.read_later()[1:], strict=True), self.acts[0].watched
-        return sum(bool(heeded(frozenset(pairs), read, watched)) for pairs, read in later)
+    # What the steps were seen to do
 
-    def tied(self) -> set[str]:
-        """The circle, and whoever a command links to it without naming both. Time reaches all, and ties no one."""
-        circle, varying = set(self.circle or ()), set[Fact]()
-        for act, results, written, set_back in zip(self.acts, self.results, self.written, self.set_back, strict=True):
-            varying |= dict(set_back).keys() | {fact for fact in written if fact[0] in act.state.characters}
-            changed = circle & {id for id, _, _ in written}
-            if (changed or circle & act.mentioned) and not passes_time(act.replayed):
-                read = {id for id, _, _ in results.seen & varying}
-                circle |= read if changed - act.mentioned else read - act.mentioned
-        return circle - {""}
+    def read_later(self) -> list[Set[Fact]]:
+        """Before each step and after the last, the facts that are read from then on."""
+        read: list[Set[Fact]] = [{(self.victim, "dead", None)}]
+        for each in reversed(self.outcomes):
+            read.append(read[-1] if each.reads <= read[-1] else read[-1] | each.reads)
+        return read[::-1]
 
-    def weighed(self) -> list[int]:
-        changed = (i for i, act in enumerate(self.acts) if self.id in act.changed)
-        return sorted({*self.bearing, *changed})[-STEPS_WEIGHED:]
+    def resets_that_matter(self) -> int:
+        """How many steps reset a fact that a later step reads. With none, these odds are the whole table's."""
+        later = zip(self.outcomes, self.read_later()[1:], strict=True)
+        return sum(bool(each.step.relevant(frozenset(each.resets), reads)) for each, reads in later)
 
-    # One step
+    def linked(self, branching: Set[str]) -> set[str]:
+        """These characters, and whoever a command links to one without naming both. Time reaches all, and links none."""
+        linked, varying = set(branching), set[Fact]()
+        for each in self.outcomes:
+            step = each.step
+            varying |= dict(each.resets).keys() | {fact for fact in each.writes if fact[0] in step.opening.characters}
+            changed = linked & {id for id, _, _ in each.writes}
+            if (changed or linked & step.mentioned) and not passes_time(step.replayed):
+                read = {id for id, _, _ in each.reads & varying}
+                linked |= read if changed - step.mentioned else read - step.mentioned
+        return linked - {""}
 
-    def ending(self, step: int, world: World, before: State, after: State) -> World:
-        changed = changes(before, after)
-        if not changed.keys() <= self.written[step]:
-            self.written[step].update(changed)
-        if step not in self.bearing and any(id == self.id and field not in UNTOLD for id, field, _ in changed):
-            self.bearing.add(step)
-        return self.within_the_circle(step, self.acts[step].leaving(world, changed))
-
-    def within_the_circle(self, step: int, world: World) -> World:
-        if (circle := self.circle) is None:
-            return world
-        others = [pair for pair in world if pair[0][0] not in circle and pair[0][0]]
-        if not others:
-            return world
-        self.set_back[step].update(others)
-        return world.difference(others)
-
-    def skipping(self, step: int, world: World) -> World:
-        return self.within_the_circle(step, self.acts[step].outcome(world, None))
-
-    def concerns_the_circle(self, step: int) -> bool:
-        return self.circle is None or any(id in self.circle for id, _, _ in self.results[step].reading)
-
-    def outcomes(self, step: int, world: World, state: State) -> Outcomes:
-        """Someone else's roll that has too many outcomes to list, none seen to touch the circle, falls as it did."""
-        act, ending = self.acts[step], partial(self.ending, step, world, state)
-        if not self.concerns_the_circle(step):
-            with suppress(OverBudget), self.budget.at_most(ANOTHERS_COMMAND):
-                return self.explore(step, state, ending)
-            for seed in range(FEWEST_TRIALS):
-                ending(act.play(state, Sampling(seed)))
-            as_it_fell = ending(act.play(state, Recorded(act.dice, Sampling(step))))
-            if not self.concerns_the_circle(step):
-                self.rolls_every_die = False
-                return {as_it_fell: Fraction(1)}
-        with self.budget.at_most(EXACT_A_COMMAND):
-            return self.explore(step, state, ending)
-
-    def explore(self, step: int, state: State, ending: Callable[[State], World]) -> Outcomes:
-        if self.outsiders:
-            return self.outsiders[step].explore(state, self.budget, ending)
-        return Branching(self.acts[step].play, self.budget).explore(state, ending)
-
-    def note_an_outsiders(self, step: int, id: str, changed: Facts) -> None:
-        self.written[step].update(changed)
-        self.set_back[step].update(pair for pair in self.acts[step].leaving(REAL, changed) if pair[0][0] == id)
+    def to_leave_out(self) -> list[int]:
+        """The steps that get odds without them."""
+        found = [each for each in self.outcomes if each.bears_on_the_death or each.step.really_changed(self.victim)]
+        return [each.index for each in found[-MOST_LEFT_OUT:]]
 
     # Exactly
 
-    def read_later(self) -> list[Set[Fact]]:
-        """Before each step and after the last, the facts that it or a later one has been seen to read."""
-        read: list[Set[Fact]] = [{(self.id, "dead", None)}]
-        for results in reversed(self.results):
-            read.append(read[-1] if results.seen <= read[-1] else read[-1] | results.seen)
-        return read[::-1]
+    def solve(self) -> None:
+        self._layers(0, ())  # this finds the steps to leave out, and solving may find more
+        while not (self.before and self.without.keys() >= set(self.to_leave_out())):
+            self._solve_from(0, self.to_leave_out())
 
-    def layers(self, first: int, weighed: Sequence[int]) -> dict[int, _Layer]:
-        """By step. Worlds are merged by what has been read so far, so this goes round until nothing new is read."""
+    def _layers(self, first: int, left_out: Sequence[int]) -> dict[int, _Layer]:
+        """The layer after each step. Merging goes by what has been read so far, so it repeats until nothing new is."""
         read: list[Set[Fact]] = []
         while read != (read := self.read_later()):
             layers, worlds = {}, [REAL]
-            for step in tracked(range(first, len(self.acts)), "Working out the odds"):
-                layers[step] = layer = _Layer(read[step + 1], self.acts[step].watched)
+            for i in tracked(range(first, len(self.steps)), "Working out the odds"):
+                layers[i] = layer = _Layer(self.steps[i], read[i + 1])
                 for world in worlds:
-                    layer.add(self.results[step].of(world))
-                    self.budget.spend(1 + len(layer.spreads[-1]) // 8)
-                    if step in weighed:
-                        layer.skips.append(layer.node(self.skipping(step, world)))
+                    ends = self.outcomes[i].of(world)
+                    layer.if_played.append(_summed((layer.node(end), chance) for end, chance in ends.items()))
+                    self.budget.spend(1 + len(layer.if_played[-1]) // 8)
+                    if i in left_out:
+                        layer.if_struck.append(layer.node(self.outcomes[i].if_struck(world)))
                 worlds = layer.worlds
         return layers
 
-    def list_from(self, first: int) -> None:
-        if first == 0 and not self.before:
-            self.layers(0, ())  # which finds the steps to weigh
-        weighed = self.weighed() if first == 0 else []
-        layers = self.layers(first, weighed)
-        chances = {len(self.acts): [Fraction(is_dead(self.id, world)) for world in layers[len(self.acts) - 1].worlds]}
-        for step in reversed(layers):
-            later, spreads = chances[step + 1], layers[step].spreads
-            chances[step] = [self.mean(spread, later) for spread in spreads]
-            self.before[step] = Odds(chances[step][0])
-            means = zip(spreads, chances[step], strict=True)
-            if step not in self.bearing and any(later[node] != mean for spread, mean in means for node in spread):
-                self.bearing.add(step)
-        spread = {0: Fraction(1)}
-        for step in range(max(weighed, default=-1) + 1):
-            layer, nodes = layers[step], spread.items()
-            if step in weighed:
-                skipped = _summed((layer.skips[node], chance) for node, chance in nodes)
-                self.without[step] = Odds(self.mean(skipped, chances[step + 1]))
-            spread = _summed((end, share * ours) for node, ours in nodes for end, share in layer.spreads[node].items())
-        if first == 0 and not self.without.keys() >= set(self.weighed()):
-            self.list_from(0)
+    def _solve_from(self, first: int, left_out: Sequence[int]) -> None:
+        layers, end = self._layers(first, left_out), len(self.steps)
 
-    def mean(self, spread: Spread, chances: list[Fraction]) -> Fraction:
-        if len(spread) == 1:
-            return chances[min(spread)]
-        mean = sum((share * chance for node, share in spread.items() if (chance := chances[node])), Fraction(0))
-        self.budget.spend(len(spread) * mean.denominator.bit_length() // 256)
+        # Backwards: the chance of the death in each world just before each step.
+        deaths = {end: [Fraction(is_dead(self.victim, world)) for world in layers[end - 1].worlds]}
+        for i in reversed(layers):
+            later, branches = deaths[i + 1], layers[i].if_played
+            deaths[i] = [self._mean(nodes, later) for nodes in branches]
+            self.before[i] = Odds(deaths[i][0])
+            if any(later[node] != mean for nodes, mean in zip(branches, deaths[i], strict=True) for node in nodes):
+                self.outcomes[i].bears_on_the_death = True
+
+        # Forwards: the chance of coming to each world, and so of the death if the next step is left out.
+        reached = {0: Fraction(1)}
+        for i in range(max(left_out, default=-1) + 1):
+            layer, nodes = layers[i], reached.items()
+            if i in left_out:
+                struck = _summed((layer.if_struck[node], chance) for node, chance in nodes)
+                self.without[i] = Odds(self._mean(struck, deaths[i + 1]))
+            reached = _summed((to, share * ours) for node, ours in nodes for to, share in layer.if_played[node].items())
+
+    def _mean(self, nodes: Distribution, deaths: list[Fraction]) -> Fraction:
+        if len(nodes) == 1:
+            return deaths[min(nodes)]
+        mean = sum((share * chance for node, share in nodes.items() if (chance := deaths[node])), Fraction(0))
+        self.budget.spend(len(nodes) * mean.denominator.bit_length() // 256)
         return mean
 
     # By trials
 
-    def list_or_estimate(self) -> None:
-        """If the whole danger cannot be listed, ever longer ends of it are, and trials do the rest."""
-        try:
-            self.list_from(0)
-        except OverBudget:
-            self.budget, self.is_exact, length = Budget(EXACT // 4), False, 1
-            with suppress(OverBudget):
-                while length < len(self.acts):
-                    self.list_from(len(self.acts) - length)
-                    length *= 2
-            self.estimate()
-
-    def estimate(self) -> None:
-        """Fills in whatever the budget did not reach."""
-        steps = [i for i in range(len(self.acts)) if i not in self.before]
-        skips = [i for i in self.weighed() if i not in self.without]
-        deaths, deaths_without, trials = Counter[int](), Counter[int](), 0
-        budget = Budget(SAMPLED)
-        while trials < FEWEST_TRIALS or (trials < MOST_TRIALS and budget.left > 0):
-            trial = _Trial(self, trials)
-            deaths.update(i for i in steps if trial.dies(i, REAL))
+    def _estimate(self) -> None:
+        """Fills in whatever was not solved."""
+        unsolved = [i for i in range(len(self.steps)) if i not in self.before]
+        left_out = [i for i in self.to_leave_out() if i not in self.without]
+        deaths, deaths_without, trials, work = Counter[int](), Counter[int](), 0, 0
+        while trials < FEWEST_TRIALS or (trials < MOST_TRIALS and work < SAMPLED):
+            trial = _Trial(self.victim, self.outcomes, trials)
+            deaths.update(i for i in unsolved if trial.dies(i, REAL))
             world = REAL
-            for i in range(max(skips, default=-1) + 1):
-                deaths_without[i] += i in skips and trial.dies(i + 1, self.skipping(i, world))
+            for i in range(max(left_out, default=-1) + 1):
+                deaths_without[i] += i in left_out and trial.dies(i + 1, self.outcomes[i].if_struck(world))
                 world = trial.play(i, world)
-            budget.left -= trial.work
+            work += trial.work
             trials += 1
-        self.before |= {i: Odds(Fraction(deaths[i], trials), trials) for i in steps}
-        self.without |= {i: Odds(Fraction(deaths_without[i], trials), trials) for i in skips}
+        self.before |= {i: Odds(Fraction(deaths[i], trials), trials) for i in unsolved}
+        self.without |= {i: Odds(Fraction(deaths_without[i], trials), trials) for i in left_out}
 
 
 class _Trial:
-    """One fall of every step's dice. Histories that begin at different steps share it, and soon run together."""
+    """One fall of every step's dice. Runs that begin at different steps share it, and soon come to the same worlds."""
 
-    def __init__(self, odds: _DeathOdds, number: int) -> None:
-        self.odds, self.number, self.work = odds, number, 0
-        self.played: dict[tuple[int, World], World] = {}
-        self.ends: dict[tuple[int, World], bool] = {}
+    def __init__(self, victim: str, outcomes: Sequence[StepOutcomes], number: int) -> None:
+        self.victim, self.outcomes, self.number, self.work = victim, outcomes, number, 0
+        self._played: dict[tuple[int, World], World] = {}
+        self._dies: dict[tuple[int, World], bool] = {}
 
-    def play(self, step: int, world: World) -> World:
-        act, results = self.odds.acts[step], self.odds.results[step]
-        if (listed := results.known(world)) and len(listed) == 1:
+    def play(self, i: int, world: World) -> World:
+        if (listed := self.outcomes[i].known(world)) and len(listed) == 1:
             return next(iter(listed))
-        if (step, world) not in self.played:
-            state, dice = act.stage(world, results.seen), Sampling(seed=step * MOST_TRIALS + self.number)
-            self.played[step, world] = self.odds.ending(step, world, state, act.play(state, dice))
-            self.work += 3 + dice.rolled + dice.work
-        return self.played[step, world]
+        if (i, world) not in self._played:
+            dice = SeededDice(i * MOST_TRIALS + self.number)
+            self._played[i, world] = self.outcomes[i].sample(world, dice)
+            self.work += ONE_DECISION + dice.rolled + dice.checkpoints
+        return self._played[i, world]
 
-    def dies(self, step: int, world: World) -> bool:
+    def dies(self, i: int, world: World) -> bool:
+        """Whether the victim ends up dead, from this world just before step `i`."""
         path = []
-        while step < len(self.odds.acts) and (step, world) not in self.ends:
-            path.append((step, world))
-            step, world = step + 1, self.play(step, world)
-        dies = self.ends.get((step, world), is_dead(self.odds.id, world))
-        self.ends |= dict.fromkeys(path, dies)
+        while i < len(self.outcomes) and (i, world) not in self._dies:
+            path.append((i, world))
+            i, world = i + 1, self.play(i, world)
+        dies = self._dies.get((i, world), is_dead(self.victim, world))
+        self._dies |= dict.fromkeys(path, dies)
         return dies

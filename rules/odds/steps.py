@@ -1,15 +1,13 @@
-"""One entry of a what-if: its command, decided on the whole table as that might have been."""
+"""A step is one entry on the way to a death. Its command can be decided again, on the table as it might have been."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from collections.abc import Hashable, Mapping, Sequence, Set
 from contextlib import suppress
-from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from random import Random
 from typing import Any
 
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import CountsPassed, Joined, Retired, Rolled, TimePassed
 from wyrdlog.projections.character import is_player_character
 from wyrdlog.projections.fold import after
@@ -19,30 +17,27 @@ from wyrdlog.projections.queries.first_appearance import ids_in
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide
 from wyrdlog.rules.common.record import OnTheRecord
-from wyrdlog.rules.corrections.recorded_dice import BEFORE_OCCASIONS, dice_of
+from wyrdlog.rules.corrections.recorded_dice import command_of, dice_of, predates_occasions
 from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading
 from wyrdlog.rules.fields import PARTY, Kind
-from wyrdlog.rules.odds.watching import Fact, Facts, changes, value_of, watched, with_facts
+from wyrdlog.rules.odds.facts import Fact, Facts, changes, tracking_reads, value_of, with_facts
 
 World = frozenset[tuple[Fact, Any]]
-"""The whole table at one moment of a what-if, as the facts in which it differs from the real one."""
+"""The whole table at one moment as it might have been, given as the facts in which it differs from the real one."""
 REAL: World = frozenset()
 
-Outcomes = dict[World, Fraction]
-"""The chance of each world that may come of an act."""
 
-
-class Sampling(Dice):
-    """Random faces that are the same every time."""
+class SeededDice(Dice):
+    """Random faces that are the same every time. It counts its dice and checkpoints, for a budget."""
 
     def __init__(self, seed: int) -> None:
-        self.seed, self.work, self.rolled = seed, 0, 0
+        self.seed, self.rolled, self.checkpoints = seed, 0, 0
 
     @cached_property
     def random(self) -> Random:
+        """Made when first needed, since seeding is slow and most of these dice are never rolled."""
         return Random(self.seed)
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:
@@ -50,50 +45,37 @@ class Sampling(Dice):
         return Face(self.random.choice(notation.faces_of(call.sides)))
 
     def checkpoint(self, state: State, progress: Hashable, drawn: Mapping[Hashable, int]) -> None:
-        self.work += 1
+        self.checkpoints += 1
 
 
-def passes_time(replayed: ReplayedEntry) -> bool:
-    return any(type(event) in (TimePassed, CountsPassed) for event in replayed.events)
-
-
-@lru_cache(maxsize=4096)
-def _loaded(verb: str, text: str) -> tuple[Command, Set[str]]:
-    """A command, and all whom it names."""
-    command = command_codec.load(verb, text)
-    return command, command.named(Kind.NAME, Kind.NAMES, Kind.SOURCE)
-
-
-def acts_of(replayed_entries: Sequence[ReplayedEntry], victim: str) -> list["Act"]:
-    """Only those who take some part are watched, so an idle crowd costs nothing."""
-    stirred = {victim}
-    for replayed in replayed_entries:
-        if events := [event for event in replayed.events if type(event) not in (Joined, Retired)]:
-            stirred.update(ids_in(replayed.version.command), [event.who for event in events])
-    return [Act(replayed, stirred) for replayed in replayed_entries]
-
-
-class Act:
-    def __init__(self, replayed: ReplayedEntry, watched: Set[str]) -> None:
-        self.replayed, self.place, self.after, self.watched = replayed, replayed.number, replayed.after, watched
-        self.version = version = replayed.version
-        self.state = replayed.opening
-        self._stored, self.named = _loaded(version.verb, version.command)
-        self.is_played = not (version.is_out or isinstance(self._stored, OnTheRecord))
+class Step:
+    def __init__(self, replayed: ReplayedEntry, tracked_ids: Set[str]) -> None:
+        self.replayed, self.place, self.version = replayed, replayed.number, replayed.version
+        self.opening, self.after = replayed.opening, replayed.after
+        self.tracked_ids = tracked_ids
+        """The characters whose sheets record what is read from them."""
+        self._stored = command_of(self.version)
+        self.is_played = not (self.version.is_out or isinstance(self._stored, OnTheRecord))
         self._real_values: Facts = {}
 
     @cached_property
     def command(self) -> Command:
-        return self._stored.fit_to_state(self.state) if self.version.rules == BEFORE_OCCASIONS else self._stored
+        return self._stored.fit_to_state(self.opening) if predates_occasions(self.version) else self._stored
 
     @cached_property
     def dice(self) -> dict[Key, Rolled]:
-        return dice_of(self.replayed.versions, self.state)
+        """The dice that it really rolled."""
+        return dice_of(self.replayed.versions, self.opening)
+
+    @cached_property
+    def named(self) -> set[str]:
+        """The ids that its command names, or `PARTY`."""
+        return self._stored.named(Kind.NAME, Kind.NAMES, Kind.SOURCE)
 
     @cached_property
     def mentioned(self) -> set[str]:
-        """Everyone in its command, with the party spelled out."""
-        party = self.state.characters.having(is_player_character) if PARTY in self.named else ()
+        """Every id anywhere in its command, with the party spelled out."""
+        party = self.opening.characters.having(is_player_character) if PARTY in self.named else ()
         return ids_in(self.version.command) | {who.id for who in party}
 
     @cached_property
@@ -101,40 +83,33 @@ class Act:
         """The facts that it really changed, as they were before it."""
         return changes(self.after, self.replayed.before)
 
-    @cached_property
-    def changed(self) -> set[str]:
-        """Those whose sheets it really changed."""
-        return {event.who for event, before, after in self.replayed.steps if after is not before} - {""}
+    def really_changed(self, id: str) -> bool:
+        return any(event.who == id and after is not before for event, before, after in self.replayed.steps)
 
-    def stage(self, world: World, seen: set[Fact] | None = None) -> State:
-        """The table as it comes to this act. Whatever is then read from a watched sheet is added to `seen`."""
+    def state_in(self, world: World, reads: set[Fact] | None = None) -> State:
+        """The state just before this step in a world. Whatever is then read from a tracked sheet goes into `reads`."""
         differences: dict[str, Facts] = defaultdict(dict)
         for fact, value in world:
             differences[fact[0]][fact] = value
         state = self.replayed.before.fork()
         for id in sorted(differences):
             state = with_facts(state, id, differences[id])
-        if seen is not None:
-            for id in self._present | (differences.keys() & self.watched):
+        if reads is not None:
+            for id in self.tracked_ids:
                 if who := state.characters.get(id):
-                    state.characters.put(id, watched(who, seen))
+                    state.characters.put(id, tracking_reads(who, reads))
         return state
 
-    @cached_property
-    def _present(self) -> set[str]:
-        return {id for id in self.watched if id in self.replayed.before.characters}
-
     def play(self, state: State, dice: Dice | None) -> State:
-        """With no dice it is struck, and only its holds are left."""
-        if self.version.holds:
-            state = after(state, self._holds("before"))
+        """The state after this step. With no dice the step is struck, and only its holds apply."""
+        state = self._with_holds(state, "before")
         if self.is_played and dice:
-            with suppress(Refusal):  # in this history it would have lapsed
+            with suppress(Refusal):  # in this world it would have lapsed
                 state = decide(self.command, state, dice, self.place).state
-        return after(self._with_held_parts(state), self._holds("after")) if self.version.holds else state
+        return self._with_holds(self._with_held_parts(state), "after") if self.version.holds else state
 
-    def _holds(self, when: str) -> list[Event]:
-        return events_of(in_force(holds_in(self.version.holds), when))
+    def _with_holds(self, state: State, when: str) -> State:
+        return after(state, events_of(in_force(holds_in(self.version.holds), when))) if self.version.holds else state
 
     def _with_held_parts(self, state: State) -> State:
         """A hold within an entry has events that fit only the sheet that was played, so its parts come from that."""
@@ -144,58 +119,42 @@ class Act:
             state.characters.put(mark.who, with_parts(who, real, mark.parts) if mark.parts else real)
         return state
 
-    def outcome(self, world: World, dice: Dice | None, seen: set[Fact] | None = None) -> World:
+    def play_in(self, world: World, dice: Dice | None) -> World:
+        """Like `play`, but from a world to a world."""
         if not (dice or self.version.holds):
-            return self.leaving(world, {})
-        state = self.stage(world, seen)
-        return self.leaving(world, changes(state, self.play(state, dice)))
+            return self.world_after(world, {})
+        state = self.state_in(world)
+        return self.world_after(world, changes(state, self.play(state, dice)))
 
-    def leaving(self, world: World, changed: Facts) -> World:
-        """The world just after it, had it made these changes."""
+    def world_after(self, world: World, changed: Facts) -> World:
+        """The world just after this step, had it begun in `world` and made these changes."""
         facts, real = self.overwritten | dict(world) | changed, self._real_values
         for fact in facts.keys() - real.keys():
             real[fact] = value_of(self.after, fact)
         return frozenset([pair for pair in facts.items() if pair[1] != real[pair[0]]])
 
+    def relevant(self, world: World, reads: Set[Fact]) -> World:
+        """The differences that matter to a reader of these facts.
+
+        Reads of who is in play, of the setting and of untracked sheets are not recorded, so those always matter.
+        """
+        ids = self.tracked_ids
+        return frozenset([pair for pair in world if (fact := pair[0]) in reads or not fact[1] or fact[0] not in ids])
+
+
+def steps_of(replayed_entries: Sequence[ReplayedEntry], victim: str) -> list[Step]:
+    """The steps for these entries. Only those who take some part are tracked, so an idle crowd costs nothing."""
+    involved = {victim}
+    for replayed in replayed_entries:
+        if events := [event for event in replayed.events if type(event) not in (Joined, Retired)]:
+            involved.update(ids_in(replayed.version.command), [event.who for event in events])
+    return [Step(replayed, involved) for replayed in replayed_entries]
+
+
+def passes_time(replayed: ReplayedEntry) -> bool:
+    return any(type(event) in (TimePassed, CountsPassed) for event in replayed.events)
+
 
 def is_dead(victim: str, world: World) -> bool:
-    """Just after the entry in which they really died. One who has left play is not."""
+    """Whether the victim is dead in a world just after the fatal step. One who has left play is not."""
     return dict(world).get((victim, "dead", None), True) is True
-
-
-def heeded(world: World, seen: Set[Fact], watched: Set[str]) -> World:
-    """The differences that were read. Who is in play, the setting, and any sheet that is not watched always count."""
-    return frozenset([pair for pair in world if (fact := pair[0]) in seen or not fact[1] or fact[0] not in watched])
-
-
-class Results:
-    """What one act comes to in each world. It is not played again in a world that agrees on all that a play read."""
-
-    def __init__(self, act: Act, recompute: Callable[[World, State], Outcomes]) -> None:
-        self.act, self.recompute = act, recompute
-        self.seen: set[Fact] = set()
-        """All that it has read or written, in any world."""
-        self.reading: set[Fact] = set()
-        """The same, in the world that it is being played in."""
-        self._known: dict[World, Outcomes] = {}
-        self._played: dict[frozenset[Fact], dict[World, World]] = defaultdict(dict)
-        """Each world that it was played in, by the facts that it read there and by the differences among those."""
-
-    def known(self, world: World) -> Outcomes | None:
-        if world not in self._known:
-            alike = (worlds.get(heeded(world, seen, self.act.watched)) for seen, worlds in self._played.items())
-            if (played := next((played for played in alike if played is not None), None)) is None:
-                return None
-            theirs, ours = played - world, world - played
-            self._known[world] = {(end - theirs) | ours: chance for end, chance in self._known[played].items()}
-        return self._known[world]
-
-    def of(self, world: World) -> Outcomes:
-        if (ends := self.known(world)) is None:
-            self.reading = seen = set(self.act.overwritten)
-            try:
-                ends = self._known[world] = self.recompute(world, self.act.stage(world, seen))
-            finally:
-                self.seen |= seen
-            self._played[frozenset(seen)][heeded(world, seen, self.act.watched)] = world
-        return ends

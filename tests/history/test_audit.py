@@ -215,7 +215,7 @@ def test_damage_that_comes_to_the_same_is_weighed_once_with_the_same_odds(gm, mo
     gm.play("hit Ada 1d12 --dice 12")
     gm.play(f"{blow} --dice 15,15,3,3,1,1\n{blow} --dice 15,15,3,3,1,1")
     merged = gm.play("audit Ada")["fraction"]
-    monkeypatch.setattr(branching.Branching, "totals", Dice.totals)
+    monkeypatch.setattr(branching.BranchingDice, "totals", Dice.totals)
     gm.play("rebuild")
     assert gm.play("audit Ada")["fraction"] == merged
 

@@ -1,0 +1,279 @@
+"""The table as a set of facts, and sheets that record which of their facts a rule reads.
+
+("2.1", "hp", None)       7                  a plain field
+("2.1", "counts", ...)    ("gold", "oil")    the keys of a dict, in order, so that an absence is a fact too
+("2.1", "counts", "oil")  Count(left=3)      one of its values
+("2.1", "", None)         Sheet              that they are in play, and on what kind of sheet
+"""
+
+import dataclasses
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import cache
+from typing import Any, NamedTuple, NoReturn, Self
+
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.state import State
+
+Fact = tuple[str, str, Hashable]
+"""A character's id, a field of their sheet, and a key in that field."""
+Facts = dict[Fact, Any]
+ABSENT = object()
+"""The value of a fact about someone who is not in play, or a key that is not there."""
+SETTING: Fact = ("", "", None)
+"""The game, the house rules, and whether a session is open."""
+
+
+def _facts_of(state: State, id: str) -> Facts:
+    """Every fact about one character, or with no id the setting."""
+    if not id:
+        return {SETTING: (state.game, tuple(state.rules.items()), state.in_session)}
+    who = state.characters.get(id)
+    return {(id, "", None): who.__class__, **_as_facts(id, vars(who))} if who else {}
+
+
+def _as_facts(id: str, values: Mapping[str, Any]) -> Facts:
+    facts: Facts = {}
+    for field, value in values.items():
+        if isinstance(value, dict):
+            facts[id, field, ...] = tuple(value)
+            for key, item in value.items():
+                facts[id, field, key] = item
+        else:
+            facts[id, field, None] = value
+    return facts
+
+
+def value_of(state: State, fact: Fact) -> Any:
+    id, field, key = fact
+    if not (field and (who := state.characters.get(id))):
+        return _facts_of(state, id).get(fact, ABSENT)
+    value = vars(who).get(field, ABSENT)
+    if isinstance(value, dict):
+        return tuple(value) if key is ... else value.get(key, ABSENT)
+    return value if key is None else ABSENT
+
+
+def with_facts(state: State, id: str, facts: Facts) -> State:
+    """The state with some facts about one character, or the setting, changed. It may change `state` in place."""
+    if not id:
+        game, rules, in_session = facts[SETTING]
+        return dataclasses.replace(state, game=game, rules=dict(rules), in_session=in_session)
+    real = state.characters.get(id)
+    sheet_type, who = facts.get((id, "", None), type(real)), None
+    if sheet_type is not ABSENT:
+        who, was = object.__new__(sheet_type), vars(real) if real else {}
+        who.__dict__ = values = {field: was.get(field) for field in _fields_of(sheet_type)}
+        for (_, field, key), value in facts.items():
+            if field in values and key is None:
+                values[field] = value
+            elif field in values:
+                items = was.get(field, {})
+                keys = facts.get((id, field, ...), items)
+                values[field] = {each: facts.get((id, field, each), items.get(each)) for each in keys}
+    state.characters.put(id, who)
+    return state
+
+
+@cache
+def _fields_of(sheet_type: type) -> list[str]:
+    return [field.name for field in dataclasses.fields(sheet_type)]
+
+
+def changes(before: State, after: State) -> Facts:
+    """The new value of each fact that differs. Whatever was written to a tracked sheet counts as read."""
+    is_same_setting = (before.game, before.rules, before.in_session) == (after.game, after.rules, after.in_session)
+    found = {} if is_same_setting else _facts_of(after, "")
+    for id in after.characters.apart_from(before.characters):
+        was, now = before.characters.get(id), after.characters.get(id)
+        if not (was and now and type(was) is type(now)):
+            found |= _differences(_facts_of(before, id), _facts_of(after, id))
+            continue
+        found |= _changed(id, vars(was), vars(now)) if (edits := edits_of(now)) is None else edits
+    return found
+
+
+def edits_of(who: Character) -> Facts | None:
+    """The changes to a sheet since tracking began, or None if it is not tracked."""
+    return _changed(who._tracker.id, who._tracker.original, who._edits()) if isinstance(who, _TrackedSheet) else None
+
+
+def _changed(id: str, original: Mapping[str, Any], values: Mapping[str, Any]) -> Facts:
+    found: Facts = {}
+    for field, value in values.items():
+        if value is (old := original[field]):
+            continue
+        if isinstance(value, dict):
+            if value != old or (len(value) > 1 and [*value] != [*old]):
+                found |= _differences(_as_facts(id, {field: old}), _as_facts(id, {field: value}))
+        elif value != old:
+            found[id, field, None] = value
+    return found
+
+
+def _differences(old: Facts, new: Facts) -> Facts:
+    return dict.fromkeys(old.keys() - new.keys(), ABSENT) | dict(new.items() - old.items())
+
+
+# Tracking what is read
+
+
+def tracking_reads(who: Character, reads: set[Fact]) -> Character:
+    """A sheet that is just like this one, and adds to `reads` each fact that is read from it or from its copies."""
+    sheet_type: type = type(who)
+    duplicate: _TrackedSheet = object.__new__(_tracked_type(sheet_type))
+    duplicate._tracker = _Tracker(who.id, vars(who), reads, {})
+    return duplicate
+
+
+class ForbiddenAccess(Exception):
+    """A rule has used a sheet, or an event, that `groups.py` took it not to need."""
+
+
+class _Forbidden(dict[str, Any]):
+    def __missing__(self, field: str) -> NoReturn:
+        raise ForbiddenAccess
+
+
+def forbid(who: Character) -> Character:
+    """Empties a tracked sheet in place. To read any field but its id, or to list a later edit, then raises."""
+    assert isinstance(who, _TrackedSheet)
+    _fetched(who).clear()
+    who._tracker = _Tracker(who._tracker.id, _Forbidden(id=who._tracker.id), set(), {})
+    return who
+
+
+class _Tracker(NamedTuple):
+    """What a tracked sheet shares with its copies."""
+
+    id: str
+    original: dict[str, Any]
+    reads: set[Fact]
+    noted: dict[str, Any]
+    """The plain fields that have been noted already, which a copy need not fetch again."""
+
+    def note(self, field: str, in_full: bool = False) -> None:
+        """Records a read of a field. For a dict that is only its keys, unless `in_full`."""
+        value = self.original[field]
+        if not isinstance(value, dict):
+            self.reads.add((self.id, field, None))
+            self.noted[field] = value
+        else:
+            self.reads.add((self.id, field, ...))
+            if in_full:
+                self.reads.update((self.id, field, key) for key in value)
+
+
+_fetched = vars(Character)["__dict__"].__get__
+"""Gives a tracked sheet's real `__dict__`: the fields that have been read or written so far."""
+
+
+class _TrackedSheet(Character):
+    """A sheet that begins with no fields, and fetches each when it is first read. Later reads cost nothing."""
+
+    __slots__ = ("_tracker",)
+    _tracker: _Tracker
+
+    def _edits(self) -> dict[str, Any]:
+        """The fields that may have been written, as plain values."""
+        edits, noted = {}, self._tracker.noted
+        for field, value in _fetched(self).items():
+            if type(value) is _TrackedDict and value.tracker is self._tracker and value.field == field:
+                if value.is_edited:
+                    edits[field] = dict(dict.items(value))
+            elif noted.get(field, ABSENT) is not value:
+                self._tracker.note(field, in_full=True)
+                edits[field] = value.copy() if isinstance(value, dict) else value
+        return edits
+
+    def copy(self) -> Self:
+        duplicate = object.__new__(type(self))
+        duplicate._tracker = self._tracker
+        values = _fetched(duplicate)
+        values |= self._tracker.noted
+        if _fetched(self):
+            for field, value in self._edits().items():
+                is_tracked = type(_fetched(self)[field]) is _TrackedDict
+                values[field] = _TrackedDict.of(self._tracker, field, value, True) if is_tracked else value
+        return duplicate
+
+
+class _LazyField:
+    """Records the first read of a field, and puts its value on the sheet, where later reads find it directly."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, who: _TrackedSheet, sheet_type: type) -> Any:
+        tracker, name = who._tracker, self.name
+        tracker.note(name)
+        value = tracker.original[name]
+        if isinstance(value, dict):
+            value = _TrackedDict.of(tracker, name, value, False)
+        setattr(who, name, value)
+        return value
+
+
+@cache
+def _tracked_type(sheet_type: type) -> type[_TrackedSheet]:
+    """A subclass of a game's sheet that tracks reads, and passes for that sheet."""
+    members = {
+        **{field: _LazyField(field) for field in _fields_of(sheet_type)},
+        "__class__": property(lambda _: sheet_type),
+        "__dict__": property(lambda who: {field: getattr(who, field) for field in _fields_of(sheet_type)}),
+    }
+    return type(sheet_type.__name__, (_TrackedSheet, sheet_type), members)
+
+
+class _TrackedDict(dict[Hashable, Any]):
+    """A dict on a tracked sheet. Each value is recorded when it is used, so a read of gold is no read of gems."""
+
+    __slots__ = ("field", "is_edited", "tracker")
+    tracker: _Tracker
+    field: str
+    is_edited: bool
+
+    @classmethod
+    def of(cls, tracker: _Tracker, field: str, items: dict[Hashable, Any], is_edited: bool) -> Self:
+        duplicate = cls(items)
+        duplicate.tracker, duplicate.field, duplicate.is_edited = tracker, field, is_edited
+        return duplicate
+
+    def __iter__(self) -> Iterator[Hashable]:
+        """Without this, `dict(...)` and `{**...}` would take the values unseen."""
+        return super().__iter__()
+
+
+def _noting_one(name: str, edits: bool) -> Callable[..., Any]:
+    """A method of dict, wrapped to record a read of the key that it is given."""
+    method = getattr(dict, name)
+
+    def noting(self: _TrackedDict, key: Hashable, *rest: Any) -> Any:
+        self.tracker.reads.add((self.tracker.id, self.field, key))
+        self.is_edited |= edits
+        return method(self, key, *rest)
+
+    return noting
+
+
+def _noting_all(name: str, edits: bool) -> Callable[..., Any]:
+    """A method of dict, wrapped to record a read of every value."""
+    method = getattr(dict, name)
+
+    def noting(self: _TrackedDict, *rest: Any, **options: Any) -> Any:
+        for each in (self, *rest):
+            if type(each) is _TrackedDict:
+                each.tracker.note(each.field, in_full=True)
+        self.is_edited |= edits
+        return method(self, *rest, **options)
+
+    return noting
+
+
+for _noting, _edits, _names in (
+    (_noting_one, False, "__getitem__ get"),
+    (_noting_one, True, "__setitem__ __delitem__ pop setdefault"),
+    (_noting_all, False, "items values copy __or__ __ror__ __eq__ __ne__ __repr__"),
+    (_noting_all, True, "update clear popitem __ior__"),
+):
+    for _name in _names.split():
+        setattr(_TrackedDict, _name, _noting(_name, _edits))

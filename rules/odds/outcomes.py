@@ -1,0 +1,116 @@
+"""The outcomes of one step: each world that can come of it, with its chance."""
+
+from collections import defaultdict
+from collections.abc import Set
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from wyrdlog.projections.state import State
+from wyrdlog.rules.dice import Recorded
+from wyrdlog.rules.odds.branching import Budget, OverBudget
+from wyrdlog.rules.odds.facts import Fact, Facts, changes
+from wyrdlog.rules.odds.groups import GroupExplorer
+from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World
+
+ONE_COMMAND = 40_000
+"""The budget for listing one command's outcomes in one world."""
+ANOTHERS_COMMAND = 3_000
+"""The budget for that, if the command has not been seen to touch anyone who branches."""
+TRIALS_OF_ANOTHERS_COMMAND = 40
+
+MINOR_FIELDS = ("counts", "hit_this_scene", "consequences_this_scene", "died_this_session")
+"""A change in these does not put a step in an audit's chain, unless it moves the odds. No chance depends on this."""
+
+Outcomes = dict[World, Fraction]
+
+
+class StepOutcomes:
+    """Lists one step's outcomes in any world, and records what the step was seen to read and write.
+
+    Only the characters in `branching` carry what comes of the step into the next. The rest are reset to the sheets
+    that they really had. With None, everyone branches.
+    """
+
+    def __init__(self, step: Step, index: int, victim: str, branching: Set[str] | None, budget: Budget) -> None:
+        self.step, self.index, self.victim, self.branching, self.budget = step, index, victim, branching, budget
+        self.reads: set[Fact] = set()
+        """The facts that the step read or wrote, in any world."""
+        self.writes = set(step.overwritten)
+        """The facts that the step changed, in any world."""
+        self.resets: set[tuple[Fact, object]] = set()
+        """The differences that were dropped, because their characters do not branch."""
+        self.bears_on_the_death = False
+        """The step could have changed the victim's sheet, or its dice move the odds."""
+        self.kept_its_dice = False
+        """In some world its dice had too many outcomes, and were left as they fell."""
+        self._explorer = GroupExplorer(step, branching, budget, self._note_left_out)
+        self._known: dict[World, Outcomes] = {}
+        self._played: dict[frozenset[Fact], dict[World, World]] = defaultdict(dict)
+        """Each world that the step was played in, by the facts that it read there and the differences among those."""
+
+    def of(self, world: World) -> Outcomes:
+        if (outcomes := self.known(world)) is None:
+            reads = set(self.step.overwritten)
+            try:
+                outcomes = self._known[world] = self._list(world, reads)
+            finally:
+                self.reads |= reads
+            self._played[frozenset(reads)][self.step.relevant(world, reads)] = world
+        return outcomes
+
+    def known(self, world: World) -> Outcomes | None:
+        """The outcomes, if the step has been played in a world that agrees with this one on all that it read."""
+        if world not in self._known:
+            alike = (worlds.get(self.step.relevant(world, reads)) for reads, worlds in self._played.items())
+            if (played := next((played for played in alike if played is not None), None)) is None:
+                return None
+            theirs, ours = played - world, world - played
+            self._known[world] = {(end - theirs) | ours: chance for end, chance in self._known[played].items()}
+        return self._known[world]
+
+    def sample(self, world: World, dice: SeededDice) -> World:
+        """One outcome, with these dice."""
+        state = self.step.state_in(world, self.reads)
+        return self._outcome(world, state, self.step.play(state, dice))
+
+    def if_struck(self, world: World) -> World:
+        return self._reset_others(self.step.play_in(world, None))
+
+    def _list(self, world: World, reads: set[Fact]) -> Outcomes:
+        """Someone else's roll with too many outcomes to list, none seen to touch one who branches, stays as it fell."""
+        step, state = self.step, self.step.state_in(world, reads)
+        outcome = partial(self._outcome, world, state)
+        if not self._touches_one_who_branches(reads):
+            with suppress(OverBudget), self.budget.at_most(ANOTHERS_COMMAND):
+                return self._explorer.explore(state, outcome)
+            for seed in range(TRIALS_OF_ANOTHERS_COMMAND):
+                outcome(step.play(state, SeededDice(seed)))
+            as_it_fell = outcome(step.play(state, Recorded(step.dice, SeededDice(self.index))))
+            if not self._touches_one_who_branches(reads):
+                self.kept_its_dice = True
+                return {as_it_fell: Fraction(1)}
+        with self.budget.at_most(ONE_COMMAND):
+            return self._explorer.explore(state, outcome)
+
+    def _touches_one_who_branches(self, reads: Set[Fact]) -> bool:
+        return self.branching is None or any(id in self.branching for id, _, _ in reads)
+
+    def _outcome(self, world: World, before: State, after: State) -> World:
+        """The world that one play of the step leaves."""
+        changed = changes(before, after)
+        self.writes.update(changed)
+        if not self.bears_on_the_death:
+            self.bears_on_the_death = any(id == self.victim and field not in MINOR_FIELDS for id, field, _ in changed)
+        return self._reset_others(self.step.world_after(world, changed))
+
+    def _reset_others(self, world: World) -> World:
+        if self.branching is None:
+            return world
+        others = [pair for pair in world if (id := pair[0][0]) and id not in self.branching]
+        self.resets.update(others)
+        return world.difference(others) if others else world
+
+    def _note_left_out(self, id: str, changed: Facts) -> None:
+        self.writes.update(changed)
+        self.resets.update(pair for pair in self.step.world_after(REAL, changed) if pair[0][0] == id)
