@@ -165,7 +165,9 @@ class AuditView:
 
     def _margins(self, unfiltered: ReplayedEntry, replayed: ReplayedEntry) -> dict[int, str]:
         """For each roll in an entry, by its index, a sentence on how near it came."""
-        saving = [unfiltered.events[index].veiled() for place, index in self._audit.saving if place == unfiltered.number]
+        saving = [
+            unfiltered.events[index].veiled() for place, index in self._audit.saving if place == unfiltered.number
+        ]
         margins = {}
         for index, event in enumerate(replayed.events):
             if isinstance(event, Tested) and event.success == (event.spare >= 0):  # not decided by a natural roll

@@ -1,7 +1,5 @@
 """Entries as a log shows them: what happened, and what has been ruled on it since."""
 
-from wyrdlog.rules.turn import NOT_IN_PLAY
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
@@ -32,6 +30,7 @@ from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.dice import keyed, purpose_in_words
+from wyrdlog.rules.turn import NOT_IN_PLAY
 from wyrdlog.wording import counted, entries_listed, listed, sentence
 
 LINES_IN_A_LOG = 12

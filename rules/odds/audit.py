@@ -20,7 +20,6 @@ from wyrdlog.projections.versions import Position
 from wyrdlog.rules.common.acting import Tending, unable_to_tend
 from wyrdlog.rules.corrections.recorded_dice import events_of
 from wyrdlog.rules.dice import Key, keyed
-from wyrdlog.rules.odds.death_odds import STEPS_WEIGHED, Odds, reckon
 from wyrdlog.rules.odds.counterfactuals import Counterfactuals
 from wyrdlog.rules.odds.death_odds import Odds, odds_of_death
 from wyrdlog.rules.odds.steps import Step, passes_time, steps_of
@@ -180,7 +179,11 @@ def _roles(victim: str, chain: Sequence[Step], causes: set[int], healers_falls: 
         has_mended = has_mended or worsens(step.after, step.opening, victim)
         is_a_cause = step.place in causes or (_is_a_blow(step, victim) and _is_in_the_last_life(step, fatal, victim))
         is_tending = isinstance(step.command, Tending) and victim in step.command.subjects()
-        if is_a_cause and not passes_time(step.replayed) and (worsens(step.opening, step.after, victim) or step is fatal):
+        if (
+            is_a_cause
+            and not passes_time(step.replayed)
+            and (worsens(step.opening, step.after, victim) or step is fatal)
+        ):
             roles[step.place] = "harm"
         elif (step.place in healers_falls and step is not fatal) or (is_tending and not has_mended):
             roles[step.place] = "no help"

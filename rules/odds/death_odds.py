@@ -129,7 +129,7 @@ class _Calculation:
         self.without: dict[int, Odds] = {}
 
     def solve_or_estimate(self) -> bool:
-        """Returns whether all is exact. If not, ever longer runs of the last steps are solved, and trials do the rest."""
+        """Returns whether all is exact. If not, it solves as many of the last steps as it can, and samples the rest."""
         with suppress(OverBudget):
             self.solve()
             return True
@@ -156,7 +156,7 @@ class _Calculation:
         return sum(bool(each.step.relevant(frozenset(each.resets), reads)) for each, reads in later)
 
     def linked(self, branching: Set[str]) -> set[str]:
-        """These characters, and whoever a command links to one without naming both. Time reaches all, and links none."""
+        """These characters, and whoever a command links to one without naming both. Passing time links no one."""
         linked, varying = set(branching), set[Fact]()
         for each in self.outcomes:
             step = each.step

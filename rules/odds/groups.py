@@ -19,8 +19,8 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import Dice
 from wyrdlog.rules.odds.branching import BranchingDice, Budget, Ending
-from wyrdlog.rules.odds.steps import Step
 from wyrdlog.rules.odds.facts import Facts, ForbiddenAccess, changes, edits_of, forbid
+from wyrdlog.rules.odds.steps import Step
 from wyrdlog.rules.turn import Shared, Turn
 
 
@@ -81,7 +81,9 @@ class GroupExplorer(BranchingDice):
     `note` is told each change that a part which is left out could have made to its character.
     """
 
-    def __init__(self, step: Step, branching: Set[str] | None, budget: Budget, note: Callable[[str, Facts], None]) -> None:
+    def __init__(
+        self, step: Step, branching: Set[str] | None, budget: Budget, note: Callable[[str, Facts], None]
+    ) -> None:
         super().__init__(self._play, budget)
         self.step, self.branching, self.note = step, branching or set(), note
         self.can_leave_out = branching is not None and not step.version.holds

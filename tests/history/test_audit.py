@@ -11,6 +11,7 @@ from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined
 from wyrdlog.projections.queries import death_trail, statistics
 from wyrdlog.projections.queries.history_view import HistoryView, about
+from wyrdlog.rules import command_codec, game_text
 from wyrdlog.rules.corrections.correction import Scope
 from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.recompute import recompute
@@ -186,6 +187,66 @@ def test_a_step_gives_the_roll_that_let_the_blow_land(gm):
         "Time passes: 1 round. Ada dies.",
     ):
         assert step in told
+
+
+ASIDE = "Lo: 1 -> 2. "
+
+
+def summaries(gm):
+    view = gm.client.campaign.view()
+    [found] = inquests(view, statistics.of_campaign(view).graves)
+    return [" ".join(found.summary(place)) for place in found.chain]
+
+
+def reword_tellers(monkeypatch, reword):
+    for kind, teller in list(game_text.TELLINGS.items()):
+        reworded = teller._replace(tell=lambda event, at, tell=teller.tell: reword(tell(event, at)))
+        monkeypatch.setitem(game_text.TELLINGS, kind, reworded)
+
+
+def in_other_words(text):
+    """With every colon, arrow and full stop taken from where it was, and one of each put where none was."""
+
+    def changed(words):
+        return words and ASIDE + words.replace(": ", ":_").replace(" -> ", "_to_").replace(". ", "._")
+
+    if isinstance(text, game_text.Sentences):
+        return game_text.Sentences(*map(changed, text.each), deed=changed(text.deed))
+    return changed(text)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        MIRA
+        + "give Mira mail --armour 1 --worn\nhit Mira 9 --from wolf\nhit Mira 1\nheal Mira 2\nhit Mira 30 --dice 2",
+        KAEL + "hit Kael 28\nhit Kael 1\naid Kael medicine --target 60\n"
+        "wait 3 counts --dice 50\nwait 6 counts --dice 61,77,93",
+        "init Test --game 5e\nadd Ada hp=9\nhit Ada 4\nheal Ada 1\nhit Ada 6\nwait 1 round --dice 1\nhit Ada 1",
+    ],
+)
+def test_an_audit_quotes_the_same_things_however_the_tellers_word_them(gm, monkeypatch, script):
+    gm.play(script)
+    plain = summaries(gm)
+    reword_tellers(monkeypatch, in_other_words)
+    reworded = summaries(gm)
+    assert ASIDE in reworded[0]
+    assert [text.replace(ASIDE, "").replace("_to_", " -> ").replace("_", " ") for text in reworded] == plain
+
+
+def test_tellers_that_give_plain_strings_still_have_their_steps_summarised(gm, monkeypatch):
+    gm.play(MIRA + "hit Mira 9 --from wolf\nheal Mira 2\nhit Mira 30 --dice 2")
+    reword_tellers(monkeypatch, lambda text: "".join(text))
+    assert summaries(gm)[:2] == [
+        "Mira is harmed by the wolf. Vitality 14 -> 5.",
+        "Mira is healed for 2. Vitality 5 -> 7.",
+    ]
+
+
+def test_a_game_on_its_first_rules_version_is_audited_with_its_commands_as_stored(gm, monkeypatch):
+    gm.play("init Test --game 5e\nadd Ada hp=2\nhit Ada 1d6 --dice 6")
+    monkeypatch.setattr(command_codec.command_type("5e.hit"), "fit_to_state", lambda hit, state: hit.but(amount="1"))
+    assert gm.play("audit Ada")["fraction"] == "1/2"
 
 
 def test_a_blow_that_decided_it_is_harm_though_it_has_healed(gm):
