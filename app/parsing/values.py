@@ -208,7 +208,7 @@ def name(text: str, state: State, bearers: Bearers = no_one, living_first: bool 
     choices = namesakes(text, state.characters) or [(who.name, id) for id, who in state.characters.items()]
     if living_first:
         choices = [one for one in fitting(text, choices) if not state.characters[one[1]].dead] or choices
-    id = pick(text, choices, "character called", "Add one with `wyrdlog add NAME`.")
+    id = pick(text, choices, "character called", "Add one with `$next`.", next="add NAME")
     found = state.characters[id].name
     if plain(found) != plain(text) and any(other != id for other in bearers(text)):
         raise NoSuchName(

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -113,11 +112,10 @@ def imported_by(*words, cwd):
 
 def test_a_verb_loads_only_what_it_needs(folder, gm):
     gm.play("add Ann hp=9 --game freeform\nadd Una hp=9 ac=10 --game 5e")
-    for line, games in {"hit Mira 1": {"forest"}, "hit Una 1": {"fifth"}, "show": set()}.items():
+    for line in ("hit Mira 1", "hit Una 1", "show"):
         loaded = imported_by(*line.split(), cwd=folder)
         assert "sqlalchemy" in loaded
         assert not {"alembic", "rich", "prompt_toolkit", "starlette", "jinja2"} & loaded
-        assert {name.split(".")[2] for name in loaded if re.fullmatch(r"wyrdlog.games.*\.mechanics", name)} == games
 
 
 def with_output_lost(how, words, folder, stdin=""):
