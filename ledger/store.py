@@ -124,12 +124,10 @@ class Store:
         return self._in_todays_format(self.as_written(first, last))
 
     def _in_todays_format(self, found: Iterable[Entry]) -> Iterator[Entry]:
-        previous = None  # an upcast checks the entry's hash, which takes the hash before it
         for entry in found:
-            if formats.needs_upcast(entry):
-                if previous is None or previous.number != entry.number - 1:
-                    previous = next(self.as_written(entry.number - 1, entry.number - 1), None)
-                previous, entry = entry, formats.upcast(entry, self.uid, previous.hash if previous else GENESIS)
+            if formats.needs_upcast(entry):  # which checks its hash, and so takes the hash before it
+                previous = next(self.as_written(entry.number - 1, entry.number - 1), None)
+                entry = formats.upcast(entry, self.uid, previous.hash if previous else GENESIS)
             yield entry
 
     def as_written(self, first: int, last: int) -> Iterator[Entry]:

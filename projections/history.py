@@ -1,9 +1,7 @@
 """The history: every place in order, each in its latest version.
 
-    entries   1 init   2 add Mira   3 hit Mira 5   4 heal Mira 2   5 amend 3   6 insert 4
-    places    1        2            3                   6          4
-    versions  init     add Mira     hit Mira 5, and     inserted   heal Mira 2
-                                    then the amendment
+    entries, as written    1 init   2 add Mira   3 hit Mira 5   4 heal Mira 2   5 amend 3 ...   6 insert 4 ...
+    places, in order       1        2            3 (amended)    6 (inserted)    4
 
 A `History` is pinned to one head. Nothing up to a head ever changes, so it reads a page at a time with no
 transaction and still sees one consistent campaign, whoever is writing. Pinned to an old head, it is the campaign
@@ -138,7 +136,7 @@ class History:
         """The first and last entry numbers of a page."""
         return (page - 1) * PAGE + 1, min(self.end, page * PAGE)
 
-    # Places, and finding them
+    # Places
 
     def place(self, number: int) -> Place:
         known = versions.of_places(self.store, [number], self.head)[number]
@@ -179,7 +177,7 @@ class History:
     # Folding
 
     def played(self, pages: range, until: Position = END) -> Iterator[PlayedPage]:
-        """The standing events of each page, up to a position. Every fold of the history reads through here."""
+        """The standing events of each page, up to a position. It reads no commands, so it is quicker than `page`."""
         for start in tracked(pages[::PAGES_A_READ], "Replaying"):
             first = self.span(start)[0]
             last = int(min(until[0], self.span(min(pages[-1], start + PAGES_A_READ - 1))[1]))
@@ -247,11 +245,12 @@ def _in_history_order(
     written: list[list[Event]], first: int, corrected: list[Version], until: Position
 ) -> list[list[Event]]:
     """The events as written from entry `first` on, with corrected versions put in their places."""
-    played = written[:-1] if until <= (first + len(written) - 1, inf) else written[:]
+    stops_before_the_last = until <= (first + len(written) - 1, inf)
+    played = written[:-1] if stops_before_the_last else written[:]
     latest = {version.position: version for version in corrected}
     for position in sorted(latest, reverse=True):  # from the end, so that an insert moves nothing yet to come
         if position < until:
             version, at = latest[position], latest[position].root - first
             text = version.played_within if until == just_after(position) else version.played
-            played[at : at + (0 if version.is_inserted else 1)] = [decode(text)]
+            played[at : at if version.is_inserted else at + 1] = [decode(text)]
     return played

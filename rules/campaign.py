@@ -59,6 +59,10 @@ class Stop(NamedTuple):
     seconds_left: int
 
 
+Decided = tuple[Command, Turn, Stop | None]
+"""The command to store, which a rule may have changed; its turn; and whether time stopped short."""
+
+
 class Played(NamedTuple):
     """What came of a command."""
 
@@ -148,23 +152,28 @@ class Campaign:
         with self.writing():
             before = self._state
             command = (command.fit_to(self.history, END) or command).fit_to_state(before)
-            self.pending_dice.fill(live_dice, command.dice_line())
-            try:
-                command, turn, stopped = self._decide(command, live_dice)
-            except ExtraFaces as extra:
-                if live_dice.line not in self.pending_dice.hands:
-                    raise
-                try:  # these are no answer to the question: the table has rolled every die itself
-                    command, turn, stopped = self._decide(command, LiveDice(live_dice.faces))
-                except Refusal:
-                    raise extra from None
-            self.pending_dice.spend(live_dice)
+            command, turn, stopped = self._decide_with_pending_dice(command, live_dice)
             draft = Draft(command.stored_tag(), command_codec.dump(command), turn.events, signature)
             entry = self.record(draft, turn.state)
         return Played(ReplayedEntry.of(entry, [Version.original(entry)], before, turn.events), stopped)
 
-    def _decide(self, command: Command, live_dice: LiveDice) -> tuple[Command, Turn, Stop | None]:
-        """Decide a command on the latest state. Returns the command to store, which a rule may have changed."""
+    def _decide_with_pending_dice(self, command: Command, live_dice: LiveDice) -> Decided:
+        """Decide a command with any dice that were rolled for the same line before it stopped at a question."""
+        self.pending_dice.fill(live_dice, command.dice_line())
+        try:
+            decided = self._decide(command, live_dice)
+        except ExtraFaces as extra:
+            if live_dice.line not in self.pending_dice.hands:
+                raise
+            try:  # the typed faces are no answer to the question: the table has rolled every die itself
+                decided = self._decide(command, LiveDice(live_dice.faces))
+            except Refusal:
+                raise extra from None
+        self.pending_dice.spend(live_dice)
+        return decided
+
+    def _decide(self, command: Command, live_dice: LiveDice) -> Decided:
+        """Decide a command on the latest state."""
         number, stopped = self.history.head + 1, None
         live_dice.asks_for, live_dice.writing = WHO_ROLLS.under(self._state.rules), number
         try:
@@ -189,7 +198,7 @@ class Campaign:
         self._reserved = signatures
 
     def correct(self, verb: str, command: str, events: Sequence[Event], signature: Signature) -> Entry:
-        """Append a correction, and put in force the versions that it gives."""
+        """Append a correction, after a placeholder for each reserved number, and put its versions in force."""
         with self.writing():
             reserved, self._reserved = self._reserved, ()
             belongs_to = f'{{"of":{self.history.head + len(reserved) + 1}}}'

@@ -26,6 +26,9 @@ from wyrdlog.projections.versions import Position
 
 PAGES_A_READ = 16
 
+TermsOn = Callable[[HistoryView, int], set[str]]
+"""Gives the terms that occur on a page, for this reader."""
+
 _WORD = re.compile(r"[^\W\d]+")
 _PUNCTUATION = "\"'.,;:!?()\u201c\u201d"
 
@@ -80,27 +83,10 @@ class Search:
         pages = self.view.pages(self.topic, self.first, self.last)
         if self.text or self.search_words:
             wanted = [[word] for word in _WORD.findall(plain(self.text))] + [word.terms() for word in self.search_words]
-            pages = self._pages_having("words", _words_on, wanted, pages)
+            pages = _pages_having(self.view, _words_on, wanted, pages)
         if self.field:
-            pages = self._pages_having("fields", _fields_on, [[_field_term(self.who, self.field)]], pages)
+            pages = _pages_having(self.view, _fields_on, [[_field_term(self.who, self.field)]], pages)
         return pages
-
-    def _pages_having(
-        self,
-        index: str,
-        terms_on: Callable[[HistoryView, int], set[str]],
-        wanted: list[list[str]],
-        pages: Iterable[int],
-    ) -> Iterator[int]:
-        """The pages that may match: for each list in `wanted`, one of its texts is part of a term on the page."""
-        view, history = self.view, self.view.history
-        cache = QueryCache(f"{index} for {'players' if view.for_players else 'the GM'}", str)  # their words differ
-        batches = [list(batch) for _, batch in groupby(pages, lambda page: page // PAGES_A_READ)]
-        for batch in tracked(batches, "Searching"):
-            full = [page for page in batch if page <= history.full_pages and wanted]
-            found = cache.per_page(history, full, lambda page: " ".join(sorted(terms_on(view, page))), "Indexing")
-            ruled_out = {page for page, terms in zip(full, found, strict=True) if not _has_all(wanted, terms)}
-            yield from (page for page in batch if page not in ruled_out)
 
     def on_page(self, page: int) -> list[ReplayedEntry]:
         return list(filter(self.matches, self.view.read(page, between(self.first, self.last, self.may_match))))
@@ -111,9 +97,7 @@ class Search:
 
     def may_match(self, place: Place, events: list[Event]) -> bool:
         """The tests that need no state, and so can save replaying a place."""
-        if not self.has_verb(place):
-            return False
-        return not self.who or about(self.who)(place, events)
+        return self.has_verb(place) and (not self.who or about(self.who)(place, events))
 
     def has_verb(self, place: Place) -> bool:
         verbs = [version.verb for version in place.versions] or [place.entry.verb if place.entry else ""]
@@ -134,8 +118,19 @@ class Search:
         ]
 
 
-def _has_all(wanted: list[list[str]], terms: str) -> bool:
-    return all(any(text in terms for text in choices) for choices in wanted)
+def _pages_having(view: HistoryView, terms_on: TermsOn, wanted: list[list[str]], pages: Iterable[int]) -> Iterator[int]:
+    """The pages that may match: for each list in `wanted`, one of its texts is part of a term on the page."""
+
+    def has_all(terms: str) -> bool:
+        return all(any(text in terms for text in choices) for choices in wanted)
+
+    cache = QueryCache(f"{terms_on.__name__} for {'players' if view.for_players else 'the GM'}", str)
+    batches = [list(batch) for _, batch in groupby(pages, lambda page: page // PAGES_A_READ)]
+    for batch in tracked(batches, "Searching"):
+        full = [page for page in batch if wanted and page <= view.history.full_pages]
+        found = cache.per_page(view.history, full, lambda page: " ".join(sorted(terms_on(view, page))), "Indexing")
+        ruled_out = {page for page, terms in zip(full, found, strict=True) if not has_all(terms)}
+        yield from (page for page in batch if page not in ruled_out)
 
 
 def _text_of(view: HistoryView, replayed: ReplayedEntry) -> str:

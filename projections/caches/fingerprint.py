@@ -16,7 +16,8 @@ SOURCES = ("ledger", "projections", "rules", "games", "app", "formats", "gamekit
 @cache
 def fingerprint() -> str:
     """Three digests, as `RELEASE/GAMES/SOURCE`: of wyrdlog, of the installed games' names, and of outside games."""
-    outside = [file for file in map(registry.source_of, registry.installed()) if not _is_built_in(file)]
+    modules = map(registry.source_of, registry.installed())
+    outside = [file for file in modules if not file.is_relative_to(PACKAGE / "games")]
     release = _texts(PACKAGE / source for source in SOURCES)
     names = [" ".join(registry.installed()).encode()]
     games = _texts(file.parent if file.stem == "__init__" else file for file in outside)
@@ -33,10 +34,6 @@ def can_coexist(ours: str, theirs: str) -> bool:
     return one[0] == other[0] and one[1:2] != other[1:2]
 
 
-def _is_built_in(game: Path) -> bool:
-    return game.is_relative_to(PACKAGE / "games")
-
-
 def _digest(texts: Iterable[bytes]) -> str:
     digest = sha256()
     for text in texts:
@@ -47,8 +44,10 @@ def _digest(texts: Iterable[bytes]) -> str:
 def _texts(roots: Iterable[Path]) -> Iterator[bytes]:
     """The text of each source file at or under these paths, in a fixed order."""
     for root in roots:
-        files = [root] if root.is_file() else []
+        files = [str(root)] if root.is_file() else []
         for folder, folders, names in os.walk(root):
             folders[:] = sorted(name for name in folders if name != "__pycache__")
-            files += (Path(folder, name) for name in sorted(names) if name.endswith((".py", ".toml")))
-        yield from (file.read_bytes().replace(b"\r", b"") for file in files)  # a Windows checkout is the same program
+            files += (f"{folder}/{name}" for name in sorted(names) if name.endswith((".py", ".toml")))
+        for file in files:
+            with open(file, "rb", buffering=0) as source:  # noqa: PTH123 - making a Path costs more than the read
+                yield source.read().replace(b"\r", b"")  # a Windows checkout is the same program

@@ -6,7 +6,6 @@ from string import digits
 
 from wyrdlog.ledger.events.core import BestiaryImported, Foe, Joined
 from wyrdlog.projections.caches import page_index
-from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import History
 from wyrdlog.projections.names import plain
@@ -16,8 +15,6 @@ from wyrdlog.projections.versions import Position
 
 PAGES_LISTED = 25
 """`added` reads only this many of the pages that add NPCs, so that it does not slow as the campaign grows."""
-
-_ADDED = QueryCache("foe types added", list[str])
 
 
 def _number(name: str, foe_type: str) -> int | None:
@@ -69,20 +66,12 @@ def _last_alive(sheets: Iterator[Character]) -> Character:
 
 def added(history: History) -> list[str]:
     """The types of foe that were added lately, the latest first."""
-
-    def added_by_end_of(page: int) -> list[str]:
-        return _added_on(history, islice(history.pages_about(page_index.NPCS_ADDED, page), PAGES_LISTED))
-
-    [earlier] = _ADDED.per_page(history, [history.full_pages], added_by_end_of, "Reading")
-    return _without_repeats([*_added_on(history, range(history.last_page, history.full_pages, -1)), *earlier])
-
-
-def _added_on(history: History, pages: Iterable[int]) -> list[str]:
-    entries = (
-        events for page in pages for played in history.played(range(page, page + 1)) for events in played.events[::-1]
-    )
-    joined = chain.from_iterable(map(page_index.npcs_added, entries))
-    return _without_repeats(event.name.rstrip(digits).strip() or event.name for event in joined)
+    full = history.full_pages
+    indexed = islice(history.pages_about(page_index.NPCS_ADDED, full), PAGES_LISTED)
+    pages = [*range(history.last_page, full, -1), *indexed]
+    played = (played for page in pages for played in history.played(range(page, page + 1)))
+    npcs = (npc for page in played for events in reversed(page.events) for npc in page_index.npcs_added(events))
+    return _without_repeats(npc.name.rstrip(digits).strip() or npc.name for npc in npcs)
 
 
 def _without_repeats(names: Iterable[str]) -> list[str]:
@@ -103,5 +92,5 @@ def bestiary(history: History) -> list[Foe]:
 
 def matching(words: str, names: Iterable[str]) -> list[str]:
     """The names that have all the words, sorted and without repeats."""
-    spellings = {plain(name): name for name in reversed(list(names))}
-    return [name for key, name in sorted(spellings.items()) if all(word in key for word in plain(words).split())]
+    in_order = sorted(_without_repeats(names), key=plain)
+    return [name for name in in_order if all(word in plain(name) for word in plain(words).split())]

@@ -169,21 +169,13 @@ class HistoryView:
         return takewhile(lambda page: page >= page_of(int(first[0])), pages)
 
     def backwards(
-        self,
-        topic: str | None = None,
-        wanted: PlaceFilter = everything,
-        first: Position = START,
-        last: Position = END,
+        self, topic: str | None = None, wanted: PlaceFilter = everything, first: Position = START, last: Position = END
     ) -> Iterator[ReplayedEntry]:
         """The wanted entries between two positions, the latest first. A topic saves reading every page."""
         return latest_first(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))
 
     def forwards(
-        self,
-        topic: str | None = None,
-        wanted: PlaceFilter = everything,
-        first: Position = START,
-        last: Position = END,
+        self, topic: str | None = None, wanted: PlaceFilter = everything, first: Position = START, last: Position = END
     ) -> Iterator[ReplayedEntry]:
         """Like `backwards`, in the history's order."""
         return in_order(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))

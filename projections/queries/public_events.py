@@ -15,7 +15,7 @@ UNTOLD_CAUSE = "only the GM knows how"
 
 def public_state(state: State, seen: Iterable[str] = ()) -> State:
     """A state with only the player characters, and no more than the name of any NPC who is `seen`."""
-    state.characters.share()
+    state.characters.share()  # a veiled sheet may be the sheet itself
     party = [who.veiled() for who in state.characters.having(is_player_character)]
     npcs = [Character(id=who.id, name=who.name, game="", npc=True) for who in state.characters.among(seen) if who.npc]
     return replace(state, characters=Roster([*party, *npcs]))
