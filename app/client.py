@@ -1,4 +1,4 @@
-"""A place at the table: which campaign, who is recording, and whether anyone can be asked."""
+"""One user's open campaign: which it is, who signs, and whether anyone can be asked a question."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,10 +11,10 @@ from wyrdlog.rules.campaign import Campaign
 from wyrdlog.rules.dice import LiveDice
 
 Ask = Callable[[str, Sequence[Line]], str]
-"""Shows some lines, puts a question, and gives the answer."""
+"""Shows some lines, puts a question, and returns the answer."""
 
 
-class _Rehearsed(Exception):
+class _RollBack(Exception):
     """Rolls a dry run back."""
 
 
@@ -28,58 +28,74 @@ class Client:
         self.request_key = ""
         """Stored with the next write, so that a bot's retry can be recognised."""
         self._campaign: Campaign | None = None
-        self._holding: ExitStack | None = None
-        self._unkept: LiveDice | None = None
+        self._transaction: ExitStack | None = None
+        self._dice_to_keep: LiveDice | None = None
 
     def store_if_open(self) -> Store | None:
         return self._campaign.store if self._campaign else None
 
     @property
     def campaign(self) -> Campaign:
+        """The campaign, which is opened on first use. Inside `all_or_nothing`, first use also takes the write lock."""
         if self._campaign is None:
             self._campaign = Campaign(ledgers.choose(ledgers.open_database(self.address), self.title))
-        if self._holding and not self._campaign.is_writing:
-            self._holding.enter_context(self._campaign.writing())
+        if self._transaction and not self._campaign.is_writing:
+            self._transaction.enter_context(self._campaign.writing())
         return self._campaign
 
     @contextmanager
     def creating(self, uid: str, title: str) -> Iterator[Campaign]:
-        """Sit down at a new campaign. If the block fails, the campaign never was."""
+        """Make a new campaign, and switch to it. If the block fails, nothing of it is left."""
         with ExitStack() as stack:
             self.close()
-            store: Store = (self._holding or stack).enter_context(
+            store: Store = (self._transaction or stack).enter_context(
                 ledgers.creating(self.address, uid, title, may_share_a_file=bool(self.title))
             )
-            (self._holding or stack).push(lambda failed, *_: self.close() if failed else None)
+            (self._transaction or stack).push(lambda failed, *_: self.close() if failed else None)
             self._campaign = Campaign(store)
             yield self.campaign
 
     @contextmanager
-    def all_or_nothing(self) -> Iterator[None]:
-        """Make all the lines run in this block one transaction. No one can be asked anything inside it."""
-        ask, self.ask = self.ask, None
+    def all_or_nothing(self) -> Iterator[ExitStack]:
+        """Make all the lines run in this block one transaction. No one can be asked anything inside it.
+
+        Whatever is entered on the yielded stack commits or rolls back with it.
+        """
+        ask, outer = self.ask, self._transaction
         try:
-            with ExitStack() as self._holding:
-                yield
+            with ExitStack() as stack:
+                self.ask, self._transaction = None, stack
+                yield stack
         finally:
-            self.ask, self._holding = ask, None
-            if self._unkept:
-                self.keep_dice(self._unkept)
+            self.ask, self._transaction = ask, outer
+            if self._dice_to_keep:
+                self.keep_dice(self._dice_to_keep)
 
     @contextmanager
-    def rehearsing(self) -> Iterator[None]:
-        """The same, but however the block ends, nothing of it is kept: no entry, no new ledger and no die."""
-        with suppress(_Rehearsed), self.all_or_nothing():
+    def writing(self, dry_run: bool, in_steps: bool = False) -> Iterator[ExitStack]:
+        """The block in which every verb that has `--dry-run` does its work. A dry run keeps no entry and no die.
+
+        A correction or an import of rolls works everything out and then writes once. Its dry run stops short of
+        that write and takes no lock, so it runs on a read-only ledger and keeps no writer waiting.
+
+        A script, a merge or the import of a ledger goes `in_steps`: each step reads what the last one wrote. Its
+        dry run has to write too, and is rolled back as the block ends.
+        """
+        with suppress(_RollBack), self.all_or_nothing() if in_steps else ExitStack() as stack:
+            if not (dry_run or in_steps):
+                stack.enter_context(self.campaign.writing())
             try:
-                yield
+                yield stack
             finally:
-                self._unkept = None
-            raise _Rehearsed
+                if dry_run:
+                    self._dice_to_keep = None
+            if dry_run:
+                raise _RollBack
 
     def keep_dice(self, live_dice: LiveDice) -> None:
-        """Hold what was rolled before a question. Inside a transaction, that must wait for it to be rolled back."""
-        self._unkept = live_dice if self._holding else None
-        if self._campaign and not self._holding:
+        """Store the dice rolled before a question. Inside a transaction, they are stored once that has rolled back."""
+        self._dice_to_keep = live_dice if self._transaction else None
+        if self._campaign and not self._transaction:
             self._campaign.pending_dice.keep(live_dice)
 
     def close(self) -> None:

@@ -30,8 +30,8 @@ class NotApplicable(Refusal):
 class Choice(Refusal):
     """A player must choose. Each answer is a list of options to add to the command, where `TEXT` is a blank."""
 
-    def __init__(self, cause: str, hint: str, answers: Sequence[Sequence[str]]) -> None:
-        super().__init__(cause, hint)
+    def __init__(self, cause: str, hint: str, answers: Sequence[Sequence[str]], next: str = "") -> None:
+        super().__init__(cause, hint, next=next)
         self.answers = answers
 
 

@@ -13,7 +13,7 @@ from wyrdlog.ledger.events.corrections import Rewritten
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import damaged, too_new
 from wyrdlog.rules.command import Command
-from wyrdlog.rules.common import SHARED, shared_command
+from wyrdlog.rules.common import SHARED
 from wyrdlog.rules.each import Each, for_each
 from wyrdlog.rules.fields import Kind
 from wyrdlog.rules.game import mechanics_named
@@ -21,6 +21,7 @@ from wyrdlog.rules.turn import Turn
 
 MIXED = "mixed."
 SHARED_RULES_VERSION = 3
+SHARED_OCCASIONS_SINCE = 2
 
 
 class Mixed(Command):
@@ -64,7 +65,7 @@ def command_type(tag: str) -> type[Command]:
     if tag.startswith(MIXED):
         return Mixed
     if tag in SHARED:
-        return shared_command(tag)
+        return SHARED[tag]
     game = owner_of(tag)
     found = mechanics_named(game).command(verb_of(tag)) if game else None
     if found is None:
@@ -74,8 +75,18 @@ def command_type(tag: str) -> type[Command]:
 
 def rules_version(tag: str) -> int:
     """Today's version of the rules that decide commands with this tag."""
-    game = owner_of(tag)
-    return mechanics_named(game).rules_version if game and not tag.startswith(MIXED) else SHARED_RULES_VERSION
+    game = _game_of(tag)
+    return mechanics_named(game).rules_version if game else SHARED_RULES_VERSION
+
+
+def occasions_since(tag: str) -> int:
+    """The first version of those rules that stored an occasion with each die."""
+    game = _game_of(tag)
+    return mechanics_named(game).occasions_since if game else SHARED_OCCASIONS_SINCE
+
+
+def _game_of(tag: str) -> str:
+    return "" if tag.startswith(MIXED) else owner_of(tag)
 
 
 def dump(command: Command) -> str:

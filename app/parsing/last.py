@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import Form, Kind, fields_of
-
-if TYPE_CHECKING:
-    from wyrdlog.projections.queries.history_view import HistoryView
 
 F = TypeVar("F", bound=Form)
 
@@ -23,8 +21,8 @@ def is_last(text: str) -> bool:
     return text.lower() == "last"
 
 
-def entry_in(view: "HistoryView", taken_back: bool = False) -> int:
-    """The latest entry of play in story order that this reader can see: one that stands, or else one taken back."""
+def entry_in(view: HistoryView, taken_back: bool = False) -> int:
+    """The entry that `last` means in a view: the latest play that stands or, for `redo`, that was taken back."""
 
     def fits(versions: list[Version]) -> bool:
         if not versions or versions[-1].verb in NOT_PLAY:
@@ -45,11 +43,9 @@ def _fields_of_entries(form: type[Form]) -> list[str]:
 
 
 def resolved(form: F, history: Callable[[], History], for_players: bool = False, taken_back: bool = False) -> F:
-    """The form with a number for each `last`. `taken_back` is for `redo`, and leaves its moments as for any verb."""
+    """The form with a number for each `last`. `taken_back` applies to an entry's number, but never to a moment."""
 
     def number(taken_back: bool) -> int:
-        from wyrdlog.projections.queries.history_view import HistoryView  # which a write does without
-
         return entry_in(HistoryView(history(), for_players), taken_back)
 
     for name in _fields_of_entries(type(form)):

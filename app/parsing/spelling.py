@@ -16,7 +16,7 @@ from wyrdlog.wording import quoted
 
 
 def spell(version: Version, *states: State, history: History | None = None) -> str:
-    """Names come from the first of these states that knows them, or else from the story."""
+    """A version's command as a line. Names come from the first of these states that has them, or else the history."""
     if not version.command:  # the players' filter has withheld it
         return verb_of(version.verb)
     parts = command_codec.parts_of(command := command_codec.load(version.verb, version.command))
@@ -30,6 +30,7 @@ def spell(version: Version, *states: State, history: History | None = None) -> s
 
 
 def _fields(command: Command, names: dict[str, str]) -> Iterator[tuple[object, list[str]]]:
+    """The words for each field that is not at its default, under a key that is the same in every game's command."""
     fields = sorted(fields_of(type(command)), key=lambda field: not isinstance(field.spelling, Word))
     for position, field in enumerate(fields):
         value, flag = getattr(command, field.name), values.flag(field)
@@ -47,7 +48,7 @@ def _fields(command: Command, names: dict[str, str]) -> Iterator[tuple[object, l
 
 
 def _as_a_value(text: str) -> str:
-    """A space, which is stripped when it is read, keeps a value from passing for an option or for part of a list."""
+    """Pad a value that would pass for an option or for part of a list. The spaces are stripped when it is read."""
     return f" {text} " if text == "--" or text.endswith(",") or flags.option_in(text) else text
 
 

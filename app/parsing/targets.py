@@ -1,4 +1,4 @@
-"""A stored command, turned on someone else: `amend N --target NAME`."""
+"""A stored command with another target, for `amend N --target NAME`."""
 
 from functools import partial
 
@@ -14,24 +14,24 @@ from wyrdlog.rules.fields import Kind
 
 
 def is_its_own_option(command: Command, text: str) -> bool:
-    """Whether this is a number for a --target that the command itself has, as Aetherfall's `aid` does."""
+    """Whether `--target TEXT` is a number for the command's own option of that name, as in Aetherfall's `aid`."""
     return text.isdigit() and "--target" in grammar.options_by_flag([type(part) for part in parts_of(command)])
 
 
 def retargeted(command: Command, text: str, state: State, history: History) -> Command:
-    """The target is the one character that it names, such as a defender or a patient, or else all whom it names."""
-    parts, borne = parts_of(command), partial(bearers, history)
+    """The command with its one target, such as a defender or a patient, replaced. If it has none, its NAMES are."""
+    parts, past_names = parts_of(command), partial(bearers, history)
     single = [field.name for field in grammar.words_of(type(parts[0])) if field.spelling.kind is Kind.NAME]
     if single:
         if values.is_group(text, state):
             raise BadUsage(f"`{parts[0].verb()}` has one target, and '{text}' is a group.", "Name one character.")
-        return Mixed.of([part.but(**{single[0]: values.name(text, state, borne)}) for part in parts])
+        return Mixed.of([part.but(**{single[0]: values.name(text, state, past_names)}) for part in parts])
     each = [part for part in parts if isinstance(part, Each)]
     if not each:
         raise BadUsage(
             f"`{parts[0].verb()}` has no target to change.", "Give the whole command as it should have been."
         )
-    ids = values.names(text, state, borne, living_first=not each[0].takes_the_dead)
+    ids = values.names(text, state, past_names, living_first=not each[0].takes_the_dead)
     in_their_games: list[Each] = []
     for who in state.characters.among(members(state, ids)):
         in_their_games += [part for part in each if part.suits(who)] or [each[0].in_the_game_of(who)]

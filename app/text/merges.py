@@ -15,26 +15,25 @@ from wyrdlog.rules.corrections.conflicts import Conflict
 from wyrdlog.rules.corrections.copies import Copy, Write
 from wyrdlog.rules.corrections.holding import ReachesAHold
 from wyrdlog.rules.corrections.id_map import IdMap
-from wyrdlog.rules.corrections.merging import CannotCross, Merge
-from wyrdlog.rules.corrections.way_back import differences
+from wyrdlog.rules.corrections.merging import CannotMerge, Merge
 from wyrdlog.wording import entries_listed, listed, quoted
 
-CONFLICTS_TOLD = 8
-WRITES_TOLD = 3
+CONFLICTS_SHOWN = 8
+WRITES_SHOWN = 3
 
 
 def _typed(write: Write, copy: Copy) -> str:
-    """Much as it was typed."""
-    if not write.ruled or write.ruled[1:]:
+    """A write in a few words, much as it was typed."""
+    if not write.changes or write.changes[1:]:
         return correction_text(write.entry, in_brief=True).removesuffix(".")
-    version = write.ruled[0].now
+    version = write.changes[0].now
     command = spell(version, copy.history.state_at(version), history=copy.history)
     return command if write.is_play else f"{'undo' if version.is_out else write.entry.verb}: {command}"
 
 
-def _told(writes: list[Write], copy: Copy) -> str:
-    told = [f"entry {write.number} ({_typed(write, copy)})" for write in writes[:WRITES_TOLD]]
-    return listed([*told, *([f"{len(writes) - len(told):,} more"] if writes[WRITES_TOLD:] else [])])
+def _listed_writes(writes: list[Write], copy: Copy) -> str:
+    shown = [f"entry {write.number} ({_typed(write, copy)})" for write in writes[:WRITES_SHOWN]]
+    return listed([*shown, *([f"{len(writes) - len(shown):,} more"] if writes[WRITES_SHOWN:] else [])])
 
 
 def _conflict(conflict: Conflict, merge: Merge) -> str:
@@ -46,14 +45,16 @@ def _conflict(conflict: Conflict, merge: Merge) -> str:
         id, field = conflict.number
         who = merge.here.history.state().characters.get(id) or joining(merge.here.history, id)
         what = f"One set {who.name if who else 'someone'}'s {field.replace('_', ' ')}, and the other changed it"
-    return f"{what}: ours in {_told(conflict.ours, merge.here)}, theirs in {_told(conflict.theirs, merge.there)}."
+    ours, theirs = _listed_writes(conflict.ours, merge.here), _listed_writes(conflict.theirs, merge.there)
+    return f"{what}: ours in {ours}, theirs in {theirs}."
 
 
 def conflicting(merge: Merge, file: str) -> Choice:
-    told = [_conflict(conflict, merge) for conflict in merge.conflicts[:CONFLICTS_TOLD]]
-    more = [f"There are {len(merge.conflicts) - len(told):,} more."] if merge.conflicts[CONFLICTS_TOLD:] else []
+    """The question that lists a merge's conflicts, and asks whose writes to keep."""
+    shown = [_conflict(conflict, merge) for conflict in merge.conflicts[:CONFLICTS_SHOWN]]
+    more = [f"There are {len(merge.conflicts) - len(shown):,} more."] if merge.conflicts[CONFLICTS_SHOWN:] else []
     return Choice(
-        " ".join([f"{file} conflicts with this ledger, so nothing was merged.", *told, *more]),
+        " ".join([f"{file} conflicts with this ledger, so nothing was merged.", *shown, *more]),
         "Add --prefer ours or --prefer theirs. The other side's entries in each conflict are dropped, and listed.",
         [["--prefer", "ours"], ["--prefer", "theirs"]],
     )
@@ -63,19 +64,22 @@ def _replace_it(file: str) -> str:
     return f"To have the same sheets in both, replace this file with {quoted(file)}. Nothing of this one is lost."
 
 
-def cannot_cross(refused: CannotCross, merge: Merge, file: str) -> Refusal:
-    hint = "Merge the other way instead, or take that entry back in the other copy."
-    if merge.is_the_way_back:
+def cannot_merge(refused: CannotMerge, merge: Merge, file: str) -> Refusal:
+    hint, command = "Merge the other way instead, or take that entry back in the other copy.", ""
+    if merge.they_have_all_of_ours:
         hint = f"It already has all of this ledger. {_replace_it(file)}"
     elif isinstance(held := refused.refusal, ReachesAHold) and held.correction <= merge.here.history.head:
-        hint = f"Remove that hold with `wyrdlog lift {held.correction}`, and merge again."
-    what = _told([refused.write], merge.here if refused.write in merge.here.writes else merge.there)
-    deed = f"our {what} cannot be dropped" if refused.write in merge.here.writes else f"its {what} cannot be made here"
-    return Refusal(f"{file} was not merged: {deed}. {refused.cause}", hint)
+        hint, command = "Remove that hold with `$next`, and merge again.", held.next
+    what = _listed_writes([refused.write], merge.here if refused.write in merge.here.writes else merge.there)
+    problem = (
+        f"our {what} cannot be dropped" if refused.write in merge.here.writes else f"its {what} cannot be made here"
+    )
+    return Refusal(f"{file} was not merged: {problem}. {refused.cause}", hint, next=command)
 
 
 def refuse_if_different(merge: Merge, merged: State, file: str) -> None:
-    if merge.is_the_way_back and (names := differences(merged, merge.ids)):
+    """Refuse a merge that should leave both copies with the same sheets, and does not."""
+    if names := merge.unexpected_differences(merged):
         raise Refusal(
             f"{file} already has all of this ledger, but in another order, and a merge would leave "
             f"{listed(names, most=6)} different here.",
@@ -84,13 +88,13 @@ def refuse_if_different(merge: Merge, merged: State, file: str) -> None:
 
 
 def _dropped(merge: Merge) -> list[tuple[str, Write, Copy]]:
-    sides = (("ours", merge.here.writes, merge.here), ("theirs", merge.news.writes, merge.there))
+    sides = (("ours", merge.here.writes, merge.here), ("theirs", merge.incoming.writes, merge.there))
     return [(whose, write, copy) for whose, writes, copy in sides for write in writes if write.origin in merge.dropped]
 
 
 def data(merge: Merge) -> Data:
     return {
-        "merged": sum(write.origin not in merge.dropped for write in merge.news.writes),
+        "merged": sum(write.origin not in merge.dropped for write in merge.incoming.writes),
         "dropped": [
             {"copy": whose, "entry": write.number, "command": _typed(write, copy)}
             for whose, write, copy in _dropped(merge)
@@ -99,18 +103,19 @@ def data(merge: Merge) -> Data:
 
 
 def notes(merge: Merge) -> list[Line]:
-    told = [
-        Line(f"Dropped, of {whose}: {_told([write], copy)}, by {write.entry.author}.", "warn")
+    """The warnings that are known before the merge is played."""
+    shown = [
+        Line(f"Dropped, of {whose}: {_listed_writes([write], copy)}, by {write.entry.author}.", "warn")
         for whose, write, copy in _dropped(merge)
     ]
     if all(any(verb_of(now.verb) == "session" for _, now in side.made()) for side in (merge.ours, merge.theirs)):
         text = "Both copies have new sessions, and theirs now follow ours. Merging the other way puts theirs first."
-        told.append(Line(text, "warn"))
-    return [Line(), *told] if told else []
+        shown.append(Line(text, "warn"))
+    return [Line(), *shown] if shown else []
 
 
 def afterwards(merge: Merge, state: State) -> Iterator[Line]:
-    """What the report, which compares this ledger with itself, would leave unsaid."""
+    """The warnings that are known after the merge. A correction's report lacks them, since it sees only our copy."""
     if merge.hidden:
         yield Line(f"Kept from the players, as one of the copies had it: {entries_listed(merge.hidden)}.", "warn")
     for theirs in merge.there.history.state().characters.values():
@@ -120,8 +125,8 @@ def afterwards(merge: Merge, state: State) -> Iterator[Line]:
     again = {line for line in here.gone if own.number(line)}
     stranded = [
         place
-        for place, known in here.known.items()
-        if known and known[-1].reason and again.intersection(map(place_of, ids_in(known[-1].command)))
+        for place, of_place in here.versions.items()
+        if of_place and of_place[-1].reason and again.intersection(map(place_of, ids_in(of_place[-1].command)))
     ]
     if stranded:
         text = f"Still lapsed, since they were played on what an undone merge had brought: {entries_listed(stranded)}."

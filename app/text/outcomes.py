@@ -18,88 +18,94 @@ from wyrdlog.projections.versions import Version, with_holds
 from wyrdlog.rules.corrections.correction import Correction
 from wyrdlog.wording import entries_listed, listed
 
-PEOPLE_TOLD = 12
-PAYMENTS_TOLD = 8
+PEOPLE_SHOWN = 12
+PAYMENTS_SHOWN = 8
 ALL_THE_SAME = "No sheet is different today."
 NAMES_HELD = 6
-TURNS = {
+FATE_VERBS = {
     "joined": ("joins", "join"),
     "absent": ("leaves play", "leave play"),
     "living": ("comes back to life", "come back to life"),
     "dead": ("dies", "die"),
 }
-"""Each turn of fate, said of one and of several."""
+"""The words for each change of fate, in the singular and the plural."""
 
-Turns = tuple[tuple[str, int], ...]
-"""Turns of fate, each with its place."""
+FateChanges = tuple[tuple[str, int], ...]
+"""Changes in one character's fate, each with its place."""
 
 
 def lines(
     correction: Correction, before: History, after: History, states: tuple[State, State] | None, in_full: bool
 ) -> Iterator[Line]:
-    turned, altered = today(*states) if states else ({}, {})
-    on_the_way = {id: name for id, name in correction.fates.items() if id not in turned}
-    fates = [Line(text, "title") for text in [*turned.values(), *_fates(on_the_way, correction, before, after)]]
-    yield from _at_most(fates, PEOPLE_TOLD, in_full, "changes of fate")
-    yield from _at_most(list(map(Line, altered.values())), PEOPLE_TOLD, in_full, "sheets that differ today")
-    if states and not turned and not altered:
+    fates_today, sheets_today = today(*states) if states else ({}, {})
+    only_earlier = {id: name for id, name in correction.fates.items() if id not in fates_today}
+    fates = [
+        Line(text, "title")
+        for text in [*fates_today.values(), *_earlier_fates(only_earlier, correction, before, after)]
+    ]
+    yield from _at_most(fates, PEOPLE_SHOWN, in_full, "changes of fate")
+    yield from _at_most(list(map(Line, sheets_today.values())), PEOPLE_SHOWN, in_full, "sheets that differ today")
+    if states and not fates_today and not sheets_today:
         yield Line(ALL_THE_SAME)
     if correction.held:
         names = dict.fromkeys(correction.held[id] for id in sorted(correction.held, key=place_of))
         yield Line(f"Held as played: {listed(names, most=len(names) if in_full else NAMES_HELD)}.")
         yield from map(Line, _deaths_held(correction, after))
-    yield from _at_most(list(_payments(correction, after)), PAYMENTS_TOLD, in_full, "payments that fall short")
+    yield from _at_most(list(_payments(correction, after)), PAYMENTS_SHOWN, in_full, "payments that fall short")
 
 
 def short(correction: Correction) -> list[Version]:
+    """The new versions in which a payment falls short."""
     return [version for version in correction.versions if FellShort in map(type, decode(version.played))]
 
 
-def _at_most(told: list[Line], most: int, in_full: bool, what: str) -> list[Line]:
-    if in_full or len(told) <= most + 1:
-        return told
-    return [*told[:most], to_see_more("--full tells them all.", f"There are {len(told) - most:,} more {what}")]
+def _at_most(lines: list[Line], most: int, in_full: bool, what: str) -> list[Line]:
+    if in_full or len(lines) <= most + 1:
+        return lines
+    return [*lines[:most], to_see_more("--full tells them all.", f"There are {len(lines) - most:,} more {what}")]
 
 
 def today(before: State, after: State) -> tuple[dict[str, str], dict[str, str]]:
-    """A sentence for each whose fate differs, and for each of whom only the sheet does. The party comes first."""
-    turned: dict[str, str] = {}
-    altered: dict[str, str] = {}
+    """A sentence, by id, for each character whose fate differs, and for each other whose sheet does. Party first."""
+    fates_today: dict[str, str] = {}
+    sheets_today: dict[str, str] = {}
     sheets = {id: (before.characters.get(id), after.characters.get(id)) for id in differing(before, after)}
     for id, (was, now) in sorted(sheets.items(), key=lambda pair: any(who.npc for who in pair[1] if who)):
         if text := difference(id, before, after, "now "):
-            (altered if fate_of(was) == fate_of(now) else turned)[id] = text
-    return turned, altered
+            (sheets_today if fate_of(was) == fate_of(now) else fates_today)[id] = text
+    return fates_today, sheets_today
 
 
-def _fates(names: dict[str, str], correction: Correction, before: History, after: History) -> Iterator[str]:
-    """Of those whose story differs, though it brings them to the same end."""
+def _earlier_fates(names: dict[str, str], correction: Correction, before: History, after: History) -> Iterator[str]:
+    """Sentences about characters whose fate is the same today, but who die, return, join or leave at other places."""
     if not names:
         return
-    old, new = (_turns(history, correction.supposed, names) for history in (before, after))
-    alike: dict[tuple[str, Turns], list[str]] = {}
+    old, new = (_fate_changes(history, correction.supposed, names) for history in (before, after))
+    alike: dict[tuple[str, FateChanges], list[str]] = {}
     for id in sorted(names, key=place_of):  # which puts the party before its foes
-        for when, turns, others in (("no longer", old[id], new[id]), ("now", new[id], old[id])):
-            if differ := tuple(turn for turn in turns if turn not in others):
+        for when, changes, others in (("no longer", old[id], new[id]), ("now", new[id], old[id])):
+            if differ := tuple(change for change in changes if change not in others):
                 alike.setdefault((when, differ), []).append(names[id])
     for (when, differ), group in alike.items():
         yield from _in_words(group, when, differ)
 
 
-def _in_words(names: Sequence[str], when: str, turns: Turns) -> Iterator[str]:
+def _in_words(names: Sequence[str], when: str, changes: FateChanges) -> Iterator[str]:
     places: dict[str, list[int]] = {}
-    for kind, place in turns:
+    for kind, place in changes:
         places.setdefault(kind, []).append(place)
     lost, is_one = places.pop("lost", None), len(names) == 1
-    deeds = [f"{TURNS[kind][0 if is_one else 1]} in {entries_listed(where)}" for kind, where in places.items()]
-    if deeds:
-        yield f"{listed(names)} {when} {(', and ' if when == 'now' else ', or ').join(deeds)}."
+    clauses = [f"{FATE_VERBS[kind][0 if is_one else 1]} in {entries_listed(where)}" for kind, where in places.items()]
+    if clauses:
+        yield f"{listed(names)} {when} {(', and ' if when == 'now' else ', or ').join(clauses)}."
     if lost:
         yield f"{listed(names)} {'is' if is_one else 'are'} {when} lost in {entries_listed(lost)}."
 
 
-def _turns(history: History, changed: Sequence[Version], ids: Collection[str]) -> dict[str, list[tuple[str, int]]]:
-    """Each time that one of them joins, dies, returns or leaves at these places."""
+def _fate_changes(
+    history: History, changed: Sequence[Version], ids: Collection[str]
+) -> dict[str, list[tuple[str, int]]]:
+    """Each time that one of these characters joins, dies, returns or leaves at these places."""
     found: dict[str, list[tuple[str, int]]] = {id: [] for id in ids}
     reader, places = PageReader(history), {version.place for version in changed}
     for page in sorted({page_of(version.root) for version in changed}):
@@ -115,7 +121,7 @@ def _turns(history: History, changed: Sequence[Version], ids: Collection[str]) -
 
 
 def _deaths_held(correction: Correction, history: History) -> Iterator[str]:
-    """Unless a later hold has the last word on one."""
+    """A sentence for each death that this correction's holds keep or reverse, unless a later hold overrules it."""
     if not (own := Deaths.settled_by(events_of(correction.holds))):
         return
     held = {version.position: version for version in (*with_holds(history.store, history.head), *correction.supposed)}

@@ -7,9 +7,9 @@ from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text import changes, outcomes
 from wyrdlog.app.text.entries import reason
+from wyrdlog.app.text.entry_diff import EntryDiff
 from wyrdlog.app.text.line import Line, advice, to_see_more
 from wyrdlog.app.text.narration import numbered
-from wyrdlog.app.text.retelling import Retelling
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.kept import MERGE
@@ -18,16 +18,16 @@ from wyrdlog.projections.queries.replayed_entries import PageReader
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.rules.corrections.diff import recount
-from wyrdlog.rules.corrections.redecide import held_within
-from wyrdlog.rules.corrections.reversal import ruled_by
+from wyrdlog.rules.corrections.diff import diff
+from wyrdlog.rules.corrections.redecide import held_ids
+from wyrdlog.rules.corrections.reversal import changes_by
 from wyrdlog.rules.corrections.undo import entries_of
 from wyrdlog.wording import entries_listed, listed
 
-ENTRIES_TOLD = 8
+ENTRIES_SHOWN = 8
 ENTRIES_READ = 32
-"""Those told are chosen from the first so many."""
-NUMBERS_TOLD = 4
+"""The entries shown are chosen from this many of the first that change."""
+NUMBERS_SHOWN = 4
 
 
 class Report(NamedTuple):
@@ -35,54 +35,51 @@ class Report(NamedTuple):
     before: History
     after: History
     states: tuple[State, State] | None
-    """Today's state in each story, unless an owed die leaves that open."""
+    """Today's state without and with the correction, unless an owed die leaves that open."""
     is_written: bool = True
+    is_a_merge: bool = False
+
+    @classmethod
+    def of_unwritten(cls, correction: Correction, history: History, state: State) -> "Report":
+        """The report of a correction that has only been worked out. `state` is today's."""
+        after = history.supposing(correction.supposed)
+        return cls(correction, history, after, None if correction.owed else (state, after.state()), is_written=False)
 
     @classmethod
     def of_write(cls, history: History, entry: Entry, states: tuple[State, State] | None = None) -> "Report":
-        """From the versions that a written correction gave. A merge is told as one, with all that it brought."""
+        """The report of a written correction. A merge is reported as one correction, with all that it brought."""
         write = entries_of(entry)
         before, after = history.as_recorded(write.start - 1), history.as_recorded(entry.number)
-        given = [one.now._replace(ruled=entry.number) if one.is_named else one.now for one in ruled_by(after, write)]
-        correction = recount(entry.number, given, before, after)
-        correction.merges = entry.verb == MERGE
-        return cls(correction, before, after, states or (before.state(), after.state()))
+        given = [one.now._replace(ruled=entry.number) if one.is_edit else one.now for one in changes_by(after, write)]
+        correction = diff(entry.number, given, before, after)
+        return cls(correction, before, after, states or (before.state(), after.state()), is_a_merge=entry.verb == MERGE)
 
     @property
-    def number(self) -> int:
-        return self.correction.number
-
-    @property
-    def versions(self) -> Sequence[Version]:
-        return self.correction.versions
-
-    @property
-    def named(self) -> list[Version]:
-        return [version for version in self.versions if version.ruled == self.number]
-
-    def others(self, stands: bool) -> list[Version]:
-        return [version for version in self.versions if version.ruled != self.number and version.stands == stands]
+    def revised(self) -> list[Version]:
+        """The new versions that stand, of places that were only decided again."""
+        return [now for now in self.correction.versions if now.stands and now.ruled != self.correction.number]
 
     @property
     def lapsed(self) -> list[Version]:
-        """Only a merge or a reversal names a place that lapses."""
+        """The new versions that lapse. An edited place is among them only in a merge or a reversal."""
         return [
-            version
-            for version in self.versions
-            if version.standing == "lapsed" or not (version.stands or version.ruled == self.number)
+            now
+            for now in self.correction.versions
+            if now.standing == "lapsed" or not (now.stands or now.ruled == self.correction.number)
         ]
 
     def harm_lost(self) -> list[int]:
+        """The lapsed places that had harmed someone who is not held."""
         return [
             lapsed.place
             for lapsed in self.lapsed
-            if any(event.harms for event in decode(lapsed.events) if event.who not in held_within(lapsed))
+            if any(event.harms for event in decode(lapsed.events) if event.who not in held_ids(lapsed))
         ]
 
     def data(self) -> Data:
         return {
-            "named": [version.place for version in self.named],
-            "revised": [version.place for version in self.others(stands=True)],
+            "named": [version.place for version in self.correction.edited],
+            "revised": [version.place for version in self.revised],
             "lapsed": [version.place for version in self.lapsed],
             "fates": list(self.correction.fates.values()),
             "held": list(self.correction.held.values()),
@@ -104,47 +101,50 @@ class Report(NamedTuple):
                 f"amend {harmful[0]}",
                 "harm",
             )
-        told = self.retellings(self.versions) if in_full else self.worth_telling()
-        if told:
+        shown = self.entry_diffs(self.correction.versions) if in_full else self.most_important()
+        if shown:
             yield Line()
         said: set[str] = set()
-        for retelling in told:
-            yield from numbered(retelling.now.number, self.entry(retelling, said, in_full))
-        places = {retelling.now.number for retelling in told}
-        if untold := [version for version in self.versions if version.place not in places]:
-            yield from self.summary(untold)
+        for change in shown:
+            yield from numbered(change.now.number, self.entry(change, said, in_full))
+        places = {change.now.number for change in shown}
+        if not_shown := [version for version in self.correction.versions if version.place not in places]:
+            yield from self.summary(not_shown)
 
-    def retellings(self, versions: Sequence[Version]) -> list[Retelling]:
+    def entry_diffs(self, versions: Sequence[Version]) -> list[EntryDiff]:
         earlier = {replayed.number: replayed for replayed in PageReader(self.before).places(versions)}
-        return [Retelling.of(earlier.get(now.number), now) for now in PageReader(self.after).places(versions)]
+        return [EntryDiff.of(earlier.get(now.number), now) for now in PageReader(self.after).places(versions)]
 
-    def worth_telling(self) -> list[Retelling]:
-        """Those that it names, then those where someone falls or no longer does, then the earliest."""
-        named, vital, others, slight, reasons = [], [], [], [], set()
-        ruled = {version.place for version in self.named}
-        for retelling in self.retellings([*self.named[:ENTRIES_TOLD], *self.versions[:ENTRIES_READ]]):
-            version = retelling.now.version
-            if version.place in ruled:
-                named.append(retelling)
-            elif retelling.is_vital:
-                vital.append(retelling)
-            elif retelling.matters if version.stands else version.reason not in reasons:
-                others.append(retelling)
-            elif version.stands and retelling.old != retelling.new:
-                slight.append(retelling)
+    def most_important(self) -> list[EntryDiff]:
+        """The entries to show: the edited ones, then those where someone falls or no longer does, then the earliest."""
+        edited, vital, others, slight, reasons = [], [], [], [], set()
+        edited_places = {version.place for version in self.correction.edited}
+        for change in self.entry_diffs(
+            [*self.correction.edited[:ENTRIES_SHOWN], *self.correction.versions[:ENTRIES_READ]]
+        ):
+            version = change.now.version
+            if version.place in edited_places:
+                edited.append(change)
+            elif change.is_vital:
+                vital.append(change)
+            elif change.matters if version.stands else version.reason not in reasons:
+                others.append(change)
+            elif version.stands and change.old != change.new:
+                slight.append(change)
             reasons.add(version.reason)
-        if len(self.versions) <= ENTRIES_TOLD or not (vital or others):
+        if len(self.correction.versions) <= ENTRIES_SHOWN or not (vital or others):
             others += slight
-        return sorted([*named, *vital, *others][:ENTRIES_TOLD], key=Retelling.position)
+        return sorted([*edited, *vital, *others][:ENTRIES_SHOWN], key=EntryDiff.position)
 
-    def entry(self, retelling: Retelling, said: set[str], in_full: bool) -> Iterator[Line]:
-        was, now = retelling.was, retelling.now
+    def entry(self, change: EntryDiff, said: set[str], in_full: bool) -> Iterator[Line]:
+        """The lines for one changed entry. `said` has the causes given for the last one, which are not repeated."""
+        was, now = change.was, change.now
         version, states = now.version, (now.opening, now.closing, *([was.opening] if was else []))
         command = spell(version, *states, history=self.after)
         if not version.stands:
             cause = reason(version, self.after, now.opening)
             yield Line(f"{version.standing.title()}: {command}. {cause}".strip(), "title")
-        elif was is None and self.correction.merges:
+        elif was is None and self.is_a_merge:
             yield Line(f"Merged: {command}", "title")
         elif was is None or was.version.is_out:
             yield Line(f"{'Reinstated' if was else 'Inserted'}: {command}", "title")
@@ -152,21 +152,22 @@ class Report(NamedTuple):
             yield Line(f"Amended: {command}", "title")
         else:
             yield Line(f"{'Revised' if was.version.stands else 'Revived'}: {command}", "title")
-            reasons = retelling.going_in()
-            if news := [text for text in reasons if text not in said]:
-                yield Line(f"Going in: {' '.join(news)}", "faint")
+            reasons = change.going_in()
+            if unsaid := [text for text in reasons if text not in said]:
+                yield Line(f"Going in: {' '.join(unsaid)}", "faint")
             said.clear()
             said.update(reasons)
-        yield from retelling.outcome(in_full)
+        yield from change.outcome(in_full)
         if version.stands or in_full:
-            yield from retelling.dice(self.correction.merges and was is None)
+            yield from change.dice(self.is_a_merge and was is None)
 
-    def summary(self, untold: Sequence[Version]) -> Iterator[Line]:
+    def summary(self, not_shown: Sequence[Version]) -> Iterator[Line]:
+        """A few lines for the changed entries that there is no room for. Lapses are grouped by their reason."""
         by_reason: dict[str, list[Version]] = {}
-        for version in untold:
+        for version in not_shown:
             if version.standing == "lapsed":
                 by_reason.setdefault(version.reason, []).append(version)
-        lapses = list(by_reason.values())[:ENTRIES_TOLD]
+        lapses = list(by_reason.values())[:ENTRIES_SHOWN]
         for first, *others in lapses:
             cause = reason(first, self.after)
             if others:
@@ -174,26 +175,26 @@ class Report(NamedTuple):
             else:
                 yield from numbered(first.place, [Line(f"Lapsed: {spell(first, history=self.after)}. {cause}")])
         summed_up = {version.place for alike in lapses for version in alike}
-        if rest := [version for version in untold if version.place not in summed_up]:
+        if rest := [version for version in not_shown if version.place not in summed_up]:
             yield Line(_several(rest, "change"))
         yield to_see_more(
-            f"`wyrdlog log --entry {self.number}` shows every one."
+            f"`wyrdlog log --entry {self.correction.number}` shows every one."
             if self.is_written
             else "Add --full to see every one."
         )
 
 
 def _several(versions: Sequence[Version], verb: str) -> str:
-    """A long list of numbers means nothing to the ear."""
+    """A sentence that says these entries lapse or change. Many are only counted, since the report is read aloud."""
     places = [version.place for version in versions]
     if len(places) == 1:
         return f"Entry {places[0]} also {verb}s."
-    if len(places) <= NUMBERS_TOLD:
+    if len(places) <= NUMBERS_SHOWN:
         return f"Entries {listed(places)} also {verb}."
     return f"{len(places):,} more entries {verb}, from {places[0]} to {places[-1]}."
 
 
 def sheet_changes(before: State, after: State) -> list[Line]:
-    """For several writes at once, which have no one report."""
-    turned, altered = outcomes.today(before, after)
-    return [*map(Line, [*turned.values(), *altered.values()])] or [Line(outcomes.ALL_THE_SAME)]
+    """How the sheets differ between two states. This is for a script, whose many writes have no one report."""
+    fates, sheets = outcomes.today(before, after)
+    return [*map(Line, [*fates.values(), *sheets.values()])] or [Line(outcomes.ALL_THE_SAME)]

@@ -1,7 +1,6 @@
 """`undo` and `redo` with no number, which put back exactly what was there and play nothing again."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import cache, partial
 
 from wyrdlog.app.client import Client
@@ -23,11 +22,11 @@ from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.corrections import undo
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.rules.corrections.diff import recount
+from wyrdlog.rules.corrections.diff import diff
 from wyrdlog.rules.dice import LiveDice
 
 
-def step(client: Client, options: Correcting, verb: str, plan: Callable[[History], list[Event]]) -> Reply:
+def run(client: Client, options: Correcting, verb: str, events_for: Callable[[History], list[Event]]) -> Reply:
     LiveDice(options.faces).refuse_leftovers()
     if options.only or options.until or options.lift:
         raise BadUsage(
@@ -36,9 +35,9 @@ def step(client: Client, options: Correcting, verb: str, plan: Callable[[History
             next=f"{verb} N",
         )
     campaign, entry = client.campaign, None
-    with nullcontext() if options.dry_run else campaign.writing():
+    with client.writing(options.dry_run):
         history, before = campaign.history, campaign.state
-        events = plan(history)
+        events = events_for(history)
         given = partial(versions.given_by, history.store, history.head + 1, events)
         if options.dry_run:
             after = history.supposing(given()).state()
@@ -50,25 +49,23 @@ def step(client: Client, options: Correcting, verb: str, plan: Callable[[History
 
     @cache
     def report() -> Report:
-        if not write.corrects:  # it was the last of the story, so today's sheets say it all
-            return Report(
-                Correction(history.head + 1, "", fates=_fates(before, after)), history, history, (before, after)
-            )
+        if not write.corrects:  # nothing comes after it, so today's sheets show all that changes
+            return Report(Correction(history.head + 1, fates=_fates(before, after)), history, history, (before, after))
         then = history.supposing(new := given())
-        return Report(recount(history.head + 1, new, history, then), history, then, (before, after))
+        return Report(diff(history.head + 1, new, history, then), history, then, (before, after))
 
-    def told() -> list[Line]:
+    def lines() -> list[Line]:
         what = (
             entries.correction_text(write, in_brief=True)
             if write.corrects
             else spell(Version.original(write), before, after)
         )
-        deed = f"Entry {write.number}, by {write.author}, {'is' if entry else 'would be'} {verb}ne: {what}"
-        return numbered(history.head + 1, [Line(deed, "title"), *report().outcome(options.full)])
+        headline = f"Entry {write.number}, by {write.author}, {'is' if entry else 'would be'} {verb}ne: {what}"
+        return numbered(history.head + 1, [Line(headline, "title"), *report().outcome(options.full)])
 
     def data() -> Data:
-        in_passing = {was.place for was in versions.changed_by(history.store, write) if was.ruled != write.number}
-        others = [version for version in given() if version.place in in_passing] if in_passing else []
+        redecided = {was.place for was in versions.changed_by(history.store, write) if was.ruled != write.number}
+        others = [version for version in given() if version.place in redecided] if redecided else []
         return (written(entry) if entry else {"dry_run": True}) | {
             f"{verb}ne": write.number,
             "by": write.author,
@@ -77,9 +74,10 @@ def step(client: Client, options: Correcting, verb: str, plan: Callable[[History
             **{key: value for key, value in report().data().items() if key in ("fates", "held", "short", "sheets")},
         }
 
-    return Reply(data, told)
+    return Reply(data, lines)
 
 
 def _fates(before: State, after: State) -> dict[str, str]:
+    """The name, by id, of each character whose fate differs between the two states."""
     sheets = [(before.characters.get(id), after.characters.get(id)) for id in differing(before, after)]
     return {who.id: who.name for was, now in sheets if fate_of(was) != fate_of(now) and (who := now or was)}

@@ -15,26 +15,29 @@ from wyrdlog.app.verbs import scopes
 from wyrdlog.app.verbs.play import signature, written
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.projections.history import History
-from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.corrections import recompute
 from wyrdlog.rules.corrections.correction import Correction, Scope, commit, refuse_unless_complete
 from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.holding import ReachesAHold
+from wyrdlog.rules.corrections.recompute import recompute
 from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import Kind, Option
 from wyrdlog.wording import listed
 
 
-class Asked(NamedTuple):
-    """What a correction asks for."""
+class Plan(NamedTuple):
+    """What a correcting verb asks for."""
 
-    rulings: list[Edit]
+    edits: list[Edit]
     holds: Scope = Scope()
-    """Those that it lifts or puts back."""
+    """The holds to lift or to put back."""
     reverses: Sequence[int] = ()
     lines: int = 0
-    """How many entries it needs before its own, to number the places of an inserted script."""
+    """How many entries come before the correction's own, to number the places of an inserted script."""
+
+
+Planner = Callable[[History, list[str]], Plan]
+"""Makes the plan from the latest history, and from the options that the answers to questions have added."""
 
 
 class Correcting(Rolling, Request):
@@ -52,69 +55,67 @@ class Correcting(Rolling, Request):
     lift: Annotated[tuple[int, ...], Option("Also remove the holds of correction N.", "N", Kind.ENTRY)] = ()
 
     def owed_dice(self) -> LiveDice:
+        """The source of dice that a correction needs and that were never rolled. A dry run rolls none."""
         owed = LiveDice(self.faces, late=True)
         owed.asks_for = "auto" if self.roll_owed and not self.dry_run else "table"
         return owed
 
-    def correct(self, client: Client, verb: str, ask_for: Callable[[History, list[str]], Asked]) -> Reply:
+    def correct(self, client: Client, verb: str, planner: Planner) -> Reply:
+        """Work a correction out and write it. After any question, it is worked out again from the start."""
         campaign, owed, signed = client.campaign, self.owed_dice(), signature(client, self)
         chosen: Scope | None = None
 
-        def worked_out(answers: list[str]) -> Correction:
-            history, (reach, answers) = (
-                campaign.history,
-                scopes.Reach(self.only, self.until, self.lift).answered(answers),
-            )
-            asked = ask_for(history, answers)
-            campaign.pending_dice.fill(owed, f"{verb} {[ruling.version.root for ruling in asked.rulings[:1]]}")
-            scope = scopes.typed(campaign, asked.rulings, reach, asked.holds, chosen)
-            owed.writing = history.head + 1 + asked.lines
+        def work_out(history: History, answers: list[str]) -> Correction:
+            options, answers = scopes.ScopeOptions(self.only, self.until, self.lift).with_answers(answers)
+            plan = planner(history, answers)
+            campaign.pending_dice.fill(owed, f"{verb} {[edit.version.root for edit in plan.edits[:1]]}")
+            scope = scopes.resolve(campaign, plan.edits, options, plan.holds, chosen)
+            owed.writing = history.head + 1 + plan.lines
             try:
-                correction = recompute.recompute(history, asked.rulings, owed, scope, owed.writing)
+                correction = recompute(history, plan.edits, owed, scope, owed.writing)
             except ReachesAHold as refusal:
                 raise scopes.ways_past(refusal, history, scope) from None
-            correction.reverses = asked.reverses
+            correction.reverses = plan.reverses
             if not correction.owed:
                 owed.refuse_leftovers()
                 if not correction.supposed:
-                    raise Refusal(
-                        "That would change nothing.", "`$next` shows what stands, and what is held.", next="log"
-                    )
+                    hint = "`$next` shows what stands, and what is held."
+                    raise Refusal("That would change nothing.", hint, next="log")
             return correction
 
         def attempt(answers: list[str]) -> Reply:
             nonlocal chosen
-            if self.dry_run:
-                return self.rehearsal(_rehearsed(campaign.history, campaign.state, worked_out(answers)))
-            with campaign.writing():
-                before, state, correction = campaign.history, campaign.state, worked_out(answers)
-                scope = correction.scope
-                is_open = client.ask and not (chosen or scope.only or scope.until or correction.lifted)
-                if not (is_open and correction.reaches_far and correction.concerned and not self.until):
+            with client.writing(self.dry_run):
+                history, state = campaign.history, campaign.state
+                correction = work_out(history, answers)
+                if self.dry_run:
+                    return self.dry_run_reply(Report.of_unwritten(correction, history, state))
+                if chosen or self.until or not (client.ask and scopes.is_worth_asking(correction)):
                     refuse_unless_complete(correction, self.accept_rule_changes)
                     campaign.pending_dice.spend(owed)
                     entry = commit(campaign, verb, correction, signed)
-                    return self.receipt(entry, Report(correction, before, campaign.history, (state, campaign.state)))
+                    return self.reply(entry, Report(correction, history, campaign.history, (state, campaign.state)))
             client.keep_dice(owed)
-            chosen = scopes.chosen(client, correction, before, _rehearsed(before, state, correction).lines(self.full))
+            report = Report.of_unwritten(correction, history, state)
+            chosen = scopes.ask_how_far(client, correction, history, report.lines(self.full))
             return attempt(answers)
 
         return asking(client, owed, attempt)
 
-    def receipt(self, entry: Entry, report: Report) -> Reply:
+    def reply(self, entry: Entry, report: Report) -> Reply:
         headline = numbered(entry.number, [Line(entries.correction_text(entry, in_brief=True), "title")])
         return Reply(
             lambda: written(entry) | report.data(),
-            lambda: [*headline, Line(), *report.lines(self.full), *_under_new_rules(report.correction)],
+            lambda: [*headline, Line(), *report.lines(self.full), *_rule_change_warning(report.correction)],
         )
 
-    def rehearsal(self, report: Report) -> Reply:
+    def dry_run_reply(self, report: Report) -> Reply:
         correction, owed = report.correction, report.correction.owed
 
-        def told() -> Iterator[Line]:
+        def lines() -> Iterator[Line]:
             yield Line("A dry run: nothing is rolled or written.", "faint")
             yield from report.lines(self.full)
-            yield from _under_new_rules(correction)
+            yield from _rule_change_warning(correction)
             if owed:
                 yield Line(f"{owed.cause} The rest depends on it. {owed.hint}", "warn")
 
@@ -125,16 +126,11 @@ class Correcting(Rolling, Request):
                 "owed": [{"entry": owed.call.place, "die": str(owed.call)}] if owed else [],
                 "rule_changes": [version.place for version in correction.rule_changes],
             },
-            told,
+            lines,
         )
 
 
-def _rehearsed(history: History, state: State, correction: Correction) -> Report:
-    after = history.supposing(correction.supposed)
-    return Report(correction, history, after, None if correction.owed else (state, after.state()), is_written=False)
-
-
-def _under_new_rules(correction: Correction) -> list[Line]:
+def _rule_change_warning(correction: Correction) -> list[Line]:
     places = listed(version.place for version in correction.rule_changes)
     text = f"The rules have changed since these were played, and that alone would change them: {places}."
     return [Line(text, "warn")] if places else []

@@ -1,4 +1,4 @@
-"""`undo`, `redo`, `amend` and `insert`."""
+"""`undo`, `redo`, `lift`, `amend` and `insert`. Each makes a plan, and `Correcting.correct` does the rest."""
 
 import re
 from collections.abc import Sequence
@@ -12,17 +12,17 @@ from wyrdlog.app.parsing.forms import Rolling, refuse_if_unknown
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.verbs import bare_undo, scopes
-from wyrdlog.app.verbs.correction_steps import Asked, Correcting
+from wyrdlog.app.verbs.correction_steps import Correcting, Plan
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.moments import refuse_unless_written
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
-from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.corrections import edits, undo
 from wyrdlog.rules.corrections.correction import Scope
 from wyrdlog.rules.corrections.edits import Edit
+from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.reversal import reverse
 from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import EntryNumber, Kind, Option, Word
@@ -44,10 +44,10 @@ class Undo(Correcting):
 
     def run(self, client: Client) -> Reply:
         if not self.numbers:
-            return bare_undo.step(client, self, "undo", undo.undo)
-        return self.correct(client, "undo", self.ask_for)
+            return bare_undo.run(client, self, "undo", undo.undo)
+        return self.correct(client, "undo", self.plan)
 
-    def ask_for(self, history: History, answers: list[str]) -> Asked:
+    def plan(self, history: History, answers: list[str]) -> Plan:
         found: dict[int, Edit] = {}
         lifts, restores, reverses = list[int](), list[int](), list[int]()
         for number in dict.fromkeys(self.numbers):
@@ -64,10 +64,10 @@ class Undo(Correcting):
                 raise Refusal(
                     f"Entry {number} is a merge, which is undone by itself.", "`$next`.", next=f"undo {number}"
                 )
-            found = {ruling.version.place: ruling for ruling in struck} | found
+            found = {edit.version.place: edit for edit in struck} | found
             lifts += holds.lifts
             restores += holds.restores
-        return Asked([*found.values()], Scope(lifts=tuple(lifts), restores=tuple(restores)), reverses)
+        return Plan([*found.values()], Scope(lifts=tuple(lifts), restores=tuple(restores)), reverses)
 
 
 class Redo(Correcting):
@@ -81,13 +81,13 @@ class Redo(Correcting):
 
     def run(self, client: Client) -> Reply:
         if (number := self.number) is None:
-            return bare_undo.step(client, self, "redo", undo.redo)
+            return bare_undo.run(client, self, "redo", undo.redo)
 
-        def ask_for(history: History, answers: list[str]) -> Asked:
+        def plan(history: History, answers: list[str]) -> Plan:
             back = edits.reinstate(history, number)
-            return Asked(back, Scope(lifts=tuple({ruling.version.ruled for ruling in back})))
+            return Plan(back, Scope(lifts=tuple({edit.version.ruled for edit in back})))
 
-        return self.correct(client, "redo", ask_for)
+        return self.correct(client, "redo", plan)
 
 
 class Lift(Correcting):
@@ -99,10 +99,10 @@ class Lift(Correcting):
     number: EntryNumber
 
     def run(self, client: Client) -> Reply:
-        def ask_for(history: History, answers: list[str]) -> Asked:
-            return Asked([], Scope(lifts=scopes.holders(history, self.number)))
+        def plan(history: History, answers: list[str]) -> Plan:
+            return Plan([], Scope(lifts=scopes.holders(history, self.number)))
 
-        return self.correct(client, "lift", ask_for)
+        return self.correct(client, "lift", plan)
 
 
 class Amend(Correcting):
@@ -123,23 +123,22 @@ class Amend(Correcting):
 
     def run(self, client: Client) -> Reply:
         words, misread = _split(self.command), dict(map(_misread, self.die))
-        if self.dice and not (
-            words or misread or self.target
-        ):  # with nothing else to amend, these are the entry's own dice
+        has_a_change = words or misread or self.target
+        if self.dice and not has_a_change:  # then these are the entry's own dice
             own, *owed = self.dice  # a second --dice answers a question
             return self.but(command=("--dice", own), dice=tuple(owed)).run(client)
 
-        def ask_for(history: History, answers: list[str]) -> Asked:
+        def plan(history: History, answers: list[str]) -> Plan:
             version = edits.correctable(history, self.number)
             state = history.state_at(version)
             is_whole = bool(words) and not flags.option_in(words[0])
-            if not (words or misread or self.target) or (is_whole and not words[0].isalpha()):
+            if not has_a_change or (is_whole and not words[0].isalpha()):
                 raise BadUsage(
                     "An amendment is a whole command, or options to add, or --target NAME, or --die K=FACE.",
                     "Start from: $next",
                     next=f"amend {self.number} {quoted_command(lines.split(spell(version, state)))}",
                 )
-            command = played = command_codec.load(version.verb, version.command)
+            command = played = command_of(version)
             if self.target and (is_whole or targets.is_its_own_option(played, self.target)):
                 answers = [f"--target={self.target}", *answers]
             elif self.target:
@@ -148,15 +147,15 @@ class Amend(Correcting):
                 command, extras = command_of_play([*words, *answers], state, history)
             else:
                 command, extras = add_options(command, [*words, *answers], state, history)
-                is_whole = command.named(Kind.NAMES) != played.named(Kind.NAMES)  # so all that rests on them is new
+                is_whole = command.named(Kind.NAMES) != played.named(Kind.NAMES)  # other targets: spell it out afresh
             if is_whole:
                 command = command.fit_to_state(state)
-            if any(command_codec.load(was.verb, was.command).secret for was in history.place(self.number).versions):
+            if any(command_of(was).secret for was in history.place(self.number).versions):
                 command = as_a_secret(command)
-            ruling = edits.amend(history, version, command, LiveDice(extras.faces), misread)
-            return Asked([ruling._replace(why=extras.why)])
+            edit = edits.amend(history, version, command, LiveDice(extras.faces), misread)
+            return Plan([edit._replace(why=extras.why)])
 
-        return self.correct(client, "amend", ask_for)
+        return self.correct(client, "amend", plan)
 
 
 class Insert(Correcting):
@@ -169,19 +168,19 @@ class Insert(Correcting):
     command: Words
 
     def run(self, client: Client) -> Reply:
-        def ask_for(history: History, answers: list[str]) -> Asked:
-            anchor = edits.anchor(history, self.number)
+        def plan(history: History, answers: list[str]) -> Plan:
+            anchor = edits.anchor_at(history, self.number)
             position = (*anchor.path, history.head + 1)
             state = history.state_before(position)
             command, extras = command_of_play([*_split(self.command), *answers], state, history)
-            ruling = edits.insert(history, anchor, command.fit_to_state(state), LiveDice(extras.faces))
-            return Asked([ruling._replace(why=extras.why)])
+            edit = edits.insert(history, anchor, command.fit_to_state(state), LiveDice(extras.faces))
+            return Plan([edit._replace(why=extras.why)])
 
-        return self.correct(client, "insert", ask_for)
+        return self.correct(client, "insert", plan)
 
 
 def _split(command: Sequence[str]) -> list[str]:
-    """Quoted as one word, or not."""
+    """The words of COMMAND, whether or not it was quoted as one."""
     if not command:
         return []
     first, rest = lines.split(command[0]), command[1:]
@@ -194,6 +193,7 @@ def _split(command: Sequence[str]) -> list[str]:
 
 
 def command_of_play(words: list[str], state: State, history: History) -> tuple[Command, Rolling]:
+    """Parse a line that is to go into the past. Refuses a verb that is never stored, such as `show`."""
     verb = words[0].lower() if words else ""
     refuse_if_unknown(verb)
     if verb_named(verb).home:
@@ -205,6 +205,7 @@ def command_of_play(words: list[str], state: State, history: History) -> tuple[C
 
 
 def _misread(text: str) -> tuple[int, str]:
+    """The number of the die and its true face, from `K=FACE`."""
     found = re.fullmatch(r"([0-9]{1,6})=(.+)", text)
     if not found:
         raise BadUsage(f"'{text}' does not say which die showed what.", "Write --die K=FACE, as in --die 1=12.")

@@ -1,8 +1,7 @@
-"""`import`."""
+"""`import`: a whole ledger, a bestiary, or the rolls in another program's log."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import values
 from wyrdlog.app.parsing.forms import Request, Signed
 from wyrdlog.app.reply import Reply
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.verbs.play import signature
 from wyrdlog.formats.imports import bestiary, ledger_export, recording, sources
 from wyrdlog.formats.imports.columns import USUAL_NAMES
@@ -57,38 +56,36 @@ class Import(Request, Signed):
         if game := bestiary.game_of(path):
             if is_for_rolls:
                 raise BadUsage(f"{path} is a bestiary, which players never see.", "Only --dry-run applies.")
-            return bestiary.take_in(client.campaign, path, game, signature(client, self), self.dry_run)
+            return bestiary.import_foes(client, path, game, signature(client, self), self.dry_run)
         campaign, entry = client.campaign, None
-        findings = sources.read(path, self._columns(), self.dates, self.encoding)
-        if is_in_doubt := findings.hides_whispers and not self.public:
-            findings.notes.append(
-                "This log does not mark whispers, so all its rolls are secret unless you add --public."
-            )
-        with nullcontext() if self.dry_run else campaign.writing():
-            cast = self._cast(findings, campaign.state)
-            unseen, indiscreet = recording.compare(campaign.store, findings.found)
-            new = [_given(found, cast, self.secret or is_in_doubt) for found in unseen]
+        parsed = sources.read(path, self._columns(), self.dates, self.encoding)
+        if may_have_whispers := parsed.hides_whispers and not self.public:
+            parsed.notes.append("This log does not mark whispers, so all its rolls are secret unless you add --public.")
+        with client.writing(self.dry_run):
+            ids = self._ids_by_speaker(parsed, campaign.state)
+            unseen, leaking = recording.compare(campaign.store, parsed.found)
+            new = [_assigned(found, ids, self.secret or may_have_whispers) for found in unseen]
             if new and not self.dry_run:
                 entry = recording.record(campaign, new, fit(path.name), signature(client, self))
-        if indiscreet:
-            findings.notes.append(
+        if leaking:
+            parsed.notes.append(
                 "Players can read something in these rolls, as they came in before, that the file hides. "
-                f"To hide it, `wyrdlog undo {' '.join(map(str, indiscreet))}` and import the file again."
+                f"To hide it, `wyrdlog undo {' '.join(map(str, leaking))}` and import the file again."
             )
-        return _reply(findings, new, entry, self.dry_run)
+        return _reply(parsed, new, entry, self.dry_run)
 
     def _columns(self) -> dict[str, str]:
         pairs = (_pair(text, text.partition("="), "--column FIELD=HEADER") for text in self.column)
         return {pick_text(field, USUAL_NAMES, "field called"): header for field, header in pairs}
 
-    def _cast(self, findings: ParsedRolls, state: State) -> dict[str, str]:
-        """The id of the character that each speaker is, if any."""
-        speakers = sorted({found.roll.speaker for found in findings.found})
+    def _ids_by_speaker(self, parsed: ParsedRolls, state: State) -> dict[str, str]:
+        """The id of each speaker's character, by name or by `--as`. It is empty for a speaker who has none."""
+        speakers = sorted({found.roll.speaker for found in parsed.found})
         ids = {plain(who.name): id for id, who in state.characters.items()}
-        heard = set(map(plain, speakers))
+        known = set(map(plain, speakers))
         for text in self.aliases:
             speaker, name = _pair(text, text.rpartition("="), "--as SPEAKER=NAME")
-            if plain(speaker) not in heard:
+            if plain(speaker) not in known:
                 raise NoSuchName(
                     f"No one called '{speaker}' rolls in {self.file}.",
                     suggestion(speaker, speakers) or "--dry-run lists those who do.",
@@ -97,9 +94,10 @@ class Import(Request, Signed):
         return {speaker: ids.get(plain(speaker), "") for speaker in speakers}
 
 
-def _given(found: Found, cast: dict[str, str], is_secret: bool) -> Found:
+def _assigned(found: Found, ids: dict[str, str], is_secret: bool) -> Found:
+    """A roll with its speaker's character filled in, and made secret if need be."""
     key, roll = found
-    return Found(key, roll.but(who=cast[roll.speaker], secret=roll.secret or is_secret))
+    return Found(key, roll.but(who=ids[roll.speaker], secret=roll.secret or is_secret))
 
 
 def _pair(text: str, parts: tuple[str, str, str], form: str) -> tuple[str, str]:
@@ -111,47 +109,46 @@ def _pair(text: str, parts: tuple[str, str, str], form: str) -> tuple[str, str]:
     return left, right
 
 
-def _reply(findings: ParsedRolls, new: Sequence[Found], entry: int | None, dry_run: bool) -> Reply:
-    strangers = Counter(roll.speaker for _, roll in new if roll.speaker and not roll.who)
+def _reply(parsed: ParsedRolls, new: Sequence[Found], entry: int | None, dry_run: bool) -> Reply:
+    unmatched = Counter(roll.speaker for _, roll in new if roll.speaker and not roll.who)
     data = {
-        "source": findings.source,
-        "read": findings.read,
+        "source": parsed.source,
+        "read": parsed.read,
         "rolls": len(new),
         "secret": sum(roll.secret for _, roll in new),
-        "already": len(findings.found) - len(new),
-        "skipped": sum(skipped.times for skipped in findings.skipped.values()),
+        "already": len(parsed.found) - len(new),
+        "skipped": sum(skipped.times for skipped in parsed.skipped.values()),
         "reasons": [
-            {"reason": reason, "count": times, "example": example}
-            for reason, times, example in findings.skipped.values()
+            {"reason": reason, "count": times, "example": example} for reason, times, example in parsed.skipped.values()
         ],
-        "unmatched": dict(strangers.most_common()),
-        "notes": findings.notes,
+        "unmatched": dict(unmatched.most_common()),
+        "notes": parsed.notes,
         "entry": entry,
         "dry_run": dry_run,
     }
-    return Reply.of(data, *_lines(findings, new, strangers, entry, dry_run))
+    return Reply.of(data, *_lines(parsed, new, unmatched, entry, dry_run))
 
 
 def _lines(
-    findings: ParsedRolls, new: Sequence[Found], strangers: Counter[str], entry: int | None, dry_run: bool
+    parsed: ParsedRolls, new: Sequence[Found], unmatched: Counter[str], entry: int | None, dry_run: bool
 ) -> Iterator[Line]:
-    yield Line(f"Read {counted(findings.read, findings.unit)} from {findings.source}.", "title")
-    secret, already = sum(roll.secret for _, roll in new), len(findings.found) - len(new)
-    told = f"{'Would import' if dry_run else 'Imported'} {counted(len(new), 'roll')}" if new else "No new rolls"
+    yield Line(f"Read {counted(parsed.read, parsed.unit)} from {parsed.source}.", "title")
+    secret, already = sum(roll.secret for _, roll in new), len(parsed.found) - len(new)
+    summary = f"{'Would import' if dry_run else 'Imported'} {counted(len(new), 'roll')}" if new else "No new rolls"
     if secret:
-        told += f", {secret:,} of them secret"
+        summary += f", {secret:,} of them secret"
     if already:
-        told += f"; {counted(already, 'roll')} came in before"
-    yield Line(f"{told}.", "good" if new else "warn")
-    for reason, times, example in sorted(findings.skipped.values(), key=lambda skipped: -skipped.times):
+        summary += f"; {counted(already, 'roll')} came in before"
+    yield Line(f"{summary}.", "good" if new else "warn")
+    for reason, times, example in sorted(parsed.skipped.values(), key=lambda skipped: -skipped.times):
         yield Line(f"{times:,}: {reason} ({'such as ' if times > 1 else ''}{example})", lead="Skipped ")
-    yield from map(Line, findings.notes)
-    if strangers:
+    yield from map(Line, parsed.notes)
+    if unmatched:
         names = listed(
-            (f"{name} ({count:,})" for name, count in strangers.most_common()),
+            (f"{name} ({count:,})" for name, count in unmatched.most_common()),
             most=SPEAKERS_IN_A_DRY_RUN if dry_run else SPEAKERS_SHOWN,
         )
         how = "Add" if dry_run else "`undo`, and import again with"
         yield Line(f"Not characters here: {names}. {how} --as SPEAKER=NAME to match them.")
     if entry:
-        yield Line(f"`wyrdlog undo` takes it all back, and so will `wyrdlog undo {entry}` later.", "faint")
+        yield advice(f"`$next` takes it all back, and so will `wyrdlog undo {entry}` later.", "undo")

@@ -1,4 +1,4 @@
-"""`merge`."""
+"""`merge`. The merging itself is in `rules/corrections/merging.py`."""
 
 import shutil
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ from wyrdlog.app.text.report import Report
 from wyrdlog.app.verbs.correction_steps import Correcting
 from wyrdlog.app.verbs.play import signature
 from wyrdlog.formats.imports import ledger_export
+from wyrdlog.ledger.database import Database
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections import versions
@@ -29,7 +30,9 @@ from wyrdlog.rules.corrections.merging import Preference
 from wyrdlog.rules.dice import DieWanted, LiveDice
 from wyrdlog.rules.fields import Kind, Option, Word
 
-BESIDE_A_LEDGER = ("", "-journal", "-wal")
+SQLITE_ENDINGS = ("", "-journal", "-wal")
+"""A ledger's own file, and those in which SQLite may have left its latest writes."""
+GIVE_A_LEDGER = "Give a .wyrd file or a .jsonl export."
 
 
 class Merge(Correcting):
@@ -53,9 +56,9 @@ class Merge(Correcting):
 
             def attempt(answers: list[str]) -> Reply:
                 options = self.but(prefer=answers[-1]) if answers else self
-                with client.rehearsing() if self.dry_run else client.campaign.writing():
+                with client.writing(self.dry_run, in_steps=True):
                     reply = options.merge(client, theirs, owed)
-                    if self.dry_run:  # which is about to be rolled back
+                    if self.dry_run:  # word the reply now, before what it reads is rolled back
                         reply = Reply.of(reply.data(), *reply.lines())
                 return reply
 
@@ -69,38 +72,36 @@ class Merge(Correcting):
             raise merges.conflicting(merge, self.file)
         if merge.brings_nothing:
             merges.refuse_if_different(merge, state, self.file)
-            told = Line(f"{self.file} has nothing that this ledger lacks.", "good")
-            return Reply.of({"merged": 0, "lapsed": [], "dropped": [], "entry": None, "dry_run": self.dry_run}, told)
+            line = Line(f"{self.file} has nothing that this ledger lacks.", "good")
+            return Reply.of({"merged": 0, "lapsed": [], "dropped": [], "entry": None, "dry_run": self.dry_run}, line)
         notes, data = merges.notes(merge), merges.data(merge)
         campaign.pending_dice.fill(owed, f"{MERGE} {theirs.store.head().hash.hex()}")
         try:
             entry = merge.play(campaign, owed, signature(client, self))
-        except merging.CannotCross as refusal:
-            raise merges.cannot_cross(refusal, merge, self.file) from None
+        except merging.CannotMerge as refusal:
+            raise merges.cannot_merge(refusal, merge, self.file) from None
         except DieWanted as wanted:
             if not self.dry_run:
                 raise
-            reply = self.rehearsal(Report(Correction(0, owed=wanted), before, before, None))
+            reply = self.dry_run_reply(Report(Correction(0, owed=wanted), before, before, None))
         else:
             owed.refuse_leftovers()
             merges.refuse_if_different(merge, campaign.state, self.file)
-            report = Report.of_write(campaign.history, entry, (state, campaign.state))._replace(
-                is_written=not self.dry_run
-            )
+            report = Report.of_write(campaign.history, entry, (state, campaign.state))
             report.correction.rule_changes = merge.rule_changes
             notes += merges.afterwards(merge, campaign.state)
             if self.dry_run:
-                reply = self.rehearsal(report)
+                reply = self.dry_run_reply(report._replace(is_written=False))
             else:
                 refuse_unless_complete(report.correction, self.accept_rule_changes)
                 campaign.pending_dice.spend(owed)
-                reply = self.receipt(entry, report)
+                reply = self.reply(entry, report)
         return Reply(lambda: reply.data() | data, lambda: [*reply.lines(), *notes])
 
 
 @contextmanager
 def _scratch_copy(path: Path, ours: Store) -> Iterator[History]:
-    """Even to open a ledger may write to it."""
+    """The other copy's history, read from a temporary copy of its file, since even to open a ledger may write to it."""
     with TemporaryDirectory() as folder:
         scratch = str(Path(folder, "copy.wyrd"))
         if ledger_export.is_export(path):
@@ -109,12 +110,14 @@ def _scratch_copy(path: Path, ours: Store) -> Iterator[History]:
                     raise Refusal(f"{path} was exported from a damaged ledger.", ledger_export.FROM_A_SOUND_COPY)
         else:
             _copy(path, scratch)
-        try:
-            database = ledgers.open_database(scratch)
-        except Refusal as refusal:
-            hint = refusal.hint if type(refusal) is Unreadable else "Give a .wyrd file or a .jsonl export."
-            raise Refusal(refusal.cause.replace(scratch, str(path)), hint) from None
-        with closing(database):
+        with closing(Database(scratch, ledgers.set_aside)) as database:
+            database.name = database.backend.name = str(path)  # the name that refusals give
+            try:
+                database.open_schema()
+            except Refusal as refusal:
+                if type(refusal) is Unreadable:  # its own hint says to upgrade
+                    raise
+                raise Refusal(refusal.cause, GIVE_A_LEDGER) from None
             store = next((store for store in Store.all_in(database) if store.uid == ours.uid), None)
             if store is None:
                 raise Refusal(
@@ -131,8 +134,8 @@ def _scratch_copy(path: Path, ours: Store) -> Iterator[History]:
 
 def _copy(path: Path, scratch: str) -> None:
     try:
-        for ending in BESIDE_A_LEDGER:
+        for ending in SQLITE_ENDINGS:
             if not ending or Path(f"{path}{ending}").exists():
                 shutil.copyfile(f"{path}{ending}", scratch + ending)
     except OSError as error:
-        raise Refusal(f"{path} cannot be read: {error.strerror}.", "Give a .wyrd file or a .jsonl export.") from None
+        raise Refusal(f"{path} cannot be read: {error.strerror}.", GIVE_A_LEDGER) from None

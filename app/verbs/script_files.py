@@ -10,7 +10,7 @@ from wyrdlog.refusal import Refusal
 
 LARGEST_SCRIPT = 100 * 2**20
 LONGEST_LINE = 2**20
-"""Of a comment. A command has a far lower limit of its own."""
+"""Only a comment can be this long. A command has a far lower limit of its own."""
 
 
 class Script:
@@ -27,8 +27,10 @@ class Script:
         return f"{self.file}, line {number}"
 
     @contextmanager
-    def blaming(self, number: int) -> Iterator[None]:
+    def naming_line(self, number: int) -> Iterator[None]:
+        """Put the file's name and the line's number in front of any refusal in this block."""
         try:
             yield
         except Refusal as refusal:
-            raise Refusal(f"{self.where(number)}: {refusal.cause} Nothing was written.", refusal.hint) from None
+            cause = f"{self.where(number)}: {refusal.cause} Nothing was written."
+            raise Refusal(cause, refusal.advice, next=refusal.next) from None

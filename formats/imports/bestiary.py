@@ -3,20 +3,21 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from wyrdlog.app import files
+from wyrdlog.app.client import Client
 from wyrdlog.app.reply import Reply
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice
 from wyrdlog.formats.imports.parsed_rolls import fit
 from wyrdlog.formats.imports.recording import NO_FIELDS
 from wyrdlog.ledger.events.core import BestiaryImported, Foe, SavedAttack
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries import foe_types
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.campaign import Campaign, Draft, Signature
+from wyrdlog.rules.campaign import Draft, Signature
 from wyrdlog.rules.common.foes import MOST_ATTACKS, ImportBestiary
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
 from wyrdlog.wording import counted
@@ -24,21 +25,23 @@ from wyrdlog.wording import counted
 LARGEST_FILE = 20 * 2**20
 MOST_KINDS = 5_000
 LONGEST_NAME = 80
-"""It leaves room for a number."""
-OPENING = 2**16
-SHOWN = 10
+"""This leaves room for the number that `summon` adds."""
+CHARACTERS_SNIFFED = 2**16
+SKIPS_SHOWN = 10
 
 
 def game_of(path: Path) -> str | None:
     """The game whose monsters a file holds, by the keys near its start."""
     with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
-        keys = set(re.findall(r'[{,]\s*"(\w+)"\s*:', file.read(OPENING)))
+        keys = set(re.findall(r'[{,]\s*"(\w+)"\s*:', file.read(CHARACTERS_SNIFFED)))
         games = working_games().items() if keys else ()
         return next((name for name, game in games if game.bestiary and game.bestiary.keys <= keys), None)
     return None
 
 
-class _Reading:
+class _ParsedBestiary:
+    """The foes in a file, the monsters that had to be skipped, and whatever of the rest the game does not use."""
+
     def __init__(self, path: Path, game: str) -> None:
         self.foes: dict[str, Foe] = {}
         self.skipped: list[str] = []
@@ -92,40 +95,41 @@ def _records(path: Path) -> list[Any]:
     return list(found)
 
 
-def take_in(campaign: Campaign, path: Path, game: str, signature: Signature, dry_run: bool) -> Reply:
-    reading, entry = _Reading(path, game), None
-    with nullcontext() if dry_run else campaign.writing():
+def import_foes(client: Client, path: Path, game: str, signature: Signature, dry_run: bool) -> Reply:
+    """Write one entry with each foe in the file that is new, or that differs from the one of its name."""
+    campaign, parsed, entry = client.campaign, _ParsedBestiary(path, game), None
+    with client.writing(dry_run):
         known = {plain(foe.name): foe for foe in foe_types.bestiary(campaign.history)}
-        new = tuple(foe for name, foe in reading.foes.items() if known.get(name) != foe)
+        new = tuple(foe for name, foe in parsed.foes.items() if known.get(name) != foe)
         if new and not dry_run:
             event = BestiaryImported(origin=fit(path.name), foes=new, secret=True)
             entry = campaign.append([Draft(ImportBestiary.tag, NO_FIELDS, [event], signature)])[0].number
     data = {
         "source": "a bestiary",
-        "read": len(reading.records),
+        "read": len(parsed.records),
         "kinds": len(new),
-        "already": len(reading.foes) - len(new),
-        "skipped": len(reading.skipped),
-        "notes": reading.skipped,
-        "unused": [{"what": what, "count": len(where), "where": where} for what, where in reading.unused.items()],
+        "already": len(parsed.foes) - len(new),
+        "skipped": len(parsed.skipped),
+        "notes": parsed.skipped,
+        "unused": [{"what": what, "count": len(where), "where": where} for what, where in parsed.unused.items()],
         "entry": entry,
         "dry_run": dry_run,
     }
-    return Reply.of(data, *_lines(reading, game, len(new), dry_run))
+    return Reply.of(data, *_lines(parsed, game, len(new), dry_run))
 
 
-def _lines(reading: _Reading, game: str, new: int, dry_run: bool) -> Iterator[Line]:
-    yield Line(f"Read {counted(len(reading.records), 'monster')} of {game_named(game).title}.", "title")
-    told = f"{'Would import' if dry_run else 'Imported'} {counted(new, 'kind')}" if new else "No new kinds"
-    if already := len(reading.foes) - new:
-        told += f"; {already:,} came in before"
-    yield Line(f"{told}.", "good" if new else "warn")
-    yield from (Line(text, "warn", "Skipped ") for text in reading.skipped[:SHOWN])
-    if more := reading.skipped[SHOWN:]:
+def _lines(parsed: _ParsedBestiary, game: str, new: int, dry_run: bool) -> Iterator[Line]:
+    yield Line(f"Read {counted(len(parsed.records), 'monster')} of {game_named(game).title}.", "title")
+    summary = f"{'Would import' if dry_run else 'Imported'} {counted(new, 'kind')}" if new else "No new kinds"
+    if already := len(parsed.foes) - new:
+        summary += f"; {already:,} came in before"
+    yield Line(f"{summary}.", "good" if new else "warn")
+    yield from (Line(text, "warn", "Skipped ") for text in parsed.skipped[:SKIPS_SHOWN])
+    if more := parsed.skipped[SKIPS_SHOWN:]:
         yield Line(f"Skipped {len(more):,} more, which --json lists.", "warn")
-    if reading.unused:
+    if parsed.unused:
         yield Line("Not used, and so yours to play from the book:")
-    for what, where in sorted(reading.unused.items(), key=lambda found: -len(found[1])):
+    for what, where in sorted(parsed.unused.items(), key=lambda found: -len(found[1])):
         yield Line(f"{what} ({'such as ' if where[1:] else ''}{where[0]})", lead=f"{len(where):>6,} ")
     if new and not dry_run:
-        yield Line("`wyrdlog bestiary` lists them, and `wyrdlog summon KIND N` brings them in.", "faint")
+        yield advice("`$next` lists them, and `wyrdlog summon KIND N` brings them in.", "bestiary")

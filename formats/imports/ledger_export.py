@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -25,18 +25,15 @@ LONGEST_LINE = 256 * 2**20
 FROM_A_SOUND_COPY = "Export it again, or use an older export or a backup."
 
 
-class _DryRun(Exception):
-    """Rolls the import back."""
-
-
 def is_export(path: Path) -> bool:
-    """By how it begins, whatever it is called. One that was edited counts, so that its refusal names the line."""
+    """Whether a file begins as an export does. An edited export counts, so that its refusal can name the line."""
     with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
         return bool(re.search(r'[{,]\s*"wyrdlog"\s*:', file.read(FIRST_LINE)))
     return False
 
 
 def restore(client: Client, path: Path, dry_run: bool) -> Reply:
+    """Copy an export's entries into the campaign that it came from, which is made if the ledger lacks it."""
     source = _Export(path)
     entries = source.entries()
     first = next(entries, None)
@@ -44,7 +41,7 @@ def restore(client: Client, path: Path, dry_run: bool) -> Reply:
     if first is None or not isinstance(began, CampaignBegan):
         raise Refusal(f"{path} does not have the entry that begins its campaign.", FROM_A_SOUND_COPY)
 
-    with suppress(_DryRun), ExitStack() as stack:
+    with client.writing(dry_run, in_steps=True) as stack:
         if store := ledgers.holding(client.address, source.campaign):
             stack.callback(store.database.close)
             stack.enter_context(store.database.writing(store.row))
@@ -56,12 +53,10 @@ def restore(client: Client, path: Path, dry_run: bool) -> Reply:
                 f"{path} does not add up, so nothing was imported. {fault.cause}", FROM_A_SOUND_COPY
             ) from None
         head = campaign.store.head()
-        if dry_run:
-            raise _DryRun
 
     already = source.sound - added
-    told = f"{began.title} {'would gain' if dry_run else 'gains'} {counted(added, 'entry', 'entries')}"
-    lines = [Line(f"{told}, beside {already:,} that it had." if already else f"{told}.", "good")]
+    summary = f"{began.title} {'would gain' if dry_run else 'gains'} {counted(added, 'entry', 'entries')}"
+    lines = [Line(f"{summary}, beside {already:,} that it had." if already else f"{summary}.", "good")]
     if source.gap:
         left_out = counted(source.after_the_gap, "later entry", "later entries")
         lines.append(
@@ -74,6 +69,8 @@ def restore(client: Client, path: Path, dry_run: bool) -> Reply:
 
 
 class _Export:
+    """An export being read. A gap is where its ledger was damaged, and only the entries before that are sound."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.campaign = ""
@@ -82,7 +79,7 @@ class _Export:
         self.after_the_gap = 0
 
     def entries(self) -> Iterator[Entry]:
-        """Each has the next number, the right hash, and a command that this release knows."""
+        """The sound entries. Refuses one with the wrong number or hash, or with an unknown command."""
         previous = GENESIS
         for number, text in files.read_lines(self.path, LONGEST_LINE, "Importing"):
             try:

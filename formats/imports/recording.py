@@ -1,4 +1,4 @@
-"""Putting imported rolls on the record: only the new ones, as one write."""
+"""Writing imported rolls to the ledger: only the new ones, as one write."""
 
 from bisect import bisect
 from collections.abc import Sequence
@@ -18,48 +18,51 @@ NO_FIELDS = "{}"
 
 class Compared(NamedTuple):
     new: list[Found]
-    indiscreet: list[int]
-    """The closing entries of imports that show players more of some roll than the file now gives them."""
+    leaking: list[int]
+    """The closing entries of earlier imports that show players something which the file now hides."""
 
 
 def compare(store: Store, found: Sequence[Found]) -> Compared:
-    """A roll is new again once its import is taken back. One that was struck by its own number stays out."""
+    """Find which of a file's rolls the ledger lacks.
+
+    A roll is new again once its import is taken back. One that was struck by its own number stays out.
+    """
     head = store.head().number
     closings = store.with_verb([FinishImport.tag], 1, head)
-    strikes = {
+    struck_by = {
         closing: {version.ruled for version in known if version.is_out}
         for closing, known in versions.of_places(store, closings, head).items()
     }
 
     def went_with_its_import(version: versions.Version) -> bool:
         after = bisect(closings, version.place)
-        return version.is_out and after < len(closings) and version.ruled in strikes[closings[after]]
+        return version.is_out and after < len(closings) and version.ruled in struck_by[closings[after]]
 
     new: list[Found] = []
-    indiscreet: set[int] = set()
+    leaking: set[int] = set()
     for start in tracked(range(0, len(found), ROWS_A_READ), "Comparing"):
         batch = found[start : start + ROWS_A_READ]
         keys = {number: key for key, number in store.keyed([one.key for one in batch])}
         places = versions.of_places(store, keys, head)
         counted = {place: known for place, known in places.items() if any(version.stands for version in known)}
-        held = {keys[place] for place, known in counted.items() if not went_with_its_import(known[-1])}
-        new += (one for one in batch if one.key not in held)
+        stored = {keys[place] for place, known in counted.items() if not went_with_its_import(known[-1])}
+        new += (one for one in batch if one.key not in stored)
         rolls = dict(batch)
         for place, known in places.items():
             if known and known[-1].stands and _shows_more(known[-1], rolls[keys[place]]):
-                indiscreet.update(closings[bisect(closings, place) :][:1])
-    return Compared(new, sorted(indiscreet))
+                leaking.update(closings[bisect(closings, place) :][:1])
+    return Compared(new, sorted(leaking))
 
 
-def _shows_more(held: versions.Version, now: RollImported) -> bool:
+def _shows_more(stored: versions.Version, now: RollImported) -> bool:
     return any(
         isinstance(was, RollImported) and not was.secret and (now.secret or was.purpose != now.purpose)
-        for was in decode(held.events)
+        for was in decode(stored.events)
     )
 
 
 def record(campaign: Campaign, new: Sequence[Found], origin: str, signature: Signature) -> int:
-    """Inside `writing`. Gives the closing entry's number, which stands for them all."""
+    """Write an entry for each roll, and return the number of the closing entry. Call it inside `writing`."""
     for start in tracked(range(0, len(new), ROWS_A_READ), "Importing"):
         campaign.append(
             [

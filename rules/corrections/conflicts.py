@@ -1,4 +1,6 @@
-"""Where two copies cannot both be right: rulings on one entry, turns of one fight, and a number that one set."""
+"""Where two copies cannot both be right: both edited one entry, both took turns in one fight, or one set a number
+that the other changed.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +19,7 @@ from wyrdlog.rules.common.roster import Adjust
 from wyrdlog.rules.corrections.copies import Copy, Write
 from wyrdlog.rules.corrections.id_map import IdMap
 from wyrdlog.rules.corrections.recorded_dice import command_of
-from wyrdlog.rules.corrections.reversal import Ruled, are_one_ruling
+from wyrdlog.rules.corrections.reversal import Change, are_equivalent
 
 Number = tuple[str, str]
 """A character's id, and a number on their sheet."""
@@ -28,7 +30,7 @@ class Conflict(NamedTuple):
     ours: list[Write]
     theirs: list[Write]
     place: int = 0
-    """The entry here that both ruled on, or that began the fight."""
+    """The entry of our copy that both edited, or that began the fight."""
     number: Number = ("", "")
 
 
@@ -37,59 +39,55 @@ class Side:
 
     def __init__(self, copy: Copy, writes: Sequence[Write], ids: IdMap) -> None:
         self.copy, self.writes, self.ids = copy, writes, ids
-        self.rulings: dict[int, list[tuple[Write, Ruled]]] = defaultdict(list)
-        """On the places that both copies have."""
+        self.edits: dict[int, list[tuple[Write, Change]]] = defaultdict(list)
+        """This side's edits of the places that both copies have, by place."""
         for write in writes:
-            for ruled in write.ruled:
-                if ruled.was and ruled.now.place not in copy.gone and (place := ids.number(ruled.now.place)):
-                    self.rulings[place].append((write, ruled))
+            for change in write.changes:
+                if change.was and change.now.place not in copy.gone and (place := ids.number(change.now.place)):
+                    self.edits[place].append((write, change))
 
     def ends_of(self, place: int) -> tuple[Version, Version]:
-        """A place before these writes, and now."""
-        was, _, known = self.rulings[place][0][1]
-        assert was
-        return was, known[-1]
+        """The version that a place had before these writes, and the one that it has now."""
+        _, first = self.edits[place][0]
+        assert first.was
+        return first.was, first.latest
 
     def made(self) -> Iterator[tuple[Write, Version]]:
         """Each standing place, as it is now, with the write that made it or gave it its verb."""
         for write in self.writes:
-            for was, now, known in write.ruled:
-                if (
-                    known[-1].stands
-                    and now.verb == known[-1].verb
-                    and not (was and was.stands and was.verb == now.verb)
-                ):
-                    yield write, known[-1]
+            for was, now, (*_, latest) in write.changes:
+                if latest.stands and now.verb == latest.verb and not (was and was.stands and was.verb == now.verb):
+                    yield write, latest
 
-    def and_what_rests_on(self, writes: Iterable[Write]) -> list[Write]:
-        """With all later rulings on the places that they made."""
+    def with_dependents(self, writes: Iterable[Write]) -> list[Write]:
+        """These writes, and every later write that edits a place which they made."""
         chosen = set(writes)
         made = {place for write in chosen for place in write.made}
-        return [w for w in self.writes if w in chosen or any(ruled.now.place in made for ruled in w.ruled)]
+        return [w for w in self.writes if w in chosen or any(change.now.place in made for change in w.changes)]
 
 
 def conflicts(ours: Side, theirs: Side) -> tuple[list[Conflict], set[int]]:
-    """Also the places that their rulings must leave as they are here."""
+    """The conflicts, and the places where the copies agree, which their edits must leave as they are here."""
     found, agreed = [], set()
-    for place in sorted(ours.rulings.keys() & theirs.rulings.keys()):
+    for place in sorted(ours.edits.keys() & theirs.edits.keys()):
         (our_first, our_last), (their_first, their_last) = ours.ends_of(place), theirs.ends_of(place)
-        mine, other = ([write for write, _ in side.rulings[place]] for side in (ours, theirs))
+        mine, other = ([write for write, _ in side.edits[place]] for side in (ours, theirs))
         scopes = [side.ids.scope(writes[-1]) for side, writes in ((ours, mine), (theirs, other))]
-        is_alike = are_one_ruling(ours.ids.version(our_last), theirs.ids.version(their_last))
-        if are_one_ruling(their_first, their_last) or (is_alike and len({(s.only, s.until) for s in scopes}) == 1):
+        is_alike = are_equivalent(ours.ids.version(our_last), theirs.ids.version(their_last))
+        if are_equivalent(their_first, their_last) or (is_alike and len({(s.only, s.until) for s in scopes}) == 1):
             agreed.add(place)
-        elif not are_one_ruling(our_first, our_last):
+        elif not are_equivalent(our_first, our_last):
             found.append(Conflict("ruling", mine, other, place))
-    for place in theirs.rulings.keys() - ours.rulings.keys():
-        _, now, known = theirs.rulings[place][-1][1]
+    for place in theirs.edits.keys() - ours.edits.keys():
+        _, now, of_place = theirs.edits[place][-1][1]
         ours_is = ours.ids.version(ours.copy.history.place(place).versions[-1])
-        if not are_one_ruling(now, known[-1]) and are_one_ruling(ours_is, theirs.ids.version(known[-1])):
-            agreed.add(place)  # a ruling that this copy has already came after them there
+        if not are_equivalent(now, of_place[-1]) and are_equivalent(ours_is, theirs.ids.version(of_place[-1])):
+            agreed.add(place)  # in their copy, an edit that we already have came after their new ones
     return [*found, *_of_turns(ours, theirs), *_of_numbers(ours, theirs)], agreed
 
 
 def _of_turns(ours: Side, theirs: Side) -> Iterator[Conflict]:
-    """Their turn would also land in any fight that this copy has begun since."""
+    """Conflicts over turns. Their turn in a fight conflicts with ours in that fight, or in any that we began since."""
     mine, other = ([found for found in side.made() if _has(found[1], TurnBegan)] for side in (ours, theirs))
     fights: dict[int, list[Write]] = defaultdict(list)
     starts = _fights_since(theirs.copy, min(version.position for _, version in other)) if mine and other else []
@@ -99,7 +97,7 @@ def _of_turns(ours: Side, theirs: Side) -> Iterator[Conflict]:
     for start, writes in fights.items():
         began = ours.copy.history.place(start).position
         if start and (later := [write for write, version in mine if version.position > began]):
-            yield Conflict("turns", ours.and_what_rests_on(later), theirs.and_what_rests_on(writes), start)
+            yield Conflict("turns", ours.with_dependents(later), theirs.with_dependents(writes), start)
 
 
 def _has(version: Version, kind: type) -> bool:
@@ -107,7 +105,7 @@ def _has(version: Version, kind: type) -> bool:
 
 
 def _fights_since(copy: Copy, position: Position) -> list[Version]:
-    """The places that began them, latest first, back to the one that was under way there."""
+    """The places that began fights, latest first, back to the fight that was under way at a position."""
     found = []
     for replayed in HistoryView(copy.history).backwards(
         page_index.verb("fight"), lambda _, at: FightBegan in map(type, at)
@@ -119,6 +117,7 @@ def _fights_since(copy: Copy, position: Position) -> list[Version]:
 
 
 def _of_numbers(ours: Side, theirs: Side) -> Iterator[Conflict]:
+    """Conflicts where one copy set a number and the other changed it, unless both set it and now agree."""
     our_sets, their_sets = _set_by(ours), _set_by(theirs)
     our_changes, their_changes = _changed_by(ours, their_sets), _changed_by(theirs, our_sets)
     for number in sorted(our_sets | their_sets):
@@ -127,11 +126,11 @@ def _of_numbers(ours: Side, theirs: Side) -> Iterator[Conflict]:
             continue
         mine, other = [*mine, *our_changes.get(number, ())], [*other, *their_changes.get(number, ())]
         if mine and other:
-            yield Conflict("number", ours.and_what_rests_on(mine), theirs.and_what_rests_on(other), number=number)
+            yield Conflict("number", ours.with_dependents(mine), theirs.with_dependents(other), number=number)
 
 
 def _set_by(side: Side) -> dict[Number, list[Write]]:
-    """The numbers that an `adjust` sets, as against adding to."""
+    """The numbers that this side's `adjust` commands set outright, and do not add to, each with those writes."""
     found: dict[Number, list[Write]] = defaultdict(list)
     for write, version in side.made():
         if version.verb == Adjust.tag:
@@ -148,7 +147,7 @@ def _set_by(side: Side) -> dict[Number, list[Write]]:
 
 
 def _changed_by(side: Side, numbers: Iterable[Number]) -> dict[Number, list[Write]]:
-    """Those of these numbers that end up changed, each with the writes that moved it."""
+    """The given numbers that this side's writes leave changed, each with the writes that moved it."""
     history, moves = side.copy.history, defaultdict[Number, list[tuple[Write, int]]](list)
     state, head = State(), 0
     for write in side.writes if (numbers := list(numbers)) else ():

@@ -17,70 +17,87 @@ from wyrdlog.wording import entries_listed
 
 
 class Scope(Struct, frozen=True, omit_defaults=True):
-    """How far a correction may reach. With nothing set, it plays everything again. Its entry keeps this."""
+    """How far a correction may reach, as its entry stores it. With nothing set, everything is decided again."""
 
     only: tuple[str, ...] | None = None
-    """The ids of those who may come out differently."""
+    """The ids of the characters who may come out differently."""
     until: int = 0
-    """The last place that may."""
+    """The last place that may come out differently."""
     lifts: tuple[int, ...] = ()
-    """The corrections whose holds it removes, within that reach."""
+    """The corrections whose holds are removed, within that reach."""
     restores: tuple[int, ...] = ()
-    """The entries whose removal of holds it takes back."""
+    """The entries that removed holds which are now put back."""
 
 
-class Stored(Struct, omit_defaults=True):
-    """A correction's command."""
+class StoredCorrection(Struct, omit_defaults=True):
+    """What a correction's entry has in place of a command."""
 
     places: list[int]
-    """Those that it names."""
+    """The places that were edited."""
     scope: Scope | None = None
-    """Format 1 did not keep it."""
+    """Format 1 did not store the scope."""
     lifts: int = 0
     """The correction that a `lift` names."""
     lines: int = 0
-    """How many of the entries just before it are part of the same write."""
+    """How many of the entries just before the correction are part of the same write."""
 
 
 @dataclass
 class Correction:
+    """Everything that a correction changes. `recompute` fills it in, and `commit` writes it."""
+
     number: int
-    """The entry that it will be."""
-    why: str = ""
+    """The entry that the correction will be."""
     scope: Scope = field(default_factory=Scope)
+    why: str = ""
     reverses: Sequence[int] = ()
+    """The earlier corrections that this one takes back."""
     versions: list[Version] = field(default_factory=list)
-    """Of the places whose play changes, in story order."""
-    footnoted: list[Version] = field(default_factory=list)
-    """Of those where only a hold, or the reason for a lapse, does."""
+    """The new version of each place whose play changes, in the history's order."""
+    annotated: list[Version] = field(default_factory=list)
+    """The new version of each place where only a hold, or the reason for a lapse, changes."""
     holds: list[Hold] = field(default_factory=list)
-    """Those that it adds."""
     lifted: list[Hold] = field(default_factory=list)
     fates: dict[str, str] = field(default_factory=dict)
-    """The id and name of each who, anywhere after it, now dies, lives, joins or leaves where they did not."""
+    """The name, by id, of each character who now dies, lives, joins or leaves where they did not."""
     held: dict[str, str] = field(default_factory=dict)
-    """The same, of each whom it holds."""
+    """The name, by id, of each character whom the new holds keep."""
     concerned: set[str] = field(default_factory=set)
-    """Those whom the places that it names concern, as they were or as they are."""
+    """The ids of the characters in the edited places, before or after the edit."""
     session: int = 0
-    """The one in which it begins."""
+    """The session in which the first change falls."""
     reaches_a_later_session: bool = False
-    merges: bool = False
     rule_changes: list[Version] = field(default_factory=list)
-    """Those that today's rules would have decided otherwise."""
+    """The versions that today's rules would decide differently, even with no edit."""
     owed: DieWanted | None = None
-    """The die for want of which the walk stopped short."""
+    """The die that the table must roll before the rest can be worked out."""
+
+    def add_version(self, was: Version, now: Version, is_edited: bool) -> None:
+        """Give a place a new version, if it was edited or comes out differently."""
+        number = self.number
+        if is_edited or (now.standing, now.events) != (was.standing, was.events):
+            self.versions.append(now._replace(entry=number, origin=number, ruled=number if is_edited else was.ruled))
+        elif (now.reason, now.holds) != (was.reason, was.holds):
+            self.annotated.append(was._replace(entry=number, origin=number, reason=now.reason, holds=now.holds))
 
     @property
     def supposed(self) -> list[Version]:
-        return [*self.versions, *self.footnoted]
+        """All the new versions, for `History.supposing`."""
+        return [*self.versions, *self.annotated]
+
+    @property
+    def edited(self) -> list[Version]:
+        """The new versions of the places that were edited, and not merely decided again."""
+        return [version for version in self.versions if version.ruled == self.number]
 
     @property
     def reaches_far(self) -> bool:
+        """Whether the GM may want a scope: it changes a later session, or the fate of someone not in the edits."""
         return self.reaches_a_later_session or not self.concerned.issuperset(self.fates)
 
 
 def refuse_unless_complete(correction: Correction, accept_rule_changes: bool) -> None:
+    """Refuse a correction that meets a change of the rules, or that is still owed a die."""
     if correction.rule_changes and not accept_rule_changes:
         places = [version.place for version in correction.rule_changes]
         raise Refusal(
@@ -93,16 +110,17 @@ def refuse_unless_complete(correction: Correction, accept_rule_changes: bool) ->
 
 
 def commit(campaign: Campaign, verb: str, correction: Correction, signature: Signature) -> Entry:
+    """Write a correction as one entry."""
     scope = correction.scope
     events: list[Event] = [
         *(Reversed(entry=number) for number in correction.reverses),
         *(version.as_event() for version in correction.versions),
-        *(ReasonChanged(place=was.place, reason=was.reason) for was in correction.footnoted if was.reason),
+        *(ReasonChanged(place=was.place, reason=was.reason) for was in correction.annotated if was.reason),
         *(Lifted(who=mark.who, place=mark.place, correction=mark.correction) for mark, _ in correction.lifted),
         *events_of(correction.holds),
     ]
-    stored = Stored(
-        [version.place for version in correction.versions if version.ruled == correction.number],
+    stored = StoredCorrection(
+        [version.place for version in correction.edited],
         scope,
         lifts=scope.lifts[0] if verb == "lift" and scope.lifts else 0,
         lines=correction.number - campaign.history.head - 1,
@@ -112,10 +130,12 @@ def commit(campaign: Campaign, verb: str, correction: Correction, signature: Sig
 
 
 class _Lines(Struct):
+    """The one field that the stored commands of corrections and of merges have in common."""
+
     lines: int = 0
 
 
 def lines_of(entry: Entry) -> range:
-    """The entries just before this one that it speaks for: a script's placeholders, or all that a merge brought."""
+    """The earlier entries of the same write: an inserted script's placeholders, or all that a merge brought."""
     count = json.decode(entry.command, type=_Lines).lines if entry.corrects else 0
     return range(entry.number - count, entry.number)

@@ -1,4 +1,4 @@
-"""Rulings: what a correction asks for at the places that it names."""
+"""Edits: what a correction asks for at one place. `strike`, `reinstate`, `amend` and `insert` each make them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -19,33 +19,34 @@ from wyrdlog.rules.common.record import Dispute, Imported, ImportRoll, Uphold
 from wyrdlog.rules.corrections.correction import lines_of
 from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.undo import entries_of, merge_behind
-from wyrdlog.rules.dice import Call, Dice, Face, Key, LiveDice, Reading, checked_face, keyed
+from wyrdlog.rules.dice import Call, Dice, Face, FunctionDice, Key, LiveDice, Recorded, checked_face, keyed
 from wyrdlog.wording import counted
 
 
 class Edit(NamedTuple):
     version: Version
-    """The one in force at the place; for an insert, a blank one."""
+    """The version in force at the place. For an insert it is a blank one."""
     command: Command | None
-    """What to play there, or None to strike it."""
+    """The command to decide there, or None to strike the place."""
     faces: LiveDice | None = None
-    """Typed faces that take the place of those recorded."""
+    """Typed faces, which replace the recorded ones in the order that dice are called for."""
     dice: Mapping[Key, Rolled] = {}
-    """Dice that take the place of those recorded."""
+    """Particular dice that replace the recorded ones."""
     why: str = ""
-    """A reason given inside the command, and not beside it."""
+    """A `--why` that was typed inside the command, and not beside it."""
     may_lapse: bool = False
-    """It was not typed just now, so if the rules refuse it, it lapses."""
+    """The command was not typed just now. If the rules refuse it, it lapses and the correction goes on."""
     out: Standing | None = None
-    """It is not played, and stands so."""
+    """If set, the command is not decided, and the place is left struck or undone."""
 
 
 def as_it_stands(version: Version, command: Command) -> Edit:
-    """A ruling that leaves a place in the story or out of it, as it is."""
+    """An edit that gives a place a command, and leaves it struck or undone if it is."""
     return Edit(version, command, may_lapse=True, out=version.standing if version.is_out else None)
 
 
 def correctable(history: History, number: int) -> Version:
+    """The version in force at a place. Refuses a place that no correction may edit."""
     version = version_at(history, number)
     if version.verb == Init.tag:
         raise Refusal(
@@ -60,17 +61,19 @@ def correctable(history: History, number: int) -> Version:
 
 
 def strike(history: History, number: int) -> list[Edit]:
-    if lines := [line for line in _lines(history, number) if not line.is_out]:
+    """The edits for `undo N`."""
+    if lines := [line for line in _script_lines(history, number) if not line.is_out]:
         return [Edit(line, None) for line in lines]
     if (version := correctable(history, number)).is_out:
         raise Refusal(
             f"Entry {number} is already {version.standing}.", "`$next` brings it back.", next=f"redo {number}"
         )
-    return [Edit(part, None) for part in _parts(history, version) if not part.is_out]
+    return [Edit(part, None) for part in _with_its_rolls(history, version) if not part.is_out]
 
 
 def reinstate(history: History, number: int) -> list[Edit]:
-    if lines := [line for line in _lines(history, number) if line.is_out]:
+    """The edits for `redo N`."""
+    if lines := [line for line in _script_lines(history, number) if line.is_out]:
         return [Edit(line, command_of(line)) for line in lines]
     version = correctable(history, number)
     if version.standing == "lapsed":
@@ -81,49 +84,50 @@ def reinstate(history: History, number: int) -> list[Edit]:
         )
     if version.stands:
         raise Refusal(f"Entry {number} already stands.", "`$next` strikes it.", next=f"undo {number}")
-    parts = [part for part in _parts(history, version) if part.is_out]
+    parts = [part for part in _with_its_rolls(history, version) if part.is_out]
     refuse_if_imported_again(history, parts)
     return [Edit(part, command_of(part)) for part in parts]
 
 
 def refuse_if_imported_again(history: History, coming_back: Iterable[Version]) -> None:
+    """Refuse to bring back imported rolls that would then stand twice."""
     rolls = [version.place for version in coming_back if version.verb == ImportRoll.tag]
-    if twins := standing_twins(history, [entry.key for entry in history.store.chosen(rolls)]):
+    if duplicates := standing_imports(history, [entry.key for entry in history.store.chosen(rolls)]):
         raise Refusal(
-            f"That has been imported again since, as entry {min(twins.values())}.",
+            f"That has been imported again since, as entry {min(duplicates.values())}.",
             "Import the file once more for any rolls that are still missing.",
         )
 
 
-def standing_twins(history: History, keys: Sequence[str]) -> dict[str, int]:
-    """For each of these keys that a standing place has, that place."""
-    twins = {}
+def standing_imports(history: History, keys: Sequence[str]) -> dict[str, int]:
+    """The place of each imported roll that stands and has one of these keys, by key."""
+    duplicates = {}
     for start in range(0, len(keys), ROWS_A_READ):
         key_of = {number: key for key, number in history.store.keyed(keys[start : start + ROWS_A_READ])}
-        for place, known in versions.of_places(history.store, key_of, history.head).items():
-            if known and known[-1].stands:
-                twins[key_of[place]] = place
-    return twins
+        for place, of_place in versions.of_places(history.store, key_of, history.head).items():
+            if of_place and of_place[-1].stands:
+                duplicates[key_of[place]] = place
+    return duplicates
 
 
-def _parts(history: History, version: Version) -> list[Version]:
-    """An import's closing entry stands for all its rolls."""
+def _with_its_rolls(history: History, version: Version) -> list[Version]:
+    """The version in force at a place and, if that closes an import, at each roll of the import."""
     numbers = entries_of(history.store.entry(version.place))
-    return [known[-1] for known in versions.of_places(history.store, numbers, history.head).values() if known]
+    return [of_place[-1] for of_place in versions.of_places(history.store, numbers, history.head).values() if of_place]
 
 
-def _lines(history: History, number: int) -> list[Version]:
-    """The entry that inserted a script stands for all its lines."""
+def _script_lines(history: History, number: int) -> list[Version]:
+    """The version in force at each line of the script that entry `number` inserted, if it inserted one."""
     refuse_unless_written(history, number)
     entry = history.store.entry(number)
     numbers = lines_of(entry) if entry.verb == "insert" else ()
-    return [known[-1] for known in versions.of_places(history.store, numbers, history.head).values()]
+    return [of_place[-1] for of_place in versions.of_places(history.store, numbers, history.head).values()]
 
 
 def amend(
     history: History, version: Version, command: Command, faces: LiveDice | None, misread: Mapping[int, str]
 ) -> Edit:
-    """`misread` gives new faces by the number that `log` shows for each die."""
+    """The edit for `amend N`. `misread` gives new faces, by the number that `log` shows for each die."""
     _refuse_unless_play(command_of(version), command)
     if misread and version.is_out:
         raise Refusal(
@@ -145,14 +149,15 @@ def amend(
     return Edit(version, command.fit_to(history, version.position) or command, faces, corrected)
 
 
-def insert(history: History, before: Version, command: Command, faces: LiveDice | None) -> Edit:
+def insert(history: History, anchor: Version, command: Command, faces: LiveDice | None) -> Edit:
+    """The edit for `insert N`, which makes a place just before `anchor`."""
     _refuse_unless_play(command)
-    blank = blank_at(*before.path, history.head + 1)
+    blank = blank_at(*anchor.path, history.head + 1)
     return Edit(blank, command.fit_to(history, blank.position) or command, faces)
 
 
-def anchor(history: History, number: int) -> Version:
-    """The place that something is to be inserted before."""
+def anchor_at(history: History, number: int) -> Version:
+    """The version in force at a place, which must be one that something can be inserted before."""
     try:
         return version_at(history, number) if number > 1 else correctable(history, number)
     except IsACorrection as refusal:
@@ -160,46 +165,39 @@ def anchor(history: History, number: int) -> Version:
 
 
 def blank_at(*path: int) -> Version:
-    """A place that is about to be made."""
+    """The version of a place that is about to be made: it has no command, and counts as undone."""
     number = path[-1]
     return Version(path, number, number, 0, "undone", reason="", verb="", command="", events="[]", rules=0)
 
 
 class Insertion:
-    """Commands inserted one after another. Each is tried as it is added, so the next can name what it made."""
+    """Several commands inserted at one point. Each is decided as it is added, so the next can name what it made."""
 
-    def __init__(self, history: History, before: Version) -> None:
-        self.history, self.before = history, before
-        self.rulings: list[Edit] = []
-        self.standing: list[Version] = []
-        self.state = history.state_before(blank_at(*before.path, history.head + 1).position)
+    def __init__(self, history: History, anchor: Version) -> None:
+        self.history, self.anchor = history, anchor
+        self.edits: list[Edit] = []
+        self._standing: list[Version] = []
+        self.state = history.state_before(blank_at(*anchor.path, history.head + 1).position)
 
-    def add(self, command: Command, dice: Dice) -> None:
-        """If it stops for want of a die, its ruling is still there, and a walk will stop at the same die."""
+    def add(self, command: Command, faces: LiveDice, owed: Dice) -> None:
+        """Add a command, with its typed faces. Any other die comes from `owed`, and is remembered in `faces`.
+
+        If a die is wanted from the table, the edit is added all the same, and `recompute` will stop at that die.
+        """
+
+        def remembered(call: Call) -> Face:
+            face = faces.given[call.place, call.key] = owed.face(call)
+            return face
+
         _refuse_unless_play(command)
-        blank = blank_at(*self.before.path, self.history.head + 1 + len(self.rulings))
-        so_far = self.history.supposing(self.standing)
+        blank = blank_at(*self.anchor.path, self.history.head + 1 + len(self.edits))
+        so_far = self.history.supposing(self._standing)
         command = (command.fit_to(so_far, blank.position) or command).fit_to_state(self.state)
-        noted = _Noted(dice)
-        self.rulings.append(Edit(blank, command, noted.faces))
-        turn = decide(command, self.state, noted, blank.place, is_typed=True)
-        self.rulings[-1] = Edit(blank._replace(events=encode(turn.events)), command, noted.faces)
-        self.standing.append(self.rulings[-1].version._replace(standing="stands"))
+        self.edits.append(Edit(blank, command, faces))
+        turn = decide(command, self.state, Recorded({}, FunctionDice(remembered), faces), blank.place, is_typed=True)
+        self.edits[-1] = Edit(blank._replace(events=encode(turn.events)), command, faces)
+        self._standing.append(self.edits[-1].version._replace(standing="stands"))
         self.state = turn.state
-
-
-class _Noted(Dice):
-    """Keeps each face as it is given, wherever it came from, so that the walk plays the same ones."""
-
-    def __init__(self, source: Dice) -> None:
-        self.source, self.faces = source, LiveDice()
-
-    def face(self, call: Call, reading: Reading | None = None) -> Face:
-        face = self.faces.given[call.place, call.key] = self.source.face(call, reading)
-        return face
-
-    def can_set_aside(self, call: Call) -> bool:
-        return self.source.can_set_aside(call)
 
 
 def _refuse_unless_play(*commands: Command) -> None:

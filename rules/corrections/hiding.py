@@ -1,25 +1,25 @@
-"""Whatever either copy has hidden from the players stays hidden after a merge, even if the ruling that hid it lost."""
+"""Whatever either copy has hidden from the players stays hidden after a merge, even if the edit that hid it lost."""
 
 from collections.abc import Iterable
 
-from wyrdlog.ledger.events import conceals
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined, Noted
 from wyrdlog.projections import versions
 from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.secrecy import is_secret
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.conflicts import Conflict, Side
 from wyrdlog.rules.corrections.edits import Edit, as_it_stands
 from wyrdlog.rules.corrections.recorded_dice import command_of
 
 
-def rulings_to_hide(history: History, ours: Side, theirs: Side, conflicts: Iterable[Conflict]) -> list[Edit]:
-    """For each place of the merged story that the players could otherwise see."""
-    secret = (theirs.ids.number(place) for place, known in theirs.copy.known.items() if _was_ever_secret(known))
+def edits_to_hide(history: History, ours: Side, theirs: Side, conflicts: Iterable[Conflict]) -> list[Edit]:
+    """An edit for each place of the merged history that one copy had hidden, and that players could now see."""
+    secret = (theirs.ids.number(place) for place, of_place in theirs.copy.versions.items() if is_secret(of_place))
     hidden = {
-        place: command_of(known[-1]).but(secret=True)
-        for place, known in versions.of_places(history.store, filter(None, secret), history.head).items()
-        if known and not _was_ever_secret(known)
+        place: command_of(of_place[-1]).but(secret=True)
+        for place, of_place in versions.of_places(history.store, filter(None, secret), history.head).items()
+        if of_place and not is_secret(of_place)
     }
     for place in (conflict.place for conflict in conflicts if conflict.kind == "ruling"):
         version = history.place(place).versions[-1]
@@ -30,13 +30,9 @@ def rulings_to_hide(history: History, ours: Side, theirs: Side, conflicts: Itera
     return [as_it_stands(history.place(place).versions[-1], hidden[place]) for place in sorted(hidden)]
 
 
-def _was_ever_secret(known: Iterable[Version]) -> bool:
-    return any(conceals(decode(version.events)) for version in known)
-
-
 def _hides(was: Version, now: Version) -> bool:
-    """Whether rulings took an entry or a newcomer out of the players' sight."""
+    """Whether going from one version to the other took an entry or a newcomer out of the players' sight."""
     if now.is_out:
         return not was.is_out and any(type(event) in (Noted, Joined) for event in decode(was.events))
-    before, since = command_of(was), command_of(now)
-    return before.hidden() != before and since.hidden() == since
+    old, new = command_of(was), command_of(now)
+    return old.hidden() != old and new.hidden() == new

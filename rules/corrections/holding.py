@@ -1,6 +1,10 @@
-"""Keeping what a correction must not reach: it adds holds of its own, and is refused where it would change another's.
+"""Holds: how a correction keeps what is outside its scope as it was played.
+
+    amend 4 --only Mira     the Boss would now survive entry 9, so a hold within entry 9 keeps his death
+    amend 4 --until 20      Mira would now have 3 more gold, so a hold after entry 20 puts her count back
 
 A hold keeps only the parts that its own correction changed, and is written once. Anything else passes through it.
+A later correction that would change a held part is refused, since the hold would erase that change.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,6 +14,7 @@ from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.ledger.events.corrections import Held, SheetRestored, When
 from wyrdlog.projections.fold import after
+from wyrdlog.projections.history import Place
 from wyrdlog.projections.holds import Hold, events_of, holds_in, in_force, text_of
 from wyrdlog.projections.names import namesakes
 from wyrdlog.projections.parts import BODY, NEVER_HELD, differing_parts, in_words
@@ -18,11 +23,11 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Damaged, Refusal
 from wyrdlog.rules.corrections.by_character import differing
-from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.rules.corrections.older_holds import RULES, OlderHold
+from wyrdlog.rules.corrections.existing_holds import RULES, ExistingHold
+from wyrdlog.rules.corrections.held_events import events_to_hold, restoring, without_held_events
 from wyrdlog.rules.corrections.recorded_dice import command_at
 from wyrdlog.rules.corrections.redecide import Redecided
-from wyrdlog.rules.corrections.shares import played_share, restoring, without_shares
+from wyrdlog.rules.corrections.route import Route
 from wyrdlog.rules.corrections.state_pair import StatePair
 from wyrdlog.wording import listed, quoted
 
@@ -38,69 +43,99 @@ class ReachesAHold(Refusal):
         )
         self.correction = mark.correction
         self.until, self.only = until, only
-        """Scopes that would stop short of the hold, if any would."""
+        """An `--until` and an `--only` that would stop short of the hold. Either may be empty."""
 
 
-class Holder:
-    """Takes the two stories through one place at a time: `arrive`, `step_through` and `leave`."""
+class HoldKeeper:
+    """Moves the two states past each place that is decided again. On the way it checks old holds and adds new ones.
 
-    def __init__(self, states: StatePair, correction: Correction) -> None:
-        self.states, self.correction, self.scope = states, correction, correction.scope
-        self.is_past_until = False
-        self.passed = 0
-        """The latest place that an `--until` could have named."""
+    Call `enter`, decide the place, and then call `leave`.
+    """
+
+    def __init__(self, route: Route, states: StatePair) -> None:
+        self.route, self.states = route, states
+        self.correction, self.scope = route.correction, route.correction.scope
         self.old_deaths, self.new_deaths = Deaths(), Deaths()
 
-    def is_free(self, id: str, when: str = "within") -> bool:
-        """Whether they may come out differently, at this point of the place."""
-        is_past = self.is_past_until or (when == "after" and self.was.place == self.scope.until)
-        return not is_past and (self.scope.only is None or id in self.scope.only or not id)
+    def must_check(self, place: Place) -> bool:
+        """Whether a place has a hold that may be affected, or needs a new one because `--until` ends there."""
+        if place.number in self.route.holds_ahead:
+            return True
+        return bool(place.versions[-1].holds or place.number == self.scope.until) and self.states.differ
 
-    def is_held(self, id: str) -> bool:
-        return not self.is_free(id) or any(hold.key[1:] == (id, "within") for hold in self.holds)
+    def must_check_after(self, place: Place) -> bool:
+        """Whether a later hold may be affected, although the two states agree from this place on.
 
-    @property
-    def holds_change(self) -> bool:
-        had, has = ({hold.key for hold in in_force(holds, "within")} for holds in (self.had, self.holds))
-        return had != has
+        One may be if it keeps a character who left play with another sheet, or whose deaths now differ.
+        """
+        if not self.route.holds_ahead:
+            ids = self.states.differed_on_leaving | {id for id, _ in self.new_deaths.differing(self.old_deaths)}
+            self.route.holds_ahead = self.route.existing_holds.places_after(place.position, ids)
+        return bool(self.route.holds_ahead)
 
-    def unsettled(self) -> set[str]:
-        """Those whose past now differs in a way that a later hold might erase, though the sheets agree."""
-        return self.states.left_apart | {id for id, _ in self.new_deaths.differing(self.old_deaths)}
-
-    def come_to(self, was: Version) -> None:
-        self.was, self.had = was, holds_in(was.holds)
-
-    def arrive(self, older: Sequence[OlderHold]) -> None:
-        self.older, self.holds = {found.hold.key: found for found in older}, [found.hold for found in older]
+    def enter(self, place: Place) -> None:
+        """Move past the holds just before a place, and check the holds within it."""
+        self.route.holds_ahead.discard(place.number)
+        self.was = place.versions[-1]
+        self.had = holds_in(self.was.holds)
+        kept = self.route.existing_holds.kept_at(place, self.states.old, self.is_free)
+        self.existing = {existing.hold.key: existing for existing in kept}
+        self.holds = [existing.hold for existing in kept]
+        """The holds that the place will have. `had` is the holds that it has today."""
         self.step_over("before")
         for hold in in_force(self.holds, "within"):
-            self.check(self.older[hold.key], self.states.new)
+            self.check(self.existing[hold.key], self.states.new)
 
-    def leave(self, now: Version) -> Version:
-        states = self.states
+    def leave(self, redecided: Redecided | None, is_edited: bool) -> Version:
+        """Move past the place and the holds after it. Returns its version, with its holds. None means unchanged."""
+        now = self.step_through(redecided, is_edited)
+        if not self.route.edits:
+            self.route.last_passed = self.was.place
         if self.was.place == self.scope.until:
-            for id in sorted(states.apart):
-                old, new = states.old.characters.get(id), states.new.characters.get(id)
-                if parts := differing_parts(old, new) - NEVER_HELD:
-                    restored = self.with_deaths(restoring(id, parts, states.old, states.new))
-                    self.step([], [self.add(id, "after", parts, [restored], states.old)])
+            self.hold_all_differences()
         self.step_over("after")
         self.correction.lifted += [hold for hold in self.had if hold not in self.holds]
         self.correction.holds += [hold for hold in self.holds if hold not in self.had]
         return now._replace(holds=text_of(self.holds) if self.holds != self.had else self.was.holds)
 
+    def is_past_until(self, when: str) -> bool:
+        return self.was.position > self.route.until or (when == "after" and self.was.place == self.scope.until)
+
+    def is_free(self, id: str, when: str = "within") -> bool:
+        """Whether the scope lets a character come out differently, at this point of the place."""
+        return not self.is_past_until(when) and (self.scope.only is None or id in self.scope.only or not id)
+
+    def is_held(self, id: str) -> bool:
+        """Whether the scope or an earlier hold keeps a character as played in this entry."""
+        return not self.is_free(id) or any(hold.key[1:] == (id, "within") for hold in self.holds)
+
+    @property
+    def have_changed(self) -> bool:
+        """Whether a hold within this entry is being lifted or put back."""
+        had, has = ({hold.key for hold in in_force(holds, "within")} for holds in (self.had, self.holds))
+        return had != has
+
     # Holds between entries
 
+    def hold_all_differences(self) -> None:
+        """Where `--until` ends, put back every part that differs."""
+        states = self.states
+        for id in sorted(states.differing_ids):
+            if parts := differing_parts(states.old.characters.get(id), states.new.characters.get(id)) - NEVER_HELD:
+                restored = self.with_deaths(restoring(id, parts, states.old, states.new))
+                self.step([], [self.add(id, "after", parts, [restored], states.old)])
+
     def step_over(self, when: str) -> None:
-        holds, state = [hold for hold in in_force(self.holds, when) if hold.key in self.older], self.states.new
+        """Check the existing holds before or after the entry, and move past them."""
+        holds, state = [hold for hold in in_force(self.holds, when) if hold.key in self.existing], self.states.new
         for hold in holds:
-            self.check(self.older[hold.key], state)
+            self.check(self.existing[hold.key], state)
             state = after(state, hold.events)
         if (had := in_force(self.had, when)) or holds:
             self.step(events_of(had), holds)
 
     def with_deaths(self, restored: SheetRestored) -> SheetRestored:
+        """Add to a restored body which deaths were played and which were not, for the statistics."""
         places = sorted(place for id, place in self.new_deaths.differing(self.old_deaths) if id == restored.who)
         played = {place: self.old_deaths.get((restored.who, place)) for place in places if BODY in restored.parts}
         return restored.but(
@@ -110,8 +145,8 @@ class Holder:
 
     # Holds within an entry
 
-    def step_through(self, redecided: Redecided | None, is_ruled: bool) -> Version:
-        """Given nothing, the entry comes out as it did."""
+    def step_through(self, redecided: Redecided | None, is_edited: bool) -> Version:
+        """Move past the entry itself, and hold each character outside the scope who would come out differently."""
         was, old, new = self.was, self.states.old, self.states.new
         stored = decode(was.events) if was.stands else []
         as_played = [*stored, *events_of(in_force(self.had, "within"))]
@@ -119,22 +154,22 @@ class Holder:
             self.step(as_played, in_force(self.holds, "within"), stored)
             return was
         played, unheld = after(old, as_played), after(new, redecided.events)
-        touched = dict.fromkeys([*played.characters.own, *unheld.characters.own, *sorted(redecided.excused)])
+        touched = dict.fromkeys([*played.characters.own, *unheld.characters.own, *sorted(redecided.must_be_held)])
         held = {hold.mark.who: hold for hold in in_force(self.holds, "within")}
-        if was.stands and not is_ruled and not redecided.version.stands:
+        if was.stands and not is_edited and not redecided.version.stands:
             self.refuse_to_lose_a_name(played, touched)
         for id in touched | held:
             parts = differing_parts(played.characters.get(id), unheld.characters.get(id)) - NEVER_HELD
             if id in held:
-                is_changed = self.is_changed(self.older[held[id].key], redecided, unheld)
+                is_changed = self.is_changed(self.existing[held[id].key], redecided, unheld)
                 is_due = not self.is_free(id) and (is_changed or not parts <= {*held[id].mark.parts})
                 parts.update(held[id].mark.parts)
             else:
-                is_due = not self.is_free(id) and (bool(parts) or id in redecided.excused)
+                is_due = not self.is_free(id) and (bool(parts) or id in redecided.must_be_held)
             if is_due:
-                share = played_share(id, parts, self.states, as_played, redecided)
-                held[id] = self.add(id, "within", *share, played, unheld)
-        own = without_shares(held, redecided, new)
+                parts, events = events_to_hold(id, parts, self.states, as_played, redecided)
+                held[id] = self.add(id, "within", parts, events, played, unheld)
+        own = without_held_events(held, redecided, new)
         self.complete(held, own, played, unheld)
         self.refuse_half_a_payment(as_played, redecided, held)
         self.step(as_played, in_force(self.holds, "within"), own)
@@ -142,26 +177,26 @@ class Holder:
             return redecided.version
         return redecided.version._replace(events=was.events if was.stands and own == stored else encode(own))
 
-    def is_changed(self, older: OlderHold, redecided: Redecided, unheld: State) -> bool:
-        """Whether the entry would now do something else to what is held. Only a hold of its own allows that."""
-        id, parts = older.hold.mark.who, older.hold.mark.parts
-        changed = differing_parts(older.unheld.characters.get(id), unheld.characters.get(id)).intersection(parts)
-        if any(id in ids and key not in older.stand_ins for key, ids in redecided.stand_ins.items()):
+    def is_changed(self, existing: ExistingHold, redecided: Redecided, unheld: State) -> bool:
+        """Whether the entry would now change a held part otherwise. Refuses if that character is in the scope."""
+        id, parts = existing.hold.mark.who, existing.hold.mark.parts
+        changed = differing_parts(existing.unheld.characters.get(id), unheld.characters.get(id)).intersection(parts)
+        if any(id in ids and key not in existing.unrolled for key, ids in redecided.placeholders.items()):
             changed.update(parts)
         if changed and self.is_free(id):
-            raise self.refusal(older, min(changed))
+            raise self.refusal(existing, min(changed))
         return bool(changed)
 
     def complete(self, held: dict[str, Hold], own: list[Event], played: State, unheld: State) -> None:
-        """See that held parts come out as played, and all others as they would have."""
+        """Make sure that held parts come out as played, and all other parts as they would with no hold."""
         for id, hold in held.items():
-            parts, older = {*hold.mark.parts}, self.older.get(hold.key)
+            parts, existing = {*hold.mark.parts}, self.existing.get(hold.key)
             try:
                 state = after(self.states.new, [*own, *hold.events])
             except Damaged:
                 raise self.cannot_hold(hold, BODY) from None
             who = state.characters.get(id)
-            if not older and differing_parts(who, played.characters.get(id)) & parts:
+            if not existing and differing_parts(who, played.characters.get(id)) & parts:
                 restored = restoring(id, parts, played, state)  # such as what a scene's end does to everyone
                 self.holds[self.holds.index(hold)] = Hold(hold.mark, [*hold.events, restored])
                 who = after(state, [restored]).characters.get(id)
@@ -172,6 +207,7 @@ class Holder:
     # Steps
 
     def add(self, id: str, when: When, parts: set[str], events: Sequence[Event], *states: State) -> Hold:
+        """Add a hold at this place. `states` are where to look for the character's name."""
         number = self.correction.number
         mark = Held(who=id, place=self.was.place, correction=number, when=when, parts=tuple(sorted(parts)))
         self.holds.append(Hold(mark, events))
@@ -180,6 +216,7 @@ class Holder:
         return self.holds[-1]
 
     def step(self, was: Sequence[Event], holds: Sequence[Hold], own: Sequence[Event] = ()) -> None:
+        """Move the old state past `was`, and the new state past the entry's `own` events and these holds."""
         states, place, now = self.states, self.was.place, [*own, *events_of(holds)]
         self.old_deaths.add(place, was, states.old, self.correction.number - 1)
         self.new_deaths.add(place, now, states.new, self.correction.number - 1)
@@ -188,62 +225,65 @@ class Holder:
             if who := states.new.characters.get(hold.mark.who):
                 was_twice, is_twice = (len(namesakes(who.name, at.characters)) > 1 for at in (states.old, states.new))
                 if is_twice and not was_twice:
-                    raise Refusal(
-                        f"That would leave two called {who.name} at entry {place}, since one is held as played.",
-                        f"Give one of them another name first, or {self.way_round(hold)}.",
-                    )
+                    raise self.name_clash(who.name, hold)
 
     # Refusals
 
-    def check(self, older: OlderHold, state: State) -> None:
-        """Refuse unless what a hold keeps goes into it as it always did."""
-        id, parts = older.hold.mark.who, older.hold.mark.parts
-        changed = differing_parts(older.found.characters.get(id), state.characters.get(id))
-        changed |= {RULES} if older.found.setting() != state.setting() else set()
-        is_all_of_them = any(type(event) is SheetRestored and not event.sheet for event in older.hold.events)
+    def check(self, existing: ExistingHold, state: State) -> None:
+        """Refuse unless the parts that a hold keeps go into it as they did when it was made."""
+        id, parts = existing.hold.mark.who, existing.hold.mark.parts
+        changed = differing_parts(existing.going_in.characters.get(id), state.characters.get(id))
+        changed |= {RULES} if existing.going_in.setting() != state.setting() else set()
+        is_all_of_them = any(type(event) is SheetRestored and not event.sheet for event in existing.hold.events)
         if changed := changed - NEVER_HELD - {RULES} if is_all_of_them else changed.intersection(parts):
-            raise self.refusal(older, min(changed))
-        if (id in older.found.characters) != (id in state.characters):
-            raise self.refusal(older, parts[0])
-        if id in self.states.left_apart and id not in state.characters and _brings_back(older.hold):
-            raise self.refusal(older, BODY, can_stop_short=False)
-        settled = Deaths.settled_by(older.hold.events)
-        if not older.is_returning and self.new_deaths.differing(self.old_deaths) & settled.keys():
-            raise self.refusal(older, "death", can_stop_short=False)
+            raise self.refusal(existing, min(changed))
+        if (id in existing.going_in.characters) != (id in state.characters):
+            raise self.refusal(existing, parts[0])
+        if id in self.states.differed_on_leaving and id not in state.characters and _brings_back(existing.hold):
+            raise self.refusal(existing, BODY, can_stop_short=False)
+        settled = Deaths.settled_by(existing.hold.events)
+        if not existing.is_put_back and self.new_deaths.differing(self.old_deaths) & settled.keys():
+            raise self.refusal(existing, "death", can_stop_short=False)
 
-    def refusal(self, older: OlderHold, part: str, can_stop_short: bool = True) -> Refusal:
-        mark = older.hold.mark
-        states = (self.states.old, self.states.new, older.unheld, after(older.found, older.hold.events))
+    def refusal(self, existing: ExistingHold, part: str, can_stop_short: bool = True) -> Refusal:
+        mark = existing.hold.mark
+        states = (self.states.old, self.states.new, existing.unheld, after(existing.going_in, existing.hold.events))
         name = next((state.characters[mark.who].name for state in states if mark.who in state.characters), "")
         what = f"{name}'s {in_words(part)}" if name else "the house rules"
-        if older.is_returning:
+        if existing.is_put_back:
             return Refusal(
                 f"Correction {mark.correction}'s hold cannot be put back: {what} at entry {mark.place} has changed.",
                 "Undo the later correction that changed it, and then try again.",
             )
         only = self.correction.concerned - {mark.who} if can_stop_short and mark.who else set()
-        return ReachesAHold(what, mark, self.passed * can_stop_short, only)
+        return ReachesAHold(what, mark, self.route.last_passed if can_stop_short else 0, only)
 
     def cannot_hold(self, hold: Hold, part: str) -> Refusal:
-        if older := self.older.get(hold.key):
-            return self.refusal(older, part)
+        if existing := self.existing.get(hold.key):
+            return self.refusal(existing, part)
+        name = self.correction.held[hold.mark.who]
         return Refusal(
-            f"Entry {self.was.place} cannot be kept as played for {self.correction.held[hold.mark.who]}, "
+            f"Entry {self.was.place} cannot be kept as played for {name}, "
             "since a name, a player and being an NPC are never held.",
-            f"To make this correction, {self.way_round(hold)}.",
+            f"To make this correction, {self.widening([name], hold.mark.when)}.",
         )
 
-    def way_round(self, hold: Hold) -> str:
-        if hold.key in self.older:
-            return f"`wyrdlog lift {hold.mark.correction}`"
-        return self.widening([self.correction.held[hold.mark.who]], hold.mark.when)
+    def name_clash(self, name: str, hold: Hold) -> Refusal:
+        cause = f"That would leave two called {name} at entry {self.was.place}, since one is held as played."
+        if hold.key in self.existing:
+            way, command = "`$next`", f"lift {hold.mark.correction}"
+        else:
+            way, command = self.widening([self.correction.held[hold.mark.who]], hold.mark.when), ""
+        return Refusal(cause, f"Give one of them another name first, or {way}.", next=command)
 
     def widening(self, names: Iterable[str], when: str = "within") -> str:
-        if self.is_past_until or when == "after":
+        """How to widen the scope so that these characters need no hold."""
+        if self.is_past_until(when):
             return "give a later --until, or none"
         return f"add {listed(map(quoted, names))} to --only, or leave --only out"
 
     def refuse_to_lose_a_name(self, played: State, ids: Iterable[str]) -> None:
+        """Refuse to let an entry lapse if it gave a held character their name or their player."""
         for id in ids:
             was, now = self.states.old.characters.get(id), played.characters.get(id)
             if was and now and not self.is_free(id) and differing_parts(was, now) & NEVER_HELD:
@@ -254,10 +294,11 @@ class Holder:
                 )
 
     def refuse_half_a_payment(self, as_played: Sequence[Event], redecided: Redecided, held: dict[str, Hold]) -> None:
-        if not (newly_held := {id for id, hold in held.items() if hold.key not in self.older}):
+        """Refuse to hold one side of a payment or a hand-over while the other side changes."""
+        if not (newly_held := {id for id, hold in held.items() if hold.key not in self.existing}):
             return
-        stories = ((self.was, self.states.old), (redecided.version, self.states.new))
-        commands = [(command, state) for version, state in stories if (command := command_at(version, state))]
+        both = ((self.was, self.states.old), (redecided.version, self.states.new))
+        commands = [(command, state) for version, state in both if (command := command_at(version, state))]
         sides = set().union(*(command.trades_between(state) for command, state in commands))
         moved = differing(*([e for e in events if type(e) is not Rolled] for events in (as_played, redecided.events)))
         if (names := [self.correction.held[id] for id in sorted(sides & newly_held)]) and any(

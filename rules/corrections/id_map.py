@@ -1,6 +1,6 @@
-"""Putting another copy's commands, dice and scopes into the numbers of the ledger that it is merged into.
+"""Renumbering for a merge. If their entry 12 becomes our entry 17, then their character `12.1` is our `17.1`.
 
-Outcomes and holds do not cross: they are worked out afresh.
+Commands, dice and scopes are renumbered. Outcomes and holds are not, since they are worked out afresh.
 """
 
 import re
@@ -24,28 +24,28 @@ from wyrdlog.rules.command import Command
 from wyrdlog.rules.command_codec import Mixed
 from wyrdlog.rules.common.record import Imported
 from wyrdlog.rules.corrections.copies import Copy, Write
-from wyrdlog.rules.corrections.correction import Scope, Stored
-from wyrdlog.rules.corrections.recorded_dice import command_of, events_as_played
-from wyrdlog.rules.corrections.reversal import ruled_by
+from wyrdlog.rules.corrections.correction import Scope, StoredCorrection
+from wyrdlog.rules.corrections.recorded_dice import command_of, events_with_occasions, state_for_occasions
+from wyrdlog.rules.corrections.reversal import changes_by
 from wyrdlog.rules.corrections.undo import bare_step, entries_of
 from wyrdlog.rules.dice import Key
 from wyrdlog.rules.fields import PARTY, Id, IsAnId, Kind, stored_fields
 
 _IN_A_DIE = re.compile(r"(?:^|(?<=, ))(?:(entry )([0-9]+)|([^ ,]+ )([0-9]+)(?=\.[0-9]))")
-"""What a die is for may name a place or an id: `medicine 2.1`, or `entry 12, day 3`."""
+"""A die's purpose or occasion may name a place or an id: `medicine 2.1`, or `entry 12, day 3`."""
 
 
 class IdMap:
-    """From the numbers of one copy to those of the other. What the other has no entry for becomes 0."""
+    """Maps the numbers of `source` to those of `target`. An entry that `target` lacks becomes 0."""
 
     def __init__(self, source: Copy, target: Copy) -> None:
         self.source, self.target = source, target
 
     def number(self, number: int) -> int:
-        return number if number <= self.source.fork else self.target.numbers.get(self.source.origin(number), 0)
+        return number if number <= self.source.fork_point else self.target.numbers.get(self.source.origin(number), 0)
 
     def writes(self, numbers: Iterable[int]) -> tuple[int, ...]:
-        """Of those that have an entry of their own here. A merge of format 1 gave a ruling none."""
+        """The target's numbers for these writes, where they have an entry. In format 1 a merged edit had none."""
         return tuple(ours for ours in map(self.number, numbers) if ours and ours not in self.target.merges)
 
     def id(self, id: str) -> str:
@@ -65,6 +65,7 @@ class IdMap:
         return command.but(**changes)
 
     def _value(self, value: Any, annotation: Any) -> Any:
+        """A field's value, with every id in it renumbered. The annotation says which strings are ids."""
         origin, parts = get_origin(annotation), get_args(annotation)
         if not value:
             return value
@@ -91,19 +92,21 @@ class IdMap:
         return die.but(who=self.id(die.who), purpose=self._purpose(die.purpose), occasion=self._purpose(die.occasion))
 
     def version(self, version: Version) -> Version:
-        """Its command, and its dice for events. What was imported is only a record, and crosses whole."""
+        """A version renumbered, with only its dice for events. An imported record keeps all its events."""
         command = self.command(command_of(version))
         events: list[Event]
         if isinstance(command, Imported):
             events = [event.but(who=self.id(event.who)) for event in decode(version.events)]
         else:
-            events = [self.die(die) for die in events_as_played(self.source.history, version) if type(die) is Rolled]
+            state = state_for_occasions(self.source.history, [version])
+            events = [self.die(die) for die in events_with_occasions(version, state) if type(die) is Rolled]
         rules = command_codec.rules_version(version.verb)
         return version._replace(command=command_codec.dump(command), events=encode(events), rules=rules, holds="")
 
     # Scopes
 
     def scope(self, write: Write) -> Scope:
+        """The scope with which to make a write again. A bare `undo` lifts the holds of what it undid."""
         step = bare_step(write.entry)
         if isinstance(step, Undid):
             return self._with_holds(Scope(lifts=(step.entry,), restores=(step.entry,)), write)
@@ -111,7 +114,7 @@ class IdMap:
         entry = self.source.history.store.entry(number) if step else write.entry
         if not entry.corrects:
             return Scope()
-        scope = json.decode(entry.command, type=Stored).scope or self._scope_in_format_1(number)
+        scope = json.decode(entry.command, type=StoredCorrection).scope or self._scope_in_format_1(number)
         only = scope.only and tuple(sorted(map(self.id, scope.only)))
         until = scope.until and self.place_by(scope.until)
         return self._with_holds(structs.replace(scope, only=only, until=until), write)
@@ -125,27 +128,27 @@ class IdMap:
         return structs.replace(scope, lifts=tuple(lifts), restores=tuple(restores))
 
     def place_by(self, place: int) -> int:
-        """That place or, if it came by a merge that was undone, the last before it that both copies have."""
+        """The target's number for a place or, if it came by an undone merge, for the last before it that both have."""
         while not self.number(place):
             place = last_place_by(self.source.history, just_before(self.source.history.place(place).position))
         return self.number(place)
 
-    def _made_as(self, number: int, before: Write) -> tuple[int, ...]:
-        """The entries here that are one write. A bare `redo` keeps its number there, but crosses as a new entry."""
-        numbers = (number, *(step.number for step in self.source.steps_on[number]))
-        found = {self.number(theirs) for theirs in numbers if theirs < before.number}
+    def _made_as(self, number: int, write: Write) -> tuple[int, ...]:
+        """The target's entries that made one correction before `write`. A bare `redo` of it is merged as a new one."""
+        numbers = (number, *(step.number for step in self.source.bare_steps[number]))
+        found = {self.number(theirs) for theirs in numbers if theirs < write.number}
         steps = (bare_step(self.target.entries[ours]) for ours in found if ours in self.target.entries)
         return tuple(sorted({*found, *(step.entry for step in steps if step)} - {0}))
 
     def _scope_in_format_1(self, number: int) -> Scope:
-        """As far as its holds show."""
+        """A correction's scope, as far as its holds show. Format 1 did not store it."""
         history = self.source.history.as_recorded(number)
-        places = list(ruled_by(history, entries_of(history.store.entry(number))))
+        places = list(changes_by(history, entries_of(history.store.entry(number))))
         holds = [(now, hold.mark) for _, now, _ in places for hold in holds_in(now.holds) if hold.key[0] == number]
         until = next((last_place_by(history, just_before(now.position)) for now, at in holds if at.when == "before"), 0)
         only = None
         if held := {mark.who for _, mark in holds if mark.when == "within"}:
-            events = (event for ruled in places for version in ruled.known for event in decode(version.events))
+            events = (event for change in places for version in change.versions for event in decode(version.events))
             only = tuple({*history.state().characters, *characters_in(events)} - held)
         lifts = set[int]().union(*(was.holders - now.holders for was, now, _ in places if was))
         return Scope(only, until, tuple(sorted(lifts)))

@@ -2,13 +2,13 @@
 
     ours   1 2 3 a b      theirs   1 2 3 x y      merged   1 2 3 a b x y MERGE
 
-Play is decided on the state here, with its dice. A correction is made again, with its scope. The closing entry
-records where each came from, and stands for them all, so that one `undo` takes the merge back.
+Their play is decided on our state, with their dice. Their corrections are made again, with their scopes. The closing
+entry records where each write came from, and stands for them all, so that one `undo` takes the merge back.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import structs, to_builtins
 
@@ -16,10 +16,11 @@ from wyrdlog.ledger import kept
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ImportFinished
-from wyrdlog.ledger.kept import MERGE
+from wyrdlog.ledger.kept import MERGE, Kept, KeptEntries, chain_of
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.first_appearance import place_of
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER
+from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
@@ -28,117 +29,134 @@ from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.record import Dispute, Imported, Uphold
 from wyrdlog.rules.corrections import recompute
 from wyrdlog.rules.corrections.conflicts import Side, conflicts
-from wyrdlog.rules.corrections.copies import LOCAL, Settled, Write, parted
+from wyrdlog.rules.corrections.copies import LOCAL, Copy, Resolution, Write, copies_since_fork
 from wyrdlog.rules.corrections.correction import Scope, commit
-from wyrdlog.rules.corrections.edits import Edit, as_it_stands, blank_at, standing_twins
-from wyrdlog.rules.corrections.hiding import rulings_to_hide
+from wyrdlog.rules.corrections.edits import Edit, as_it_stands, blank_at, standing_imports
+from wyrdlog.rules.corrections.hiding import edits_to_hide
 from wyrdlog.rules.corrections.id_map import IdMap
-from wyrdlog.rules.corrections.leftovers import TheirDice, entries_to_keep
-from wyrdlog.rules.corrections.recorded_dice import command_of, dice_as_played, is_as_today, outcome
-from wyrdlog.rules.corrections.reversal import Ruled, reversal
-from wyrdlog.rules.corrections.spare_dice import SpareDice
+from wyrdlog.rules.corrections.recorded_dice import (
+    command_of,
+    decide_or_lapse,
+    dice_as_played,
+    matches_todays_rules,
+    state_when_played,
+)
+from wyrdlog.rules.corrections.reversal import Change, changes_by, reversal
+from wyrdlog.rules.corrections.spare_dice import with_spares
+from wyrdlog.rules.corrections.their_dice import TheirDice
 from wyrdlog.rules.corrections.undo import taken_back_by
 from wyrdlog.rules.dice import Dice, DiceRefusal, Recorded, keyed
 
 Preference = Literal["ours", "theirs"]
 
 
-class CannotCross(Refusal):
-    """A write cannot be made here, or cannot be dropped."""
+class CannotMerge(Refusal):
+    """One of their writes cannot be made here, or one of ours cannot be dropped."""
 
     def __init__(self, write: Write, refusal: Refusal) -> None:
-        super().__init__(refusal.cause, refusal.hint)
+        super().__init__(refusal.cause, refusal.advice, next=refusal.next)
         self.write, self.refusal = write, refusal
 
 
 @contextmanager
-def _blaming(write: Write) -> Iterator[None]:
+def _naming(write: Write) -> Iterator[None]:
+    """Attach a write to any rule's refusal in this block."""
     try:
         yield
     except (DiceRefusal, Unreadable):
         raise
     except Refusal as refusal:
-        raise CannotCross(write, refusal) from None
+        raise CannotMerge(write, refusal) from None
 
 
 class Merge:
-    """It is planned as it is made, and `play` writes it."""
+    """A merge of two histories. Making one only plans it and finds its conflicts, and `play` writes it."""
 
     def __init__(self, ours: History, theirs: History, prefer: Preference | None) -> None:
-        self.here, self.there = here, there = parted(ours, theirs)
+        self.here, self.there = here, there = copies_since_fork(ours, theirs)
         self.ids, self.back = IdMap(there, here), IdMap(here, there)
-        self.news, own = there.news_for(here), here.news_for(there)
+        self.incoming, own = there.new_to(here), here.new_to(there)
 
         # What they have settled holds here too, unless it was settled here the other way.
         unknown = [settled for settled in there.settled if not here.dropped.issuperset(settled.dropped)]
         self.settled = [settled for settled in unknown if here.dropped.isdisjoint(settled.kept)]
         dropped = here.dropped.union(*(settled.dropped for settled in self.settled))
         self.ours = Side(here, own.in_force(dropped), IdMap(here, here))
-        self.theirs = Side(there, self.news.in_force(dropped), self.ids)
-        self.is_the_way_back = all(write.origin in dropped for write in own.writes)
-        """The other copy has all of this one."""
+        self.theirs = Side(there, self.incoming.in_force(dropped), self.ids)
+        self.they_have_all_of_ours = all(write.origin in dropped for write in own.writes)
         self.conflicts, self.agreed = conflicts(self.ours, self.theirs)
         for conflict in self.conflicts if prefer else ():
             sides = [tuple(write.origin for write in side) for side in (conflict.ours, conflict.theirs)]
-            self.settled.append(Settled(*sides) if prefer == "ours" else Settled(*sides[::-1]))
+            self.settled.append(Resolution(*sides) if prefer == "ours" else Resolution(*sides[::-1]))
         self.dropped = set[str]().union(*(settled.dropped for settled in self.settled)) - here.dropped
+        """The origins of the writes, on either side, that this merge drops."""
 
         self.origins: list[str] = []
+        """The origin of each entry that `play` has written so far."""
         self.rule_changes: list[Version] = []
         self.hidden: list[int] = []
-        """The places that it amends, to keep them from the players."""
+        """The places that the merge amends, to keep them from the players."""
 
     @property
     def brings_nothing(self) -> bool:
-        return not (self.news.writes or self.settled or rulings_to_hide(self.here.history, self.ours, self.theirs, ()))
+        return not (
+            self.incoming.writes or self.settled or edits_to_hide(self.here.history, self.ours, self.theirs, ())
+        )
 
     def play(self, campaign: Campaign, owed: Dice, signature: Signature) -> Entry:
-        """Inside `writing`."""
+        """Drop our writes that lost a conflict, bring theirs, and write the closing entry. Call it inside `writing`."""
         dice = TheirDice(self.ids)
-        self.campaign, self.owed = campaign, SpareDice(dice.at, owed)
+        self.campaign, self.owed = campaign, with_spares(dice.at, owed)
         for write in reversed(self.here.writes):
             if write.origin in self.dropped:
-                rulings, scope, _ = reversal(campaign.history, write.numbers)
+                changes = list(changes_by(campaign.history, write.numbers))
+                edits, scope = reversal(campaign.history, write.numbers, changes)
                 signed = Signature(signature.author, "it conflicted with another copy")
-                with _blaming(write):
-                    self._correct("undo", rulings, scope, signed, [write.number], [LOCAL])
-        twins = standing_twins(campaign.history, [write.entry.key for write in self.news.writes if write.entry.key])
-        for write in self.news.writes:
-            with _blaming(write):
-                self._bring(write, is_twin=write.is_play and write.entry.key in twins)
+                with _naming(write):
+                    self._correct("undo", edits, scope, signed, [write.number], [LOCAL])
+        imported = standing_imports(
+            campaign.history, [write.entry.key for write in self.incoming.writes if write.entry.key]
+        )
+        for write in self.incoming.writes:
+            with _naming(write):
+                self._bring(write, is_duplicate=write.is_play and write.entry.key in imported)
         self._hide(signature)
         record = {
             "lines": len(self.origins),
             "origins": self.origins,
             "settled": self.settled,
             "dice": to_builtins(dice.unused_in(campaign.history)),
-            "kept": [one.row() for one in entries_to_keep(self.here, self.there)],
+            "kept": [one.row() for one in _entries_to_keep(self.here, self.there)],
         }
         return campaign.correct(MERGE, kept.dump(record), [], signature)
 
-    def _bring(self, write: Write, is_twin: bool) -> None:
-        """One that is dropped, or that they undid, changes nothing. Its places are made, and `redo` brings them in."""
+    def _bring(self, write: Write, is_duplicate: bool) -> None:
+        """Make one of their writes here.
+
+        One that is dropped, or that they undid, changes nothing. Its places are made undone, so `redo` can revive them.
+        """
         entry, first = write.entry, self.campaign.history.head + 1
         if write.origin in self.dropped and not write.made:
             return
-        is_out = write.origin in self.dropped or is_twin or write in self.news.undone
-        is_idle = is_out or write in self.news.idle
+        is_out = write.origin in self.dropped or is_duplicate or write in self.incoming.undone
+        is_moot = is_out or write in self.incoming.moot
         lines = [place for place in write.made if place != write.number]
         origins = [*map(self.there.origin, lines), write.origin]
         self.here.numbers |= {origin: number for number, origin in enumerate(origins, first)}
-        signed = _signature(entry)._replace(why="this copy has it already") if is_twin else _signature(entry)
-        rulings = [ruling for ruled in write.ruled if (ruling := self._ruling(ruled, is_idle))]
-        if write.is_play and self._append(rulings[0], write.number, signed):
+        signed = _signature(entry)._replace(why="this copy has it already") if is_duplicate else _signature(entry)
+        edits = [edit for change in write.changes if (edit := self._edit_for(change, is_moot))]
+        if write.is_play and self._append(edits[0], write.number, signed):
             self.origins += origins
             return
         self.campaign.reserve([_signature(self.there.entries[line]) for line in lines])
-        verb = rulings[0].version.verb if write.is_play else "insert" if write.made else entry.verb
+        verb = edits[0].version.verb if write.is_play else "insert" if write.made else entry.verb
         reverses = self.ids.writes(taken_back_by(entry)) if verb == "undo" else ()
         scope = Scope() if is_out or write.is_play or entry.verb == PLACEHOLDER else self.ids.scope(write)
-        self._correct(verb, rulings, scope, signed, reverses, origins)
+        self._correct(verb, edits, scope, signed, reverses, origins)
 
-    def _ruling(self, ruled: Ruled, is_idle: bool) -> Edit | None:
-        history, (was, now, known) = self.campaign.history, ruled
+    def _edit_for(self, change: Change, is_moot: bool) -> Edit | None:
+        """The edit that makes one of their changes here."""
+        history, (was, now, of_place) = self.campaign.history, change
         if not (place := self.ids.number(now.place)):
             return None  # it came there by a merge that was undone
         theirs = self.ids.version(now)
@@ -147,20 +165,20 @@ class Merge:
             anchor = history.place(self.ids.number(now.path[-2])).versions if now.path[1:] else []
             blank = blank_at(*(anchor[-1].path if anchor else ()), place)
             ours = blank._replace(verb=theirs.verb, command=theirs.command, events=theirs.events, rules=theirs.rules)
-            if is_idle or (isinstance(command, Dispute | Uphold) and not command.place):
+            if is_moot or (isinstance(command, Dispute | Uphold) and not command.place):
                 return Edit(ours, command, out="undone")
         else:
             ours = history.place(place).versions[-1]
-            if is_idle or place in self.agreed or now.place in self.there.gone:
+            if is_moot or place in self.agreed or now.place in self.there.gone:
                 return as_it_stands(ours, command_of(ours))
         if now.is_out:
             return Edit(ours, None if was else command, out=now.standing)
         if now.stands:
-            command = self._with_room(command, ours, is_new=was is None)
+            command = self._with_free_name(command, ours, is_new=was is None)
             is_older = now.rules != theirs.rules and not isinstance(command, Imported)
-            if is_older and not is_as_today(now, self.there.history.as_recorded(now.entry).state_at(now)):
+            if is_older and not matches_todays_rules(now, state_when_played(self.there.history, now)):
                 self.rule_changes.append(ours)
-        earlier = dice_as_played(self.there.history, known[: known.index(now)]) if was else {}
+        earlier = dice_as_played(self.there.history, of_place[: of_place.index(now)]) if was else {}
         faces = {self.ids.key(key): die.face for key, die in earlier.items()}
         dice = {
             key: die
@@ -169,8 +187,8 @@ class Merge:
         }
         return Edit(ours, command, dice=dice, may_lapse=True)
 
-    def _with_room(self, command: Command, ours: Version, is_new: bool) -> Command:
-        """Two copies may each have added a Tam, even where theirs comes earlier in the story."""
+    def _with_free_name(self, command: Command, ours: Version, is_new: bool) -> Command:
+        """Their command, with a free name if we too have added a Tam, even at a later place than theirs."""
         if type(command).making_room is Command.making_room:
             return command
         now = self.campaign.state
@@ -180,17 +198,17 @@ class Merge:
     def _is_theirs_too(self, place: int) -> bool:
         return place > self.here.history.head or bool(self.back.number(place))
 
-    def _append(self, ruling: Edit, theirs: int, signature: Signature) -> bool:
-        """Play that stands is an ordinary entry."""
-        version, command, campaign = ruling.version, ruling.command, self.campaign
-        if ruling.out or command is None:
+    def _append(self, edit: Edit, theirs: int, signature: Signature) -> bool:
+        """Write their play as an ordinary entry. Returns False, and writes nothing, if it would not stand here."""
+        version, command, campaign = edit.version, edit.command, self.campaign
+        if edit.out or command is None:
             return False
         events, state = decode(version.events), campaign.state
-        if events and isinstance(closing := events[0], ImportFinished):  # whose first rolls may have been here already
+        if events and isinstance(closing := events[0], ImportFinished):  # count only the rolls that this merge brought
             rolls = map(self.ids.number, range(theirs - closing.rolls, theirs))
             events = [closing.but(rolls=sum(roll > self.here.history.head for roll in rolls))]
         elif not isinstance(command, Imported):
-            turn = outcome(command, state, Recorded(keyed(events), self.owed), version.place)
+            turn = decide_or_lapse(command, state, Recorded(keyed(events), self.owed), version.place)
             if isinstance(turn, Refusal):
                 return False
             events, state = turn.events, turn.state
@@ -200,18 +218,19 @@ class Merge:
     def _correct(
         self,
         verb: str,
-        rulings: Sequence[Edit],
+        edits: Sequence[Edit],
         scope: Scope,
         signature: Signature,
         reverses: Sequence[int],
         origins: Sequence[str],
     ) -> Entry:
+        """Work out and write one correction. `origins` has one for each entry that it takes."""
         history = self.campaign.history
         if 0 < scope.until <= history.head:  # the two copies may have their places in different orders
-            places = [history.place(scope.until).versions[-1], *(ruling.version for ruling in rulings)]
+            places = [history.place(scope.until).versions[-1], *(edit.version for edit in edits)]
             last = max(places, key=lambda version: version.position)
             scope = structs.replace(scope, until=last.place)
-        correction = recompute.recompute(history, rulings, self.owed, scope, history.head + len(origins))
+        correction = recompute.recompute(history, edits, self.owed, scope, history.head + len(origins))
         if correction.owed:
             raise correction.owed
         correction.reverses = reverses
@@ -220,11 +239,38 @@ class Merge:
         return commit(self.campaign, verb, correction, signature)
 
     def _hide(self, signature: Signature) -> None:
-        if rulings := rulings_to_hide(self.campaign.history, self.ours, self.theirs, self.conflicts):
-            self.hidden = [ruling.version.place for ruling in rulings]
+        """Amend whatever one copy had hidden from the players, and the merge has left open."""
+        if edits := edits_to_hide(self.campaign.history, self.ours, self.theirs, self.conflicts):
+            self.hidden = [edit.version.place for edit in edits]
             signed = Signature(signature.author, "one of two copies had hidden it")
-            entry = self._correct("amend", rulings, Scope(), signed, [], [LOCAL])
-            self.origins[-1] = entry.hash.hex()  # it is a new write, and crosses like any other
+            entry = self._correct("amend", edits, Scope(), signed, [], [LOCAL])
+            self.origins[-1] = entry.hash.hex()  # a new write, which later merges carry like any other
+
+    def unexpected_differences(self, merged: State) -> list[str]:
+        """The names on sheets that differ from the other copy's. If that has all of ours, there must be none."""
+        if not self.they_have_all_of_ours:
+            return []
+        theirs = self.there.history.state()
+        mine = {id: _comparable(merged, id) for id in merged.characters}
+        other = {self.ids.id(id): _comparable(theirs, id) for id in theirs.characters}
+        names = [sheet["name"] for id, sheet in (other | mine).items() if mine.get(id) != other.get(id)]
+        return [*dict.fromkeys(names), *(["the house rules"] if merged.rules != theirs.rules else [])]
+
+
+def _comparable(state: State, id: str) -> dict[str, Any]:
+    """All that can be seen of a sheet, with no id, and in no order that depends on which copy came first."""
+    who = state.characters[id]
+    facts = who.facts(state.rules) | {"id": "", "succeeds": "", "timers": [*who.timers.values()]}
+    facts |= {"numbers": who.numbers(), "pools": who.counts, "gear": [*who.items.values()]}
+    return {key: sorted(map(repr, value)) if isinstance(value, list) else value for key, value in facts.items()}
+
+
+def _entries_to_keep(here: Copy, there: Copy) -> list[Kept]:
+    """The entries that the other copy keeps of yet other copies, and then its own, as written. None is kept twice."""
+    ours, theirs = (KeptEntries(c.history.store, c.history.head, c.fork_point).by_hash for c in (here, there))
+    had = {*ours, *(entry.hash for entry in here.entries.values())}
+    own = {one.entry.hash: one for one in chain_of(there.history.store, there.shared + 1, there.history.head)}
+    return [one for hash, one in (theirs | own).items() if hash not in had]
 
 
 def _signature(entry: Entry) -> Signature:

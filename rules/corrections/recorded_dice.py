@@ -1,7 +1,7 @@
-"""What a place has rolled, and what today's rules make of it with those dice."""
+"""The command and the dice that a place has stored, and what today's rules make of them."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence, Set
+from collections.abc import Collection, Hashable, Mapping, Sequence, Set
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -17,68 +17,46 @@ from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide
 from wyrdlog.rules.common.record import Imported
-from wyrdlog.rules.dice import Call, Dice, DiceRefusal, Face, Key, Reading, Recorded, key_of, keyed
+from wyrdlog.rules.dice import Call, Dice, DiceRefusal, Face, FunctionDice, Key, Recorded, key_of, keyed
 from wyrdlog.rules.turn import Turn
 
-BEFORE_OCCASIONS = 1
-"""The version of the rules that stored no occasion with its dice."""
-
-
-def predates_occasions(version: Version) -> bool:
-    return version.rules == BEFORE_OCCASIONS != command_codec.rules_version(version.verb)
-
-
-_loaded = lru_cache(maxsize=16_384)(command_codec.load)
+_load = lru_cache(maxsize=16_384)(command_codec.load)
 
 
 def command_of(version: Version) -> Command:
-    return _loaded(version.verb, version.command)
+    return _load(version.verb, version.command)
 
 
-def command_at(version: Version, before: State) -> Command | None:
-    """What is decided at a place. There is nothing if it is out, or imported: that is only a record."""
-    if version.is_out or isinstance(command := _loaded(version.verb, version.command), Imported):
+def command_at(version: Version, state: State) -> Command | None:
+    """The command to decide at a place. There is none if it is struck or undone, or only an imported record."""
+    if version.is_out or isinstance(command := command_of(version), Imported):
         return None
-    return command.fit_to_state(before) if predates_occasions(version) else command
+    return command.fit_to_state(state) if predates_occasions(version) else command
 
 
-class PlaceholderDice(Dice):
-    """Faces for dice that were never rolled, so that a command can be tried to its end. None is ever kept."""
+def dice_of(versions: Sequence[Version], state: State) -> dict[Key, Rolled]:
+    """Every die that any version of a place has rolled, so that undoing never buys a reroll.
 
-    def __init__(self) -> None:
-        self.used: set[Key] = set()
-
-    def face(self, call: Call, reading: Reading | None = None) -> Face:
-        self.used.add(call.key)
-        return Face(Random(repr(call.key)).choice(faces_of(call.sides)))
-
-
-class Trial(NamedTuple):
-    outcome: Turn | Refusal
-    stand_ins: Set[Key]
-
-    @property
-    def events(self) -> list[Event]:
-        return [] if isinstance(self.outcome, Refusal) else self.outcome.events
-
-    @property
-    def played(self) -> list[Event]:
-        """Its events, without the dice that no one rolled."""
-        unrolled = [die for key, die in keyed(self.events).items() if key in self.stand_ins] if self.stand_ins else []
-        return [event for event in self.events if not any(event is die for die in unrolled)]
-
-    @property
-    def reason(self) -> str:
-        return self.outcome.cause if isinstance(self.outcome, Refusal) else ""
+    A later version's face wins. But a version that is put back brings back the faces that it knew, even those
+    that it had set aside, so an amendment that was undone leaves only dice that nothing else ever rolled.
+    `state` is the state going into the place.
+    """
+    dice: dict[Key, Rolled] = {}
+    known_to: dict[int, dict[Key, Rolled]] = {}
+    for version in versions:
+        if version.origin in known_to:
+            dice = dice | known_to[version.origin]
+        elif version.stands or not known_to:  # a merged place may have lapsed from the first
+            dice = dice | keyed(events_with_occasions(version, state))
+        known_to[version.origin] = dice
+    return dice
 
 
-def trial(command: Command, state: State, dice: Mapping[Key, Rolled], place: int) -> Trial:
-    stand_ins = PlaceholderDice()
-    return Trial(outcome(command, state, Recorded(dice, stand_ins), place), stand_ins.used)
+# Deciding again
 
 
-def outcome(command: Command, state: State, dice: Dice, place: int) -> Turn | Refusal:
-    """What a command comes to, or the rule that refuses it."""
+def decide_or_lapse(command: Command, state: State, dice: Dice, place: int) -> Turn | Refusal:
+    """Like `decide`, but a rule's refusal is returned: it is the reason why the command lapses."""
     try:
         return decide(command, state, dice, place)
     except (DiceRefusal, Unreadable):
@@ -87,72 +65,102 @@ def outcome(command: Command, state: State, dice: Dice, place: int) -> Turn | Re
         return refusal
 
 
-def is_as_today(version: Version, before: State) -> bool:
-    """Whether today's rules, on the state that it was played on, give what was stored."""
-    stored = events_of(version, before)
-    today = trial(command_codec.load(version.verb, version.command), before, keyed(stored), version.place)
+class Decision(NamedTuple):
+    """What a command comes to with recorded dice alone."""
+
+    outcome: Turn | Refusal
+    unrolled: Set[Key]
+    """The dice that it called for and that were never rolled. Each was given a placeholder."""
+
+    @property
+    def events(self) -> list[Event]:
+        return [] if isinstance(self.outcome, Refusal) else self.outcome.events
+
+    @property
+    def real_events(self) -> list[Event]:
+        return without_dice(self.events, self.unrolled)
+
+    @property
+    def reason(self) -> str:
+        return self.outcome.cause if isinstance(self.outcome, Refusal) else ""
+
+
+def decide_with(recorded: Mapping[Key, Rolled], command: Command, state: State, place: int) -> Decision:
+    """Decide a command without rolling or asking for any die."""
+    unrolled: set[Key] = set()
+
+    def placeholder(call: Call) -> Face:
+        unrolled.add(call.key)
+        return placeholder_face(call)
+
+    return Decision(decide_or_lapse(command, state, Recorded(recorded, FunctionDice(placeholder)), place), unrolled)
+
+
+def placeholder_face(call: Call) -> Face:
+    """A face for a die that was never rolled, so that a command can be tried to its end. It is never stored."""
+    return Face(Random(repr(call.key)).choice(faces_of(call.sides)))
+
+
+def without_dice(events: list[Event], keys: Collection[Key]) -> list[Event]:
+    dropped = [die for key, die in keyed(events).items() if key in keys] if keys else []
+    return [event for event in events if not any(event is die for die in dropped)]
+
+
+def matches_todays_rules(version: Version, state: State) -> bool:
+    """Whether today's rules give a version's stored events, on the state that it was played on."""
+    stored = events_with_occasions(version, state)
+    today = decide_with(keyed(stored), command_of(version), state, version.place)
     return today.events == (stored if version.stands else [])
 
 
-def dice_of(versions: Sequence[Version], before: State) -> dict[Key, Rolled]:
-    """Every die that a place has rolled, so that no undoing buys a reroll.
-
-    A later version's face wins. But a version that is put back brings back the faces that it knew, even those
-    that it had set aside, so an amendment that was undone leaves only dice that nothing else ever rolled.
-    """
-    dice: dict[Key, Rolled] = {}
-    known_to: dict[int, dict[Key, Rolled]] = {}
-    for version in versions:
-        if version.origin in known_to:
-            dice = dice | known_to[version.origin]
-        elif version.stands or not known_to:  # a merged place may have lapsed from the first
-            dice = dice | keyed(events_of(version, before))
-        known_to[version.origin] = dice
-    return dice
+def state_when_played(history: History, version: Version) -> State:
+    """The state going into a place, as the history was when this version was written."""
+    return history.as_recorded(version.entry).state_at(version)
 
 
-def dice_as_played(history: History, versions: Sequence[Version]) -> dict[Key, Rolled]:
-    """The same, for a caller that does not have the state at the place."""
-    return dice_of(versions, _state_for(history, versions))
+# The first release stored no occasion with a die. Its dice learn theirs by being decided again.
+
+BEFORE_OCCASIONS = 1
 
 
-def events_as_played(history: History, version: Version) -> list[Event]:
-    return events_of(version, _state_for(history, [version]))
+def predates_occasions(version: Version) -> bool:
+    """Whether the first release wrote this version. Its commands also spell out less of the state."""
+    return 0 < version.rules < command_codec.occasions_since(version.verb)  # a blank version has 0
 
 
-def _state_for(history: History, versions: Sequence[Version]) -> State:
-    """Only dice with no occasion need one."""
-    old = (
-        version for version in versions if predates_occasions(version) and Rolled in map(type, decode(version.events))
-    )
-    return next((history.as_recorded(version.entry).state_at(version) for version in old), State())
-
-
-def events_of(version: Version, before: State) -> list[Event]:
-    """As stored, but with the occasions that today's rules give its dice."""
+def events_with_occasions(version: Version, state: State) -> list[Event]:
+    """A version's stored events, with the occasions that today's rules give its dice."""
     events = decode(version.events)
     if not predates_occasions(version) or Rolled not in map(type, events):
         return events
-    dice = _InTurn(events)
-    outcome(command_codec.load(version.verb, version.command), before, dice, version.place)
-    labelled = iter(dice.rolled.values())
+    dice, drawn = keyed(events), Counter[Hashable]()
+
+    def label_next(call: Call) -> Face:
+        key = call.key
+        if not key.occasion or key not in dice:
+            key = key_of(key.owner, key.purpose, key.sides, "", drawn)
+            drawn[key.kind] += 1
+        if key not in dice:
+            return placeholder_face(call)
+        dice[key] = dice[key].but(occasion=call.key.occasion)
+        return Face.of(dice[key])
+
+    decide_or_lapse(command_of(version), state, FunctionDice(label_next), version.place)
+    labelled = iter(dice.values())
     return [next(labelled) if type(event) is Rolled else event for event in events]
 
 
-class _InTurn(PlaceholderDice):
-    """An entry's own dice. One that was stored with no occasion is taken in its turn, and learns it."""
+events_of = events_with_occasions
 
-    def __init__(self, events: list[Event]) -> None:
-        super().__init__()
-        self.rolled = keyed(events)
-        self.drawn: Counter[Hashable] = Counter()
 
-    def face(self, call: Call, reading: Reading | None = None) -> Face:
-        key = call.key
-        if not key.occasion or key not in self.rolled:
-            key = key_of(key.owner, key.purpose, key.sides, "", self.drawn)
-            self.drawn[key.kind] += 1
-        if key not in self.rolled:
-            return super().face(call)
-        die = self.rolled[key] = self.rolled[key].but(occasion=call.key.occasion)
-        return Face(die.face, die.typed, die.late)
+def dice_as_played(history: History, versions: Sequence[Version]) -> dict[Key, Rolled]:
+    """`dice_of`, for a caller that does not have the state going into the place."""
+    return dice_of(versions, state_for_occasions(history, versions))
+
+
+def state_for_occasions(history: History, versions: Sequence[Version]) -> State:
+    """The state on which these versions' dice learn their occasions. It is blank if none of them needs to."""
+    for version in versions:
+        if predates_occasions(version) and Rolled in map(type, decode(version.events)):
+            return state_when_played(history, version)
+    return State()

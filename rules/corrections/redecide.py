@@ -1,4 +1,9 @@
-"""Playing one place again, on the new state, with the dice that it has."""
+"""Deciding one place again, on the new state, with the dice that it has already rolled.
+
+A correction should change only what follows from its edits. If a rule has changed since an entry was played, then
+deciding it again could change it for that reason too. So each command is decided on the old state as well as on the
+new, and only a difference between those two counts as the correction's doing.
+"""
 
 from collections.abc import Callable, Mapping, Set
 from typing import NamedTuple
@@ -6,7 +11,8 @@ from typing import NamedTuple
 from wyrdlog.ledger.events import Event, conceals
 from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.events.core import Concealed, Rolled
-from wyrdlog.projections.history import History, Place
+from wyrdlog.projections.caches.page_index import characters_in
+from wyrdlog.projections.history import Place
 from wyrdlog.projections.holds import holds_in
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
@@ -14,168 +20,193 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide, members
 from wyrdlog.rules.common.record import Imported
-from wyrdlog.rules.corrections.by_character import differing, keeping
-from wyrdlog.rules.corrections.correction import Correction
+from wyrdlog.rules.corrections import by_character
 from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.recorded_dice import (
-    PlaceholderDice,
-    Trial,
     command_at,
+    decide_or_lapse,
+    decide_with,
     dice_of,
-    events_of,
-    is_as_today,
-    outcome,
+    events_with_occasions,
+    matches_todays_rules,
+    placeholder_face,
     predates_occasions,
-    trial,
+    state_when_played,
+    without_dice,
 )
+from wyrdlog.rules.corrections.route import Route
+from wyrdlog.rules.corrections.spare_dice import spare_dice_in, with_spares
 from wyrdlog.rules.corrections.state_pair import StatePair
-from wyrdlog.rules.dice import AMOUNT, Call, Dice, Face, Key, Reading, Recorded, keyed
+from wyrdlog.rules.dice import AMOUNT, Call, Dice, Face, FunctionDice, Key, Recorded, keyed
 from wyrdlog.rules.fields import Kind
+
+IsHeld = Callable[[str], bool]
+"""Says whether the character with this id must stay as played."""
 
 
 class Redecided(NamedTuple):
+    """What a place comes to on the new state, as if no one were held."""
+
     version: Version
     events: list[Event]
-    """What it comes to, as if no one were held."""
-    stand_ins: Mapping[Key, Set[str]] = {}
-    """The dice that were not asked for, each with those whom it bears on. They must be held."""
+    placeholders: Mapping[Key, Set[str]] = {}
+    """The dice that were not asked for because they affect only held characters, each with those characters' ids."""
 
     @property
-    def excused(self) -> set[str]:
-        return set[str]().union(*self.stand_ins.values())
-
-
-class _Excusing(PlaceholderDice):
-    """No die is owed for those who stay as they were played. It gets a stand-in, and what it decided is dropped."""
-
-    def __init__(self, command: Command, state: State, is_kept: Callable[[str], bool], owed: Dice) -> None:
-        super().__init__()
-        self.command, self.state, self.is_kept, self.owed = command, state, is_kept, owed
-        self.excused: dict[Key, set[str]] = {}
-
-    def face(self, call: Call, reading: Reading | None = None) -> Face:
-        ids = self.bears_on(call.key)
-        if not ids or not all(map(self.is_kept, ids)):
-            return self.owed.face(call, reading)
-        self.excused[call.key] = ids
-        return super().face(call)
-
-    def bears_on(self, key: Key) -> set[str]:
-        if key.purpose == AMOUNT:
-            return set(members(self.state, [*self.command.subjects(), *self.command.trades_between(self.state)]))
-        ids = {key.owner, *(word for word in key.purpose.split() if word in self.state.characters)} - {""}  # a patient
-        return ids | self.command.named(Kind.NAME) if ids & self.command.named(Kind.NAMES, Kind.NAME) else ids
+    def must_be_held(self) -> set[str]:
+        """The characters whose outcome rests on a placeholder, and so cannot be kept."""
+        return set[str]().union(*self.placeholders.values())
 
 
 class Redecider:
-    def __init__(self, history: History, states: StatePair, owed: Dice, correction: Correction) -> None:
-        self.history, self.states, self.owed, self.correction = history, states, owed, correction
+    def __init__(self, route: Route, states: StatePair, owed: Dice) -> None:
+        self.history, self.correction, self.states = route.history, route.correction, states
+        self.owed = with_spares(spare_dice_in(route.history, int(route.start[0])), owed)
 
-    def rule(self, place: Place, ruling: Edit, is_held: Callable[[str], bool]) -> Redecided:
-        version, command, old = ruling.version, ruling.command, self.states.old
+    def pass_if_unchanged(self, place: Place, stored: list[Event]) -> bool:
+        """Move both states past a place, if it plainly comes out as it was stored. Most do, so this is kept quick."""
+        states, version = self.states, place.versions[-1]
+        if not states.differ or (command := command_at(version, states.old)) is None:
+            states.advance_alike(stored)
+            return True
+        if version.stands and (new := _state_if_unchanged(command, version, stored, states.new)):
+            states.advance_alike(stored, new)
+            return True
+        return False
+
+    def apply(self, edit: Edit, place: Place, is_held: IsHeld) -> Redecided:
+        """What a place comes to with an edit."""
+        outcome = self._edited(edit, place, is_held)
+        self.correction.concerned |= characters_in([*decode(place.versions[-1].events), *outcome.events])
+        return outcome
+
+    def _edited(self, edit: Edit, place: Place, is_held: IsHeld) -> Redecided:
+        version, command, old = edit.version, edit.command, self.states.old
         if command is None:
-            return Redecided(version._replace(standing=ruling.out or "struck", reason=""), [])
-        if isinstance(command, Imported) and not ruling.out:
+            return Redecided(version._replace(standing=edit.out or "struck", reason=""), [])
+        if isinstance(command, Imported) and not edit.out:
             return Redecided(version._replace(standing="stands"), decode(version.events))
         amended = version._replace(verb=command.stored_tag(), command=command_codec.dump(command))
-        if ruling.out:
-            return Redecided(_not_played(amended._replace(standing=ruling.out, reason=""), command), [])
-        if not (version.is_out or held_within(version) or is_as_today(version, old)):
+        if edit.out:
+            return _not_played(amended._replace(standing=edit.out, reason=""), command)
+        if not (version.is_out or held_ids(version) or matches_todays_rules(version, old)):
             self.correction.rule_changes.append(version)
-        today = dict(zip(keyed(decode(version.events)), keyed(events_of(version, old)), strict=True))
-        known = dice_of(place.versions, old) | {today.get(key, key): die for key, die in ruling.dice.items()}
-        excusing = _Excusing(command, self.states.new, is_held, self.owed)
-        dice = Recorded(known, excusing, ruling.faces)
-        if ruling.may_lapse:
-            turn = outcome(command, self.states.new, dice, place.number)
+
+        todays_key = dict(zip(keyed(decode(version.events)), keyed(events_with_occasions(version, old)), strict=True))
+        recorded = dice_of(place.versions, old) | {todays_key.get(key, key): die for key, die in edit.dice.items()}
+        owed, placeholders = self._owed_unless_held(command, is_held)
+        dice = Recorded(recorded, owed, edit.faces)
+        if edit.may_lapse:
+            turn = decide_or_lapse(command, self.states.new, dice, place.number)
         else:
             turn = decide(command, self.states.new, dice, place.number, is_typed=amended != version)
         if isinstance(turn, Refusal):
-            return Redecided(_not_played(amended._replace(standing="lapsed", reason=turn.cause), command), [])
-        if ruling.faces:
-            ruling.faces.refuse_leftovers()
-        return self.standing(place, amended, Trial(turn, excusing.used).played, excusing.excused)
+            return _not_played(amended._replace(standing="lapsed", reason=turn.cause), command)
+        if edit.faces:
+            edit.faces.refuse_leftovers()
+        return self._standing(place, amended, without_dice(turn.events, placeholders), placeholders)
 
-    def play_again(self, place: Place, is_held: Callable[[str], bool], holds_change: bool) -> Redecided | None:
-        """Nothing, if it keeps its stored events."""
+    def redecide(self, place: Place, is_held: IsHeld, holds_have_changed: bool) -> Redecided | None:
+        """What a place comes to on the new state, or None if it keeps its stored events."""
         version, old, new = place.versions[-1], self.states.old, self.states.new
         if (command := command_at(version, old)) is None:
-            return Redecided(version, decode(version.events) if version.stands else []) if holds_change else None
-        stored, dice = events_of(version, old) if version.stands else [], dice_of(place.versions, old)
-        was, now = (trial(command, state, dice, place.number) for state in (old, new))
-        if (was.events, was.reason) == (now.events, now.reason) and not holds_change:
+            return Redecided(version, decode(version.events) if version.stands else []) if holds_have_changed else None
+        recorded = dice_of(place.versions, old)
+        was, now = (decide_with(recorded, command, state, place.number) for state in (old, new))
+        if (was.events, was.reason) == (now.events, now.reason) and not holds_have_changed:
             return None
-        kept = self.bystanders(version, stored, was.played, now.played)
-        excusing = _Excusing(command, new, lambda id: id in kept or is_held(id), self.owed)
-        turn = outcome(command, new, Recorded(dice, excusing), place.number) if now.stand_ins else now.outcome
+
+        stored = events_with_occasions(version, old) if version.stands else []
+        kept = self._bystanders(version, stored, was.real_events, now.real_events)
+        owed, placeholders = self._owed_unless_held(command, lambda id: id in kept or is_held(id))
+        turn = decide_or_lapse(command, new, Recorded(recorded, owed), place.number) if now.unrolled else now.outcome
         if predates_occasions(version):
             version = version._replace(command=command_codec.dump(command))
         if isinstance(turn, Refusal):
             return Redecided(version._replace(standing="lapsed", reason=turn.cause), [])
-        events = keeping(kept, stored, Trial(turn, excusing.used).played)
-        excused = {key: ids - kept for key, ids in excusing.excused.items() if ids - kept}
-        is_as_stored = version.stands and (events == stored or (kept and not differing(events, stored)))
-        if is_as_stored and not (excused or version.holds or holds_change):
+
+        events = by_character.keeping(kept, stored, without_dice(turn.events, placeholders))
+        of_the_held = {key: ids - kept for key, ids in placeholders.items() if ids - kept}
+        is_as_stored = version.stands and (events == stored or (kept and not by_character.differing(events, stored)))
+        if is_as_stored and not (of_the_held or version.holds or holds_have_changed):
             return None
-        return self.standing(place, version, events, excused)
+        return self._standing(place, version, events, of_the_held)
 
-    def bystanders(self, version: Version, stored: list[Event], was: list[Event], now: list[Event]) -> set[str]:
-        """Those for whom only a change in the rules would change this place.
+    def _owed_unless_held(self, command: Command, is_held: IsHeld) -> tuple[Dice, dict[Key, set[str]]]:
+        """The source of dice that were never rolled, and a record of the placeholders that it will give.
 
-        `was` is today's rules on the old state, so the guard rests on no one having raised a version.
+        No one is asked for a die that affects only held characters, since what it decides is dropped.
         """
-        by_the_rules = differing(stored, was) - held_within(version) if now != stored else set()
-        reached = {"", *differing(was, now), *self.states.apart}
-        if by_the_rules & reached or (by_the_rules and not (stored and was and now)):
-            self.correction.rule_changes.append(version)
-        return by_the_rules - reached if stored and was else set()
+        placeholders: dict[Key, set[str]] = {}
 
-    def standing(
-        self, place: Place, version: Version, events: list[Event], stand_ins: Mapping[Key, Set[str]]
+        def face_for(call: Call) -> Face:
+            ids = _affected_by(call.key, command, self.states.new)
+            if not ids or not all(map(is_held, ids)):
+                return self.owed.face(call)
+            placeholders[call.key] = ids
+            return placeholder_face(call)
+
+        return FunctionDice(face_for), placeholders
+
+    def _bystanders(self, version: Version, stored: list[Event], was: list[Event], now: list[Event]) -> set[str]:
+        """The characters whose events here differ only because a rule has changed. They keep their stored events.
+
+        `was` and `now` are what today's rules give on the old and the new state, so this does not rest on anyone
+        having raised a `rules_version`. Where the two causes cannot be told apart, the correction is flagged.
+        """
+        by_the_rules = by_character.differing(stored, was) - held_ids(version) if now != stored else set()
+        by_the_correction = {"", *by_character.differing(was, now), *self.states.differing_ids}
+        if by_the_rules & by_the_correction or (by_the_rules and not (stored and was and now)):
+            self.correction.rule_changes.append(version)
+        return by_the_rules - by_the_correction if stored and was else set()
+
+    def _standing(
+        self, place: Place, version: Version, events: list[Event], placeholders: Mapping[Key, Set[str]]
     ) -> Redecided:
+        """A version that stands with these events. One that comes back changed by a new rule is flagged."""
         latest, text = place.versions[-1], encode(events)
         if not latest.stands and latest.events != text and latest not in self.correction.rule_changes:
             played = next(earlier for earlier in place.versions if earlier.events == latest.events)
-            if (
-                played.stands
-                and not held_within(played)
-                and not is_as_today(played, self.history.as_recorded(played.entry).state_at(played))
-            ):
-                self.correction.rule_changes.append(latest)  # it comes back, and not as it was
+            is_comparable = played.stands and not held_ids(played)
+            if is_comparable and not matches_todays_rules(played, state_when_played(self.history, played)):
+                self.correction.rule_changes.append(latest)
         rules = command_codec.rules_version(version.verb)
-        return Redecided(version._replace(standing="stands", reason="", events=text, rules=rules), events, stand_ins)
+        return Redecided(version._replace(standing="stands", reason="", events=text, rules=rules), events, placeholders)
 
 
-def held_within(version: Version) -> set[str]:
+def held_ids(version: Version) -> set[str]:
+    """The characters whose part of this entry a hold keeps as played."""
     return {hold.mark.who for hold in holds_in(version.holds) if hold.mark.when == "within"}
 
 
-def _not_played(version: Version, command: Command) -> Version:
-    """It keeps its last events, and they must show that it is secret."""
+def _affected_by(die: Key, command: Command, state: State) -> set[str]:
+    """The characters whose sheets a die may change. Its purpose may name one, as `medicine 2.1` names a patient."""
+    if die.purpose == AMOUNT:
+        return set(members(state, [*command.subjects(), *command.trades_between(state)]))
+    ids = {die.owner, *(word for word in die.purpose.split() if word in state.characters)} - {""}
+    return ids | command.named(Kind.NAME) if ids & command.named(Kind.NAMES, Kind.NAME) else ids
+
+
+def _not_played(version: Version, command: Command) -> Redecided:
+    """A version that does not stand. It keeps its last events, which must show whether the command is secret."""
     events = decode(version.events)
     if command.secret and not conceals(events):
-        return version._replace(events=encode([Concealed(secret=True), *events]))
-    return version
+        version = version._replace(events=encode([Concealed(secret=True), *events]))
+    return Redecided(version, [])
 
 
-class _SameFaces(PlaceholderDice):
-    """An entry's faces, in the order that they were rolled."""
+def _state_if_unchanged(command: Command, version: Version, stored: list[Event], state: State) -> State | None:
+    """The state after a command, if it gives exactly its stored events. Its dice are simply taken in order."""
+    dice = iter([event for event in stored if type(event) is Rolled])
 
-    def __init__(self, events: list[Event]) -> None:
-        super().__init__()
-        self.dice = iter([event for event in events if type(event) is Rolled])
+    def next_face(call: Call) -> Face:
+        die = next(dice, None)
+        return Face.of(die) if die and die.sides == call.sides else placeholder_face(call)
 
-    def face(self, call: Call, reading: Reading | None = None) -> Face:
-        die = next(self.dice, None)
-        return Face(die.face, die.typed, die.late) if die and die.sides == call.sides else super().face(call)
-
-
-def if_unchanged(command: Command, version: Version, events: list[Event], state: State) -> State | None:
-    """The state after a command that comes out just as it was stored. Most do, and need no dice matched up."""
-    turn = outcome(command, state, _SameFaces(events), version.place)
+    turn = decide_or_lapse(command, state, FunctionDice(next_face), version.place)
     if isinstance(turn, Refusal):
         return None
-    played = turn.events
-    if played != events and predates_occasions(version):
-        played = [event.but(occasion="") if type(event) is Rolled else event for event in played]
-    return turn.state if played == events else None
+    events = turn.events
+    if events != stored and predates_occasions(version):
+        events = [event.but(occasion="") if type(event) is Rolled else event for event in events]
+    return turn.state if events == stored else None

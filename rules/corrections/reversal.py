@@ -1,6 +1,6 @@
-"""`undo N`, where N is a correction or a merge: each place that it ruled on goes back to the ruling before."""
+"""`undo N`, where N is a correction or a merge: each place that it edited goes back to what it had before."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,81 +18,90 @@ from wyrdlog.rules.corrections.undo import entries_of, merge_behind, taken_back_
 from wyrdlog.rules.dice import keyed
 
 
-class Ruled(NamedTuple):
-    """One place, as a write found it and left it."""
+class Change(NamedTuple):
+    """One place, as a write found it and as the write left it."""
 
     was: Version | None
+    """None if the write made the place."""
     now: Version
-    known: list[Version]
-    """All its versions, later ones too."""
+    versions: list[Version]
+    """Every version of the place, later ones too."""
 
     @property
-    def is_named(self) -> bool:
-        """The write made it or ruled on it, as against revising it in passing."""
+    def latest(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def is_edit(self) -> bool:
+        """Whether the write made or edited the place, and did not merely decide it again."""
         return self.was is None or self.was.ruled != self.now.ruled
 
+    @property
+    def is_superseded(self) -> bool:
+        """Whether a later edit has given the place something else."""
+        return self.latest.ruled != self.now.ruled and not are_equivalent(self.latest, self.now)
 
-def ruled_by(history: History, write: range) -> Iterator[Ruled]:
-    for known in versions.touched_by(history.store, write, history.head).values():
-        if now := versions.as_of(known, write[-1]):
-            yield Ruled(versions.as_of(known, write.start - 1), now, known)
+    @property
+    def last_edited_by(self) -> int:
+        edits = (new.entry for old, new in pairwise(self.versions) if old.ruled != new.ruled)
+        return max([self.versions[0].entry, *edits])
 
 
-def are_one_ruling(one: Version, other: Version) -> bool:
+def changes_by(history: History, write: range) -> Iterator[Change]:
+    for of_place in versions.touched_by(history.store, write, history.head).values():
+        if now := versions.as_of(of_place, write[-1]):
+            yield Change(versions.as_of(of_place, write.start - 1), now, of_place)
+
+
+def are_equivalent(one: Version, other: Version) -> bool:
+    """Whether both versions are struck or undone, or both have one command and agree on the dice that they share."""
     if one.is_out or other.is_out:
         return one.is_out == other.is_out
     dice = keyed(decode(other.events))
-    has_its_dice = all(dice.get(key, die).face == die.face for key, die in keyed(decode(one.events)).items())
-    return has_its_dice and (one.verb, one.command) == (other.verb, other.command)
+    faces_agree = all(dice.get(key, die).face == die.face for key, die in keyed(decode(one.events)).items())
+    return faces_agree and (one.verb, one.command) == (other.verb, other.command)
 
 
-def back_to(ruled: Ruled, history: History) -> Edit:
-    was, latest = ruled.was, ruled.known[-1]
-    if was is None or was.is_out:
-        return Edit(latest, None, out=was.standing if was else "undone")
-    dice = dice_as_played(history, ruled.known[: ruled.known.index(was) + 1])
-    return Edit(latest, command_of(was), dice=dice, may_lapse=True)
+def reversal(history: History, write: range, changes: Sequence[Change]) -> tuple[list[Edit], Scope]:
+    """The edits that take a write's changes back, and a scope that lifts its holds and restores those that it lifted.
 
-
-def reversal(history: History, write: range) -> tuple[list[Edit], Scope, list[Ruled]]:
-    """The rulings, the holds that go and come back, and the places that have had another ruling since."""
-    places = list(ruled_by(history, write))
-    named = [ruled for ruled in places if ruled.is_named]
-    since = [
-        ruled
-        for ruled in named
-        if ruled.known[-1].ruled != ruled.now.ruled and not are_one_ruling(ruled.known[-1], ruled.now)
-    ]
-    added = (ruled.now.holders - (ruled.was.holders if ruled.was else set()) for ruled in places)
+    A place that has been edited again since is left alone.
+    """
+    added = (change.now.holders - (change.was.holders if change.was else set()) for change in changes)
     scope = Scope(lifts=tuple(sorted(set[int]().union(*added))), restores=(write[-1],))
-    passed = {ruled.now.place for ruled in since}
-    return [back_to(ruled, history) for ruled in named if ruled.now.place not in passed], scope, since
+    return [_edit_back(history, change) for change in changes if change.is_edit and not change.is_superseded], scope
 
 
-def _last_ruled_by(known: list[Version]) -> int:
-    return max([known[0].entry, *(new.entry for old, new in pairwise(known) if old.ruled != new.ruled)])
+def _edit_back(history: History, change: Change) -> Edit:
+    was = change.was
+    if was is None or was.is_out:
+        return Edit(change.latest, None, out=was.standing if was else "undone")
+    dice = dice_as_played(history, change.versions[: change.versions.index(was) + 1])
+    return Edit(change.latest, command_of(was), dice=dice, may_lapse=True)
 
 
 def reverse(history: History, entry: Entry) -> tuple[list[Edit], Scope]:
+    """The `reversal` for `undo N`. Refuses unless all of the write can be taken back."""
     if entry.verb != MERGE and (merge := merge_behind(history.store, entry)):
         raise Refusal(
             f"Entry {entry.number} only takes back merge {merge}, or brings it back.",
             "To have that copy's play, merge it again. To be rid of it, `$next`.",
             next=f"undo {merge}",
         )
-    rulings, scope, since = reversal(history, entries_of(entry))
-    places = [ruled for ruled in ruled_by(history, entries_of(entry)) if ruled.is_named]
-    later = {one.number: one for one in history.store.chosen([*{_last_ruled_by(ruled.known) for ruled in places}])}
-    if any(entry.number in taken_back_by(one) for one in later.values() if one.verb == "undo"):
+    write = entries_of(entry)
+    changes = list(changes_by(history, write))
+    edited = [change for change in changes if change.is_edit]
+    last_editors = list(history.store.chosen([*{change.last_edited_by for change in edited}]))
+    if any(entry.number in taken_back_by(editor) for editor in last_editors if editor.verb == "undo"):
         raise Refusal(f"Entry {entry.number} has been taken back already.", "`$next` shows by what.", next="log")
-    again = {number for number, one in later.items() if number > entry.number and one.verb == "amend"}
-    if since := since or [ruled for ruled in places if _last_ruled_by(ruled.known) in again]:
-        latest = since[0].known[-1]
+    amendments = {editor.number for editor in last_editors if editor.number > entry.number and editor.verb == "amend"}
+    superseded = [change for change in edited if change.is_superseded]
+    if again := superseded or [change for change in edited if change.last_edited_by in amendments]:
+        place = again[0].now.place
         raise Refusal(
-            f"Entry {latest.place} has been corrected again since, by entry {_last_ruled_by(since[0].known)}.",
-            f"Take that back first, or correct entry {latest.place} itself.",
+            f"Entry {place} has been corrected again since, by entry {again[0].last_edited_by}.",
+            f"Take that back first, or correct entry {place} itself.",
         )
-    refuse_if_imported_again(
-        history, [ruling.version for ruling in rulings if ruling.command and ruling.version.is_out]
-    )
-    return rulings, scope
+    edits, scope = reversal(history, write, changes)
+    refuse_if_imported_again(history, [edit.version for edit in edits if edit.command and edit.version.is_out])
+    return edits, scope

@@ -1,4 +1,4 @@
-"""Dice that another copy rolled and this story has not needed. A merge keeps them, so that none is rolled twice."""
+"""Dice that another copy rolled and this history has not needed. A merge stores them, so that none is rolled twice."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -8,12 +8,15 @@ from msgspec import Struct, json
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.history import History
-from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading
+from wyrdlog.rules.dice import Dice, Face, FunctionDice, Key
 
-Faces = Mapping[Key, Face]
+DiceAt = Callable[[int], Mapping[Key, Face]]
+"""Gives the faces that are known for a place."""
 
 
 class SpareDie(Struct):
+    """A die as a merge stores it: its place, its `Key` and its `Face`."""
+
     place: int
     owner: str
     purpose: str
@@ -25,29 +28,25 @@ class SpareDie(Struct):
     late: bool = True
 
 
-class _WithDice(Struct):
+class _StoredMerge(Struct):
     dice: list[SpareDie] = []
 
 
 def spare_in(merges: Iterable[Entry]) -> dict[int, dict[Key, Face]]:
-    """By place."""
+    """The spare dice that these merges store, by place."""
     found: dict[int, dict[Key, Face]] = {}
     for merge in merges:
-        for die in json.decode(merge.command, type=_WithDice).dice:
+        for die in json.decode(merge.command, type=_StoredMerge).dice:
             key = Key(die.owner, die.purpose, die.sides, die.occasion, die.occurrence)
             found.setdefault(die.place, {})[key] = Face(die.face, die.typed, die.late)
     return found
 
 
-class SpareDice(Dice):
-    def __init__(self, spare_at: Callable[[int], Faces], otherwise: Dice) -> None:
-        self.spare_at, self.otherwise = spare_at, otherwise
+def spare_dice_in(history: History, first: int) -> DiceAt:
+    """The spare dice for the places from entry `first` on. Nothing is read until a die is wanted."""
+    spare = cache(lambda: spare_in(history.store.chosen(history.store.with_verb([MERGE], first, history.head))))
+    return lambda place: spare().get(place, {})
 
-    @classmethod
-    def of(cls, history: History, first: int, otherwise: Dice) -> "SpareDice":
-        """For the places from entry `first` on. Nothing is read until a die is wanted."""
-        spare = cache(lambda: spare_in(history.store.chosen(history.store.with_verb([MERGE], first, history.head))))
-        return cls(lambda place: spare().get(place, {}), otherwise)
 
-    def face(self, call: Call, reading: Reading | None = None) -> Face:
-        return self.spare_at(call.place).get(call.key) or self.otherwise.face(call, reading)
+def with_spares(spare_at: DiceAt, otherwise: Dice) -> Dice:
+    return FunctionDice(lambda call: spare_at(call.place).get(call.key) or otherwise.face(call))

@@ -22,6 +22,7 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.corrections.correction import lines_of
 
 BARE = "{}"
+"""The stored command of a bare undo or redo."""
 
 
 def undo(history: History) -> list[Event]:
@@ -38,6 +39,7 @@ def undo(history: History) -> list[Event]:
 
 
 def redo(history: History) -> list[Event]:
+    """The events of a bare redo, were it written next."""
     store = history.store
     number = _next_redo(store, history.head)
     undid = bare_step(store.entry(number)) if number else None
@@ -52,18 +54,19 @@ def redo(history: History) -> list[Event]:
 
 
 def bare_step(entry: Entry) -> Undid | Redid | None:
+    """The event that opens an entry, if the entry is a bare undo or redo."""
     first = decode(entry.events)[0] if entry.corrects and entry.command == BARE else None
     return first if isinstance(first, Undid | Redid) else None
 
 
 def taken_back_by(entry: Entry) -> list[int]:
-    """The writes that it undoes, redoes or reverses."""
+    """The writes that an entry undoes, redoes or reverses."""
     events = decode(entry.events) if entry.corrects else []
     return [event.entry for event in events if isinstance(event, Undid | Redid | Reversed)]
 
 
 def merge_behind(store: Store, entry: Entry) -> int:
-    """The merge that this entry is, or takes back, or brings back."""
+    """The merge that this entry is, or takes back, or brings back. Otherwise 0."""
     if entry.verb == MERGE:
         return entry.number
     targets = taken_back_by(entry) if entry.verb in ("undo", "redo") else []
@@ -71,7 +74,7 @@ def merge_behind(store: Store, entry: Entry) -> int:
 
 
 def entries_of(write: Entry) -> range:
-    """An import is one write of many entries, and so is an inserted script, and a merge."""
+    """All the entries of the write that ends with this one. An import, an inserted script and a merge have many."""
     if lines := lines_of(write):
         return range(lines.start, write.number + 1)
     last = decode(write.events)[0] if write.verb == "import" else None
@@ -89,6 +92,7 @@ def _next_redo(store: Store, head: int) -> int:
 
 
 def _put_back(store: Store, write: range, head: int, as_of: int) -> Iterable[Event]:
-    for place, known in versions.touched_by(store, write, head).items():
-        was = versions.as_of(known, as_of)
+    """The events that give each place which a write changed the version that it had at entry `as_of`."""
+    for place, of_place in versions.touched_by(store, write, head).items():
+        was = versions.as_of(of_place, as_of)
         yield Restored(place=place, origin=was.origin) if was else Withdrawn(place=place)

@@ -24,8 +24,8 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Choice
-from wyrdlog.rules.corrections.recorded_dice import trial
-from wyrdlog.rules.corrections.redecide import held_within
+from wyrdlog.rules.corrections.recorded_dice import decide_with
+from wyrdlog.rules.corrections.redecide import held_ids
 from wyrdlog.rules.dice import keyed
 from wyrdlog.wording import quoted
 
@@ -263,9 +263,9 @@ class Machine:
         for number, command, _, is_out in self.history:
             version = latest[number]
             dice = self.ever_rolled[number]
-            if version.stands and held_within(version):  # which a `lift`, since undone, may have rolled more for
+            if version.stands and held_ids(version):  # which a `lift`, since undone, may have rolled more for
                 dice = {key: dice[key] for key in keyed(decode(version.events))}
-            tried = None if is_out else trial(command, state, dice, number)
+            tried = None if is_out else decide_with(dice, command, state, number)
             assert version.reason == (tried.reason if tried else ""), number
             state = oracle_holds.check_place(version, tried, state, self.holds)
         return state

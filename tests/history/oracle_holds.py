@@ -52,15 +52,15 @@ def check_place(version, tried, state, remembered):
     unheld, held = after(state, decided), after(state, [*stored, *events_of(within)])
     if not within:
         assert stored == decided, version.place
-        assert not (tried and tried.stand_ins), f"entry {version.place} needs a die that the ledger never rolled"
+        assert not (tried and tried.unrolled), f"entry {version.place} needs a die that the ledger never rolled"
     else:
-        assert keyed(stored) == (keyed(tried.played) if tried else {}), version.place
+        assert keyed(stored) == (keyed(tried.real_events) if tried else {}), version.place
         assert changed(unheld, held) <= {(hold.mark.who, part) for hold in within for part in hold.mark.parts}
         check_trades([*stored, *events_of(within)])
     for hold in within:
         effect, stopped = (among(state, hold), among(held, hold)), among(unheld, hold)
         assert remembered.setdefault((version.place, hold.key), effect) == effect, (version.place, hold.key)
-        unrolled = frozenset(tried.stand_ins if tried else ())
+        unrolled = frozenset(tried.unrolled if tried else ())
         assert remembered.setdefault((version.place, hold.key, unrolled), stopped) == stopped, (version.place, hold.key)
     for hold in in_force(holds, "after"):
         found, held = held, after(held, hold.events)

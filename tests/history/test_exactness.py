@@ -7,6 +7,8 @@ import pytest
 
 from wyrdlog.games.forest import damage
 from wyrdlog.rules import command_codec
+from wyrdlog.rules.corrections.recorded_dice import predates_occasions
+from wyrdlog.rules.game import mechanics_named
 from wyrdlog.rules.turn import Turn
 
 
@@ -81,6 +83,15 @@ def test_dice_that_the_first_release_stored_with_no_occasion_keep_their_hour(gm,
     gm.has("Kael", wounds=17)
     gm.play("amend 4 --care --die 2=1")
     gm.has("Kael", wounds=11)
+
+
+@pytest.mark.parametrize("todays_version", [1, 2])
+def test_version_1_of_a_later_game_is_not_taken_for_the_first_release(gm, monkeypatch, todays_version):
+    entry = gm.play("add Aria hp=9 --game 5e\nhit Aria 1d4")["entry"]
+    version = gm.client.campaign.history.place(entry).versions[-1]
+    monkeypatch.setitem(vars(mechanics_named("5e")), "rules_version", todays_version)
+    assert version.rules == 1
+    assert not predates_occasions(version)
 
 
 @pytest.mark.parametrize(

@@ -22,13 +22,13 @@ note "at the ferry"
 @pytest.fixture
 def on(monkeypatch):
     """Sets the date that entries are written on."""
-    link, day = Campaign._link, ["2026-01-01"]
+    link, day = Campaign._append_to_chain, ["2026-01-01"]
 
     def dated(self, drafts):
         at = f"{day[0]}T20:00:00Z"
         return link(self, [d._replace(signature=d.signature._replace(at=d.signature.at or at)) for d in drafts])
 
-    monkeypatch.setattr(Campaign, "_link", dated)
+    monkeypatch.setattr(Campaign, "_append_to_chain", dated)
     return lambda number: day.__setitem__(0, f"2026-01-{number:02}")
 
 

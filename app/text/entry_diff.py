@@ -1,4 +1,4 @@
-"""One entry that a correction changes: how it was told, how it is told now, and why the two differ."""
+"""One entry that a correction changes: its old narration, its new one, and why the two differ."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -20,14 +20,14 @@ from wyrdlog.wording import listed
 LINES_AN_ENTRY = 8
 
 
-class Retelling(NamedTuple):
+class EntryDiff(NamedTuple):
     was: ReplayedEntry | None
     now: ReplayedEntry
     old: list[Line]
     new: list[Line]
 
     @classmethod
-    def of(cls, was: ReplayedEntry | None, now: ReplayedEntry) -> "Retelling":
+    def of(cls, was: ReplayedEntry | None, now: ReplayedEntry) -> "EntryDiff":
         return cls(was, now, tell(was.steps) if was else [], tell(now.steps))
 
     def position(self) -> Position:
@@ -35,16 +35,16 @@ class Retelling(NamedTuple):
 
     @property
     def is_vital(self) -> bool:
-        """Someone falls, dies or gets up in one telling and not in the other."""
+        """Whether someone falls, dies or gets up in one version and not in the other."""
         return _statuses(self.was) != _statuses(self.now)
 
     @property
     def matters(self) -> bool:
-        """More than its working differs: a miss that is still a miss does not."""
+        """Whether the effects differ, and not only the arithmetic. A miss that is still a miss does not matter."""
         return self.old != self.new and _effects(self.was) != _effects(self.now)
 
     def going_in(self) -> list[str]:
-        """What differs as it begins, of all that it can have read."""
+        """What differs as the entry begins, in its characters' sheets and in the house rules."""
         assert self.was
         before, after = self.was.opening, self.now.opening
         concerned = after.characters.among(page_index.characters_in([*self.was.events, *self.now.events]))
@@ -54,6 +54,7 @@ class Retelling(NamedTuple):
         ]
 
     def outcome(self, in_full: bool) -> Iterator[Line]:
+        """The `was:` and `now:` lines."""
         was, now, old, new = self
         if old == new:
             if was and now.version.stands:
@@ -61,11 +62,12 @@ class Retelling(NamedTuple):
             return
         if not in_full:
             old, new = _differing(old, own_lines(now.steps))
-            old, new = (abridged(told, LINES_AN_ENTRY, now.number) for told in (old, new + holds_within(now.steps)))
+            old, new = (abridged(lines, LINES_AN_ENTRY, now.number) for lines in (old, new + holds_within(now.steps)))
         yield from _labelled("was: ", [line._replace(tone="faint") for line in old])
         yield from _labelled("now: " if old else "also: " if self.old else "", new)
 
     def dice(self, is_merged: bool) -> Iterator[Line]:
+        """A line for each way in which the entry's dice differ: changed, set aside, back in play, owed or new."""
         old, new = _faces(self.was.events if self.was else []), _faces(self.now.events)
         ever = old.copy()
         for version in self.now.versions[:-1]:
@@ -112,7 +114,7 @@ def _effects(replayed: ReplayedEntry | None) -> list[object]:
 
 
 def _differing(old: list[Line], new: list[Line]) -> tuple[list[Line], list[Line]]:
-    """Only the lines that the other telling lacks."""
+    """The lines of each narration that the other lacks."""
     gone, come = [line for line in old if line not in new], [line for line in new if line not in old]
     if gone and new and not come:
         return gone, [Line("That part does not happen.", "faint")]
@@ -124,7 +126,7 @@ def _labelled(label: str, lines: Iterable[Line]) -> list[Line]:
 
 
 def _faces(events: Iterable[Event]) -> Counter[Rolled]:
-    """A die that was stored with no occasion is still the same die once it has been given one."""
+    """The dice among some events. Occasions are ignored, since a die of the first release gains one when revised."""
     return Counter(event.but(occasion="", aside=False) for event in events if type(event) is Rolled)
 
 
