@@ -1,9 +1,7 @@
-"""`export` and `backup`."""
+"""The verbs that write a campaign to a file: `export` and `backup`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +13,7 @@ from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.search import Search
 from wyrdlog.app.verbs.log import Session
 from wyrdlog.app.verbs.upkeep import unsound
+from wyrdlog.formats.exports import recap, spreadsheet
 from wyrdlog.ledger import export
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.store import Store
@@ -28,8 +27,7 @@ from wyrdlog.wording import counted, listed
 Force = Annotated[bool, Option("Replace the file if it is there.")]
 
 WHOLE = ".jsonl"
-TELLINGS = {".html": "chronicle", ".md": "recap", ".csv": "spreadsheet"}
-"""Each is a module of `table.exports` whose `text` gives the file, piece by piece."""
+FOR_READING = (".html", ".md", ".csv")
 
 
 class Export(ReadRequest):
@@ -50,14 +48,11 @@ class Export(ReadRequest):
         kind = path.suffix.lower()
         if kind == WHOLE:
             return self.whole(client.campaign.store, path)
-        if kind not in TELLINGS:
-            endings = listed([WHOLE, *TELLINGS], "or")
+        if kind not in FOR_READING:
+            endings = listed([WHOLE, *FOR_READING], "or")
             raise BadUsage(f"{path} does not say what kind of export it is.", f"End it in {endings}.")
         view = client.campaign.view(self.players)
         first, last = moments.of_session_or_all(view.history, self.session)
-        text = import_module(f"wyrdlog.formats.exports.{TELLINGS[kind]}").text
-        if self.full and kind == ".md":  # the other kinds always tell all
-            text = partial(text, in_full=True)
         store = view.history.store
 
         def fault() -> str | None:
@@ -65,18 +60,26 @@ class Export(ReadRequest):
                 return first_fault(store, int(first[0]), int(min(last[0], view.history.head)))
             return first_fault(store) or store.database.flaw()
 
-        self.write(store, path, text(Search(view, first=first, last=last)), fault)
+        self.write(store, path, self.text(kind, Search(view, first=first, last=last)), fault)
         lines = [Line(f"Wrote {path}.", "good")]
         if not self.players:
             lines.append(Line("It has secret entries and NPCs' sheets. For a copy to share, add --players.", "warn"))
         return Reply.of({"file": str(path)}, *lines)
 
+    def text(self, kind: str, search: Search) -> Iterator[str]:
+        """An export for reading, piece by piece."""
+        if kind == ".html":
+            from wyrdlog.formats.exports import chronicle  # it loads Jinja, which no other export needs
+
+            return chronicle.text(search)
+        return recap.text(search, self.full) if kind == ".md" else spreadsheet.text(search)
+
     def whole(self, store: Store, path: Path) -> Reply:
-        """It needs no cache and no fold, so it can save what is sound of a damaged ledger."""
+        """Exports every entry. That needs no cache or fold, so it can save what is sound of a damaged ledger."""
         if self.players or self.session:
             raise BadUsage(
                 f"A {WHOLE} export is the whole ledger, so it takes neither --players nor --session.",
-                f"For part of it, export to {listed(TELLINGS, 'or')}.",
+                f"For part of it, export to {listed(FOR_READING, 'or')}.",
             )
         head, faults, saved = last_readable(store), list[Fault](), 0
 
@@ -99,7 +102,7 @@ class Export(ReadRequest):
         return Reply.of(data | {"ok": True, "faults": []}, wrote, Line(head.hash.hex(), lead="Head: "))
 
     def write(self, store: Store, path: Path, text: Iterable[str], fault: Callable[[], str | None]) -> None:
-        """What comes from a damaged ledger may be worth having, but never in place of an earlier file."""
+        """Writes the file. What comes from a damaged ledger may be worth having, but never replaces an earlier file."""
         with files.writing(path, self.force, store.database) as scratch:
             with scratch.open("w", encoding="utf-8", newline="") as file:
                 file.writelines(text)

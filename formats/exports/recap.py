@@ -1,4 +1,4 @@
-"""A recap in Markdown: what an absent player would want to know, or else all, and how the party stands."""
+"""A recap in Markdown: what an absent player would want to know, or else every entry, and how the party stands."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ from wyrdlog.wording import listed, sentence
 
 _MARKUP = re.compile(r"[\\`*_\[\]<|~#&$]|^[-+>]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)])")
-_SAME_ITEM = "\n\n  "
+_PARAGRAPH_IN_AN_ITEM = "\n\n  "
 
 
 def escaped(text: str, between: str = " ") -> str:
@@ -29,6 +29,7 @@ def escaped(text: str, between: str = " ") -> str:
 
 
 def text(search: Search, in_full: bool = False) -> Iterator[str]:
+    """The recap, piece by piece."""
     view = search.view
     state = view.state(search.last)
     yield f"# {escaped(state.title)}\n\n"
@@ -37,13 +38,13 @@ def text(search: Search, in_full: bool = False) -> Iterator[str]:
         yield from before
         if opens_a_session(replayed.events):
             yield f"\n## {escaped(_heading(replayed))}\n\n"
-        if told := _joined((_in_full if in_full else _in_brief)(view, replayed)):
-            told = escaped(told, _SAME_ITEM)
+        if item := _joined((_in_full if in_full else _in_brief)(view, replayed)):
+            item = escaped(item, _PARAGRAPH_IN_AN_ITEM)
             if in_full and entries.is_corrected(replayed):
-                told += " *(corrected)*"
+                item += " *(corrected)*"
             if replayed.number in view.disputes:
-                told += " *(in dispute)*"
-            yield f"- **{replayed.number}** {told}\n"
+                item += " *(in dispute)*"
+            yield f"- **{replayed.number}** {item}\n"
         yield from after
     yield "\n## How they stand\n\n"
     for who in view.sheets(state):
@@ -68,7 +69,7 @@ def _in_full(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
 
 
 def _in_brief(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
-    """What lasts of an entry, or all of one that has been ruled on."""
+    """The lines for an entry's lasting events. An entry that is corrected or in dispute is told in full."""
     if not replayed.versions:
         return []
     version = replayed.version
@@ -78,16 +79,17 @@ def _in_brief(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
         return [*tell(replayed.steps), *overturned(view, replayed), *entries.rulings(view, replayed)]
     if replayed.number in view.disputes:
         return tell(replayed.steps)
-    told = own_lines(list(filter(_is_news, replayed.own_steps)))
+    lines = own_lines(list(filter(_is_news, replayed.own_steps)))
     if any(map(_is_news, replayed.steps[Layout.of(replayed.events).within])):
-        told += holds_within(replayed.steps)
-    told += overturned(view, replayed)
+        lines += holds_within(replayed.steps)
+    lines += overturned(view, replayed)
     if FightEnded in map(type, replayed.events):
-        told += _outcome(replayed.before)
-    return [*told, Line(sentence(f"Why: {replayed.entry.why}"))] if told and replayed.entry.why else told
+        lines += _fight_result(replayed.before)
+    return [*lines, Line(sentence(f"Why: {replayed.entry.why}"))] if lines and replayed.entry.why else lines
 
 
 def _is_news(step: FoldStep) -> bool:
+    """Whether someone who missed the session would want to know of an event."""
     event, before, after = step
     who = after.characters.get(event.who) or before.characters.get(event.who)
     if type(event) is PeriodBegan:
@@ -102,7 +104,8 @@ def _is_news(step: FoldStep) -> bool:
     return event.lasts
 
 
-def _outcome(state: State) -> Iterator[Line]:
+def _fight_result(state: State) -> Iterator[Line]:
+    """How a fight ended: its fighters, by status."""
     fighters: dict[str, list[str]] = {}
     for who in state.characters.among(state.fight.order if state.fight else ()):
         if who.game:  # players know no more of an NPC than the name

@@ -1,4 +1,4 @@
-"""The story for a spreadsheet: a row for each entry, struck ones and corrections included."""
+"""The history as CSV: a row for each entry, struck ones and corrections included."""
 
 import csv
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ COLUMNS = "entry recorded by session verb standing characters dice faces total h
 
 
 def cell(value: object) -> object:
-    """A spreadsheet would run text that begins like a formula; a leading apostrophe keeps it text."""
+    """A value made safe for a cell. A spreadsheet would run text that begins like a formula, so that gets a `'`."""
     if not isinstance(value, str):
         return value
     text = "\n".join(paragraphs(value))
@@ -39,7 +39,7 @@ def text(search: Search) -> Iterator[str]:
 
 
 def _row(search: Search, replayed: ReplayedEntry) -> list[object]:
-    """An entry that no longer stands keeps its characters and dice, but has no total or harm to add up."""
+    """An entry's values for `COLUMNS`. One that no longer stands has characters and dice, but no total or harm."""
     entry, events = replayed.entry, replayed.events
     layout = Layout.of(events)
     recorded = events[layout.own.start : layout.after.start]

@@ -1,1 +1,1 @@
-"""Reading history in: a ledger's own export, or rolls from another tool."""
+"""Files that can be imported: a ledger's own export, a bestiary, or another tool's rolls (begin at sources.py)."""

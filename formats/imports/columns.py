@@ -30,8 +30,9 @@ USUAL_NAMES = {
     "secret": "secret, whisper, whispered, private, hidden, blind, gm only, visibility",
     "remark": "notes, note, remark, remarks, comment, comments",
 }
-"""For each field, the likeliest first."""
+"""The headers that each field may have, the likeliest first."""
 VAGUE_NAMES = ("roll", "rolls", "rolled", "dice", "diceroll", "dicerolled")
+"""Headers whose field is told by what the column holds."""
 RESULTS = {"total", "natural", "faces"}
 SEPARATORS = ",;\t|"
 ROWS_SEARCHED = 50
@@ -43,53 +44,53 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Sheet(NamedTuple):
+class Spreadsheet(NamedTuple):
     header: list[str]
     columns: dict[str, int]
-    """Each field's place in a row."""
+    """Each field's index in a row."""
     rows: list[Row]
     separator: str
 
 
-def bare(header: str) -> str:
-    """`Type of Roll`, `type_of_roll` and `TypeOfRoll?` are one name."""
+def header_key(header: str) -> str:
+    """A header in the form for comparing, in which `Type of Roll`, `type_of_roll` and `TypeOfRoll?` are equal."""
     return re.sub(r"[\W_]", "", plain(header[:LONGEST_NAME])) or header
 
 
-_USUAL = {field: [bare(name) for name in names.split(",")] for field, names in USUAL_NAMES.items()}
+_USUAL = {field: [header_key(name) for name in names.split(",")] for field, names in USUAL_NAMES.items()}
 
 
-def sheet(text: str, chosen: Mapping[str, str]) -> Sheet:
-    """`chosen` gives the header for each field that the user named."""
+def parse(text: str, chosen: Mapping[str, str]) -> Spreadsheet:
+    """A CSV's rows, and the column for each field. `chosen` gives the header for each field that the user named."""
     separator, header = _header(text, chosen)
     rows = [row for row in _rows(text, separator, strict=True) if row.line > header.line]
-    names = list(map(bare, header.cells))
+    names = list(map(header_key, header.cells))
     if {"entry", "verb", "standing"} <= set(names):
         raise Refusal("It is wyrdlog's own spreadsheet, which is only for reading.", "Import a .jsonl export instead.")
     columns = _named(names, chosen)
-    for place, name in enumerate(names):
-        if name in VAGUE_NAMES and place not in columns.values():
-            values = [row.cells[place] for row in rows if any(row.cells[place : place + 1])]
-            columns.setdefault(_by_content(values[:ROWS_SEARCHED], "total" in columns), place)
+    for index, name in enumerate(names):
+        if name in VAGUE_NAMES and index not in columns.values():
+            values = [row.cells[index] for row in rows if any(row.cells[index : index + 1])]
+            columns.setdefault(_by_content(values[:ROWS_SEARCHED], "total" in columns), index)
     has = f"Its columns are {listed((fit(cell, 30) for cell in header.cells if cell), most=20)}."
     for wanted in chosen.values():
-        if bare(wanted) not in names:
+        if header_key(wanted) not in names:
             raise Refusal(f"It has no column called '{wanted}'.", has)
     if not columns.keys() & RESULTS:
         raise Refusal(
             "It is no log of Roll20's or Foundry's, and has no column that is known to hold the rolls.",
             f"{has} Name the one with --column total=HEADER.",
         )
-    return Sheet(header.cells, columns, rows, separator)
+    return Spreadsheet(header.cells, columns, rows, separator)
 
 
 def _header(text: str, chosen: Mapping[str, str]) -> tuple[str, Row]:
-    """The separator and early row that give the most known names, or else the most cells."""
+    """The separator and the header: the early row that has the most known names, or else the most cells."""
     candidates: list[tuple[tuple[int, int, int], str, Row]] = []
     for separator in SEPARATORS:
         with suppress(Refusal):  # under the wrong separator a cell may be of any length
             for row in islice(_rows(text, separator, strict=False), ROWS_SEARCHED):
-                names = [bare(cell) for cell in row.cells[:MOST_COLUMNS] if cell]
+                names = [header_key(cell) for cell in row.cells[:MOST_COLUMNS] if cell]
                 known = len(_named(names, chosen)) + len(set(names) & set(VAGUE_NAMES))
                 candidates.append(((known, 0 if known else len(names), -row.line), separator, row))
     if not candidates:
@@ -113,8 +114,11 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[Row]:
 
 
 def _named(names: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
-    columns = {field: names.index(bare(header)) for field, header in chosen.items() if bare(header) in names}
-    free = set(names) - {bare(header) for header in chosen.values()}
+    """The column for each field whose header was chosen, or is a usual one."""
+    columns = {
+        field: names.index(header_key(header)) for field, header in chosen.items() if header_key(header) in names
+    }
+    free = set(names) - {header_key(header) for header in chosen.values()}
     for field, usual in _USUAL.items():
         if name := next((name for name in usual if name in free), None):
             columns.setdefault(field, names.index(name))
@@ -122,7 +126,7 @@ def _named(names: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
 
 
 def _by_content(values: Sequence[str], has_total: bool) -> str:
-    """A column called Roll or Dice may hold almost anything."""
+    """The field that a column holds, going by its values. One called Roll or Dice may hold almost anything."""
 
     def kind(value: str) -> str:
         if figures.read(value) is not None or re.match("nat ?[0-9]", value.lower()):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from wyrdlog.ledger.notation import FATE, LARGEST_TOTAL, MOST_SIDES, read_face
 
 Die = tuple[int | None, int]
+"""A die's sides, or None if they are not known, and its face."""
 
 LONGEST_FORMULA = 300
 
@@ -20,14 +21,16 @@ _TERM = re.compile(r"(?<![a-z0-9])([0-9]*)d([0-9]+|%|f(?!(?![kdr])[a-z])|\()(!!|
 class Term(NamedTuple):
     dice: str
     sides: int | None
-    """None where they are worked out, or where the faces shown are not those that fell (`!!` and `!p`)."""
+    """None where the formula works them out, or where the faces shown are not those that fell (`!!` and `!p`)."""
 
 
 def unlabelled(formula: str) -> str:
+    """A formula without its labels, such as the `[fire]` of `2d6[fire]`."""
     return _LABEL.sub("", formula)
 
 
 def terms(formula: str) -> list[Term]:
+    """The dice in a formula, in order."""
     found = _TERM.findall(unlabelled(formula))
     return [Term(dice or "1", None if altered else sides_of(sides)) for dice, sides, altered in found]
 
@@ -40,7 +43,7 @@ def sides_of(value: object) -> int | None:
 
 
 def dice(sides: int | None, shown: Sequence[object]) -> Iterator[Die]:
-    """A number that this die lacks is kept without its die, and a picture or a word is left out."""
+    """The dice for some faces. A number that this die lacks is kept with no sides, and a picture or word is dropped."""
     for text in (str(face).strip() for face in shown if isinstance(face, int | str)):
         if sides is not None and (face := read_face(text, sides)) is not None:
             yield sides, face
@@ -48,8 +51,11 @@ def dice(sides: int | None, shown: Sequence[object]) -> Iterator[Die]:
             yield None, int(text)
 
 
-def matched(formula: str, groups: Sequence[Sequence[object]]) -> Iterator[Die]:
-    """`groups` holds the faces of each term in turn. If they do not line up, only one kind of die can be told."""
+def dice_by_term(formula: str, groups: Sequence[Sequence[object]]) -> Iterator[Die]:
+    """The dice for a formula's faces. `groups` holds the faces of each term in turn.
+
+    If the groups and the terms do not line up, the sides are known only if every term has the same.
+    """
     kinds = [term.sides for term in terms(formula)]
     if len(kinds) != len(groups):
         kinds = [kinds[0] if len(set(kinds)) == 1 else None] * len(groups)
@@ -57,8 +63,8 @@ def matched(formula: str, groups: Sequence[Sequence[object]]) -> Iterator[Die]:
         yield from dice(sides, shown)
 
 
-def parted(typed: str) -> tuple[str, str]:
-    """`2d6+3 fire damage` is a formula, and then what it was for."""
+def split_purpose(typed: str) -> tuple[str, str]:
+    """Splits `2d6+3 fire damage` into a formula and what it was for."""
     masked = _LABEL.sub(lambda label: "#" * len(label[0]), typed)
     prose = re.search(r"(?<=[0-9)}#!%fF])\s+(?=[^\W\d_]{2}[^0-9+*/({]*$)", masked[:LONGEST_FORMULA])
     return (typed[: prose.start()], typed[prose.end() :]) if prose else (typed, "")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
 from wyrdlog.formats.imports import faces, foundry_cards, loose, markup, times
-from wyrdlog.formats.imports.foundry_cards import Rolled
-from wyrdlog.formats.imports.loose import Object, a_list, a_text, an_object
-from wyrdlog.formats.imports.parsed_rolls import NO_ROLL, UNREADABLE, ParsedRolls, fit, number, roll
+from wyrdlog.formats.imports.loose import Object, a_list, a_text, an_object, pluck
+from wyrdlog.formats.imports.parsed_rolls import NO_ROLL, UNREADABLE, ParsedRolls, fit, fitted, number
+from wyrdlog.ledger.events.core import RollImported
 from wyrdlog.ledger.notation import FATE
 from wyrdlog.projections.progress import tracked
 from wyrdlog.refusal import Refusal
@@ -22,9 +22,10 @@ _INLINE = re.compile(r"""data-roll=["'](%7B[^"]*)""")
 
 
 def read(text: str, users: Mapping[str, str]) -> ParsedRolls:
-    findings = ParsedRolls(SOURCE, PREFIX)
-    messages = _latest(_stored(text, findings), findings)
-    if not findings.read:
+    """The rolls in JSON text. `users` gives each user's name, by id."""
+    parsed = ParsedRolls(SOURCE, PREFIX)
+    messages = _latest(_objects(text, parsed), parsed)
+    if not parsed.read:
         raise Refusal(
             "It is JSON, but holds none of Foundry's chat messages.",
             "`$next` lists what can be read.",
@@ -32,17 +33,18 @@ def read(text: str, users: Mapping[str, str]) -> ParsedRolls:
         )
     if any("channel_id" in message for _, message in messages):
         raise _from_discord()
-    return _with_rolls(findings, messages, users)
+    return _add_all(parsed, messages, users)
 
 
 def of_messages(by_id: Mapping[str, Object], users: Mapping[str, str]) -> ParsedRolls:
-    findings, messages = ParsedRolls(SOURCE, PREFIX, read=len(by_id)), []
+    """The rolls in messages that came from a world's database."""
+    parsed, messages = ParsedRolls(SOURCE, PREFIX, read=len(by_id)), []
     for id, message in by_id.items():
         if message:
             messages.append((f"message {id}", {"_id": id} | message))
         else:
-            findings.skip("a message that is not a JSON object", f"message {id}")
-    return _with_rolls(findings, messages, users)
+            parsed.skip("a message that is not a JSON object", f"message {id}")
+    return _add_all(parsed, messages, users)
 
 
 def _from_discord() -> Refusal:
@@ -52,14 +54,14 @@ def _from_discord() -> Refusal:
     )
 
 
-def _with_rolls(findings: ParsedRolls, messages: list[tuple[str, Object]], users: Mapping[str, str]) -> ParsedRolls:
-    for where, message in tracked(sorted(messages, key=lambda placed: _milliseconds(placed[1])), "Reading"):
-        _add(findings, where, message, users)
-    return findings
+def _add_all(parsed: ParsedRolls, messages: list[tuple[str, Object]], users: Mapping[str, str]) -> ParsedRolls:
+    for where, message in tracked(sorted(messages, key=lambda pair: _milliseconds(pair[1])), "Reading"):
+        _add_rolls(parsed, where, message, users)
+    return parsed
 
 
-def _stored(text: str, findings: ParsedRolls) -> Iterator[tuple[str, Object]]:
-    """Every object that may be a message, and where it is."""
+def _objects(text: str, parsed: ParsedRolls) -> Iterator[tuple[str, Object]]:
+    """Every object in the file that may be a message, with where it is. The file is one JSON value, or one a line."""
     try:
         whole = loose.load(text)
     except ValueError as fault:
@@ -70,15 +72,15 @@ def _stored(text: str, findings: ParsedRolls) -> Iterator[tuple[str, Object]]:
             if message := an_object(line):
                 yield f"line {count:,}", message
             else:
-                findings.skip("a line that is not a JSON object", f"line {count:,}")
+                parsed.skip("a line that is not a JSON object", f"line {count:,}")
     else:
         if isinstance(whole, dict) and whole.keys() >= {"guild", "channel"}:
             raise _from_discord()
-        yield from ((f"message {count:,}", message) for count, message in enumerate(_inside(whole), 1))
+        yield from ((f"message {count:,}", message) for count, message in enumerate(_messages_in(whole), 1))
 
 
-def _inside(whole: object) -> Iterator[Object]:
-    """A list, an object by id and `{"messages": ...}` all come to the same."""
+def _messages_in(whole: object) -> Iterator[Object]:
+    """The messages at any depth of some JSON, so that a list, an object by id and `{"messages": ...}` all work."""
     pending: list[tuple[str, object]] = [("", whole)]
     while pending:
         key, value = pending.pop()
@@ -96,13 +98,13 @@ def _is_message(value: Object) -> bool:
     return "$$deleted" in value or (len(marks) > 1 and "playerid" not in value)
 
 
-def _latest(stored: Iterable[tuple[str, Object]], findings: ParsedRolls) -> list[tuple[str, Object]]:
-    """The last line for an id wins, and may delete it."""
+def _latest(stored: Iterable[tuple[str, Object]], parsed: ParsedRolls) -> list[tuple[str, Object]]:
+    """The last copy of each message, unless that deletes it. `messages.db` adds a line for every edit."""
     latest = {_id(message) or where: (where, message) for where, message in stored if _is_message(message)}
-    findings.read = len(latest)
+    parsed.read = len(latest)
     for where, message in latest.values():
         if message.get("$$deleted"):
-            findings.skip("a deleted message", where)
+            parsed.skip("a deleted message", where)
     return [(where, message) for where, message in latest.values() if not message.get("$$deleted")]
 
 
@@ -114,7 +116,7 @@ def _milliseconds(message: Object) -> float:
     return times.milliseconds(message.get("timestamp") or an_object(message.get("_stats")).get("createdTime"))
 
 
-def _add(findings: ParsedRolls, where: str, message: Object, users: Mapping[str, str]) -> None:
+def _add_rolls(parsed: ParsedRolls, where: str, message: Object, users: Mapping[str, str]) -> None:
     content = a_text(message.get("content"))
     stored = message.get("rolls") or message.get("roll") or []
     kept = [(an_object(one), False) for one in a_list(stored) or [stored] if one]
@@ -123,36 +125,28 @@ def _add(findings: ParsedRolls, where: str, message: Object, users: Mapping[str,
     if not kept:
         rolls += ((drawn, drawn.total) for drawn in foundry_cards.rolls(content))
     if not rolls:
-        findings.skip(UNREADABLE if foundry_cards.shows_a_roll(content) else NO_ROLL, where)
+        parsed.skip(UNREADABLE if foundry_cards.shows_a_roll(content) else NO_ROLL, where)
         return
     at = times.of_epoch(_milliseconds(message)) or fit(message.get("timestamp"))
-    flavor = markup.words(message.get("flavor"))
+    flavor = markup.visible_text(message.get("flavor")).strip()
     id, speaker = fit(_id(message)), _speaker(message, users)
     is_secret = bool(message.get("whisper") or message.get("blind"))
     for one, stored_total in rolls:
-        found = roll(
-            speaker=speaker,
-            at=at,
-            purpose=flavor.strip() or one.purpose,
-            formula=one.formula,
-            dice=one.dice,
-            total=one.total,
-            secret=is_secret or one.is_hidden,
-        )
-        if found.total is None and not found.dice:
-            findings.skip(UNREADABLE, where)
+        roll = fitted(one.but(speaker=speaker, at=at, purpose=flavor or one.purpose, secret=is_secret or one.secret))
+        if roll.total is None and not roll.dice:
+            parsed.skip(UNREADABLE, where)
         else:
-            findings.add(id or (found.speaker, at, found.formula, stored_total, found.dice), found)
+            parsed.add(id or (roll.speaker, at, roll.formula, stored_total, roll.dice), roll)
 
 
-def _stored_roll(stored: Object, content: str, is_hidden: bool) -> Rolled:
+def _stored_roll(stored: Object, content: str, is_hidden: bool) -> RollImported:
     formula = a_text(stored.get("formula"))
-    return Rolled(
-        markup.words(formula) if markup.may_hide(formula) else formula,
-        tuple(_dice(stored)),
-        foundry_cards.total_of(stored, content),
-        markup.words(an_object(stored.get("options")).get("flavor")),
-        is_hidden,
+    return RollImported(
+        purpose=markup.visible_text(an_object(stored.get("options")).get("flavor")),
+        formula=markup.visible_text(formula) if markup.may_hide(formula) else formula,
+        dice=tuple(_dice(stored)),
+        total=foundry_cards.total_of(stored, content),
+        secret=is_hidden,
     )
 
 
@@ -163,7 +157,7 @@ def _inline(message: Object) -> Iterator[tuple[Object, bool]]:
     """
     content = a_text(message.get("content"))
     found = [data.partition("' ")[0].partition("'>")[0] for data in _INLINE.findall(content)]
-    seen = Counter(markup.open_values(content, "data-roll") if found and markup.may_hide(content) else found)
+    seen = Counter(markup.visible_attributes(content, "data-roll") if found and markup.may_hide(content) else found)
     for data in found:
         seen[data] -= 1
         one = an_object(_unescaped(data))
@@ -172,12 +166,12 @@ def _inline(message: Object) -> Iterator[tuple[Object, bool]]:
 
 
 def _unescaped(data: str) -> str:
-    """JSON that went through JavaScript's `escape()`: `%E9` is Latin-1, and `%u043E` is JSON's own `\\u043E`."""
+    """Undoes JavaScript's `escape()` on JSON: `%E9` is Latin-1, and `%u043E` is JSON's own `\\u043E`."""
     return unquote(data.replace("%u", "\\u"), "latin-1")
 
 
 def _speaker(message: Object, users: Mapping[str, str]) -> str:
-    """With no alias and no such user there is only an id, which still tells one player from another."""
+    """Who sent a message. With no alias and no known user it is an id, which still tells players apart."""
     user = message.get("author") or message.get("user")
     name = fit(an_object(message.get("speaker")).get("alias")) or fit(message.get("alias"))
     name = name or fit(an_object(user).get("name")) or users.get(a_text(user), "")
@@ -189,4 +183,4 @@ def _dice(stored: Object) -> Iterator[faces.Die]:
         if "faces" in term:
             kind = term.get("class")
             sides = FATE if kind == "FateDie" else None if kind == "Coin" else faces.sides_of(term["faces"])
-            yield from faces.dice(sides, [an_object(result).get("result") for result in a_list(term.get("results"))])
+            yield from faces.dice(sides, pluck(term.get("results"), "result"))

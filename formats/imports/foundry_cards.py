@@ -1,14 +1,14 @@
 """What a Foundry message's HTML says of its rolls, where the stored ones are missing or misleading."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from selectolax.lexbor import LexborNode
 
 from wyrdlog.formats.imports import faces, loose, markup
-from wyrdlog.formats.imports.loose import Object, a_list, a_text, an_object
+from wyrdlog.formats.imports.loose import Object, a_text, pluck
 from wyrdlog.formats.imports.parsed_rolls import number
+from wyrdlog.ledger.events.core import RollImported
 from wyrdlog.ledger.notation import FATE
 from wyrdlog.refusal import Refusal
 
@@ -16,20 +16,12 @@ _SHOWS_A_ROLL = re.compile(r"""class=["'][^"'<>]{0,200}(?<![\w-])(?:dice-(?:tota
 _RESULT = re.compile(r"""data-result=["']([0-9]{1,3})["']""")
 
 
-class Rolled(NamedTuple):
-    formula: str
-    dice: tuple[faces.Die, ...]
-    total: int | float | None
-    purpose: str = ""
-    is_hidden: bool = False
-
-
 def shows_a_roll(content: str) -> bool:
     return bool(_SHOWS_A_ROLL.search(content))
 
 
-def rolls(content: str) -> list[Rolled]:
-    """Modules such as Midi QOL draw their rolls on a card, and store them nowhere else."""
+def rolls(content: str) -> list[RollImported]:
+    """The rolls drawn on a message's card. Modules such as Midi QOL store theirs nowhere else."""
     if "dice-total" not in content:
         return []
     try:
@@ -38,27 +30,27 @@ def rolls(content: str) -> list[Rolled]:
         return []
     drawn = [(box, total) for total in card.css(".dice-total") if (box := _box(total))]
     name = card.css_first(".item-name")
-    purpose = markup.words(name.html) if name and not markup.is_hidden(name) else ""
-    return [_drawn(box, total, purpose) for box, total in drawn]
+    purpose = markup.visible_text(name.html) if name and not markup.is_hidden(name) else ""
+    return [_roll_in(box, total, purpose) for box, total in drawn]
 
 
 def _box(total: LexborNode) -> LexborNode | None:
-    """The element round one roll. A second total in it, such as the damage halved, is no second roll."""
-    box = next((node for node in markup.outwards(total) if markup.classes(node) & {"dice-result", "dice-roll"}), None)
+    """The element round one roll's total. None for a second total in it, such as the damage halved."""
+    box = next((node for node in markup.ancestors(total) if markup.classes(node) & {"dice-result", "dice-roll"}), None)
     first = box.css_first(".dice-total") if box else None
     return box if first and first.mem_id == total.mem_id else None
 
 
-def _drawn(box: LexborNode, total: LexborNode, purpose: str) -> Rolled:
+def _roll_in(box: LexborNode, total: LexborNode, purpose: str) -> RollImported:
     formula, shown = box.css_first(".dice-formula"), box.css(".dice-rolls .roll")
     dice = tuple(die for face in shown for die in faces.dice(_sides(face), [face.text()]))
     figure = next(iter(total.text(separator=" ").split()), "")
-    return Rolled(
-        markup.words(formula.html) if formula else "",
-        dice,
-        number(figure) if formula or dice else None,
-        purpose,
-        any(map(markup.is_hidden, filter(None, (total, formula, *shown)))),
+    return RollImported(
+        purpose=purpose,
+        formula=markup.visible_text(formula.html) if formula else "",
+        dice=dice,
+        total=number(figure) if formula or dice else None,
+        secret=any(map(markup.is_hidden, filter(None, (total, formula, *shown)))),
     )
 
 
@@ -70,13 +62,14 @@ def _sides(face: LexborNode) -> int | None:
 
 
 def total_of(stored: Object, content: str) -> int | float | None:
-    """Call of Cthulhu stores the sum of every tens die and the units die, with each 0 as 10.
+    """A stored roll's total, put right for Call of Cthulhu.
 
-    Whether a second tens die was a bonus or a penalty is told only by the result on the card.
+    That system stores the sum of every tens die and the units die, with each 0 as 10. Whether a second tens die was
+    a bonus or a penalty is told only by the result on the card.
     """
     terms = [term for term in loose.within(stored, ["terms"]) if "faces" in term]
-    tens = list(_digits([term for term in terms if _is_tens(term)]))
-    units = list(_digits([term for term in terms if not _is_tens(term)]))
+    tens = _digits(filter(_is_tens, terms))
+    units = _digits(term for term in terms if not _is_tens(term))
     if not tens or len(units) != 1:
         return number(stored.get("total"))
     possible = {10 * ten + units[0] or 100 for ten in tens}
@@ -89,8 +82,5 @@ def _is_tens(term: Object) -> bool:
     return a_text(term.get("class")).startswith("CoC7DecaderDie")
 
 
-def _digits(terms: Sequence[Object]) -> Iterator[int]:
-    for term in terms:
-        for result in a_list(term.get("results")):
-            if isinstance(face := an_object(result).get("result"), int):
-                yield face % 10
+def _digits(terms: Iterable[Object]) -> list[int]:
+    return [face % 10 for term in terms for face in pluck(term.get("results"), "result") if isinstance(face, int)]

@@ -10,7 +10,8 @@ import re
 from collections.abc import Iterator
 
 from wyrdlog.formats.imports import faces
-from wyrdlog.formats.imports.parsed_rolls import NO_ROLL, ParsedRolls, fit, number, roll
+from wyrdlog.formats.imports.parsed_rolls import NO_ROLL, ParsedRolls, fit, number
+from wyrdlog.ledger.events.core import RollImported
 from wyrdlog.projections.progress import tracked
 
 HEADING = re.compile(r"\[([^\[\]\n]{0,40}\d[:.]\d\d[^\[\]\n]{0,40})\](.*)")
@@ -21,29 +22,29 @@ _STARTS_AS_FORMULA = re.compile(r"[-+0-9({]|d[0-9f%]|[a-z]+\(", re.IGNORECASE)
 
 
 def read(text: str) -> ParsedRolls:
-    findings = ParsedRolls("Foundry's text log", "log")
+    parsed = ParsedRolls("Foundry's text log", "log")
     for first, lines in tracked(_blocks(text), "Reading"):
-        findings.read += 1
+        parsed.read += 1
         # Only the file's first block can have a title above its heading.
-        start = next((i for i, line in enumerate(lines) if HEADING.match(line)), 0) if findings.read == 1 else 0
+        start = next((i for i, line in enumerate(lines) if HEADING.match(line)), 0) if parsed.read == 1 else 0
         heading, body = HEADING.match(lines[start]), lines[start + 1 :]
         rolls = list(_rolls(body))[::-1]
         if not heading or not rolls:
-            findings.skip(NO_ROLL if heading else "a block with no [time] and speaker", f"line {first:,}")
+            parsed.skip(NO_ROLL if heading else "a block with no [time] and speaker", f"line {first:,}")
             continue
         at, speaker = fit(heading[1]), fit(heading[2])
         # Up to v9, the flavour stands between the total and the roll. Any other text is chat, and may be a whisper.
         purpose = body[1] if len(body) == 3 and len(rolls) == 1 and number(body[0]) == rolls[0][2] else ""
         for formula, values, total in rolls:
-            dice = _dice(formula, values)
-            found = roll(speaker=speaker, at=at, purpose=purpose, formula=formula, dice=dice, total=total)
-            findings.add((at, speaker, formula, values, total), found)
-    findings.hides_whispers = bool(findings.found)
-    return findings
+            dice = tuple(_dice(formula, values))
+            roll = RollImported(speaker=speaker, at=at, purpose=purpose, formula=formula, dice=dice, total=total)
+            parsed.add((at, speaker, formula, values, total), roll)
+    parsed.hides_whispers = bool(parsed.found)
+    return parsed
 
 
 def _blocks(text: str) -> list[tuple[int, list[str]]]:
-    """Each block's first line number, and its lines that are not blank."""
+    """Each message between rules of dashes: the number of its first line, and its lines that are not blank."""
     blocks: list[tuple[int, list[str]]] = []
     is_open = False
     for count, raw in enumerate(re.split("\r\n?|\n", text), 1):
@@ -59,7 +60,7 @@ def _blocks(text: str) -> list[tuple[int, list[str]]]:
 
 
 def _rolls(body: list[str]) -> Iterator[tuple[str, str, int | float]]:
-    """From the last line up, for as long as they are rolls."""
+    """The formula, the terms' values and the total of each roll that ends a message, the last first."""
     for line in reversed(body):
         *working, last = line.rsplit(" = ", 2)
         if len(working) != 2 or (total := number(last)) is None or not _STARTS_AS_FORMULA.match(line):
@@ -69,7 +70,7 @@ def _rolls(body: list[str]) -> Iterator[tuple[str, str, int | float]]:
 
 
 def _dice(formula: str, values: str) -> Iterator[faces.Die]:
-    """The log gives only each term's sum, so a face is known where a term is one plain die."""
+    """The faces that can be known. The log gives only each term's sum, so the term must be one plain die."""
     terms, sums = _OPERATOR.split(faces.unlabelled(formula)), _OPERATOR.split(values)
     if len(terms) == len(sums) and terms[1::2] == sums[1::2]:
         for term, value in zip(terms, sums, strict=True):

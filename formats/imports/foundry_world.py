@@ -13,18 +13,18 @@ WHICH_FOLDER = "Give a world's whole folder, which is in Foundry's Data/worlds."
 
 
 def folder_of(path: Path) -> Path | None:
-    """The folder that is meant, if this is one or stands for one."""
+    """The folder to read, if the path is a folder, a `world.json` or one of LevelDB's files."""
     if path.is_dir():
         return path
-    return path.parent if path.is_file() and (path.name == "world.json" or leveldb.is_part(path)) else None
+    return path.parent if path.is_file() and (path.name == "world.json" or leveldb.is_database_file(path)) else None
 
 
 def read(folder: Path, largest: int) -> ParsedRolls:
-    """A world that was upgraded keeps its old `messages.db`, which is then out of date."""
-    places = (folder / "data" / "messages", folder / "messages", folder)
-    if store := next(filter(leveldb.is_store, places), None):
-        return _read_store(store.resolve(), largest)
-    if broken := next((place for place in places if any(place.glob("MANIFEST-*")) or any(place.glob("*.ldb"))), None):
+    """The rolls in a world. LevelDB comes first, since an upgraded world keeps its outdated `messages.db`."""
+    folders = (folder / "data" / "messages", folder / "messages", folder)
+    if database := next(filter(leveldb.is_database, folders), None):
+        return _read_database(database.resolve(), largest)
+    if broken := next((each for each in folders if any(each.glob("MANIFEST-*")) or any(each.glob("*.ldb"))), None):
         raise Refusal(f"The database in {broken} lacks its file CURRENT.", WHICH_FOLDER)
     for data in (folder / "data", folder):
         if (data / "messages.db").is_file():
@@ -32,21 +32,22 @@ def read(folder: Path, largest: int) -> ParsedRolls:
     raise Refusal("It is a folder with none of Foundry's chat messages.", WHICH_FOLDER)
 
 
-def _read_store(store: Path, largest: int) -> ParsedRolls:
-    records = list(leveldb.records(store, largest))
+def _read_database(database: Path, largest: int) -> ParsedRolls:
+    records = list(leveldb.records(database, largest))
     messages = dict(_documents(records, "messages"))
     if records and not messages:
         raise Refusal("It is a database, but not of Foundry's chat messages.", WHICH_FOLDER)
     try:
-        return foundry.of_messages(messages, _users(store.parent, largest))
+        return foundry.of_messages(messages, _users(database.parent, largest))
     except Refusal as refusal:
-        raise Refusal(refusal.cause, f"{refusal.hint} A copy of `messages` alone imports, without names.") from None
+        hint = f"{refusal.advice} A copy of `messages` alone imports, without names."
+        raise Refusal(refusal.cause, hint, next=refusal.next) from None
 
 
 def _users(data: Path, largest: int) -> dict[str, str]:
     """Each user's name, by id."""
     users: dict[str, Object] = {}
-    if leveldb.is_store(data / "users"):
+    if leveldb.is_database(data / "users"):
         users = dict(_documents(list(leveldb.records(data / "users", largest)), "users"))
     elif (data / "users.db").is_file():
         lines = map(an_object, files.read_text(data / "users.db", largest).split("\n"))
@@ -55,6 +56,7 @@ def _users(data: Path, largest: int) -> dict[str, str]:
 
 
 def _documents(records: list[tuple[bytes, bytes]], collection: str) -> Iterator[tuple[str, Object]]:
+    """The id and the JSON of each record in one of Foundry's collections."""
     prefix = f"!{collection}!".encode()
     for key, value in records:
         if key.startswith(prefix):

@@ -19,12 +19,14 @@ CLOSE_FOUNDRY = "Close Foundry and try again, or import a backup of the world."
 _HOLDS_DATA = re.compile(r"CURRENT|MANIFEST-[0-9]+|[0-9]+\.(?:ldb|sst|log)")
 
 
-def is_store(folder: Path) -> bool:
+def is_database(folder: Path) -> bool:
     return (folder / "CURRENT").is_file()
 
 
-def is_part(file: Path) -> bool:
-    return is_store(file.parent) and bool(_HOLDS_DATA.fullmatch(file.name) or file.name in ("LOCK", "LOG", "LOG.old"))
+def is_database_file(file: Path) -> bool:
+    return is_database(file.parent) and bool(
+        _HOLDS_DATA.fullmatch(file.name) or file.name in ("LOCK", "LOG", "LOG.old")
+    )
 
 
 def records(folder: Path, largest: int) -> Iterator[tuple[bytes, bytes]]:
@@ -39,8 +41,8 @@ def records(folder: Path, largest: int) -> Iterator[tuple[bytes, bytes]]:
         copy, size = _copied(folder, Path(scratch), largest), 0
         try:
             # Without these checks, LevelDB passes over whatever is damaged and says nothing.
-            with closing(plyvel.DB(str(copy), paranoid_checks=True)) as store:
-                for key, value in store.iterator(verify_checksums=True):
+            with closing(plyvel.DB(str(copy), paranoid_checks=True)) as database:
+                for key, value in database.iterator(verify_checksums=True):
                     size += len(value)
                     _check_size(size, largest)
                     yield key, value
@@ -59,23 +61,26 @@ def _how_to_get_it() -> str:
 
 
 def _copied(folder: Path, scratch: Path, largest: int) -> Path:
-    """A copy counts only if no file came or went meanwhile. One that grew loses at most its unfinished last record."""
+    """Copies the database, and tries again if a file came or went meanwhile.
+
+    A file that only grew loses at most its unfinished last record.
+    """
     for attempt in range(TRIES):
         copy = scratch / str(attempt)
         copy.mkdir()
         with suppress(FileNotFoundError):
-            parts = _parts(folder)
-            _check_size(sum(part.stat().st_size for part in parts), largest)
-            for part in parts:
-                shutil.copyfile(part, copy / part.name)
-            if parts == _parts(folder):
+            files = _data_files(folder)
+            _check_size(sum(file.stat().st_size for file in files), largest)
+            for file in files:
+                shutil.copyfile(file, copy / file.name)
+            if files == _data_files(folder):
                 # Git on Windows gives this one line an ending that LevelDB takes for part of a name.
                 (copy / "CURRENT").write_bytes((copy / "CURRENT").read_bytes().strip() + b"\n")
                 return copy
     raise Refusal(f"The database in {folder} kept changing while it was being read.", CLOSE_FOUNDRY)
 
 
-def _parts(folder: Path) -> set[Path]:
+def _data_files(folder: Path) -> set[Path]:
     return {file for file in folder.iterdir() if _HOLDS_DATA.fullmatch(file.name)}
 
 

@@ -8,7 +8,7 @@ Object = dict[str, Any]
 
 
 def load(text: str | bytes) -> Any:
-    """Raises ValueError and nothing else."""
+    """Parses JSON. It raises ValueError and nothing else."""
     try:
         return json.loads(text, strict=False)
     except RecursionError:
@@ -16,7 +16,7 @@ def load(text: str | bytes) -> Any:
 
 
 def an_object(value: object) -> Object:
-    """An object, even one that was stored as JSON text; otherwise an empty one."""
+    """The value if it is an object, or the JSON text of one. Otherwise an empty object."""
     try:
         value = load(value) if isinstance(value, str) else value
     except ValueError:
@@ -32,8 +32,13 @@ def a_text(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
+def pluck(objects: object, key: str) -> list[Any]:
+    """The value under one key in each object of a list."""
+    return [an_object(each).get(key) for each in a_list(objects)]
+
+
 def within(root: Object, keys: Sequence[str]) -> Iterator[Object]:
-    """An object, and then in order every one that lies under these keys, however deep."""
+    """`root`, and then in order every object that lies under these keys, however deep."""
     pending: list[object] = [root]
     while pending:
         value = pending.pop()

@@ -17,8 +17,8 @@ _HIDDEN = '[data-visibility]:not([data-visibility="all" i]), section.secret'
 _MAY_HIDE = re.compile("data-visibility|secret", re.IGNORECASE)
 
 
-def page(text: str) -> LexborHTMLParser:
-    """The parser's time grows with the square of the nesting, so that is measured first."""
+def parse(text: str) -> LexborHTMLParser:
+    """Parses HTML. The parser's time grows with the square of the nesting, so that is measured first."""
     open_tags: list[str] = []
     for tag in _TAG.finditer(text):
         name = tag[2].lower()
@@ -35,11 +35,11 @@ def page(text: str) -> LexborHTMLParser:
 
 
 def fragment(text: str) -> LexborHTMLParser:
-    """HTML out of JSON, which may hold half of a surrogate pair."""
-    return page(text.encode(errors="replace").decode())
+    """Parses HTML that came out of JSON, and so may hold half of a surrogate pair."""
+    return parse(text.encode(errors="replace").decode())
 
 
-def words(html: object) -> str:
+def visible_text(html: object) -> str:
     """The text that anyone may read at the start of a piece of HTML."""
     if not isinstance(html, str) or not html:
         return ""
@@ -49,11 +49,12 @@ def words(html: object) -> str:
 
 
 def may_hide(html: str) -> bool:
+    """A quick test of whether HTML could have an element that players cannot see."""
     return "<" in html and bool(_MAY_HIDE.search(html))
 
 
-def open_values(html: str, attribute: str) -> list[str]:
-    """This attribute of each element that anyone may see. Of HTML too deep to read, nothing is taken to be open."""
+def visible_attributes(html: str, attribute: str) -> list[str]:
+    """One attribute of each element that anyone may see. HTML too deep to parse is taken to be all hidden."""
     try:
         tree = _without_secrets(fragment(html))
     except Refusal:
@@ -65,8 +66,8 @@ def classes(node: LexborNode) -> set[str]:
     return set((node.attributes.get("class") or "").split())
 
 
-def outwards(node: LexborNode | None) -> Iterator[LexborNode]:
-    """An element, and each that it lies in."""
+def ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
+    """An element, and then each element that it lies in."""
     while node is not None and node.is_element_node:
         yield node
         node = node.parent
@@ -76,7 +77,7 @@ def is_hidden(node: LexborNode) -> bool:
     return any(
         (around.attributes.get("data-visibility", "all") or "").lower() != "all"
         or (around.tag == "section" and "secret" in classes(around))
-        for around in outwards(node)
+        for around in ancestors(node)
     )
 
 

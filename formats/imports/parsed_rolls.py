@@ -1,15 +1,13 @@
-"""What a reader brings out of a file: rolls that are fit for the ledger, and an account of the rest."""
+"""What every importer returns: the rolls in a file, ready for the ledger, and an account of what was skipped."""
 
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from itertools import islice
 from typing import NamedTuple
 
-from wyrdlog.formats.imports.faces import Die
 from wyrdlog.ledger.events.core import RollImported
 from wyrdlog.ledger.notation import LARGEST_TOTAL, MOST_DICE
 
@@ -20,11 +18,14 @@ ARITHMETIC = "arithmetic with no dice"
 TABLE_DRAW = "a draw from a table"
 UNREADABLE = "a roll that cannot be read"
 
-_UNFIT = re.compile("[\x00\ud800-\udfff]")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _PLAIN_ID = re.compile("[-0-9A-Za-z_]{1,32}")
 
 
 class Found(NamedTuple):
+    """A roll, with the key by which a second import knows that the ledger has it already."""
+
     key: str
     roll: RollImported
 
@@ -40,9 +41,10 @@ class Skipped(NamedTuple):
 class ParsedRolls:
     source: str
     prefix: str
-    """Keeps one tool's keys apart from another's. It is stored, so it never changes."""
+    """The start of each key, which keeps one tool's apart from another's. It is stored, so it never changes."""
     unit: str = "message"
     read: int = 0
+    """How many messages or rows the file has."""
     found: list[Found] = field(default_factory=list)
     skipped: dict[str, Skipped] = field(default_factory=dict)
     hides_whispers: bool = False
@@ -51,58 +53,46 @@ class ParsedRolls:
     _seen: Counter[str] = field(default_factory=Counter)
 
     def add(self, identity: str | Sequence[object], roll: RollImported) -> None:
-        """`identity` is the id of the roll's message or, where there is none, whatever tells the roll apart."""
+        """Adds a roll. `identity` is its message's id or, where there is none, whatever tells the roll apart."""
         if not (isinstance(identity, str) and _PLAIN_ID.fullmatch(identity)):
             identity = sha256(json.dumps(identity).encode()).hexdigest()[:20]
         self._seen[identity] += 1
-        self.found.append(Found(f"{self.prefix}:{identity}:{self._seen[identity]}", roll))
+        self.found.append(Found(f"{self.prefix}:{identity}:{self._seen[identity]}", fitted(roll)))
 
     def skip(self, reason: str, where: str) -> None:
         _, times, example = self.skipped.get(reason) or (reason, 0, fit(where, LONGEST_NAME))
         self.skipped[reason] = Skipped(reason, times + 1, example)
 
     def sort(self) -> None:
-        """Only for times that were spelled by `times`. Rolls at the same moment keep the file's order."""
+        """Sorts the rolls by time, which must be as `times` spells it. Rolls at one moment keep the file's order."""
         self.found.sort(key=lambda found: found.roll.at)
 
 
-def roll(
-    *,
-    speaker: object,
-    at: str,
-    purpose: object,
-    formula: object,
-    dice: Iterable[Die],
-    total: int | float | None,
-    secret: bool = False,
-    remark: str = "",
-) -> RollImported:
-    return RollImported(
-        speaker=fit(speaker, LONGEST_NAME),
-        at=fit(at, LONGEST_NAME),
-        purpose=fit(purpose),
-        formula=fit(formula),
-        dice=tuple(islice(dice, MOST_DICE)),
-        total=total,
-        secret=secret,
-        remark=fit(remark),
+def fitted(roll: RollImported) -> RollImported:
+    """A roll with its texts and its dice cut to what the ledger holds."""
+    return roll.but(
+        speaker=fit(roll.speaker, LONGEST_NAME),
+        at=fit(roll.at, LONGEST_NAME),
+        purpose=fit(roll.purpose),
+        formula=fit(roll.formula),
+        dice=roll.dice[:MOST_DICE],
+        remark=fit(roll.remark),
     )
 
 
 def fit(text: object, longest: int = LONGEST_TEXT) -> str:
-    """One line that any store can hold. Whatever is not text is nothing."""
+    """Text as one line that any database can hold. A value that is not text gives an empty string."""
     if not isinstance(text, str):
         return ""
-    line = _UNFIT.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+    line = _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
     return line if len(line) <= longest else line[: longest - 1] + "\N{HORIZONTAL ELLIPSIS}"
 
 
 def number(value: object) -> int | float | None:
+    """A number, from one or from its text. None for anything else, or for one too large to be a total."""
     if isinstance(value, str):
         text = value.strip().replace("\N{MINUS SIGN}", "-")
-        value = (
-            float(text) if re.fullmatch(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?", text) else None
-        )
+        value = float(text) if _NUMBER.fullmatch(text) else None
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) <= LARGEST_TOTAL:
         return None
     return int(value) if value == int(value) else value

@@ -9,16 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wyrdlog.formats.imports import faces, markup, times
-from wyrdlog.formats.imports.parsed_rolls import (
-    ARITHMETIC,
-    NO_ROLL,
-    TABLE_DRAW,
-    UNREADABLE,
-    ParsedRolls,
-    fit,
-    number,
-    roll,
-)
+from wyrdlog.formats.imports.parsed_rolls import ARITHMETIC, NO_ROLL, TABLE_DRAW, UNREADABLE, ParsedRolls, fit, number
 from wyrdlog.ledger.events.core import RollImported
 from wyrdlog.projections.progress import tracked
 
@@ -38,29 +29,30 @@ class _Message(NamedTuple):
     id: str
     node: LexborNode
     classes: set[str]
-    parts: dict[str, list[LexborNode]]
-    """What is inside it, by class."""
+    elements: dict[str, list[LexborNode]]
+    """The elements inside the message, by class."""
 
-    def text(self, part: str) -> str:
-        return fit(self.parts[part][0].text(separator=" ")) if part in self.parts else ""
+    def text(self, name: str) -> str:
+        return fit(self.elements[name][0].text(separator=" ")) if name in self.elements else ""
 
 
-class Shown(NamedTuple):
+class ShownRoll(NamedTuple):
     """A roll as a page shows it."""
 
     formula: str
     groups: list[list[str]]
+    """The faces of each of the formula's terms."""
     total: str
     purpose: str = ""
 
     def as_roll(self, speaker: str, at: str, is_secret: bool) -> RollImported:
         count, _, unit = self.total.partition(" ")  # 2 Successes
-        return roll(
+        return RollImported(
             speaker=speaker,
             at=at,
             purpose=self.purpose,
             formula=self.formula,
-            dice=faces.matched(self.formula, self.groups),
+            dice=tuple(faces.dice_by_term(self.formula, self.groups)),
             total=number(count),
             secret=is_secret,
             remark=self.total if unit or number(count) is None else "",
@@ -68,47 +60,47 @@ class Shown(NamedTuple):
 
 
 def time_of(id: str) -> str:
-    """A message's id begins with the milliseconds at which it was sent."""
+    """When a message was sent. Its id begins with that, in milliseconds."""
     if len(id) != 20 or not set(id) <= set(_DIGITS):
         return ""
     return times.of_epoch(sum(_DIGITS.index(digit) * 64**place for place, digit in enumerate(id[7::-1])))
 
 
 def speaker_in(by: str) -> str:
-    """`Ann (GM):` and `(From Ann):` are Ann. `(To Ann):` does not say who spoke."""
+    """The name in a message's heading. `Ann (GM):` and `(From Ann):` are Ann. `(To Ann):` does not say who spoke."""
     by = _WHISPERED.sub(lambda found: found[2] if found[1] == "From" else "", by.removesuffix(":"))
     return by.replace("(GM)", "").strip()
 
 
 def read(page: LexborHTMLParser) -> ParsedRolls:
-    findings, speakers, seen = ParsedRolls(SOURCE, PREFIX), set(), set()
+    parsed, speakers, seen = ParsedRolls(SOURCE, PREFIX), set(), set()
     by = stamp = ""
     for message in tracked(_messages(page), "Reading"):
-        findings.read += 1
-        by, stamp = message.text("by") if "by" in message.parts else by, message.text("tstamp") or stamp
+        parsed.read += 1
+        by, stamp = message.text("by") if "by" in message.elements else by, message.text("tstamp") or stamp
         speakers.add(speaker := speaker_in(by))
-        where = f"message {findings.read:,}"
+        where = f"message {parsed.read:,}"
         if message.id and message.id in seen:  # pages that overlap, joined into one file
-            findings.skip("a message that is there twice", where)
+            parsed.skip("a message that is there twice", where)
             continue
         seen.add(message.id)
         rolls = [("", shown) for shown in (*_typed(message), *_inline(message))]
-        rolls += sheet_rolls(message.parts.get("dnd-2024", []))
+        rolls += sheet_rolls(message.elements.get("dnd-2024", []))
         if not rolls:
-            findings.skip(_why_not(message), where)
+            parsed.skip(_reason_for_skipping(message), where)
         elif "emote" in message.classes:
             speaker = _actor(message, speakers) or speaker
         is_secret = bool(message.classes & _SECRET_CLASSES or _WHISPERED.search(f"{by} {message.text('formula')}"))
         for character, shown in rolls:
-            found = shown.as_roll(character or speaker, time_of(message.id) or stamp, is_secret)
-            findings.add(message.id or (speaker, stamp, *shown), found)
+            roll = shown.as_roll(character or speaker, time_of(message.id) or stamp, is_secret)
+            parsed.add(message.id or (speaker, stamp, *shown), roll)
     if all(map(time_of, seen)):
-        findings.sort()
-    return findings
+        parsed.sort()
+    return parsed
 
 
 def _messages(page: LexborHTMLParser) -> list[_Message]:
-    """One pass, in which a part belongs to the last message begun, even if that one was left unclosed."""
+    """The page's messages. An element belongs to the last message begun, even if that one was left unclosed."""
     messages: list[_Message] = []
     for node in page.css("[class], caption"):
         attributes = node.attributes
@@ -117,38 +109,42 @@ def _messages(page: LexborHTMLParser) -> list[_Message]:
             messages.append(_Message(fit(attributes["data-messageid"]), node, classes, defaultdict(list)))
         elif messages:
             for name in classes & _WANTED:
-                messages[-1].parts[name].append(node)
+                messages[-1].elements[name].append(node)
     return messages
 
 
-def _typed(message: _Message) -> Iterator[Shown]:
-    if "formula" in message.parts and (total := message.text("rolled")):
+def _typed(message: _Message) -> Iterator[ShownRoll]:
+    """The roll of a `/roll` message."""
+    if "formula" in message.elements and (total := message.text("rolled")):
         formula = _WHISPERED.sub("", message.text("formula")).strip().removeprefix("rolling")
-        groups = [[die.text() for die in group.css(".didroll")] for group in message.parts.get("dicegrouping", [])]
-        formula, purpose = faces.parted(formula)
-        yield Shown(formula, groups, total, purpose)
+        groups = [[die.text() for die in group.css(".didroll")] for group in message.elements.get("dicegrouping", [])]
+        formula, purpose = faces.split_purpose(formula)
+        yield ShownRoll(formula, groups, total, purpose)
 
 
-def _inline(message: _Message) -> Iterator[Shown]:
-    """Each has a tooltip such as `Rolling 2d6+1 = (<span class="basicdiceroll">3</span>+<span ...>5</span>)+1`."""
-    nodes = message.parts.get("inlinerollresult", [])
+def _inline(message: _Message) -> Iterator[ShownRoll]:
+    """The rolls in a message's text, such as `[[2d6+1]]`.
+
+    Each has a tooltip such as `Rolling 2d6+1 = (<span class="basicdiceroll">3</span>+<span ...>5</span>)+1`.
+    """
+    nodes = message.elements.get("inlinerollresult", [])
     heading = next(filter(None, map(message.text, _HEADINGS)), "") if nodes else ""
     for node in nodes:
-        formula, groups = _working(node)
+        formula, groups = _formula_and_faces(node)
         if groups and (faces.terms(formula) or "t[" not in formula):
-            formula, purpose = faces.parted(formula)
-            yield Shown(formula, groups, fit(node.text()), heading or purpose)
+            formula, purpose = faces.split_purpose(formula)
+            yield ShownRoll(formula, groups, fit(node.text()), heading or purpose)
 
 
-def sheet_rolls(cards: Iterable[LexborNode]) -> Iterator[tuple[str, Shown]]:
-    """Each with its character. The 2024 sheet draws a card, whose total has the bonuses that its formula leaves out."""
+def sheet_rolls(cards: Iterable[LexborNode]) -> Iterator[tuple[str, ShownRoll]]:
+    """The character and roll on each card of the 2024 sheet. A card's total has bonuses that its formula lacks."""
     for card in cards:
         if total := card.css_first(".die__total--preferred") or card.css_first(".total__value"):
-            workings = [_working(node) for node in card.css(".rt-formula__evaluated-string")]
+            workings = [_formula_and_faces(node) for node in card.css(".rt-formula__evaluated-string")]
             formula = ", ".join(formula for formula, groups in workings if groups)
             groups = [group for _, groups in workings for group in groups]
             result = total.attributes.get("data-result") or fit(total.text())
-            shown = Shown(formula, groups, result, _text_in(card, ".header__title"))
+            shown = ShownRoll(formula, groups, result, _text_in(card, ".header__title"))
             yield _text_in(card, ".meta__character-name"), shown
 
 
@@ -157,7 +153,7 @@ def _text_in(card: LexborNode, selector: str) -> str:
     return fit(node.text(separator=" ")) if node else ""
 
 
-def _working(node: LexborNode) -> tuple[str, list[list[str]]]:
+def _formula_and_faces(node: LexborNode) -> tuple[str, list[list[str]]]:
     """The formula in a tooltip, and the faces of each of its terms."""
     tip = _tooltip(node)
     groups: list[list[str]] = [[]]
@@ -174,14 +170,14 @@ def _tooltip(node: LexborNode) -> str:
 
 
 def _actor(emote: _Message, speakers: set[str]) -> str:
-    """An emote has no heading, but begins with the name of whoever acts."""
+    """Which known speaker an emote is by. It has no heading, but begins with the name of whoever acts."""
     words = emote.node.text(deep=False).split()[:LONGEST_NAME_IN_WORDS]
     return next((name for count in range(len(words), 0, -1) if (name := " ".join(words[:count])) in speakers), "")
 
 
-def _why_not(message: _Message) -> str:
-    inline = message.parts.get("inlinerollresult", [])
-    if "formula" in message.parts or any("basicdiceroll" in _tooltip(node) for node in inline):
+def _reason_for_skipping(message: _Message) -> str:
+    inline = message.elements.get("inlinerollresult", [])
+    if "formula" in message.elements or any("basicdiceroll" in _tooltip(node) for node in inline):
         return TABLE_DRAW
     if "basicdiceroll" in (message.node.html or ""):
         return UNREADABLE

@@ -1,4 +1,4 @@
-"""Which tool wrote a file. Its content decides, never its name."""
+"""Reads the rolls in any file, by finding which tool wrote it. The content decides that, and never the name."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -12,6 +12,7 @@ from wyrdlog.refusal import BadUsage, Refusal
 
 LARGEST_FILE = 200 * 2**20
 OPENING = 4_000
+"""How many characters of a file are looked at to tell its format."""
 
 SAVE_AS_CSV = "Save the sheet as CSV in UTF-8, and import that."
 OTHER_ENCODING = (
@@ -33,21 +34,21 @@ def read(path: Path, columns: Mapping[str, str], order: times.Order | None, enco
         if folder := foundry_world.folder_of(path):
             if columns or order or encoding:
                 raise BadUsage(f"--column, --dates and --encoding do not apply to {path}.", "Leave them out.")
-            with _naming(path):
+            with _naming_the_file(path):
                 return foundry_world.read(folder, LARGEST_FILE)
         text = _text(path, encoding or "UTF-8")
     except OSError as error:
         raise files.trouble_with(path, error) from None
-    with _naming(path):
+    with _naming_the_file(path):
         return of_text(text, columns, order)
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _naming_the_file(path: Path) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise type(refusal)(f"Cannot import {path}. {refusal.cause}", refusal.hint) from None
+        raise type(refusal)(f"Cannot import {path}. {refusal.cause}", refusal.advice, next=refusal.next) from None
 
 
 def _text(path: Path, encoding: str) -> str:
@@ -61,17 +62,18 @@ def of_text(text: str, columns: Mapping[str, str], order: times.Order | None) ->
     opening = text.lstrip()[:OPENING]
     if not opening:
         raise Refusal("It is empty.", "Export it again.")
-    findings = _log(text, opening)
-    if findings and (columns or order):
-        raise BadUsage(f"--column and --dates are for spreadsheets, and this is {findings.source}.", "Leave them out.")
-    return findings or spreadsheet.read(text, columns, order)
+    parsed = _chat_log(text, opening)
+    if parsed and (columns or order):
+        raise BadUsage(f"--column and --dates are for spreadsheets, and this is {parsed.source}.", "Leave them out.")
+    return parsed or spreadsheet.read(text, columns, order)
 
 
-def _log(text: str, opening: str) -> ParsedRolls | None:
+def _chat_log(text: str, opening: str) -> ParsedRolls | None:
+    """The rolls in a chat log of Roll20's or Foundry's, or None if the text is neither."""
     if re.match(r'\{\s*["}]|\[\s*[\[\]{]', opening):
         return foundry.read(text, {})
     if opening.startswith("<") or re.search("<div [^<>]*data-messageid=", opening):
-        return _archive(text)
+        return _roll20_archive(text)
     is_headed = any(foundry_log.HEADING.match(line.strip()) for line in opening.splitlines())
     if is_headed and (foundry_log.RULE in text or foundry_log.HEADING.match(opening)):
         return foundry_log.read(text)
@@ -79,11 +81,11 @@ def _log(text: str, opening: str) -> ParsedRolls | None:
     return foundry.read(text, {}) if is_json_below_a_title else None
 
 
-def _archive(text: str) -> ParsedRolls:
-    """A saved page may have both kinds. The messages that it shows are those that the table saw."""
-    findings = roll20.read(markup.page(text))
-    if findings.read:
-        return findings
+def _roll20_archive(text: str) -> ParsedRolls:
+    """A saved page may have messages both as HTML and as data. The HTML comes first, being what the table saw."""
+    parsed = roll20.read(markup.parse(text))
+    if parsed.read:
+        return parsed
     if variable := roll20_data.VARIABLE.search(text):
         return roll20_data.read(variable[1])
     raise Refusal(
