@@ -24,9 +24,8 @@ def is_database(folder: Path) -> bool:
 
 
 def is_database_file(file: Path) -> bool:
-    return is_database(file.parent) and bool(
-        _HOLDS_DATA.fullmatch(file.name) or file.name in ("LOCK", "LOG", "LOG.old")
-    )
+    is_named_so = bool(_HOLDS_DATA.fullmatch(file.name)) or file.name in ("LOCK", "LOG", "LOG.old")
+    return is_named_so and is_database(file.parent)
 
 
 def records(folder: Path, largest: int) -> Iterator[tuple[bytes, bytes]]:

@@ -18,7 +18,7 @@ from wyrdlog.projections.queries.death_trail import Death, Trail, lasting_causes
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.rules.common.acting import Tending, unable_to_tend
-from wyrdlog.rules.corrections.recorded_dice import events_of
+from wyrdlog.rules.corrections.recorded_dice import events_with_occasions
 from wyrdlog.rules.dice import Key, keyed
 from wyrdlog.rules.odds.counterfactuals import Counterfactuals
 from wyrdlog.rules.odds.death_odds import Odds, odds_of_death
@@ -195,7 +195,7 @@ def _roles(victim: str, chain: Sequence[Step], causes: set[int], healers_falls: 
 def _near_misses(step: Step, victim: str) -> list[tuple[int, Key, Rolled]]:
     """Each of the victim's failed rolls in a step: its event's index, and its die as that would have had to fall."""
     found = []
-    keys = iter(keyed(events_of(step.version, step.opening)))
+    keys = iter(keyed(events_with_occasions(step.version, step.opening)))
     for index, (die, test) in enumerate(pairwise(step.replayed.events), 1):
         if not isinstance(die, Rolled) or (key := next(keys, None)) is None:
             continue

@@ -120,9 +120,9 @@ def _differences(old: Facts, new: Facts) -> Facts:
 def tracking_reads(who: Character, reads: set[Fact]) -> Character:
     """A sheet that is just like this one, and adds to `reads` each fact that is read from it or from its copies."""
     sheet_type: type = type(who)
-    duplicate: _TrackedSheet = object.__new__(_tracked_type(sheet_type))
-    duplicate._tracker = _Tracker(who.id, vars(who), reads, {})
-    return duplicate
+    sheet: _TrackedSheet = object.__new__(_tracked_type(sheet_type))
+    sheet._tracker = _Tracker(who.id, vars(who), reads, {})
+    return sheet
 
 
 class ForbiddenAccess(Exception):
@@ -186,15 +186,15 @@ class _TrackedSheet(Character):
         return edits
 
     def copy(self) -> Self:
-        duplicate = object.__new__(type(self))
-        duplicate._tracker = self._tracker
-        values = _fetched(duplicate)
+        sheet = object.__new__(type(self))
+        sheet._tracker = self._tracker
+        values = _fetched(sheet)
         values |= self._tracker.noted
         if _fetched(self):
             for field, value in self._edits().items():
                 is_tracked = type(_fetched(self)[field]) is _TrackedDict
                 values[field] = _TrackedDict.of(self._tracker, field, value, True) if is_tracked else value
-        return duplicate
+        return sheet
 
 
 class _LazyField:
@@ -234,9 +234,9 @@ class _TrackedDict(dict[Hashable, Any]):
 
     @classmethod
     def of(cls, tracker: _Tracker, field: str, items: dict[Hashable, Any], is_edited: bool) -> Self:
-        duplicate = cls(items)
-        duplicate.tracker, duplicate.field, duplicate.is_edited = tracker, field, is_edited
-        return duplicate
+        tracked = cls(items)
+        tracked.tracker, tracked.field, tracked.is_edited = tracker, field, is_edited
+        return tracked
 
     def __iter__(self) -> Iterator[Hashable]:
         """Without this, `dict(...)` and `{**...}` would take the values unseen."""
