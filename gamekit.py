@@ -3,6 +3,8 @@
 `__all__` is the index, in the order that a game is written. docs/adding-a-game.md builds a small game from it.
 """
 
+# isort: off
+# fmt: off
 from pydantic import Field as Limits
 
 from wyrdlog.games import registry
@@ -10,19 +12,8 @@ from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import DAY, HOUR, ROUND, SECONDS, TICK, WATCH, WEEK, spoken
 from wyrdlog.ledger.events import Concealable, Event, Harmed, Tested
 from wyrdlog.ledger.events.core import (
-    Adjusted,
-    Attempted,
-    ConditionEnded,
-    ConditionGained,
-    ConsequenceCleared,
-    Died,
-    Foe,
-    PoolSet,
-    SavedAttack,
-    Severity,
-    Tended,
-    TimerStarted,
-    TimerStopped,
+    Adjusted, Attempted, ConditionEnded, ConditionGained, ConsequenceCleared, Died, Foe, PoolSet, SavedAttack,
+    Severity, Tended, TimerStarted, TimerStopped,
 )
 from wyrdlog.projections.character import Character, Condition, Gauge, Item, PausedRest
 from wyrdlog.projections.fold import condition_ended, condition_gained, on_sheet
@@ -34,14 +25,7 @@ from wyrdlog.rules.command import Choice, Command, NotApplicable, alive, hit_fro
 from wyrdlog.rules.common.acting import SeatBonus, Tending, able_healer, refuse_if_unable, unable_to_tend
 from wyrdlog.rules.common.clock import pass_time, refuse_if_deadly
 from wyrdlog.rules.common.conditions import (
-    Afflict,
-    Cure,
-    Lasting,
-    end_conditions,
-    is_from,
-    longer_time,
-    seconds_of,
-    unable_by,
+    Afflict, Cure, Lasting, end_conditions, is_from, longer_time, seconds_of, unable_by,
 )
 from wyrdlog.rules.common.consequences import Replaces, free_consequence_slots, replaceable_aspects, take_consequence
 from wyrdlog.rules.common.counts import refill_counts
@@ -51,34 +35,12 @@ from wyrdlog.rules.common.worst_case import WorstDice
 from wyrdlog.rules.dice import AMOUNT, Reading
 from wyrdlog.rules.each import Each, of_another_game, participants
 from wyrdlog.rules.fields import (
-    LARGEST_NUMBER,
-    Amount,
-    Bonus,
-    Form,
-    Id,
-    Kind,
-    Natural,
-    Option,
-    Positive,
-    Prose,
-    Ref,
-    Source,
-    Through,
-    Word,
+    LARGEST_NUMBER, Amount, Bonus, Form, Id, Kind, Natural, Option, Positive, Prose, Ref, Source, Through, Word,
 )
 from wyrdlog.rules.game import Game
 from wyrdlog.rules.game_text import Change, Row, Sentences, Text, tells
 from wyrdlog.rules.mechanics import (
-    LONG_REST,
-    SHORT_REST,
-    Bestiary,
-    Interpreter,
-    Mechanics,
-    NoteUnused,
-    Passing,
-    Resting,
-    RulesFile,
-    TimingTrack,
+    LONG_REST, SHORT_REST, Bestiary, Interpreter, Mechanics, NoteUnused, Passing, Resting, RulesFile, TimingTrack,
     Unable,
 )
 from wyrdlog.rules.turn import Turn
@@ -120,4 +82,4 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     "plain", "hyphenated", "pick", "pick_text", "suggestion", "NoSuchName",
     # Reading monsters, and rules files
     "Bestiary", "Foe", "SavedAttack", "NoteUnused", "Interpreter", "RulesFile", "registry", "too_new",
-]  # fmt: skip
+]

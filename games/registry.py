@@ -1,6 +1,7 @@
-"""The one registry of games. Each is an entry point, and none is imported until a campaign uses it.
+"""The registry of games. Each is an entry point, and none is imported until a campaign uses it.
 
-One of them interprets rules files. A game from a file is named `INTERPRETER:Title`, and its rules are in the ledger.
+One game, the interpreter, plays rules files. A game from a file is named `INTERPRETER:Title`, and its rules are stored
+in the ledger.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +13,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from wyrdlog.ledger.events import core, declared_in
 from wyrdlog.refusal import Unreadable
 
 loaded: dict[str, Any] = {}
@@ -19,6 +21,7 @@ loaded: dict[str, Any] = {}
 
 @cache
 def _own(group: str) -> str:
+    """The name of wyrdlog's one entry point in a group."""
     return min(distribution("wyrdlog").entry_points.select(group=group).names)
 
 
@@ -32,13 +35,13 @@ def interpreter() -> str:
 
 @cache
 def installed() -> dict[str, str]:
-    """Each one's `module:NAME` by its name, the default first."""
+    """Each game's `module:NAME` by its name, the default first."""
     found = entry_points(group="wyrdlog.games")
     return {name: found[name].value for name in sorted(found.names, key=lambda name: (name != default(), name))}
 
 
 def owner_of(tag: str) -> str:
-    """The game that a command's or an event's tag names, or nothing for a shared one."""
+    """The game that a command's or an event's tag names, or "" for a shared tag."""
     return tag.rpartition(".")[0]
 
 
@@ -51,7 +54,7 @@ def title_in(name: str) -> str:
 
 
 def word_for(name: str) -> str:
-    """What `--game` takes for it, and what `--json` gives."""
+    """The word that `--game` takes for a game, which `--json` also gives."""
     return "-".join(title_in(name).lower().split()) or name
 
 
@@ -61,6 +64,7 @@ def shipped() -> dict[str, Path]:
 
 
 def programmed() -> list[str]:
+    """The installed games that are written in Python."""
     return [name for name in installed() if name != interpreter()]
 
 
@@ -75,7 +79,7 @@ def source_of(name: str) -> Path:
 
 
 def load(name: str) -> Any:
-    """A `rules.game.Game`. This layer cannot name that type; `rules.game.game_named` does."""
+    """Import a game, and return its `Game`. This layer cannot name that type, so use `rules.game.game_named`."""
     name = _entry_point_of(name)
     if name not in loaded:
         if name not in installed():
@@ -92,7 +96,7 @@ def load(name: str) -> Any:
 
 @contextmanager
 def loading(name: str) -> Iterator[None]:
-    """Around whatever first runs a game's code."""
+    """Turn any error in a game's own code into a refusal that names the game."""
     try:
         yield
     except Exception as error:
@@ -103,7 +107,10 @@ def loading(name: str) -> Iterator[None]:
 
 
 def check_tags(name: str, kinds: Sequence[Any], those_of: Callable[[str], Sequence[Any]]) -> None:
-    """A stored tag is read back by the game that it names, so any other must be borrowed from that game."""
+    """Check that each tag begins with this game's name, unless its class is borrowed from the game that it names.
+
+    The tag decides which game reads a stored command or event back.
+    """
     for kind in kinds:
         owner = owner_of(kind.tag)
         if owner != _entry_point_of(name) and (owner not in installed() or kind not in those_of(owner)):
@@ -111,7 +118,6 @@ def check_tags(name: str, kinds: Sequence[Any], those_of: Callable[[str], Sequen
 
 
 def _own_events(game: Any) -> list[Any]:
-    from wyrdlog.ledger.events import core, declared_in  # which `wyrdlog --help` does without
 
     return [kind for kind in declared_in(game.events) if kind.__module__ != core.__name__]
 

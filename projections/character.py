@@ -1,4 +1,4 @@
-"""The core of a character, which every game's sheet extends."""
+"""`Character`, the base of every game's sheet, and the values that it holds."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields
@@ -17,6 +17,7 @@ class Item(NamedTuple):
     worn: bool
     armour: int
     shield: str | None
+    """The kind of shield that it is, if it is one."""
     durability: int
 
 
@@ -24,9 +25,11 @@ class Consequence(NamedTuple):
     severity: Severity
     text: str
     track: str
+    """The stress track whose extra slot it fills, if any."""
     replaced: str
     recovering: bool = False
     timed: bool = False
+    """Whether the scene, session or scenario that its recovery needs has begun."""
 
 
 class PausedRest(NamedTuple):
@@ -50,21 +53,23 @@ class Condition(NamedTuple):
 
     @classmethod
     def of(cls, event: ConditionGained) -> "Condition":
+        """The case that an event gives. A game's own event may carry more of the terms than the shared one does."""
         terms: list[Any] = [getattr(event, term, usual) for term, usual in cls._field_defaults.items()]
         return cls(event.condition, *terms)
 
     @property
     def end_timer(self) -> str:
+        """The name of the timer that ends this case."""
         return f"{self.name}#{self.case}" if self.case else self.name
 
     @property
     def repeat_timer(self) -> str:
-        """It times the next loss or save."""
+        """The name of the timer for this case's next damage or save."""
         return f"{self.end_timer}:again"
 
 
 class Count(NamedTuple):
-    """For a pool of the sheet's own, only `refills` is read."""
+    """Something counted, such as silver or spell slots. For one of the sheet's own numbers, only `refills` is used."""
 
     left: int = 0
     most: int = 0
@@ -285,7 +290,7 @@ class Character:
 
 
 def are_alike(one: Character | None, other: Character | None) -> bool:
-    """Whether no rule could tell two sheets apart."""
+    """Whether two sheets are equal, with everything in the same order, so that no rule could tell them apart."""
     return one is other or bool(one and other and vars(one) == vars(other) and one.frozen() == other.frozen())
 
 

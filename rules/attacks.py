@@ -12,12 +12,14 @@ from wyrdlog.wording import listed
 
 
 def refuse_without_damage(**options: object) -> None:
-    """For a roll that deals none, given its options that only a hit would heed."""
+    """Refuse any of these options that was given, for a roll that deals no damage."""
     if idle := listed(f"--{option.replace('_', '-')}" for option, is_given in options.items() if is_given):
         raise Refusal(f"There is no damage for {idle} to bear on.", f"Add --damage AMOUNT, or leave out {idle}.")
 
 
 class Attacking(Each[Sheet]):
+    """The base of each game's `attack`. `who` are the attackers."""
+
     rolls = True
     answers = True
     target: Annotated[str, Word("TARGET", Kind.NAME)]
@@ -25,12 +27,13 @@ class Attacking(Each[Sheet]):
     saved: Annotated[
         str, Option("One of their saved attacks, if not the first.", "ATTACK", name="--with", for_seats=True)
     ] = ""
-    """Never stored: its damage and options are spelled out in its place."""
+    """Never stored: the saved attack's damage and options are stored in its place."""
 
     def subjects(self) -> set[str]:
         return {self.target}
 
     def victim(self, turn: Turn) -> Any:
+        """The target's sheet. Once they are dead, the rest of a group do not attack."""
         if turn.sheet(self.target).dead and turn.events:
             raise NotApplicable("The target fell to an earlier attacker.", "")
         target = alive(turn, self.target)
@@ -39,6 +42,6 @@ class Attacking(Each[Sheet]):
         return target
 
     def miss(self, turn: Turn, who: Character) -> None:
-        """Tables roll the damage with the attack. In a group, though, the next face is the next attacker's."""
+        """Keep any damage dice that the table rolled with a miss. In a group, the next face is the next attacker's."""
         if self.damage and not self.is_for_a_group:
             turn.set_aside(who, self.damage)

@@ -19,7 +19,7 @@ from wyrdlog.rules.turn import Turn
 _GAME_NAME = attrgetter("game")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Game(Generic[S]):
     """What a game's entry point names."""
 

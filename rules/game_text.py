@@ -1,4 +1,4 @@
-"""How a game looks: the rows of its sheet, and a sentence for each of its events."""
+"""How a game is put into words: the rows of its sheet, and a sentence for each of its events."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -15,6 +15,8 @@ Tone = Literal["", "title", "faint", "good", "warn", "harm"]
 
 
 class Row(NamedTuple):
+    """One line of a sheet. With a gauge, it is drawn as a bar before the text."""
+
     label: str
     text: str
     tone: Tone = ""
@@ -22,7 +24,7 @@ class Row(NamedTuple):
 
 
 class Change(NamedTuple, Generic[S]):
-    """What a teller may know: the character before and after the event, and who else was there."""
+    """What a teller is given beside its event: the character, and the whole table, before the event and after it."""
 
     was: S
     now: S
@@ -31,7 +33,7 @@ class Change(NamedTuple, Generic[S]):
 
     @property
     def name(self) -> str:
-        """Nothing, for an event that concerns no one."""
+        """The character's name, or "" for an event that concerns no one."""
         who = self.now or self.was
         return who.name if who else ""
 
@@ -39,6 +41,7 @@ class Change(NamedTuple, Generic[S]):
         return self.before.characters[id].name if id in self.before.characters else otherwise
 
     def source(self, event: Any) -> str:
+        """Who or what caused a harm, as in " by the wolf", or "" if the event has no source."""
         return f" by {source_in_words(event.by, self.name_of(event.by, event.source))}" if event.source else ""
 
 
@@ -51,25 +54,27 @@ def other_gauges(who: Character, rules: HouseRules) -> list[str]:
 
 
 class Text(NamedTuple, Generic[S]):
+    """How a game's sheets are shown. Every field has a default."""
+
     rows: Callable[[S, HouseRules], Iterable[Row]] = gauge_rows
     notes: Callable[[S, HouseRules], list[str]] = other_gauges
-    """A few words on each thing that is amiss, to go beside their first gauge."""
+    """A few words on each thing that is amiss, for the party list."""
     due: Callable[[S], list[str]] = lambda who: []
-    """What the table must not forget."""
+    """What is coming, such as "death save in 2 counts"."""
     gear: Callable[[Change[S]], str] | None = None
-    """What taking, dropping or wearing something does to them, in a game where gear counts."""
+    """What taking, dropping or wearing an item does to a character, in a game where gear counts."""
     round: str = "round"
-    """What its rules call one of a fight."""
+    """The game's word for a round of a fight."""
     tells_conditions: bool = False
-    """Its rows and notes give them, with what each one does."""
+    """Whether `rows` and `notes` list conditions. If not, the shared text does."""
     restated: tuple[str, ...] = ()
-    """Keys of the sheet that only restate others, and that a list of changes leaves out."""
+    """Keys of `facts` that only restate others, and that a list of changes leaves out."""
     terms: Mapping[str, str] = {}
-    """How to say a key of the sheet, where the key itself will not do: `has Doom {}`, or `is without {}`."""
+    """How to say a key of `facts`, where the key itself will not do: `has Doom {}`, or `is without {}`."""
     statuses: Mapping[str, str] = {}
     """How to say a status after "is", where the status itself will not do: `{"sleep": "asleep"}`."""
     looming: Callable[[S], list[str]] = lambda who: []
-    """What else belongs on the agenda, though not in every glance at the party."""
+    """Warnings for the agenda that are too minor for the party list."""
 
 
 class Sentences(str):
@@ -102,7 +107,10 @@ TELLINGS: dict[type[Event], Telling] = {}
 
 
 def tells(kind: type[Event], tone: Tone = "", runs_on: bool = False) -> Callable[[Teller], Teller]:
-    """`runs_on` continues the line before. An event with no teller is bookkeeping, and passes in silence."""
+    """Register a teller: the function that puts one type of event into words.
+
+    `runs_on` continues the line before. An event with no teller is not shown.
+    """
 
     def register(tell: Teller) -> Teller:
         TELLINGS[kind] = Telling(tell, tone, runs_on)

@@ -43,6 +43,11 @@ class Passing(NamedTuple):
     progress: tuple[int, ...] = ()
     """What `Resting.gain` last returned for this rest."""
 
+    @property
+    def rested(self) -> int:
+        """The seconds of rest so far, with those of any paused rest that this continues."""
+        return self.carried + self.now
+
 
 class Resting(NamedTuple, Generic[S]):
     """How a game's characters rest."""

@@ -1,4 +1,4 @@
-"""What `--game` names: an installed game, a rules file that the campaign holds or wyrdlog ships, or the GM's own."""
+"""Resolves `--game`: an installed game, a rules file that the campaign has or wyrdlog ships, or the GM's own file."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,30 +17,31 @@ from wyrdlog.rules.mechanics import RulesFile
 
 LARGEST_FILE = 2**20
 
-_barred_in = ContextVar("barred_in", default="")
+_no_files_in = ContextVar("barred_in", default="")
 
 
 @contextmanager
 def no_files_from(where: str) -> Iterator[None]:
-    """No line run in this block reads a rules file from the disk, however deep in a correction it is named."""
-    token = _barred_in.set(where)
+    """Refuse to read any rules file from the disk inside this block, even one that a correction names."""
+    token = _no_files_in.set(where)
     try:
         yield
     finally:
-        _barred_in.reset(token)
+        _no_files_in.reset(token)
 
 
 def game_words(state: State) -> list[str]:
+    """Every name that `--game` takes in this campaign."""
     return list(dict.fromkeys([*registry.programmed(), *registry.shipped(), *files_held(state)]))
 
 
 def with_its_game(command: Command, state: State) -> Command:
-    """The command as it is stored: with the game's whole name, and all the rules of one that is from a file."""
+    """The command as it is stored: with its game's full name and, for a rules file, all of its rules."""
     typed, is_reload = vars(command)["game"], command.tag == "reload"
-    held = files_held(state)
+    stored = files_held(state)
     if typed.lower().endswith(".toml"):
-        found = _from_disk(typed, held)
-        known = held.get(registry.word_for(found.game), found)
+        found = _from_disk(typed, stored)
+        known = stored.get(registry.word_for(found.game), found)
         if known != found and not is_reload:
             raise Refusal(
                 f"{typed} differs from the rules that this campaign has for {registry.title_in(found.game)}.",
@@ -53,7 +54,7 @@ def with_its_game(command: Command, state: State) -> Command:
             raise Refusal(f"wyrdlog has no rules file for {word}.", "Name your own: `$next`.", next="reload mine.toml")
         if word in registry.installed():
             return command.but(game=word, file=None)
-        found = held[word] if word in held and not is_reload else _read(registry.shipped()[word], held)
+        found = stored[word] if word in stored and not is_reload else _read(registry.shipped()[word], stored)
     return command.but(game=registry.word_for(found.game), file=found)
 
 
@@ -65,18 +66,20 @@ def _word(typed: str, state: State) -> str:
         raise
 
 
-def _from_disk(typed: str, held: dict[str, RulesFile]) -> RulesFile:
-    if where := _barred_in.get():
+def _from_disk(typed: str, stored: dict[str, RulesFile]) -> RulesFile:
+    if where := _no_files_in.get():
         raise Refusal(
             f"A rules file cannot be read from {where}.",
             "Load it at the GM's own terminal. After that, --game takes the game's name.",
         )
-    return _read(Path(typed), held)
+    return _read(Path(typed), stored)
 
 
-def _read(path: Path, held: dict[str, RulesFile]) -> RulesFile:
+def _read(path: Path, stored: dict[str, RulesFile]) -> RulesFile:
     text = files.read_text(path, LARGEST_FILE)
     interpreter = mechanics_named(registry.interpreter()).interpreter
     assert interpreter
     found = interpreter.read(text, str(path))
-    return found._replace(game=held.get(registry.word_for(found.game), found).game)  # a change of case is the same game
+    return found._replace(
+        game=stored.get(registry.word_for(found.game), found).game
+    )  # a change of case is the same game

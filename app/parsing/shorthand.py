@@ -1,5 +1,7 @@
-"""What a line leaves unsaid in a fight, spelled out from the state that it is typed in: who attacks, with what,
-and how newcomers are numbered. So shorthand stays out of the format."""
+"""Fills in what a line leaves unsaid in a fight: who attacks, with what, and how newcomers are numbered.
+
+All of it is worked out from the state that the line is typed in, so no shorthand is ever stored.
+"""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -21,18 +23,23 @@ from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.wording import listed, quoted
 
 
-def in_full(verb: str, given: Sorted, forms: Sequence[type[Command]], state: State, borne: values.Bearers) -> Sorted:
+def in_full(
+    verb: str, given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.Bearers
+) -> Sorted:
+    """The words of a line, with any shorthand of `attack` or `summon` written out."""
     if verb == "attack":
-        return _attack_in_full(given, forms, state, borne)
+        return _attack_in_full(given, forms, state, name_history)
     return _kind_as_one_word(given) if verb == "summon" else given
 
 
-def _attack_in_full(given: Sorted, forms: Sequence[type[Command]], state: State, borne: values.Bearers) -> Sorted:
-    """What is typed takes the place of a saved option of the same name."""
+def _attack_in_full(
+    given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.Bearers
+) -> Sorted:
+    """Add the attacker and their saved attack. A typed option replaces a saved one of the same name."""
     options, positional = dict(given.options), given.positional
     if len(positional) == 1:
         attacker = _whose_turn(state)
-        if values.names(positional[0], state, borne) == (attacker.id,):
+        if values.names(positional[0], state, name_history) == (attacker.id,):
             raise BadUsage(
                 f"It is {attacker.name}'s own turn, so they would attack themselves.",
                 "Pass the turn on with `next`, or write: $next",
@@ -41,7 +48,7 @@ def _attack_in_full(given: Sorted, forms: Sequence[type[Command]], state: State,
         positional = [attacker.name, *positional]
     wanted = options.pop("--with", [""])[-1]
     if positional and (wanted or "--damage" not in options):
-        attackers = state.characters.among(members(state, values.names(positional[0], state, borne)))
+        attackers = state.characters.among(members(state, values.names(positional[0], state, name_history)))
         if saved := _shared_attack([who for who in attackers if not who.dead] or attackers, wanted):
             options = {"--damage": [saved.damage], **grammar.sort("attack", saved.options, (*forms,)).options} | options
     return given._replace(options=options, positional=positional)
@@ -60,6 +67,7 @@ def _whose_turn(state: State) -> Character:
 
 
 def _shared_attack(attackers: Sequence[Character], wanted: str) -> SavedAttack | None:
+    """The saved attack that all of the attackers have. A group whose attacks differ is refused."""
     attacks = {_attack_of(who, wanted) for who in attackers}
     if len(attacks) > 1:
         raise Refusal(
@@ -70,6 +78,7 @@ def _shared_attack(attackers: Sequence[Character], wanted: str) -> SavedAttack |
 
 
 def _attack_of(who: Character, wanted: str) -> SavedAttack | None:
+    """The saved attack called `wanted`, or with no name their default."""
     if not wanted:
         return next(iter(who.attacks.values()), None)
     arm = f"arm {quoted(who.name)} {quoted(wanted)} DAMAGE"
@@ -86,23 +95,25 @@ def _rolls_to_attack(who: Character, state: State) -> bool:
 
 
 def _leading_names(words: Sequence[str]) -> tuple[list[str], Sorted]:
+    """The words before the first option, and all of the words sorted."""
     given = grammar.sort("attack", words, (_AnyAttack,))
     return list(takewhile(lambda word: not flags.option_in(word), given.positional)), given
 
 
-def verb_armed_for(words: Sequence[str], state: State, borne: values.Bearers) -> str:
+def verb_armed_for(words: Sequence[str], state: State, name_history: values.Bearers) -> str:
+    """The verb whose options an `arm` line takes: `attack`, or `hit` in a game with no roll to attack."""
     names, _ = _leading_names(words)
-    armed = state.characters.among(members(state, values.names(names[0], state, borne))) if names else []
+    armed = state.characters.among(members(state, values.names(names[0], state, name_history))) if names else []
     return "attack" if all(_rolls_to_attack(who, state) for who in armed) else "hit"
 
 
-def as_a_hit(words: Sequence[str], state: State, borne: values.Bearers) -> list[str] | None:
-    """The words of `hit` for a saved attack, in a game that has no roll to attack."""
+def as_a_hit(words: Sequence[str], state: State, name_history: values.Bearers) -> list[str] | None:
+    """The words of the `hit` that an `attack` stands for in a game with no roll to attack, or else None."""
     names, given = _leading_names(words)
     if len(names) == 1 and state.fight:
         who = _whose_turn(state)
     elif len(names) == 2 and not values.is_group(names[0], state):
-        who = state.characters[values.name(names[0], state, borne)]
+        who = state.characters[values.name(names[0], state, name_history)]
     else:
         return None
     if _rolls_to_attack(who, state):
@@ -118,37 +129,38 @@ def as_a_hit(words: Sequence[str], state: State, borne: values.Bearers) -> list[
     return [names[-1], saved.damage, f"--from={who.name}", *saved.options, *given.positional[len(names) :]]
 
 
-def arming(given: Sorted, forms: Sequence[type[Command]], state: State, borne: values.Bearers) -> Command:
-    """The forms are those of `attack` or `hit`. They try its options now, so that no slip is found mid-fight."""
+def arming(given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.Bearers) -> Command:
+    """The `arm` command. Its options are tried now on the forms of `attack` or `hit`, so that none fails mid-fight."""
 
     options = {flag: texts for flag, texts in given.options.items() if flag not in ("--why", "--by")}
     if misplaced := listed(flag for flag in options if flag in ("--damage", "--with", "--dice", "--from")):
         raise BadUsage(f"`arm` takes no {misplaced}.", "Write: $next", next="arm NAME ATTACK DAMAGE [OPTION]...")
     words = [*given.positional[:2], " ".join(given.positional[2:])] if given.positional[2:] else given.positional
-    arm = grammar.fill("arm", Sorted({}, words, words), Arm, state, borne)
+    arm = grammar.fill("arm", Sorted({}, words, words), Arm, state, name_history)
     for form in forms:
-        stand_ins = {Kind.NAMES: arm.who, Kind.NAME: arm.who[0], Kind.AMOUNT: arm.damage}
-        known = {field.name: stand_ins[kind] for field in fields_of(form) if (kind := field.spelling.kind) in stand_ins}
-        grammar.fill("arm", given, form, state, borne, known).check_words()
+        from_arm = {Kind.NAMES: arm.who, Kind.NAME: arm.who[0], Kind.AMOUNT: arm.damage}
+        known = {field.name: from_arm[kind] for field in fields_of(form) if (kind := field.spelling.kind) in from_arm}
+        grammar.fill("arm", given, form, state, name_history, known).check_words()
     kept = (word for flag, texts in options.items() for text in texts for word in _option(flag, text))
     return arm.but(options=tuple(kept))
 
 
 def _option(flag: str, text: str) -> list[str]:
+    """An option as words that will be read back the same way."""
     if flags.option_in(text) or text.endswith(","):
         return [f"{flag}={text}"]
     return [flag, text] if text else [flag]
 
 
 def _kind_as_one_word(given: Sorted) -> Sorted:
-    """`summon dire wolf 2` needs no quotes."""
+    """Join the words of the kind, so that `summon dire wolf 2` needs no quotes."""
     words = given.positional
     end = len(words) - 1 if len(words) > 1 and words[-1].lstrip("+-").isdigit() else len(words)
     return given._replace(positional=[" ".join(words[:end]), *words[end:]]) if words else given
 
 
 def numbered_on(command: Command, state: State) -> Command:
-    """For `add` and `summon`."""
+    """An `add` or `summon` whose newcomers are numbered on from those in play: after Wolf2 comes Wolf3."""
 
     if isinstance(command, Summon):
         first = next_number(state, command.kind)

@@ -11,7 +11,7 @@ Changes = dict[str, tuple[Any, Any]]
 
 
 def of_sheets(before: State, after: State) -> dict[str, Changes]:
-    """For each character whose sheet differs, by name, each fact as it was and as it is."""
+    """The facts that differ between two states, as (old, new), for each character by name."""
     found: dict[str, Changes] = {}
     for id in differing(before, after):
         was, now = before.characters.get(id), after.characters.get(id)
@@ -31,7 +31,7 @@ def of_facts(keys: Iterable[str], old: dict[str, Any], new: dict[str, Any]) -> C
 
 
 def text(key: str, was: Any, now: Any) -> str:
-    """One key, for a search by it. `differences.py` has the words to read aloud."""
+    """One change, as in `max hp 9 -> 12`, for `log --field`. `differences.py` has the words to read aloud."""
     return f"{key.replace('_', ' ')} {_value(was)} -> {_value(now)}"
 
 

@@ -28,7 +28,8 @@ TERMS = {
     "attacks": 'has the attack "{}"',
     "conditions": "is {Titled}",
 }
-TOLD_APART = ("id", "status", "items", "item_counts", "counts")
+WORDED_APART = ("id", "status", "items", "item_counts", "counts")
+"""Keys that `_changed` skips, since they have wording of their own."""
 MOST_CLAUSES = 30
 
 VERBS = ("has", "is", "is no longer", "no longer has")
@@ -36,10 +37,12 @@ _OPPOSITE = {"has": "no longer has", "is": "is no longer"}
 
 
 class Clause(NamedTuple):
+    """One difference, such as ("has", "Vitality 4 instead of 0")."""
+
     verb: str
     rest: str
     compares: bool = False
-    """It ends with what it was instead."""
+    """Whether it ends with "instead of" and the old value."""
 
     @property
     def is_a_figure(self) -> bool:
@@ -53,18 +56,22 @@ class Clause(NamedTuple):
 
 
 def fate_of(who: Character | None) -> str:
+    """One word for how a character stands: absent, living, dead or lost."""
     return "absent" if who is None else who.status if who.dead else "living"
 
 
 def differing(before: State, after: State) -> list[str]:
-    """The ids of those whose sheets may differ."""
+    """The ids of the characters whose sheets may differ between two states."""
     if before.rules == after.rules:
         return list(before.characters.apart_from(after.characters))
     return list({**before.characters, **after.characters})
 
 
 def difference(id: str, before: State, after: State, now: str = "") -> str:
-    """Nothing, if the sheets read the same. `now` is a word to stress the change with."""
+    """How one character differs between two states, or "" if not at all.
+
+    `now` is a word to stress the change with, as in "Mira now has Vitality 4".
+    """
     old, new = before.characters.get(id), after.characters.get(id)
     if not (old and new):
         if new:
@@ -85,14 +92,14 @@ def difference(id: str, before: State, after: State, now: str = "") -> str:
         opening = _stressed(others.pop(0), now)
     else:
         return ""
-    is_a_mouthful = len(figures) > 2 or len(others) > 1 or any(phrase.startswith("has") for phrase in others)
-    if figures and others and is_a_mouthful:
+    is_long = len(figures) > 2 or len(others) > 1 or any(phrase.startswith("has") for phrase in others)
+    if figures and others and is_long:
         return f"{old.name} {opening}. {old.name} {_joined(others)}."
     return f"{old.name} {_joined([opening, *others])}."
 
 
 def _phrases(clauses: Sequence[Clause]) -> list[str]:
-    """Those with one verb share it, but for a comparison, which would seem to run on into the next."""
+    """Join the clauses that share a verb. A comparison stays alone, since it would seem to run on into the next."""
     phrases = []
     for verb in VERBS:
         rests = [clause.rest for clause in clauses if clause.verb == verb and not clause.compares]
@@ -125,7 +132,7 @@ def _clauses(old: Character, new: Character, before: State, after: State) -> Ite
     terms = {gauge.label.lower(): f"has {gauge.label} {{}}" for gauge in new.gauges(after.rules)}
     terms |= {f"max_{key}": term.replace("has ", "has maximum ", 1) for key, term in terms.items()}
     terms |= {**TERMS, **text.terms}
-    left_out = {*TOLD_APART, *text.restated}
+    left_out = {*WORDED_APART, *text.restated}
     if new.dead:
         left_out.add("conditions")
     for key in sorted(was | now, key=lambda key: key not in terms):
@@ -139,12 +146,13 @@ def _status(who: Character) -> str:
 
 
 def _facts(who: Character, state: State) -> dict[str, Any]:
-    forebear = state.characters.get(who.succeeds)
-    succeeds = forebear.name if forebear else "someone who has left play" if who.succeeds else ""
+    predecessor = state.characters.get(who.succeeds)
+    succeeds = predecessor.name if predecessor else "someone who has left play" if who.succeeds else ""
     return who.facts(state.rules) | {"game": game_of(who).title, "succeeds": succeeds}
 
 
 def _changed(key: str, was: Any, now: Any, terms: Mapping[str, str]) -> Iterator[Clause]:
+    """The clauses for one key of a sheet, by the type of its value."""
     if was == now:
         return
     label, sample = key.replace("max_", "maximum ").replace("_", " "), was if now is None else now
@@ -171,6 +179,7 @@ def _changed(key: str, was: Any, now: Any, terms: Mapping[str, str]) -> Iterator
 
 
 def _filled(term: str, value: Any) -> Clause:
+    """The clause that a term such as `has Doom {}` gives for a value."""
     verb, _, rest = term.partition(" ")
     if isinstance(value, dict):
         words = {key: _in_words(key, part) for key, part in value.items()}

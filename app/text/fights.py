@@ -9,7 +9,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.rules.game import game_named
 from wyrdlog.rules.game_text import Change, tells
 
-NAMES_TOLD = 30
+NAMES_SHOWN = 30
 
 
 @tells(core.FightBegan, "title")
@@ -41,7 +41,7 @@ def round_name(state: State, number: int) -> str:
 
 
 def moment(state: State) -> str:
-    """Such as `round 2, Mira's turn`, or nothing outside a fight."""
+    """Where the fight stands, such as `round 2, Mira's turn`, or "" outside a fight."""
     if not state.fight:
         return ""
     who = state.acting
@@ -49,7 +49,7 @@ def moment(state: State) -> str:
 
 
 def to_come(state: State) -> str:
-    """Who is still standing, from the next to act."""
+    """The names of those who can still take a turn, starting with the next to act."""
     if not state.fight:
         return ""
     order, turn, start = state.fight.order, state.fight.turn, state.fight.next_up
@@ -64,5 +64,5 @@ def ending_this_round(who: Character) -> Iterator[str]:
 
 
 def _some(names: list[str]) -> str:
-    more = len(names) - NAMES_TOLD
-    return ", ".join(names[:NAMES_TOLD]) + (f" and {more:,} more" if more > 0 else "")
+    more = len(names) - NAMES_SHOWN
+    return ", ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,4 +1,4 @@
-"""The telling of the events that every game shares."""
+"""The sentence for each event that every game shares."""
 
 from wyrdlog.games import registry
 from wyrdlog.ledger import notation
@@ -19,6 +19,7 @@ REFILLED = {
     "never": "nothing refills it",
 }
 RECOVERY = {"mild": "scene", "moderate": "session", "severe": "scenario"}
+"""The period that a consequence of each severity takes to recover."""
 
 # The campaign
 
@@ -262,6 +263,7 @@ def stack(name: str, count: int) -> str:
 
 
 def _load(at: Change[Character]) -> str:
+    """What a change of gear does to its owner, in a game where gear counts."""
     gear = text_of(at.now).gear
     return gear(at) if gear else ""
 

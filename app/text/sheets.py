@@ -17,13 +17,13 @@ LONGEST_NAME_IN_A_COLUMN = 18
 
 
 def rows(who: Character, state: State) -> Iterator[Row]:
+    """Every row of a sheet: the game's own, and then those that all games share."""
     yield from text_of(who).rows(who, state.rules)
     if not text_of(who).tells_conditions:
         for case in who.cases:
             left, source = who.timers.get(case.end_timer), f"; from {case.source}" if case.source else ""
-            yield Row(
-                "Condition", f"{case.name.title()}, {f'for {spoken(left)}' if left else 'until cured'}{source}.", "warn"
-            )
+            until = f"for {spoken(left)}" if left else "until cured"
+            yield Row("Condition", f"{case.name.title()}, {until}{source}.", "warn")
     if counts := [_count(thing, count) for thing, count in who.counts.items() if thing not in who.numbers()]:
         yield Row("Counts", ", ".join(counts))
     if who.attacks:
@@ -35,14 +35,12 @@ def rows(who: Character, state: State) -> Iterator[Row]:
         yield Row("Aspects", "; ".join(aspects))
     for held in who.consequences.values():
         yield Row("Consequence", f"{_starred(held)} ({held.severity}): {outlook(held)}", "warn")
-    if not who.dead:
-        return
-    for coming in text_of(who).due(who):
-        yield Row("Next", f"{coming}.", "warn")
+    if who.dead:
+        yield from (Row("Next", f"{coming}.", "warn") for coming in text_of(who).due(who))
 
 
 def rows_under_a_bar(who: Character, state: State) -> list[Row]:
-    """For a screen across the room, where boxes are too small to count."""
+    """The rows, with a bar first if they have none. On a screen across the room, boxes are too small to count."""
     found = list(rows(who, state))
     bars = [] if any(row.gauge for row in found) else who.gauges(state.rules)[:1]
     return [*(Row(gauge.label, "", gauge=gauge) for gauge in bars), *found]
@@ -68,6 +66,7 @@ def _starred(held: Consequence) -> str:
 
 
 def outlook(held: Consequence) -> str:
+    """What a consequence is waiting for."""
     if held.severity == "extreme":
         return "holds its slot until a major milestone."
     if held.recovering:
@@ -77,7 +76,7 @@ def outlook(held: Consequence) -> str:
 
 
 def subtitle(who: Character, state: State) -> str:
-    forebear = state.characters.get(who.succeeds)
+    predecessor = state.characters.get(who.succeeds)
     is_retired = who.id not in state.characters
     parts = [
         "" if is_retired and who.status == "alive" else who.status.replace("-", " "),
@@ -87,7 +86,7 @@ def subtitle(who: Character, state: State) -> str:
         "minion" if who.minion else "NPC" if who.npc else "",
         game_of(who).title,
         who.player and f"played by {who.player}",
-        f"succeeds {forebear.name}" if forebear else "",
+        f"succeeds {predecessor.name}" if predecessor else "",
     ]
     return ", ".join(filter(None, parts))
 
@@ -97,7 +96,7 @@ def tone_of(gauge: Gauge) -> Tone:
 
 
 def main_gauge(who: Character, state: State) -> Gauge | None:
-    """The one to show at a glance. The dead have none."""
+    """The gauge to show at a glance. The dead have none."""
     return None if who.dead else next(iter(who.gauges(state.rules)), None)
 
 
@@ -120,18 +119,20 @@ def sheet(who: Character, state: State) -> Iterator[Line]:
 
 
 def notes(who: Character, state: State) -> list[str]:
-    look = text_of(who)
+    """The few words that follow a character's gauge in the party list."""
+    text = text_of(who)
     status = [
         word.replace("-", " ").upper() for word in (who.status, "away" if who.away else "") if word not in ("alive", "")
     ]
     if who.dead:
-        return [*status, *look.due(who)]
+        return [*status, *text.due(who)]
     carried = map(_starred, who.consequences.values())
-    conditions = [] if look.tells_conditions else [name.title() for name in who.conditions]
-    return [*status, *look.notes(who, state.rules), *conditions, *carried, *look.due(who)]
+    conditions = [] if text.tells_conditions else [name.title() for name in who.conditions]
+    return [*status, *text.notes(who, state.rules), *conditions, *carried, *text.due(who)]
 
 
 def when(state: State) -> str:
+    """The session and the time, such as `session 3, day 2, 4 hours in`."""
     days, rest = divmod(state.clock, DAY)
     session = f"{'session' if state.in_session else 'after session'} {state.session}, " if state.session else ""
     day = f"{session}day {days + 1}"

@@ -8,7 +8,7 @@ from wyrdlog.games.aetherfall.sheet import Sheet
 
 
 def test(turn: Turn, who: Sheet, roller: Character | None, purpose: str, target: int) -> bool:
-    """At or under the target. 01 always succeeds and 00 always fails."""
+    """Roll d100 at or under the target, less the roller's penalty. 01 always succeeds and 00 always fails."""
     penalty = roller.penalty(turn.state.rules) if isinstance(roller, Sheet) else 0
 
     def succeeds(face: int) -> bool:

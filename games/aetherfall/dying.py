@@ -1,4 +1,4 @@
-"""Going down: death saves every three counts, and the aid that races them."""
+"""The timing track: death saves every three counts, and the aid that races them."""
 
 from typing import Annotated, cast
 
@@ -74,6 +74,7 @@ def death_save(turn: kit.Turn, who: Sheet) -> None:
 
 
 def land(turn: kit.Turn, who: Sheet, id: str) -> None:
+    """Resolve aid that has arrived. It is wasted if its healer has fallen, or if Medicine is no longer needed."""
     aid = who.aid[id]
     healer = turn.sheet(aid.healer) if aid.healer in turn.state.characters else None
     wasted = bool(healer and kit.unable_to_tend(healer)) or (aid.kind == "medicine" and not who.dying)

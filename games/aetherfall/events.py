@@ -98,7 +98,7 @@ class AidEnded(Event):
     tag = "aetherfall.aid-ended"
     aid: str
     wasted: bool = False
-    """The healer fell first, or Medicine was no longer needed."""
+    """Whether the healer fell first, or Medicine was no longer needed."""
 
 
 class HourRested(Event):

@@ -12,7 +12,7 @@ CRUSHING_WEAR_CHANCE = 50
 
 
 def wound(turn: Turn, who: Sheet, damage: int, cause: str) -> None:
-    """Wounds stop at collapse. More adds no failure, but it starts a stable character's clock again."""
+    """Mark wounds, up to collapse. More add no failure, but they start a stable character dying again."""
     if not damage:
         return
     boxes_left = max(0, who.collapse_at(turn.state.rules) - who.wounds)

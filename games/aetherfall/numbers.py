@@ -20,7 +20,7 @@ def starting_numbers(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[st
 
 
 def after_adjust(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
-    """Soak above the old maximum is new armour."""
+    """Raise the maximum to match a soak that was set above it, since that is new armour."""
     for kind in get_args(Soak):
         if who.soak(kind) > who.max_soak(kind) and f"max_{kind}" not in given:
             turn.emit(Adjusted(who=who.id, field=f"max_{kind}", value=who.soak(kind)))

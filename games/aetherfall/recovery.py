@@ -10,19 +10,19 @@ from wyrdlog.games.aetherfall.sheet import Sheet
 
 
 def heal(turn: Turn, who: Sheet, points: int) -> None:
-    """Regaining any hit point wakes them and clears their failures."""
+    """Heal wounds. Regaining any hit point wakes a character and clears their failures."""
     turn.emit(events.WoundsHealed(who=who.id, boxes=min(points, who.wounds)))
     if points and (who.status != "alive" or who.failures):
         turn.emit(events.Woke(who=who.id))
 
 
 def next_rest(who: Sheet, passing: Passing) -> int | None:
-    return HOUR - (passing.carried + passing.now) % HOUR if who.wounds or who.exhaustion else None
+    return HOUR - passing.rested % HOUR if who.wounds or who.exhaustion else None
 
 
 def rest(turn: Turn, who: Sheet, passing: Passing, seconds: int) -> None:
     """Each whole hour heals d4 wounds, or 2d4 with care, and then d8 exhaustion."""
-    hour, part = divmod(passing.carried + passing.now, HOUR)
+    hour, part = divmod(passing.rested, HOUR)
     if part or not (who.wounds or who.exhaustion):
         return
     turn.emit(events.HourRested(who=who.id, hour=hour))

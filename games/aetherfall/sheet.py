@@ -59,7 +59,7 @@ class Sheet(Character):
     ballistic: int = 0
     max_ballistic: int = 0
     counts_to_save: int | None = None
-    """Set while they are dying."""
+    """The counts until their next death save, or None if they are not dying."""
     stable: bool = False
     failures: int = 0
     aid: dict[str, Aid] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""How Aetherfall looks."""
+"""Aetherfall's sheets and events, in words."""
 
 from collections.abc import Callable, Iterator
 

@@ -43,7 +43,7 @@ class Recurse(Each):
             attribute: who.maxima[attribute] if attribute in who.locked else roll_attribute(turn, who, attribute)
             for attribute in ATTRIBUTES
         }
-        recursion.come_back(turn, who, attributes, who.vitality_from(attributes), who.items, conditions.EXTREME)
+        recursion.begin_new_life(turn, who, attributes, who.vitality_from(attributes), who.items, conditions.EXTREME)
         for skill in who.marks_of("skill"):
             turn.emit(marks.marked(who, "skill", skill, lost=True))
 

@@ -1,4 +1,4 @@
-"""Events of Fate Core. Consequences, which anyone may carry, are in `core`."""
+"""Events of Fate Core. Consequences, which a character of any game may carry, are shared events."""
 
 from typing import Literal
 
@@ -34,7 +34,7 @@ class Checked(Tested):
 
 
 class CheckClosed(Event):
-    """Its scene is over, so no invoke can change it."""
+    """The scene of their latest check is over, so no invoke can change it."""
 
     tag = "fate.check-closed"
 

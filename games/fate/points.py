@@ -33,7 +33,7 @@ def check(turn: Turn, who: Sheet, dice: int, bonus: int, target: int) -> None:
     )
 
 
-def refuse_if_penniless(who: Sheet, hint: str, next: str = "") -> None:
+def require_a_fate_point(who: Sheet, hint: str, next: str = "") -> None:
     if not who.fate_points:
         raise Refusal(f"{who.name} has no fate points.", hint, next=next)
 
@@ -79,7 +79,7 @@ class Invoke(Each):
                 next=f"check {quoted(who.name)}",
             )
         if not self.free:
-            refuse_if_penniless(who, "Add --free for a free invoke, or earn one with `$next`.", next="compel")
+            require_a_fate_point(who, "Add --free for a free invoke, or earn one with `$next`.", next="compel")
         total, bonus, target = who.latest_check
         turn.emit(events.Invoked(who=who.id, aspect=self.aspect, cost=int(not self.free), reroll=self.reroll))
         if self.reroll:
@@ -100,7 +100,7 @@ class Compel(Each):
 
     def each(self, turn: Turn, who: Sheet) -> None:
         if self.refuse:
-            refuse_if_penniless(who, "They must accept it: leave out --refuse.")
+            require_a_fate_point(who, "They must accept it: leave out --refuse.")
         turn.emit(events.Compelled(who=who.id, aspect=self.aspect, points=-1 if self.refuse else 1))
 
 

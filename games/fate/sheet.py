@@ -23,7 +23,7 @@ class Sheet(Character):
     refresh: int = 0
     fate_points: int = 0
     stress: dict[Track, tuple[int, ...]] = field(default_factory=lambda: dict.fromkeys(TRACKS, ()))
-    """The values of the checked boxes."""
+    """The values of the checked boxes on each track."""
     taken_out: bool = False
     latest_check: LatestCheck | None = None
 

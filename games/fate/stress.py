@@ -12,7 +12,7 @@ ABSORBS: dict[kit.Severity, int] = {"mild": 2, "moderate": 4, "severe": 6, "extr
 
 
 def open_slots(who: Sheet, track: Track | None = None) -> list[kit.Severity]:
-    """The consequences that they could still take. An extreme one needs an aspect to replace."""
+    """The severities that a character could still take. An extreme consequence needs an aspect to replace."""
     slots = [severity for severity in ABSORBS for _ in kit.free_consequence_slots(who, severity, track)]
     return [severity for severity in slots if severity != "extreme" or kit.replaceable_aspects(who)]
 
@@ -64,6 +64,7 @@ class Hit(kit.Each):
             raise self.unabsorbed(turn, who, shifts - absorbed)
 
     def unabsorbed(self, turn: kit.Turn, who: Sheet, shifts: int) -> kit.Refusal:
+        """The question to put to the player, or for a group a plain refusal."""
         cause = f"{who.name} has {kit.counted(shifts, f'{self.track} shift')} still to absorb."
         if sum(map(self.suits, kit.participants(turn, self.who))) > 1:  # one player's answer would bind them all
             return kit.Refusal(cause, "Each player chooses their own way, so hit them one at a time.")
@@ -86,7 +87,7 @@ class Hit(kit.Each):
         turn.emit(events.StressChecked(who=who.id, track=self.track, box=self.box))
 
     def ways_to_absorb(self, who: Sheet, shifts: int) -> list[list[str]]:
-        """Every way with nothing in it to spare, the cheapest first."""
+        """The options for every way to absorb the shifts that has nothing to spare, the cheapest first."""
         slots = open_slots(who, self.track)
         ways = []
         for taken in {taken for size in range(len(slots) + 1) for taken in combinations(slots, size)}:

@@ -1,4 +1,4 @@
-"""How Fate Core looks."""
+"""Fate Core's sheets and events, in words."""
 
 from collections.abc import Iterator
 

@@ -35,7 +35,7 @@ MECHANICS = kit.Mechanics(
     gain_or_spend=numbers.gain_or_spend,
     on_timers=timers.on_timers,
     resting=kit.Resting(
-        rests.rest, rests.next_rest, lambda who, rules: rests.SHORT_REST, refills_counts=True, starts_timers=True
+        rests.rest, rests.next_rest, short=lambda *_: rests.SHORT_REST, refills_counts=True, starts_timers=True
     ),
     triggers={"turn-begins": timers.turn_begins},
     unable=d20.unable,

@@ -1,4 +1,4 @@
-"""A monster, in the shape that the 5e-bits database gives those of the System Reference Document."""
+"""Reads a monster in the JSON of the 5e-bits database, which holds those of the System Reference Document."""
 
 import re
 from collections.abc import Iterator
@@ -101,7 +101,7 @@ def _numbers(monster: Monster, unused: NoteUnused) -> Iterator[tuple[str, int]]:
 
 
 def _defences(monster: Monster, unused: NoteUnused) -> Iterator[Defence]:
-    """`piercing and slashing from nonmagical weapons` is two, each with that as its `when`."""
+    """A monster's defences. `piercing and slashing from nonmagical weapons` is two, each with the same `when`."""
     phrases = {
         "resist": monster.damage_resistances,
         "immune": [*monster.damage_immunities, *(condition.name for condition in monster.condition_immunities)],

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import d20, damage_rolls
-from wyrdlog.games.fifth.d20 import HELPLESS, USUAL_TARGET, Edge, Edged
-from wyrdlog.games.fifth.damage import KnockOut, Typed, rolled_once, take, toll_on
+from wyrdlog.games.fifth.d20 import HELPLESS, USUAL_TARGET, Edge, EdgeOptions
+from wyrdlog.games.fifth.damage import KnockOut, TypeOption, outcome_on, rolled_once, take_damage
 from wyrdlog.games.fifth.damage_rolls import Piece, pieces_of
 from wyrdlog.games.fifth.dying import death_save
 from wyrdlog.games.fifth.events import ABILITY_NAMES, Ability, D20Tested
@@ -26,14 +26,14 @@ Target = Annotated[kit.Natural, kit.Option("The number to meet or beat.", "N")]
 
 
 def damage_of(amount: str, damage_type: str | None, **options: bool) -> tuple[Piece, ...]:
-    """Read before any die is rolled, so that a slip is refused however the d20 would fall."""
+    """The pieces of a roll's damage. They are read before the roll, so a typo is refused however the d20 falls."""
     if amount:
         return pieces_of(amount, damage_type or "")
     kit.refuse_without_damage(type=damage_type, **options)
     return ()
 
 
-class Check(Edged, kit.Each):
+class Check(EdgeOptions, kit.Each):
     """d20 + modifier against 10 unless told. A skill stands for its ability: give proficiency as a --bonus.
     Conditions count by themselves.
 
@@ -57,7 +57,7 @@ class Check(Edged, kit.Each):
             d20.ability_check(turn, who, "check", self.ability, self.vs, self.edge)
 
 
-class Save(Edged, kit.Each):
+class Save(EdgeOptions, kit.Each):
     """d20 + modifier against 10 unless told, or with `death` one death save. With --damage, a failure is a hit.
 
     wyrdlog save party dex --vs 15 --damage 8d6 --type fire --half
@@ -71,7 +71,7 @@ class Save(Edged, kit.Each):
     ability: Annotated[Ability | Literal["death"], kit.Word("ABILITY", words={**ABILITY_WORDS, "death": "death"})]
     vs: Target = USUAL_TARGET
     damage: Annotated[str, kit.Option("A hit, if they fail.", "AMOUNT", kit.Kind.AMOUNT)] = ""
-    damage_type: Typed = None
+    damage_type: TypeOption = None
     half: Annotated[bool, kit.Option("A success still takes half.")] = False
     source: kit.Source = None
 
@@ -83,7 +83,7 @@ class Save(Edged, kit.Each):
         against = self.source.name if self.source else ""
         saved = d20.saving_throw(turn, who, "save", self.ability, self.vs, self.edge, against)
         if pieces and (self.half or not saved):
-            take(turn, who, rolled_once(turn, pieces, self.source), self.source, halved=saved)
+            take_damage(turn, who, rolled_once(turn, pieces, self.source), self.source, halved=saved)
 
     def against_death(self, turn: kit.Turn, who: Sheet) -> None:
         if self.damage or self.source:
@@ -93,7 +93,7 @@ class Save(Edged, kit.Each):
         death_save(turn, who, self.edge, self.vs)
 
 
-class Attack(kit.Attacking, Edged):
+class Attack(kit.Attacking, EdgeOptions):
     """d20 + bonus against their AC, with both sides' conditions. Its damage is in the same entry, so overturning
     the roll takes the damage with it. Dice: the d20 or d20s, then as for `hit`.
 
@@ -101,7 +101,7 @@ class Attack(kit.Attacking, Edged):
     """
 
     tag = "5e.attack"
-    damage_type: Typed = None
+    damage_type: TypeOption = None
     ranged: Annotated[bool, kit.Option("From more than 5 feet away.")] = False
     knock_out: KnockOut = False
 
@@ -115,15 +115,15 @@ class Attack(kit.Attacking, Edged):
         pieces = damage_of(self.damage, self.damage_type)
         kit.refuse_if_unable(who, "attack")
         target = self.victim(turn)
-        if is_held_by(target, who, "charmed"):
+        if is_caused_by(target, who, "charmed"):
             cause = f"{who.name} is charmed by {target.name}, and cannot attack them."
             raise kit.unable_by(who, "charmed").refusal(cause)
         with turn.occasion(f"attacker {who.id}") if self.is_for_a_group else nullcontext():
             tested = self.roll_to_hit(turn, who, target)
             if tested.success and pieces:
                 turn.checkpoint(("hit", who.id, tested.critical))
-                rolled = damage_rolls.roll(turn, who, pieces, tested.critical, toll_on(turn, target, self.knock_out))
-                take(
+                rolled = damage_rolls.roll(turn, who, pieces, tested.critical, outcome_on(turn, target, self.knock_out))
+                take_damage(
                     turn, target, rolled, kit.Ref(who.id, who.name), critical=tested.critical, knock_out=self.knock_out
                 )
             else:
@@ -132,9 +132,9 @@ class Attack(kit.Attacking, Edged):
             turn.checkpoint(("attacked", who.id))
 
     def roll_to_hit(self, turn: kit.Turn, who: Sheet, target: Sheet) -> D20Tested:
-        """A 1 misses. A 20 is a critical hit, and so is any hit from close by on the unconscious or paralyzed."""
-        is_at_mercy = not self.ranged and bool(target.having("unconscious", "paralyzed"))
-        criticals = range(1, 21) if is_at_mercy else (20,)
+        """Roll the d20. A 1 misses. A 20 is critical, and so is any melee hit on the unconscious or paralyzed."""
+        is_helpless = not self.ranged and bool(target.having("unconscious", "paralyzed"))
+        criticals = range(1, 21) if is_helpless else (20,)
         edge = d20.with_exhaustion(turn.state.rules, who, self.circumstances(who, target))
         tested = d20.test(turn, who, "attack", target.ac, edge, naturals=True, marked=criticals)
         critical = tested.success and tested.face in criticals
@@ -142,13 +142,14 @@ class Attack(kit.Attacking, Edged):
         return tested
 
     def circumstances(self, who: Sheet, target: Sheet) -> Edge:
+        """The typed edge, and what both sides' conditions add to it."""
         openings, cover = target.having("blinded", "restrained", *HELPLESS), target.having("invisible")
         if self.ranged:
             cover += target.having("prone")
         else:
             openings += target.having("prone")
         troubles = who.having("blinded", "frightened", "poisoned", "prone", "restrained")
-        if who.has("grappled") and not is_held_by(target, who, "grappled"):
+        if who.has("grappled") and not is_caused_by(target, who, "grappled"):
             troubles += ("grappled",)
         return self.edge.plus(
             advantages=(*who.having("invisible"), *(f"target {name}" for name in openings)),
@@ -156,5 +157,5 @@ class Attack(kit.Attacking, Edged):
         )
 
 
-def is_held_by(other: Sheet, who: Sheet, condition: str) -> bool:
+def is_caused_by(other: Sheet, who: Sheet, condition: str) -> bool:
     return who.has(condition) and kit.is_from(who.conditions[condition][0], kit.Ref(other.id, other.name))

@@ -7,7 +7,7 @@ from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.d20 import Edge, saving_throw
 from wyrdlog.games.fifth.sheet import Sheet
 
-EASIEST, HARDEST = 10, 30
+LOWEST_TARGET, HIGHEST_TARGET = 10, 30
 
 
 def end(turn: kit.Turn, who: Sheet) -> None:
@@ -15,8 +15,8 @@ def end(turn: kit.Turn, who: Sheet) -> None:
         turn.emit(events.ConcentrationEnded(who=who.id))
 
 
-def keep_through(turn: kit.Turn, who: Sheet, damage: int, edge: Edge) -> None:
-    target = min(HARDEST, max(EASIEST, damage // 2))
+def save_to_keep(turn: kit.Turn, who: Sheet, damage: int, edge: Edge) -> None:
+    target = min(HIGHEST_TARGET, max(LOWEST_TARGET, damage // 2))
     if who.concentration and not saving_throw(turn, who, "concentration", "con", target, edge):
         end(turn, who)
 

@@ -1,33 +1,33 @@
-"""The fifteen conditions: gaining and ending them. What they do to a roll is beside that roll."""
+"""Gaining and ending the fifteen conditions. What a condition does to a roll is written beside that roll."""
 
+from difflib import SequenceMatcher
 from typing import Annotated
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import concentration, events
 from wyrdlog.games.fifth.d20 import INCAPACITATING
-from wyrdlog.games.fifth.dying import die_if_spent
+from wyrdlog.games.fifth.dying import die_if_fatal
 from wyrdlog.games.fifth.healing import come_round, keep_within_maximum, out_cold
 from wyrdlog.games.fifth.sheet import CONDITIONS, FATAL_EXHAUSTION, KNOCKED_OUT, Sheet
 
 SPELLINGS = {"paralysed": "paralyzed", "exhausted": "exhaustion"}
 SHORTEST_PREFIX = 4
-NEARLY = 0.9
-"""Alike but for a letter left out or doubled. One that is changed may make another word: charged, or stunted."""
+TYPO_RATIO = 0.9
+"""How alike a typo must be: one letter left out or doubled. A changed letter may make a real word, as in `charged`."""
 
 
 def condition_called(typed: str) -> str:
-    """`stun` is Stunned. A word that begins none of the fifteen is a condition of the table's own."""
+    """The condition that a word begins: `stun` is Stunned. Any other word is a condition of the table's own."""
     word = kit.plain(typed)
     begun = (name for name in CONDITIONS if len(word) >= SHORTEST_PREFIX and name.startswith(word))
     return SPELLINGS.get(word) or next(begun, word)
 
 
-def refuse_a_slip(word: str) -> None:
-    """As a condition of the table's own, `posioned` would change no roll, and no one would notice."""
-    from difflib import SequenceMatcher
+def refuse_a_typo(word: str) -> None:
+    """Refuse a near miss such as `posioned`. As the table's own condition it would change no roll, unnoticed."""
 
     for name in CONDITIONS:
-        is_nearly = sorted(word) == sorted(name) or SequenceMatcher(None, word, name).ratio() > NEARLY
+        is_nearly = sorted(word) == sorted(name) or SequenceMatcher(None, word, name).ratio() > TYPO_RATIO
         if is_nearly and word[0] == name[0]:
             raise kit.Refusal(f"There is no condition called '{word}'.", f"Did you mean {name}?")
 
@@ -37,7 +37,7 @@ def exhaust(turn: kit.Turn, who: Sheet, levels: int, source: str = "") -> None:
         turn.emit(events.Unaffected(who=who.id, condition="exhaustion"))
         return
     turn.emit(events.Exhausted(who=who.id, levels=min(levels, FATAL_EXHAUSTION - who.exhaustion), source=source))
-    die_if_spent(turn, who)
+    die_if_fatal(turn, who)
     keep_within_maximum(turn, who)
 
 
@@ -60,7 +60,7 @@ class Afflict(kit.Afflict):
     def each(self, turn: kit.Turn, who: Sheet) -> None:  # type: ignore[override]
         name = condition_called(self.condition)
         if turn.is_typed and name not in CONDITIONS:
-            refuse_a_slip(name)
+            refuse_a_typo(name)
         if name == "exhaustion":
             if self.lasting:
                 raise kit.Refusal("Exhaustion has no duration: a long rest takes off one level.", "Leave out --for.")

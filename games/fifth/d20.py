@@ -16,7 +16,7 @@ GIVEN = "given"
 
 
 class Edge(NamedTuple):
-    """What helps or hinders a roll, each by its cause."""
+    """What helps or hinders a roll. Each advantage and disadvantage is named by its cause."""
 
     bonus: int = 0
     advantages: tuple[str, ...] = ()
@@ -27,14 +27,14 @@ class Edge(NamedTuple):
 
     @property
     def dice(self) -> int:
-        """Any advantage and any disadvantage cancel."""
+        """How many d20s to roll. Any advantage and any disadvantage cancel."""
         return 1 if bool(self.advantages) == bool(self.disadvantages) else 2
 
 
 EVEN = Edge()
 
 
-class Edged(Form):
+class EdgeOptions(Form):
     bonus: Bonus = 0
     advantage: Annotated[bool, Option("Roll two d20s, and keep the higher.", for_seats=True)] = False
     disadvantage: Annotated[bool, Option("Roll two d20s, and keep the lower.", for_seats=True)] = False
@@ -45,7 +45,7 @@ class Edged(Form):
 
 
 def unable(who: Sheet) -> Unable | None:
-    """The incapacitated take no action. They still make their saves."""
+    """Why a character can take no action, if they cannot. They still make their saves."""
     if who.is_out_cold:
         return out_cold(who)
     causes = who.having(*INCAPACITATING)
@@ -58,10 +58,10 @@ def with_exhaustion(rules: HouseRules, who: Sheet, edge: Edge, is_a_check: bool 
     return edge.plus(disadvantages=("exhaustion",)) if is_a_check or who.exhaustion >= 3 else edge
 
 
-def throw(
+def roll_d20s(
     turn: Turn, who: Sheet, purpose: str, edge: Edge, reading: Reading | None = None
 ) -> tuple[tuple[int, ...], int]:
-    """The faces, and the one that counts."""
+    """Roll one d20 or two. Return the faces, and the face that counts."""
     faces = tuple(turn.roll(who, purpose, 20, reading) for _ in range(edge.dice))
     return faces, max(faces) if edge.advantages else min(faces)
 
@@ -69,15 +69,16 @@ def throw(
 def test(
     turn: Turn, who: Sheet, purpose: str, target: int, edge: Edge, naturals: bool = False, marked: Container[int] = ()
 ) -> D20Tested:
-    """Meet or beat; or with `naturals`, a 1 fails and a 20 succeeds. The caller emits it.
+    """Roll to meet or beat a target, and return the event for the caller to emit.
 
-    `marked` are the faces that mean more to the caller than a success or a failure. The odds tell only those apart.
+    With `naturals`, a 1 always fails and a 20 always succeeds. `marked` are the faces that mean more to the caller than
+    success or failure, which the odds must therefore tell apart.
     """
 
     def succeeds(face: int) -> bool:
         return face == 20 if naturals and face in (1, 20) else face + edge.bonus >= target
 
-    faces, face = throw(turn, who, purpose, edge, lambda face: (succeeds(face), face in marked))
+    faces, face = roll_d20s(turn, who, purpose, edge, lambda face: (succeeds(face), face in marked))
     return D20Tested(
         who=who.id,
         purpose=purpose,
@@ -92,7 +93,7 @@ def test(
 
 
 def fail(turn: Turn, who: Sheet, purpose: str, ability: Ability, target: int, causes: tuple[str, ...]) -> None:
-    """No die is rolled."""
+    """Record a failure for which no die is rolled."""
     turn.emit(
         D20Tested(
             who=who.id, purpose=purpose, ability=ability, total=0, target=target, success=False, disadvantages=causes
@@ -124,7 +125,7 @@ def saving_throw(
 
 
 def initiative(who: Sheet, rules: HouseRules, surprised: bool) -> str:
-    """A Dexterity check that has no target."""
+    """The dice for initiative, which is a Dexterity check with no target."""
     hindrances = [cause.state] if (cause := unable(who)) else []
     if surprised:
         hindrances.append("surprised")

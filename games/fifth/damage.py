@@ -5,22 +5,22 @@ from typing import Annotated, NamedTuple
 
 from wyrdlog.gamekit import HOUR, Amount, Died, Each, Option, Ref, Source, Turn, hit_from, source_fields
 from wyrdlog.games.fifth import concentration, damage_rolls, events, rests
-from wyrdlog.games.fifth.d20 import EVEN, Edge, Edged
+from wyrdlog.games.fifth.d20 import EVEN, Edge, EdgeOptions
 from wyrdlog.games.fifth.damage_rolls import Damage, Piece, pieces_of
 from wyrdlog.games.fifth.defences import defended
-from wyrdlog.games.fifth.dying import die_if_spent, mark_failures
+from wyrdlog.games.fifth.dying import die_if_fatal, mark_failures
 from wyrdlog.games.fifth.events import Ability, DamageType
 from wyrdlog.games.fifth.healing import keep_within_maximum
 from wyrdlog.games.fifth.sheet import KNOCKED_OUT, Sheet
 
-Typed = Annotated[DamageType | None, Option("The type of any damage that has no [label].", "TYPE", name="--type")]
+TypeOption = Annotated[DamageType | None, Option("The type of any damage that has no [label].", "TYPE", name="--type")]
 KnockOut = Annotated[
     bool, Option("In melee: if it would drop them, it leaves them at 1 hit point, unconscious.", for_seats=True)
 ]
 
 
 def rolled_once(turn: Turn, pieces: tuple[Piece, ...], source: Ref | None, critical: bool = False) -> Damage:
-    """However many it falls on."""
+    """The command's damage, which is rolled once however many it falls on."""
     if len(pieces) == 1 and not critical:  # which those of any other game in the group share too
         return {pieces[0].type: turn.amount(pieces[0].notation, source)}
     for event in turn.events:
@@ -29,8 +29,8 @@ def rolled_once(turn: Turn, pieces: tuple[Piece, ...], source: Ref | None, criti
     return damage_rolls.roll(turn, turn.state.characters.get(source.id) if source else None, pieces, critical)
 
 
-class Toll(NamedTuple):
-    """All that decides what damage does to someone."""
+class Outcome(NamedTuple):
+    """What an amount of damage does to one character."""
 
     hurts: bool
     absorbed: int
@@ -39,32 +39,35 @@ class Toll(NamedTuple):
     is_massive: bool
 
     @classmethod
-    def of(cls, who: Sheet, most: int, damage: int, knock_out: bool) -> "Toll":
+    def of(cls, who: Sheet, most: int, damage: int, knock_out: bool) -> "Outcome":
         absorbed, hp = min(damage, who.temp), min(who.hp, most)
         is_spared = knock_out and 0 < hp <= damage - absorbed
         lost = hp - 1 if is_spared else min(damage - absorbed, hp)
         return cls(damage > 0, absorbed, lost, is_spared, damage - absorbed - lost >= most)
 
 
-def toll_on(turn: Turn, who: Sheet, knock_out: bool) -> Callable[[Damage], Toll]:
-    """The reading of a damage roll that falls on them alone. The odds ask it of every way that the dice can fall."""
-    taken: dict[tuple[str, int], int] = {}
-    tolls: dict[int, Toll] = {}
+def outcome_on(turn: Turn, who: Sheet, knock_out: bool) -> Callable[[Damage], Outcome]:
+    """A function from a damage roll to its effect on one character.
 
-    def toll(rolled: Damage) -> Toll:
+    The odds call it for every way that the dice can fall, so it remembers its answers.
+    """
+    taken: dict[tuple[str, int], int] = {}
+    outcomes: dict[int, Outcome] = {}
+
+    def outcome(rolled: Damage) -> Outcome:
         damage = 0
         for part in rolled.items():
             if part not in taken:
                 taken[part] = defended(who, *part, halved=False).taken
             damage += taken[part]
-        if damage not in tolls:
-            tolls[damage] = Toll.of(who, who.maximum(turn.state.rules), damage, knock_out)
-        return tolls[damage]
+        if damage not in outcomes:
+            outcomes[damage] = Outcome.of(who, who.maximum(turn.state.rules), damage, knock_out)
+        return outcomes[damage]
 
-    return toll
+    return outcome
 
 
-def take(
+def take_damage(
     turn: Turn,
     who: Sheet,
     rolled: Damage,
@@ -75,10 +78,11 @@ def take(
     knock_out: bool = False,
     edge: Edge = EVEN,
 ) -> None:
+    """Apply rolled damage, and all that follows from it."""
     keep_within_maximum(turn, who)
     parts = tuple(defended(who, damage_type, amount, halved) for damage_type, amount in rolled.items())
     damage = sum(part.taken for part in parts)
-    hurts, absorbed, lost, is_spared, is_massive = Toll.of(who, who.maximum(turn.state.rules), damage, knock_out)
+    hurts, absorbed, lost, is_spared, is_massive = Outcome.of(who, who.maximum(turn.state.rules), damage, knock_out)
     was_down, paused = who.hp == 0, who.paused_rest
     turn.emit(
         events.HitTaken(
@@ -99,7 +103,7 @@ def take(
         turn.emit(events.KnockedOut(who=who.id, seconds=HOUR))
         concentration.end(turn, who)
     elif who.hp:
-        concentration.keep_through(turn, who, damage, edge)
+        concentration.save_to_keep(turn, who, damage, edge)
     elif who.minion:
         turn.emit(Died(who=who.id, cause=cause))
     elif is_massive:
@@ -113,7 +117,7 @@ def take(
         rests.interrupt(turn, who, paused)
 
 
-class Hit(Edged, Each):
+class Hit(EdgeOptions, Each):
     """Defences count first, then temporary hit points. A label gives its type to all since the last label.
     Dice: the damage, then any concentration save, which is what the bonus and advantage are for.
 
@@ -124,14 +128,14 @@ class Hit(Edged, Each):
     tag = "5e.hit"
     rolls = True
     amount: Amount
-    damage_type: Typed = None
+    damage_type: TypeOption = None
     critical: Annotated[bool, Option("Its dice are rolled twice, and at 0 hit points it is two failures.")] = False
     knock_out: KnockOut = False
     source: Source = None
 
     def each(self, turn: Turn, who: Sheet) -> None:
         rolled = rolled_once(turn, pieces_of(self.amount, self.damage_type or ""), self.source, self.critical)
-        take(turn, who, rolled, self.source, critical=self.critical, knock_out=self.knock_out, edge=self.edge)
+        take_damage(turn, who, rolled, self.source, critical=self.critical, knock_out=self.knock_out, edge=self.edge)
 
 
 class Wither(Each):
@@ -151,5 +155,5 @@ class Wither(Each):
         left = who.score(self.ability) if self.ability else who.max_hp - who.drained.get("hp", 0)
         amount = min(left, turn.amount(self.amount, self.source))
         turn.emit(events.Drained(who=who.id, what=self.ability or "hp", damage=amount, **source_fields(self.source)))
-        die_if_spent(turn, who)
+        die_if_fatal(turn, who)
         keep_within_maximum(turn, who)

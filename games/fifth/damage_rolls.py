@@ -9,7 +9,7 @@ from wyrdlog.gamekit import AMOUNT, LARGEST_NUMBER, Character, Refusal, Turn, hy
 from wyrdlog.games.fifth.sheet import DAMAGE_TYPES
 
 Damage = dict[str, int]
-"""By type. That of no type is under an empty name."""
+"""Amounts by damage type. Untyped damage is under ""."""
 
 LABEL = re.compile(r"\[([^\[\]]*)\]")
 DICE = re.compile(r"[0-9]*\s*d\s*([0-9]+|%|f)(?:\s*(?:!|adv|dis|(?:r[or]|k[hl]?|d[hl]|>=)\s*[0-9]*))*")
@@ -22,7 +22,7 @@ class Piece(NamedTuple):
 
 @lru_cache(maxsize=512)
 def pieces_of(amount: str, otherwise: str) -> tuple[Piece, ...]:
-    """A label gives its type to all since the last label. What follows the last has the type `otherwise`."""
+    """Split an amount by damage type. A label types all since the last label, and `otherwise` types the rest."""
     *labelled, tail = LABEL.split(hyphenated(amount.lower()))
     pieces = [
         Piece(notation.strip(), pick_text(label, DAMAGE_TYPES, "damage type called"))
@@ -48,7 +48,7 @@ def roll(
     critical: bool,
     reading: Callable[[Damage], Hashable] | None = None,
 ) -> Damage:
-    """Term by term. `reading` is all that the caller takes from the damage, and the odds tell no more apart."""
+    """Roll each piece. `reading` is all that the caller takes from the result, so the odds can merge equal outcomes."""
     notations = [piece.notation for piece in pieces]
     sizes = [term[1] for notation in notations for term in DICE.finditer(notation)] if critical else []
     if len(set(sizes)) < len(sizes):
@@ -62,7 +62,7 @@ def roll(
 
 
 def _by_type(pieces: tuple[Piece, ...], totals: tuple[int, ...]) -> Damage:
-    """A penalty that is more than the rest of its type comes off the others."""
+    """Sum the totals by type. A penalty that exceeds the rest of its own type comes off the other types."""
     sums: Damage = {}
     for piece, total in zip(pieces, totals, strict=True):
         sums[piece.type] = sums.get(piece.type, 0) + total
@@ -74,7 +74,7 @@ def _by_type(pieces: tuple[Piece, ...], totals: tuple[int, ...]) -> Damage:
 
 
 def _twice(turn: Turn, roller: Character | None, term: str) -> int:
-    """The second roll is kept apart, so that no correction passes its dice to a later term with the same die."""
+    """Roll a term twice. The second roll has its own occasion, so no correction passes its dice to a later term."""
     first = turn.total(roller, AMOUNT, term)
     with turn.occasion("critical"):
         return first + turn.total(roller, AMOUNT, term)

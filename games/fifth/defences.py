@@ -10,7 +10,7 @@ from wyrdlog.games.fifth.sheet import CONDITIONS, Defence, Sheet
 
 
 def defended(who: Sheet, damage_type: str, rolled: int, halved: bool) -> Part:
-    """Half for a save, then half for resistance, then double for vulnerability. Each half rounds down."""
+    """Damage of one type after defences: halved for a save, halved for resistance, then doubled for vulnerability."""
     defences = who.defences_against(damage_type)
     if "immune" in defences:
         return Part(damage_type, rolled, 0, ("immune",))

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import events
-from wyrdlog.games.fifth.d20 import EVEN, USUAL_TARGET, Edge, Edged, ability_check, test, with_exhaustion
+from wyrdlog.games.fifth.d20 import EVEN, USUAL_TARGET, Edge, EdgeOptions, ability_check, test, with_exhaustion
 from wyrdlog.games.fifth.healing import come_round, regain
-from wyrdlog.games.fifth.sheet import FATAL_EXHAUSTION, KNOCKED_OUT, SAVES_TO_SETTLE, Sheet
+from wyrdlog.games.fifth.sheet import DECIDING_SAVES, FATAL_EXHAUSTION, KNOCKED_OUT, Sheet
 
 
 def death_save(turn: kit.Turn, who: Sheet, edge: Edge = EVEN, target: int = USUAL_TARGET) -> None:
-    """For someone who is dying. No ability counts. A 1 is two failures, and a 20 is a hit point."""
+    """Roll a dying character's save. No ability counts. A 1 is two failures, and a 20 restores a hit point."""
     tested = test(
         turn, who, "death-save", target, with_exhaustion(turn.state.rules, who, edge), naturals=True, marked=(1, 20)
     )
@@ -21,13 +21,13 @@ def death_save(turn: kit.Turn, who: Sheet, edge: Edge = EVEN, target: int = USUA
         mark_failures(turn, who, 2 if tested.face == 1 else 1, "three failed death saves")
     else:
         turn.emit(events.DeathSavesMarked(who=who.id, successes=1))
-        if who.successes >= SAVES_TO_SETTLE:
+        if who.successes >= DECIDING_SAVES:
             stabilise(turn, who)
 
 
 def mark_failures(turn: kit.Turn, who: Sheet, failures: int, cause: str) -> None:
-    turn.emit(events.DeathSavesMarked(who=who.id, failures=min(failures, SAVES_TO_SETTLE - who.failures)))
-    if who.failures >= SAVES_TO_SETTLE:
+    turn.emit(events.DeathSavesMarked(who=who.id, failures=min(failures, DECIDING_SAVES - who.failures)))
+    if who.failures >= DECIDING_SAVES:
         turn.emit(kit.Died(who=who.id, cause=cause))
 
 
@@ -35,18 +35,18 @@ def stabilise(turn: kit.Turn, who: Sheet) -> None:
     turn.emit(events.Stabilised(who=who.id, seconds=turn.roll(who, "waking", 4) * kit.HOUR))
 
 
-def die_if_spent(turn: kit.Turn, who: Sheet) -> None:
-    """No one lives with a sheet like these."""
+def die_if_fatal(turn: kit.Turn, who: Sheet) -> None:
+    """Kill a character whose exhaustion, hit point maximum or failed saves have reached the fatal number."""
     causes = {
         "exhaustion": who.exhaustion >= FATAL_EXHAUSTION,
         "a hit point maximum of 0": who.maximum(turn.state.rules) == 0,
-        "three failed death saves": who.failures >= SAVES_TO_SETTLE,
+        "three failed death saves": who.failures >= DECIDING_SAVES,
     }
     if not who.dead and any(causes.values()):
         turn.emit(kit.Died(who=who.id, cause=next(cause for cause, holds in causes.items() if holds)))
 
 
-class Aid(Edged, kit.Each, kit.Tending):
+class Aid(EdgeOptions, kit.Each, kit.Tending):
     """The healer's Wisdom check against 10 makes the dying stable, or wakes the knocked out.
     Dice: the d20, then the d4 of hours until they wake.
 

@@ -26,11 +26,11 @@ class D20Tested(Tested):
     purpose: str
     ability: Ability | None = None
     faces: tuple[int, ...] = ()
-    """There are none if it failed without a roll."""
+    """Empty if it failed without a roll."""
     face: int = 0
     advantages: tuple[str, ...] = ()
     disadvantages: tuple[str, ...] = ()
-    """What each came of. For a failure without a roll, what that came of."""
+    """The cause of each. For a failure without a roll, the causes of the failure."""
     critical: bool = False
     against: str = ""
     against_npc: bool = False
@@ -43,7 +43,7 @@ class D20Tested(Tested):
         return self.veiled_for_an_npc() if self.against_npc else self
 
     def veiled_for_an_npc(self) -> Event:
-        """A roll against them becomes an event that has no target, so that no view can work out a margin."""
+        """The roll without its target, so that players cannot work out the NPC's numbers from a margin."""
         if self.purpose == "attack":
             return AttackSeen(**{name: getattr(self, name) for name in AttackSeen.__struct_fields__})
         if not self.faces:  # it failed whatever the target, and does not say against whom
@@ -91,7 +91,7 @@ class HitTaken(Harmed):
     critical: bool = False
     halved: bool = False
     absorbed: int = 0
-    """By temporary hit points."""
+    """The damage that temporary hit points took."""
     lost: int = 0
 
 
@@ -101,7 +101,7 @@ class Drained(Harmed):
 
 
 class HitPointsCapped(Event):
-    """Their maximum has fallen below what they had."""
+    """The maximum fell below the character's hit points, which follow it down."""
 
     tag = "5e.hit-points-capped"
     hp: int
@@ -119,7 +119,7 @@ class DefenceChanged(Event):
 
 
 class Fell(Event):
-    """They are dying: newly at 0 hit points, or no longer stable."""
+    """The character is dying: newly at 0 hit points, or no longer stable."""
 
     tag = "5e.fell"
     lasts = True
@@ -135,7 +135,7 @@ class DeathSavesMarked(Event):
 class Stabilised(Event):
     tag = "5e.stabilised"
     seconds: int
-    """Until they regain a hit point."""
+    """The time until they regain a hit point."""
 
 
 class KnockedOut(Event):
@@ -146,7 +146,7 @@ class KnockedOut(Event):
 
 
 class CameRound(Event):
-    """From being knocked out."""
+    """The character woke from being knocked out."""
 
     tag = "5e.came-round"
 
@@ -156,7 +156,7 @@ class Revived(Event):
     lasts = True
     hp: int
     exhaustion: int = 0
-    """The level that they come back with."""
+    """The level of exhaustion that they come back with."""
 
 
 # Conditions and concentration
@@ -170,13 +170,13 @@ class Exhausted(Event):
 
 
 class ExhaustionEased(Event):
-    """By one level."""
+    """Exhaustion fell by one level."""
 
     tag = "5e.exhaustion-eased"
 
 
 class Unaffected(Event):
-    """They are immune to it."""
+    """The character is immune to a condition that they were given."""
 
     tag = "5e.unaffected"
     condition: str
@@ -216,7 +216,7 @@ class HitDieSpent(Event):
 class ShortRestFinished(Event):
     tag = "5e.short-rest-finished"
     too_soon: bool = False
-    """It was long enough for a long rest, but came too soon after the last."""
+    """Whether it lasted as long as a long rest, but came too soon after the last."""
 
 
 class LongRestFinished(Event):
@@ -227,13 +227,13 @@ class LongRestFinished(Event):
 
 
 class RestWasted(Event):
-    """They began it at 0 hit points."""
+    """A rest gave nothing, because it began at 0 hit points."""
 
     tag = "5e.rest-wasted"
 
 
 class RestOwed(Event):
-    """What an interrupted long rest still needs. At 0, it has been taken up or has lapsed."""
+    """The time that an interrupted long rest still needs. 0 means that it has been resumed, or has run out."""
 
     tag = "5e.rest-owed"
     seconds: int

@@ -13,7 +13,7 @@ def keep_within_maximum(turn: Turn, who: Sheet) -> None:
 
 
 def regain(turn: Turn, who: Sheet, amount: int) -> None:
-    """Any hit point wakes the fallen and the knocked out. What would pass the maximum is lost."""
+    """Restore hit points, up to the maximum. Any hit point wakes the dying and the knocked out."""
     keep_within_maximum(turn, who)
     turn.emit(events.Healed(who=who.id, amount=amount, regained=min(amount, who.maximum(turn.state.rules) - who.hp)))
     if amount:
@@ -35,7 +35,7 @@ def offer_temp(turn: Turn, who: Sheet, amount: int, replace: bool = False) -> No
 
 
 def spend_hit_dice(turn: Turn, who: Sheet, dice: int) -> None:
-    """Each heals its face and their Constitution modifier, and at least 1."""
+    """Roll hit dice. Each heals its face plus the Constitution modifier, and at least 1."""
     if who.hp == 0:
         raise out_cold(who).refusal(f"{who.name} is {who.status}, and cannot spend hit dice at 0 hit points.")
     for number in range(dice):

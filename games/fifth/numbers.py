@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from wyrdlog.gamekit import LARGEST_NUMBER, Adjusted, Died, HouseRules, Refusal, Turn, quoted
 from wyrdlog.games.fifth.conditions import exhaust
-from wyrdlog.games.fifth.dying import die_if_spent
+from wyrdlog.games.fifth.dying import die_if_fatal
 from wyrdlog.games.fifth.healing import offer_temp, regain, spend_hit_dice
-from wyrdlog.games.fifth.sheet import ABILITIES, FATAL_EXHAUSTION, SAVES, SAVES_TO_SETTLE, Sheet
+from wyrdlog.games.fifth.sheet import ABILITIES, DECIDING_SAVES, FATAL_EXHAUSTION, SAVES, Sheet
 
 HIGHEST = 100
-"""Of a score, a level, a save or a hit die's sides: far past any in print."""
+"""The limit on a score, a level, a save or a hit die's sides. It is far past any in print."""
 
 
 def starting_numbers(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
@@ -33,8 +33,8 @@ def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
         "hp": (0, max(1, who.maximum(rules))),
         "hit_dice": (0, who.level),
         "exhaustion": (0, FATAL_EXHAUSTION - short_of_death),
-        "failures": (0, SAVES_TO_SETTLE - short_of_death),
-        "successes": (0, SAVES_TO_SETTLE - 1),
+        "failures": (0, DECIDING_SAVES - short_of_death),
+        "successes": (0, DECIDING_SAVES - 1),
     }
 
 
@@ -43,7 +43,7 @@ def after_adjust(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
         turn.emit(Adjusted(who=who.id, field="hit_dice", value=given["hit_dice"]))
     if who.minion and given.get("hp") == 0 and not who.dead:
         turn.emit(Died(who=who.id, cause="the GM's word"))
-    die_if_spent(turn, who)
+    die_if_fatal(turn, who)
 
 
 def gain_or_spend(turn: Turn, who: Sheet, name: str, amount: int) -> bool:

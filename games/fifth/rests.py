@@ -14,7 +14,7 @@ TIME_TO_RESUME = HOUR
 
 
 class Progress(NamedTuple):
-    """How far into the rest each kind will be complete."""
+    """The seconds into a rest at which a short rest and a long rest will be complete."""
 
     short_at: int
     long_at: int
@@ -22,7 +22,7 @@ class Progress(NamedTuple):
 
 
 def progress_of(who: Sheet, passing: Passing, elapsed: int = 0) -> Progress:
-    """`elapsed` is how far their timers have run since the rest began."""
+    """A rest's progress so far. `elapsed` is how far the character's timers have run since it began."""
     if passing.progress:
         return Progress(*passing.progress)
     if who.hp == 0:  # only a rest that goes on into another day can give them anything
@@ -34,12 +34,12 @@ def progress_of(who: Sheet, passing: Passing, elapsed: int = 0) -> Progress:
 
 
 def next_rest(who: Sheet, passing: Passing) -> int:
-    return progress_of(who, passing).long_at - passing.carried - passing.now
+    return progress_of(who, passing).long_at - passing.rested
 
 
 def rest(turn: Turn, who: Sheet, passing: Passing, seconds: int) -> Progress:
     progress = progress_of(who, passing, seconds)
-    rested, whole = passing.carried + passing.now, passing.carried + passing.seconds
+    rested, whole = passing.rested, passing.carried + passing.seconds
     forget_broken_rest(turn, who)
     if rested == progress.long_at:
         finish_long_rest(turn, who)
@@ -60,7 +60,7 @@ def finish_short_rest(turn: Turn, who: Sheet, too_soon: bool = False) -> None:
 
 
 def finish_long_rest(turn: Turn, who: Sheet) -> None:
-    """They have slept, and no one concentrates while unconscious."""
+    """Give a long rest's benefits. It ends concentration, since they have slept."""
     most = max(1, who.level // 2) if is_2014(turn.state.rules) else who.level
     turn.emit(events.LongRestFinished(who=who.id, hit_dice=min(most, who.level - who.hit_dice)))
     turn.emit(TimerStarted(who=who.id, timer=NEXT_LONG_REST, seconds=BETWEEN_LONG_RESTS))
@@ -73,7 +73,7 @@ def finish_long_rest(turn: Turn, who: Sheet) -> None:
 
 
 def interrupt(turn: Turn, who: Sheet, paused: PausedRest) -> None:
-    """A long rest that is soon taken up again needs one more hour."""
+    """Interrupt a long rest. If it is resumed soon, it needs one more hour than it had left."""
     owed = Progress(*paused.progress).long_at - paused.seconds + HOUR
     if owed < LONG_REST:
         turn.emit(events.RestOwed(who=who.id, seconds=owed))

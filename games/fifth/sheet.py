@@ -21,8 +21,8 @@ SPELLINGS = {
     "hd": "hit_dice",
 }
 FATAL_EXHAUSTION = 6
-SAVES_TO_SETTLE = 3
-LONGEST_STUPOR = 4 * HOUR
+DECIDING_SAVES = 3
+LONGEST_TIME_STABLE = 4 * HOUR
 
 # Timers. A capital keeps each apart from any word that `afflict` can give.
 DEATH_SAVE = "Death save"
@@ -42,11 +42,11 @@ class Defence(NamedTuple):
     against: str
     """A damage type, `all`, or a condition."""
     when: str = ""
-    """With this, it is shown and not applied."""
+    """When it applies, if not always. Such a defence is only shown, and left to the table."""
 
     @property
     def key(self) -> str:
-        """Its name among a sheet's numbers, as in `resist_slashing_from_nonmagical_weapons`."""
+        """The defence's name among a sheet's numbers, as in `resist_slashing_from_nonmagical_weapons`."""
         return "_".join([self.kind, self.against, *self.when.split()])
 
     @classmethod
@@ -61,7 +61,7 @@ class Defence(NamedTuple):
 @dataclass(kw_only=True)
 class Sheet(Character):
     max_hp: int = 1
-    """As it is with nothing to lower it. See `maximum`."""
+    """The maximum before draining and exhaustion. See `maximum`."""
     hp: int = 1
     temp: int = 0
     ac: int = 10
@@ -78,9 +78,9 @@ class Sheet(Character):
     defences: tuple[Defence, ...] = ()
     scores: dict[str, int] = field(default_factory=lambda: dict.fromkeys(ABILITIES, 10))
     saves: dict[str, int] = field(default_factory=dict)
-    """Those that replace an ability's modifier."""
+    """Save bonuses that replace an ability's modifier."""
     drained: dict[str, int] = field(default_factory=dict)
-    """What a score, or as `hp` the maximum, has lost until a long rest."""
+    """What each score, or under `hp` the maximum, has lost until a long rest."""
 
     spellings = SPELLINGS
     harm_numbers = ("hit_dice", "exhaustion", "successes", "failures")
@@ -107,7 +107,7 @@ class Sheet(Character):
 
     @property
     def is_out_cold(self) -> bool:
-        """Unconscious from harm, and not from `afflict`."""
+        """Whether they are unconscious from damage, as against from `afflict`."""
         return not self.dead and (self.hp == 0 or KNOCKED_OUT in self.timers)
 
     def has(self, condition: str) -> bool:
@@ -116,6 +116,7 @@ class Sheet(Character):
         return condition in self.conditions and not self.is_immune_to(condition)
 
     def having(self, *conditions: str) -> tuple[str, ...]:
+        """Those of these conditions that they have."""
         return tuple(filter(self.has, conditions)) if self.conditions or self.is_out_cold else ()
 
     def is_immune_to(self, condition: str) -> bool:
@@ -124,7 +125,7 @@ class Sheet(Character):
         return condition in CONDITIONS and Defence("immune", condition) in self.defences
 
     def defences_against(self, damage_type: str) -> set[DefenceKind]:
-        """A set, since two of a kind count as one."""
+        """The kinds of defence that apply. Two of one kind count as one."""
         kinds = {kind for kind, against, when in self.defences if against in (damage_type, "all") and not when}
         return kinds | {"resist"} if self.has("petrified") else kinds
 
@@ -150,7 +151,6 @@ class Sheet(Character):
         return ["dying", "stable"]
 
     def declare(self, status: str) -> None:
-        """Brings the rest of the sheet into line with a status."""
         was_dead, was_down = self.dead, self.hp == 0
         super().declare(status)
         for timer in (DEATH_SAVE, WAKING, KNOCKED_OUT):
@@ -172,7 +172,7 @@ class Sheet(Character):
             self.temp = 0
             return
         self.fall_prone()
-        self.timers |= {WAKING: LONGEST_STUPOR} if self.stable else {DEATH_SAVE: ROUND}
+        self.timers |= {WAKING: LONGEST_TIME_STABLE} if self.stable else {DEATH_SAVE: ROUND}
 
     def fall_prone(self) -> None:
         if not self.is_immune_to("prone"):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import conditions, events
-from wyrdlog.games.forest.d20 import AVERAGE, EASY, Edge, Edged, Level, Might, Target, might_of, test
+from wyrdlog.games.forest.d20 import AVERAGE, EASY, Edge, EdgeOptions, Level, Might, Target, might_of, test
 from wyrdlog.games.forest.damage import Blow
 from wyrdlog.games.forest.events import Attribute, D20Tested
 from wyrdlog.games.forest.sheet import Sheet, tier
@@ -15,8 +15,8 @@ SIGHT = kit.Option("It depends on sight.")
 AttributeName = Annotated[Attribute, kit.Word("ATTRIBUTE")]
 
 
-class Attempt(Edged):
-    """What `check` and `attack` share."""
+class Attempt(EdgeOptions):
+    """The options and the roll that `check` and `attack` share."""
 
     vs: Target = AVERAGE
     source: kit.Source = None
@@ -55,7 +55,7 @@ class Check(Attempt, kit.Each):
         self.attempt(turn, who, "check", self.attribute, self.edge, self.source)
 
 
-class Save(Edged, Blow, kit.Each):
+class Save(EdgeOptions, Blow, kit.Each):
     """d20 + modifier against 10 unless told. With --damage, a failure is a hit.
 
     wyrdlog save party corpus --from rockfall --damage 2d6 --half
@@ -80,10 +80,10 @@ class Save(Edged, Blow, kit.Each):
         against = self.source.name if self.source else ""
         saved = test(turn, who, "save", self.attribute, self.vs, self.edge, might=might, against=against)
         if self.damage and (not saved.success or self.half or tier(might) == 3):
-            self.strike(turn, who, turn.amount(self.damage, self.source), self.source, might, halved=saved.success)
+            self.land(turn, who, turn.amount(self.damage, self.source), self.source, might, halved=saved.success)
         else:
             self.declare_defences(turn, who, might)
-        conditions.bear_might(turn, who, saved)
+        conditions.injure_by_might(turn, who, saved)
 
 
 class Attack(kit.Attacking, Attempt, Blow):
@@ -114,7 +114,7 @@ class Attack(kit.Attacking, Attempt, Blow):
         hit = self.attempt(turn, who, "attack", "corpus", edge, kit.Ref(target.id, target.name)).success
         if hit and self.damage:
             melee = 0 if self.ranged else who.modifier("corpus")
-            self.strike(turn, target, turn.amount(self.damage, attacker), attacker, might, melee=melee)
+            self.land(turn, target, turn.amount(self.damage, attacker), attacker, might, melee=melee)
         else:
             self.declare_defences(turn, target, might)
             self.miss(turn, who)

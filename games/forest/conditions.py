@@ -33,23 +33,23 @@ def title(name: str) -> str:
 
 
 def level_of(name: str) -> int:
-    """A Special Condition counts as Minor: there is nothing below it."""
+    """A Condition's level. A Special Condition counts as Minor, since there is nothing below it."""
     return LEVELS[name][1] if name in LEVELS else MINOR
 
 
 def injuries(who: Sheet, up_to: int = EXTREME) -> list[str]:
-    """Those held, the mildest first."""
+    """The injuries that a character has, the mildest first."""
     return sorted((name for name in who.conditions if name in LEVELS and level_of(name) <= up_to), key=level_of)
 
 
 def band(score: int, maximum: int) -> int:
-    """The level of Condition for all the damage that an attribute now carries."""
+    """The level of injury for all the damage that an attribute now carries."""
     damage = maximum - score
     return EXTREME if score <= 2 else SEVERE if 2 * damage > maximum else MODERATE if damage >= 3 else MINOR
 
 
 def injure(turn: kit.Turn, who: Sheet, attribute: Attribute, level: int) -> None:
-    """Fill one slot. A full slot neither escalates nor rolls again."""
+    """Give the injury of one attribute and level. If they have it already, it neither worsens nor rolls again."""
     name = INJURIES[attribute][level]
     if name in who.conditions:
         return
@@ -64,8 +64,8 @@ def _lasts(face: int) -> bool:
     return face <= 50
 
 
-def bear_might(turn: kit.Turn, who: Sheet, saved: D20Tested) -> None:
-    """Any save against Tier III leaves an injury, and so does a natural 20 against Tier II."""
+def injure_by_might(turn: kit.Turn, who: Sheet, saved: D20Tested) -> None:
+    """Give the injury that follows any save against Tier III, or a natural 20 against Tier II."""
     if who.dead:
         return
     if tier(saved.might) == 3:
@@ -81,7 +81,7 @@ def end(turn: kit.Turn, who: Sheet, *names: str) -> None:
 
 
 def end_case(turn: kit.Turn, who: Sheet, held: kit.Condition) -> None:
-    """The Condition ends with its last case."""
+    """End one case. The Condition ends with its last."""
     is_last = len(who.conditions[held.name]) == 1
     turn.emit(events.ConditionEnded(who=who.id, condition=held.name, case=None if is_last else held.case))
 
@@ -95,7 +95,7 @@ def run_out(turn: kit.Turn, who: Sheet, cases: list[kit.Condition]) -> None:
 
 
 def expire(turn: kit.Turn, who: Sheet, *names: str) -> None:
-    """Their time is up. Under `step-down`, an injury becomes the next lower one."""
+    """End Conditions whose time is up. Under `step-down`, an injury becomes the next lower one."""
     for name in sorted(names, key=level_of):
         end(turn, who, name)
         if level_of(name) > MINOR and EXPIRY.under(turn.state.rules) == "step-down":
@@ -105,21 +105,21 @@ def expire(turn: kit.Turn, who: Sheet, *names: str) -> None:
 
 
 def repeat(turn: kit.Turn, who: Sheet, held: kit.Condition, seconds: int | None = None) -> None:
-    """Time the next loss or save, for a case that has one."""
+    """Start the timer for a case's next damage or save, if it has either."""
     if held.name == "bleeding" or held.damage or held.save:
         interval = kit.DAY if held.name == "diseased" else kit.TICK
         turn.emit(kit.TimerStarted(who=who.id, timer=held.repeat_timer, seconds=seconds or interval))
 
 
 def described(held: kit.Condition) -> str:
-    """What tells one case from another."""
+    """A case's terms in words, to tell it from other cases."""
     save = f"{held.save.title()} save against {held.vs}" if held.save else ""
     terms = (held.effect, held.source and f"from {held.source}", held.damage and f"{held.damage} damage", save)
     return "; ".join(filter(None, terms))
 
 
 def unable(who: Sheet) -> kit.Unable | None:
-    """Why they cannot act. They still make their saves."""
+    """Why a character cannot act, if they cannot. They still make their saves."""
     name = kit.quoted(who.name)
     for condition in CANNOT_ACT:
         if condition in who.conditions:
@@ -160,11 +160,11 @@ class Afflict(kit.Each):
     effect: Annotated[str, kit.Option("What else it does, for the sheet.", "TEXT")] = ""
     damage: Annotated[str, kit.Option("What a disease costs each day.", "AMOUNT", kit.Kind.AMOUNT)] = ""
     numbered: bool = False
-    """Its case takes the entry's number, so that its dice stay its own whatever becomes of other cases."""
+    """Whether the case takes the entry's number, so that it keeps its dice whatever becomes of other cases."""
 
     @classmethod
     def as_typed(cls, fields: dict[str, Any]) -> Self:
-        """Only as it is typed. One that was stored with no number has dice that were recorded under none."""
+        """Number a new case that rolls dice. One stored without a number stays so, since its dice were recorded so."""
         rolls = fields.get("damage") or fields.get("save")
         return super().as_typed({"numbered": True} | fields if rolls else fields)
 
@@ -202,7 +202,7 @@ class Afflict(kit.Each):
 
 
 def _prolonged(who: Sheet, held: kit.Condition, again: events.ConditionGained) -> events.ConditionGained:
-    """The longer of the two times stands, and no end is the longest."""
+    """The event that extends a case that they already have to the longer of the two times."""
     left = who.timers.get(held.end_timer)
     if left == again.seconds:
         raise kit.NotApplicable(

@@ -47,7 +47,10 @@ class Edge(NamedTuple):
         return self.bonus + self.advantages.count("minor") - self.disadvantages.count("minor")
 
     def moved(self, target: int) -> int:
-        """Each level above Minor moves the target by 3, but never out of the range of targets."""
+        """The target after Advantages and Disadvantages.
+
+        Each level above Minor moves it by 3, within the usual range.
+        """
         steps = get_args(Level).index
         moved = target + 3 * (sum(map(steps, self.disadvantages)) - sum(map(steps, self.advantages)))
         return max(min(target, EASY), min(moved, max(target, INCONCEIVABLE)))
@@ -56,7 +59,7 @@ class Edge(NamedTuple):
 EVEN = Edge()
 
 
-class Edged(Form):
+class EdgeOptions(Form):
     bonus: Bonus = 0
     advantage: Annotated[tuple[Level, ...], Option("Minor, moderate, major or extreme.", "LEVEL", for_seats=True)] = ()
     disadvantage: Annotated[tuple[Level, ...], Option("The same levels, against them.", "LEVEL", for_seats=True)] = ()
@@ -67,7 +70,7 @@ class Edged(Form):
 
 
 def might_of(turn: Turn, source: Ref | None, attribute: Attribute, given: int | None = None) -> int:
-    """A source has Might only in an attribute that is itself above 18."""
+    """The Might that was typed, or else the source's. A creature has Might only in an attribute that is above 18."""
     if given is not None:
         return given
     creature = turn.state.characters.get(source.id) if source else None
@@ -75,6 +78,7 @@ def might_of(turn: Turn, source: Ref | None, attribute: Attribute, given: int | 
 
 
 def hindrances(who: Sheet, attribute: Attribute, is_save: bool) -> list[Level]:
+    """The Disadvantages that a character's Conditions put on a roll."""
     held = who.conditions
     if not held:
         return []
@@ -100,7 +104,7 @@ def test(
     might: int = 0,
     against: str = "",
 ) -> D20Tested:
-    """d20 + modifier, meet or beat. A 1 always fails; a 20 succeeds, but for a save against Tier III."""
+    """Roll d20 + modifier to meet or beat. A 1 always fails, and a 20 succeeds except on a save against Tier III."""
     edge = edge.plus(disadvantages=hindrances(who, attribute, is_save))
     target = edge.moved(max(target, LEAST_TARGET_BY_TIER[tier(might)]))
     added = who.modifier(attribute) + edge.on_the_roll

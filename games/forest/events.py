@@ -18,12 +18,12 @@ class D20Tested(kit.Tested):
     against: str = ""
 
     def veiled(self) -> kit.Event:
-        """A save to end a Condition is made long after the line that named its source."""
+        """Hide the Might. A save to end a Condition hides its target too, since its source may be a long-gone NPC."""
         is_repeated = self.purpose not in ("attack", "check", "save", "first-aid")
         return self._without_its_target("save") if is_repeated and self.against else self.but(might=0)
 
     def veiled_for_an_npc(self) -> kit.Event:
-        """Their Might sets the least target."""
+        """Hide the target of a roll against an NPC, since their Might sets it."""
         is_opposed = self.against and self.purpose in ("attack", "check", "save")
         return self._without_its_target(self.purpose) if is_opposed else self.veiled()
 
@@ -112,7 +112,7 @@ class ShieldRepaired(kit.Event):
 
 
 class ConditionGained(kit.ConditionGained):
-    """A case that is already held takes these terms in place of its own."""
+    """A case of a Condition began. If the character already has that case, these terms replace the old ones."""
 
     tag = "forest.condition-gained"
     save: Attribute | None = None
@@ -121,7 +121,7 @@ class ConditionGained(kit.ConditionGained):
     effect: str = ""
     damage: str = ""
     case: int = 0
-    """Which of several it is: the entry that brought it, or 0."""
+    """The case's number: that of the entry that brought it, or 0."""
 
     def veiled(self) -> Self:
         return self.but(might=0, vs=0) if self.by and self.save else self.but(might=0)
@@ -251,7 +251,7 @@ class EchoBanked(kit.Event):
 
 
 class EchoForgone(kit.Event):
-    """The bank was full."""
+    """A death brought no Echo, because the bank was full."""
 
     tag = "forest.echo-forgone"
 

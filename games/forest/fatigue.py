@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import events
 from wyrdlog.games.forest.d20 import AVERAGE, EASY, Edge, test
-from wyrdlog.games.forest.damage import lose
+from wyrdlog.games.forest.damage import lose_attribute
 from wyrdlog.games.forest.events import Need
 from wyrdlog.games.forest.sheet import Sheet
 
@@ -20,6 +20,7 @@ def repeat(turn: kit.Turn, who: Sheet, timer: str) -> None:
 
 
 def mark(turn: kit.Turn, who: Sheet, markers: int, edge: Edge) -> None:
+    """Add Fatigue markers. The first past the Ceiling brings a save at once."""
     turn.emit(events.FatigueMarked(who=who.id, markers=markers))
     if who.fatigue > who.fatigue_ceiling and not who.held_by_ceiling:
         turn.emit(events.CeilingPassed(who=who.id))
@@ -28,10 +29,10 @@ def mark(turn: kit.Turn, who: Sheet, markers: int, edge: Edge) -> None:
 
 
 def ceiling_save(turn: kit.Turn, who: Sheet, edge: Edge) -> None:
-    """At once, and then each hour. Corpus lost this way brings no Condition."""
+    """The save on passing the Ceiling, and each hour after. A failure costs 1 Corpus, and brings no injury."""
     if test(turn, who, "fatigue-ceiling", "corpus", AVERAGE, edge).success:
         return
-    lose(turn, who, "corpus", 1, "Fatigue")
+    lose_attribute(turn, who, "corpus", 1, "Fatigue")
     if who.scores["corpus"] == 1 and not who.last_save_spent:
         turn.emit(events.LastSaveSpent(who=who.id))
         if not test(turn, who, "last-save", "corpus", AVERAGE, edge).success:
@@ -50,7 +51,7 @@ def after_adjust(turn: kit.Turn, who: Sheet, given: Mapping[str, int]) -> None:
 
 
 def deprivation_save(turn: kit.Turn, who: Sheet, edge: Edge) -> None:
-    """After a day and then each Watch: one save, however much is lacking."""
+    """The save after a day of going without, and each Watch after. There is one, however much is lacking."""
     if not test(turn, who, "deprivation", "corpus", EASY, edge).success:
         mark(turn, who, 1, edge)
 

@@ -9,7 +9,7 @@ from wyrdlog.games.forest.sheet import Sheet
 
 
 def marked(who: Sheet, kind: MarkKind, text: str, lost: bool = False) -> events.Marked:
-    """The gain or loss of a Mark, refused if it would change nothing."""
+    """The event for gaining or losing a Mark, or a refusal if it would change nothing."""
     same = who.mark_called(kind, text)
     if same and same.lost == lost:
         raise NotApplicable(

@@ -21,15 +21,15 @@ def regain(turn: kit.Turn, who: Sheet, points: int, attribute: Attribute | None 
         turn.emit(events.AttributeRegained(who=who.id, attribute=attribute, amount=amount))
 
 
-def unfed(who: Sheet) -> str:
-    """Why a rest gives them nothing, if it does not."""
+def rest_blocker(who: Sheet) -> str:
+    """Why a rest gives a character nothing, such as "without water", or "" if it does them good."""
     if hunger := [need for need in who.lacking if need != "rest"]:
         return f"without {kit.listed(hunger, 'or')}"
     return events.SICKENED if "sickened" in who.conditions else ""
 
 
 class Progress(NamedTuple):
-    """A rest counts from when the last thing that spoiled it ended."""
+    """How long a rest has counted for. It counts from the end of the last thing that spoiled it."""
 
     fed: int = 0
     """Seconds since they were hungry, thirsty or Sickened. Fatigue and injuries go by this."""
@@ -40,7 +40,7 @@ class Progress(NamedTuple):
 
 
 def is_full_rest(rested: int) -> bool:
-    """At 8 hours, and once more for each whole day after the first."""
+    """Whether a Full Rest completes at this moment: at 8 hours, and after each whole day but the first."""
     return rested == FULL_REST or (rested > kit.DAY and rested % kit.DAY == 0)
 
 
@@ -51,22 +51,22 @@ def next_rest(who: Sheet, passing: kit.Passing) -> int:
     def until_complete(rested: int) -> int:
         if rested < FULL_REST:
             return (SHORT_REST if rested < SHORT_REST and rested + left < FULL_REST else FULL_REST) - rested
-        return max(2, rested // kit.DAY + 1) * kit.DAY - rested if has_more_to_gain and not unfed(who) else left
+        return max(2, rested // kit.DAY + 1) * kit.DAY - rested if has_more_to_gain and not rest_blocker(who) else left
 
-    if unfed(who):
-        return until_complete(passing.carried + passing.now)
+    if rest_blocker(who):
+        return until_complete(passing.rested)
     return min(until_complete(progress.fed), until_complete(progress.mending))
 
 
 def rest(turn: kit.Turn, who: Sheet, passing: kit.Passing, seconds: int) -> Progress:
-    """A rest gives the best that fits."""
+    """Give what the last so many seconds of rest bring. A rest long enough to be Full does not also count as Short."""
     was = Progress(*passing.progress) if passing.progress else Progress(slowness=2 if conditions.injuries(who) else 1)
     left = passing.seconds - passing.now
     # One who lacked rest gains nothing until a Watch of it is done, and then gains for all of it.
     credited = 0 if "rest" in who.lacking else was.mending
-    if passing.carried + passing.now >= SHORT_REST:
+    if passing.rested >= SHORT_REST:
         fatigue.provide(turn, who, "rest")
-    if cause := unfed(who):
+    if cause := rest_blocker(who):
         if not left:
             turn.emit(events.RecoveryBlocked(who=who.id, cause=cause))
         return was._replace(fed=0, mending=0)
@@ -92,7 +92,7 @@ def rest(turn: kit.Turn, who: Sheet, passing: kit.Passing, seconds: int) -> Prog
 
 
 def _mend(turn: kit.Turn, who: Sheet, since: int, now: Progress) -> None:
-    """1 Vitality a Tick, and all of it as a Short Rest completes. Slowness doubles both times."""
+    """Restore 1 Vitality a Tick, and all of it as a Short Rest completes. An injury doubles both times."""
     pace, is_full = kit.TICK * now.slowness, is_full_rest(now.mending)
     is_whole = is_full or since < SHORT_REST * now.slowness <= now.mending
     regain(turn, who, who.max_vitality if is_whole else now.mending // pace - since // pace)

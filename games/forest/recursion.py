@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import conditions, events, marks
-from wyrdlog.games.forest.d20 import AVERAGE, Edged, test
+from wyrdlog.games.forest.d20 import AVERAGE, EdgeOptions, test
 from wyrdlog.games.forest.events import Attribute
 from wyrdlog.games.forest.recovery import regain
 from wyrdlog.games.forest.sheet import FIRST_WATCH, MOST_ECHOES, Sheet
 
 ECHO_EXPIRY = kit.HouseRule("echo-expiry", ("first-watch", "at-recursion"), "when an old Echo fades")
 FADES_AT = 2
-"""The Recursions that an Echo may come through before it is lost."""
+"""The number of Recursions at which an Echo fades."""
 LOW_DOOM = range(1, 4)
 IDENTITY_MARKS = ("vow", "scar", "knot")
 
@@ -42,10 +42,10 @@ def refuse_unless_due(turn: kit.Turn, who: Sheet, now: bool) -> None:
         )
 
 
-def come_back(
+def begin_new_life(
     turn: kit.Turn, who: Sheet, attributes: dict[Attribute, int], vitality: int, lost_items: Iterable[str], cured: int
 ) -> None:
-    """What every kind of Recursion does. Conditions go, up to the `cured` level."""
+    """Begin a new life, as every kind of Recursion does. Conditions end, up to the `cured` level."""
     turn.emit(events.Recursed(who=who.id, attributes=attributes, vitality=vitality, lost_items=tuple(lost_items)))
     conditions.end(turn, who, *[name for name in who.conditions if conditions.level_of(name) <= cured])
     for id, held in list(who.consequences.items()):
@@ -70,6 +70,7 @@ def end_first_watch(turn: kit.Turn, who: Sheet) -> None:
 
 
 def spend(turn: kit.Turn, who: Sheet, echoes: int, on: str, at_any_time: bool = False) -> None:
+    """Spend Echoes. Unless `at_any_time`, that must be in the first Watch after a Recursion."""
     if len(who.echo_ages) < echoes:
         raise kit.Refusal(
             f"That costs {kit.counted(echoes, 'Echo', 'Echoes')}, and {who.name} has {len(who.echo_ages)}.",
@@ -117,7 +118,7 @@ def recall_mark(turn: kit.Turn, who: Sheet, text: str, kinds: Iterable[str], wha
     turn.emit(marks.marked(who, mark.kind, mark.text))
 
 
-class Recurse(Edged, kit.Each):
+class Recurse(EdgeOptions, kit.Each):
     """The Doom save, d20 + Spiritus against 13. They return with 1 Vitality, one Doom fewer, what they
     wore, one thing more, and an Echo; or they are lost for good.
 
@@ -142,7 +143,7 @@ class Recurse(Edged, kit.Each):
             turn.emit(events.Lost(who=who.id))
             return
         lost = [id for id, item in who.items.items() if not item.worn and id != kept]
-        come_back(turn, who, who.maxima, 1, lost, conditions.SEVERE)
+        begin_new_life(turn, who, who.maxima, 1, lost, conditions.SEVERE)
 
 
 class Echo(kit.Each):

@@ -64,7 +64,7 @@ class Sheet(Character):
     maxima: dict[Attribute, int] = field(default_factory=lambda: dict.fromkeys(ATTRIBUTES, 0))
     vitality: int = 0
     fixed_vitality: int | None = None
-    """A maximum that stands in for the formula."""
+    """The maximum Vitality, if it was given and not worked out from the attributes."""
     armour: int = 0
     doom: int = 0
     degree: int = 1
@@ -148,22 +148,25 @@ class Sheet(Character):
         return self.load(rules).movement // (2 if "slowed" in self.conditions else 1)
 
     def all_conditions(self, rules: HouseRules) -> list[str]:
-        """Those held, and the two that follow from the pack and the markers."""
+        """The Conditions that they have, with Encumbered and Fatigued, which follow from the pack and the markers."""
         names = list(self.conditions)
         if self.load(rules).band in ("Encumbered", "Immobile"):
             names.append("encumbered")
         return [*names, "fatigued"] if self.fatigue else names
 
+    def shield_kind(self, id: str) -> Shield:
+        return SHIELDS[self.items[id].shield or ""]
+
     @property
-    def shields(self) -> list[tuple[str, int, int]]:
-        """The id, rating and limit of each, best first. Only that one counts."""
-        kinds = [(id, SHIELDS[item.shield]) for id, item in self.items.items() if item.shield]
-        return sorted(((id, kind.rating, kind.absorbs) for id, kind in kinds), key=lambda held: -held[2])
+    def best_shield(self) -> str | None:
+        """The id of the shield that absorbs most, which is the only one that counts."""
+        shields = (id for id, item in self.items.items() if item.shield)
+        return max(shields, key=lambda id: self.shield_kind(id).absorbs, default=None)
 
     def armour_rating(self, with_shield: bool = True) -> int:
         if "petrified" in self.conditions:
             return PETRIFIED_ARMOUR
-        shield = sum(rating for _, rating, _ in self.shields[:1]) if with_shield else 0
+        shield = self.shield_kind(id).rating if with_shield and (id := self.best_shield) else 0
         return self.armour + shield + sum(item.armour for item in self.items.values() if item.worn)
 
     def mark_called(self, kind: MarkKind, text: str) -> Mark | None:

@@ -1,6 +1,6 @@
 """What falls due for a Forest character as time passes.
 
-At one moment, losses come first and then saves. Conditions end last, so 3 rounds of Bleeding cost 3.
+At one moment, damage comes first and then saves. Conditions end last, so 3 rounds of Bleeding cost 3.
 """
 
 from contextlib import AbstractContextManager, nullcontext
@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from wyrdlog.gamekit import DAY, Condition, Passing, Turn
 from wyrdlog.games.forest import conditions, events, fatigue, recursion
 from wyrdlog.games.forest.d20 import Edge, test
-from wyrdlog.games.forest.damage import suffer
+from wyrdlog.games.forest.damage import take_damage
 from wyrdlog.games.forest.sheet import FIRST_WATCH, Sheet
 
 WASTING = ("bleeding", "diseased")
@@ -16,7 +16,7 @@ SAVED_FIRST = ("restrained", "frightened")
 
 
 def on_timers(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
-    """Each timer is restarted or ended even if they die first, so that none is stuck should they be revived."""
+    """Resolve what is due. Each timer is restarted or ended even if they die first, so none is stuck on a revival."""
     edge = Edge(passing.bonus)
     names = dict.fromkeys((*WASTING, *SAVED_FIRST, *who.conditions))
     repeating = [held for name in names for held in who.conditions.get(name, ()) if held.repeat_timer in due]
@@ -24,10 +24,10 @@ def on_timers(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
     for held in [held for held in repeating if held.name in WASTING]:
         conditions.repeat(turn, who, held)
         if held.damage and not who.dead:
-            take_toll(turn, who, held, passing)
+            take_disease_damage(turn, who, held, passing)
         elif held in wounds[:1] and not who.dead:
-            waste(turn, who, 1, "Bleeding", edge)
-        shake_off(turn, who, held, edge)
+            take_condition_damage(turn, who, 1, "Bleeding", edge)
+        save_to_end(turn, who, held, edge)
     for timer, save in ((fatigue.DEPRIVATION, fatigue.deprivation_save), (fatigue.CEILING, fatigue.ceiling_save)):
         if timer in due:
             fatigue.repeat(turn, who, timer)
@@ -35,35 +35,36 @@ def on_timers(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
                 save(turn, who, edge)
     for held in [held for held in repeating if held.name not in WASTING]:
         conditions.repeat(turn, who, held)
-        shake_off(turn, who, held, edge)
+        save_to_end(turn, who, held, edge)
     if FIRST_WATCH in due:
         recursion.end_first_watch(turn, who)
     conditions.run_out(turn, who, [held for held in who.cases if held.end_timer in due])
 
 
 def dice_of(turn: Turn, held: Condition) -> AbstractContextManager[None]:
+    """Keep the dice of one numbered case apart from those of others."""
     return turn.occasion(f"entry {held.case}") if held.case else nullcontext()
 
 
-def take_toll(turn: Turn, who: Sheet, disease: Condition, passing: Passing) -> None:
+def take_disease_damage(turn: Turn, who: Sheet, disease: Condition, passing: Passing) -> None:
     day = f"day {-(-passing.now // DAY)}"
     with dice_of(turn, disease), turn.occasion(day):
         damage = turn.points(who, "disease", disease.damage)
     # Only one who is recovering can fall to 0 twice. Anyone else's check keeps its die, whichever toll brings it.
     with turn.occasion(day) if passing.is_rest else nullcontext():
-        waste(turn, who, damage, "disease", Edge(passing.bonus))
+        take_condition_damage(turn, who, damage, "disease", Edge(passing.bonus))
 
 
-def shake_off(turn: Turn, who: Sheet, held: Condition, edge: Edge) -> None:
+def save_to_end(turn: Turn, who: Sheet, held: Condition, edge: Edge) -> None:
     if who.dead or not held.save:
         return
     with dice_of(turn, held):
         saved = test(turn, who, held.name, held.save, held.vs, edge, might=held.might, against=held.source)
     if saved.success:
         conditions.end_case(turn, who, held)
-    conditions.bear_might(turn, who, saved)
+    conditions.injure_by_might(turn, who, saved)
 
 
-def waste(turn: Turn, who: Sheet, damage: int, cause: str, edge: Edge) -> None:
+def take_condition_damage(turn: Turn, who: Sheet, damage: int, cause: str, edge: Edge) -> None:
     turn.emit(events.Suffered(who=who.id, damage=damage, source=cause))
-    suffer(turn, who, damage, "corpus", edge, cause)
+    take_damage(turn, who, damage, "corpus", edge, cause)

@@ -1,7 +1,8 @@
 """Named pools, for tables that play something else."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.freeform import events, pools, sheet, text
+from wyrdlog.games.freeform import events, pools, sheet
+from wyrdlog.games.freeform import text as text  # registers the tellers
 
 MECHANICS = kit.Mechanics(
     rules_version=2,
@@ -13,4 +14,4 @@ MECHANICS = kit.Mechanics(
     resting=kit.Resting(pools.rest, pools.next_rest),
 )
 
-GAME = kit.Game("Freeform", events, sheet.Sheet, MECHANICS, text.TEXT)
+GAME = kit.Game("Freeform", events, sheet.Sheet, MECHANICS)

@@ -51,14 +51,13 @@ def refill(turn: kit.Turn, who: Sheet, pool: str, points: int) -> None:
 
 
 def next_rest(who: Sheet, passing: kit.Passing) -> int | None:
-    rested = passing.carried + passing.now
-    return kit.LONG_REST - rested if rested < kit.LONG_REST else None
+    return kit.LONG_REST - passing.rested if passing.rested < kit.LONG_REST else None
 
 
 def rest(turn: kit.Turn, who: Sheet, passing: kit.Passing, seconds: int) -> None:
-    """Only hp: another pool may count experience, or stress."""
+    """A long rest refills hp, and no other pool, since one may count experience or stress."""
     most = who.maxima.get(HIT_POINTS)
-    if passing.carried + passing.now == kit.LONG_REST and most and who.pools[HIT_POINTS] < most:
+    if passing.rested == kit.LONG_REST and most and who.pools[HIT_POINTS] < most:
         refill(turn, who, HIT_POINTS, most)
 
 

@@ -37,7 +37,10 @@ class Sheet(Character):
         return True
 
     def gauges(self, rules: HouseRules) -> list[Gauge]:
-        """A new pool's two numbers come in two events, and between them it has no gauge."""
+        """A gauge for each pool, hp first.
+
+        A new pool's two numbers come in two events, and between them it has none.
+        """
         pools = sorted(filter(self.maxima.get, self.pools), key=lambda pool: pool != HIT_POINTS)
         return [Gauge(pool, self.pools[pool], self.maxima[pool]) for pool in pools]
 

@@ -1,6 +1,6 @@
-"""How a freeform character looks."""
+"""A sentence for each freeform event."""
 
-from wyrdlog.gamekit import Change, Sentences, Text, tells
+from wyrdlog.gamekit import Change, Sentences, tells
 from wyrdlog.games.freeform import events
 from wyrdlog.games.freeform.sheet import Sheet
 
@@ -19,6 +19,3 @@ def pool_hit(event: events.PoolHit, at: Change[Sheet]) -> str:
 @tells(events.PoolRefilled, "good")
 def pool_refilled(event: events.PoolRefilled, at: Change[Sheet]) -> str:
     return Sentences(*_moved(f"{at.name} regains {event.amount}", event.pool, at))
-
-
-TEXT = Text[Sheet]()

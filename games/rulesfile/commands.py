@@ -1,4 +1,4 @@
-"""The verbs. They are the same for every file, and each does what its character's file says."""
+"""The commands. They are the same for every rules file, and each does what its character's file says."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any
@@ -29,7 +29,8 @@ def _number(who: Sheet, typed: str, among: Iterable[str], what: str = "number") 
         raise kit.NotApplicable(missing.cause, missing.advice, next=missing.next) from None
 
 
-def _struck(turn: kit.Turn, who: Sheet, typed: str) -> str:
+def _number_hit(turn: kit.Turn, who: Sheet, typed: str) -> str:
+    """The number that a hit or a heal goes to: the typed one, or else the file's usual one."""
     book = who.book(turn.state.rules)
     gauged = [name for name, number in book.numbers.items() if number.has_a_maximum]
     if typed:
@@ -60,7 +61,7 @@ class Hit(kit.Each[Sheet]):
     bypass: Bypass = False
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
-        to = _struck(turn, who, self.to)
+        to = _number_hit(turn, who, self.to)
         effects.hit(turn, who, turn.amount(self.amount, self.source), self.source, to, self.bypass)
 
 
@@ -77,15 +78,15 @@ class Heal(kit.Each[Sheet]):
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         book = who.book(turn.state.rules)
-        name = _struck(turn, who, self.to)
+        name = _number_hit(turn, who, self.to)
         healed = min(turn.amount(self.amount), who.maximum(name) - who.room(book, name))
         turn.emit(Moved(who=who.id, changes={name: -book.numbers[name].worse * healed}))
         if healed and book.hit and name == book.hit.to:
             effects.apply(turn, who, book.heal, "what healing brought")
 
 
-class Trial(kit.Each[Sheet]):
-    """What `check` and `save` share. A file that describes only one of them uses it for both."""
+class TargetRoll(kit.Each[Sheet]):
+    """The base of `check` and `save`. A file that describes only one of those rolls uses it for both."""
 
     rolls = True
     answers = True
@@ -102,7 +103,7 @@ class Trial(kit.Each[Sheet]):
         rolls.succeeds(turn, who, roll, self.verb(), number, self.vs, self.bonus)
 
 
-class Check(Trial):
+class Check(TargetRoll):
     """Rolls with one of their numbers, as their rules file says.
 
     wyrdlog check Bea wil
@@ -111,7 +112,7 @@ class Check(Trial):
     tag = "rulesfile.check"
 
 
-class Save(Trial):
+class Save(TargetRoll):
     """Rolls with one of their numbers, as their rules file says.
 
     wyrdlog save Bea dex
@@ -145,7 +146,7 @@ class Attack(kit.Attacking[Sheet]):
         if rolls.succeeds(turn, who, book.attack, "attack", number, self.vs, self.bonus, target) and self.damage:
             attacker = kit.Ref(who.id, who.name)
             damage = turn.amount(self.damage, attacker)
-            effects.hit(turn, target, damage, attacker, _struck(turn, target, ""), self.bypass)
+            effects.hit(turn, target, damage, attacker, _number_hit(turn, target, ""), self.bypass)
         else:
             self.miss(turn, who)
 

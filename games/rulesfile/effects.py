@@ -9,7 +9,7 @@ from wyrdlog.games.rulesfile.sheet import Sheet
 
 
 def hit(turn: Turn, who: Sheet, amount: int, source: Ref | None, to: str, bypass: bool = False) -> None:
-    """Armour and the buffer guard only the number that hits usually go to."""
+    """Apply a hit to one number. Armour and the buffer guard only the number that hits usually go to."""
     book = who.book(turn.state.rules)
     guard = book.hit if book.hit and to == book.hit.to else None
     stopped = min(amount, who.value(guard.less)) if guard and not bypass and amount else 0
@@ -33,6 +33,7 @@ def gain_or_spend(turn: Turn, who: Sheet, name: str, amount: int) -> bool:
 
 
 def move(turn: Turn, who: Sheet, name: str, amount: int, cause: str) -> None:
+    """Change a number. A change for the worse overflows into the next, and sets off the file's triggers."""
     book = who.book(turn.state.rules)
     number = book.numbers[name]
     if number.has_a_maximum and amount * number.worse > 0:
@@ -67,7 +68,7 @@ def _changes(book: Rulebook, shares: Shares) -> dict[str, int]:
 
 
 def _follow_up(turn: Turn, who: Sheet, shares: Shares, cause: str) -> None:
-    """The furthest number first, and the gravest trigger first, so that the dead roll no saves."""
+    """Apply the triggers that harm set off: the furthest number and the gravest first, so the dead roll no saves."""
     book = who.book(turn.state.rules)
     for name, (came, room) in reversed(shares.items()):
         for effect in _triggered(book.when.get(name), came, room, who.maximum(name)):
@@ -141,7 +142,7 @@ def _become(turn: Turn, who: Sheet, status: str, cause: str) -> None:
 
 
 def begin_countdown(turn: Turn, who: Sheet, name: str) -> None:
-    """One that is already running is not put back."""
+    """Start the countdown of this name, if the file has one and it is not already running."""
     countdown = who.book(turn.state.rules).countdown.get(name)
     if countdown and name not in who.countdowns:
         turn.emit(events.CountdownBegan(who=who.id, countdown=name, seconds=seconds_in(countdown.after)))

@@ -10,11 +10,11 @@ class Hurt(Harmed):
     changes: dict[str, int]
     is_hit: bool = False
     stopped: int = 0
-    """By armour."""
+    """The damage that armour stopped."""
 
 
 class Moved(Event):
-    """A change that is no harm."""
+    """Numbers changed, in a way that is not harm."""
 
     tag = "rulesfile.moved"
     changes: dict[str, int]
@@ -52,7 +52,7 @@ class Tried(Tested):
     against: str = ""
     """The name of whoever was attacked."""
     target_is: Literal["open", "private"] = "open"
-    """It is private when it comes from an NPC's sheet."""
+    """The target is private when it comes from an NPC's sheet."""
 
     def veiled(self) -> Event:
         return self.veiled_for_an_npc() if self.target_is == "private" else self

@@ -14,7 +14,7 @@ def default_numbers(who: Sheet, rules: HouseRules) -> dict[str, int]:
 
 
 def starting_numbers(turn: Turn, who: Sheet, given: dict[str, int]) -> dict[str, int]:
-    """A pool starts full, whichever of its two numbers is given."""
+    """A new character's numbers. A pool starts full, whichever of its two numbers is given."""
     numbers = default_numbers(who, turn.state.rules)
     for name, number in who.book(turn.state.rules).numbers.items():
         if number.kind == "pool":

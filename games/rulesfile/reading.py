@@ -1,4 +1,4 @@
-"""From a file's text to its rules, or to a refusal that gives the line."""
+"""Reads a rules file's text into its rules, or refuses it with the number of the faulty line."""
 
 import re
 import tomllib
@@ -12,12 +12,12 @@ from pydantic_core import ErrorDetails
 
 from wyrdlog.gamekit import Refusal, RulesFile, registry
 from wyrdlog.games.rulesfile.rulebook import Part, Rulebook
-from wyrdlog.games.rulesfile.soundness import Mistake, Path, check, one_of
+from wyrdlog.games.rulesfile.soundness import Mistake, Path, check, choices_hint
 
 MOST_CHARACTERS = 20_000
 MOST_LINES = 400
 MOST_LEVELS = 12
-"""Of tables and lists inside one another. Each part of a dotted key is a level."""
+"""The limit on tables and lists inside one another. Each part of a dotted key is a level."""
 EXPECTED = {
     "int_type": "a whole number, with no quotes",
     "string_type": 'text, in "quotes"',
@@ -105,7 +105,7 @@ def _explained(fault: ErrorDetails) -> Mistake:
     path, kind = fault["loc"], fault["type"]
     key = next(str(part) for part in reversed(path) if isinstance(part, str))
     if kind == "extra_forbidden":
-        return Mistake(path, f"there is no key '{key}' here.", one_of(key, _keys_at(path[:-1])))
+        return Mistake(path, f"there is no key '{key}' here.", choices_hint(key, _keys_at(path[:-1])))
     if kind == "missing":
         whole = f"`{'.'.join(map(str, path[:-1]))}`" if path[:-1] else "the file"
         return Mistake(path, f"{whole} has no `{key}`.", "Add it. `$next` has files to start from.", "games")
@@ -113,7 +113,7 @@ def _explained(fault: ErrorDetails) -> Mistake:
         return Mistake(path, "`at_least` cannot be that.", 'Give a number from 1 up, or "half".')
     if kind == "literal_error":
         words = re.findall("'(.+?)'", fault["ctx"]["expected"])
-        return Mistake(path, f"`{key}` cannot be '{fault['input']}'.", one_of(str(fault["input"]), words))
+        return Mistake(path, f"`{key}` cannot be '{fault['input']}'.", choices_hint(str(fault["input"]), words))
     if kind == "value_error":
         return Mistake(path, *fault["ctx"]["error"].args)  # each validator gives a cause and a hint
     hint = f"It must be {EXPECTED[kind]}." if kind in EXPECTED else f"{fault['msg'].replace('Input', 'It')}."
@@ -121,6 +121,7 @@ def _explained(fault: ErrorDetails) -> Mistake:
 
 
 def _keys_at(path: Path) -> list[str]:
+    """The keys that the table at this path may have."""
     fields = _fields_in(Rulebook)
     steps = iter(path)
     for step in steps:
@@ -139,7 +140,7 @@ def _fields_in(annotation: Any) -> dict[str, Any]:
 
 
 def _line_of(path: Path, lines: list[str]) -> int:
-    """tomllib keeps no positions, so this parses ever more of the file, and sees where the path comes in."""
+    """The line on which a path appears. tomllib keeps no positions, so this parses longer and longer prefixes."""
     best, deepest, start = 1, 0, 1
     for end in range(1, len(lines) + 1):
         with suppress(tomllib.TOMLDecodeError):

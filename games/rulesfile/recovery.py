@@ -24,8 +24,8 @@ def short_rest(who: Sheet, rules: HouseRules) -> int:
 
 
 def rest(turn: Turn, who: Sheet, passing: Passing, seconds: int) -> None:
-    """Each length of rest that was reached in the last so many seconds, in the order reached."""
-    book, rested, due = who.book(turn.state.rules), passing.carried + passing.now, []
+    """Apply the effect of each length of rest that was reached in the last so many seconds, in order."""
+    book, rested, due = who.book(turn.state.rules), passing.rested, []
     for length, effect in book.rest.items():
         step = book.seconds_of_rest(length)
         last = rested if effect.repeats else min(rested, step)

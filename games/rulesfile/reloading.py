@@ -1,4 +1,4 @@
-"""An old sheet under a changed file."""
+"""Carries existing sheets over to a changed rules file."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -9,8 +9,8 @@ from wyrdlog.games.rulesfile.rulebook import Number, Rulebook, seconds_in, store
 from wyrdlog.games.rulesfile.sheet import Sheet
 
 
-def update_sheet(turn: Turn, who: Sheet, before: HouseRules) -> None:
-    old, new = who.book(before), who.book(turn.state.rules)
+def update_sheet(turn: Turn, who: Sheet, old_rules: HouseRules) -> None:
+    old, new = who.book(old_rules), who.book(turn.state.rules)
     if who.state in old.statuses and who.state not in new.statuses:
         raise Refusal(
             f"{who.name} is {who.state}, and the changed rules of {new.name} have no such status.",
@@ -18,7 +18,7 @@ def update_sheet(turn: Turn, who: Sheet, before: HouseRules) -> None:
             next=f"adjust {quoted(who.name)} status=alive",
         )
     values = _counts_taken_over(who, new) | who.values
-    for name, value in convert_numbers(who, values, before, turn.state.rules).items():
+    for name, value in convert_numbers(who, values, old_rules, turn.state.rules).items():
         if who.values.get(name) != value:
             turn.emit(Adjusted(who=who.id, field=name, value=value))
     for name, count in list(who.counts.items()):
@@ -28,7 +28,7 @@ def update_sheet(turn: Turn, who: Sheet, before: HouseRules) -> None:
 
 
 def _counts_taken_over(who: Sheet, book: Rulebook) -> dict[str, int]:
-    """What `gain` and `pool` have kept under a name that is now a number of the file's."""
+    """The values of any counts whose names the new file uses for numbers of its own."""
     found = {}
     for name, count in who.counts.items():
         if name in book.numbers and name not in who.values:
@@ -38,10 +38,12 @@ def _counts_taken_over(who: Sheet, book: Rulebook) -> dict[str, int]:
     return found
 
 
-def convert_numbers(who: Sheet, values: Mapping[str, int], before: HouseRules, after: HouseRules) -> dict[str, int]:
-    """Numbers that were had under one file, as they are under another. Those that it does not have are unchanged."""
-    old, found = who.book(before).numbers, dict(values)
-    for name, number in who.book(after).numbers.items():
+def convert_numbers(
+    who: Sheet, values: Mapping[str, int], old_rules: HouseRules, new_rules: HouseRules
+) -> dict[str, int]:
+    """A sheet's numbers under one file, changed to fit another. Any that the new file lacks are left as they are."""
+    old, found = who.book(old_rules).numbers, dict(values)
+    for name, number in who.book(new_rules).numbers.items():
         value, limit, (least, most) = values.get(name), f"max_{name}", number.range
         if number.has_a_maximum:
             value, most = _gauge(old.get(name), number, value, values.get(limit))
@@ -53,9 +55,10 @@ def convert_numbers(who: Sheet, values: Mapping[str, int], before: HouseRules, a
 
 
 def _gauge(old: Number | None, new: Number, value: int | None, maximum: int | None) -> tuple[int, int]:
-    """The value and maximum of a pool or track. A track's boxes are a rule, and follow the file unless the GM set them.
+    """The new value and maximum of a pool or track.
 
-    What was lost of a pool is what is marked on a track: 8 of 10 becomes 2 boxes marked, and the other way about.
+    A track's boxes follow the file, unless the GM set them. What a pool has lost is what a track has marked: 8 of 10
+    becomes 2 boxes marked, and the other way about.
     """
     usual, most = new.boxes or new.start, new.range[1]
     if value is None:
@@ -71,7 +74,7 @@ def _gauge(old: Number | None, new: Number, value: int | None, maximum: int | No
 
 
 def _follow_countdowns(turn: Turn, who: Sheet, old: Rulebook, new: Rulebook) -> None:
-    """A countdown that is gone stops, none has longer left than its new length, and a status's new one starts."""
+    """Stop countdowns that are gone, cut others to their new length, and start any that a status now has."""
     for name, left in who.countdowns.items():
         if name not in new.countdown:
             turn.emit(CountdownEnded(who=who.id, countdown=name))
@@ -82,7 +85,10 @@ def _follow_countdowns(turn: Turn, who: Sheet, old: Rulebook, new: Rulebook) -> 
 
 
 def check_reload(sheets: Sequence[Sheet], text: str, earlier: Iterable[str]) -> None:
-    """A hidden number does not say whether it counts what is left or what is marked. Only the file that had it does."""
+    """Refuse to bring back a removed pool as a track, or a removed track as a pool.
+
+    Sheets keep a removed number, but only the file that had it says whether it counts what is left or what is marked.
+    """
     new, books = stored(text), map(stored, earlier)
     gauged = [name for name, number in new.numbers.items() if number.has_a_maximum]
     returning = {name for name in gauged if any(f"max_{name}" in who.values for who in sheets)}
@@ -97,6 +103,6 @@ def check_reload(sheets: Sequence[Sheet], text: str, earlier: Iterable[str]) -> 
         returning -= book.numbers.keys()
 
 
-def dropped_labels(before: str, after: str) -> list[str]:
-    old, new = stored(before), stored(after)
+def dropped_labels(old_rules: str, new_rules: str) -> list[str]:
+    old, new = stored(old_rules), stored(new_rules)
     return [old.label(name) for name in old.numbers if name not in new.numbers]

@@ -16,7 +16,7 @@ def succeeds(
     bonus: int = 0,
     foe: Sheet | None = None,
 ) -> bool:
-    """Over: dice + number + bonus reach the target. Under: the dice are at most the number, or target, + bonus."""
+    """Roll and record a test. Over: dice + number + bonus reach the target. Under: the dice stay within it + bonus."""
     under = roll.succeeds == "under"
     is_foes = False
     if vs is None and foe and isinstance(roll, AttackRoll) and roll.against:

@@ -78,7 +78,7 @@ class Number(Part):
 
     @property
     def worse(self) -> int:
-        """The way that harm moves it."""
+        """The direction in which harm moves the number: 1 for a track, and -1 for a pool."""
         return 1 if self.kind == "track" else -1
 
     @property
@@ -88,7 +88,7 @@ class Number(Part):
 
 
 class Effect(Part):
-    """What follows from something, in the order that it is done."""
+    """What happens when a trigger fires. The fields are applied in this order."""
 
     lose: dict[str, Dice] = {}
     gain: dict[str, Dice] = {}
@@ -182,6 +182,7 @@ class Rulebook(Part):
 
 @lru_cache(maxsize=64)
 def stored(text: str) -> Rulebook:
+    """The rules from their stored JSON."""
     try:
         return Rulebook.model_validate_json(text)
     except ValidationError:

@@ -8,18 +8,18 @@ from wyrdlog.games.rulesfile import events
 from wyrdlog.games.rulesfile.rulebook import Rulebook, stored
 
 COUNTDOWN = ":"
-"""Begins the name of a countdown's timer, which no condition's can."""
+"""The prefix of a countdown's timer. No condition's timer can begin with it."""
 NO_RULES = '{"name": "None", "numbers": {}}'
 
 
 @dataclass(kw_only=True)
 class Sheet(Character):
     values: dict[str, int] = field(default_factory=dict)
-    """With `max_NAME` for each pool and track."""
+    """Every number by its name, with `max_NAME` for each pool and track."""
     state: str = "alive"
 
     def book(self, rules: HouseRules) -> Rulebook:
-        """A hold can keep a sheet in play where the entry that brought its rules has been struck."""
+        """Their game's rules. There may be none, where a hold keeps them in play but their file's entry was struck."""
         return stored(rules.get(self.game, NO_RULES))
 
     def value(self, name: str) -> int:

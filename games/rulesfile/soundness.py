@@ -1,4 +1,4 @@
-"""What makes a well-formed rules file unplayable: a name that means nothing, or a loop."""
+"""Checks a well-formed rules file for what would make it unplayable: a name that means nothing, or a loop."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -29,17 +29,17 @@ class Mistake(Refusal):
         self.path = path
 
 
-def one_of(typed: str, known: Collection[str]) -> str:
+def choices_hint(typed: str, known: Collection[str]) -> str:
     return suggestion(typed, known) or (f"It can be {listed(known, 'or', 20)}." if known else "Declare one first.")
 
 
-def _known(path: Path, name: str, known: Collection[str], what: str) -> None:
+def _require_known(path: Path, name: str, known: Collection[str], what: str) -> None:
     if name not in known:
-        raise Mistake(path, f"there is no {what} called '{name}'.", one_of(name, known))
+        raise Mistake(path, f"there is no {what} called '{name}'.", choices_hint(name, known))
 
 
-def _gauged(book: Rulebook, path: Path, name: str) -> None:
-    _known(path, name, [name for name, number in book.numbers.items() if number.has_a_maximum], "pool or track")
+def _require_gauge(book: Rulebook, path: Path, name: str) -> None:
+    _require_known(path, name, [name for name, number in book.numbers.items() if number.has_a_maximum], "pool or track")
 
 
 def check(book: Rulebook) -> None:
@@ -53,7 +53,7 @@ def check(book: Rulebook) -> None:
     for name, number in book.numbers.items():
         _check_number(book, name, number)
     _check_rolls_and_hits(book)
-    _check_occasions(book)
+    _check_triggers_and_rests(book)
     for path, effect in _effects(book):
         _check_effect(book, path, effect)
     _refuse_a_loop(book)
@@ -75,18 +75,18 @@ def _check_number(book: Rulebook, name: str, number: Number) -> None:
         cause = f"{name} starts at {number.start}, and must be from {least:,} to {most:,}."
         raise Mistake((*path, "start"), cause, "Give it a `start` in that range.")
     if number.overflow:
-        _gauged(book, (*path, "overflow"), number.overflow)
+        _require_gauge(book, (*path, "overflow"), number.overflow)
 
 
 def _check_rolls_and_hits(book: Rulebook) -> None:
     if book.hit:
-        _gauged(book, ("hit", "to"), book.hit.to)
+        _require_gauge(book, ("hit", "to"), book.hit.to)
         if book.hit.buffer == book.hit.to:
             raise Mistake(("hit", "buffer"), "a number cannot be its own buffer.", "Leave `buffer` out.")
     for table, part, keys in (("hit", book.hit, ("less", "buffer")), ("attack", book.attack, ("using", "against"))):
         for key in keys:
             if name := getattr(part, key, ""):
-                _known((table, key), name, book.numbers, "number")
+                _require_known((table, key), name, book.numbers, "number")
     if book.attack and not book.hit:
         raise Mistake(("attack",), "an attack's damage has nowhere to go.", 'Add [hit], with to = "NUMBER".')
     for table, roll in (("check", book.check), ("save", book.save), ("attack", book.attack)):
@@ -94,15 +94,15 @@ def _check_rolls_and_hits(book: Rulebook) -> None:
             raise Mistake((table, "always_fail"), f"{min(both)} both passes and fails.", "Keep it in one list.")
 
 
-def _check_occasions(book: Rulebook) -> None:
+def _check_triggers_and_rests(book: Rulebook) -> None:
     for name, triggers in book.when.items():
-        _gauged(book, ("when", name), name)
+        _require_gauge(book, ("when", name), name)
         kind = book.numbers[name].kind
         wrong, right = ("empty", "full") if kind == "track" else ("full", "empty")
         if getattr(triggers, wrong):
             raise Mistake(("when", name, wrong), f"harm never leaves a {kind} {wrong}.", f"Did you mean {right}?")
     for name in book.aid:
-        _known(("aid", name), name, _states(book), "status, countdown or condition")
+        _require_known(("aid", name), name, _states(book), "status, countdown or condition")
     if book.seconds_of_rest("short") >= book.seconds_of_rest("long"):
         raise Mistake(("short_rest",), "a short rest must be shorter than a long one.", "Make it less than 8 hours.")
     for length, rest in book.rest.items():
@@ -143,19 +143,19 @@ def _within(path: Path, effect: Effect | None) -> Iterator[tuple[Path, Effect]]:
 def _check_effect(book: Rulebook, path: Path, effect: Effect) -> None:
     for key in ("lose", "gain", "restore"):
         for name in getattr(effect, key):
-            _known((*path, key, name), name, book.numbers, "number")
+            _require_known((*path, key, name), name, book.numbers, "number")
     for name in effect.end:
-        _known((*path, "end"), name, _states(book), "status, countdown or condition")
+        _require_known((*path, "end"), name, _states(book), "status, countdown or condition")
     if effect.status and effect.status not in (statuses := [*book.statuses, *FATES]):
         hint = suggestion(effect.status, statuses) or f'List it at the top: statuses = ["{effect.status}"].'
         raise Mistake((*path, "status"), f"there is no status called '{effect.status}'.", hint)
     if effect.countdown:
-        _known((*path, "countdown"), effect.countdown, book.countdown, "countdown")
+        _require_known((*path, "countdown"), effect.countdown, book.countdown, "countdown")
     if not effect.save:
         if effect.passed or effect.failed or effect.vs is not None:
             raise Mistake(path, "nothing is rolled here, to pass or fail.", 'Add save = "NUMBER".')
         return
-    _known((*path, "save"), effect.save, book.numbers, "number")
+    _require_known((*path, "save"), effect.save, book.numbers, "number")
     roll = book.save or book.check
     if not roll:
         raise Mistake((*path, "save"), "the file does not say how a save is rolled.", "Add [save], with its dice.")
@@ -164,7 +164,7 @@ def _check_effect(book: Rulebook, path: Path, effect: Effect) -> None:
 
 
 def _refuse_a_loop(book: Rulebook) -> None:
-    """Each link is a way that harm to one number harms another at once."""
+    """Refuse a file in which harm to one number leads at once, through others, back to the same number."""
     links: dict[tuple[str, str], Path] = {
         (name, number.overflow): ("numbers", name, "overflow")
         for name, number in book.numbers.items()

@@ -1,4 +1,4 @@
-"""How a character of a rules file looks."""
+"""The sheets and events of a rules file's characters, in words."""
 
 from collections.abc import Iterator
 

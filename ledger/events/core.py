@@ -1,4 +1,4 @@
-"""Events that every game shares."""
+"""The events that every game shares. Their tags, field names and defaults are stored, and never change."""
 
 from typing import Literal, NamedTuple
 
@@ -39,10 +39,10 @@ class FightBegan(Event):
     lasts = True
     order: tuple[str, ...] = ()
     initiative: tuple[int, ...] = ()
-    """The totals of those who rolled, who come first."""
+    """The totals of those who rolled. They come first in `order`."""
 
     def veiled(self) -> "FightBegan":
-        """Who lies in wait, and how quick they are, is the GM's to tell."""
+        """Hide the order, since it would show who lies in wait and how quick they are."""
         return FightBegan()
 
 
@@ -99,7 +99,7 @@ class Upheld(Event):
 
 
 class Rolled(Event):
-    """One die. `who` is whose it was."""
+    """One die. `who` is the character whom it was rolled for."""
 
     tag = "rolled"
     purpose: str
@@ -107,15 +107,15 @@ class Rolled(Event):
     face: int
     typed: bool = False
     late: bool = False
-    """It was owed to a correction, and rolled then."""
+    """Whether it was rolled by a later correction, which needed a die that the entry did not have."""
     occasion: str = ""
     """Which hour, potion or the like it was for, where one entry has several rolls of this purpose."""
     aside: bool = False
-    """The table rolled it, and nothing came of it. It counts if a correction ever calls for it."""
+    """Whether the table rolled it and it went unused, as damage does on a miss. A correction may use it."""
 
 
 class Concealed(Concealable):
-    """Begins an entry that was played in secret."""
+    """The first event of an entry that was played in secret."""
 
     tag = "concealed"
 
@@ -141,7 +141,7 @@ class RollImported(Concealable):
 
 
 class ImportFinished(Event):
-    """Closes an import, whose rolls are the entries just before it."""
+    """The end of an import, whose rolls are the entries just before this one."""
 
     tag = "import-finished"
     origin: str
@@ -158,12 +158,12 @@ class TimePassed(Event):
 
 
 class RestPaused(Event):
-    """Their next rest goes on from here, unless harm comes first."""
+    """A rest was cut short. The character's next rest continues it, unless harm comes first."""
 
     tag = "rest-paused"
     seconds: int
     progress: tuple[int, ...] = ()
-    """Whatever else their game had counted of it."""
+    """What their game had counted of the rest. See `Passing.progress`."""
 
 
 class PauseEnded(Event):
@@ -209,7 +209,7 @@ class Joined(Event):
 
 
 class Adjusted(Event):
-    """The GM's word on one number of a sheet."""
+    """One number of a sheet was set directly."""
 
     tag = "adjusted"
     lasts = True
@@ -253,7 +253,7 @@ class Glimpsed(Event):
 
 
 class Attempted(Event):
-    """A roll against an NPC, without the target that their sheet sets. It is never stored."""
+    """A roll against an NPC as players see it, without the target that the NPC's sheet sets. It is never stored."""
 
     tag = "attempted"
     purpose: str
@@ -265,7 +265,7 @@ class Attempted(Event):
 
 
 class Tended(Event):
-    """An NPC's roll to help a player character, without its numbers. It is never stored."""
+    """An NPC's roll to help a player character as players see it, without its numbers. It is never stored."""
 
     tag = "tended"
     by: str
@@ -290,14 +290,14 @@ class SavedAttack(NamedTuple):
     name: str
     damage: str
     options: tuple[str, ...] = ()
-    """Words of `attack`."""
+    """The options of `attack`, as typed words."""
 
     def __str__(self) -> str:
         return " ".join([self.name, self.damage, *self.options])
 
 
 class Foe(NamedTuple):
-    """All that `summon` needs to make one."""
+    """Everything that `summon` needs to make an NPC."""
 
     name: str
     game: str
@@ -326,7 +326,7 @@ class Counted(Event):
     tag = "counted"
     thing: str
     amount: int
-    """Less than 0 if it is spent."""
+    """Negative for a payment."""
     by: str = ""
     """The id of whoever paid it, or was paid."""
     refill: bool = False
@@ -341,7 +341,7 @@ class PoolSet(Event):
 
 
 class ConditionGained(Event):
-    """One that is already held takes these terms in place of its own."""
+    """A condition began. If the character already has it, these terms replace the old ones."""
 
     tag = "condition-gained"
     harms = True
@@ -355,7 +355,7 @@ class ConditionEnded(Event):
     tag = "condition-ended"
     condition: str
     case: int | None = None
-    """Which of its cases, if not all."""
+    """The one case that ended, or None for all."""
 
 
 # Gear
@@ -380,11 +380,11 @@ class ItemDropped(Event):
     item: str
     count: int = 1
     to: str = ""
-    """The id of whoever it is handed to. Their `ItemGained` follows."""
+    """The id of whoever receives it. Their `ItemGained` follows."""
 
 
 class FellShort(Event):
-    """Played again, a payment found too little, and took what there was."""
+    """A correction left too little for a payment, which took what there was."""
 
     tag = "fell-short"
     what: str
@@ -417,7 +417,7 @@ class ConsequenceTaken(Event):
     severity: Severity
     text: str
     track: str = ""
-    """Set if it fills a slot that belongs to one stress track."""
+    """The stress track whose extra slot it fills, if any."""
     replaces: str = ""
 
 

@@ -1,4 +1,4 @@
-"""Who can act, and who can tend another. Each game says what stops its own."""
+"""Who can act, and who can tend another. Each game says what stops its own characters."""
 
 from typing import Annotated
 
@@ -27,7 +27,7 @@ def refuse_if_unable(who: Character, deed: str) -> None:
 
 
 def unable_to_tend(healer: Character) -> str:
-    """Why, if they are."""
+    """The state that stops a character from tending anyone, such as "dying", or "" if they can."""
     if healer.status != "alive":
         return healer.status.replace("-", " ")
     cause = mechanics_of(healer).unable(healer)
@@ -35,6 +35,7 @@ def unable_to_tend(healer: Character) -> str:
 
 
 def able_healer(turn: Turn, id: str) -> Character:
+    """The healer's sheet, or a refusal if they cannot tend anyone."""
     healer: Character = alive(turn, id)
     if state := unable_to_tend(healer):
         raise Refusal(f"{healer.name} is {state}, and can tend no one.", "Name another --healer.")

@@ -1,7 +1,7 @@
-"""Time passes: once, for everyone, resolving all that falls due in order.
+"""Passes time for everyone at once, and resolves what falls due in order.
 
-The work is in proportion to what falls due. The clock jumps from one such moment to the next,
-and visits only the characters whom it concerns.
+The clock jumps from one due moment to the next, and visits only the characters whom it concerns. So a year in which
+nothing happens costs no more than a minute.
 """
 
 from collections.abc import Collection, Iterator
@@ -39,9 +39,11 @@ def pass_time(
     ends_rests: bool = True,
     fighters: Collection[str] = (),
 ) -> None:
-    """A rest that `pauses` can be taken up by the next, unless time that `ends_rests` comes between.
+    """Let time pass for everyone, as a rest for those who are `resting`.
 
-    A round that `fighters` have taken turns in leaves the timing track as it is.
+    At the table it raises `TimeStopped` when a player character falls into danger, unless `through`. A rest that
+    `pauses` can be continued by the next, unless time that `ends_rests` comes between. `fighters` have taken turns in
+    this round, which leaves the timing track as it is.
     """
     is_watched = turn.at_table and not through
     for track in timing_tracks(turn):
@@ -51,36 +53,37 @@ def pass_time(
             track.run(turn, None)
     turn.emit(TimePassed(seconds=passing.seconds, resting=resting is not None))
 
-    stretches = {}
+    passings = {}
     concerned = {*(resting or ()), *(who.id for who in turn.state.characters.having(_has_time_running))}
     for who in turn.state.characters.among(concerned):
         if who.away:
             continue
         if who.id in fighters and who.feels_time:
-            stretches[who.id] = passing._replace(by_turns=True)
+            passings[who.id] = passing._replace(by_turns=True)
         elif who.feels_time:
-            stretches[who.id] = _as_a_rest(who, passing) if who.id in (resting or ()) else passing
+            passings[who.id] = _as_a_rest(who, passing) if who.id in (resting or ()) else passing
         if who.paused_rest and ends_rests:
             turn.emit(PauseEnded(who=who.id, resumed=who.id in (resting or ())))
     rests = set(resting or ())
-    for id, stretch in list(stretches.items()):
-        if turn.dice.leaves_out(turn, id, _pass_alone, stretch, id in rests, pauses):
-            del stretches[id]
-    _pass(turn, stretches, rests, is_watched, pauses)
+    for id, own in list(passings.items()):
+        if turn.dice.leaves_out(turn, id, _pass_alone, own, id in rests, pauses):
+            del passings[id]
+    _pass(turn, passings, rests, is_watched, pauses)
 
 
 def timing_tracks(turn: Turn) -> list[TimingTrack]:
     return [game.timing_track for game in mechanics_in_play(turn.state) if game.timing_track]
 
 
-def _pass(turn: Turn, stretches: dict[str, Passing], resting: set[str], is_watched: bool, pauses: bool) -> None:
-    _run(turn, stretches, is_watched, pauses)
-    for id in sorted(stretches.keys() & resting):
-        _refill_after_rest(turn, turn.state.characters[id], stretches[id].carried + stretches[id].seconds)
+def _pass(turn: Turn, passings: dict[str, Passing], resting: set[str], is_watched: bool, pauses: bool) -> None:
+    _run(turn, passings, is_watched, pauses)
+    for id in sorted(passings.keys() & resting):
+        _refill_after_rest(turn, turn.state.characters[id], passings[id].carried + passings[id].seconds)
 
 
-def _pass_alone(turn: Turn, id: str, stretch: Passing, rests: bool, pauses: bool) -> None:
-    _pass(turn, {id: stretch}, {id} if rests else set(), False, pauses)
+def _pass_alone(turn: Turn, id: str, own: Passing, rests: bool, pauses: bool) -> None:
+    """One character's share of the time, which the odds may work out apart from the rest."""
+    _pass(turn, {id: own}, {id} if rests else set(), False, pauses)
 
 
 def _refill_after_rest(turn: Turn, who: Character, rested: int) -> None:
@@ -102,27 +105,27 @@ def _as_a_rest(who: Character, passing: Passing) -> Passing:
     return passing._replace(is_rest=mechanics_of(who).resting.gain is not nothing, carried=carried, progress=progress)
 
 
-def _run(turn: Turn, stretches: dict[str, Passing], is_watched: bool = False, pauses: bool = False) -> None:
-    """Each character's stretch is kept as it stood when they were last visited."""
-    timed = {id for id in stretches if _is_timed(turn.state.characters[id], stretches[id])}
-    due = {id: _next_moment(turn.state.characters[id], stretch) for id, stretch in stretches.items()}
+def _run(turn: Turn, passings: dict[str, Passing], is_watched: bool = False, pauses: bool = False) -> None:
+    """Visit each character at each moment when something falls due. `passings` holds how far each has got."""
+    timed = {id for id in passings if _is_timed(turn.state.characters[id], passings[id])}
+    due = {id: _next_moment(turn.state.characters[id], own) for id, own in passings.items()}
     now = 0
     while due := {id: moment for id, moment in due.items() if moment}:
         last, now, alarms = now, min(due.values()), []
-        visits = {id: stretches[id] for id, moment in due.items() if moment == now}
+        visits = {id: passings[id] for id, moment in due.items() if moment == now}
         if is_watched:
             _stop_short_of_a_death(turn, visits, last, now)
-        for id, stretch in visits.items():
+        for id, own in visits.items():
             who = turn.sheet(id)
             if id in timed:  # even once the last timer has gone, this says when the rest brought what follows
-                turn.emit(TimersRan(who=id, seconds=now - stretch.now))
-            stretches[id], dangers = _visit(turn, who, stretch, now, pauses)
-            due[id] = _next_moment(who, stretches[id])
-            if not who.npc and now < stretch.seconds:
+                turn.emit(TimersRan(who=id, seconds=now - own.now))
+            passings[id], dangers = _visit(turn, who, own, now, pauses)
+            due[id] = _next_moment(who, passings[id])
+            if not who.npc and now < own.seconds:
                 alarms += [f"{who.name} is {danger}" for danger in dangers]
         if alarms and is_watched:
             raise TimeStopped(now, listed(sorted(alarms)))
-        turn.checkpoint(tuple((id, stretches[id]) for id in due if due[id]))
+        turn.checkpoint(tuple((id, passings[id]) for id in due if due[id]))
 
 
 def _next_moment(who: Character, passing: Passing) -> int:
@@ -142,7 +145,7 @@ def _round_timers(who: Character, passing: Passing) -> list[str]:
 
 
 def _visit(turn: Turn, who: Character, passing: Passing, now: int, pauses: bool = False) -> tuple[Passing, set[str]]:
-    """Gives their stretch as it then stands, and the perils that they have newly fallen into."""
+    """Resolve what is due for one character. Return their `Passing` as it now stands, and any new dangers."""
     game, seconds, passing = mechanics_of(who), now - passing.now, passing._replace(now=now)
     if who.dead:
         passing = passing._replace(is_rest=False)
@@ -153,7 +156,7 @@ def _visit(turn: Turn, who: Character, passing: Passing, now: int, pauses: bool 
     game.on_timers(turn, who, [timer for timer, left in who.timers.items() if left <= 0] + each_round, passing)
     run_out(turn, who)
     if pauses and passing.is_rest and now == passing.seconds and not any(map(is_harm, turn.events[first_event:])):
-        turn.emit(RestPaused(who=who.id, seconds=passing.carried + now, progress=passing.progress))
+        turn.emit(RestPaused(who=who.id, seconds=passing.rested, progress=passing.progress))
     return passing, who.dangers() - dangers
 
 
@@ -161,13 +164,13 @@ def _visit(turn: Turn, who: Character, passing: Passing, now: int, pauses: bool 
 
 
 def refuse_if_deadly(turn: Turn, passing: Passing) -> None:
-    """For time that cannot be cut short."""
+    """Refuse if this time could kill a player character. It is for an action that cannot be stopped halfway."""
     if not turn.at_table:
         return
     for track in timing_tracks(turn):
         track.refuse_longer_wait(turn)
     names = []
-    for trial, who in _trials(turn, [who.id for who in turn.state.characters.having(is_in_the_party)]):
+    for trial, who in _worst_cases(turn, [who.id for who in turn.state.characters.having(is_in_the_party)]):
         _run(trial, {who.id: passing})
         if who.dead:
             names.append(who.name)
@@ -176,8 +179,9 @@ def refuse_if_deadly(turn: Turn, passing: Passing) -> None:
 
 
 def _stop_short_of_a_death(turn: Turn, visits: dict[str, Passing], last: int, now: int) -> None:
+    """Stop the clock just before `now`, if what falls due then could kill a player character."""
     names = []
-    for trial, who in _trials(turn, visits):
+    for trial, who in _worst_cases(turn, visits):
         trial.emit(TimersRan(who=who.id, seconds=now - visits[who.id].now))
         _visit(trial, who, visits[who.id], now)
         if who.dead:
@@ -189,8 +193,8 @@ def _stop_short_of_a_death(turn: Turn, visits: dict[str, Passing], last: int, no
         raise TimeStopped(stop, f"{listed(names)} could die in {spoken(now - stop)}, which passes only with --through")
 
 
-def _trials(turn: Turn, ids: Collection[str]) -> Iterator[tuple[Turn, Character]]:
-    """Each player character with a timer, alone in a turn that is thrown away, where every die goes against them."""
+def _worst_cases(turn: Turn, ids: Collection[str]) -> Iterator[tuple[Turn, Character]]:
+    """For each player character with a timer, a throwaway turn of their own in which every die goes against them."""
     for id in ids:
         who = turn.state.characters[id]
         if who.timers and not (who.npc or who.dead):

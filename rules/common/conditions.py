@@ -1,4 +1,4 @@
-"""Conditions by any word, for the games that have no list of their own or add to it."""
+"""Conditions named by any word, for a game that has no list of its own or that adds to its list."""
 
 from typing import Annotated
 
@@ -20,17 +20,19 @@ Lasting = Annotated[Duration | None, Option("How long it lasts.", "DURATION", Ki
 
 
 def seconds_of(lasting: Duration | None) -> int | None:
+    """The length of a `--for`, or None for no end."""
     if lasting and not lasting.seconds:
         raise Refusal("A count has no length.", "Give --for in rounds, hours or days.")
     return lasting.seconds if lasting else None
 
 
 def longer_time(left: int | None, again: int | None) -> int | None:
-    """Of two times for one condition, the longer stands, and no end is the longest."""
+    """The longer of two durations, where None is endless."""
     return max(left, again) if left and again else None
 
 
 def is_from(held: Condition, source: Ref) -> bool:
+    """Whether this source caused a condition: by id where both have one, and otherwise by name."""
     return held.by == source.id if held.by and source.id else plain(held.source) == plain(source.name)
 
 
@@ -46,7 +48,7 @@ def end_conditions(turn: Turn, who: Character, *names: str) -> None:
 
 
 def run_out(turn: Turn, who: Character) -> None:
-    """Any whose time is up, and that their game has not seen to."""
+    """End each condition whose time is up, if the character's game has not already."""
     end_conditions(turn, who, *[held.name for held in who.cases if who.timers.get(held.end_timer, 1) <= 0])
 
 

@@ -20,7 +20,10 @@ Replaces = Annotated[str, Option("The aspect that it takes the place of.", "ASPE
 
 
 def free_consequence_slots(who: Character, severity: Severity, track: str | None = None) -> list[str]:
-    """Each is the track that it belongs to, or "" for anyone's. With a track, its own slot comes first."""
+    """The free slots of one severity, each as the name of its stress track, or "" for the usual one.
+
+    Given a track, only that track's slot and the usual one count, in that order.
+    """
     extra = who.extra_consequence_slots(severity)
     slots = ["", *extra] if track is None else [*(own for own in extra if own == track), ""]
     filled = {held.track for held in who.consequences.values() if held.severity == severity}
@@ -32,6 +35,7 @@ def is_extreme(who: Character, aspect: str) -> bool:
 
 
 def replaceable_aspects(who: Character) -> list[str]:
+    """The aspects that an extreme consequence could replace."""
     return [aspect for aspect in who.aspects if aspect != who.high_concept and not is_extreme(who, aspect)]
 
 
@@ -48,6 +52,7 @@ def refuse_a_held_aspect(who: Character, text: str, replaced: str = "") -> None:
 def take_consequence(
     turn: Turn, who: Character, severity: Severity, text: str, track: str | None, replaces: str
 ) -> None:
+    """Fill a slot, or refuse if none is free. An extreme consequence also replaces an aspect."""
     slots = free_consequence_slots(who, severity, track)
     if not slots:
         is_mending = any(held.severity == severity and held.recovering for held in who.consequences.values())
@@ -163,6 +168,7 @@ class Treat(Each, Tending):
             turn.emit(RecoveryStarted(who=who.id, consequence=id, text=self.rename or who.consequences[id].text))
 
     def untreated(self, who: Character) -> str:
+        """The id of the consequence to treat."""
         if self.severity not in TREATMENT:
             raise Refusal("No roll treats an extreme consequence.", "It waits for `$next`.", next="milestone major")
         held = {id: held for id, held in who.consequences.items() if held.severity == self.severity}

@@ -23,7 +23,7 @@ HowMany = Annotated[str, Word("N", Kind.AMOUNT)]
 
 
 def thing_called(who: Character, typed: str) -> str:
-    """A number of the sheet's own or a count that they have, or else the name that a new count would take."""
+    """What a typed name means: one of the sheet's numbers, a count that they have, or else a new count."""
     name = plain(typed)
     own = number_called(who, name.replace(" ", "_"))
     if name not in who.counts and own in who.numbers():
@@ -45,7 +45,7 @@ def balance(who: Character, thing: str) -> int:
 
 
 def limits(who: Character, thing: str, state: State) -> tuple[int, int | None]:
-    """The least that a payment may leave them, and the most that they can hold, if there is a most."""
+    """The least that a payment may leave of something, and the most that can be held, if there is a limit."""
     if thing not in who.numbers():
         return 0, who.counts.get(thing, Count()).most or None
     least, most = mechanics_of(who).bounds(who, state.rules).get(thing, (0, LARGEST_NUMBER))
@@ -53,7 +53,7 @@ def limits(who: Character, thing: str, state: State) -> tuple[int, int | None]:
 
 
 def receive(turn: Turn, payee: Character, typed: str, amount: int, payer: Character) -> None:
-    """All of a payment, or a refusal: what was cut off at a maximum would be on no one's sheet."""
+    """Credit all of a payment, or refuse it. Anything cut off at a maximum would be on no one's sheet."""
     thing = thing_called(payee, typed)
     most, held = limits(payee, thing, turn.state)[1], balance(payee, thing)
     if most is not None and held + amount > most:
@@ -71,7 +71,7 @@ def receive(turn: Turn, payee: Character, typed: str, amount: int, payer: Charac
 
 
 def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "", refill: bool = False) -> None:
-    """A gain stops at the maximum, if there is one."""
+    """Move a count or one of the sheet's numbers. A gain stops at the maximum, if there is one."""
     game, numbers = mechanics_of(who), who.numbers()
     if thing not in numbers:
         count = who.counts.get(thing)
@@ -86,6 +86,7 @@ def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "
 
 
 def refill_counts(turn: Turn, who: Character, *periods: Refills) -> None:
+    """Fill every count that refills at one of these periods."""
     for thing, count in list(who.counts.items()):
         most = who.numbers().get(f"max_{thing}", count.most)
         if count.refills in periods and balance(who, thing) < most:
@@ -157,6 +158,7 @@ class Spend(Counting):
 
 
 def _is_worse_full(who: Character, thing: str, most: int, state: State) -> bool:
+    """Whether a number counts harm, as stress does."""
     empty, full = who.copy(), who.copy()
     empty.write(thing, 0)
     full.write(thing, most)

@@ -1,4 +1,4 @@
-"""Turn order. What a turn rests on is written into its command as it is typed, so no correction shifts it."""
+"""Turn order. Whose turn comes next is stored in the command as it is typed, so no correction shifts it."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -22,7 +22,7 @@ INITIATIVE = "initiative"
 
 
 class Side(NamedTuple):
-    """Those who share one roll for initiative, or who make none."""
+    """Fighters who share one roll for initiative, or who make none."""
 
     ids: tuple[Id, ...]
     notation: str = ""
@@ -81,6 +81,7 @@ class Fight(Command):
         return (Side(living),) if living else ()
 
     def of_everyone(self, state: State) -> tuple[Side, ...]:
+        """A side for each entry that added fighters, split further where their initiative dice differ."""
         surprised = set(members(state, self.surprised))
         together: dict[tuple[int, str], list[str]] = {}
         for who in state.characters.having(can_take_a_turn):
@@ -122,9 +123,9 @@ class Next(Command):
     rolls = True
     to: Id = ""
     passed: tuple[Id, ...] = ()
-    """The dead. A correction may leave one of them with something to do on their turn."""
+    """The dead whose turns are skipped. A correction may leave one of them alive, with something to do."""
     round: int | None = None
-    """The one that begins, if one does."""
+    """The number of the round that begins, if one does."""
     fighters: tuple[Id, ...] = ()
 
     @classmethod
@@ -153,7 +154,7 @@ class Next(Command):
         _take_turn(turn, self.to)
 
     def pass_over_the_fallen(self, turn: Turn) -> None:
-        """The round's end may have killed the one whose turn it was to be."""
+        """Give the turn to someone else, if the round's end has killed whoever was to have it."""
         if (found := _first_to_act(turn.state, self.fighters)) and found[0] != self.to:
             to, fallen = found
             raise PlayInstead(self.but(to=to, passed=tuple(dict.fromkeys((*self.passed, *fallen)))))
@@ -163,7 +164,7 @@ class Next(Command):
 
 
 def _first_to_act(state: State, order: Sequence[str]) -> tuple[str, tuple[str, ...]] | None:
-    """With the dead who come before them."""
+    """The id of the first who can take a turn, and the ids of the dead who come before them."""
     passed: list[str] = []
     for id in order:
         who = state.characters.get(id)

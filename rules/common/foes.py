@@ -1,4 +1,4 @@
-"""Saved attacks, and foes summoned again. Both are spelled out as they are typed, so no correction looks them up."""
+"""Saved attacks and summoned foes. Each use stores them in full, so no correction needs to look them up."""
 
 from typing import Annotated
 
@@ -61,8 +61,8 @@ class Summon(Command):
         if self.foe:
             return self
         added = foe_types.latest_added(history, self.kind, before)
-        foe = _whole(history, before, *added) if added else _from_a_bestiary(history, self.kind)
-        gear = _as_new(added[2]) if added else ()
+        foe = _unhurt_copy(history, before, *added) if added else _from_a_bestiary(history, self.kind)
+        gear = _mended_items(added[2]) if added else ()
         numbers = self.numbers if before == END else foe_types.numbers_to_spare(history, foe.name, self.numbers, before)
         return self.but(foe=foe, gear=gear, numbers=numbers)
 
@@ -89,8 +89,8 @@ class Summon(Command):
                 gain_item(turn, turn.sheet(blank.id), turn.new_id(blank.id), item)
 
 
-def _whole(history: History, before: Position, kind: str, joined: Joined, who: Character) -> Foe:
-    """A number that has a maximum is left out, so that their game starts it afresh."""
+def _unhurt_copy(history: History, before: Position, kind: str, joined: Joined, who: Character) -> Foe:
+    """An unhurt copy of an NPC. Any number that has a maximum is left out, so that their game starts it afresh."""
     numbers = joined.numbers
     if interpreter := mechanics_of(who).interpreter:  # its rules file may have changed since it was added
         then = history.state_after(history.place(int(who.id.partition(".")[0])).position)
@@ -99,7 +99,8 @@ def _whole(history: History, before: Position, kind: str, joined: Joined, who: C
     return Foe(kind, who.game, who.unhurt_numbers(numbers), tuple(who.attacks.values()), who.minion)
 
 
-def _as_new(who: Character) -> tuple[Item, ...]:
+def _mended_items(who: Character) -> tuple[Item, ...]:
+    """A character's items, with any shield undamaged."""
     return tuple(
         item._replace(durability=shield_kind(who, item.shield)[1].durability) if item.shield else item
         for item in who.items.values()

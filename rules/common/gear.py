@@ -20,15 +20,17 @@ ItemName = Annotated[Ref, Word("ITEM", Kind.ITEM)]
 
 
 def item_called(who: Character, name: str) -> str | None:
+    """The id of the character's item of this name, if they have one."""
     return next((id for id, item in who.items.items() if plain(item.name) == plain(name)), None)
 
 
 def find_item(who: Character, item: Ref) -> str | None:
-    """The id of an item. The name finds it where a correction, or a group, gave it another id."""
+    """The id of an item, if they have it. The name finds it where a correction or a group gave it another id."""
     return item.id if item.id in who.items else item_called(who, item.name)
 
 
 def require_item(who: Character, item: Ref) -> str:
+    """The id of an item, or a refusal if they do not have it."""
     id = find_item(who, item)
     if id is None:
         raise NotApplicable(
@@ -38,7 +40,7 @@ def require_item(who: Character, item: Ref) -> str:
 
 
 def gain_item(turn: Turn, who: Character, id: str, item: Item) -> None:
-    """Like things stack; unlike things cannot share a name."""
+    """Give an item. Identical items stack, and different items cannot share a name."""
     if same := item_called(who, item.name):
         held = who.items[same]
         id, item = same, item._replace(name=held.name)
@@ -52,7 +54,7 @@ def gain_item(turn: Turn, who: Character, id: str, item: Item) -> None:
 
 
 def shield_kind(who: Character, typed: str) -> tuple[str, ShieldKind]:
-    """One who plays a game with no such things may still carry another game's."""
+    """A kind of shield, with its full name. A character whose game has no shields may carry another game's."""
     kinds = mechanics_of(who).shields or ChainMap(*(dict(game.shields) for game in working_games().values()))
     name = pick_text(typed, kinds, "kind called")
     return name, kinds[name]
@@ -96,7 +98,7 @@ class Drop(Each):
     count: Annotated[Positive, Option("How many.", "N")] = 1
     to: Annotated[str, Option("Who takes it.", "NAME", Kind.NAME)] = ""
     payers: tuple[Id, ...] = ()
-    """Those of a group who had any when it was typed. It passed over the rest, who cannot fall short."""
+    """The members of a group who had the item when this was typed. The rest were skipped, and cannot fall short."""
 
     def acts_on_the_dead(self) -> bool:
         return bool(self.to)
@@ -109,7 +111,7 @@ class Drop(Each):
         return self.but(payers=tuple(id for id in group if find_item(state.characters[id], self.item)))
 
     def each(self, turn: Turn, who: Character) -> None:
-        """Played again, a payment takes what there is: if it lapsed, what it bought would be free."""
+        """After a correction, a payment takes what there is. If it lapsed instead, what it bought would be free."""
         taker = turn.sheet(self.to) if self.to else None
         must_pay = not turn.is_typed and (who.id in self.payers or not self.is_for_a_group)
         if must_pay and not find_item(who, self.item):

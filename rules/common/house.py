@@ -10,6 +10,7 @@ from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.history import History
 from wyrdlog.projections.house_rules import HouseRule
 from wyrdlog.projections.names import pick_text
+from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
@@ -24,6 +25,7 @@ GAME_NAMES = tuple(registry.installed())
 
 
 def house_rules(of_games: Iterable[str] = GAME_NAMES) -> dict[str, HouseRule]:
+    """The house rules of these games, and the shared one, by key."""
     theirs = {
         rule.key: rule._replace(meaning=f"{game_named(name).title}: {rule.meaning}")
         for name, game in reversed(working_games(of_games).items())
@@ -32,7 +34,8 @@ def house_rules(of_games: Iterable[str] = GAME_NAMES) -> dict[str, HouseRule]:
     return {WHO_ROLLS.key: WHO_ROLLS} | dict(sorted(theirs.items()))
 
 
-def chosen(setting: Setting) -> tuple[str, str]:
+def read_setting(setting: Setting) -> tuple[str, str]:
+    """The full key and value of a typed `KEY=VALUE`."""
     rules = house_rules(() if setting.field == WHO_ROLLS.key else GAME_NAMES)
     rule = rules[pick_text(setting.field.replace("_", "-"), rules, "house rule")]
     if setting.operator != "=":
@@ -41,7 +44,7 @@ def chosen(setting: Setting) -> tuple[str, str]:
 
 
 def files_held(state: State) -> dict[str, RulesFile]:
-    """By the word that `--game` takes."""
+    """The rules files that the campaign has, by the word that `--game` takes."""
     return {
         registry.word_for(key): RulesFile(key, text)
         for key, text in state.rules.items()
@@ -65,7 +68,7 @@ class Init(Command):
         game = self.file.game if self.file else self.game
         mechanics_named(game)  # one that cannot be loaded is refused now, and not at the first `add`
         rules = {key: rule.default or rule.values[0] for key, rule in house_rules([game]).items()}
-        rules |= map(chosen, self.rule)
+        rules |= map(read_setting, self.rule)
         rules |= [self.file] if self.file else []
         turn.emit(CampaignBegan(title=self.title, game=game, rules=rules))
 
@@ -82,7 +85,7 @@ class Rule(Command):
     def decide(self, turn: Turn) -> None:
         if not self.settings:
             raise Refusal("That changes no rule.", "Give one, as in `$next`.", next="rule dice=table")
-        for key, value in map(chosen, self.settings):
+        for key, value in map(read_setting, self.settings):
             turn.emit(RuleChanged(key=key, value=value))
 
 
@@ -97,7 +100,6 @@ class Reload(Command):
     file: RulesFile | None = None
 
     def fit_to(self, history: History, before: Position) -> None:
-        from wyrdlog.projections.queries.history_view import HistoryView  # slow to import, and a `hit` needs none of it
 
         assert self.file
         (game, rules), state = self.file, history.state_before(before)
@@ -111,17 +113,17 @@ class Reload(Command):
 
     def decide(self, turn: Turn) -> None:
         assert self.file
-        (game, rules), before = self.file, turn.state.rules
+        (game, rules), old_rules = self.file, turn.state.rules
         title, interpreter = game_named(game).title, mechanics_named(game).interpreter
-        if game not in before and turn.is_typed:
+        if game not in old_rules and turn.is_typed:
             raise Refusal(
                 f"No one here plays {title}, and a file is known by its `name`.",
                 "Put back the name that it had, or bring in a new game with `$next`.",
                 next="add NAME --game FILE",
             )
-        if before.get(game) == rules and turn.is_typed:
+        if old_rules.get(game) == rules and turn.is_typed:
             raise Refusal(f"Those are already the rules of {title}.", "Save your changes to the file, and try again.")
         turn.emit(RuleChanged(key=game, value=rules))
         for id in [who.id for who in turn.state.characters.values() if who.game == game]:
             assert interpreter
-            interpreter.update_sheet(turn, turn.sheet(id), before)
+            interpreter.update_sheet(turn, turn.sheet(id), old_rules)

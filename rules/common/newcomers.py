@@ -20,7 +20,7 @@ from wyrdlog.rules.turn import Turn
 
 
 class Inheritance(NamedTuple):
-    """What a successor took from their forebear."""
+    """What a successor takes from the character whom they replace."""
 
     forebear: Id
     game: str
@@ -41,20 +41,20 @@ class Add(Command):
     settings: Annotated[tuple[Setting, ...], Word("FIELD=VALUE", Kind.SETTING)] = ()
     game: Annotated[str, Option("Their game, if not the campaign's.", "GAME")] = ""
     file: RulesFile | None = None
-    """The rules of that game, in case no earlier entry has brought them."""
+    """The rules file of their game, in case no earlier entry has brought it."""
     npc: Annotated[bool, Option("One of the GM's. Players never see the sheet.")] = False
     minion: Annotated[bool, Option("An NPC who simply dies when brought down.")] = False
     count: Annotated[Positive, Field(le=100), Option("Add this many, numbered on from any in play.", "N")] = 1
     first: Positive | None = None
-    """The number of the first of them, if not 1."""
+    """The number in the first newcomer's name, if not 1."""
     player: Annotated[str, Option("Who plays them.", "WHO")] = ""
     succeeds: Annotated[str, Option("Whose place they take: someone gone for good.", "NAME", Kind.NAME)] = ""
     inherited: Inheritance | None = None
-    """As it was when typed. They keep it if the forebear turns out to have lived, or never to have joined."""
+    """The inheritance as it was when typed. It stands if a correction spares the predecessor, or removes them."""
 
     @classmethod
     def offers(cls, field: str) -> bool:
-        """A newcomer's roll cannot be secret, since it is their sheet."""
+        """`add` has no --secret, since a newcomer's rolls are their sheet."""
         return field != "secret"
 
     def hidden(self) -> "Add":
@@ -69,9 +69,9 @@ class Add(Command):
             turn.emit(RuleChanged(key=self.file.game, value=self.file.rules))
 
     def fit_to_state(self, state: State) -> "Add":
-        forebear = state.characters.get(self.succeeds)
-        if forebear and forebear.is_gone_for_good:
-            return self.but(inherited=self.left_by(forebear, state))
+        predecessor = state.characters.get(self.succeeds)
+        if predecessor and predecessor.is_gone_for_good:
+            return self.but(inherited=self.left_by(predecessor, state))
         return self
 
     def names(self) -> list[str]:
@@ -87,27 +87,30 @@ class Add(Command):
             other = self.but(**{"first": number} if self.count > 1 else {"name": f"{self.name} {number}"})
         return other
 
-    def left_by(self, forebear: Character, state: State) -> Inheritance:
-        """The numbers are those that a new sheet has only because it is a successor's."""
-        game = self.own_game or forebear.game
+    def left_by(self, predecessor: Character, state: State) -> Inheritance:
+        """What a character leaves to a successor.
+
+        Its numbers are those in which an heir's sheet differs from anyone's.
+        """
+        game = self.own_game or predecessor.game
         ones = FunctionDice(lambda call: Face(1))
-        blanks = (sheet_type(game)(id="", name=self.name, game=game, succeeds=id) for id in (forebear.id, ""))
+        blanks = (sheet_type(game)(id="", name=self.name, game=game, succeeds=id) for id in (predecessor.id, ""))
         heir, stranger = (self.starting_numbers(Turn(state, ones, 0), blank, {}) for blank in blanks)
-        return Inheritance(forebear.id, game, forebear.player, dict(sorted(heir.items() - stranger.items())))
+        return Inheritance(predecessor.id, game, predecessor.player, dict(sorted(heir.items() - stranger.items())))
 
     def inheritance(self, turn: Turn) -> Inheritance:
-        forebear = turn.state.characters.get(self.succeeds)
-        if forebear and forebear.is_gone_for_good:
-            return self.left_by(forebear, turn.state)
+        predecessor = turn.state.characters.get(self.succeeds)
+        if predecessor and predecessor.is_gone_for_good:
+            return self.left_by(predecessor, turn.state)
         if self.inherited and self.inherited.forebear == self.succeeds:
             return self.inherited
         if self.succeeds and turn.is_typed:
-            forebear = turn.sheet(self.succeeds)
+            predecessor = turn.sheet(self.succeeds)
             raise Refusal(
-                f"{forebear.name} is {forebear.status}, and only one who is gone for good has a successor.",
+                f"{predecessor.name} is {predecessor.status}, and only one who is gone for good has a successor.",
                 "Leave out --succeeds.",
             )
-        return self.left_by(forebear, turn.state) if forebear else Inheritance("", turn.state.game, "", {})
+        return self.left_by(predecessor, turn.state) if predecessor else Inheritance("", turn.state.game, "", {})
 
     def decide(self, turn: Turn) -> None:
         inheritance = self.inheritance(turn)

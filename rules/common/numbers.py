@@ -16,7 +16,7 @@ SPELLINGS = {"armor": "armour"}
 
 
 def number_called(who: Character, typed: str) -> str:
-    """By the name that their sheet gives it, if it has another."""
+    """The sheet's own name for a typed number: `armor` is `armour`."""
     name = typed.replace("-", "_")
     usual = {**SPELLINGS, **who.spellings}.get(name, name)
     return usual if usual != name and usual in who.numbers() and name not in who.numbers() else name
@@ -45,7 +45,7 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
 
 
 def keep_in_bounds(turn: Turn, who: Character, given: Mapping[str, int]) -> None:
-    """Refuse a given number that is out of bounds. One that another's change put out follows it."""
+    """Refuse any given number that is out of bounds, and lower any other that is now above its maximum."""
     bounds = {"life": (1, LARGEST_NUMBER), **mechanics_of(who).bounds(who, turn.state.rules)}
     numbers = who.numbers()
     for field, value in (numbers | dict(given)).items():

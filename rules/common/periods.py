@@ -26,6 +26,7 @@ STARTS_RECOVERY: dict[Milestone, tuple[Severity, ...]] = {
     "major": ("moderate", "severe"),
 }
 
+Current = Annotated[bool, Option("Name the scene under way, as a title does straight after `session start`.")]
 Title = Annotated[str, Word("TITLE", Kind.PROSE)]
 
 
@@ -34,6 +35,7 @@ def _is_concerned(who: Character) -> bool:
 
 
 def consequences(turn: Turn) -> Iterator[tuple[Character, str, Consequence]]:
+    """Every consequence of everyone whom time concerns, with its owner and its id."""
     for who in turn.state.characters.having(_is_concerned):
         for id, held in list(who.consequences.items()):
             yield who, id, held
@@ -41,9 +43,7 @@ def consequences(turn: Turn) -> Iterator[tuple[Character, str, Consequence]]:
 
 def refuse_a_misleading_title(period: Period, title: str) -> None:
     if plain(title) in ("start", "end"):
-        raise Refusal(
-            f"A {period} ends when the next begins.", "Write `$next`, with a title if you like.", next=f"{period}"
-        )
+        raise Refusal(f"A {period} ends when the next begins.", "Write `$next`, with a title if you like.", next=period)
 
 
 def opens_a_session(events: Iterable[Event]) -> bool:
@@ -51,7 +51,7 @@ def opens_a_session(events: Iterable[Event]) -> bool:
 
 
 def begin(turn: Turn, period: Period, title: str = "", played_on: str = "") -> None:
-    """A recovery needs one whole period: the first that begins after it starts."""
+    """Begin a period. A recovery needs one whole period, so any that is waiting for one is timed from now."""
     refuse_a_misleading_title(period, title)
     turn.emit(core.PeriodBegan(period=period, title=title, played_on=played_on))
     for who, id, held in consequences(turn):
@@ -60,6 +60,7 @@ def begin(turn: Turn, period: Period, title: str = "", played_on: str = "") -> N
 
 
 def end(turn: Turn, period: Period) -> None:
+    """End a period, and clear the consequences that have been recovering throughout it."""
     turn.emit(core.PeriodEnded(period=period))
     for who, id, held in consequences(turn):
         if held.severity == RECOVERS_OVER[period] and held.timed:
@@ -126,9 +127,7 @@ class Scene(Command):
 
     tag = "scene"
     title: Title = ""
-    current: Annotated[bool, Option("Name the scene under way, as a title does straight after `session start`.")] = (
-        False
-    )
+    current: Current = False
 
     def fit_to(self, history: History, before: Position) -> "Scene":
         is_opening = self.title and opens_a_session(_latest_play(history, before))
@@ -146,7 +145,7 @@ class Scene(Command):
 
 
 def _latest_play(history: History, before: Position) -> list[Event]:
-    """The events of the last place that stands."""
+    """The events of the last place before this position that still stands."""
     for page in range(page_of(int(min(before[0], history.head))), 0, -1):
         for place in reversed(history.page(page)):
             if place.versions and place.versions[-1].stands and place.position < before:

@@ -18,7 +18,7 @@ Secret = Annotated[bool, Option("Keep it out of everything that players see.")]
 
 
 class OnTheRecord(Command):
-    """It changes no sheet, so the odds pass it by, and need not list every fall of a `roll`."""
+    """A command that changes no sheet. The odds skip it, and so need not list every outcome of a `roll`."""
 
 
 class Roll(OnTheRecord):
@@ -97,7 +97,7 @@ class Uphold(OnTheRecord):
 
 
 class Imported(OnTheRecord):
-    """What an import wrote. It claims no change to any sheet, so it is never decided again."""
+    """A command that an import wrote. It changes no sheet, so it is never decided again."""
 
     def decide(self, turn: Turn) -> None:
         raise Refusal("What was imported cannot be changed.", "Strike it with `$next`.", next="undo N")

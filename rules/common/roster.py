@@ -1,4 +1,4 @@
-"""Who is in play, and the GM's word on their sheets."""
+"""Who is in play, and the GM's direct changes to their sheets."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -41,7 +41,7 @@ def numbers_in(settings: Iterable[Setting]) -> list[Setting]:
 
 
 def declare(turn: Turn, who: Character, settings: Iterable[Setting]) -> None:
-    """Write those of the settings that are words, and not numbers."""
+    """Apply the settings that are words and not numbers: name, player and status."""
     for field, operator, text in settings:
         if field in WORDS and operator != "=":
             raise Refusal(f"A {field} is not a number.", f"Write {field}=...")
@@ -100,7 +100,7 @@ class Kill(Each):
     tag = "kill"
     cause: Annotated[str, Option("What killed them.", "TEXT")]
     fallen: tuple[Id, ...] = ()
-    """Those who were down, dying or taken out when it was typed. Their deaths rest on that."""
+    """The victims who were down when this was typed. If a correction leaves one standing, their death lapses."""
 
     def fit_to_state(self, state: State) -> "Kill":
         named = [state.characters[id] for id in members(state, self.who)]

@@ -17,7 +17,7 @@ from wyrdlog.wording import listed
 
 SaveBonus = Annotated[int, Option("Added to each save that falls due.", "N")]
 SHORT = Duration(0, "hour")
-"""Stands for a short rest until it is known who takes it. No one can type this length."""
+"""The placeholder for a short rest, whose length depends on who takes it. No one can type this length."""
 RESTS = {"short": SHORT, "full": Duration(8, "hour"), "long": Duration(8, "hour")}
 
 

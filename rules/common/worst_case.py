@@ -6,7 +6,7 @@ from wyrdlog.rules.fields import LARGEST_NUMBER
 
 
 class WorstDice(Dice):
-    """For what time brings: a lone die is a save, and a total is damage."""
+    """Dice for what falls due: a lone die is a save and rolls lowest, and a total is damage and rolls highest."""
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:
         return Face(notation.faces_of(call.sides)[0])
@@ -16,7 +16,7 @@ class WorstDice(Dice):
 
 
 def _extremes(expression: notation.Expression) -> tuple[int, int]:
-    """Its least and its greatest total."""
+    """The least and the greatest total of an expression."""
     if isinstance(expression, int):
         return expression, expression
     if isinstance(expression, notation.Term):

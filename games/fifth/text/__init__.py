@@ -1,4 +1,4 @@
-"""How fifth edition looks."""
+"""Fifth edition's sheets and events, in words."""
 
 from wyrdlog.gamekit import Text
 from wyrdlog.games.fifth.events import ABILITY_NAMES

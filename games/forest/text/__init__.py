@@ -1,4 +1,4 @@
-"""How the Bleak Forest looks."""
+"""The Bleak Forest's sheets and events, in words."""
 
 from typing import get_args
 

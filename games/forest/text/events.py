@@ -1,4 +1,4 @@
-"""The telling of Forest events."""
+"""A sentence for each Forest event."""
 
 from wyrdlog.gamekit import Change, Condition, Sentences, adding_up, counted, listed, plain, signed, tells
 from wyrdlog.games.forest import events

@@ -1,4 +1,4 @@
-"""A Forest sheet."""
+"""A Forest sheet's rows, and its notes for the party list and the agenda."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ DESCRIPTORS = {
     24: "Legendary",
     25: "Mythic",
 }
-"""By the highest score that each describes."""
+"""The word for a score, by the highest score that it describes."""
 TIERS = ("", "Imposing", "Dread", "Primordial")
 
 
@@ -121,7 +121,7 @@ def due(who: Sheet) -> list[str]:
 
 
 def looming(who: Sheet) -> list[str]:
-    """An Echo ages at each Recursion, so the dead are about to lose those that are one short."""
+    """Warn of fading Echoes. Each ages at a Recursion, so the dead are about to lose those that are one short."""
     fading = 0 if who.lost else sum(age + who.dead >= FADES_AT for age in who.echo_ages)
     if not fading:
         return []

@@ -97,7 +97,8 @@ class Gather(kit.Each[Sheet]):
 
 @kit.tells(events.Dimmed, "warn")
 def dimmed(event: events.Dimmed, at: kit.Change[Sheet]) -> str:
-    return f"{at.name} is dimmed{at.source(event)}: Flame {at.was.flame} -> {at.now.flame}."
+    deed = f"{at.name} is dimmed{at.source(event)}"
+    return kit.Sentences(f"{deed}: Flame {at.was.flame} -> {at.now.flame}.", deed=deed)
 
 
 @kit.tells(events.Kindled, "good")
