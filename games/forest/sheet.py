@@ -166,7 +166,8 @@ class Sheet(Character):
     def armour_rating(self, with_shield: bool = True) -> int:
         if "petrified" in self.conditions:
             return PETRIFIED_ARMOUR
-        shield = self.shield_kind(id).rating if with_shield and (id := self.best_shield) else 0
+        best = self.best_shield
+        shield = self.shield_kind(best).rating if with_shield and best else 0
         return self.armour + shield + sum(item.armour for item in self.items.values() if item.worn)
 
     def mark_called(self, kind: MarkKind, text: str) -> Mark | None:

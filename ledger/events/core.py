@@ -297,7 +297,7 @@ class SavedAttack(NamedTuple):
 
 
 class Foe(NamedTuple):
-    """Everything that `summon` needs to make an NPC."""
+    """All that `summon` needs to make one."""
 
     name: str
     game: str

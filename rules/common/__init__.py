@@ -13,7 +13,6 @@ from wyrdlog.rules.common.periods import ReachMilestone, Scenario, Scene, Sessio
 from wyrdlog.rules.common.record import Dispute, FinishImport, ImportRoll, Note, Roll, Uphold
 from wyrdlog.rules.common.roster import Adjust, Away, Back, Kill, Retire
 from wyrdlog.rules.common.time import Rest, Wait
-from wyrdlog.rules.each import REPLACEABLE as REPLACEABLE
 
 _COMMANDS: tuple[type[Command], ...] = (
     *(Init, Rule, Reload, Add, Adjust, Retire, Kill, Away, Back, Arm, Summon, ImportBestiary),
@@ -22,7 +21,3 @@ _COMMANDS: tuple[type[Command], ...] = (
     *(Session, Scene, Scenario, ReachMilestone),
 )
 SHARED = {command.tag: command for command in _COMMANDS}
-
-
-def shared_command(tag: str) -> type[Command]:
-    return SHARED[tag]

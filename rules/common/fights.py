@@ -38,7 +38,20 @@ def _fight_in(state: State) -> Order:
     return state.fight
 
 
-class Fight(Command):
+class TurnOrder(Command):
+    """The base of `fight` and `next`. Neither can be secret, and each replies with whose turn it is."""
+
+    rolls = True
+
+    @classmethod
+    def offers(cls, field: str) -> bool:
+        return field != "secret"
+
+    def reply_keys(self, after: State) -> dict[str, Any]:
+        return after.turn_facts()
+
+
+class Fight(TurnOrder):
     """Turns go in the order given. With no names, all who are present fight: by their game's initiative,
     or else as they were added. Anyone added later joins at the end. Ending it retires the dead minions.
 
@@ -48,15 +61,10 @@ class Fight(Command):
     """
 
     tag = "fight"
-    rolls = True
     action: Annotated[Literal["start", "end"], Word("start|end")]
     who: Annotated[tuple[str, ...], Word("NAME...", Kind.NAMES)] = ()
     surprised: Annotated[tuple[str, ...], Option("Those taken unawares, for initiative.", "NAME", Kind.NAMES)] = ()
     sides: tuple[Side, ...] = ()
-
-    @classmethod
-    def offers(cls, field: str) -> bool:
-        return field != "secret"
 
     def fit_to_state(self, state: State) -> Self:
         if self.action == "end":
@@ -109,28 +117,20 @@ class Fight(Command):
         if first := next((id for id in (*ranked, *others) if id in turn.state.characters), ""):
             turn.emit(TurnBegan(who=first))
 
-    def reply_keys(self, after: State) -> dict[str, Any]:
-        return after.turn_facts()
 
-
-class Next(Command):
+class Next(TurnOrder):
     """The dead are passed over. After the last in the order, a round passes for everyone, whatever it brings.
 
     wyrdlog next
     """
 
     tag = "next"
-    rolls = True
     to: Id = ""
     passed: tuple[Id, ...] = ()
     """The dead whose turns are skipped. A correction may leave one of them alive, with something to do."""
     round: int | None = None
     """The number of the round that begins, if one does."""
     fighters: tuple[Id, ...] = ()
-
-    @classmethod
-    def offers(cls, field: str) -> bool:
-        return field != "secret"
 
     def fit_to_state(self, state: State) -> Self:
         fight = _fight_in(state)
@@ -158,9 +158,6 @@ class Next(Command):
         if (found := _first_to_act(turn.state, self.fighters)) and found[0] != self.to:
             to, fallen = found
             raise PlayInstead(self.but(to=to, passed=tuple(dict.fromkeys((*self.passed, *fallen)))))
-
-    def reply_keys(self, after: State) -> dict[str, Any]:
-        return after.turn_facts()
 
 
 def _first_to_act(state: State, order: Sequence[str]) -> tuple[str, tuple[str, ...]] | None:
