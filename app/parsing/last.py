@@ -1,7 +1,6 @@
 """`last`, the word that stands for the latest entry of play wherever an entry's number or a moment goes."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import TypeVar
 
 from wyrdlog.projections.history import History
@@ -37,18 +36,13 @@ def entry_in(view: HistoryView, taken_back: bool = False) -> int:
     raise Refusal(f"No entry of play {what}, so `last` means none.", "See `$next`.", next="log")
 
 
-@cache
-def _fields_of_entries(form: type[Form]) -> list[str]:
-    return [field.name for field in fields_of(form) if field.spelling.kind in (Kind.ENTRY, Kind.MOMENT)]
-
-
 def resolved(form: F, history: Callable[[], History], for_players: bool = False, taken_back: bool = False) -> F:
     """The form with a number for each `last`. `taken_back` applies to an entry's number, but never to a moment."""
 
     def number(taken_back: bool) -> int:
         return entry_in(HistoryView(history(), for_players), taken_back)
 
-    for name in _fields_of_entries(type(form)):
+    for name in [field.name for field in fields_of(type(form)) if field.spelling.kind in (Kind.ENTRY, Kind.MOMENT)]:
         value = getattr(form, name)
         if isinstance(value, str) and is_last(value):
             form = form.but(**{name: str(number(False))})

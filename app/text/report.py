@@ -90,6 +90,7 @@ class Report(NamedTuple):
         }
 
     def outcome(self, in_full: bool) -> Iterator[Line]:
+        """The first part of the report: who lives or dies, today's sheets, and who is held."""
         return outcomes.lines(self.correction, self.before, self.after, self.states, in_full)
 
     def lines(self, in_full: bool) -> Iterator[Line]:

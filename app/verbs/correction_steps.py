@@ -32,6 +32,8 @@ class Plan(NamedTuple):
     holds: Scope = Scope()
     """The holds to lift or to put back."""
     reverses: Sequence[int] = ()
+    why: str = ""
+    """A `--why` that was typed inside the command, and not beside it."""
     lines: int = 0
     """How many entries come before the correction's own, to number the places of an inserted script."""
 
@@ -65,9 +67,7 @@ class Correcting(Rolling, Request):
         campaign, owed, signed = client.campaign, self.owed_dice(), signature(client, self)
         chosen: Scope | None = None
 
-        def work_out(history: History, answers: list[str]) -> Correction:
-            options, answers = scopes.ScopeOptions(self.only, self.until, self.lift).with_answers(answers)
-            plan = planner(history, answers)
+        def work_out(history: History, plan: Plan, options: scopes.ScopeOptions) -> Correction:
             campaign.pending_dice.fill(owed, f"{verb} {[edit.version.root for edit in plan.edits[:1]]}")
             scope = scopes.resolve(campaign, plan.edits, options, plan.holds, chosen)
             owed.writing = history.head + 1 + plan.lines
@@ -75,7 +75,6 @@ class Correcting(Rolling, Request):
                 correction = recompute(history, plan.edits, owed, scope, owed.writing)
             except ReachesAHold as refusal:
                 raise scopes.ways_past(refusal, history, scope) from None
-            correction.reverses = plan.reverses
             if not correction.owed:
                 owed.refuse_leftovers()
                 if not correction.supposed:
@@ -85,15 +84,19 @@ class Correcting(Rolling, Request):
 
         def attempt(answers: list[str]) -> Reply:
             nonlocal chosen
+            options, for_the_command = scopes.ScopeOptions(self.only, self.until, self.lift).with_answers(answers)
             with client.writing(self.dry_run):
                 history, state = campaign.history, campaign.state
-                correction = work_out(history, answers)
+                plan = planner(history, for_the_command)
+                correction = work_out(history, plan, options)
                 if self.dry_run:
                     return self.dry_run_reply(Report.of_unwritten(correction, history, state))
                 if chosen or self.until or not (client.ask and scopes.is_worth_asking(correction)):
                     refuse_unless_complete(correction, self.accept_rule_changes)
                     campaign.pending_dice.spend(owed)
-                    entry = commit(campaign, verb, correction, signed)
+                    entry = commit(
+                        campaign, verb, correction, signed._replace(why=signed.why or plan.why), plan.reverses
+                    )
                     return self.reply(entry, Report(correction, history, campaign.history, (state, campaign.state)))
             client.keep_dice(owed)
             report = Report.of_unwritten(correction, history, state)

@@ -153,7 +153,7 @@ class Amend(Correcting):
             if any(command_of(was).secret for was in history.place(self.number).versions):
                 command = as_a_secret(command)
             edit = edits.amend(history, version, command, LiveDice(extras.faces), misread)
-            return Plan([edit._replace(why=extras.why)])
+            return Plan([edit], why=extras.why)
 
         return self.correct(client, "amend", plan)
 
@@ -174,7 +174,7 @@ class Insert(Correcting):
             state = history.state_before(position)
             command, extras = command_of_play([*_split(self.command), *answers], state, history)
             edit = edits.insert(history, anchor, command.fit_to_state(state), LiveDice(extras.faces))
-            return Plan([edit._replace(why=extras.why)])
+            return Plan([edit], why=extras.why)
 
         return self.correct(client, "insert", plan)
 

@@ -1,7 +1,7 @@
 """`import`: a whole ledger, a bestiary, or the rolls in another program's log."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -111,12 +111,13 @@ def _pair(text: str, parts: tuple[str, str, str], form: str) -> tuple[str, str]:
 
 def _reply(parsed: ParsedRolls, new: Sequence[Found], entry: int | None, dry_run: bool) -> Reply:
     unmatched = Counter(roll.speaker for _, roll in new if roll.speaker and not roll.who)
+    secret, already = sum(roll.secret for _, roll in new), len(parsed.found) - len(new)
     data = {
         "source": parsed.source,
         "read": parsed.read,
         "rolls": len(new),
-        "secret": sum(roll.secret for _, roll in new),
-        "already": len(parsed.found) - len(new),
+        "secret": secret,
+        "already": already,
         "skipped": sum(skipped.times for skipped in parsed.skipped.values()),
         "reasons": [
             {"reason": reason, "count": times, "example": example} for reason, times, example in parsed.skipped.values()
@@ -126,29 +127,23 @@ def _reply(parsed: ParsedRolls, new: Sequence[Found], entry: int | None, dry_run
         "entry": entry,
         "dry_run": dry_run,
     }
-    return Reply.of(data, *_lines(parsed, new, unmatched, entry, dry_run))
-
-
-def _lines(
-    parsed: ParsedRolls, new: Sequence[Found], unmatched: Counter[str], entry: int | None, dry_run: bool
-) -> Iterator[Line]:
-    yield Line(f"Read {counted(parsed.read, parsed.unit)} from {parsed.source}.", "title")
-    secret, already = sum(roll.secret for _, roll in new), len(parsed.found) - len(new)
     summary = f"{'Would import' if dry_run else 'Imported'} {counted(len(new), 'roll')}" if new else "No new rolls"
     if secret:
         summary += f", {secret:,} of them secret"
     if already:
         summary += f"; {counted(already, 'roll')} came in before"
-    yield Line(f"{summary}.", "good" if new else "warn")
+    lines = [
+        Line(f"Read {counted(parsed.read, parsed.unit)} from {parsed.source}.", "title"),
+        Line(f"{summary}.", "good" if new else "warn"),
+    ]
     for reason, times, example in sorted(parsed.skipped.values(), key=lambda skipped: -skipped.times):
-        yield Line(f"{times:,}: {reason} ({'such as ' if times > 1 else ''}{example})", lead="Skipped ")
-    yield from map(Line, parsed.notes)
+        lines.append(Line(f"{times:,}: {reason} ({'such as ' if times > 1 else ''}{example})", lead="Skipped "))
+    lines += map(Line, parsed.notes)
     if unmatched:
-        names = listed(
-            (f"{name} ({count:,})" for name, count in unmatched.most_common()),
-            most=SPEAKERS_IN_A_DRY_RUN if dry_run else SPEAKERS_SHOWN,
-        )
+        speakers = (f"{name} ({count:,})" for name, count in unmatched.most_common())
+        names = listed(speakers, most=SPEAKERS_IN_A_DRY_RUN if dry_run else SPEAKERS_SHOWN)
         how = "Add" if dry_run else "`undo`, and import again with"
-        yield Line(f"Not characters here: {names}. {how} --as SPEAKER=NAME to match them.")
+        lines.append(Line(f"Not characters here: {names}. {how} --as SPEAKER=NAME to match them."))
     if entry:
-        yield advice(f"`$next` takes it all back, and so will `wyrdlog undo {entry}` later.", "undo")
+        lines.append(advice(f"`$next` takes it all back, and so will `wyrdlog undo {entry}` later.", "undo"))
+    return Reply.of(data, *lines)

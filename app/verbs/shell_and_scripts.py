@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from math import inf
 from tempfile import SpooledTemporaryFile
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from wyrdlog.app import dispatch
 from wyrdlog.app.catalogue import verb_named
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import lines, values
 from wyrdlog.app.parsing.game_files import no_files_from
-from wyrdlog.app.reply import Reply
+from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text import changes
 from wyrdlog.app.text.differences import differing
 from wyrdlog.app.text.line import Line
@@ -60,14 +60,26 @@ class Run(Correcting):
                     "Add --before, or put the option on the lines that need it.",
                 )
         with client.writing(self.dry_run, in_steps=True):
-            result, after = self.play(client, script), client.campaign.state
-        if self.dry_run:
-            return _dry_run_reply(result, after)
-        summary = Line(f"Played {counted(result.lines, 'line')}, and wrote {_entries(result)}.", "good")
-        data = {"lines": result.lines, "entries": result.entries, "entry": result.head}
-        return Reply(lambda: data, lambda: chain(result.replies, [summary]))
+            count, first, before, replies = self.play(client, script)
+            head, after = client.campaign.history.head, client.campaign.state
+        data: Data = {"lines": count, "entries": head - first}
+        played, entries = counted(count, "line"), counted(head - first, "entry", "entries")
+        if not self.dry_run:
+            summary = Line(f"Played {played}, and wrote {entries}.", "good")
+            return Reply(lambda: data | {"entry": head}, lambda: chain(replies, [summary]))
+        opening = Line("A dry run: nothing is written.", "faint")
+        ending = [
+            Line(),
+            Line(f"{played} would write {entries}. Nothing was written."),
+            Line("Any dice that the script does not give are only one way that they could fall.", "faint"),
+            Line("If it were run:", "title"),
+            *sheet_changes(before, after),
+        ]
+        data = {"dry_run": True, **data, "fates": _fates(before, after), "sheets": changes.of_sheets(before, after)}
+        return Reply(lambda: data, lambda: chain([opening], replies, ending))
 
-    def play(self, client: Client, script: Script) -> "_Result":
+    def play(self, client: Client, script: Script) -> tuple[int, int, State, Iterable[Line]]:
+        """Play each line. Returns how many there were, the head and the state before them, and their replies."""
         replies, count, first, before = _SpooledLines(), 0, 0, State()
         most_shown = inf if self.verbose or self.full else LINES_TOLD
         for count, (number, line) in enumerate(script, 1):
@@ -79,52 +91,19 @@ class Run(Correcting):
                 if not is_init and count == 1:
                     first, before = client.campaign.history.head, client.campaign.state
                 reply = dispatch.run(client, words)
-                if is_init and self.dry_run:
-                    replies.add(line for line in reply.lines() if line.role != "advice")  # on a ledger that won't exist
+                if is_init and self.dry_run:  # its advice is about a ledger that will not be kept
+                    replies.add(line for line in reply.lines() if line.role != "advice")
                 elif count <= most_shown:
                     replies.add(reply.lines())
-        head = client.campaign.history.head
         if not count:
-            first, before = head, client.campaign.state
-        return _Result(count, head - first, head, before, replies if count <= most_shown else ())
+            first, before = client.campaign.history.head, client.campaign.state
+        return count, first, before, replies if count <= most_shown else ()
 
 
-class _Result(NamedTuple):
-    """How many lines a script had and how many entries it wrote, the state before it, and its lines' replies."""
-
-    lines: int
-    entries: int
-    head: int
-    before: State
-    replies: Iterable[Line]
-
-
-def _entries(result: _Result) -> str:
-    return counted(result.entries, "entry", "entries")
-
-
-def _dry_run_reply(result: _Result, after: State) -> Reply:
-    before, fates = result.before, []
-    for id in differing(before, after):
-        was, now = before.characters.get(id), after.characters.get(id)
-        if now and now.dead != bool(was and was.dead):
-            fates.append(now.name)
-    opening = Line("A dry run: nothing is written.", "faint")
-    ending = [
-        Line(),
-        Line(f"{counted(result.lines, 'line')} would write {_entries(result)}. Nothing was written."),
-        Line("Any dice that the script does not give are only one way that they could fall.", "faint"),
-        Line("If it were run:", "title"),
-        *sheet_changes(before, after),
-    ]
-    data = {
-        "dry_run": True,
-        "lines": result.lines,
-        "entries": result.entries,
-        "fates": fates,
-        "sheets": changes.of_sheets(before, after),
-    }
-    return Reply(lambda: data, lambda: chain([opening], result.replies, ending))
+def _fates(before: State, after: State) -> list[str]:
+    """The names of those in play who have died or come back to life."""
+    sheets = ((before.characters.get(id), after.characters.get(id)) for id in differing(before, after))
+    return [now.name for was, now in sheets if now and now.dead != bool(was and was.dead)]
 
 
 class _SpooledLines:

@@ -49,9 +49,6 @@ class Correction:
     number: int
     """The entry that the correction will be."""
     scope: Scope = field(default_factory=Scope)
-    why: str = ""
-    reverses: Sequence[int] = ()
-    """The earlier corrections that this one takes back."""
     versions: list[Version] = field(default_factory=list)
     """The new version of each place whose play changes, in the history's order."""
     annotated: list[Version] = field(default_factory=list)
@@ -109,11 +106,11 @@ def refuse_unless_complete(correction: Correction, accept_rule_changes: bool) ->
         raise correction.owed
 
 
-def commit(campaign: Campaign, verb: str, correction: Correction, signature: Signature) -> Entry:
-    """Write a correction as one entry."""
+def commit(campaign: Campaign, verb: str, correction: Correction, signed: Signature, reverses: Sequence[int]) -> Entry:
+    """Write a correction as one entry. `reverses` are the earlier corrections that it takes back."""
     scope = correction.scope
     events: list[Event] = [
-        *(Reversed(entry=number) for number in correction.reverses),
+        *(Reversed(entry=number) for number in reverses),
         *(version.as_event() for version in correction.versions),
         *(ReasonChanged(place=was.place, reason=was.reason) for was in correction.annotated if was.reason),
         *(Lifted(who=mark.who, place=mark.place, correction=mark.correction) for mark, _ in correction.lifted),
@@ -125,7 +122,6 @@ def commit(campaign: Campaign, verb: str, correction: Correction, signature: Sig
         lifts=scope.lifts[0] if verb == "lift" and scope.lifts else 0,
         lines=correction.number - campaign.history.head - 1,
     )
-    signed = signature._replace(why=signature.why or correction.why)
     return campaign.correct(verb, json.encode(stored).decode(), events, signed)
 
 

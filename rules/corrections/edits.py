@@ -32,8 +32,6 @@ class Edit(NamedTuple):
     """Typed faces, which replace the recorded ones in the order that dice are called for."""
     dice: Mapping[Key, Rolled] = {}
     """Particular dice that replace the recorded ones."""
-    why: str = ""
-    """A `--why` that was typed inside the command, and not beside it."""
     may_lapse: bool = False
     """The command was not typed just now. If the rules refuse it, it lapses and the correction goes on."""
     out: Standing | None = None

@@ -162,11 +162,11 @@ class HoldKeeper:
             parts = differing_parts(played.characters.get(id), unheld.characters.get(id)) - NEVER_HELD
             if id in held:
                 is_changed = self.is_changed(self.existing[held[id].key], redecided, unheld)
-                is_due = not self.is_free(id) and (is_changed or not parts <= {*held[id].mark.parts})
+                needs_a_hold = not self.is_free(id) and (is_changed or not parts <= {*held[id].mark.parts})
                 parts.update(held[id].mark.parts)
             else:
-                is_due = not self.is_free(id) and (bool(parts) or id in redecided.must_be_held)
-            if is_due:
+                needs_a_hold = not self.is_free(id) and (bool(parts) or id in redecided.must_be_held)
+            if needs_a_hold:
                 parts, events = events_to_hold(id, parts, self.states, as_played, redecided)
                 held[id] = self.add(id, "within", parts, events, played, unheld)
         own = without_held_events(held, redecided, new)
@@ -178,7 +178,7 @@ class HoldKeeper:
         return redecided.version._replace(events=was.events if was.stands and own == stored else encode(own))
 
     def is_changed(self, existing: ExistingHold, redecided: Redecided, unheld: State) -> bool:
-        """Whether the entry would now change a held part otherwise. Refuses if that character is in the scope."""
+        """Whether the entry would now do something new to a held part. Refuses if the character is in scope."""
         id, parts = existing.hold.mark.who, existing.hold.mark.parts
         changed = differing_parts(existing.unheld.characters.get(id), unheld.characters.get(id)).intersection(parts)
         if any(id in ids and key not in existing.unrolled for key, ids in redecided.placeholders.items()):
@@ -234,8 +234,9 @@ class HoldKeeper:
         id, parts = existing.hold.mark.who, existing.hold.mark.parts
         changed = differing_parts(existing.going_in.characters.get(id), state.characters.get(id))
         changed |= {RULES} if existing.going_in.setting() != state.setting() else set()
-        is_all_of_them = any(type(event) is SheetRestored and not event.sheet for event in existing.hold.events)
-        if changed := changed - NEVER_HELD - {RULES} if is_all_of_them else changed.intersection(parts):
+        removes_them = any(type(event) is SheetRestored and not event.sheet for event in existing.hold.events)
+        changed = changed - NEVER_HELD - {RULES} if removes_them else changed.intersection(parts)
+        if changed:
             raise self.refusal(existing, min(changed))
         if (id in existing.going_in.characters) != (id in state.characters):
             raise self.refusal(existing, parts[0])
@@ -246,6 +247,7 @@ class HoldKeeper:
             raise self.refusal(existing, "death", can_stop_short=False)
 
     def refusal(self, existing: ExistingHold, part: str, can_stop_short: bool = True) -> Refusal:
+        """The refusal for changing a part that an existing hold keeps."""
         mark = existing.hold.mark
         states = (self.states.old, self.states.new, existing.unheld, after(existing.going_in, existing.hold.events))
         name = next((state.characters[mark.who].name for state in states if mark.who in state.characters), "")
@@ -301,9 +303,8 @@ class HoldKeeper:
         commands = [(command, state) for version, state in both if (command := command_at(version, state))]
         sides = set().union(*(command.trades_between(state) for command, state in commands))
         moved = differing(*([e for e in events if type(e) is not Rolled] for events in (as_played, redecided.events)))
-        if (names := [self.correction.held[id] for id in sorted(sides & newly_held)]) and any(
-            map(self.is_free, sides & moved)
-        ):
+        names = [self.correction.held[id] for id in sorted(sides & newly_held)]
+        if names and any(map(self.is_free, sides & moved)):
             raise Refusal(
                 f"That would change one side of what changed hands in entry {self.was.place}, "
                 f"and leave {listed(names)} as played.",

@@ -15,7 +15,7 @@ from msgspec import structs, to_builtins
 from wyrdlog.ledger import kept
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import ImportFinished
+from wyrdlog.ledger.events.core import ImportFinished, Rolled
 from wyrdlog.ledger.kept import MERGE, Kept, KeptEntries, chain_of
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.first_appearance import place_of
@@ -27,13 +27,13 @@ from wyrdlog.rules import command_codec
 from wyrdlog.rules.campaign import Campaign, Draft, Signature
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.record import Dispute, Imported, Uphold
-from wyrdlog.rules.corrections import recompute
 from wyrdlog.rules.corrections.conflicts import Side, conflicts
 from wyrdlog.rules.corrections.copies import LOCAL, Copy, Resolution, Write, copies_since_fork
 from wyrdlog.rules.corrections.correction import Scope, commit
 from wyrdlog.rules.corrections.edits import Edit, as_it_stands, blank_at, standing_imports
 from wyrdlog.rules.corrections.hiding import edits_to_hide
 from wyrdlog.rules.corrections.id_map import IdMap
+from wyrdlog.rules.corrections.recompute import recompute
 from wyrdlog.rules.corrections.recorded_dice import (
     command_of,
     decide_or_lapse,
@@ -45,7 +45,7 @@ from wyrdlog.rules.corrections.reversal import Change, changes_by, reversal
 from wyrdlog.rules.corrections.spare_dice import with_spares
 from wyrdlog.rules.corrections.their_dice import TheirDice
 from wyrdlog.rules.corrections.undo import taken_back_by
-from wyrdlog.rules.dice import Dice, DiceRefusal, Recorded, keyed
+from wyrdlog.rules.dice import Dice, DiceRefusal, Key, Recorded, keyed
 
 Preference = Literal["ours", "theirs"]
 
@@ -99,9 +99,8 @@ class Merge:
 
     @property
     def brings_nothing(self) -> bool:
-        return not (
-            self.incoming.writes or self.settled or edits_to_hide(self.here.history, self.ours, self.theirs, ())
-        )
+        is_ahead = self.incoming.writes or self.settled
+        return not (is_ahead or edits_to_hide(self.here.history, self.ours, self.theirs, ()))
 
     def play(self, campaign: Campaign, owed: Dice, signature: Signature) -> Entry:
         """Drop our writes that lost a conflict, bring theirs, and write the closing entry. Call it inside `writing`."""
@@ -114,9 +113,8 @@ class Merge:
                 signed = Signature(signature.author, "it conflicted with another copy")
                 with _naming(write):
                     self._correct("undo", edits, scope, signed, [write.number], [LOCAL])
-        imported = standing_imports(
-            campaign.history, [write.entry.key for write in self.incoming.writes if write.entry.key]
-        )
+        keys = [write.entry.key for write in self.incoming.writes if write.entry.key]
+        imported = standing_imports(campaign.history, keys)
         for write in self.incoming.writes:
             with _naming(write):
                 self._bring(write, is_duplicate=write.is_play and write.entry.key in imported)
@@ -156,7 +154,7 @@ class Merge:
 
     def _edit_for(self, change: Change, is_moot: bool) -> Edit | None:
         """The edit that makes one of their changes here."""
-        history, (was, now, of_place) = self.campaign.history, change
+        history, was, now = self.campaign.history, change.was, change.now
         if not (place := self.ids.number(now.place)):
             return None  # it came there by a merge that was undone
         theirs = self.ids.version(now)
@@ -178,14 +176,14 @@ class Merge:
             is_older = now.rules != theirs.rules and not isinstance(command, Imported)
             if is_older and not matches_todays_rules(now, state_when_played(self.there.history, now)):
                 self.rule_changes.append(ours)
-        earlier = dice_as_played(self.there.history, of_place[: of_place.index(now)]) if was else {}
-        faces = {self.ids.key(key): die.face for key, die in earlier.items()}
-        dice = {
-            key: die
-            for key, die in keyed(decode(theirs.events)).items()
-            if (faces[key] != die.face if key in faces else not die.late)
-        }
-        return Edit(ours, command, dice=dice, may_lapse=True)
+        return Edit(ours, command, dice=self._overriding_dice(change, theirs), may_lapse=True)
+
+    def _overriding_dice(self, change: Change, theirs: Version) -> dict[Key, Rolled]:
+        """Their dice that replace any of ours: each that the write changed, or that is new and was not owed."""
+        before = change.versions[: change.versions.index(change.now)] if change.was else []
+        faces = {self.ids.key(key): die.face for key, die in dice_as_played(self.there.history, before).items()}
+        dice = keyed(decode(theirs.events)).items()
+        return {key: die for key, die in dice if (faces[key] != die.face if key in faces else not die.late)}
 
     def _with_free_name(self, command: Command, ours: Version, is_new: bool) -> Command:
         """Their command, with a free name if we too have added a Tam, even at a later place than theirs."""
@@ -230,13 +228,12 @@ class Merge:
             places = [history.place(scope.until).versions[-1], *(edit.version for edit in edits)]
             last = max(places, key=lambda version: version.position)
             scope = structs.replace(scope, until=last.place)
-        correction = recompute.recompute(history, edits, self.owed, scope, history.head + len(origins))
+        correction = recompute(history, edits, self.owed, scope, history.head + len(origins))
         if correction.owed:
             raise correction.owed
-        correction.reverses = reverses
         self.rule_changes += correction.rule_changes
         self.origins += origins
-        return commit(self.campaign, verb, correction, signature)
+        return commit(self.campaign, verb, correction, signature, reverses)
 
     def _hide(self, signature: Signature) -> None:
         """Amend whatever one copy had hidden from the players, and the merge has left open."""

@@ -31,7 +31,7 @@ def recompute(history: History, edits: Sequence[Edit], owed: Dice, scope: Scope,
     `owed` supplies any die that is now needed and was never rolled. If the table must roll one, the correction
     ends there, and says which die it is owed.
     """
-    correction = Correction(number, scope, why=edits[0].why if edits else "")
+    correction = Correction(number, scope)
     route = Route(history, edits, correction)
     if not (edits or route.holds_ahead):
         return correction

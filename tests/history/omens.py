@@ -13,7 +13,7 @@ class Omen(kit.Each):
 
 
 class Toll(Omen):
-    """They die unless they have four obols."""
+    """The target dies unless they have four obols."""
 
     tag = "omens.toll"
 
@@ -23,7 +23,7 @@ class Toll(Omen):
 
 
 class Tithe(Omen):
-    """They die if all that they count comes to more than four."""
+    """The target dies if their counts add up to more than four."""
 
     tag = "omens.tithe"
 
@@ -33,7 +33,7 @@ class Tithe(Omen):
 
 
 class Doom(Omen):
-    """They die unless someone is concentrating."""
+    """The target dies unless someone is concentrating."""
 
     tag = "omens.doom"
 
@@ -43,7 +43,7 @@ class Doom(Omen):
 
 
 class Curse(Omen):
-    """It lasts 1d6 hours."""
+    """The target is cursed for 1d6 hours."""
 
     tag = "omens.curse"
     rolls = True
@@ -53,7 +53,7 @@ class Curse(Omen):
 
 
 class Reap(Omen):
-    """They die if their curse has five hours left."""
+    """The target dies if their curse has five hours left."""
 
     tag = "omens.reap"
 
@@ -87,7 +87,7 @@ class Lot(Omen):
 
 
 class Draw(Lot):
-    """It looks for a mark on the sheets."""
+    """A `Lot` that looks for a mark on the sheets."""
 
     tag = "omens.draw"
 
@@ -96,7 +96,7 @@ class Draw(Lot):
 
 
 class Cast(Lot):
-    """It looks for a mark among the entry's events."""
+    """A `Lot` that looks for a mark among the entry's events."""
 
     tag = "omens.cast"
 

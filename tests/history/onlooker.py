@@ -96,7 +96,7 @@ class Onlooker:
         return f"{sent[0]['status']} {[name for name, _ in sent[0]['headers']]}\n{body}"
 
     def questions(self, random, guesses):
-        """One of each kind that there is, as arguments of `ask`. Its words are drawn afresh each time."""
+        """One question of every kind, as arguments for `ask`. Their words are drawn afresh each time."""
         for verb, fields in READING_VERBS.items():
             for file in EXPORTS if any(field.spelling.kind is Kind.PATH for field in fields) else [""]:
                 yield "type", " ".join([verb, *_words(fields, file, random, guesses), "--players"])

@@ -1,6 +1,6 @@
 """A seeded state machine: play in all games, mixed with every kind of correction, undo and redo.
 
-Beside the ledger it keeps its own naive story, a plain list of commands. After each step, playing that list from
+Beside the ledger it keeps its own naive history, a plain list of commands. After each step, playing that list from
 nothing must give the ledger's state, in the same order, and the events or the reason for lapsing of every place.
 Every reply is also told as text. `oracle_holds.py` has what is asked of holds, and `oracle_copies.py` plays three
 of these machines and merges them. A line that the product refuses must write nothing. No check is ever skipped.
@@ -53,11 +53,11 @@ class Machine:
         self.as_recorded = {}
         self.holds = {}
         self.replaced = {}
-        """For each correction, the places that it ruled on, as they were."""
-        self.rulings = {}
-        """For each place, by its reason, the reasons of all the rulings on it that this copy has."""
+        """For each correction, the places that it edited, as they were before."""
+        self.edits = {}
+        """For each place, by its reason, the reasons of all the edits of it that this copy has."""
         self.brought = {}
-        """For each merge that stands, the rulings that it added to those."""
+        """For each merge that stands, the reasons that it added to `edits`."""
 
     def open_with(self, opening):
         for line in opening.strip().splitlines():
@@ -155,15 +155,15 @@ class Machine:
             return self.became(history, then)
         self.became(history)
         self.replaced.pop(self.campaign.history.head)
-        return self.have_merged({merge: rulings for merge, rulings in self.brought.items() if merge != number})
+        return self.have_merged({merge: edits for merge, edits in self.brought.items() if merge != number})
 
     def have_merged(self, brought):
-        rulings = dict(self.rulings)
+        edits = dict(self.edits)
         for merge in self.brought.keys() - brought.keys():
-            rulings |= {place: rulings[place] - had for place, had in self.brought[merge].items()}
+            edits |= {place: edits[place] - had for place, had in self.brought[merge].items()}
         for merge in brought.keys() - self.brought.keys():
-            rulings |= {place: rulings.get(place, set()) | had for place, had in brought[merge].items()}
-        self.rulings, self.brought = rulings, brought
+            edits |= {place: edits.get(place, set()) | had for place, had in brought[merge].items()}
+        self.edits, self.brought = edits, brought
 
     def undo(self):
         self.step_back_or_on("undo", self.undoable, self.redoable)
@@ -174,7 +174,7 @@ class Machine:
     # The naive story
 
     def some_place(self):
-        """Mostly play, and sometimes the opening."""
+        """A random place: mostly one of play, and sometimes one of the opening entries."""
         return self.random.choice(self.history[self.random.choice([1, 8, 8, 8]) :] or self.history).number
 
     def correct(self, line):
@@ -185,17 +185,17 @@ class Machine:
         names = quoted(",".join(who.name for who in only))
         line += {"": "", "only": f" --only {names}", "until": f" --until {until}"}[scope]
         try:
-            rehearsed = self.gm.play(f"{line} --dry-run\n{line} --dry-run --full")
+            dry_run = self.gm.play(f"{line} --dry-run\n{line} --dry-run --full")
         except Choice as choice:
             if choice.answers[0][0] != "--lift":
                 raise
             self.counts["reached a hold"] += 1
             line += f" {' '.join(map(quoted, self.random.choice(choice.answers[:1] if scope else choice.answers)))}"
-            rehearsed = self.gm.play(f"{line} --dry-run")
+            dry_run = self.gm.play(f"{line} --dry-run")
         done = self.say(f"{line} --roll-owed")
         self.gm.play(f"log --entry {done['entry']}")
-        if not rehearsed["owed"]:
-            assert all(rehearsed[key] == done[key] for key in REPORTED)
+        if not dry_run["owed"]:
+            assert all(dry_run[key] == done[key] for key in REPORTED)
         if scope == "only":
             oracle_holds.check_only({who.name for who in only}, before, self.states())
         elif scope == "until":
@@ -203,15 +203,15 @@ class Machine:
         return done["entry"]
 
     def states(self):
-        """After each place and its holds, in story order."""
+        """The state after each place and its holds, in the history's order."""
         state, found = State(), {}
         for place, version in self.latest_versions().items():
             state = found[place] = after(state, decode(version.played))
         return found
 
     def step_back_or_on(self, verb, source, sink):
-        rehearsed, done = self.gm.play(f"{verb} --dry-run"), self.say(verb)
-        assert rehearsed["sheets"] == done["sheets"]
+        dry_run, done = self.gm.play(f"{verb} --dry-run"), self.say(verb)
+        assert dry_run["sheets"] == done["sheets"]
         sink.append((self.history, self.brought))
         history, brought = source.pop()
         then, was = {told.number: told for told in history}, self.history
@@ -223,7 +223,7 @@ class Machine:
             self.have_merged(brought)
         else:
             written = self.replaced.get(number := done[f"{verb}ne"], {}).keys() | {number} & self.ever_rolled.keys()
-            self.note_rulings(was, written)
+            self.note_edits(was, written)
 
     def told(self, number):
         version = self.campaign.history.place(number).versions[-1]
@@ -242,22 +242,22 @@ class Machine:
                 assert all(known.get(key, die).face == die.face for key, die in dice.items())
                 self.ever_rolled[told.number] = known | dice
         self.history = [told._replace(dice=self.ever_rolled[told.number]) for told in history]
-        self.note_rulings(was, {*ruled} | {told.number for told in history} - {told.number for told in was})
+        self.note_edits(was, {*ruled} | {told.number for told in history} - {told.number for told in was})
 
-    def note_rulings(self, was, places):
+    def note_edits(self, was, places):
         before = {told.number: told._replace(is_out=True) for told in self.history} | {
             told.number: told for told in was
         }
         self.replaced[self.campaign.history.head] = {place: before[place] for place in places}
         is_play = self.campaign.history.head in places  # a lift rules on no place, and is noted under none
         reasons = [*map(self.reason_of, places), *([] if is_play else [""])]
-        self.rulings = self.rulings | {reason: self.rulings.get(reason, set()) | {self.reason} for reason in reasons}
+        self.edits = self.edits | {reason: self.edits.get(reason, set()) | {self.reason} for reason in reasons}
 
     def latest_versions(self):
         return latest_versions(self.campaign.history)
 
     def oracle(self):
-        """Every command is decided here. A hold is folded as it is stored, once it is seen to keep its promises."""
+        """Decide every command afresh. A hold is folded as it is stored, once it is seen to keep its promises."""
         state, latest = State(), self.latest_versions()
         assert [(told.number, told.is_out) for told in self.history] == [(at, v.is_out) for at, v in latest.items()]
         for number, command, _, is_out in self.history:

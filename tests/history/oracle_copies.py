@@ -45,7 +45,7 @@ class Copies:
             self.random.choice(self.machines).step()
 
     def copied(self, machine):
-        """A SQLite file as it is, and PostgreSQL by way of an export."""
+        """A file to merge from: a SQLite ledger's own file, or an export of a PostgreSQL one."""
         path = str(self.folder / f"{len(list(self.folder.iterdir()))}.wyrd")
         if machine.gm.address.endswith(".wyrd"):
             return shutil.copy(machine.gm.address, path)
@@ -62,12 +62,12 @@ class Copies:
         return other
 
     def merge(self, ours, theirs):
-        """Answers each refusal as its hint says. Gives whether `ours` then has all of `theirs`."""
+        """Merge, and answer each refusal as its hint says. Returns whether `ours` then has all of `theirs`."""
         line = f"merge {quoted(self.copied(theirs))}"
         while True:
             head = ours.campaign.store.head()
             try:
-                rehearsed = ours.gm.play(f"{line} --dry-run")
+                dry_run = ours.gm.play(f"{line} --dry-run")
                 assert ours.campaign.store.head() == head
                 before = View(ours)
                 done = ours.say(f"{line} --roll-owed")
@@ -86,14 +86,14 @@ class Copies:
                     return False
         self.counts["merge"] += 1
         if done["entry"] is not None:
-            if not rehearsed["owed"]:
-                assert all(rehearsed[key] == done[key] for key in (*REPORTED, "merged", "dropped"))
+            if not dry_run["owed"]:
+                assert all(dry_run[key] == done[key] for key in (*REPORTED, "merged", "dropped"))
             ours.gm.play(f"log --entry {done['entry']}")
             self.take_in(ours, theirs, before, done, line)
             ours.check()
         else:
             assert View(theirs).places.keys() <= before.places.keys()
-        if all(had <= theirs.rulings.get(place, set()) for place, had in before.rulings.items()):
+        if all(had <= theirs.edits.get(place, set()) for place, had in before.edits.items()):
             assert sheets(ours.gm) == sheets(theirs.gm)
         again = ours.gm.play(line.partition(" --prefer")[0])
         assert (again["merged"], again["entry"]) == (0, None)
@@ -110,7 +110,7 @@ class Copies:
         return True
 
     def replace(self, ours, theirs):
-        """The way back gave other sheets. That advice must lose nothing."""
+        """Replace our ledger with theirs, as a refused merge advises, and check that nothing is lost."""
         self.counts["replaced"] += 1
         mine, other = View(ours), View(theirs)
         assert mine.places.keys() <= other.places.keys()
@@ -141,31 +141,31 @@ class Copies:
             was_lapsed = place <= head and before.versions[place].standing == "lapsed"
             if latest[place].standing == "lapsed" and not was_lapsed:
                 assert place in done["lapsed"] and done["reasons"][str(place)]
-            self.check_ruling(reason, before, there, now, line)
+            self.check_edit(reason, before, there, now, line)
             if any(view.was_ever_secret(reason) for view in (before, there)):
                 assert now.was_ever_secret(reason)
             self.take_dice(ours, theirs, there, now, reason)
 
         ruled = [place for place in latest if place <= head and latest[place].ruled != before.versions[place].ruled]
-        rulings = ours.rulings
+        edits = ours.edits
         ours.became([ours.told(place)._replace(is_out=version.is_out) for place, version in latest.items()], ruled)
-        brought = {reason: had - rulings.get(reason, set()) for reason, had in theirs.rulings.items()}
-        ours.rulings = rulings
+        brought = {reason: had - edits.get(reason, set()) for reason, had in theirs.edits.items()}
+        ours.edits = edits
         ours.have_merged(ours.brought | {done["entry"]: brought})
 
-    def check_ruling(self, reason, before, there, now, line):
-        """It is that of the copy which knew all the rulings on it, or else of one of the two."""
-        mine, other = (view.rulings.get(reason, set()) for view in (before, there))
+    def check_edit(self, reason, before, there, now, line):
+        """A merged place must be as in the copy that knew all its edits or, if neither did, as in one of the two."""
+        mine, other = (view.edits.get(reason, set()) for view in (before, there))
         mine, other = (had if reason in view.places else set() for had, view in ((mine, before), (other, there)))
-        found = now.ruling(reason)
+        found = now.edit(reason)
         if (mine | other) & self.dropped:
-            assert found in [*before.every_ruling(reason), *there.every_ruling(reason), None], reason
+            assert found in [*before.every_edit(reason), *there.every_edit(reason), None], reason
         elif other <= mine:
-            assert found == before.ruling(reason), reason
+            assert found == before.edit(reason), reason
         elif mine <= other:
-            assert found == there.ruling(reason), reason
+            assert found == there.edit(reason), reason
         else:
-            assert found in (before.ruling(reason), there.ruling(reason)), reason
+            assert found in (before.edit(reason), there.edit(reason)), reason
 
     def take_dice(self, ours, theirs, there, now, reason):
         """No die that either copy has rolled is rolled again, whether or not it is needed yet."""
@@ -194,14 +194,14 @@ class View:
     """One copy at one moment, in terms that mean the same in every copy."""
 
     def __init__(self, machine):
-        self.history, self.rulings, self.versions = machine.campaign.history, machine.rulings, machine.latest_versions()
+        self.history, self.edits, self.versions = machine.campaign.history, machine.edits, machine.latest_versions()
         self.head = self.history.head
         self.head_before_the_merge = max(machine.as_recorded, default=0)
         self.reasons = {entry.number: entry.why for entry in self.history.store.entries(1, self.head)}
         merges = (entry for entry in self.history.store.entries(1, self.head_before_the_merge) if entry.verb == "merge")
         gone = {line for merge in merges if merge.number not in machine.brought for line in lines_of(merge)}
         self.places = {self.reasons[place]: place for place in sorted(self.versions.keys() - gone)}
-        """What an undone merge had brought is not among them, and may come again."""
+        """Each place by its reason. Those that an undone merge brought are left out, and may come again."""
 
     def portable(self, text):
         return re.sub(r"\d+(?=\.\d)", lambda found: self.reasons.get(int(found[0]), "?"), text)
@@ -225,14 +225,14 @@ class View:
     def was_ever_secret(self, reason):
         return any(conceals(decode(version.events)) for version in self.known(self.places.get(reason)))
 
-    def ruling(self, reason):
+    def edit(self, reason):
         return self.said_by(self.versions[self.places[reason]])
 
-    def every_ruling(self, reason):
+    def every_edit(self, reason):
         return [self.said_by(version) for version in self.known(self.places.get(reason))]
 
     def said_by(self, version):
-        """Nothing if it is out. Otherwise its words, and the ids that it names."""
+        """A version's words and the ids that it names, or nothing if it is struck or undone."""
         if version.is_out:
             return None
         found = []
@@ -253,7 +253,7 @@ class View:
 
 
 def sheets(gm):
-    """In no order, since that depends on which copy came first."""
+    """Every sheet, unordered, since the order depends on which copy came first."""
     return {
         who["name"]: {
             key: sorted(map(repr, value)) if isinstance(value, list) else value
@@ -265,7 +265,7 @@ def sheets(gm):
 
 
 def run(gm, random, opening, lines, folder):
-    """Gives how often each kind of thing happened."""
+    """Play and merge three copies, and return how often each kind of thing happened."""
     first = Machine(gm, random, lines, (f"w{number}" for number in count()))
     first.open_with(opening)
     copies = Copies(first, folder)

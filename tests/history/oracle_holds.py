@@ -17,7 +17,7 @@ IDENTITY = ("name", "player", "npc", "minion", "succeeds")
 
 
 def parts(state, id):
-    """Worked out here afresh, and not by the product."""
+    """The parts of a character's sheet, worked out here and not by the product."""
     if not (who := state.characters.get(id)):
         return {}
     fields = dict(vars(who))
@@ -33,7 +33,7 @@ def among(state, hold):
 
 
 def changed(before, since):
-    """Each id with a part that differs. One who is in play in only one of them has no name there to differ."""
+    """Each id with a part that differs. A name does not count for someone in play in only one state."""
     found = set()
     for id in {*before.characters, *since.characters}:
         if before.characters.get(id) is not since.characters.get(id):
@@ -44,7 +44,7 @@ def changed(before, since):
 
 
 def check_place(version, tried, state, remembered):
-    """Gives the state after a place, from the state before it and what its command comes to there."""
+    """Check a place's holds, and return the state after it. `tried` is what its command comes to on `state`."""
     holds = holds_in(version.holds)
     within, decided = in_force(holds, "within"), tried.events if tried else []
     assert not any(set(hold.mark.parts) & set(IDENTITY) or not hold.mark.parts for hold in holds)
@@ -73,7 +73,7 @@ def check_place(version, tried, state, remembered):
 
 
 def check_trades(events):
-    """All that one pays or hands over, another gets."""
+    """Check that whatever one character pays or hands over, another gets."""
     paid = Counter()
     for event in events:
         if isinstance(event, Counted) and event.by:

@@ -32,7 +32,7 @@ def test_it_agrees_where_differences_are_slight(gm, against_the_oracle, seed):
 
 
 def test_its_campaigns_reach_all_that_it_checks(seat, tmp_path, against_the_oracle):
-    """It takes any refusal for an answer, so a product that refused too much would otherwise pass."""
+    """The oracle accepts any refusal, so a product that refused too much would otherwise pass."""
     counts = Counter()
     for seed in range(-8, 0):
         counts += against_the_oracle(seat(tmp_path / f"{seed}.wyrd"), seed, OPENING, lines_of_play)

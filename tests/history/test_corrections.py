@@ -51,8 +51,8 @@ class TestDice:
     def test_an_owed_die_is_asked_for_by_name_and_recorded_as_late(self, gm):
         gm.play("hit Mira 1\nhit Mira 10")
         assert "Entry 5 is owed a die that was never rolled: a d20 for Mira's" in gm.refused("amend 4 'hit Mira 6'")
-        rehearsed = gm.play("amend 4 'hit Mira 6' --dry-run --roll-owed")
-        assert [owed["entry"] for owed in rehearsed["owed"]] == [5]
+        dry_run = gm.play("amend 4 'hit Mira 6' --dry-run --roll-owed")
+        assert [owed["entry"] for owed in dry_run["owed"]] == [5]
         gm.play("amend 4 'hit Mira 6' --dice 3")
         assert "d20 3: Mira's critical damage, typed at a correction" in gm.text("log --entry 5")
 

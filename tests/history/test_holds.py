@@ -248,3 +248,13 @@ class TestWhatPassesThrough:
                 assert "one side of what changed hands in entry 8" in gm.refused(f"{correction} --only {only}")
         gm.play("undo 8 --only Ann,Bo")
         gm.has("Ann", counts={"gold": 10}, items=["rope"])
+
+
+def test_undoing_a_lift_puts_its_holds_back_but_not_with_until(seat, tmp_path):
+    gm = seat(tmp_path / "lifted.wyrd")
+    gm.play("init Test --game freeform\nadd Ann hp=20\nhit Ann 3\nnote one\nnote two")
+    gm.play("amend 3 'hit Ann 5' --until 4\nlift 6")
+    assert "would change nothing" in gm.refused("undo 7 --until 5")
+    gm.has("Ann", hp=15)
+    gm.play("undo 7")
+    gm.has("Ann", hp=17)

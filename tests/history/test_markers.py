@@ -16,7 +16,7 @@ from wyrdlog.rules.odds import death_odds
 
 MARKER = re.compile(r"hush[a-z]+|(?<![\d.])73\d\d(?!\d)", re.IGNORECASE)
 OPENING_ENTRIES = 16
-"""Those that `play` begins with. Only the last is ever corrected."""
+"""How many entries `play` begins with. Of these, only the last is ever corrected."""
 HIDING = "--why hushreason --by hushauthor"
 
 NPCS = """

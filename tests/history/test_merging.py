@@ -47,12 +47,12 @@ def merge(gm, other, options=""):
 
 
 def join(ours, theirs, options=""):
-    """One way, and then the way back: a merge if it is taken, or else a fresh copy. Gives the first's reply."""
+    """Merge one way, and return that reply. Then merge back or, if that is refused, copy the file."""
     untouched = Path(theirs.address).read_bytes()
-    rehearsed = merge(ours, theirs, f"--dry-run {options}")
+    dry_run = merge(ours, theirs, f"--dry-run {options}")
     reply = merge(ours, theirs, options)
     assert Path(theirs.address).read_bytes() == untouched
-    assert all(rehearsed.get(key) == reply.get(key) for key in ("sheets", "merged") if not rehearsed.get("owed"))
+    assert all(dry_run.get(key) == reply.get(key) for key in ("sheets", "merged") if not dry_run.get("owed"))
     assert merge(ours, theirs)["merged"] == 0
     try:
         merge(theirs, ours, "--roll-owed")

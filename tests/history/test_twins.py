@@ -19,7 +19,7 @@ STEPS_A_PAIR = 32
 LONG_RUN = int(os.environ.get("WYRDLOG_TWIN_STEPS", 0))
 FIRST_SEED = int(os.environ.get("WYRDLOG_TWIN_SEED", 0))
 SHARE_ASKED = 1 if LONG_RUN else 1 / 5
-"""After each entry, besides the whole log and a seat."""
+"""The share of the questions that is asked after each entry, besides the whole log and a seat."""
 MOST_DROPPED = 1 / 3
 
 RULES_FILE = """
@@ -204,7 +204,7 @@ class Script:
         self.names = [*self.cast, "Shade", "Lich", "Ann,Lich"]
 
     def _drawn(self, kind, random):
-        """As from a pack of cards, so that a short run still meets most lines."""
+        """A line of this kind, drawn as from a pack of cards so that a short run still meets most lines."""
         is_own = kind in self.own and random.random() < 0.5
         if not (pack := self.packs.setdefault((kind, is_own), [])):
             pack += _lines((self.own if is_own else EVERY_TABLE)[kind])
@@ -243,7 +243,7 @@ def _lines(text):
 
 @pytest.fixture
 def shared_dice(monkeypatch, tmp_path):
-    """The dice and the clock of both twins. Pages are short, and are all made in this process, which has these."""
+    """The dice and the clock of both twins. Pages are short, and all are made in this process, with those dice."""
     shared = twins.Dice()
     monkeypatch.setattr(dice, "SystemRandom", lambda: shared)
     start = datetime(2026, 1, 1, 12, tzinfo=UTC)

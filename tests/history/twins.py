@@ -24,7 +24,7 @@ from wyrdlog.wording import quoted
 LURKER = "Lurker"
 """A foe whom nothing shows, and who is in the fights of the first twin alone."""
 HASHES = re.compile(r"\b[0-9a-f]{64}\b|\b[a-z]+(-[a-z]+){5}\b")
-"""In hexadecimal, or as the six words of a seal."""
+"""A hash in hexadecimal, or as the six words of a seal."""
 ODDS = re.compile(
     r"""(under\ |over\ )?[\d.]+%(\ ±\d+)?(\ \(exactly\ \d+/\d+\)|,\ estimated\ from\ [\d,]+\ trials)?
     | \ *[█░]+\ +
@@ -42,7 +42,7 @@ class Diverged(Exception):
 
 
 class Dice:
-    """Stands in for the program's own, and for its clock.
+    """Replaces the program's random dice, and its clock.
 
     In one line all dice of a size fall alike, so that a hidden roll shifts no open one. A d20 falls high or low,
     so that a small difference in armour seldom matters.
@@ -65,7 +65,7 @@ class Pair:
         self.gms = [GM(folder / f"{name}-{side}.wyrd") for side in "ab"]
         self.dice, self.lines = dice, []
         self.hidden = set()
-        """Entries that players have never seen, so that a ruling on one may have a different reason in each twin."""
+        """Entries that players have never seen, so a correction of one may have a different reason in each twin."""
         self.table, self.places = {}, []
         """The first twin's `show`, and its entries that are not corrections, as of the last look."""
 
@@ -201,7 +201,7 @@ class Twins:
             self.settle(pair)
 
     def entry(self, pair):
-        """Mostly a recent line of play, and now and then any entry at all."""
+        """An entry to correct: mostly a recent line of play, and now and then any at all."""
         recent = [number for number in pair.places if number > self.opening][-12:]
         if recent and self.random.random() < 0.85:
             return self.random.choice(recent)
