@@ -120,8 +120,6 @@ def state_when_played(history: History, version: Version) -> State:
 
 # The first release stored no occasion with a die. Its dice learn theirs by being decided again.
 
-BEFORE_OCCASIONS = 1
-
 
 def predates_occasions(version: Version) -> bool:
     """Whether the first release wrote this version. Its commands also spell out less of the state."""
@@ -148,9 +146,6 @@ def events_with_occasions(version: Version, state: State) -> list[Event]:
     decide_or_lapse(command_of(version), state, FunctionDice(label_next), version.place)
     labelled = iter(dice.values())
     return [next(labelled) if type(event) is Rolled else event for event in events]
-
-
-events_of = events_with_occasions
 
 
 def dice_as_played(history: History, versions: Sequence[Version]) -> dict[Key, Rolled]:

@@ -31,7 +31,7 @@ READING_VERBS = {
     for verb in all_verbs()
     if (form := request_type(verb, [])) and any(field.name == "players" for field in fields_of(form))
 }
-EXPORTS = [f"export{ending}" for ending in (*export.TELLINGS, export.WHOLE)]
+EXPORTS = [f"export{ending}" for ending in (*export.FOR_READING, export.WHOLE)]
 HOST = "127.0.0.1"
 
 
