@@ -1,1 +1,1 @@
-"""One folder a game: its events, sheet, rules, house rules and text, gathered in its `GAME`."""
+"""The built-in games. Each folder holds one game's events, sheet, rules and text, and gathers them in its `GAME`."""

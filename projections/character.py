@@ -108,7 +108,7 @@ class Character:
     away: bool = False
     items: dict[str, Item] = field(default_factory=dict)
     attacks: dict[str, SavedAttack] = field(default_factory=dict)
-    """By name. The first is their default."""
+    """Saved attacks, by name. The first is their default."""
     aspects: tuple[str, ...] = ()
     high_concept: str = ""
     consequences: dict[str, Consequence] = field(default_factory=dict)

@@ -52,7 +52,7 @@ class Each(Command, Generic[Sheet]):
         return type(self) is own if own else "." not in self.tag
 
     def in_the_game_of(self, who: Character) -> "Each":
-        """The same words as a command of this character's game. A correction may have changed which game they play."""
+        """This command's words, read as a command of another game. A correction may have changed a character's game."""
         theirs = command_in(mechanics_of(who), self.verb())
         if theirs is None or not issubclass(theirs, Each):
             raise of_another_game(who, self.verb())

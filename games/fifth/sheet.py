@@ -116,7 +116,7 @@ class Sheet(Character):
         return condition in self.conditions and not self.is_immune_to(condition)
 
     def having(self, *conditions: str) -> tuple[str, ...]:
-        """Those of these conditions that they have."""
+        """Whichever of the given conditions affect this character."""
         return tuple(filter(self.has, conditions)) if self.conditions or self.is_out_cold else ()
 
     def is_immune_to(self, condition: str) -> bool:
