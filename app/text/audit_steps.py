@@ -27,7 +27,7 @@ def summarise(view: HistoryView, replayed: ReplayedEntry, victim: str) -> tuple[
         opening = _missed_attack(view, replayed) or _first_line(view, replayed)
     if moves := _gauge_moves(replayed.before, replayed.after, victim):
         *earlier, last = opening.sentences
-        return opening.sentences if _gives_figures(opening, victim) else (*earlier, sentence(last), f"{moves}.")
+        return opening.sentences if _gives_figures(opening) else (*earlier, sentence(last), f"{moves}.")
     if not theirs or not (is_time or blows):
         return opening.sentences
     # No gauge moved, as for someone who is already down, so the last sentence about them says what came of it.
@@ -57,9 +57,11 @@ def _gauges(state: State, victim: str) -> dict[str, int]:
     return {gauge.label: gauge.left for gauge in who.gauges(state.rules)} if who else {}
 
 
-def _gives_figures(line: Statement, victim: str) -> bool:
-    """Whether a line tells an event that changed one of the victim's numbers. Its teller is trusted to give those."""
-    sheets = ((before.characters.get(victim), after.characters.get(victim)) for _, before, after in line.steps)
+def _gives_figures(line: Statement) -> bool:
+    """Whether a line tells an event that changed a number on a sheet. Its teller is trusted to give those."""
+    sheets = (
+        (before.characters.get(event.who), after.characters.get(event.who)) for event, before, after in line.steps
+    )
     return any(was and now and was.life == now.life and was.numbers() != now.numbers() for was, now in sheets)
 
 
