@@ -62,7 +62,8 @@ def with_facts(state: State, id: str, facts: Facts) -> State:
     sheet_type, who = facts.get((id, "", None), type(real)), None
     if sheet_type is not ABSENT:
         who, was = object.__new__(sheet_type), vars(real) if real else {}
-        who.__dict__ = values = {field: was.get(field) for field in _fields_of(sheet_type)}
+        values = was.copy() if type(real) is sheet_type else {field: was.get(field) for field in _fields_of(sheet_type)}
+        who.__dict__ = values
         for (_, field, key), value in facts.items():
             if field in values and key is None:
                 values[field] = value
