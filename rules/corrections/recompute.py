@@ -42,6 +42,7 @@ def recompute(history: History, edits: Sequence[Edit], owed: Dice, scope: Scope,
     try:
         for place, stored_events in route.places(states):
             edit = route.edits.pop(place.number, None)
+            # Most places come out just as they were stored, and both states simply move past them.
             if edit or holds.must_check(place) or not redecider.pass_if_unchanged(place, stored_events):
                 holds.enter(place)
                 outcome = (
@@ -52,7 +53,7 @@ def recompute(history: History, edits: Sequence[Edit], owed: Dice, scope: Scope,
                 now = holds.leave(outcome, is_edited=bool(edit))
                 correction.add_version(place.versions[-1], now, is_edited=bool(edit))
             if not (route.edits or states.differ or holds.must_check_after(place)):
-                break
+                break  # the two states agree, and nothing ahead can make them differ
     except DieWanted as wanted:
         correction.owed = wanted
     return correction
