@@ -80,10 +80,11 @@ class Onlooker:
         path, _, query = target.partition("?")
         headers = [(b"host", HOST.encode()), (b"authorization", f"Bearer {self.keys[who]}".encode())]
         scope = {"type": "http", "method": "POST" if line else "GET", "headers": headers}
-        sent = []
+        unread, sent = [{"type": "http.request", "body": json.dumps({"line": line}).encode()}], []
 
         async def receive():
-            return {"type": "http.request", "body": json.dumps({"line": line}).encode()}
+            """The body, once. After that it waits, as a server does until the client goes away."""
+            return unread.pop() if unread else await asyncio.Future()
 
         async def send(message):
             sent.append(message)
