@@ -37,7 +37,7 @@ def _listed_writes(writes: list[Write], copy: Copy) -> str:
 
 
 def _conflict(conflict: Conflict, merge: Merge) -> str:
-    if conflict.kind == "ruling":
+    if conflict.kind == "edit":
         what = f"Both ruled on entry {conflict.place}"
     elif conflict.kind == "turns":
         what = f"Both took turns in the fight that began in entry {conflict.place}"

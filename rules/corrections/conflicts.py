@@ -26,7 +26,7 @@ Number = tuple[str, str]
 
 
 class Conflict(NamedTuple):
-    kind: Literal["ruling", "turns", "number"]
+    kind: Literal["edit", "turns", "number"]
     ours: list[Write]
     theirs: list[Write]
     place: int = 0
@@ -77,7 +77,7 @@ def conflicts(ours: Side, theirs: Side) -> tuple[list[Conflict], set[int]]:
         if are_equivalent(their_first, their_last) or (is_alike and len({(s.only, s.until) for s in scopes}) == 1):
             agreed.add(place)
         elif not are_equivalent(our_first, our_last):
-            found.append(Conflict("ruling", mine, other, place))
+            found.append(Conflict("edit", mine, other, place))
     for place in theirs.edits.keys() - ours.edits.keys():
         _, now, of_place = theirs.edits[place][-1][1]
         ours_is = ours.ids.version(ours.copy.history.place(place).versions[-1])

@@ -21,7 +21,7 @@ def edits_to_hide(history: History, ours: Side, theirs: Side, conflicts: Iterabl
         for place, of_place in versions.of_places(history.store, filter(None, secret), history.head).items()
         if of_place and not is_secret(of_place)
     }
-    for place in (conflict.place for conflict in conflicts if conflict.kind == "ruling"):
+    for place in (conflict.place for conflict in conflicts if conflict.kind == "edit"):
         version = history.place(place).versions[-1]
         command = hidden.get(place) or command_of(version)
         is_open = not version.is_out and command.hidden() != command

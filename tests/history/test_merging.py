@@ -488,3 +488,11 @@ def test_the_agenda_points_out_a_copy_that_has_gone_its_own_way(pair, tmp_path):
     assert gm.play("agenda")["agenda"] == []
     merge(laptop, gm)
     assert gm.play("agenda")["agenda"] == laptop.play("agenda")["agenda"] == []
+
+
+def test_a_copy_that_is_cut_short_is_refused_under_its_own_name(seat, tmp_path):
+    gm = seat(tmp_path / "whole.wyrd")
+    gm.play("init Test\nnote one")
+    whole = (tmp_path / "whole.wyrd").read_bytes()
+    (cut := tmp_path / "cut.wyrd").write_bytes(whole[: len(whole) // 2])
+    assert f"{cut} is cut short" in gm.refused(f"merge {cut}")
