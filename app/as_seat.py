@@ -29,7 +29,7 @@ class SeatDice(LiveDice):
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:
         if call.is_players:
-            return super().face(call)._replace(typed=self.asks_for != "auto")
+            return super().face(call)._replace(typed=self.who_rolls != "auto")
         if self._slot(call) not in self.given:
             self.roll(call)
         return self.given[self._slot(call)]
@@ -38,7 +38,7 @@ class SeatDice(LiveDice):
         """Keep a face as if the program had rolled it, so that it waits among the pending dice."""
         self.given[self._slot(call)] = Face(checked_face(text, call.sides, str(call)))
 
-    def refuse_leftovers(self) -> None:
+    def refuse_extra_faces(self) -> None:
         self.typed.clear()
 
 

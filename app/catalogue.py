@@ -21,9 +21,9 @@ GROUPS = {
         "rule": Verb("List the house rules, or change one"),
         "games": Verb("List the games, or print a rules file to start from", "game_list.Games"),
         "reload": Verb("Load a changed rules file"),
-        "play": Verb("Open the shell, which answers at once", "shell_and_scripts.Play", is_local=True),
-        "completion": Verb("Set up Tab completion in bash, zsh or fish", "shell_and_scripts.Completion", is_local=True),
-        "run": Verb("Play a script of lines, all or none", "shell_and_scripts.Run", is_local=True),
+        "play": Verb("Open the shell, which answers at once", "shell.Play", is_local=True),
+        "completion": Verb("Set up Tab completion in bash, zsh or fish", "shell.Completion", is_local=True),
+        "run": Verb("Play a script of lines, all or none", "run.Run", is_local=True),
     },
     "Characters": {
         "add": Verb("Add a character"),

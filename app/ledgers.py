@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.database import Database
-from wyrdlog.ledger.kept import MERGE, KeptEntries, brought_by
+from wyrdlog.ledger.kept import MERGE, KeptEntries, summary_of_merge
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.names import pick, plain
 from wyrdlog.refusal import Refusal
@@ -74,7 +74,7 @@ def diverged_copies(store: Store, head: int) -> list[Path]:
         latest = _latest_entry(path, store.uid)
         while latest and not is_here(*latest[:2]):
             number, _, verb, command = latest
-            brought = brought_by(command) if verb == MERGE else None
+            brought = summary_of_merge(command) if verb == MERGE else None
             if not (brought and is_here(*brought.head)):  # a merge of what is here already adds nothing
                 return True
             latest = _latest_entry(path, store.uid, number - brought.lines - 1)

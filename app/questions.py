@@ -115,7 +115,7 @@ def _dice_left(command: Command, state: State, wanted: DieWanted) -> list[Call]:
             return given.face(call)
         if (call.key.purpose, call.key.occasion) != (key.purpose, key.occasion):
             raise TrialIsOver
-        if call.is_players or given.asks_for == "table":
+        if call.is_players or given.who_rolls == "table":
             left.append(call)
         faces = faces_of(call.sides)
         return Face(faces[len(faces) // 2])  # the least likely to explode or be rolled again

@@ -57,7 +57,7 @@ class MergeSummary(NamedTuple):
     """The number and hash of the other copy's latest entry."""
 
 
-def brought_by(command: str) -> MergeSummary | None:
+def summary_of_merge(command: str) -> MergeSummary | None:
     """What a merge's command says it brought, or None if it is garbled: the file may be one that nothing checked."""
     with suppress(ValueError, LookupError, TypeError):
         found = json.loads(command)

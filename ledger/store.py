@@ -9,7 +9,7 @@ from wyrdlog.ledger import formats
 from wyrdlog.ledger.database import Database
 from wyrdlog.ledger.entry import GENESIS, Entry
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.ledger.schema import campaigns, entries
 from wyrdlog.refusal import Refusal, damaged
 
@@ -149,7 +149,7 @@ class Store:
         oldest = formats.PLAY_UNCHANGED_SINCE
         if oldest > 1 and self.run(_OLDEST_FORMAT, first=first, last=last).scalar_one() < oldest:  # an upcast is due
             texts = ["[]" if entry.corrects else entry.events for entry in self.entries(first, last)]
-        return decode_page(texts)
+        return decode_each(texts)
 
     def stamps(self, first: int, last: int) -> list[str]:
         """The time at which each entry in a range was written."""

@@ -36,13 +36,13 @@ def last_readable(store: Store) -> Head:
 
 def first_fault(store: Store, first: int = 1, last: int | None = None) -> str | None:
     """The first fault in a range of entries, in words; or None if they are sound."""
-    for link in walk_chain(store, last or max(1, last_readable(store).number), first):
+    for link in check_chain(store, last or max(1, last_readable(store).number), first):
         if isinstance(link, Fault):
             return f"entry {link.entry} {link.what}"
     return None
 
 
-def walk_chain(store: Store, head: int, first: int = 1) -> Iterator[Entry | Fault]:
+def check_chain(store: Store, head: int, first: int = 1) -> Iterator[Entry | Fault]:
     """Each sound entry, and each fault, in order. An entry is sound if it hashes to what it claims."""
     expected = max(1, first - 1)  # the first link needs the hash before it
     previous: bytes | None = GENESIS if expected == 1 else None  # None where the next link cannot be checked

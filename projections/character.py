@@ -264,7 +264,7 @@ class Character:
             "down": self.status != "alive",
         }
 
-    def awaits(self) -> set[str]:
+    def awaited_healers(self) -> set[str]:
         """The ids of the healers whose help is on its way to them."""
         return set()
 

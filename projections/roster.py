@@ -51,7 +51,7 @@ class Roster(Mapping[str, Character]):
         """The characters who pass a test."""
         return list(filter(test, self.values()))
 
-    def one_of_each(self, key: Callable[[Character], Hashable]) -> list[Character]:
+    def first_of_each(self, key: Callable[[Character], Hashable]) -> list[Character]:
         """The first character to have each value of a key, such as the first of each game."""
         firsts: dict[Hashable, Character] = {}
         for who in self.values():
@@ -64,9 +64,9 @@ class Roster(Mapping[str, Character]):
         in_order = filter(wanted.__contains__, self) if len(wanted) > 1 else wanted
         return [who for id in in_order if (who := self.get(id))]
 
-    def apart_from(self, other: "Roster") -> list[str]:
+    def ids_differing_from(self, other: "Roster") -> list[str]:
         """The ids of the characters who may differ in another roster, or who are in only one of the two."""
-        suspects = [*self._changes, *other._changes] if self._shared is other._shared else [*self, *other]
+        suspects = self._changes | other._changes if self._shared is other._shared else {*self, *other}
         ids = [id for id in suspects if self.get(id) is not other.get(id)]
         return list(dict.fromkeys(who.id for who in (*self.among(ids), *other.among(ids))))
 

@@ -49,7 +49,7 @@ class State:
         """What decides a rule's outcome besides the characters, as one hashable value."""
         return (self.game, frozenset(self.rules.items()), self.in_session)
 
-    def is_just_like(self, other: "State") -> bool:
+    def is_identical_to(self, other: "State") -> bool:
         """Whether two states are equal, with everything in the same order too."""
         ours, theirs = self.characters.values(), other.characters.values()
         return self == other and all(a.frozen() == b.frozen() for a, b in zip(ours, theirs, strict=True))

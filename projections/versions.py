@@ -30,7 +30,7 @@ class Version(NamedTuple):
     """Where the place is: `(7,)` for entry 7, and `(7, 30)` for entry 30 inserted before it."""
     entry: int
     """The entry that put this version in force."""
-    origin: int
+    written_by: int
     """The entry that first wrote this version. It differs from `entry` where an undo or redo brought it back."""
     ruled: int
     """The last correction that named this place, as against revising it in passing; or 0."""
@@ -40,8 +40,7 @@ class Version(NamedTuple):
     verb: str
     command: str
     events: str
-    rules: int
-    """The version of the rules that decided it."""
+    rules_version: int
     holds: str = ""
     """The events of the holds at this place, as JSON text. They are folded whether or not the version stands."""
 
@@ -96,15 +95,18 @@ class Version(NamedTuple):
 
     def as_event(self) -> Rewritten:
         """The event by which a correction stores this version."""
-        return Rewritten(**{field: getattr(self, field) for field in _REWRITTEN})
+        return Rewritten(rules=self.rules_version, **{field: getattr(self, field) for field in _REWRITTEN})
 
 
-_REWRITTEN = [field for field in Version._fields if field not in ("entry", "origin", "holds")]
+_REWRITTEN = ("path", "ruled", "standing", "reason", "verb", "command", "events")
+"""The fields that a version and its stored event have under the same names."""
 
 versions = Table(
     "versions",
     metadata,
-    *(Column(name, Integer) for name in ("campaign", "place", "root", "entry", "origin", "ruled", "rules")),
+    *(Column(name, Integer) for name in ("campaign", "place", "root", "entry", "ruled")),
+    Column("origin", Integer, key="written_by"),
+    Column("rules", Integer, key="rules_version"),
     *(Column(name, Text) for name in ("path", "standing", "reason", "verb", "command", "events", "holds")),
 )
 
@@ -184,13 +186,14 @@ def given_by(store: Store, number: int, events: Sequence[Event]) -> list[Version
 
 def _next_version(number: int, changes: Sequence[Event], earlier: list[Version]) -> Version:
     """What correction `number` makes of one place, given its events about that place. Holds are changed next."""
-    version = earlier[-1]._replace(entry=number, origin=number) if earlier else None
+    version = earlier[-1]._replace(entry=number, written_by=number) if earlier else None
     for event in changes:
         if isinstance(event, Rewritten):
             fields = {field: getattr(event, field) for field in _REWRITTEN}
-            version = Version(entry=number, origin=number, holds=version.holds if version else "", **fields)
+            holds = version.holds if version else ""
+            version = Version(entry=number, written_by=number, rules_version=event.rules, holds=holds, **fields)
         elif isinstance(event, Restored):
-            restored = [past._replace(entry=number) for past in earlier if past.origin == event.origin]
+            restored = [past._replace(entry=number) for past in earlier if past.written_by == event.origin]
             version = restored[-1] if restored else None
         elif version and isinstance(event, Withdrawn):
             version = version._replace(standing="undone", reason="", ruled=number, holds="")

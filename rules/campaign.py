@@ -163,7 +163,7 @@ class Campaign:
         try:
             decided = self._decide(command, live_dice)
         except ExtraFaces as extra:
-            if live_dice.line not in self.pending_dice.hands:
+            if live_dice.line not in self.pending_dice.by_line:
                 raise
             try:  # the typed faces are no answer to the question: the table has rolled every die itself
                 decided = self._decide(command, LiveDice(live_dice.faces))
@@ -175,7 +175,7 @@ class Campaign:
     def _decide(self, command: Command, live_dice: LiveDice) -> Decided:
         """Decide a command on the latest state."""
         number, stopped = self.history.head + 1, None
-        live_dice.asks_for, live_dice.writing = WHO_ROLLS.under(self._state.rules), number
+        live_dice.who_rolls, live_dice.new_entry = WHO_ROLLS.under(self._state.rules), number
         try:
             turn = decide(command, self._state, live_dice, number, at_table=True)
         except TimeStopped as stop:  # the entry records the time that really passed
@@ -184,7 +184,7 @@ class Campaign:
             turn = decide(command, self._state, live_dice, number)
         except PlayInstead as instead:
             return self._decide(instead.command, live_dice)
-        live_dice.refuse_leftovers()
+        live_dice.refuse_extra_faces()
         return command, turn, stopped
 
     def record(self, draft: Draft, state: State) -> Entry:

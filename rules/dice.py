@@ -182,9 +182,9 @@ class LiveDice(Dice):
         self.typed = deque(self.faces)
         """The typed faces that no die has taken yet."""
         self.late = late
-        self.asks_for = "auto"
+        self.who_rolls = "auto"
         """A value of the `dice` house rule."""
-        self.writing = 0
+        self.new_entry = 0
         """The number that the new entry would have. Another writer may take it while the table is asked."""
         self.line = ""
         """The key under which these dice wait in the ledger while a question is open. See `Command.dice_line`."""
@@ -192,14 +192,14 @@ class LiveDice(Dice):
         self._purposes: dict[str, None] = {}
         self._random = SystemRandom()
 
-    def hold(self, typed: Iterable[str]) -> None:
+    def take_typed(self, typed: Iterable[str]) -> None:
         """Take a line's typed faces, unless an earlier attempt at the same line gave them already."""
         if not self.faces:
             self.faces += typed
             self.typed += self.faces
 
     def _slot(self, call: Call) -> tuple[int, Key]:
-        return 0 if call.place == self.writing else call.place, call.key
+        return 0 if call.place == self.new_entry else call.place, call.key
 
     def has(self, call: Call) -> bool:
         """Whether there is a face for this die without rolling or asking."""
@@ -213,7 +213,7 @@ class LiveDice(Dice):
         if self._slot(call) not in self.given:
             if self.typed:
                 self.answer(call, self.typed.popleft())
-            elif self.asks_for == "table" or (self.asks_for == "players" and call.is_players):
+            elif self.who_rolls == "table" or (self.who_rolls == "players" and call.is_players):
                 raise DieWanted(call, self)
             else:
                 self.roll(call)
@@ -226,7 +226,7 @@ class LiveDice(Dice):
     def answer(self, call: Call, text: str) -> None:
         self.given[self._slot(call)] = Face(checked_face(text, call.sides, str(call)), True, self.late)
 
-    def refuse_leftovers(self) -> None:
+    def refuse_extra_faces(self) -> None:
         if self.typed:
             purposes = listed(self._purposes)
             wanted = f"only {counted(len(self.given), 'die', 'dice')} (for the {purposes})" if purposes else "no dice"
@@ -253,7 +253,7 @@ def checked_face(text: str, sides: int, what: str) -> int:
     return face
 
 
-class Recorded(Dice):
+class RecordedDice(Dice):
     """The dice that a place has rolled. Others come from `otherwise`, and faces typed in `instead` override both."""
 
     def __init__(self, rolled: Mapping[Key, Rolled], otherwise: Dice, instead: LiveDice | None = None) -> None:

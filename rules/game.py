@@ -12,7 +12,7 @@ from wyrdlog.games import registry
 from wyrdlog.ledger.events import Event
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Unreadable
-from wyrdlog.rules.game_text import TELLINGS, S, Telling, Text
+from wyrdlog.rules.game_text import NARRATORS, Narrator, S, Text
 from wyrdlog.rules.mechanics import Mechanics, Trigger
 from wyrdlog.rules.turn import Turn
 
@@ -65,7 +65,7 @@ def working_games(names: Iterable[str] | None = None) -> dict[str, Mechanics[Any
 
 def mechanics_in_play(state: State) -> list[Mechanics[Any]]:
     """The mechanics of each game that someone at the table plays."""
-    return [mechanics_of(who) for who in state.characters.one_of_each(_GAME_NAME)]
+    return [mechanics_of(who) for who in state.characters.first_of_each(_GAME_NAME)]
 
 
 def game_of(who: S) -> Game[S]:
@@ -80,8 +80,8 @@ def text_of(who: S) -> Text[S]:
     return game_of(who).text
 
 
-def telling_of(kind: type[Event]) -> Telling | None:
-    return TELLINGS.get(kind)
+def narrator_of(kind: type[Event]) -> Narrator | None:
+    return NARRATORS.get(kind)
 
 
 def run_trigger(turn: Turn, who: S, trigger: Trigger) -> None:

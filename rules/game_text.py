@@ -73,7 +73,7 @@ class Text(NamedTuple, Generic[S]):
     """How to say a key of `facts`, where the key itself will not do: `has Doom {}`, or `is without {}`."""
     statuses: Mapping[str, str] = {}
     """How to say a status after "is", where the status itself will not do: `{"sleep": "asleep"}`."""
-    looming: Callable[[S], list[str]] = lambda who: []
+    agenda_notes: Callable[[S], list[str]] = lambda who: []
     """Warnings for the agenda that are too minor for the party list."""
 
 
@@ -97,13 +97,13 @@ class Sentences(str):
         return text
 
 
-class Telling(NamedTuple):
+class Narrator(NamedTuple):
     tell: Callable[[Any, Any], str]
     tone: Tone
     runs_on: bool
 
 
-TELLINGS: dict[type[Event], Telling] = {}
+NARRATORS: dict[type[Event], Narrator] = {}
 
 
 def tells(kind: type[Event], tone: Tone = "", runs_on: bool = False) -> Callable[[Teller], Teller]:
@@ -113,7 +113,7 @@ def tells(kind: type[Event], tone: Tone = "", runs_on: bool = False) -> Callable
     """
 
     def register(tell: Teller) -> Teller:
-        TELLINGS[kind] = Telling(tell, tone, runs_on)
+        NARRATORS[kind] = Narrator(tell, tone, runs_on)
         return tell
 
     return register

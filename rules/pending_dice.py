@@ -48,12 +48,12 @@ class PendingDice:
 
     def __init__(self, store: Store, head: int) -> None:
         self.store, self.head = store, head
-        self.hands = _load(store, head)
+        self.by_line = _load(store, head)
 
     def fill(self, live_dice: LiveDice, line: str) -> None:
         """Give a line's dice the faces that were already rolled for it."""
         live_dice.line = line
-        for place, key, face in self.hands[line].dice if line in self.hands else ():
+        for place, key, face in self.by_line[line].dice if line in self.by_line else ():
             live_dice.given.setdefault((place, key), Face(face, late=live_dice.late))
 
     def keep(self, live_dice: LiveDice) -> None:
@@ -61,14 +61,14 @@ class PendingDice:
         if dice := [(*slot, face.value) for slot, face in live_dice.given.items() if not face.typed]:
             # The question is still put if the ledger cannot be written. Another line's dice may have come since.
             with suppress(Refusal), self.store.database.writing(self.store.row):
-                self.hands = _load(self.store, self.head) | {live_dice.line: Waiting(self.head, dice)}
+                self.by_line = _load(self.store, self.head) | {live_dice.line: Waiting(self.head, dice)}
                 self._save()
 
     def spend(self, live_dice: LiveDice) -> None:
         """Forget a line's dice. Call it inside the write that uses them."""
-        if self.hands.pop(live_dice.line, None):
+        if self.by_line.pop(live_dice.line, None):
             self._save()
 
     def _save(self) -> None:
         self.store.run(delete(pending_dice).where(_OURS))
-        self.store.run_many(insert(pending_dice), [{"hands": to_json(self.hands).decode()}] if self.hands else [])
+        self.store.run_many(insert(pending_dice), [{"hands": to_json(self.by_line).decode()}] if self.by_line else [])

@@ -6,7 +6,7 @@ from functools import partial
 from wyrdlog.app.parsing import flags, grammar, guesses, last, shorthand, values
 from wyrdlog.app.parsing.forms import Rolling, commands_for, game_title, games_in, is_alike_in_every_game
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.name_history import bearers
+from wyrdlog.projections.queries.name_history import ids_ever_named
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, members
@@ -21,17 +21,17 @@ def parse_command(
     verb: str, words: Sequence[str], state: State, history: History | None = None
 ) -> tuple[Command, Rolling]:
     """The command, and the `--dice`, `--why` and `--by` beside it. `history` knows names that the state has lost."""
-    borne = partial(bearers, history) if history else values.no_one
+    name_history = partial(ids_ever_named, history) if history else values.no_one
     if is_arming := verb == "arm":  # it takes the options of the verb that will use it
-        verb = shorthand.verb_armed_for(words, state, borne)
-    elif verb == "attack" and (hit := shorthand.as_a_hit(words, state, borne)):
+        verb = shorthand.verb_armed_for(words, state, name_history)
+    elif verb == "attack" and (hit := shorthand.as_a_hit(words, state, name_history)):
         verb, words = "hit", hit
-    forms = _forms_for(verb, words, state, borne)
+    forms = _forms_for(verb, words, state, name_history)
     given = _sort(verb, words, forms)
     if is_arming:
-        return shorthand.arming(given, forms, state, borne), _extras(verb, given)
-    given = shorthand.in_full(verb, given, forms, state, borne)
-    commands = [_with_its_game(grammar.fill(verb, given, form, state, borne), state) for form in forms]
+        return shorthand.arm_command(given, forms, state, name_history), _extras(verb, given)
+    given = shorthand.in_full(verb, given, forms, state, name_history)
+    commands = [_with_its_game(grammar.fill(verb, given, form, state, name_history), state) for form in forms]
     if len(commands) > 1 and not all(isinstance(command, Each) for command in commands):
         raise Refusal(f"`{verb}` takes one character at a time here.", "Name them one by one.")
     command = Mixed.of(commands)
@@ -40,14 +40,14 @@ def parse_command(
     return last.resolved(command, lambda: history) if history else command, _extras(verb, given)
 
 
-def _forms_for(verb: str, words: Sequence[str], state: State, borne: values.Bearers) -> list[type[Command]]:
+def _forms_for(verb: str, words: Sequence[str], state: State, name_history: values.NameHistory) -> list[type[Command]]:
     games = games_in(state)
     if is_alike_in_every_game(verb) or len(games) == 1:
         forms = commands_for(verb, games)
     else:  # where a name comes first, as it usually does, no other game need be loaded
         is_name_first = words and words[0] != "--" and not flags.option_in(words[0])
         positional = words if is_name_first else _sort(verb, words, commands_for(verb, games)).positional
-        forms = _of_those_named(verb, positional, state, borne) or commands_for(verb, games)[:1]
+        forms = _of_those_named(verb, positional, state, name_history) or commands_for(verb, games)[:1]
     if not forms:
         raise _of_no_game_here(verb, games)
     return forms
@@ -74,7 +74,9 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
         raise BadUsage(f"'{given.positional[0]}' is not an option.", "Give the whole command, or options alone.")
     if "--with" in given.options:
         raise BadUsage("--with changes the whole attack.", 'Give it all: "attack NAME TARGET --with ATTACK".')
-    filled = [grammar.fill(verb, given, type(part), state, partial(bearers, history), vars(part)) for part in parts]
+    filled = [
+        grammar.fill(verb, given, type(part), state, partial(ids_ever_named, history), vars(part)) for part in parts
+    ]
     if "--game" in given.options:
         filled = [_with_its_game(part, state) for part in filled]
     return Mixed.of(filled), _extras(verb, given)
@@ -96,10 +98,12 @@ def _extras(verb: str, given: grammar.Sorted) -> Rolling:
     return grammar.fill(verb, given, Rolling, State(), known={})
 
 
-def _of_those_named(verb: str, positional: Sequence[str], state: State, borne: values.Bearers) -> list[type[Command]]:
+def _of_those_named(
+    verb: str, positional: Sequence[str], state: State, name_history: values.NameHistory
+) -> list[type[Command]]:
     if not positional:
         return []
-    named = [state.characters[id] for id in members(state, values.names(positional[0], state, borne))]
+    named = [state.characters[id] for id in members(state, values.names(positional[0], state, name_history))]
     forms = commands_for(verb, (who.game for who in named))
     if named and not forms:
         raise of_another_game(named[0], verb)

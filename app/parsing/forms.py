@@ -87,7 +87,7 @@ def commands_for(verb: str, games: Iterable[str] | None = None) -> list[type[Com
 
 
 def games_in(state: State) -> list[str]:
-    return list(dict.fromkeys([*(who.game for who in state.characters.one_of_each(_GAME)), state.game]))
+    return list(dict.fromkeys([*(who.game for who in state.characters.first_of_each(_GAME)), state.game]))
 
 
 def game_title(form: type[Command]) -> str:

@@ -128,7 +128,7 @@ def fill(
     words: Sorted,
     form: type[F],
     state: State,
-    bearers: values.Bearers = values.no_one,
+    name_history: values.NameHistory = values.no_one,
     known: Mapping[str, Any] | None = None,
 ) -> F:
     """Fill in a form from sorted words. With `known` fields, only the options are read, and they add to those."""
@@ -141,12 +141,12 @@ def fill(
         if is_switch(field):
             fields[field.name] = True
         elif takes_many(field):
-            read = [values.read(text, field, state, bearers, fields, living_first) for text in texts]
+            read = [values.read(text, field, state, name_history, fields, living_first) for text in texts]
             fields[field.name] = sum(read, ()) if field.spelling.kind is Kind.NAMES else tuple(read)
         elif len(set(texts)) > 1:
             raise BadUsage(f"{values.label(field)} is given twice.", "Give it once.")
         else:
-            fields[field.name] = values.read(texts[0], field, state, bearers, fields, living_first)
+            fields[field.name] = values.read(texts[0], field, state, name_history, fields, living_first)
     try:
         return form.as_typed(fields)
     except ValidationError:

@@ -24,7 +24,7 @@ from wyrdlog.wording import listed, quoted
 
 
 def in_full(
-    verb: str, given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.Bearers
+    verb: str, given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.NameHistory
 ) -> Sorted:
     """The words of a line, with any shorthand of `attack` or `summon` written out."""
     if verb == "attack":
@@ -33,7 +33,7 @@ def in_full(
 
 
 def _attack_in_full(
-    given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.Bearers
+    given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.NameHistory
 ) -> Sorted:
     """Add the attacker and their saved attack. A typed option replaces a saved one of the same name."""
     options, positional = dict(given.options), given.positional
@@ -100,14 +100,14 @@ def _leading_names(words: Sequence[str]) -> tuple[list[str], Sorted]:
     return list(takewhile(lambda word: not flags.option_in(word), given.positional)), given
 
 
-def verb_armed_for(words: Sequence[str], state: State, name_history: values.Bearers) -> str:
+def verb_armed_for(words: Sequence[str], state: State, name_history: values.NameHistory) -> str:
     """The verb whose options an `arm` line takes: `attack`, or `hit` in a game with no roll to attack."""
     names, _ = _leading_names(words)
     armed = state.characters.among(members(state, values.names(names[0], state, name_history))) if names else []
     return "attack" if all(_rolls_to_attack(who, state) for who in armed) else "hit"
 
 
-def as_a_hit(words: Sequence[str], state: State, name_history: values.Bearers) -> list[str] | None:
+def as_a_hit(words: Sequence[str], state: State, name_history: values.NameHistory) -> list[str] | None:
     """The words of the `hit` that an `attack` stands for in a game with no roll to attack, or else None."""
     names, given = _leading_names(words)
     if len(names) == 1 and state.fight:
@@ -129,7 +129,9 @@ def as_a_hit(words: Sequence[str], state: State, name_history: values.Bearers) -
     return [names[-1], saved.damage, f"--from={who.name}", *saved.options, *given.positional[len(names) :]]
 
 
-def arming(given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.Bearers) -> Command:
+def arm_command(
+    given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.NameHistory
+) -> Command:
     """The `arm` command. Its options are tried now on the forms of `attack` or `hit`, so that none fails mid-fight."""
 
     options = {flag: texts for flag, texts in given.options.items() if flag not in ("--why", "--by")}

@@ -6,7 +6,7 @@ from typing import Any
 from wyrdlog.app.parsing import flags, grammar, values
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.first_appearance import joining
+from wyrdlog.projections.queries.first_appearance import joined_event
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules import command_codec
@@ -23,7 +23,7 @@ def spell(version: Version, *states: State, history: History | None = None) -> s
     ids = command.named(Kind.NAMES, Kind.NAME, Kind.SOURCE, Kind.RENAMING)
     names = {who.id: who.name for state in reversed(states) for who in state.characters.among(ids)} | {PARTY: PARTY}
     for id in command.named(Kind.NAMES, Kind.NAME) - names.keys():
-        if history and (joined := joining(history, id)):
+        if history and (joined := joined_event(history, id)):
             names[id] = joined.name
     words = dict(field for part in parts for field in _fields(part, names))
     return " ".join([parts[0].verb(), *(quoted(word) for group in words.values() for word in group)])

@@ -4,7 +4,7 @@ from functools import partial
 
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.name_history import bearers
+from wyrdlog.projections.queries.name_history import ids_ever_named
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.command import Command, members
@@ -20,7 +20,7 @@ def is_its_own_option(command: Command, text: str) -> bool:
 
 def retargeted(command: Command, text: str, state: State, history: History) -> Command:
     """The command with its one target, such as a defender or a patient, replaced. If it has none, its NAMES are."""
-    parts, past_names = parts_of(command), partial(bearers, history)
+    parts, past_names = parts_of(command), partial(ids_ever_named, history)
     single = [field.name for field in grammar.words_of(type(parts[0])) if field.spelling.kind is Kind.NAME]
     if single:
         if values.is_group(text, state):

@@ -19,7 +19,7 @@ from wyrdlog.wording import DASHES, hyphenated, listed
 LONGEST_WEEKS = 1_000
 LARGEST_ENTRY = 2**31 - 1
 
-Bearers = Callable[[str], Iterable[str]]
+NameHistory = Callable[[str], Iterable[str]]
 """Given a name, the ids of everyone who has ever had it."""
 
 UNITS: dict[str, Unit] = {
@@ -71,7 +71,12 @@ def choices(field: FormField) -> Mapping[str, object]:
 
 
 def read(
-    text: str, field: FormField, state: State, bearers: Bearers, earlier: Mapping[str, Any], living_first: bool = True
+    text: str,
+    field: FormField,
+    state: State,
+    name_history: NameHistory,
+    earlier: Mapping[str, Any],
+    living_first: bool = True,
 ) -> Any:
     """The value of one field. An item is looked for on the character named in the `earlier` fields."""
     text = text.strip()
@@ -79,9 +84,9 @@ def read(
         raise BadUsage(f"{label(field)} is empty.", "Give it a value, or leave it out.")
     match field.spelling.kind:
         case Kind.NAMES:
-            return names(text, state, bearers, living_first)
+            return names(text, state, name_history, living_first)
         case Kind.NAME:
-            return name(text, state, bearers)
+            return name(text, state, name_history)
         case Kind.SOURCE:
             return source(text, state)
         case Kind.ITEM:
@@ -96,7 +101,7 @@ def read(
         case Kind.SETTING:
             return setting(text)
         case Kind.RENAMING:
-            return renaming(text, state, bearers)
+            return renaming(text, state, name_history)
         case Kind.ENTRY:
             return LAST if is_last(text) else entry(text)
     is_number = _shape(field.type)[1]
@@ -196,21 +201,21 @@ def setting(text: str) -> Setting:
     return Setting(plain(found[1]), hyphenated(found[2]), hyphenated(value) if is_number else value)
 
 
-def renaming(text: str, state: State, bearers: Bearers) -> Ref:
+def renaming(text: str, state: State, name_history: NameHistory) -> Ref:
     whose, _, wording = text.partition("=")
     if not wording.strip():
         raise BadUsage(f"'{text}' does not say whose it is, or what it becomes.", "Write NAME=TEXT.")
-    return Ref(name(whose, state, bearers), wording.strip())
+    return Ref(name(whose, state, name_history), wording.strip())
 
 
-def name(text: str, state: State, bearers: Bearers = no_one, living_first: bool = True) -> str:
+def name(text: str, state: State, name_history: NameHistory = no_one, living_first: bool = True) -> str:
     """The id that a name, or its start, stands for. What was ever someone's whole name starts no one else's."""
     choices = namesakes(text, state.characters) or [(who.name, id) for id, who in state.characters.items()]
     if living_first:
         choices = [one for one in fitting(text, choices) if not state.characters[one[1]].dead] or choices
     id = pick(text, choices, "character called", "Add one with `$next`.", next="add NAME")
     found = state.characters[id].name
-    if plain(found) != plain(text) and any(other != id for other in bearers(text)):
+    if plain(found) != plain(text) and any(other != id for other in name_history(text)):
         raise NoSuchName(
             f"'{text}' is the name of someone who is not in play under it, so it does not stand for {found}.",
             f"If you mean {found}, type more of that name.",
@@ -224,10 +229,10 @@ def is_group(text: str, state: State) -> bool:
     return bool(re.search("[,*]", text)) and not namesakes(text, state.characters)
 
 
-def names(text: str, state: State, bearers: Bearers = no_one, living_first: bool = True) -> tuple[str, ...]:
+def names(text: str, state: State, name_history: NameHistory = no_one, living_first: bool = True) -> tuple[str, ...]:
     """The ids in `Mira`, `Mira,Bo`, `party` or `Wolf*`."""
     if not is_group(text, state):
-        return (name(text, state, bearers, living_first),)
+        return (name(text, state, name_history, living_first),)
     ids: list[str] = []
     for part in text.strip(",").split(","):
         if plain(part) == PARTY:
@@ -239,7 +244,7 @@ def names(text: str, state: State, bearers: Bearers = no_one, living_first: bool
                 raise NoSuchName(f"No one's name matches '{part}'.", "See who is in play with `$next`.", next="show")
             ids += matched
         else:
-            ids.append(name(part, state, bearers, living_first))
+            ids.append(name(part, state, name_history, living_first))
     return tuple(dict.fromkeys(ids))
 
 

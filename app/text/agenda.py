@@ -22,10 +22,10 @@ class AgendaItem(NamedTuple):
     entry: int | None = None
 
 
-def matters(view: HistoryView) -> list[AgendaItem]:
+def items(view: HistoryView) -> list[AgendaItem]:
     state, found = view.state(), []
     for place, entry in view.disputes.items():
-        ruling = entries.telling(view, view.replayed(place), entries.LINES_IN_A_LOG, {})[0].text
+        ruling = entries.body_without_disputes(view, view.replayed(place), entries.LINES_IN_A_LOG, {})[0].text
         by = view.signature(entry)
         grounds = f", by {by.author}: {by.why}" if by else ""
         found.append(
@@ -50,7 +50,7 @@ def _items_for(who: Character) -> Iterator[tuple[str, str]]:
         yield "away", f"{who.name} is away"
     if not who.dead and who.status != "alive":
         yield "status", f"{who.name} is {who.status.replace('-', ' ')}"
-    for what in [*game_text.due(who), *game_text.looming(who)]:
+    for what in [*game_text.due(who), *game_text.agenda_notes(who)]:
         yield "due", f"{who.name}'s {what}" if who.dead else f"{who.name}: {what}"
     if who.dead:
         return

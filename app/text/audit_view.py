@@ -32,7 +32,7 @@ class StepText(NamedTuple):
     lines: list[Line]
 
 
-def inquests(view: HistoryView, graves: Iterable[Grave]) -> Iterator["AuditView"]:
+def audits_of(view: HistoryView, graves: Iterable[Grave]) -> Iterator["AuditView"]:
     """The audit of each of these deaths that can be audited here."""
     for grave in graves:
         death = next(death_trail.deaths(view, grave.id, grave.entry), None)
@@ -107,7 +107,7 @@ class AuditView:
     def summary(self, place: int) -> tuple[str, ...]:
         return summarise(self._view, self._seen[place], self._death.who.id)
 
-    def gist(self, place: int) -> str:
+    def summary_text(self, place: int) -> str:
         return " ".join(self.summary(place))
 
     def is_a_blow(self, place: int) -> bool:

@@ -63,7 +63,7 @@ def fate_of(who: Character | None) -> str:
 def differing(before: State, after: State) -> list[str]:
     """The ids of the characters whose sheets may differ between two states."""
     if before.rules == after.rules:
-        return list(before.characters.apart_from(after.characters))
+        return list(before.characters.ids_differing_from(after.characters))
     return list({**before.characters, **after.characters})
 
 

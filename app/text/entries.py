@@ -23,7 +23,7 @@ from wyrdlog.ledger.events.codec import decode, spelled_out
 from wyrdlog.ledger.events.corrections import Redid, Reversed, Rewritten, Undid
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.first_appearance import ids_in, joining, place_of
+from wyrdlog.projections.queries.first_appearance import ids_in, joined_event, place_of
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.players_filter import lifted_by, named_by
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
@@ -35,7 +35,7 @@ from wyrdlog.wording import counted, entries_listed, listed, sentence
 
 LINES_IN_A_LOG = 12
 EVERY_LINE = 1_000_000
-DEEDS = {"undo": "struck", "redo": "reinstated", "amend": "amended", "insert": "inserted", "merge": "merged"}
+PAST_TENSES = {"undo": "struck", "redo": "reinstated", "amend": "amended", "insert": "inserted", "merge": "merged"}
 
 
 def local_time(at: str) -> str:
@@ -51,7 +51,7 @@ def body(
 
 
 def _with_disputes(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: Mapping[int, str]) -> Iterator[Line]:
-    yield from telling(view, replayed, most, remarks)
+    yield from body_without_disputes(view, replayed, most, remarks)
     if dispute := dispute_of(view, replayed.number):
         yield Line(f"In dispute, {dispute}", "warn")
     if by := view.upholding(replayed.number):
@@ -71,7 +71,9 @@ def in_a_log(
     return [*before, *numbered(replayed.number, [*above, *_with_disputes(view, replayed, most, {}), *below]), *after]
 
 
-def telling(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: Mapping[int, str]) -> list[Line]:
+def body_without_disputes(
+    view: HistoryView, replayed: ReplayedEntry, most: int, remarks: Mapping[int, str]
+) -> list[Line]:
     """The lines of an entry that only a correction can change: its events, its dice and its rulings."""
     why = [Line(f"Why: {replayed.entry.why}", "faint")] if replayed.entry.why else []
     if not replayed.versions:
@@ -113,7 +115,7 @@ def correction_text(entry: Entry, in_brief: bool = False) -> str:
         what = "Something forgotten is" if named == [entry.number] else counted(len(named), "line is", "lines are")
         text = f"{what} inserted{f' before entry {path[-2]}' if len(path) > 1 else ''}."
     else:
-        text = f"{entries_listed(named).capitalize()} {'is' if len(named) == 1 else 'are'} {DEEDS[entry.verb]}."
+        text = f"{entries_listed(named).capitalize()} {'is' if len(named) == 1 else 'are'} {PAST_TENSES[entry.verb]}."
     if in_brief:
         return text
     others = [event for event in events if isinstance(event, Rewritten) and event.ruled != entry.number]
@@ -155,7 +157,7 @@ def _essentials(version: Version) -> tuple[object, ...]:
 
 def is_corrected(replayed: ReplayedEntry) -> bool:
     first = replayed.versions[0]
-    return first.origin != first.root or _essentials(first) != _essentials(replayed.version)
+    return first.written_by != first.root or _essentials(first) != _essentials(replayed.version)
 
 
 def reason(version: Version, history: History, state: State | None = None) -> str:
@@ -164,7 +166,7 @@ def reason(version: Version, history: History, state: State | None = None) -> st
     for place in set(map(place_of, ids)):
         if (unnamed := NOT_IN_PLAY.format(place)) in text:
             absent = [id for id in ids if place_of(id) == place and not (state and id in state.characters)]
-            names = listed((joined.name for id in absent if (joined := joining(history, id))), "or")
+            names = listed((joined.name for id in absent if (joined := joined_event(history, id))), "or")
             text = text.replace(unnamed, f"{names or 'Someone in it'} is not in play at this point.")
     return text
 
@@ -178,12 +180,12 @@ def dispute_of(view: HistoryView, place: int) -> str:
 def _what_was_ruled(was: Version | None, version: Version, by: Entry | None) -> str:
     if version.standing == "undone":
         return "Undone"
-    if version.origin != version.entry:
+    if version.written_by != version.entry:
         return "Put back as it was"
     if version.ruled == version.entry:
         if by and by.verb == "undo" and not version.is_out:
             return "Put back as it was"
-        return "Struck" if version.is_out else DEEDS.get(by.verb, "corrected").title() if by else "Corrected"
+        return "Struck" if version.is_out else PAST_TENSES.get(by.verb, "corrected").title() if by else "Corrected"
     if not version.stands:
         return "Lapsed after a correction" if was is None or was.stands else "Still lapsed after a correction"
     return "Revised after a correction" if was and was.stands else "Revived after a correction"

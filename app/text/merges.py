@@ -7,7 +7,7 @@ from wyrdlog.app.reply import Data
 from wyrdlog.app.text.entries import correction_text
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.entry import verb_of
-from wyrdlog.projections.queries.first_appearance import ids_in, joining, place_of
+from wyrdlog.projections.queries.first_appearance import ids_in, joined_event, place_of
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Choice
@@ -43,7 +43,7 @@ def _conflict(conflict: Conflict, merge: Merge) -> str:
         what = f"Both took turns in the fight that began in entry {conflict.place}"
     else:
         id, field = conflict.number
-        who = merge.here.history.state().characters.get(id) or joining(merge.here.history, id)
+        who = merge.here.history.state().characters.get(id) or joined_event(merge.here.history, id)
         what = f"One set {who.name if who else 'someone'}'s {field.replace('_', ' ')}, and the other changed it"
     ours, theirs = _listed_writes(conflict.ours, merge.here), _listed_writes(conflict.theirs, merge.there)
     return f"{what}: ours in {ours}, theirs in {theirs}."

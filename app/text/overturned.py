@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.events import Event, Harmed
-from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.ledger.events.core import Died, Glimpsed
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.public_events import is_harm_or_death
@@ -18,7 +18,7 @@ def overturned(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
     if not view.for_players or (len(replayed.versions) < 2 and all(version.stands for version in replayed.versions)):
         return []
     once: dict[tuple[str, bool], list[Event]] = {}
-    for events in decode_page([version.events for version in replayed.versions]):
+    for events in decode_each([version.events for version in replayed.versions]):
         once |= _by_victim(events)
     still = _by_victim(replayed.events)
     gone: list[str] = []

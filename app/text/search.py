@@ -135,7 +135,7 @@ def _pages_having(view: HistoryView, terms_on: TermsOn, wanted: list[list[str]],
 
 def _text_of(view: HistoryView, replayed: ReplayedEntry) -> str:
     """All of an entry's log text that a search looks at, in plain form."""
-    return plain(" ".join(line.text for line in entries.telling(view, replayed, entries.EVERY_LINE, {})))
+    return plain(" ".join(line.text for line in entries.body_without_disputes(view, replayed, entries.EVERY_LINE, {})))
 
 
 def _words_on(view: HistoryView, page: int) -> set[str]:

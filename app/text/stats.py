@@ -24,7 +24,7 @@ def in_order(tally: Tally) -> list[Record]:
     return [tally.records[id] for _, id in characters] + sorted(others, key=lambda record: -record.rolls)
 
 
-def lucks(record: Record) -> list[Luck]:
+def luck_by_die(record: Record) -> list[Luck]:
     """A record's luck with each kind of die, the most rolled first."""
     return sorted((Luck(*kind) for kind in record.faces.items()), key=lambda luck: (-luck.dice, luck.sides))
 
@@ -69,7 +69,7 @@ def _sparkline(luck: Luck) -> str:
 def lines(tally: Tally, records: Sequence[Record]) -> Iterator[Line]:
     for record in records:
         yield Line(f"{record.name}: {summary(record)}", "title")
-        for rank, luck in enumerate(lucks(record)[:DICE_SHOWN]):
+        for rank, luck in enumerate(luck_by_die(record)[:DICE_SHOWN]):
             yield Line(verdict(luck), lead=f"  {die_name(luck.sides):9}")
             if rank == 0:
                 yield Line(_sparkline(luck), "faint", " " * 11)
@@ -98,7 +98,7 @@ def data(tally: Tally, records: Sequence[Record]) -> Data:
                         "chance": luck.chance,
                         "faces": dict(sorted(luck.counts.items())),
                     }
-                    for luck in lucks(record)
+                    for luck in luck_by_die(record)
                 },
                 "harm": record.harm,
                 "dealt": record.dealt,

@@ -15,5 +15,5 @@ class Agenda(ReadRequest):
     """
 
     def run(self, client: Client) -> Reply:
-        found = agenda.matters(client.campaign.view(self.players))
+        found = agenda.items(client.campaign.view(self.players))
         return Reply.of(agenda.data(found), *agenda.lines(found) or [Line("Nothing is outstanding.", "faint")])

@@ -27,7 +27,7 @@ from wyrdlog.rules.dice import LiveDice
 
 
 def run(client: Client, options: Correcting, verb: str, events_for: Callable[[History], list[Event]]) -> Reply:
-    LiveDice(options.faces).refuse_leftovers()
+    LiveDice(options.faces).refuse_extra_faces()
     if options.only or options.until or options.lift:
         raise BadUsage(
             f"A bare `{verb}` is exact, so it takes no --only, --until or --lift.",

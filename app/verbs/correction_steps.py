@@ -59,7 +59,7 @@ class Correcting(Rolling, Request):
     def owed_dice(self) -> LiveDice:
         """The source of dice that a correction needs and that were never rolled. A dry run rolls none."""
         owed = LiveDice(self.faces, late=True)
-        owed.asks_for = "auto" if self.roll_owed and not self.dry_run else "table"
+        owed.who_rolls = "auto" if self.roll_owed and not self.dry_run else "table"
         return owed
 
     def correct(self, client: Client, verb: str, planner: Planner) -> Reply:
@@ -70,13 +70,13 @@ class Correcting(Rolling, Request):
         def work_out(history: History, plan: Plan, options: scopes.ScopeOptions) -> Correction:
             campaign.pending_dice.fill(owed, f"{verb} {[edit.version.root for edit in plan.edits[:1]]}")
             scope = scopes.resolve(campaign, plan.edits, options, plan.holds, chosen)
-            owed.writing = history.head + 1 + plan.lines
+            owed.new_entry = history.head + 1 + plan.lines
             try:
-                correction = recompute(history, plan.edits, owed, scope, owed.writing)
+                correction = recompute(history, plan.edits, owed, scope, owed.new_entry)
             except ReachesAHold as refusal:
                 raise scopes.ways_past(refusal, history, scope) from None
             if not correction.owed:
-                owed.refuse_leftovers()
+                owed.refuse_extra_faces()
                 if not correction.supposed:
                     hint = "`$next` shows what stands, and what is held."
                     raise Refusal("That would change nothing.", hint, next="log")

@@ -17,7 +17,7 @@ from wyrdlog.formats.exports import recap, spreadsheet
 from wyrdlog.ledger import export
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.store import Store
-from wyrdlog.projections.chain import Fault, first_fault, last_readable, walk_chain
+from wyrdlog.projections.chain import Fault, check_chain, first_fault, last_readable
 from wyrdlog.projections.queries import moments
 from wyrdlog.refusal import BadUsage, Refusal, damaged
 from wyrdlog.rules.campaign import Campaign
@@ -85,7 +85,7 @@ class Export(ReadRequest):
 
         def lines() -> Iterator[str]:
             nonlocal saved
-            for link in walk_chain(store, head.number):
+            for link in check_chain(store, head.number):
                 if isinstance(link, Fault):
                     faults.append(link)
                     yield export.dump_gap(*link)

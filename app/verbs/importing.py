@@ -13,7 +13,7 @@ from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.verbs.play import signature
 from wyrdlog.formats.imports import bestiary, ledger_export, recording, sources
 from wyrdlog.formats.imports.columns import USUAL_NAMES
-from wyrdlog.formats.imports.parsed_rolls import Found, ParsedRolls, fit
+from wyrdlog.formats.imports.parsed_rolls import KeyedRoll, ParsedRolls, fit
 from wyrdlog.formats.imports.times import Order
 from wyrdlog.projections.names import NoSuchName, pick_text, plain, suggestion
 from wyrdlog.projections.state import State
@@ -94,10 +94,10 @@ class Import(Request, Signed):
         return {speaker: ids.get(plain(speaker), "") for speaker in speakers}
 
 
-def _assigned(found: Found, ids: dict[str, str], is_secret: bool) -> Found:
+def _assigned(found: KeyedRoll, ids: dict[str, str], is_secret: bool) -> KeyedRoll:
     """A roll with its speaker's character filled in, and made secret if need be."""
     key, roll = found
-    return Found(key, roll.but(who=ids[roll.speaker], secret=roll.secret or is_secret))
+    return KeyedRoll(key, roll.but(who=ids[roll.speaker], secret=roll.secret or is_secret))
 
 
 def _pair(text: str, parts: tuple[str, str, str], form: str) -> tuple[str, str]:
@@ -109,7 +109,7 @@ def _pair(text: str, parts: tuple[str, str, str], form: str) -> tuple[str, str]:
     return left, right
 
 
-def _reply(parsed: ParsedRolls, new: Sequence[Found], entry: int | None, dry_run: bool) -> Reply:
+def _reply(parsed: ParsedRolls, new: Sequence[KeyedRoll], entry: int | None, dry_run: bool) -> Reply:
     unmatched = Counter(roll.speaker for _, roll in new if roll.speaker and not roll.who)
     secret, already = sum(roll.secret for _, roll in new), len(parsed.found) - len(new)
     data = {

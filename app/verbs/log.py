@@ -23,7 +23,7 @@ from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.fields import Kind, Option, Positive, Word
 
-KINDS = {name: name for name, verb in all_verbs().items() if not verb.home or name in entries.DEEDS}
+KINDS = {name: name for name, verb in all_verbs().items() if not verb.home or name in entries.PAST_TENSES}
 KINDS |= {"import": "import", "import-roll": "import-roll"}
 
 Session = Annotated[Positive | None, Option("Only this session.", "N")]
@@ -105,7 +105,7 @@ def _in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
     if view.for_players:  # the past had its own secrets and its own NPCs
         return
     for version in replayed.versions[:-1]:
-        if version.stands and version.origin == version.entry:
+        if version.stands and version.written_by == version.entry:
             then = HistoryView(history.as_recorded(version.entry))
             for earlier in then.forwards(first=version.position, last=version.position):
                 yield Line(f"As it stood at entry {version.entry}:", "title")

@@ -85,7 +85,7 @@ class Merge(Correcting):
                 raise
             reply = self.dry_run_reply(Report(Correction(0, owed=wanted), before, before, None))
         else:
-            owed.refuse_leftovers()
+            owed.refuse_extra_faces()
             merges.refuse_if_different(merge, campaign.state, self.file)
             report = Report.of_write(campaign.history, entry, (state, campaign.state))
             report.correction.rule_changes = merge.rule_changes

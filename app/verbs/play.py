@@ -45,7 +45,7 @@ def play(client: Client, verb: str, words: list[str]) -> Reply:
         with campaign.writing():
             command, extras = parse_command(verb, [*words, *answers], campaign.state, campaign.history)
             command.check_reason(extras.why)
-            live_dice.hold(extras.faces)
+            live_dice.take_typed(extras.faces)
             played = campaign.play(command, live_dice, signature(client, extras))
             reply = _reply(command, played)
             if opens_a_session(played.replayed.events):
@@ -60,7 +60,7 @@ def play(client: Client, verb: str, words: list[str]) -> Reply:
 def _with_the_agenda(reply: Reply, view: "HistoryView") -> Reply:
     from wyrdlog.app.text import agenda
 
-    found = agenda.matters(view)
+    found = agenda.items(view)
     told = [Line("Outstanding:", "title"), *agenda.lines(found)] if found else []
     return Reply(lambda: reply.data() | agenda.data(found), lambda: [*reply.lines(), *told])
 

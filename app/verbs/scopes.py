@@ -12,7 +12,7 @@ from wyrdlog.ledger.events.core import Joined
 from wyrdlog.projections import versions
 from wyrdlog.projections.history import END, History
 from wyrdlog.projections.names import NoSuchName, namesakes
-from wyrdlog.projections.queries.first_appearance import joining
+from wyrdlog.projections.queries.first_appearance import joined_event
 from wyrdlog.projections.queries.moments import last_place_by, of_session, refuse_unless_written
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Campaign
@@ -122,7 +122,7 @@ def ask_how_far(client: Client, correction: Correction, history: History, report
     assert client.ask
     ways = [("Everything: play all of it again", Scope())]
     ids = tuple(sorted(correction.concerned))
-    if names := [joined.name for id in ids if (joined := joining(history, id))]:
+    if names := [joined.name for id in ids if (joined := joined_event(history, id))]:
         ways.append((f"Only {listed(names)}: everyone else stays as played", Scope(only=ids)))
     end = of_session(history, correction.session)[1] if correction.session else END
     if end != END and all(version.position <= end for version in correction.edited):

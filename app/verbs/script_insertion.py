@@ -75,5 +75,5 @@ class _ScriptInsertion:
             insertion.add(command, faces, self.owed)
         except DieWanted as wanted:
             return wanted
-        faces.refuse_leftovers()
+        faces.refuse_extra_faces()
         return None

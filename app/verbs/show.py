@@ -12,7 +12,7 @@ from wyrdlog.app.text import sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.projections.history import END
 from wyrdlog.projections.queries.history_view import HistoryView
-from wyrdlog.projections.queries.name_history import bearers
+from wyrdlog.projections.queries.name_history import ids_ever_named
 from wyrdlog.rules.command import members
 from wyrdlog.rules.fields import Kind, Option, Word
 
@@ -33,7 +33,7 @@ class Show(ReadRequest):
 
     def visible_ids_named(self, view: HistoryView, name: str) -> Iterator[str]:
         """The ids that have had a name. Hidden ones are left out, so that no refusal tells players of an NPC."""
-        return (id for id in bearers(view.history, name) if not view.is_hidden(id))
+        return (id for id in ids_ever_named(view.history, name) if not view.is_hidden(id))
 
     def run(self, client: Client) -> Reply:
         view = client.campaign.view(self.players)

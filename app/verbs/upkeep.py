@@ -13,7 +13,7 @@ from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.kept import KeptEntries
 from wyrdlog.projections.caches import states
 from wyrdlog.projections.caches.verify import check_caches
-from wyrdlog.projections.chain import Fault, last_readable, walk_chain
+from wyrdlog.projections.chain import Fault, check_chain, last_readable
 from wyrdlog.projections.history import History
 from wyrdlog.projections.names import suggestion
 from wyrdlog.refusal import BadUsage, Damaged, Refusal
@@ -49,7 +49,7 @@ class Verify(ReadRequest):
         noted = _start_of_a_hash(self.head) if self.head else ""
         campaign = client.campaign
         head, faults, noted_at = last_readable(campaign.store), [], 0
-        for link in walk_chain(campaign.store, head.number):
+        for link in check_chain(campaign.store, head.number):
             if isinstance(link, Fault):
                 faults.append(link)
             elif noted and link.hash.hex().startswith(noted):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wyrdlog.app.text.audit_view import inquests
+from wyrdlog.app.text.audit_view import audits_of
 from wyrdlog.app.text.search import Search
 from wyrdlog.formats.html import charts
 from wyrdlog.formats.html.rendering import STYLE, environment
@@ -31,7 +31,7 @@ def text(search: Search) -> Iterator[str]:
             npcs=[who for who in present if who.npc],
             charts=(life.chart(view) for life in lives),
             tally=counted,
-            audits=inquests(view, counted.graves[-DEATHS_AUDITED:]),
+            audits=audits_of(view, counted.graves[-DEATHS_AUDITED:]),
             replayed_entries=search.forwards(),
         )
     )

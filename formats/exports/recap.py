@@ -75,7 +75,10 @@ def _in_brief(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
     version = replayed.version
     if version.ruled and version.standing != "undone":
         if not version.stands:
-            return [Line(sentence(line.text)) for line in entries.telling(view, replayed, entries.LINES_IN_A_LOG, {})]
+            return [
+                Line(sentence(line.text))
+                for line in entries.body_without_disputes(view, replayed, entries.LINES_IN_A_LOG, {})
+            ]
         return [*tell(replayed.steps), *overturned(view, replayed), *entries.rulings(view, replayed)]
     if replayed.number in view.disputes:
         return tell(replayed.steps)

@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?
 _PLAIN_ID = re.compile("[-0-9A-Za-z_]{1,32}")
 
 
-class Found(NamedTuple):
+class KeyedRoll(NamedTuple):
     """A roll, with the key by which a second import knows that the ledger has it already."""
 
     key: str
@@ -45,7 +45,7 @@ class ParsedRolls:
     unit: str = "message"
     read: int = 0
     """How many messages or rows the file has."""
-    found: list[Found] = field(default_factory=list)
+    found: list[KeyedRoll] = field(default_factory=list)
     skipped: dict[str, Skipped] = field(default_factory=dict)
     hides_whispers: bool = False
     """The source does not say which rolls were private."""
@@ -57,7 +57,7 @@ class ParsedRolls:
         if not (isinstance(identity, str) and _PLAIN_ID.fullmatch(identity)):
             identity = sha256(json.dumps(identity).encode()).hexdigest()[:20]
         self._seen[identity] += 1
-        self.found.append(Found(f"{self.prefix}:{identity}:{self._seen[identity]}", fitted(roll)))
+        self.found.append(KeyedRoll(f"{self.prefix}:{identity}:{self._seen[identity]}", fitted(roll)))
 
     def skip(self, reason: str, where: str) -> None:
         _, times, example = self.skipped.get(reason) or (reason, 0, fit(where, LONGEST_NAME))

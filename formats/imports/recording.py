@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wyrdlog.formats.imports.parsed_rolls import Found
+from wyrdlog.formats.imports.parsed_rolls import KeyedRoll
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ImportFinished, RollImported
 from wyrdlog.ledger.store import ROWS_A_READ, Store
@@ -17,12 +17,12 @@ NO_FIELDS = "{}"
 
 
 class Compared(NamedTuple):
-    new: list[Found]
+    new: list[KeyedRoll]
     leaking: list[int]
     """The closing entries of earlier imports that show players something which the file now hides."""
 
 
-def compare(store: Store, found: Sequence[Found]) -> Compared:
+def compare(store: Store, found: Sequence[KeyedRoll]) -> Compared:
     """Find which of a file's rolls the ledger lacks.
 
     A roll is new again once its import is taken back. One that was struck by its own number stays out.
@@ -38,7 +38,7 @@ def compare(store: Store, found: Sequence[Found]) -> Compared:
         after = bisect(closings, version.place)
         return version.is_out and after < len(closings) and version.ruled in struck_by[closings[after]]
 
-    new: list[Found] = []
+    new: list[KeyedRoll] = []
     leaking: set[int] = set()
     for start in tracked(range(0, len(found), ROWS_A_READ), "Comparing"):
         batch = found[start : start + ROWS_A_READ]
@@ -61,7 +61,7 @@ def _shows_more(stored: versions.Version, now: RollImported) -> bool:
     )
 
 
-def record(campaign: Campaign, new: Sequence[Found], origin: str, signature: Signature) -> int:
+def record(campaign: Campaign, new: Sequence[KeyedRoll], origin: str, signature: Signature) -> int:
     """Write an entry for each roll, and return the number of the closing entry. Call it inside `writing`."""
     for start in tracked(range(0, len(new), ROWS_A_READ), "Importing"):
         campaign.append(

@@ -113,7 +113,7 @@ class Sheet(Character):
     def numbers(self) -> dict[str, int]:
         return {name: getattr(self, name) for name in NUMBERS} | super().numbers()
 
-    def awaits(self) -> set[str]:
+    def awaited_healers(self) -> set[str]:
         return {aid.healer for aid in self.aid.values() if aid.healer}
 
     def gauges(self, rules: HouseRules) -> list[Gauge]:

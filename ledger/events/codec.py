@@ -54,7 +54,7 @@ def _decoder(*loaded: str) -> "msgspec.json.Decoder[list[list[Event]]]":
     return msgspec.json.Decoder(list[list[Union[kinds]]])  # noqa: UP007
 
 
-def decode_page(texts: Sequence[str]) -> list[list[Event]]:
+def decode_each(texts: Sequence[str]) -> list[list[Event]]:
     """Decode and validate many entries' events in one call, which is much quicker than one call for each."""
     try:
         joined = ",".join(texts)
@@ -81,4 +81,4 @@ def decode_joined(joined: str, entries: int) -> list[list[Event]]:
 
 
 def decode(text: str) -> list[Event]:
-    return decode_page([text])[0]
+    return decode_each([text])[0]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index, snapshots, states
 from wyrdlog.projections.caches.snapshots import Snapshot
@@ -42,7 +42,7 @@ def _other_topics(history: History, played: PlayedPage) -> set[str]:
     first, last = history.span(played.page)
     verbs = history.store.verbs(first, last).union(version.verb for version in played.corrected)
     originals = [played.written[version.root - first] for version in played.corrected]
-    past = chain(*originals, *decode_page([version.events for version in played.corrected]))
+    past = chain(*originals, *decode_each([version.events for version in played.corrected]))
     return page_index.topics_of(list(past)).union(map(page_index.verb, verbs))
 
 

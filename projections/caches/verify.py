@@ -28,7 +28,7 @@ def check_caches(history: History) -> int | None:
         event_count += events
         if page <= history.full_pages:
             saved = states.SNAPSHOTS.latest(store, page, history.head)
-            if saved is None or (saved.page, saved.head) != (page, head) or not saved.value.is_just_like(state):
+            if saved is None or (saved.page, saved.head) != (page, head) or not saved.value.is_identical_to(state):
                 return None
             if not topics <= page_index.on_page(store, page):
                 return None

@@ -45,7 +45,7 @@ class Death(NamedTuple):
 
 class Trail(NamedTuple):
     death: Death
-    before: list[ReplayedEntry]
+    lead_up: list[ReplayedEntry]
     danger: list[ReplayedEntry]
     """Like the lead-up, it has every place, whomever that concerns."""
     after_gaps: set[int]
@@ -174,7 +174,7 @@ def lasting_causes(trail: Trail) -> list[ReplayedEntry]:
     """The entries of the lead-up that gave the character a trouble which was never put right."""
     id, found = trail.death.who.id, []
     least = troubles(trail.danger[0].before, id)
-    for replayed in reversed(trail.before):
+    for replayed in reversed(trail.lead_up):
         if not _is_alive(replayed.before, id):
             break
         if replayed.before.characters[id] is not replayed.after.characters.get(id):

@@ -19,7 +19,7 @@ def ids_in(command: str) -> set[str]:
     return set(_ID.findall(command))
 
 
-def joining(history: History, id: str) -> Joined | None:
+def joined_event(history: History, id: str) -> Joined | None:
     """The event that added a character, from the latest version that has it, whether or not that stands."""
     events = (event for version in reversed(history.place(place_of(id)).versions) for event in decode(version.events))
     return next((event for event in events if type(event) is Joined and event.who == id), None)

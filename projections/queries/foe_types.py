@@ -29,7 +29,7 @@ def next_number(state: State, foe_type: str) -> int:
     return 1 + max((_number(who.name, foe_type) or 0 for who in state.characters.values()), default=0)
 
 
-def numbers_to_spare(history: History, foe_type: str, wanted: Sequence[int], at: Position) -> tuple[int, ...]:
+def free_numbers(history: History, foe_type: str, wanted: Sequence[int], at: Position) -> tuple[int, ...]:
     """Numbers for the foes that a correction summons at a position.
 
     Foes that the place already summoned keep their numbers, and no number is taken from a later foe.

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.ledger.events.corrections import PlayedDeath
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.character import Character
@@ -16,7 +16,7 @@ from wyrdlog.projections.names import called, pick
 from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.queries import play_dates
 from wyrdlog.projections.queries.disputes import Disputes, disputes_in
-from wyrdlog.projections.queries.first_appearance import joining
+from wyrdlog.projections.queries.first_appearance import joined_event
 from wyrdlog.projections.queries.moments import refuse_unless_written
 from wyrdlog.projections.queries.players_filter import PlayersFilter
 from wyrdlog.projections.queries.public_events import public_state
@@ -136,7 +136,7 @@ class HistoryView:
         who = replayed.after.characters.get(id) or replayed.before.characters.get(id)
         if who or not id or self.is_hidden(id):
             return who.name if who else ""
-        joined = joining(self.history, id)
+        joined = joined_event(self.history, id)
         return joined.name if joined else ""
 
     # Entries
@@ -157,7 +157,7 @@ class HistoryView:
     def play_through(self, page: int, state: State) -> Iterator[tuple[Place, list[Event]]]:
         """Fold a page into `state`. Just after each place, yield it with the events that this reader sees."""
         places = self.history.page(page)
-        for place, events in zip(places, decode_page([place.played for place in places]), strict=True):
+        for place, events in zip(places, decode_each([place.played for place in places]), strict=True):
             seen = self._filter.play(place, events, state) if self._filter else events
             fold(state, events)
             yield place, seen
@@ -253,7 +253,7 @@ def about(id: str) -> PlaceFilter:
 
     def wanted(place: Place, events: list[Event]) -> bool:
         if len(place.versions) > 1:
-            events = [event for past in decode_page([v.events for v in place.versions]) for event in past] + events
+            events = [event for past in decode_each([v.events for v in place.versions]) for event in past] + events
         return id in page_index.characters_in(events)
 
     return wanted

@@ -10,7 +10,7 @@ from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries.history_view import HistoryView
 
 
-def bearers(history: History, name: str) -> Iterator[str]:
+def ids_ever_named(history: History, name: str) -> Iterator[str]:
     """The id of each character to whom a standing entry gives this whole name."""
     for page in history.events_about(page_index.named(name)):
         yield from page_index.given_the_name(name, chain.from_iterable(page))

@@ -157,7 +157,7 @@ class PlayersFilter:
         for version in reversed(known[:-1]):
             if seen := self._version(version._replace(standing="undone", holds="", reason="")):
                 number = known[-1].entry
-                return seen._replace(standing="struck", entry=number, origin=number, ruled=number)
+                return seen._replace(standing="struck", entry=number, written_by=number, ruled=number)
         return None
 
     def _secret_death(self, whole: ReplayedEntry) -> ReplayedEntry | None:

@@ -42,7 +42,7 @@ def without_repeats(seen: list[Version]) -> list[Version]:
         if look_the_same(was := distinct[-1], version):
             played = was if version.holds else version
             distinct[-1] = version._replace(
-                entry=was.entry, origin=was.origin, events=played.events, holds=played.holds
+                entry=was.entry, written_by=was.written_by, events=played.events, holds=played.holds
             )
         else:
             distinct.append(version)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.projections.fold import after_event, fold, fold_each
 from wyrdlog.projections.history import History, Place, page_of
 from wyrdlog.projections.holds import Layout
@@ -101,7 +101,7 @@ class PageReader:
     def read(self, page: int, wanted: PlaceFilter = everything) -> list[ReplayedEntry]:
         """The wanted entries of a page, in the history's order."""
         places = self.history.page(page)
-        played = decode_page([place.played for place in places])
+        played = decode_each([place.played for place in places])
         chosen = [
             wanted(place, events) and not is_placeholder(place) for place, events in zip(places, played, strict=True)
         ]

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, conceals
-from wyrdlog.ledger.events.codec import decode, decode_page
+from wyrdlog.ledger.events.codec import decode, decode_each
 from wyrdlog.ledger.events.core import Joined
 from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.projections import versions
@@ -24,7 +24,7 @@ CACHE_SIZE = 256
 def is_secret(known: Sequence[Version]) -> bool:
     """Whether any version of a place was played in secret."""
     texts = [text for version in known for text in (version.events, version.holds) if text]
-    return any(map(conceals, decode_page(texts)))
+    return any(map(conceals, decode_each(texts)))
 
 
 class PlaceVersions(NamedTuple):
@@ -82,7 +82,7 @@ class Secrecy:
         known = self.history.place(place).versions
         until: dict[str, float] = {}
         added: list[Joined] = []
-        for version, events in zip(known, decode_page([version.events for version in known]), strict=True):
+        for version, events in zip(known, decode_each([version.events for version in known]), strict=True):
             added = [event for event in events if type(event) is Joined]
             until |= {new.who: inf if new.npc else min(until.get(new.who, 0), version.entry) for new in added}
         still_added = {new.who for new in added if not known[-1].is_out}

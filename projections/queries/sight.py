@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.ledger.events.core import Died, FightBegan, Noted, Rolled, TurnBegan
 from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.projections.caches import page_index
@@ -53,7 +53,7 @@ def _on_page(players: PlayersFilter, page: int, last: Position) -> tuple[Sight, 
     """What one page shows of the fight, and whether the fight began on it."""
     state, found, has_begun = players.history.state_before_page(page), Sight({}, set(), []), False
     places = [place for place in players.history.page(page) if place.position <= last]
-    for place, events in zip(places, decode_page([place.played for place in places]), strict=True):
+    for place, events in zip(places, decode_each([place.played for place in places]), strict=True):
         if FightBegan in map(type, events):
             found, has_begun = Sight({}, set(), []), True
         seen = players.play(place, events, state)

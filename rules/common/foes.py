@@ -63,7 +63,7 @@ class Summon(Command):
         added = foe_types.latest_added(history, self.kind, before)
         foe = _unhurt_copy(history, before, *added) if added else _from_a_bestiary(history, self.kind)
         gear = _mended_items(added[2]) if added else ()
-        numbers = self.numbers if before == END else foe_types.numbers_to_spare(history, foe.name, self.numbers, before)
+        numbers = self.numbers if before == END else foe_types.free_numbers(history, foe.name, self.numbers, before)
         return self.but(foe=foe, gear=gear, numbers=numbers)
 
     def decide(self, turn: Turn) -> None:

@@ -154,7 +154,7 @@ def _changed_by(side: Side, numbers: Iterable[Number]) -> dict[Number, list[Writ
         before = state if head == write.numbers[0] - 1 else history.as_recorded(write.numbers[0] - 1).state()
         head = write.numbers[-1]
         state = history.as_recorded(head).state() if write.entry.corrects else after(before, decode(write.entry.events))
-        ids = {side.ids.id(id): id for id in before.characters.apart_from(state.characters)}
+        ids = {side.ids.id(id): id for id in before.characters.ids_differing_from(state.characters)}
         for id, field in numbers:
             was, now = (_value(at, ids.get(id, ""), field) for at in (before, state))
             if was is not None and now is not None and was != now:

@@ -73,9 +73,11 @@ class Correction:
         """Give a place a new version, if it was edited or comes out differently."""
         number = self.number
         if is_edited or (now.standing, now.events) != (was.standing, was.events):
-            self.versions.append(now._replace(entry=number, origin=number, ruled=number if is_edited else was.ruled))
+            self.versions.append(
+                now._replace(entry=number, written_by=number, ruled=number if is_edited else was.ruled)
+            )
         elif (now.reason, now.holds) != (was.reason, was.holds):
-            self.annotated.append(was._replace(entry=number, origin=number, reason=now.reason, holds=now.holds))
+            self.annotated.append(was._replace(entry=number, written_by=number, reason=now.reason, holds=now.holds))
 
     @property
     def supposed(self) -> list[Version]:

@@ -19,7 +19,7 @@ from wyrdlog.rules.common.record import Dispute, Imported, ImportRoll, Uphold
 from wyrdlog.rules.corrections.correction import lines_of
 from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.undo import entries_of, merge_behind
-from wyrdlog.rules.dice import Call, Dice, Face, FunctionDice, Key, LiveDice, Recorded, checked_face, keyed
+from wyrdlog.rules.dice import Call, Dice, Face, FunctionDice, Key, LiveDice, RecordedDice, checked_face, keyed
 from wyrdlog.wording import counted
 
 
@@ -165,7 +165,7 @@ def anchor_at(history: History, number: int) -> Version:
 def blank_at(*path: int) -> Version:
     """The version of a place that is about to be made: it has no command, and counts as undone."""
     number = path[-1]
-    return Version(path, number, number, 0, "undone", reason="", verb="", command="", events="[]", rules=0)
+    return Version(path, number, number, 0, "undone", reason="", verb="", command="", events="[]", rules_version=0)
 
 
 class Insertion:
@@ -192,7 +192,9 @@ class Insertion:
         so_far = self.history.supposing(self._standing)
         command = (command.fit_to(so_far, blank.position) or command).fit_to_state(self.state)
         self.edits.append(Edit(blank, command, faces))
-        turn = decide(command, self.state, Recorded({}, FunctionDice(remembered), faces), blank.place, is_typed=True)
+        turn = decide(
+            command, self.state, RecordedDice({}, FunctionDice(remembered), faces), blank.place, is_typed=True
+        )
         self.edits[-1] = Edit(blank._replace(events=encode(turn.events)), command, faces)
         self._standing.append(self.edits[-1].version._replace(standing="stands"))
         self.state = turn.state

@@ -101,7 +101,9 @@ class IdMap:
             state = state_for_occasions(self.source.history, [version])
             events = [self.die(die) for die in events_with_occasions(version, state) if type(die) is Rolled]
         rules = command_codec.rules_version(version.verb)
-        return version._replace(command=command_codec.dump(command), events=encode(events), rules=rules, holds="")
+        return version._replace(
+            command=command_codec.dump(command), events=encode(events), rules_version=rules, holds=""
+        )
 
     # Scopes
 

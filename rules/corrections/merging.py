@@ -45,7 +45,7 @@ from wyrdlog.rules.corrections.reversal import Change, changes_by, reversal
 from wyrdlog.rules.corrections.spare_dice import with_spares
 from wyrdlog.rules.corrections.their_dice import TheirDice
 from wyrdlog.rules.corrections.undo import taken_back_by
-from wyrdlog.rules.dice import Dice, DiceRefusal, Key, Recorded, keyed
+from wyrdlog.rules.dice import Dice, DiceRefusal, Key, RecordedDice, keyed
 
 Preference = Literal["ours", "theirs"]
 
@@ -162,7 +162,9 @@ class Merge:
         if was is None:
             anchor = history.place(self.ids.number(now.path[-2])).versions if now.path[1:] else []
             blank = blank_at(*(anchor[-1].path if anchor else ()), place)
-            ours = blank._replace(verb=theirs.verb, command=theirs.command, events=theirs.events, rules=theirs.rules)
+            ours = blank._replace(
+                verb=theirs.verb, command=theirs.command, events=theirs.events, rules_version=theirs.rules_version
+            )
             if is_moot or (isinstance(command, Dispute | Uphold) and not command.place):
                 return Edit(ours, command, out="undone")
         else:
@@ -173,7 +175,7 @@ class Merge:
             return Edit(ours, None if was else command, out=now.standing)
         if now.stands:
             command = self._with_free_name(command, ours, is_new=was is None)
-            is_older = now.rules != theirs.rules and not isinstance(command, Imported)
+            is_older = now.rules_version != theirs.rules_version and not isinstance(command, Imported)
             if is_older and not matches_todays_rules(now, state_when_played(self.there.history, now)):
                 self.rule_changes.append(ours)
         return Edit(ours, command, dice=self._overriding_dice(change, theirs), may_lapse=True)
@@ -206,7 +208,7 @@ class Merge:
             rolls = map(self.ids.number, range(theirs - closing.rolls, theirs))
             events = [closing.but(rolls=sum(roll > self.here.history.head for roll in rolls))]
         elif not isinstance(command, Imported):
-            turn = decide_or_lapse(command, state, Recorded(keyed(events), self.owed), version.place)
+            turn = decide_or_lapse(command, state, RecordedDice(keyed(events), self.owed), version.place)
             if isinstance(turn, Refusal):
                 return False
             events, state = turn.events, turn.state

@@ -17,7 +17,7 @@ from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide
 from wyrdlog.rules.common.record import Imported
-from wyrdlog.rules.dice import Call, Dice, DiceRefusal, Face, FunctionDice, Key, Recorded, key_of, keyed
+from wyrdlog.rules.dice import Call, Dice, DiceRefusal, Face, FunctionDice, Key, RecordedDice, key_of, keyed
 from wyrdlog.rules.turn import Turn
 
 _load = lru_cache(maxsize=16_384)(command_codec.load)
@@ -44,11 +44,11 @@ def dice_of(versions: Sequence[Version], state: State) -> dict[Key, Rolled]:
     dice: dict[Key, Rolled] = {}
     known_to: dict[int, dict[Key, Rolled]] = {}
     for version in versions:
-        if version.origin in known_to:
-            dice = dice | known_to[version.origin]
+        if version.written_by in known_to:
+            dice = dice | known_to[version.written_by]
         elif version.stands or not known_to:  # a merged place may have lapsed from the first
             dice = dice | keyed(events_with_occasions(version, state))
-        known_to[version.origin] = dice
+        known_to[version.written_by] = dice
     return dice
 
 
@@ -93,7 +93,7 @@ def decide_with(recorded: Mapping[Key, Rolled], command: Command, state: State, 
         unrolled.add(call.key)
         return placeholder_face(call)
 
-    return Decision(decide_or_lapse(command, state, Recorded(recorded, FunctionDice(placeholder)), place), unrolled)
+    return Decision(decide_or_lapse(command, state, RecordedDice(recorded, FunctionDice(placeholder)), place), unrolled)
 
 
 def placeholder_face(call: Call) -> Face:
@@ -123,7 +123,7 @@ def state_when_played(history: History, version: Version) -> State:
 
 def predates_occasions(version: Version) -> bool:
     """Whether the first release wrote this version. Its commands also spell out less of the state."""
-    return 0 < version.rules < command_codec.occasions_since(version.verb)  # a blank version has 0
+    return 0 < version.rules_version < command_codec.occasions_since(version.verb)  # a blank version has 0
 
 
 def events_with_occasions(version: Version, state: State) -> list[Event]:

@@ -37,7 +37,7 @@ from wyrdlog.rules.corrections.recorded_dice import (
 from wyrdlog.rules.corrections.route import Route
 from wyrdlog.rules.corrections.spare_dice import spare_dice_in, with_spares
 from wyrdlog.rules.corrections.state_pair import StatePair
-from wyrdlog.rules.dice import AMOUNT, Call, Dice, Face, FunctionDice, Key, Recorded, keyed
+from wyrdlog.rules.dice import AMOUNT, Call, Dice, Face, FunctionDice, Key, RecordedDice, keyed
 from wyrdlog.rules.fields import Kind
 
 IsHeld = Callable[[str], bool]
@@ -95,7 +95,7 @@ class Redecider:
         todays_key = dict(zip(keyed(decode(version.events)), keyed(events_with_occasions(version, old)), strict=True))
         recorded = dice_of(place.versions, old) | {todays_key.get(key, key): die for key, die in edit.dice.items()}
         owed, placeholders = self._owed_unless_held(command, is_held)
-        dice = Recorded(recorded, owed, edit.faces)
+        dice = RecordedDice(recorded, owed, edit.faces)
         if edit.may_lapse:
             turn = decide_or_lapse(command, self.states.new, dice, place.number)
         else:
@@ -103,7 +103,7 @@ class Redecider:
         if isinstance(turn, Refusal):
             return _not_played(amended._replace(standing="lapsed", reason=turn.cause), command)
         if edit.faces:
-            edit.faces.refuse_leftovers()
+            edit.faces.refuse_extra_faces()
         return self._standing(place, amended, without_dice(turn.events, placeholders), placeholders)
 
     def redecide(self, place: Place, is_held: IsHeld, holds_have_changed: bool) -> Redecided | None:
@@ -119,7 +119,9 @@ class Redecider:
         stored = events_with_occasions(version, old) if version.stands else []
         kept = self._bystanders(version, stored, was.real_events, now.real_events)
         owed, placeholders = self._owed_unless_held(command, lambda id: id in kept or is_held(id))
-        turn = decide_or_lapse(command, new, Recorded(recorded, owed), place.number) if now.unrolled else now.outcome
+        turn = (
+            decide_or_lapse(command, new, RecordedDice(recorded, owed), place.number) if now.unrolled else now.outcome
+        )
         if predates_occasions(version):
             version = version._replace(command=command_codec.dump(command))
         if isinstance(turn, Refusal):
@@ -171,7 +173,9 @@ class Redecider:
             if is_comparable and not matches_todays_rules(played, state_when_played(self.history, played)):
                 self.correction.rule_changes.append(latest)
         rules = command_codec.rules_version(version.verb)
-        return Redecided(version._replace(standing="stands", reason="", events=text, rules=rules), events, placeholders)
+        return Redecided(
+            version._replace(standing="stands", reason="", events=text, rules_version=rules), events, placeholders
+        )
 
 
 def held_ids(version: Version) -> set[str]:

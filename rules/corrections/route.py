@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_page
+from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.projections.history import END, History, Place, page_of
 from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.versions import Position
@@ -53,4 +53,4 @@ def places_in(history: History, pages: Iterable[int], start: Position) -> Iterat
         places = [place for place in history.page(page) if place.versions]
         if places and places[0].position < start:
             places = [place for place in places if place.position >= start]
-        yield from zip(places, decode_page([place.played for place in places]), strict=True)
+        yield from zip(places, decode_each([place.played for place in places]), strict=True)

@@ -95,4 +95,4 @@ def _put_back(store: Store, write: range, head: int, as_of: int) -> Iterable[Eve
     """The events that give each place which a write changed the version that it had at entry `as_of`."""
     for place, of_place in versions.touched_by(store, write, head).items():
         was = versions.as_of(of_place, as_of)
-        yield Restored(place=place, origin=was.origin) if was else Withdrawn(place=place)
+        yield Restored(place=place, origin=was.written_by) if was else Withdrawn(place=place)

@@ -97,8 +97,8 @@ def audit_of(history: History, death: Death, start: Position | None = None) -> A
 
 
 def _work_out(trail: Trail) -> Audit:
-    victim, first = trail.death.who.id, len(trail.before)
-    steps = steps_of([*trail.before, *trail.danger], victim)
+    victim, first = trail.death.who.id, len(trail.lead_up)
+    steps = steps_of([*trail.lead_up, *trail.danger], victim)
     danger = steps[first:]
     odds = odds_of_death(victim, danger)
 
@@ -158,7 +158,7 @@ def _healers_falls(victim: str, steps: Sequence[Step]) -> Iterator[int]:
         who = step.opening.characters.get(victim)
         if who is None or who.dead:
             return
-        healers = set(who.awaits())
+        healers = set(who.awaited_healers())
         if step.version.standing == "lapsed" and victim in step.named and isinstance(step.command, Tending):
             healers.add(step.command.tended_by())
         needed |= {healer for healer in healers - {victim, ""} if not _can_tend(step.after, healer)}

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from wyrdlog.ledger.events.core import Rolled
-from wyrdlog.rules.dice import Key, Recorded
+from wyrdlog.rules.dice import Key, RecordedDice
 from wyrdlog.rules.odds.branching import ONE_DECISION, BranchingDice, Budget, OverBudget
 from wyrdlog.rules.odds.facts import Fact, changes
 from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World, is_dead
@@ -81,14 +81,14 @@ class Counterfactuals:
         owed = SeededDice(seed)
         while (dies := self._ends_dead(now := self._skip_unaffected(now))) is None:
             step = self.steps[now.next]
-            now = _WhatIf(now.next + 1, step.play_in(now.world, Recorded(step.dice, owed)))
+            now = _WhatIf(now.next + 1, step.play_in(now.world, RecordedDice(step.dice, owed)))
         return dies
 
     def _outcomes(self, now: _WhatIf, budget: Budget, dice: Mapping[Key, Rolled]) -> Iterator[_WhatIf]:
         """Where the next step can lead. One outcome comes at once, and any others only if the search asks for them."""
         (index, world), step, owed = now, self.steps[now.next], SeededDice(now.next)
         budget.spend(ONE_DECISION)
-        yield _WhatIf(index + 1, step.play_in(world, Recorded(dice, owed)))
+        yield _WhatIf(index + 1, step.play_in(world, RecordedDice(dice, owed)))
         if owed.rolled:
             state = step.state_in(world)
             with budget.at_most(ONE_COMMAND):
@@ -122,7 +122,7 @@ class Counterfactuals:
         reads = set(step.overwritten)
         if step.is_played or step.version.holds:
             state = step.state_in(REAL, reads)
-            changes(state, step.play(state, Recorded(step.dice, SeededDice(index))))
+            changes(state, step.play(state, RecordedDice(step.dice, SeededDice(index))))
         return reads
 
     def _can_cross_a_gap(self, world: World, step: Step) -> bool:

@@ -84,7 +84,7 @@ def changes(before: State, after: State) -> Facts:
     """The new value of each fact that differs. Whatever was written to a tracked sheet counts as read."""
     is_same_setting = (before.game, before.rules, before.in_session) == (after.game, after.rules, after.in_session)
     found = {} if is_same_setting else _facts_of(after, "")
-    for id in after.characters.apart_from(before.characters):
+    for id in after.characters.ids_differing_from(before.characters):
         was, now = before.characters.get(id), after.characters.get(id)
         if not (was and now and type(was) is type(now)):
             found |= _differences(_facts_of(before, id), _facts_of(after, id))

@@ -44,7 +44,7 @@ class _RosterOfOne:
     def fork(self) -> Self:
         return type(self)(*[who.copy() for who in self.own.values()])
 
-    def apart_from(self, other: Self) -> list[str]:
+    def ids_differing_from(self, other: Self) -> list[str]:
         return list(self.own)
 
     __contains__ = edit = __getitem__

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from wyrdlog.projections.state import State
-from wyrdlog.rules.dice import Recorded
+from wyrdlog.rules.dice import RecordedDice
 from wyrdlog.rules.odds.branching import Budget, OverBudget
 from wyrdlog.rules.odds.facts import Fact, Facts, changes
 from wyrdlog.rules.odds.groups import GroupExplorer
@@ -86,7 +86,7 @@ class StepOutcomes:
                 return self._explorer.explore(state, outcome)
             for seed in range(TRIALS_OF_ANOTHERS_COMMAND):
                 outcome(step.play(state, SeededDice(seed)))
-            as_it_fell = outcome(step.play(state, Recorded(step.dice, SeededDice(self.index))))
+            as_it_fell = outcome(step.play(state, RecordedDice(step.dice, SeededDice(self.index))))
             if not self._touches_one_who_branches(reads):
                 self.kept_its_dice = True
                 return {as_it_fell: Fraction(1)}

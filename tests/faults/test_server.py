@@ -12,6 +12,7 @@ from tests.conftest import need
 from tests.gm import WYRDLOG, clean_environment
 from tests.store.tampering import sql
 from tests.web.conftest import Site
+from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.interfaces.web import commands
 from wyrdlog.ledger import backends
 from wyrdlog.refusal import Refusal
@@ -158,7 +159,7 @@ def test_a_request_sent_twice_is_recorded_once_under_any_collation(seat, postgre
     for day in range(180, 210):
         order = commands.SentLine(line=f"note day {day}", request_key=f"bot-{day}")
         assert commands.obey(gm.client, order)["entry"] == commands.obey(gm.client, order)["entry"]
-    with pytest.raises(commands.Conflict, match="request key"):
+    with pytest.raises(Conflict, match="request key"):
         commands.obey(gm.client, commands.SentLine(line="note another", request_key="bot-195"))
 
 

@@ -275,7 +275,7 @@ class Machine:
         check_invariants(expected)
         self.check_graves()
         for state in (self.campaign.state, history.state(), history.replay()[0]):  # held, by snapshots, and without
-            assert state.is_just_like(expected)
+            assert state.is_identical_to(expected)
             assert list(state.characters) == list(expected.characters)
         self.as_recorded[history.head] = expected
         self.check_as_recorded(self.random.sample(list(self.as_recorded), 1))

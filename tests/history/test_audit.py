@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from tests.bench.campaigns import generate
-from wyrdlog.app.text.audit_view import inquests
+from wyrdlog.app.text.audit_view import audits_of
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined
 from wyrdlog.projections.queries import death_trail, statistics
@@ -194,14 +194,14 @@ ASIDE = "Lo: 1 -> 2. "
 
 def summaries(gm):
     view = gm.client.campaign.view()
-    [found] = inquests(view, statistics.of_campaign(view).graves)
+    [found] = audits_of(view, statistics.of_campaign(view).graves)
     return [" ".join(found.summary(place)) for place in found.chain]
 
 
 def reword_tellers(monkeypatch, reword):
-    for kind, teller in list(game_text.TELLINGS.items()):
+    for kind, teller in list(game_text.NARRATORS.items()):
         reworded = teller._replace(tell=lambda event, at, tell=teller.tell: reword(tell(event, at)))
-        monkeypatch.setitem(game_text.TELLINGS, kind, reworded)
+        monkeypatch.setitem(game_text.NARRATORS, kind, reworded)
 
 
 def in_other_words(text):
@@ -366,7 +366,7 @@ def test_decisive_is_what_a_real_strike_would_show(seat, tmp_path, seeded, seed)
     history, graves = view.history, statistics.of_campaign(view).graves[:2]
     assert graves
     for grave in graves:
-        decisive, fatal = next(inquests(view, [grave])).decisive, history.place(grave.entry).position
+        decisive, fatal = next(audits_of(view, [grave])).decisive, history.place(grave.entry).position
         theirs = (p for p in view.backwards(wanted=about(grave.id), last=fatal) if p.version.stands)
         for replayed in islice((p for p in theirs if Joined not in map(type, p.events)), 100):
             ruling, scope = Edit(replayed.version, None), Scope(until=grave.entry)

@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from wyrdlog.app.verbs import script_files, shell_and_scripts
+from wyrdlog.app.verbs import run, script_files
 from wyrdlog.ledger import receipts
 from wyrdlog.refusal import Refusal
 
@@ -73,8 +73,8 @@ def test_a_large_script_is_never_held_whole(gm, script):
 
 
 def test_a_long_script_is_summed_up_unless_it_is_to_be_told(gm, script, monkeypatch):
-    monkeypatch.setattr(shell_and_scripts, "LINES_TOLD", 3)
-    monkeypatch.setattr(shell_and_scripts, "TELLING_IN_MEMORY", 10)
+    monkeypatch.setattr(run, "LINES_SHOWN", 3)
+    monkeypatch.setattr(run, "REPLIES_IN_MEMORY", 10)
     gm.play("init Test")
     assert gm.text(script("note Æ\n" * 3)).count("Æ") == 3
     assert gm.text(script("note Æ\n" * 4)) == "Played 4 lines, and wrote 4 entries."
@@ -119,9 +119,9 @@ def test_a_dry_run_that_begins_a_campaign_leaves_no_ledger(gm, script, tmp_path)
 def test_a_dry_run_that_stops_at_a_question_keeps_no_die(gm, script):
     gm.play(f"init Test\nadd Mira {SCORES}\nrule dice=players")
     assert "line 1" in gm.refused(script("hit Mira 1d4+14") + " --dry-run")
-    assert not gm.client.campaign.pending_dice.hands
+    assert not gm.client.campaign.pending_dice.by_line
     gm.refused(script("hit Mira 1d4+14"))
-    assert gm.client.campaign.pending_dice.hands
+    assert gm.client.campaign.pending_dice.by_line
 
 
 def test_a_corrections_option_is_refused_without_before(gm, script):

@@ -7,7 +7,7 @@ import pytest
 from tests.gm import wyrdlog
 from wyrdlog.ledger.events.core import MilestoneReached
 from wyrdlog.projections import history
-from wyrdlog.rules.game_text import TELLINGS
+from wyrdlog.rules.game_text import NARRATORS
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ from wyrdlog.rules.game_text import TELLINGS
 )
 def test_what_no_event_says_is_found_on_a_full_page(gm, monkeypatch, line, text):
     monkeypatch.setattr(history, "PAGE", 1)
-    monkeypatch.delitem(TELLINGS, MilestoneReached)  # as a game may leave an event untold
+    monkeypatch.delitem(NARRATORS, MilestoneReached)  # as a game may leave an event untold
     gm.play("init Test\nadd Mira corpus=14 anima=10 spiritus=10\nafflict Mira poisoned --for 1h")
     number = gm.entry(line)
     assert gm.play(f"log --grep '{text}'")["entries"][-1]["entry"] == number

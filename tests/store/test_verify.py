@@ -121,7 +121,7 @@ def test_a_command_reads_only_the_entries_since_the_last_snapshot(gm):
 def test_a_large_roster_is_read_back_from_its_snapshots(gm, seat):
     gm.play("add Wolf --minion --count 90 corpus=9 anima=9 spiritus=9" + "\nhit Wolf1 1" * 6)
     gm.play("retire Wolf2\nadd Cub corpus=9 anima=9 spiritus=9 --npc" + "\nhit Wolf3 1" * 6)
-    assert seat(gm.address).client.campaign.state.is_just_like(gm.client.campaign.history.replay()[0])
+    assert seat(gm.address).client.campaign.state.is_identical_to(gm.client.campaign.history.replay()[0])
     assert gm.play("verify")["healed"] is False
     sql(gm, "DELETE FROM snapshots WHERE page = 4")
     seat(gm.address).has("Wolf3", vitality=6)

@@ -11,7 +11,7 @@ TEXT = Text(
     sheet.notes,
     sheet.due,
     gear=events.gear,
-    looming=sheet.looming,
+    agenda_notes=sheet.agenda_notes,
     tells_conditions=True,
     restated=("echo_ages", "impaired", "slots", "slots_used", "fatigue_ceiling"),
     statuses={"coma": "in a coma"},

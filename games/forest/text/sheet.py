@@ -120,7 +120,7 @@ def due(who: Sheet) -> list[str]:
     return ["loses 1 each round or Tick", *coming] if "bleeding" in who.conditions else coming
 
 
-def looming(who: Sheet) -> list[str]:
+def agenda_notes(who: Sheet) -> list[str]:
     """Warn of fading Echoes. Each ages at a Recursion, so the dead are about to lose those that are one short."""
     fading = 0 if who.lost else sum(age + who.dead >= FADES_AT for age in who.echo_ages)
     if not fading:

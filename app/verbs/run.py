@@ -21,14 +21,13 @@ from wyrdlog.app.text.report import sheet_changes
 from wyrdlog.app.verbs.correction_steps import Correcting
 from wyrdlog.app.verbs.script_files import Script
 from wyrdlog.app.verbs.script_insertion import insert_script
-from wyrdlog.app.verbs.shell import Completion, Play  # noqa: F401 - the catalogue looks for these here
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.fields import Kind, Option, Word, fields_of
 from wyrdlog.wording import counted
 
-TELLING_IN_MEMORY = 2**20
-LINES_TOLD = 200
+REPLIES_IN_MEMORY = 2**20
+LINES_SHOWN = 200
 """A longer script is only summed up, unless --verbose is given."""
 
 
@@ -81,7 +80,7 @@ class Run(Correcting):
     def play(self, client: Client, script: Script) -> tuple[int, int, State, Iterable[Line]]:
         """Play each line. Returns how many there were, the head and the state before them, and their replies."""
         replies, count, first, before = _SpooledLines(), 0, 0, State()
-        most_shown = inf if self.verbose or self.full else LINES_TOLD
+        most_shown = inf if self.verbose or self.full else LINES_SHOWN
         for count, (number, line) in enumerate(script, 1):
             with script.naming_line(number):
                 words = lines.split(line)
@@ -110,7 +109,7 @@ class _SpooledLines:
     """Replies that cannot be shown until the whole script has been written. Past a size, they wait on the disk."""
 
     def __init__(self) -> None:
-        self.spool = SpooledTemporaryFile(TELLING_IN_MEMORY, "w+")  # noqa: SIM115 - it lasts as long as the reply
+        self.spool = SpooledTemporaryFile(REPLIES_IN_MEMORY, "w+")  # noqa: SIM115 - it lasts as long as the reply
         weakref.finalize(self, self.spool.close)
 
     def add(self, replies: Iterable[Line]) -> None:
