@@ -56,7 +56,7 @@ def repeated(client: Client, number: int) -> Reply:
 
 
 def _die_question(client: Client, wanted: DieWanted, verb: str, rest: list[str]) -> Data:
-    if verb_named(verb).home:  # a correction's die is for the GM alone, who previews it
+    if verb_named(verb).request:  # a correction's die is for the GM alone, who previews it
         return questions.of_a_die(wanted)
     campaign = client.campaign
     command, _ = parse_command(verb, rest, campaign.state, campaign.history)

@@ -1,15 +1,18 @@
-"""Every verb, by purpose. This is all that `wyrdlog --help` needs, so it imports next to nothing."""
+"""Every verb, by purpose: its summary, and where its form is."""
 
+from collections.abc import Iterable
 from functools import cache
-from typing import Any, NamedTuple
+from inspect import cleandoc
+from typing import NamedTuple
 
-from wyrdlog.games import registry
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.game import game_named, mechanics_named, working_games
 
 
 class Verb(NamedTuple):
     summary: str
-    home: str = ""
-    """Its class in `table.verbs`. A verb of play has none: its commands are in `rules`."""
+    request: str = ""
+    """Its class in `app.verbs`, which is imported only when it is used. A verb of play has commands instead."""
     is_local: bool = False
     """It names a file or takes over the terminal, so the web page refuses it."""
 
@@ -61,6 +64,7 @@ GROUPS = {
     "A fight": {
         "fight": Verb("Start a fight, with its turn order, or end it"),
         "next": Verb("Pass the turn on"),
+        "reveal": Verb("Show the players a foe who lay in wait"),
     },
     "Time": {
         "wait": Verb("Let time pass, resolving what falls due"),
@@ -102,11 +106,11 @@ GROUPS = {
 }
 
 VERBS = {name: verb for group in GROUPS.values() for name, verb in group.items()}
-"""The engine's own, and those that most games have."""
+"""The engine's own verbs, and those that most games have."""
 
 
 def verb_named(name: str) -> Verb:
-    """Any other may be a game's."""
+    """A name that is not listed may be a game's verb of play, so it gets a blank."""
     return VERBS.get(name, Verb(""))
 
 
@@ -118,43 +122,32 @@ def is_for_the_terminal(verb: str) -> bool:
     return verb in GROUPS["Keeping it safe"] or verb_named(verb).is_local
 
 
-def listing(game: str, file: str) -> dict[str, Any] | None:
-    """A TOML file beside a game's code, which can be read without the wait for that code."""
-    import tomllib  # which a verb of the engine's never needs
-
-    try:
-        return tomllib.loads(registry.source_of(game).with_name(file).read_text("utf-8"))
-    except (OSError, ValueError):  # such a file only saves time or gives a hint, so none must stop a campaign
-        return None
+def _verbs_of(game: str) -> dict[str, Verb]:
+    """The verbs that a game adds to those above."""
+    commands = mechanics_named(game).commands
+    return {command.verb(): Verb(_summary(command)) for command in commands if command.verb() not in VERBS}
 
 
-def _verbs_of(name: str) -> dict[str, dict[str, str]]:
-    """Summaries, under their headings. A game from elsewhere that has no sound verbs.toml is loaded and asked."""
-    listed = listing(name, "verbs.toml")
-    if listed is not None and all(isinstance(verbs, dict) for verbs in listed.values()):
-        return listed
-    if registry.installed()[name].startswith("wyrdlog."):
-        return {}
-    from wyrdlog.rules.game import game_named, working_games
+def _summary(command: type[Command]) -> str:
+    description = " ".join(cleandoc(command.__doc__ or "").partition("\n\n")[0].split())
+    return command.summary or description.partition(". ")[0].removesuffix(".")
 
-    return {
-        game_named(name).title: {command.verb(): command.summary() for command in game.commands}
-        for game in working_games([name]).values()
-    }
+
+def _by_game(games: Iterable[str] | None) -> dict[str, dict[str, Verb]]:
+    """Some games' own verbs, under their titles. A verb that two games have is listed under the first."""
+    groups, known = {}, set[str]()
+    for game in working_games(games):
+        if verbs := {name: verb for name, verb in _verbs_of(game).items() if name not in known}:
+            groups[game_named(game).title] = verbs
+            known.update(verbs)
+    return groups
 
 
 @cache
 def all_groups() -> dict[str, dict[str, Verb]]:
-    """With each game's own verbs."""
-    groups, known = list(GROUPS.items()), set(VERBS)
-    theirs: dict[str, dict[str, Verb]] = {}
-    for game in registry.installed():
-        for heading, verbs in _verbs_of(game).items():
-            if new := {name: Verb(summary) for name, summary in verbs.items() if name not in known}:
-                theirs.setdefault(heading, {}).update(new)
-                known.update(new)
-    at = list(GROUPS).index("Reading")
-    return dict([*groups[:at], *theirs.items(), *groups[at:]])
+    """The groups above, and one for each game that has verbs of its own. This loads every game."""
+    groups, at = list(GROUPS.items()), list(GROUPS).index("Reading")
+    return dict([*groups[:at], *_by_game(None).items(), *groups[at:]])
 
 
 def all_verbs() -> dict[str, Verb]:
@@ -165,10 +158,7 @@ def groups_for(played: list[str]) -> dict[str, dict[str, Verb]]:
     """The verbs of these games first, and those of other games last."""
     if not played:
         return all_groups()
-    ours: dict[str, dict[str, Verb]] = {}
-    for game in played:
-        for heading, verbs in _verbs_of(game).items() if game in registry.installed() else ():
-            ours.setdefault(heading, {}).update({name: Verb(summary) for name, summary in verbs.items()})
+    ours = _by_game(played)
     listed = {*VERBS, *(name for verbs in ours.values() for name in verbs)}
     others = {name: verb for name, verb in all_verbs().items() if name not in listed}
     at_the_table = {heading: GROUPS[heading] for heading in ("Play", "A fight", "Time", "Characters")}

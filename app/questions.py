@@ -14,7 +14,7 @@ from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.notation import faces_of
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Choice, Command, decide
+from wyrdlog.rules.command import Choice, Command, TypedAt, decide
 from wyrdlog.rules.dice import Call, DiceRefusal, DieWanted, Face, FunctionDice, LiveDice, split_faces
 
 BLANKS = {"TEXT": "What is the {} consequence?", "ASPECT": "Which aspect does it replace?"}
@@ -121,5 +121,5 @@ def _dice_left(command: Command, state: State, wanted: DieWanted) -> list[Call]:
         return Face(faces[len(faces) // 2])  # the least likely to explode or be rolled again
 
     with suppress(TrialIsOver, Refusal):
-        decide(command.fit_to_state(state), state, FunctionDice(face), wanted.call.place, is_typed=True)
+        decide(command.spelled_out(TypedAt(state)), state, FunctionDice(face), wanted.call.place, is_typed=True)
     return left or [wanted.call]

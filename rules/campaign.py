@@ -23,9 +23,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
-from wyrdlog.rules.command import Command, PlayInstead, decide
-from wyrdlog.rules.common.clock import TimeStopped
-from wyrdlog.rules.common.time import Timed
+from wyrdlog.rules.command import Command, PlayInstead, Stop, as_stored, decide
 from wyrdlog.rules.dice import WHO_ROLLS, ExtraFaces, LiveDice
 from wyrdlog.rules.pending_dice import PendingDice
 from wyrdlog.rules.turn import Turn
@@ -52,15 +50,7 @@ class Draft(NamedTuple):
     corrects: bool = False
 
 
-class Stop(NamedTuple):
-    """Why a wait or a rest stopped short of the time asked for, and by how much."""
-
-    why: str
-    seconds_left: int
-
-
 Decided = tuple[Command, Turn, Stop | None]
-"""The command to store, which a rule may have changed; its turn; and whether time stopped short."""
 
 
 class Played(NamedTuple):
@@ -151,7 +141,7 @@ class Campaign:
         """Decide a command and append its entry. A refusal writes nothing."""
         with self.writing():
             before = self._state
-            command = (command.fit_to(self.history, END) or command).fit_to_state(before)
+            command = as_stored(command, before, self.history)
             command, turn, stopped = self._decide_with_pending_dice(command, live_dice)
             draft = Draft(command.stored_tag(), command_codec.dump(command), turn.events, signature)
             entry = self.record(draft, turn.state)
@@ -172,18 +162,14 @@ class Campaign:
         self.pending_dice.spend(live_dice)
         return decided
 
-    def _decide(self, command: Command, live_dice: LiveDice) -> Decided:
-        """Decide a command on the latest state."""
-        number, stopped = self.history.head + 1, None
+    def _decide(self, command: Command, live_dice: LiveDice, stopped: Stop | None = None) -> Decided:
+        """Decide a command on the latest state. Time that has stopped short once is not stopped again."""
+        number = self.history.head + 1
         live_dice.who_rolls, live_dice.new_entry = WHO_ROLLS.under(self._state.rules), number
         try:
-            turn = decide(command, self._state, live_dice, number, at_table=True)
-        except TimeStopped as stop:  # the entry records the time that really passed
-            assert isinstance(command, Timed)
-            command, stopped = command.cut_to(stop.seconds), Stop(stop.why, command.duration.seconds - stop.seconds)
-            turn = decide(command, self._state, live_dice, number)
+            turn = decide(command, self._state, live_dice, number, at_table=not stopped)
         except PlayInstead as instead:
-            return self._decide(instead.command, live_dice)
+            return self._decide(instead.command, live_dice, instead.stopped)
         live_dice.refuse_extra_faces()
         return command, turn, stopped
 

@@ -6,14 +6,13 @@ years later, so its tag and its field names are part of the stored format.
 
 from collections.abc import Sequence
 from functools import cache
-from inspect import cleandoc
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import conceals
 from wyrdlog.ledger.events.core import Concealed
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.history import History
+from wyrdlog.projections.history import END, History
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
@@ -35,16 +34,34 @@ class Choice(Refusal):
         self.answers = answers
 
 
-class PlayInstead(Exception):
-    """Raised in play when the dice make what a command spelled out untrue. `command` is played with the same dice."""
+class Stop(NamedTuple):
+    """Why time stopped short of what was asked, and how much of it is left."""
 
-    def __init__(self, command: "Command") -> None:
-        self.command = command
+    why: str
+    seconds_left: int
+
+
+class PlayInstead(Exception):
+    """Raised in play when the dice make a command untrue. `command` is played and stored, with the same dice."""
+
+    def __init__(self, command: "Command", stopped: Stop | None = None) -> None:
+        self.command, self.stopped = command, stopped
+
+
+class TypedAt(NamedTuple):
+    """Where a command was typed: at the end of the history or, in a correction, at an earlier position."""
+
+    state: State
+    history: History | None = None
+    """None if the command is not about to be written, but only tried out or read from an old entry."""
+    position: Position = END
 
 
 class Command(Form):
     tag: ClassVar[str]
     """`verb`, or `game.verb`."""
+    summary: ClassVar[str] = ""
+    """For a game's own verb: its line in the list of verbs, if not the first sentence of its docstring."""
     rolls: ClassVar[bool] = False
     """The command may roll dice."""
     answers: ClassVar[bool] = False
@@ -62,31 +79,20 @@ class Command(Form):
     def verb(cls) -> str:
         return verb_of(cls.tag)
 
-    @classmethod
-    def summary(cls) -> str:
-        """The first sentence of the command's help."""
-        description = cleandoc(cls.__doc__ or "").partition("\n\n")[0]
-        return " ".join(description.split()).partition(". ")[0].removesuffix(".")
-
     def decide(self, turn: Turn) -> None:
         """Apply the rules: emit the events that follow from this command, or raise a `Refusal`."""
         raise NotImplementedError
 
-    def fit_to(self, history: History, before: Position) -> "Command | None":
-        """Check this command against the history, for what no state shows. May return a command to play instead."""
-        return None
+    def spelled_out(self, at: TypedAt) -> Self:
+        """This command as it is stored. This is the one place where a command is rewritten.
 
-    def fit_to_state(self, state: State) -> "Command":
-        """This command as it is stored: whatever it takes from the state that it was typed in is spelled out."""
+        Whatever a line leaves to the moment, such as whose turn is next, is written in here, so that no correction
+        can shift it.
+        """
         return self
 
-    def making_room(self, state: State) -> "Command":
-        """This command with a free name, if the name that it gives is taken. Two copies may each have added a Tam."""
-        return self
-
-    def hidden(self) -> "Command":
-        """This command, changed so that players do not see what it does."""
-        return self.but(secret=True)
+    def check_history(self, history: History, position: Position) -> None:
+        """Refuse this command for what only the history shows, such as a dispute that is already open."""
 
     def reply_keys(self, after: State) -> dict[str, Any]:
         """Extra keys for this command's JSON reply, given the state that it leaves."""
@@ -110,14 +116,6 @@ class Command(Form):
                 ids.update(one.id if type(one) is Ref else one for one in values)
         return ids - {""}
 
-    def with_names_from(self, state: State) -> "Command":
-        """This command with its `--from` character under their current name, which a correction may have changed."""
-        for name in _sources_of(type(self)):
-            source = getattr(self, name)
-            if source and (who := state.characters.get(source.id)) and who.name != source.name:
-                return self.but(**{name: Ref(who.id, who.name)})
-        return self
-
     def dice_line(self) -> str:
         """A key that says who rolls what against whom. Adding the answer to a question does not change it."""
         kinds = (Kind.NAMES, Kind.NAME, Kind.AMOUNT, Kind.NOTATION, Kind.DURATION)
@@ -131,6 +129,21 @@ class Command(Form):
     def subjects(self) -> set[str]:
         """The ids of the characters that this command acts on, and not of those that it only consults."""
         return self.named(Kind.NAMES) or self.named(Kind.NAME)
+
+
+def as_stored(command: Command, state: State, history: History, position: Position = END) -> Command:
+    """A command that has just been typed, checked and spelled out for the place where it will go."""
+    command.check_history(history, position)
+    return command.spelled_out(TypedAt(state, history, position))
+
+
+def with_current_source(command: Command, state: State) -> Command:
+    """A command with its `--from` character under their current name, which a correction may have changed."""
+    for name in _sources_of(type(command)):
+        source = getattr(command, name)
+        if source and (who := state.characters.get(source.id)) and who.name != source.name:
+            return command.but(**{name: Ref(who.id, who.name)})
+    return command
 
 
 @cache
@@ -181,7 +194,7 @@ def decide(
     """
     turn = Turn(state, dice, place, at_table, is_typed)
     turn.tag = command.stored_tag()
-    command.with_names_from(state).decide(turn)
+    with_current_source(command, state).decide(turn)
     turn.finish()
     if command.secret and not conceals(turn.events):
         turn.events.insert(0, Concealed(secret=True))

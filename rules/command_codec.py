@@ -12,7 +12,7 @@ from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.corrections import Rewritten
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import damaged, too_new
-from wyrdlog.rules.command import Command
+from wyrdlog.rules.command import Command, with_current_source
 from wyrdlog.rules.common import SHARED
 from wyrdlog.rules.each import Each, for_each
 from wyrdlog.rules.fields import Kind
@@ -51,7 +51,7 @@ class Mixed(Command):
         return {key: value for command in self.commands() for key, value in command.reply_keys(after).items()}
 
     def decide(self, turn: Turn) -> None:
-        named = [command.with_names_from(turn.state) for command in self.commands()]
+        named = [with_current_source(command, turn.state) for command in self.commands()]
         commands = [command for command in named if isinstance(command, Each)]
         for_each(turn, commands[0].who, commands)
 

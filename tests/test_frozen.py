@@ -23,6 +23,7 @@ HEADS = {
     "format-1-b": "10975010b5c1366a9a42127f6724d15304bc8d97cbb0ab340171ff051abda9b2",
     "format-1-c": "09a18b5989e5f15006fcf119e8c4fee0e0cb8efd5a7b3c7365016411cbf304d3",
     "format-2": "dce96a71258678ada6bb6b624bac00286c216dc5436926eed75c17e8c3a0bf3f",
+    "format-2-b": "eef2df8409ad18ffbbb3b5c9f305eaef9fa1a10933e11cd65fbc30b39e8e42ea",
 }
 
 

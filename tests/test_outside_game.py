@@ -80,7 +80,7 @@ def test_one_hit_falls_on_its_characters_and_another_games(candle, tmp_path):
     assert (ann["hp"], wick["flame"]) == (7, 4)
 
 
-def test_its_verb_has_help_and_completion_without_a_verbs_toml(candle, tmp_path):
+def test_its_verb_has_help_and_completion(candle, tmp_path):
     assert "Feed a flame" in wyrdlog("--help", cwd=tmp_path).stdout
     *_, kindle, hit = play(tmp_path, f"{EVENING}help kindle\nhelp hit")
     assert "wyrdlog kindle Wick" in kindle["help"]
@@ -89,12 +89,6 @@ def test_its_verb_has_help_and_completion_without_a_verbs_toml(candle, tmp_path)
         asking = {"_WYRDLOG_COMPLETE": "bash_complete", "COMP_WORDS": f"wyrdlog {typed}"}
         done = wyrdlog(cwd=tmp_path, env=asking | {"COMP_CWORD": str(len(typed.split()))})
         assert done.stdout.split() == [f"plain,{offer}"]
-
-
-@pytest.mark.parametrize("listing", ['kindle = "Under no heading"', "[Candle"])
-def test_a_mistyped_verbs_toml_costs_no_verb(candle, tmp_path, listing):
-    (candle / "verbs.toml").write_text(listing)
-    assert "Feed a flame" in wyrdlog("--help", cwd=tmp_path).stdout
 
 
 def test_it_is_on_the_page(candle, tmp_path):

@@ -1,6 +1,7 @@
 """What people mean by words that other tools and games have taught them."""
 
-from wyrdlog.app.catalogue import listing
+from contextlib import suppress
+
 from wyrdlog.games import registry
 
 VERBS = {
@@ -38,6 +39,14 @@ OPTIONS = {
 
 def hint_for(verb: str) -> str:
     """A hint for a word that is no verb, from each game's guesses.toml and then from the list above."""
-    guesses = [*(listing(game, "guesses.toml") or {} for game in registry.installed()), VERBS]
+    guesses = [*map(_guesses_of, registry.installed()), VERBS]
     meant = dict.fromkeys(known[verb] for known in guesses if verb in known)
     return f"Did you mean {', or '.join(meant)}?" if meant else ""
+
+
+def _guesses_of(game: str) -> dict[str, str]:
+    import tomllib  # which a well-typed line does without
+
+    with suppress(OSError, ValueError):  # the file only gives hints, so a bad one must not stop a campaign
+        return tomllib.loads(registry.source_of(game).with_name("guesses.toml").read_text("utf-8"))
+    return {}

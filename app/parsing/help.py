@@ -77,8 +77,10 @@ def help_for(verb: str, client: Client) -> Reply:
 
 
 def _all(played: list[str]) -> Iterator[Line]:
-    for purpose, verbs in groups_for(played).items():
-        yield Line(", ".join(verbs), lead=f"{purpose:17}")
+    groups = groups_for(played)
+    width = max(map(len, groups)) + 2
+    for purpose, verbs in groups.items():
+        yield Line(", ".join(verbs), lead=purpose.ljust(width))
     yield Line("`help VERB` explains one, with examples.", "faint")
 
 

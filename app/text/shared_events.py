@@ -73,6 +73,11 @@ def milestone_reached(event: core.MilestoneReached, at: Change[Character]) -> st
     return f"A {event.size} milestone."
 
 
+@tells(core.Revealed)
+def revealed(event: core.Revealed, at: Change[Character]) -> str:
+    return f"{at.name} comes into sight."
+
+
 @tells(core.Noted)
 def noted(event: core.Noted, at: Change[Character]) -> str:
     about = f" on {at.name}" if at.name else ""

@@ -18,7 +18,7 @@ from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.moments import refuse_unless_written
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
-from wyrdlog.rules.command import Command
+from wyrdlog.rules.command import Command, TypedAt
 from wyrdlog.rules.corrections import edits, undo
 from wyrdlog.rules.corrections.correction import Scope
 from wyrdlog.rules.corrections.edits import Edit
@@ -149,7 +149,7 @@ class Amend(Correcting):
                 command, extras = add_options(command, [*words, *answers], state, history)
                 is_whole = command.named(Kind.NAMES) != played.named(Kind.NAMES)  # other targets: spell it out afresh
             if is_whole:
-                command = command.fit_to_state(state)
+                command = command.spelled_out(TypedAt(state, history, version.position))
             if any(command_of(was).secret for was in history.place(self.number).versions):
                 command = as_a_secret(command)
             edit = edits.amend(history, version, command, LiveDice(extras.faces), misread)
@@ -173,7 +173,7 @@ class Insert(Correcting):
             position = (*anchor.path, history.head + 1)
             state = history.state_before(position)
             command, extras = command_of_play([*_split(self.command), *answers], state, history)
-            edit = edits.insert(history, anchor, command.fit_to_state(state), LiveDice(extras.faces))
+            edit = edits.insert(history, anchor, state, command, LiveDice(extras.faces))
             return Plan([edit], why=extras.why)
 
         return self.correct(client, "insert", plan)
@@ -196,7 +196,7 @@ def command_of_play(words: list[str], state: State, history: History) -> tuple[C
     """Parse a line that is to go into the past. Refuses a verb that is never stored, such as `show`."""
     verb = words[0].lower() if words else ""
     refuse_if_unknown(verb)
-    if verb_named(verb).home:
+    if verb_named(verb).request:
         raise Refusal(
             f"`{verb}` is not play, so it has no place in the story.",
             "Give a command such as `hit` or `rest`.",

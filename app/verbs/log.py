@@ -23,7 +23,7 @@ from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.fields import Kind, Option, Positive, Word
 
-KINDS = {name: name for name, verb in all_verbs().items() if not verb.home or name in entries.PAST_TENSES}
+KINDS = {name: name for name, verb in all_verbs().items() if not verb.request or name in entries.PAST_TENSES}
 KINDS |= {"import": "import", "import-roll": "import-roll"}
 
 Session = Annotated[Positive | None, Option("Only this session.", "N")]

@@ -61,6 +61,7 @@ class Drain(Each):
     """
 
     tag = "aetherfall.drain"
+    summary = "Deal exhaustion"
     rolls = True
     amount: Amount
     source: Source = None

@@ -16,6 +16,7 @@ class Lock(Each):
     """
 
     tag = "escape.lock"
+    summary = "Keep an attribute through Recursions"
     attribute: Annotated[Attribute, Word("ATTRIBUTE")]
 
     def each(self, turn: Turn, who: Sheet) -> None:
@@ -33,6 +34,7 @@ class Recurse(Each):
     """
 
     tag = "escape.recurse"
+    summary = "Return from death"
     rolls = True
     takes_the_dead = True
     now: recursion.Now = False
@@ -56,6 +58,7 @@ class Echo(Each):
     """
 
     tag = "escape.echo"
+    summary = "Spend Echoes"
     on: Annotated[Literal["item", "skill", "learned", "vow"], Word("item|skill|learned|vow")]
     text: recursion.Chosen = ""
 

@@ -63,6 +63,7 @@ class Invoke(Each):
     """
 
     tag = "fate.invoke"
+    summary = "Spend a fate point on a check"
     rolls = True
     answers = True
     aspect: AnyAspect
@@ -95,6 +96,7 @@ class Compel(Each):
     """
 
     tag = "fate.compel"
+    summary = "Accept or refuse a compel"
     aspect: AnyAspect
     refuse: Annotated[bool, Option("They buy it off.")] = False
 
@@ -111,6 +113,7 @@ class Concede(Each):
     """
 
     tag = "fate.concede"
+    summary = "Give up a conflict, for fate points"
 
     def each(self, turn: Turn, who: Sheet) -> None:
         refuse_if_out(who)

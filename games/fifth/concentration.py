@@ -29,6 +29,7 @@ class Concentrate(kit.Each):
     """
 
     tag = "5e.concentrate"
+    summary = "Begin or end concentration on a spell"
     spell: Annotated[str, kit.Word("SPELL", kit.Kind.PROSE)] = ""
     lasting: kit.Lasting = None
     off: Annotated[bool, kit.Option("They let it go.")] = False

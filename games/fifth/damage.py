@@ -146,6 +146,7 @@ class Wither(Each):
     """
 
     tag = "5e.wither"
+    summary = "Lower their hit point maximum, or a score, until a long rest"
     rolls = True
     amount: Amount
     ability: Annotated[Ability | None, Option("Lower this score, and not the maximum.", "ABILITY")] = None

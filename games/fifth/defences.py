@@ -30,6 +30,7 @@ class Resist(Each):
     """
 
     tag = "5e.resist"
+    summary = "Record a resistance, an immunity or a vulnerability"
     against: Annotated[DamageType | Literal["all"] | ConditionName, Word("TYPE")]
     immune: Annotated[bool, Option("They take none of it.")] = False
     vulnerable: Annotated[bool, Option("They take double.")] = False

@@ -85,6 +85,7 @@ class Revive(kit.Each):
     """
 
     tag = "5e.revive"
+    summary = "Bring back the dead"
     takes_the_dead = True
     hp: Annotated[kit.Positive, kit.Option("The hit points that they come back with, up to their maximum.", "N")] = 1
 

@@ -66,6 +66,7 @@ class Temp(Each):
     """
 
     tag = "5e.temp"
+    summary = "Give temporary hit points"
     rolls = True
     amount: Amount
     replace: Annotated[bool, Option("They take the new ones, even if those are fewer.")] = False

@@ -70,6 +70,7 @@ class Fatigue(kit.Each):
     """
 
     tag = "forest.fatigue"
+    summary = "Mark Fatigue"
     rolls = True
     markers: Annotated[kit.Positive, kit.Word("N")] = 1
     bonus: kit.Bonus = 0
@@ -85,6 +86,7 @@ class Deprive(kit.Each):
     """
 
     tag = "forest.deprive"
+    summary = "Go without food, water or rest"
     need: Annotated[Need, kit.Word("food|water|rest")]
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
@@ -104,6 +106,7 @@ class Provide(kit.Each):
     """
 
     tag = "forest.provide"
+    summary = "Have food or water again"
     need: Annotated[Literal["food", "water"] | None, kit.Word("food|water")] = None
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:

@@ -26,6 +26,7 @@ class Mark(Each):
     """
 
     tag = "forest.mark"
+    summary = "Record a Vow, Scar, Knot, Fragment or Skill"
     kind: Annotated[MarkKind, Word("vow|scar|knot|fragment|skill")]
     text: Prose
     lost: Annotated[bool, Option("They lose it.")] = False

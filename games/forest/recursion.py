@@ -126,6 +126,7 @@ class Recurse(EdgeOptions, kit.Each):
     """
 
     tag = "forest.recurse"
+    summary = "Return from death"
     rolls = True
     takes_the_dead = True
     keep: Annotated[kit.Ref | None, kit.Option("The one possession that they keep.", "ITEM", kit.Kind.ITEM)] = None
@@ -154,6 +155,7 @@ class Echo(kit.Each):
     """
 
     tag = "forest.echo"
+    summary = "Spend Echoes"
     rolls = True
     on: Annotated[Literal["item", "vitality", "knowledge", "mark"], kit.Word("item|vitality|knowledge|mark")]
     text: Chosen = ""

@@ -83,6 +83,12 @@ class Noted(Concealable):
     text: str
 
 
+class Revealed(Concealable):
+    """A foe in the fight comes into the players' sight."""
+
+    tag = "revealed"
+
+
 class Disputed(Event):
     tag = "disputed"
     lasts = True

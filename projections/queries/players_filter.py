@@ -23,7 +23,17 @@ from msgspec import json
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event, conceals
 from wyrdlog.ledger.events.codec import decode, encode
-from wyrdlog.ledger.events.core import Died, Disputed, ImportFinished, Joined, Noted, Renamed, RollImported, Upheld
+from wyrdlog.ledger.events.core import (
+    Died,
+    Disputed,
+    ImportFinished,
+    Joined,
+    Noted,
+    Renamed,
+    Revealed,
+    RollImported,
+    Upheld,
+)
 from wyrdlog.ledger.events.corrections import (
     Held,
     PlayedDeath,
@@ -65,7 +75,7 @@ UNNAMED_AUTHOR = "the GM"
 UNNAMED_FILE = "a file"
 SECRET_DEATH = "kill"
 """The verb that players are shown for a secret entry that killed one of their characters."""
-RETRACTABLE = (Noted, Joined, RollImported, ImportFinished)
+RETRACTABLE = (Noted, Revealed, Joined, RollImported, ImportFinished)
 """Events that vanish for players when struck, since that is how a GM hides what should not have been shown."""
 
 

@@ -18,7 +18,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 
 IN_SIGHT = "In sight:"
-"""An open note that begins so shows the players each foe that it lists."""
+"""Before there was a `Revealed` event, a note that began so revealed the foes it listed. It still does."""
 PAGES_SEARCHED = 3
 """How far back a fight's start is looked for, so that one which no one ended costs no more as play goes on."""
 

@@ -10,7 +10,7 @@ from wyrdlog.projections.queries.first_appearance import place_of
 from wyrdlog.projections.state import Fight as Order
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
-from wyrdlog.rules.command import Command, PlayInstead, members
+from wyrdlog.rules.command import Command, PlayInstead, TypedAt, members
 from wyrdlog.rules.common.clock import pass_time
 from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Word
 from wyrdlog.rules.game import mechanics_of, run_trigger
@@ -66,15 +66,15 @@ class Fight(TurnOrder):
     surprised: Annotated[tuple[str, ...], Option("Those taken unawares, for initiative.", "NAME", Kind.NAMES)] = ()
     sides: tuple[Side, ...] = ()
 
-    def fit_to_state(self, state: State) -> Self:
+    def spelled_out(self, at: TypedAt) -> Self:
         if self.action == "end":
             if self.who or self.surprised:
                 raise BadUsage("A fight ends for everyone.", "Write: $next", next="fight end")
-            _fight_in(state)
+            _fight_in(at.state)
             return self
-        if state.fight:
+        if at.state.fight:
             raise Refusal("A fight is already on.", "Go on with `$next`, or `wyrdlog fight end`.", next="next")
-        sides = self.as_given(state) if self.who else self.of_everyone(state)
+        sides = self.as_given(at.state) if self.who else self.of_everyone(at.state)
         if not sides:
             raise Refusal("No one is here to fight.", "Add someone with `$next`.", next="add NAME")
         if self.surprised and not any(side.notation for side in sides):
@@ -132,10 +132,10 @@ class Next(TurnOrder):
     """The number of the round that begins, if one does."""
     fighters: tuple[Id, ...] = ()
 
-    def fit_to_state(self, state: State) -> Self:
-        fight = _fight_in(state)
+    def spelled_out(self, at: TypedAt) -> Self:
+        fight = _fight_in(at.state)
         later = fight.order[fight.next_up :]
-        if found := _first_to_act(state, (*later, *fight.order)):
+        if found := _first_to_act(at.state, (*later, *fight.order)):
             to, passed = found
             wraps = {} if to in later else {"round": fight.round + 1, "fighters": fight.order}
             return type(self)(to=to, passed=passed).but(**wraps)

@@ -1,6 +1,6 @@
 """Saved attacks and summoned foes. Each use stores them in full, so no correction needs to look them up."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from wyrdlog.projections.names import called, namesakes, suggestion
 from wyrdlog.projections.queries import foe_types
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command
+from wyrdlog.rules.command import Command, TypedAt
 from wyrdlog.rules.common.gear import gain_item, shield_kind
 from wyrdlog.rules.common.record import Imported
 from wyrdlog.rules.common.roster import LONGEST_NAME, refuse_a_taken_name
@@ -57,8 +57,9 @@ class Summon(Command):
     foe: Foe | None = None
     gear: tuple[Item, ...] = ()
 
-    def fit_to(self, history: History, before: Position) -> "Summon":
-        if self.foe:
+    def spelled_out(self, at: TypedAt) -> Self:
+        history, before = at.history, at.position
+        if self.foe or not history:
             return self
         added = foe_types.latest_added(history, self.kind, before)
         foe = _unhurt_copy(history, before, *added) if added else _from_a_bestiary(history, self.kind)

@@ -1,14 +1,14 @@
 """What characters carry."""
 
 from collections import ChainMap
-from typing import Annotated
+from typing import Annotated, Self
 
 from wyrdlog.ledger.events.core import FellShort, ItemDropped, ItemGained, ItemWorn
 from wyrdlog.projections.character import Character, Item
 from wyrdlog.projections.names import pick_text, plain
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import NotApplicable, members
+from wyrdlog.rules.command import NotApplicable, TypedAt, members
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Id, Kind, Natural, Option, Positive, Ref, Word
 from wyrdlog.rules.game import mechanics_of, working_games
@@ -106,9 +106,9 @@ class Drop(Each):
     def trades_between(self, state: State) -> set[str]:
         return {*members(state, self.who), self.to} if self.to else set()
 
-    def fit_to_state(self, state: State) -> "Drop":
-        group = members(state, self.who) if self.is_for_a_group else []
-        return self.but(payers=tuple(id for id in group if find_item(state.characters[id], self.item)))
+    def spelled_out(self, at: TypedAt) -> Self:
+        group = members(at.state, self.who) if self.is_for_a_group else []
+        return self.but(payers=tuple(id for id in group if find_item(at.state.characters[id], self.item)))
 
     def each(self, turn: Turn, who: Character) -> None:
         """After a correction, a payment takes what there is. If it lapsed instead, what it bought would be free."""

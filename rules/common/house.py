@@ -99,13 +99,13 @@ class Reload(Command):
     game: Annotated[str, Word("GAME")]
     file: RulesFile | None = None
 
-    def fit_to(self, history: History, before: Position) -> None:
+    def check_history(self, history: History, position: Position) -> None:
 
         assert self.file
-        (game, rules), state = self.file, history.state_before(before)
+        (game, rules), state = self.file, history.state_before(position)
         if game in state.rules and (interpreter := mechanics_named(game).interpreter):
             reloads = HistoryView(history).backwards(
-                page_index.verb(self.tag), lambda place, events: RuleChanged in map(type, events), last=before
+                page_index.verb(self.tag), lambda place, events: RuleChanged in map(type, events), last=position
             )
             earlier = (reload.before.rules[game] for reload in reloads if game in reload.before.rules)
             sheets = [who for who in state.characters.values() if who.game == game]

@@ -1,15 +1,14 @@
 """Adding a character, perhaps as the successor of one who is gone."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field
 
 from wyrdlog.ledger.events.core import Joined, RuleChanged
 from wyrdlog.projections.character import Character, sheet_type
-from wyrdlog.projections.names import namesakes
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command
+from wyrdlog.rules.command import Command, TypedAt
 from wyrdlog.rules.common.numbers import keep_in_bounds, read_numbers
 from wyrdlog.rules.common.roster import declare, numbers_in, refuse_a_taken_name
 from wyrdlog.rules.dice import Face, FunctionDice
@@ -57,9 +56,6 @@ class Add(Command):
         """`add` has no --secret, since a newcomer's rolls are their sheet."""
         return field != "secret"
 
-    def hidden(self) -> "Add":
-        return self if self.minion else self.but(npc=True)
-
     @property
     def own_game(self) -> str:
         return self.file.game if self.file else self.game
@@ -68,10 +64,10 @@ class Add(Command):
         if self.file and self.file.game not in turn.state.rules:
             turn.emit(RuleChanged(key=self.file.game, value=self.file.rules))
 
-    def fit_to_state(self, state: State) -> "Add":
-        predecessor = state.characters.get(self.succeeds)
+    def spelled_out(self, at: TypedAt) -> Self:
+        predecessor = at.state.characters.get(self.succeeds)
         if predecessor and predecessor.is_gone_for_good:
-            return self.but(inherited=self.left_by(predecessor, state))
+            return self.but(inherited=self.left_by(predecessor, at.state))
         return self
 
     def names(self) -> list[str]:
@@ -79,13 +75,6 @@ class Add(Command):
         return (
             [f"{self.name}{number}" for number in range(first, first + self.count)] if self.count > 1 else [self.name]
         )
-
-    def making_room(self, state: State) -> "Add":
-        other, number = self, self.first or 1
-        while any(namesakes(name, state.characters) for name in other.names()):
-            number += 1
-            other = self.but(**{"first": number} if self.count > 1 else {"name": f"{self.name} {number}"})
-        return other
 
     def left_by(self, predecessor: Character, state: State) -> Inheritance:
         """What a character leaves to a successor.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from wyrdlog.ledger.events import Event, core
 from wyrdlog.ledger.events.codec import decode
@@ -12,7 +12,7 @@ from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import BadUsage, Refusal
-from wyrdlog.rules.command import Command
+from wyrdlog.rules.command import Command, TypedAt
 from wyrdlog.rules.common.consequences import refuse_a_held_aspect
 from wyrdlog.rules.common.counts import refill_counts
 from wyrdlog.rules.fields import Kind, Option, Ref, Word
@@ -129,8 +129,8 @@ class Scene(Command):
     title: Title = ""
     current: Current = False
 
-    def fit_to(self, history: History, before: Position) -> "Scene":
-        is_opening = self.title and opens_a_session(_latest_play(history, before))
+    def spelled_out(self, at: TypedAt) -> Self:
+        is_opening = self.title and at.history and opens_a_session(_latest_play(at.history, at.position))
         return self.but(current=True) if is_opening else self
 
     def decide(self, turn: Turn) -> None:

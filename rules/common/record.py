@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
-from wyrdlog.ledger.events.core import Disputed, Noted, Totalled, Upheld
+from wyrdlog.ledger.events.core import Disputed, Noted, Revealed, Totalled, Upheld
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.disputes import disputes_in
 from wyrdlog.projections.queries.moments import version_at
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import BadUsage, Refusal
-from wyrdlog.rules.command import Command, alive
+from wyrdlog.rules.command import Command, alive, members
 from wyrdlog.rules.dice import AMOUNT
-from wyrdlog.rules.fields import EntryNumber, Kind, Option, Prose, Word
+from wyrdlog.rules.each import participants
+from wyrdlog.rules.fields import EntryNumber, Kind, Option, Prose, Who, Word
 from wyrdlog.rules.turn import Turn
 
 FOR = Option("The character whom it belongs to.", "NAME", Kind.NAME, "--for")
@@ -56,6 +57,28 @@ class Note(OnTheRecord):
         turn.emit(Noted(who=who, text=self.text, secret=self.secret))
 
 
+class Reveal(OnTheRecord):
+    """A seat shows a foe, and can attack them, only once this or some open entry of the fight has shown them.
+
+    wyrdlog reveal Wolf1,Wolf2
+    """
+
+    tag = "reveal"
+    who: Who
+
+    def check_history(self, history: History, position: Position) -> None:
+        state = history.state_before(position)
+        if not state.fight:
+            raise Refusal("No fight is on, and foes are revealed within one.", "Use `$next` first.", next="fight start")
+        for who in state.characters.among(members(state, self.who)):
+            if not who.npc:
+                raise Refusal(f"{who.name} is a player character, and always in sight.", "Name only NPCs.")
+
+    def decide(self, turn: Turn) -> None:
+        for who in participants(turn, self.who):
+            turn.emit(Revealed(who=who.id, secret=self.secret))
+
+
 class Dispute(OnTheRecord):
     """Play goes on. Upholding, striking or amending the entry settles it.
 
@@ -69,7 +92,7 @@ class Dispute(OnTheRecord):
         if not why:
             raise BadUsage("A dispute needs its grounds.", "Write: $next", next='dispute N --why "..."')
 
-    def fit_to(self, history: History, before: Position) -> None:
+    def check_history(self, history: History, position: Position) -> None:
         if version_at(history, self.place).is_out:
             raise Refusal(f"Entry {self.place} has been taken back already.", "There is nothing to dispute.")
         if self.place in disputes_in(history).open:
@@ -88,7 +111,7 @@ class Uphold(OnTheRecord):
     tag = "uphold"
     place: EntryNumber
 
-    def fit_to(self, history: History, before: Position) -> None:
+    def check_history(self, history: History, position: Position) -> None:
         if self.place not in disputes_in(history).open:
             raise Refusal(f"Entry {self.place} is not in dispute.", "`$next` lists those open.", next="disputes")
 

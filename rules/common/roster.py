@@ -1,14 +1,13 @@
 """Who is in play, and the GM's direct changes to their sheets."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Self
 
 from wyrdlog.ledger.events.core import Adjusted, Died, PlayerChanged, PresenceChanged, Renamed, Retired, StatusDeclared
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import namesakes, pick_text, plain
-from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import NotApplicable, members
+from wyrdlog.rules.command import NotApplicable, TypedAt, members
 from wyrdlog.rules.common.numbers import keep_in_bounds, read_numbers
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Setting, Word
@@ -102,8 +101,8 @@ class Kill(Each):
     fallen: tuple[Id, ...] = ()
     """The victims who were down when this was typed. If a correction leaves one standing, their death lapses."""
 
-    def fit_to_state(self, state: State) -> "Kill":
-        named = [state.characters[id] for id in members(state, self.who)]
+    def spelled_out(self, at: TypedAt) -> Self:
+        named = [at.state.characters[id] for id in members(at.state, self.who)]
         fallen = tuple(who.id for who in named if not who.dead and who.status != "alive")
         return self.but(fallen=fallen)
 

@@ -1,14 +1,15 @@
 """Waiting and resting."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Self
 
 from wyrdlog.ledger.duration import Duration
 from wyrdlog.ledger.events.core import CountsPassed
 from wyrdlog.projections.character import sheet_type
-from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command, members
-from wyrdlog.rules.common.clock import pass_time, timing_tracks
+from wyrdlog.rules.command import Command, PlayInstead, Stop, TypedAt, members
+from wyrdlog.rules.common.clock import TimeStopped, pass_time, timing_tracks
 from wyrdlog.rules.fields import PARTY, Kind, Option, Through, Word
 from wyrdlog.rules.game import mechanics_in_play, mechanics_of
 from wyrdlog.rules.mechanics import Passing, nothing
@@ -26,6 +27,14 @@ class Timed(Command):
 
     def cut_to(self, seconds: int) -> Self:
         return self.but(duration=self.duration.cut_to(seconds))
+
+    @contextmanager
+    def stopping_short(self) -> Iterator[None]:
+        """If time stops in this block, the entry records only the time that really passed."""
+        try:
+            yield
+        except TimeStopped as stop:
+            raise PlayInstead(self.cut_to(stop.seconds), Stop(stop.why, self.duration.seconds - stop.seconds)) from None
 
     def refuse_an_idle_bonus(self, turn: Turn, bonus: int) -> None:
         if bonus and turn.at_table and all(game.on_timers is nothing for game in mechanics_in_play(turn.state)):
@@ -50,7 +59,8 @@ class Wait(Timed):
         if self.duration.unit != "count":
             self.refuse_an_idle_bonus(turn, self.bonus)
             passing = Passing(self.duration.seconds, self.duration.unit == "round", self.bonus)
-            pass_time(turn, passing, through=self.through)
+            with self.stopping_short():
+                pass_time(turn, passing, through=self.through)
         elif self.bonus and turn.at_table:
             raise Refusal("Nothing on the timing track takes a --bonus.", "Leave it out.")
         elif tracks := timing_tracks(turn):
@@ -81,12 +91,12 @@ class Rest(Timed):
     def cut_to(self, seconds: int) -> Self:
         return super().cut_to(seconds).but(paused=True)
 
-    def fit_to_state(self, state: State) -> Self:
+    def spelled_out(self, at: TypedAt) -> Self:
         if self.duration != SHORT:
             return self
-        blank = sheet_type(state.game)(id="", name="", game=state.game)
-        resting = state.characters.among(members(state, self.who)) or [blank]
-        seconds = max(mechanics_of(who).resting.short(who, state.rules) for who in resting)
+        blank = sheet_type(at.state.game)(id="", name="", game=at.state.game)
+        resting = at.state.characters.among(members(at.state, self.who)) or [blank]
+        seconds = max(mechanics_of(who).resting.short(who, at.state.rules) for who in resting)
         return self.but(duration=Duration(1, "hour").cut_to(seconds))
 
     def decide(self, turn: Turn) -> None:
@@ -99,4 +109,5 @@ class Rest(Timed):
         if self.care and turn.at_table and not any(mechanics_of(who).resting.takes_care for who in resting):
             raise Refusal("--care counts in no game that those resting play.", "Leave it out.")
         passing = Passing(self.duration.seconds, bonus=self.bonus, care=self.care)
-        pass_time(turn, passing, {who.id for who in resting}, self.through, self.paused)
+        with self.stopping_short():
+            pass_time(turn, passing, {who.id for who in resting}, self.through, self.paused)

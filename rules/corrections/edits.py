@@ -11,9 +11,10 @@ from wyrdlog.ledger.store import ROWS_A_READ
 from wyrdlog.projections import versions
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.moments import IsACorrection, refuse_unless_written, version_at
+from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command, decide
+from wyrdlog.rules.command import Command, as_stored, decide
 from wyrdlog.rules.common.house import Init
 from wyrdlog.rules.common.record import Dispute, Imported, ImportRoll, Uphold
 from wyrdlog.rules.corrections.correction import lines_of
@@ -144,14 +145,15 @@ def amend(
         key, die = dice[number - 1]
         face = checked_face(text, die.sides, notation.die_name(die.sides))
         corrected[key] = die.but(face=face, typed=True)
-    return Edit(version, command.fit_to(history, version.position) or command, faces, corrected)
+    command.check_history(history, version.position)
+    return Edit(version, command, faces, corrected)
 
 
-def insert(history: History, anchor: Version, command: Command, faces: LiveDice | None) -> Edit:
-    """The edit for `insert N`, which makes a place just before `anchor`."""
+def insert(history: History, anchor: Version, state: State, command: Command, faces: LiveDice | None) -> Edit:
+    """The edit for `insert N`, which makes a place just before `anchor`. `state` is the one at that place."""
     _refuse_unless_play(command)
     blank = blank_at(*anchor.path, history.head + 1)
-    return Edit(blank, command.fit_to(history, blank.position) or command, faces)
+    return Edit(blank, as_stored(command, state, history, blank.position), faces)
 
 
 def anchor_at(history: History, number: int) -> Version:
@@ -190,7 +192,7 @@ class Insertion:
         _refuse_unless_play(command)
         blank = blank_at(*self.anchor.path, self.history.head + 1 + len(self.edits))
         so_far = self.history.supposing(self._standing)
-        command = (command.fit_to(so_far, blank.position) or command).fit_to_state(self.state)
+        command = as_stored(command, self.state, so_far, blank.position)
         self.edits.append(Edit(blank, command, faces))
         turn = decide(
             command, self.state, RecordedDice({}, FunctionDice(remembered), faces), blank.place, is_typed=True

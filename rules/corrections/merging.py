@@ -18,6 +18,7 @@ from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ImportFinished, Rolled
 from wyrdlog.ledger.kept import MERGE, Kept, KeptEntries, chain_of
 from wyrdlog.projections.history import History
+from wyrdlog.projections.names import namesakes
 from wyrdlog.projections.queries.first_appearance import place_of
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER
 from wyrdlog.projections.state import State
@@ -26,6 +27,7 @@ from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.campaign import Campaign, Draft, Signature
 from wyrdlog.rules.command import Command
+from wyrdlog.rules.common.newcomers import Add
 from wyrdlog.rules.common.record import Dispute, Imported, Uphold
 from wyrdlog.rules.corrections.conflicts import Side, conflicts
 from wyrdlog.rules.corrections.copies import LOCAL, Copy, Resolution, Write, copies_since_fork
@@ -189,11 +191,11 @@ class Merge:
 
     def _with_free_name(self, command: Command, ours: Version, is_new: bool) -> Command:
         """Their command, with a free name if we too have added a Tam, even at a later place than theirs."""
-        if type(command).making_room is Command.making_room:
+        if not isinstance(command, Add):
             return command
         now = self.campaign.state
         own = now.only(id for id in now.characters if is_new and not self._is_theirs_too(place_of(id)))
-        return command.making_room(own).making_room(self.campaign.history.state_before(ours.position))
+        return _under_a_free_name(_under_a_free_name(command, own), self.campaign.history.state_before(ours.position))
 
     def _is_theirs_too(self, place: int) -> bool:
         return place > self.here.history.head or bool(self.back.number(place))
@@ -274,3 +276,12 @@ def _entries_to_keep(here: Copy, there: Copy) -> list[Kept]:
 
 def _signature(entry: Entry) -> Signature:
     return Signature(entry.author, entry.why, entry.key, entry.at)
+
+
+def _under_a_free_name(add: Add, state: State) -> Add:
+    """An `add`, with a number after its name if someone in a state has that name already."""
+    other, number = add, add.first or 1
+    while any(namesakes(name, state.characters) for name in other.names()):
+        number += 1
+        other = add.but(first=number) if add.count > 1 else add.but(name=f"{add.name} {number}")
+    return other

@@ -15,7 +15,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
-from wyrdlog.rules.command import Command, decide
+from wyrdlog.rules.command import Command, TypedAt, decide
 from wyrdlog.rules.common.record import Imported
 from wyrdlog.rules.dice import Call, Dice, DiceRefusal, Face, FunctionDice, Key, RecordedDice, key_of, keyed
 from wyrdlog.rules.turn import Turn
@@ -31,7 +31,7 @@ def command_at(version: Version, state: State) -> Command | None:
     """The command to decide at a place. There is none if it is struck or undone, or only an imported record."""
     if version.is_out or isinstance(command := command_of(version), Imported):
         return None
-    return command.fit_to_state(state) if predates_occasions(version) else command
+    return command.spelled_out(TypedAt(state)) if predates_occasions(version) else command
 
 
 def dice_of(versions: Sequence[Version], state: State) -> dict[Key, Rolled]:

@@ -17,7 +17,7 @@ from wyrdlog.projections.queries.first_appearance import ids_in
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command, decide
+from wyrdlog.rules.command import Command, TypedAt, decide
 from wyrdlog.rules.common.record import OnTheRecord
 from wyrdlog.rules.corrections.recorded_dice import command_of, dice_of, predates_occasions
 from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading
@@ -60,7 +60,7 @@ class Step:
 
     @cached_property
     def command(self) -> Command:
-        return self._stored.fit_to_state(self.opening) if predates_occasions(self.version) else self._stored
+        return self._stored.spelled_out(TypedAt(self.opening)) if predates_occasions(self.version) else self._stored
 
     @cached_property
     def dice(self) -> dict[Key, Rolled]:

@@ -73,7 +73,7 @@ def test_a_kill_that_the_first_release_stored_rests_on_being_down_too(seat, tmp_
     gm = seat(tmp_path / "old.wyrd")
     with monkeypatch.context() as released:
         released.setattr(command_codec, "SHARED_RULES_VERSION", 1)
-        released.setattr(Kill, "fit_to_state", lambda self, state: self)
+        released.setattr(Kill, "spelled_out", lambda self, at: self)
         gm.play("init Old --game freeform\nadd Moss hp=4\nhit Moss 7\nkill Moss --cause bled")
     assert gm.play("undo 3")["lapsed"] == [4]
     assert gm.play("insert 4 'hit Moss 1'")["revised"] == []

@@ -15,10 +15,10 @@ from wyrdlog.app.parsing.lines import split
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.projections.fold import fold
-from wyrdlog.projections.history import END
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules import command_codec
+from wyrdlog.rules.command import as_stored
 from wyrdlog.rules.common.record import Dispute, Imported, Uphold
 
 
@@ -31,7 +31,7 @@ def test_every_command_is_undone_exactly_and_replays_from_nothing(tmp_path, seed
             played |= play_and_undo(gm, random, lines=120)
         states_equal_a_fold_from_nothing(gm)
         gm.client.close()
-    every = {command for verb in VERBS if not VERBS[verb].home for command in commands_for(verb)}
+    every = {command for verb in VERBS if not VERBS[verb].request for command in commands_for(verb)}
     missed = {command.tag for command in every if not issubclass(command, Dispute | Uphold | Imported)} - played
     # tests/rules_files plays those that need a file.
     assert {tag for tag in missed if not tag.startswith("rulesfile.")} == {"init", "reload"}
@@ -81,7 +81,7 @@ def test_a_stored_command_spells_back_to_words_that_mean_the_same(gm, seed):
             [version] = campaign.history.place(number).versions
             verb, *words = split(spell(version, before))
             typed = parse_command(verb, words, before)[0]
-            typed = (typed.fit_to(history, END) or typed).fit_to_state(before)
+            typed = as_stored(typed, before, history)
             assert command_codec.dump(typed) == version.command
 
 

@@ -58,7 +58,7 @@ EVERY_TABLE = {
         add <Lich|Mummy> hp=<137|58> --game freeform & {undo|undo N}
         add <Lich|Mummy> hp=<137|58> --game freeform & hit <Lich|Mummy> 3 & undo N
         note <traitor|lover> & amend N 'note nothing'
-        note {aloud|In sight: FOE|In sight: Imp} {|--for HERO|--for FOE}
+        {note {aloud|In sight: FOE|In sight: Imp} {|--for HERO|--for FOE}|reveal {FOE|Imp}}
         roll {d20|2d6} {|--for HERO|--for FOE}
         gain {HERO|party} gold 4; spend HERO gold 1 {|--to FOE|--to Ann}
         give HERO rope; drop HERO rope {|--to FOE}

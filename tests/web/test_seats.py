@@ -111,6 +111,20 @@ def test_a_face_that_hits_cannot_be_taken_back_to_find_a_foes_armour(table, gm):
     assert table.command("a Wolf --dice 1,1,1,1", "Sam")[0] == 200
 
 
+def test_reveal_shows_a_foe_until_it_is_struck(table, gm):
+    def is_shown():
+        return "Lurker" in table.request("/seat", table.keys["Sam"])[1] + gm.text("log --all --players")
+
+    assert "always in sight" in gm.refused("reveal Bo,Lurker") and not is_shown()
+    revealed = gm.entry("reveal Lurker")
+    assert "Lurker comes into sight." in gm.text("log --players -n 1")
+    assert table.command("attack Ada Lurker", "Sam")[0] == 200
+    gm.play(f"undo\nundo {revealed}")
+    assert not is_shown()
+    gm.play("fight end")
+    assert "No fight is on" in gm.refused("reveal Lurker")
+
+
 def test_a_foe_is_named_to_a_seat_only_once_seen_in_this_fight(table, gm):
     def is_known(name):
         return name in table.request("/seat", table.keys["Sam"])[1].partition("Latest entries")[0]

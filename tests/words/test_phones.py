@@ -14,9 +14,9 @@ from wyrdlog.app.parsing.lines import split
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.interfaces.terminal.arguments import from_shell
 from wyrdlog.ledger.duration import spoken
-from wyrdlog.projections.history import END
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules import command_codec
+from wyrdlog.rules.command import as_stored
 from wyrdlog.wording import DASHES, DOUBLE_QUOTES, SINGLE_QUOTES, quoted
 
 EM, EN, NBSP = "\u2014", "\u2013", "\xa0"
@@ -180,7 +180,7 @@ def test_whatever_is_spelled_can_be_typed_again(gm):
             [version] = gm.client.campaign.history.place(history.head + 1).versions
             verb, *words = split(spell(version, before))
             typed = parse_command(verb, words, before, history)[0]
-            typed = (typed.fit_to(history, END) or typed).fit_to_state(before)
+            typed = as_stored(typed, before, history)
             assert command_codec.dump(typed) == version.command, line
 
 

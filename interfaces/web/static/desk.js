@@ -81,10 +81,10 @@ onTap({
 
   async reveal({ dataset }) {
     const names = JSON.parse(dataset.names);
-    const choices = [...(names.length > 1 ? [["All of them", names.join(", ")]] : []), ...plainly(names)];
+    const choices = [...(names.length > 1 ? [["All of them", names.join(",")]] : []), ...plainly(names)];
     const note = "A seat shows a foe, and can attack them, only once they have been seen in this fight.";
     const chosen = await ask({ title: "Who comes into sight?", note, choices });
-    if (chosen) record(`note ${quoted(`${dataset.inSight} ${chosen}`)}`);
+    if (chosen) record(`reveal ${quoted(chosen)}`);
   },
 
   async summon() {
