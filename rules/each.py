@@ -1,6 +1,7 @@
 """`Each`, the base of most commands: it applies a rule to each named character, by that character's own game."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar, Generic
 
 from pydantic import ValidationError
@@ -9,7 +10,7 @@ from typing_extensions import TypeVar
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, NotApplicable, alive, members
-from wyrdlog.rules.fields import PARTY, Who, stored_fields
+from wyrdlog.rules.fields import PARTY, Who, fields_of, stored_fields
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.rules.mechanics import Mechanics
 from wyrdlog.rules.turn import Turn
@@ -57,14 +58,15 @@ class Each(Command, Generic[Sheet]):
         if theirs is None or not issubclass(theirs, Each):
             raise of_another_game(who, self.verb())
         defaults = {field.name: field.default for field in stored_fields(type(self))}
-        try:
-            return theirs.as_typed({name: value for name, value in self if value != defaults[name]})
-        except ValidationError:
-            raise NotApplicable(
-                f"{who.name} plays {game_of(who).title}, where `{self.verb()}` takes other words.",
-                "See `$next`.",
-                next=f"{self.verb()} --help",
-            ) from None
+        with suppress(ValidationError):
+            command = theirs.as_typed({name: value for name, value in self if value != defaults[name]})
+            if all(field.can_be(getattr(command, field.name)) for field in fields_of(theirs)):
+                return command
+        raise NotApplicable(
+            f"{who.name} plays {game_of(who).title}, where `{self.verb()}` takes other words.",
+            "See `$next`.",
+            next=f"{self.verb()} --help",
+        )
 
 
 def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None:

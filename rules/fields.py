@@ -112,6 +112,11 @@ class FormField(NamedTuple):
     is_required: bool
     spelling: Word | Option
 
+    def can_be(self, value: object) -> bool:
+        """Whether a value could have been typed: a field of text that lists its words takes no others."""
+        words = self.spelling.words
+        return not (words and isinstance(value, str)) or value == self.default or value in words.values()
+
 
 _NOT_TYPED = Option("")
 

@@ -87,6 +87,13 @@ def test_the_target_of_an_attack_is_the_defender(gm):
     assert [gm.sheet(name)["vitality"] for name in ("Mira", "Bo", "Orc")] == [14, hurt, 14]
 
 
+def test_a_condition_does_not_go_to_someone_whose_game_lacks_it(gm):
+    gm.play("afflict Ann wet")
+    assert "takes other words" in gm.refused("amend last --target Bo")
+    gm.play("afflict Ann prone\namend last --target Bo")
+    gm.has("Bo", conditions=["prone"])
+
+
 def test_a_target_goes_with_other_options(gm):
     gm.play("afflict Mira poisoned\namend last --target Bo --for 1 round")
     assert [gm.sheet(name)["conditions"] for name in ("Mira", "Bo")] == [[], ["poisoned"]]

@@ -52,7 +52,7 @@ def effect(who: Sheet, name: str, held: Condition | None) -> str:
         hindrance = f"{INJURY_EFFECTS[level]} on {attribute.title()} rolls; Vitality returns at half pace"
         parts = [hindrance if name == worst else f"adds nothing while {title(worst)} lasts"]
     else:
-        parts = [EFFECTS[name]]
+        parts = [EFFECTS.get(name, "")]  # an old correction may have brought in another game's condition
     if held:
         parts += [held.effect, held.source and f"from {held.source}"]
         parts += [held.damage and f"{held.damage} damage in {spoken(who.timers[held.repeat_timer])}"]
