@@ -20,10 +20,11 @@ from wyrdlog.projections.fold import condition_ended, condition_gained, on_sheet
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
 from wyrdlog.projections.names import NoSuchName, pick, pick_text, plain, suggestion
 from wyrdlog.refusal import Refusal, too_new
-from wyrdlog.rules.attacks import Attacking, refuse_without_damage
 from wyrdlog.rules.command import Choice, Command, NotApplicable, alive, hit_from, source_fields
-from wyrdlog.rules.common.acting import SeatBonus, Tending, able_healer, refuse_if_unable, unable_to_tend
-from wyrdlog.rules.common.clock import pass_time, refuse_if_deadly
+from wyrdlog.rules.common.acting import (
+    Attacking, SeatBonus, Tending, able_healer, refuse_if_unable, refuse_without_damage, unable_to_tend,
+)
+from wyrdlog.rules.common.clock import WorstDice, pass_time, refuse_if_deadly
 from wyrdlog.rules.common.conditions import (
     Afflict, Cure, Lasting, end_conditions, is_from, longer_time, seconds_of, unable_by,
 )
@@ -31,7 +32,6 @@ from wyrdlog.rules.common.consequences import Replaces, free_consequence_slots, 
 from wyrdlog.rules.common.counts import refill_counts
 from wyrdlog.rules.common.gear import ItemName, find_item, gain_item, require_item
 from wyrdlog.rules.common.numbers import keep_in_bounds
-from wyrdlog.rules.common.worst_case import WorstDice
 from wyrdlog.rules.dice import AMOUNT, Reading
 from wyrdlog.rules.each import Each, of_another_game, participants
 from wyrdlog.rules.fields import (

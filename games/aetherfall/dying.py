@@ -4,9 +4,8 @@ from typing import Annotated, cast
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.aetherfall import events
-from wyrdlog.games.aetherfall.checks import test
 from wyrdlog.games.aetherfall.events import AidKind, Band
-from wyrdlog.games.aetherfall.recovery import heal
+from wyrdlog.games.aetherfall.rules import heal, test
 from wyrdlog.games.aetherfall.sheet import COUNTS_BETWEEN_SAVES, FATAL_FAILURES, Sheet
 
 SPEED: dict[AidKind, int] = {"medicine": 5, "mend": 5, "potion": 3}

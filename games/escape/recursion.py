@@ -3,10 +3,9 @@
 from typing import Annotated, Literal
 
 from wyrdlog.gamekit import Each, NotApplicable, Turn, Word, pick_text
-from wyrdlog.games.forest import conditions, events, marks, recursion
+from wyrdlog.games.forest import conditions, events, recursion
 from wyrdlog.games.forest.events import Attribute
-from wyrdlog.games.forest.numbers import roll_attribute
-from wyrdlog.games.forest.sheet import ATTRIBUTES, Sheet
+from wyrdlog.games.forest.sheet import ATTRIBUTES, Sheet, roll_attribute
 
 
 class Lock(Each):
@@ -47,7 +46,7 @@ class Recurse(Each):
         }
         recursion.begin_new_life(turn, who, attributes, who.vitality_from(attributes), who.items, conditions.EXTREME)
         for skill in who.marks_of("skill"):
-            turn.emit(marks.marked(who, "skill", skill, lost=True))
+            turn.emit(recursion.marked(who, "skill", skill, lost=True))
 
 
 class Echo(Each):

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from wyrdlog.gamekit import Change, HouseRules, Row, Sentences, Text, counted, signed, tells
 from wyrdlog.games.fate import events
-from wyrdlog.games.fate.points import LADDER
+from wyrdlog.games.fate.rules import ABSORBS, LADDER, open_slots
 from wyrdlog.games.fate.sheet import TRACKS, Sheet
-from wyrdlog.games.fate.stress import ABSORBS, open_slots
 
 
 def rung(value: int) -> str:

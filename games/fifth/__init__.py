@@ -1,32 +1,19 @@
 """Fifth edition: hit points, death saves, conditions and rests, from the System Reference Document 5.2.1."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.fifth import (
-    bestiary,
-    checks,
-    concentration,
-    conditions,
-    d20,
-    damage,
-    defences,
-    dying,
-    events,
-    healing,
-    numbers,
-    rests,
-    sheet,
-    text,
-    timers,
-)
+from wyrdlog.games.fifth import bestiary, checks, conditions, damage, dying, events, healing, numbers, rests, timers
 from wyrdlog.games.fifth import fold as fold  # registers what each event does
+from wyrdlog.games.fifth.d20 import initiative, unable
+from wyrdlog.games.fifth.sheet import EDITION, Sheet
+from wyrdlog.games.fifth.text import TEXT
 
 MECHANICS = kit.Mechanics(
     rules_version=1,
-    house_rules=(sheet.EDITION,),
+    house_rules=(EDITION,),
     commands=(
-        *(damage.Hit, damage.Wither, defences.Resist),
+        *(damage.Hit, damage.Wither, damage.Resist),
         *(checks.Check, checks.Save, checks.Attack),
-        *(conditions.Afflict, conditions.Cure, concentration.Concentrate),
+        *(conditions.Afflict, conditions.Cure, conditions.Concentrate),
         *(healing.Heal, healing.Temp, dying.Aid, dying.Revive),
     ),
     starting_numbers=numbers.starting_numbers,
@@ -38,9 +25,9 @@ MECHANICS = kit.Mechanics(
         rests.rest, rests.next_rest, short=lambda *_: rests.SHORT_REST, refills_counts=True, starts_timers=True
     ),
     triggers={"turn-begins": timers.turn_begins},
-    unable=d20.unable,
-    initiative=d20.initiative,
+    unable=unable,
+    initiative=initiative,
     bestiary=kit.Bestiary(frozenset({"hit_points", "armor_class"}), bestiary.read),
 )
 
-GAME = kit.Game("Fifth edition", events, sheet.Sheet, MECHANICS, text.TEXT)
+GAME = kit.Game("Fifth edition", events, Sheet, MECHANICS, TEXT)

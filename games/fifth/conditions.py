@@ -1,11 +1,11 @@
-"""Gaining and ending the fifteen conditions. What a condition does to a roll is written beside that roll."""
+"""The fifteen conditions, and concentration. What a condition does to a roll is written beside that roll."""
 
 from difflib import SequenceMatcher
 from typing import Annotated
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.fifth import concentration, events
-from wyrdlog.games.fifth.d20 import INCAPACITATING
+from wyrdlog.games.fifth import events
+from wyrdlog.games.fifth.d20 import INCAPACITATING, Edge, saving_throw
 from wyrdlog.games.fifth.dying import die_if_fatal
 from wyrdlog.games.fifth.healing import come_round, keep_within_maximum, out_cold
 from wyrdlog.games.fifth.sheet import CONDITIONS, FATAL_EXHAUSTION, KNOCKED_OUT, Sheet
@@ -71,7 +71,7 @@ class Afflict(kit.Afflict):
             return
         self.give(turn, who, name)
         if name in INCAPACITATING:
-            concentration.end(turn, who)
+            end_concentration(turn, who)
         stays_prone = "prone" in who.conditions and "prone" not in who.timers
         if name == "unconscious" and not (stays_prone or who.is_immune_to("prone")):
             turn.emit(kit.ConditionGained(who=who.id, condition="prone"))
@@ -100,3 +100,50 @@ class Cure(kit.Cure):
             super().each(turn, who)
         if who.has("unconscious") and not ("prone" in who.conditions or who.is_immune_to("prone")):
             raise kit.Refusal(f"{who.name} is unconscious, and cannot get up.", "Wake them first.")
+
+
+# Concentration: one spell at a time, until damage, incapacity or its duration ends it
+
+LOWEST_TARGET, HIGHEST_TARGET = 10, 30
+
+
+def end_concentration(turn: kit.Turn, who: Sheet) -> None:
+    if who.concentration:
+        turn.emit(events.ConcentrationEnded(who=who.id))
+
+
+def save_for_concentration(turn: kit.Turn, who: Sheet, damage: int, edge: Edge) -> None:
+    target = min(HIGHEST_TARGET, max(LOWEST_TARGET, damage // 2))
+    if who.concentration and not saving_throw(turn, who, "concentration", "con", target, edge):
+        end_concentration(turn, who)
+
+
+class Concentrate(kit.Each):
+    """It ends any other. From now on, damage brings its Constitution save.
+
+    wyrdlog concentrate Ada Haste --for 1 minute
+    wyrdlog concentrate Ada --off
+    """
+
+    tag = "5e.concentrate"
+    summary = "Begin or end concentration on a spell"
+    spell: Annotated[str, kit.Word("SPELL", kit.Kind.PROSE)] = ""
+    lasting: kit.Lasting = None
+    off: Annotated[bool, kit.Option("They let it go.")] = False
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        name = kit.quoted(who.name)
+        if self.off == bool(self.spell) or (self.off and self.lasting):
+            raise kit.Refusal(
+                "`concentrate` takes either a spell, or --off alone.",
+                f"Write `$next`, or `wyrdlog concentrate {name} --off`.",
+                next=f"concentrate {name} Haste",
+            )
+        if self.off and not who.concentration:
+            raise kit.NotApplicable(
+                f"{who.name} is not concentrating.", "See their sheet with `$next`.", next=f"show {name}"
+            )
+        end_concentration(turn, who)
+        if self.spell:
+            kit.refuse_if_unable(who, "concentrate")
+            turn.emit(events.ConcentrationBegan(who=who.id, spell=self.spell, seconds=kit.seconds_of(self.lasting)))

@@ -1,25 +1,27 @@
 """Taking damage: defences, temporary hit points, hit points, and what happens at 0."""
 
+import re
 from collections.abc import Callable
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from wyrdlog.gamekit import HOUR, Amount, Died, Each, Option, Ref, Source, Turn, hit_from, source_fields
-from wyrdlog.games.fifth import concentration, damage_rolls, events, rests
+from wyrdlog import gamekit as kit
+from wyrdlog.games.fifth import conditions, damage_rolls, events, rests
 from wyrdlog.games.fifth.d20 import EVEN, Edge, EdgeOptions
 from wyrdlog.games.fifth.damage_rolls import Damage, Piece, pieces_of
-from wyrdlog.games.fifth.defences import defended
 from wyrdlog.games.fifth.dying import die_if_fatal, mark_failures
-from wyrdlog.games.fifth.events import Ability, DamageType
+from wyrdlog.games.fifth.events import Ability, ConditionName, DamageType, DefenceKind, Part
 from wyrdlog.games.fifth.healing import keep_within_maximum
-from wyrdlog.games.fifth.sheet import KNOCKED_OUT, Sheet
+from wyrdlog.games.fifth.sheet import CONDITIONS, KNOCKED_OUT, Defence, Sheet
 
-TypeOption = Annotated[DamageType | None, Option("The type of any damage that has no [label].", "TYPE", name="--type")]
+TypeOption = Annotated[
+    DamageType | None, kit.Option("The type of any damage that has no [label].", "TYPE", name="--type")
+]
 KnockOut = Annotated[
-    bool, Option("In melee: if it would drop them, it leaves them at 1 hit point, unconscious.", for_seats=True)
+    bool, kit.Option("In melee: if it would drop them, it leaves them at 1 hit point, unconscious.", for_seats=True)
 ]
 
 
-def rolled_once(turn: Turn, pieces: tuple[Piece, ...], source: Ref | None, critical: bool = False) -> Damage:
+def rolled_once(turn: kit.Turn, pieces: tuple[Piece, ...], source: kit.Ref | None, critical: bool = False) -> Damage:
     """The command's damage, which is rolled once however many it falls on."""
     if len(pieces) == 1 and not critical:  # which those of any other game in the group share too
         return {pieces[0].type: turn.amount(pieces[0].notation, source)}
@@ -46,7 +48,7 @@ class Outcome(NamedTuple):
         return cls(damage > 0, absorbed, lost, is_spared, damage - absorbed - lost >= most)
 
 
-def outcome_on(turn: Turn, who: Sheet, knock_out: bool) -> Callable[[Damage], Outcome]:
+def outcome_on(turn: kit.Turn, who: Sheet, knock_out: bool) -> Callable[[Damage], Outcome]:
     """A function from a damage roll to its effect on one character.
 
     The odds call it for every way that the dice can fall, so it remembers its answers.
@@ -68,10 +70,10 @@ def outcome_on(turn: Turn, who: Sheet, knock_out: bool) -> Callable[[Damage], Ou
 
 
 def take_damage(
-    turn: Turn,
+    turn: kit.Turn,
     who: Sheet,
     rolled: Damage,
-    source: Ref | None,
+    source: kit.Ref | None,
     *,
     critical: bool = False,
     halved: bool = False,
@@ -93,21 +95,21 @@ def take_damage(
             halved=halved,
             absorbed=absorbed,
             lost=lost,
-            **source_fields(source),
+            **kit.source_fields(source),
         )
     )
     if not hurts:
         return
-    cause = hit_from(source)
+    cause = kit.hit_from(source)
     if is_spared or (who.hp and KNOCKED_OUT in who.timers):  # damage makes their hour's rest begin again
-        turn.emit(events.KnockedOut(who=who.id, seconds=HOUR))
-        concentration.end(turn, who)
+        turn.emit(events.KnockedOut(who=who.id, seconds=kit.HOUR))
+        conditions.end_concentration(turn, who)
     elif who.hp:
-        concentration.save_to_keep(turn, who, damage, edge)
+        conditions.save_for_concentration(turn, who, damage, edge)
     elif who.minion:
-        turn.emit(Died(who=who.id, cause=cause))
+        turn.emit(kit.Died(who=who.id, cause=cause))
     elif is_massive:
-        turn.emit(Died(who=who.id, cause=f"{cause}, which did massive damage"))
+        turn.emit(kit.Died(who=who.id, cause=f"{cause}, which did massive damage"))
     else:
         if who.stable or not was_down:
             turn.emit(events.Fell(who=who.id))
@@ -117,7 +119,7 @@ def take_damage(
         rests.interrupt(turn, who, paused)
 
 
-class Hit(EdgeOptions, Each):
+class Hit(EdgeOptions, kit.Each):
     """Defences count first, then temporary hit points. A label gives its type to all since the last label.
     Dice: the damage, then any concentration save, which is what the bonus and advantage are for.
 
@@ -127,18 +129,18 @@ class Hit(EdgeOptions, Each):
 
     tag = "5e.hit"
     rolls = True
-    amount: Amount
+    amount: kit.Amount
     damage_type: TypeOption = None
-    critical: Annotated[bool, Option("Its dice are rolled twice, and at 0 hit points it is two failures.")] = False
+    critical: Annotated[bool, kit.Option("Its dice are rolled twice, and at 0 hit points it is two failures.")] = False
     knock_out: KnockOut = False
-    source: Source = None
+    source: kit.Source = None
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         rolled = rolled_once(turn, pieces_of(self.amount, self.damage_type or ""), self.source, self.critical)
         take_damage(turn, who, rolled, self.source, critical=self.critical, knock_out=self.knock_out, edge=self.edge)
 
 
-class Wither(Each):
+class Wither(kit.Each):
     """Lowers their hit point maximum, or a score, until a long rest. At a maximum of 0 they die.
 
     wyrdlog wither Ada 3d6 --from Wraith
@@ -148,13 +150,71 @@ class Wither(Each):
     tag = "5e.wither"
     summary = "Lower their hit point maximum, or a score, until a long rest"
     rolls = True
-    amount: Amount
-    ability: Annotated[Ability | None, Option("Lower this score, and not the maximum.", "ABILITY")] = None
-    source: Source = None
+    amount: kit.Amount
+    ability: Annotated[Ability | None, kit.Option("Lower this score, and not the maximum.", "ABILITY")] = None
+    source: kit.Source = None
 
-    def each(self, turn: Turn, who: Sheet) -> None:
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
         left = who.score(self.ability) if self.ability else who.max_hp - who.drained.get("hp", 0)
         amount = min(left, turn.amount(self.amount, self.source))
-        turn.emit(events.Drained(who=who.id, what=self.ability or "hp", damage=amount, **source_fields(self.source)))
+        turn.emit(
+            events.Drained(who=who.id, what=self.ability or "hp", damage=amount, **kit.source_fields(self.source))
+        )
         die_if_fatal(turn, who)
         keep_within_maximum(turn, who)
+
+
+# Resistance, vulnerability and immunity
+
+
+def defended(who: Sheet, damage_type: str, rolled: int, halved: bool) -> Part:
+    """Damage of one type after defences: halved for a save, halved for resistance, then doubled for vulnerability."""
+    defences = who.defences_against(damage_type)
+    if "immune" in defences:
+        return Part(damage_type, rolled, 0, ("immune",))
+    taken = rolled // 2 if halved else rolled
+    if "resist" in defences:
+        taken //= 2
+    if "vulnerable" in defences:
+        taken *= 2
+    return Part(damage_type, rolled, taken, tuple(sorted(defences)))
+
+
+class Resist(kit.Each):
+    """TYPE is a damage type or `all`. With --immune, it may be a condition.
+
+    wyrdlog resist Ada fire
+    wyrdlog resist Wraith slashing --when "from nonmagical weapons"
+    """
+
+    tag = "5e.resist"
+    summary = "Record a resistance, an immunity or a vulnerability"
+    against: Annotated[DamageType | Literal["all"] | ConditionName, kit.Word("TYPE")]
+    immune: Annotated[bool, kit.Option("They take none of it.")] = False
+    vulnerable: Annotated[bool, kit.Option("They take double.")] = False
+    when: Annotated[str, kit.Option("It holds only then, so it is shown and not applied.", "TEXT")] = ""
+    off: Annotated[bool, kit.Option("It ends. With no other option, so does all that they have against TYPE.")] = False
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        if self.immune and self.vulnerable:
+            raise kit.Refusal("--immune and --vulnerable are at odds.", "Give one of them.")
+        kind: DefenceKind = "immune" if self.immune else "vulnerable" if self.vulnerable else "resist"
+        defence = Defence(kind, self.against, " ".join(re.sub("[-_]", " ", kit.plain(self.when)).split()))
+        if self.off:
+            self.remove(turn, who, defence)
+        elif self.against in CONDITIONS and not self.immune:
+            raise kit.Refusal(f"{self.against.title()} is a condition, which no one resists by half.", "Add --immune.")
+        else:
+            turn.emit(events.DefenceChanged(who=who.id, **defence._asdict()))
+
+    def remove(self, turn: kit.Turn, who: Sheet, named: Defence) -> None:
+        ended = [
+            held
+            for held in who.defences
+            if held.against == named.against and named.kind in ("resist", held.kind) and named.when in ("", held.when)
+        ]
+        if not ended:
+            cause = f"{who.name} has no such defence against {named.against}."
+            raise kit.NotApplicable(cause, "See what they have with `$next`.", next=f"show {kit.quoted(who.name)}")
+        for held in ended:
+            turn.emit(events.DefenceChanged(who=who.id, held=False, **held._asdict()))

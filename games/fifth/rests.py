@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from wyrdlog.gamekit import DAY, HOUR, LONG_REST, Passing, PausedRest, TimerStarted, TimerStopped, Turn, refill_counts
-from wyrdlog.games.fifth import concentration, events
-from wyrdlog.games.fifth.conditions import ease_exhaustion
+from wyrdlog.games.fifth import events
+from wyrdlog.games.fifth.conditions import ease_exhaustion, end_concentration
 from wyrdlog.games.fifth.healing import regain
 from wyrdlog.games.fifth.sheet import BROKEN_REST, NEXT_LONG_REST, Sheet, is_2014
 
@@ -64,7 +64,7 @@ def finish_long_rest(turn: Turn, who: Sheet) -> None:
     most = max(1, who.level // 2) if is_2014(turn.state.rules) else who.level
     turn.emit(events.LongRestFinished(who=who.id, hit_dice=min(most, who.level - who.hit_dice)))
     turn.emit(TimerStarted(who=who.id, timer=NEXT_LONG_REST, seconds=BETWEEN_LONG_RESTS))
-    concentration.end(turn, who)
+    end_concentration(turn, who)
     if who.exhaustion:
         ease_exhaustion(turn, who)
     if (missing := who.maximum(turn.state.rules) - who.hp) > 0:

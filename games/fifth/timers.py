@@ -1,7 +1,8 @@
 """What falls due as time passes. The dead have only their conditions to run out."""
 
 from wyrdlog.gamekit import ROUND, Passing, TimerStarted, TimerStopped, Turn
-from wyrdlog.games.fifth import concentration, rests
+from wyrdlog.games.fifth import rests
+from wyrdlog.games.fifth.conditions import end_concentration
 from wyrdlog.games.fifth.d20 import Edge
 from wyrdlog.games.fifth.dying import death_save
 from wyrdlog.games.fifth.healing import come_round, regain
@@ -24,7 +25,7 @@ def on_timers(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
         come_round(turn, who)
         rests.finish_short_rest(turn, who)
     if CONCENTRATION in due:
-        concentration.end(turn, who)
+        end_concentration(turn, who)
     if BROKEN_REST in due:
         rests.forget_broken_rest(turn, who)
     if NEXT_LONG_REST in due:

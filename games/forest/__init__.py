@@ -1,20 +1,7 @@
 """The Bleak Forest, under its core rule of death and Recursion."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.forest import (
-    checks,
-    conditions,
-    damage,
-    events,
-    fatigue,
-    marks,
-    numbers,
-    recovery,
-    recursion,
-    sheet,
-    text,
-    timers,
-)
+from wyrdlog.games.forest import checks, conditions, damage, events, fatigue, recovery, recursion, sheet, text, timers
 from wyrdlog.games.forest import fold as fold  # registers what each event does
 
 MECHANICS = kit.Mechanics(
@@ -27,10 +14,10 @@ MECHANICS = kit.Mechanics(
         *(conditions.Afflict, conditions.Cure),
         *(recovery.Heal, recovery.Aid),
         *(fatigue.Fatigue, fatigue.Deprive, fatigue.Provide),
-        *(marks.Mark, recursion.Recurse, recursion.Echo),
+        *(recursion.Mark, recursion.Recurse, recursion.Echo),
     ),
-    starting_numbers=numbers.starting_numbers,
-    bounds=numbers.bounds,
+    starting_numbers=sheet.starting_numbers,
+    bounds=sheet.bounds,
     after_adjust=fatigue.after_adjust,
     on_timers=timers.on_timers,
     resting=kit.Resting(recovery.rest, recovery.next_rest),

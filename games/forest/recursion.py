@@ -1,12 +1,12 @@
-"""Death and return: the Doom save, Recursion, and the Echo bank."""
+"""Death and return: the Marks that come through it, the Doom save, Recursion, and the Echo bank."""
 
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.forest import conditions, events, marks
+from wyrdlog.games.forest import conditions, events
 from wyrdlog.games.forest.d20 import AVERAGE, EdgeOptions, test
-from wyrdlog.games.forest.events import Attribute
+from wyrdlog.games.forest.events import Attribute, MarkKind
 from wyrdlog.games.forest.recovery import regain
 from wyrdlog.games.forest.sheet import FIRST_WATCH, MOST_ECHOES, Sheet
 
@@ -115,7 +115,7 @@ def recall_mark(turn: kit.Turn, who: Sheet, text: str, kinds: Iterable[str], wha
     mark = kit.pick(
         required(text, who, what), lost, f"lost {what} called", "Record a loss with `$next`.", "mark --lost"
     )
-    turn.emit(marks.marked(who, mark.kind, mark.text))
+    turn.emit(marked(who, mark.kind, mark.text))
 
 
 class Recurse(EdgeOptions, kit.Each):
@@ -168,9 +168,39 @@ class Echo(kit.Each):
             spend(turn, who, 1, self.on)
             regain(turn, who, turn.roll(who, "echo", 6))
         elif self.on == "knowledge":
-            fragment = marks.marked(who, "fragment", required(self.text, who, self.on))
+            fragment = marked(who, "fragment", required(self.text, who, self.on))
             spend(turn, who, 1, self.on)
             turn.emit(fragment)
         else:
             spend(turn, who, 2, self.on)
             recall_mark(turn, who, self.text, IDENTITY_MARKS, "mark")
+
+
+# Identity Marks, Fragments and Skills
+
+
+def marked(who: Sheet, kind: MarkKind, text: str, lost: bool = False) -> events.Marked:
+    """The event for gaining or losing a Mark, or a refusal if it would change nothing."""
+    same = who.mark_called(kind, text)
+    if same and same.lost == lost:
+        raise kit.NotApplicable(
+            f"{who.name} {'has already lost' if lost else 'already has'} that {kind.title()}.",
+            "If this is another one, word it differently.",
+        )
+    return events.Marked(who=who.id, kind=kind, text=same.text if same else text, lost=lost)
+
+
+class Mark(kit.Each):
+    """These come through a Recursion. One recorded as lost can be bought back with Echoes.
+
+    wyrdlog mark Mira vow "Bring my brother home"
+    """
+
+    tag = "forest.mark"
+    summary = "Record a Vow, Scar, Knot, Fragment or Skill"
+    kind: Annotated[MarkKind, kit.Word("vow|scar|knot|fragment|skill")]
+    text: kit.Prose
+    lost: Annotated[bool, kit.Option("They lose it.")] = False
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        turn.emit(marked(who, self.kind, self.text, self.lost))

@@ -2,7 +2,6 @@
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.freeform import events, pools, sheet
-from wyrdlog.games.freeform import text as text  # registers the tellers
 
 MECHANICS = kit.Mechanics(
     rules_version=2,

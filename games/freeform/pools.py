@@ -1,4 +1,4 @@
-"""Pools run between 0 and their maximum. At 0 hp a character is down; only `kill` kills."""
+"""The rules, and their text. Pools run between 0 and their maximum. At 0 hp a character is down; only `kill` kills."""
 
 from collections.abc import Mapping
 from typing import Annotated
@@ -96,3 +96,19 @@ class Heal(kit.Each):
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         refill(turn, who, pool_named(who, self.pool), turn.amount(self.amount))
+
+
+def _moved(deed: str, pool: str, at: kit.Change[Sheet]) -> tuple[str, str]:
+    status = {"down": "Down.", "alive": "Up again."}[at.now.status] if at.now.status != at.was.status else ""
+    return f"{deed}: {pool} {at.was.pools[pool]} -> {at.now.pools[pool]}.", status
+
+
+@kit.tells(PoolHit, "warn")
+def pool_hit(event: PoolHit, at: kit.Change[Sheet]) -> str:
+    deed = f"{at.name} is hit{at.source(event)} for {event.damage}"
+    return kit.Sentences(*_moved(deed, event.pool, at), deed=deed)
+
+
+@kit.tells(PoolRefilled, "good")
+def pool_refilled(event: PoolRefilled, at: kit.Change[Sheet]) -> str:
+    return kit.Sentences(*_moved(f"{at.name} regains {event.amount}", event.pool, at))

@@ -1,7 +1,7 @@
 """Every game that is described in a rules file. docs/rules-files.md gives the format."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.rulesfile import commands, effects, events, numbers, recovery, reloading, sheet, text
+from wyrdlog.games.rulesfile import commands, effects, events, numbers, sheet, text
 
 
 def read(toml: str, file_name: str) -> kit.RulesFile:
@@ -16,17 +16,17 @@ MECHANICS = kit.Mechanics(
     starting_numbers=numbers.starting_numbers,
     bounds=numbers.bounds,
     gain_or_spend=effects.gain_or_spend,
-    on_timers=recovery.on_timers,
-    resting=kit.Resting(recovery.rest, short=recovery.short_rest),
-    triggers={"session-starts": recovery.session_starts},
+    on_timers=effects.on_timers,
+    resting=kit.Resting(effects.rest, short=effects.short_rest),
+    triggers={"session-starts": effects.session_starts},
     unable=commands.unable,
     interpreter=kit.Interpreter(
         read=read,
         default_numbers=numbers.default_numbers,
-        convert_numbers=reloading.convert_numbers,
-        check_reload=reloading.check_reload,
-        update_sheet=reloading.update_sheet,
-        dropped_labels=reloading.dropped_labels,
+        convert_numbers=numbers.convert_numbers,
+        check_reload=numbers.check_reload,
+        update_sheet=numbers.update_sheet,
+        dropped_labels=numbers.dropped_labels,
     ),
 )
 

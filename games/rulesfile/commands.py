@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.rulesfile import effects, rolls
+from wyrdlog.games.rulesfile import effects
 from wyrdlog.games.rulesfile.events import Aided, Moved
 from wyrdlog.games.rulesfile.sheet import Sheet
 
@@ -100,7 +100,7 @@ class TargetRoll(kit.Each[Sheet]):
         if roll is None:
             raise kit.NotApplicable(f"{book.name} has no roll against a target.", "Use `$next`.", next="roll")
         number = self.number and _number(who, self.number, book.numbers)
-        rolls.succeeds(turn, who, roll, self.verb(), number, self.vs, self.bonus)
+        effects.succeeds(turn, who, roll, self.verb(), number, self.vs, self.bonus)
 
 
 class Check(TargetRoll):
@@ -143,7 +143,7 @@ class Attack(kit.Attacking[Sheet]):
         if target.game != who.game:
             raise kit.of_another_game(target, "attack")
         number = _number(who, self.using, book.numbers) if self.using else book.attack.using
-        if rolls.succeeds(turn, who, book.attack, "attack", number, self.vs, self.bonus, target) and self.damage:
+        if effects.succeeds(turn, who, book.attack, "attack", number, self.vs, self.bonus, target) and self.damage:
             attacker = kit.Ref(who.id, who.name)
             damage = turn.amount(self.damage, attacker)
             effects.hit(turn, target, damage, attacker, _number_hit(turn, target, ""), self.bypass)

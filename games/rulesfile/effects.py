@@ -1,14 +1,67 @@
-"""Where harm goes, and what the file says follows from it."""
+"""What a rules file says follows from a roll, from harm, and from time."""
 
 from collections.abc import Iterator
 
-from wyrdlog.gamekit import ConditionGained, Died, Ref, Turn, end_conditions, hit_from, source_fields
-from wyrdlog.games.rulesfile import events, rolls
-from wyrdlog.games.rulesfile.rulebook import Effect, Rulebook, Triggers, seconds_in
+from wyrdlog import gamekit as kit
+from wyrdlog.games.rulesfile import events
+from wyrdlog.games.rulesfile.rulebook import AttackRoll, Effect, Roll, Rulebook, Triggers, seconds_in
 from wyrdlog.games.rulesfile.sheet import Sheet
 
 
-def hit(turn: Turn, who: Sheet, amount: int, source: Ref | None, to: str, bypass: bool = False) -> None:
+def succeeds(
+    turn: kit.Turn,
+    who: Sheet,
+    roll: Roll,
+    purpose: str,
+    number: str,
+    vs: int | None,
+    bonus: int = 0,
+    foe: Sheet | None = None,
+) -> bool:
+    """Roll and record a test. Over: dice + number + bonus reach the target. Under: the dice stay within it + bonus."""
+    under = roll.succeeds == "under"
+    is_foes = False
+    if vs is None and foe and isinstance(roll, AttackRoll) and roll.against:
+        vs, is_foes = foe.value(roll.against), True
+    if vs is None:
+        vs = who.value(number) if under and number else roll.vs
+    if vs is None:
+        raise kit.Refusal(f"That {purpose} has no target.", "Name a number, or add --vs N." if under else "Add --vs N.")
+    target, added = (vs + bonus, 0) if under else (vs, who.value(number) + bonus)
+
+    def passes(rolled: int) -> bool:
+        is_enough = rolled <= target if under else rolled + added >= target
+        return rolled in roll.always_pass or (is_enough and rolled not in roll.always_fail)
+
+    if isinstance(turn.dice, kit.WorstDice):  # which cannot know whether high or low is bad here
+        return False
+    dice = kit.notation.parse(roll.dice)
+    if isinstance(dice, kit.notation.Term) and dice.is_plain and dice.dice == 1:
+        rolled = turn.roll(who, purpose, dice.sides, passes)
+    else:
+        rolled = turn.total(who, purpose, roll.dice)
+    turn.emit(
+        events.Tried(
+            who=who.id,
+            purpose=purpose,
+            number=number,
+            dice=roll.dice,
+            rolled=rolled,
+            total=rolled + added,
+            target=target,
+            success=passes(rolled),
+            under=under,
+            against=foe.name if foe else "",
+            target_is="private" if is_foes and foe and foe.npc else "open",
+        )
+    )
+    return passes(rolled)
+
+
+# Harm, and the effects that it sets off
+
+
+def hit(turn: kit.Turn, who: Sheet, amount: int, source: kit.Ref | None, to: str, bypass: bool = False) -> None:
     """Apply a hit to one number. Armour and the buffer guard only the number that hits usually go to."""
     book = who.book(turn.state.rules)
     guard = book.hit if book.hit and to == book.hit.to else None
@@ -18,13 +71,18 @@ def hit(turn: Turn, who: Sheet, amount: int, source: Ref | None, to: str, bypass
     changes = _changes(book, shares)
     turn.emit(
         events.Hurt(
-            who=who.id, damage=amount - stopped, changes=changes, is_hit=True, stopped=stopped, **source_fields(source)
+            who=who.id,
+            damage=amount - stopped,
+            changes=changes,
+            is_hit=True,
+            stopped=stopped,
+            **kit.source_fields(source),
         )
     )
-    _follow_up(turn, who, shares, hit_from(source))
+    _follow_up(turn, who, shares, kit.hit_from(source))
 
 
-def gain_or_spend(turn: Turn, who: Sheet, name: str, amount: int) -> bool:
+def gain_or_spend(turn: kit.Turn, who: Sheet, name: str, amount: int) -> bool:
     book = who.book(turn.state.rules)
     if name not in book.numbers or not book.numbers[name].has_a_maximum:
         return False
@@ -32,7 +90,7 @@ def gain_or_spend(turn: Turn, who: Sheet, name: str, amount: int) -> bool:
     return True
 
 
-def move(turn: Turn, who: Sheet, name: str, amount: int, cause: str) -> None:
+def move(turn: kit.Turn, who: Sheet, name: str, amount: int, cause: str) -> None:
     """Change a number. A change for the worse overflows into the next, and sets off the file's triggers."""
     book = who.book(turn.state.rules)
     number = book.numbers[name]
@@ -67,7 +125,7 @@ def _changes(book: Rulebook, shares: Shares) -> dict[str, int]:
     return {name: min(share) * book.numbers[name].worse for name, share in shares.items() if min(share)}
 
 
-def _follow_up(turn: Turn, who: Sheet, shares: Shares, cause: str) -> None:
+def _follow_up(turn: kit.Turn, who: Sheet, shares: Shares, cause: str) -> None:
     """Apply the triggers that harm set off: the furthest number and the gravest first, so the dead roll no saves."""
     book = who.book(turn.state.rules)
     for name, (came, room) in reversed(shares.items()):
@@ -88,7 +146,7 @@ def _triggered(when: Triggers | None, came: int, room: int, maximum: int) -> Ite
         yield when.touched
 
 
-def apply(turn: Turn, who: Sheet, effect: Effect | None, cause: str) -> None:
+def apply(turn: kit.Turn, who: Sheet, effect: Effect | None, cause: str) -> None:
     if effect is None:
         return
     book = who.book(turn.state.rules)
@@ -102,17 +160,17 @@ def apply(turn: Turn, who: Sheet, effect: Effect | None, cause: str) -> None:
     for name in effect.end:
         _end(turn, who, name)
     if effect.condition and effect.condition not in who.conditions:
-        turn.emit(ConditionGained(who=who.id, condition=effect.condition))
+        turn.emit(kit.ConditionGained(who=who.id, condition=effect.condition))
     if effect.status:
         _become(turn, who, effect.status, cause)
     if effect.countdown and not who.dead:
         begin_countdown(turn, who, effect.countdown)
     if effect.save and not who.dead and (roll := book.save or book.check):
-        passed = rolls.succeeds(turn, who, roll, f"save {effect.save}", effect.save, effect.vs)
+        passed = succeeds(turn, who, roll, f"save {effect.save}", effect.save, effect.vs)
         apply(turn, who, effect.passed if passed else effect.failed, cause)
 
 
-def _restore(turn: Turn, who: Sheet, book: Rulebook, names: list[str]) -> None:
+def _restore(turn: kit.Turn, who: Sheet, book: Rulebook, names: list[str]) -> None:
     changes = {}
     for name in names:
         number = book.numbers[name]
@@ -123,17 +181,17 @@ def _restore(turn: Turn, who: Sheet, book: Rulebook, names: list[str]) -> None:
         turn.emit(events.Moved(who=who.id, changes=changes))
 
 
-def _end(turn: Turn, who: Sheet, name: str) -> None:
+def _end(turn: kit.Turn, who: Sheet, name: str) -> None:
     if who.state == name:
         turn.emit(events.StatusChanged(who=who.id, status="alive"))
     if name in who.countdowns:
         turn.emit(events.CountdownEnded(who=who.id, countdown=name))
-    end_conditions(turn, who, name)
+    kit.end_conditions(turn, who, name)
 
 
-def _become(turn: Turn, who: Sheet, status: str, cause: str) -> None:
+def _become(turn: kit.Turn, who: Sheet, status: str, cause: str) -> None:
     if status in ("dead", "lost") or (who.minion and status != "alive"):
-        turn.emit(Died(who=who.id, cause=cause))
+        turn.emit(kit.Died(who=who.id, cause=cause))
         if status == "lost":
             turn.emit(events.StatusChanged(who=who.id, status=status))
     elif status != who.state:
@@ -141,8 +199,45 @@ def _become(turn: Turn, who: Sheet, status: str, cause: str) -> None:
         begin_countdown(turn, who, status)
 
 
-def begin_countdown(turn: Turn, who: Sheet, name: str) -> None:
+def begin_countdown(turn: kit.Turn, who: Sheet, name: str) -> None:
     """Start the countdown of this name, if the file has one and it is not already running."""
     countdown = who.book(turn.state.rules).countdown.get(name)
     if countdown and name not in who.countdowns:
         turn.emit(events.CountdownBegan(who=who.id, countdown=name, seconds=seconds_in(countdown.after)))
+
+
+# What time, rest and a new session bring
+
+
+def on_timers(turn: kit.Turn, who: Sheet, timers: list[str], passing: kit.Passing) -> None:
+    for name in list(who.countdowns):
+        if who.countdowns.get(name, 1) > 0:
+            continue
+        countdown = who.book(turn.state.rules).countdown.get(name)
+        turn.emit(events.CountdownEnded(who=who.id, countdown=name, ran_out=True))
+        if countdown:
+            if countdown.repeats:  # first, so that what follows can end it
+                begin_countdown(turn, who, name)
+            with turn.occasion(f"after {kit.spoken(passing.now)}"):
+                apply(turn, who, countdown.then, f"time ran out while {name}")
+
+
+def short_rest(who: Sheet, rules: kit.HouseRules) -> int:
+    return who.book(rules).seconds_of_rest("short")
+
+
+def rest(turn: kit.Turn, who: Sheet, passing: kit.Passing, seconds: int) -> None:
+    """Apply the effect of each length of rest that was reached in the last so many seconds, in order."""
+    book, rested, due = who.book(turn.state.rules), passing.rested, []
+    for length, effect in book.rest.items():
+        step = book.seconds_of_rest(length)
+        last = rested if effect.repeats else min(rested, step)
+        due += [(moment, effect) for moment in range(((rested - seconds) // step + 1) * step, last + 1, step)]
+    for moment, effect in sorted(due, key=lambda pair: pair[0]):
+        with turn.occasion(f"after {kit.spoken(moment)}" if effect.repeats else "rest"):
+            apply(turn, who, effect, "what a rest brought")
+
+
+def session_starts(turn: kit.Turn, who: Sheet) -> None:
+    if not who.npc:
+        apply(turn, kit.alive(turn, who.id), who.book(turn.state.rules).session, "what a new session brought")

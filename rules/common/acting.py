@@ -1,13 +1,15 @@
-"""Who can act, and who can tend another. Each game says what stops its own characters."""
+"""What every game's attacks and aid share. Each game says what stops its own characters from acting."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command, alive
-from wyrdlog.rules.fields import Option
+from wyrdlog.rules.command import Command, NotApplicable, alive
+from wyrdlog.rules.each import Each, Sheet, of_another_game
+from wyrdlog.rules.fields import Kind, Option, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import listed
 
 SeatBonus = Annotated[int, Option("Added to the roll.", "N", for_seats=True)]
 """`--bonus` on a roll that a player may make from their seat."""
@@ -40,3 +42,39 @@ def able_healer(turn: Turn, id: str) -> Character:
     if state := unable_to_tend(healer):
         raise Refusal(f"{healer.name} is {state}, and can tend no one.", "Name another --healer.")
     return healer
+
+
+def refuse_without_damage(**options: object) -> None:
+    """Refuse any of these options that was given, for a roll that deals no damage."""
+    if idle := listed(f"--{option.replace('_', '-')}" for option, is_given in options.items() if is_given):
+        raise Refusal(f"There is no damage for {idle} to bear on.", f"Add --damage AMOUNT, or leave out {idle}.")
+
+
+class Attacking(Each[Sheet]):
+    """The base of each game's `attack`. `who` are the attackers."""
+
+    rolls = True
+    answers = True
+    target: Annotated[str, Word("TARGET", Kind.NAME)]
+    damage: Annotated[str, Option("A hit, if it succeeds.", "AMOUNT", Kind.AMOUNT)] = ""
+    saved: Annotated[
+        str, Option("One of their saved attacks, if not the first.", "ATTACK", name="--with", for_seats=True)
+    ] = ""
+    """Never stored: the saved attack's damage and options are stored in its place."""
+
+    def subjects(self) -> set[str]:
+        return {self.target}
+
+    def victim(self, turn: Turn) -> Any:
+        """The target's sheet. Once they are dead, the rest of a group do not attack."""
+        if turn.sheet(self.target).dead and turn.events:
+            raise NotApplicable("The target fell to an earlier attacker.", "")
+        target = alive(turn, self.target)
+        if not self.suits(target):
+            raise of_another_game(target, "attack")
+        return target
+
+    def miss(self, turn: Turn, who: Character) -> None:
+        """Keep any damage dice that the table rolled with a miss. In a group, the next face is the next attacker's."""
+        if self.damage and not self.is_for_a_group:
+            turn.set_aside(who, self.damage)

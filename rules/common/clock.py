@@ -6,6 +6,7 @@ nothing happens costs no more than a minute.
 
 from collections.abc import Collection, Iterator
 
+from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import MINUTE, ROUND, spoken
 from wyrdlog.ledger.events.core import PauseEnded, RestPaused, TimePassed, TimersRan
 from wyrdlog.projections.character import Character
@@ -16,7 +17,8 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import is_in_the_party
 from wyrdlog.rules.common.conditions import run_out
 from wyrdlog.rules.common.counts import refill_counts
-from wyrdlog.rules.common.worst_case import WorstDice
+from wyrdlog.rules.dice import Call, Dice, Face, Reading
+from wyrdlog.rules.fields import LARGEST_NUMBER
 from wyrdlog.rules.game import mechanics_in_play, mechanics_of
 from wyrdlog.rules.mechanics import LONG_REST, Passing, TimingTrack, nothing
 from wyrdlog.rules.turn import Turn
@@ -209,3 +211,29 @@ def _too_deadly(names: list[str], seconds: int) -> Refusal:
         "Help them first, with `$next` or `cure`, or add --through to let it come.",
         next="heal",
     )
+
+
+class WorstDice(Dice):
+    """Dice that fall as badly as they can. A lone die is a save and rolls lowest; a total is damage, and highest."""
+
+    def face(self, call: Call, reading: Reading | None = None) -> Face:
+        return Face(notation.faces_of(call.sides)[0])
+
+    def total(self, text: str, draw: notation.Draw) -> int:
+        return min(LARGEST_NUMBER, max(_extremes(notation.parse(text))))
+
+
+def _extremes(expression: notation.Expression) -> tuple[int, int]:
+    """The least and the greatest total of an expression."""
+    if isinstance(expression, int):
+        return expression, expression
+    if isinstance(expression, notation.Term):
+        faces = [face for face in notation.faces_of(expression.sides) if face not in expression.reroll_always]
+        plain = expression._replace(explodes=False)
+        least, most = plain.roll(lambda sides: faces[0]), plain.roll(lambda sides: faces[-1])
+        return least, LARGEST_NUMBER if expression.explodes else most
+    so_far, *parts = map(_extremes, expression.parts)
+    for part in parts:
+        totals = [expression.combine([a, b]) for a in so_far for b in part]
+        so_far = min(totals), max(totals)
+    return so_far

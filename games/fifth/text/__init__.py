@@ -1,12 +1,339 @@
-"""Fifth edition's sheets and events, in words."""
+"""Fifth edition's sheets and events, in words. A sheet's rows recall every rule that is left to the table."""
 
-from wyrdlog.gamekit import Text
+from collections.abc import Iterator
+
+from wyrdlog import gamekit as kit
+from wyrdlog.games.fifth import events
+from wyrdlog.games.fifth.d20 import GIVEN
 from wyrdlog.games.fifth.events import ABILITY_NAMES
-from wyrdlog.games.fifth.text import events, sheet  # noqa: F401 - `events` registers their tellers
+from wyrdlog.games.fifth.sheet import ABILITIES, CONCENTRATION, KNOCKED_OUT, NEXT_LONG_REST, WAKING, Sheet, is_2014
 
-TEXT = Text(
-    sheet.rows,
-    sheet.notes,
+INERT = "No actions, reactions, speech or concentration"
+EXPOSED = "Fails Str and Dex saves. Attackers have advantage"
+EFFECTS = {
+    "blinded": "Fails checks that need --sight. Attacks at disadvantage; attackers have advantage",
+    "charmed": "May aim no attack or harm at the charmer, whose social checks on them have advantage",
+    "deafened": "Fails checks that need --hearing",
+    "frightened": "Checks and attacks at disadvantage while its source is in view, and will go no nearer to it",
+    "grappled": "Speed 0. Attacks at disadvantage, but for those on the grappler, who can haul them along: "
+    "at half pace, unless they are Tiny or two sizes smaller",
+    "incapacitated": f"{INERT}. Initiative at disadvantage",
+    "invisible": "Attacks and initiative at advantage; attackers have disadvantage. They and their gear escape "
+    "whatever must see its target. None of it holds against one who can see them",
+    "paralyzed": f"{INERT}. Speed 0. {EXPOSED}, and any hit from within 5 feet is critical",
+    "petrified": f"Stone, gear and all (but for magic items): ten times as heavy, and ageless. {INERT}. Speed 0. "
+    f"{EXPOSED}. Resists all damage, and cannot be poisoned",
+    "poisoned": "Checks and attacks at disadvantage",
+    "prone": "Crawls, or stands for half their speed if they have any. Attacks at disadvantage; attackers have "
+    "advantage within 5 feet, and disadvantage beyond",
+    "restrained": "Speed 0. Attacks and Dex saves at disadvantage; attackers have advantage",
+    "stunned": f"{INERT}. {EXPOSED}",
+    "unconscious": f"Notices nothing, and lets go of what they held. {INERT}. Speed 0. {EXPOSED}, and any hit "
+    "from within 5 feet is critical",
+}
+EXHAUSTION_IN_2014 = (
+    "checks at disadvantage",
+    "half speed",
+    "attacks and saves at disadvantage",
+    "half their hit point maximum",
+    "speed 0",
+)
+DEFENCE_LABELS = {"resist": "Resists", "immune": "Immune to", "vulnerable": "Vulnerable"}
+
+
+def death_saves(who: Sheet) -> str:
+    return f"{kit.counted(who.successes, 'success', 'successes')}, {kit.counted(who.failures, 'failure')}"
+
+
+def exhaustion(who: Sheet, rules: kit.HouseRules) -> str:
+    if is_2014(rules):
+        return ", ".join(EXHAUSTION_IN_2014[: who.exhaustion])
+    return f"-{2 * who.exhaustion} on every d20, and {5 * who.exhaustion} feet off their speed"
+
+
+def _for(who: Sheet, timer: str) -> str:
+    return f", for {kit.spoken(who.timers[timer])}" if timer in who.timers else ""
+
+
+def _condition(who: Sheet, held: kit.Condition) -> str:
+    source = f", from {held.source}" if held.source else ""
+    effect = EFFECTS.get(held.name, "It changes no roll") if who.has(held.name) else "They are immune to it"
+    return f"{held.name.title()}{source}{_for(who, held.end_timer)}. {effect}."
+
+
+def rows(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
+    asides = [f"+{who.temp} temporary" if who.temp else "", "bloodied" if who.hp and who.is_bloodied(rules) else ""]
+    yield kit.Row("Hit points", ", ".join(filter(None, asides)), gauge=who.gauges(rules)[0])
+    yield kit.Row("AC", str(who.ac))
+    yield kit.Row("Level", f"{who.level}, with hit dice {who.hit_dice}/{who.level} (d{who.hit_die})")
+    scores = (f"{ability.title()} {who.score(ability)} ({who.modifier(ability):+})" for ability in ABILITIES)
+    yield kit.Row("Abilities", ", ".join(scores))
+    if who.saves:
+        yield kit.Row("Saves", ", ".join(f"{ability.title()} {who.save_modifier(ability):+}" for ability in who.saves))
+    for kind, label in DEFENCE_LABELS.items():
+        held = [f"{what} {when} (not applied)" if when else what for own, what, when in who.defences if own == kind]
+        if held:
+            yield kit.Row(label, ", ".join(held))
+    yield from _troubles(who, rules)
+    if who.concentration:
+        yield kit.Row("Spell", f"Concentrating on {who.concentration}{_for(who, CONCENTRATION)}.")
+    if who.rest_owed:
+        yield kit.Row("Long rest", f"Interrupted: taken up now, it needs {kit.spoken(who.rest_owed)} more.")
+    elif NEXT_LONG_REST in who.timers and not who.dead:
+        yield kit.Row("Long rest", f"The next may begin in {kit.spoken(who.timers[NEXT_LONG_REST])}.", "faint")
+    if who.dead and not who.lost:
+        yield kit.Row("Revival", "Only by magic, and only if they are willing. It ends every attunement.", "faint")
+
+
+def _troubles(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
+    if who.status == "dying":
+        yield kit.Row("Death saves", f"{death_saves(who)}. One each round, until there are three of a kind.", "harm")
+    elif who.status == "stable":
+        yield kit.Row("Stable", f"Regains 1 hit point in {kit.spoken(who.timers[WAKING])}, unless hurt.", "warn")
+    if who.is_out_cold:
+        until = f"{_for(who, KNOCKED_OUT)} or until healed or aided" if who.hp else ", until they regain a hit point"
+        yield kit.Row("Condition", f"Unconscious{until}. {EFFECTS['unconscious']}.", "warn")
+    for held in who.cases:
+        yield kit.Row("Condition", _condition(who, held), "warn")
+    if who.exhaustion:
+        yield kit.Row("Exhaustion", f"Level {who.exhaustion}: {exhaustion(who, rules)}. Level 6 is death.", "warn")
+    if who.drained:
+        losses = (f"{ABILITY_NAMES.get(what, 'Hit point maximum')} -{amount}" for what, amount in who.drained.items())
+        yield kit.Row("Drained", f"{', '.join(losses)}, until a long rest.", "warn")
+
+
+def notes(who: Sheet, rules: kit.HouseRules) -> list[str]:
+    found = [
+        death_saves(who) if who.status == "dying" else "",
+        f"+{who.temp} temporary" if who.temp else "",
+        f"AC {who.ac}",
+        "Knocked out" if KNOCKED_OUT in who.timers else "",
+        *(name.title() for name in who.conditions),
+        f"Exhaustion {who.exhaustion}" if who.exhaustion else "",
+        f"concentrating on {who.concentration}" if who.concentration else "",
+    ]
+    return list(filter(None, found))
+
+
+DEFENDED = {"resist": "resisted", "immune": "immune", "vulnerable": "vulnerable"}
+DEFENCES = {"resist": "resistant", "immune": "immune", "vulnerable": "vulnerable"}
+
+# The d20
+
+
+def _working(event: events.D20Tested | events.AttackSeen) -> str:
+    both = f" (of {kit.listed(event.faces)})" if len(event.faces) > 1 else ""
+    return f"d20 {event.face}{both}{kit.adding_up(event.face, event.total)}"
+
+
+def _edges(event: events.D20Tested) -> str:
+    told = []
+    for name, causes in (("advantage", event.advantages), ("disadvantage", event.disadvantages)):
+        if causes:
+            named = ", ".join(cause for cause in causes if cause != GIVEN)
+            told.append(f"{name} ({named})" if named else name)
+    if len(told) == 2:
+        return f", where {kit.listed(told)} cancel"
+    return f", with {told[0]}" if told else ""
+
+
+def _landing(event: events.D20Tested | events.AttackSeen) -> str:
+    return "A critical hit" if event.critical else "A hit" if event.success else "A miss"
+
+
+@kit.tells(events.D20Tested)
+def d20_tested(event: events.D20Tested, at: kit.Change[Sheet]) -> str:
+    if event.purpose == "attack":
+        roll = f"{_working(event)} against AC {event.target}"
+        return kit.Sentences(f"{at.name} attacks {event.against}{_edges(event)}: {roll}.", f"{_landing(event)}.")
+    ability = ABILITY_NAMES.get(event.ability or "")
+    names = {"death-save": "death save", "concentration": "concentration save", "medicine": "Medicine check"}
+    what = names.get(event.purpose.split()[0], f"{ability} {event.purpose}")
+    what += f" against {event.against}" if event.against else ""
+    if not event.faces:
+        return f"{at.name}'s {what} fails with no roll: they are {kit.listed(event.disadvantages)}."
+    outcome = "Success" if event.success else "Failed"
+    return kit.Sentences(f"{at.name}'s {what}{_edges(event)}: {_working(event)}, needed {event.target}.", f"{outcome}.")
+
+
+@kit.tells(events.AttackSeen)
+def attack_seen(event: events.AttackSeen, at: kit.Change[Sheet]) -> str:
+    return f"{at.name} attacks {event.against}: {_working(event)}. {_landing(event)}."
+
+
+# Damage
+
+
+def _part(part: events.Part, halved: bool) -> str:
+    changes = [*(["halved"] if halved else []), *(DEFENDED[kind] for kind in part.defences)]
+    amount = f"{part.rolled} {part.type}".strip()
+    return f"{amount} ({', '.join(changes)}: {part.taken})" if changes else amount
+
+
+@kit.tells(events.HitTaken, "warn")
+def hit_taken(event: events.HitTaken, at: kit.Change[Sheet]) -> str:
+    parts = " + ".join(_part(part, event.halved) for part in event.parts)
+    total = f" = {event.damage}" if len(event.parts) > 1 else ""
+    deed = f"{at.name} is {'critically hit' if event.critical else 'hit'}{at.source(event)}"
+    absorbed = f"Temporary hit points {at.was.temp} -> {at.now.temp}." if event.absorbed else ""
+    lost = f"Hit points {at.was.hp} -> {at.now.hp}." if event.lost else ""
+    return kit.Sentences(f"{deed}: {parts}{total}.", absorbed, lost, deed=deed)
+
+
+@kit.tells(events.Drained, "warn")
+def drained(event: events.Drained, at: kit.Change[Sheet]) -> str:
+    was, now = (
+        who.maximum(at.after.rules) if event.what == "hp" else who.score(event.what) for who in (at.was, at.now)
+    )
+    what = ABILITY_NAMES.get(event.what, "Hit point maximum")
+    deed = f"{at.name} is drained{at.source(event)}"
+    return kit.Sentences(f"{deed}: {event.damage}.", f"{what} {was} -> {now}.", deed=deed)
+
+
+@kit.tells(events.HitPointsCapped, "warn", runs_on=True)
+def hit_points_capped(event: events.HitPointsCapped, at: kit.Change[Sheet]) -> str:
+    return f"Hit points {at.was.hp} -> {event.hp}, their maximum."
+
+
+@kit.tells(events.DefenceChanged)
+def defence_changed(event: events.DefenceChanged, at: kit.Change[Sheet]) -> str:
+    against = f"{'all damage' if event.against == 'all' else event.against} {event.when}".strip()
+    text = f"{at.name} is {'' if event.held else 'no longer '}{DEFENCES[event.kind]} to {against}."
+    return f"{text} That is shown on the sheet, and not applied." if event.when and event.held else text
+
+
+# Dying
+
+
+def _spell_ends(at: kit.Change[Sheet]) -> str:
+    spell = at.was.concentration
+    return f"{spell[:1].upper()}{spell[1:]} ends."
+
+
+@kit.tells(events.Fell, "harm")
+def fell(event: events.Fell, at: kit.Change[Sheet]) -> str:
+    if at.was.stable:
+        return f"{at.name} is dying again."
+    spell = _spell_ends(at) if at.was.concentration else ""
+    return kit.Sentences(f"{at.name} falls unconscious, and is dying.", spell)
+
+
+@kit.tells(events.DeathSavesMarked, runs_on=True)
+def death_saves_marked(event: events.DeathSavesMarked, at: kit.Change[Sheet]) -> str:
+    return f"Death saves: {death_saves(at.now)}."
+
+
+@kit.tells(events.Stabilised, "good")
+def stabilised(event: events.Stabilised, at: kit.Change[Sheet]) -> str:
+    return f"{at.name} is stable, and regains 1 hit point in {kit.spoken(event.seconds)}."
+
+
+@kit.tells(events.KnockedOut, "harm")
+def knocked_out(event: events.KnockedOut, at: kit.Change[Sheet]) -> str:
+    return f"{at.name} is knocked out for {kit.spoken(event.seconds)}, unless healed or aided."
+
+
+@kit.tells(events.CameRound, "good")
+def came_round(event: events.CameRound, at: kit.Change[Sheet]) -> str:
+    return f"{at.name} comes round."
+
+
+@kit.tells(events.Revived, "good")
+def revived(event: events.Revived, at: kit.Change[Sheet]) -> str:
+    eased = f" Exhaustion {at.was.exhaustion} -> {event.exhaustion}." if at.was.exhaustion else ""
+    return f"{at.name} returns for life {at.now.life}: Hit points {event.hp}.{eased} Any attunement has ended."
+
+
+# Conditions and concentration
+
+
+@kit.tells(events.Exhausted, "warn")
+def exhausted(event: events.Exhausted, at: kit.Change[Sheet]) -> str:
+    source = f", from {event.source}" if event.source else ""
+    effect = exhaustion(at.now, at.after.rules)
+    return f"{at.name}'s exhaustion {at.was.exhaustion} -> {at.now.exhaustion}{source}: {effect}."
+
+
+@kit.tells(events.ExhaustionEased, "good", runs_on=True)
+def exhaustion_eased(event: events.ExhaustionEased, at: kit.Change[Sheet]) -> str:
+    return f"Exhaustion {at.was.exhaustion} -> {at.now.exhaustion}."
+
+
+@kit.tells(events.Unaffected)
+def unaffected(event: events.Unaffected, at: kit.Change[Sheet]) -> str:
+    return f"{at.name} is unaffected, being immune to {event.condition.title()}."
+
+
+@kit.tells(events.ConcentrationBegan)
+def concentration_began(event: events.ConcentrationBegan, at: kit.Change[Sheet]) -> str:
+    lasting = f", for up to {kit.spoken(event.seconds)}" if event.seconds else ""
+    return f"{at.name} concentrates on {event.spell}{lasting}."
+
+
+@kit.tells(events.ConcentrationEnded, "warn", runs_on=True)
+def concentration_ended(event: events.ConcentrationEnded, at: kit.Change[Sheet]) -> str:
+    return _spell_ends(at)
+
+
+# Healing and rest
+
+
+@kit.tells(events.Healed, "good", runs_on=True)
+def healed(event: events.Healed, at: kit.Change[Sheet]) -> str:
+    if not event.regained:
+        return f"Hit points stay at {at.now.hp}."
+    wakes = "Awake, but prone." if at.was.hp == 0 and not at.now.has("unconscious") else ""
+    return kit.Sentences(f"Hit points {at.was.hp} -> {at.now.hp}.", wakes)
+
+
+@kit.tells(events.TempOffered, "good")
+def temp_offered(event: events.TempOffered, at: kit.Change[Sheet]) -> str:
+    if event.kept != event.amount:
+        return f"{at.name} keeps {event.kept} temporary hit points, which is more than {event.amount}."
+    return f"{at.name}'s temporary hit points {at.was.temp} -> {event.kept}."
+
+
+@kit.tells(events.HitDieSpent)
+def hit_die_spent(event: events.HitDieSpent, at: kit.Change[Sheet]) -> str:
+    roll = f"d{at.now.hit_die} {event.face}{kit.signed(event.modifier)}"
+    return f"{at.name} spends a hit die, and has {at.now.hit_dice}: {roll}."
+
+
+@kit.tells(events.ShortRestFinished, "good")
+def short_rest_finished(event: events.ShortRestFinished, at: kit.Change[Sheet]) -> str:
+    why = ", as it began within 16 hours of their last long one" if event.too_soon else ""
+    has_use = at.now.hit_dice and at.now.hp < at.now.maximum(at.after.rules)
+    dice = f"Hit dice to spend: {at.now.hit_dice}." if has_use else ""
+    return kit.Sentences(f"{at.name} finishes {'only ' if event.too_soon else ''}a short rest{why}.", dice)
+
+
+@kit.tells(events.LongRestFinished, "good")
+def long_rest_finished(event: events.LongRestFinished, at: kit.Change[Sheet]) -> str:
+    changes = [
+        f"Hit dice {at.was.hit_dice} -> {at.now.hit_dice}." if event.hit_dice else "",
+        f"Temporary hit points {at.was.temp} -> 0." if at.was.temp else "",
+        "All that was drained comes back." if at.was.drained else "",
+    ]
+    return kit.Sentences(f"{at.name} finishes a long rest.", *changes)
+
+
+@kit.tells(events.RestWasted, "warn")
+def rest_wasted(event: events.RestWasted, at: kit.Change[Sheet]) -> str:
+    return f"{at.name} began the rest at 0 hit points, and gains nothing from it."
+
+
+@kit.tells(events.RestOwed, "faint")
+def rest_owed(event: events.RestOwed, at: kit.Change[Sheet]) -> str:
+    if not event.seconds:
+        return ""
+    return (
+        f"{at.name}'s rest is interrupted. Taken up within the hour, a long one needs {kit.spoken(event.seconds)} more."
+    )
+
+
+TEXT = kit.Text(
+    rows,
+    notes,
     tells_conditions=True,
     restated=("bloodied", "drained_hp", *(f"drained_{ability}" for ability in ABILITY_NAMES)),
     terms={

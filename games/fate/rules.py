@@ -1,4 +1,4 @@
-"""A hit: absorbed by one stress box and any consequences, as the player chooses, or else taken out."""
+"""Fate Core's rules: stress, checks and fate points."""
 
 from itertools import combinations
 from typing import Annotated
@@ -7,6 +7,22 @@ from wyrdlog import gamekit as kit
 from wyrdlog.games.fate import events
 from wyrdlog.games.fate.events import Track
 from wyrdlog.games.fate.sheet import Sheet
+
+# A new sheet, and the bounds of its numbers
+
+STARTING_REFRESH = 3
+SKILL = (-4, 20)
+
+
+def starting_numbers(turn: kit.Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
+    return dict.fromkeys(("refresh", "fate_points"), given.get("refresh", STARTING_REFRESH)) | given
+
+
+def bounds(who: Sheet, rules: kit.HouseRules) -> dict[str, tuple[int, int]]:
+    return {"physique": SKILL, "will": SKILL}
+
+
+# A hit: absorbed by one stress box and any consequences, as the player chooses, or else taken out
 
 ABSORBS: dict[kit.Severity, int] = {"mild": 2, "moderate": 4, "severe": 6, "extreme": 8}
 
@@ -101,3 +117,126 @@ class Hit(kit.Each):
                     words += ["--replaces", "ASPECT"]
                 ways.append((cost, words))
         return [*(words for _, words in sorted(ways)), ["--out"]]
+
+
+# Checks, and the fate points that bend them
+
+INVOKE_BONUS = 2
+RUNGS = ("terrible", "poor", "mediocre", "average", "fair", "good", "great", "superb", "fantastic", "epic", "legendary")
+LADDER = {rung: value for value, rung in enumerate(RUNGS, start=-2)}
+
+AnyAspect = Annotated[str, kit.Word("ASPECT", kit.Kind.PROSE)]
+
+
+def check(turn: kit.Turn, who: Sheet, dice: int, bonus: int, target: int) -> None:
+    shifts = dice + bonus - target
+    turn.emit(
+        events.Checked(who=who.id, total=dice + bonus, bonus=bonus, target=target, shifts=shifts, success=shifts >= 0)
+    )
+
+
+def require_a_fate_point(who: Sheet, hint: str, next: str = "") -> None:
+    if not who.fate_points:
+        raise kit.Refusal(f"{who.name} has no fate points.", hint, next=next)
+
+
+class Check(kit.Each):
+    """4dF plus the skill, against 0 unless told. A tie succeeds.
+
+    wyrdlog check Cynere --bonus 2 --vs 3
+    """
+
+    tag = "fate.check"
+    rolls = True
+    answers = True
+    bonus: kit.SeatBonus = 0
+    vs: Annotated[int, kit.Option("The opposition: a number, or a rung such as good.", "N", words=LADDER)] = 0
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        if turn.at_table:
+            refuse_if_out(who)
+        check(turn, who, turn.total(who, "check", "4dF"), self.bonus, self.vs)
+
+
+class Invoke(kit.Each):
+    """A fate point buys +2 on their latest check in this scene, or a reroll of it.
+
+    wyrdlog invoke Cynere "Infamous girl with a sword" --reroll
+    """
+
+    tag = "fate.invoke"
+    summary = "Spend a fate point on a check"
+    rolls = True
+    answers = True
+    aspect: AnyAspect
+    reroll: Annotated[bool, kit.Option("Roll again, in place of +2.")] = False
+    free: Annotated[bool, kit.Option("A free invoke, which costs no point.")] = False
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        if turn.at_table:
+            refuse_if_out(who)
+        if who.latest_check is None:
+            raise kit.Refusal(
+                f"{who.name} has made no check in this scene.",
+                "Roll one with `$next`.",
+                next=f"check {kit.quoted(who.name)}",
+            )
+        if not self.free:
+            require_a_fate_point(who, "Add --free for a free invoke, or earn one with `$next`.", next="compel")
+        total, bonus, target = who.latest_check
+        turn.emit(events.Invoked(who=who.id, aspect=self.aspect, cost=int(not self.free), reroll=self.reroll))
+        if self.reroll:
+            check(turn, who, turn.total(who, "check", "4dF"), bonus, target)
+        else:
+            check(turn, who, total - bonus, bonus + INVOKE_BONUS, target)
+
+
+class Compel(kit.Each):
+    """Accepting earns a fate point; refusing costs one.
+
+    wyrdlog compel Cynere "Tempted by shiny things"
+    """
+
+    tag = "fate.compel"
+    summary = "Accept or refuse a compel"
+    aspect: AnyAspect
+    refuse: Annotated[bool, kit.Option("They buy it off.")] = False
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        if self.refuse:
+            require_a_fate_point(who, "They must accept it: leave out --refuse.")
+        turn.emit(events.Compelled(who=who.id, aspect=self.aspect, points=-1 if self.refuse else 1))
+
+
+class Concede(kit.Each):
+    """Earns a fate point, and one more for each consequence taken in this scene.
+
+    wyrdlog concede Cynere
+    """
+
+    tag = "fate.concede"
+    summary = "Give up a conflict, for fate points"
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        refuse_if_out(who)
+        turn.emit(events.Conceded(who=who.id, points=1 + who.consequences_this_scene))
+
+
+# The end of a scene, and the start of a session
+
+
+def scene_ends(turn: kit.Turn, who: Sheet) -> None:
+    close_check(turn, who)
+    if any(who.stress.values()) or who.taken_out:
+        turn.emit(events.StressCleared(who=who.id))
+
+
+def session_starts(turn: kit.Turn, who: Sheet) -> None:
+    close_check(turn, who)
+    if who.fate_points < who.refresh:
+        turn.emit(events.Refreshed(who=who.id, points=who.refresh - who.fate_points))
+
+
+def close_check(turn: kit.Turn, who: Sheet) -> None:
+    if who.latest_check:
+        turn.emit(events.CheckClosed(who=who.id))
