@@ -1,9 +1,11 @@
-"""What every correction goes through: its options, its dry run, its write and its reply."""
+"""What every correction goes through: its options, its scope, its dry run, its write and its reply."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Annotated, NamedTuple, Self
 
 from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import moments, values
 from wyrdlog.app.parsing.forms import Request, Rolling
 from wyrdlog.app.questions import asking
 from wyrdlog.app.reply import Reply
@@ -11,18 +13,26 @@ from wyrdlog.app.text import entries
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.app.text.report import Report
-from wyrdlog.app.verbs import scopes
 from wyrdlog.app.verbs.play import signature, written
 from wyrdlog.ledger.entry import Entry
-from wyrdlog.projections.history import History
+from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import Joined
+from wyrdlog.projections import versions
+from wyrdlog.projections.history import END, History
+from wyrdlog.projections.names import NoSuchName, namesakes
+from wyrdlog.projections.queries.first_appearance import joined_event
+from wyrdlog.projections.queries.moments import last_place_by, of_session, refuse_unless_written
 from wyrdlog.refusal import Refusal
+from wyrdlog.rules.campaign import Campaign
+from wyrdlog.rules.command import Choice, members
 from wyrdlog.rules.corrections.correction import Correction, Scope, commit, refuse_unless_complete
 from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.holding import ReachesAHold
 from wyrdlog.rules.corrections.recompute import recompute
+from wyrdlog.rules.corrections.undo import entries_of
 from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import Kind, Option
-from wyrdlog.wording import listed
+from wyrdlog.wording import listed, quoted
 
 
 class Plan(NamedTuple):
@@ -62,19 +72,43 @@ class Correcting(Rolling, Request):
         owed.who_rolls = "auto" if self.roll_owed and not self.dry_run else "table"
         return owed
 
+    def with_answers(self, answers: Sequence[str]) -> tuple[Self, list[str]]:
+        """These options with any `--only`, `--until` or `--lift` among the answers, and the answers that are left."""
+        options, rest, words = self, [], iter(answers)
+        for word in words:
+            if word == "--lift":
+                options = options.but(lift=(*options.lift, int(next(words))))
+            elif word in ("--only", "--until"):
+                options = options.but(**{word.removeprefix("--"): next(words)})
+            else:
+                rest.append(word)
+        return options, rest
+
+    def scope(self, campaign: Campaign, plan: Plan, chosen: Scope) -> Scope:
+        """The scope that comes of these options, the holds that the verb lifts, and the GM's answer on how far."""
+        history, only, until = campaign.history, chosen.only, chosen.until
+        if self.only:  # anyone whom an inserted script adds is never held, since its later lines need them
+            inserted = (edit.version for edit in plan.edits if edit.version.place > history.head)
+            newcomers = (event.who for new in inserted for event in decode(new.events) if type(event) is Joined)
+            only = tuple(sorted({*_ids(campaign, plan.edits, self.only), *newcomers}))
+        if self.until and (last := moments.stretch(self.until, history).last) != END:
+            until = last_place_by(history, last)
+        lifts = (*plan.holds.lifts, *(holder for number in self.lift for holder in holders(history, number)))
+        return Scope(only, until, lifts, () if until else plan.holds.restores)
+
     def correct(self, client: Client, verb: str, planner: Planner) -> Reply:
         """Work a correction out and write it. After any question, it is worked out again from the start."""
         campaign, owed, signed = client.campaign, self.owed_dice(), signature(client, self)
         chosen: Scope | None = None
 
-        def work_out(history: History, plan: Plan, options: scopes.ScopeOptions) -> Correction:
+        def work_out(history: History, plan: Plan, options: Correcting) -> Correction:
             campaign.pending_dice.fill(owed, f"{verb} {[edit.version.root for edit in plan.edits[:1]]}")
-            scope = scopes.resolve(campaign, plan.edits, options, plan.holds, chosen)
+            scope = options.scope(campaign, plan, chosen or Scope())
             owed.new_entry = history.head + 1 + plan.lines
             try:
                 correction = recompute(history, plan.edits, owed, scope, owed.new_entry)
             except ReachesAHold as refusal:
-                raise scopes.ways_past(refusal, history, scope) from None
+                raise _ways_past(refusal, history, scope) from None
             if not correction.owed:
                 owed.refuse_extra_faces()
                 if not correction.supposed:
@@ -84,23 +118,22 @@ class Correcting(Rolling, Request):
 
         def attempt(answers: list[str]) -> Reply:
             nonlocal chosen
-            options, for_the_command = scopes.ScopeOptions(self.only, self.until, self.lift).with_answers(answers)
+            options, for_the_command = self.with_answers(answers)
             with client.writing(self.dry_run):
                 history, state = campaign.history, campaign.state
                 plan = planner(history, for_the_command)
                 correction = work_out(history, plan, options)
                 if self.dry_run:
                     return self.dry_run_reply(Report.of_unwritten(correction, history, state))
-                if chosen or self.until or not (client.ask and scopes.is_worth_asking(correction)):
+                if chosen or self.until or not (client.ask and _is_worth_asking(correction)):
                     refuse_unless_complete(correction, self.accept_rule_changes)
                     campaign.pending_dice.spend(owed)
-                    entry = commit(
-                        campaign, verb, correction, signed._replace(why=signed.why or plan.why), plan.reverses
-                    )
+                    with_why = signed._replace(why=signed.why or plan.why)
+                    entry = commit(campaign, verb, correction, with_why, plan.reverses)
                     return self.reply(entry, Report(correction, history, campaign.history, (state, campaign.state)))
             client.keep_dice(owed)
             report = Report.of_unwritten(correction, history, state)
-            chosen = scopes.ask_how_far(client, correction, history, report.lines(self.full))
+            chosen = _ask_how_far(client, correction, history, report.lines(self.full))
             return attempt(answers)
 
         return asking(client, owed, attempt)
@@ -137,3 +170,81 @@ def _rule_change_warning(correction: Correction) -> list[Line]:
     places = listed(version.place for version in correction.rule_changes)
     text = f"The rules have changed since these were played, and that alone would change them: {places}."
     return [Line(text, "warn")] if places else []
+
+
+# How far a correction reaches: as it was typed, or as the GM chooses on seeing that it reaches far
+
+
+def holders(history: History, number: int) -> tuple[int, ...]:
+    """The corrections whose holds `lift N` removes: N itself or, if N is a merge, those that it brought."""
+    refuse_unless_written(history, number)
+    write = entries_of(history.store.entry(number))
+    held = versions.with_holds(history.store, history.head, write.start)
+    if found := sorted({holder for version in held for holder in version.holders if holder in write}):
+        return tuple(found)
+    raise Refusal(
+        f"Entry {number} holds no one.",
+        "Give the number of a correction made with --only or --until, as `$next` shows it at a hold.",
+        next="log",
+    )
+
+
+def _ways_past(refusal: ReachesAHold, history: History, scope: Scope) -> Choice:
+    """The question for a correction that would change a held part: lift that hold, or stop short of it?"""
+    ways = [["--lift", str(refusal.correction)]]
+    if 0 < refusal.until <= history.head and not scope.until:
+        ways.append(["--until", str(refusal.until)])
+    sheets = history.state().characters.among(refusal.only)
+    if sheets and len(sheets) == len(refusal.only) and scope.only is None:
+        ways.append(["--only", ",".join(who.name for who in sheets)])
+    own = listed((f"{option} {quoted(value)}" for option, value in ways[1:]), "or")
+    hint = f"Remove that hold with `$next`, or in the same line with {' '.join(ways[0])}."
+    cause = f"{refusal.cause} Either that hold is lifted, or this stops short of it." if own else refusal.cause
+    return Choice(cause, f"{hint} To leave it, and stop short of it, add {own}." if own else hint, ways, refusal.next)
+
+
+def _ids(campaign: Campaign, edits: Sequence[Edit], text: str) -> Iterable[str]:
+    """The ids for `--only`. A name means whoever had it at the first edit, or else whoever has it now or last did."""
+    history, first = campaign.history, min((edit.version.position for edit in edits), default=END)
+    before, then = (history.state_before(first), history.state_after(first)) if edits else (campaign.state,) * 2
+    for name in text.strip(",").split(",") if values.is_group(text, then) else [text]:
+        if values.is_group(name, then):
+            found = set()
+            for state in (then, campaign.state):
+                with suppress(NoSuchName):
+                    found.update(members(state, values.names(name, state)))
+            yield from found or values.names(name, then)  # which refuses
+        elif named := namesakes(name.strip(), before.characters) or namesakes(name.strip(), then.characters):
+            yield named[0][1]
+        else:
+            yield campaign.view().find(name.strip()).id
+
+
+def _is_worth_asking(correction: Correction) -> bool:
+    """Whether a correction has no scope, and changes a later session or the fate of someone not in its edits."""
+    reaches_far = correction.reaches_a_later_session or not correction.concerned.issuperset(correction.fates)
+    has_a_scope = correction.scope.only or correction.scope.until or correction.lifted
+    return reaches_far and bool(correction.concerned) and not has_a_scope
+
+
+def _ask_how_far(client: Client, correction: Correction, history: History, report: Iterable[Line]) -> Scope:
+    """Show a correction's report, and let the GM choose a scope for it."""
+    assert client.ask
+    ways = [("Everything: play all of it again", Scope())]
+    ids = tuple(sorted(correction.concerned))
+    if names := [joined.name for id in ids if (joined := joined_event(history, id))]:
+        ways.append((f"Only {listed(names)}: everyone else stays as played", Scope(only=ids)))
+    end = of_session(history, correction.session)[1] if correction.session else END
+    if end != END and all(version.position <= end for version in correction.edited):
+        text = f"Until session {correction.session} ends: after that, all is as played"
+        ways.append((text, Scope(until=last_place_by(history, end))))
+
+    numbered = {str(number): way for number, way in enumerate(ways, 1)}
+    lines = [*report, *([Line(f"{correction.owed.cause} The rest depends on it.", "warn")] if correction.owed else [])]
+    lines += [Line(), *(Line(text, lead=f"  {number}) ") for number, (text, _) in numbered.items())]
+    question = f"How far should this reach (1-{len(ways)}, or Enter to cancel)?"
+    while (number := client.ask(question, lines)) not in numbered:
+        if not number:
+            raise Refusal("Cancelled, so nothing is changed.", "--only NAME and --until MOMENT set how far it reaches.")
+        lines = []
+    return numbered[number][1]

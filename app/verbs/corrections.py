@@ -1,7 +1,8 @@
 """`undo`, `redo`, `lift`, `amend` and `insert`. Each makes a plan, and `Correcting.correct` does the rest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Annotated
 
 from wyrdlog.app.catalogue import verb_named
@@ -10,17 +11,27 @@ from wyrdlog.app.parsing import flags, lines, targets
 from wyrdlog.app.parsing.commands import add_options, as_a_secret, parse_command
 from wyrdlog.app.parsing.forms import Rolling, refuse_if_unknown
 from wyrdlog.app.parsing.spelling import spell
-from wyrdlog.app.reply import Reply
-from wyrdlog.app.verbs import bare_undo, scopes
-from wyrdlog.app.verbs.correction_steps import Correcting, Plan
+from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.text import entries
+from wyrdlog.app.text.differences import differing, fate_of
+from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.narration import numbered
+from wyrdlog.app.text.report import Report
+from wyrdlog.app.verbs.correction_steps import Correcting, Plan, holders
+from wyrdlog.app.verbs.play import signature, written
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.corrections import Redid, Undid
 from wyrdlog.ledger.kept import MERGE
+from wyrdlog.projections import versions
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.moments import refuse_unless_written
 from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, TypedAt
 from wyrdlog.rules.corrections import edits, undo
-from wyrdlog.rules.corrections.correction import Scope
+from wyrdlog.rules.corrections.correction import Correction, Scope
+from wyrdlog.rules.corrections.diff import diff
 from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.reversal import reverse
@@ -44,7 +55,7 @@ class Undo(Correcting):
 
     def run(self, client: Client) -> Reply:
         if not self.numbers:
-            return bare_undo.run(client, self, "undo", undo.undo)
+            return _bare(client, self, "undo", undo.undo)
         return self.correct(client, "undo", self.plan)
 
     def plan(self, history: History, answers: list[str]) -> Plan:
@@ -54,9 +65,8 @@ class Undo(Correcting):
             refuse_unless_written(history, number)
             entry = history.store.entry(number)
             if entry.verb == "insert" or history.place(number).versions:
-                struck, holds = edits.strike(history, number), Scope()
-                if entry.corrects:
-                    holds = Scope(lifts=(number,), restores=(number,))
+                struck = edits.strike(history, number)
+                holds = Scope(lifts=(number,), restores=(number,)) if entry.corrects else Scope()
             else:
                 struck, holds = reverse(history, entry)
                 reverses.append(number)
@@ -81,7 +91,7 @@ class Redo(Correcting):
 
     def run(self, client: Client) -> Reply:
         if (number := self.number) is None:
-            return bare_undo.run(client, self, "redo", undo.redo)
+            return _bare(client, self, "redo", undo.redo)
 
         def plan(history: History, answers: list[str]) -> Plan:
             back = edits.reinstate(history, number)
@@ -100,7 +110,7 @@ class Lift(Correcting):
 
     def run(self, client: Client) -> Reply:
         def plan(history: History, answers: list[str]) -> Plan:
-            return Plan([], Scope(lifts=scopes.holders(history, self.number)))
+            return Plan([], Scope(lifts=holders(history, self.number)))
 
         return self.correct(client, "lift", plan)
 
@@ -169,12 +179,9 @@ class Insert(Correcting):
 
     def run(self, client: Client) -> Reply:
         def plan(history: History, answers: list[str]) -> Plan:
-            anchor = edits.anchor_at(history, self.number)
-            position = (*anchor.path, history.head + 1)
-            state = history.state_before(position)
-            command, extras = command_of_play([*_split(self.command), *answers], state, history)
-            edit = edits.insert(history, anchor, state, command, LiveDice(extras.faces))
-            return Plan([edit], why=extras.why)
+            insertion = edits.Insertion(history, self.number)
+            command, extras = command_of_play([*_split(self.command), *answers], insertion.state, history)
+            return Plan([insertion.edit_for(command, LiveDice(extras.faces))], why=extras.why)
 
         return self.correct(client, "insert", plan)
 
@@ -210,3 +217,63 @@ def _misread(text: str) -> tuple[int, str]:
     if not found:
         raise BadUsage(f"'{text}' does not say which die showed what.", "Write --die K=FACE, as in --die 1=12.")
     return int(found[1]), found[2]
+
+
+# `undo` and `redo` with no number put back exactly what was there, and play nothing again.
+
+
+def _bare(client: Client, options: Correcting, verb: str, events_for: Callable[[History], list[Event]]) -> Reply:
+    LiveDice(options.faces).refuse_extra_faces()
+    if options.only or options.until or options.lift:
+        raise BadUsage(
+            f"A bare `{verb}` is exact, so it takes no --only, --until or --lift.",
+            "Name the entry: `$next`.",
+            next=f"{verb} N",
+        )
+    campaign, entry = client.campaign, None
+    with client.writing(options.dry_run):
+        history, before = campaign.history, campaign.state
+        events = events_for(history)
+        given = partial(versions.given_by, history.store, history.head + 1, events)
+        if options.dry_run:
+            after = history.supposing(given()).state()
+        else:
+            entry = campaign.correct(verb, undo.BARE, events, signature(client, options))
+            after = campaign.state
+    assert isinstance(events[0], Undid | Redid)
+    write = history.store.entry(events[0].entry)
+
+    @cache
+    def report() -> Report:
+        if not write.corrects:  # nothing comes after it, so today's sheets show all that changes
+            return Report(Correction(history.head + 1, fates=_fates(before, after)), history, history, (before, after))
+        then = history.supposing(new := given())
+        return Report(diff(history.head + 1, new, history, then), history, then, (before, after))
+
+    def lines() -> list[Line]:
+        what = (
+            entries.correction_text(write, in_brief=True)
+            if write.corrects
+            else spell(Version.original(write), before, after)
+        )
+        headline = f"Entry {write.number}, by {write.author}, {'is' if entry else 'would be'} {verb}ne: {what}"
+        return numbered(history.head + 1, [Line(headline, "title"), *report().outcome(options.full)])
+
+    def data() -> Data:
+        redecided = {was.place for was in versions.changed_by(history.store, write) if was.ruled != write.number}
+        others = [version for version in given() if version.place in redecided] if redecided else []
+        return (written(entry) if entry else {"dry_run": True}) | {
+            f"{verb}ne": write.number,
+            "by": write.author,
+            "revised": [version.place for version in others if version.stands],
+            "lapsed": [version.place for version in others if not version.stands],
+            **{key: value for key, value in report().data().items() if key in ("fates", "held", "short", "sheets")},
+        }
+
+    return Reply(data, lines)
+
+
+def _fates(before: State, after: State) -> dict[str, str]:
+    """The name, by id, of each character whose fate differs between the two states."""
+    sheets = [(before.characters.get(id), after.characters.get(id)) for id in differing(before, after)]
+    return {who.id: who.name for was, now in sheets if fate_of(was) != fate_of(now) and (who := now or was)}

@@ -1,31 +1,45 @@
-"""`run`: a script of lines, played as one transaction."""
+"""`run`: a script of lines, played as one transaction, or inserted into the past as one correction.
+
+... 30 hit    31 insert-line    32 insert-line    33 insert
+              line 1's number   line 2's number   gives both places, so no head shows half of it
+"""
 
 import json
 import weakref
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from math import inf
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Annotated
 
-from wyrdlog.app import dispatch
+from wyrdlog.app import dispatch, files
 from wyrdlog.app.catalogue import verb_named
 from wyrdlog.app.client import Client
-from wyrdlog.app.parsing import lines, values
+from wyrdlog.app.parsing import limits, lines, values
 from wyrdlog.app.parsing.game_files import no_files_from
+from wyrdlog.app.questions import asking
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text import changes
 from wyrdlog.app.text.differences import differing
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.report import sheet_changes
-from wyrdlog.app.verbs.correction_steps import Correcting
-from wyrdlog.app.verbs.script_files import Script
-from wyrdlog.app.verbs.script_insertion import insert_script
+from wyrdlog.app.verbs.correction_steps import Correcting, Plan
+from wyrdlog.app.verbs.corrections import command_of_play
+from wyrdlog.app.verbs.play import signature
+from wyrdlog.projections.history import History
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.rules.campaign import Signature
+from wyrdlog.rules.corrections.edits import Insertion
+from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import Kind, Option, Word, fields_of
 from wyrdlog.wording import counted
 
+LARGEST_SCRIPT = 100 * 2**20
+LONGEST_LINE = 2**20
+"""Only a comment can be this long. A command has a far lower limit of its own."""
 REPLIES_IN_MEMORY = 2**20
 LINES_SHOWN = 200
 """A longer script is only summed up, unless --verbose is given."""
@@ -47,11 +61,15 @@ class Run(Correcting):
 
     def run(self, client: Client) -> Reply:
         with no_files_from("a script"):  # which may be someone else's
-            return self.run_script(client, Script(self.file))
+            return self.append(client) if self.before is None else self.insert(client, self.before)
 
-    def run_script(self, client: Client, script: Script) -> Reply:
-        if self.before is not None:
-            return insert_script(client, self.but(full=self.full or self.verbose), script, self.before)
+    def script(self) -> Iterator[tuple[str, str]]:
+        """Each command, after where it is: `party.txt, line 3`."""
+        for number, line in files.read_lines(Path(self.file), LONGEST_LINE, "Playing", LARGEST_SCRIPT):
+            if not lines.is_blank(line):
+                yield f"{self.file}, line {number}", line.removesuffix("\n")
+
+    def append(self, client: Client) -> Reply:
         for field in fields_of(Correcting):
             if field.name in self.model_fields_set - {"dry_run", "full"}:
                 raise BadUsage(
@@ -59,7 +77,7 @@ class Run(Correcting):
                     "Add --before, or put the option on the lines that need it.",
                 )
         with client.writing(self.dry_run, in_steps=True):
-            count, first, before, replies = self.play(client, script)
+            count, first, before, replies = self.play(client)
             head, after = client.campaign.history.head, client.campaign.state
         data: Data = {"lines": count, "entries": head - first}
         played, entries = counted(count, "line"), counted(head - first, "entry", "entries")
@@ -77,12 +95,12 @@ class Run(Correcting):
         data = {"dry_run": True, **data, "fates": _fates(before, after), "sheets": changes.of_sheets(before, after)}
         return Reply(lambda: data, lambda: chain([opening], replies, ending))
 
-    def play(self, client: Client, script: Script) -> tuple[int, int, State, Iterable[Line]]:
+    def play(self, client: Client) -> tuple[int, int, State, Iterable[Line]]:
         """Play each line. Returns how many there were, the head and the state before them, and their replies."""
         replies, count, first, before = _SpooledLines(), 0, 0, State()
         most_shown = inf if self.verbose or self.full else LINES_SHOWN
-        for count, (number, line) in enumerate(script, 1):
-            with script.naming_line(number):
+        for count, (where, line) in enumerate(self.script(), 1):
+            with _naming(where):
                 words = lines.split(line)
                 is_init = _verb(words) == "init"
                 if is_init and count > 1:
@@ -97,6 +115,51 @@ class Run(Correcting):
         if not count:
             first, before = client.campaign.history.head, client.campaign.state
         return count, first, before, replies if count <= most_shown else ()
+
+    def insert(self, client: Client, before: int) -> Reply:
+        """Each line is read on the state that the others leave, so all are played, dice too, before correcting."""
+        script, owed = list(self.script()), self.owed_dice()
+        if not script:
+            raise Refusal(f"{self.file} has no commands in it.", "There is nothing to insert.")
+
+        def played_on(history: History) -> tuple[Insertion, list[Signature]]:
+            insertion, signatures = Insertion(history, before), []
+            for where, line in script:
+                with _naming(where):
+                    command, extras = command_of_play(limits.checked(lines.split(line)), insertion.state, history)
+                    signatures.append(signature(client, extras.but(by=extras.by or self.by))._replace(key=""))
+                    wanted = insertion.add(command, LiveDice(extras.faces), owed)
+                if wanted and self.dry_run:  # the report goes as far as this die
+                    break
+                if wanted:
+                    wanted.cause = f"{where} is owed a die: a {wanted.call}."
+                    raise wanted
+            return insertion, signatures
+
+        def attempt(answers: list[str]) -> Reply:
+            client.campaign.pending_dice.fill(owed, f"run {before} {self.file}")
+            insertion, signatures = played_on(client.campaign.history)
+
+            def plan(history: History, answers: list[str]) -> Plan:
+                nonlocal insertion, signatures
+                if history.head != insertion.history.head:  # someone else has written since
+                    insertion, signatures = played_on(history)
+                client.campaign.reserve(signatures)
+                return Plan(insertion.edits, lines=len(insertion.edits))
+
+            # The script comes first in the history, so the faces that it leaves are for the entries after it.
+            return self.but(dice=tuple(owed.typed), full=self.full or self.verbose).correct(client, "insert", plan)
+
+        return asking(client, owed, attempt)
+
+
+@contextmanager
+def _naming(where: str) -> Iterator[None]:
+    """Put the file's name and the line's number in front of any refusal in this block."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{where}: {refusal.cause} Nothing was written.", refusal.advice, next=refusal.next) from None
 
 
 def _fates(before: State, after: State) -> list[str]:

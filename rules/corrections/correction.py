@@ -89,11 +89,6 @@ class Correction:
         """The new versions of the places that were edited, and not merely decided again."""
         return [version for version in self.versions if version.ruled == self.number]
 
-    @property
-    def reaches_far(self) -> bool:
-        """Whether the GM may want a scope: it changes a later session, or the fate of someone not in the edits."""
-        return self.reaches_a_later_session or not self.concerned.issuperset(self.fates)
-
 
 def refuse_unless_complete(correction: Correction, accept_rule_changes: bool) -> None:
     """Refuse a correction that meets a change of the rules, or that is still owed a die."""

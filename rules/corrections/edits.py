@@ -1,4 +1,4 @@
-"""Edits: what a correction asks for at one place. `strike`, `reinstate`, `amend` and `insert` each make them."""
+"""Edits: what a correction asks for at one place. `strike`, `reinstate`, `amend` and `Insertion` each make them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from wyrdlog.ledger.store import ROWS_A_READ
 from wyrdlog.projections import versions
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.moments import IsACorrection, refuse_unless_written, version_at
-from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, as_stored, decide
@@ -20,7 +19,18 @@ from wyrdlog.rules.common.record import Dispute, Imported, ImportRoll, Uphold
 from wyrdlog.rules.corrections.correction import lines_of
 from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.undo import entries_of, merge_behind
-from wyrdlog.rules.dice import Call, Dice, Face, FunctionDice, Key, LiveDice, RecordedDice, checked_face, keyed
+from wyrdlog.rules.dice import (
+    Call,
+    Dice,
+    DieWanted,
+    Face,
+    FunctionDice,
+    Key,
+    LiveDice,
+    RecordedDice,
+    checked_face,
+    keyed,
+)
 from wyrdlog.wording import counted
 
 
@@ -149,21 +159,6 @@ def amend(
     return Edit(version, command, faces, corrected)
 
 
-def insert(history: History, anchor: Version, state: State, command: Command, faces: LiveDice | None) -> Edit:
-    """The edit for `insert N`, which makes a place just before `anchor`. `state` is the one at that place."""
-    _refuse_unless_play(command)
-    blank = blank_at(*anchor.path, history.head + 1)
-    return Edit(blank, as_stored(command, state, history, blank.position), faces)
-
-
-def anchor_at(history: History, number: int) -> Version:
-    """The version in force at a place, which must be one that something can be inserted before."""
-    try:
-        return version_at(history, number) if number > 1 else correctable(history, number)
-    except IsACorrection as refusal:
-        raise Refusal(refusal.cause, "Give the entry of play that it should come before.") from None
-
-
 def blank_at(*path: int) -> Version:
     """The version of a place that is about to be made: it has no command, and counts as undone."""
     number = path[-1]
@@ -171,35 +166,48 @@ def blank_at(*path: int) -> Version:
 
 
 class Insertion:
-    """Several commands inserted at one point. Each is decided as it is added, so the next can name what it made."""
+    """Commands inserted just before one place. Each is decided as it is added, so the next can name what it made."""
 
-    def __init__(self, history: History, anchor: Version) -> None:
-        self.history, self.anchor = history, anchor
+    def __init__(self, history: History, before: int) -> None:
+        try:
+            self.anchor = version_at(history, before) if before > 1 else correctable(history, before)
+        except IsACorrection as refusal:
+            raise Refusal(refusal.cause, "Give the entry of play that it should come before.") from None
+        self.history = history
         self.edits: list[Edit] = []
         self._standing: list[Version] = []
-        self.state = history.state_before(blank_at(*anchor.path, history.head + 1).position)
+        self.state = history.state_before(blank_at(*self.anchor.path, history.head + 1).position)
+        """The state that the next command will be decided on."""
 
-    def add(self, command: Command, faces: LiveDice, owed: Dice) -> None:
-        """Add a command, with its typed faces. Any other die comes from `owed`, and is remembered in `faces`.
+    def edit_for(self, command: Command, faces: LiveDice) -> Edit:
+        """The edit that makes the next place. `insert N` needs no more than this."""
+        _refuse_unless_play(command)
+        blank = blank_at(*self.anchor.path, self.history.head + 1 + len(self.edits))
+        so_far = self.history.supposing(self._standing)
+        return Edit(blank, as_stored(command, self.state, so_far, blank.position), faces)
 
-        If a die is wanted from the table, the edit is added all the same, and `recompute` will stop at that die.
+    def add(self, command: Command, faces: LiveDice, owed: Dice) -> DieWanted | None:
+        """Add a line of a script, with its typed faces. Any other die comes from `owed`, and is remembered in `faces`.
+
+        Returns the die that the table must roll, if any. The line is added all the same, and `recompute` stops there.
         """
 
         def remembered(call: Call) -> Face:
             face = faces.given[call.place, call.key] = owed.face(call)
             return face
 
-        _refuse_unless_play(command)
-        blank = blank_at(*self.anchor.path, self.history.head + 1 + len(self.edits))
-        so_far = self.history.supposing(self._standing)
-        command = as_stored(command, self.state, so_far, blank.position)
-        self.edits.append(Edit(blank, command, faces))
-        turn = decide(
-            command, self.state, RecordedDice({}, FunctionDice(remembered), faces), blank.place, is_typed=True
-        )
-        self.edits[-1] = Edit(blank._replace(events=encode(turn.events)), command, faces)
+        edit, dice = self.edit_for(command, faces), RecordedDice({}, FunctionDice(remembered), faces)
+        assert edit.command
+        try:
+            turn = decide(edit.command, self.state, dice, edit.version.place, is_typed=True)
+        except DieWanted as wanted:
+            self.edits.append(edit)
+            return wanted
+        faces.refuse_extra_faces()
+        self.edits.append(edit._replace(version=edit.version._replace(events=encode(turn.events))))
         self._standing.append(self.edits[-1].version._replace(standing="stands"))
         self.state = turn.state
+        return None
 
 
 def _refuse_unless_play(*commands: Command) -> None:
