@@ -122,12 +122,6 @@ def is_for_the_terminal(verb: str) -> bool:
     return verb in GROUPS["Keeping it safe"] or verb_named(verb).is_local
 
 
-def _verbs_of(game: str) -> dict[str, Verb]:
-    """The verbs that a game adds to those above."""
-    commands = mechanics_named(game).commands
-    return {command.verb(): Verb(_summary(command)) for command in commands if command.verb() not in VERBS}
-
-
 def _summary(command: type[Command]) -> str:
     description = " ".join(cleandoc(command.__doc__ or "").partition("\n\n")[0].split())
     return command.summary or description.partition(". ")[0].removesuffix(".")
@@ -135,9 +129,10 @@ def _summary(command: type[Command]) -> str:
 
 def _by_game(games: Iterable[str] | None) -> dict[str, dict[str, Verb]]:
     """Some games' own verbs, under their titles. A verb that two games have is listed under the first."""
-    groups, known = {}, set[str]()
+    groups, known = {}, set(VERBS)
     for game in working_games(games):
-        if verbs := {name: verb for name, verb in _verbs_of(game).items() if name not in known}:
+        commands = mechanics_named(game).commands
+        if verbs := {command.verb(): Verb(_summary(command)) for command in commands if command.verb() not in known}:
             groups[game_named(game).title] = verbs
             known.update(verbs)
     return groups
@@ -162,6 +157,4 @@ def groups_for(played: list[str]) -> dict[str, dict[str, Verb]]:
     listed = {*VERBS, *(name for verbs in ours.values() for name in verbs)}
     others = {name: verb for name, verb in all_verbs().items() if name not in listed}
     at_the_table = {heading: GROUPS[heading] for heading in ("Play", "A fight", "Time", "Characters")}
-    return {
-        heading: verbs for heading, verbs in (ours | at_the_table | GROUPS | {"Other games": others}).items() if verbs
-    }
+    return ours | at_the_table | GROUPS | ({"Other games": others} if others else {})

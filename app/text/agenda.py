@@ -25,12 +25,11 @@ class AgendaItem(NamedTuple):
 def items(view: HistoryView) -> list[AgendaItem]:
     state, found = view.state(), []
     for place, entry in view.disputes.items():
-        ruling = entries.body_without_disputes(view, view.replayed(place), entries.LINES_IN_A_LOG, {})[0].text
+        ruling = entries.body_without_disputes(view, view.replayed(place))[0].text
         by = view.signature(entry)
         grounds = f", by {by.author}: {by.why}" if by else ""
-        found.append(
-            AgendaItem("dispute", f"{sentence(f'Entry {place} is in dispute{grounds}')} ({ruling})", entry=place)
-        )
+        dispute = sentence(f"Entry {place} is in dispute{grounds}")
+        found.append(AgendaItem("dispute", f"{dispute} ({ruling})", entry=place))
     ours = Path(view.history.store.database.name)
     for path in [] if view.for_players else diverged_copies(view.history.store, view.history.head):
         line = f"wyrdlog --ledger {quoted(str(path.with_name(ours.name)))} merge {quoted(str(path))}"
@@ -57,12 +56,9 @@ def _items_for(who: Character) -> Iterator[tuple[str, str]]:
     for case in who.cases:
         if left := who.timers.get(case.end_timer):
             yield "timer", f"{who.name}: {case.name.title()} ends in {spoken(left)}"
-    for consequence in who.consequences.values():
-        if consequence.recovering:
-            yield (
-                "recovery",
-                f"{who.name}: {consequence.text} ({consequence.severity}) is {sheets.outlook(consequence)}",
-            )
+    for held in who.consequences.values():
+        if held.recovering:
+            yield "recovery", f"{who.name}: {held.text} ({held.severity}) is {sheets.outlook(held)}"
 
 
 def data(found: list[AgendaItem]) -> Data:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.audit_steps import blows_on, summarise
 from wyrdlog.app.text.line import Line
-from wyrdlog.ledger.events import Event, Tested
+from wyrdlog.ledger.events import Tested
 from wyrdlog.ledger.events.core import Died, Glimpsed, Rolled
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index
@@ -25,13 +24,6 @@ LINES_A_STEP = 20
 WIDEST_NEAR_MISS = 5
 
 
-class StepText(NamedTuple):
-    """One entry of an audit, in full."""
-
-    number: int
-    lines: list[Line]
-
-
 def audits_of(view: HistoryView, graves: Iterable[Grave]) -> Iterator["AuditView"]:
     """The audit of each of these deaths that can be audited here."""
     for grave in graves:
@@ -42,11 +34,6 @@ def audits_of(view: HistoryView, graves: Iterable[Grave]) -> Iterator["AuditView
 
 def not_a_death(entry: int) -> Refusal:
     return Refusal(f"They did not die in entry {entry}.", "A correction may have saved them: see the graveyard.")
-
-
-def _is_an_attack(event: Event) -> bool:
-    """Whether an event is an NPC's attack as players see it, without its dice."""
-    return type(event) is Glimpsed and bool(event.against)
 
 
 class AuditView:
@@ -63,14 +50,10 @@ class AuditView:
         self.name, self.life, self.fatal = death.who.name, death.who.life, death.replayed.number
 
         history = death.history
-        latest = [
-            known[-1] for known in versions.of_places(history.store, {audit.start, *audit.chain}, history.head).values()
-        ]
+        places = versions.of_places(history.store, {audit.start, *audit.chain}, history.head)
+        latest = [known[-1] for known in places.values()]
         self._unfiltered = {replayed.number: replayed for replayed in PageReader(history).places(latest)}
-        self._seen = {
-            place: shown for place, unfiltered in self._unfiltered.items() if (shown := self._as_seen(unfiltered))
-        }
-        seen = self._seen
+        self._seen = seen = {shown.number: shown for shown in map(self._as_seen, self._unfiltered.values()) if shown}
 
         self.start = audit.start if audit.start in seen else None
         self.turning_point = audit.turning_point if audit.turning_point in seen else None
@@ -107,9 +90,6 @@ class AuditView:
     def summary(self, place: int) -> tuple[str, ...]:
         return summarise(self._view, self._seen[place], self._death.who.id)
 
-    def summary_text(self, place: int) -> str:
-        return " ".join(self.summary(place))
-
     def is_a_blow(self, place: int) -> bool:
         return bool(blows_on(self._death.who.id, self._seen[place]))
 
@@ -138,21 +118,19 @@ class AuditView:
         return [place for place in self.chain if self._seen[place].version.ruled]
 
     @cached_property
-    def steps(self) -> list[StepText]:
+    def steps(self) -> dict[int, list[Line]]:
         """Every step in full: the chain, the victim's other rolls and corrections, and what followed the death."""
         first, last = self._unfiltered[self._audit.start].version.position, self._death.replayed.version.position
         older = [replayed for replayed in self._unfiltered.values() if replayed.version.position < first]
         danger = HistoryView(self._death.history).forwards(first=first, last=last)
-        return list(self._in_full([*older, *danger, *self._aftermath]))
-
-    def _in_full(self, replayed_entries: list[ReplayedEntry]) -> Iterator[StepText]:
-        for unfiltered in replayed_entries:
-            if not unfiltered.versions:  # a correction's own line, which shares its number with what it inserted
-                continue
-            if self._is_worth_telling(unfiltered) and (replayed := self._as_seen(unfiltered)):
+        steps = {}
+        for unfiltered in [*older, *danger, *self._aftermath]:
+            # What has no versions is a correction's own line, which shares its number with what it inserted.
+            if unfiltered.versions and self._is_worth_telling(unfiltered) and (replayed := self._as_seen(unfiltered)):
                 lines = entries.body(self._view, replayed, LINES_A_STEP, self._margins(unfiltered, replayed))
                 recorded = f"Recorded by {replayed.entry.author}, {entries.local_time(replayed.entry.at)}."
-                yield StepText(unfiltered.number, [*lines, Line(recorded, "faint")])
+                steps[unfiltered.number] = [*lines, Line(recorded, "faint")]
+        return steps
 
     def _is_worth_telling(self, unfiltered: ReplayedEntry) -> bool:
         """Whether an entry is in the chain, or concerns the victim and was visibly rolled or corrected."""
@@ -161,13 +139,12 @@ class AuditView:
         concerned = ids_in(unfiltered.version.command) | page_index.characters_in(unfiltered.events)
         if self._death.who.id not in concerned or not (seen := self._as_seen(unfiltered)):
             return False
-        return len(seen.versions) > 1 or any(type(event) is Rolled or _is_an_attack(event) for event in seen.events)
+        is_an_npc_attack = any(type(event) is Glimpsed and event.against for event in seen.events)  # it shows no dice
+        return len(seen.versions) > 1 or Rolled in map(type, seen.events) or is_an_npc_attack
 
     def _margins(self, unfiltered: ReplayedEntry, replayed: ReplayedEntry) -> dict[int, str]:
         """For each roll in an entry, by its index, a sentence on how near it came."""
-        saving = [
-            unfiltered.events[index].veiled() for place, index in self._audit.saving if place == unfiltered.number
-        ]
+        saving = [unfiltered.events[index].veiled() for place, index in self._audit.saving if place == replayed.number]
         margins = {}
         for index, event in enumerate(replayed.events):
             if isinstance(event, Tested) and event.success == (event.spare >= 0):  # not decided by a natural roll

@@ -49,9 +49,8 @@ def _clipped(statement: Statement, rows: int) -> Line:
         text = f"{words}..."
     *earlier, last = sentences
     by_sentence = line(f"{' '.join(earlier)}\n{last}")
-    return (
-        by_sentence if earlier and statement.lead and _height(line(text)) == _height(by_sentence) == 2 else line(text)
-    )
+    takes_two_rows = _height(line(text)) == _height(by_sentence) == 2
+    return by_sentence if earlier and statement.lead and takes_two_rows else line(text)
 
 
 # The answers
@@ -192,7 +191,7 @@ def lines(audit: AuditView, in_full: bool) -> Iterator[Line]:
     yield from summary(audit)
     if in_full:
         yield Line()
-        for number, body in audit.steps:
+        for number, body in audit.steps.items():
             verdict = Line(weight(audit, number), "title" if number in audit.decisive else "")
             yield from numbered(number, [*body, verdict] if verdict.text else body)
 
@@ -220,5 +219,7 @@ def data(audit: AuditView) -> Data:
             place: {"death_chance": float(odds.chance), "exact": not odds.samples}
             for place, odds in audit.without.items()
         },
-        "steps": [{"entry": step.number, "text": "\n".join(line.text for line in step.lines)} for step in audit.steps],
+        "steps": [
+            {"entry": place, "text": "\n".join(line.text for line in body)} for place, body in audit.steps.items()
+        ],
     }

@@ -44,9 +44,11 @@ class Clause(NamedTuple):
     compares: bool = False
     """Whether it ends with "instead of" and the old value."""
 
-    @property
-    def is_a_figure(self) -> bool:
-        return self.compares and self.verb == "has"
+    def text(self, now: str = "") -> str:
+        """The clause in words, with `now` where it belongs: "is now Prone", "now has Doom 3"."""
+        if self.verb in _OPPOSITE.values():
+            now = ""
+        return f"is {now}{self.rest}" if self.verb == "is" else f"{now}{self.verb} {self.rest}"
 
     def denied(self) -> "Clause":
         return Clause(_OPPOSITE[self.verb], self.rest)
@@ -80,8 +82,8 @@ def difference(id: str, before: State, after: State, now: str = "") -> str:
     if new.dead and not old.dead and not now:  # going into an entry, nothing else about them matters
         return f"{old.name} is {new.status}."
     clauses = list(_clauses(old, new, before, after))
-    figures = [clause.rest for clause in clauses if clause.is_a_figure]
-    others = _phrases([clause for clause in clauses if not clause.is_a_figure])
+    figures = [clause.rest for clause in clauses if clause.compares and clause.verb == "has"]
+    others = list(_combined(clauses))
     has = listed(figures, most=MOST_CLAUSES)
     if fate_of(old) != fate_of(new):
         fate = f"is {now}{new.status}" if new.dead else "lives" if now else "is alive"
@@ -89,29 +91,22 @@ def difference(id: str, before: State, after: State, now: str = "") -> str:
     elif has:
         opening = f"{now}has {has}"
     elif others:
-        opening = _stressed(others.pop(0), now)
+        opening = others.pop(0).text(now)
     else:
         return ""
-    is_long = len(figures) > 2 or len(others) > 1 or any(phrase.startswith("has") for phrase in others)
+    is_long = len(figures) > 2 or len(others) > 1 or any(clause.verb == "has" for clause in others)
+    phrases = [clause.text() for clause in others]
     if figures and others and is_long:
-        return f"{old.name} {opening}. {old.name} {_joined(others)}."
-    return f"{old.name} {_joined([opening, *others])}."
+        return f"{old.name} {opening}. {old.name} {_joined(phrases)}."
+    return f"{old.name} {_joined([opening, *phrases])}."
 
 
-def _phrases(clauses: Sequence[Clause]) -> list[str]:
-    """Join the clauses that share a verb. A comparison stays alone, since it would seem to run on into the next."""
-    phrases = []
+def _combined(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """All but the figures, joined where they share a verb. A comparison stays alone, or it would seem to run on."""
     for verb in VERBS:
-        rests = [clause.rest for clause in clauses if clause.verb == verb and not clause.compares]
-        if rests:
-            phrases.append(f"{verb} {listed(rests, 'or' if 'no longer' in verb else 'and', MOST_CLAUSES)}")
-    return phrases + [f"{clause.verb} {clause.rest}" for clause in clauses if clause.compares]
-
-
-def _stressed(phrase: str, now: str) -> str:
-    if phrase.startswith(tuple(_OPPOSITE.values())):
-        return phrase
-    return phrase.replace("is ", f"is {now}", 1) if phrase.startswith("is ") else now + phrase
+        if rests := [clause.rest for clause in clauses if clause.verb == verb and not clause.compares]:
+            yield Clause(verb, listed(rests, "and" if verb in _OPPOSITE else "or", MOST_CLAUSES))
+    yield from (clause for clause in clauses if clause.compares and clause.verb != "has")
 
 
 def _joined(phrases: Sequence[str]) -> str:

@@ -7,18 +7,10 @@ from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text import changes
 from wyrdlog.app.text.line import Line
-from wyrdlog.app.text.narration import (
-    abridged,
-    dice_line,
-    dice_of,
-    die_text,
-    holds_beside,
-    holds_within,
-    numbered,
-    own_lines,
-)
+from wyrdlog.app.text.narration import abridged, dice_line, dice_of, die_text, holds_beside, numbered, own_and_held
 from wyrdlog.app.text.overturned import overturned
 from wyrdlog.ledger.entry import Entry, verb_of
+from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode, spelled_out
 from wyrdlog.ledger.events.corrections import Redid, Reversed, Rewritten, Undid
 from wyrdlog.ledger.kept import MERGE
@@ -72,16 +64,15 @@ def in_a_log(
 
 
 def body_without_disputes(
-    view: HistoryView, replayed: ReplayedEntry, most: int, remarks: Mapping[int, str]
+    view: HistoryView, replayed: ReplayedEntry, most: int = LINES_IN_A_LOG, remarks: Mapping[int, str] = {}
 ) -> list[Line]:
     """The lines of an entry that only a correction can change: its events, its dice and its rulings."""
     why = [Line(f"Why: {replayed.entry.why}", "faint")] if replayed.entry.why else []
     if not replayed.versions:
         return [Line(correction_text(replayed.entry), "faint"), *why]
     version = replayed.version
-    held = holds_within(replayed.steps, remarks)
+    own, held = own_and_held(replayed.steps, remarks)
     if version.stands:
-        own = own_lines(replayed.steps, remarks)
         if not own and not held:
             own = [Line(f"{_command(view, replayed, version)}: nothing changes.")]
         lines = [*abridged([*own, *held], most, replayed.number), *dice_line(*dice_of(replayed))]
@@ -99,45 +90,43 @@ def body_without_disputes(
 def correction_text(entry: Entry, in_brief: bool = False) -> str:
     """A correction's own line in the log: what it did and, unless `in_brief`, which later entries it changed."""
     events = decode(entry.events)
-    if events and isinstance(events[0], Undid | Redid):
-        return f"Entry {events[0].entry} is {'undone' if isinstance(events[0], Undid) else 'redone'}."
-    named = named_by(entry.number, events)
-    if reversed := [event.entry for event in events if isinstance(event, Reversed)]:
-        text = f"{entries_listed(reversed).capitalize()} {'is' if len(reversed) == 1 else 'are'} taken back."
-    elif entry.verb == MERGE:
-        text = "Another copy is merged."
-    elif entry.verb == "lift" and lifted_by(entry):
-        text = f"The holds of correction {lifted_by(entry)} are lifted."
-    elif not named:
-        text = "A correction from another copy changes nothing here."
-    elif entry.verb == "insert":
-        path = next(event.path for event in events if isinstance(event, Rewritten) and event.path[-1] in named)
-        what = "Something forgotten is" if named == [entry.number] else counted(len(named), "line is", "lines are")
-        text = f"{what} inserted{f' before entry {path[-2]}' if len(path) > 1 else ''}."
-    else:
-        text = f"{entries_listed(named).capitalize()} {'is' if len(named) == 1 else 'are'} {PAST_TENSES[entry.verb]}."
-    if in_brief:
-        return text
+    text = f"{what_was_corrected(entry, events)}."
     others = [event for event in events if isinstance(event, Rewritten) and event.ruled != entry.number]
     for word, standing in (("Revised", "stands"), ("Lapsed", "lapsed")):
-        if places := [event.path[-1] for event in others if event.standing == standing]:
+        if not in_brief and (places := [event.path[-1] for event in others if event.standing == standing]):
             text += f" {word}: {listed(places)}."
     return text
 
 
+def what_was_corrected(entry: Entry, events: list[Event]) -> str:
+    if events and isinstance(events[0], Undid | Redid):
+        return f"Entry {events[0].entry} is {'undone' if isinstance(events[0], Undid) else 'redone'}"
+    if reversed := [event.entry for event in events if isinstance(event, Reversed)]:
+        return f"{entries_listed(reversed).capitalize()} {'is' if len(reversed) == 1 else 'are'} taken back"
+    if entry.verb == MERGE:
+        return "Another copy is merged"
+    if entry.verb == "lift" and lifted_by(entry):
+        return f"The holds of correction {lifted_by(entry)} are lifted"
+    if not (named := named_by(entry.number, events)):
+        return "A correction from another copy changes nothing here"
+    if entry.verb == "insert":
+        path = next(event.path for event in events if isinstance(event, Rewritten) and event.path[-1] in named)
+        what = "Something forgotten is" if named == [entry.number] else counted(len(named), "line is", "lines are")
+        return f"{what} inserted{f' before entry {path[-2]}' if len(path) > 1 else ''}"
+    return f"{entries_listed(named).capitalize()} {'is' if len(named) == 1 else 'are'} {PAST_TENSES[entry.verb]}"
+
+
 def rulings(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
     """A line for each correction that changed an entry, oldest first."""
-    earlier: list[Version | None] = [None, *replayed.versions]
     revisions = [
         (was, version)
-        for was, version in zip(earlier, replayed.versions, strict=False)
+        for was, version in zip([None, *replayed.versions], replayed.versions, strict=False)
         if version.entry != version.root and not (was and _essentials(was) == _essentials(version))
     ]
     for was, version in revisions:
         by = view.signature(version.entry)
-        is_of_a_script = by and was is None and by.verb != "merge"  # whose lines each have their own
-        if by and is_of_a_script and (line := view.signature(version.place)):
-            by = by._replace(author=line.author, why=line.why or by.why)
+        if by and was is None and by.verb != MERGE and (line := view.signature(version.place)):
+            by = by._replace(author=line.author, why=line.why or by.why)  # a script's lines each have their own
         text = _what_was_ruled(was, version, by)
         if by:
             text += f" by {by.author}, {local_time(by.at)} (entry {by.number})"
@@ -213,11 +202,8 @@ def dice_in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
         name = view.name_in(replayed, die.who)
         whose = f"{name}'s " if name else ""
         how, when = "typed" if die.typed else "rolled", " at a correction" if die.late else ""
-        yield Line(
-            f"{die_text(die)}: {whose}{purpose_in_words(die.purpose, replayed.version.verb)}, {how}{when}",
-            "faint",
-            f"Die {number}: ",
-        )
+        purpose = purpose_in_words(die.purpose, replayed.version.verb)
+        yield Line(f"{die_text(die)}: {whose}{purpose}, {how}{when}", "faint", f"Die {number}: ")
 
 
 def data(view: HistoryView, replayed: ReplayedEntry) -> Data:
@@ -226,11 +212,9 @@ def data(view: HistoryView, replayed: ReplayedEntry) -> Data:
     found: Data = {"entry": entry.number, "at": entry.at, "by": entry.author, "why": entry.why}
     found["text"] = "\n".join(line.text for line in body(view, replayed))
     if not replayed.versions:
-        return found | {
-            "verb": entry.verb,
-            "standing": "correction",
-            "names": named_by(entry.number, decode(entry.events)),
-        }
+        named = named_by(entry.number, decode(entry.events))
+        return found | {"verb": entry.verb, "standing": "correction", "names": named}
+    day = view.played_on(replayed)
     return found | {
         "verb": verb_of(replayed.version.verb),
         "command": _command(view, replayed, replayed.version),
@@ -247,4 +231,5 @@ def data(view: HistoryView, replayed: ReplayedEntry) -> Data:
             }
             for version in replayed.versions
         ],
+        **({"played_on": day} if day else {}),
     }

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from wyrdlog.app.text.differences import difference
 from wyrdlog.app.text.line import Line
-from wyrdlog.app.text.narration import abridged, die_text, holds_within, own_lines, rule_in_force, tell
+from wyrdlog.app.text.narration import abridged, die_text, labelled, own_and_held, rule_in_force, tell
 from wyrdlog.ledger.events import Event, Tested
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Rolled
@@ -14,24 +13,15 @@ from wyrdlog.ledger.notation import face_name
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
-from wyrdlog.projections.versions import Position
 from wyrdlog.wording import listed
 
 LINES_AN_ENTRY = 8
 
 
-class EntryDiff(NamedTuple):
-    was: ReplayedEntry | None
-    now: ReplayedEntry
-    old: list[Line]
-    new: list[Line]
-
-    @classmethod
-    def of(cls, was: ReplayedEntry | None, now: ReplayedEntry) -> "EntryDiff":
-        return cls(was, now, tell(was.steps) if was else [], tell(now.steps))
-
-    def position(self) -> Position:
-        return self.now.version.position
+class EntryDiff:
+    def __init__(self, was: ReplayedEntry | None, now: ReplayedEntry) -> None:
+        self.was, self.now = was, now
+        self.old, self.new = tell(was.steps) if was else [], tell(now.steps)
 
     @property
     def is_vital(self) -> bool:
@@ -49,22 +39,22 @@ class EntryDiff(NamedTuple):
         before, after = self.was.opening, self.now.opening
         concerned = after.characters.among(page_index.characters_in([*self.was.events, *self.now.events]))
         reasons = [text for who in concerned if (text := difference(who.id, before, after))]
-        return reasons + [
-            rule_in_force(key, value) for key, value in after.rules.items() if before.rules.get(key) != value
-        ]
+        rules = [rule_in_force(key, value) for key, value in after.rules.items() if before.rules.get(key) != value]
+        return reasons + rules
 
     def outcome(self, in_full: bool) -> Iterator[Line]:
         """The `was:` and `now:` lines."""
-        was, now, old, new = self
+        now, old, new = self.now, self.old, self.new
         if old == new:
-            if was and now.version.stands:
+            if self.was and now.version.stands:
                 yield Line("The outcome is the same.", "faint")
             return
         if not in_full:
-            old, new = _differing(old, own_lines(now.steps))
-            old, new = (abridged(lines, LINES_AN_ENTRY, now.number) for lines in (old, new + holds_within(now.steps)))
-        yield from _labelled("was: ", [line._replace(tone="faint") for line in old])
-        yield from _labelled("now: " if old else "also: " if self.old else "", new)
+            own, held = own_and_held(now.steps)
+            old, new = _differing(old, own)
+            old, new = (abridged(lines, LINES_AN_ENTRY, now.number) for lines in (old, new + held))
+        yield from labelled("was: ", [line._replace(tone="faint") for line in old])
+        yield from labelled("now: " if old else "also: " if self.old else "", new)
 
     def dice(self, is_merged: bool) -> Iterator[Line]:
         """A line for each way in which the entry's dice differ: changed, set aside, back in play, owed or new."""
@@ -119,10 +109,6 @@ def _differing(old: list[Line], new: list[Line]) -> tuple[list[Line], list[Line]
     if gone and new and not come:
         return gone, [Line("That part does not happen.", "faint")]
     return (gone, come) if come or gone else (old, new)
-
-
-def _labelled(label: str, lines: Iterable[Line]) -> list[Line]:
-    return [line._replace(lead=" " * len(label) if i else label) for i, line in enumerate(lines)]
 
 
 def _faces(events: Iterable[Event]) -> Counter[Rolled]:

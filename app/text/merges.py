@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
-from wyrdlog.app.text.entries import correction_text
+from wyrdlog.app.text.entries import what_was_corrected
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.entry import verb_of
+from wyrdlog.ledger.events.codec import decode
 from wyrdlog.projections.queries.first_appearance import ids_in, joined_event, place_of
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
@@ -25,7 +26,7 @@ WRITES_SHOWN = 3
 def _typed(write: Write, copy: Copy) -> str:
     """A write in a few words, much as it was typed."""
     if not write.changes or write.changes[1:]:
-        return correction_text(write.entry, in_brief=True).removesuffix(".")
+        return what_was_corrected(write.entry, decode(write.entry.events))
     version = write.changes[0].now
     command = spell(version, copy.history.state_at(version), history=copy.history)
     return command if write.is_play else f"{'undo' if version.is_out else write.entry.verb}: {command}"
@@ -70,10 +71,9 @@ def cannot_merge(refused: CannotMerge, merge: Merge, file: str) -> Refusal:
         hint = f"It already has all of this ledger. {_replace_it(file)}"
     elif isinstance(held := refused.refusal, ReachesAHold) and held.correction <= merge.here.history.head:
         hint, command = "Remove that hold with `$next`, and merge again.", held.next
-    what = _listed_writes([refused.write], merge.here if refused.write in merge.here.writes else merge.there)
-    problem = (
-        f"our {what} cannot be dropped" if refused.write in merge.here.writes else f"its {what} cannot be made here"
-    )
+    is_ours = refused.write in merge.here.writes
+    what = _listed_writes([refused.write], merge.here if is_ours else merge.there)
+    problem = f"our {what} cannot be dropped" if is_ours else f"its {what} cannot be made here"
     return Refusal(f"{file} was not merged: {problem}. {refused.cause}", hint, next=command)
 
 
@@ -93,13 +93,10 @@ def _dropped(merge: Merge) -> list[tuple[str, Write, Copy]]:
 
 
 def data(merge: Merge) -> Data:
-    return {
-        "merged": sum(write.origin not in merge.dropped for write in merge.incoming.writes),
-        "dropped": [
-            {"copy": whose, "entry": write.number, "command": _typed(write, copy)}
-            for whose, write, copy in _dropped(merge)
-        ],
-    }
+    dropped = [
+        {"copy": whose, "entry": write.number, "command": _typed(write, copy)} for whose, write, copy in _dropped(merge)
+    ]
+    return {"merged": sum(write.origin not in merge.dropped for write in merge.incoming.writes), "dropped": dropped}
 
 
 def notes(merge: Merge) -> list[Line]:

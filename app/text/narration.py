@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -70,14 +69,10 @@ def statements(steps: Sequence[FoldStep]) -> list[Statement]:
     return [*_narrate(steps, _layout(steps).own, {}), *_narrate_holds(steps, {})]
 
 
-def own_lines(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> list[Line]:
-    """The lines for an entry's own events. `remarks` are sentences to add after the events with those indexes."""
-    return [statement.line() for statement in _narrate(steps, _layout(steps).own, remarks)]
-
-
-def holds_within(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> list[Line]:
-    """The lines for what an entry's holds keep as it was played."""
-    return [statement.line() for statement in _narrate_holds(steps, remarks)]
+def own_and_held(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> tuple[list[Line], list[Line]]:
+    """The two parts of what `tell` gives. `remarks` are sentences to add after the events with those indexes."""
+    own, held = _narrate(steps, _layout(steps).own, remarks), _narrate_holds(steps, remarks)
+    return [statement.line() for statement in own], [statement.line() for statement in held]
 
 
 def holds_beside(steps: Sequence[FoldStep]) -> tuple[list[Line], list[Line]]:
@@ -159,7 +154,7 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
             length = event.seconds
         elif type(event) is TimersRan:
             elapsed[who], subject = elapsed.get(who, 0) + event.seconds, ""
-            when = time_in(elapsed[who]) if is_timed or elapsed[who] < length else ""
+            when = f"After {spoken(elapsed[who])}: " if is_timed or elapsed[who] < length else ""
         was, now = before.characters.get(who), after.characters.get(who)
         if was is not now and was and now and was.status != now.status:
             changed.add(who)
@@ -173,7 +168,7 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
         if teller.runs_on and lines and who == subject:
             lines[-1] = lines[-1].followed_by(line)
             continue
-        if who != subject and (name := change.name) and not _mention_of(name).search(line.text):
+        if who != subject and (name := change.name) and not has_whole(name, line.text):
             line = line.prefixed(f"{name}: ")
         latest[who] = len(lines)
         lines.append(line.prefixed(when) if when and who in elapsed else line)
@@ -183,14 +178,9 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
     return lines
 
 
-def time_in(seconds: int) -> str:
-    """The words that begin a line about something that fell due part way through an entry."""
-    return f"After {spoken(seconds)}: "
-
-
-@lru_cache
-def _mention_of(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+def has_whole(words: str, text: str) -> bool:
+    """Whether a text has these words, and not only as part of longer ones."""
+    return words in text and bool(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text))
 
 
 def die_text(die: Rolled) -> str:
@@ -211,8 +201,11 @@ def dice_line(*dice: Rolled) -> tuple[Line, ...]:
 
 
 def numbered(number: int, lines: Iterable[Line]) -> list[Line]:
-    """The lines with an entry's number in the margin of the first, and the rest indented to match."""
-    lead = f"{number:<2}  "
+    return labelled(f"{number:<2}  ", lines)
+
+
+def labelled(lead: str, lines: Iterable[Line]) -> list[Line]:
+    """The lines with a label in the margin of the first, and the rest indented to match."""
     return [line._replace(lead=(" " * len(lead) if i else lead) + line.lead) for i, line in enumerate(lines)]
 
 

@@ -39,11 +39,8 @@ def lines(
 ) -> Iterator[Line]:
     fates_today, sheets_today = today(*states) if states else ({}, {})
     only_earlier = {id: name for id, name in correction.fates.items() if id not in fates_today}
-    fates = [
-        Line(text, "title")
-        for text in [*fates_today.values(), *_earlier_fates(only_earlier, correction, before, after)]
-    ]
-    yield from _at_most(fates, PEOPLE_SHOWN, in_full, "changes of fate")
+    fates = [*fates_today.values(), *_earlier_fates(only_earlier, correction, before, after)]
+    yield from _at_most([Line(text, "title") for text in fates], PEOPLE_SHOWN, in_full, "changes of fate")
     yield from _at_most(list(map(Line, sheets_today.values())), PEOPLE_SHOWN, in_full, "sheets that differ today")
     if states and not fates_today and not sheets_today:
         yield Line(ALL_THE_SAME)

@@ -62,11 +62,8 @@ class Report(NamedTuple):
     @property
     def lapsed(self) -> list[Version]:
         """The new versions that lapse. An edited place is among them only in a merge or a reversal."""
-        return [
-            now
-            for now in self.correction.versions
-            if now.standing == "lapsed" or not (now.stands or now.ruled == self.correction.number)
-        ]
+        number, versions = self.correction.number, self.correction.versions
+        return [now for now in versions if now.standing == "lapsed" or not (now.stands or now.ruled == number)]
 
     def harm_lost(self) -> list[int]:
         """The lapsed places that had harmed someone who is not held."""
@@ -96,12 +93,8 @@ class Report(NamedTuple):
     def lines(self, in_full: bool) -> Iterator[Line]:
         yield from self.outcome(in_full)
         if harmful := self.harm_lost():
-            yield advice(
-                f"Careful: the harm in {entries_listed(harmful)} now falls on "
-                "no one. If it still happened, say how with `$next`.",
-                f"amend {harmful[0]}",
-                "harm",
-            )
+            warning = f"Careful: the harm in {entries_listed(harmful)} now falls on no one."
+            yield advice(f"{warning} If it still happened, say how with `$next`.", f"amend {harmful[0]}", "harm")
         shown = self.entry_diffs(self.correction.versions) if in_full else self.most_important()
         if shown:
             yield Line()
@@ -114,15 +107,14 @@ class Report(NamedTuple):
 
     def entry_diffs(self, versions: Sequence[Version]) -> list[EntryDiff]:
         earlier = {replayed.number: replayed for replayed in PageReader(self.before).places(versions)}
-        return [EntryDiff.of(earlier.get(now.number), now) for now in PageReader(self.after).places(versions)]
+        return [EntryDiff(earlier.get(now.number), now) for now in PageReader(self.after).places(versions)]
 
     def most_important(self) -> list[EntryDiff]:
         """The entries to show: the edited ones, then those where someone falls or no longer does, then the earliest."""
         edited, vital, others, slight, reasons = [], [], [], [], set()
         edited_places = {version.place for version in self.correction.edited}
-        for change in self.entry_diffs(
-            [*self.correction.edited[:ENTRIES_SHOWN], *self.correction.versions[:ENTRIES_READ]]
-        ):
+        candidates = [*self.correction.edited[:ENTRIES_SHOWN], *self.correction.versions[:ENTRIES_READ]]
+        for change in self.entry_diffs(candidates):
             version = change.now.version
             if version.place in edited_places:
                 edited.append(change)
@@ -135,7 +127,7 @@ class Report(NamedTuple):
             reasons.add(version.reason)
         if len(self.correction.versions) <= ENTRIES_SHOWN or not (vital or others):
             others += slight
-        return sorted([*edited, *vital, *others][:ENTRIES_SHOWN], key=EntryDiff.position)
+        return sorted([*edited, *vital, *others][:ENTRIES_SHOWN], key=lambda change: change.now.version.position)
 
     def entry(self, change: EntryDiff, said: set[str], in_full: bool) -> Iterator[Line]:
         """The lines for one changed entry. `said` has the causes given for the last one, which are not repeated."""
@@ -178,11 +170,8 @@ class Report(NamedTuple):
         summed_up = {version.place for alike in lapses for version in alike}
         if rest := [version for version in not_shown if version.place not in summed_up]:
             yield Line(_several(rest, "change"))
-        yield to_see_more(
-            f"`wyrdlog log --entry {self.correction.number}` shows every one."
-            if self.is_written
-            else "Add --full to see every one."
-        )
+        how = f"`wyrdlog log --entry {self.correction.number}` shows" if self.is_written else "Add --full to see"
+        yield to_see_more(f"{how} every one.")
 
 
 def _several(versions: Sequence[Version], verb: str) -> str:

@@ -12,6 +12,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wyrdlog.app.text import changes, entries
+from wyrdlog.app.text.narration import has_whole
 from wyrdlog.ledger.events import Event
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.caches.query_cache import QueryCache
@@ -40,15 +41,11 @@ class SearchWord(NamedTuple):
     other_names: set[str]
 
     def is_in(self, text: str) -> bool:
-        return self.word in text or any(_has_whole(name, text) for name in self.other_names)
+        return self.word in text or any(has_whole(name, text) for name in self.other_names)
 
     def terms(self) -> list[str]:
         """What to look up in the index, which holds runs of letters: the longest run of the word and of each name."""
         return [max(_WORD.findall(text), key=len, default="") for text in (self.word, *self.other_names)]
-
-
-def _has_whole(words: str, text: str) -> bool:
-    return words in text and bool(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text))
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,7 @@ class Search:
         words = [word.strip(_PUNCTUATION) or word for word in plain(self.words).split()]
         renamed = aliases(self.view) if words else []
         return [
-            SearchWord(word, set().union(*(names for names in renamed if _has_whole(word, " ".join(names)))))
+            SearchWord(word, set().union(*(names for names in renamed if has_whole(word, " ".join(names)))))
             for word in words
         ]
 
@@ -80,7 +77,8 @@ class Search:
 
     def pages(self) -> Iterable[int]:
         """The pages that may have a match, the latest first."""
-        pages = self.view.pages(self.topic, self.first, self.last)
+        topic = page_index.verb(self.verb) if self.verb else page_index.character(self.who) if self.who else None
+        pages = self.view.pages(topic, self.first, self.last)
         if self.text or self.search_words:
             wanted = [[word] for word in _WORD.findall(plain(self.text))] + [word.terms() for word in self.search_words]
             pages = _pages_having(self.view, _words_on, wanted, pages)
@@ -91,17 +89,11 @@ class Search:
     def on_page(self, page: int) -> list[ReplayedEntry]:
         return list(filter(self.matches, self.view.read(page, between(self.first, self.last, self.may_match))))
 
-    @property
-    def topic(self) -> str | None:
-        return page_index.verb(self.verb) if self.verb else page_index.character(self.who) if self.who else None
-
     def may_match(self, place: Place, events: list[Event]) -> bool:
         """The tests that need no state, and so can save replaying a place."""
-        return self.has_verb(place) and (not self.who or about(self.who)(place, events))
-
-    def has_verb(self, place: Place) -> bool:
         verbs = [version.verb for version in place.versions] or [place.entry.verb if place.entry else ""]
-        return not self.verb or page_index.verb(self.verb) in map(page_index.verb, verbs)
+        has_verb = not self.verb or page_index.verb(self.verb) in map(page_index.verb, verbs)
+        return has_verb and (not self.who or about(self.who)(place, events))
 
     def matches(self, replayed: ReplayedEntry) -> bool:
         if self.field and not self.changed(replayed):
@@ -135,7 +127,7 @@ def _pages_having(view: HistoryView, terms_on: TermsOn, wanted: list[list[str]],
 
 def _text_of(view: HistoryView, replayed: ReplayedEntry) -> str:
     """All of an entry's log text that a search looks at, in plain form."""
-    return plain(" ".join(line.text for line in entries.body_without_disputes(view, replayed, entries.EVERY_LINE, {})))
+    return plain(" ".join(line.text for line in entries.body_without_disputes(view, replayed, entries.EVERY_LINE)))
 
 
 def _words_on(view: HistoryView, page: int) -> set[str]:

@@ -121,9 +121,8 @@ def sheet(who: Character, state: State) -> Iterator[Line]:
 def notes(who: Character, state: State) -> list[str]:
     """The few words that follow a character's gauge in the party list."""
     text = text_of(who)
-    status = [
-        word.replace("-", " ").upper() for word in (who.status, "away" if who.away else "") if word not in ("alive", "")
-    ]
+    status = [] if who.status == "alive" else [who.status.replace("-", " ").upper()]
+    status += ["AWAY"] if who.away else []
     if who.dead:
         return [*status, *text.due(who)]
     carried = map(_starred, who.consequences.values())

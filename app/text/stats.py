@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.narration import labelled
 from wyrdlog.ledger.notation import die_name, face_name
 from wyrdlog.projections.queries.luck import Luck
 from wyrdlog.projections.queries.statistics import Record, Tally
@@ -75,8 +76,7 @@ def lines(tally: Tally, records: Sequence[Record]) -> Iterator[Line]:
                 yield Line(_sparkline(luck), "faint", " " * 11)
         if harm := sources(record):
             yield Line(", ".join(f"{source} {amount:,}" for source, amount in harm), lead="  Harm     ")
-        for i, call in enumerate(record.calls):
-            yield Line(f"{call.left} (entry {call.entry})", "warn", " " * 11 if i else "  Closest  ")
+        yield from labelled("  Closest  ", (Line(f"{call.left} (entry {call.entry})", "warn") for call in record.calls))
     for grave in tally.graves[-GRAVES_SHOWN:]:
         yield Line(f"{grave.name}, life {grave.life}, in entry {grave.entry}: {grave.cause}", "harm", "Died  ")
     yield Line(CAUTION if records else "Nothing has been rolled yet.", "faint")

@@ -52,7 +52,11 @@ class Log(ReadRequest):
         view = client.campaign.view(self.players)
         if self.entry:
             replayed = view.replayed(self.entry)
-            return Reply(lambda: _data_in_full(view, replayed), lambda: _in_full(view, replayed))
+            report = _report(view, replayed)
+            return Reply(
+                lambda: {"entries": [entries.data(view, replayed) | (report.data() if report else {})]},
+                lambda: _in_full(view, replayed, report),
+            )
         if self.name.isdigit() and all(who.name != self.name for who in view.state().characters.values()):
             raise BadUsage(f"'{self.name}' is not a name.", f"Write `log --entry {self.name}` or `log -n {self.name}`.")
         search = self.search(view)
@@ -76,12 +80,7 @@ class Log(ReadRequest):
 
 
 def _listing(view: HistoryView, replayed_entries: Iterable[ReplayedEntry]) -> Data:
-    return {"entries": [_data(view, replayed) for replayed in replayed_entries]}
-
-
-def _data(view: HistoryView, replayed: ReplayedEntry) -> Data:
-    day = view.played_on(replayed)
-    return entries.data(view, replayed) | ({"played_on": day} if day else {})
+    return {"entries": [entries.data(view, replayed) for replayed in replayed_entries]}
 
 
 def _lines(search: Search, replayed_entries: Iterable[ReplayedEntry]) -> Iterator[Line]:
@@ -97,7 +96,7 @@ def _lines(search: Search, replayed_entries: Iterable[ReplayedEntry]) -> Iterato
         yield Line("No entry matches.", "faint")
 
 
-def _in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
+def _in_full(view: HistoryView, replayed: ReplayedEntry, report: Report | None) -> Iterator[Line]:
     """The lines of `log --entry`."""
     entry, history = replayed.entry, view.history
     yield Line(f"Recorded by {entry.author}, {entries.local_time(entry.at)}", "faint")
@@ -110,22 +109,16 @@ def _in_full(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
             for earlier in then.forwards(first=version.position, last=version.position):
                 yield Line(f"As it stood at entry {version.entry}:", "title")
                 yield from numbered(entry.number, tell(earlier.steps))
-    if report := _report(view, replayed):
+    if report:
         yield Line()
         yield from report.lines(in_full=True)
 
 
 def _report(view: HistoryView, replayed: ReplayedEntry) -> Report | None:
     """A correction's report, as it was first given. A line of an inserted script has none of its own."""
-    entry, history = replayed.entry, view.history
-    if view.for_players or not entry.corrects or (replayed.versions and replayed.versions[0].entry != entry.number):
-        return None
-    return None if replayed.versions and replayed.version.root == entry.number else Report.of_write(history, entry)
-
-
-def _data_in_full(view: HistoryView, replayed: ReplayedEntry) -> Data:
-    report = _report(view, replayed)
-    return {"entries": [_data(view, replayed) | (report.data() if report else {})]}
+    entry, versions = replayed.entry, replayed.versions
+    has_none = versions and (versions[0].entry != entry.number or versions[-1].root == entry.number)
+    return None if view.for_players or not entry.corrects or has_none else Report.of_write(view.history, entry)
 
 
 class SearchFor(ReadRequest):

@@ -7,7 +7,7 @@ from typing import Annotated
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import moments, values
 from wyrdlog.app.parsing.forms import ReadRequest
-from wyrdlog.app.reply import Reply
+from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text import sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.projections.history import END
@@ -40,8 +40,7 @@ class Show(ReadRequest):
         if self.at and self.as_recorded:
             state = view.state_as_recorded(moments.last_entry(self.at, view.history))
         else:
-            position = moments.stretch(self.at, view.history).last if self.at else END
-            state = view.state(position)
+            state = view.state(moments.stretch(self.at, view.history).last if self.at else END)
         then = ", as recorded then" if self.as_recorded else ""
         heading = [Line(f"At {self.at}{then}:", "faint")] if self.at else []
 
@@ -51,26 +50,16 @@ class Show(ReadRequest):
             retired = who.id not in state.characters
             if retired:
                 heading.append(Line("Retired; as last seen:", "faint"))
-            return Reply(
-                lambda: who.facts(state.rules) | {"retired": retired},
-                lambda: [*heading, *sheets.sheet(who, state)],
-            )
+            return Reply.of(who.facts(state.rules) | {"retired": retired}, *heading, *sheets.sheet(who, state))
         if self.name:
             visible = state.only(who.id for who in chosen)
             named = values.names(self.name, visible, partial(self.visible_ids_named, view))
             chosen = [state.characters[id] for id in members(visible, named)]
-        return Reply(
-            lambda: {
-                "title": state.title,
-                "session": state.session,
-                "in_session": state.in_session,
-                "clock": state.clock,
-                **state.turn_facts(),
-                "characters": [who.facts(state.rules) for who in chosen],
-            },
-            lambda: (
-                [*heading, *(line for who in chosen for line in sheets.sheet(who, state))]
-                if self.name
-                else [*heading, *sheets.party(chosen, state)]
-            ),
-        )
+
+        def data() -> Data:
+            now = {"title": state.title, "session": state.session, "in_session": state.in_session, "clock": state.clock}
+            return now | state.turn_facts() | {"characters": [who.facts(state.rules) for who in chosen]}
+
+        if not self.name:
+            return Reply(data, lambda: [*heading, *sheets.party(chosen, state)])
+        return Reply(data, lambda: [*heading, *(line for who in chosen for line in sheets.sheet(who, state))])

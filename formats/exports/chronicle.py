@@ -19,19 +19,16 @@ def text(search: Search) -> Iterator[str]:
     counted = statistics.of_campaign(view) if first == START else statistics.of_pages(view, search.pages(), first, last)
     lives = charts.lives(search.forwards())
     present = [who for who in view.sheets(state) if not who.minion]
-    return (
-        environment()
-        .get_template("chronicle.html")
-        .generate(
-            style=STYLE.read_text("utf-8"),
-            state=state,
-            view=view,
-            party=[who for who in present if not who.npc],
-            retired=[life.who for life in lives if life.who.id not in state.characters],
-            npcs=[who for who in present if who.npc],
-            charts=(life.chart(view) for life in lives),
-            tally=counted,
-            audits=audits_of(view, counted.graves[-DEATHS_AUDITED:]),
-            replayed_entries=search.forwards(),
-        )
+    template = environment().get_template("chronicle.html")
+    return template.generate(
+        style=STYLE.read_text("utf-8"),
+        state=state,
+        view=view,
+        party=[who for who in present if not who.npc],
+        retired=[life.who for life in lives if life.who.id not in state.characters],
+        npcs=[who for who in present if who.npc],
+        charts=(life.chart(view) for life in lives),
+        tally=counted,
+        audits=audits_of(view, counted.graves[-DEATHS_AUDITED:]),
+        replayed_entries=search.forwards(),
     )

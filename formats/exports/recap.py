@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from wyrdlog.app.text import entries, sheets
 from wyrdlog.app.text.line import Line, paragraphs
-from wyrdlog.app.text.narration import holds_beside, holds_within, own_lines, tell
+from wyrdlog.app.text.narration import holds_beside, own_and_held, tell
 from wyrdlog.app.text.overturned import overturned
 from wyrdlog.app.text.search import Search
 from wyrdlog.ledger.events.core import Counted, FightEnded, Glimpsed, PeriodBegan
@@ -75,16 +75,14 @@ def _in_brief(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
     version = replayed.version
     if version.ruled and version.standing != "undone":
         if not version.stands:
-            return [
-                Line(sentence(line.text))
-                for line in entries.body_without_disputes(view, replayed, entries.LINES_IN_A_LOG, {})
-            ]
-        return [*tell(replayed.steps), *overturned(view, replayed), *entries.rulings(view, replayed)]
+            return [Line(sentence(line.text)) for line in entries.body_without_disputes(view, replayed)]
+        return [*_in_full(view, replayed), *entries.rulings(view, replayed)]
     if replayed.number in view.disputes:
         return tell(replayed.steps)
-    lines = own_lines(list(filter(_is_news, replayed.own_steps)))
+    lines = tell(list(filter(_is_news, replayed.own_steps)))
     if any(map(_is_news, replayed.steps[Layout.of(replayed.events).within])):
-        lines += holds_within(replayed.steps)
+        _, held = own_and_held(replayed.steps)
+        lines += held
     lines += overturned(view, replayed)
     if FightEnded in map(type, replayed.events):
         lines += _fight_result(replayed.before)

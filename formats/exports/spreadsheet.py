@@ -52,6 +52,7 @@ def _row(search: Search, replayed: ReplayedEntry) -> list[object]:
     for event in recorded:
         if isinstance(event, RollImported):
             names, dice = names or [event.speaker], list(event.dice)
+    totals = [event.total for event in events if isinstance(event, Tested | Attempted | Totalled | RollImported)]
     harm = [event.damage for event in events if isinstance(event, Harmed)]
     return [
         entry.number,
@@ -63,9 +64,7 @@ def _row(search: Search, replayed: ReplayedEntry) -> list[object]:
         ", ".join(dict.fromkeys(names)),
         " ".join("d?" if sides is None else die_name(sides) for sides, _ in dice),
         " ".join(str(face) for _, face in dice),
-        next(
-            (event.total for event in events if isinstance(event, Tested | Attempted | Totalled | RollImported)), None
-        ),
+        totals[0] if totals else None,
         sum(harm) if harm else None,
         " ".join(line.text for line in entries.body(search.view, replayed, entries.EVERY_LINE)),
         entry.why,

@@ -61,7 +61,8 @@ class Life:
         if _is_charted(replayed, who.id):
             gauge = who.gauges(replayed.after.rules)[0]
             self.label, self.top = gauge.label, max(self.top, gauge.full)
-            self.points.append(Point(replayed.number, 0 if who.dead else gauge.left, _rest(replayed)))
+            is_rest = any(type(event) is TimePassed and event.resting for event in replayed.events)
+            self.points.append(Point(replayed.number, 0 if who.dead else gauge.left, "rest" if is_rest else ""))
 
     def chart(self, view: HistoryView, has_earlier: bool = False) -> Chart | None:
         if not self.points:
@@ -114,13 +115,7 @@ def _is_charted(replayed: ReplayedEntry, id: str) -> bool:
 
 def _deaths(view: HistoryView, id: str, first: Position) -> set[int]:
     """The places of someone's deaths as they were played. A hold may settle one from beyond the end of the chart."""
-    replayed_entries = view.forwards(page_index.death_of(id), about(id), first)
-    told = {
-        one.number for one in replayed_entries if any(type(event) is Died and event.who == id for event in one.events)
-    }
+    theirs = view.forwards(page_index.death_of(id), about(id), first)
+    told = {one.number for one in theirs if any(type(event) is Died and event.who == id for event in one.events)}
     held = {place: death for (who, place), death in held_deaths(view.history).items() if who == id}
     return {place for place in (*told, *held) if held.get(place, True)}
-
-
-def _rest(replayed: ReplayedEntry) -> Literal["", "rest"]:
-    return "rest" if any(type(event) is TimePassed and event.resting for event in replayed.events) else ""
