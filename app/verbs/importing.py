@@ -1,7 +1,6 @@
 """`import`: a whole ledger, a bestiary, or the rolls in another program's log."""
 
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,7 @@ from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.verbs.play import signature
 from wyrdlog.formats.imports import bestiary, ledger_export, recording, sources
 from wyrdlog.formats.imports.columns import USUAL_NAMES
-from wyrdlog.formats.imports.parsed_rolls import KeyedRoll, ParsedRolls, fit
+from wyrdlog.formats.imports.parsed_rolls import ParsedRolls, Rolls, fit
 from wyrdlog.formats.imports.times import Order
 from wyrdlog.projections.names import NoSuchName, pick_text, plain, suggestion
 from wyrdlog.projections.state import State
@@ -63,8 +62,9 @@ class Import(Request, Signed):
             parsed.notes.append("This log does not mark whispers, so all its rolls are secret unless you add --public.")
         with client.writing(self.dry_run):
             ids = self._ids_by_speaker(parsed, campaign.state)
-            unseen, leaking = recording.compare(campaign.store, parsed.found)
-            new = [_assigned(found, ids, self.secret or may_have_whispers) for found in unseen]
+            new, leaking = recording.compare(campaign.store, parsed.found)
+            is_secret = self.secret or may_have_whispers
+            new = {key: roll.but(who=ids[roll.speaker], secret=roll.secret or is_secret) for key, roll in new.items()}
             if new and not self.dry_run:
                 entry = recording.record(campaign, new, fit(path.name), signature(client, self))
         if leaking:
@@ -80,7 +80,7 @@ class Import(Request, Signed):
 
     def _ids_by_speaker(self, parsed: ParsedRolls, state: State) -> dict[str, str]:
         """The id of each speaker's character, by name or by `--as`. It is empty for a speaker who has none."""
-        speakers = sorted({found.roll.speaker for found in parsed.found})
+        speakers = sorted({roll.speaker for roll in parsed.found.values()})
         ids = {plain(who.name): id for id, who in state.characters.items()}
         known = set(map(plain, speakers))
         for text in self.aliases:
@@ -94,33 +94,26 @@ class Import(Request, Signed):
         return {speaker: ids.get(plain(speaker), "") for speaker in speakers}
 
 
-def _assigned(found: KeyedRoll, ids: dict[str, str], is_secret: bool) -> KeyedRoll:
-    """A roll with its speaker's character filled in, and made secret if need be."""
-    key, roll = found
-    return KeyedRoll(key, roll.but(who=ids[roll.speaker], secret=roll.secret or is_secret))
-
-
 def _pair(text: str, parts: tuple[str, str, str], form: str) -> tuple[str, str]:
     left, right = parts[0].strip(), parts[2].strip()
     if not left or not right:
-        raise BadUsage(
-            f"'{text}' needs something on both sides of an =.", f'Write {form}, in "quotes" if it has spaces.'
-        )
+        hint = f'Write {form}, in "quotes" if it has spaces.'
+        raise BadUsage(f"'{text}' needs something on both sides of an =.", hint)
     return left, right
 
 
-def _reply(parsed: ParsedRolls, new: Sequence[KeyedRoll], entry: int | None, dry_run: bool) -> Reply:
-    unmatched = Counter(roll.speaker for _, roll in new if roll.speaker and not roll.who)
-    secret, already = sum(roll.secret for _, roll in new), len(parsed.found) - len(new)
+def _reply(parsed: ParsedRolls, new: Rolls, entry: int | None, dry_run: bool) -> Reply:
+    unmatched = Counter(roll.speaker for roll in new.values() if roll.speaker and not roll.who)
+    secret, already = sum(roll.secret for roll in new.values()), len(parsed.found) - len(new)
     data = {
         "source": parsed.source,
         "read": parsed.read,
         "rolls": len(new),
         "secret": secret,
         "already": already,
-        "skipped": sum(skipped.times for skipped in parsed.skipped.values()),
+        "skipped": parsed.skipped.total(),
         "reasons": [
-            {"reason": reason, "count": times, "example": example} for reason, times, example in parsed.skipped.values()
+            {"reason": why, "count": times, "example": parsed.examples[why]} for why, times in parsed.skipped.items()
         ],
         "unmatched": dict(unmatched.most_common()),
         "notes": parsed.notes,
@@ -136,8 +129,9 @@ def _reply(parsed: ParsedRolls, new: Sequence[KeyedRoll], entry: int | None, dry
         Line(f"Read {counted(parsed.read, parsed.unit)} from {parsed.source}.", "title"),
         Line(f"{summary}.", "good" if new else "warn"),
     ]
-    for reason, times, example in sorted(parsed.skipped.values(), key=lambda skipped: -skipped.times):
-        lines.append(Line(f"{times:,}: {reason} ({'such as ' if times > 1 else ''}{example})", lead="Skipped "))
+    for why, times in parsed.skipped.most_common():
+        such_as = "such as " if times > 1 else ""
+        lines.append(Line(f"{times:,}: {why} ({such_as}{parsed.examples[why]})", lead="Skipped "))
     lines += map(Line, parsed.notes)
     if unmatched:
         speakers = (f"{name} ({count:,})" for name, count in unmatched.most_common())

@@ -26,11 +26,8 @@ def read(text: str, users: Mapping[str, str]) -> ParsedRolls:
     parsed = ParsedRolls(SOURCE, PREFIX)
     messages = _latest(_objects(text, parsed), parsed)
     if not parsed.read:
-        raise Refusal(
-            "It is JSON, but holds none of Foundry's chat messages.",
-            "`$next` lists what can be read.",
-            next="import --help",
-        )
+        cause = "It is JSON, but holds none of Foundry's chat messages."
+        raise Refusal(cause, "`$next` lists what can be read.", next="import --help")
     if any("channel_id" in message for _, message in messages):
         raise _from_discord()
     return _add_all(parsed, messages, users)

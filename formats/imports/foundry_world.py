@@ -1,6 +1,6 @@
 """A Foundry world's folder. Its `data` has `messages` and `users`: LevelDB from v11, and `.db` files before."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wyrdlog.app import files
@@ -48,14 +48,14 @@ def _users(data: Path, largest: int) -> dict[str, str]:
     """Each user's name, by id."""
     users: dict[str, Object] = {}
     if leveldb.is_database(data / "users"):
-        users = dict(_documents(list(leveldb.records(data / "users", largest)), "users"))
+        users = dict(_documents(leveldb.records(data / "users", largest), "users"))
     elif (data / "users.db").is_file():
         lines = map(an_object, files.read_text(data / "users.db", largest).split("\n"))
         users = {a_text(user.get("_id")): user for user in lines if "name" in user}
     return {id: fit(user.get("name")) for id, user in users.items()}
 
 
-def _documents(records: list[tuple[bytes, bytes]], collection: str) -> Iterator[tuple[str, Object]]:
+def _documents(records: Iterable[tuple[bytes, bytes]], collection: str) -> Iterator[tuple[str, Object]]:
     """The id and the JSON of each record in one of Foundry's collections."""
     prefix = f"!{collection}!".encode()
     for key, value in records:

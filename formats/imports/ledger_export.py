@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -49,9 +50,8 @@ def restore(client: Client, path: Path, dry_run: bool) -> Reply:
         try:
             added = campaign.copy_in(chain([first], entries))
         except Damaged as fault:
-            raise Refusal(
-                f"{path} does not add up, so nothing was imported. {fault.cause}", FROM_A_SOUND_COPY
-            ) from None
+            cause = f"{path} does not add up, so nothing was imported. {fault.cause}"
+            raise Refusal(cause, FROM_A_SOUND_COPY) from None
         head = campaign.store.head()
 
     already = source.sound - added
@@ -59,24 +59,22 @@ def restore(client: Client, path: Path, dry_run: bool) -> Reply:
     lines = [Line(f"{summary}, beside {already:,} that it had." if already else f"{summary}.", "good")]
     if source.gap:
         left_out = counted(source.after_the_gap, "later entry", "later entries")
-        lines.append(
-            Line(f"Entry {source.gap} was damaged when this was exported. It and {left_out} are left out.", "warn")
-        )
+        warning = f"Entry {source.gap} was damaged when this was exported. It and {left_out} are left out."
+        lines.append(Line(warning, "warn"))
     counts = {"entries": head.number, "added": added, "rolls": 0, "already": already, "skipped": source.after_the_gap}
-    return Reply.of(
-        counts | {"head": head.hash.hex(), "dry_run": dry_run}, *lines, Line(head.hash.hex(), lead="Head: ")
-    )
+    lines.append(Line(head.hash.hex(), lead="Head: "))
+    return Reply.of(counts | {"head": head.hash.hex(), "dry_run": dry_run}, *lines)
 
 
+@dataclass
 class _Export:
     """An export being read. A gap is where its ledger was damaged, and only the entries before that are sound."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.campaign = ""
-        self.sound = 0
-        self.gap = 0
-        self.after_the_gap = 0
+    path: Path
+    campaign: str = ""
+    sound: int = 0
+    gap: int = 0
+    after_the_gap: int = 0
 
     def entries(self) -> Iterator[Entry]:
         """The sound entries. Refuses one with the wrong number or hash, or with an unknown command."""

@@ -33,9 +33,8 @@ def records(folder: Path, largest: int) -> Iterator[tuple[bytes, bytes]]:
     try:
         plyvel = import_module(LIBRARY)
     except ImportError:
-        raise Refusal(
-            "Foundry keeps it in LevelDB, and the library that reads that is not installed.", _how_to_get_it()
-        ) from None
+        cause = "Foundry keeps it in LevelDB, and the library that reads that is not installed."
+        raise Refusal(cause, _how_to_get_it()) from None
     with TemporaryDirectory(prefix="wyrdlog-") as scratch:
         copy, size = _copied(folder, Path(scratch), largest), 0
         try:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import NamedTuple
 
 from wyrdlog.ledger.events.core import RollImported
 from wyrdlog.ledger.notation import LARGEST_TOTAL, MOST_DICE
@@ -22,19 +21,8 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _PLAIN_ID = re.compile("[-0-9A-Za-z_]{1,32}")
 
-
-class KeyedRoll(NamedTuple):
-    """A roll, with the key by which a second import knows that the ledger has it already."""
-
-    key: str
-    roll: RollImported
-
-
-class Skipped(NamedTuple):
-    reason: str
-    times: int
-    example: str
-    """One place in the file where it happened."""
+Rolls = dict[str, RollImported]
+"""Rolls in order, each under the key by which a second import knows that the ledger has it already."""
 
 
 @dataclass
@@ -45,8 +33,10 @@ class ParsedRolls:
     unit: str = "message"
     read: int = 0
     """How many messages or rows the file has."""
-    found: list[KeyedRoll] = field(default_factory=list)
-    skipped: dict[str, Skipped] = field(default_factory=dict)
+    found: Rolls = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str] = field(default_factory=dict)
+    """For each reason for skipping, one place in the file where it happened."""
     hides_whispers: bool = False
     """The source does not say which rolls were private."""
     notes: list[str] = field(default_factory=list)
@@ -57,15 +47,15 @@ class ParsedRolls:
         if not (isinstance(identity, str) and _PLAIN_ID.fullmatch(identity)):
             identity = sha256(json.dumps(identity).encode()).hexdigest()[:20]
         self._seen[identity] += 1
-        self.found.append(KeyedRoll(f"{self.prefix}:{identity}:{self._seen[identity]}", fitted(roll)))
+        self.found[f"{self.prefix}:{identity}:{self._seen[identity]}"] = fitted(roll)
 
     def skip(self, reason: str, where: str) -> None:
-        _, times, example = self.skipped.get(reason) or (reason, 0, fit(where, LONGEST_NAME))
-        self.skipped[reason] = Skipped(reason, times + 1, example)
+        self.skipped[reason] += 1
+        self.examples.setdefault(reason, fit(where, LONGEST_NAME))
 
     def sort(self) -> None:
         """Sorts the rolls by time, which must be as `times` spells it. Rolls at one moment keep the file's order."""
-        self.found.sort(key=lambda found: found.roll.at)
+        self.found = dict(sorted(self.found.items(), key=lambda found: found[1].at))
 
 
 def fitted(roll: RollImported) -> RollImported:

@@ -1,10 +1,8 @@
 """Writing imported rolls to the ledger: only the new ones, as one write."""
 
 from bisect import bisect
-from collections.abc import Sequence
-from typing import NamedTuple
 
-from wyrdlog.formats.imports.parsed_rolls import KeyedRoll
+from wyrdlog.formats.imports.parsed_rolls import Rolls
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ImportFinished, RollImported
 from wyrdlog.ledger.store import ROWS_A_READ, Store
@@ -16,14 +14,8 @@ from wyrdlog.rules.common.record import FinishImport, ImportRoll
 NO_FIELDS = "{}"
 
 
-class Compared(NamedTuple):
-    new: list[KeyedRoll]
-    leaking: list[int]
-    """The closing entries of earlier imports that show players something which the file now hides."""
-
-
-def compare(store: Store, found: Sequence[KeyedRoll]) -> Compared:
-    """Find which of a file's rolls the ledger lacks.
+def compare(store: Store, found: Rolls) -> tuple[Rolls, list[int]]:
+    """A file's rolls that the ledger lacks, and the earlier imports that show players what the file now hides.
 
     A roll is new again once its import is taken back. One that was struck by its own number stays out.
     """
@@ -38,20 +30,15 @@ def compare(store: Store, found: Sequence[KeyedRoll]) -> Compared:
         after = bisect(closings, version.place)
         return version.is_out and after < len(closings) and version.ruled in struck_by[closings[after]]
 
-    new: list[KeyedRoll] = []
-    leaking: set[int] = set()
+    every_key, new, leaking = list(found), dict(found), set[int]()
     for start in tracked(range(0, len(found), ROWS_A_READ), "Comparing"):
-        batch = found[start : start + ROWS_A_READ]
-        keys = {number: key for key, number in store.keyed([one.key for one in batch])}
-        places = versions.of_places(store, keys, head)
-        counted = {place: known for place, known in places.items() if any(version.stands for version in known)}
-        stored = {keys[place] for place, known in counted.items() if not went_with_its_import(known[-1])}
-        new += (one for one in batch if one.key not in stored)
-        rolls = dict(batch)
-        for place, known in places.items():
-            if known and known[-1].stands and _shows_more(known[-1], rolls[keys[place]]):
+        keys = {number: key for key, number in store.keyed(every_key[start : start + ROWS_A_READ])}
+        for place, known in versions.of_places(store, keys, head).items():
+            if any(version.stands for version in known) and not went_with_its_import(known[-1]):
+                new.pop(keys[place], None)
+            if known and known[-1].stands and _shows_more(known[-1], found[keys[place]]):
                 leaking.update(closings[bisect(closings, place) :][:1])
-    return Compared(new, sorted(leaking))
+    return new, sorted(leaking)
 
 
 def _shows_more(stored: versions.Version, now: RollImported) -> bool:
@@ -61,15 +48,12 @@ def _shows_more(stored: versions.Version, now: RollImported) -> bool:
     )
 
 
-def record(campaign: Campaign, new: Sequence[KeyedRoll], origin: str, signature: Signature) -> int:
+def record(campaign: Campaign, new: Rolls, origin: str, signature: Signature) -> int:
     """Write an entry for each roll, and return the number of the closing entry. Call it inside `writing`."""
+    author = signature.author
+    drafts = [Draft(ImportRoll.tag, NO_FIELDS, [roll], Signature(author, key=key)) for key, roll in new.items()]
     for start in tracked(range(0, len(new), ROWS_A_READ), "Importing"):
-        campaign.append(
-            [
-                Draft(ImportRoll.tag, NO_FIELDS, [roll], Signature(signature.author, key=key))
-                for key, roll in new[start : start + ROWS_A_READ]
-            ]
-        )
+        campaign.append(drafts[start : start + ROWS_A_READ])
     finished = ImportFinished(origin=origin, rolls=len(new))
     [closing] = campaign.append([Draft(FinishImport.tag, NO_FIELDS, [finished], signature)])
     return closing.number

@@ -152,5 +152,5 @@ def _notes(table: Spreadsheet, parsed: ParsedRolls, unread_totals: list[int]) ->
     if unread_totals:
         totals = counted(len(unread_totals), "total")
         yield f"Kept as a remark, being no plain number: {totals}, first at line {unread_totals[0]:,}."
-    if dieless := sum(sides is None for found in parsed.found for sides, _ in found.roll.dice):
+    if dieless := sum(sides is None for roll in parsed.found.values() for sides, _ in roll.dice):
         yield f"Kept, but not counted towards luck, since the die is not known: {counted(dieless, 'face')}."

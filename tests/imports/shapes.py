@@ -16,16 +16,21 @@ def parsed(text, order=None, **columns):
 
 def rolls(text, *fields, **options):
     """These fields of each roll that is found."""
-    found = [[getattr(roll, field) for field in fields] for _, roll in parsed(text, **options).found]
+    found = [[getattr(roll, field) for field in fields] for roll in parsed(text, **options).found.values()]
     return [tuple(values) if len(fields) > 1 else values[0] for values in found]
 
 
+def keyed(text):
+    """Each roll with its key, in order."""
+    return list(parsed(text).found.items())
+
+
 def keys(text, **options):
-    return [found.key for found in parsed(text, **options).found]
+    return list(parsed(text, **options).found)
 
 
 def skips(text):
-    return {reason: skipped.times for reason, skipped in parsed(text).skipped.items()}
+    return dict(parsed(text).skipped)
 
 
 # Roll20

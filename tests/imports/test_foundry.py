@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.imports.shapes import database, die, keys, message, parsed, rolled, rolls, skips, text_log
+from tests.imports.shapes import database, die, keyed, keys, message, parsed, rolled, rolls, skips, text_log
 from wyrdlog.ledger.notation import FATE
 from wyrdlog.refusal import Refusal
 
@@ -41,7 +41,7 @@ ONE, TWO = message(0, D6), message(1, D6, whisper=["u2"])
     ids=["list", "under a key", "by id", "v9", "v12", "blank lines", "a title, and seconds"],
 )
 def test_every_shape_gives_the_same_rolls(text):
-    assert parsed(text).found == parsed(database(ONE, TWO)).found
+    assert keyed(text) == keyed(database(ONE, TWO))
     assert rolls(text, "secret") == [False, True]
 
 

@@ -87,8 +87,8 @@ def test_a_reader_gives_sound_rolls_or_a_clean_refusal(reader, data):
     except Refusal as refusal:
         assert refusal.cause and refusal.hint
         return
-    assert len({key for key, _ in parsed.found}) == len(parsed.found)
-    for key, roll in parsed.found:
+    assert len(parsed.found) == parsed._seen.total()  # no roll took another's key
+    for key, roll in parsed.found.items():
         assert key.isascii() and key.isprintable() and len(key) < 50
         assert decode(encode([roll])) == [roll]
         assert "\0" not in "".join(value for value in roll.fields().values() if isinstance(value, str))

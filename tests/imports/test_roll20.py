@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.imports.shapes import inline, keys, msgdata, parsed, result, rolls, said, skips, thrown, typed
+from tests.imports.shapes import inline, keyed, keys, msgdata, parsed, result, rolls, said, skips, thrown, typed
 from wyrdlog.ledger.notation import FATE
 from wyrdlog.refusal import Refusal
 
@@ -97,7 +97,7 @@ def test_msgdata_gives_the_same_rolls_and_keys_as_the_page():
     )
     page = said(0, typed("2d6", 7, [3, 4]), "Zoë (GM)", "rollresult private")
     page += said(1, f"<table><caption>Sabre</caption></table>{inline('{1d20,1d20}kh1', 9, [4], [9])}", "Bo")
-    assert parsed(source).found == parsed(page).found
+    assert keyed(source) == keyed(page)
     assert len(parsed(source + page).found) == 2
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.imports.shapes import keys, parsed, rolls, skips
+from tests.imports.shapes import keyed, keys, parsed, rolls, skips
 from wyrdlog.refusal import Refusal
 
 CLEAN = """Date,Character,Type of Roll,Formula,Total,Notes
@@ -35,7 +35,7 @@ SAVED_OTHERWISE = {
 
 @pytest.mark.parametrize("name", SAVED_OTHERWISE)
 def test_the_same_sheet_saved_another_way_gives_the_same_rolls_and_keys(name):
-    assert parsed(SAVED_OTHERWISE[name]).found == parsed(CLEAN).found
+    assert keyed(SAVED_OTHERWISE[name]) == keyed(CLEAN)
     assert rolls(CLEAN, "at", "speaker", "purpose", "total") == [
         ("2024-03-01", "Zoë", "Stealth", 17),
         ("2024-03-14", "Bo", "Luck", 2.5),
