@@ -1,9 +1,7 @@
 """A bestiary: a JSON list of monsters, each of which a game reads into a foe. It comes in as one secret entry."""
 
 import json
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +9,7 @@ from wyrdlog.app import files
 from wyrdlog.app.client import Client
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line, advice
+from wyrdlog.formats.imports import loose
 from wyrdlog.formats.imports.parsed_rolls import fit
 from wyrdlog.formats.imports.recording import NO_FIELDS
 from wyrdlog.ledger.events.core import BestiaryImported, Foe, SavedAttack
@@ -32,11 +31,9 @@ SKIPS_SHOWN = 10
 
 def game_of(path: Path) -> str | None:
     """The game whose monsters a file holds, by the keys near its start."""
-    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
-        keys = set(re.findall(r'[{,]\s*"(\w+)"\s*:', file.read(CHARACTERS_SNIFFED)))
-        games = working_games().items() if keys else ()
-        return next((name for name, game in games if game.bestiary and game.bestiary.keys <= keys), None)
-    return None
+    keys = loose.keys_near_the_start(path, CHARACTERS_SNIFFED)
+    games = working_games().items() if keys else ()
+    return next((name for name, game in games if game.bestiary and game.bestiary.keys <= keys), None)
 
 
 class _ParsedBestiary:

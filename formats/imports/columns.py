@@ -2,14 +2,14 @@
 
 import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from io import StringIO
 from itertools import islice
 from typing import NamedTuple
 
-from wyrdlog.formats.imports import faces, figures
-from wyrdlog.formats.imports.parsed_rolls import LONGEST_NAME, fit
+from wyrdlog.formats.imports import faces
+from wyrdlog.formats.imports.parsed_rolls import LONGEST_NAME, fit, number
 from wyrdlog.projections.names import plain
 from wyrdlog.refusal import Refusal
 from wyrdlog.wording import listed
@@ -37,6 +37,10 @@ RESULTS = {"total", "natural", "faces"}
 SEPARATORS = ",;\t|"
 ROWS_SEARCHED = 50
 MOST_COLUMNS = 1_000
+
+_AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_FRACTION = re.compile(r"[+-]?[0-9]+([.,])(?:[0-9]{1,2}|[0-9]{4,})")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([., '])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
 
 
 class Row(NamedTuple):
@@ -129,7 +133,7 @@ def _by_content(values: Sequence[str], has_total: bool) -> str:
     """The field that a column holds, going by its values. One called Roll or Dice may hold almost anything."""
 
     def kind(value: str) -> str:
-        if figures.read(value) is not None or re.match("nat ?[0-9]", value.lower()):
+        if number_in(value) is not None or re.match("nat ?[0-9]", value.lower()):
             return "natural" if has_total else "total"
         return "formula" if faces.terms(value) else "purpose" if re.search(r"[^\W\d]", value) else "faces"
 
@@ -137,3 +141,24 @@ def _by_content(values: Sequence[str], has_total: bool) -> str:
     if "faces" in kinds and set(kinds) <= {"faces", "natural"}:
         return "faces"
     return max(kinds, key=kinds.count, default="total")
+
+
+# Numbers as spreadsheets format them
+
+
+def decimal_mark(column: Iterable[str], separator: str) -> str:
+    """A column's decimal mark, going by its fractions, or else by commas between the cells. Empty if neither tells."""
+    marks = {found[1] for text in column if (found := _FRACTION.fullmatch(text))}
+    return marks.pop() if len(marks) == 1 else "." if separator == "," and not marks else ""
+
+
+def number_in(text: str, mark: str = "") -> int | float | None:
+    """The number in a cell, or None. `1,234` and `1.234` are read only if the decimal mark is known."""
+    text = plain(text).removeprefix("'").replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+    if negative := re.fullmatch(r"\((.+)\)|(.+)-", text):
+        text = f"-{negative[1] or negative[2]}"
+    if not mark and _AMBIGUOUS.fullmatch(text):
+        return None
+    if (grouped := _GROUPED.fullmatch(text)) and grouped[1] != mark:
+        text = text.replace(grouped[1], "")
+    return number(text.replace(",", "."))

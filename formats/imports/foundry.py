@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
-from wyrdlog.formats.imports import faces, foundry_cards, loose, markup, times
+from selectolax.lexbor import LexborNode
+
+from wyrdlog.formats.imports import faces, loose, markup, times
 from wyrdlog.formats.imports.loose import Object, a_list, a_text, an_object, pluck
 from wyrdlog.formats.imports.parsed_rolls import NO_ROLL, UNREADABLE, ParsedRolls, fit, fitted, number
 from wyrdlog.ledger.events.core import RollImported
@@ -19,6 +21,8 @@ PREFIX = "fvtt"
 _HOLDS_DICE = ("dice", "terms", "rolls", "roll", "term", "operands")
 """Where a roll keeps its terms, and where pools, parentheses and functions keep theirs."""
 _INLINE = re.compile(r"""data-roll=["'](%7B[^"]*)""")
+_SHOWS_A_ROLL = re.compile(r"""class=["'][^"'<>]{0,200}(?<![\w-])(?:dice-(?:total|result|formula)|roll-result)\b""")
+_RESULT = re.compile(r"""data-result=["']([0-9]{1,3})["']""")
 
 
 def read(text: str, users: Mapping[str, str]) -> ParsedRolls:
@@ -120,9 +124,9 @@ def _add_rolls(parsed: ParsedRolls, where: str, message: Object, users: Mapping[
     # A roll's key has its place in the message and, with no id, its stored total. So cards come last.
     rolls = [(_stored_roll(one, content, hidden), number(one.get("total"))) for one, hidden in kept or _inline(message)]
     if not kept:
-        rolls += ((drawn, drawn.total) for drawn in foundry_cards.rolls(content))
+        rolls += ((drawn, drawn.total) for drawn in _drawn_rolls(content))
     if not rolls:
-        parsed.skip(UNREADABLE if foundry_cards.shows_a_roll(content) else NO_ROLL, where)
+        parsed.skip(UNREADABLE if _SHOWS_A_ROLL.search(content) else NO_ROLL, where)
         return
     at = times.of_epoch(_milliseconds(message)) or fit(message.get("timestamp"))
     flavor = markup.visible_text(message.get("flavor")).strip()
@@ -142,7 +146,7 @@ def _stored_roll(stored: Object, content: str, is_hidden: bool) -> RollImported:
         purpose=markup.visible_text(an_object(stored.get("options")).get("flavor")),
         formula=markup.visible_text(formula) if markup.may_hide(formula) else formula,
         dice=tuple(_dice(stored)),
-        total=foundry_cards.total_of(stored, content),
+        total=_total_of(stored, content),
         secret=is_hidden,
     )
 
@@ -181,3 +185,72 @@ def _dice(stored: Object) -> Iterator[faces.Die]:
             kind = term.get("class")
             sides = FATE if kind == "FateDie" else None if kind == "Coin" else faces.sides_of(term["faces"])
             yield from faces.dice(sides, pluck(term.get("results"), "result"))
+
+
+# What a message's HTML says of its rolls, where the stored ones are missing or misleading
+
+
+def _drawn_rolls(content: str) -> list[RollImported]:
+    """The rolls drawn on a message's card. Modules such as Midi QOL store theirs nowhere else."""
+    if "dice-total" not in content:
+        return []
+    try:
+        card = markup.fragment(content)
+    except Refusal:
+        return []
+    drawn = [(box, total) for total in card.css(".dice-total") if (box := _box(total))]
+    name = card.css_first(".item-name")
+    purpose = markup.visible_text(name.html) if name and not markup.is_hidden(name) else ""
+    return [_roll_in(box, total, purpose) for box, total in drawn]
+
+
+def _box(total: LexborNode) -> LexborNode | None:
+    """The element round one roll's total. None for a second total in it, such as the damage halved."""
+    box = next((node for node in markup.ancestors(total) if markup.classes(node) & {"dice-result", "dice-roll"}), None)
+    first = box.css_first(".dice-total") if box else None
+    return box if first and first.mem_id == total.mem_id else None
+
+
+def _roll_in(box: LexborNode, total: LexborNode, purpose: str) -> RollImported:
+    formula, shown = box.css_first(".dice-formula"), box.css(".dice-rolls .roll")
+    dice = tuple(die for face in shown for die in faces.dice(_sides(face), [face.text()]))
+    figure = next(iter(total.text(separator=" ").split()), "")
+    return RollImported(
+        purpose=purpose,
+        formula=markup.visible_text(formula.html) if formula else "",
+        dice=dice,
+        total=number(figure) if formula or dice else None,
+        secret=any(map(markup.is_hidden, filter(None, (total, formula, *shown)))),
+    )
+
+
+def _sides(face: LexborNode) -> int | None:
+    classes = markup.classes(face)
+    if classes & {"fatedie", "coin"}:
+        return FATE if "fatedie" in classes else None
+    return next((faces.sides_of(name[1:]) for name in sorted(classes) if re.fullmatch("d[0-9]+", name)), None)
+
+
+def _total_of(stored: Object, content: str) -> int | float | None:
+    """A stored roll's total, put right for Call of Cthulhu.
+
+    That system stores the sum of every tens die and the units die, with each 0 as 10. Whether a second tens die was
+    a bonus or a penalty is told only by the result on the card.
+    """
+    terms = [term for term in loose.within(stored, ["terms"]) if "faces" in term]
+    tens = _digits(filter(_is_tens, terms))
+    units = _digits(term for term in terms if not _is_tens(term))
+    if not tens or len(units) != 1:
+        return number(stored.get("total"))
+    possible = {10 * ten + units[0] or 100 for ten in tens}
+    if len(possible) > 1:
+        possible &= set(map(int, _RESULT.findall(content)))
+    return possible.pop() if len(possible) == 1 else None
+
+
+def _is_tens(term: Object) -> bool:
+    return a_text(term.get("class")).startswith("CoC7DecaderDie")
+
+
+def _digits(terms: Iterable[Object]) -> list[int]:
+    return [face % 10 for term in terms for face in pluck(term.get("results"), "result") if isinstance(face, int)]

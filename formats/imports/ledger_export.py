@@ -1,8 +1,6 @@
 """Importing an export: it creates the campaign, or extends the same one, or refuses one that has diverged."""
 
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -11,6 +9,7 @@ from wyrdlog.app import files, ledgers
 from wyrdlog.app.client import Client
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
+from wyrdlog.formats.imports import loose
 from wyrdlog.ledger import export, formats
 from wyrdlog.ledger.entry import GENESIS, Entry
 from wyrdlog.ledger.events.codec import decode
@@ -28,9 +27,7 @@ FROM_A_SOUND_COPY = "Export it again, or use an older export or a backup."
 
 def is_export(path: Path) -> bool:
     """Whether a file begins as an export does. An edited export counts, so that its refusal can name the line."""
-    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
-        return bool(re.search(r'[{,]\s*"wyrdlog"\s*:', file.read(FIRST_LINE)))
-    return False
+    return "wyrdlog" in loose.keys_near_the_start(path, FIRST_LINE)
 
 
 def restore(client: Client, path: Path, dry_run: bool) -> Reply:

@@ -1,7 +1,10 @@
 """JSON that other tools wrote, in which any value may be missing or of the wrong type."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 Object = dict[str, Any]
@@ -47,3 +50,10 @@ def within(root: Object, keys: Sequence[str]) -> Iterator[Object]:
         elif isinstance(value, dict):
             yield value
             pending += (value.get(key) for key in reversed(keys))
+
+
+def keys_near_the_start(path: Path, characters: int) -> set[str]:
+    """The keys in a file's first characters, at any depth, whether or not it is sound JSON."""
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        return set(re.findall(r'[{,]\s*"(\w+)"\s*:', file.read(characters)))
+    return set()

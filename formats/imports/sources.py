@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wyrdlog.app import files
-from wyrdlog.formats.imports import foundry, foundry_log, foundry_world, markup, roll20, roll20_data, spreadsheet, times
+from wyrdlog.formats.imports import foundry, foundry_log, foundry_world, roll20, spreadsheet, times
 from wyrdlog.formats.imports.parsed_rolls import ParsedRolls
 from wyrdlog.refusal import BadUsage, Refusal
 
@@ -73,22 +73,9 @@ def _chat_log(text: str, opening: str) -> ParsedRolls | None:
     if re.match(r'\{\s*["}]|\[\s*[\[\]{]', opening):
         return foundry.read(text, {})
     if opening.startswith("<") or re.search("<div [^<>]*data-messageid=", opening):
-        return _roll20_archive(text)
+        return roll20.read(text)
     is_headed = any(foundry_log.HEADING.match(line.strip()) for line in opening.splitlines())
     if is_headed and (foundry_log.RULE in text or foundry_log.HEADING.match(opening)):
         return foundry_log.read(text)
     is_json_below_a_title = re.search(r'^(?:\{"|[\[{]\r?$)', opening, re.MULTILINE)
     return foundry.read(text, {}) if is_json_below_a_title else None
-
-
-def _roll20_archive(text: str) -> ParsedRolls:
-    """A saved page may have messages both as HTML and as data. The HTML comes first, being what the table saw."""
-    parsed = roll20.read(markup.parse(text))
-    if parsed.read:
-        return parsed
-    if variable := roll20_data.VARIABLE.search(text):
-        return roll20_data.read(variable[1])
-    raise Refusal(
-        "It is a web page with none of Roll20's chat messages.",
-        "Open the game's chat archive, show it on one page, and save that.",
-    )

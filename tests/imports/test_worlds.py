@@ -8,14 +8,14 @@ from types import SimpleNamespace
 import pytest
 
 from tests.imports.shapes import database, die, message, rolled
-from wyrdlog.formats.imports import leveldb, sources
+from wyrdlog.formats.imports import foundry_world, sources
 
 D6 = rolled("1d6", 4, die(6, 4))
 
 
 def store(folder, *documents):
     folder.mkdir(parents=True)
-    opened = import_module(leveldb.LIBRARY).DB(str(folder), create_if_missing=True)
+    opened = import_module(foundry_world.LIBRARY).DB(str(folder), create_if_missing=True)
     for document in documents:
         opened.put(f"!{folder.name}!{document['_id']}".encode(), json.dumps(document).encode())
     return opened
@@ -87,12 +87,12 @@ def test_a_world_past_the_limit_is_refused(party, world, monkeypatch):
 
 
 def test_without_the_extra_the_refusal_says_how_to_get_it(party, world, monkeypatch):
-    monkeypatch.setitem(sys.modules, leveldb.LIBRARY, None)
+    monkeypatch.setitem(sys.modules, foundry_world.LIBRARY, None)
     assert f"{sys.executable} -m pip install plyvel" in party.refused(f'import "{world}"')
 
 
 @pytest.mark.parametrize(("platform", "version"), [("linux", (3, 15)), ("win32", (3, 11))])
 def test_a_python_that_the_extra_has_no_build_for_is_told_so(party, world, monkeypatch, platform, version):
-    monkeypatch.setitem(sys.modules, leveldb.LIBRARY, None)
-    monkeypatch.setattr(leveldb, "sys", SimpleNamespace(platform=platform, version_info=version))
+    monkeypatch.setitem(sys.modules, foundry_world.LIBRARY, None)
+    monkeypatch.setattr(foundry_world, "sys", SimpleNamespace(platform=platform, version_info=version))
     assert "pipx reinstall wyrdlog --python 3.14" in party.refused(f'import "{world}"')
