@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 
 from wyrdlog.app.reply import Data
-from wyrdlog.app.text.audit_steps import roll_in_brief
-from wyrdlog.app.text.audit_view import AuditView
+from wyrdlog.app.text.audit_view import AuditView, roll_in_brief
 from wyrdlog.app.text.line import Line, bar, wrapped
 from wyrdlog.app.text.narration import Statement, numbered
 from wyrdlog.rules.odds.death_odds import Odds

@@ -1,4 +1,4 @@
-"""How one sheet differs from another, in a sentence or two to read aloud.
+"""How one sheet differs from another, in a sentence or two to read aloud, or as data.
 
 It goes by the kind of each fact, so a new game needs to do nothing. `Text.terms` gives better words where it has them.
 
@@ -9,7 +9,7 @@ It goes by the kind of each fact, so a new game needs to do nothing. `Text.terms
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wyrdlog.projections.character import Character
@@ -34,6 +34,8 @@ MOST_CLAUSES = 30
 
 VERBS = ("has", "is", "is no longer", "no longer has")
 _OPPOSITE = {"has": "no longer has", "is": "is no longer"}
+
+Changes = dict[str, tuple[Any, Any]]
 
 
 class Clause(NamedTuple):
@@ -220,3 +222,26 @@ def _recounted(thing: str, was: int, now: int) -> Iterator[Clause]:
 
 def _the(name: str) -> str:
     return name if name.lower().startswith(("a ", "an ", "the ")) else f"the {name}"
+
+
+# The same differences key by key, as `--json` and `log --field` give them
+
+
+def changed_sheets(before: State, after: State) -> dict[str, Changes]:
+    """The facts that differ between two states, as (old, new), for each character by name."""
+    found: dict[str, Changes] = {}
+    for id in differing(before, after):
+        was, now = before.characters.get(id), after.characters.get(id)
+        if was and now:
+            if before.rules == after.rules and was.frozen() == now.frozen():
+                continue
+            old, new = was.facts(before.rules), now.facts(after.rules)
+            if facts := changed_facts(old | new, old, new):
+                found[now.name] = facts
+        elif who := now or was:
+            found[who.name] = {"in_play": (was is not None, now is not None)}
+    return found
+
+
+def changed_facts(keys: Iterable[str], old: dict[str, Any], new: dict[str, Any]) -> Changes:
+    return {key: (old.get(key), new.get(key)) for key in keys if old.get(key) != new.get(key)}

@@ -1,29 +1,31 @@
 """Entries as a log shows them: what happened, and what has been ruled on it since."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
-from wyrdlog.app.text import changes
+from wyrdlog.app.text.differences import changed_sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import abridged, dice_line, dice_of, die_text, holds_beside, numbered, own_and_held
-from wyrdlog.app.text.overturned import overturned
 from wyrdlog.ledger.entry import Entry, verb_of
-from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode, spelled_out
+from wyrdlog.ledger.events import Event, Harmed
+from wyrdlog.ledger.events.codec import decode, decode_each, spelled_out
+from wyrdlog.ledger.events.core import Died, Glimpsed
 from wyrdlog.ledger.events.corrections import Redid, Reversed, Rewritten, Undid
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.first_appearance import ids_in, joined_event, place_of
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.players_filter import lifted_by, named_by
+from wyrdlog.projections.queries.public_events import is_harm_or_death
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.dice import keyed, purpose_in_words
 from wyrdlog.rules.turn import NOT_IN_PLAY
-from wyrdlog.wording import counted, entries_listed, listed, sentence
+from wyrdlog.wording import counted, entries_listed, listed, sentence, source_in_words
 
 LINES_IN_A_LOG = 12
 EVERY_LINE = 1_000_000
@@ -222,7 +224,7 @@ def data(view: HistoryView, replayed: ReplayedEntry) -> Data:
         "disputed": replayed.number in view.disputes,
         "events": [spelled_out(event) for event in replayed.events],
         "dice": [{"die": number, **die.fields()} for number, die in enumerate(dice_of(replayed), 1)],
-        "changes": changes.of_sheets(replayed.opening, replayed.closing),
+        "changes": changed_sheets(replayed.opening, replayed.closing),
         "versions": [
             {
                 "entry": version.entry if version.entry == entry.number or view.signature(version.entry) else None,
@@ -233,3 +235,42 @@ def data(view: HistoryView, replayed: ReplayedEntry) -> Data:
         ],
         **({"played_on": day} if day else {}),
     }
+
+
+# For players, who get no report of a correction
+
+
+def overturned(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
+    """A line for any harm and deaths that an entry once had and now lacks: `The 7 harm to Mira is overturned.`"""
+    if not view.for_players or (len(replayed.versions) < 2 and all(version.stands for version in replayed.versions)):
+        return []
+    once: dict[tuple[str, bool], list[Event]] = {}
+    for events in decode_each([version.events for version in replayed.versions]):
+        once |= _by_victim(events)
+    still = _by_victim(replayed.events)
+    gone: list[str] = []
+    for (id, is_death), events in once.items():
+        if (id, is_death) not in still and (name := view.name_in(replayed, id)):
+            the = "the" if gone else "The"
+            if is_death:  # a foe may be called "the Warden"
+                gone.append(f"{re.sub('^the(?= )', the, name)}'s death")
+            else:
+                gone.append(f"{the} {_harm(name, events)}")
+    return [Line(f"{listed(gone)} {'is' if len(gone) == 1 else 'are'} overturned.", "good")] if gone else []
+
+
+def _by_victim(events: Iterable[Event]) -> dict[tuple[str, bool], list[Event]]:
+    """The harm and the deaths among some events, by the victim's id and by whether it is a death."""
+    found: dict[tuple[str, bool], list[Event]] = {}
+    for event in filter(is_harm_or_death, events):
+        is_death = type(event) is Died or (type(event) is Glimpsed and event.what == "died")
+        found.setdefault((event.who, is_death), []).append(event)
+    return found
+
+
+def _harm(name: str, events: list[Event]) -> str:
+    harms = [event for event in events if isinstance(event, Harmed)]
+    if not harms:
+        return f"hit on {name}"
+    sources = listed(dict.fromkeys(source_in_words(harm.by, harm.source) for harm in harms if harm.source))
+    return f"{sum(harm.damage for harm in harms):,} harm to {name}{sources and f' from {sources}'}"

@@ -1,20 +1,26 @@
 """The report of a correction: what the GM reads out to the table."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
-from wyrdlog.app.text import changes, outcomes
+from wyrdlog.app.text import outcomes
+from wyrdlog.app.text.differences import changed_sheets, difference
 from wyrdlog.app.text.entries import reason
-from wyrdlog.app.text.entry_diff import EntryDiff
 from wyrdlog.app.text.line import Line, advice, to_see_more
-from wyrdlog.app.text.narration import numbered
+from wyrdlog.app.text.narration import abridged, die_text, labelled, numbered, own_and_held, rule_in_force, tell
 from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.events import Event, Tested
 from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.ledger.kept import MERGE
+from wyrdlog.ledger.notation import face_name
+from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.replayed_entries import PageReader
+from wyrdlog.projections.holds import Layout
+from wyrdlog.projections.queries.replayed_entries import FoldStep, PageReader, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.correction import Correction
@@ -28,6 +34,111 @@ ENTRIES_SHOWN = 8
 ENTRIES_READ = 32
 """The entries shown are chosen from this many of the first that change."""
 NUMBERS_SHOWN = 4
+LINES_AN_ENTRY = 8
+
+
+class EntryDiff:
+    """One entry that a correction changes: its old narration, its new one, and why the two differ."""
+
+    def __init__(self, was: ReplayedEntry | None, now: ReplayedEntry) -> None:
+        self.was, self.now = was, now
+        self.old, self.new = tell(was.steps) if was else [], tell(now.steps)
+
+    @property
+    def is_vital(self) -> bool:
+        """Whether someone falls, dies or gets up in one version and not in the other."""
+        return _statuses(self.was) != _statuses(self.now)
+
+    @property
+    def matters(self) -> bool:
+        """Whether the effects differ, and not only the arithmetic. A miss that is still a miss does not matter."""
+        return self.old != self.new and _effects(self.was) != _effects(self.now)
+
+    def going_in(self) -> list[str]:
+        """What differs as the entry begins, in its characters' sheets and in the house rules."""
+        assert self.was
+        before, after = self.was.opening, self.now.opening
+        concerned = after.characters.among(page_index.characters_in([*self.was.events, *self.now.events]))
+        reasons = [text for who in concerned if (text := difference(who.id, before, after))]
+        rules = [rule_in_force(key, value) for key, value in after.rules.items() if before.rules.get(key) != value]
+        return reasons + rules
+
+    def outcome(self, in_full: bool) -> Iterator[Line]:
+        """The `was:` and `now:` lines."""
+        now, old, new = self.now, self.old, self.new
+        if old == new:
+            if self.was and now.version.stands:
+                yield Line("The outcome is the same.", "faint")
+            return
+        if not in_full:
+            own, held = own_and_held(now.steps)
+            old, new = _differing(old, own)
+            old, new = (abridged(lines, LINES_AN_ENTRY, now.number) for lines in (old, new + held))
+        yield from labelled("was: ", [line._replace(tone="faint") for line in old])
+        yield from labelled("now: " if old else "also: " if self.old else "", new)
+
+    def dice(self, is_merged: bool) -> Iterator[Line]:
+        """A line for each way in which the entry's dice differ: changed, set aside, back in play, owed or new."""
+        old, new = _faces(self.was.events if self.was else []), _faces(self.now.events)
+        ever = old.copy()
+        for version in self.now.versions[:-1]:
+            ever |= _faces(decode(version.events))
+        unused, fresh = list((old - new).elements()), list((new - ever).elements())
+        changed, given, owed = [], list[Rolled](), list[Rolled]()
+        for die in fresh:
+            if misread := next((other for other in unused if _is_for_the_same(die, other)), None):
+                unused.remove(misread)
+                changed.append(f"{die_text(misread)} to {face_name(die.sides, die.face)}")
+            else:
+                (owed if die.late else given).append(die)
+        groups = {
+            "Changed": changed,
+            "Set aside": list(map(die_text, unused)),
+            "Back in play": list(map(die_text, ((new & ever) - old).elements())),
+            "Owed, and now rolled": list(map(die_text, owed)),
+            "New": [] if is_merged else list(map(die_text, given)),
+        }
+        yield from (Line(f"{what}: {listed(dice)}.", "faint") for what, dice in groups.items() if dice)
+
+
+def _steps(replayed: ReplayedEntry | None) -> list[FoldStep]:
+    return replayed.steps[: Layout.of(replayed.events).after.start] if replayed else []
+
+
+def _statuses(replayed: ReplayedEntry | None) -> list[tuple[str, str]]:
+    """Each change of someone's status."""
+    return [
+        (now.id, now.status)
+        for event, before, after in _steps(replayed)
+        if (was := before.characters.get(event.who)) and (now := after.characters.get(event.who))
+        if was.status != now.status
+    ]
+
+
+def _effects(replayed: ReplayedEntry | None) -> list[object]:
+    """Whether each roll succeeded, and each sheet as it was left by what happened to it."""
+    return [
+        event.success if isinstance(event, Tested) else after.characters.get(event.who)
+        for event, before, after in _steps(replayed)
+        if isinstance(event, Tested) or after is not before
+    ]
+
+
+def _differing(old: list[Line], new: list[Line]) -> tuple[list[Line], list[Line]]:
+    """The lines of each narration that the other lacks."""
+    gone, come = [line for line in old if line not in new], [line for line in new if line not in old]
+    if gone and new and not come:
+        return gone, [Line("That part does not happen.", "faint")]
+    return (gone, come) if come or gone else (old, new)
+
+
+def _faces(events: Iterable[Event]) -> Counter[Rolled]:
+    """The dice among some events. Occasions are ignored, since a die of the first release gains one when revised."""
+    return Counter(event.but(occasion="", aside=False) for event in events if type(event) is Rolled)
+
+
+def _is_for_the_same(die: Rolled, other: Rolled) -> bool:
+    return (die.who, die.purpose, die.sides) == (other.who, other.purpose, other.sides) and die.face != other.face
 
 
 class Report(NamedTuple):
@@ -55,11 +166,6 @@ class Report(NamedTuple):
         return cls(correction, before, after, states or (before.state(), after.state()), is_a_merge=entry.verb == MERGE)
 
     @property
-    def revised(self) -> list[Version]:
-        """The new versions that stand, of places that were only decided again."""
-        return [now for now in self.correction.versions if now.stands and now.ruled != self.correction.number]
-
-    @property
     def lapsed(self) -> list[Version]:
         """The new versions that lapse. An edited place is among them only in a merge or a reversal."""
         number, versions = self.correction.number, self.correction.versions
@@ -74,16 +180,17 @@ class Report(NamedTuple):
         ]
 
     def data(self) -> Data:
+        redecided = [now for now in self.correction.versions if now.ruled != self.correction.number]
         return {
             "named": [version.place for version in self.correction.edited],
-            "revised": [version.place for version in self.revised],
+            "revised": [version.place for version in redecided if version.stands],
             "lapsed": [version.place for version in self.lapsed],
             "fates": list(self.correction.fates.values()),
             "held": list(self.correction.held.values()),
             "short": [version.place for version in outcomes.short(self.correction)],
             "harm_lost": self.harm_lost(),
             "reasons": {version.place: reason(version, self.after) for version in self.lapsed},
-            "sheets": changes.of_sheets(*self.states) if self.states else {},
+            "sheets": changed_sheets(*self.states) if self.states else {},
         }
 
     def outcome(self, in_full: bool) -> Iterator[Line]:

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from wyrdlog.app.text import changes, entries
+from wyrdlog.app.text import entries
+from wyrdlog.app.text.differences import Changes, changed_facts
 from wyrdlog.app.text.narration import has_whole
 from wyrdlog.ledger.events import Event
 from wyrdlog.projections.caches import page_index
@@ -24,6 +25,7 @@ from wyrdlog.projections.queries.history_view import HistoryView, about, between
 from wyrdlog.projections.queries.name_history import aliases
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.versions import Position
+from wyrdlog.wording import listed
 
 PAGES_A_READ = 16
 
@@ -102,10 +104,10 @@ class Search:
         return plain(self.text) in text_shown and all(word.is_in(text_shown) for word in self.search_words)
 
     def changed(self, replayed: ReplayedEntry) -> list[str]:
-        """What an entry did to the field, in a line for each character."""
+        """What an entry did to the field, in a line for each character: `Ada: max hp 9 -> 12`."""
         return [
-            f"{who.name}: {changes.text(self.field, *facts[self.field])}"
-            for who, facts in _changed_facts(replayed)
+            f"{who.name}: {self.field.replace('_', ' ')} {' -> '.join(map(_value, facts[self.field]))}"
+            for who, facts in _changes_in(replayed)
             if self.field in facts and self.who in ("", who.id) and self.view.may_see(who)
         ]
 
@@ -135,18 +137,28 @@ def _words_on(view: HistoryView, page: int) -> set[str]:
 
 
 def _fields_on(view: HistoryView, page: int) -> set[str]:
-    changed = (found for replayed in view.read(page) for found in _changed_facts(replayed))
+    changed = (found for replayed in view.read(page) for found in _changes_in(replayed))
     return {_field_term(who.id, key) for who, facts in changed for key in facts}
 
 
-def _changed_facts(replayed: ReplayedEntry) -> Iterator[tuple[Character, changes.Changes]]:
+def _changes_in(replayed: ReplayedEntry) -> Iterator[tuple[Character, Changes]]:
     before, after = replayed.before, replayed.after
     concerned = after.characters if before.rules != after.rules else (event.who for event in replayed.events)
     for who in after.characters.among(concerned):
         was, new = before.characters.get(who.id), who.facts(after.rules)
-        yield who, changes.of_facts(new, was.facts(before.rules) if was else {}, new)
+        yield who, changed_facts(new, was.facts(before.rules) if was else {}, new)
 
 
 def _field_term(id: str, key: str) -> str:
     """The index's term for a change to a key of a sheet. With no id, it is part of every character's term."""
     return f"{id and f'<{id}'}:{key}>"
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        if "severity" in value:
+            return f"{value['text']}*" if value["recovering"] else str(value["text"])
+        return " ".join(f"{key} {part}" for key, part in value.items()) or "none"
+    if isinstance(value, list):
+        return listed(map(_value, value)) or "none"
+    return "yes" if value is True else "no" if value is False else "none" if value is None else str(value)

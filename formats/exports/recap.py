@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from wyrdlog.app.text import entries, sheets
 from wyrdlog.app.text.line import Line, paragraphs
 from wyrdlog.app.text.narration import holds_beside, own_and_held, tell
-from wyrdlog.app.text.overturned import overturned
 from wyrdlog.app.text.search import Search
 from wyrdlog.ledger.events.core import Counted, FightEnded, Glimpsed, PeriodBegan
 from wyrdlog.projections.character import Count
@@ -65,7 +64,7 @@ def _heading(replayed: ReplayedEntry) -> str:
 
 
 def _in_full(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
-    return [*tell(replayed.steps), *overturned(view, replayed)]
+    return [*tell(replayed.steps), *entries.overturned(view, replayed)]
 
 
 def _in_brief(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
@@ -83,7 +82,7 @@ def _in_brief(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
     if any(map(_is_news, replayed.steps[Layout.of(replayed.events).within])):
         _, held = own_and_held(replayed.steps)
         lines += held
-    lines += overturned(view, replayed)
+    lines += entries.overturned(view, replayed)
     if FightEnded in map(type, replayed.events):
         lines += _fight_result(replayed.before)
     return [*lines, Line(sentence(f"Why: {replayed.entry.why}"))] if lines and replayed.entry.why else lines
