@@ -71,6 +71,11 @@ class Place(NamedTuple):
         return self.versions[-1].position if self.versions else (self.number, inf)
 
     @property
+    def verb(self) -> str:
+        """The tag of the command in force, or nothing for a correction."""
+        return self.versions[-1].verb if self.versions else ""
+
+    @property
     def played(self) -> str:
         """The events that are folded here, as JSON text."""
         return self.versions[-1].played if self.versions else "[]"
@@ -158,21 +163,26 @@ class History:
         known = versions.corrected_between(self.store, first, last, self.head)
         return known + [version for version in self.supposed if first <= version.root <= last]
 
-    def pages_about(self, topic: str, last: int | None = None) -> Iterator[int]:
-        """The pages, up to `last`, that may hold a topic of the page index. The latest comes first."""
+    def pages_about(self, topic: str | None, last: int | None = None) -> Iterator[int]:
+        """The pages, up to `last`, that may hold a topic of the page index; with no topic, all. The latest is first."""
         page = self.last_page if last is None else last
-        indexed = states.SNAPSHOTS.latest_page(self.store, self.full_pages)
+        indexed = states.SNAPSHOTS.latest_page(self.store, self.full_pages) if topic else 0
         yield from range(page, indexed, -1)
         page = min(page, indexed)
-        while found := page_index.pages_up_to(self.store, topic, page):
+        while topic and (found := page_index.pages_up_to(self.store, topic, page)):
             yield from found
             page = found[-1] - 1
 
-    def events_about(self, topic: str, until: Position = END) -> Iterator[list[list[Event]]]:
-        """For each page that may hold a topic, each place's standing events. Both go from latest to earliest."""
+    def places_about(self, topic: str | None, last: Position = END) -> Iterator[Place]:
+        """The places of play on those pages, up to a position, whether or not they stand. The latest is first."""
+        for page in self.pages_about(topic, self.page_at(last)):
+            yield from (place for place in reversed(self.page(page)) if place.versions and place.position <= last)
+
+    def events_about(self, topic: str, until: Position = END) -> Iterator[list[Event]]:
+        """The standing events of each place on those pages, before a position. The latest place is first."""
         for page in self.pages_about(topic, self.page_at(until)):
             for played in self.played(range(page, page + 1), until):
-                yield played.events[::-1]
+                yield from reversed(played.events)
 
     # Folding
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wyrdlog.ledger import formats
 from wyrdlog.ledger.entry import Entry
@@ -17,7 +17,6 @@ from wyrdlog.ledger.store import ROWS_A_READ, Head, Store
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import refresh, states
 from wyrdlog.projections.history import END, History
-from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
@@ -27,6 +26,9 @@ from wyrdlog.rules.command import Command, PlayInstead, Stop, as_stored, decide
 from wyrdlog.rules.dice import WHO_ROLLS, ExtraFaces, LiveDice
 from wyrdlog.rules.pending_dice import PendingDice
 from wyrdlog.rules.turn import Turn
+
+if TYPE_CHECKING:
+    from wyrdlog.projections.queries.history_view import HistoryView
 
 
 class Signature(NamedTuple):
@@ -106,7 +108,9 @@ class Campaign:
     def history(self) -> History:
         return History(self.store, self.catch_up().number)
 
-    def view(self, for_players: bool = False) -> HistoryView:
+    def view(self, for_players: bool = False) -> "HistoryView":
+        from wyrdlog.projections.queries.history_view import HistoryView  # a write need not load the players' filter
+
         return HistoryView(self.history, for_players, self._state)
 
     # Writing

@@ -15,8 +15,13 @@ from datetime import UTC, datetime
 from itertools import chain
 from typing import NamedTuple
 
+from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import PeriodBegan
+from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.caches.query_cache import QueryCache
-from wyrdlog.projections.history import History
+from wyrdlog.projections.history import END, History, just_before
+from wyrdlog.projections.queries.moments import of_session
+from wyrdlog.projections.versions import Position
 
 PAGES_A_SNAPSHOT = 10
 DAY = slice(len("2027-01-01"))
@@ -78,3 +83,31 @@ def _landmarks_among(stamps: list[str], first: int) -> Iterator[Landmark]:
     for i in sorted({near for at in (0, *breaks, len(stamps)) for near in range(at - 2, at + 2)}):
         if 0 <= i < len(stamps):
             yield Landmark(first + i, stamps[i])
+
+
+# Dates of play. A session that was given one goes by that date, whenever its entries were typed.
+
+
+def _dated_sessions(history: History, last: Position = END) -> Iterator[tuple[Position, str]]:
+    """The start and the date of each session that was given one, the latest first."""
+    for place in history.places_about(page_index.DATED_SESSIONS, last):
+        for event in decode(place.played) if place.verb == "session" else ():
+            if type(event) is PeriodBegan and event.played_on:
+                yield place.position, event.played_on
+
+
+def day_of(history: History, session: int, within: Position) -> str:
+    """The date that a session was given, or nothing. `within` is any position in that session."""
+    start, day = next(_dated_sessions(history, within), (END, ""))
+    return day if day and history.state_after(start).session == session else ""
+
+
+def last_played_by(history: History, day: str, recorded: Position) -> Position:
+    """The position that play had reached when a day ended. `recorded` is the position by the entries' own times."""
+    limit = END
+    for start, played_on in _dated_sessions(history):
+        if played_on <= day:
+            recorded = max(recorded, of_session(history, history.state_after(start).session)[1])
+            break
+        limit = just_before(start)
+    return min(recorded, limit)

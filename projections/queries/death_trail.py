@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from heapq import merge
 from itertools import chain, takewhile
+from math import inf
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, Harmed
@@ -20,8 +21,8 @@ from wyrdlog.projections.history import END, START, History, Place, just_after, 
 from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.parts import BODY
 from wyrdlog.projections.queries.deaths import held_deaths
-from wyrdlog.projections.queries.history_view import HistoryView, about, between, latest_first
-from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry, about
 from wyrdlog.projections.queries.secrecy import is_secret
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
@@ -69,7 +70,7 @@ def end_of_life(history: History, id: str, life: int) -> Position:
         who = history.state_before_page(page).characters.get(id)
         return who is None or who.life > life
 
-    pages = sorted(HistoryView(history).pages(page_index.death_of(id)))
+    pages = sorted(history.pages_about(page_index.death_of(id)))
     later = pages[bisect(pages, False, lo=1, key=is_in_a_later_life) :]
     return (history.span(later[0])[0], 0) if later else END
 
@@ -152,14 +153,10 @@ def _lead_up(
     """The entries before the danger, in order, and the places that follow a gap. `earlier` runs latest first."""
     found, after_gaps, left = [danger[0]], set(), ENTRIES_IN_LEAD_UP
     oldest_page_in_full = page_of(danger[0].version.root - READ_IN_FULL)
-
-    def distant() -> Iterator[ReplayedEntry]:
-        last = (view.history.span(oldest_page_in_full)[0] - 1, float("inf"))
-        pages = view.pages(page_index.character(id), last=last) if oldest_page_in_full > 1 else ()
-        yield from latest_first(pages, lambda page: view.read(page, between(START, last, _is_played)))
-
+    last = (view.history.span(oldest_page_in_full)[0] - 1, inf)
+    distant = view.backwards(page_index.character(id), _is_played, last=last) if oldest_page_in_full > 1 else ()
     recent = takewhile(lambda replayed: page_of(replayed.version.root) >= oldest_page_in_full, earlier)
-    for replayed in chain(recent, distant()):
+    for replayed in chain(recent, distant):
         if not left or id not in replayed.before.characters:
             break
         skips_a_page = page_of(found[-1].version.root) - page_of(replayed.version.root) > 1

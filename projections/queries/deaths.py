@@ -48,7 +48,7 @@ class Deaths(dict[DeathKey, PlayedDeath | None]):
 
 def held_deaths(history: History) -> Deaths:
     """The deaths on which the holds and the history disagree. The graveyard, `stats`, charts and audits read this."""
-    entries = [events for page in history.events_about(page_index.DEATHS_HELD) for events in page]
+    entries = list(history.events_about(page_index.DEATHS_HELD))
     settled = Deaths.settled_by(event for events in reversed(entries) for event in events)
 
     def is_in_the_history(id: str, place: int) -> bool:

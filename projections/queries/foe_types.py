@@ -9,7 +9,8 @@ from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import History
 from wyrdlog.projections.names import plain
-from wyrdlog.projections.queries.history_view import HistoryView, past_sheets
+from wyrdlog.projections.queries.characters import past_sheets
+from wyrdlog.projections.queries.replayed_entries import PageReader
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 
@@ -34,12 +35,12 @@ def free_numbers(history: History, foe_type: str, wanted: Sequence[int], at: Pos
 
     Foes that the place already summoned keep their numbers, and no number is taken from a later foe.
     """
-    view = HistoryView(history)
+    reader = PageReader(history)
 
     def is_given(number: int) -> bool:
-        return any(view.ids_named(f"{foe_type}{number}", first=at))
+        return any(reader.ids_named(f"{foe_type}{number}", first=at))
 
-    here = [event for replayed in view.backwards(first=at, last=at) for event in replayed.events]
+    here = [event for replayed in reader.backwards(first=at, last=at) for event in replayed.events]
     own = [number for event in here if type(event) is Joined and (number := _number(event.name, foe_type))]
     spare = (number for number in count(wanted[0]) if not is_given(number))
     return tuple(islice(chain(own, spare), len(wanted)))
@@ -50,7 +51,7 @@ def latest_added(history: History, foe_type: str, until: Position) -> tuple[str,
 
     Of several that were added together, it is the one with the most attacks.
     """
-    for events in chain.from_iterable(history.events_about(page_index.foe_type(foe_type), until)):
+    for events in history.events_about(page_index.foe_type(foe_type), until):
         if batch := [event for event in page_index.npcs_added(events) if _number(event.name, foe_type) is not None]:
             sheets = {joined.who: _last_alive(past_sheets(history, joined.who, until)) for joined in batch}
             joined = max(reversed(batch), key=lambda joined: len(sheets[joined.who].attacks))
@@ -84,7 +85,7 @@ def _without_repeats(names: Iterable[str]) -> list[str]:
 def bestiary(history: History) -> list[Foe]:
     """The foes of every bestiary. A later import wins a name, and even a place before the import may use it."""
     foes: dict[str, Foe] = {}
-    for events in chain.from_iterable(history.events_about(page_index.BESTIARY)):
+    for events in history.events_about(page_index.BESTIARY):
         for foe in (foe for event in events if type(event) is BestiaryImported for foe in event.foes):
             foes.setdefault(plain(foe.name), foe)
     return list(foes.values())

@@ -1,31 +1,38 @@
 """The history as one reader may see it. Whatever shows the history reads it here, so none can forget to filter it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
-from itertools import takewhile
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.ledger.events.corrections import PlayedDeath
-from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.fold import fold
-from wyrdlog.projections.history import END, START, History, Place, page_of
+from wyrdlog.projections.history import END, History, Place
 from wyrdlog.projections.names import called, pick
-from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.queries import play_dates
+from wyrdlog.projections.queries import dates, public
+from wyrdlog.projections.queries.characters import joined_event, past_sheets
 from wyrdlog.projections.queries.disputes import Disputes, disputes_in
-from wyrdlog.projections.queries.first_appearance import joined_event
 from wyrdlog.projections.queries.moments import refuse_unless_written
 from wyrdlog.projections.queries.players_filter import PlayersFilter
-from wyrdlog.projections.queries.public_events import public_state
-from wyrdlog.projections.queries.replayed_entries import PageReader, PlaceFilter, ReplayedEntry, everything
+from wyrdlog.projections.queries.replayed_entries import (
+    PageReader,
+    PlaceFilter,
+    ReplayedEntry,
+    about,
+    between,
+    everything,
+    in_order,
+    latest_first,
+    with_events,
+)
 from wyrdlog.projections.queries.secrecy import CACHE_SIZE
 from wyrdlog.projections.queries.sight import sight_of
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
+
+__all__ = ["HistoryView", "about", "between", "in_order", "latest_first"]
 
 
 class _PlayersHistory(History):
@@ -43,14 +50,13 @@ class _PlayersHistory(History):
         return super().position_of(number) if self.filter.shows(number) else Place(number, None, []).position
 
 
-class HistoryView:
+class HistoryView(PageReader):
     """The history for the GM, or for players. `now` is the state at its head, if the caller has that already."""
 
     def __init__(self, history: History, for_players: bool = False, now: State | None = None) -> None:
-        self.history = (_PlayersHistory if for_players else History)(history.store, history.head, history.supposed)
+        super().__init__((_PlayersHistory if for_players else History)(history.store, history.head, history.supposed))
         self.for_players = for_players
         self._now = now
-        self._reader = PageReader(history)
         self._filter = self.history.filter if isinstance(self.history, _PlayersHistory) else None
         self._days: dict[int, str] = {}
         self._sight = lru_cache(2)(partial(sight_of, self._filter or PlayersFilter(history)))
@@ -63,7 +69,7 @@ class HistoryView:
         state = self._whole_state(after)
         if not self.for_players:
             return state
-        state = public_state(state)
+        state = public.state_of(state)
         if state.fight and not state.acting:
             state.fight = state.fight._replace(turn=self._sight(after).turn)
         return state
@@ -97,7 +103,7 @@ class HistoryView:
         return bool(self._filter and self._filter.secrecy.is_npc(id))
 
     def sheets(self, state: State) -> list[Character]:
-        return [who for who in state.characters.values() if self.may_see(who)]
+        return state.characters.having(self.may_see)
 
     def may_see(self, who: Character) -> bool:
         return not (self.for_players and who.npc)
@@ -113,12 +119,6 @@ class HistoryView:
                 return state.characters[id]
             raise Refusal(f"{name} was not in play then.", "`$next` shows when they were.", next="log NAME")
         return here.characters[pick(name, choices, "character called", "Add one with `$next`.", "add NAME")]
-
-    def ids_named(self, name: str, first: Position = START) -> Iterator[str]:
-        """The id of each character who was given this whole name, the latest first."""
-        given = partial(page_index.given_the_name, name)
-        for replayed in self.backwards(page_index.named(name), lambda place, events: bool(given(events)), first):
-            yield from given(replayed.events)
 
     def last_seen(self, id: str) -> Character:
         """A character's sheet now, or as it was when they left play."""
@@ -143,7 +143,7 @@ class HistoryView:
 
     def read(self, page: int, wanted: PlaceFilter = everything) -> list[ReplayedEntry]:
         """The wanted entries of a page, as this reader sees them."""
-        found = self._reader.read(page, wanted)
+        found = super().read(page, wanted)
         if not self._filter:
             return found
         # What made a place wanted may be hidden, so it is tried again as they see it.
@@ -156,29 +156,10 @@ class HistoryView:
 
     def play_through(self, page: int, state: State) -> Iterator[tuple[Place, list[Event]]]:
         """Fold a page into `state`. Just after each place, yield it with the events that this reader sees."""
-        places = self.history.page(page)
-        for place, events in zip(places, decode_each([place.played for place in places]), strict=True):
+        for place, events in with_events(self.history.page(page)):
             seen = self._filter.play(place, events, state) if self._filter else events
             fold(state, events)
             yield place, seen
-
-    def pages(self, topic: str | None, first: Position = START, last: Position = END) -> Iterable[int]:
-        """The pages between two positions that may hold a topic of the page index, the latest first."""
-        top = self.history.page_at(last)
-        pages = self.history.pages_about(topic, top) if topic else range(top, 0, -1)
-        return takewhile(lambda page: page >= page_of(int(first[0])), pages)
-
-    def backwards(
-        self, topic: str | None = None, wanted: PlaceFilter = everything, first: Position = START, last: Position = END
-    ) -> Iterator[ReplayedEntry]:
-        """The wanted entries between two positions, the latest first. A topic saves reading every page."""
-        return latest_first(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))
-
-    def forwards(
-        self, topic: str | None = None, wanted: PlaceFilter = everything, first: Position = START, last: Position = END
-    ) -> Iterator[ReplayedEntry]:
-        """Like `backwards`, in the history's order."""
-        return in_order(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))
 
     def replayed(self, number: int) -> ReplayedEntry:
         """One entry by its number. It is refused if there is none that this reader may see."""
@@ -196,7 +177,7 @@ class HistoryView:
             return ""
         session = replayed.after.session
         if session not in self._days:
-            self._days[session] = play_dates.day_of(self.history, session, replayed.version.position)
+            self._days[session] = dates.day_of(self.history, session, replayed.version.position)
         return self._days[session]
 
     def _signature(self, number: int) -> Entry | None:
@@ -224,36 +205,3 @@ class HistoryView:
     @cached_property
     def _all_disputes(self) -> Disputes:
         return disputes_in(self.history)
-
-
-def past_sheets(history: History, id: str, last: Position = END) -> Iterator[Character]:
-    """The sheets that a character has had, the latest first."""
-    past = HistoryView(history).backwards(page_index.character(id), about(id), last=last)
-    states = (state for replayed in past for state in (replayed.after, replayed.before))
-    return (state.characters[id] for state in states if id in state.characters)
-
-
-def latest_first(pages: Iterable[int], read: Callable[[int], list[ReplayedEntry]]) -> Iterator[ReplayedEntry]:
-    for page in pages:
-        yield from reversed(read(page))
-
-
-def in_order(pages: Iterable[int], read: Callable[[int], list[ReplayedEntry]]) -> Iterator[ReplayedEntry]:
-    for page in tracked(sorted(pages), "Reading"):
-        yield from read(page)
-
-
-def between(first: Position, last: Position, wanted: PlaceFilter) -> PlaceFilter:
-    """Narrow a filter to the places between two positions."""
-    return lambda place, events: first <= place.position <= last and wanted(place, events)
-
-
-def about(id: str) -> PlaceFilter:
-    """A filter for the places that concern a character, or did in a version since replaced or struck."""
-
-    def wanted(place: Place, events: list[Event]) -> bool:
-        if len(place.versions) > 1:
-            events = [event for past in decode_each([v.events for v in place.versions]) for event in past] + events
-        return id in page_index.characters_in(events)
-
-    return wanted

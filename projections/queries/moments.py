@@ -40,8 +40,7 @@ def of_entry(history: History, number: int) -> Position:
 
 def last_place_by(history: History, position: Position) -> int:
     """The number of the last place at or before a position, whether or not it stands."""
-    places = (place for page in range(history.page_at(position), 0, -1) for place in reversed(history.page(page)))
-    return next((place.number for place in places if place.versions and place.position <= position), 1)
+    return next((place.number for place in history.places_about(None, position)), 1)
 
 
 def of_session_or_all(history: History, number: int | None) -> tuple[Position, Position]:
@@ -56,18 +55,13 @@ def of_session_or_all(history: History, number: int | None) -> tuple[Position, P
 
 def of_session(history: History, number: int) -> tuple[Position, Position]:
     """Where a session starts and ends. A session that is still open runs to the end of the history."""
-    found: dict[type, Position] = {}
-    reader = PageReader(history)
-    for page in history.pages_about(page_index.session(number)):
-        for replayed in reader.read(
-            page, lambda place, _: bool(place.versions) and place.versions[-1].verb == "session"
-        ):
-            for event, _, after in replayed.steps:
-                is_a_boundary = isinstance(event, PeriodBegan | PeriodEnded) and event.period == "session"
-                if is_a_boundary and after.session == number:
-                    found[type(event)] = replayed.version.position
-        if PeriodBegan in found:
-            return found[PeriodBegan], found.get(PeriodEnded, END)
+    end = END
+    for replayed in PageReader(history).backwards(page_index.session(number), lambda place, _: place.verb == "session"):
+        for event, _, after in reversed(replayed.steps):
+            if isinstance(event, PeriodBegan | PeriodEnded) and (event.period, after.session) == ("session", number):
+                if isinstance(event, PeriodBegan):
+                    return replayed.version.position, end
+                end = replayed.version.position if end == END else end
     raise Refusal(
         f"There is no session {number}: the campaign has had {counted(history.state().session, 'session')}.",
         "`$next` lists them.",

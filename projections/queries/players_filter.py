@@ -48,24 +48,9 @@ from wyrdlog.ledger.events.corrections import (
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.history import History, Place
 from wyrdlog.projections.holds import Hold, Layout, holds_among, holds_in, in_force, text_of
+from wyrdlog.projections.queries import public
+from wyrdlog.projections.queries.characters import ids_in
 from wyrdlog.projections.queries.deaths import Deaths, held_deaths
-from wyrdlog.projections.queries.first_appearance import ids_in
-from wyrdlog.projections.queries.public_events import (
-    UNTOLD_CAUSE,
-    is_harm_or_death,
-    passes_time,
-    public_deaths,
-    public_events,
-    public_facts,
-    public_state,
-)
-from wyrdlog.projections.queries.public_versions import (
-    held_within,
-    look_the_same,
-    recorded,
-    state_going_in,
-    without_repeats,
-)
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
 from wyrdlog.projections.queries.secrecy import CACHE_SIZE, PlaceVersions, Secrecy, is_secret, npcs_in
 from wyrdlog.projections.state import State
@@ -114,7 +99,7 @@ class PlayersFilter:
         latest = self._version(whole.version, whole.opening) or self._overturned(whole.versions)
         if latest is None:
             return None
-        *earlier, latest = without_repeats([*filter(None, map(self._version, whole.versions[:-1])), latest])
+        *earlier, latest = public.without_repeats([*filter(None, map(self._version, whole.versions[:-1])), latest])
         if whole.version.holds:
             latest = latest._replace(holds=text_of([*holds_in(latest.holds), *self._holds_beside(whole)]))
         events = decode(latest.played)
@@ -123,7 +108,7 @@ class PlayersFilter:
         if (entry.why or was_corrected) and not self.knows(entry.number):
             signed = signed._replace(why="", author=UNNAMED_AUTHOR if was_corrected else entry.author)
         named = page_index.characters_in([*decode(latest.events), *events])
-        return ReplayedEntry.of(signed, [*earlier, latest], state_going_in(whole, named, events), events)
+        return ReplayedEntry.of(signed, [*earlier, latest], public.state_going_in(whole, named, events), events)
 
     def play(self, place: Place, events: list[Event], before: State) -> list[Event]:
         """The standing events that players see at a place, with those of holds within it. Cheaper than `replayed`."""
@@ -132,13 +117,13 @@ class PlayersFilter:
         version = place.versions[-1]
         is_plain = len(place.versions) == 1 and not version.holds
         if conceals(events) if is_plain else is_secret(place.versions):
-            return public_deaths(events, npcs_in(before, events))
-        events = recorded(version) if version.holds else events
+            return public.deaths_among(events, npcs_in(before, events))
+        events = public.recorded(version) if version.holds else events
         seen = self._events(version, events, npcs_in(before, events), before)
         return seen if version.stands else seen[Layout.of(seen).within]
 
     def cause_of(self, death: PlayedDeath) -> str:
-        return UNTOLD_CAUSE if is_secret(self.history.place(death.place).versions) else death.cause
+        return public.UNTOLD_CAUSE if is_secret(self.history.place(death.place).versions) else death.cause
 
     def signature(self, number: int) -> Entry | None:
         """Who wrote an entry, when and why; or None if players do not know of it."""
@@ -174,8 +159,8 @@ class PlayersFilter:
         """What players see of a secret place: that it killed their character, and whether that was overturned."""
         place, earlier = whole.number, (death for version in whole.versions for death in self._deaths_in(version))
         kept = {death.who: death for death in earlier if self._held_deaths.get((death.who, place))}
-        public = public_deaths(whole.events, npcs_in(whole.opening, whole.events))
-        deaths = [*self._played(public, place), *kept.values()]
+        seen = public.deaths_among(whole.events, npcs_in(whole.opening, whole.events))
+        deaths = [*self._played(seen, place), *kept.values()]
         ever = deaths or next(filter(None, map(self._deaths_in, reversed(whole.versions))), [])
         if not ever:
             return None
@@ -183,12 +168,14 @@ class PlayersFilter:
         version = Version.original(signed._replace(events=encode(ever)))._replace(
             path=whole.version.path, entry=whole.version.root, standing="stands" if deaths else "struck"
         )
-        state = public_state(whole.opening)
+        state = public.state_of(whole.opening)
         return ReplayedEntry.of(signed, [version], state, [death for death in deaths if death.who in state.characters])
 
     def _deaths_in(self, version: Version) -> list[Event]:
-        events = recorded(version)
-        deaths = public_deaths(events, self.secrecy.npcs(events, version.entry)) if Died in map(type, events) else []
+        events = public.recorded(version)
+        deaths = (
+            public.deaths_among(events, self.secrecy.npcs(events, version.entry)) if Died in map(type, events) else []
+        )
         return self._played(deaths, version.place)
 
     def _played(self, deaths: list[Event], place: int) -> list[Event]:
@@ -214,10 +201,10 @@ class PlayersFilter:
 
         The version in force is judged by the state `before` it, and an earlier one by who has been an NPC since.
         """
-        events = recorded(version)
+        events = public.recorded(version)
         npcs = npcs_in(before, events) if before and version.stands else self.secrecy.npcs(events, version.entry)
         if before and version.holds:
-            npcs |= npcs_in(before, held_within(version))
+            npcs |= npcs_in(before, public.held_within(version))
         seen = self._events(version, events, npcs, before)
         if not seen:
             return None
@@ -258,9 +245,9 @@ class PlayersFilter:
             if self.secrecy.repeats_a_secret(version, repeating):
                 events = [event for event in events if (event.who, type(event)) != (repeating.who, repeating.repeats)]
         names_an_npc = self.secrecy.names_an_npc(version, npcs, before)
-        is_time = bool(npcs) and (passes_time(events) or self._holds_what_time_did(version))
-        seen = public_events(events, npcs, is_time, names_an_npc, partial(self._was_seen, version))
-        return [] if version.standing == "undone" and not any(map(is_harm_or_death, seen)) else seen
+        is_time = bool(npcs) and (public.passes_time(events) or self._holds_what_time_did(version))
+        seen = public.events_among(events, npcs, is_time, names_an_npc, partial(self._was_seen, version))
+        return [] if version.standing == "undone" and not any(map(public.is_harm_or_death, seen)) else seen
 
     def _count_open_rolls(self, closing: int, rolls: int) -> int:
         """How many of an import's rolls are open to players, given the entry that closes it."""
@@ -277,7 +264,7 @@ class PlayersFilter:
         """Whether a hold here keeps events of passing time. The command that made them may since have been replaced."""
         marks = [hold.mark for hold in in_force(holds_in(version.holds), "within")]
         past = self.secrecy.versions_of([version.place])[version.place] if marks else PlaceVersions([], False)
-        return any(passes_time(decode(then.events)) for mark in marks for then in past.around(mark.correction))
+        return any(public.passes_time(decode(then.events)) for mark in marks for then in past.around(mark.correction))
 
     def _of_a_hold(self, event: Event) -> Event:
         """A hold's event without a hidden correction's number, the roster's order, or what the graveyard tells."""
@@ -291,7 +278,7 @@ class PlayersFilter:
         """The visible holds before and after a place. What one puts back is left out if its correction is hidden."""
         for when, was, now in (("before", whole.before, whole.opening), ("after", whole.closing, whole.after)):
             for mark, events in in_force(holds_in(whole.version.holds), when):
-                if public_facts(was, mark.who) != public_facts(now, mark.who):
+                if public.facts_of(was, mark.who) != public.facts_of(now, mark.who):
                     who = now.characters.get(mark.who)
                     is_told = self.knows(mark.correction) and not (who and who.npc)
                     yield from holds_among([self._of_a_hold(event) for event in (mark, *(events if is_told else ()))])
@@ -333,7 +320,7 @@ class PlayersFilter:
         return bool(then) and not past.is_secret and all(self._was_visible(version, number) for version in then)
 
     def _was_visible(self, version: Version, since: int) -> bool:
-        events = recorded(version)
+        events = public.recorded(version)
         return bool(self._events(version, events, self.secrecy.npcs(events, since)))
 
     def _correction(self, whole: ReplayedEntry) -> ReplayedEntry:
@@ -342,26 +329,25 @@ class PlayersFilter:
         changed = self._open(filter(None, map(place_rewritten_by, events)))
         shown = {place for place, past in changed.items() if self._was_changed(past, whole.number)}
         anchors = self._open(event.path[-2] for event in events if isinstance(event, Rewritten) and len(event.path) > 1)
-        public: list[Event] = []
+        seen: list[Event] = []
         for event in events:
             if isinstance(event, Undid):
-                public.append(Undid(entry=event.entry, next_undo=0))
+                seen.append(Undid(entry=event.entry, next_undo=0))
             elif isinstance(event, Redid):
-                public.append(Redid(entry=event.entry, next_redo=0))
+                seen.append(Redid(entry=event.entry, next_redo=0))
             elif isinstance(event, Rewritten) and event.path[-1] in shown:
                 path = (*(anchors.keys() & event.path[-2:-1]), event.path[-1])
-                public.append(event.but(path=path, command="", events="[]", reason=""))
+                seen.append(event.but(path=path, command="", events="[]", reason=""))
             elif isinstance(event, Reversed) or place_rewritten_by(event) in shown:
-                public.append(event)
+                seen.append(event)
         command = whole.entry.command if whole.entry.verb == "lift" else ""
-        return ReplayedEntry(
-            _signature(whole.entry)._replace(events=encode(public), command=command), [], public_state(whole.before), []
-        )
+        signed = _signature(whole.entry)._replace(events=encode(seen), command=command)
+        return ReplayedEntry(signed, [], public.state_of(whole.before), [])
 
     def _was_changed(self, past: PlaceVersions, number: int) -> bool:
         """Whether correction `number` changed a place in a way that players can see."""
         *was, now = map(self._version, past.around(number))
-        return now is not None and not any(earlier and look_the_same(earlier, now) for earlier in was)
+        return now is not None and not any(earlier and public.look_the_same(earlier, now) for earlier in was)
 
 
 def _signature(entry: Entry) -> Entry:

@@ -1,17 +1,20 @@
 """Replayed entries: chosen places of the history, with the state before and after each of their events."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode_each
+from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.fold import after_event, fold, fold_each
-from wyrdlog.projections.history import History, Place, page_of
+from wyrdlog.projections.history import END, START, History, Place, page_of
 from wyrdlog.projections.holds import Layout
+from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.state import State
-from wyrdlog.projections.versions import Version
+from wyrdlog.projections.versions import Position, Version
 
 PLACEHOLDER = "insert-line"
 """The verb of an entry that only lends its number to a line of an inserted script."""
@@ -80,8 +83,13 @@ class ReplayedEntry(NamedTuple):
         return self.steps[end - 1].after if end else self.before
 
 
-def is_placeholder(place: Place) -> bool:
+def _is_placeholder(place: Place) -> bool:
     return not place.versions and place.entry is not None and place.entry.verb == PLACEHOLDER
+
+
+def with_events(places: Sequence[Place]) -> list[tuple[Place, list[Event]]]:
+    """Each place with the events that are folded there."""
+    return list(zip(places, decode_each([place.played for place in places]), strict=True))
 
 
 def everything(place: Place, events: list[Event]) -> bool:
@@ -100,29 +108,25 @@ class PageReader:
 
     def read(self, page: int, wanted: PlaceFilter = everything) -> list[ReplayedEntry]:
         """The wanted entries of a page, in the history's order."""
-        places = self.history.page(page)
-        played = decode_each([place.played for place in places])
-        chosen = [
-            wanted(place, events) and not is_placeholder(place) for place, events in zip(places, played, strict=True)
-        ]
+        played = with_events(self.history.page(page))
+        chosen = [wanted(place, events) and not _is_placeholder(place) for place, events in played]
         if not any(chosen):
             return []
         state, replayed_entries = self._state_at_end_of(page - 1), []
         end = len(chosen) - chosen[::-1].index(True)
-        for place, events, is_chosen in zip(places[:end], played, chosen, strict=False):
+        for (place, events), is_chosen in zip(played[:end], chosen, strict=False):
             if is_chosen:
-                replayed_entries.append(self.replayed(place, state, events))
+                replayed_entries.append(ReplayedEntry.of(self._entry_of(place), place.versions, state, events))
                 state = replayed_entries[-1].after
             else:
                 fold(state := state.fork(), events)
-        self._page, self._state, self._unfolded = page, state.fork(), played[end:]
+        self._page, self._state, self._unfolded = page, state.fork(), [events for _, events in played[end:]]
         return replayed_entries
 
-    def replayed(self, place: Place, before: State, events: list[Event]) -> ReplayedEntry:
-        entry = place.entry
-        if entry is None:  # an insert that is only supposed has no entry yet, so the head is used for it
-            entry = self.history.store.entry(min(place.number, self.history.head))._replace(number=place.number)
-        return ReplayedEntry.of(entry, place.versions, before, events)
+    def _entry_of(self, place: Place) -> Entry:
+        """The entry that made a place. An insert that is only supposed has none yet, so the head is used for it."""
+        history = self.history
+        return place.entry or history.store.entry(min(place.number, history.head))._replace(number=place.number)
 
     def _state_at_end_of(self, page: int) -> State:
         if self._page != page:
@@ -137,5 +141,54 @@ class PageReader:
     def places(self, chosen: Sequence[Version]) -> Iterator[ReplayedEntry]:
         """The entries at these versions' places, in the history's order."""
         numbers = {version.place for version in chosen}
-        for page, _ in groupby(sorted(page_of(version.root) for version in chosen)):
+        for page in sorted({page_of(version.root) for version in chosen}):
             yield from self.read(page, lambda place, _: place.number in numbers and bool(place.versions))
+
+    def pages(self, topic: str | None, first: Position = START, last: Position = END) -> Iterable[int]:
+        """The pages between two positions that may hold a topic of the page index, the latest first."""
+        pages = self.history.pages_about(topic, self.history.page_at(last))
+        return takewhile(lambda page: page >= page_of(int(first[0])), pages)
+
+    def backwards(
+        self, topic: str | None = None, wanted: PlaceFilter = everything, first: Position = START, last: Position = END
+    ) -> Iterator[ReplayedEntry]:
+        """The wanted entries between two positions, the latest first. A topic saves reading every page."""
+        return latest_first(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))
+
+    def forwards(
+        self, topic: str | None = None, wanted: PlaceFilter = everything, first: Position = START, last: Position = END
+    ) -> Iterator[ReplayedEntry]:
+        """Like `backwards`, in the history's order."""
+        return in_order(self.pages(topic, first, last), partial(self.read, wanted=between(first, last, wanted)))
+
+    def ids_named(self, name: str, first: Position = START) -> Iterator[str]:
+        """The id of each character who was given this whole name, the latest first."""
+        given = partial(page_index.given_the_name, name)
+        for replayed in self.backwards(page_index.named(name), lambda place, events: bool(given(events)), first):
+            yield from given(replayed.events)
+
+
+def latest_first(pages: Iterable[int], read: Callable[[int], list[ReplayedEntry]]) -> Iterator[ReplayedEntry]:
+    for page in pages:
+        yield from reversed(read(page))
+
+
+def in_order(pages: Iterable[int], read: Callable[[int], list[ReplayedEntry]]) -> Iterator[ReplayedEntry]:
+    for page in tracked(sorted(pages), "Reading"):
+        yield from read(page)
+
+
+def between(first: Position, last: Position, wanted: PlaceFilter) -> PlaceFilter:
+    """Narrow a filter to the places between two positions."""
+    return lambda place, events: first <= place.position <= last and wanted(place, events)
+
+
+def about(id: str) -> PlaceFilter:
+    """A filter for the places that concern a character, or did in a version since replaced or struck."""
+
+    def wanted(place: Place, events: list[Event]) -> bool:
+        if len(place.versions) > 1:
+            events = [event for past in decode_each([v.events for v in place.versions]) for event in past] + events
+        return id in page_index.characters_in(events)
+
+    return wanted

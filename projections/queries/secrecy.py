@@ -14,7 +14,7 @@ from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.history import History, Place
-from wyrdlog.projections.queries.first_appearance import ids_in, place_of
+from wyrdlog.projections.queries.characters import ids_in, place_of
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 

@@ -5,7 +5,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.ledger.events.core import Died, FightBegan, Noted, Rolled, TurnBegan
 from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.projections.caches import page_index
@@ -13,6 +12,7 @@ from wyrdlog.projections.fold import fold
 from wyrdlog.projections.history import History, Place
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries.players_filter import PlayersFilter
+from wyrdlog.projections.queries.replayed_entries import with_events
 from wyrdlog.projections.queries.secrecy import is_secret
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
@@ -53,7 +53,7 @@ def _on_page(players: PlayersFilter, page: int, last: Position) -> tuple[Sight, 
     """What one page shows of the fight, and whether the fight began on it."""
     state, found, has_begun = players.history.state_before_page(page), Sight({}, set(), []), False
     places = [place for place in players.history.page(page) if place.position <= last]
-    for place, events in zip(places, decode_each([place.played for place in places]), strict=True):
+    for place, events in with_events(places):
         if FightBegan in map(type, events):
             found, has_begun = Sight({}, set(), []), True
         seen = players.play(place, events, state)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from math import erfc, sqrt
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, Harmed
@@ -12,14 +13,54 @@ from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import END, START
 from wyrdlog.projections.progress import tracked
+from wyrdlog.projections.queries.characters import past_sheets
 from wyrdlog.projections.queries.deaths import held_deaths
-from wyrdlog.projections.queries.history_view import HistoryView, past_sheets
+from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 
 CALLS_KEPT = 3
 NPCS = "npcs"
 TABLE = "table"
+FEWEST_DICE = 30
+"""Below this, the normal approximation is poor and nothing much can be shown anyway."""
+MOST_BARS = 20
+
+
+class Luck(NamedTuple):
+    """The faces that one kind of die has shown."""
+
+    sides: int
+    counts: dict[int, int]
+    """How often each face came up."""
+
+    @property
+    def dice(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def mean(self) -> float:
+        return sum(face * count for face, count in self.counts.items()) / self.dice
+
+    @property
+    def fair_mean(self) -> float:
+        faces = faces_of(self.sides)
+        return (faces[0] + faces[-1]) / 2
+
+    @property
+    def chance(self) -> float | None:
+        """The chance that fair dice would average at least this far from the middle, or None for too few dice."""
+        variance = (len(faces_of(self.sides)) ** 2 - 1) / 12
+        if self.dice < FEWEST_DICE or not variance:
+            return None
+        return erfc(abs(self.mean - self.fair_mean) / sqrt(2 * variance / self.dice))
+
+    def histogram(self) -> list[tuple[range, int]]:
+        """The faces in at most `MOST_BARS` ranges, with how often each range came up."""
+        faces = faces_of(self.sides)
+        step = -(-len(faces) // MOST_BARS)
+        runs = [faces[start : start + step] for start in range(0, len(faces), step)]
+        return [(run, sum(self.counts.get(face, 0) for face in run)) for run in runs]
 
 
 class CloseCall(NamedTuple):
