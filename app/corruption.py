@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.store import Store
-from wyrdlog.projections.caches import states
-from wyrdlog.projections.caches.verify import check_caches
+from wyrdlog.projections.caches import snapshots
+from wyrdlog.projections.caches.refresh import check_caches
 from wyrdlog.projections.chain import first_fault
 from wyrdlog.projections.history import History
 from wyrdlog.refusal import Damaged, Unreadable, damaged
@@ -46,6 +46,6 @@ def _first_fault(store: Store) -> str | None:
     if fault := first_fault(store):
         return fault
     with suppress(*SYMPTOMS):
-        if not states.SNAPSHOTS.is_outdated(store) and check_caches(History.latest(store)) is None:
+        if not snapshots.STATES.is_outdated(store) and check_caches(History.latest(store)) is None:
             return "a cache disagrees with the entries"
     return None

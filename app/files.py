@@ -18,7 +18,6 @@ from wyrdlog.refusal import BadUsage, Refusal
 PROGRESS_STEP = 2**15
 """Bytes between moves of a progress bar."""
 
-
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
 """NUL, which UTF-16 is full of, and what `surrogateescape` makes of a byte that is not UTF-8."""
 
@@ -32,7 +31,12 @@ def trouble_with(path: Path, error: OSError) -> Refusal:
 
 
 def read_text(path: Path, largest: int, encoding: str = "UTF-8") -> str:
-    data = _read_bytes(path, largest)
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size > largest or len(data := file.read(largest + 1)) > largest:  # a pipe has no size
+                raise _too_large(path, largest)
+    except OSError as error:
+        raise trouble_with(path, error) from None
     try:
         text = data.decode(encoding).removeprefix("\N{BYTE ORDER MARK}")
     except UnicodeDecodeError as error:
@@ -42,16 +46,6 @@ def read_text(path: Path, largest: int, encoding: str = "UTF-8") -> str:
     if "\0" in text:
         raise NotText(f"{path} is not {encoding} text: it has NUL bytes, as UTF-16 does.", "Save it again as UTF-8.")
     return text
-
-
-def _read_bytes(path: Path, largest: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            if path.stat().st_size <= largest and len(data := file.read(largest + 1)) <= largest:  # a pipe has no size
-                return data
-    except OSError as error:
-        raise trouble_with(path, error) from None
-    raise _too_large(path, largest)
 
 
 def read_lines(path: Path, longest: int, label: str, largest: int | None = None) -> Iterator[tuple[int, str]]:

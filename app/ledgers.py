@@ -3,12 +3,14 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.database import Database
+from wyrdlog.ledger.durable import put_in_place
 from wyrdlog.ledger.kept import MERGE, KeptEntries, summary_of_merge
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.names import pick, plain
@@ -20,12 +22,6 @@ _LATEST_ENTRY = """
     SELECT number, hash, verb, command FROM entries WHERE campaign = (SELECT id FROM campaigns WHERE uid = :uid)
     AND typeof(number) = 'integer' AND number BETWEEN 1 AND :last ORDER BY number DESC LIMIT 1
 """
-
-
-def set_aside(database: Database, revision: str) -> None:
-    from wyrdlog.ledger import before_upgrade  # which is seldom needed, and slow to load
-
-    before_upgrade.set_aside(database, revision)
 
 
 def ledgers_in(folder: Path) -> list[Path]:
@@ -167,3 +163,43 @@ def _taken(name: str) -> Refusal:
         f"{name} already holds a campaign, and nothing ever overwrites one.",
         "Start the new one in another folder, or in another file with --ledger NAME.wyrd.",
     )
+
+
+def set_aside(database: Database, revision: str) -> None:
+    """Keep a copy before an upgrade: of a file beside itself, or of a server's campaigns in the current folder."""
+    from wyrdlog.ledger import export  # which is seldom needed, and slow to load
+
+    backend, when = database.backend, f"{revision}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}"
+    if isinstance(backend, File):
+        with _written_atomically(backend.path, f"{when}.bak") as partial:
+            backend.copy_to(partial)
+        return
+    database.connection.exec_driver_sql("LOCK TABLE campaigns IN EXCLUSIVE MODE")  # every writer locks a row of it
+    for store in Store.all_in(database):
+        with (
+            _written_atomically(Path(f"wyrdlog-{store.row}").absolute(), f"{when}.jsonl") as partial,
+            partial.open("w", encoding="utf-8", newline="") as file,
+        ):
+            file.writelines(export.dump(entry, store.uid) for entry in store.as_written(1, store.head().number))
+
+
+@contextmanager
+def _written_atomically(stem: Path, ending: str) -> Iterator[Path]:
+    """A scratch path, which becomes `STEM.ENDING` if the block succeeds.
+
+    Its name is always the same, so the next attempt clears up after one that was killed.
+    """
+    partial = Path(f"{stem}.partial")
+    try:
+        for leftover in (partial, Path(f"{partial}-journal")):
+            leftover.unlink(missing_ok=True)
+        try:
+            yield partial
+            put_in_place(partial, Path(f"{stem}.{ending}"))
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(
+            f"The ledger needs an upgrade, but a copy cannot first be kept in {stem.parent}: {error.strerror}.",
+            "Try again where you may write and there is room. The ledger has not been touched.",
+        ) from None

@@ -114,7 +114,6 @@ class File:
         return FileStatus((found.st_dev, found.st_ino), found.st_size, (found.st_mtime_ns, found.st_ctime_ns))
 
     def prepare(self, connection: Connection) -> None:
-        """Set up a new connection."""
         self.is_salvage_only = False
         connection.exec_driver_sql(_SYNC_THE_DRIVE)
         # The default rollback journal keeps the whole campaign in the one file, which WAL would

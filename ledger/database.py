@@ -9,18 +9,8 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError
 
 from wyrdlog import migrations
-from wyrdlog.ledger import receipts
-from wyrdlog.ledger.backends import (
-    Disconnected,
-    File,
-    FileStatus,
-    Locked,
-    ReadOnly,
-    backend_for,
-    moved,
-    not_a_ledger,
-    read_only,
-)
+from wyrdlog.ledger import backends, receipts
+from wyrdlog.ledger.backends import Disconnected, File, FileStatus, Locked, ReadOnly
 from wyrdlog.refusal import Refusal, Unreadable, damaged
 
 T = TypeVar("T")
@@ -39,7 +29,7 @@ class Database:
     def __init__(self, address: str, set_aside: Callable[["Database", str], None]) -> None:
         self._set_aside = set_aside
         """Keeps a copy of the ledger before its schema is upgraded."""
-        self.backend = backend_for(address)
+        self.backend = backends.backend_for(address)
         self.name = self.backend.name
         self.is_writing = False
         self.has_appended = False
@@ -97,7 +87,7 @@ class Database:
         self.close()
         self._status, self.not_upgraded, self._is_private_copy = self.backend.status(), None, False
         if self._was_a_ledger and isinstance(self.backend, File) and not self._status:
-            raise moved(self.name)  # connecting would leave an empty file in its place
+            raise backends.moved(self.name)  # connecting would leave an empty file in its place
         self._connection = self._engine.connect()
         self.connections += 1
         try:
@@ -157,7 +147,7 @@ class Database:
         if self.has_appended:
             self.refuse_if_a_copy()
         if not self._is_our_file(self.backend.status()):
-            raise moved(self.name)
+            raise backends.moved(self.name)
         try:
             connection.exec_driver_sql("COMMIT")
         except Disconnected:
@@ -174,7 +164,7 @@ class Database:
     def refuse_if_a_copy(self) -> None:
         """Refuse a write that would be lost with the private copy of a read-only file."""
         if self._is_private_copy:
-            raise read_only(self.name)
+            raise backends.read_only(self.name)
 
     def _is_our_file(self, found: FileStatus | None) -> bool:
         return (found and found.identity) == (self._status and self._status.identity)
@@ -191,7 +181,7 @@ class Database:
 
     def _upgrade(self, revision: str | None, create: bool) -> None:
         if revision is None and not (create and self._has_room_for_a_ledger()):
-            raise not_a_ledger(self.name)
+            raise backends.not_a_ledger(self.name)
         if revision is not None and revision not in migrations.REVISIONS:
             raise Unreadable(
                 f"{self.name} was written by a newer release of wyrdlog (schema {revision}).",

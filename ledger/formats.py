@@ -28,7 +28,7 @@ def _with_one_kind_of_hold(entry: Entry) -> Entry:
                     if part["t"] == "history.held"
                     else _with_sheet_parsed(part)
                 )
-    return entry._replace(events=_text([*events, *holds]))
+    return entry._replace(events=json_text([*events, *holds]))
 
 
 def _holds_before(place: int, events: list[Stored]) -> Iterator[Stored]:
@@ -90,8 +90,9 @@ def _with_versions_upcast(correction: Entry, step: Callable[[Entry], Entry]) -> 
         if event["t"] == "history.rewritten":
             version = step(correction._replace(corrects=False, **{field: event[field] for field in _VERSION_FIELDS}))
             event.update({field: getattr(version, field) for field in _VERSION_FIELDS})
-    return correction._replace(events=_text(events))
+    return correction._replace(events=json_text(events))
 
 
-def _text(events: list[Stored]) -> str:
-    return json.dumps(events, ensure_ascii=False, separators=(",", ":"))
+def json_text(value: Stored | list[Stored]) -> str:
+    """Stored JSON text. It must be the same in every release, since a merge's command is made again to check a hash."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

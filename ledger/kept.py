@@ -5,19 +5,16 @@ numbers and hashes, since this ledger has all those entries already. Otherwise e
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from wyrdlog.ledger.entry import GENESIS, Entry
+from wyrdlog.ledger.formats import json_text
 from wyrdlog.ledger.store import Store
 
 MERGE = "merge"
-
-
-def dump(command: dict[str, Any]) -> str:
-    """The text of a merge's command. It must be the same in every release, since it is made again to check a hash."""
-    return json.dumps(command, ensure_ascii=False, separators=(",", ":"))
+dump = json_text
 
 
 class Kept(NamedTuple):
@@ -32,22 +29,12 @@ class Kept(NamedTuple):
         """An entry as a merge keeps it, cut down if it is itself a merge."""
         if entry.verb == MERGE and "kept" in (command := json.loads(entry.command)):
             named = [[row["number"], row["hash"]] for row in command["kept"]]
-            entry = entry._replace(command=dump(command | {"kept": named}))
+            entry = entry._replace(command=json_text(command | {"kept": named}))
         return cls(entry, previous)
 
     def row(self) -> dict[str, Any]:
         """The entry as an item of `kept`."""
         return self.entry._asdict() | {"hash": self.entry.hash.hex(), "previous": self.previous.hex()}
-
-
-def kept_in(merges: Iterable[Entry]) -> dict[bytes, Kept]:
-    """The entries that some merges keep, by hash."""
-    found = {}
-    for merge in merges:
-        for row in json.loads(merge.command).get("kept", ()):
-            previous, hash = bytes.fromhex(row.pop("previous")), bytes.fromhex(row.pop("hash"))
-            found[hash] = Kept(Entry(**row, hash=hash), previous)
-    return found
 
 
 class MergeSummary(NamedTuple):
@@ -79,18 +66,24 @@ class KeptEntries:
 
     def __init__(self, store: Store, head: int, after: int = 0) -> None:
         self.store, self.head = store, head
-        self.by_hash = kept_in(store.chosen(store.with_verb([MERGE], after + 1, head)))
+        self.by_hash: dict[bytes, Kept] = {}
+        for merge in store.chosen(store.with_verb([MERGE], after + 1, head)):
+            for row in json.loads(merge.command).get("kept", ()):
+                previous, hash = bytes.fromhex(row.pop("previous")), bytes.fromhex(row.pop("hash"))
+                self.by_hash[hash] = Kept(Entry(**row, hash=hash), previous)
 
-    def is_own(self, number: int, hash: bytes) -> bool:
-        """Whether this ledger's own entry of that number has this hash."""
-        return number <= self.head and self.store.entry(number).hash == hash
+    def number_of(self, noted: str) -> int:
+        """The number, in its own copy, of a sound kept entry whose hash begins with these hex digits; or 0."""
+        sound = (hash for hash in self.by_hash if hash.hex().startswith(noted) and self._vouch_for(hash))
+        return next((self.by_hash[hash].entry.number for hash in sound), 0)
 
-    def vouch_for(self, hash: bytes) -> bool:
+    def _vouch_for(self, hash: bytes) -> bool:
         """Whether a kept entry's hash is right, and each before it, back to where its copy forked from this one."""
         while kept := self.by_hash.get(hash):
             if self._with_kept_restored(kept.entry).digest(self.store.uid, kept.previous) != hash:
                 return False
-            if self.is_own(kept.entry.number - 1, hash := kept.previous):
+            number, hash = kept.entry.number - 1, kept.previous
+            if number <= self.head and self.store.entry(number).hash == hash:
                 return True
         return False
 
@@ -100,4 +93,4 @@ class KeptEntries:
             return entry
         named = [(number, self.by_hash.get(bytes.fromhex(hash))) for number, hash in command["kept"]]
         found = [kept or next(chain_of(self.store, number, number), None) for number, kept in named]
-        return entry._replace(command=dump(command | {"kept": [kept and kept.row() for kept in found]}))
+        return entry._replace(command=json_text(command | {"kept": [kept and kept.row() for kept in found]}))

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 
 
-@dataclass
 class Receipt:
-    has_landed: bool = False
+    has_landed = False
 
 
 _current: ContextVar[Receipt] = ContextVar("receipt")

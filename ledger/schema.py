@@ -4,35 +4,15 @@ from sqlalchemy import Boolean, Column, Integer, LargeBinary, MetaData, Table, T
 
 metadata = MetaData()
 
-campaigns = Table(
-    "campaigns",
-    metadata,
-    Column("id", Integer, primary_key=True, autoincrement=False),
-    Column("uid", Text),
-    Column("title", Text),
-)
+campaigns = Table("campaigns", metadata, Column("id", Integer), Column("uid", Text), Column("title", Text))
 
 entries = Table(
     "entries",
     metadata,
-    Column("campaign", Integer, primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("format", Integer),
+    *(Column(name, Integer) for name in ("campaign", "number", "format", "rules")),
+    *(Column(name, Text) for name in ("events", "verb", "command", "at", "author", "why", "key")),
     Column("corrects", Boolean),
-    Column("events", Text),
-    Column("verb", Text),
-    Column("command", Text),
-    Column("rules", Integer),
-    Column("at", Text),
-    Column("author", Text),
-    Column("why", Text),
-    Column("key", Text),
     Column("hash", LargeBinary),
 )
 
-pending_dice = Table(
-    "pending_dice",
-    metadata,
-    Column("campaign", Integer, primary_key=True, autoincrement=False),
-    Column("hands", Text),
-)
+pending_dice = Table("pending_dice", metadata, Column("campaign", Integer), Column("hands", Text))

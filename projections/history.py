@@ -19,7 +19,7 @@ from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.store import Store, refuse_unless_whole
 from wyrdlog.projections import versions
-from wyrdlog.projections.caches import page_index, states
+from wyrdlog.projections.caches import page_index, snapshots
 from wyrdlog.projections.caches.snapshots import Snapshot
 from wyrdlog.projections.fold import after, fold_each
 from wyrdlog.projections.holds import events_of, holds_in, in_force
@@ -166,7 +166,7 @@ class History:
     def pages_about(self, topic: str | None, last: int | None = None) -> Iterator[int]:
         """The pages, up to `last`, that may hold a topic of the page index; with no topic, all. The latest is first."""
         page = self.last_page if last is None else last
-        indexed = states.SNAPSHOTS.latest_page(self.store, self.full_pages) if topic else 0
+        indexed = snapshots.STATES.latest_page(self.store, self.full_pages) if topic else 0
         yield from range(page, indexed, -1)
         page = min(page, indexed)
         while topic and (found := page_index.pages_up_to(self.store, topic, page)):
@@ -202,7 +202,7 @@ class History:
 
     def snapshot(self, page: int) -> Snapshot[State]:
         """The latest good snapshot of the state at or before the end of a page."""
-        return states.SNAPSHOTS.latest(self.store, min(page, self.settled_pages), self.head) or Snapshot(0, 0, State())
+        return snapshots.STATES.latest(self.store, min(page, self.settled_pages), self.head) or Snapshot(0, 0, State())
 
     def state_before(self, position: Position = END) -> State:
         """The state just before a position, folded on from the nearest snapshot."""

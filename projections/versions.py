@@ -145,10 +145,6 @@ def _read(rows: Iterable[Sequence[Any]]) -> list[Version]:
     return sorted(found, key=lambda version: version.entry)
 
 
-def _row(version: Version) -> dict[str, object]:
-    return version._asdict() | {"place": version.place, "root": version.root, "path": " ".join(map(str, version.path))}
-
-
 def with_holds(store: Store, head: int, first: int = 1) -> list[Version]:
     """The versions in force that have holds. Any whose holds all date from before entry `first` may be left out."""
     known = of_places(store, store.run(_WITH_HOLDS, first=first).scalars().all(), head).values()
@@ -177,15 +173,11 @@ def given_by(store: Store, number: int, events: Sequence[Event]) -> list[Version
     for hold in holds_among(events):
         new_holds[hold.mark.place].append(hold)
     earlier = of_places(store, by_place, number - 1)
-    given = []
-    for place, changes in by_place.items():
-        version = _next_version(number, changes, earlier[place])
-        given.append(_with_holds_changed(version, changes, new_holds[place]))
-    return given
+    return [_next_version(number, changes, earlier[place], new_holds[place]) for place, changes in by_place.items()]
 
 
-def _next_version(number: int, changes: Sequence[Event], earlier: list[Version]) -> Version:
-    """What correction `number` makes of one place, given its events about that place. Holds are changed next."""
+def _next_version(number: int, changes: Sequence[Event], earlier: list[Version], new_holds: list[Hold]) -> Version:
+    """What correction `number` makes of one place, given its events about that place and its new holds there."""
     version = earlier[-1]._replace(entry=number, written_by=number) if earlier else None
     for event in changes:
         if isinstance(event, Rewritten):
@@ -201,17 +193,14 @@ def _next_version(number: int, changes: Sequence[Event], earlier: list[Version])
             version = version._replace(reason=event.reason)
     if version is None:
         raise damaged(f"entry {number} refers to a version that is missing")
-    return version
 
-
-def _with_holds_changed(version: Version, changes: Sequence[Event], new: list[Hold]) -> Version:
     lifts = [event for event in changes if isinstance(event, Lifted)]
-    if not (lifts or new):
+    if not (lifts or new_holds):
         return version
     holds = holds_in(version.holds)
     for lift in lifts:
         holds = [hold for hold in holds if lift.correction and hold.key[:2] != (lift.correction, lift.who)]
-    return version._replace(holds=text_of([*holds, *new]))
+    return version._replace(holds=text_of([*holds, *new_holds]))
 
 
 def given_by_entry(store: Store, entry: Entry) -> list[Version]:
@@ -240,12 +229,12 @@ def as_of(known: Sequence[Version], head: int) -> Version | None:
 
 
 def add(store: Store, new: Sequence[Version]) -> None:
-    store.run_many(insert(versions), list(map(_row, new)))
+    rows = [one._asdict() | {"place": one.place, "root": one.root, "path": " ".join(map(str, one.path))} for one in new]
+    store.run_many(insert(versions), rows)
 
 
 def count(store: Store, head: int) -> int:
-    query = select(func.count()).where(_OURS, versions.c.entry <= head)
-    return int(store.run(query).scalar_one())
+    return int(store.run(select(func.count()).where(_OURS, versions.c.entry <= head)).scalar_one())
 
 
 def rebuild(store: Store, head: int) -> None:

@@ -15,7 +15,7 @@ from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import encode
 from wyrdlog.ledger.store import ROWS_A_READ, Head, Store
 from wyrdlog.projections import versions
-from wyrdlog.projections.caches import refresh, states
+from wyrdlog.projections.caches import refresh, snapshots
 from wyrdlog.projections.history import END, History
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
 from wyrdlog.projections.state import State
@@ -87,7 +87,7 @@ class Campaign:
 
     def _load(self, history: History) -> State:
         """The state at a history's head. Any snapshots that are missing are written on the way."""
-        start = states.SNAPSHOTS.latest(self.store, history.full_pages, history.head)
+        start = snapshots.STATES.latest(self.store, history.full_pages, history.head)
         if history.head and (start is None or start.page < history.full_pages):
             try:
                 with self.store.database.writing(self.store.row):

@@ -11,8 +11,8 @@ from wyrdlog.app.text.line import Line, advice
 from wyrdlog.ledger import seal
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.kept import KeptEntries
-from wyrdlog.projections.caches import states
-from wyrdlog.projections.caches.verify import check_caches
+from wyrdlog.projections.caches import snapshots
+from wyrdlog.projections.caches.refresh import check_caches
 from wyrdlog.projections.chain import Fault, check_chain, last_readable
 from wyrdlog.projections.history import History
 from wyrdlog.projections.names import suggestion
@@ -60,10 +60,7 @@ class Verify(ReadRequest):
         if faults or flaws:
             hint = HOW_TO_RECOVER if isinstance(database.backend, File) else HOW_TO_RECOVER_ON_A_SERVER
             return unsound(found, faults, hint, *flaws, next=SAVE_WHAT_IS_SOUND)
-        kept = KeptEntries(campaign.store, head.number) if noted and not noted_at else None
-        theirs = (
-            [hash for hash in kept.by_hash if hash.hex().startswith(noted) and kept.vouch_for(hash)] if kept else []
-        )
+        theirs = KeptEntries(campaign.store, head.number).number_of(noted) if noted and not noted_at else 0
         if noted and not (noted_at or theirs):
             cause = f"No entry has the hash {self.head.lower()}: the end was cut off, or the chain rewritten."
             return unsound(found, [], "Look for a backup or an export that has it.", cause)
@@ -79,15 +76,10 @@ class Verify(ReadRequest):
             lines.append(Line("A cache disagreed with the entries, and has been rebuilt.", "warn"))
         if noted_at:
             lines.append(Line(f"The hash that you noted is that of entry {noted_at}.", "good"))
-        elif kept:
-            text = f"The hash that you noted is that of entry {kept.by_hash[theirs[0]].entry.number} of a merged copy."
-            lines.append(Line(text, "good"))
-        return Reply.of(
-            found | {"ok": True, "healed": healed, "faults": [], "seal": seal.of(head.hash)},
-            *lines,
-            Line(seal.of(head.hash), lead="Seal: "),
-            Line(head.hash.hex(), lead="Head: "),
-        )
+        elif theirs:
+            lines.append(Line(f"The hash that you noted is that of entry {theirs} of a merged copy.", "good"))
+        lines += [Line(seal.of(head.hash), lead="Seal: "), Line(head.hash.hex(), lead="Head: ")]
+        return Reply.of(found | {"ok": True, "healed": healed, "faults": [], "seal": seal.of(head.hash)}, *lines)
 
 
 def _start_of_a_hash(noted: str) -> str:
@@ -111,19 +103,15 @@ def unsound(data: Data, faults: list[Fault], hint: str, *causes: str, next: str 
     problems = [*(f"Entry {fault.entry} {fault.what}." for fault in faults), *causes]
     more = [f"... and {len(problems) - FAULTS_LISTED:,} more."] if len(problems) > FAULTS_LISTED else []
     what_to_do = advice(hint, next, tone="") if next else Line(hint)
-    data |= {
-        "ok": False,
-        "error": problems[0],
-        "hint": what_to_do.text,
-        "faults": [fault._asdict() for fault in faults],
-    }
+    listed = [fault._asdict() for fault in faults]
+    data |= {"ok": False, "error": problems[0], "hint": what_to_do.text, "faults": listed}
     lines = [Line(text, "harm") for text in [*problems[:FAULTS_LISTED], *more]]
     return Reply.of(data, *lines, what_to_do, exit_status=1)
 
 
 def _check_or_rebuild(campaign: Campaign, history: History) -> tuple[int, bool]:
     """Check the caches, and rebuild them if need be. Returns the events counted, and whether a cache was wrong."""
-    were_ours = not states.SNAPSHOTS.is_outdated(campaign.store)
+    were_ours = not snapshots.STATES.is_outdated(campaign.store)
     with suppress(Damaged):  # the chain is sound, so any damage is in a cache
         if (events := check_caches(history)) is not None:
             return events, False

@@ -1,4 +1,7 @@
-"""Keeps the versions, the page index and the state's snapshots in step with the entries, inside a write."""
+"""Keeps the versions, the page index and the state's snapshots in step with the entries, and checks that they are.
+
+Whatever changes a cache is called inside a write.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -6,7 +9,7 @@ from typing import NamedTuple
 
 from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.projections import versions
-from wyrdlog.projections.caches import page_index, snapshots, states
+from wyrdlog.projections.caches import page_index, snapshots
 from wyrdlog.projections.caches.snapshots import Snapshot
 from wyrdlog.projections.fold import fold
 from wyrdlog.projections.history import History, PlayedPage, page_of
@@ -49,11 +52,11 @@ def _other_topics(history: History, played: PlayedPage) -> set[str]:
 def extend(history: History) -> tuple[State, int]:
     """Snapshot and index the full pages after the last good snapshot. Returns the state, and the events folded."""
     store = history.store
-    start = states.SNAPSHOTS.latest(store, history.full_pages, history.head)
+    start = snapshots.STATES.latest(store, history.full_pages, history.head)
     if start is None:  # the caches are gone, or are another install's
         start = Snapshot(0, 0, State())
         snapshots.drop_all_but_coexisting(store)
-        snapshots.add(store, [states.SNAPSHOTS.pack(start)])
+        snapshots.add(store, [snapshots.STATES.pack(start)])
         versions.rebuild(store, history.head)
     page_index.drop_from(store, start.page + 1)
     event_count = 0
@@ -61,7 +64,7 @@ def extend(history: History) -> tuple[State, int]:
         event_count += folded.event_count
         if folded.snapshot.page <= history.full_pages:
             page_index.add(store, folded.snapshot.page, folded.topics)
-            snapshots.add(store, [states.SNAPSHOTS.pack(folded.snapshot)])
+            snapshots.add(store, [snapshots.STATES.pack(folded.snapshot)])
     return start.value, event_count
 
 
@@ -76,3 +79,29 @@ def rebuild(history: History) -> int:
     """Drop every cache and fold the whole history. Returns the number of events folded."""
     snapshots.drop_from(history.store, 0)
     return extend(history)[1]
+
+
+def check_caches(history: History) -> int | None:
+    """Check the versions, the page index and the state's snapshots against the entries.
+
+    Returns the number of events in the history, or None if any of the three disagrees.
+    """
+    store, given = history.store, 0
+    for number in store.corrections(history.head):
+        expected = versions.given_by_entry(store, store.entry(number))
+        cached = versions.of_places(store, (version.place for version in expected), number)
+        if any(cached[version.place][-1:] != [version] for version in expected):
+            return None
+        given += len(expected)
+    if given != versions.count(store, history.head) or snapshots.STATES.latest(store, 0, history.head) is None:
+        return None
+
+    event_count = 0
+    for (page, head, state), topics, events in fold_pages(history, Snapshot(0, 0, State())):
+        event_count += events
+        if page <= history.full_pages:
+            saved = snapshots.STATES.latest(store, page, history.head)
+            is_right = saved and (saved.page, saved.head) == (page, head) and saved.value.is_identical_to(state)
+            if not (is_right and topics <= page_index.on_page(store, page)):
+                return None
+    return event_count

@@ -7,13 +7,18 @@ drops, in its own transaction, every snapshot from the first page that it change
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec import convert, json
 from sqlalchemy import Column, Integer, LargeBinary, Table, Text, bindparam, delete, insert, select
 
 from wyrdlog.ledger.schema import metadata
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.caches.fingerprint import can_coexist, fingerprint
+from wyrdlog.projections.character import Character, sheet_type
+from wyrdlog.projections.roster import Roster
+from wyrdlog.projections.state import Fight, State
 from wyrdlog.refusal import Refusal
 
 T = TypeVar("T")
@@ -120,3 +125,29 @@ def drop_all_but_coexisting(store: Store) -> None:
     names = store.run(select(snapshots.c.projection).where(_OURS).distinct()).scalars().all()
     spared = [name for name in names if can_coexist(fingerprint(), str(name).rpartition(" ")[2])]
     store.run(delete(snapshots).where(_OURS, snapshots.c.projection.not_in(spared)))
+
+
+def _dump_state(state: State) -> bytes:
+    """One line of JSON for the table, and then one for each sheet, whose type depends on its game."""
+    characters = state.characters.values()
+    table = vars(state) | {"characters": [who.game for who in characters]}
+    return b"\n".join(map(json.encode, [table, *characters]))
+
+
+def _load_state(text: bytes) -> State:
+    first, *sheets = text.split(b"\n")
+    table = json.decode(first, type=dict)
+    games = zip(table.pop("characters", ()), sheets, strict=True)
+    roster = Roster(_load_sheet(sheet, game) for game, sheet in games)
+    table["fight"] = convert(table.get("fight"), Fight | None)
+    return State(**table, characters=roster)
+
+
+@lru_cache(maxsize=4096)
+def _load_sheet(text: bytes, game: str) -> Character:
+    """Most sheets are the same on every page, so a reader of many pages shares one copy of each."""
+    return json.decode(text, type=sheet_type(game))
+
+
+STATES = SnapshotStore("state", _dump_state, _load_state)
+"""Every full page has a snapshot of the state, so a command folds only the entries after the last."""

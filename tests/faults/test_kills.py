@@ -14,7 +14,7 @@ from tests.faults.children import FORK, Child
 from tests.faults.scale import scaled
 from tests.gm import GM
 from wyrdlog import migrations
-from wyrdlog.ledger.before_upgrade import set_aside
+from wyrdlog.app.ledgers import set_aside
 from wyrdlog.ledger.database import Database
 from wyrdlog.refusal import Refusal
 

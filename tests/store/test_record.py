@@ -10,8 +10,8 @@ from sqlalchemy import inspect
 from tests.gm import wyrdlog
 from tests.store.tampering import sql
 from wyrdlog import migrations
+from wyrdlog.app.ledgers import set_aside
 from wyrdlog.ledger import backends
-from wyrdlog.ledger.before_upgrade import set_aside
 from wyrdlog.ledger.database import Database
 from wyrdlog.ledger.schema import metadata
 from wyrdlog.refusal import Refusal
@@ -48,7 +48,7 @@ def test_queries_and_migrations_agree_on_the_columns(any_gm):
     any_gm.play(PARTY)
     found = inspect(any_gm.client.campaign.store.database.connection)
     for table in metadata.tables.values():
-        assert {column["name"] for column in found.get_columns(table.name)} == set(table.c.keys())
+        assert {column["name"] for column in found.get_columns(table.name)} == {column.name for column in table.c}
 
 
 def test_two_writers_never_decide_from_one_stale_read(any_gm, seat):

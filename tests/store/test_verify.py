@@ -4,7 +4,7 @@ import pytest
 
 from tests.store.tampering import sql, tamper
 from wyrdlog.ledger import seal
-from wyrdlog.projections.caches import snapshots, states
+from wyrdlog.projections.caches import snapshots
 from wyrdlog.projections.caches.snapshots import Snapshot
 
 
@@ -102,7 +102,7 @@ def test_verify_catches_a_snapshot_that_is_readable_but_wrong(gm):
     page, head, state = campaign.history.snapshot(3)
     state.characters.edit("2.1").vitality = 1
     sql(gm, "DELETE FROM snapshots WHERE page = 3")
-    snapshots.add(campaign.store, [states.SNAPSHOTS.pack(Snapshot(page, head, state))])
+    snapshots.add(campaign.store, [snapshots.STATES.pack(Snapshot(page, head, state))])
     assert gm.play("verify")["healed"]
     gm.has("Mira", vitality=5)
 
