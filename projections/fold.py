@@ -107,9 +107,10 @@ def rule_changed(state: State, event: core.RuleChanged) -> None:
 def period_changed(state: State, event: core.PeriodBegan | core.PeriodEnded) -> None:
     characters = state.characters
     if event.period == "scene":
-        for who in characters.having(lambda who: who.hit_this_scene or who.consequences_this_scene):
-            who = characters.edit(who.id)
-            who.hit_this_scene, who.consequences_this_scene = False, 0
+        for who in characters.values():
+            if who.hit_this_scene or who.consequences_this_scene:
+                who = characters.edit(who.id)
+                who.hit_this_scene, who.consequences_this_scene = False, 0
     elif event.period == "session":
         state.in_session = type(event) is core.PeriodBegan
         state.session += state.in_session

@@ -182,8 +182,8 @@ def _next_version(number: int, changes: Sequence[Event], earlier: list[Version],
     for event in changes:
         if isinstance(event, Rewritten):
             fields = {field: getattr(event, field) for field in _REWRITTEN}
-            holds = version.holds if version else ""
-            version = Version(entry=number, written_by=number, rules_version=event.rules, holds=holds, **fields)
+            held = version.holds if version else ""
+            version = Version(entry=number, written_by=number, rules_version=event.rules, holds=held, **fields)
         elif isinstance(event, Restored):
             restored = [past._replace(entry=number) for past in earlier if past.written_by == event.origin]
             version = restored[-1] if restored else None
