@@ -38,7 +38,7 @@ from wyrdlog.rules.fields import (
     LARGEST_NUMBER, Amount, Bonus, Form, Id, Kind, Natural, Option, Positive, Prose, Ref, Source, Through, Word,
 )
 from wyrdlog.rules.game import Game
-from wyrdlog.rules.game_text import Change, Row, Sentences, Text, tells
+from wyrdlog.rules.game_text import Change, Row, Sentences, Text, says, tells
 from wyrdlog.rules.mechanics import (
     LONG_REST, SHORT_REST, Bestiary, Interpreter, Mechanics, NoteUnused, Passing, Resting, RulesFile, TimingTrack,
     Unable,
@@ -58,7 +58,8 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     "Amount", "Bonus", "SeatBonus", "Source",
     "Refusal", "NotApplicable", "Choice", "of_another_game",
     # 4. Text
-    "Text", "Row", "Change", "Sentences", "tells", "listed", "counted", "quoted", "signed", "adding_up", "spoken",
+    "Text", "Row", "Change", "Sentences", "tells", "says",
+    "listed", "counted", "quoted", "signed", "adding_up", "spoken",
     # 5. The whole game
     "Game", "Mechanics", "Passing", "Resting", "TimingTrack", "Unable",
 

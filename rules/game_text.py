@@ -10,6 +10,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.wording import source_in_words
 
 S = TypeVar("S", bound=Character)
+E = TypeVar("E", bound=Event)
 Teller = TypeVar("Teller", bound=Callable[[Any, Any], str])
 Tone = Literal["", "title", "faint", "good", "warn", "harm"]
 
@@ -117,3 +118,10 @@ def tells(kind: type[Event], tone: Tone = "", runs_on: bool = False) -> Callable
         return tell
 
     return register
+
+
+def says(
+    kind: type[E], words: str | Callable[[E, Change[Character]], str], tone: Tone = "", runs_on: bool = False
+) -> None:
+    """Like `tells`, for a fixed sentence, or for a short one that reads nothing from a game's own sheet."""
+    tells(kind, tone, runs_on)((lambda event, at: words) if isinstance(words, str) else words)

@@ -8,7 +8,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.refusal import too_new
 from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.game import game_named, game_of, mechanics_named, text_of
-from wyrdlog.rules.game_text import Change, tells
+from wyrdlog.rules.game_text import Change, says, tells
 from wyrdlog.wording import adding_up, cause_in_words, counted, listed, sentence, signed
 
 FACES_SHOWN = 20
@@ -63,36 +63,17 @@ def period_ended(event: core.PeriodEnded, at: Change[Character]) -> str:
     return f"Session {at.after.session} ends." if event.period == "session" else ""
 
 
-@tells(core.SceneNamed, "title")
-def scene_named(event: core.SceneNamed, at: Change[Character]) -> str:
-    return sentence(f"This scene is: {event.title}")
-
-
-@tells(core.MilestoneReached, "title")
-def milestone_reached(event: core.MilestoneReached, at: Change[Character]) -> str:
-    return f"A {event.size} milestone."
-
-
-@tells(core.Revealed)
-def revealed(event: core.Revealed, at: Change[Character]) -> str:
-    return f"{at.name} comes into sight."
-
-
 @tells(core.Noted)
 def noted(event: core.Noted, at: Change[Character]) -> str:
     about = f" on {at.name}" if at.name else ""
     return f"{'Secret note' if event.secret else 'Note'}{about}: {event.text}"
 
 
-@tells(core.Disputed, "warn")
-def disputed(event: core.Disputed, at: Change[Character]) -> str:
-    return f"Entry {event.place} is disputed."
-
-
-@tells(core.Upheld)
-def upheld(event: core.Upheld, at: Change[Character]) -> str:
-    return f"Entry {event.place} is upheld."
-
+says(core.SceneNamed, lambda event, at: sentence(f"This scene is: {event.title}"), "title")
+says(core.MilestoneReached, lambda event, at: f"A {event.size} milestone.", "title")
+says(core.Revealed, lambda event, at: f"{at.name} comes into sight.")
+says(core.Disputed, lambda event, at: f"Entry {event.place} is disputed.", "warn")
+says(core.Upheld, lambda event, at: f"Entry {event.place} is upheld.")
 
 # Dice and time
 
@@ -121,16 +102,6 @@ def roll_imported(event: core.RollImported, at: Change[Character]) -> str:
     return f"{rolled}{_secretly(event)}: {result or 'result unknown'} ({asides})."
 
 
-@tells(core.ImportFinished)
-def import_finished(event: core.ImportFinished, at: Change[Character]) -> str:
-    return f"{counted(event.rolls, 'roll')} imported from {event.origin}."
-
-
-@tells(core.TimePassed)
-def time_passed(event: core.TimePassed, at: Change[Character]) -> str:
-    return f"{'A rest of' if event.resting else 'Time passes:'} {spoken(event.seconds)}."
-
-
 @tells(core.RestPaused, "faint")
 def rest_paused(event: core.RestPaused, at: Change[Character]) -> str:
     return f"{at.name}'s rest is paused at {spoken(event.seconds)}: the next `rest` goes on from there."
@@ -143,10 +114,9 @@ def pause_ended(event: core.PauseEnded, at: Change[Character]) -> str:
     return f"{at.name}'s paused rest is over."
 
 
-@tells(core.CountsPassed)
-def counts_passed(event: core.CountsPassed, at: Change[Character]) -> str:
-    return f"The timing track moves {counted(event.counts, 'count')}."
-
+says(core.ImportFinished, lambda event, at: f"{counted(event.rolls, 'roll')} imported from {event.origin}.")
+says(core.TimePassed, lambda event, at: f"{'A rest of' if event.resting else 'Time passes:'} {spoken(event.seconds)}.")
+says(core.CountsPassed, lambda event, at: f"The timing track moves {counted(event.counts, 'count')}.")
 
 # Characters
 
@@ -160,11 +130,6 @@ def joined(event: core.Joined, at: Change[Character]) -> str:
         for label, left, full in at.now.gauges(at.after.rules)
     )
     return f"{event.name} joins{role}{heir}{gauges and f': {gauges}'}."
-
-
-@tells(core.Armed, runs_on=True)
-def armed(event: core.Armed, at: Change[Character]) -> str:
-    return f"Armed with {at.now.attacks[event.name]}."
 
 
 @tells(core.BestiaryImported)
@@ -181,30 +146,10 @@ def adjusted(event: core.Adjusted, at: Change[Character]) -> str:
     return f"{field} {at.was.numbers().get(event.field, 'none')} -> {event.value}."
 
 
-@tells(core.Renamed)
-def renamed(event: core.Renamed, at: Change[Character]) -> str:
-    return f"{at.was.name} is now called {event.name}."
-
-
-@tells(core.PlayerChanged)
-def player_changed(event: core.PlayerChanged, at: Change[Character]) -> str:
-    return f"{at.name} is now played by {event.player}."
-
-
 @tells(core.StatusDeclared)
 def status_declared(event: core.StatusDeclared, at: Change[Character]) -> str:
     still = f", but still {at.now.status}" if at.now.status != event.status else ""
     return f"{at.name} is {event.status.replace('-', ' ')}, on the GM's word{still}."
-
-
-@tells(core.Died, "harm")
-def died(event: core.Died, at: Change[Character]) -> str:
-    return sentence(f"{at.name} dies{cause_in_words(event.cause)}")
-
-
-@tells(core.Retired)
-def retired(event: core.Retired, at: Change[Character]) -> str:
-    return f"{at.name} leaves play."
 
 
 @tells(core.Glimpsed)
@@ -226,10 +171,12 @@ def tended(event: core.Tended, at: Change[Character]) -> str:
     return f"{at.name} is tended by {at.name_of(event.by)}. {'Success' if event.success else 'Failed'}."
 
 
-@tells(core.PresenceChanged)
-def presence_changed(event: core.PresenceChanged, at: Change[Character]) -> str:
-    return f"{at.name} is {'away' if event.away else 'back'}."
-
+says(core.Armed, lambda event, at: f"Armed with {at.now.attacks[event.name]}.", runs_on=True)
+says(core.Renamed, lambda event, at: f"{at.was.name} is now called {event.name}.")
+says(core.PlayerChanged, lambda event, at: f"{at.name} is now played by {event.player}.")
+says(core.Died, lambda event, at: sentence(f"{at.name} dies{cause_in_words(event.cause)}"), "harm")
+says(core.Retired, lambda event, at: f"{at.name} leaves play.")
+says(core.PresenceChanged, lambda event, at: f"{at.name} is {'away' if event.away else 'back'}.")
 
 # Counts and conditions
 
@@ -244,21 +191,14 @@ def count_changed(event: core.Counted, at: Change[Character]) -> str:
     return f"{at.name} {deed}, and has {count.left:,}{f' of {count.most:,}' if count.most else ''}."
 
 
-@tells(core.PoolSet)
-def pool_set(event: core.PoolSet, at: Change[Character]) -> str:
-    return f"{at.name}'s {event.thing} holds {event.most:,}, and {REFILLED[event.refills]}."
-
-
 @tells(core.ConditionGained, "warn")
 def condition_gained(event: core.ConditionGained, at: Change[Character]) -> str:
     source = f", from {event.source}" if event.source else ""
     return f"{at.name} is {event.condition}{source}{f', for {spoken(event.seconds)}' if event.seconds else ''}."
 
 
-@tells(core.ConditionEnded, "good", runs_on=True)
-def condition_ended(event: core.ConditionEnded, at: Change[Character]) -> str:
-    return f"No longer {event.condition}."
-
+says(core.PoolSet, lambda event, at: f"{at.name}'s {event.thing} holds {event.most:,}, and {REFILLED[event.refills]}.")
+says(core.ConditionEnded, lambda event, at: f"No longer {event.condition}.", "good", runs_on=True)
 
 # Gear
 
@@ -294,15 +234,12 @@ def shortfall(name: str, event: core.FellShort) -> str:
     return f"{name} has no {what} to part with{f', and needed {event.wanted:,}' if event.wanted > 1 else ''}."
 
 
-@tells(core.FellShort, "warn")
-def fell_short(event: core.FellShort, at: Change[Character]) -> str:
-    return shortfall(at.name, event)
-
-
 @tells(core.ItemWorn)
 def item_worn(event: core.ItemWorn, at: Change[Character]) -> str:
     return f"{at.name} {'puts on' if event.worn else 'takes off'} {at.now.items[event.item].name}.{_load(at)}"
 
+
+says(core.FellShort, lambda event, at: shortfall(at.name, event), "warn")
 
 # Aspects and consequences
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from wyrdlog.gamekit import Change, HouseRules, Row, Sentences, Text, counted, tells
+from wyrdlog.gamekit import Change, HouseRules, Row, Sentences, Text, counted, says, tells
 from wyrdlog.games.aetherfall import events
 from wyrdlog.games.aetherfall.events import AidKind
 from wyrdlog.games.aetherfall.sheet import FATAL_FAILURES, WOUND_TIERS, Sheet, Track
@@ -106,11 +106,6 @@ def overflowed(event: events.Overflowed, at: Change[Sheet]) -> str:
     return f"An overflow of {event.excess}, halved, is {event.damage} damage."
 
 
-@tells(events.HourRested)
-def hour_rested(event: events.HourRested, at: Change[Sheet]) -> str:
-    return f"{at.name}, hour {event.hour}:"
-
-
 @tells(events.Wounded, "warn", runs_on=True)
 @tells(events.WoundsHealed, "good", runs_on=True)
 def wounds_changed(event: events.Wounded | events.WoundsHealed, at: Change[Sheet]) -> str:
@@ -141,11 +136,6 @@ def death_save_rolled(event: events.DeathSaveRolled, at: Change[Sheet]) -> str:
     return Sentences(roll, BANDS[event.band], failures)
 
 
-@tells(events.Stabilised, "good")
-def stabilised(event: events.Stabilised, at: Change[Sheet]) -> str:
-    return f"{at.name} is stable, and unconscious."
-
-
 @tells(events.AidBegan)
 def aid_began(event: events.AidBegan, at: Change[Sheet]) -> str:
     healer = f" from {at.name_of(event.by)}" if event.by else ""
@@ -162,9 +152,9 @@ def aid_ended(event: events.AidEnded, at: Change[Sheet]) -> str:
     return f"{AID[kind]} for {at.name} {why}."
 
 
-@tells(events.Woke, "good", runs_on=True)
-def woke(event: events.Woke, at: Change[Sheet]) -> str:
-    return "Awake, with no failures."
+says(events.HourRested, lambda event, at: f"{at.name}, hour {event.hour}:")
+says(events.Stabilised, lambda event, at: f"{at.name} is stable, and unconscious.", "good")
+says(events.Woke, "Awake, with no failures.", "good", runs_on=True)
 
 
 TERMS = {

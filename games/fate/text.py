@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wyrdlog.gamekit import Change, HouseRules, Row, Sentences, Text, counted, signed, tells
+from wyrdlog.gamekit import Change, HouseRules, Row, Sentences, Text, counted, says, signed, tells
 from wyrdlog.games.fate import events
 from wyrdlog.games.fate.rules import ABSORBS, LADDER, open_slots
 from wyrdlog.games.fate.sheet import TRACKS, Sheet
@@ -36,16 +36,6 @@ def _points(at: Change[Sheet]) -> str:
 def hit_taken(event: events.HitTaken, at: Change[Sheet]) -> str:
     deed = f"{at.name} is hit{at.source(event)}"
     return Sentences(f"{deed}: {counted(event.damage, f'{event.track} shift')}.", deed=deed)
-
-
-@tells(events.StressChecked, "warn", runs_on=True)
-def stress_checked(event: events.StressChecked, at: Change[Sheet]) -> str:
-    return f"Stress box {event.box} is checked."
-
-
-@tells(events.TakenOut, "harm")
-def taken_out(event: events.TakenOut, at: Change[Sheet]) -> str:
-    return f"{at.name} is taken out, until the scene ends."
 
 
 @tells(events.StressCleared, "good")
@@ -85,6 +75,10 @@ def conceded(event: events.Conceded, at: Change[Sheet]) -> str:
 @tells(events.Refreshed, "good")
 def refreshed(event: events.Refreshed, at: Change[Sheet]) -> str:
     return f"{at.name} refreshes. {_points(at)}"
+
+
+says(events.StressChecked, lambda event, at: f"Stress box {event.box} is checked.", "warn", runs_on=True)
+says(events.TakenOut, lambda event, at: f"{at.name} is taken out, until the scene ends.", "harm")
 
 
 TERMS: dict[str, str] = {

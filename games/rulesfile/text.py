@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wyrdlog.gamekit import Change, Gauge, HouseRules, Row, Sentences, Text, adding_up, spoken, tells
+from wyrdlog.gamekit import Change, Gauge, HouseRules, Row, Sentences, Text, adding_up, says, spoken, tells
 from wyrdlog.games.rulesfile import events
 from wyrdlog.games.rulesfile.sheet import Sheet
 
@@ -80,11 +80,6 @@ def countdown_ended(event: events.CountdownEnded, at: Change[Sheet]) -> str:
     return "Time no longer runs out." if event.countdown == at.now.state else f"No longer {event.countdown}."
 
 
-@tells(events.Aided, "good")
-def aided(event: events.Aided, at: Change[Sheet]) -> str:
-    return f"{at.name} is given aid."
-
-
 @tells(events.Tried)
 def tried(event: events.Tried, at: Change[Sheet]) -> str:
     number = f" with {at.now.book(at.after.rules).label(event.number)}" if event.number else ""
@@ -95,6 +90,9 @@ def tried(event: events.Tried, at: Change[Sheet]) -> str:
     if event.success != (event.spare >= 0):
         outcome += f", as {event.rolled} always is" if event.success else f", as {event.rolled} always does"
     return Sentences(f"{at.name} {deed}{number}: {event.dice} {event.rolled}{working}{needed}.", f"{outcome}.")
+
+
+says(events.Aided, lambda event, at: f"{at.name} is given aid.", "good")
 
 
 TEXT = Text[Sheet](rows=rows, notes=notes, due=due, statuses={"coma": "in a coma"})

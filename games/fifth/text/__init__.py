@@ -233,16 +233,13 @@ def knocked_out(event: events.KnockedOut, at: kit.Change[Sheet]) -> str:
     return f"{at.name} is knocked out for {kit.spoken(event.seconds)}, unless healed or aided."
 
 
-@kit.tells(events.CameRound, "good")
-def came_round(event: events.CameRound, at: kit.Change[Sheet]) -> str:
-    return f"{at.name} comes round."
-
-
 @kit.tells(events.Revived, "good")
 def revived(event: events.Revived, at: kit.Change[Sheet]) -> str:
     eased = f" Exhaustion {at.was.exhaustion} -> {event.exhaustion}." if at.was.exhaustion else ""
     return f"{at.name} returns for life {at.now.life}: Hit points {event.hp}.{eased} Any attunement has ended."
 
+
+kit.says(events.CameRound, lambda event, at: f"{at.name} comes round.", "good")
 
 # Conditions and concentration
 
@@ -259,11 +256,6 @@ def exhaustion_eased(event: events.ExhaustionEased, at: kit.Change[Sheet]) -> st
     return f"Exhaustion {at.was.exhaustion} -> {at.now.exhaustion}."
 
 
-@kit.tells(events.Unaffected)
-def unaffected(event: events.Unaffected, at: kit.Change[Sheet]) -> str:
-    return f"{at.name} is unaffected, being immune to {event.condition.title()}."
-
-
 @kit.tells(events.ConcentrationBegan)
 def concentration_began(event: events.ConcentrationBegan, at: kit.Change[Sheet]) -> str:
     lasting = f", for up to {kit.spoken(event.seconds)}" if event.seconds else ""
@@ -274,6 +266,8 @@ def concentration_began(event: events.ConcentrationBegan, at: kit.Change[Sheet])
 def concentration_ended(event: events.ConcentrationEnded, at: kit.Change[Sheet]) -> str:
     return _spell_ends(at)
 
+
+kit.says(events.Unaffected, lambda event, at: f"{at.name} is unaffected, being immune to {event.condition.title()}.")
 
 # Healing and rest
 

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from wyrdlog.gamekit import Change, Condition, Sentences, Text, adding_up, counted, listed, plain, signed, tells
+from wyrdlog.gamekit import Change, Condition, Sentences, Text, adding_up, counted, listed, plain, says, signed, tells
 from wyrdlog.games.forest import events
 from wyrdlog.games.forest.conditions import EXTREME, NAMES, described, level_of, title
 from wyrdlog.games.forest.sheet import ATTRIBUTES, SHIELDS, Sheet
@@ -97,11 +97,6 @@ def maximum_lost(event: events.MaximumLost, at: Change[Sheet]) -> str:
     return f"The harm lasts: maximum {name.title()} {at.was.maxima[name]} -> {at.now.maxima[name]}, for good."
 
 
-@tells(events.SlayingWithstood, runs_on=True)
-def slaying_withstood(event: events.SlayingWithstood, at: Change[Sheet]) -> str:
-    return "One hit cannot fell a Tier III creature."
-
-
 @tells(events.DefenceSpent)
 def defence_spent(event: events.DefenceSpent, at: Change[Sheet]) -> str:
     if event.overwhelmed:
@@ -116,10 +111,8 @@ def durability_changed(event: events.ShieldDamaged | events.ShieldRepaired, at: 
     return f"Durability of {now.name} {was.durability} -> {now.durability}."
 
 
-@tells(events.ShieldDestroyed, "warn", runs_on=True)
-def shield_destroyed(event: events.ShieldDestroyed, at: Change[Sheet]) -> str:
-    return "It is destroyed."
-
+says(events.SlayingWithstood, "One hit cannot fell a Tier III creature.", runs_on=True)
+says(events.ShieldDestroyed, "It is destroyed.", "warn", runs_on=True)
 
 # Conditions, rest and healing
 
@@ -154,16 +147,13 @@ def healed(event: events.Healed, at: Change[Sheet]) -> str:
     return f"{at.name} is healed{amount}{order}."
 
 
-@tells(events.RestCompleted, "good")
-def rest_completed(event: events.RestCompleted, at: Change[Sheet]) -> str:
-    return f"{at.name} has a {'Full' if event.full else 'Short'} Rest."
-
-
 @tells(events.RecoveryBlocked, "warn", runs_on=True)
 def recovery_blocked(event: events.RecoveryBlocked, at: Change[Sheet]) -> str:
     cause = f"while {event.cause}" if event.cause in events.BLOCKING_CONDITIONS else event.cause
     return f"Nothing is restored {cause}."
 
+
+says(events.RestCompleted, lambda event, at: f"{at.name} has a {'Full' if event.full else 'Short'} Rest.", "good")
 
 # Fatigue
 
@@ -178,25 +168,10 @@ def fatigue_changed(event: events.FatigueMarked | events.FatigueRemoved, at: Cha
     return Sentences(f"Fatigue {at.was.fatigue} -> {at.now.fatigue}{ceiling}.", stuck)
 
 
-@tells(events.CeilingPassed, "harm", runs_on=True)
-def ceiling_passed(event: events.CeilingPassed, at: Change[Sheet]) -> str:
-    return "Immobilised, until a Short Rest with food and water."
-
-
-@tells(events.CeilingLifted, "good", runs_on=True)
-def ceiling_lifted(event: events.CeilingLifted, at: Change[Sheet]) -> str:
-    return "No longer held by the Ceiling."
-
-
-@tells(events.Deprived, "warn")
-def deprived(event: events.Deprived, at: Change[Sheet]) -> str:
-    return f"{at.name} goes without {event.need}."
-
-
-@tells(events.Provided, "good")
-def provided(event: events.Provided, at: Change[Sheet]) -> str:
-    return f"{at.name} no longer lacks {event.need}."
-
+says(events.CeilingPassed, "Immobilised, until a Short Rest with food and water.", "harm", runs_on=True)
+says(events.CeilingLifted, "No longer held by the Ceiling.", "good", runs_on=True)
+says(events.Deprived, lambda event, at: f"{at.name} goes without {event.need}.", "warn")
+says(events.Provided, lambda event, at: f"{at.name} no longer lacks {event.need}.", "good")
 
 # Marks, Recursion and Echoes
 
@@ -204,16 +179,6 @@ def provided(event: events.Provided, at: Change[Sheet]) -> str:
 @tells(events.Marked)
 def marked(event: events.Marked, at: Change[Sheet]) -> str:
     return f'{at.name} {"loses" if event.lost else "gains"} the {event.kind.title()} "{event.text}".'
-
-
-@tells(events.ScarTransformed, "good")
-def scar_transformed(event: events.ScarTransformed, at: Change[Sheet]) -> str:
-    return f'The Scar "{event.text}" becomes a Vow.'
-
-
-@tells(events.AttributeLocked)
-def attribute_locked(event: events.AttributeLocked, at: Change[Sheet]) -> str:
-    return f"{at.name}'s {event.attribute.title()} is Locked."
 
 
 @tells(events.DoomSpent, runs_on=True)
@@ -240,11 +205,6 @@ def echo_banked(event: events.EchoBanked, at: Change[Sheet]) -> str:
     return f"An Echo is banked, making {len(at.now.echo_ages)}."
 
 
-@tells(events.EchoForgone, "warn")
-def echo_forgone(event: events.EchoForgone, at: Change[Sheet]) -> str:
-    return "The bank is full, so this death brings no Echo."
-
-
 @tells(events.EchoesSpent)
 def echoes_spent(event: events.EchoesSpent, at: Change[Sheet]) -> str:
     echoes = counted(event.echoes, "Echo", "Echoes")
@@ -256,19 +216,12 @@ def echoes_faded(event: events.EchoesFaded, at: Change[Sheet]) -> str:
     return f"{counted(event.echoes, 'old Echo fades', 'old Echoes fade')}, leaving {len(at.now.echo_ages)}."
 
 
-@tells(events.FirstWatchEnded)
-def first_watch_ended(event: events.FirstWatchEnded, at: Change[Sheet]) -> str:
-    return f"{at.name}'s first Watch is over."
-
-
-@tells(events.AttemptLearned, "good", runs_on=True)
-def attempt_learned(event: events.AttemptLearned, at: Change[Sheet]) -> str:
-    return "It is kept until a check uses it."
-
-
-@tells(events.LearnedAttemptUsed)
-def learned_attempt_used(event: events.LearnedAttemptUsed, at: Change[Sheet]) -> str:
-    return f"{at.name} uses a Learned attempt: ignore its Mishap dice."
+says(events.ScarTransformed, lambda event, at: f'The Scar "{event.text}" becomes a Vow.', "good")
+says(events.AttributeLocked, lambda event, at: f"{at.name}'s {event.attribute.title()} is Locked.")
+says(events.EchoForgone, "The bank is full, so this death brings no Echo.", "warn")
+says(events.FirstWatchEnded, lambda event, at: f"{at.name}'s first Watch is over.")
+says(events.AttemptLearned, "It is kept until a check uses it.", "good", runs_on=True)
+says(events.LearnedAttemptUsed, lambda event, at: f"{at.name} uses a Learned attempt: ignore its Mishap dice.")
 
 
 def gear(at: Change[Sheet]) -> str:
