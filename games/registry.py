@@ -83,10 +83,8 @@ def load(name: str) -> Any:
     name = _entry_point_of(name)
     if name not in loaded:
         if name not in installed():
-            raise Unreadable(
-                f"This campaign holds the game {name!r}, which this wyrdlog does not know.",
-                "Upgrade wyrdlog, or install that game's package beside it, then try again.",
-            )
+            cause = f"This campaign holds the game {name!r}, which this wyrdlog does not know."
+            raise Unreadable(cause, "Upgrade wyrdlog, or install that game's package beside it, then try again.")
         with loading(name):
             game = resolve_name(installed()[name])
             check_tags(name, _own_events(game), lambda owner: _own_events(load(owner)))

@@ -62,11 +62,8 @@ class Each(Command, Generic[Sheet]):
             command = theirs.as_typed({name: value for name, value in self if value != defaults[name]})
             if all(field.can_be(getattr(command, field.name)) for field in fields_of(theirs)):
                 return command
-        raise NotApplicable(
-            f"{who.name} plays {game_of(who).title}, where `{self.verb()}` takes other words.",
-            "See `$next`.",
-            next=f"{self.verb()} --help",
-        )
+        cause = f"{who.name} plays {game_of(who).title}, where `{self.verb()}` takes other words."
+        raise NotApplicable(cause, "See `$next`.", next=f"{self.verb()} --help")
 
 
 def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None:

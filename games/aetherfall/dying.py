@@ -33,11 +33,8 @@ def _is_dying(who: kit.Character) -> bool:
 def refuse_longer_wait(turn: kit.Turn) -> None:
     if dying := turn.state.characters.having(_is_dying):
         names, are = kit.listed(who.name for who in dying), "is" if len(dying) == 1 else "are"
-        raise kit.Refusal(
-            f"{names} {are} dying, so only counts may pass.",
-            "Use `$next`, or add --through to play the death saves out.",
-            next="wait 3 counts",
-        )
+        cause = f"{names} {are} dying, so only counts may pass."
+        raise kit.Refusal(cause, "Use `$next`, or add --through to play the death saves out.", next="wait 3 counts")
 
 
 def run_track(turn: kit.Turn, counts: int | None) -> None:
@@ -107,10 +104,8 @@ class Aid(kit.Each, kit.Tending):
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         is_medicine = self.kind == "medicine"
         if (self.target is not None) != is_medicine or bool(self.amount) == is_medicine:
-            raise kit.Refusal(
-                "Medicine takes a --target; Mend and a potion take an amount.",
-                "Write `aid NAME medicine --target 60`, or `aid NAME potion 1d6`.",
-            )
+            cause = "Medicine takes a --target; Mend and a potion take an amount."
+            raise kit.Refusal(cause, "Write `aid NAME medicine --target 60`, or `aid NAME potion 1d6`.")
         if is_medicine and not who.dying:
             raise kit.NotApplicable(f"{who.name} is not dying.", "For medical care, use `$next`.", next="rest --care")
         if self.healer:

@@ -67,9 +67,8 @@ def test(turn: kit.Turn, who: Sheet, roller: kit.Character | None, purpose: str,
 
 def refuse_if_down(who: Sheet) -> None:
     if who.dying or who.stable:
-        raise kit.NotApplicable(
-            f"{who.name} is {who.status} and cannot act.", "`$next` wakes them.", next=f"heal {kit.quoted(who.name)} 1"
-        )
+        cause = f"{who.name} is {who.status} and cannot act."
+        raise kit.NotApplicable(cause, "`$next` wakes them.", next=f"heal {kit.quoted(who.name)} 1")
 
 
 class Check(kit.Each):

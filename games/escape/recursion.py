@@ -20,9 +20,8 @@ class Lock(Each):
 
     def each(self, turn: Turn, who: Sheet) -> None:
         if self.attribute in who.locked:
-            raise NotApplicable(
-                f"{who.name}'s {self.attribute.title()} is already Locked.", "There is nothing to record."
-            )
+            cause = f"{who.name}'s {self.attribute.title()} is already Locked."
+            raise NotApplicable(cause, "There is nothing to record.")
         turn.emit(events.AttributeLocked(who=who.id, attribute=self.attribute))
 
 

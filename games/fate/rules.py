@@ -176,11 +176,8 @@ class Invoke(kit.Each):
         if turn.at_table:
             refuse_if_out(who)
         if who.latest_check is None:
-            raise kit.Refusal(
-                f"{who.name} has made no check in this scene.",
-                "Roll one with `$next`.",
-                next=f"check {kit.quoted(who.name)}",
-            )
+            cause = f"{who.name} has made no check in this scene."
+            raise kit.Refusal(cause, "Roll one with `$next`.", next=f"check {kit.quoted(who.name)}")
         if not self.free:
             require_a_fate_point(who, "Add --free for a free invoke, or earn one with `$next`.", next="compel")
         total, bonus, target = who.latest_check

@@ -140,9 +140,8 @@ class Concentrate(kit.Each):
                 next=f"concentrate {name} Haste",
             )
         if self.off and not who.concentration:
-            raise kit.NotApplicable(
-                f"{who.name} is not concentrating.", "See their sheet with `$next`.", next=f"show {name}"
-            )
+            cause = f"{who.name} is not concentrating."
+            raise kit.NotApplicable(cause, "See their sheet with `$next`.", next=f"show {name}")
         end_concentration(turn, who)
         if self.spell:
             kit.refuse_if_unable(who, "concentrate")

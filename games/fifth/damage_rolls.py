@@ -34,10 +34,8 @@ def pieces_of(amount: str, otherwise: str) -> tuple[Piece, ...]:
         raise Refusal(f"Every part of '{amount}' has a label, so --type has nothing to name.", "Leave out --type.")
     is_a_sum = all(notation.startswith(("+", "-")) for notation, _ in pieces[1:])
     if not is_a_sum or any(notation.count("(") != notation.count(")") for notation, _ in pieces):
-        raise Refusal(
-            f"A label in '{amount}' does not end a part of the sum.",
-            "Put one label after each whole part, as in (2d6+3)*2[fire]+1d4[cold].",
-        )
+        cause = f"A label in '{amount}' does not end a part of the sum."
+        raise Refusal(cause, "Put one label after each whole part, as in (2d6+3)*2[fire]+1d4[cold].")
     return tuple(pieces)
 
 

@@ -64,9 +64,8 @@ class Aid(EdgeOptions, kit.Each, kit.Tending):
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         if who.status != "dying" and KNOCKED_OUT not in who.timers:
-            raise kit.NotApplicable(
-                f"{who.name} is not dying.", "Restore hit points with `$next` or `rest`.", next="heal"
-            )
+            cause = f"{who.name} is not dying."
+            raise kit.NotApplicable(cause, "Restore hit points with `$next` or `rest`.", next="heal")
         healer = kit.able_healer(turn, self.healer)
         if not isinstance(healer, Sheet):
             raise kit.of_another_game(healer, "aid")
@@ -92,13 +91,11 @@ class Revive(kit.Each):
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         name = kit.quoted(who.name)
         if who.lost:
-            raise kit.NotApplicable(
-                f"{who.name} is lost for good.", "If not: `$next`.", next=f"adjust {name} status=dead"
-            )
+            cause = f"{who.name} is lost for good."
+            raise kit.NotApplicable(cause, "If not: `$next`.", next=f"adjust {name} status=dead")
         if not who.dead:
-            raise kit.NotApplicable(
-                f"{who.name} is not dead.", "Restore hit points with `$next`.", next=f"heal {name} AMOUNT"
-            )
+            cause = f"{who.name} is not dead."
+            raise kit.NotApplicable(cause, "Restore hit points with `$next`.", next=f"heal {name} AMOUNT")
         returned = who.copy()
         returned.exhaustion = max(0, who.exhaustion - 1)
         hp = max(1, min(self.hp, returned.maximum(turn.state.rules)))

@@ -14,9 +14,8 @@ HIGHEST = 100
 
 def starting_numbers(turn: Turn, blank: Sheet, given: dict[str, int]) -> dict[str, int]:
     if "hp" not in given and "max_hp" not in given:
-        raise Refusal(
-            f"{blank.name} needs hit points.", "Give them, as in `$next`.", next=f"add {quoted(blank.name)} hp=20 ac=15"
-        )
+        cause = f"{blank.name} needs hit points."
+        raise Refusal(cause, "Give them, as in `$next`.", next=f"add {quoted(blank.name)} hp=20 ac=15")
     blank.max_hp, blank.exhaustion = given.get("max_hp", given.get("hp", 0)), given.get("exhaustion", 0)
     whole = blank.maximum(turn.state.rules)
     hp = given.get("hp", whole) if "max_hp" in given else whole

@@ -102,10 +102,8 @@ class Attack(kit.Attacking, Attempt, Blow):
             raise kit.unable_by(who, "frightened").refusal(f"{who.name} is Frightened and cannot attack.", about=who.id)
         target = self.victim(turn)
         if turn.at_table and self.source and not self.source.id:
-            raise kit.Refusal(
-                f"An attack's --from is for another character's Might, and '{self.source.name}' is not one.",
-                "Give a hazard's with --might, or say what they attack with in --why.",
-            )
+            cause = f"An attack's --from is for another character's Might, and '{self.source.name}' is not one."
+            raise kit.Refusal(cause, "Give a hazard's with --might, or say what they attack with in --why.")
         attacker = kit.Ref(who.id, who.name)
         might = might_of(turn, attacker, self.to)
         if not self.damage:

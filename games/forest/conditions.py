@@ -205,10 +205,8 @@ def _prolonged(who: Sheet, held: kit.Condition, again: events.ConditionGained) -
     """The event that extends a case that they already have to the longer of the two times."""
     left = who.timers.get(held.end_timer)
     if left == again.seconds:
-        raise kit.NotApplicable(
-            f"{who.name} already has the {title(held.name)} Condition, on those terms.",
-            "If this is a second case, tell it from the first with --effect or --from.",
-        )
+        cause = f"{who.name} already has the {title(held.name)} Condition, on those terms."
+        raise kit.NotApplicable(cause, "If this is a second case, tell it from the first with --effect or --from.")
     return again.but(case=held.case, seconds=kit.longer_time(left, again.seconds))
 
 
@@ -226,11 +224,8 @@ class Cure(kit.Each):
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         refuse_if_derived(self.condition)
         if self.condition not in who.conditions:
-            raise kit.NotApplicable(
-                f"{who.name} does not have the {title(self.condition)} Condition.",
-                "See their Conditions with `$next`.",
-                next=f"show {kit.quoted(who.name)}",
-            )
+            cause = f"{who.name} does not have the {title(self.condition)} Condition."
+            raise kit.NotApplicable(cause, "See their Conditions with `$next`.", next=f"show {kit.quoted(who.name)}")
         if self.which:
             end_case(turn, who, self.chosen(who))
         else:

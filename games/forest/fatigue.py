@@ -91,9 +91,8 @@ class Deprive(kit.Each):
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         if self.need in who.lacking:
-            raise kit.NotApplicable(
-                f"{who.name} is already without {self.need}.", "Let time pass with `$next`.", next="wait"
-            )
+            cause = f"{who.name} is already without {self.need}."
+            raise kit.NotApplicable(cause, "Let time pass with `$next`.", next="wait")
         if not who.lacking:
             turn.emit(kit.TimerStarted(who=who.id, timer=DEPRIVATION, seconds=kit.DAY))
         turn.emit(events.Deprived(who=who.id, need=self.need))
@@ -112,9 +111,8 @@ class Provide(kit.Each):
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         needs = [need for need in who.lacking if need != "rest" and self.need in (need, None)]
         if not needs:
-            raise kit.NotApplicable(
-                f"{who.name} is not without {self.need or 'food or water'}.", "There is nothing to record."
-            )
+            cause = f"{who.name} is not without {self.need or 'food or water'}."
+            raise kit.NotApplicable(cause, "There is nothing to record.")
         if "sickened" in who.conditions:
             raise kit.unable_by(who, "sickened").refusal(f"{who.name} is Sickened and cannot eat or drink.")
         for need in needs:

@@ -25,21 +25,16 @@ Chosen = Annotated[
 def refuse_unless_due(turn: kit.Turn, who: Sheet, now: bool) -> None:
     name = kit.quoted(who.name)
     if who.lost:
-        raise kit.NotApplicable(
-            f"{who.name} is lost for good.", "Add a successor: `$next`.", next=f"add NAME --succeeds {name}"
-        )
+        cause = f"{who.name} is lost for good."
+        raise kit.NotApplicable(cause, "Add a successor: `$next`.", next=f"add NAME --succeeds {name}")
     if not who.dead:
         raise kit.NotApplicable(f"{who.name} is not dead.", "A Recursion follows a death.")
     if who.minion:
-        raise kit.NotApplicable(
-            f"{who.name} is a minion, and simply dies.", "Clear them away with `$next`.", next=f"retire {name}"
-        )
+        cause = f"{who.name} is a minion, and simply dies."
+        raise kit.NotApplicable(cause, "Clear them away with `$next`.", next=f"retire {name}")
     if turn.state.in_session and who.died_this_session and not now:
-        raise kit.Refusal(
-            f"{who.name} died in this session, so the Recursion waits for the next.",
-            "If all agree to settle it at once: `$next`.",
-            next=f"recurse {name} --now",
-        )
+        cause = f"{who.name} died in this session, so the Recursion waits for the next."
+        raise kit.Refusal(cause, "If all agree to settle it at once: `$next`.", next=f"recurse {name} --now")
 
 
 def begin_new_life(
@@ -78,21 +73,15 @@ def spend(turn: kit.Turn, who: Sheet, echoes: int, on: str, at_any_time: bool = 
             next=f"adjust {kit.quoted(who.name)} echoes+=1",
         )
     if not at_any_time and FIRST_WATCH not in who.timers:
-        raise kit.Refusal(
-            f"That spend is for the first Watch after a Recursion, and {who.name} is not in it.",
-            "If it was made in time, put it in its place with `$next`.",
-            next="insert",
-        )
+        cause = f"That spend is for the first Watch after a Recursion, and {who.name} is not in it."
+        raise kit.Refusal(cause, "If it was made in time, put it in its place with `$next`.", next="insert")
     turn.emit(events.EchoesSpent(who=who.id, echoes=echoes, on=on))
 
 
 def required(text: str, who: Sheet, spend: str) -> str:
     if not text:
-        raise kit.Refusal(
-            "That spend needs to say what it is for.",
-            "Add it: `$next`.",
-            next=f"echo {kit.quoted(who.name)} {spend} TEXT",
-        )
+        cause = "That spend needs to say what it is for."
+        raise kit.Refusal(cause, "Add it: `$next`.", next=f"echo {kit.quoted(who.name)} {spend} TEXT")
     return text
 
 
@@ -183,10 +172,8 @@ def marked(who: Sheet, kind: MarkKind, text: str, lost: bool = False) -> events.
     """The event for gaining or losing a Mark, or a refusal if it would change nothing."""
     same = who.mark_called(kind, text)
     if same and same.lost == lost:
-        raise kit.NotApplicable(
-            f"{who.name} {'has already lost' if lost else 'already has'} that {kind.title()}.",
-            "If this is another one, word it differently.",
-        )
+        cause = f"{who.name} {'has already lost' if lost else 'already has'} that {kind.title()}."
+        raise kit.NotApplicable(cause, "If this is another one, word it differently.")
     return events.Marked(who=who.id, kind=kind, text=same.text if same else text, lost=lost)
 
 

@@ -41,9 +41,8 @@ def pool_named(who: Sheet, typed: str) -> str:
     try:
         return kit.pick_text(typed.replace("-", "_"), who.pools, "pool", "Add it with `$next`.", adjust)
     except kit.NoSuchName as missing:
-        raise kit.NotApplicable(
-            f"{who.name} has no pool called '{typed}'.", missing.advice, next=missing.next
-        ) from None
+        cause = f"{who.name} has no pool called '{typed}'."
+        raise kit.NotApplicable(cause, missing.advice, next=missing.next) from None
 
 
 def refill(turn: kit.Turn, who: Sheet, pool: str, points: int) -> None:

@@ -74,9 +74,8 @@ class Afflict(Each):
         if name in who.conditions:
             left = who.timers.get(who.conditions[name][0].end_timer)
             if left == seconds:
-                raise NotApplicable(
-                    f"{who.name} is already {name}.", "Give --for to make it last longer, or `cure` it."
-                )
+                cause = f"{who.name} is already {name}."
+                raise NotApplicable(cause, "Give --for to make it last longer, or `cure` it.")
             seconds = longer_time(left, seconds)
         turn.emit(ConditionGained(who=who.id, condition=name, seconds=seconds, **source_fields(self.source)))
 

@@ -95,9 +95,8 @@ class Aspect(Each):
     def each(self, turn: Turn, who: Character) -> None:
         replaced = aspect_named(who, self.replaces) if self.replaces else ""
         if is_extreme(who, touched := replaced or self.text):
-            raise Refusal(
-                f"'{touched}' is an extreme consequence.", "It is renamed by `$next`.", next="milestone major --rename"
-            )
+            cause = f"'{touched}' is an extreme consequence."
+            raise Refusal(cause, "It is renamed by `$next`.", next="milestone major --rename")
         refuse_a_held_aspect(who, self.text, replaced or (self.text if self.high_concept else ""))
         high_concept = self.high_concept or (bool(replaced) and replaced == who.high_concept)
         turn.emit(AspectGained(who=who.id, text=self.text, high_concept=high_concept, replaces=replaced))
@@ -145,11 +144,8 @@ class Treat(Each, Tending):
             raise Refusal("It is not clear who treats them.", "Give either --healer NAME or --self.")
         id = self.untreated(who)
         if who.hit_this_scene and not self.safe:
-            raise Refusal(
-                f"{who.name} was hit in this scene, so is not safe.",
-                "End it with `$next`, or add --safe.",
-                next="scene",
-            )
+            cause = f"{who.name} was hit in this scene, so is not safe."
+            raise Refusal(cause, "End it with `$next`, or add --safe.", next="scene")
         healer = able_healer(turn, self.healer or who.id)
         target = TREATMENT[self.severity] + (HARDER_ALONE if healer is who else 0)
         total = turn.total(healer, f"treatment {who.id}", "4dF") + self.bonus

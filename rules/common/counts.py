@@ -29,14 +29,11 @@ def thing_called(who: Character, typed: str) -> str:
     if name not in who.counts and own in who.numbers():
         return own
     if len(name) > LONGEST_NAME or not name[0].isalpha():
-        raise Refusal(
-            f"'{typed[:LONGEST_NAME]}' cannot name something to count.",
-            f"Give its name, of up to {LONGEST_NAME} letters, and then how many: gold 30.",
-        )
+        cause = f"'{typed[:LONGEST_NAME]}' cannot name something to count."
+        raise Refusal(cause, f"Give its name, of up to {LONGEST_NAME} letters, and then how many: gold 30.")
     if name not in who.counts and len(who.counts) >= MOST_COUNTS:
-        raise Refusal(
-            f"{who.name} already has {MOST_COUNTS} counts.", "Keep the rest as items, with `$next`.", next="give"
-        )
+        cause = f"{who.name} already has {MOST_COUNTS} counts."
+        raise Refusal(cause, "Keep the rest as items, with `$next`.", next="give")
     return name
 
 
@@ -64,10 +61,8 @@ def receive(turn: Turn, payee: Character, typed: str, amount: int, payer: Charac
         )
     change(turn, payee, thing, amount, payer.id)
     if held <= balance(payee, thing) < held + amount:  # as with temporary hit points
-        raise Refusal(
-            f"In {payee.name}'s game, more {thing.replace('_', ' ')} does not add to what they have.",
-            "Record the `spend` and the `gain` apart.",
-        )
+        cause = f"In {payee.name}'s game, more {thing.replace('_', ' ')} does not add to what they have."
+        raise Refusal(cause, "Record the `spend` and the `gain` apart.")
 
 
 def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "", refill: bool = False) -> None:
@@ -183,22 +178,15 @@ class Pool(Each):
         thing = thing_called(who, self.thing)
         numbers, count, limit = who.numbers(), who.counts.get(thing), f"max_{thing}"
         if thing in numbers and limit not in numbers:
-            raise NotApplicable(
-                f"{who.name}'s {thing.replace('_', ' ')} has no maximum of its own, so it is no pool.",
-                "Set it with `$next`.",
-                next=f"adjust {quoted(who.name)} {thing}=N",
-            )
+            cause = f"{who.name}'s {thing.replace('_', ' ')} has no maximum of its own, so it is no pool."
+            raise NotApplicable(cause, "Set it with `$next`.", next=f"adjust {quoted(who.name)} {thing}=N")
         most = self.most or numbers.get(limit) or (count.most if count else 0)
         if not most:
-            raise Refusal(
-                "A pool needs a maximum.", "Give it: `$next`.", next=f"pool {quoted(who.name)} {quoted(thing)} 3"
-            )
+            cause = "A pool needs a maximum."
+            raise Refusal(cause, "Give it: `$next`.", next=f"pool {quoted(who.name)} {quoted(thing)} 3")
         if thing in numbers and _is_worse_full(who, thing, most, turn.state):
-            raise NotApplicable(
-                f"{who.name}'s {thing.replace('_', ' ')} fills with harm, so a rest must not refill it.",
-                "Set its maximum with `$next`.",
-                next=f"adjust {quoted(who.name)} {limit}=N",
-            )
+            cause = f"{who.name}'s {thing.replace('_', ' ')} fills with harm, so a rest must not refill it."
+            raise NotApplicable(cause, "Set its maximum with `$next`.", next=f"adjust {quoted(who.name)} {limit}=N")
         refills = self.refills or (count.refills if count and count.most else "long")
         if thing in numbers and most != numbers[limit]:
             turn.emit(Adjusted(who=who.id, field=limit, value=most))

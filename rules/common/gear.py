@@ -33,9 +33,8 @@ def require_item(who: Character, item: Ref) -> str:
     """The id of an item, or a refusal if they do not have it."""
     id = find_item(who, item)
     if id is None:
-        raise NotApplicable(
-            f"{who.name} has no {item.name}.", "See what they carry with `$next`.", next=f"show {quoted(who.name)}"
-        )
+        cause = f"{who.name} has no {item.name}."
+        raise NotApplicable(cause, "See what they carry with `$next`.", next=f"show {quoted(who.name)}")
     return id
 
 
@@ -45,10 +44,8 @@ def gain_item(turn: Turn, who: Character, id: str, item: Item) -> None:
         held = who.items[same]
         id, item = same, item._replace(name=held.name)
         if item.shield or item._replace(number=held.number) != held:
-            raise Refusal(
-                f"{who.name} already has {held.name}, and this one cannot stack with it.",
-                "Give this one another name, or the same --slots, --worn and --armour.",
-            )
+            cause = f"{who.name} already has {held.name}, and this one cannot stack with it."
+            raise Refusal(cause, "Give this one another name, or the same --slots, --worn and --armour.")
     fields = item._asdict()
     turn.emit(ItemGained(who=who.id, item=id, count=fields.pop("number"), **fields))
 

@@ -95,10 +95,8 @@ class Add(Command):
             return self.inherited
         if self.succeeds and turn.is_typed:
             predecessor = turn.sheet(self.succeeds)
-            raise Refusal(
-                f"{predecessor.name} is {predecessor.status}, and only one who is gone for good has a successor.",
-                "Leave out --succeeds.",
-            )
+            cause = f"{predecessor.name} is {predecessor.status}, and only one who is gone for good has a successor."
+            raise Refusal(cause, "Leave out --succeeds.")
         return self.left_by(predecessor, turn.state) if predecessor else Inheritance("", turn.state.game, "", {})
 
     def decide(self, turn: Turn) -> None:

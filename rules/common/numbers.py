@@ -34,10 +34,8 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
         values = {name: int(found[1])} | ({f"max_{name}": int(found[2])} if found[2] else {})
         for field, value in values.items():
             if field not in held and (operator != "=" or not who.accepts_new_number(field)):
-                raise Refusal(
-                    f"{who.name}'s {game_of(who).title} sheet has no number called '{field}'.",
-                    suggestion(field, held) or f"It has {listed(held, most=40)}.",
-                )
+                cause = f"{who.name}'s {game_of(who).title} sheet has no number called '{field}'."
+                raise Refusal(cause, suggestion(field, held) or f"It has {listed(held, most=40)}.")
             if field in given:
                 raise Refusal(f"{field} is given twice.", "Give it once.")
             given[field] = value if operator == "=" else held[field] + (value if operator == "+=" else -value)

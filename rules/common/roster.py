@@ -22,17 +22,12 @@ WORDS = ("name", "player", "status")
 def refuse_a_taken_name(turn: Turn, name: str, own_id: str = "") -> None:
     wanted = plain(name)
     if not wanted or wanted == PARTY or len(name) > LONGEST_NAME:
-        raise Refusal(
-            f"'{name[:LONGEST_NAME]}' cannot be a character's name.",
-            f"A name has 1 to {LONGEST_NAME} letters, and `party` already means everyone.",
-        )
+        cause = f"'{name[:LONGEST_NAME]}' cannot be a character's name."
+        raise Refusal(cause, f"A name has 1 to {LONGEST_NAME} letters, and `party` already means everyone.")
     for taken, id in namesakes(name, turn.state.characters):
         if id != own_id:
-            raise Refusal(
-                f"{taken} is already in play.",
-                "Choose another name, or free this one with `$next`.",
-                next=f"retire {quoted(taken)}",
-            )
+            cause = f"{taken} is already in play."
+            raise Refusal(cause, "Choose another name, or free this one with `$next`.", next=f"retire {quoted(taken)}")
 
 
 def numbers_in(settings: Iterable[Setting]) -> list[Setting]:
@@ -108,10 +103,8 @@ class Kill(Each):
 
     def each(self, turn: Turn, who: Character) -> None:
         if who.id in self.fallen and who.status == "alive":
-            raise NotApplicable(
-                f"{who.name} is no longer down, and this death rested on that.",
-                "If they die all the same, amend the entry with the whole `kill` command.",
-            )
+            cause = f"{who.name} is no longer down, and this death rested on that."
+            raise NotApplicable(cause, "If they die all the same, amend the entry with the whole `kill` command.")
         turn.emit(Died(who=who.id, cause=self.cause))
 
 
@@ -125,9 +118,8 @@ class Away(Each):
 
     def each(self, turn: Turn, who: Character) -> None:
         if who.away:
-            raise NotApplicable(
-                f"{who.name} is already away.", "`$next` brings them back.", next=f"back {quoted(who.name)}"
-            )
+            cause = f"{who.name} is already away."
+            raise NotApplicable(cause, "`$next` brings them back.", next=f"back {quoted(who.name)}")
         turn.emit(PresenceChanged(who=who.id, away=True))
 
 
