@@ -98,9 +98,6 @@ class Aid(kit.Each, kit.Tending):
     target: Annotated[kit.Natural | None, kit.Option("The healer's Medicine skill.", "N")] = None
     healer: Annotated[str, kit.Option("Who gives it.", "NAME", kit.Kind.NAME)] = ""
 
-    def tended_by(self) -> str:
-        return self.healer
-
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         is_medicine = self.kind == "medicine"
         if (self.target is not None) != is_medicine or bool(self.amount) == is_medicine:

@@ -59,9 +59,6 @@ class Aid(EdgeOptions, kit.Each, kit.Tending):
     kind: Annotated[Literal["medicine"], kit.Word("medicine")] = "medicine"
     healer: Annotated[str, kit.Option("Who gives it.", "NAME", kit.Kind.NAME)]
 
-    def tended_by(self) -> str:
-        return self.healer
-
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         if who.status != "dying" and KNOCKED_OUT not in who.timers:
             cause = f"{who.name} is not dying."

@@ -147,9 +147,6 @@ class Aid(kit.Tending):
     bonus: kit.Bonus = 0
     through: kit.Through = False
 
-    def tended_by(self) -> str:
-        return self.healer
-
     def decide(self, turn: kit.Turn) -> None:
         who, healer = kit.alive(turn, self.patient), kit.alive(turn, self.healer)
         for sheet in (who, healer):

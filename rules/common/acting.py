@@ -1,6 +1,6 @@
 """What every game's attacks and aid share. Each game says what stops its own characters from acting."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
@@ -18,9 +18,12 @@ SeatBonus = Annotated[int, Option("Added to the roll.", "N", for_seats=True)]
 class Tending(Command):
     """A command in which one character tends another. An audit follows the healer, to explain why no help came."""
 
+    if TYPE_CHECKING:  # each command declares the field, with its own help and in its own place
+        healer: str
+
     def tended_by(self) -> str:
         """The healer's id, or "" if none was named."""
-        raise NotImplementedError
+        return self.healer
 
 
 def refuse_if_unable(who: Character, deed: str) -> None:

@@ -136,9 +136,6 @@ class Treat(Each, Tending):
     rename: Annotated[str, Option("Its new wording, on a success.", "TEXT")] = ""
     safe: Annotated[bool, Option("They are safe, though hit in this scene.")] = False
 
-    def tended_by(self) -> str:
-        return self.healer
-
     def each(self, turn: Turn, who: Character) -> None:
         if bool(self.healer) == self.alone:
             raise Refusal("It is not clear who treats them.", "Give either --healer NAME or --self.")
