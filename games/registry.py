@@ -116,7 +116,6 @@ def check_tags(name: str, kinds: Sequence[Any], those_of: Callable[[str], Sequen
 
 
 def _own_events(game: Any) -> list[Any]:
-
     return [kind for kind in declared_in(game.events) if kind.__module__ != core.__name__]
 
 

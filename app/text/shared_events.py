@@ -31,7 +31,6 @@ def campaign_began(event: core.CampaignBegan, at: Change[Character]) -> str:
 
 @tells(core.RuleChanged)
 def rule_changed(event: core.RuleChanged, at: Change[Character]) -> str:
-
     if registry.is_from_a_file(event.key):
         return _file_changed(event, at.before.rules.get(event.key))
     if event.key not in (known := house_rules()):

@@ -22,10 +22,6 @@ def next_count(who: kit.Character) -> int | None:
     return min(filter(None, [who.counts_to_save, *(aid.counts for aid in who.aid.values())]), default=None)
 
 
-def _is_on_the_track(who: kit.Character) -> bool:
-    return bool(next_count(who))
-
-
 def _is_dying(who: kit.Character) -> bool:
     return isinstance(who, Sheet) and who.dying and not who.away
 
@@ -39,7 +35,7 @@ def refuse_longer_wait(turn: kit.Turn) -> None:
 
 def run_track(turn: kit.Turn, counts: int | None) -> None:
     """Run the timing track for so many counts, or with None until no one is left on it."""
-    waiting = turn.state.characters.having(_is_on_the_track)
+    waiting = turn.state.characters.having(next_count)
     while counts != 0 and (steps := {who.id: step for who in waiting if (step := next_count(who))}):
         step = min(*steps.values(), counts or max(steps.values()))
         waiting = [turn.sheet(id) for id in steps]

@@ -45,24 +45,19 @@ def bounds(who: Sheet, rules: kit.HouseRules) -> dict[str, tuple[int, int]]:
 def test(turn: kit.Turn, who: Sheet, roller: kit.Character | None, purpose: str, target: int) -> bool:
     """Roll d100 at or under the target, less the roller's penalty. 01 always succeeds and 00 always fails."""
     penalty = roller.penalty(turn.state.rules) if isinstance(roller, Sheet) else 0
+    target += penalty
 
     def succeeds(face: int) -> bool:
-        return face == 1 or face <= min(99, target + penalty)
+        return face == 1 or face <= min(99, target)
 
     # One healer may have two patients, and neither's die may ever pass to the other.
     face = turn.roll(roller, purpose if roller is who else f"{purpose} {who.id}", 100, succeeds)
+    by = roller.id if roller and roller is not who else ""
+    success = succeeds(face)
     turn.emit(
-        D100Tested(
-            who=who.id,
-            by=roller.id if roller and roller is not who else "",
-            purpose=purpose,
-            penalty=penalty,
-            total=face,
-            target=target + penalty,
-            success=succeeds(face),
-        )
+        D100Tested(who=who.id, by=by, purpose=purpose, penalty=penalty, total=face, target=target, success=success)
     )
-    return succeeds(face)
+    return success
 
 
 def refuse_if_down(who: Sheet) -> None:

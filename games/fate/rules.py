@@ -85,9 +85,8 @@ class Hit(kit.Each):
         if sum(map(self.suits, kit.participants(turn, self.who))) > 1:  # one player's answer would bind them all
             return kit.Refusal(cause, "Each player chooses their own way, so hit them one at a time.")
         ways = self.ways_to_absorb(who, shifts)
-        return kit.Choice(
-            cause, f"Add {kit.listed(('`' + ' '.join(way) + '`' for way in ways), 'or', len(ways))}.", ways
-        )
+        options = [f"`{' '.join(way)}`" for way in ways]
+        return kit.Choice(cause, f"Add {kit.listed(options, 'or', len(ways))}.", ways)
 
     def chosen(self) -> list[tuple[kit.Severity, str]]:
         texts = (self.mild, [self.moderate], [self.severe], [self.extreme])
@@ -129,10 +128,8 @@ AnyAspect = Annotated[str, kit.Word("ASPECT", kit.Kind.PROSE)]
 
 
 def check(turn: kit.Turn, who: Sheet, dice: int, bonus: int, target: int) -> None:
-    shifts = dice + bonus - target
-    turn.emit(
-        events.Checked(who=who.id, total=dice + bonus, bonus=bonus, target=target, shifts=shifts, success=shifts >= 0)
-    )
+    total, shifts = dice + bonus, dice + bonus - target
+    turn.emit(events.Checked(who=who.id, total=total, bonus=bonus, target=target, shifts=shifts, success=shifts >= 0))
 
 
 def require_a_fate_point(who: Sheet, hint: str, next: str = "") -> None:

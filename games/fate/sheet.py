@@ -110,5 +110,5 @@ def invoked(who: Sheet, event: events.Invoked) -> None:
 @on_sheet(events.Compelled)
 @on_sheet(events.Conceded)
 @on_sheet(events.Refreshed)
-def compelled(who: Sheet, event: events.Compelled | events.Conceded | events.Refreshed) -> None:
+def fate_points_changed(who: Sheet, event: events.Compelled | events.Conceded | events.Refreshed) -> None:
     who.fate_points += event.points

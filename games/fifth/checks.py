@@ -123,9 +123,8 @@ class Attack(kit.Attacking, EdgeOptions):
             if tested.success and pieces:
                 turn.checkpoint(("hit", who.id, tested.critical))
                 rolled = damage_rolls.roll(turn, who, pieces, tested.critical, outcome_on(turn, target, self.knock_out))
-                take_damage(
-                    turn, target, rolled, kit.Ref(who.id, who.name), critical=tested.critical, knock_out=self.knock_out
-                )
+                attacker = kit.Ref(who.id, who.name)
+                take_damage(turn, target, rolled, attacker, critical=tested.critical, knock_out=self.knock_out)
             else:
                 self.miss(turn, who)
         if self.is_for_a_group:

@@ -25,7 +25,6 @@ def condition_called(typed: str) -> str:
 
 def refuse_a_typo(word: str) -> None:
     """Refuse a near miss such as `posioned`. As the table's own condition it would change no roll, unnoticed."""
-
     for name in CONDITIONS:
         is_nearly = sorted(word) == sorted(name) or SequenceMatcher(None, word, name).ratio() > TYPO_RATIO
         if is_nearly and word[0] == name[0]:

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import Annotated, NamedTuple
 
-from wyrdlog.gamekit import Bonus, Form, HouseRules, Option, Reading, Turn, Unable, unable_by
+from wyrdlog.gamekit import Bonus, Form, HouseRules, Option, Turn, Unable, unable_by
 from wyrdlog.games.fifth.events import Ability, D20Tested
 from wyrdlog.games.fifth.healing import out_cold
 from wyrdlog.games.fifth.sheet import Sheet, is_2014
@@ -58,14 +58,6 @@ def with_exhaustion(rules: HouseRules, who: Sheet, edge: Edge, is_a_check: bool 
     return edge.plus(disadvantages=("exhaustion",)) if is_a_check or who.exhaustion >= 3 else edge
 
 
-def roll_d20s(
-    turn: Turn, who: Sheet, purpose: str, edge: Edge, reading: Reading | None = None
-) -> tuple[tuple[int, ...], int]:
-    """Roll one d20 or two. Return the faces, and the face that counts."""
-    faces = tuple(turn.roll(who, purpose, 20, reading) for _ in range(edge.dice))
-    return faces, max(faces) if edge.advantages else min(faces)
-
-
 def test(
     turn: Turn, who: Sheet, purpose: str, target: int, edge: Edge, naturals: bool = False, marked: Container[int] = ()
 ) -> D20Tested:
@@ -78,7 +70,8 @@ def test(
     def succeeds(face: int) -> bool:
         return face == 20 if naturals and face in (1, 20) else face + edge.bonus >= target
 
-    faces, face = roll_d20s(turn, who, purpose, edge, lambda face: (succeeds(face), face in marked))
+    faces = tuple(turn.roll(who, purpose, 20, lambda face: (succeeds(face), face in marked)) for _ in range(edge.dice))
+    face = max(faces) if edge.advantages else min(faces)
     return D20Tested(
         who=who.id,
         purpose=purpose,

@@ -10,6 +10,8 @@ from wyrdlog.games.fifth.sheet import DAMAGE_TYPES
 
 Damage = dict[str, int]
 """Amounts by damage type. Untyped damage is under ""."""
+HitReading = Callable[[Damage], Hashable]
+"""All that a caller takes from a damage roll, so that the odds can merge equal outcomes."""
 
 LABEL = re.compile(r"\[([^\[\]]*)\]")
 DICE = re.compile(r"[0-9]*\s*d\s*([0-9]+|%|f)(?:\s*(?:!|adv|dis|(?:r[or]|k[hl]?|d[hl]|>=)\s*[0-9]*))*")
@@ -40,13 +42,8 @@ def pieces_of(amount: str, otherwise: str) -> tuple[Piece, ...]:
 
 
 def roll(
-    turn: Turn,
-    roller: Character | None,
-    pieces: tuple[Piece, ...],
-    critical: bool,
-    reading: Callable[[Damage], Hashable] | None = None,
+    turn: Turn, roller: Character | None, pieces: tuple[Piece, ...], critical: bool, reading: HitReading | None = None
 ) -> Damage:
-    """Roll each piece. `reading` is all that the caller takes from the result, so the odds can merge equal outcomes."""
     notations = [piece.notation for piece in pieces]
     sizes = [term[1] for notation in notations for term in DICE.finditer(notation)] if critical else []
     if len(set(sizes)) < len(sizes):

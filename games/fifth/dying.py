@@ -11,9 +11,8 @@ from wyrdlog.games.fifth.sheet import DECIDING_SAVES, FATAL_EXHAUSTION, KNOCKED_
 
 def death_save(turn: kit.Turn, who: Sheet, edge: Edge = EVEN, target: int = USUAL_TARGET) -> None:
     """Roll a dying character's save. No ability counts. A 1 is two failures, and a 20 restores a hit point."""
-    tested = test(
-        turn, who, "death-save", target, with_exhaustion(turn.state.rules, who, edge), naturals=True, marked=(1, 20)
-    )
+    edge = with_exhaustion(turn.state.rules, who, edge)
+    tested = test(turn, who, "death-save", target, edge, naturals=True, marked=(1, 20))
     turn.emit(tested)
     if tested.face == 20:
         regain(turn, who, 1)

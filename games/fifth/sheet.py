@@ -20,6 +20,7 @@ SPELLINGS = {
     "hit_points": "hp",
     "hd": "hit_dice",
 }
+DEFENCE_FACTS = {"resist": "resistances", "immune": "immunities", "vulnerable": "vulnerabilities"}
 FATAL_EXHAUSTION = 6
 DECIDING_SAVES = 3
 LONGEST_TIME_STABLE = 4 * HOUR
@@ -238,11 +239,6 @@ class Sheet(Character):
 
     def facts(self, rules: HouseRules) -> dict[str, Any]:
         most, kept_apart = self.maximum(rules), {defence.key for defence in self.defences}
-        listings: dict[DefenceKind, str] = {
-            "resist": "resistances",
-            "immune": "immunities",
-            "vulnerable": "vulnerabilities",
-        }
         return {
             **super().facts(rules),
             **{name: value for name, value in self.numbers().items() if name not in kept_apart},
@@ -254,6 +250,6 @@ class Sheet(Character):
             "conditions": list(dict.fromkeys([*self.having("unconscious"), *self.conditions])),
             **{
                 key: [f"{held.against} {held.when}".strip() for held in self.defences if held.kind == kind]
-                for kind, key in listings.items()
+                for kind, key in DEFENCE_FACTS.items()
             },
         }

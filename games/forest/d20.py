@@ -9,15 +9,8 @@ from wyrdlog.games.forest.sheet import Sheet, might, tier
 
 Level = Literal["minor", "moderate", "major", "extreme"]
 
-EASY, AVERAGE, DIFFICULT, CHALLENGING, FORMIDABLE, INCONCEIVABLE = range(10, 26, 3)
-TARGETS = {
-    "easy": EASY,
-    "average": AVERAGE,
-    "difficult": DIFFICULT,
-    "challenging": CHALLENGING,
-    "formidable": FORMIDABLE,
-    "inconceivable": INCONCEIVABLE,
-}
+TARGETS = {"easy": 10, "average": 13, "difficult": 16, "challenging": 19, "formidable": 22, "inconceivable": 25}
+EASY, AVERAGE, DIFFICULT, CHALLENGING, FORMIDABLE, INCONCEIVABLE = TARGETS.values()
 LEAST_TARGET_BY_TIER = (0, DIFFICULT, CHALLENGING, FORMIDABLE)
 HAZARDS = {"difficult": 1, "challenging": 5, "formidable": 8}
 

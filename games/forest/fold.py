@@ -73,13 +73,9 @@ def fatigue_removed(who: Sheet, event: events.FatigueRemoved) -> None:
 
 
 @on_sheet(events.CeilingPassed)
-def ceiling_passed(who: Sheet, event: events.CeilingPassed) -> None:
-    who.held_by_ceiling = True
-
-
 @on_sheet(events.CeilingLifted)
-def ceiling_lifted(who: Sheet, event: events.CeilingLifted) -> None:
-    who.held_by_ceiling = False
+def ceiling_changed(who: Sheet, event: events.CeilingPassed | events.CeilingLifted) -> None:
+    who.held_by_ceiling = type(event) is events.CeilingPassed
 
 
 @on_sheet(events.LastSaveSpent)
@@ -145,7 +141,7 @@ def echo_banked(who: Sheet, event: events.EchoBanked) -> None:
 
 @on_sheet(events.EchoesSpent)
 @on_sheet(events.EchoesFaded)
-def echoes_spent(who: Sheet, event: events.EchoesSpent | events.EchoesFaded) -> None:
+def echoes_gone(who: Sheet, event: events.EchoesSpent | events.EchoesFaded) -> None:
     who.echo_ages = who.echo_ages[event.echoes :]
 
 

@@ -101,9 +101,8 @@ def recall_item(turn: kit.Turn, who: Sheet, text: str) -> None:
 
 def recall_mark(turn: kit.Turn, who: Sheet, text: str, kinds: Iterable[str], what: str) -> None:
     lost = [(mark.text, mark) for mark in who.marks if mark.lost and mark.kind in kinds]
-    mark = kit.pick(
-        required(text, who, what), lost, f"lost {what} called", "Record a loss with `$next`.", "mark --lost"
-    )
+    typed = required(text, who, what)
+    mark = kit.pick(typed, lost, f"lost {what} called", "Record a loss with `$next`.", "mark --lost")
     turn.emit(marked(who, mark.kind, mark.text))
 
 
@@ -170,7 +169,7 @@ class Echo(kit.Each):
 
 def marked(who: Sheet, kind: MarkKind, text: str, lost: bool = False) -> events.Marked:
     """The event for gaining or losing a Mark, or a refusal if it would change nothing."""
-    same = who.mark_called(kind, text)
+    same = next((mark for mark in who.marks if mark.kind == kind and kit.plain(mark.text) == kit.plain(text)), None)
     if same and same.lost == lost:
         cause = f"{who.name} {'has already lost' if lost else 'already has'} that {kind.title()}."
         raise kit.NotApplicable(cause, "If this is another one, word it differently.")

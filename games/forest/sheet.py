@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self, get_args
 
-from wyrdlog.gamekit import LARGEST_NUMBER, Character, Gauge, HouseRule, HouseRules, Item, Turn, plain
+from wyrdlog.gamekit import LARGEST_NUMBER, Character, Gauge, HouseRule, HouseRules, Item, Turn
 from wyrdlog.games.forest.events import Attribute, MarkKind, Need
 
 ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
@@ -169,9 +169,6 @@ class Sheet(Character):
         best = self.best_shield
         shield = self.shield_kind(best).rating if with_shield and best else 0
         return self.armour + shield + sum(item.armour for item in self.items.values() if item.worn)
-
-    def mark_called(self, kind: MarkKind, text: str) -> Mark | None:
-        return next((mark for mark in self.marks if mark.kind == kind and plain(mark.text) == plain(text)), None)
 
     def marks_of(self, kind: MarkKind, lost: bool = False) -> list[str]:
         return [mark.text for mark in self.marks if mark.kind == kind and mark.lost == lost]

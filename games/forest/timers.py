@@ -50,7 +50,7 @@ def take_disease_damage(turn: Turn, who: Sheet, disease: Condition, passing: Pas
     day = f"day {-(-passing.now // DAY)}"
     with dice_of(turn, disease), turn.occasion(day):
         damage = turn.points(who, "disease", disease.damage)
-    # Only one who is recovering can fall to 0 twice. Anyone else's check keeps its die, whichever toll brings it.
+    # Only one who is recovering can fall to 0 twice. Anyone else's check keeps its die, whichever day brings it.
     with turn.occasion(day) if passing.is_rest else nullcontext():
         take_condition_damage(turn, who, damage, "disease", Edge(passing.bonus))
 

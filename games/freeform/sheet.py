@@ -37,10 +37,7 @@ class Sheet(Character):
         return True
 
     def gauges(self, rules: HouseRules) -> list[Gauge]:
-        """A gauge for each pool, hp first.
-
-        A new pool's two numbers come in two events, and between them it has none.
-        """
+        """A gauge for each pool, hp first. A new pool has none until the second of its two numbers is set."""
         pools = sorted(filter(self.maxima.get, self.pools), key=lambda pool: pool != HIT_POINTS)
         return [Gauge(pool, self.pools[pool], self.maxima[pool]) for pool in pools]
 

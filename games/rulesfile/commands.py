@@ -164,9 +164,8 @@ class Aid(kit.Each[Sheet]):
         book = who.book(turn.state.rules)
         helped = [name for name in book.aid if name in (who.state, *who.countdowns, *who.conditions)]
         if not helped:
-            cause = (
-                f"{who.name} is not {kit.listed(book.aid, 'or')}." if book.aid else f"Aid does nothing in {book.name}."
-            )
+            states = kit.listed(book.aid, "or")
+            cause = f"{who.name} is not {states}." if book.aid else f"Aid does nothing in {book.name}."
             raise kit.NotApplicable(cause, "To restore a number, use `$next`.", next="heal")
         turn.emit(Aided(who=who.id))
         effects.apply(turn, who, book.aid[helped[0]], "aid that went wrong")

@@ -20,9 +20,9 @@ def succeeds(
 ) -> bool:
     """Roll and record a test. Over: dice + number + bonus reach the target. Under: the dice stay within it + bonus."""
     under = roll.succeeds == "under"
-    is_foes = False
+    is_private = False
     if vs is None and foe and isinstance(roll, AttackRoll) and roll.against:
-        vs, is_foes = foe.value(roll.against), True
+        vs, is_private = foe.value(roll.against), foe.npc
     if vs is None:
         vs = who.value(number) if under and number else roll.vs
     if vs is None:
@@ -52,7 +52,7 @@ def succeeds(
             success=passes(rolled),
             under=under,
             against=foe.name if foe else "",
-            target_is="private" if is_foes and foe and foe.npc else "open",
+            target_is="private" if is_private else "open",
         )
     )
     return passes(rolled)

@@ -45,9 +45,8 @@ def read(text: str, file_name: str) -> RulesFile:
     except Mistake as mistake:
         cause = f"{file_name}, line {_line_of(mistake.path, lines)}: {mistake.cause}"
         raise Refusal(cause, mistake.advice, next=mistake.next) from None
-    return RulesFile(
-        f"{registry.interpreter()}:{book.name}", book.model_dump_json(by_alias=True, exclude_defaults=True)
-    )
+    rules = book.model_dump_json(by_alias=True, exclude_defaults=True)
+    return RulesFile(f"{registry.interpreter()}:{book.name}", rules)
 
 
 def _parsed(lines: list[str], file_name: str) -> dict[str, Any]:

@@ -76,9 +76,8 @@ def _aspect_given_up(who: Character, typed: str) -> str:
     cause = "An extreme consequence must replace an aspect other than the high concept."
     if choices:
         raise Refusal(cause, f"Use --replaces {listed(map(quoted, choices), 'or')}.")
-    raise Refusal(
-        cause, "Record one with `$next`, then name it with --replaces.", next=f"aspect {quoted(who.name)} TEXT"
-    )
+    hint = "Record one with `$next`, then name it with --replaces."
+    raise Refusal(cause, hint, next=f"aspect {quoted(who.name)} TEXT")
 
 
 class Aspect(Each):
@@ -172,10 +171,6 @@ class Treat(Each, Tending):
         for id, consequence in held.items():
             if not consequence.recovering:
                 return id
-        raise NotApplicable(
-            f"{who.name}'s {self.severity} consequence is already recovering."
-            if held
-            else f"{who.name} has no {self.severity} consequence.",
-            "See what they carry with `$next`.",
-            next=f"show {quoted(who.name)}",
-        )
+        what = f"{self.severity} consequence"
+        cause = f"{who.name}'s {what} is already recovering." if held else f"{who.name} has no {what}."
+        raise NotApplicable(cause, "See what they carry with `$next`.", next=f"show {quoted(who.name)}")

@@ -19,7 +19,6 @@ LONGEST_NAME = 40
 MOST_COUNTS = 200
 
 Thing = Annotated[str, Word("THING", offers=lambda who: list(who.counts))]
-HowMany = Annotated[str, Word("N", Kind.AMOUNT)]
 
 
 def thing_called(who: Character, typed: str) -> str:
@@ -91,7 +90,7 @@ def refill_counts(turn: Turn, who: Character, *periods: Refills) -> None:
 class Counting(Each):
     rolls = True
     thing: Thing
-    amount: HowMany = "1"
+    amount: Annotated[str, Word("N", Kind.AMOUNT)] = "1"
 
     def reply_keys(self, after: State) -> dict[str, Any]:
         named = after.characters.among(members(after, self.who))

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from wyrdlog.ledger.duration import ROUND
 from wyrdlog.ledger.events.core import FightBegan, FightEnded, Retired, RoundBegan, TurnBegan
-from wyrdlog.projections.character import Character, can_take_a_turn
+from wyrdlog.projections.character import can_take_a_turn
 from wyrdlog.projections.queries.first_appearance import place_of
 from wyrdlog.projections.state import Fight as Order
 from wyrdlog.projections.state import State
@@ -26,10 +26,6 @@ class Side(NamedTuple):
 
     ids: tuple[Id, ...]
     notation: str = ""
-
-
-def _is_a_dead_minion(who: Character) -> bool:
-    return who.minion and who.dead
 
 
 def _fight_in(state: State) -> Order:
@@ -100,7 +96,7 @@ class Fight(TurnOrder):
     def decide(self, turn: Turn) -> None:
         if self.action == "end":
             turn.emit(FightEnded())
-            for who in turn.state.characters.having(_is_a_dead_minion):
+            for who in turn.state.characters.having(lambda who: who.minion and who.dead):
                 turn.emit(Retired(who=who.id))
             return
         rolled: dict[str, int] = {}

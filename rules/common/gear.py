@@ -120,13 +120,12 @@ class Drop(Each):
             raise Refusal(f"{who.name} has only {item.number} of {item.name}.", f"Use --count {item.number}.")
         if self.to == who.id:
             raise NotApplicable(f"{who.name} has it already.", "Name someone else with --to.")
-        turn.emit(ItemDropped(who=who.id, item=id, count=min(self.count, item.number), to=self.to))
+        found = min(self.count, item.number)
+        turn.emit(ItemDropped(who=who.id, item=id, count=found, to=self.to))
         if taker:
-            gain_item(
-                turn, taker, turn.new_id(taker.id), item._replace(number=min(self.count, item.number), worn=False)
-            )
-        if self.count > item.number:
-            turn.emit(FellShort(who=who.id, what=item.name, wanted=self.count, found=item.number))
+            gain_item(turn, taker, turn.new_id(taker.id), item._replace(number=found, worn=False))
+        if found < self.count:
+            turn.emit(FellShort(who=who.id, what=item.name, wanted=self.count, found=found))
 
 
 class Wear(Each):

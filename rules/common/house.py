@@ -100,7 +100,6 @@ class Reload(Command):
     file: RulesFile | None = None
 
     def check_history(self, history: History, position: Position) -> None:
-
         assert self.file
         (game, rules), state = self.file, history.state_before(position)
         if game in state.rules and (interpreter := mechanics_named(game).interpreter):

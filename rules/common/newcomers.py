@@ -60,10 +60,6 @@ class Add(Command):
     def own_game(self) -> str:
         return self.file.game if self.file else self.game
 
-    def bring_rules(self, turn: Turn) -> None:
-        if self.file and self.file.game not in turn.state.rules:
-            turn.emit(RuleChanged(key=self.file.game, value=self.file.rules))
-
     def spelled_out(self, at: TypedAt) -> Self:
         predecessor = at.state.characters.get(self.succeeds)
         if predecessor and predecessor.is_gone_for_good:
@@ -72,15 +68,11 @@ class Add(Command):
 
     def names(self) -> list[str]:
         first = self.first or 1
-        return (
-            [f"{self.name}{number}" for number in range(first, first + self.count)] if self.count > 1 else [self.name]
-        )
+        numbered = [f"{self.name}{number}" for number in range(first, first + self.count)]
+        return numbered if self.count > 1 else [self.name]
 
     def left_by(self, predecessor: Character, state: State) -> Inheritance:
-        """What a character leaves to a successor.
-
-        Its numbers are those in which an heir's sheet differs from anyone's.
-        """
+        """What a character leaves to a successor: the numbers in which an heir's sheet differs from anyone's."""
         game = self.own_game or predecessor.game
         ones = FunctionDice(lambda call: Face(1))
         blanks = (sheet_type(game)(id="", name=self.name, game=game, succeeds=id) for id in (predecessor.id, ""))
@@ -109,7 +101,8 @@ class Add(Command):
             self.add(turn, name, inheritance)
 
     def starting_numbers(self, turn: Turn, blank: Character, inherited: dict[str, int]) -> dict[str, int]:
-        self.bring_rules(turn)
+        if self.file and self.file.game not in turn.state.rules:
+            turn.emit(RuleChanged(key=self.file.game, value=self.file.rules))
         if interpreter := mechanics_of(blank).interpreter:
             for name, value in interpreter.default_numbers(blank, turn.state.rules).items():
                 blank.write(name, value)

@@ -1,4 +1,4 @@
-"""A sentence for each Forest event."""
+"""A sentence for each Forest event, and the game's `TEXT`."""
 
 from typing import get_args
 

@@ -1,6 +1,5 @@
 """A Forest sheet's rows, and its notes for the party list and the agenda."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import get_args
 
@@ -25,15 +24,13 @@ DESCRIPTORS = {
     22: "Fantastic",
     23: "Epic",
     24: "Legendary",
-    25: "Mythic",
 }
-"""The word for a score, by the highest score that it describes."""
+"""The word for a score, by the highest score that it describes. Any score above these is Mythic."""
 TIERS = ("", "Imposing", "Dread", "Primordial")
 
 
 def descriptor(score: int) -> str:
-    tops = list(DESCRIPTORS)
-    return DESCRIPTORS[tops[bisect_left(tops, min(score, tops[-1]))]]
+    return next((word for highest, word in DESCRIPTORS.items() if score <= highest), "Mythic")
 
 
 def rows(who: Sheet, rules: HouseRules) -> Iterator[Row]:
