@@ -32,7 +32,7 @@ class Event(_Stored):
     """Whether it is harm. If so it ends a paused rest, and the GM is warned when a correction makes it lapse."""
     lasts: ClassVar[bool] = False
     """Whether a recap tells it: someone who missed the session would want to know."""
-    repeats: ClassVar["type[Event] | None"] = None
+    repeats: ClassVar[type | None] = None
     """A type of event that this one's entry copies from an earlier entry. The copy is secret if the original was."""
 
     who: str = ""
