@@ -1,18 +1,35 @@
-"""The tables that are not caches, as queries see them. The revisions in `migrations` create every table."""
+"""The tables, as queries see them. The revisions in `migrations` create them, with their keys and indexes."""
 
-from sqlalchemy import Boolean, Column, Integer, LargeBinary, MetaData, Table, Text
+from typing import Any
 
-metadata = MetaData()
+from sqlalchemy import Boolean, ColumnClause, Integer, LargeBinary, Text, column, table
 
-campaigns = Table("campaigns", metadata, Column("id", Integer), Column("uid", Text), Column("title", Text))
 
-entries = Table(
+def _integers(*names: str) -> list[ColumnClause[Any]]:
+    return [column(name, Integer) for name in names]
+
+
+def _texts(*names: str) -> list[ColumnClause[Any]]:
+    return [column(name, Text) for name in names]
+
+
+campaigns = table("campaigns", *_integers("id"), *_texts("uid", "title"))
+entries = table(
     "entries",
-    metadata,
-    *(Column(name, Integer) for name in ("campaign", "number", "format", "rules")),
-    *(Column(name, Text) for name in ("events", "verb", "command", "at", "author", "why", "key")),
-    Column("corrects", Boolean),
-    Column("hash", LargeBinary),
+    *_integers("campaign", "number", "format", "rules"),
+    *_texts("events", "verb", "command", "at", "author", "why", "key"),
+    column("corrects", Boolean),
+    column("hash", LargeBinary),
 )
+pending_dice = table("pending_dice", *_integers("campaign"), *_texts("hands"))
 
-pending_dice = Table("pending_dice", metadata, Column("campaign", Integer), Column("hands", Text))
+# The caches
+versions = table(
+    "versions",
+    *_integers("campaign", "place", "root", "entry", "origin", "ruled", "rules"),
+    *_texts("path", "standing", "reason", "verb", "command", "events", "holds"),
+)
+topics = table("topics", *_integers("campaign", "page"), *_texts("topic"))
+snapshots = table(
+    "snapshots", *_integers("campaign", "page", "head"), *_texts("projection"), column("body", LargeBinary)
+)

@@ -206,17 +206,18 @@ class History:
 
     def state_before(self, position: Position = END) -> State:
         """The state just before a position, folded on from the nearest snapshot."""
-        page = self.full_pages if position[0] > self.end else self.page_at(position) - 1
-        return self.fold_on(self.snapshot(page), position)
+        start = self.snapshot(self.full_pages if position[0] > self.end else self.page_at(position) - 1)
+        return self.fold_on(start.value, range(start.page + 1, self.page_at(position) + 1), position)
 
-    def fold_on(self, start: Snapshot[State], until: Position) -> State:
-        """Fold from a snapshot up to a position. The snapshot's state is changed in place, and returned."""
-        for played in self.played(range(start.page + 1, self.page_at(until) + 1), until):
-            fold_each(start.value, played.events)
-        return start.value
+    def fold_on(self, state: State, pages: range, until: Position = END) -> State:
+        """Fold some pages into a state, up to a position. The state is changed in place, and returned."""
+        for played in self.played(pages, until):
+            fold_each(state, played.events)
+        return state
 
     def state_before_page(self, page: int) -> State:
-        return self.fold_on(self.snapshot(page - 1), past((self.span(page)[0] - 1, inf)))
+        start = self.snapshot(page - 1)
+        return self.fold_on(start.value, range(start.page + 1, page))
 
     def state_at(self, version: Version) -> State:
         """The state that a version's command is decided on: after any hold that comes just before it."""

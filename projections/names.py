@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable
-from difflib import get_close_matches
 from string import digits
 from typing import TypeVar
 
@@ -83,6 +82,8 @@ def pick_text(typed: str, texts: Iterable[str], what: str, when_none: str = "", 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
     """A hint that offers the closest names, or nothing if none is close."""
+    from difflib import get_close_matches  # only a refusal needs it
+
     spellings = {plain(name): name for name in names}
     close = get_close_matches(plain(typed)[:100], spellings, n=2)
     return f"Did you mean {listed((spellings[name] for name in close), 'or')}?" if close else ""

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, func, insert, literal_column, select
+from sqlalchemy import bindparam, delete, func, insert, literal_column, select
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.corrections import Held, Lifted, ReasonChanged, Restored, Rewritten, Standing, Withdrawn
-from wyrdlog.ledger.schema import metadata
+from wyrdlog.ledger.schema import versions
 from wyrdlog.ledger.store import ROWS_A_READ, Store
 from wyrdlog.projections.holds import Hold, holds_among, holds_in, played_with, text_of
 from wyrdlog.refusal import damaged
@@ -101,17 +101,11 @@ class Version(NamedTuple):
 _REWRITTEN = ("path", "ruled", "standing", "reason", "verb", "command", "events")
 """The fields that a version and its stored event have under the same names."""
 
-versions = Table(
-    "versions",
-    metadata,
-    *(Column(name, Integer) for name in ("campaign", "place", "root", "entry", "ruled")),
-    Column("origin", Integer, key="written_by"),
-    Column("rules", Integer, key="rules_version"),
-    *(Column(name, Text) for name in ("path", "standing", "reason", "verb", "command", "events", "holds")),
-)
+_COLUMNS = [{"written_by": "origin", "rules_version": "rules"}.get(field, field) for field in Version._fields]
+"""The column for each field of a version."""
 
 _OURS = versions.c.campaign == bindparam("campaign")
-_KNOWN = select(*(versions.c[field] for field in Version._fields)).where(_OURS, versions.c.entry <= bindparam("head"))
+_KNOWN = select(*(versions.c[name] for name in _COLUMNS)).where(_OURS, versions.c.entry <= bindparam("head"))
 _OF_PLACES = _KNOWN.where(versions.c.place.in_(bindparam("places", expanding=True)))
 _BETWEEN = _KNOWN.where(versions.c.root.between(bindparam("first"), bindparam("last")))
 # A partial index covers the versions that have holds. SQLite uses it only if the query has the same literal.
@@ -143,6 +137,11 @@ def _read(rows: Iterable[Sequence[Any]]) -> list[Version]:
     except (ValueError, AttributeError, TypeError):
         raise damaged("its cache of corrected entries cannot be read") from None
     return sorted(found, key=lambda version: version.entry)
+
+
+def _row(version: Version) -> dict[str, object]:
+    where = {"place": version.place, "root": version.root, "path": " ".join(map(str, version.path))}
+    return dict(zip(_COLUMNS, version, strict=True)) | where
 
 
 def with_holds(store: Store, head: int, first: int = 1) -> list[Version]:
@@ -229,8 +228,7 @@ def as_of(known: Sequence[Version], head: int) -> Version | None:
 
 
 def add(store: Store, new: Sequence[Version]) -> None:
-    rows = [one._asdict() | {"place": one.place, "root": one.root, "path": " ".join(map(str, one.path))} for one in new]
-    store.run_many(insert(versions), rows)
+    store.run_many(insert(versions), list(map(_row, new)))
 
 
 def count(store: Store, head: int) -> int:

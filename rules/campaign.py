@@ -16,7 +16,7 @@ from wyrdlog.ledger.events.codec import encode
 from wyrdlog.ledger.store import ROWS_A_READ, Head, Store
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import refresh, snapshots
-from wyrdlog.projections.history import END, History
+from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
@@ -88,16 +88,17 @@ class Campaign:
     def _load(self, history: History) -> State:
         """The state at a history's head. Any snapshots that are missing are written on the way."""
         start = snapshots.STATES.latest(self.store, history.full_pages, history.head)
-        if history.head and (start is None or start.page < history.full_pages):
-            try:
+        if start and start.page == history.full_pages:
+            return history.fold_on(start.value, range(start.page + 1, history.last_page + 1))
+        try:
+            if history.head:
                 with self.store.database.writing(self.store.row):
                     refresh.extend(History.latest(self.store))
-                return history.state()
-            except Refusal as refusal:
-                # A ledger that cannot be written can still be read, only slower.
-                if self.store.database.is_writing or isinstance(refusal, Unreadable):
-                    raise
-        return history.fold_on(start or history.snapshot(0), END)
+        except Refusal as refusal:
+            # A ledger that cannot be written can still be read, only slower.
+            if self.store.database.is_writing or isinstance(refusal, Unreadable):
+                raise
+        return history.state()
 
     @property
     def state(self) -> State:

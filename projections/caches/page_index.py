@@ -7,19 +7,17 @@ entry counts), so a reader checks what it finds there. A topic is a string, made
 from collections.abc import Iterable, Sequence
 from string import digits
 
-from sqlalchemy import Column, Integer, Table, Text, bindparam, delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import BestiaryImported, Died, Joined, PeriodBegan, Renamed
 from wyrdlog.ledger.events.corrections import SheetRestored
-from wyrdlog.ledger.schema import metadata
+from wyrdlog.ledger.schema import topics
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.names import plain
 
 PAGES_A_READ = 64
-
-topics = Table("topics", metadata, Column("campaign", Integer), Column("topic", Text), Column("page", Integer))
 
 _OURS = topics.c.campaign == bindparam("campaign")
 _PAGES = select(topics.c.page).where(_OURS, topics.c.topic == bindparam("topic"), topics.c.page <= bindparam("page"))

@@ -11,9 +11,9 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import convert, json
-from sqlalchemy import Column, Integer, LargeBinary, Table, Text, bindparam, delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
-from wyrdlog.ledger.schema import metadata
+from wyrdlog.ledger.schema import snapshots
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.caches.fingerprint import can_coexist, fingerprint
 from wyrdlog.projections.character import Character, sheet_type
@@ -22,14 +22,6 @@ from wyrdlog.projections.state import Fight, State
 from wyrdlog.refusal import Refusal
 
 T = TypeVar("T")
-
-snapshots = Table(
-    "snapshots",
-    metadata,
-    *(Column(name, Integer) for name in ("campaign", "page", "head")),
-    Column("projection", Text),
-    Column("body", LargeBinary),
-)
 
 _OURS = snapshots.c.campaign == bindparam("campaign")
 _OF_PROJECTION = snapshots.c.projection == bindparam("projection")

@@ -10,6 +10,7 @@ from dataclasses import replace
 from heapq import merge
 from itertools import chain, takewhile
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, Harmed
@@ -108,14 +109,11 @@ def _deaths(history: History, id: str, fatal: int | None, last: Position = END) 
                 yield _where_played(death, replayed.number, holder - 1) if holder else death
 
     first, last = (history.place(fatal).position,) * 2 if fatal else (START, last)
-    kept = sorted((view.replayed(place) for place, death in held.items() if death), key=_position, reverse=True)
+    in_order = attrgetter("version.position")
+    kept = sorted((view.replayed(place) for place, death in held.items() if death), key=in_order, reverse=True)
     others = view.backwards(page_index.death_of(id), is_wanted, first, last)
-    for replayed in merge(kept, others, key=_position, reverse=True):
+    for replayed in merge(kept, others, key=in_order, reverse=True):
         yield from deaths_in(replayed)
-
-
-def _position(replayed: ReplayedEntry) -> Position:
-    return replayed.version.position
 
 
 def _where_played(held: Death, place: int, as_of: int) -> Death:

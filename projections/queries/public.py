@@ -56,7 +56,7 @@ def events_among(
             return Glimpsed(who=event.who, what="died")
         if isinstance(event, Harmed) and not is_time:
             return Glimpsed(who=event.who, what="hit", source=event.source, by=event.by)
-        if isinstance(event, Tested) and (target := _attacked_by(event)):
+        if isinstance(event, Tested) and getattr(event, "purpose", "") == "attack" and (target := event.against):
             if not event.success:
                 return Glimpsed(who=event.who, what="missed", against=target)
             if not any(isinstance(harm, Harmed) and harm.by == event.who for harm in events):
@@ -68,11 +68,6 @@ def events_among(
         return []
     shown = {event.who for event in seen if type(event) is not Held} if npcs else set()
     return [event for event in seen if type(event) is not Held or event.who in shown or event.who not in npcs]
-
-
-def _attacked_by(roll: Tested) -> str:
-    """The name of an attack roll's target, and nothing for any other roll."""
-    return roll.against if getattr(roll, "purpose", "") == "attack" else ""
 
 
 def deaths_among(events: Sequence[Event], npcs: Collection[str]) -> list[Event]:

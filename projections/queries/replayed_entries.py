@@ -134,9 +134,7 @@ class PageReader:
             if not snapshot.page < self._page < page:
                 self._page, self._state, self._unfolded = snapshot.page, snapshot.value, []
         fold_each(self._state, self._unfolded)
-        for skipped in self.history.played(range(self._page + 1, page + 1)):
-            fold_each(self._state, skipped.events)
-        return self._state
+        return self.history.fold_on(self._state, range(self._page + 1, page + 1))
 
     def places(self, chosen: Sequence[Version]) -> Iterator[ReplayedEntry]:
         """The entries at these versions' places, in the history's order."""

@@ -177,16 +177,15 @@ class Tally:
             if not first <= history.place(place).position <= last:
                 continue
             who = next(past_sheets(history, id), None)
-            is_player = bool(who and not who.npc)
             if not (who and view.may_see(who)):
                 continue
-            key, name = (id, who.name) if is_player or id == self.only else (NPCS, "NPCs")
+            key, name = (id, who.name) if not who.npc or id == self.only else (NPCS, "NPCs")
             if death:
                 self.records.setdefault(key, Record(name)).deaths += 1
             elif key in self.records and self.records[key].deaths:
                 self.records[key].deaths -= 1
             self.graves = [grave for grave in self.graves if (grave.id, grave.entry) != (id, place)]
-            if death and is_player:
+            if death and not who.npc:
                 later = (i for i, grave in enumerate(self.graves) if grave.entry > place)
                 grave = Grave(id, name, death.life, place, death.session, view.cause_of(death))
                 self.graves.insert(next(later, len(self.graves)), grave)

@@ -5,15 +5,14 @@ import threading
 from datetime import UTC, datetime
 
 import pytest
-from sqlalchemy import inspect
+from sqlalchemy import TableClause, inspect
 
 from tests.gm import wyrdlog
 from tests.store.tampering import sql
 from wyrdlog import migrations
 from wyrdlog.app.ledgers import set_aside
-from wyrdlog.ledger import backends
+from wyrdlog.ledger import backends, schema
 from wyrdlog.ledger.database import Database
-from wyrdlog.ledger.schema import metadata
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Draft, Signature
 
@@ -47,7 +46,9 @@ def test_the_record_is_append_only_and_gapless_after_every_revision(any_gm, monk
 def test_queries_and_migrations_agree_on_the_columns(any_gm):
     any_gm.play(PARTY)
     found = inspect(any_gm.client.campaign.store.database.connection)
-    for table in metadata.tables.values():
+    tables = [table for table in vars(schema).values() if isinstance(table, TableClause)]
+    assert {table.name for table in tables} == set(found.get_table_names()) - {"alembic_version"}
+    for table in tables:
         assert {column["name"] for column in found.get_columns(table.name)} == {column.name for column in table.c}
 
 
