@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from wyrdlog.app import corruption
+from wyrdlog.app.catalogue import VERBS
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import flags, grammar, last
-from wyrdlog.app.parsing.forms import ReadRequest, request_type
-from wyrdlog.app.parsing.help import help_for
+from wyrdlog.app.parsing.forms import ReadRequest, commands_for, refuse_if_unknown, request_type
+from wyrdlog.app.parsing.help import games_played, help_for
 from wyrdlog.app.parsing.limits import checked
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.verbs.play import play
@@ -43,6 +44,8 @@ def _answer(client: Client, words: Sequence[str]) -> Reply:
         return help_for(rest[0].lower() if verb == "help" and rest else verb, client)
     request = request_type(verb, rest)
     if request is None:
+        if verb not in VERBS and not commands_for(verb, games_played(client)):
+            refuse_if_unknown(verb)  # which loads every game
         return play(client, verb, rest)
     form = grammar.parse(verb, rest, request)
     for_players = isinstance(form, ReadRequest) and form.players

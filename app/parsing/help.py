@@ -64,7 +64,7 @@ def _option(field: FormField) -> tuple[str, str]:
 
 
 def games_played(client: Client) -> list[str]:
-    """The games whose verbs help should put first. Help must work with no ledger, or a bad one."""
+    """The games that the campaign plays. With no ledger, or a bad one, there are none."""
     with suppress(Refusal, OSError):
         return games_in(client.campaign.state)
     return []
