@@ -106,7 +106,7 @@ afflict {Ann|Zird|Kael} {hexed|wet} {|--for {TIME}}; cure {Ann|Zird|Kael} {hexed
 arm {ONE} {claw|sling} {AMOUNT} {|--ranged|--bonus 2}; attack {ONE} {ONE} {|--with claw|--dice 1,1}
 arm {Ann|Kael} knife {AMOUNT}; attack {Ann|Kael} {Ann|Kael}
 summon {Wolf|Titan|Orc} {|2}
-fight start {|Mira,Bo,Ann}; attack {ONE}; next; {next|fight end}
+fight start {|Mira,Bo,Ann}; attack {ONE}; reveal {Wolf*|Titan*|Orc*}; next; {next|fight end}
 away {ANY}; wait {TIME} --through; back {Mira|Mira,Bo,Ash,Kael,Zird,Ann}
 """.strip().splitlines()
 FIFTH = """

@@ -118,9 +118,10 @@ def test_reveal_shows_a_foe_until_it_is_struck(table, gm):
     assert "always in sight" in gm.refused("reveal Bo,Lurker") and not is_shown()
     revealed = gm.entry("reveal Lurker")
     assert "Lurker comes into sight." in gm.text("log --players -n 1")
+    gm.play(f"undo {revealed}")
+    assert not is_shown() and table.command("attack Ada Lurker", "Sam")[0] == 422
+    gm.play(f"redo {revealed}")
     assert table.command("attack Ada Lurker", "Sam")[0] == 200
-    gm.play(f"undo\nundo {revealed}")
-    assert not is_shown()
     gm.play("fight end")
     assert "No fight is on" in gm.refused("reveal Lurker")
 
