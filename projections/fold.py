@@ -56,9 +56,10 @@ def is_harm(event: Event) -> bool:
 def fold(state: State, events: Iterable[Event]) -> None:
     """Apply events to a state, in place. An event with no handler, such as a die, is only a record."""
     roster, own = state.characters, state.characters.own  # a look in `own` saves a call for most events
+    handler_of = HANDLERS.get
     try:
         for event in events:
-            if found := HANDLERS.get(type(event)):
+            if found := handler_of(type(event)):
                 handler, takes_a_character = found
                 handler((own.get(event.who) or roster.edit(event.who)) if takes_a_character else state, event)
     except (KeyError, AttributeError) as error:
