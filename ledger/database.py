@@ -170,7 +170,6 @@ class Database:
         return (found and found.identity) == (self._status and self._status.identity)
 
     def flaw(self) -> str | None:
-        """What is wrong with the file itself, if anything."""
         return self.backend.flaw(self.connection)
 
     def open_schema(self, create: bool = False) -> None:

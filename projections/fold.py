@@ -67,7 +67,6 @@ def fold(state: State, events: Iterable[Event]) -> None:
 
 
 def fold_each(state: State, entries: Iterable[Iterable[Event]]) -> None:
-    """Apply several entries' events to a state, in place."""
     fold(state, chain.from_iterable(entries))
 
 

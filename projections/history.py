@@ -204,7 +204,7 @@ class History:
         """The latest good snapshot of the state at or before the end of a page."""
         return snapshots.STATES.latest(self.store, min(page, self.settled_pages), self.head) or Snapshot(0, 0, State())
 
-    def state_before(self, position: Position = END) -> State:
+    def state_before(self, position: Position) -> State:
         """The state just before a position, folded on from the nearest snapshot."""
         start = self.snapshot(self.full_pages if position[0] > self.end else self.page_at(position) - 1)
         return self.fold_on(start.value, range(start.page + 1, self.page_at(position) + 1), position)

@@ -8,7 +8,7 @@ A hold is made of events, so the history can still be folded from nothing. `rule
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event
@@ -43,7 +43,7 @@ def holds_in(text: str) -> list[Hold]:
 
 
 def events_of(holds: Iterable[Hold]) -> list[Event]:
-    return list(chain.from_iterable((hold.mark, *hold.events) for hold in holds))
+    return [event for hold in holds for event in (hold.mark, *hold.events)]
 
 
 def text_of(holds: Iterable[Hold]) -> str:

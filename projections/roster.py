@@ -48,7 +48,6 @@ class Roster(Mapping[str, Character]):
         return cast(dict[str, Character], merged)
 
     def having(self, test: Callable[[Character], object]) -> list[Character]:
-        """The characters who pass a test."""
         return list(filter(test, self.values()))
 
     def first_of_each(self, key: Callable[[Character], Hashable]) -> list[Character]:

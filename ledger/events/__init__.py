@@ -95,7 +95,6 @@ class Concealable(Event):
 
 
 def conceals(events: Iterable[Event]) -> bool:
-    """Whether any of these events is secret."""
     return any(isinstance(event, Concealable) and event.secret for event in events)
 
 

@@ -59,9 +59,7 @@ def deaths(view: HistoryView, id: str, fatal: int | None = None, last: Position 
 
     Deaths after `last` may be left out.
     """
-    for death in _deaths(view.history, id, fatal, last):
-        if as_seen(view, death, death.replayed):
-            yield death
+    return (death for death in _deaths(view.history, id, fatal, last) if as_seen(view, death, death.replayed))
 
 
 def end_of_life(history: History, id: str, life: int) -> Position:
@@ -100,12 +98,10 @@ def _deaths(history: History, id: str, fatal: int | None, last: Position = END) 
             yield _where_played(Death(who, kept.cause, replayed, history), kept.place, kept.as_of)
             return
         holds = [mark for mark in replayed.events[Layout.of(replayed.events).within] if type(mark) is Held]
+        holder = next((mark.correction for mark in holds if mark.who == id and BODY in (mark.parts or [BODY])), 0)
         for event, _, after in reversed(replayed.steps):
             if type(event) is Died and event.who == id:
                 death = Death(after.characters[id], event.cause, replayed, history)
-                holder = next(
-                    (mark.correction for mark in holds if mark.who == id and BODY in (mark.parts or [BODY])), 0
-                )
                 yield _where_played(death, replayed.number, holder - 1) if holder else death
 
     first, last = (history.place(fatal).position,) * 2 if fatal else (START, last)

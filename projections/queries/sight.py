@@ -41,9 +41,8 @@ def sight_of(players: PlayersFilter, last: Position) -> Sight:
     found = Sight({}, set(), [])
     for page in islice(range(players.history.page_at(last), 0, -1), PAGES_SEARCHED):
         earlier, has_begun = _on_page(players, page, last)
-        found = Sight(
-            earlier.shown | found.shown, earlier.killed_in_secret | found.killed_in_secret, earlier.turns + found.turns
-        )
+        killed_in_secret = earlier.killed_in_secret | found.killed_in_secret
+        found = Sight(earlier.shown | found.shown, killed_in_secret, earlier.turns + found.turns)
         if has_begun:
             break
     return found
