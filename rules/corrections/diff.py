@@ -8,8 +8,7 @@ from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.holds import holds_in
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.rules.corrections.route import places_in
-from wyrdlog.rules.corrections.state_pair import StatePair
+from wyrdlog.rules.corrections.route import StatePair, places_in
 
 
 def diff(number: int, given: Sequence[Version], before: History, after: History) -> Correction:

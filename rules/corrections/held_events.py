@@ -13,7 +13,7 @@ from wyrdlog.projections.holds import Hold
 from wyrdlog.projections.parts import BODY, NEVER_HELD
 from wyrdlog.projections.state import State
 from wyrdlog.rules.corrections.redecide import Redecided
-from wyrdlog.rules.corrections.state_pair import StatePair
+from wyrdlog.rules.corrections.route import StatePair
 
 
 def events_to_hold(

@@ -22,13 +22,11 @@ from wyrdlog.projections.queries.deaths import Deaths
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Damaged, Refusal
-from wyrdlog.rules.corrections.by_character import differing
 from wyrdlog.rules.corrections.existing_holds import RULES, ExistingHold
 from wyrdlog.rules.corrections.held_events import events_to_hold, restoring, without_held_events
 from wyrdlog.rules.corrections.recorded_dice import command_at
-from wyrdlog.rules.corrections.redecide import Redecided
-from wyrdlog.rules.corrections.route import Route
-from wyrdlog.rules.corrections.state_pair import StatePair
+from wyrdlog.rules.corrections.redecide import Redecided, whose_differ
+from wyrdlog.rules.corrections.route import Route, StatePair
 from wyrdlog.wording import listed, quoted
 
 
@@ -234,13 +232,14 @@ class HoldKeeper:
         id, parts = existing.hold.mark.who, existing.hold.mark.parts
         changed = differing_parts(existing.going_in.characters.get(id), state.characters.get(id))
         changed |= {RULES} if existing.going_in.setting() != state.setting() else set()
-        removes_them = any(type(event) is SheetRestored and not event.sheet for event in existing.hold.events)
+        sheets = [event.sheet for event in existing.hold.events if type(event) is SheetRestored]
+        removes_them, brings_them_back = not all(sheets), any(sheets)
         changed = changed - NEVER_HELD - {RULES} if removes_them else changed.intersection(parts)
         if changed:
             raise self.refusal(existing, min(changed))
         if (id in existing.going_in.characters) != (id in state.characters):
             raise self.refusal(existing, parts[0])
-        if id in self.states.differed_on_leaving and id not in state.characters and _brings_back(existing.hold):
+        if id in self.states.differed_on_leaving and id not in state.characters and brings_them_back:
             raise self.refusal(existing, BODY, can_stop_short=False)
         settled = Deaths.settled_by(existing.hold.events)
         if not existing.is_put_back and self.new_deaths.differing(self.old_deaths) & settled.keys():
@@ -302,7 +301,9 @@ class HoldKeeper:
         both = ((self.was, self.states.old), (redecided.version, self.states.new))
         commands = [(command, state) for version, state in both if (command := command_at(version, state))]
         sides = set().union(*(command.trades_between(state) for command, state in commands))
-        moved = differing(*([e for e in events if type(e) is not Rolled] for events in (as_played, redecided.events)))
+        moved = whose_differ(
+            *([e for e in events if type(e) is not Rolled] for events in (as_played, redecided.events))
+        )
         names = [self.correction.held[id] for id in sorted(sides & newly_held)]
         if names and any(map(self.is_free, sides & moved)):
             raise Refusal(
@@ -310,7 +311,3 @@ class HoldKeeper:
                 f"and leave {listed(names)} as played.",
                 f"To make this correction, {self.widening(names)}.",
             )
-
-
-def _brings_back(hold: Hold) -> bool:
-    return any(type(event) is SheetRestored and event.sheet for event in hold.events)

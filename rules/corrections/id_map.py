@@ -14,8 +14,9 @@ from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.ledger.events.corrections import Redid, Undid
+from wyrdlog.projections import versions
 from wyrdlog.projections.caches.page_index import characters_in
-from wyrdlog.projections.history import just_before
+from wyrdlog.projections.history import History, just_before
 from wyrdlog.projections.holds import holds_in
 from wyrdlog.projections.queries.moments import last_place_by
 from wyrdlog.projections.versions import Version
@@ -25,10 +26,17 @@ from wyrdlog.rules.command_codec import Mixed
 from wyrdlog.rules.common.record import Imported
 from wyrdlog.rules.corrections.copies import Copy, Write
 from wyrdlog.rules.corrections.correction import Scope, StoredCorrection
-from wyrdlog.rules.corrections.recorded_dice import command_of, events_with_occasions, state_for_occasions
+from wyrdlog.rules.corrections.recorded_dice import (
+    SpareDie,
+    command_of,
+    dice_as_played,
+    events_with_occasions,
+    spare_in,
+    state_for_occasions,
+)
 from wyrdlog.rules.corrections.reversal import changes_by
 from wyrdlog.rules.corrections.undo import bare_step, entries_of
-from wyrdlog.rules.dice import Key
+from wyrdlog.rules.dice import Call, Face, Key
 from wyrdlog.rules.fields import PARTY, Id, IsAnId, Kind, stored_fields
 
 _IN_A_DIE = re.compile(r"(?:^|(?<=, ))(?:(entry )([0-9]+)|([^ ,]+ )([0-9]+)(?=\.[0-9]))")
@@ -154,3 +162,49 @@ class IdMap:
             only = tuple({*history.state().characters, *characters_in(events)} - held)
         lifts = set[int]().union(*(was.holders - now.holders for was, now, _ in places if was))
         return Scope(only, until, tuple(sorted(lifts)))
+
+
+class TheirDice:
+    """The dice that the other copy rolled, in our numbers. A merge takes an owed die from these before it asks."""
+
+    def __init__(self, ids: IdMap) -> None:
+        self.ids, self.here, self.there = ids, ids.target, ids.source
+        self.spare = _spare_of(self.there)
+
+    def face_for(self, call: Call) -> Face | None:
+        """The face, if either copy has rolled this die for the write which now makes that place of ours."""
+        faces = self._from_undone_merges(call.place) | self._rolled_there(self._places().get(call.place, 0))
+        return faces.get(call.key)
+
+    def unused_in(self, merged: History) -> list[SpareDie]:
+        """The dice that the merged history has not used, and does not yet store as spare."""
+        here, places, unused = self.here, self._places(), []
+        merged_again, had = set(map(IdMap(here, here).number, here.gone)), _spare_of(here)
+        for place, of_place in sorted(versions.of_places(merged.store, places, merged.head).items()):
+            ours = {*dice_as_played(merged, of_place), *had.get(place, ())}
+            faces = self._from_undone_merges(place) if place in merged_again else {}
+            faces |= self._rolled_there(places[place])
+            unused += [SpareDie(place, *key, *face) for key, face in faces.items() if key not in ours]
+        return unused
+
+    def _places(self) -> dict[int, int]:
+        """Each of our places that they may have rolled for, with its number in their copy."""
+        return {ours: theirs for theirs in (*self.spare, *self.there.versions) if (ours := self.ids.number(theirs))}
+
+    def _rolled_there(self, theirs: int) -> dict[Key, Face]:
+        faces = self.spare.get(theirs, {}) | _rolled(self.there, theirs)
+        return {self.ids.key(key): face for key, face in faces.items()}
+
+    def _from_undone_merges(self, place: int) -> dict[Key, Face]:
+        """The dice that we rolled for the same write, when a merge that has since been undone brought it."""
+        own = IdMap(self.here, self.here)
+        lines = sorted(line for line in self.here.gone if own.number(line) == place)
+        return {own.key(key): face for line in lines for key, face in _rolled(self.here, line).items()}
+
+
+def _rolled(copy: Copy, place: int) -> dict[Key, Face]:
+    return {key: Face.of(die) for key, die in dice_as_played(copy.history, copy.versions.get(place, [])).items()}
+
+
+def _spare_of(copy: Copy) -> dict[int, dict[Key, Face]]:
+    return spare_in(copy.entries[number] for number in copy.merges)

@@ -29,12 +29,11 @@ from wyrdlog.rules.campaign import Campaign, Draft, Signature
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.newcomers import Add
 from wyrdlog.rules.common.record import Dispute, Imported, Uphold
-from wyrdlog.rules.corrections.conflicts import Side, conflicts
+from wyrdlog.rules.corrections.conflicts import Side, conflicts, edits_to_hide
 from wyrdlog.rules.corrections.copies import LOCAL, Copy, Resolution, Write, copies_since_fork
 from wyrdlog.rules.corrections.correction import Scope, commit
 from wyrdlog.rules.corrections.edits import Edit, as_it_stands, blank_at, standing_imports
-from wyrdlog.rules.corrections.hiding import edits_to_hide
-from wyrdlog.rules.corrections.id_map import IdMap
+from wyrdlog.rules.corrections.id_map import IdMap, TheirDice
 from wyrdlog.rules.corrections.recompute import recompute
 from wyrdlog.rules.corrections.recorded_dice import (
     command_of,
@@ -44,10 +43,8 @@ from wyrdlog.rules.corrections.recorded_dice import (
     state_when_played,
 )
 from wyrdlog.rules.corrections.reversal import Change, changes_by, reversal
-from wyrdlog.rules.corrections.spare_dice import with_spares
-from wyrdlog.rules.corrections.their_dice import TheirDice
 from wyrdlog.rules.corrections.undo import taken_back_by
-from wyrdlog.rules.dice import Dice, DiceRefusal, Key, RecordedDice, keyed
+from wyrdlog.rules.dice import Dice, DiceRefusal, FunctionDice, Key, RecordedDice, keyed
 
 Preference = Literal["ours", "theirs"]
 
@@ -107,7 +104,7 @@ class Merge:
     def play(self, campaign: Campaign, owed: Dice, signature: Signature) -> Entry:
         """Drop our writes that lost a conflict, bring theirs, and write the closing entry. Call it inside `writing`."""
         dice = TheirDice(self.ids)
-        self.campaign, self.owed = campaign, with_spares(dice.at, owed)
+        self.campaign, self.owed = campaign, FunctionDice(lambda call: dice.face_for(call) or owed.face(call))
         for write in reversed(self.here.writes):
             if write.origin in self.dropped:
                 changes = list(changes_by(campaign.history, write.numbers))

@@ -20,8 +20,7 @@ from wyrdlog.rules.corrections.correction import Correction, Scope
 from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.holding import HoldKeeper
 from wyrdlog.rules.corrections.redecide import Redecider
-from wyrdlog.rules.corrections.route import Route
-from wyrdlog.rules.corrections.state_pair import StatePair
+from wyrdlog.rules.corrections.route import Route, StatePair
 from wyrdlog.rules.dice import Dice, DieWanted
 
 

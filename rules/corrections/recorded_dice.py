@@ -1,14 +1,18 @@
 """The command and the dice that a place has stored, and what today's rules make of them."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Mapping, Sequence, Set
-from functools import lru_cache
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
+from functools import cache, lru_cache
 from random import Random
 from typing import NamedTuple
 
+from msgspec import Struct, json
+
+from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Rolled
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.notation import faces_of
 from wyrdlog.projections.history import History
 from wyrdlog.projections.state import State
@@ -50,6 +54,43 @@ def dice_of(versions: Sequence[Version], state: State) -> dict[Key, Rolled]:
             dice = dice | keyed(events_with_occasions(version, state))
         known_to[version.written_by] = dice
     return dice
+
+
+# Spare dice were rolled in another copy, and not needed here. A merge stores them, so that none is rolled twice.
+
+
+class SpareDie(Struct):
+    """A die as a merge stores it: its place, its `Key` and its `Face`."""
+
+    place: int
+    owner: str
+    purpose: str
+    sides: int
+    occasion: str
+    occurrence: int
+    face: int
+    typed: bool
+    late: bool = True
+
+
+class _StoredMerge(Struct):
+    dice: list[SpareDie] = []
+
+
+def spare_in(merges: Iterable[Entry]) -> dict[int, dict[Key, Face]]:
+    """The spare dice that these merges store, by place."""
+    found: dict[int, dict[Key, Face]] = {}
+    for merge in merges:
+        for die in json.decode(merge.command, type=_StoredMerge).dice:
+            key = Key(die.owner, die.purpose, die.sides, die.occasion, die.occurrence)
+            found.setdefault(die.place, {})[key] = Face(die.face, die.typed, die.late)
+    return found
+
+
+def with_spares(history: History, first: int, otherwise: Dice) -> Dice:
+    """Dice that give the spare ones for the places from entry `first` on. Nothing is read until a die is wanted."""
+    spare = cache(lambda: spare_in(history.store.chosen(history.store.with_verb([MERGE], first, history.head))))
+    return FunctionDice(lambda call: spare().get(call.place, {}).get(call.key) or otherwise.face(call))
 
 
 # Deciding again

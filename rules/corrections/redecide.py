@@ -5,7 +5,7 @@ deciding it again could change it for that reason too. So each command is decide
 new, and only a difference between those two counts as the correction's doing.
 """
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, conceals
@@ -20,7 +20,6 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, decide, members
 from wyrdlog.rules.common.record import Imported
-from wyrdlog.rules.corrections import by_character
 from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.recorded_dice import (
     command_at,
@@ -32,11 +31,10 @@ from wyrdlog.rules.corrections.recorded_dice import (
     placeholder_face,
     predates_occasions,
     state_when_played,
+    with_spares,
     without_dice,
 )
-from wyrdlog.rules.corrections.route import Route
-from wyrdlog.rules.corrections.spare_dice import spare_dice_in, with_spares
-from wyrdlog.rules.corrections.state_pair import StatePair
+from wyrdlog.rules.corrections.route import Route, StatePair
 from wyrdlog.rules.dice import AMOUNT, Call, Dice, Face, FunctionDice, Key, RecordedDice, keyed
 from wyrdlog.rules.fields import Kind
 
@@ -61,7 +59,7 @@ class Redecided(NamedTuple):
 class Redecider:
     def __init__(self, route: Route, states: StatePair, owed: Dice) -> None:
         self.history, self.correction, self.states = route.history, route.correction, states
-        self.owed = with_spares(spare_dice_in(route.history, int(route.start[0])), owed)
+        self.owed = with_spares(route.history, int(route.start[0]), owed)
 
     def pass_if_unchanged(self, place: Place, stored: list[Event]) -> bool:
         """Move both states past a place, if it plainly comes out as it was stored. Most do, so this is kept quick."""
@@ -127,9 +125,9 @@ class Redecider:
         if isinstance(turn, Refusal):
             return Redecided(version._replace(standing="lapsed", reason=turn.cause), [])
 
-        events = by_character.keeping(kept, stored, without_dice(turn.events, placeholders))
+        events = _keeping(kept, stored, without_dice(turn.events, placeholders))
         of_the_held = {key: ids - kept for key, ids in placeholders.items() if ids - kept}
-        is_as_stored = version.stands and (events == stored or (kept and not by_character.differing(events, stored)))
+        is_as_stored = version.stands and (events == stored or (kept and not whose_differ(events, stored)))
         if is_as_stored and not (of_the_held or version.holds or holds_have_changed):
             return None
         return self._standing(place, version, events, of_the_held)
@@ -156,8 +154,8 @@ class Redecider:
         `was` and `now` are what today's rules give on the old and the new state, so this does not rest on anyone
         having raised a `rules_version`. Where the two causes cannot be told apart, the correction is flagged.
         """
-        by_the_rules = by_character.differing(stored, was) - held_ids(version) if now != stored else set()
-        by_the_correction = {"", *by_character.differing(was, now), *self.states.differing_ids}
+        by_the_rules = whose_differ(stored, was) - held_ids(version) if now != stored else set()
+        by_the_correction = {"", *whose_differ(was, now), *self.states.differing_ids}
         if by_the_rules & by_the_correction or (by_the_rules and not (stored and was and now)):
             self.correction.rule_changes.append(version)
         return by_the_rules - by_the_correction if stored and was else set()
@@ -214,3 +212,33 @@ def _state_if_unchanged(command: Command, version: Version, stored: list[Event],
     if events != stored and predates_occasions(version):
         events = [event.but(occasion="") if type(event) is Rolled else event for event in events]
     return turn.state if events == stored else None
+
+
+# One entry's events, split by character, so that anyone whom a correction does not reach keeps what was stored
+
+
+def _whose(event: Event) -> str:
+    """The id of the character whose event this is. The dice of a command's own AMOUNT are no one's."""
+    return "" if type(event) is Rolled and event.purpose == AMOUNT else event.who
+
+
+def _split(events: Sequence[Event]) -> dict[str, list[Event]]:
+    parts: dict[str, list[Event]] = {}
+    for event in events:
+        parts.setdefault(_whose(event), []).append(event)
+    return parts
+
+
+def whose_differ(ours: Sequence[Event], theirs: Sequence[Event]) -> set[str]:
+    """The ids of the characters whose events differ. The empty id stands for events that are no one's."""
+    mine, other = _split(ours), _split(theirs)
+    return {id for id in mine | other if mine.get(id) != other.get(id)}
+
+
+def _keeping(kept: Collection[str], stored: Sequence[Event], new: Sequence[Event]) -> list[Event]:
+    """The new events, with those of the `kept` characters replaced by their stored ones."""
+    theirs = {id: part for id, part in _split(stored).items() if id in kept}
+    events: list[Event] = []
+    for event in new:
+        events += theirs.pop(event.who, []) if _whose(event) in kept else [event]
+    return [*events, *(event for part in theirs.values() for event in part)]

@@ -90,7 +90,7 @@ def test_version_1_of_a_later_game_is_not_taken_for_the_first_release(gm, monkey
     entry = gm.play("add Aria hp=9 --game 5e\nhit Aria 1d4")["entry"]
     version = gm.client.campaign.history.place(entry).versions[-1]
     monkeypatch.setitem(vars(mechanics_named("5e")), "rules_version", todays_version)
-    assert version.rules == 1
+    assert version.rules_version == 1
     assert not predates_occasions(version)
 
 
