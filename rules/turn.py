@@ -122,18 +122,10 @@ class Turn:
             raise _NoMoreFaces
         face, typed, late = self.dice.face(call, reading)
         self._drawn[key.kind] = key.occurrence + 1
-        self.events.append(
-            Rolled(
-                who=id,
-                purpose=purpose,
-                sides=sides,
-                face=face,
-                typed=typed,
-                late=late,
-                occasion=key.occasion,
-                aside=aside,
-            )
+        die = Rolled(
+            who=id, purpose=purpose, sides=sides, face=face, typed=typed, late=late, occasion=key.occasion, aside=aside
         )
+        self.events.append(die)
         return face
 
     def set_aside(self, who: Character, notation: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Self
 
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import moments, values
@@ -26,27 +26,13 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Campaign
 from wyrdlog.rules.command import Choice, members
 from wyrdlog.rules.corrections.correction import Correction, Scope, commit, refuse_unless_complete
-from wyrdlog.rules.corrections.edits import Edit
+from wyrdlog.rules.corrections.edits import Edit, Plan
 from wyrdlog.rules.corrections.holding import ReachesAHold
 from wyrdlog.rules.corrections.recompute import recompute
 from wyrdlog.rules.corrections.undo import entries_of
 from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import Kind, Option
 from wyrdlog.wording import listed, quoted
-
-
-class Plan(NamedTuple):
-    """What a correcting verb asks for."""
-
-    edits: list[Edit]
-    holds: Scope = Scope()
-    """The holds to lift or to put back."""
-    reverses: Sequence[int] = ()
-    why: str = ""
-    """A `--why` that was typed inside the command, and not beside it."""
-    lines: int = 0
-    """How many entries come before the correction's own, to number the places of an inserted script."""
-
 
 Planner = Callable[[History, list[str]], Plan]
 """Makes the plan from the latest history, and from the options that the answers to questions have added."""
@@ -93,8 +79,8 @@ class Correcting(Rolling, Request):
             only = tuple(sorted({*_ids(campaign, plan.edits, self.only), *newcomers}))
         if self.until and (last := moments.stretch(self.until, history).last) != END:
             until = last_place_by(history, last)
-        lifts = (*plan.holds.lifts, *(holder for number in self.lift for holder in holders(history, number)))
-        return Scope(only, until, lifts, () if until else plan.holds.restores)
+        lifts = (*plan.scope.lifts, *(holder for number in self.lift for holder in holders(history, number)))
+        return Scope(only, until, lifts, () if until else plan.scope.restores)
 
     def correct(self, client: Client, verb: str, planner: Planner) -> Reply:
         """Work a correction out and write it. After any question, it is worked out again from the start."""

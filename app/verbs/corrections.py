@@ -17,7 +17,7 @@ from wyrdlog.app.text.differences import differing, fate_of
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.app.text.report import Report
-from wyrdlog.app.verbs.correction_steps import Correcting, Plan, holders
+from wyrdlog.app.verbs.correction_steps import Correcting, holders
 from wyrdlog.app.verbs.play import signature, written
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.corrections import Redid, Undid
@@ -32,7 +32,7 @@ from wyrdlog.rules.command import Command, TypedAt
 from wyrdlog.rules.corrections import edits, undo
 from wyrdlog.rules.corrections.correction import Correction, Scope
 from wyrdlog.rules.corrections.diff import diff
-from wyrdlog.rules.corrections.edits import Edit
+from wyrdlog.rules.corrections.edits import Edit, Plan
 from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.reversal import reverse
 from wyrdlog.rules.dice import LiveDice
@@ -65,18 +65,18 @@ class Undo(Correcting):
             refuse_unless_written(history, number)
             entry = history.store.entry(number)
             if entry.verb == "insert" or history.place(number).versions:
-                struck = edits.strike(history, number)
                 holds = Scope(lifts=(number,), restores=(number,)) if entry.corrects else Scope()
+                plan = Plan(edits.strike(history, number), holds)
             else:
-                struck, holds = reverse(history, entry)
-                reverses.append(number)
+                plan = reverse(history, entry)
             if entry.verb == MERGE and len(self.numbers) > 1:
                 raise Refusal(
                     f"Entry {number} is a merge, which is undone by itself.", "`$next`.", next=f"undo {number}"
                 )
-            found = {edit.version.place: edit for edit in struck} | found
-            lifts += holds.lifts
-            restores += holds.restores
+            found = {edit.version.place: edit for edit in plan.edits} | found
+            lifts += plan.scope.lifts
+            restores += plan.scope.restores
+            reverses += plan.reverses
         return Plan([*found.values()], Scope(lifts=tuple(lifts), restores=tuple(restores)), reverses)
 
 
@@ -205,14 +205,12 @@ def command_of_play(words: list[str], state: State, history: History) -> tuple[C
     refuse_if_unknown(verb)
     if verb_named(verb).request:
         raise Refusal(
-            f"`{verb}` is not play, so it has no place in the story.",
-            "Give a command such as `hit` or `rest`.",
+            f"`{verb}` is not play, so it has no place in the story.", "Give a command such as `hit` or `rest`."
         )
     return parse_command(verb, words[1:], state, history)
 
 
 def _misread(text: str) -> tuple[int, str]:
-    """The number of the die and its true face, from `K=FACE`."""
     found = re.fullmatch(r"([0-9]{1,6})=(.+)", text)
     if not found:
         raise BadUsage(f"'{text}' does not say which die showed what.", "Write --die K=FACE, as in --die 1=12.")

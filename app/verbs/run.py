@@ -25,14 +25,14 @@ from wyrdlog.app.text import changes
 from wyrdlog.app.text.differences import differing
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.report import sheet_changes
-from wyrdlog.app.verbs.correction_steps import Correcting, Plan
+from wyrdlog.app.verbs.correction_steps import Correcting
 from wyrdlog.app.verbs.corrections import command_of_play
 from wyrdlog.app.verbs.play import signature
 from wyrdlog.projections.history import History
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.campaign import Signature
-from wyrdlog.rules.corrections.edits import Insertion
+from wyrdlog.rules.corrections.edits import Insertion, Plan
 from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import Kind, Option, Word, fields_of
 from wyrdlog.wording import counted

@@ -94,7 +94,7 @@ def conflicts(ours: Side, theirs: Side) -> tuple[list[Conflict], set[int]]:
 
 def _of_turns(ours: Side, theirs: Side) -> Iterator[Conflict]:
     """Conflicts over turns. Their turn in a fight conflicts with ours in that fight, or in any that we began since."""
-    mine, other = ([found for found in side.made() if _has(found[1], TurnBegan)] for side in (ours, theirs))
+    mine, other = _turns_taken(ours), _turns_taken(theirs)
     fights: dict[int, list[Write]] = defaultdict(list)
     starts = _fights_since(theirs.copy, min(version.position for _, version in other)) if mine and other else []
     for write, version in other:
@@ -106,16 +106,15 @@ def _of_turns(ours: Side, theirs: Side) -> Iterator[Conflict]:
             yield Conflict("turns", ours.with_dependents(later), theirs.with_dependents(writes), start)
 
 
-def _has(version: Version, kind: type) -> bool:
-    return kind in map(type, decode(version.events))
+def _turns_taken(side: Side) -> list[tuple[Write, Version]]:
+    return [(write, version) for write, version in side.made() if TurnBegan in map(type, decode(version.events))]
 
 
 def _fights_since(copy: Copy, position: Position) -> list[Version]:
     """The places that began fights, latest first, back to the fight that was under way at a position."""
     found = []
-    for replayed in HistoryView(copy.history).backwards(
-        page_index.verb("fight"), lambda _, at: FightBegan in map(type, at)
-    ):
+    view = HistoryView(copy.history)
+    for replayed in view.backwards(page_index.verb("fight"), lambda _, at: FightBegan in map(type, at)):
         found.append(replayed.version)
         if replayed.version.position <= position:
             break

@@ -116,9 +116,7 @@ def _earliest_merge(history: History, fork_point: int) -> int:
     """
     store = history.store
     found = store.chosen(store.with_verb([MERGE, "undo", "redo", "insert"], fork_point + 1, history.head))
-    merges = {
-        merge for entry in found if (merge := entry.number if entry.verb == "insert" else merge_behind(store, entry))
-    }
+    merges = {entry.number if entry.verb == "insert" else merge_behind(store, entry) for entry in found} - {0}
     return min([fork_point, *(lines_of(store.entry(merge)).start - 1 for merge in merges)])
 
 
@@ -155,9 +153,8 @@ class Copy:
         """The number of the entry in this copy, by its origin."""
         self.numbers |= {origin: number for number, origin in self._origins.items() if number not in gone and origin}
         self.settled = [settled for record in self.merges.values() for settled in record.settled]
-        self.writes = [
-            write for entry in self.entries.values() if entry.number not in gone for write in self._writes_in(entry)
-        ]
+        present = (entry for entry in self.entries.values() if entry.number not in gone)
+        self.writes = [write for entry in present for write in self._writes_in(entry)]
 
     def origin(self, number: int) -> str:
         return self._origins.get(number, str(number))
@@ -174,11 +171,9 @@ class Copy:
 
     def _was_brought_back(self, line: int) -> bool:
         """Whether one entry of an undone merge was redone by itself, as format 1 allowed."""
-        of_place = self.versions.get(line)
-        is_of_format_1 = self.entries[line].verb == PLACEHOLDER
-        return bool(
-            of_place and is_of_format_1 and not merge_behind(self.history.store, self.entries[of_place[-1].ruled])
-        )
+        if self.entries[line].verb != PLACEHOLDER or not (of_place := self.versions.get(line)):
+            return False
+        return not merge_behind(self.history.store, self.entries[of_place[-1].ruled])
 
     def _writes_in(self, entry: Entry) -> Iterator[Write]:
         origin = self.origin(entry.number)
@@ -199,9 +194,7 @@ class Copy:
         for line in lines_of(merge):
             if line in places:
                 yield Write(self.origin(line), self.entries[line], [places[line]])
-        edits = sorted(
-            (last_edit, place) for place, last_edit in record.last_edits.items() if last_edit.hash != self.origin(place)
-        )
+        edits = sorted((edit, place) for place, edit in record.last_edits.items() if edit.hash != self.origin(place))
         for last_edit, group in groupby(edits, key=lambda edit: edit[0]):
             found = (places[place] for _, place in group if place in places)
             if changes := [one._replace(was=one.was or one.now._replace(events="[]", command="")) for one in found]:
@@ -215,11 +208,8 @@ class Copy:
         """The writes of this copy that the other has neither merged nor dropped."""
         # A merge of format 1 took in every edit up to the last write that it names.
         of_format_1 = [record for record in other.merges.values() if record.last_edits]
-        named = {
-            origin
-            for record in of_format_1
-            for origin in (*record.origins, *(s.hash for s in record.last_edits.values()))
-        }
+        named = {origin for record in of_format_1 for origin in record.origins}
+        named |= {last_edit.hash for record in of_format_1 for last_edit in record.last_edits.values()}
         seen = max((number for number, entry in self.entries.items() if entry.hash.hex() in named), default=0)
         had = {*other.numbers, *other.dropped}
         new = {w.origin: w for w in self.writes if w.origin not in had and (w.made or w.number > seen)}

@@ -71,11 +71,9 @@ class Correction:
 
     def add_version(self, was: Version, now: Version, is_edited: bool) -> None:
         """Give a place a new version, if it was edited or comes out differently."""
-        number = self.number
+        number, ruled = self.number, self.number if is_edited else was.ruled
         if is_edited or (now.standing, now.events) != (was.standing, was.events):
-            self.versions.append(
-                now._replace(entry=number, written_by=number, ruled=number if is_edited else was.ruled)
-            )
+            self.versions.append(now._replace(entry=number, written_by=number, ruled=ruled))
         elif (now.reason, now.holds) != (was.reason, was.holds):
             self.annotated.append(was._replace(entry=number, written_by=number, reason=now.reason, holds=now.holds))
 
@@ -93,10 +91,10 @@ class Correction:
 def refuse_unless_complete(correction: Correction, accept_rule_changes: bool) -> None:
     """Refuse a correction that meets a change of the rules, or that is still owed a die."""
     if correction.rule_changes and not accept_rule_changes:
-        places = [version.place for version in correction.rule_changes]
+        places = entries_listed([version.place for version in correction.rule_changes])
         raise Refusal(
-            f"The rules have changed since {entries_listed(places)} "
-            "took place, and playing that again would change it for that reason too.",
+            f"The rules have changed since {places} took place, "
+            "and playing that again would change it for that reason too.",
             "See how with --dry-run. To go on under today's rules, add --accept-rule-changes.",
         )
     if correction.owed:

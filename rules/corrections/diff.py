@@ -8,7 +8,7 @@ from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.holds import holds_in
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.rules.corrections.route import StatePair, places_in
+from wyrdlog.rules.corrections.route import StatePair, name_in, places_in
 
 
 def diff(number: int, given: Sequence[Version], before: History, after: History) -> Correction:
@@ -40,11 +40,11 @@ def _advance(states: StatePair, was: Version | None, now: Version, correction: C
     """Move the states past a changed place, and note its new holds and whom they keep."""
     had = {hold.key for hold in holds_in(was.holds)} if was else set()
     holds = [hold for hold in holds_in(now.holds) if hold.key not in had and hold.mark.who]
-    names = {hold.mark.who: states.name_of(hold.mark.who) for hold in holds}
+    names = {hold.mark.who: name_in(hold.mark.who, states.old, states.new) for hold in holds}
     old, new = (decode(version.played) if version else [] for version in (was, now))
     old_end, new_end = (len(decode(version.played_within)) if version else 0 for version in (was, now))
     for ours, theirs in ((old[:old_end], new[:new_end]), (old[old_end:], new[new_end:])):
         states.advance(ours, theirs)
-        names = {id: name or states.name_of(id) for id, name in names.items()}
+        names = {id: name or name_in(id, states.old, states.new) for id, name in names.items()}
     correction.holds += holds
     correction.held |= {id: name or "someone" for id, name in names.items()}

@@ -16,7 +16,7 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, as_stored, decide
 from wyrdlog.rules.common.house import Init
 from wyrdlog.rules.common.record import Dispute, Imported, ImportRoll, Uphold
-from wyrdlog.rules.corrections.correction import lines_of
+from wyrdlog.rules.corrections.correction import Scope, lines_of
 from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.undo import entries_of, merge_behind
 from wyrdlog.rules.dice import (
@@ -47,6 +47,19 @@ class Edit(NamedTuple):
     """The command was not typed just now. If the rules refuse it, it lapses and the correction goes on."""
     out: Standing | None = None
     """If set, the command is not decided, and the place is left struck or undone."""
+
+
+class Plan(NamedTuple):
+    """All that one correction asks for."""
+
+    edits: list[Edit]
+    scope: Scope = Scope()
+    """A verb gives only the holds to lift or to put back, and its options add the rest."""
+    reverses: Sequence[int] = ()
+    why: str = ""
+    """A `--why` that was typed inside the command, and not beside it."""
+    lines: int = 0
+    """How many entries come before the correction's own, to number the places of an inserted script."""
 
 
 def as_it_stands(version: Version, command: Command) -> Edit:
@@ -138,20 +151,14 @@ def amend(
 ) -> Edit:
     """The edit for `amend N`. `misread` gives new faces, by the number that `log` shows for each die."""
     _refuse_unless_play(command_of(version), command)
+    place = version.place
     if misread and version.is_out:
-        raise Refusal(
-            f"Entry {version.place} is {version.standing}.",
-            "Bring it back first: `$next`.",
-            next=f"redo {version.place}",
-        )
+        raise Refusal(f"Entry {place} is {version.standing}.", "Bring it back first: `$next`.", next=f"redo {place}")
     dice, corrected = list(keyed(decode(version.events)).items()), {}
     for number, text in misread.items():
         if not 1 <= number <= len(dice):
-            raise Refusal(
-                f"Entry {version.place} has {counted(len(dice), 'die', 'dice')}, so there is no die {number}.",
-                "`$next` numbers them.",
-                next=f"log --entry {version.place}",
-            )
+            cause = f"Entry {place} has {counted(len(dice), 'die', 'dice')}, so there is no die {number}."
+            raise Refusal(cause, "`$next` numbers them.", next=f"log --entry {place}")
         key, die = dice[number - 1]
         face = checked_face(text, die.sides, notation.die_name(die.sides))
         corrected[key] = die.but(face=face, typed=True)

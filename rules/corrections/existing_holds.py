@@ -36,6 +36,9 @@ class ExistingHold(NamedTuple):
     """The hold was lifted, and this correction puts it back."""
 
 
+HoldsAt = dict[HoldKey, ExistingHold]
+
+
 class ExistingHolds:
     def __init__(self, history: History, correction: Correction) -> None:
         self.history, self.correction, self.lifts = history, correction, correction.scope.lifts
@@ -65,7 +68,7 @@ class ExistingHolds:
             if version.position > position and any(hold.mark.who in ids for hold in holds_in(version.holds))
         }
 
-    def kept_at(self, place: Place, state: State, is_free: Callable[[str, str], bool]) -> list[ExistingHold]:
+    def kept_at(self, place: Place, state: State, is_free: Callable[[str, str], bool]) -> HoldsAt:
         """The holds that a place keeps or gets back. A correction lifts and puts back only those within its scope."""
         had = {existing.hold.key: existing for existing in _as_made(place, place.versions[-1], state)}
         kept = {key: existing for key, existing in had.items() if not (key[0] in self.lifts and is_free(*key[1:]))}
@@ -77,9 +80,9 @@ class ExistingHolds:
                 # An earlier hold on that character is in force again. It was made before the lifted one's correction.
                 earlier = self.as_of(place, number - 1).items()
                 kept |= {key: existing for key, existing in earlier if key in kept and [*key[1:]] == whose}
-        return list(kept.values())
+        return kept
 
-    def as_of(self, place: Place, head: int) -> dict[HoldKey, ExistingHold]:
+    def as_of(self, place: Place, head: int) -> HoldsAt:
         """The holds that a place had at an earlier head."""
         version = versions.as_of(place.versions, head)
         assert version

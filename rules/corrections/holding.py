@@ -26,7 +26,7 @@ from wyrdlog.rules.corrections.existing_holds import RULES, ExistingHold
 from wyrdlog.rules.corrections.held_events import events_to_hold, restoring, without_held_events
 from wyrdlog.rules.corrections.recorded_dice import command_at
 from wyrdlog.rules.corrections.redecide import Redecided, whose_differ
-from wyrdlog.rules.corrections.route import Route, StatePair
+from wyrdlog.rules.corrections.route import Route, StatePair, name_in
 from wyrdlog.wording import listed, quoted
 
 
@@ -76,9 +76,8 @@ class HoldKeeper:
         self.route.holds_ahead.discard(place.number)
         self.was = place.versions[-1]
         self.had = holds_in(self.was.holds)
-        kept = self.route.existing_holds.kept_at(place, self.states.old, self.is_free)
-        self.existing = {existing.hold.key: existing for existing in kept}
-        self.holds = [existing.hold for existing in kept]
+        self.existing = self.route.existing_holds.kept_at(place, self.states.old, self.is_free)
+        self.holds = [existing.hold for existing in self.existing.values()]
         """The holds that the place will have. `had` is the holds that it has today."""
         self.step_over("before")
         for hold in in_force(self.holds, "within"):
@@ -209,8 +208,7 @@ class HoldKeeper:
         number = self.correction.number
         mark = Held(who=id, place=self.was.place, correction=number, when=when, parts=tuple(sorted(parts)))
         self.holds.append(Hold(mark, events))
-        names = (state.characters[id].name for state in states if id in state.characters)
-        self.correction.held[id] = next(names, self.states.name_of(id))
+        self.correction.held[id] = name_in(id, *states, self.states.old, self.states.new)
         return self.holds[-1]
 
     def step(self, was: Sequence[Event], holds: Sequence[Hold], own: Sequence[Event] = ()) -> None:
@@ -248,8 +246,8 @@ class HoldKeeper:
     def refusal(self, existing: ExistingHold, part: str, can_stop_short: bool = True) -> Refusal:
         """The refusal for changing a part that an existing hold keeps."""
         mark = existing.hold.mark
-        states = (self.states.old, self.states.new, existing.unheld, after(existing.going_in, existing.hold.events))
-        name = next((state.characters[mark.who].name for state in states if mark.who in state.characters), "")
+        held = after(existing.going_in, existing.hold.events)
+        name = name_in(mark.who, self.states.old, self.states.new, existing.unheld, held)
         what = f"{name}'s {in_words(part)}" if name else "the house rules"
         if existing.is_put_back:
             return Refusal(
@@ -271,11 +269,10 @@ class HoldKeeper:
 
     def name_clash(self, name: str, hold: Hold) -> Refusal:
         cause = f"That would leave two called {name} at entry {self.was.place}, since one is held as played."
+        hint = "Give one of them another name first, or"
         if hold.key in self.existing:
-            way, command = "`$next`", f"lift {hold.mark.correction}"
-        else:
-            way, command = self.widening([self.correction.held[hold.mark.who]], hold.mark.when), ""
-        return Refusal(cause, f"Give one of them another name first, or {way}.", next=command)
+            return Refusal(cause, f"{hint} `$next`.", next=f"lift {hold.mark.correction}")
+        return Refusal(cause, f"{hint} {self.widening([self.correction.held[hold.mark.who]], hold.mark.when)}.")
 
     def widening(self, names: Iterable[str], when: str = "within") -> str:
         """How to widen the scope so that these characters need no hold."""

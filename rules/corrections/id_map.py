@@ -108,10 +108,8 @@ class IdMap:
         else:
             state = state_for_occasions(self.source.history, [version])
             events = [self.die(die) for die in events_with_occasions(version, state) if type(die) is Rolled]
-        rules = command_codec.rules_version(version.verb)
-        return version._replace(
-            command=command_codec.dump(command), events=encode(events), rules_version=rules, holds=""
-        )
+        text, rules = command_codec.dump(command), command_codec.rules_version(version.verb)
+        return version._replace(command=text, events=encode(events), rules_version=rules, holds="")
 
     # Scopes
 
@@ -130,10 +128,8 @@ class IdMap:
         return self._with_holds(structs.replace(scope, only=only, until=until), write)
 
     def _with_holds(self, scope: Scope, write: Write) -> Scope:
-        lifts, restores = (
-            [ours for theirs in numbers for ours in self._made_as(theirs, write)]
-            for numbers in (scope.lifts, scope.restores)
-        )
+        lifts = [ours for theirs in scope.lifts for ours in self._made_as(theirs, write)]
+        restores = [ours for theirs in scope.restores for ours in self._made_as(theirs, write)]
         restores = [ours for ours in restores if ours not in self.target.merges]
         return structs.replace(scope, lifts=tuple(lifts), restores=tuple(restores))
 

@@ -32,7 +32,7 @@ from wyrdlog.rules.common.record import Dispute, Imported, Uphold
 from wyrdlog.rules.corrections.conflicts import Side, conflicts, edits_to_hide
 from wyrdlog.rules.corrections.copies import LOCAL, Copy, Resolution, Write, copies_since_fork
 from wyrdlog.rules.corrections.correction import Scope, commit
-from wyrdlog.rules.corrections.edits import Edit, as_it_stands, blank_at, standing_imports
+from wyrdlog.rules.corrections.edits import Edit, Plan, as_it_stands, blank_at, standing_imports
 from wyrdlog.rules.corrections.id_map import IdMap, TheirDice
 from wyrdlog.rules.corrections.recompute import recompute
 from wyrdlog.rules.corrections.recorded_dice import (
@@ -108,10 +108,10 @@ class Merge:
         for write in reversed(self.here.writes):
             if write.origin in self.dropped:
                 changes = list(changes_by(campaign.history, write.numbers))
-                edits, scope = reversal(campaign.history, write.numbers, changes)
+                plan = reversal(campaign.history, write.number, write.numbers, changes)
                 signed = Signature(signature.author, "it conflicted with another copy")
                 with _naming(write):
-                    self._correct("undo", edits, scope, signed, [write.number], [LOCAL])
+                    self._correct("undo", plan, signed, [LOCAL])
         keys = [write.entry.key for write in self.incoming.writes if write.entry.key]
         imported = standing_imports(campaign.history, keys)
         for write in self.incoming.writes:
@@ -149,10 +149,9 @@ class Merge:
         verb = edits[0].version.verb if write.is_play else "insert" if write.made else entry.verb
         reverses = self.ids.writes(taken_back_by(entry)) if verb == "undo" else ()
         scope = Scope() if is_out or write.is_play or entry.verb == PLACEHOLDER else self.ids.scope(write)
-        self._correct(verb, edits, scope, signed, reverses, origins)
+        self._correct(verb, Plan(edits, scope, reverses), signed, origins)
 
     def _edit_for(self, change: Change, is_moot: bool) -> Edit | None:
-        """The edit that makes one of their changes here."""
         history, was, now = self.campaign.history, change.was, change.now
         if not (place := self.ids.number(now.place)):
             return None  # it came there by a merge that was undone
@@ -214,17 +213,9 @@ class Merge:
         campaign.record(Draft(version.verb, command_codec.dump(command), events, signature), state)
         return True
 
-    def _correct(
-        self,
-        verb: str,
-        edits: Sequence[Edit],
-        scope: Scope,
-        signature: Signature,
-        reverses: Sequence[int],
-        origins: Sequence[str],
-    ) -> Entry:
+    def _correct(self, verb: str, plan: Plan, signature: Signature, origins: Sequence[str]) -> Entry:
         """Work out and write one correction. `origins` has one for each entry that it takes."""
-        history = self.campaign.history
+        history, edits, scope = self.campaign.history, plan.edits, plan.scope
         if 0 < scope.until <= history.head:  # the two copies may have their places in different orders
             places = [history.place(scope.until).versions[-1], *(edit.version for edit in edits)]
             last = max(places, key=lambda version: version.position)
@@ -234,14 +225,14 @@ class Merge:
             raise correction.owed
         self.rule_changes += correction.rule_changes
         self.origins += origins
-        return commit(self.campaign, verb, correction, signature, reverses)
+        return commit(self.campaign, verb, correction, signature, plan.reverses)
 
     def _hide(self, signature: Signature) -> None:
         """Amend whatever one copy had hidden from the players, and the merge has left open."""
         if edits := edits_to_hide(self.campaign.history, self.ours, self.theirs, self.conflicts):
             self.hidden = [edit.version.place for edit in edits]
             signed = Signature(signature.author, "one of two copies had hidden it")
-            entry = self._correct("amend", edits, Scope(), signed, [], [LOCAL])
+            entry = self._correct("amend", Plan(edits), signed, [LOCAL])
             self.origins[-1] = entry.hash.hex()  # a new write, which later merges carry like any other
 
     def unexpected_differences(self, merged: State) -> list[str]:

@@ -73,7 +73,6 @@ class Redecider:
         return False
 
     def apply(self, edit: Edit, place: Place, is_held: IsHeld) -> Redecided:
-        """What a place comes to with an edit."""
         outcome = self._edited(edit, place, is_held)
         self.correction.concerned |= characters_in([*decode(place.versions[-1].events), *outcome.events])
         return outcome
@@ -102,7 +101,7 @@ class Redecider:
             return _not_played(amended._replace(standing="lapsed", reason=turn.cause), command)
         if edit.faces:
             edit.faces.refuse_extra_faces()
-        return self._standing(place, amended, without_dice(turn.events, placeholders), placeholders)
+        return self._standing(place, Redecided(amended, without_dice(turn.events, placeholders), placeholders))
 
     def redecide(self, place: Place, is_held: IsHeld, holds_have_changed: bool) -> Redecided | None:
         """What a place comes to on the new state, or None if it keeps its stored events."""
@@ -117,9 +116,8 @@ class Redecider:
         stored = events_with_occasions(version, old) if version.stands else []
         kept = self._bystanders(version, stored, was.real_events, now.real_events)
         owed, placeholders = self._owed_unless_held(command, lambda id: id in kept or is_held(id))
-        turn = (
-            decide_or_lapse(command, new, RecordedDice(recorded, owed), place.number) if now.unrolled else now.outcome
-        )
+        dice = RecordedDice(recorded, owed)
+        turn = decide_or_lapse(command, new, dice, place.number) if now.unrolled else now.outcome
         if predates_occasions(version):
             version = version._replace(command=command_codec.dump(command))
         if isinstance(turn, Refusal):
@@ -130,7 +128,7 @@ class Redecider:
         is_as_stored = version.stands and (events == stored or (kept and not whose_differ(events, stored)))
         if is_as_stored and not (of_the_held or version.holds or holds_have_changed):
             return None
-        return self._standing(place, version, events, of_the_held)
+        return self._standing(place, Redecided(version, events, of_the_held))
 
     def _owed_unless_held(self, command: Command, is_held: IsHeld) -> tuple[Dice, dict[Key, set[str]]]:
         """The source of dice that were never rolled, and a record of the placeholders that it will give.
@@ -160,20 +158,17 @@ class Redecider:
             self.correction.rule_changes.append(version)
         return by_the_rules - by_the_correction if stored and was else set()
 
-    def _standing(
-        self, place: Place, version: Version, events: list[Event], placeholders: Mapping[Key, Set[str]]
-    ) -> Redecided:
-        """A version that stands with these events. One that comes back changed by a new rule is flagged."""
-        latest, text = place.versions[-1], encode(events)
+    def _standing(self, place: Place, outcome: Redecided) -> Redecided:
+        """An outcome, with its version standing. One that comes back changed by a new rule is flagged."""
+        latest, text = place.versions[-1], encode(outcome.events)
         if not latest.stands and latest.events != text and latest not in self.correction.rule_changes:
             played = next(earlier for earlier in place.versions if earlier.events == latest.events)
             is_comparable = played.stands and not held_ids(played)
             if is_comparable and not matches_todays_rules(played, state_when_played(self.history, played)):
                 self.correction.rule_changes.append(latest)
-        rules = command_codec.rules_version(version.verb)
-        return Redecided(
-            version._replace(standing="stands", reason="", events=text, rules_version=rules), events, placeholders
-        )
+        rules = command_codec.rules_version(outcome.version.verb)
+        standing = outcome.version._replace(standing="stands", reason="", events=text, rules_version=rules)
+        return outcome._replace(version=standing)
 
 
 def held_ids(version: Version) -> set[str]:

@@ -12,7 +12,7 @@ from wyrdlog.projections.history import History
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.corrections.correction import Scope
-from wyrdlog.rules.corrections.edits import Edit, refuse_if_imported_again
+from wyrdlog.rules.corrections.edits import Edit, Plan, refuse_if_imported_again
 from wyrdlog.rules.corrections.recorded_dice import command_of, dice_as_played
 from wyrdlog.rules.corrections.undo import entries_of, merge_behind, taken_back_by
 from wyrdlog.rules.dice import keyed
@@ -62,14 +62,15 @@ def are_equivalent(one: Version, other: Version) -> bool:
     return faces_agree and (one.verb, one.command) == (other.verb, other.command)
 
 
-def reversal(history: History, write: range, changes: Sequence[Change]) -> tuple[list[Edit], Scope]:
+def reversal(history: History, number: int, write: range, changes: Sequence[Change]) -> Plan:
     """The edits that take a write's changes back, and a scope that lifts its holds and restores those that it lifted.
 
     A place that has been edited again since is left alone.
     """
     added = (change.now.holders - (change.was.holders if change.was else set()) for change in changes)
     scope = Scope(lifts=tuple(sorted(set[int]().union(*added))), restores=(write[-1],))
-    return [_edit_back(history, change) for change in changes if change.is_edit and not change.is_superseded], scope
+    edits = [_edit_back(history, change) for change in changes if change.is_edit and not change.is_superseded]
+    return Plan(edits, scope, reverses=[number])
 
 
 def _edit_back(history: History, change: Change) -> Edit:
@@ -80,7 +81,7 @@ def _edit_back(history: History, change: Change) -> Edit:
     return Edit(change.latest, command_of(was), dice=dice, may_lapse=True)
 
 
-def reverse(history: History, entry: Entry) -> tuple[list[Edit], Scope]:
+def reverse(history: History, entry: Entry) -> Plan:
     """The `reversal` for `undo N`. Refuses unless all of the write can be taken back."""
     if entry.verb != MERGE and (merge := merge_behind(history.store, entry)):
         raise Refusal(
@@ -102,6 +103,6 @@ def reverse(history: History, entry: Entry) -> tuple[list[Edit], Scope]:
             f"Entry {place} has been corrected again since, by entry {again[0].last_edited_by}.",
             f"Take that back first, or correct entry {place} itself.",
         )
-    edits, scope = reversal(history, write, changes)
-    refuse_if_imported_again(history, [edit.version for edit in edits if edit.command and edit.version.is_out])
-    return edits, scope
+    plan = reversal(history, entry.number, write, changes)
+    refuse_if_imported_again(history, [edit.version for edit in plan.edits if edit.command and edit.version.is_out])
+    return plan

@@ -68,9 +68,10 @@ class StatePair:
             if old is None and id in were_in_both:
                 self.differed_on_leaving.add(id)
 
-    def name_of(self, id: str) -> str:
-        who = self.old.characters.get(id) or self.new.characters.get(id)
-        return who.name if who else ""
+
+def name_in(id: str, *states: State) -> str:
+    """A character's name in the first of these states that has them, if any does."""
+    return next((state.characters[id].name for state in states if id in state.characters), "")
 
 
 def _fate(who: Character | None) -> tuple[bool, bool] | None:

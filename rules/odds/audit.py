@@ -179,11 +179,8 @@ def _roles(victim: str, chain: Sequence[Step], causes: set[int], healers_falls: 
         has_mended = has_mended or worsens(step.after, step.opening, victim)
         is_a_cause = step.place in causes or (_is_a_blow(step, victim) and _is_in_the_last_life(step, fatal, victim))
         is_tending = isinstance(step.command, Tending) and victim in step.command.subjects()
-        if (
-            is_a_cause
-            and not passes_time(step.replayed)
-            and (worsens(step.opening, step.after, victim) or step is fatal)
-        ):
+        does_harm = step is fatal or worsens(step.opening, step.after, victim)
+        if is_a_cause and does_harm and not passes_time(step.replayed):
             roles[step.place] = "harm"
         elif (step.place in healers_falls and step is not fatal) or (is_tending and not has_mended):
             roles[step.place] = "no help"

@@ -70,7 +70,6 @@ class StepOutcomes:
         return self._known[world]
 
     def sample(self, world: World, dice: SeededDice) -> World:
-        """One outcome, with these dice."""
         state = self.step.state_in(world, self.reads)
         return self._outcome(world, state, self.step.play(state, dice))
 
