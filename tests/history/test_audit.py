@@ -245,7 +245,7 @@ def test_tellers_that_give_plain_strings_still_have_their_steps_summarised(gm, m
 
 def test_a_game_on_its_first_rules_version_is_audited_with_its_commands_as_stored(gm, monkeypatch):
     gm.play("init Test --game 5e\nadd Ada hp=2\nhit Ada 1d6 --dice 6")
-    monkeypatch.setattr(command_codec.command_type("5e.hit"), "fit_to_state", lambda hit, state: hit.but(amount="1"))
+    monkeypatch.setattr(command_codec.command_type("5e.hit"), "spelled_out", lambda hit, at: hit.but(amount="1"))
     assert gm.play("audit Ada")["fraction"] == "1/2"
 
 
