@@ -3,6 +3,8 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
 
 ON_WINDOWS = sys.platform == "win32"
 
@@ -96,3 +98,13 @@ def adding_up(rolled: int, total: int) -> str:
 
 def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def how_to_install(requirement: str) -> str:
+    """A hint with the command. A bare `pip` may belong to another Python, and pipx and uv install none."""
+    environment, python = Path(sys.prefix), quoted(sys.executable)
+    if (environment / "pipx_metadata.json").is_file():
+        return f"Run `pipx inject {quoted(environment.name)} {quoted(requirement)}`."
+    if find_spec("pip"):
+        return f"Run `{python} -m pip install {quoted(requirement)}`."
+    return f"Run `uv pip install --python {python} {quoted(requirement)}`."

@@ -3,15 +3,15 @@
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from math import inf
 from pathlib import Path
 
 from wyrdlog.ledger import receipts
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.database import Database
-from wyrdlog.ledger.durable import put_in_place
 from wyrdlog.projections.progress import tracked
 from wyrdlog.refusal import BadUsage, Refusal
 
@@ -115,3 +115,24 @@ def _refuse_to_overwrite(path: Path, force: bool, ledger: Database) -> None:
             raise Refusal(f"{path} is the ledger itself, and nothing ever overwrites that.", "Choose another name.")
     if os.path.lexists(path) and not force:
         raise Refusal(f"{path} is already there.", "Choose another name, or add --force to replace it.")
+
+
+def put_in_place(scratch: Path, path: Path) -> None:
+    """Rename a finished scratch file to `path`, so that a power cut leaves the old file or the new one."""
+    _sync(scratch, os.O_RDWR)
+    scratch.replace(path)
+    with suppress(OSError):  # Windows cannot open a folder
+        _sync(path.parent, os.O_RDONLY)
+
+
+def _sync(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+        if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+            import fcntl
+
+            with suppress(OSError):  # a network share may not offer it
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    finally:
+        os.close(descriptor)

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
+from wyrdlog.app.files import put_in_place
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.database import Database
-from wyrdlog.ledger.durable import put_in_place
 from wyrdlog.ledger.kept import MERGE, KeptEntries, summary_of_merge
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.names import pick, plain

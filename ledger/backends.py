@@ -11,8 +11,8 @@ from typing import NamedTuple, cast
 from sqlalchemy import URL, ColumnElement, Connection, make_url
 from sqlalchemy.exc import ArgumentError
 
-from wyrdlog.ledger.extras import how_to_install
 from wyrdlog.refusal import Damaged, Refusal, damaged
+from wyrdlog.wording import how_to_install
 
 LOCK_WAIT_SECONDS = 10
 LOCK_POLL_SECONDS = 0.005

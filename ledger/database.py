@@ -197,8 +197,6 @@ class Database:
             self._open_for_reading()
 
     def _upgrade_in_place(self, revision: str | None) -> None:
-        from wyrdlog.migrations.run import upgrade
-
         with self.writing():
             if self._revision() == migrations.REVISIONS[-1]:  # another process got there first
                 return
@@ -206,12 +204,10 @@ class Database:
                 for statement in _TRY_A_CHANGE_OF_SCHEMA:
                     self.connection.exec_driver_sql(statement)
                 self._set_aside(self, revision)
-            upgrade(self.connection)
+            migrations.upgrade(self.connection)
 
     def _open_for_reading(self) -> None:
         """Open an old ledger that we may not upgrade: a file through an upgraded copy in memory, a server as it is."""
-        from wyrdlog.migrations.run import upgrade
-
         if not isinstance(self.backend, File):
             self.not_upgraded = ReadOnly(
                 f"{self.name} needs an upgrade for this release of wyrdlog, and its schema is read-only to you.",
@@ -221,7 +217,7 @@ class Database:
             return
         copy = self._engine_for(URL.create("sqlite")).connect()
         self.backend.copy_into(copy)
-        upgrade(copy)
+        migrations.upgrade(copy)
         self.close()
         self._connection, self._is_private_copy = copy, True
 

@@ -14,7 +14,6 @@ from wyrdlog.ledger.formats import json_text
 from wyrdlog.ledger.store import Store
 
 MERGE = "merge"
-dump = json_text
 
 
 class Kept(NamedTuple):

@@ -4,4 +4,17 @@ Opening a ledger compares its revision with this list, so that Alembic itself, w
 to import, is loaded only to create or upgrade one.
 """
 
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+SCRIPTS = Path(__file__).parent
 REVISIONS = ("0001", "0002")
+
+
+def upgrade(connection: Connection) -> None:
+    from alembic import command, config
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+    command.upgrade(settings, "head")

@@ -294,10 +294,6 @@ def are_alike(one: Character | None, other: Character | None) -> bool:
     return one is other or bool(one and other and vars(one) == vars(other) and one.frozen() == other.frozen())
 
 
-def is_active(who: Character) -> bool:
-    return not who.is_idle
-
-
 def can_take_a_turn(who: Character | None) -> bool:
     return who is not None and not (who.dead or who.away)
 

@@ -9,10 +9,9 @@ from types import ModuleType
 from typing import Any, Generic
 
 from wyrdlog.games import registry
-from wyrdlog.ledger.events import Event
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Unreadable
-from wyrdlog.rules.game_text import NARRATORS, Narrator, S, Text
+from wyrdlog.rules.game_text import S, Text
 from wyrdlog.rules.mechanics import Mechanics, Trigger
 from wyrdlog.rules.turn import Turn
 
@@ -78,10 +77,6 @@ def mechanics_of(who: S) -> Mechanics[S]:
 
 def text_of(who: S) -> Text[S]:
     return game_of(who).text
-
-
-def narrator_of(kind: type[Event]) -> Narrator | None:
-    return NARRATORS.get(kind)
 
 
 def run_trigger(turn: Turn, who: S, trigger: Trigger) -> None:

@@ -15,7 +15,6 @@ from tests import postgres  # noqa: E402
 from tests.gm import GM  # noqa: E402
 from tests.history import oracle_copies  # noqa: E402
 from wyrdlog import migrations  # noqa: E402
-from wyrdlog.migrations import run  # noqa: E402
 from wyrdlog.projections import history  # noqa: E402
 from wyrdlog.rules import campaign, dice  # noqa: E402
 
@@ -90,12 +89,12 @@ def next_release(monkeypatch, tmp_path):
     """Call it with the body of a second revision, to become the release that ships it."""
 
     def release(body):
-        scripts = shutil.copytree(run.SCRIPTS, tmp_path / "scripts")
+        scripts = shutil.copytree(migrations.SCRIPTS, tmp_path / "scripts")
         (scripts / "versions" / "next.py").write_text(
             f"from alembic import op\nrevision, down_revision = 'next', '{migrations.REVISIONS[-1]}'\n"
             f"def upgrade():\n    {body}\n"
         )
-        monkeypatch.setattr(run, "SCRIPTS", scripts)
+        monkeypatch.setattr(migrations, "SCRIPTS", scripts)
         monkeypatch.setattr(migrations, "REVISIONS", (*migrations.REVISIONS, "next"))
 
     return release

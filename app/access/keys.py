@@ -16,7 +16,7 @@ import click
 from msgspec import DecodeError, json
 
 from wyrdlog.app.access.seats import Seat
-from wyrdlog.ledger.durable import put_in_place
+from wyrdlog.app.files import put_in_place
 from wyrdlog.refusal import Refusal
 
 SHORTEST_KEY = 20

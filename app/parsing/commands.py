@@ -6,7 +6,7 @@ from functools import partial
 from wyrdlog.app.parsing import flags, grammar, guesses, last, shorthand, values
 from wyrdlog.app.parsing.forms import Rolling, commands_for, game_title, games_in, is_alike_in_every_game
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.name_history import ids_ever_named
+from wyrdlog.projections.queries.characters import ids_ever_named
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, members

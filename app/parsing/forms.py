@@ -70,7 +70,7 @@ def refuse_if_unknown(verb: str) -> None:
 def request_type(verb: str, words: Sequence[str] = ("=",)) -> type[Request] | None:
     """The form of a verb that is not play. `rule` is one only when there is no rule to change."""
     is_listing = verb == "rule" and set(words) <= {"--players"}
-    module, _, name = ("house.Rules" if is_listing else verb_named(verb).request).partition(".")
+    module, _, name = ("listings.Rules" if is_listing else verb_named(verb).request).partition(".")
     return getattr(import_module(f"wyrdlog.app.verbs.{module}"), name) if module else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import PageReader
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import Form, Kind, fields_of
@@ -20,7 +20,7 @@ def is_last(text: str) -> bool:
     return text.lower() == "last"
 
 
-def entry_in(view: HistoryView, taken_back: bool = False) -> int:
+def entry_in(view: PageReader, taken_back: bool = False) -> int:
     """The entry that `last` means in a view: the latest play that stands or, for `redo`, that was taken back."""
 
     def fits(versions: list[Version]) -> bool:
@@ -40,6 +40,8 @@ def resolved(form: F, history: Callable[[], History], for_players: bool = False,
     """The form with a number for each `last`. `taken_back` applies to an entry's number, but never to a moment."""
 
     def number(taken_back: bool) -> int:
+        from wyrdlog.projections.queries.history_view import HistoryView  # few lines say `last`
+
         return entry_in(HistoryView(history(), for_players), taken_back)
 
     for name in [field.name for field in fields_of(type(form)) if field.spelling.kind in (Kind.ENTRY, Kind.MOMENT)]:

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from wyrdlog.app.parsing import values
 from wyrdlog.projections.history import END, START, History
-from wyrdlog.projections.queries import dates, moments, play_dates
+from wyrdlog.projections.queries import dates, moments
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.fields import Kind, Option
@@ -31,8 +31,8 @@ def stretch(text: str, history: History) -> Stretch:
         return Stretch(position, position)
     began, ended = dates.last_entries_by(history, _utc_bounds(text))
     day = datetime.fromisoformat(text).date()
-    before = play_dates.last_played_by(history, str(day - timedelta(days=1)), (began, END[0]))
-    last = play_dates.last_played_by(history, str(day), (ended, END[0]))
+    before = dates.last_played_by(history, str(day - timedelta(days=1)), (began, END[0]))
+    last = dates.last_played_by(history, str(day), (ended, END[0]))
     if not last[0]:
         raise _not_begun(text)
     first = START if not before[0] else (history.head + 1,) if before == END else (*before, 0)

@@ -6,7 +6,7 @@ from typing import Any
 from wyrdlog.app.parsing import flags, grammar, values
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.first_appearance import joined_event
+from wyrdlog.projections.queries.characters import joined_event
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules import command_codec

@@ -4,7 +4,7 @@ from functools import partial
 
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.name_history import ids_ever_named
+from wyrdlog.projections.queries.characters import ids_ever_named
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.command import Command, members

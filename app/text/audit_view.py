@@ -13,7 +13,7 @@ from wyrdlog.ledger.events.core import Died, Glimpsed, Rolled, TurnBegan
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.queries import death_trail
-from wyrdlog.projections.queries.first_appearance import ids_in
+from wyrdlog.projections.queries.characters import ids_in
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import FoldStep, PageReader, ReplayedEntry
 from wyrdlog.projections.queries.statistics import Grave

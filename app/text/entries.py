@@ -16,10 +16,10 @@ from wyrdlog.ledger.events.core import Died, Glimpsed
 from wyrdlog.ledger.events.corrections import Redid, Reversed, Rewritten, Undid
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.first_appearance import ids_in, joined_event, place_of
+from wyrdlog.projections.queries.characters import ids_in, joined_event, place_of
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.players_filter import lifted_by, named_by
-from wyrdlog.projections.queries.public_events import is_harm_or_death
+from wyrdlog.projections.queries.public import is_harm_or_death
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version

@@ -8,7 +8,7 @@ from wyrdlog.app.text.entries import what_was_corrected
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.projections.queries.first_appearance import ids_in, joined_event, place_of
+from wyrdlog.projections.queries.characters import ids_in, joined_event, place_of
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Choice

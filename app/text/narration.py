@@ -15,8 +15,7 @@ from wyrdlog.ledger.events.core import Joined, Rolled, TimePassed, TimersRan
 from wyrdlog.ledger.events.corrections import Held, SheetRestored
 from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
-from wyrdlog.rules.game import narrator_of
-from wyrdlog.rules.game_text import Change, Sentences, Tone
+from wyrdlog.rules.game_text import NARRATORS, Change, Sentences, Tone
 from wyrdlog.wording import listed
 
 TONES_BY_PRIORITY: tuple[Tone, ...] = ("", "faint", "title", "good", "warn", "harm")
@@ -145,7 +144,7 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
     summoned: set[str] = set()  # their attacks and gear are known from the first of their kind
     for index, step in enumerate(steps[span], span.start):
         event, before, after = step
-        who, teller = event.who, narrator_of(type(event))
+        who, teller = event.who, NARRATORS.get(type(event))
         if (teller is None and before is after) or who in summoned:
             continue
         if type(event) is Joined and event.summoned:

@@ -10,8 +10,8 @@ from wyrdlog.ledger.events.core import FellShort
 from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.holds import events_of
+from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.deaths import Deaths
-from wyrdlog.projections.queries.first_appearance import place_of
 from wyrdlog.projections.queries.replayed_entries import PageReader
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version, with_holds

@@ -21,9 +21,9 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import END, START, Place
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.queries.history_view import HistoryView, about, between, in_order, latest_first
-from wyrdlog.projections.queries.name_history import aliases
-from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.queries.characters import aliases
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry, about, between, in_order, latest_first
 from wyrdlog.projections.versions import Position
 from wyrdlog.wording import listed
 

@@ -6,8 +6,7 @@ from wyrdlog.app.reply import Data
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import labelled
 from wyrdlog.ledger.notation import die_name, face_name
-from wyrdlog.projections.queries.luck import Luck
-from wyrdlog.projections.queries.statistics import Record, Tally
+from wyrdlog.projections.queries.statistics import Luck, Record, Tally
 from wyrdlog.wording import counted
 
 UNREMARKABLE = 0.05

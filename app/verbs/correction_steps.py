@@ -20,7 +20,7 @@ from wyrdlog.ledger.events.core import Joined
 from wyrdlog.projections import versions
 from wyrdlog.projections.history import END, History
 from wyrdlog.projections.names import NoSuchName, namesakes
-from wyrdlog.projections.queries.first_appearance import joined_event
+from wyrdlog.projections.queries.characters import joined_event
 from wyrdlog.projections.queries.moments import last_place_by, of_session, refuse_unless_written
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Campaign

@@ -21,8 +21,7 @@ from wyrdlog.app.parsing import limits, lines, values
 from wyrdlog.app.parsing.game_files import no_files_from
 from wyrdlog.app.questions import asking
 from wyrdlog.app.reply import Data, Reply
-from wyrdlog.app.text import changes
-from wyrdlog.app.text.differences import differing
+from wyrdlog.app.text.differences import changed_sheets, differing
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.report import sheet_changes
 from wyrdlog.app.verbs.correction_steps import Correcting
@@ -92,7 +91,7 @@ class Run(Correcting):
             Line("If it were run:", "title"),
             *sheet_changes(before, after),
         ]
-        data = {"dry_run": True, **data, "fates": _fates(before, after), "sheets": changes.of_sheets(before, after)}
+        data = {"dry_run": True, **data, "fates": _fates(before, after), "sheets": changed_sheets(before, after)}
         return Reply(lambda: data, lambda: chain([opening], replies, ending))
 
     def play(self, client: Client) -> tuple[int, int, State, Iterable[Line]]:

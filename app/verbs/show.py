@@ -11,8 +11,8 @@ from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text import sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.projections.history import END
+from wyrdlog.projections.queries.characters import ids_ever_named
 from wyrdlog.projections.queries.history_view import HistoryView
-from wyrdlog.projections.queries.name_history import ids_ever_named
 from wyrdlog.rules.command import members
 from wyrdlog.rules.fields import Kind, Option, Word
 

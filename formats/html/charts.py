@@ -11,8 +11,8 @@ from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import START
 from wyrdlog.projections.queries.deaths import held_deaths
-from wyrdlog.projections.queries.history_view import HistoryView, about
-from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry, about
 from wyrdlog.projections.versions import Position
 
 ENTRIES_CHARTED = 150

@@ -13,8 +13,8 @@ from wyrdlog.app import files
 from wyrdlog.formats.imports import foundry
 from wyrdlog.formats.imports.loose import Object, a_text, an_object
 from wyrdlog.formats.imports.parsed_rolls import ParsedRolls, fit
-from wyrdlog.ledger.extras import how_to_install
 from wyrdlog.refusal import Refusal
+from wyrdlog.wording import how_to_install
 
 LIBRARY = "plyvel_next" if sys.version_info >= (3, 12) else "plyvel"
 TRIES = 3

@@ -21,7 +21,6 @@ from wyrdlog.app.text import entries, fights, sheets
 from wyrdlog.app.text.line import Line, inert
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.interfaces.terminal import console, pipe, progress_bar
-from wyrdlog.projections.character import is_active
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.game import text_of
 from wyrdlog.wording import quoted
@@ -131,7 +130,7 @@ def status_bar(client: Client) -> StyleAndTextTuples:
         return [("class:warn", inert(refusal.cause))]
     bar: StyleAndTextTuples = []
     due = []
-    for who in state.characters.having(is_active):
+    for who in state.characters.having(lambda who: not who.is_idle):
         due += [f"{who.name}: {what}" for what in text_of(who).due(who)]
         if state.fight:
             due += [f"{who.name}: {what}" for what in fights.ending_this_round(who)]

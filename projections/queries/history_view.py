@@ -15,24 +15,12 @@ from wyrdlog.projections.queries.characters import joined_event, past_sheets
 from wyrdlog.projections.queries.disputes import Disputes, disputes_in
 from wyrdlog.projections.queries.moments import refuse_unless_written
 from wyrdlog.projections.queries.players_filter import PlayersFilter
-from wyrdlog.projections.queries.replayed_entries import (
-    PageReader,
-    PlaceFilter,
-    ReplayedEntry,
-    about,
-    between,
-    everything,
-    in_order,
-    latest_first,
-    with_events,
-)
+from wyrdlog.projections.queries.replayed_entries import PageReader, PlaceFilter, ReplayedEntry, everything, with_events
 from wyrdlog.projections.queries.secrecy import CACHE_SIZE
 from wyrdlog.projections.queries.sight import sight_of
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
-
-__all__ = ["HistoryView", "about", "between", "in_order", "latest_first"]
 
 
 class _PlayersHistory(History):

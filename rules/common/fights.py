@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from wyrdlog.ledger.duration import ROUND
 from wyrdlog.ledger.events.core import FightBegan, FightEnded, Retired, RoundBegan, TurnBegan
 from wyrdlog.projections.character import can_take_a_turn
-from wyrdlog.projections.queries.first_appearance import place_of
+from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.state import Fight as Order
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal

@@ -10,7 +10,7 @@ from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.history import History
 from wyrdlog.projections.house_rules import HouseRule
 from wyrdlog.projections.names import pick_text
-from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import PageReader
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
@@ -103,7 +103,7 @@ class Reload(Command):
         assert self.file
         (game, rules), state = self.file, history.state_before(position)
         if game in state.rules and (interpreter := mechanics_named(game).interpreter):
-            reloads = HistoryView(history).backwards(
+            reloads = PageReader(history).backwards(
                 page_index.verb(self.tag), lambda place, events: RuleChanged in map(type, events), last=position
             )
             earlier = (reload.before.rules[game] for reload in reloads if game in reload.before.rules)

@@ -12,7 +12,7 @@ from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.fold import after
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.first_appearance import place_of
+from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.secrecy import is_secret
 from wyrdlog.projections.state import State

@@ -12,14 +12,14 @@ from typing import Any, Literal
 
 from msgspec import structs, to_builtins
 
-from wyrdlog.ledger import kept
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ImportFinished, Rolled
+from wyrdlog.ledger.formats import json_text
 from wyrdlog.ledger.kept import MERGE, Kept, KeptEntries, chain_of
 from wyrdlog.projections.history import History
 from wyrdlog.projections.names import namesakes
-from wyrdlog.projections.queries.first_appearance import place_of
+from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
@@ -125,7 +125,7 @@ class Merge:
             "dice": to_builtins(dice.unused_in(campaign.history)),
             "kept": [one.row() for one in _entries_to_keep(self.here, self.there)],
         }
-        return campaign.correct(MERGE, kept.dump(record), [], signature)
+        return campaign.correct(MERGE, json_text(record), [], signature)
 
     def _bring(self, write: Write, is_duplicate: bool) -> None:
         """Make one of their writes here.

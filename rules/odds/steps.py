@@ -13,7 +13,7 @@ from wyrdlog.projections.character import is_player_character
 from wyrdlog.projections.fold import after
 from wyrdlog.projections.holds import events_of, holds_in, in_force
 from wyrdlog.projections.parts import with_parts
-from wyrdlog.projections.queries.first_appearance import ids_in
+from wyrdlog.projections.queries.characters import ids_in
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal

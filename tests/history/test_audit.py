@@ -10,7 +10,8 @@ from wyrdlog.app.text.audit_view import audits_of
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined
 from wyrdlog.projections.queries import death_trail, statistics
-from wyrdlog.projections.queries.history_view import HistoryView, about
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import about
 from wyrdlog.rules import command_codec, game_text
 from wyrdlog.rules.corrections.correction import Scope
 from wyrdlog.rules.corrections.edits import Edit

@@ -13,7 +13,6 @@ from pydantic_core import ValidationError
 from tests.words.test_phones import awkward_text
 from wyrdlog import wording
 from wyrdlog.app.parsing.lines import split
-from wyrdlog.ledger import extras
 from wyrdlog.refusal import Refusal
 
 OPENING = 'init Road\nadd "Old Tom" corpus=14 anima=10 spiritus=10'
@@ -77,7 +76,7 @@ def test_the_hint_for_an_extra_suits_the_installer(seat, tmp_path, monkeypatch, 
     (environment / f"{installer}_metadata.json").touch()
     monkeypatch.setattr(sys, "prefix", str(environment))
     monkeypatch.setattr(sys, "executable", "/env/python")
-    monkeypatch.setattr(extras, "find_spec", lambda name: installer == "pip")
+    monkeypatch.setattr(wording, "find_spec", lambda name: installer == "pip")
     monkeypatch.setitem(sys.modules, "psycopg.pq", None)
     with pytest.raises(Refusal) as refusal:
         seat(f"postgresql://gm@/none?host={tmp_path}").play("show")

@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from wyrdlog.app.verbs import run, script_files
+from wyrdlog.app.verbs import run
 from wyrdlog.ledger import receipts
 from wyrdlog.refusal import Refusal
 
@@ -82,7 +82,7 @@ def test_a_long_script_is_summed_up_unless_it_is_to_be_told(gm, script, monkeypa
 
 
 def test_a_script_past_the_limit_is_refused_before_any_line(gm, script, monkeypatch):
-    monkeypatch.setattr(script_files, "LARGEST_SCRIPT", 10)
+    monkeypatch.setattr(run, "LARGEST_SCRIPT", 10)
     gm.play("init Test")
     assert "is larger than" in gm.refused(script("smite\n" * 2))
 

@@ -11,7 +11,6 @@ import pytest
 from tests.faults.test_disks import as_an_ordinary_user
 from tests.store.tampering import sql
 from wyrdlog import migrations
-from wyrdlog.migrations import run
 from wyrdlog.refusal import Refusal
 
 PARTY = "init Test\nadd Mira corpus=14 anima=10 spiritus=10\nhit Mira 5"
@@ -54,7 +53,7 @@ def test_an_upgrade_that_fails_part_way_changes_nothing(gm, seat, tmp_path, next
 def test_the_list_of_revisions_is_the_one_that_alembic_has():
     from alembic.script import ScriptDirectory
 
-    found = [script.revision for script in ScriptDirectory(run.SCRIPTS).walk_revisions()]
+    found = [script.revision for script in ScriptDirectory(migrations.SCRIPTS).walk_revisions()]
     assert tuple(reversed(found)) == migrations.REVISIONS
 
 

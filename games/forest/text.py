@@ -3,10 +3,9 @@
 from typing import get_args
 
 from wyrdlog.gamekit import Change, Condition, Sentences, Text, adding_up, counted, listed, plain, says, signed, tells
-from wyrdlog.games.forest import events
+from wyrdlog.games.forest import events, sheet_text
 from wyrdlog.games.forest.conditions import EXTREME, NAMES, described, level_of, title
 from wyrdlog.games.forest.sheet import ATTRIBUTES, SHIELDS, Sheet
-from wyrdlog.games.forest.text import sheet
 
 PURPOSES = {
     "critical-damage": "Critical Damage Check",
@@ -122,7 +121,7 @@ def condition_gained(event: events.ConditionGained, at: Change[Sheet]) -> str:
     name, source = event.condition, at.source(event)
     if source and not name.endswith(("ed", "bound")):
         source = f" (caused{source})"
-    cases, until = len(at.now.conditions[name]), sheet.ending(at.now, name, Condition.of(event))
+    cases, until = len(at.now.conditions[name]), sheet_text.ending(at.now, name, Condition.of(event))
     had = len(at.was.conditions.get(name, ()))
     beside = f"That makes {cases} cases, each on its own terms." if cases > had > 0 else ""
     what = f"{title(name)} Condition" if level_of(name) == EXTREME else title(name)
@@ -237,11 +236,11 @@ def gear(at: Change[Sheet]) -> str:
 
 
 TEXT = Text(
-    sheet.rows,
-    sheet.notes,
-    sheet.due,
+    sheet_text.rows,
+    sheet_text.notes,
+    sheet_text.due,
     gear=gear,
-    agenda_notes=sheet.agenda_notes,
+    agenda_notes=sheet_text.agenda_notes,
     tells_conditions=True,
     restated=("echo_ages", "impaired", "slots", "slots_used", "fatigue_ceiling"),
     statuses={"coma": "in a coma"},

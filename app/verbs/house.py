@@ -1,3 +1,0 @@
-from wyrdlog.app.verbs.listings import Rules
-
-__all__ = ["Rules"]
