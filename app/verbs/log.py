@@ -1,6 +1,7 @@
 """`log`, `search`, `replay` and `disputes`: the verbs that read the history."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import islice
 from typing import Annotated
 
@@ -23,8 +24,24 @@ from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.fields import Kind, Option, Positive, Word
 
-KINDS = {name: name for name, verb in all_verbs().items() if not verb.request or name in entries.PAST_TENSES}
-KINDS |= {"import": "import", "import-roll": "import-roll"}
+
+class Kinds(Mapping[str, str]):
+    """The verbs that make entries. Listing them loads every game, so that waits until `--kind` is used."""
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        verbs = (name for name, verb in all_verbs().items() if not verb.request or name in entries.PAST_TENSES)
+        return {name: name for name in (*verbs, "import", "import-roll")}
+
+    def __getitem__(self, name: str) -> str:
+        return self.names[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
 
 Session = Annotated[Positive | None, Option("Only this session.", "N")]
 HowMany = Annotated[Positive, Option("How many.", "N", name="-n")]
@@ -41,7 +58,7 @@ class Log(ReadRequest):
 
     name: Anyone = ""
     session: Session = None
-    kind: Annotated[str, Option("Only this verb.", "VERB", words=KINDS)] = ""
+    kind: Annotated[str, Option("Only this verb.", "VERB", words=Kinds())] = ""
     field: Annotated[str, Option("Only what changed this key of a sheet.", "FIELD")] = ""
     grep: Annotated[str, Option("Only entries whose telling has this text.", "TEXT")] = ""
     last: HowMany = 20

@@ -66,6 +66,7 @@ def peak_memory_of(work):
 def test_a_large_script_is_never_held_whole(gm, script):
     gm.play("init Test\nnote first")
     bulk = f"# {'x' * 1000}\n" * 20_000
+    gm.refused("smite")  # an unknown verb imports every game, which is not the script's doing
     bad = script(f"smite\n{bulk}")
     assert peak_memory_of(lambda: gm.refused(bad)) < len(bulk) / 10
     good = script(f"{bulk}note last")
