@@ -13,7 +13,7 @@ from wyrdlog.ledger.events.corrections import Rewritten
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import damaged, too_new
 from wyrdlog.rules.command import Command, with_current_source
-from wyrdlog.rules.common import SHARED
+from wyrdlog.rules.common import SHARED, shared_command
 from wyrdlog.rules.each import Each, for_each
 from wyrdlog.rules.fields import Kind
 from wyrdlog.rules.game import mechanics_named
@@ -65,7 +65,7 @@ def command_type(tag: str) -> type[Command]:
     if tag.startswith(MIXED):
         return Mixed
     if tag in SHARED:
-        return SHARED[tag]
+        return shared_command(tag)
     game = owner_of(tag)
     found = mechanics_named(game).command(verb_of(tag)) if game else None
     if found is None:

@@ -20,7 +20,7 @@ from wyrdlog.games.registry import installed
 from wyrdlog.ledger import export, formats
 from wyrdlog.ledger.entry import GENESIS
 from wyrdlog.ledger.events import core, corrections, declared_in
-from wyrdlog.rules.common import SHARED
+from wyrdlog.rules.common import SHARED, shared_command
 from wyrdlog.rules.game import game_named, mechanics_named
 
 PREFACE = """# Commands
@@ -62,7 +62,7 @@ def stored_events():
 
 
 def stored_commands():
-    shared = SHARED
+    shared = {tag: shared_command(tag) for tag in SHARED}
     return shared | {command.tag: command for game in installed() for command in mechanics_named(game).commands}
 
 

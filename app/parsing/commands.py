@@ -35,8 +35,6 @@ def parse_command(
     if len(commands) > 1 and not all(isinstance(command, Each) for command in commands):
         raise Refusal(f"`{verb}` takes one character at a time here.", "Name them one by one.")
     command = Mixed.of(commands)
-    if verb in ("add", "summon"):
-        command = shorthand.numbered_on(command, state)
     return last.resolved(command, lambda: history) if history else command, _extras(verb, given)
 
 

@@ -15,7 +15,7 @@ from wyrdlog.projections.names import suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.command import Command
-from wyrdlog.rules.common import SHARED
+from wyrdlog.rules.common import SHARED, shared_command
 from wyrdlog.rules.dice import split_faces
 from wyrdlog.rules.each import REPLACEABLE, command_in
 from wyrdlog.rules.fields import Form, Option
@@ -81,7 +81,7 @@ def is_alike_in_every_game(verb: str) -> bool:
 def commands_for(verb: str, games: Iterable[str] | None = None) -> list[type[Command]]:
     """The forms that a verb of play has in these games, or else in any."""
     if is_alike_in_every_game(verb):
-        return [SHARED[verb]]
+        return [shared_command(verb)]
     among = working_games().values() if games is None else map(mechanics_named, games)
     return list(dict.fromkeys(command for game in among if (command := command_in(game, verb))))
 

@@ -1,4 +1,4 @@
-"""Fills in what a line leaves unsaid in a fight: who attacks, with what, and how newcomers are numbered.
+"""Fills in what a line leaves unsaid in a fight: who attacks, and with what.
 
 All of it is worked out from the state that the line is typed in, so no shorthand is ever stored.
 """
@@ -12,12 +12,9 @@ from wyrdlog.app.parsing.grammar import Sorted
 from wyrdlog.ledger.events.core import SavedAttack
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import pick
-from wyrdlog.projections.queries.foe_types import next_number
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, members
-from wyrdlog.rules.common.foes import Arm, Summon
-from wyrdlog.rules.common.newcomers import Add
 from wyrdlog.rules.fields import Form, Kind, Option, Word, fields_of
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.wording import listed, quoted
@@ -138,6 +135,8 @@ def arm_command(
     if misplaced := listed(flag for flag in options if flag in ("--damage", "--with", "--dice", "--from")):
         raise BadUsage(f"`arm` takes no {misplaced}.", "Write: $next", next="arm NAME ATTACK DAMAGE [OPTION]...")
     words = [*given.positional[:2], " ".join(given.positional[2:])] if given.positional[2:] else given.positional
+    from wyrdlog.rules.common.foes import Arm  # which other lines do without
+
     arm = grammar.fill("arm", Sorted({}, words, words), Arm, state, name_history)
     for form in forms:
         from_arm = {Kind.NAMES: arm.who, Kind.NAME: arm.who[0], Kind.AMOUNT: arm.damage}
@@ -159,14 +158,3 @@ def _kind_as_one_word(given: Sorted) -> Sorted:
     words = given.positional
     end = len(words) - 1 if len(words) > 1 and words[-1].lstrip("+-").isdigit() else len(words)
     return given._replace(positional=[" ".join(words[:end]), *words[end:]]) if words else given
-
-
-def numbered_on(command: Command, state: State) -> Command:
-    """An `add` or `summon` whose newcomers are numbered on from those in play: after Wolf2 comes Wolf3."""
-
-    if isinstance(command, Summon):
-        first = next_number(state, command.kind)
-        return command.but(numbers=tuple(range(first, first + command.count)))
-    if isinstance(command, Add) and command.count > 1 and (first := next_number(state, command.name)) > 1:
-        return command.but(first=first)
-    return command

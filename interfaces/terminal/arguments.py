@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from wyrdlog.app.parsing import flags, limits, quotes
+from wyrdlog.app.parsing import flags, limits
 
 _ODD_SPACE = r"[^\S \t\r\n]"
 
@@ -33,6 +33,8 @@ def _apart(argument: str) -> list[str]:
 
 def _first_word(words: list[str]) -> tuple[str, int]:
     """The first word, and how many arguments went into it: curly quotes round several make them one."""
+    from wyrdlog.app.parsing import quotes  # whose patterns are slow to compile
+
     opening = quotes.OPENING.search(words[0])
     if opening and opening[0] not in quotes.STRAIGHT and " " not in words[0]:
         line, start = " ".join(words), opening.start()

@@ -11,9 +11,8 @@ from click.shell_completion import CompletionItem
 from wyrdlog.app.catalogue import all_verbs, groups_for
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import flags
-from wyrdlog.app.parsing.completion import FILES, complete
 from wyrdlog.app.parsing.help import games_played
-from wyrdlog.interfaces.terminal import console, pipe
+from wyrdlog.interfaces.terminal import console
 from wyrdlog.interfaces.terminal.arguments import from_shell
 from wyrdlog.refusal import BadUsage
 from wyrdlog.wording import quoted
@@ -54,6 +53,8 @@ class VerbCommand(click.Command):
         return _answer_once(_client(ctx), from_shell([str(self.name), *as_json, *ctx.args]))
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        from wyrdlog.app.parsing.completion import FILES, complete
+
         # zsh and fish quote what they insert. bash does not, and a name may hold spaces or $(...).
         spelled = quoted if os.environ.get("_WYRDLOG_COMPLETE", "").startswith("bash") else str
         return [
@@ -75,6 +76,8 @@ def _answer_once(client: Client, words: list[str]) -> int:
             from wyrdlog.interfaces.terminal import shell  # slow to import
 
             return shell.play(client)
+        from wyrdlog.interfaces.terminal import pipe
+
         return pipe.play(client, as_json)
 
 

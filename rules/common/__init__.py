@@ -1,23 +1,29 @@
-"""The commands that work the same in every game."""
+"""The commands that work the same in every game. A new one is listed here, under its module."""
+
+from functools import cache
+from importlib import import_module
 
 from wyrdlog.rules.command import Command
-from wyrdlog.rules.common.conditions import Afflict, Cure
-from wyrdlog.rules.common.consequences import Aspect, TakeConsequence, Treat
-from wyrdlog.rules.common.counts import Gain, Pool, Spend
-from wyrdlog.rules.common.fights import Fight, Next
-from wyrdlog.rules.common.foes import Arm, ImportBestiary, Summon
-from wyrdlog.rules.common.gear import Drop, Give, Wear
-from wyrdlog.rules.common.house import Init, Reload, Rule
-from wyrdlog.rules.common.newcomers import Add
-from wyrdlog.rules.common.periods import ReachMilestone, Scenario, Scene, Session
-from wyrdlog.rules.common.record import Dispute, FinishImport, ImportRoll, Note, Reveal, Roll, Uphold
-from wyrdlog.rules.common.roster import Adjust, Away, Back, Kill, Retire
-from wyrdlog.rules.common.time import Rest, Wait
 
-_COMMANDS: tuple[type[Command], ...] = (
-    *(Init, Rule, Reload, Add, Adjust, Retire, Kill, Away, Back, Arm, Summon, ImportBestiary),
-    *(Gain, Spend, Pool, Afflict, Cure, Roll, Note, Reveal, Dispute, Uphold, ImportRoll, FinishImport),
-    *(Fight, Next, Wait, Rest, Give, Drop, Wear, Aspect, TakeConsequence, Treat),
-    *(Session, Scene, Scenario, ReachMilestone),
-)
-SHARED = {command.tag: command for command in _COMMANDS}
+_TAGS = {
+    "house": ("init", "rule", "reload"),
+    "newcomers": ("add",),
+    "roster": ("adjust", "retire", "kill", "away", "back"),
+    "foes": ("arm", "summon", "import-bestiary"),
+    "counts": ("gain", "spend", "pool"),
+    "conditions": ("afflict", "cure"),
+    "record": ("roll", "note", "reveal", "dispute", "uphold", "import-roll", "import"),
+    "fights": ("fight", "next"),
+    "time": ("wait", "rest"),
+    "gear": ("give", "drop", "wear"),
+    "consequences": ("aspect", "consequence", "treat"),
+    "periods": ("session", "scene", "scenario", "milestone"),
+}
+SHARED = {tag: module for module, tags in _TAGS.items() for tag in tags}
+
+
+@cache
+def shared_command(tag: str) -> type[Command]:
+    """The command with this tag. Its module is imported only now, since a one-shot line needs only one of them."""
+    members = vars(import_module(f"{__name__}.{SHARED[tag]}")).values()
+    return next(member for member in members if isinstance(member, type) and vars(member).get("tag") == tag)

@@ -64,7 +64,10 @@ class Summon(Command):
         added = foe_types.latest_added(history, self.kind, before)
         foe = _unhurt_copy(history, before, *added) if added else _from_a_bestiary(history, self.kind)
         gear = _mended_items(added[2]) if added else ()
-        numbers = self.numbers if before == END else foe_types.free_numbers(history, foe.name, self.numbers, before)
+        first = foe_types.next_number(at.state, self.kind)
+        numbers = tuple(range(first, first + self.count))
+        if before != END:
+            numbers = foe_types.free_numbers(history, foe.name, numbers, before)
         return self.but(foe=foe, gear=gear, numbers=numbers)
 
     def decide(self, turn: Turn) -> None:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from wyrdlog.ledger.events.core import Joined, RuleChanged
 from wyrdlog.projections.character import Character, sheet_type
+from wyrdlog.projections.queries.foe_types import next_number
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, TypedAt
@@ -61,10 +62,12 @@ class Add(Command):
         return self.file.game if self.file else self.game
 
     def spelled_out(self, at: TypedAt) -> Self:
-        predecessor = at.state.characters.get(self.succeeds)
+        add, predecessor = self, at.state.characters.get(self.succeeds)
+        if at.history and self.count > 1 and (first := next_number(at.state, self.name)) > 1:
+            add = add.but(first=first)  # after Wolf2 comes Wolf3
         if predecessor and predecessor.is_gone_for_good:
-            return self.but(inherited=self.left_by(predecessor, at.state))
-        return self
+            add = add.but(inherited=self.left_by(predecessor, at.state))
+        return add
 
     def names(self) -> list[str]:
         first = self.first or 1
