@@ -4,6 +4,7 @@ A page is one sitting in one folder, and each `init` in it moves to a fresh one.
 text. To write the real output into the pages, run this with WYRDLOG_REWRITE_DOCS=1.
 """
 
+import json
 import os
 import re
 
@@ -51,3 +52,34 @@ def test_transcripts_are_real(page, tmp_path_factory, monkeypatch):
         page.write_text(rewritten)
     else:
         assert not wrong, "\n".join(wrong)
+
+
+ARCHITECTURE = (ROOT / "docs" / "architecture.md").read_text()
+
+
+def test_the_reading_order_is_at_most_3000_lines():
+    files = re.findall(r"^\| \d+ \| `(.+?)`", ARCHITECTURE, re.MULTILINE)
+    assert len(files) > 10
+    assert sum(len((ROOT / file).read_text().splitlines()) for file in files) < 3000
+
+
+def test_every_file_that_the_docs_name_is_there():
+    pages = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    named = set(re.findall(r"`(\w+/[\w/]+\.py)`", pages))
+    assert named and {file for file in named if not (ROOT / file).exists()} == set()
+
+
+def test_the_stored_rows_of_a_correction_are_real(gm):
+    def unpacked(row):
+        found = {key: json.loads(text) if key in ("command", "events") else text for key, text in row.items()}
+        return found | {"events": list(map(unpacked, found["events"]))} if "events" in found else found
+
+    script, shown = re.search(r"```sh\n(.*?)```.*?```json\n(.*?)```", ARCHITECTURE, re.DOTALL).groups()
+    gm.play(script)
+    rows = [entry._asdict() for entry in gm.client.campaign.store.as_written(3, 5)]
+    columns = ("number", "corrects", "verb", "command", "events")
+    assert [unpacked({key: row[key] for key in columns}) for row in rows] == json.loads(shown)
+
+
+def test_the_glossary_has_at_most_30_terms():
+    assert 20 < len(re.findall(r"\*\*\w+\*\*", (ROOT / "docs" / "glossary.md").read_text())) <= 30
