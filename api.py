@@ -10,8 +10,8 @@ from types import SimpleNamespace
 from typing import Any, Self
 
 from wyrdlog.app import as_gm, as_seat, dispatch, reply
-from wyrdlog.app.access import permissions, request_keys
-from wyrdlog.app.catalogue import is_for_the_terminal, only_reads
+from wyrdlog.app.access import request_keys
+from wyrdlog.app.catalogue import is_for_the_terminal
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import flags, lines
 from wyrdlog.app.text.line import wrapped
@@ -106,12 +106,9 @@ class Campaign:
         """
         client, text = self._client, line if isinstance(line, str) else " ".join(map(quoted, line))
         words = lines.split(line) if isinstance(line, str) else list(line)
-        verb, rest = flags.verb_and_rest(words)
+        verb, _ = flags.verb_and_rest(words)
         if self._seat is not None:
-            seat = permissions.seat_for(self._seat, client.campaign.state)
-            if only_reads(verb):
-                return _told(dispatch.run(client, [verb, "--players", *rest]))
-            return _told(as_seat.play(client, seat, text, request_key))
+            return _told(as_seat.read_or_play(client, self._seat, words, text, request_key))
         if verb == "serve":
             raise BadUsage("`serve` never returns, so it cannot be played from Python.", "Run `$next`.", next="serve")
         if request_key and is_for_the_terminal(verb):
@@ -139,18 +136,19 @@ class Campaign:
 
     def replay(self) -> int:
         """Fold every event from nothing, with no cache, and return how many there are."""
+        if self._seat is not None:
+            raise Refusal("A replay counts secret events too, so it is not for a seat.", "Open it without `seat`.")
         return self._client.campaign.history.replay()[1]
 
     def _read(self, verb: str, name: str, players: bool, options: dict[str, Moment | None]) -> dict[str, Any]:
-        if self._seat is not None:
-            permissions.seat_for(self._seat, self._client.campaign.state)
         words = [verb]
-        for flag, value in (options | {"--players": players or self._seat is not None}).items():
+        for flag, value in (options | {"--players": players}).items():
             if value is True:
                 words.append(flag)
             elif value is not None and value is not False:
                 words += [flag, str(value)]
-        return _data(dispatch.run(self._client, [*words, "--", name] if name else words))
+        words += ["--", name] if name else []
+        return _data(dispatch.run(self._client, words)) if self._seat is None else self.play(words).data
 
 
 def open(

@@ -5,6 +5,7 @@
 
 # isort: off
 # fmt: off
+from wyrdlog.projections.state import State
 from pydantic import Field as Limits
 
 from wyrdlog.games import registry
@@ -53,7 +54,7 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     # 2. The sheet, and the handlers that apply events to it
     "Character", "Gauge", "Condition", "Item", "on_sheet", "HouseRule", "HouseRules",
     # 3. Commands: their bases, the types of their fields, and their refusals
-    "Each", "Command", "Form", "Turn", "alive", "participants", "hit_from", "source_fields",
+    "Each", "Command", "Form", "Turn", "State", "alive", "participants", "hit_from", "source_fields",
     "Word", "Option", "Kind", "Limits", "LARGEST_NUMBER", "Natural", "Positive", "Prose", "Id", "Ref",
     "Amount", "Bonus", "SeatBonus", "Source",
     "Refusal", "NotApplicable", "Choice", "of_another_game",

@@ -27,6 +27,12 @@ class Refusal(Exception):
         return with_command(self.advice, f"wyrdlog {self.next}") if self.next else self.advice
 
 
+def as_players_read_it(refusal: Refusal) -> Refusal:
+    if isinstance(refusal, LedgerTrouble):
+        return Refusal("The campaign's ledger cannot be used just now.", "Try again in a moment, or tell the GM.")
+    return refusal
+
+
 def with_command(advice: str, command: str) -> str:
     return advice.replace("$next", command)
 
@@ -37,7 +43,11 @@ class BadUsage(Refusal):
     exit_status = 2
 
 
-class Unreadable(Refusal):
+class LedgerTrouble(Refusal):
+    """The ledger cannot be used, whatever the line. The cause may name the GM's files, so players are not told it."""
+
+
+class Unreadable(LedgerTrouble):
     """The ledger holds something that this release cannot take at its word."""
 
 

@@ -3,21 +3,26 @@
 from contextlib import suppress
 from functools import partial
 
-from wyrdlog.app import questions
+from wyrdlog.app import dispatch, questions
 from wyrdlog.app.access import permissions, request_keys
 from wyrdlog.app.access.seats import Seat
+from wyrdlog.app.catalogue import is_for_the_terminal
 from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import flags
+from wyrdlog.app.parsing.forms import ReadRequest, request_type
 from wyrdlog.app.questions import Question
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import numbered
+from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
-from wyrdlog.refusal import Refusal
+from wyrdlog.refusal import Refusal, as_players_read_it
 from wyrdlog.rules.campaign import Signature
 from wyrdlog.rules.command import Command
-from wyrdlog.rules.dice import Call, DiceRefusal, DieWanted, Face, LiveDice, Reading, checked_face
+from wyrdlog.rules.dice import Call, DiceRefusal, DieWanted, ExtraFaces, Face, LiveDice, Reading, checked_face
 from wyrdlog.rules.fields import Kind
+from wyrdlog.wording import listed
 
 
 class SeatDice(LiveDice):
@@ -26,6 +31,10 @@ class SeatDice(LiveDice):
     Being asked for damage shows that a face would hit. If another could then be tried in its place, or spare
     faces could get the line refused, a foe's armour could be found with nothing written.
     """
+
+    def __init__(self, faces: list[str], names_an_npc: bool) -> None:
+        super().__init__(faces)
+        self.names_an_npc = names_an_npc
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:
         if call.is_players:
@@ -39,19 +48,44 @@ class SeatDice(LiveDice):
         self.given[self._slot(call)] = Face(checked_face(text, call.sides, str(call)))
 
     def refuse_extra_faces(self) -> None:
-        self.typed.clear()
+        if self.names_an_npc:
+            self.typed.clear()
+        super().refuse_extra_faces()
+
+
+def read_or_play(client: Client, player: str, words: list[str], line: str, request_key: str = "") -> Reply:
+    """Answer a player who types their lines, as in a chat. A verb that reads is answered as with `--players`."""
+    verb, rest = flags.verb_and_rest(words)
+    try:
+        seat = permissions.seat_for(player, client.campaign.state)
+        if not _only_reads(verb):
+            return play(client, seat, line, request_key)
+        reply = dispatch.run(client, [verb, "--players", *rest])
+        return Reply.of(reply.data(), *reply.lines())  # worked out now, so that any refusal is raised here
+    except Refusal as refusal:
+        advised, options = flags.verb_and_rest(refusal.next.split())
+        if advised and not (_only_reads(advised) or (advised in permissions.VERBS and "--help" not in options)):
+            refusal.advice, refusal.next = permissions.ASK, ""
+        raise as_players_read_it(refusal) from None
+
+
+def _only_reads(verb: str) -> bool:
+    request = request_type(verb)
+    return bool(request and issubclass(request, ReadRequest)) and not is_for_the_terminal(verb)
 
 
 def play(client: Client, seat: Seat, line: str, request_key: str = "") -> Reply:
     def run() -> Reply:
         campaign = client.campaign
         command, extras = permissions.permitted(campaign, seat, line)
-        dice = SeatDice(extras.faces)
+        dice = SeatDice(extras.faces, any(who.npc for who in _named_by(command, campaign.state)))
         try:
             played = campaign.play(command, dice, Signature(seat.name, extras.why, client.request_key))
         except DieWanted as wanted:
             client.keep_dice(dice)
             raise _asking_for(wanted, command, campaign.state) from None
+        except ExtraFaces:
+            raise
         except Refusal as refusal:
             client.keep_dice(dice)
             raise _for_players(refusal, command, campaign.state) from None
@@ -86,12 +120,19 @@ def _asking_for(wanted: DieWanted, command: Command, state: State) -> Question:
     """The faces so far are pending in the ledger, so the answer carries only the next one."""
     fields = questions.of_a_die_in_play(wanted, command, state)
     fields.update(faces=[], is_held=True, for_seat=None)
-    return Question(wanted.cause, "Roll it, and give the same line with --dice and that face alone.", fields)
+    hint = "Roll it, and give the same line with --dice and that face alone."
+    if given := wanted.live_dice.faces:
+        hint = f"The {listed(given)} that you gave will be used. {hint}"
+    return Question(wanted.cause, hint, fields)
+
+
+def _named_by(command: Command, state: State) -> list[Character]:
+    return state.characters.among(command.named(Kind.NAMES, Kind.NAME))
 
 
 def _for_players(refusal: Refusal, command: Command, state: State) -> Refusal:
     """A rule that refuses quotes the sheet that is in its way, which players may read only if it is not an NPC's."""
-    named = state.characters.among(command.named(Kind.NAMES, Kind.NAME))
+    named = _named_by(command, state)
     npcs = [who.name for who in named if who.npc]
     if not npcs or isinstance(refusal, DiceRefusal):
         return refusal

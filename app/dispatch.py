@@ -1,4 +1,4 @@
-"""One line of words in, one reply out. Every interface goes through here."""
+"""One line of words in, one reply out. Every interface sends the GM's lines here. A seat plays by `as_seat.py`."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar

@@ -14,7 +14,7 @@ from wyrdlog.ledger.database import Database
 from wyrdlog.ledger.kept import MERGE, KeptEntries, summary_of_merge
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.names import pick, plain
-from wyrdlog.refusal import Refusal
+from wyrdlog.refusal import LedgerTrouble, Refusal
 from wyrdlog.wording import listed, quoted
 
 DEFAULT_FILE = "campaign.wyrd"
@@ -34,7 +34,7 @@ def nearest(folder: Path) -> str | None:
     found = next(filter(None, map(ledgers_in, (folder, *folder.parents))), [])
     if len(found) > 1:
         _refuse_conflicted_copies(found, folder)
-        raise Refusal(
+        raise LedgerTrouble(
             f"There are several ledgers in {found[0].parent}: {listed(path.name for path in found)}.",
             "Name one with --ledger, or in WYRDLOG_LEDGER.",
         )
@@ -50,7 +50,7 @@ def _refuse_conflicted_copies(found: list[Path], folder: Path) -> None:
     original, copy, *others = sorted(found, key=lambda path: len(path.name))
     if all(path.stem.startswith(original.stem) for path in (copy, *others)):
         ours, theirs = (quoted(_as_named_from(folder, path)) for path in (original, copy))
-        raise Refusal(
+        raise LedgerTrouble(
             f"There are several ledgers in {original.parent}: {copy.name} may be a conflicted copy of {original.name}.",
             "Join them with `$next`, and then move the copy elsewhere.",
             next=f"--ledger {ours} merge {theirs}",
@@ -109,7 +109,7 @@ def choose(database: Database, title: str | None) -> Store:
     if title:
         return pick(title, ((store.title, store) for store in stores), "campaign called")
     if len(stores) > 1:
-        raise Refusal(
+        raise LedgerTrouble(
             f"{database.name} holds several campaigns: {listed(store.title for store in stores)}.",
             "Choose one with --campaign, or in WYRDLOG_CAMPAIGN.",
         )
@@ -135,7 +135,7 @@ def creating(address: str | None, uid: str, title: str, may_share_a_file: bool) 
     database = Database(address or DEFAULT_FILE, set_aside)
     path = database.backend.path if isinstance(database.backend, File) else None
     if path and not path.parent.is_dir():
-        raise Refusal(f"There is no folder {path.parent}.", "Make it first, or choose another place.")
+        raise LedgerTrouble(f"There is no folder {path.parent}.", "Make it first, or choose another place.")
     is_new_file = not database.backend.status()
     try:
         with database.writing():
@@ -145,7 +145,7 @@ def creating(address: str | None, uid: str, title: str, may_share_a_file: bool) 
             if path and others and (is_title_taken or not may_share_a_file):
                 raise _taken(database.name)
             if is_title_taken:
-                raise Refusal(f"{database.name} already has a campaign called {title}.", "Choose another title.")
+                raise LedgerTrouble(f"{database.name} already has a campaign called {title}.", "Choose another title.")
             yield Store.create(database, uid, title)
     except BaseException:
         database.close()
@@ -155,11 +155,11 @@ def creating(address: str | None, uid: str, title: str, may_share_a_file: bool) 
 
 
 def _no_campaign(cause: str) -> Refusal:
-    return Refusal(cause, "Start one with `$next`, or name one with --ledger.", next="init TITLE")
+    return LedgerTrouble(cause, "Start one with `$next`, or name one with --ledger.", next="init TITLE")
 
 
 def _taken(name: str) -> Refusal:
-    return Refusal(
+    return LedgerTrouble(
         f"{name} already holds a campaign, and nothing ever overwrites one.",
         "Start the new one in another folder, or in another file with --ledger NAME.wyrd.",
     )
@@ -199,7 +199,7 @@ def _written_atomically(stem: Path, ending: str) -> Iterator[Path]:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise Refusal(
+        raise LedgerTrouble(
             f"The ledger needs an upgrade, but a copy cannot first be kept in {stem.parent}: {error.strerror}.",
             "Try again where you may write and there is room. The ledger has not been touched.",
         ) from None

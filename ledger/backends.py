@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 from sqlalchemy import URL, ColumnElement, Connection, make_url
 from sqlalchemy.exc import ArgumentError
 
-from wyrdlog.refusal import Damaged, Refusal, damaged
+from wyrdlog.refusal import Damaged, LedgerTrouble, Refusal, damaged
 from wyrdlog.wording import how_to_install
 
 LOCK_WAIT_SECONDS = 10
@@ -24,15 +24,15 @@ _MEANT_FOR_A_SERVER = re.compile(r"://|^postgres[\w+]*(:|//)|^[^/\\:]{2,}:.*@|\b
 """Matches a mistyped URL too. Taken for a file's name, that would be shown whole, password and all."""
 
 
-class Locked(Refusal):
+class Locked(LedgerTrouble):
     pass
 
 
-class Disconnected(Refusal):
+class Disconnected(LedgerTrouble):
     pass
 
 
-class ReadOnly(Refusal):
+class ReadOnly(LedgerTrouble):
     pass
 
 
@@ -44,7 +44,7 @@ def locked(name: str) -> Locked:
 
 
 def not_a_ledger(name: str) -> Refusal:
-    return Refusal(
+    return LedgerTrouble(
         f"{name} is not a wyrdlog ledger.",
         "Name your campaign's .wyrd file with --ledger, or start one with `$next`.",
         next="init TITLE",
@@ -52,7 +52,7 @@ def not_a_ledger(name: str) -> Refusal:
 
 
 def no_room(name: str) -> Refusal:
-    return Refusal(
+    return LedgerTrouble(
         f"There is no room on the disk that holds {name}.",
         "Free some space and try again. Nothing was written, and nothing is lost.",
     )
@@ -67,11 +67,11 @@ def read_only(name: str) -> ReadOnly:
 
 
 def no_permission(name: str) -> Refusal:
-    return Refusal(f"You have no permission to read {name}.", "Ask its owner for access.")
+    return LedgerTrouble(f"You have no permission to read {name}.", "Ask its owner for access.")
 
 
 def moved(name: str) -> Refusal:
-    return Refusal(
+    return LedgerTrouble(
         f"{name} was moved, replaced or deleted while it was in use.",
         "Try again once the right file is there. Nothing was written.",
     )
@@ -110,7 +110,7 @@ class File:
         except PermissionError:
             raise no_permission(self.name) from None
         except OSError as error:
-            raise Refusal(f"{self.name}: {error.strerror}.", "Check the ledger's name.") from None
+            raise LedgerTrouble(f"{self.name}: {error.strerror}.", "Check the ledger's name.") from None
         return FileStatus((found.st_dev, found.st_ino), found.st_size, (found.st_mtime_ns, found.st_ctime_ns))
 
     def prepare(self, connection: Connection) -> None:
@@ -203,7 +203,7 @@ class File:
         if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
             return read_only(self.name)
         if code.startswith("SQLITE_IOERR"):
-            return Refusal(
+            return LedgerTrouble(
                 f"The disk failed a read or write of {self.name} ({code}); it may be full.",
                 "Check the disk and its free space, then run `$next`.",
                 next="verify",
@@ -271,7 +271,7 @@ class Server:
                 f"There is no connection to {self.name}: {said}.",
                 "Check the server and the URL, and try again. Nothing was written.",
             )
-        return Refusal(f"{self.name} refused: {said}.", "Pass this on to whoever runs the server.")
+        return LedgerTrouble(f"{self.name} refused: {said}.", "Pass this on to whoever runs the server.")
 
 
 def _server_url(address: str) -> URL:
@@ -279,7 +279,7 @@ def _server_url(address: str) -> URL:
     try:
         from psycopg.pq import Conninfo
     except ImportError:
-        raise Refusal(
+        raise LedgerTrouble(
             "A PostgreSQL ledger needs the psycopg driver, which is not installed.", how_to_install("psycopg[binary]")
         ) from None
     with suppress(ArgumentError, ValueError):
@@ -296,7 +296,7 @@ def _server_url(address: str) -> URL:
             url = url.set(drivername="postgresql+psycopg")
             url.get_dialect()().create_connect_args(url)  # which checks the hosts and ports among the options
             return url
-    raise Refusal(
+    raise LedgerTrouble(
         "The ledger's URL is not one that wyrdlog can read.",
         "Write postgresql://USER@HOST:PORT/DATABASE, and put the password in ~/.pgpass. Or put it after USER "
         "and a colon, with any @ or & in it as %40 or %26. A file needs only its path.",

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from wyrdlog import migrations
 from wyrdlog.ledger import backends, receipts
 from wyrdlog.ledger.backends import Disconnected, File, FileStatus, Locked, ReadOnly
-from wyrdlog.refusal import Refusal, Unreadable, damaged
+from wyrdlog.refusal import LedgerTrouble, Refusal, Unreadable, damaged
 
 T = TypeVar("T")
 
@@ -151,7 +151,7 @@ class Database:
         try:
             connection.exec_driver_sql("COMMIT")
         except Disconnected:
-            raise Refusal(
+            raise LedgerTrouble(
                 f"The connection to {self.name} was lost just as this was being saved: it may or may not be there.",
                 "See with `$next` whether it arrived before you repeat it.",
                 next="log",

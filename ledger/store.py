@@ -11,7 +11,7 @@ from wyrdlog.ledger.entry import GENESIS, Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.ledger.schema import campaigns, entries
-from wyrdlog.refusal import Refusal, damaged
+from wyrdlog.refusal import LedgerTrouble, damaged
 
 ROWS_A_READ = 500
 
@@ -93,7 +93,7 @@ class Store:
         rows = connection.execute(select(campaigns)).all()
         found = [row for row in rows if row.uid == self.uid] or rows
         if len(found) != 1:
-            raise Refusal(f"{self.database.name} no longer holds {self.title}.", "Start wyrdlog again.")
+            raise LedgerTrouble(f"{self.database.name} no longer holds {self.title}.", "Start wyrdlog again.")
         self.row, self.uid, self.title = found[0]
         self._connections = self.database.connections
 

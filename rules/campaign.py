@@ -17,7 +17,7 @@ from wyrdlog.ledger.store import ROWS_A_READ, Head, Store
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import refresh, snapshots
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
+from wyrdlog.projections.queries.replayed_entries import RESERVED, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal, Unreadable
@@ -143,7 +143,7 @@ class Campaign:
         return self._pending_dice
 
     def play(self, command: Command, live_dice: LiveDice, signature: Signature) -> Played:
-        """Decide a command and append its entry. A refusal writes nothing."""
+        """Decide a command and append its entry. A refusal appends nothing."""
         with self.writing():
             before = self._state
             command = as_stored(command, before, self.history)
@@ -189,19 +189,19 @@ class Campaign:
         self._reserved = signatures
 
     def correct(self, verb: str, command: str, events: Sequence[Event], signature: Signature) -> Entry:
-        """Append a correction, after a placeholder for each reserved number, and put its versions in force."""
+        """Append a correction, after an empty entry for each reserved number, and put its versions in force."""
         with self.writing():
             reserved, self._reserved = self._reserved, ()
             belongs_to = f'{{"of":{self.history.head + len(reserved) + 1}}}'
-            placeholders = [Draft(PLACEHOLDER, belongs_to, [], signed, corrects=True) for signed in reserved]
-            entry = self._append_to_chain([*placeholders, Draft(verb, command, events, signature, corrects=True)])[-1]
+            reservations = [Draft(RESERVED, belongs_to, [], signed, corrects=True) for signed in reserved]
+            entry = self._append_to_chain([*reservations, Draft(verb, command, events, signature, corrects=True)])[-1]
             self._state = refresh.put_in_force(self.history, versions.given_by(self.store, entry.number, events))
         return entry
 
     def append(self, drafts: Sequence[Draft]) -> list[Entry]:
         """Append entries, and cache any page that they fill. Call it inside `writing`.
 
-        The held state is left as it is, so give it only events that change none, or use `record`.
+        `state` is left as it is, so give this only events that change none, or use `record`.
         """
         full_pages = self.history.full_pages
         entries = self._append_to_chain(drafts)

@@ -4,8 +4,8 @@
     RecordedDice    in a correction: the faces that were really rolled
     FunctionDice    anything else, such as a die that always shows 1
 
-A die is known by its `Key`, and not by its turn. So when a correction makes an entry roll one die more or less,
-each of its other dice keeps its face.
+A die is known by its `Key`, and not by the order in which it was rolled. So when a correction makes an entry
+roll one die more or less, each of its other dice keeps its face.
 """
 
 import re

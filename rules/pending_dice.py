@@ -1,7 +1,7 @@
 """Dice that the program rolled for a line which then stopped at a question.
 
-The answer may come from another process or the page, as the same line with more words. So the dice wait
-in the ledger: asking again rolls nothing twice, and a typed face reaches the die that was asked for.
+The answer may come from another process or the web page, as the same line with more words. So the dice
+wait in the ledger: asking again rolls nothing twice, and a typed face reaches the die that was asked for.
 """
 
 from contextlib import suppress

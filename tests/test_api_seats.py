@@ -92,10 +92,54 @@ def test_a_request_key_plays_a_line_once_for_each_sender(gm, sam):
     assert entries == {first["entry"] + 1} and gm.sheet("Mira")["counts"] == {"gold": 5}
 
 
+@pytest.mark.parametrize("content", [None, b"not a ledger at all"])
+def test_trouble_with_the_ledger_does_not_name_its_file(tmp_path, content):
+    if content:
+        (tmp_path / "private.wyrd").write_bytes(content)
+    with wyrdlog.open(tmp_path / "private.wyrd", seat="Sam") as seat:
+        for call in (lambda: seat.play("roll d6"), lambda: seat.play("show"), seat.entries):
+            with pytest.raises(wyrdlog.Refusal, match="cannot be used just now") as refused:
+                call()
+            assert "private" not in refused.value.hint
+
+
+def test_a_seat_is_advised_only_what_it_can_type(sam):
+    def refusal(line):
+        with pytest.raises(wyrdlog.Refusal) as refused:
+            sam.play(line)
+        return refused.value
+
+    for line in ("spend Mira gold 100", "attack --help", "spend Mira gold -1"):
+        assert (refusal(line).hint, refusal(line).next) == ("Ask the GM to record it.", ""), line
+    sam.play("dispute 2 --why cover")
+    assert sam.play(refusal("dispute 2 --why cover").next)["open"] == [2]
+    with pytest.raises(wyrdlog.Refusal, match="not for a seat"):
+        sam.replay()
+
+
+def test_a_seats_faces_are_never_dropped_or_doubled_unsaid(gm, sam):
+    gm.play("rule dice=players")
+    for again in ("5", "3,5"):
+        with pytest.raises(wyrdlog.Refusal) as asked:
+            sam.play("roll 2d6 --dice 3")
+        assert "The 3 that you gave" in asked.value.hint
+        assert "2d6: 8" in sam.play(f"roll 2d6 --dice {again}").text
+    with pytest.raises(wyrdlog.Refusal, match="nothing needs the 5"):
+        sam.play("roll d20 --dice 3,5")
+    assert "d20: 7" in sam.play("roll d20 --dice 7").text
+
+
 def test_the_manuals_chat_bot(gm, tmp_path):
     gm.play(TABLE)
     bot = re.findall("```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[-1]
-    chat = ["1 Sam !spend Mira gold 2", "1 Sam !spend Mira gold 2", "2 Bo hello", "3 Bo !hit Wolf 9", "4 Bo !log"]
+    chat = [
+        "1 Sam !spend Mira gold 2",
+        "1 Sam !spend Mira gold 2",
+        "2 Bo hello",
+        "2 Bo",
+        "3 Bo !hit Wolf 9",
+        "4 Bo !log",
+    ]
     done = subprocess.run(
         [sys.executable, "-c", bot],
         input="\n".join(chat),

@@ -42,4 +42,4 @@ def _prefix(key: str) -> str:
 
 
 def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:DIGEST_LENGTH]
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()[:DIGEST_LENGTH]

@@ -32,8 +32,10 @@ class UnknownOption(BadUsage):
     def __init__(self, verb: str, flag: str, known: Sequence[str]) -> None:
         meant = guesses.OPTIONS.get(flag)
         hint = f"Did you mean {meant}?" if meant in known else suggestion(flag, known)
-        hint = f"Put it before the verb: wyrdlog {flag} ... {verb}" if flag in GLOBAL_OPTIONS else hint
-        super().__init__(f"`{verb}` has no option {flag}.", hint or SEE_HELP, next="" if hint else f"{verb} --help")
+        next = "" if hint else f"{verb} --help"
+        if flag in GLOBAL_OPTIONS:
+            hint, next = "Put it before the verb: $next", f"{flag} ... {verb}"
+        super().__init__(f"`{verb}` has no option {flag}.", hint or SEE_HELP, next=next)
         self.flag = flag
 
 

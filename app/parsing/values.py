@@ -158,7 +158,9 @@ def amount(text: str) -> str:
 
 def negative(text: str) -> BadUsage:
     return BadUsage(
-        f"{text} is negative, and an amount cannot be.", "To go the other way, use `heal`, or `adjust NAME FIELD-=3`."
+        f"{text} is negative, and an amount cannot be.",
+        "To go the other way, use `heal`, or `$next`.",
+        next="adjust NAME FIELD-=3",
     )
 
 

@@ -38,7 +38,7 @@ from wyrdlog.interfaces.web.showing import Audience, Shown
 from wyrdlog.interfaces.web.workers import ClientSettings, Processes, Threads
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
-from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.refusal import BadUsage, Refusal, as_players_read_it
 from wyrdlog.wording import listed
 
 MOST_CONNECTIONS = 200
@@ -141,6 +141,8 @@ class Site:
 
     async def refuse(self, request: Request, refusal: Exception) -> Response:
         assert isinstance(refusal, Refusal)
+        if self.access.keyring.holder_of(key_of(request)) != GM:
+            refusal = as_players_read_it(refusal)
         if request.url.path.startswith("/api/"):
             return _json(refusals.data_of(refusal, has_bar=False), refusals.status_of(refusal))
         try:

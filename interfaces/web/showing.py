@@ -11,7 +11,7 @@ from wyrdlog.formats.html.rendering import environment
 from wyrdlog.interfaces.web import refusals
 from wyrdlog.interfaces.web.pages import PAGES
 from wyrdlog.projections.queries.history_view import HistoryView
-from wyrdlog.refusal import Refusal
+from wyrdlog.refusal import Refusal, as_players_read_it
 
 templates = environment(Path(__file__).with_name("templates"))
 
@@ -35,12 +35,13 @@ def page(client: Client, audience: Audience, path: str, query: Mapping[str, str]
 
 
 def show(client: Client, audience: Audience, name: str, context: Callable[[HistoryView], dict[str, Any]]) -> Shown:
-    shared = frame(client, audience)
+    shared: dict[str, Any] = {}
     try:
+        shared = frame(client, audience)
         filled = shared | {"page": name} | context(shared["view"])
         return _shown(200, templates.get_template(f"{name}.html").render(filled))
     except Refusal as refusal:
-        return refused(refusal, shared)
+        return refused(refusal if audience.is_gm else as_players_read_it(refusal), shared)
 
 
 def frame(client: Client, audience: Audience) -> dict[str, Any]:

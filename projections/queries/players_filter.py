@@ -51,7 +51,7 @@ from wyrdlog.projections.holds import Hold, Layout, holds_among, holds_in, in_fo
 from wyrdlog.projections.queries import public
 from wyrdlog.projections.queries.characters import ids_in
 from wyrdlog.projections.queries.deaths import Deaths, held_deaths
-from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER, ReplayedEntry
+from wyrdlog.projections.queries.replayed_entries import RESERVED, ReplayedEntry
 from wyrdlog.projections.queries.secrecy import CACHE_SIZE, PlaceVersions, Secrecy, is_secret, npcs_in
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version, place_rewritten_by
@@ -288,7 +288,7 @@ class PlayersFilter:
     def _knows(self, number: int) -> bool:
         """Whether an entry, and all that it names, has been open to players from the moment that it was written."""
         entry = self.history.store.entry(number)
-        if entry.verb == PLACEHOLDER:
+        if entry.verb == RESERVED:
             return self.knows(self.history.place(number).versions[0].entry)
         if entry.verb == "lift":
             return bool(lifted_by(entry)) and self.knows(lifted_by(entry))

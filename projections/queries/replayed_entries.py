@@ -16,7 +16,7 @@ from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position, Version
 
-PLACEHOLDER = "insert-line"
+RESERVED = "insert-line"
 """The verb of an entry that only lends its number to a line of an inserted script."""
 
 PlaceFilter = Callable[[Place, list[Event]], bool]
@@ -83,8 +83,8 @@ class ReplayedEntry(NamedTuple):
         return self.steps[end - 1].after if end else self.before
 
 
-def _is_placeholder(place: Place) -> bool:
-    return not place.versions and place.entry is not None and place.entry.verb == PLACEHOLDER
+def _is_reserved(place: Place) -> bool:
+    return not place.versions and place.entry is not None and place.entry.verb == RESERVED
 
 
 def with_events(places: Sequence[Place]) -> list[tuple[Place, list[Event]]]:
@@ -109,7 +109,7 @@ class PageReader:
     def read(self, page: int, wanted: PlaceFilter = everything) -> list[ReplayedEntry]:
         """The wanted entries of a page, in the history's order."""
         played = with_events(self.history.page(page))
-        chosen = [wanted(place, events) and not _is_placeholder(place) for place, events in played]
+        chosen = [wanted(place, events) and not _is_reserved(place) for place, events in played]
         if not any(chosen):
             return []
         state, replayed_entries = self._state_at_end_of(page - 1), []

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from wyrdlog.ledger.events.core import Disputed, Noted, Revealed, Totalled, Upheld
+from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.disputes import disputes_in
 from wyrdlog.projections.queries.moments import version_at
@@ -10,8 +11,8 @@ from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, alive, members
 from wyrdlog.rules.dice import AMOUNT
-from wyrdlog.rules.each import participants
-from wyrdlog.rules.fields import EntryNumber, Kind, Option, Prose, Who, Word
+from wyrdlog.rules.each import Each
+from wyrdlog.rules.fields import EntryNumber, Kind, Option, Prose, Word
 from wyrdlog.rules.turn import Turn
 
 FOR = Option("The character whom it belongs to.", "NAME", Kind.NAME, "--for")
@@ -57,14 +58,13 @@ class Note(OnTheRecord):
         turn.emit(Noted(who=who, text=self.text, secret=self.secret))
 
 
-class Reveal(OnTheRecord):
+class Reveal(OnTheRecord, Each):
     """A seat shows a foe, and can attack them, only once this or some open entry of the fight has shown them.
 
     wyrdlog reveal Wolf1,Wolf2
     """
 
     tag = "reveal"
-    who: Who
 
     def check_history(self, history: History, position: Position) -> None:
         state = history.state_before(position)
@@ -73,10 +73,13 @@ class Reveal(OnTheRecord):
         for who in state.characters.among(members(state, self.who)):
             if not who.npc:
                 raise Refusal(f"{who.name} is a player character, and always in sight.", "Name only NPCs.")
+            if who.away or who.id not in state.fight.order:
+                raise Refusal(
+                    f"{who.name} is not in this fight.", "Name a foe who has a turn, as `$next` lists.", next="show"
+                )
 
-    def decide(self, turn: Turn) -> None:
-        for who in participants(turn, self.who):
-            turn.emit(Revealed(who=who.id, secret=self.secret))
+    def each(self, turn: Turn, who: Character) -> None:
+        turn.emit(Revealed(who=who.id, secret=self.secret))
 
 
 class Dispute(OnTheRecord):

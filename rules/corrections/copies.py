@@ -18,7 +18,7 @@ from wyrdlog.ledger.events.corrections import Undid
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections import versions
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER
+from wyrdlog.projections.queries.replayed_entries import RESERVED
 from wyrdlog.rules.common.foes import ImportBestiary
 from wyrdlog.rules.common.record import FinishImport
 from wyrdlog.rules.corrections.correction import lines_of
@@ -171,7 +171,7 @@ class Copy:
 
     def _was_brought_back(self, line: int) -> bool:
         """Whether one entry of an undone merge was redone by itself, as format 1 allowed."""
-        if self.entries[line].verb != PLACEHOLDER or not (of_place := self.versions.get(line)):
+        if self.entries[line].verb != RESERVED or not (of_place := self.versions.get(line)):
             return False
         return not merge_behind(self.history.store, self.entries[of_place[-1].ruled])
 
@@ -182,7 +182,7 @@ class Copy:
         elif not entry.corrects:
             of_place = self.versions[entry.number]
             yield Write(origin, entry, [Change(None, of_place[0], of_place)])
-        elif origin != LOCAL and entry.verb != PLACEHOLDER and not merge_behind(self.history.store, entry):
+        elif origin != LOCAL and entry.verb != RESERVED and not merge_behind(self.history.store, entry):
             named = [change for change in changes_by(self.history, entries_of(entry)) if change.is_edit]
             yield Write(origin, entry, named)
 

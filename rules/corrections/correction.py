@@ -127,6 +127,6 @@ class _Lines(Struct):
 
 
 def lines_of(entry: Entry) -> range:
-    """The earlier entries of the same write: an inserted script's placeholders, or all that a merge brought."""
+    """The earlier entries of the same write: those reserved for an inserted script, or all that a merge brought."""
     count = json.decode(entry.command, type=_Lines).lines if entry.corrects else 0
     return range(entry.number - count, entry.number)

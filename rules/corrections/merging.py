@@ -20,7 +20,7 @@ from wyrdlog.ledger.kept import MERGE, Kept, KeptEntries, chain_of
 from wyrdlog.projections.history import History
 from wyrdlog.projections.names import namesakes
 from wyrdlog.projections.queries.characters import place_of
-from wyrdlog.projections.queries.replayed_entries import PLACEHOLDER
+from wyrdlog.projections.queries.replayed_entries import RESERVED
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal, Unreadable
@@ -148,7 +148,7 @@ class Merge:
         self.campaign.reserve([_signature(self.there.entries[line]) for line in lines])
         verb = edits[0].version.verb if write.is_play else "insert" if write.made else entry.verb
         reverses = self.ids.writes(taken_back_by(entry)) if verb == "undo" else ()
-        scope = Scope() if is_out or write.is_play or entry.verb == PLACEHOLDER else self.ids.scope(write)
+        scope = Scope() if is_out or write.is_play or entry.verb == RESERVED else self.ids.scope(write)
         self._correct(verb, Plan(edits, scope, reverses), signed, origins)
 
     def _edit_for(self, change: Change, is_moot: bool) -> Edit | None:

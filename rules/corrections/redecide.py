@@ -48,7 +48,7 @@ class Redecided(NamedTuple):
     version: Version
     events: list[Event]
     placeholders: Mapping[Key, Set[str]] = {}
-    """The dice that were not asked for because they affect only held characters, each with those characters' ids."""
+    """Dice that got a made-up face because they affect only held characters, each with those characters' ids."""
 
     @property
     def must_be_held(self) -> set[str]:
@@ -57,6 +57,8 @@ class Redecided(NamedTuple):
 
 
 class Redecider:
+    """Decides places again: `apply` for a place that is edited, and `redecide` for those after it."""
+
     def __init__(self, route: Route, states: StatePair, owed: Dice) -> None:
         self.history, self.correction, self.states = route.history, route.correction, states
         self.owed = with_spares(route.history, int(route.start[0]), owed)
@@ -89,6 +91,7 @@ class Redecider:
         if not (version.is_out or held_ids(version) or matches_todays_rules(version, old)):
             self.correction.rule_changes.append(version)
 
+        # The oldest entries did not label their dice by occasion, so a changed die needs the key that it has today.
         todays_key = dict(zip(keyed(decode(version.events)), keyed(events_with_occasions(version, old)), strict=True))
         recorded = dice_of(place.versions, old) | {todays_key.get(key, key): die for key, die in edit.dice.items()}
         owed, placeholders = self._owed_unless_held(command, is_held)

@@ -57,7 +57,7 @@ class StatePair:
         self.setting_differs = self.setting_differs and self.old.setting() != self.new.setting()
 
     def _compare(self, ids: set[str], were_in_both: set[str]) -> None:
-        for id in ids:
+        for id in sorted(ids):
             old, now = self.old.characters.get(id), self.new.characters.get(id)
             if not are_alike(old, now):
                 self.differing_ids.add(id)

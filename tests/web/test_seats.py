@@ -4,6 +4,7 @@ import json
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -124,6 +125,15 @@ def test_reveal_shows_a_foe_until_it_is_struck(table, gm):
     assert table.command("attack Ada Lurker", "Sam")[0] == 200
     gm.play("fight end")
     assert "No fight is on" in gm.refused("reveal Lurker")
+    assert gm.play("fight start Ada,Wolf") and "not in this fight" in gm.refused("reveal Lurker")
+
+
+def test_only_the_gm_is_told_which_file_is_in_trouble(table, gm):
+    Path(gm.address).write_bytes(b"not a ledger any more" * 1000)
+    assert "campaign.wyrd" in json.dumps(table.command("roll d6")[1])
+    told = [table.request(page, table.keys["Sam"])[1] for page in ("/seat", "/", "/stats")]
+    for text in (*told, json.dumps(table.command("roll d6", "Sam")[1])):
+        assert "cannot be used just now" in text and "campaign.wyrd" not in text
 
 
 def test_a_foe_is_named_to_a_seat_only_once_seen_in_this_fight(table, gm):
