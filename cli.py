@@ -52,10 +52,12 @@ def main() -> NoReturn:
     _unwind_when_stopped()
     try:
         status = run()
-    except SystemExit:
+    except SystemExit as stop:  # from a signal, or from click once it has completed a word
         if hasattr(signal, "alarm"):  # the stop was heard
             signal.alarm(0)
-        raise
+        if stop.code:
+            raise
+        status = 0
     with suppress(OSError):
         sys.stdout.flush()
     os._exit(status)  # all is written and closed, and tearing the interpreter down would add a fortieth

@@ -144,7 +144,7 @@ class Store:
 
     def played(self, first: int, last: int) -> list[list[Event]]:
         """Each entry's events as first written, which is all that a fold needs. A correction gives none."""
-        texts = self.run(_PLAYED, first=first, last=last).scalars().all()
+        texts = [text for (text,) in self.run(_PLAYED, first=first, last=last).all()]
         refuse_unless_whole(len(texts), first, last)
         oldest = formats.PLAY_UNCHANGED_SINCE
         if oldest > 1 and self.run(_OLDEST_FORMAT, first=first, last=last).scalar_one() < oldest:  # an upcast is due

@@ -30,8 +30,8 @@ from wyrdlog.projections.versions import Position, Version
 PAGE = 200
 """Page 1 holds the places that sit at entries 1 to 200. Page 0 is the empty table before them."""
 
-PAGES_A_READ = 3
-"""How many pages a replay reads in one query: few, to reuse the same memory. With eight it takes 50% longer."""
+PAGES_A_READ = 5
+"""How many pages a replay reads in one query: few, to reuse the same memory. With 25 it takes 40% longer."""
 
 START: Position = (0,)
 END: Position = (inf,)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from string import digits
 from typing import TypeVar
 
@@ -18,9 +19,10 @@ class NoSuchName(Refusal):
     pass
 
 
+@lru_cache(maxsize=8192)  # every name in play is compared with each one that is typed
 def plain(name: str) -> str:
     """A name without its case, its Unicode form, its spacing, or its style of apostrophe and dash."""
-    if name.isascii():  # most are, and every name in play may be compared
+    if name.isascii():
         return " ".join(name.lower().replace("`", "'").split())
     return hyphenated(spelling(name.translate(_APOSTROPHES)))
 
@@ -39,7 +41,8 @@ def called(typed: str, choices: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
 
 def namesakes(typed: str, roster: Roster) -> list[tuple[str, str]]:
     """The name and id of each character in play whose whole name this is."""
-    return called(typed, ((who.name, who.id) for who in roster.values()))
+    wanted = plain(typed)
+    return called(typed, [(who.name, who.id) for who in roster.values() if plain(who.name) == wanted])
 
 
 def fitting(typed: str, choices: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:

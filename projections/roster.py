@@ -4,7 +4,7 @@ A log keeps a state for every event. With 3,000 NPCs a plain dict would cost 100
 one dict that is never changed, and each holds only its own few changes to it.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Callable, Iterable, Iterator, Mapping, ValuesView
 from typing import cast
 
 from wyrdlog.projections.character import Character
@@ -50,12 +50,9 @@ class Roster(Mapping[str, Character]):
     def having(self, test: Callable[[Character], object]) -> list[Character]:
         return list(filter(test, self.values()))
 
-    def first_of_each(self, key: Callable[[Character], Hashable]) -> list[Character]:
-        """The first character to have each value of a key, such as the first of each game."""
-        firsts: dict[Hashable, Character] = {}
-        for who in self.values():
-            firsts.setdefault(key(who), who)
-        return list(firsts.values())
+    def games(self) -> list[str]:
+        """The games that these characters play, each once."""
+        return list(dict.fromkeys([who.game for who in self.values()]))
 
     def among(self, ids: Iterable[str]) -> list[Character]:
         """The characters in play who have these ids, in the order added."""

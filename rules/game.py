@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from operator import attrgetter
 from types import ModuleType
 from typing import Any, Generic
 
@@ -14,8 +13,6 @@ from wyrdlog.refusal import Unreadable
 from wyrdlog.rules.game_text import S, Text
 from wyrdlog.rules.mechanics import Mechanics, Trigger
 from wyrdlog.rules.turn import Turn
-
-_GAME_NAME = attrgetter("game")
 
 
 @dataclass(eq=False, repr=False)
@@ -64,7 +61,7 @@ def working_games(names: Iterable[str] | None = None) -> dict[str, Mechanics[Any
 
 def mechanics_in_play(state: State) -> list[Mechanics[Any]]:
     """The mechanics of each game that someone at the table plays."""
-    return [mechanics_of(who) for who in state.characters.first_of_each(_GAME_NAME)]
+    return [mechanics_named(name) for name in state.characters.games()]
 
 
 def game_of(who: S) -> Game[S]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from importlib import import_module
-from operator import attrgetter
 from typing import Annotated
 
 from wyrdlog.app.catalogue import VERBS, all_verbs, verb_named
@@ -21,8 +20,6 @@ from wyrdlog.rules.each import REPLACEABLE, command_in
 from wyrdlog.rules.fields import Form, Option
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
 from wyrdlog.wording import hyphenated
-
-_GAME = attrgetter("game")
 
 
 class Request(Form):
@@ -87,7 +84,7 @@ def commands_for(verb: str, games: Iterable[str] | None = None) -> list[type[Com
 
 
 def games_in(state: State) -> list[str]:
-    return list(dict.fromkeys([*(who.game for who in state.characters.first_of_each(_GAME)), state.game]))
+    return list(dict.fromkeys([*state.characters.games(), state.game]))
 
 
 def game_title(form: type[Command]) -> str:
