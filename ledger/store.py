@@ -8,8 +8,6 @@ from sqlalchemy import Connection, CursorResult, Executable, bindparam, case, fu
 from wyrdlog.ledger import formats
 from wyrdlog.ledger.database import Database
 from wyrdlog.ledger.entry import GENESIS, Entry
-from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.ledger.schema import campaigns, entries
 from wyrdlog.refusal import LedgerTrouble, damaged
 
@@ -142,14 +140,14 @@ class Store:
             rows = self.run(_CHOSEN, numbers=numbers[start : start + ROWS_A_READ]).all()
             yield from self._in_todays_format(map(Entry._make, rows))
 
-    def played(self, first: int, last: int) -> list[list[Event]]:
-        """Each entry's events as first written, which is all that a fold needs. A correction gives none."""
+    def event_texts(self, first: int, last: int) -> list[str]:
+        """Each entry's events as first written, as JSON, which is all that a fold needs. A correction gives none."""
         texts = [text for (text,) in self.run(_PLAYED, first=first, last=last).all()]
         refuse_unless_whole(len(texts), first, last)
         oldest = formats.PLAY_UNCHANGED_SINCE
         if oldest > 1 and self.run(_OLDEST_FORMAT, first=first, last=last).scalar_one() < oldest:  # an upcast is due
             texts = ["[]" if entry.corrects else entry.events for entry in self.entries(first, last)]
-        return decode_each(texts)
+        return texts
 
     def stamps(self, first: int, last: int) -> list[str]:
         """The time at which each entry in a range was written."""

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.codec import decode, decode_each
 from wyrdlog.ledger.store import Store, refuse_unless_whole
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index, snapshots
@@ -31,7 +31,7 @@ PAGE = 200
 """Page 1 holds the places that sit at entries 1 to 200. Page 0 is the empty table before them."""
 
 PAGES_A_READ = 5
-"""How many pages a replay reads in one query: few, to reuse the same memory. With 25 it takes 40% longer."""
+"""How many pages a replay reads in one query. They are decoded one at a time, to reuse the same memory."""
 
 START: Position = (0,)
 END: Position = (inf,)
@@ -191,12 +191,12 @@ class History:
         for start in tracked(pages[::PAGES_A_READ], "Replaying"):
             first = self.span(start)[0]
             last = int(min(until[0], self.span(min(pages[-1], start + PAGES_A_READ - 1))[1]))
-            written = self.store.played(first, min(last, self.head))
-            written += [[]] * (last - first + 1 - len(written))  # for supposed places past the head
+            written = self.store.event_texts(first, min(last, self.head))
+            written += ["[]"] * (last - first + 1 - len(written))  # for supposed places past the head
             corrected = self._corrected(first, last)
             for at in range(first, last + 1, PAGE):
                 its_versions = [version for version in corrected if at <= version.root < at + PAGE]
-                its_events = written[at - first : at - first + PAGE]
+                its_events = decode_each(written[at - first : at - first + PAGE])
                 in_order = _in_history_order(its_events, at, its_versions, until)
                 yield PlayedPage(page_of(at), in_order, its_versions, its_events)
 

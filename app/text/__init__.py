@@ -1,1 +1,1 @@
-"""From the story to lines that people read, on a terminal or a page."""
+"""From the history to lines that people read, on a terminal or a web page."""

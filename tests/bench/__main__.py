@@ -34,6 +34,8 @@ def main(sizes, only, rounds, seed, keep):
             missing = {size: path for size, path in originals.items() if not path.exists()}
             list(pool.map(campaigns.generate, missing.values(), missing, [seed + size for size in missing]))
         paths = {size: shutil.copy(path, folder / f"{size}.wyrd") for size, path in originals.items()}
+        for path in paths.values():
+            campaigns.make_safe(path)
         os.sync()
 
         libraries = ", ".join(

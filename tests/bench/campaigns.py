@@ -1,6 +1,6 @@
 """Realistic campaigns of any length, played through the real rules by a simulated GM."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from random import Random
 from unittest.mock import patch
 
@@ -192,3 +192,12 @@ def generate(path, entries, seed, kind=SimulatedGM):
         while client.campaign.history.head < entries:
             gm.say(next(gm.explore()))
     client.close()
+
+
+def make_safe(path):
+    """End the party's conditions, so that no one's bleeding stops the time that a benchmark lets pass."""
+    with closing(Client(str(path), author="Sam")) as client:
+        for who in list(client.campaign.state.characters.values()):
+            for condition in who.conditions:
+                with suppress(Refusal):  # it has ended with another
+                    dispatch.run(client, ["cure", who.name, condition])
