@@ -195,9 +195,11 @@ def generate(path, entries, seed, kind=SimulatedGM):
 
 
 def make_safe(path):
-    """End the party's conditions, so that no one's bleeding stops the time that a benchmark lets pass."""
+    """End the party's conditions and Fatigue, so that no one's danger stops the time that a benchmark lets pass."""
     with closing(Client(str(path), author="Sam")) as client:
         for who in list(client.campaign.state.characters.values()):
+            if who.numbers().get("fatigue"):
+                dispatch.run(client, ["adjust", who.name, "fatigue=0"])
             for condition in who.conditions:
                 with suppress(Refusal):  # it has ended with another
                     dispatch.run(client, ["cure", who.name, condition])
