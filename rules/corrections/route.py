@@ -51,7 +51,8 @@ class StatePair:
             fold(self.new, events)
         self.new = new or self.new
         olds, news = self.old.characters, self.new.characters
-        if not (self.differing_ids.isdisjoint(olds.own) and self.differing_ids.isdisjoint(news.own)):
+        # `own` gains an id for every foe who ever came and went, so it is only looked into, and never gone through.
+        if not (olds.own.keys().isdisjoint(self.differing_ids) and news.own.keys().isdisjoint(self.differing_ids)):
             changed = olds.share_only(self.differing_ids) | news.share_only(self.differing_ids)
             self._compare(changed, changed)
         self.setting_differs = self.setting_differs and self.old.setting() != self.new.setting()
