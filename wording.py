@@ -91,9 +91,28 @@ def signed(number: int) -> str:
     return f" {'+' if number > 0 else '-'} {abs(number)}" if number else ""
 
 
-def adding_up(rolled: int, total: int) -> str:
-    """What follows a roll, such as ` + 2 = 16`, or nothing if nothing was added."""
-    return f"{signed(total - rolled)} = {total}" if total != rolled else ""
+Applied = Iterable[tuple[str, int, int, bool]]
+"""For each effect on a roll: its title, what it added to the total, what it added to the target, and its secrecy."""
+
+
+def adding_up(rolled: int, total: int, applied: Applied = ()) -> str:
+    """What follows a roll, such as ` + 4 + 2 (Bless) = 15`, or nothing if nothing was added."""
+    named = [(title, amount) for title, amount, _, _ in applied if amount]
+    terms = signed(total - rolled - sum(amount for _, amount in named))
+    terms += "".join(f"{signed(amount)} ({title})" for title, amount in named)
+    return terms and f"{terms} = {total}"
+
+
+def moved_by(applied: Applied) -> str:
+    """What follows a roll's target, such as ` (+6 for Cover)`, or nothing if no effect moved it."""
+    terms = ", ".join(f"{moved:+} for {title}" for title, _, moved, _ in applied if moved)
+    return terms and f" ({terms})"
+
+
+def number_in_words(name: str) -> str:
+    """The name of one of a sheet's numbers, such as `Maximum HP` for `max_hp`."""
+    words = name.replace("max_", "maximum ").replace("_", " ").capitalize().split()
+    return " ".join(word.upper() if len(word) == 2 else word for word in words)  # BR, PW and HP
 
 
 def sentence(text: str) -> str:

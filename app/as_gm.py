@@ -17,7 +17,7 @@ from wyrdlog.app.verbs.play import written
 from wyrdlog.ledger.events.corrections import Undid
 from wyrdlog.rules.command import Choice
 from wyrdlog.rules.corrections import undo
-from wyrdlog.rules.dice import DieWanted
+from wyrdlog.rules.live_dice import DieWanted
 
 
 def play(client: Client, words: list[str], line: str, request_key: str = "", head: str = "") -> Reply:

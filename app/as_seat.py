@@ -20,8 +20,9 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal, as_players_read_it
 from wyrdlog.rules.campaign import Signature
 from wyrdlog.rules.command import Command
-from wyrdlog.rules.dice import Call, DiceRefusal, DieWanted, ExtraFaces, Face, LiveDice, Reading, checked_face
+from wyrdlog.rules.dice import Call, DiceRefusal, Face, Reading
 from wyrdlog.rules.fields import Kind
+from wyrdlog.rules.live_dice import DieWanted, ExtraFaces, LiveDice, checked_face
 from wyrdlog.wording import listed
 
 
@@ -50,6 +51,7 @@ class SeatDice(LiveDice):
     def refuse_extra_faces(self) -> None:
         if self.names_an_npc:
             self.typed.clear()
+            self.named.clear()
         super().refuse_extra_faces()
 
 

@@ -8,7 +8,7 @@ from wyrdlog.app import ledgers
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.store import Store
 from wyrdlog.rules.campaign import Campaign
-from wyrdlog.rules.dice import LiveDice
+from wyrdlog.rules.live_dice import LiveDice
 
 Ask = Callable[[str, Sequence[Line]], str]
 """Shows some lines, puts a question, and returns the answer."""

@@ -15,7 +15,8 @@ from wyrdlog.ledger.notation import faces_of
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Choice, Command, TypedAt, decide
-from wyrdlog.rules.dice import Call, DiceRefusal, DieWanted, Face, FunctionDice, LiveDice, split_faces
+from wyrdlog.rules.dice import Call, DiceRefusal, Face, FunctionDice
+from wyrdlog.rules.live_dice import DieWanted, LiveDice, split_faces
 
 BLANKS = {"TEXT": "What is the {} consequence?", "ASPECT": "Which aspect does it replace?"}
 

@@ -12,7 +12,11 @@ WATCH = 4 * HOUR
 DAY = 24 * HOUR
 WEEK = 7 * DAY
 
-Unit = Literal["count", "second", "round", "minute", "tick", "hour", "watch", "day", "week"]
+COUNTS_A_ROUND = 5
+
+Unit = Literal[
+    "count", "second", "round", "minute", "tick", "hour", "watch", "day", "week", "exchange", "scene", "session"
+]
 
 SECONDS: dict[Unit, int] = {
     "count": 0,  # a step of a timing track has no length
@@ -24,6 +28,9 @@ SECONDS: dict[Unit, int] = {
     "watch": WATCH,
     "day": DAY,
     "week": WEEK,
+    "exchange": ROUND,
+    "scene": 0,  # only an effect lasts for scenes or sessions
+    "session": 0,
 }
 
 

@@ -118,6 +118,31 @@ def total(notation: str, draw: Draw) -> int:
     return result
 
 
+def has_dice(notation: str) -> bool:
+    return "d" in re.sub(r"\[[^\]]*\]", "", notation.lower())
+
+
+def constant(notation: str) -> int:
+    """The total of some notation that has no dice."""
+    return total(notation, int)
+
+
+def extremes(expression: Expression) -> tuple[int, int]:
+    """The least and the greatest total of an expression."""
+    if isinstance(expression, int):
+        return expression, expression
+    if isinstance(expression, Term):
+        faces = [face for face in faces_of(expression.sides) if face not in expression.reroll_always]
+        plain = expression._replace(explodes=False)
+        least, most = plain.roll(lambda sides: faces[0]), plain.roll(lambda sides: faces[-1])
+        return least, LARGEST_TOTAL if expression.explodes else most
+    so_far, *parts = map(extremes, expression.parts)
+    for part in parts:
+        totals = [expression.combine([a, b]) for a in so_far for b in part]
+        so_far = min(totals), max(totals)
+    return so_far
+
+
 def _quotient(parts: list[int]) -> int:
     return parts[0] // parts[1]
 

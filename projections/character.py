@@ -6,8 +6,19 @@ from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 from wyrdlog.games import registry
-from wyrdlog.ledger.events.core import ConditionGained, Refills, SavedAttack, Severity
+from wyrdlog.ledger.events.core import ConditionGained, Period, Refills, SavedAttack, Severity
+from wyrdlog.ledger.events.effects import EffectGained
 from wyrdlog.projections.house_rules import HouseRules
+
+Effect = EffectGained
+"""What lasts on a sheet is the event that gave it, with its countdowns run down."""
+
+
+class Shift(NamedTuple):
+    """How much of a number is the doing of effects, and how much would be without the secret ones."""
+
+    in_all: int = 0
+    in_the_open: int = 0
 
 
 class Item(NamedTuple):
@@ -59,7 +70,7 @@ class Condition(NamedTuple):
 
     @property
     def end_timer(self) -> str:
-        """The name of the timer that ends this case."""
+        """The name of the timer that ends this case, and the key of any other ways in which it ends."""
         return f"{self.name}#{self.case}" if self.case else self.name
 
     @property
@@ -106,6 +117,8 @@ class Character:
     lost: bool = False
     """Dead, and beyond any return."""
     away: bool = False
+    missed: tuple[Period, ...] = ()
+    """Whether a scene has ended, or a session begun, while they have been away."""
     items: dict[str, Item] = field(default_factory=dict)
     attacks: dict[str, SavedAttack] = field(default_factory=dict)
     """Saved attacks, by name. The first is their default."""
@@ -116,6 +129,12 @@ class Character:
     conditions: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
     timers: dict[str, int] = field(default_factory=dict)
     """The seconds left on each timer, by its name."""
+    effects: dict[str, Effect] = field(default_factory=dict)
+    """In the order given. Beside effects proper, it has the ways in which a condition or a concentration ends."""
+    shifts: dict[str, Shift] = field(default_factory=dict)
+    """For each number that effects have moved, how far. The number itself includes that."""
+    dependants: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each thing that they keep up, such as `concentration`, the ids of those whose effects rest on it."""
     paused_rest: PausedRest | None = None
     hit_this_scene: bool = False
     consequences_this_scene: int = 0
@@ -125,6 +144,8 @@ class Character:
     """Other names that people type for the sheet's numbers, such as `hit_points` for `hp`."""
     harm_numbers: ClassVar[tuple[str, ...]] = ()
     """The numbers that record harm, which `summon` does not copy."""
+    spent_at_rest: ClassVar[tuple[str, ...]] = ()
+    """The numbers that no one may `spend` in a fight."""
 
     # Numbers. Most games override the first three methods, and need nothing below them.
 
@@ -152,6 +173,7 @@ class Character:
             "counts": {thing: count.left for thing, count in self.counts.items() if thing not in self.numbers()},
             "attacks": [attack._asdict() | {"options": " ".join(attack.options)} for attack in self.attacks.values()],
             "conditions": list(self.conditions),
+            "effects": [effect.title for effect in self.effects_in_force()],
             "away": self.away,
             "aspects": list(self.aspects),
             "consequences": [
@@ -163,6 +185,18 @@ class Character:
     def write(self, name: str, value: int) -> None:
         """Set one of `numbers`. Override this for any that is not a field of the same name."""
         setattr(self, name, value)
+
+    def shift(self, name: str, value: int, shift: Shift) -> None:
+        """Move one of `numbers` for as long as some effects last."""
+        self.write(name, value)
+        self.note_shift(name, shift)
+
+    def note_shift(self, name: str, shift: Shift) -> None:
+        self.shifts = {number: own for number, own in sorted((self.shifts | {name: shift}).items()) if any(own)}
+
+    def modifier_called(self, word: str) -> int | None:
+        """What the `dex` of `ac=13+dex` stands for, or None if nothing."""
+        return self.numbers().get(word)
 
     def accepts_new_number(self, name: str) -> bool:
         """Whether `add` and `adjust` may set a number that the sheet does not have yet."""
@@ -212,12 +246,27 @@ class Character:
     def is_idle(self) -> bool:
         """Whether this is an NPC whom neither time nor a new scene or session can change, so that all skip them."""
         was_hurt = self.hit_this_scene or self.consequences_this_scene or self.died_this_session
-        return self.npc and not (was_hurt or self.timers or self.paused_rest or self.consequences or self.counts)
+        return self.npc and not (
+            was_hurt or self.timers or self.paused_rest or self.consequences or self.counts or self.effects
+        )
 
     @property
     def feels_time(self) -> bool:
         """Whether their timers run."""
         return not self.dead
+
+    @property
+    def is_beaten(self) -> bool:
+        """Whether they have no more part in a fight."""
+        return self.dead
+
+    @property
+    def can_take_a_turn(self) -> bool:
+        return not (self.is_beaten or self.away)
+
+    def condition_if_surprised(self, rules: HouseRules) -> str:
+        """The condition that surprise gives until the end of their first turn, if their game has one."""
+        return ""
 
     def round_timers(self) -> list[str]:
         """The timers that fall due every round in combat, however long they have left."""
@@ -242,9 +291,38 @@ class Character:
         """Any slots beyond the usual one of each severity, each as the name of the track that it belongs to."""
         return []
 
+    # Effects
+
+    def effects_in_force(self) -> list[Effect]:
+        """Their effects proper, in the order given. Of two with one title, only the newer is in force."""
+        newest: dict[str, Effect] = {}
+        for effect in self.effects.values():
+            if effect.kind == "effect":
+                newest.pop(title := effect.title.casefold(), None)
+                newest[title] = effect
+        return list(newest.values())
+
+    @property
+    def concentrating_on(self) -> str:
+        return ""
+
+    def keeps_up(self, what: str) -> bool:
+        """Whether they can still keep up what others' effects rest on, such as `concentration`."""
+        return not self.dead
+
     def veiled(self) -> Self:
-        """The sheet as players may see it, without anything that would give away an NPC's numbers."""
-        return self
+        """The sheet as players may see it: with no secret effect, and nothing that would give away an NPC's numbers."""
+        if not (self.effects or self.dependants):
+            return self
+        known = self.copy()
+        known.effects = {key: seen for key, effect in self.effects.items() if (seen := effect.without_secrets())}
+        known.dependants = {}
+        for name, (in_all, in_the_open) in self.shifts.items():
+            if in_all != in_the_open and name in (numbers := known.numbers()):
+                known.shift(name, most := numbers[name] - in_all + in_the_open, Shift(in_the_open, in_the_open))
+                if name.startswith("max_") and numbers.get(gauge := name.removeprefix("max_"), 0) > most:
+                    known.write(gauge, most)
+        return known
 
     # What audits follow
 
@@ -292,10 +370,6 @@ class Character:
 def are_alike(one: Character | None, other: Character | None) -> bool:
     """Whether two sheets are equal, with everything in the same order, so that no rule could tell them apart."""
     return one is other or bool(one and other and vars(one) == vars(other) and one.frozen() == other.frozen())
-
-
-def can_take_a_turn(who: Character | None) -> bool:
-    return who is not None and not (who.dead or who.away)
 
 
 def is_player_character(who: Character) -> bool:

@@ -3,54 +3,28 @@
 Each event says what changed, so a changed rule never changes the past. A few effects are implied and not stored:
 
 - Harm ends a paused rest.
-- Whoever is added, or comes back from being away, during a fight joins the end of its order.
+- Whoever is added, or comes back from being away, during a fight joins its order. Whoever gives up is passed over.
 - The start or end of a scene or session clears what sheets remember of it, such as a hit or a death.
+  Those who are away remember that they missed it.
 - Gaining or ending a condition stops its timers, and gaining a timed one starts its own.
+  Ending one also drops the terms on which it would have ended.
 
 Old ledgers depend on these, so they are as fixed as the format. A game registers its own handlers with `on_sheet`.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
-from typing import Any, TypeVar
 
 from msgspec import convert
 
-from wyrdlog.ledger.events import Event, Harmed, core, corrections
+from wyrdlog.ledger.events import Event, core, corrections
+from wyrdlog.projections import fold_effects, fold_fights  # noqa: F401 - they register their handlers
 from wyrdlog.projections.character import Character, Condition, Consequence, Count, Item, PausedRest, sheet_type
+from wyrdlog.projections.handlers import HANDLERS, on_sheet, on_table
 from wyrdlog.projections.parts import differing_parts, with_parts
-from wyrdlog.projections.state import Fight, State
+from wyrdlog.projections.state import State
 from wyrdlog.refusal import damaged
-
-Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
-
-HANDLERS: dict[type[Event], tuple[Callable[[Any, Any], None], bool]] = {}
-"""For each type of event, its handler, and whether that takes one character rather than the state."""
-
-
-def on_sheet(kind: type[Event]) -> Callable[[Handler], Handler]:
-    """Register what an event does to the character whom it concerns."""
-    return partial(_register, kind, True)
-
-
-def on_table(kind: type[Event]) -> Callable[[Handler], Handler]:
-    """Register what an event does to the whole state."""
-    return partial(_register, kind, False)
-
-
-def _register(kind: type[Event], takes_a_character: bool, handler: Handler) -> Handler:
-    def also_ending_a_rest(who: Character, event: Event) -> None:
-        handler(who, event)
-        if who.paused_rest and is_harm(event):
-            who.paused_rest = None
-
-    HANDLERS[kind] = also_ending_a_rest if takes_a_character and kind.harms else handler, takes_a_character
-    return handler
-
-
-def is_harm(event: Event) -> bool:
-    return event.damage > 0 if isinstance(event, Harmed) else event.harms
 
 
 def fold(state: State, events: Iterable[Event]) -> None:
@@ -111,39 +85,15 @@ def period_changed(state: State, event: core.PeriodBegan | core.PeriodEnded) -> 
             if who.hit_this_scene or who.consequences_this_scene:
                 who = characters.edit(who.id)
                 who.hit_this_scene, who.consequences_this_scene = False, 0
+            if who.away and "scene" not in who.missed and type(event) is core.PeriodEnded:
+                characters.edit(who.id).missed += ("scene",)
     elif event.period == "session":
         state.in_session = type(event) is core.PeriodBegan
         state.session += state.in_session
         for who in characters.having(lambda who: who.died_this_session):
             characters.edit(who.id).died_this_session = False
-
-
-# Fights. A correction may have struck the start of a fight and left its turns, which then do nothing.
-
-
-@on_table(core.FightBegan)
-def fight_began(state: State, event: core.FightBegan) -> None:
-    state.fight = Fight(event.order, turn="")
-
-
-@on_table(core.RoundBegan)
-def round_began(state: State, event: core.RoundBegan) -> None:
-    state.fight = state.fight and state.fight._replace(round=event.round)
-
-
-@on_table(core.TurnBegan)
-def turn_began(state: State, event: core.TurnBegan) -> None:
-    state.fight = state.fight and state.fight._replace(turn=event.who)
-
-
-@on_table(core.FightEnded)
-def fight_ended(state: State, event: core.FightEnded) -> None:
-    state.fight = None
-
-
-def _join_the_fight(state: State, id: str) -> None:
-    if state.fight and id not in state.fight.order:
-        state.fight = state.fight._replace(order=(*state.fight.order, id))
+        for who in characters.having(lambda who: who.away and "session" not in who.missed and state.in_session):
+            characters.edit(who.id).missed += ("session",)
 
 
 # Time
@@ -187,7 +137,7 @@ def joined(state: State, event: core.Joined) -> None:
     who = _new_sheet(event.game, event.npc, event.minion, tuple(event.numbers.items())).copy()
     who.id, who.name, who.player, who.succeeds = event.who, event.name, event.player, event.succeeds
     state.characters.adopt(who)
-    _join_the_fight(state, who.id)
+    state.fight = state.fight and state.fight.joined_by(who.id)
 
 
 @lru_cache
@@ -232,9 +182,10 @@ def died(who: Character, event: core.Died) -> None:
 
 @on_table(core.PresenceChanged)
 def presence_changed(state: State, event: core.PresenceChanged) -> None:
-    state.characters.edit(event.who).away = event.away
+    who = state.characters.edit(event.who)
+    who.away, who.missed = event.away, ()
     if not event.away:
-        _join_the_fight(state, event.who)
+        state.fight = state.fight and state.fight.joined_by(who.id)
 
 
 @on_sheet(core.Armed)
@@ -277,6 +228,7 @@ def condition_ended(who: Character, event: core.ConditionEnded) -> None:
     for condition in cases:
         if event.case in (None, condition.case):
             _stop_timers(who, condition)
+            who.effects.pop(condition.end_timer, None)
     if event.case is None:
         del who.conditions[event.condition]
     else:
@@ -318,6 +270,13 @@ def aspect_gained(who: Character, event: core.AspectGained) -> None:
         who.aspects += (event.text,)
     if event.high_concept:
         who.high_concept = event.text
+
+
+@on_sheet(core.AspectLost)
+def aspect_lost(who: Character, event: core.AspectLost) -> None:
+    who.aspects = tuple(aspect for aspect in who.aspects if aspect != event.text)
+    if who.high_concept == event.text:
+        who.high_concept = ""
 
 
 @on_sheet(core.ConsequenceTaken)

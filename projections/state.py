@@ -2,23 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from wyrdlog.projections.character import Character
+from wyrdlog.projections.fight import Fight
 from wyrdlog.projections.roster import Roster
-
-
-class Fight(NamedTuple):
-    order: tuple[str, ...]
-    """The fighters' ids, in the order of their turns."""
-    turn: str
-    """The id of whoever is acting, or nothing before the first turn."""
-    round: int = 1
-
-    @property
-    def next_up(self) -> int:
-        """The index in the order from which the next turn is looked for. Past its end, a new round begins."""
-        return self.order.index(self.turn) + 1 if self.turn in self.order else 0
 
 
 @dataclass
@@ -42,8 +29,10 @@ class State:
         return self.characters.get(self.fight.turn) if self.fight else None
 
     def turn_facts(self) -> dict[str, object]:
-        """The turn and the round, as a reply's JSON gives them."""
-        return {"turn": who.name if (who := self.acting) else None, "round": self.fight.round if self.fight else None}
+        """The turn, the round and any timing track's count, as a reply's JSON gives them."""
+        who, fight = self.acting, self.fight
+        count = {"count": fight.count_now} if fight and fight.count_now is not None else {}
+        return {"turn": who.name if who else None, "round": fight.round if fight else None, **count}
 
     def setting(self) -> tuple[object, ...]:
         """What decides a rule's outcome besides the characters, as one hashable value."""

@@ -22,8 +22,8 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
-from wyrdlog.rules.command import Command, PlayInstead, Stop, as_stored, decide
-from wyrdlog.rules.dice import WHO_ROLLS, ExtraFaces, LiveDice
+from wyrdlog.rules.command import Command, PlayInstead, Stop, TypedAt, as_stored, decide
+from wyrdlog.rules.live_dice import WHO_ROLLS, ExtraFaces, LiveDice
 from wyrdlog.rules.pending_dice import PendingDice
 from wyrdlog.rules.turn import Turn
 
@@ -174,7 +174,8 @@ class Campaign:
         try:
             turn = decide(command, self._state, live_dice, number, at_table=not stopped)
         except PlayInstead as instead:
-            return self._decide(instead.command, live_dice, instead.stopped)
+            command = instead.command.spelled_out(TypedAt(self._state))
+            return self._decide(command, live_dice, instead.stopped)
         live_dice.refuse_extra_faces()
         return command, turn, stopped
 

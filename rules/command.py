@@ -4,21 +4,22 @@ A command is what the GM asked for, with ids in place of names and no die faces.
 years later, so its tag and its field names are part of the stored format.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from wyrdlog.ledger.entry import verb_of
-from wyrdlog.ledger.events import conceals
+from wyrdlog.ledger.events import Event, conceals
+from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Concealed
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.history import END, History
+from wyrdlog.projections.history import END, History, page_of
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import Dice
 from wyrdlog.rules.fields import PARTY, Form, Kind, Option, Ref, fields_of
-from wyrdlog.rules.turn import Turn
+from wyrdlog.rules.turn import Asked, Turn
 from wyrdlog.wording import A_HIT, quoted, source_in_words
 
 
@@ -56,6 +57,14 @@ class TypedAt(NamedTuple):
     """None if the command is not about to be written, but only tried out or read from an old entry."""
     position: Position = END
 
+    def earlier_events(self) -> Iterator[list[Event]]:
+        """The events of each earlier place that still stands, the latest first."""
+        if history := self.history:
+            for page in range(page_of(int(min(self.position[0], history.head))), 0, -1):
+                for place in reversed(history.page(page)):
+                    if place.versions and place.versions[-1].stands and place.position < self.position:
+                        yield decode(place.played)
+
 
 class Command(Form):
     tag: ClassVar[str]
@@ -67,11 +76,27 @@ class Command(Form):
     answers: ClassVar[bool] = False
     """The command's JSON reply gives the total of its roll."""
 
+    rolls_with: ClassVar[tuple[str, ...]] = ()
+    """The kinds of roll that it makes, of "attack", "check" and "save". If there are any, it takes `--plus`."""
+    latest_meaning: ClassVar[int | None] = None
+    """Raise this, from 2 on, when the same words come to do something else. Old entries then keep their meaning."""
+
+    meaning: int | None = None
+    """What `latest_meaning` was when this was typed."""
+    is_an_attack: bool = False
+    """Whether this `hit` is its source's saved attack, in a game with no roll to attack."""
+    plus: Annotated[tuple[str, ...], Option("Use this optional effect. Or type +TITLE.", "TITLE", for_seats=True)] = ()
     secret: Annotated[bool, Option("Keep it out of everything that players see, but for their own sheets.")] = False
+
+    @classmethod
+    def as_typed(cls, fields: dict[str, Any]) -> Self:
+        return super().as_typed({"meaning": cls.latest_meaning} | fields)
 
     @classmethod
     def offers(cls, field: str) -> bool:
         """`--secret` can be typed for a command that rolls, or that declares the field itself."""
+        if field == "plus":
+            return bool(cls.rolls_with) or getattr(cls, "tag", "").endswith(".hit")
         return field != "secret" or cls.rolls or field in cls.__annotations__
 
     @classmethod
@@ -89,6 +114,10 @@ class Command(Form):
         Whatever a line leaves to the moment, such as whose turn is next, is written in here, so that no correction
         can shift it.
         """
+        return self
+
+    def brought_up_to_date(self, state: State) -> Self:
+        """A stored command, with anything that an older release did not spell out. `state` is the one it met."""
         return self
 
     def check_history(self, history: History, position: Position) -> None:
@@ -134,7 +163,19 @@ class Command(Form):
 def as_stored(command: Command, state: State, history: History, position: Position = END) -> Command:
     """A command that has just been typed, checked and spelled out for the place where it will go."""
     command.check_history(history, position)
-    return command.spelled_out(TypedAt(state, history, position))
+    return spelled_out_at(command, TypedAt(state, history, position))
+
+
+def spelled_out_at(command: Command, at: TypedAt) -> Command:
+    if verb_of(command.stored_tag()) in ("attack", "hit", "aid"):
+        refuse_the_away(at.state.characters.among(command.named(Kind.NAMES, Kind.NAME, Kind.SOURCE)))
+    return command.spelled_out(at)
+
+
+def refuse_the_away(named: Iterable[Character]) -> None:
+    for who in named:
+        if who.away:
+            raise Refusal(f"{who.name} is away.", "If they are here, `$next`.", next=f"back {quoted(who.name)}")
 
 
 def with_current_source(command: Command, state: State) -> Command:
@@ -160,6 +201,13 @@ def members(state: State, names: Sequence[str]) -> list[str]:
 
 def is_in_the_party(who: Character) -> bool:
     return not (who.npc or who.dead or who.away)
+
+
+def refuse_in_a_fight(at: TypedAt, what: str) -> None:
+    """Refuse something that takes so long that it cannot fit in one turn."""
+    if at.state.fight:
+        hint = "End the fight first, with `$next`, or add --through to let that time pass in it."
+        raise Refusal(f"A fight is on, and {what} would pass within one turn.", hint, next="fight end")
 
 
 def alive(turn: Turn, id: str) -> Any:
@@ -193,8 +241,9 @@ def decide(
     This is pure: the same command, state and faces always give the same events, and `state` is not changed.
     """
     turn = Turn(state, dice, place, at_table, is_typed)
-    turn.tag = command.stored_tag()
+    turn.asked = Asked(command.stored_tag(), command.meaning or 1, command.plus)
     with_current_source(command, state).decide(turn)
+    turn.settle()
     turn.finish()
     if command.secret and not conceals(turn.events):
         turn.events.insert(0, Concealed(secret=True))

@@ -1,7 +1,7 @@
 """Commands to and from their stored JSON, and each command's class by its tag."""
 
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 from pydantic_core import to_json
@@ -10,9 +10,11 @@ from wyrdlog.games.registry import owner_of
 from wyrdlog.ledger.entry import Entry, verb_of
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.corrections import Rewritten
+from wyrdlog.projections.history import History
 from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import damaged, too_new
-from wyrdlog.rules.command import Command, with_current_source
+from wyrdlog.rules.command import Command, TypedAt, with_current_source
 from wyrdlog.rules.common import SHARED, shared_command
 from wyrdlog.rules.each import Each, for_each
 from wyrdlog.rules.fields import Kind
@@ -20,7 +22,7 @@ from wyrdlog.rules.game import mechanics_named
 from wyrdlog.rules.turn import Turn
 
 MIXED = "mixed."
-SHARED_RULES_VERSION = 3
+SHARED_RULES_VERSION = 4
 SHARED_OCCASIONS_SINCE = 2
 
 
@@ -33,7 +35,9 @@ class Mixed(Command):
     def of(cls, commands: list[Command]) -> Command:
         if len(commands) == 1:
             return commands[0]
-        return cls(parts={part.tag: _fields(part) for part in commands}, secret=commands[0].secret)
+        return cls(
+            parts={part.tag: _fields(part) for part in commands}, secret=commands[0].secret, plus=commands[0].plus
+        )
 
     def commands(self) -> list[Command]:
         return [load(tag, to_json(fields).decode()) for tag, fields in self.parts.items()]
@@ -43,6 +47,13 @@ class Mixed(Command):
 
     def named(self, *kinds: Kind) -> set[str]:
         return set().union(*(command.named(*kinds) for command in self.commands()))
+
+    def spelled_out(self, at: TypedAt) -> Self:
+        return self.but(parts={part.tag: _fields(part.spelled_out(at)) for part in self.commands()})
+
+    def check_history(self, history: History, position: Position) -> None:
+        for part in self.commands():
+            part.check_history(history, position)
 
     def dice_line(self) -> str:
         return " ".join(command.dice_line() for command in self.commands())

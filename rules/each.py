@@ -10,7 +10,8 @@ from typing_extensions import TypeVar
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, NotApplicable, alive, members
-from wyrdlog.rules.fields import PARTY, Who, fields_of, stored_fields
+from wyrdlog.rules.common.effects.rolls import DAMAGE, Bearing
+from wyrdlog.rules.fields import PARTY, Kind, Who, fields_of, stored_fields
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.rules.mechanics import Mechanics
 from wyrdlog.rules.turn import Turn
@@ -69,6 +70,8 @@ class Each(Command, Generic[Sheet]):
 def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None:
     """Apply to each named character whichever of the commands suits their game. Refuse if that skips everyone."""
     takes_the_dead = commands[0].acts_on_the_dead()
+    if commands[0].is_an_attack:
+        _make_an_attack(turn, names, commands[0])
     skipped: list[Refusal] = []
     is_done = False
     for who in participants(turn, names, takes_the_dead):
@@ -87,6 +90,25 @@ def for_each(turn: Turn, names: Sequence[str], commands: Sequence[Each]) -> None
     if takes_the_dead and PARTY in names:
         raise Refusal("`party` means the living, and there are none.", "Name the dead, as in Mira,Bo.")
     raise Refusal("None of them is alive.", "See who is with `$next`.", next="show")
+
+
+def _make_an_attack(turn: Turn, targets: Sequence[str], hit: Each) -> None:
+    """Prepare a hit that stands for a saved attack: its source must be able to act, and their effects add to it."""
+    typed = {field.spelling.kind: getattr(hit, field.name) for field in fields_of(type(hit))}
+    attacker = alive(turn, typed[Kind.SOURCE].id)
+    refuse_if_unable(attacker, "attack")
+    if attacker.status != "alive":
+        cause = f"{attacker.name} is {attacker.status.replace('-', ' ')} and cannot attack."
+        raise Refusal(cause, "If the harm is done all the same, use `$next`.", next="hit", about=attacker.id)
+    target = None if _is_a_group(targets) else alive(turn, targets[0])
+    if (bearing := Bearing(turn, attacker, DAMAGE, target=target)).damage:
+        turn.amount(typed[Kind.AMOUNT], typed[Kind.SOURCE])
+        turn.add_to_amount(bearing.roll_damage())
+
+
+def refuse_if_unable(who: Character, deed: str) -> None:
+    if cause := mechanics_of(who).unable(who):
+        raise cause.refusal(f"{who.name} is {cause.state} and cannot {deed}.", about=who.id)
 
 
 def participants(turn: Turn, names: Sequence[str], takes_the_dead: bool = False) -> Iterator[Any]:

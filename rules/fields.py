@@ -23,9 +23,11 @@ class Kind(Enum):
     ITEM = auto()
     AMOUNT = auto()
     NOTATION = auto()
+    BONUS = auto()
     DURATION = auto()
     SETTING = auto()
     RENAMING = auto()
+    TOTAL = auto()
     ENTRY = auto()
     # The rest belong to verbs that are never stored.
     ANYONE = auto()
@@ -70,6 +72,13 @@ class Ref(NamedTuple):
 
     id: Id
     name: str
+
+
+class Total(NamedTuple):
+    """One word such as `Orc*=14`."""
+
+    ids: tuple[Id, ...]
+    total: int
 
 
 class Setting(NamedTuple):
@@ -143,7 +152,8 @@ Amount = Annotated[str, Word("AMOUNT", Kind.AMOUNT)]
 Prose = Annotated[str, Word("TEXT", Kind.PROSE)]
 Source = Annotated[Ref | None, Option("A character, or any text.", "SOURCE", Kind.SOURCE, "--from")]
 EntryNumber = Annotated[int, Word("N", Kind.ENTRY)]
-Bonus = Annotated[int, Option("Added to the roll.", "N")]
+Bonus = Annotated[int | str, Option("Added to the roll: a number, or dice.", "N", Kind.BONUS)]
 Through = Annotated[bool, Option("Do not stop when someone falls into danger.")]
 Positive = Annotated[int, Field(ge=1)]
 Natural = Annotated[int, Field(ge=0)]
+Speed = Annotated[int, Field(ge=1, le=1_000)]

@@ -3,12 +3,13 @@
 A hook is for a rule that rolls dice or emits events. A plain question about one character is a method of their sheet.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, Protocol
 
 from wyrdlog.ledger.duration import HOUR
 from wyrdlog.ledger.events.core import Foe
+from wyrdlog.projections.character import Condition, Effect, PausedRest
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
 from wyrdlog.rules.command import Command, NotApplicable
 from wyrdlog.rules.game_text import S
@@ -17,7 +18,7 @@ from wyrdlog.rules.turn import Turn
 SHORT_REST = 4 * HOUR
 LONG_REST = 8 * HOUR
 
-Trigger = Literal["turn-begins", "scene-ends", "session-starts"]
+Trigger = Literal["turn-begins", "turn-ends", "scene-ends", "session-starts"]
 
 
 def nothing(*_: object) -> None:
@@ -30,7 +31,7 @@ class Passing(NamedTuple):
     seconds: int
     combat: bool = False
     """Whether it is counted in rounds."""
-    bonus: int = 0
+    bonus: int | str = 0
     """Added to each save that falls due."""
     care: bool = False
     is_rest: bool = False
@@ -38,6 +39,8 @@ class Passing(NamedTuple):
     """The seconds that have gone by so far."""
     by_turns: bool = False
     """Whether it is a round of a fight in which the character has a turn of their own."""
+    fighters: tuple[str, ...] = ()
+    """If it is a round of a fight, the ids of all who have had a turn in it."""
     carried: int = 0
     """The seconds already rested, if this continues a paused rest."""
     progress: tuple[int, ...] = ()
@@ -58,6 +61,8 @@ class Resting(NamedTuple, Generic[S]):
     """The seconds until `gain` must next be called. It is always called as the rest ends."""
     short: Callable[[S, HouseRules], int] = lambda who, rules: SHORT_REST
     """The length of `rest short`, in seconds."""
+    interrupted: Callable[[Turn, S, PausedRest], None] = nothing
+    """Emit what is kept of a paused rest that a fight has broken, if anything is."""
     refills_counts: bool = False
     """Whether `gain` refills counts. Otherwise the shared rules do, by the length of the rest."""
     starts_timers: bool = False
@@ -66,13 +71,48 @@ class Resting(NamedTuple, Generic[S]):
     """Whether `rest --care` makes a difference."""
 
 
+def no_rolls(who: object, rules: HouseRules) -> Mapping[str, Collection[str]]:
+    return {}
+
+
+class Effects(NamedTuple, Generic[S]):
+    """What an effect can do in a game. With no field given, it can still change numbers and a saved attack's damage."""
+
+    rolls: Callable[[S, HouseRules], Mapping[str, Collection[str]]] = no_rolls
+    """Those of "attack", "check" and "save" that the game rolls with a `Bearing`, each with what it is rolled with."""
+    edges: Collection[str] = ()
+    """The words that may follow `attack=`, such as "advantage"."""
+    words: Mapping[str, Collection[str]] = {}
+    """Other changes, such as `resist=fire`, each with its values. The sheet reads them from `effects_in_force`."""
+    check_damage: Callable[[str], object] = nothing
+    """Refuse an amount of damage that the game cannot read."""
+    save: Callable[[Turn, S, Effect, int | str], bool] | None = None
+    """Roll the save that would end something, with a bonus. A game that has saves in `rolls` must give this."""
+    check_save: Callable[[S, HouseRules, Effect], None] = nothing
+    """Refuse such a save, if the game could not roll it."""
+    end_case: Callable[[Turn, S, Condition, bool], None] | None = None
+    """End a case of a condition, given whether its time is up, if that takes more than the shared event."""
+    concentrate: Callable[[Turn, S, str], None] | None = None
+    """End any concentration, and then begin it on a spell, if one is named."""
+    reach_treatment: bool = False
+    """Whether treating a consequence is one of the game's checks."""
+
+
 class TimingTrack(NamedTuple):
-    """A game's own clock for moments shorter than a round. `wait 3 counts` moves it, and takes no time."""
+    """A game's own clock for moments shorter than a round. A fight of its characters alone is played on it."""
 
     run: Callable[[Turn, int | None], None]
     """Move everyone on the track by so many counts, or with None until no one is left on it."""
     refuse_longer_wait: Callable[[Turn], None]
     """Refuse if someone is in such danger that only counts may pass."""
+
+
+class Initiative(NamedTuple):
+    """A roll for initiative."""
+
+    notation: str
+    check: tuple[str, ...] = ()
+    """If it is a check, which effects may add to, what it is rolled with."""
 
 
 class Unable(NamedTuple):
@@ -158,15 +198,16 @@ class Mechanics(Generic[S]):
     on_timers: Callable[[Turn, S, list[str], Passing], None] = nothing
     """Resolve the timers that have fallen due, and restart or stop each. The list may be empty."""
     resting: Resting[S] = field(default_factory=Resting[Any])
+    effects: Effects[S] = field(default_factory=Effects[Any])
     timing_track: TimingTrack | None = None
     triggers: Mapping[Trigger, Callable[[Turn, S], None]] = field(default_factory=dict)
-    """What happens to a character as their turn begins, a scene ends or a session starts."""
+    """What happens to a character as their turn begins or ends, a scene ends or a session starts."""
 
     # Fights
     unable: Callable[[S], Unable | None] = nothing
     """Why a character cannot attack or tend anyone, if they cannot."""
-    initiative: Callable[[S, HouseRules, bool], str | None] = nothing
-    """What a character rolls for initiative, in dice notation, given whether they are surprised."""
+    initiative: Callable[[Turn, S, bool], Initiative | None] = nothing
+    """What a character rolls for initiative, given whether they are surprised. It rolls nothing itself."""
     shields: Mapping[str, ShieldKind] = field(default_factory=dict)
     """The kinds that `give --shield` takes. A character of any game may carry one."""
 

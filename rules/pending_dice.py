@@ -13,7 +13,8 @@ from sqlalchemy import bindparam, delete, insert, select
 from wyrdlog.ledger.schema import pending_dice
 from wyrdlog.ledger.store import Store
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.dice import Face, Key, LiveDice
+from wyrdlog.rules.dice import Face, Key
+from wyrdlog.rules.live_dice import LiveDice
 
 ENTRIES_WAITED = 25
 """After this many more entries, the question is taken to have been dropped."""

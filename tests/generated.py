@@ -107,6 +107,7 @@ arm {ONE} {claw|sling} {AMOUNT} {|--ranged|--bonus 2}; attack {ONE} {ONE} {|--wi
 arm {Ann|Kael} knife {AMOUNT}; attack {Ann|Kael} {Ann|Kael}
 summon {Wolf|Titan|Orc} {|2}
 fight start {|Mira,Bo,Ann}; attack {ONE}; reveal {Wolf*|Titan*|Orc*}; next; {next|fight end}
+effect {ANY} Ward damage+=1 {|--for {TIME}}; cure {ANY} Ward
 away {ANY}; wait {TIME} --through; back {Mira|Mira,Bo,Ash,Kael,Zird,Ann}
 """.strip().splitlines()
 FIFTH = """

@@ -6,6 +6,7 @@ from wyrdlog.app.access.seats import Seat, characters_of, seat_named
 from wyrdlog.app.parsing import grammar, last, lines, values
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.forms import Rolling
+from wyrdlog.ledger import notation
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.roster import Roster
@@ -16,9 +17,9 @@ from wyrdlog.rules.command import Command
 from wyrdlog.rules.command_codec import parts_of
 from wyrdlog.rules.common.counts import Spend, thing_called
 from wyrdlog.rules.common.record import Dispute, Roll
-from wyrdlog.rules.dice import WHO_ROLLS
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, fields_of
+from wyrdlog.rules.live_dice import WHO_ROLLS
 from wyrdlog.wording import listed
 
 LONGEST_LINE = 300
@@ -90,7 +91,8 @@ def _check_options(command: Command, words: list[str]) -> None:
     allowed = {values.flag(field) for field in fields_of(type(command)) if getattr(field.spelling, "for_seats", False)}
     if refused := given - allowed - {"--why", "--dice"}:
         raise Forbidden(f"Only the GM can use {listed(sorted(refused))}.", ASK)
-    if "--bonus" in given and abs(getattr(command, "bonus", 0)) > LARGEST_BONUS:
+    bonus = notation.parse(str(getattr(command, "bonus", 0)))
+    if "--bonus" in given and max(map(abs, notation.extremes(bonus))) > LARGEST_BONUS:
         raise Forbidden(f"A seat's bonus may be {LARGEST_BONUS} at most, either way.", ASK)
 
 
@@ -104,7 +106,7 @@ def _check_is_a_saved_attack(hit: Command, theirs: dict[str, Character], state: 
         for target in targets
         if who.status == "alive"
     )
-    if hit not in saved:
+    if hit.but(plus=()) not in saved:
         raise Forbidden("A seat can only make its own saved attack, on a foe in the fight.", ASK)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from wyrdlog.app.parsing import flags, grammar, guesses, last, shorthand, values
+from wyrdlog.app.parsing import effects, flags, grammar, guesses, last, shorthand, values
 from wyrdlog.app.parsing.forms import Rolling, commands_for, game_title, games_in, is_alike_in_every_game
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.characters import ids_ever_named
@@ -22,20 +22,24 @@ def parse_command(
 ) -> tuple[Command, Rolling]:
     """The command, and the `--dice`, `--why` and `--by` beside it. `history` knows names that the state has lost."""
     name_history = partial(ids_ever_named, history) if history else values.no_one
+    is_an_attack = False
     if is_arming := verb == "arm":  # it takes the options of the verb that will use it
         verb = shorthand.verb_armed_for(words, state, name_history)
     elif verb == "attack" and (hit := shorthand.as_a_hit(words, state, name_history)):
-        verb, words = "hit", hit
+        verb, words, is_an_attack = "hit", hit, True
+    elif verb == "cure" and (ending := shorthand.as_an_effect_ended(words, state, name_history)):
+        verb, words = "effect", ending
     forms = _forms_for(verb, words, state, name_history)
     given = _sort(verb, words, forms)
     if is_arming:
-        return shorthand.arm_command(given, forms, state, name_history), _extras(verb, given)
+        return shorthand.arm_command(given, forms, state, name_history), _extras(verb, given, state)
     given = shorthand.in_full(verb, given, forms, state, name_history)
     commands = [_with_its_game(grammar.fill(verb, given, form, state, name_history), state) for form in forms]
+    commands = [_with_its_effects(part.but(is_an_attack=True) if is_an_attack else part, state) for part in commands]
     if len(commands) > 1 and not all(isinstance(command, Each) for command in commands):
         raise Refusal(f"`{verb}` takes one character at a time here.", "Name them one by one.")
     command = Mixed.of(commands)
-    return last.resolved(command, lambda: history) if history else command, _extras(verb, given)
+    return last.resolved(command, lambda: history) if history else command, _extras(verb, given, state)
 
 
 def _forms_for(verb: str, words: Sequence[str], state: State, name_history: values.NameHistory) -> list[type[Command]]:
@@ -77,7 +81,9 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
     ]
     if "--game" in given.options:
         filled = [_with_its_game(part, state) for part in filled]
-    return Mixed.of(filled), _extras(verb, given)
+    if given.options.keys() & {"--plus", "--each-turn"}:
+        filled = [_with_its_effects(part, state) for part in filled]
+    return Mixed.of(filled), _extras(verb, given, state)
 
 
 def as_a_secret(command: Command) -> Command:
@@ -92,8 +98,20 @@ def _with_its_game(command: Command, state: State) -> Command:
     return with_its_game(command, state)
 
 
-def _extras(verb: str, given: grammar.Sorted) -> Rolling:
-    return grammar.fill(verb, given, Rolling, State(), known={})
+def _with_its_effects(command: Command, state: State) -> Command:
+    if vars(command).get("each_turn"):
+        return effects.with_its_line(command, state, lambda verb, words: parse_command(verb, words, state)[0])
+    return effects.with_whole_titles(command, state) if command.plus else command
+
+
+def _extras(verb: str, given: grammar.Sorted, state: State) -> Rolling:
+    """The options beside a command. The name in a face such as `b=17` is spelled out."""
+    extras = grammar.fill(verb, given, Rolling, State(), known={})
+    faces = [text.rpartition("=") for text in extras.faces]
+    if not any(name for name, _, _ in faces):
+        return extras
+    names = {name: state.characters[values.name(name, state)].name for name, _, _ in faces if name}
+    return extras.but(dice=tuple(f"{names.get(name, '')}{mark}{face}" for name, mark, face in faces))
 
 
 def _of_those_named(

@@ -15,6 +15,7 @@ from wyrdlog.projections.names import plain
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import members
+from wyrdlog.rules.common.effects.modifiers import changeable
 from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.fields import PARTY, Form, FormField, Kind, Option, Word
 from wyrdlog.rules.game import mechanics_of
@@ -105,6 +106,11 @@ def _values(field: FormField, verb: str, state: State, named: list[Character], t
         words = [name for sheet in facts for name in sheet["items"]]
     elif kind is Kind.SETTING and verb in ("rule", "init"):
         words = [f"{key}={value}" for key, rule in house_rules().items() for value in rule.values]
+    elif kind is Kind.SETTING and verb == "effect":
+        words = [f"{what}+=" for who in named for what in changeable(who, state.rules)]
+    elif values.flag(field) == "--plus":
+        rollers = state.characters.values() if state.fight else named  # the name may be the target's
+        words = dict.fromkeys(one.title for who in rollers for one in who.effects_in_force() if one.optional)
     elif kind is Kind.SETTING:
         words = [f"{number}=" for who in named for number in (*who.numbers(), "name", "player", "status")]
     elif field.spelling.metavar == "ASPECT":
@@ -112,7 +118,7 @@ def _values(field: FormField, verb: str, state: State, named: list[Character], t
     elif values.flag(field) == "--with":
         words = [name for who in named for name in who.attacks]
     elif verb == "cure" and named:
-        words = [name for sheet in facts for name in sheet.get("conditions", ())]
+        words = [name for sheet in facts for name in (*sheet.get("conditions", ()), *sheet["effects"])]
     elif isinstance(field.spelling, Word) and field.spelling.offers:
         words = [word for who in named if mechanics_of(who).command(verb) for word in field.spelling.offers(who)]
     else:

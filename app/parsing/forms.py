@@ -15,10 +15,10 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common import SHARED, shared_command
-from wyrdlog.rules.dice import split_faces
 from wyrdlog.rules.each import REPLACEABLE, command_in
 from wyrdlog.rules.fields import Form, Option
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
+from wyrdlog.rules.live_dice import split_faces
 from wyrdlog.wording import hyphenated
 
 
@@ -45,7 +45,9 @@ class Signed(Form):
 class Rolling(Signed):
     """Those options and `--dice`, for a write that may roll."""
 
-    dice: Annotated[tuple[str, ...], Option("Faces rolled at the table, in order.", "14,3")] = ()
+    dice: Annotated[
+        tuple[str, ...], Option("Faces rolled at the table, in order. Ben=17 is Ben's d20 or d100.", "14,3")
+    ] = ()
 
     @property
     def faces(self) -> list[str]:

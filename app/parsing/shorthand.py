@@ -3,15 +3,16 @@
 All of it is worked out from the state that the line is typed in, so no shorthand is ever stored.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import Annotated
 
-from wyrdlog.app.parsing import flags, grammar, values
+from wyrdlog.app.parsing import effects, flags, grammar, values
 from wyrdlog.app.parsing.grammar import Sorted
 from wyrdlog.ledger.events.core import SavedAttack
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.names import pick
+from wyrdlog.projections.names import namesakes, pick
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, members
@@ -19,14 +20,45 @@ from wyrdlog.rules.fields import Form, Kind, Option, Word, fields_of
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.wording import listed, quoted
 
+Options = dict[str, list[str]]
+
 
 def in_full(
     verb: str, given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.NameHistory
 ) -> Sorted:
-    """The words of a line, with any shorthand of `attack` or `summon` written out."""
+    """The words of a line, with any shorthand of `attack`, `fight`, `effect` or `summon` written out."""
     if verb == "attack":
         return _attack_in_full(given, forms, state, name_history)
+    if verb == "fight":
+        return _totals_apart(given, state)
+    if verb == "effect":
+        return _title_as_one_word(given)
     return _kind_as_one_word(given) if verb == "summon" else given
+
+
+def _totals_apart(given: Sorted, state: State) -> Sorted:
+    """Turn the totals in `fight start Ben=9,Ada` and `fight place Wolf 12` into `--total` options."""
+    action, words = given.positional[:1], given.positional[1:]
+    if words[1:] and re.fullmatch("[-+]?[0-9]+", words[-1]) and "place".startswith(action[0].lower()):
+        names, totals = words[:-1], [f"{','.join(words[:-1])}={words[-1]}"]
+    else:
+        whole = [word for word in words if "=" not in word or namesakes(word, state.characters)]
+        parts = [part for word in words for part in ([word] if word in whole else word.strip(",").split(","))]
+        totals = [part for part in parts if "=" in part and part not in whole]
+        names = [part.rpartition("=")[0] if part in totals else part for part in parts]
+    options = given.options | ({"--total": [*given.options.get("--total", ()), *totals]} if totals else {})
+    return given._replace(options=options, positional=[*action, *names])
+
+
+def _title_as_one_word(given: Sorted) -> Sorted:
+    """Join the words of an effect's title, so that `effect Ada Hunter's Mark damage+=1d6` needs no quotes."""
+    name, words = given.positional[:1], given.positional[1:]
+    title = list(takewhile(lambda word: not re.search("=|^[-+][0-9]", word), words))
+    if words and not title:
+        raise BadUsage(
+            "An effect needs a title before its changes.", "Write: $next", next="effect NAME TITLE [CHANGE]..."
+        )
+    return given._replace(positional=[*name, " ".join(title), *words[len(title) :]]) if title else given
 
 
 def _attack_in_full(
@@ -44,10 +76,9 @@ def _attack_in_full(
             )
         positional = [attacker.name, *positional]
     wanted = options.pop("--with", [""])[-1]
-    if positional and (wanted or "--damage" not in options):
+    if positional:
         attackers = state.characters.among(members(state, values.names(positional[0], state, name_history)))
-        if saved := _shared_attack([who for who in attackers if not who.dead] or attackers, wanted):
-            options = {"--damage": [saved.damage], **grammar.sort("attack", saved.options, (*forms,)).options} | options
+        options = _shared_attack([who for who in attackers if not who.dead] or attackers, wanted, options, forms)
     return given._replace(options=options, positional=positional)
 
 
@@ -63,15 +94,22 @@ def _whose_turn(state: State) -> Character:
     return who
 
 
-def _shared_attack(attackers: Sequence[Character], wanted: str) -> SavedAttack | None:
-    """The saved attack that all of the attackers have. A group whose attacks differ is refused."""
-    attacks = {_attack_of(who, wanted) for who in attackers}
-    if len(attacks) > 1:
-        raise Refusal(
-            f"{listed(who.name for who in attackers)} do not have the same attack.",
-            "Name them one by one, or give --damage.",
-        )
-    return next(iter(attacks), None)
+def _shared_attack(
+    attackers: Sequence[Character], wanted: str, typed: Options, forms: Sequence[type[Command]]
+) -> Options:
+    """The typed options, on top of the saved attack that all of the attackers have. A group that differs is refused."""
+
+    def on_top_of(saved: SavedAttack | None) -> Options:
+        kept = {"--damage": [saved.damage], **grammar.sort("attack", saved.options, (*forms,)).options} if saved else {}
+        if typed.get("--damage", [""])[-1].endswith("]"):  # its labels leave no part for a saved type
+            kept.pop("--type", None)
+        return kept | typed
+
+    first, *others = [on_top_of(_attack_of(who, wanted)) for who in attackers] or [typed]
+    if any(other != first for other in others):
+        cause = f"{listed(who.name for who in attackers)} do not have the same attack."
+        raise Refusal(cause, "Name them one by one.")
+    return first
 
 
 def _attack_of(who: Character, wanted: str) -> SavedAttack | None:
@@ -85,6 +123,7 @@ def _attack_of(who: Character, wanted: str) -> SavedAttack | None:
 class _AnyAttack(Form):
     words: Annotated[tuple[str, ...], Word("WORD", Kind.COMMAND)]
     saved: Annotated[str, Option("", "ATTACK", name="--with")]
+    damage: Annotated[str, Option("", "AMOUNT")]
 
 
 def _rolls_to_attack(who: Character, state: State) -> bool:
@@ -116,14 +155,25 @@ def as_a_hit(words: Sequence[str], state: State, name_history: values.NameHistor
     if _rolls_to_attack(who, state):
         return None
     saved = _attack_of(who, given.options.get("--with", [""])[-1])
-    if saved is None or "--damage" in given.positional:
+    if saved is None:
         name = quoted(who.name)
         raise Refusal(
             f"{game_of(who).title} has no attack roll, so `attack` there is only for a saved attack.",
             f"Deal the damage with `$next`, or keep an attack with `wyrdlog arm {name} ATTACK DAMAGE`.",
             next=f"hit TARGET AMOUNT --from {name}",
         )
-    return [names[-1], saved.damage, f"--from={who.name}", *saved.options, *given.positional[len(names) :]]
+    options = [*saved.options, *given.positional[len(names) :]]
+    targets = state.characters.among(members(state, values.names(names[-1], state, name_history)))
+    if "--speed" in saved.options and not any(mechanics_of(target).timing_track for target in targets):
+        del options[(at := options.index("--speed")) : at + 2]  # a fight with them goes by rounds
+    return [names[-1], given.options.get("--damage", [saved.damage])[-1], f"--from={who.name}", *options]
+
+
+def as_an_effect_ended(words: Sequence[str], state: State, name_history: values.NameHistory) -> list[str] | None:
+    """The words of the `effect --off` that a `cure` stands for, if it names an effect."""
+    names, given = _leading_names(words)
+    title = names[1:] and effects.cured_effect(names[0], " ".join(names[1:]), state, name_history)
+    return [names[0], title, "--off", *given.positional[len(names) :]] if title else None
 
 
 def arm_command(

@@ -66,6 +66,8 @@ def _word(value: Any, field: FormField, names: dict[str, str]) -> str:
             return "".join(value)
         case Kind.RENAMING:
             return f"{names.get(value.id, 'someone')}={value.name}"
+        case Kind.TOTAL:
+            return f"{','.join(names.get(id, 'someone') for id in value.ids)}={value.total}"
         case Kind.DURATION:
             words = [word for word, meaning in field.spelling.words.items() if meaning == value]
             return words[0] if words else str(value).replace(" ", "").replace(",", "")

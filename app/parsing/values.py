@@ -8,12 +8,13 @@ from typing import Any, Literal, get_args, get_origin
 
 from wyrdlog.app.parsing.last import LAST, is_last
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.duration import SECONDS, WEEK, Duration, Unit
+from wyrdlog.ledger.duration import ROUND, SECONDS, WEEK, Duration, Unit
+from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.names import NoSuchName, fitting, namesakes, pick, plain, spelling
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import members
-from wyrdlog.rules.fields import LARGEST_NUMBER, PARTY, FormField, Kind, Ref, Setting, Word
+from wyrdlog.rules.fields import LARGEST_NUMBER, PARTY, FormField, Kind, Ref, Setting, Total, Word
 from wyrdlog.wording import DASHES, hyphenated, listed
 
 LONGEST_WEEKS = 1_000
@@ -42,6 +43,7 @@ UNITS: dict[str, Unit] = {
     "wks": "week",
 }
 NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9}"
+_RANGE = re.compile(r"(.*[^\d-])([0-9]{1,6})-([0-9]{1,6})")
 _SPAN = re.compile(rf"({NUMBER})\s*([a-z]+)\s*")
 
 
@@ -96,6 +98,13 @@ def read(
         case Kind.NOTATION:
             notation.parse(text)
             return text
+        case Kind.BONUS:
+            return bonus(text, label(field))
+        case Kind.TOTAL:
+            whose, _, called = text.rpartition("=")
+            if not whose:
+                raise BadUsage(f"'{text}' does not say whose total it is.", "Write NAME=N.")
+            return Total(names(whose, state, name_history), number(called.strip(), "A total"))
         case Kind.DURATION:
             return field.spelling.words.get(text.lower()) or duration(text, list(field.spelling.words))
         case Kind.SETTING:
@@ -139,6 +148,15 @@ def number(text: str, what: str) -> int:
     return int(text)
 
 
+def bonus(text: str, what: str) -> int | str:
+    """A number, or else dice notation such as `2+1d4`."""
+    if not notation.has_dice(text) and not re.search("[0-9][-+*/]", text := hyphenated(text)):
+        return number(text, what)
+    if max(map(abs, notation.extremes(notation.parse(text)))) > LARGEST_NUMBER and "!" not in text:
+        raise Refusal(f"{what} may be {LARGEST_NUMBER:,} at most.", "Use a smaller one.")
+    return text if notation.has_dice(text) else notation.constant(text)
+
+
 def entry(text: str) -> int:
     if not re.fullmatch("[0-9]{1,10}", text) or not 0 < int(text) <= LARGEST_ENTRY:
         raise BadUsage(
@@ -175,16 +193,19 @@ def spans(text: str) -> list[Duration]:
 
 def duration(text: str, words: list[str]) -> Duration:
     parts = spans(text)
-    if not any(part.number for part in parts) or (len(parts) > 1 and any(part.unit == "count" for part in parts)):
+    if not any(part.number for part in parts) or (len(parts) > 1 and not all(SECONDS[part.unit] for part in parts)):
         raise BadUsage(
             f"'{text}' is not a duration.",
             f"Give {listed([*words, 'a whole number and a unit'], 'or')}, such as 3h or 2 days. The units are "
-            "second, round, minute, tick, hour, watch, day, week, and the count of a timing track.",
+            "second, round, minute, tick, hour, watch, day, week, and the count of a timing track. An effect "
+            "may also last for exchanges, scenes or sessions.",
         )
     length = max(parts, key=lambda part: SECONDS[part.unit])
     if len(parts) > 1:
         length = length.cut_to(sum(part.seconds for part in parts))
-    if length.seconds > LONGEST_WEEKS * WEEK or (length.unit in ("count", "round") and length.number > LARGEST_NUMBER):
+    if length.seconds > LONGEST_WEEKS * WEEK or (
+        SECONDS[length.unit] <= ROUND and length.unit != "second" and length.number > LARGEST_NUMBER
+    ):
         raise Refusal(
             f"A duration may be {LONGEST_WEEKS:,} weeks, or {LARGEST_NUMBER:,} rounds or counts, at most.",
             "Do it in parts.",
@@ -228,11 +249,11 @@ def name(text: str, state: State, name_history: NameHistory = no_one, living_fir
 def is_group(text: str, state: State) -> bool:
     if plain(text) == PARTY:
         return True
-    return bool(re.search("[,*]", text)) and not namesakes(text, state.characters)
+    return bool(re.search("[,*]", text) or _RANGE.fullmatch(hyphenated(text))) and not namesakes(text, state.characters)
 
 
 def names(text: str, state: State, name_history: NameHistory = no_one, living_first: bool = True) -> tuple[str, ...]:
-    """The ids in `Mira`, `Mira,Bo`, `party` or `Wolf*`."""
+    """The ids in `Mira`, `Mira,Bo`, `party`, `Wolf*` or `Wolf1-4`."""
     if not is_group(text, state):
         return (name(text, state, name_history, living_first),)
     ids: list[str] = []
@@ -245,9 +266,26 @@ def names(text: str, state: State, name_history: NameHistory = no_one, living_fi
             if not matched:
                 raise NoSuchName(f"No one's name matches '{part}'.", "See who is in play with `$next`.", next="show")
             ids += matched
+        elif (span := _RANGE.fullmatch(hyphenated(part.strip()))) and not namesakes(part, state.characters):
+            ids += _numbered(span[1], int(span[2]), int(span[3]), state, name_history, living_first)
         else:
             ids.append(name(part, state, name_history, living_first))
     return tuple(dict.fromkeys(ids))
+
+
+def _numbered(
+    stem: str, first: int, last: int, state: State, name_history: NameHistory, living_first: bool
+) -> list[str]:
+    """The ids in a range such as `g1-4`. The first must be in play, and says what kind they are."""
+    if first > last:
+        raise BadUsage(f"The range {stem}{first}-{last} runs backwards.", f"Write {stem}{last}-{first}.")
+    kind = page_index.stem(state.characters[name(f"{stem}{first}", state, name_history, living_first)].name)
+    numbered = {
+        int(number): id
+        for id, who in state.characters.items()
+        if (number := plain(who.name).removeprefix(kind)).isdecimal() and page_index.stem(who.name) == kind
+    }
+    return [id for number, id in sorted(numbered.items()) if first <= number <= last]
 
 
 def source(text: str, state: State) -> Ref:

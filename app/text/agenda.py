@@ -11,6 +11,7 @@ from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.rules.common.effects.text import described, lasts
 from wyrdlog.rules.game import text_of
 from wyrdlog.wording import quoted, sentence
 
@@ -51,11 +52,15 @@ def _items_for(who: Character) -> Iterator[tuple[str, str]]:
         yield "status", f"{who.name} is {who.status.replace('-', ' ')}"
     for what in [*game_text.due(who), *game_text.agenda_notes(who)]:
         yield "due", f"{who.name}'s {what}" if who.dead else f"{who.name}: {what}"
-    if who.dead:
+    if who.dead or who.away:  # no time passes for them
         return
+    for effect in who.effects_in_force():
+        yield "effect", f"{who.name} has {effect.title}: {described(effect)}"
     for case in who.cases:
         if left := who.timers.get(case.end_timer):
             yield "timer", f"{who.name}: {case.name.title()} ends in {spoken(left)}"
+        elif lasting := lasts(who, case.end_timer):
+            yield "timer", f"{who.name}: {case.name.title()} lasts {lasting}"
     for held in who.consequences.values():
         if held.recovering:
             yield "recovery", f"{who.name}: {held.text} ({held.severity}) is {sheets.outlook(held)}"

@@ -27,6 +27,7 @@ TERMS = {
     "consequences": 'has the {severity} consequence "{text}"{recovering}',
     "attacks": 'has the attack "{}"',
     "conditions": "is {Titled}",
+    "effects": "has {}",
 }
 WORDED_APART = ("id", "status", "items", "item_counts", "counts")
 """Keys that `_changed` skips, since they have wording of their own."""

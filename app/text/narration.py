@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from wyrdlog.app.text import fights, shared_events  # noqa: F401 - it registers their tellers
+from wyrdlog.app.text import effects, fights, shared_events  # noqa: F401 - it registers their tellers
 from wyrdlog.app.text.differences import difference
 from wyrdlog.app.text.line import Line, Role, advice
 from wyrdlog.games import registry
@@ -160,6 +160,8 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
         if teller is None or not (text := teller.tell(event, change := Change(was, now, before, after))):  # type: ignore[type-var]
             continue
         sentences, deed = (text.each, text.deed) if isinstance(text, Sentences) else ((text,), "")
+        if was and was.concentrating_on and not (now and now.concentrating_on):
+            sentences += tuple(filter(None, [effects.left_behind(was, after)]))
         if index in remarks:
             sentences += (remarks[index],)
         line = Statement(sentences, teller.tone, "", "vital" if who in changed else "", (step,), deed)

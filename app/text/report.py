@@ -28,7 +28,7 @@ from wyrdlog.rules.corrections.diff import diff
 from wyrdlog.rules.corrections.redecide import held_ids
 from wyrdlog.rules.corrections.reversal import changes_by
 from wyrdlog.rules.corrections.undo import entries_of
-from wyrdlog.wording import entries_listed, listed
+from wyrdlog.wording import counted, entries_listed, listed
 
 ENTRIES_SHOWN = 8
 ENTRIES_READ = 32
@@ -179,6 +179,14 @@ class Report(NamedTuple):
             if any(event.harms for event in decode(lapsed.events) if event.who not in held_ids(lapsed))
         ]
 
+    def turns_added(self) -> int:
+        """How many more `next` entries stand than did."""
+        added = 0
+        for now in self.correction.edited:
+            was = self.before.place(now.place).versions[-1:] if now.place <= self.before.head else []
+            added += _is_a_turn(now) - sum(map(_is_a_turn, was))
+        return added
+
     def data(self) -> Data:
         redecided = [now for now in self.correction.versions if now.ruled != self.correction.number]
         return {
@@ -189,6 +197,7 @@ class Report(NamedTuple):
             "held": list(self.correction.held.values()),
             "short": [version.place for version in outcomes.short(self.correction)],
             "harm_lost": self.harm_lost(),
+            "turns_added": self.turns_added(),
             "reasons": {version.place: reason(version, self.after) for version in self.lapsed},
             "sheets": changed_sheets(*self.states) if self.states else {},
         }
@@ -202,6 +211,9 @@ class Report(NamedTuple):
         if harmful := self.harm_lost():
             warning = f"Careful: the harm in {entries_listed(harmful)} now falls on no one."
             yield advice(f"{warning} If it still happened, say how with `$next`.", f"amend {harmful[0]}", "harm")
+        if (turns := self.turns_added()) and not self.is_a_merge:
+            what = f"{'adds' if turns > 0 else 'removes'} {counted(abs(turns), 'turn')}"
+            yield Line(f"Careful: this {what}. Later turns stay as they were played, and do not shift along.", "harm")
         shown = self.entry_diffs(self.correction.versions) if in_full else self.most_important()
         if shown:
             yield Line()
@@ -279,6 +291,10 @@ class Report(NamedTuple):
             yield Line(_several(rest, "change"))
         how = f"`wyrdlog log --entry {self.correction.number}` shows" if self.is_written else "Add --full to see"
         yield to_see_more(f"{how} every one.")
+
+
+def _is_a_turn(version: Version) -> bool:
+    return version.stands and version.verb == "next"
 
 
 def _several(versions: Sequence[Version], verb: str) -> str:

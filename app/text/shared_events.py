@@ -4,12 +4,13 @@ from wyrdlog.games import registry
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.events import Concealable, core
-from wyrdlog.projections.character import Character
+from wyrdlog.projections.character import Character, Condition
 from wyrdlog.refusal import too_new
+from wyrdlog.rules.common.effects.text import lasts
 from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.game import game_named, game_of, mechanics_named, text_of
 from wyrdlog.rules.game_text import Change, says, tells
-from wyrdlog.wording import adding_up, cause_in_words, counted, listed, sentence, signed
+from wyrdlog.wording import adding_up, cause_in_words, counted, listed, number_in_words, sentence, signed
 
 FACES_SHOWN = 20
 REFILLED = {
@@ -17,6 +18,8 @@ REFILLED = {
     "long": "a long rest refills it",
     "session": "each session refills it",
     "never": "nothing refills it",
+    "turn": "each of their turns refills it",
+    "short-one": "a short rest gives one back, and a long rest all",
 }
 RECOVERY = {"mild": "scene", "moderate": "session", "severe": "scenario"}
 """The period that a consequence of each severity takes to recover."""
@@ -114,8 +117,17 @@ def pause_ended(event: core.PauseEnded, at: Change[Character]) -> str:
 
 
 says(core.ImportFinished, lambda event, at: f"{counted(event.rolls, 'roll')} imported from {event.origin}.")
-says(core.TimePassed, lambda event, at: f"{'A rest of' if event.resting else 'Time passes:'} {spoken(event.seconds)}.")
-says(core.CountsPassed, lambda event, at: f"The timing track moves {counted(event.counts, 'count')}.")
+
+
+@tells(core.TimePassed)
+def time_passed(event: core.TimePassed, at: Change[Character]) -> str:
+    return "" if event.by_counts else f"{'A rest of' if event.resting else 'Time passes:'} {spoken(event.seconds)}."
+
+
+says(
+    core.CountsPassed,
+    lambda event, at: "" if event.secret else f"The timing track moves {counted(event.counts, 'count')}.",
+)
 
 # Characters
 
@@ -138,8 +150,7 @@ def bestiary_imported(event: core.BestiaryImported, at: Change[Character]) -> st
 
 @tells(core.Adjusted, runs_on=True)
 def adjusted(event: core.Adjusted, at: Change[Character]) -> str:
-    words = event.field.replace("max_", "maximum ").replace("_", " ").capitalize().split()
-    field = " ".join(word.upper() if len(word) == 2 else word for word in words)  # BR, PW and HP
+    field = number_in_words(event.field)
     for gauge in at.now.gauges(at.after.rules):
         field = field.replace(f"Maximum {gauge.label.lower()}", f"Maximum {gauge.label}")
     return f"{field} {at.was.numbers().get(event.field, 'none')} -> {event.value}."
@@ -161,7 +172,7 @@ def glimpsed(event: core.Glimpsed, at: Change[Character]) -> str:
 @tells(core.Attempted)
 def attempted(event: core.Attempted, at: Change[Character]) -> str:
     deed = f"{at.name} attacks" if event.purpose == "attack" else f"{at.name}'s {event.purpose} against"
-    working = f"{event.dice} {event.rolled}{adding_up(event.rolled, event.total)}"
+    working = f"{event.dice} {event.rolled}{adding_up(event.rolled, event.total, event.applied)}"
     return f"{deed} {event.against}: {working}. {'Success' if event.success else 'Failed'}."
 
 
@@ -193,11 +204,29 @@ def count_changed(event: core.Counted, at: Change[Character]) -> str:
 @tells(core.ConditionGained, "warn")
 def condition_gained(event: core.ConditionGained, at: Change[Character]) -> str:
     source = f", from {event.source}" if event.source else ""
-    return f"{at.name} is {event.condition}{source}{f', for {spoken(event.seconds)}' if event.seconds else ''}."
+    lasting = lasts(at.now, Condition.of(event).end_timer)
+    return f"{at.name} is {event.condition}{source}{lasting and f', {lasting}'}."
 
 
-says(core.PoolSet, lambda event, at: f"{at.name}'s {event.thing} holds {event.most:,}, and {REFILLED[event.refills]}.")
-says(core.ConditionEnded, lambda event, at: f"No longer {event.condition}.", "good", runs_on=True)
+@tells(core.ConditionEnded, "good", runs_on=True)
+def condition_ended(event: core.ConditionEnded, at: Change[Character]) -> str:
+    if event.case is None:
+        return f"No longer {event.condition}."
+    source = next((held.source for held in at.was.conditions[event.condition] if held.case == event.case), "")
+    return f"One case ends{source and f' (from {source})'}, but they are still {event.condition}."
+
+
+@tells(core.PoolSet)
+def pool_set(event: core.PoolSet, at: Change[Character]) -> str:
+    refilled = REFILLED.get(event.refills, f"it recharges on a {event.refills} as their turn starts")
+    return f"{at.name}'s {event.thing} holds {event.most:,}, and {refilled}."
+
+
+@tells(core.RechargeRolled)
+def recharge_rolled(event: core.RechargeRolled, at: Change[Character]) -> str:
+    outcome = "recharges" if event.face >= event.needed else "does not recharge"
+    return f"{at.name}'s {event.thing} {outcome}: d6 {event.face}, needed {event.needed}."
+
 
 # Gear
 
@@ -250,6 +279,9 @@ def aspect_gained(event: core.AspectGained, at: Change[Character]) -> str:
     return f'{at.name} has the {kind} "{event.text}"{replacing}.'
 
 
+says(core.AspectLost, lambda event, at: f'{at.name} no longer has the aspect "{event.text}".')
+
+
 @tells(core.ConsequenceTaken, "warn")
 def consequence_taken(event: core.ConsequenceTaken, at: Change[Character]) -> str:
     article = "an" if event.severity == "extreme" else "a"
@@ -259,7 +291,9 @@ def consequence_taken(event: core.ConsequenceTaken, at: Change[Character]) -> st
 @tells(core.Treated)
 def treated(event: core.Treated, at: Change[Character]) -> str:
     whose = "their own" if event.by == event.who else f"{at.name}'s"
-    working = f"{event.total - event.bonus:+}{signed(event.bonus)} = " if event.bonus else ""
+    rolled = event.total - event.bonus - sum(one.amount for one in event.applied)
+    terms = signed(event.bonus) + "".join(f"{signed(one.amount)} ({one.title})" for one in event.applied if one.amount)
+    working = terms and f"{rolled:+}{terms} = "
     return (
         f'{at.name_of(event.by)} treats {whose} "{at.was.consequences[event.consequence].text}": '
         f"4dF {working}{event.total:+}, needed {event.target:+}. {'Success' if event.success else 'Failed'}."

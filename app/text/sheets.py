@@ -9,9 +9,10 @@ from wyrdlog.ledger.duration import DAY, spoken
 from wyrdlog.projections.character import Character, Consequence, Count, Gauge, Item
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.consequences import HARDER_ALONE, TREATMENT
+from wyrdlog.rules.common.effects.text import briefly, described, lasts
 from wyrdlog.rules.game import game_of, text_of
 from wyrdlog.rules.game_text import Row, Tone
-from wyrdlog.wording import listed
+from wyrdlog.wording import listed, sentence
 
 LONGEST_NAME_IN_A_COLUMN = 18
 
@@ -21,9 +22,10 @@ def rows(who: Character, state: State) -> Iterator[Row]:
     yield from text_of(who).rows(who, state.rules)
     if not text_of(who).tells_conditions:
         for case in who.cases:
-            left, source = who.timers.get(case.end_timer), f"; from {case.source}" if case.source else ""
-            until = f"for {spoken(left)}" if left else "until cured"
+            until, source = lasts(who, case.end_timer) or "until cured", f"; from {case.source}" if case.source else ""
             yield Row("Condition", f"{case.name.title()}, {until}{source}.", "warn")
+    for effect in who.effects_in_force():
+        yield Row("Effect", sentence(f"{effect.title}{' (secret)' * effect.secret}: {described(effect)}"), "good")
     if counts := [_count(thing, count) for thing, count in who.counts.items() if thing not in who.numbers()]:
         yield Row("Counts", ", ".join(counts))
     if who.attacks:
@@ -127,7 +129,14 @@ def notes(who: Character, state: State) -> list[str]:
         return [*status, *text.due(who)]
     carried = map(_starred, who.consequences.values())
     conditions = [] if text.tells_conditions else [name.title() for name in who.conditions]
-    return [*status, *text.notes(who, state.rules), *conditions, *carried, *text.due(who)]
+    return [
+        *status,
+        *text.notes(who, state.rules),
+        *conditions,
+        *map(briefly, who.effects_in_force()),
+        *carried,
+        *text.due(who),
+    ]
 
 
 def when(state: State) -> str:

@@ -30,8 +30,8 @@ from wyrdlog.rules.corrections.edits import Edit, Plan
 from wyrdlog.rules.corrections.holding import ReachesAHold
 from wyrdlog.rules.corrections.recompute import recompute
 from wyrdlog.rules.corrections.undo import entries_of
-from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import Kind, Option
+from wyrdlog.rules.live_dice import LiveDice
 from wyrdlog.wording import listed, quoted
 
 Planner = Callable[[History, list[str]], Plan]

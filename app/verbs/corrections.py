@@ -28,15 +28,15 @@ from wyrdlog.projections.queries.moments import refuse_unless_written
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import BadUsage, Refusal
-from wyrdlog.rules.command import Command, TypedAt
+from wyrdlog.rules.command import Command, TypedAt, spelled_out_at
 from wyrdlog.rules.corrections import edits, undo
 from wyrdlog.rules.corrections.correction import Correction, Scope
 from wyrdlog.rules.corrections.diff import diff
 from wyrdlog.rules.corrections.edits import Edit, Plan
 from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.reversal import reverse
-from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import EntryNumber, Kind, Option, Word
+from wyrdlog.rules.live_dice import LiveDice
 from wyrdlog.wording import quoted_command
 
 Words = Annotated[tuple[str, ...], Word("COMMAND", Kind.COMMAND)]
@@ -158,8 +158,9 @@ class Amend(Correcting):
             else:
                 command, extras = add_options(command, [*words, *answers], state, history)
                 is_whole = command.named(Kind.NAMES) != played.named(Kind.NAMES)  # other targets: spell it out afresh
+                is_whole |= command.stored_tag() in ("fight", "next") and command != played  # as for another --speed
             if is_whole:
-                command = command.spelled_out(TypedAt(state, history, version.position))
+                command = spelled_out_at(command, TypedAt(state, history, version.position))
             if any(command_of(was).secret for was in history.place(self.number).versions):
                 command = as_a_secret(command)
             edit = edits.amend(history, version, command, LiveDice(extras.faces), misread)

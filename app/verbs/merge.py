@@ -27,8 +27,8 @@ from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules.corrections import merging
 from wyrdlog.rules.corrections.correction import Correction, refuse_unless_complete
 from wyrdlog.rules.corrections.merging import Preference
-from wyrdlog.rules.dice import DieWanted, LiveDice
 from wyrdlog.rules.fields import Kind, Option, Word
+from wyrdlog.rules.live_dice import DieWanted, LiveDice
 
 SQLITE_ENDINGS = ("", "-journal", "-wal")
 """A ledger's own file, and those in which SQLite may have left its latest writes."""

@@ -17,13 +17,13 @@ from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event, Tested
 from wyrdlog.ledger.events.codec import decode, spelled_out
-from wyrdlog.ledger.events.core import PeriodEnded, Totalled
+from wyrdlog.ledger.events.core import PeriodEnded, RechargeRolled, Totalled
 from wyrdlog.projections.state import State
 from wyrdlog.rules.campaign import Played, Signature
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.command_codec import load, parts_of
 from wyrdlog.rules.common.periods import opens_a_session
-from wyrdlog.rules.dice import LiveDice
+from wyrdlog.rules.live_dice import LiveDice
 
 if TYPE_CHECKING:
     from wyrdlog.projections.queries.history_view import HistoryView
@@ -101,7 +101,9 @@ def _reply(command: Command, played: Played) -> Reply:
 
     def lines() -> Iterator[Line]:
         yield from abridged(tell(replayed.steps) or [Line("Nothing changes.")], LINES_IN_A_REPLY, replayed.number)
-        if len(dice := dice_of(replayed)) > sum(isinstance(event, Tested) for event in replayed.events):
+        if len(dice := dice_of(replayed)) > sum(
+            isinstance(event, Tested | RechargeRolled) for event in replayed.events
+        ):
             yield from dice_line(*dice)  # the narration of a test already gives its one die
         if stopped:
             yield Line(f"Time stops here, with {spoken(stopped.seconds_left)} still to go: {stopped.why}.", "harm")

@@ -32,8 +32,8 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.campaign import Signature
 from wyrdlog.rules.corrections.edits import Insertion, Plan
-from wyrdlog.rules.dice import LiveDice
 from wyrdlog.rules.fields import Kind, Option, Word, fields_of
+from wyrdlog.rules.live_dice import LiveDice
 from wyrdlog.wording import counted
 
 LARGEST_SCRIPT = 100 * 2**20

@@ -81,7 +81,7 @@ def land(turn: kit.Turn, who: Sheet, id: str) -> None:
 
 
 class Aid(kit.Each, kit.Tending):
-    """It begins now, and its dice are rolled when `wait` reaches it. Medicine (5 counts) stabilises;
+    """It begins now, and its dice are rolled when `next` or `wait` reaches it. Medicine (5 counts) stabilises;
     Mend (5) and a potion (3) heal.
 
     wyrdlog aid Kael medicine --target 60 --healer Sera

@@ -42,22 +42,29 @@ def bounds(who: Sheet, rules: kit.HouseRules) -> dict[str, tuple[int, int]]:
 # The d100 check, with both tracks' penalties off its target
 
 
-def test(turn: kit.Turn, who: Sheet, roller: kit.Character | None, purpose: str, target: int) -> bool:
+def test(
+    turn: kit.Turn, who: Sheet, roller: kit.Character | None, purpose: str, target: int, bonus: int | str = 0
+) -> bool:
     """Roll d100 at or under the target, less the roller's penalty. 01 always succeeds and 00 always fails."""
     penalty = roller.penalty(turn.state.rules) if isinstance(roller, Sheet) else 0
-    target += penalty
 
-    def succeeds(face: int) -> bool:
-        return face == 1 or face <= min(99, target)
+    def succeeds(face: int, added: int) -> bool:
+        return face == 1 or face <= min(99, target + penalty + added)
 
+    bearing = kit.Bearing(turn, roller, "check" if isinstance(roller, Sheet) else "", [purpose], bonus)
     # One healer may have two patients, and neither's die may ever pass to the other.
-    face = turn.roll(roller, purpose if roller is who else f"{purpose} {who.id}", 100, succeeds)
-    by = roller.id if roller and roller is not who else ""
-    success = succeeds(face)
-    turn.emit(
-        D100Tested(who=who.id, by=by, purpose=purpose, penalty=penalty, total=face, target=target, success=success)
+    thrown = bearing.throw(purpose if roller is who else f"{purpose} {who.id}", "d100", succeeds, under=True)
+    tested = D100Tested(
+        who=who.id,
+        by=roller.id if roller and roller is not who else "",
+        purpose=purpose,
+        penalty=penalty,
+        total=thrown.kept,
+        target=target + penalty + thrown.added,
+        success=succeeds(thrown.kept, thrown.added),
+        applied=thrown.applied,
     )
-    return success
+    return bearing.record(tested).success
 
 
 def refuse_if_down(who: Sheet) -> None:
@@ -75,12 +82,13 @@ class Check(kit.Each):
     tag = "aetherfall.check"
     rolls = True
     answers = True
+    rolls_with = ("check",)
     target: Annotated[kit.Natural, kit.Word("TARGET")]
-    bonus: Annotated[int, kit.Option("Added to the target.", "N", for_seats=True)] = 0
+    bonus: Annotated[int | str, kit.Option("Added to the target.", "N", kit.Kind.BONUS, for_seats=True)] = 0
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         refuse_if_down(who)
-        test(turn, who, who, "check", self.target + self.bonus)
+        test(turn, who, who, "check", self.target, self.bonus)
 
 
 # Wounds and exhaustion
@@ -115,10 +123,17 @@ class Hit(kit.Each):
     ballistic: Annotated[bool, kit.Option("It meets ballistic soak, not martial.")] = False
     crushing: Annotated[bool, kit.Option("It wears armour twice as often.")] = False
     bypass: Annotated[bool, kit.Option("It ignores armour.")] = False
+    speed: Annotated[kit.Speed | None, kit.Option("The counts that it takes its source, for `next`.", "N")] = None
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         if self.bypass and self.crushing and turn.at_table:
             raise kit.Refusal("A hit that ignores armour cannot wear it.", "Give either --bypass or --crushing.")
+        if self.speed:
+            if not (self.source and self.source.id):
+                raise kit.Refusal(
+                    "--speed is for the character who strikes.", "Name them with --from, or leave it out."
+                )
+            turn.emit(kit.SpeedUsed(who=self.source.id, speed=self.speed))
         amount = turn.amount(self.amount, self.source)
         kind: Soak = "ballistic" if self.ballistic else "martial"
         soak = 0 if self.bypass else who.soak(kind)
@@ -205,6 +220,7 @@ class Repair(kit.Each):
     tag = "aetherfall.repair"
     rolls = True
     answers = True
+    rolls_with = ("check",)
     kind: Annotated[Soak, kit.Word("martial|ballistic")]
     points: Annotated[kit.Positive, kit.Word("N")] = 1
     target: Annotated[kit.Natural | None, kit.Option("Their Metalworking or Repair skill.", "N")] = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from wyrdlog.gamekit import Change, HouseRules, Row, Sentences, Text, counted, says, tells
+from wyrdlog.gamekit import Change, HouseRules, Row, Sentences, Text, counted, moved_by, says, tells
 from wyrdlog.games.aetherfall import events
 from wyrdlog.games.aetherfall.events import AidKind
 from wyrdlog.games.aetherfall.sheet import FATAL_FAILURES, WOUND_TIERS, Sheet, Track
@@ -79,10 +79,10 @@ def _moved(label: str, track_of: Callable[[Sheet, HouseRules], Track], at: Chang
 def d100_tested(event: events.D100Tested, at: Change[Sheet]) -> str:
     what = f"Medicine on {at.name}" if event.purpose == "medicine" else f"{at.name}'s {event.purpose}"
     working = f" ({event.target - event.penalty} - {-event.penalty})" if event.penalty else ""
-    always = " all the same" if event.success != (event.total <= event.target) else ""
+    always = " all the same" if event.total in (1, 100) and event.success != (event.spare >= 0) else ""
     by = f" by {at.name_of(event.by)}" if event.by else ""
     outcome = "Success" if event.success else "Failed"
-    roll = f"{what}{by}: d100 {event.total % 100:02}, needed {event.target}{working} or under."
+    roll = f"{what}{by}: d100 {event.total % 100:02}, needed {event.target}{working} or under{moved_by(event.applied)}."
     return Sentences(roll, f"{outcome}{always}.")
 
 

@@ -6,7 +6,7 @@ A Recursion here has no Doom and no save. It gives a new body and empty hands.
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from wyrdlog.gamekit import Each, NotApplicable, Turn, Word, pick_text
+from wyrdlog.gamekit import Each, NotApplicable, Turn, Word, end_all_effects, pick_text
 from wyrdlog.games import forest
 from wyrdlog.games.forest import conditions, events, recursion, sheet
 from wyrdlog.games.forest.events import Attribute
@@ -47,6 +47,7 @@ class Recurse(Each):
 
     def each(self, turn: Turn, who: Sheet) -> None:
         recursion.refuse_unless_due(turn, who, self.now)
+        end_all_effects(turn, who)
         attributes = {
             attribute: who.maxima[attribute] if attribute in who.locked else sheet.roll_attribute(turn, who, attribute)
             for attribute in sheet.ATTRIBUTES

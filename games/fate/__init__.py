@@ -3,12 +3,13 @@
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fate import events, rules, sheet, text
 
-MECHANICS = kit.Mechanics(
+MECHANICS = kit.Mechanics[sheet.Sheet](
     rules_version=2,
     occasions_since=2,
     commands=(rules.Hit, rules.Check, rules.Invoke, rules.Compel, rules.Concede),
     starting_numbers=rules.starting_numbers,
     bounds=rules.bounds,
+    effects=kit.Effects(rolls=lambda who, rules: {"check": ()}, reach_treatment=True),
     triggers={"scene-ends": rules.scene_ends, "session-starts": rules.session_starts},
 )
 

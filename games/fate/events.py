@@ -1,6 +1,6 @@
 """Events of Fate Core. Consequences, which a character of any game may carry, are shared events."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from wyrdlog.gamekit import Event, Harmed, Tested
 
@@ -32,6 +32,10 @@ class Checked(Tested):
     bonus: int
     shifts: int
 
+    def without_secrets(self) -> Self | None:
+        known = super().without_secrets()
+        return known and known.but(shifts=known.spare)
+
 
 class CheckClosed(Event):
     """The scene of their latest check is over, so no invoke can change it."""
@@ -55,6 +59,7 @@ class Compelled(Event):
 
 class Conceded(Event):
     tag = "fate.conceded"
+    withdraws = True
     lasts = True
     points: int
 

@@ -127,9 +127,12 @@ LADDER = {rung: value for value, rung in enumerate(RUNGS, start=-2)}
 AnyAspect = Annotated[str, kit.Word("ASPECT", kit.Kind.PROSE)]
 
 
-def check(turn: kit.Turn, who: Sheet, dice: int, bonus: int, target: int) -> None:
-    total, shifts = dice + bonus, dice + bonus - target
-    turn.emit(events.Checked(who=who.id, total=total, bonus=bonus, target=target, shifts=shifts, success=shifts >= 0))
+def checked(who: Sheet, dice: int, bonus: int, target: int, applied: tuple[kit.Applied, ...]) -> events.Checked:
+    total = dice + bonus + sum(one.amount for one in applied)
+    shifts = total - target
+    return events.Checked(
+        who=who.id, total=total, bonus=bonus, target=target, shifts=shifts, success=shifts >= 0, applied=applied
+    )
 
 
 def require_a_fate_point(who: Sheet, hint: str, next: str = "") -> None:
@@ -146,13 +149,16 @@ class Check(kit.Each):
     tag = "fate.check"
     rolls = True
     answers = True
+    rolls_with = ("check",)
     bonus: kit.SeatBonus = 0
     vs: Annotated[int, kit.Option("The opposition: a number, or a rung such as good.", "N", words=LADDER)] = 0
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         if turn.at_table:
             refuse_if_out(who)
-        check(turn, who, turn.total(who, "check", "4dF"), self.bonus, self.vs)
+        bearing = kit.Bearing(turn, who, "check", (), self.bonus)
+        thrown = bearing.throw("check", "4dF", lambda rolled, added: (rolled, added))  # an invoke builds on both
+        bearing.record(checked(who, thrown.kept, bearing.flat, self.vs, thrown.applied))
 
 
 class Invoke(kit.Each):
@@ -177,12 +183,13 @@ class Invoke(kit.Each):
             raise kit.Refusal(cause, "Roll one with `$next`.", next=f"check {kit.quoted(who.name)}")
         if not self.free:
             require_a_fate_point(who, "Add --free for a free invoke, or earn one with `$next`.", next="compel")
-        total, bonus, target = who.latest_check
+        total, bonus, target, applied = who.latest_check
         turn.emit(events.Invoked(who=who.id, aspect=self.aspect, cost=int(not self.free), reroll=self.reroll))
         if self.reroll:
-            check(turn, who, turn.total(who, "check", "4dF"), bonus, target)
+            turn.emit(checked(who, turn.total(who, "check", "4dF"), bonus, target, applied))
         else:
-            check(turn, who, total - bonus, bonus + INVOKE_BONUS, target)
+            dice = total - bonus - sum(one.amount for one in applied)
+            turn.emit(checked(who, dice, bonus + INVOKE_BONUS, target, applied))
 
 
 class Compel(kit.Each):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, get_args
 
-from wyrdlog.gamekit import Character, Gauge, HouseRules, Severity, on_sheet
+from wyrdlog.gamekit import Applied, Character, Gauge, HouseRules, Severity, on_sheet
 from wyrdlog.games.fate import events
 from wyrdlog.games.fate.events import Track
 
@@ -14,6 +14,7 @@ class LatestCheck(NamedTuple):
     total: int
     bonus: int
     target: int
+    applied: tuple[Applied, ...] = ()
 
 
 @dataclass(kw_only=True)
@@ -30,6 +31,10 @@ class Sheet(Character):
     @property
     def living_status(self) -> str:
         return "taken-out" if self.taken_out else "alive"
+
+    @property
+    def is_beaten(self) -> bool:
+        return self.dead or self.taken_out
 
     @property
     def is_idle(self) -> bool:
@@ -94,7 +99,7 @@ def stress_cleared(who: Sheet, event: events.StressCleared) -> None:
 
 @on_sheet(events.Checked)
 def checked(who: Sheet, event: events.Checked) -> None:
-    who.latest_check = LatestCheck(event.total, event.bonus, event.target)
+    who.latest_check = LatestCheck(event.total, event.bonus, event.target, event.applied)
 
 
 @on_sheet(events.CheckClosed)

@@ -4,11 +4,12 @@ from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import bestiary, checks, conditions, damage, dying, events, healing, numbers, rests, timers
 from wyrdlog.games.fifth import fold as fold  # registers what each event does
 from wyrdlog.games.fifth.d20 import initiative, unable
+from wyrdlog.games.fifth.effects import EFFECTS
 from wyrdlog.games.fifth.sheet import EDITION, Sheet
 from wyrdlog.games.fifth.text import TEXT
 
 MECHANICS = kit.Mechanics(
-    rules_version=1,
+    rules_version=2,
     house_rules=(EDITION,),
     commands=(
         *(damage.Hit, damage.Wither, damage.Resist),
@@ -22,8 +23,14 @@ MECHANICS = kit.Mechanics(
     gain_or_spend=numbers.gain_or_spend,
     on_timers=timers.on_timers,
     resting=kit.Resting(
-        rests.rest, rests.next_rest, short=lambda *_: rests.SHORT_REST, refills_counts=True, starts_timers=True
+        rests.rest,
+        rests.next_rest,
+        short=lambda *_: rests.SHORT_REST,
+        interrupted=rests.interrupt,
+        refills_counts=True,
+        starts_timers=True,
     ),
+    effects=EFFECTS,
     triggers={"turn-begins": timers.turn_begins},
     unable=unable,
     initiative=initiative,

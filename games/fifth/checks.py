@@ -1,26 +1,19 @@
 """Ability checks, saving throws and attacks."""
 
 from contextlib import nullcontext
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self, cast
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import d20, damage_rolls
-from wyrdlog.games.fifth.d20 import HELPLESS, USUAL_TARGET, Edge, EdgeOptions
+from wyrdlog.games.fifth.d20 import USUAL_TARGET, Edge, EdgeOptions
 from wyrdlog.games.fifth.damage import KnockOut, TypeOption, outcome_on, rolled_once, take_damage
 from wyrdlog.games.fifth.damage_rolls import Piece, pieces_of
-from wyrdlog.games.fifth.dying import death_save
+from wyrdlog.games.fifth.dying import death_save, refuse_a_second_death_save
 from wyrdlog.games.fifth.events import ABILITY_NAMES, Ability, D20Tested
-from wyrdlog.games.fifth.sheet import Sheet
+from wyrdlog.games.fifth.sheet import HELPLESS, SKILLS, Sheet, is_2014
 
 ABILITY_WORDS = {word: ability for ability, name in ABILITY_NAMES.items() for word in (ability, name.lower())}
-SKILLS: dict[Ability, tuple[str, ...]] = {
-    "str": ("athletics",),
-    "dex": ("acrobatics", "sleight-of-hand", "stealth"),
-    "int": ("arcana", "history", "investigation", "nature", "religion"),
-    "wis": ("animal-handling", "insight", "medicine", "perception", "survival"),
-    "cha": ("deception", "intimidation", "performance", "persuasion"),
-}
-CHECK_WORDS = ABILITY_WORDS | {skill: ability for ability, skills in SKILLS.items() for skill in skills}
+CHECK_WORDS = ABILITY_WORDS | {skill: skill for skill in SKILLS}
 
 Target = Annotated[kit.Natural, kit.Option("The number to meet or beat.", "N")]
 
@@ -43,18 +36,20 @@ class Check(EdgeOptions, kit.Each):
     tag = "5e.check"
     rolls = True
     answers = True
+    rolls_with = ("check",)
     bonus: kit.SeatBonus = 0
-    ability: Annotated[Ability, kit.Word("ABILITY", words=CHECK_WORDS)]
+    ability: Annotated[str, kit.Word("ABILITY", words=CHECK_WORDS)]
     vs: Target = USUAL_TARGET
     sight: Annotated[bool, kit.Option("It depends on sight.", for_seats=True)] = False
     hearing: Annotated[bool, kit.Option("It depends on hearing.", for_seats=True)] = False
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
+        ability = SKILLS.get(self.ability) or cast(Ability, self.ability)
         needs = {"blinded": self.sight, "deafened": self.hearing, "unconscious": self.sight or self.hearing}
         if causes := who.having(*(condition for condition, counts in needs.items() if counts)):
-            d20.fail(turn, who, "check", self.ability, self.vs, causes)
+            d20.fail(turn, who, "check", ability, self.vs, causes)
         else:
-            d20.ability_check(turn, who, "check", self.ability, self.vs, self.edge)
+            d20.ability_check(turn, who, "check", ability, self.ability, self.vs, self.edge)
 
 
 class Save(EdgeOptions, kit.Each):
@@ -67,6 +62,7 @@ class Save(EdgeOptions, kit.Each):
     tag = "5e.save"
     rolls = True
     answers = True
+    rolls_with = ("save",)
     bonus: kit.SeatBonus = 0
     ability: Annotated[Ability | Literal["death"], kit.Word("ABILITY", words={**ABILITY_WORDS, "death": "death"})]
     vs: Target = USUAL_TARGET
@@ -74,6 +70,11 @@ class Save(EdgeOptions, kit.Each):
     damage_type: TypeOption = None
     half: Annotated[bool, kit.Option("A success still takes half.")] = False
     source: kit.Source = None
+
+    def spelled_out(self, at: kit.TypedAt) -> Self:
+        if self.ability == "death" and at.state.fight:
+            refuse_a_second_death_save(at, self.who)
+        return self
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         pieces = damage_of(self.damage, self.damage_type, half=self.half)
@@ -102,13 +103,11 @@ class Attack(kit.Attacking, EdgeOptions):
 
     tag = "5e.attack"
     damage_type: TypeOption = None
-    ranged: Annotated[bool, kit.Option("From more than 5 feet away.")] = False
+    ranged: Annotated[bool, kit.Option("From more than 5 feet away, with a missile or with reach.")] = False
     knock_out: KnockOut = False
 
     def check_words(self) -> None:
         damage_of(self.damage, self.damage_type, knock_out=self.knock_out)
-        if self.knock_out and self.ranged:
-            raise kit.Refusal("Only a melee attack can knock someone out.", "Leave out --ranged or --knock-out.")
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         self.check_words()
@@ -119,28 +118,30 @@ class Attack(kit.Attacking, EdgeOptions):
             cause = f"{who.name} is charmed by {target.name}, and cannot attack them."
             raise kit.unable_by(who, "charmed").refusal(cause)
         with turn.occasion(f"attacker {who.id}") if self.is_for_a_group else nullcontext():
-            tested = self.roll_to_hit(turn, who, target)
+            bearing = kit.Bearing(turn, who, "attack", (), self.bonus, target)
+            tested = self.roll_to_hit(bearing, who, target)
             if tested.success and pieces:
                 turn.checkpoint(("hit", who.id, tested.critical))
-                rolled = damage_rolls.roll(turn, who, pieces, tested.critical, outcome_on(turn, target, self.knock_out))
+                outcome = outcome_on(turn, target, self.knock_out)
+                rolled = damage_rolls.roll(turn, who, pieces, tested.critical, outcome, bearing)
                 attacker = kit.Ref(who.id, who.name)
                 take_damage(turn, target, rolled, attacker, critical=tested.critical, knock_out=self.knock_out)
             else:
-                self.miss(turn, who)
+                self.miss(bearing)
         if self.is_for_a_group:
             turn.checkpoint(("attacked", who.id))
 
-    def roll_to_hit(self, turn: kit.Turn, who: Sheet, target: Sheet) -> D20Tested:
+    def roll_to_hit(self, bearing: kit.Bearing, who: Sheet, target: Sheet) -> D20Tested:
         """Roll the d20. A 1 misses. A 20 is critical, and so is any melee hit on the unconscious or paralyzed."""
         is_helpless = not self.ranged and bool(target.having("unconscious", "paralyzed"))
         criticals = range(1, 21) if is_helpless else (20,)
-        edge = d20.with_exhaustion(turn.state.rules, who, self.circumstances(who, target))
-        tested = d20.test(turn, who, "attack", target.ac, edge, naturals=True, marked=criticals)
+        rules = bearing.turn.state.rules
+        edge = d20.with_exhaustion(rules, who, self.circumstances(who, target, rules))
+        tested = d20.test(bearing, "attack", target.ac, edge, naturals=True, marked=criticals)
         critical = tested.success and tested.face in criticals
-        turn.emit(tested := tested.but(critical=critical, against=target.name, against_npc=target.npc))
-        return tested
+        return bearing.record(tested.but(critical=critical, against=target.name, against_npc=target.npc))
 
-    def circumstances(self, who: Sheet, target: Sheet) -> Edge:
+    def circumstances(self, who: Sheet, target: Sheet, rules: kit.HouseRules) -> Edge:
         """The typed edge, and what both sides' conditions add to it."""
         openings, cover = target.having("blinded", "restrained", *HELPLESS), target.having("invisible")
         if self.ranged:
@@ -148,7 +149,7 @@ class Attack(kit.Attacking, EdgeOptions):
         else:
             openings += target.having("prone")
         troubles = who.having("blinded", "frightened", "poisoned", "prone", "restrained")
-        if who.has("grappled") and not is_caused_by(target, who, "grappled"):
+        if who.has("grappled") and not (is_2014(rules) or is_caused_by(target, who, "grappled")):
             troubles += ("grappled",)
         return self.edge.plus(
             advantages=(*who.having("invisible"), *(f"target {name}" for name in openings)),
@@ -157,4 +158,5 @@ class Attack(kit.Attacking, EdgeOptions):
 
 
 def is_caused_by(other: Sheet, who: Sheet, condition: str) -> bool:
-    return who.has(condition) and kit.is_from(who.conditions[condition][0], kit.Ref(other.id, other.name))
+    source = kit.Ref(other.id, other.name)
+    return who.has(condition) and any(kit.is_from(held, source) for held in who.conditions[condition])

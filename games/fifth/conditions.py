@@ -5,10 +5,18 @@ from typing import Annotated
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import events
-from wyrdlog.games.fifth.d20 import INCAPACITATING, Edge, saving_throw
+from wyrdlog.games.fifth.d20 import Edge, saving_throw
 from wyrdlog.games.fifth.dying import die_if_fatal
 from wyrdlog.games.fifth.healing import come_round, keep_within_maximum, out_cold
-from wyrdlog.games.fifth.sheet import CONDITIONS, FATAL_EXHAUSTION, KNOCKED_OUT, Sheet
+from wyrdlog.games.fifth.sheet import (
+    CONCENTRATION,
+    CONDITIONS,
+    FATAL_EXHAUSTION,
+    INCAPACITATING,
+    KNOCKED_OUT,
+    Sheet,
+    is_2014,
+)
 
 SPELLINGS = {"paralysed": "paralyzed", "exhausted": "exhaustion"}
 SHORTEST_PREFIX = 4
@@ -61,19 +69,21 @@ class Afflict(kit.Afflict):
         if turn.is_typed and name not in CONDITIONS:
             refuse_a_typo(name)
         if name == "exhaustion":
-            if self.lasting:
-                raise kit.Refusal("Exhaustion has no duration: a long rest takes off one level.", "Leave out --for.")
+            if self.lasting or self.ends_before or self.ends_after or self.save or self.concentration:
+                cause = "Exhaustion has no duration: a long rest takes off one level."
+                raise kit.Refusal(cause, "Leave out --for, or any other way for it to end.")
             exhaust(turn, who, 1, self.source.name if self.source else "")
             return
         if who.is_immune_to(name):
             turn.emit(events.Unaffected(who=who.id, condition=name))
             return
-        self.give(turn, who, name)
+        self.give(turn, who, name, rests_on="grapple" if name == "grappled" else "")
         if name in INCAPACITATING:
             end_concentration(turn, who)
-        stays_prone = "prone" in who.conditions and "prone" not in who.timers
+        stays_prone = any(not kit.lasts(who, held.end_timer) for held in who.conditions.get("prone", ()))
         if name == "unconscious" and not (stays_prone or who.is_immune_to("prone")):
-            turn.emit(kit.ConditionGained(who=who.id, condition="prone"))
+            case = turn.place if "prone" in who.effects else 0
+            turn.emit(kit.ConditionGained(who=who.id, condition="prone", case=case))
 
 
 class Cure(kit.Cure):
@@ -111,13 +121,22 @@ def end_concentration(turn: kit.Turn, who: Sheet) -> None:
         turn.emit(events.ConcentrationEnded(who=who.id))
 
 
+def concentrate(turn: kit.Turn, who: Sheet, spell: str, seconds: int | None = None) -> None:
+    """End any concentration, with all that rested on it, and then begin on a spell if one is named."""
+    end_concentration(turn, who)
+    turn.settle()
+    if spell:
+        kit.refuse_if_unable(kit.alive(turn, who.id), "concentrate")
+        turn.emit(events.ConcentrationBegan(who=who.id, spell=spell, seconds=seconds))
+
+
 def save_for_concentration(turn: kit.Turn, who: Sheet, damage: int, edge: Edge) -> None:
-    target = min(HIGHEST_TARGET, max(LOWEST_TARGET, damage // 2))
+    target = max(LOWEST_TARGET, damage // 2 if is_2014(turn.state.rules) else min(HIGHEST_TARGET, damage // 2))
     if who.concentration and not saving_throw(turn, who, "concentration", "con", target, edge):
         end_concentration(turn, who)
 
 
-class Concentrate(kit.Each):
+class Concentrate(kit.ForATime):
     """It ends any other. From now on, damage brings its Constitution save.
 
     wyrdlog concentrate Ada Haste --for 1 minute
@@ -127,7 +146,6 @@ class Concentrate(kit.Each):
     tag = "5e.concentrate"
     summary = "Begin or end concentration on a spell"
     spell: Annotated[str, kit.Word("SPELL", kit.Kind.PROSE)] = ""
-    lasting: kit.Lasting = None
     off: Annotated[bool, kit.Option("They let it go.")] = False
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
@@ -141,7 +159,8 @@ class Concentrate(kit.Each):
         if self.off and not who.concentration:
             cause = f"{who.name} is not concentrating."
             raise kit.NotApplicable(cause, "See their sheet with `$next`.", next=f"show {name}")
-        end_concentration(turn, who)
-        if self.spell:
-            kit.refuse_if_unable(who, "concentrate")
-            turn.emit(events.ConcentrationBegan(who=who.id, spell=self.spell, seconds=kit.seconds_of(self.lasting)))
+        terms = kit.Effect(who=who.id, effect=CONCENTRATION, title=self.spell, kind="concentration")
+        is_only_timed = kit.is_only_timed(terms := self.with_terms(turn, who, terms))
+        concentrate(turn, who, self.spell, terms.left if is_only_timed else None)
+        if not is_only_timed:
+            turn.emit(terms)

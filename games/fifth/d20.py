@@ -1,34 +1,52 @@
 """The d20 test: advantage and disadvantage, and what conditions and exhaustion do to each kind of roll."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable, Sequence
 from typing import Annotated, NamedTuple
 
-from wyrdlog.gamekit import Bonus, Form, HouseRules, Option, Turn, Unable, unable_by
-from wyrdlog.games.fifth.events import Ability, D20Tested
+from wyrdlog.gamekit import (
+    Applied,
+    Bearing,
+    Bonus,
+    Boost,
+    Form,
+    HouseRules,
+    Initiative,
+    Option,
+    Turn,
+    Unable,
+    unable_by,
+)
+from wyrdlog.games.fifth.events import Ability, D20Tested, dice_for
 from wyrdlog.games.fifth.healing import out_cold
-from wyrdlog.games.fifth.sheet import Sheet, is_2014
+from wyrdlog.games.fifth.sheet import HELPLESS, INCAPACITATING, SURPRISED, Sheet, is_2014
 
 USUAL_TARGET = 10
-HELPLESS = ("unconscious", "paralyzed", "petrified", "stunned")
-INCAPACITATING = (*HELPLESS, "incapacitated")
 GIVEN = "given"
 """The cause of an advantage or a disadvantage that was typed."""
 
 
 class Edge(NamedTuple):
-    """What helps or hinders a roll. Each advantage and disadvantage is named by its cause."""
+    """What helps or hinders a roll, apart from effects. Each advantage and disadvantage is named by its cause."""
 
-    bonus: int = 0
+    bonus: int | str = 0
+    """As it was typed, which may be dice."""
     advantages: tuple[str, ...] = ()
     disadvantages: tuple[str, ...] = ()
+    modifier: int = 0
 
-    def plus(self, bonus: int = 0, advantages: tuple[str, ...] = (), disadvantages: tuple[str, ...] = ()) -> "Edge":
-        return Edge(self.bonus + bonus, self.advantages + advantages, self.disadvantages + disadvantages)
+    def plus(self, modifier: int = 0, advantages: Iterable[str] = (), disadvantages: Iterable[str] = ()) -> "Edge":
+        return Edge(
+            self.bonus, (*self.advantages, *advantages), (*self.disadvantages, *disadvantages), self.modifier + modifier
+        )
+
+    def with_effects(self, edges: Sequence[Boost]) -> "Edge":
+        return self.plus(
+            0, *([edge.title for edge in edges if edge.value == word] for word in ("advantage", "disadvantage"))
+        )
 
     @property
     def dice(self) -> int:
-        """How many d20s to roll. Any advantage and any disadvantage cancel."""
-        return 1 if bool(self.advantages) == bool(self.disadvantages) else 2
+        return dice_for(self.advantages, self.disadvantages)
 
 
 EVEN = Edge()
@@ -48,7 +66,7 @@ def unable(who: Sheet) -> Unable | None:
     """Why a character can take no action, if they cannot. They still make their saves."""
     if who.is_out_cold:
         return out_cold(who)
-    causes = who.having(*INCAPACITATING)
+    causes = who.having(*INCAPACITATING, *[SURPRISED] * (SURPRISED in who.effects))
     return unable_by(who, causes[0]) if causes else None
 
 
@@ -59,29 +77,33 @@ def with_exhaustion(rules: HouseRules, who: Sheet, edge: Edge, is_a_check: bool 
 
 
 def test(
-    turn: Turn, who: Sheet, purpose: str, target: int, edge: Edge, naturals: bool = False, marked: Container[int] = ()
+    bearing: Bearing, purpose: str, target: int, edge: Edge, naturals: bool = False, marked: Container[int] = ()
 ) -> D20Tested:
-    """Roll to meet or beat a target, and return the event for the caller to emit.
+    """Roll to meet or beat a target, and return the event for the caller to record.
 
     With `naturals`, a 1 always fails and a 20 always succeeds. `marked` are the faces that mean more to the caller than
     success or failure, which the odds must therefore tell apart.
     """
+    assert bearing.who
+    hidden = [boost for boost in bearing.edges if boost.secret]
+    in_the_open = edge.with_effects([boost for boost in bearing.edges if not boost.secret])
+    edge = in_the_open.with_effects(hidden)
 
-    def succeeds(face: int) -> bool:
-        return face == 20 if naturals and face in (1, 20) else face + edge.bonus >= target
+    def reading(face: int, added: int) -> tuple[bool, bool]:
+        return face == 20 if naturals and face in (1, 20) else face + edge.modifier + added >= target, face in marked
 
-    faces = tuple(turn.roll(who, purpose, 20, lambda face: (succeeds(face), face in marked)) for _ in range(edge.dice))
-    face = max(faces) if edge.advantages else min(faces)
+    thrown = bearing.throw(purpose, "d20", reading, edge.dice, max if edge.advantages else min, in_the_open.dice)
     return D20Tested(
-        who=who.id,
+        who=bearing.who.id,
         purpose=purpose,
-        faces=faces,
-        face=face,
-        total=face + edge.bonus,
+        faces=thrown.rolls,
+        face=thrown.kept,
+        total=thrown.kept + edge.modifier + thrown.added,
         target=target,
-        success=succeeds(face),
+        success=reading(thrown.kept, thrown.added)[0],
         advantages=edge.advantages,
         disadvantages=edge.disadvantages,
+        applied=(*thrown.applied, *(Applied(boost.title, secret=True) for boost in hidden)),
     )
 
 
@@ -99,29 +121,39 @@ def check_edge(rules: HouseRules, who: Sheet, ability: Ability, edge: Edge) -> E
     return with_exhaustion(rules, who, edge, is_a_check=True)
 
 
-def ability_check(turn: Turn, who: Sheet, purpose: str, ability: Ability, target: int, edge: Edge) -> bool:
-    tested = test(turn, who, purpose, target, check_edge(turn.state.rules, who, ability, edge))
-    turn.emit(tested.but(ability=ability))
-    return tested.success
+def ability_check(turn: Turn, who: Sheet, purpose: str, ability: Ability, skill: str, target: int, edge: Edge) -> bool:
+    bearing = Bearing(turn, who, "check", (ability, skill), edge.bonus)
+    tested = test(bearing, purpose, target, check_edge(turn.state.rules, who, ability, edge))
+    return bearing.record(tested.but(ability=ability)).success
 
 
 def saving_throw(
-    turn: Turn, who: Sheet, purpose: str, ability: Ability, target: int, edge: Edge, against: str = ""
+    turn: Turn,
+    who: Sheet,
+    purpose: str,
+    ability: Ability,
+    target: int,
+    edge: Edge,
+    against: str = "",
+    is_veiled: bool = False,
 ) -> bool:
+    """`is_veiled` keeps the target from players, where it came from another's sheet."""
     if ability in ("str", "dex") and (causes := who.having(*HELPLESS)):
-        fail(turn, who, purpose, ability, target, causes)
+        fail(turn, who, purpose, ability, 0 if is_veiled else target, causes)
         return False
     edge = edge.plus(who.save_modifier(ability), disadvantages=who.having("restrained") if ability == "dex" else ())
-    tested = test(turn, who, purpose, target, with_exhaustion(turn.state.rules, who, edge))
-    turn.emit(tested.but(ability=ability, against=against))
-    return tested.success
+    bearing = Bearing(turn, who, "save", (ability, purpose), edge.bonus)
+    tested = test(bearing, purpose, target, with_exhaustion(turn.state.rules, who, edge))
+    return bearing.record(tested.but(ability=ability, against=against, against_npc=is_veiled)).success
 
 
-def initiative(who: Sheet, rules: HouseRules, surprised: bool) -> str:
-    """The dice for initiative, which is a Dexterity check with no target."""
-    hindrances = [cause.state] if (cause := unable(who)) else []
-    if surprised:
-        hindrances.append("surprised")
-    edge = check_edge(rules, who, "dex", Edge(0, who.having("invisible"), tuple(hindrances)))
+def initiative(turn: Turn, who: Sheet, surprised: bool) -> Initiative:
+    """Initiative is a Dexterity check with no target. Only the 2024 rules give it edges of its own."""
+    rules, check, edge = turn.state.rules, ("dex", "initiative"), EVEN
+    if not is_2014(rules):
+        edge = edge.plus(0, who.having("invisible"), ["surprised"] if surprised or unable(who) else [])
+    if who.initiative is not None:
+        edge = edge.plus(who.initiative - who.modifier("dex"))
+    edge = check_edge(rules, who, "dex", edge).with_effects(Bearing(turn, who, "check", check).edges)
     dice = "d20" if edge.dice == 1 else "2d20kh1" if edge.advantages else "2d20kl1"
-    return f"{dice}{edge.bonus:+}"
+    return Initiative(f"{dice}{edge.modifier:+}", check)

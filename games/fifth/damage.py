@@ -8,16 +8,16 @@ from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import conditions, damage_rolls, events, rests
 from wyrdlog.games.fifth.d20 import EVEN, Edge, EdgeOptions
 from wyrdlog.games.fifth.damage_rolls import Damage, Piece, pieces_of
-from wyrdlog.games.fifth.dying import die_if_fatal, mark_failures
+from wyrdlog.games.fifth.dying import die_if_fatal, mark_failures, stabilise
 from wyrdlog.games.fifth.events import Ability, ConditionName, DamageType, DefenceKind, Part
 from wyrdlog.games.fifth.healing import keep_within_maximum
-from wyrdlog.games.fifth.sheet import CONDITIONS, KNOCKED_OUT, Defence, Sheet
+from wyrdlog.games.fifth.sheet import CONDITIONS, KNOCKED_OUT, Defence, Sheet, is_2014
 
 TypeOption = Annotated[
     DamageType | None, kit.Option("The type of any damage that has no [label].", "TYPE", name="--type")
 ]
 KnockOut = Annotated[
-    bool, kit.Option("In melee: if it would drop them, it leaves them at 1 hit point, unconscious.", for_seats=True)
+    bool, kit.Option("In melee: if it would drop them, it leaves them unconscious, and not dying.", for_seats=True)
 ]
 
 
@@ -25,7 +25,7 @@ def rolled_once(turn: kit.Turn, pieces: tuple[Piece, ...], source: kit.Ref | Non
     """The command's damage, which is rolled once however many it falls on."""
     if len(pieces) == 1 and not critical:  # which those of any other game in the group share too
         return {pieces[0].type: turn.amount(pieces[0].notation, source)}
-    for event in turn.events:
+    for event in turn.events[turn.line_began :]:
         if type(event) is events.HitTaken:
             return {part.type: part.rolled for part in event.parts}
     return damage_rolls.roll(turn, turn.state.characters.get(source.id) if source else None, pieces, critical)
@@ -41,10 +41,11 @@ class Outcome(NamedTuple):
     is_massive: bool
 
     @classmethod
-    def of(cls, who: Sheet, most: int, damage: int, knock_out: bool) -> "Outcome":
+    def of(cls, who: Sheet, rules: kit.HouseRules, damage: int, knock_out: bool) -> "Outcome":
+        most = who.maximum(rules)
         absorbed, hp = min(damage, who.temp), min(who.hp, most)
         is_spared = knock_out and 0 < hp <= damage - absorbed
-        lost = hp - 1 if is_spared else min(damage - absorbed, hp)
+        lost = hp - 1 if is_spared and not is_2014(rules) else min(damage - absorbed, hp)
         return cls(damage > 0, absorbed, lost, is_spared, damage - absorbed - lost >= most)
 
 
@@ -60,10 +61,10 @@ def outcome_on(turn: kit.Turn, who: Sheet, knock_out: bool) -> Callable[[Damage]
         damage = 0
         for part in rolled.items():
             if part not in taken:
-                taken[part] = defended(who, *part, halved=False).taken
+                taken[part] = defended(who, *part, part[1]).taken
             damage += taken[part]
         if damage not in outcomes:
-            outcomes[damage] = Outcome.of(who, who.maximum(turn.state.rules), damage, knock_out)
+            outcomes[damage] = Outcome.of(who, turn.state.rules, damage, knock_out)
         return outcomes[damage]
 
     return outcome
@@ -82,9 +83,10 @@ def take_damage(
 ) -> None:
     """Apply rolled damage, and all that follows from it."""
     keep_within_maximum(turn, who)
-    parts = tuple(defended(who, damage_type, amount, halved) for damage_type, amount in rolled.items())
+    landed = damage_rolls.halves(rolled) if halved else rolled
+    parts = tuple(defended(who, damage_type, amount, landed[damage_type]) for damage_type, amount in rolled.items())
     damage = sum(part.taken for part in parts)
-    hurts, absorbed, lost, is_spared, is_massive = Outcome.of(who, who.maximum(turn.state.rules), damage, knock_out)
+    hurts, absorbed, lost, is_spared, is_massive = Outcome.of(who, turn.state.rules, damage, knock_out)
     was_down, paused = who.hp == 0, who.paused_rest
     turn.emit(
         events.HitTaken(
@@ -101,7 +103,10 @@ def take_damage(
     if not hurts:
         return
     cause = kit.hit_from(source)
-    if is_spared or (who.hp and KNOCKED_OUT in who.timers):  # damage makes their hour's rest begin again
+    if is_spared and not who.hp:  # as the 2014 rules have it
+        conditions.end_concentration(turn, who)
+        stabilise(turn, who)
+    elif is_spared or (who.hp and KNOCKED_OUT in who.timers):  # damage makes their hour's rest begin again
         turn.emit(events.KnockedOut(who=who.id, seconds=kit.HOUR))
         conditions.end_concentration(turn, who)
     elif who.hp:
@@ -129,6 +134,7 @@ class Hit(EdgeOptions, kit.Each):
 
     tag = "5e.hit"
     rolls = True
+    rolls_with = ("save",)
     amount: kit.Amount
     damage_type: TypeOption = None
     critical: Annotated[bool, kit.Option("Its dice are rolled twice, and at 0 hit points it is two failures.")] = False
@@ -167,12 +173,11 @@ class Wither(kit.Each):
 # Resistance, vulnerability and immunity
 
 
-def defended(who: Sheet, damage_type: str, rolled: int, halved: bool) -> Part:
-    """Damage of one type after defences: halved for a save, halved for resistance, then doubled for vulnerability."""
+def defended(who: Sheet, damage_type: str, rolled: int, taken: int) -> Part:
+    """Damage of one type after defences. What a save left is halved for resistance, then doubled for vulnerability."""
     defences = who.defences_against(damage_type)
     if "immune" in defences:
         return Part(damage_type, rolled, 0, ("immune",))
-    taken = rolled // 2 if halved else rolled
     if "resist" in defences:
         taken //= 2
     if "vulnerable" in defences:

@@ -5,7 +5,18 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import NamedTuple
 
-from wyrdlog.gamekit import AMOUNT, LARGEST_NUMBER, Character, Refusal, Turn, hyphenated, pick_text
+from wyrdlog.gamekit import (
+    AMOUNT,
+    DAMAGE,
+    LARGEST_NUMBER,
+    Bearing,
+    Character,
+    Purpose,
+    Refusal,
+    Turn,
+    hyphenated,
+    pick_text,
+)
 from wyrdlog.games.fifth.sheet import DAMAGE_TYPES
 
 Damage = dict[str, int]
@@ -42,30 +53,50 @@ def pieces_of(amount: str, otherwise: str) -> tuple[Piece, ...]:
 
 
 def roll(
-    turn: Turn, roller: Character | None, pieces: tuple[Piece, ...], critical: bool, reading: HitReading | None = None
+    turn: Turn,
+    roller: Character | None,
+    pieces: tuple[Piece, ...],
+    critical: bool,
+    reading: HitReading | None = None,
+    bearing: Bearing | None = None,
 ) -> Damage:
+    """Roll some damage, and then whatever effects add. With no label, that is of the first piece's type."""
     notations = [piece.notation for piece in pieces]
     sizes = [term[1] for notation in notations for term in DICE.finditer(notation)] if critical else []
     if len(set(sizes)) < len(sizes):
         notations = [DICE.sub(lambda term: f"({_twice(turn, roller, term[0])})", text) for text in notations]
-    elif critical:  # as one total, which leaves the odds far fewer outcomes to list
+    boosts = bearing.damage if bearing else []
+    added = [pieces_of(boost.value, "")[0] for boost in boosts]
+    pieces = (*pieces, *(piece._replace(type=piece.type or pieces[0].type) for piece in added))
+    purposes = [*[Purpose(AMOUNT)] * len(notations), *(boost.purpose(DAMAGE) for boost in boosts)]
+    notations += [piece.notation for piece in added]
+    if critical:  # each term as one total, which leaves the odds far fewer outcomes to list
         notations = [DICE.sub(r"(\g<0>+\g<0>)", text) for text in notations]
-    totals = turn.totals(roller, AMOUNT, notations, reading and (lambda totals: reading(_by_type(pieces, totals))))
+    rolls = list(zip(purposes, notations, strict=True))
+    totals = turn.totals(roller, rolls, reading and (lambda totals: reading(_by_type(pieces, totals))))
     if sum(totals) > LARGEST_NUMBER:
         raise Refusal(f"An amount may be {LARGEST_NUMBER:,} at most, not {sum(totals):,}.", "Use a smaller one.")
+    if bearing and boosts:
+        bearing.record_damage(totals[-len(boosts) :])
     return _by_type(pieces, totals)
 
 
 def _by_type(pieces: tuple[Piece, ...], totals: tuple[int, ...]) -> Damage:
-    """Sum the totals by type. A penalty that exceeds the rest of its own type comes off the other types."""
+    """Sum the totals by type, of which none goes below 0. Only a penalty that has no type comes off the others."""
     sums: Damage = {}
     for piece, total in zip(pieces, totals, strict=True):
         sums[piece.type] = sums.get(piece.type, 0) + total
-    damage, penalty = {}, sum(-amount for amount in sums.values() if amount < 0)
+    damage, penalty = {}, max(0, -sums.get("", 0))
     for damage_type, amount in sums.items():
         if amount > 0:
             damage[damage_type], penalty = max(0, amount - penalty), max(0, penalty - amount)
     return damage or {pieces[0].type: 0}
+
+
+def halves(rolled: Damage) -> Damage:
+    """Half of the whole, by type. Each two odd amounts have a point between them, which goes to the first."""
+    odd = [damage_type for damage_type, amount in rolled.items() if amount % 2]
+    return {damage_type: amount // 2 + (damage_type in odd[:-1:2]) for damage_type, amount in rolled.items()}
 
 
 def _twice(turn: Turn, roller: Character | None, term: str) -> int:

@@ -1,5 +1,6 @@
 """At 0 hit points: death saves, becoming stable, death, and the way back."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from wyrdlog import gamekit as kit
@@ -8,12 +9,13 @@ from wyrdlog.games.fifth.d20 import EVEN, USUAL_TARGET, Edge, EdgeOptions, abili
 from wyrdlog.games.fifth.healing import come_round, regain
 from wyrdlog.games.fifth.sheet import DECIDING_SAVES, FATAL_EXHAUSTION, KNOCKED_OUT, Sheet
 
+DEATH_SAVE = "death-save"
+
 
 def death_save(turn: kit.Turn, who: Sheet, edge: Edge = EVEN, target: int = USUAL_TARGET) -> None:
     """Roll a dying character's save. No ability counts. A 1 is two failures, and a 20 restores a hit point."""
-    edge = with_exhaustion(turn.state.rules, who, edge)
-    tested = test(turn, who, "death-save", target, edge, naturals=True, marked=(1, 20))
-    turn.emit(tested)
+    edge, bearing = with_exhaustion(turn.state.rules, who, edge), kit.Bearing(turn, who, "save", ["death"], edge.bonus)
+    tested = bearing.record(test(bearing, DEATH_SAVE, target, edge, naturals=True, marked=(1, 20)))
     if tested.face == 20:
         regain(turn, who, 1)
     elif not tested.success:
@@ -22,6 +24,17 @@ def death_save(turn: kit.Turn, who: Sheet, edge: Edge = EVEN, target: int = USUA
         turn.emit(events.DeathSavesMarked(who=who.id, successes=1))
         if who.successes >= DECIDING_SAVES:
             stabilise(turn, who)
+
+
+def refuse_a_second_death_save(at: kit.TypedAt, names: Sequence[str]) -> None:
+    """Refuse if any of them has made one since the turn under way began."""
+    ids = kit.members(at.state, names)
+    for event in (event for played in at.earlier_events() for event in reversed(played)):
+        if type(event) is kit.TurnBegan:
+            return
+        if type(event) is events.D20Tested and event.purpose == DEATH_SAVE and event.who in ids:
+            cause = f"{at.state.characters[event.who].name} has already made a death save in this turn."
+            raise kit.Refusal(cause, "`$next` rolls one as their turn starts. `amend` changes its die.", next="next")
 
 
 def mark_failures(turn: kit.Turn, who: Sheet, failures: int, cause: str) -> None:
@@ -55,6 +68,7 @@ class Aid(EdgeOptions, kit.Each, kit.Tending):
     tag = "5e.aid"
     rolls = True
     answers = True
+    rolls_with = ("check",)
     kind: Annotated[Literal["medicine"], kit.Word("medicine")] = "medicine"
     healer: Annotated[str, kit.Option("Who gives it.", "NAME", kit.Kind.NAME)]
 
@@ -65,7 +79,7 @@ class Aid(EdgeOptions, kit.Each, kit.Tending):
         healer = kit.able_healer(turn, self.healer)
         if not isinstance(healer, Sheet):
             raise kit.of_another_game(healer, "aid")
-        if not ability_check(turn, healer, f"medicine {who.id}", "wis", USUAL_TARGET, self.edge):
+        if not ability_check(turn, healer, f"medicine {who.id}", "wis", "medicine", USUAL_TARGET, self.edge):
             return
         if who.hp:
             come_round(turn, who)

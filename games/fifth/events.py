@@ -1,8 +1,8 @@
 """Events of fifth edition."""
 
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, Self, get_args
 
-from wyrdlog.gamekit import Attempted, Event, Harmed, Tested
+from wyrdlog.gamekit import Applied, Attempted, Event, Harmed, Tested
 
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 ABILITY_NAMES: dict[str, str] = dict(
@@ -19,6 +19,11 @@ ConditionName = Literal[
 DefenceKind = Literal["resist", "immune", "vulnerable"]
 
 # The d20
+
+
+def dice_for(advantages: tuple[str, ...], disadvantages: tuple[str, ...]) -> int:
+    """How many d20s to roll. Any advantage and any disadvantage cancel."""
+    return 1 if bool(advantages) == bool(disadvantages) else 2
 
 
 class D20Tested(Tested):
@@ -39,6 +44,21 @@ class D20Tested(Tested):
     def was_rolled(self) -> bool:
         return bool(self.faces)
 
+    def without_secrets(self) -> Self | None:
+        """Nor are players told of a secret advantage, or of the second die that it brought."""
+        known = super().without_secrets()
+        if known is None or known is self:
+            return known
+        hidden = {one.title for one in self.applied if one.secret}
+        up, down = (
+            tuple(cause for cause in causes if cause not in hidden) for causes in (self.advantages, self.disadvantages)
+        )
+        faces = self.faces[: dice_for(up, down)]
+        face = max(faces) if up else min(faces)
+        return known.but(
+            advantages=up, disadvantages=down, faces=faces, face=face, total=known.total - self.face + face
+        )
+
     def veiled(self) -> Event:
         return self.veiled_for_an_npc() if self.against_npc else self
 
@@ -58,6 +78,7 @@ class D20Tested(Tested):
             rolled=self.face,
             total=self.total,
             success=self.success,
+            applied=self.applied,
         )
 
 
@@ -71,6 +92,7 @@ class AttackSeen(Event):
     success: bool
     critical: bool
     against: str
+    applied: tuple[Applied, ...] = ()
 
 
 # Damage

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from wyrdlog.gamekit import Amount, Each, Option, Turn, Unable, quoted
 from wyrdlog.games.fifth import events
-from wyrdlog.games.fifth.sheet import KNOCKED_OUT, Sheet
+from wyrdlog.games.fifth.sheet import KNOCKED_OUT, Sheet, is_2014
 
 
 def keep_within_maximum(turn: Turn, who: Sheet) -> None:
@@ -35,13 +35,13 @@ def offer_temp(turn: Turn, who: Sheet, amount: int, replace: bool = False) -> No
 
 
 def spend_hit_dice(turn: Turn, who: Sheet, dice: int) -> None:
-    """Roll hit dice. Each heals its face plus the Constitution modifier, and at least 1."""
+    """Roll hit dice. Each heals its face plus the Constitution modifier, and since 2024 at least 1."""
     if who.hp == 0:
         raise out_cold(who).refusal(f"{who.name} is {who.status}, and cannot spend hit dice at 0 hit points.")
     for number in range(dice):
         face, modifier = turn.roll(who, "hit-die", who.hit_die), who.modifier("con")
         turn.emit(events.HitDieSpent(who=who.id, face=face, modifier=modifier))
-        regain(turn, who, max(1, face + modifier))
+        regain(turn, who, max(0 if is_2014(turn.state.rules) else 1, face + modifier))
         turn.checkpoint(("hit die", who.id, number, dice))
 
 

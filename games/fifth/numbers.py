@@ -26,7 +26,7 @@ def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
     short_of_death = 0 if who.dead else 1
     return {
         **dict.fromkeys((*ABILITIES, "level", "hit_die"), (1, HIGHEST)),
-        **dict.fromkeys(SAVES, (-HIGHEST, HIGHEST)),
+        **dict.fromkeys((*SAVES, "initiative"), (-HIGHEST, HIGHEST)),
         **{defence.key: (0, 1) for defence in who.defences},
         "max_hp": (1, LARGEST_NUMBER),
         "hp": (0, max(1, who.maximum(rules))),

@@ -2,7 +2,18 @@
 
 from typing import NamedTuple
 
-from wyrdlog.gamekit import DAY, HOUR, LONG_REST, Passing, PausedRest, TimerStarted, TimerStopped, Turn, refill_counts
+from wyrdlog.gamekit import (
+    DAY,
+    HOUR,
+    LONG_REST,
+    Passing,
+    PausedRest,
+    TimerStarted,
+    TimerStopped,
+    Turn,
+    end_conditions,
+    refill_counts,
+)
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.conditions import ease_exhaustion, end_concentration
 from wyrdlog.games.fifth.healing import regain
@@ -60,7 +71,7 @@ def finish_short_rest(turn: Turn, who: Sheet, too_soon: bool = False) -> None:
 
 
 def finish_long_rest(turn: Turn, who: Sheet) -> None:
-    """Give a long rest's benefits. It ends concentration, since they have slept."""
+    """Give a long rest's benefits. It ends concentration, since they have slept, and they get up from it."""
     most = max(1, who.level // 2) if is_2014(turn.state.rules) else who.level
     turn.emit(events.LongRestFinished(who=who.id, hit_dice=min(most, who.level - who.hit_dice)))
     turn.emit(TimerStarted(who=who.id, timer=NEXT_LONG_REST, seconds=BETWEEN_LONG_RESTS))
@@ -69,6 +80,8 @@ def finish_long_rest(turn: Turn, who: Sheet) -> None:
         ease_exhaustion(turn, who)
     if (missing := who.maximum(turn.state.rules) - who.hp) > 0:
         regain(turn, who, missing)
+    if turn.asked.meaning > 1 and not who.has("unconscious"):
+        end_conditions(turn, who, "prone")
     refill_counts(turn, who, "short", "long")
 
 

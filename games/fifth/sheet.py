@@ -4,14 +4,25 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast, get_args
 
-from wyrdlog.gamekit import HOUR, ROUND, Character, Condition, Gauge, HouseRule, HouseRules
+from wyrdlog.gamekit import CONCENTRATION_TERMS, HOUR, ROUND, Character, Condition, Gauge, HouseRule, HouseRules
 from wyrdlog.games.fifth.events import ABILITY_NAMES, Ability, ConditionName, DamageType, DefenceKind
 
-EDITION = HouseRule("edition", ("2024", "2014"), "whose rules hold for exhaustion, and for regaining hit dice")
+EDITION = HouseRule("edition", ("2024", "2014"), "whose rules hold, where the two differ")
 
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 DAMAGE_TYPES: tuple[str, ...] = get_args(DamageType)
 CONDITIONS: tuple[str, ...] = get_args(ConditionName)
+HELPLESS = ("unconscious", "paralyzed", "petrified", "stunned")
+INCAPACITATING = (*HELPLESS, "incapacitated")
+SURPRISED = "surprised"
+_SKILLS_OF: dict[Ability, tuple[str, ...]] = {
+    "str": ("athletics",),
+    "dex": ("acrobatics", "sleight-of-hand", "stealth"),
+    "int": ("arcana", "history", "investigation", "nature", "religion"),
+    "wis": ("animal-handling", "insight", "medicine", "perception", "survival"),
+    "cha": ("deception", "intimidation", "performance", "persuasion"),
+}
+SKILLS = {skill: ability for ability, skills in _SKILLS_OF.items() for skill in skills}
 NUMBERS = ("max_hp", "hp", "temp", "ac", "level", "hit_die", "hit_dice", "exhaustion", "successes", "failures")
 SAVES = [f"{ability}_save" for ability in ABILITIES]
 SPELLINGS = {
@@ -29,7 +40,7 @@ LONGEST_TIME_STABLE = 4 * HOUR
 DEATH_SAVE = "Death save"
 WAKING = "Waking"
 KNOCKED_OUT = "Knocked out"
-CONCENTRATION = "Concentration"
+CONCENTRATION = CONCENTRATION_TERMS
 NEXT_LONG_REST = "Next long rest"
 BROKEN_REST = "Broken rest"
 
@@ -72,6 +83,8 @@ class Sheet(Character):
     exhaustion: int = 0
     successes: int = 0
     failures: int = 0
+    initiative: int | None = None
+    """Their bonus, if it is not their Dexterity modifier."""
     stable: bool = False
     concentration: str = ""
     rest_owed: int = 0
@@ -85,12 +98,16 @@ class Sheet(Character):
 
     spellings = SPELLINGS
     harm_numbers = ("hit_dice", "exhaustion", "successes", "failures")
+    spent_at_rest = ("hit_dice",)
 
     def score(self, ability: str) -> int:
         return max(0, self.scores[ability] - self.drained.get(ability, 0))
 
     def modifier(self, ability: str) -> int:
         return (self.score(ability) - 10) // 2
+
+    def modifier_called(self, word: str) -> int | None:
+        return self.modifier(word) if word in ABILITIES else None
 
     def save_modifier(self, ability: str) -> int:
         if ability not in self.saves:
@@ -123,11 +140,20 @@ class Sheet(Character):
     def is_immune_to(self, condition: str) -> bool:
         if condition == "poisoned" and self.has("petrified"):
             return True
-        return condition in CONDITIONS and Defence("immune", condition) in self.defences
+        return condition in CONDITIONS and Defence("immune", condition) in self.all_defences
+
+    @property
+    def all_defences(self) -> tuple[Defence, ...]:
+        """Their own defences, and those that effects give."""
+        if not self.effects:
+            return self.defences
+        modifiers = [one for effect in self.effects_in_force() for one in effect.modifiers if one.on in DEFENCE_FACTS]
+        given = (Defence(cast(DefenceKind, one.on), against) for one in modifiers for against in one.value.split(","))
+        return tuple(dict.fromkeys((*self.defences, *given)))
 
     def defences_against(self, damage_type: str) -> set[DefenceKind]:
         """The kinds of defence that apply. Two of one kind count as one."""
-        kinds = {kind for kind, against, when in self.defences if against in (damage_type, "all") and not when}
+        kinds = {kind for kind, against, when in self.all_defences if against in (damage_type, "all") and not when}
         return kinds | {"resist"} if self.has("petrified") else kinds
 
     def set_defence(self, defence: Defence, held: bool) -> None:
@@ -178,11 +204,25 @@ class Sheet(Character):
     def fall_prone(self) -> None:
         if not self.is_immune_to("prone"):
             self.timers.pop("prone", None)
-            self.conditions.setdefault("prone", (Condition("prone"),))
+            self.effects.pop("prone", None)
+            if all(held.case for held in self.conditions.get("prone", ())):
+                self.conditions["prone"] = (*self.conditions.get("prone", ()), Condition("prone"))
 
     def stop_concentrating(self) -> None:
         self.concentration = ""
         self.timers.pop(CONCENTRATION, None)
+        self.effects.pop(CONCENTRATION, None)
+
+    @property
+    def concentrating_on(self) -> str:
+        return self.concentration
+
+    def keeps_up(self, what: str) -> bool:
+        """Beside concentration there is a grapple, which ends when the grappler is incapacitated."""
+        return bool(self.concentration) if what == "concentration" else not (self.dead or self.having(*INCAPACITATING))
+
+    def condition_if_surprised(self, rules: HouseRules) -> str:
+        return SURPRISED if is_2014(rules) else ""
 
     # Numbers
 
@@ -190,6 +230,7 @@ class Sheet(Character):
         return {
             **{name: getattr(self, name) for name in NUMBERS},
             **self.scores,
+            **({} if self.initiative is None else {"initiative": self.initiative}),
             **{f"{ability}_save": bonus for ability, bonus in self.saves.items()},
             **{f"drained_{what}": amount for what, amount in self.drained.items()},
             **{defence.key: 1 for defence in self.defences},
@@ -214,7 +255,7 @@ class Sheet(Character):
             super().write(name, value)
 
     def accepts_new_number(self, name: str) -> bool:
-        return name in SAVES or Defence.named(name) is not None
+        return name in (*SAVES, "initiative") or Defence.named(name) is not None
 
     def unhurt_numbers(self, added_with: dict[str, int]) -> dict[str, int]:
         """A copy has the defences that this character has now, since `resist` is the usual way to give them."""
@@ -229,7 +270,7 @@ class Sheet(Character):
         return {
             **super().troubles(rules),
             **{f"drained {what}": amount for what, amount in self.drained.items()},
-            **{held.key: 1 if held.kind == "vulnerable" else -1 for held in self.defences},
+            **{held.key: 1 if held.kind == "vulnerable" else -1 for held in self.all_defences},
             "has unconscious": self.dead or self.has("unconscious"),  # or a death would seem to mend it
             "armour": -self.ac,
             "exhaustion": self.exhaustion,
@@ -249,7 +290,7 @@ class Sheet(Character):
             "concentration": self.concentration,
             "conditions": list(dict.fromkeys([*self.having("unconscious"), *self.conditions])),
             **{
-                key: [f"{held.against} {held.when}".strip() for held in self.defences if held.kind == kind]
+                key: [f"{held.against} {held.when}".strip() for held in self.all_defences if held.kind == kind]
                 for kind, key in DEFENCE_FACTS.items()
             },
         }

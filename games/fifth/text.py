@@ -31,6 +31,12 @@ EFFECTS = {
     "unconscious": f"Notices nothing, and lets go of what they held. {INERT}. Speed 0. {EXPOSED}, and any hit "
     "from within 5 feet is critical",
 }
+EFFECTS_IN_2014 = {
+    "grappled": "Speed 0. The grappler can haul them along: at half pace, unless they are two sizes smaller",
+    "incapacitated": INERT,
+    "invisible": EFFECTS["invisible"].replace(" and initiative", ""),
+    "surprised": "No move, action or reaction",
+}
 EXHAUSTION_IN_2014 = (
     "checks at disadvantage",
     "half speed",
@@ -52,12 +58,13 @@ def exhaustion(who: Sheet, rules: kit.HouseRules) -> str:
 
 
 def _for(who: Sheet, timer: str) -> str:
-    return f", for {kit.spoken(who.timers[timer])}" if timer in who.timers else ""
+    return f", {lasting}" if (lasting := kit.lasts(who, timer)) else ""
 
 
-def _condition(who: Sheet, held: kit.Condition) -> str:
+def _condition(who: Sheet, held: kit.Condition, rules: kit.HouseRules) -> str:
     source = f", from {held.source}" if held.source else ""
-    effect = EFFECTS.get(held.name, "It changes no roll") if who.has(held.name) else "They are immune to it"
+    effects = EFFECTS | EFFECTS_IN_2014 if is_2014(rules) else EFFECTS
+    effect = effects.get(held.name, "It changes no roll") if who.has(held.name) else "They are immune to it"
     return f"{held.name.title()}{source}{_for(who, held.end_timer)}. {effect}."
 
 
@@ -68,10 +75,12 @@ def rows(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
     yield kit.Row("Level", f"{who.level}, with hit dice {who.hit_dice}/{who.level} (d{who.hit_die})")
     scores = (f"{ability.title()} {who.score(ability)} ({who.modifier(ability):+})" for ability in ABILITIES)
     yield kit.Row("Abilities", ", ".join(scores))
+    if who.initiative is not None:
+        yield kit.Row("Initiative", f"{who.initiative:+}")
     if who.saves:
         yield kit.Row("Saves", ", ".join(f"{ability.title()} {who.save_modifier(ability):+}" for ability in who.saves))
     for kind, label in DEFENCE_LABELS.items():
-        held = [f"{what} {when} (not applied)" if when else what for own, what, when in who.defences if own == kind]
+        held = [f"{what} {when} (not applied)" if when else what for own, what, when in who.all_defences if own == kind]
         if held:
             yield kit.Row(label, ", ".join(held))
     yield from _troubles(who, rules)
@@ -94,7 +103,7 @@ def _troubles(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
         until = f"{_for(who, KNOCKED_OUT)} or until healed or aided" if who.hp else ", until they regain a hit point"
         yield kit.Row("Condition", f"Unconscious{until}. {EFFECTS['unconscious']}.", "warn")
     for held in who.cases:
-        yield kit.Row("Condition", _condition(who, held), "warn")
+        yield kit.Row("Condition", _condition(who, held, rules), "warn")
     if who.exhaustion:
         yield kit.Row("Exhaustion", f"Level {who.exhaustion}: {exhaustion(who, rules)}. Level 6 is death.", "warn")
     if who.drained:
@@ -123,7 +132,7 @@ DEFENCES = {"resist": "resistant", "immune": "immune", "vulnerable": "vulnerable
 
 def _working(event: events.D20Tested | events.AttackSeen) -> str:
     both = f" (of {kit.listed(event.faces)})" if len(event.faces) > 1 else ""
-    return f"d20 {event.face}{both}{kit.adding_up(event.face, event.total)}"
+    return f"d20 {event.face}{both}{kit.adding_up(event.face, event.total, event.applied)}"
 
 
 def _edges(event: events.D20Tested) -> str:
@@ -206,8 +215,7 @@ def defence_changed(event: events.DefenceChanged, at: kit.Change[Sheet]) -> str:
 
 
 def _spell_ends(at: kit.Change[Sheet]) -> str:
-    spell = at.was.concentration
-    return f"{spell[:1].upper()}{spell[1:]} ends."
+    return f"Concentration on {at.was.concentration} ends."
 
 
 @kit.tells(events.Fell, "harm")

@@ -1,11 +1,23 @@
 """The Bleak Forest, under its core rule of death and Recursion."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.forest import checks, conditions, damage, events, fatigue, recovery, recursion, sheet, text, timers
+from wyrdlog.games.forest import (
+    checks,
+    conditions,
+    damage,
+    effects,
+    events,
+    fatigue,
+    recovery,
+    recursion,
+    sheet,
+    text,
+    timers,
+)
 from wyrdlog.games.forest import fold as fold  # registers what each event does
 
 MECHANICS = kit.Mechanics(
-    rules_version=2,
+    rules_version=3,
     occasions_since=2,
     house_rules=(conditions.EXPIRY, recursion.ECHO_EXPIRY, sheet.IMMOBILE),
     commands=(
@@ -21,6 +33,8 @@ MECHANICS = kit.Mechanics(
     after_adjust=fatigue.after_adjust,
     on_timers=timers.on_timers,
     resting=kit.Resting(recovery.rest, recovery.next_rest),
+    effects=effects.EFFECTS,
+    triggers={"turn-ends": timers.turn_ends},
     unable=conditions.unable,
     shields=sheet.SHIELDS,
 )

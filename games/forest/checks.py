@@ -25,7 +25,14 @@ class Attempt(EdgeOptions):
     learned: Annotated[bool, kit.Option("Use up a Learned attempt.", for_seats=True)] = False
 
     def attempt(
-        self, turn: kit.Turn, who: Sheet, purpose: str, attribute: Attribute, edge: Edge, against: kit.Ref | None
+        self,
+        turn: kit.Turn,
+        who: Sheet,
+        purpose: str,
+        attribute: Attribute,
+        edge: Edge,
+        against: kit.Ref | None,
+        bearing: kit.Bearing | None = None,
     ) -> D20Tested:
         if self.learned:
             if not who.learned:
@@ -35,7 +42,9 @@ class Attempt(EdgeOptions):
             edge = edge.plus(disadvantages=["extreme"])
         might = might_of(turn, self.source or against, attribute, self.might)
         name = against.name if against else ""
-        return test(turn, who, purpose, attribute, self.vs, edge, is_save=False, might=might, against=name)
+        return test(
+            turn, who, purpose, attribute, self.vs, edge, is_save=False, might=might, against=name, bearing=bearing
+        )
 
 
 class Check(Attempt, kit.Each):
@@ -47,6 +56,7 @@ class Check(Attempt, kit.Each):
     tag = "forest.check"
     rolls = True
     answers = True
+    rolls_with = ("check",)
     attribute: AttributeName
     bonus: kit.SeatBonus = 0
     sight: Annotated[bool, SIGHT._replace(for_seats=True)] = False
@@ -64,6 +74,7 @@ class Save(EdgeOptions, Blow, kit.Each):
     tag = "forest.save"
     rolls = True
     answers = True
+    rolls_with = ("save",)
     attribute: AttributeName
     bonus: kit.SeatBonus = 0
     vs: Target = EASY
@@ -95,11 +106,16 @@ class Attack(kit.Attacking, Attempt, Blow):
 
     tag = "forest.attack"
     ranged: Annotated[bool, kit.Option("From a distance: no Corpus modifier to damage.")] = False
+    using: Annotated[
+        Attribute, kit.Option("What they roll with: Spiritus, for a spell. Only Corpus adds to damage.", "ATTRIBUTE")
+    ] = "corpus"
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         kit.refuse_if_unable(who, "attack")
         if "frightened" in who.conditions:
             raise kit.unable_by(who, "frightened").refusal(f"{who.name} is Frightened and cannot attack.", about=who.id)
+        if self.using == "spiritus" and "locked" in who.conditions:
+            raise kit.unable_by(who, "locked").refusal(f"{who.name} is Locked and cannot cast.", about=who.id)
         target = self.victim(turn)
         if turn.at_table and self.source and not self.source.id:
             cause = f"An attack's --from is for another character's Might, and '{self.source.name}' is not one."
@@ -109,13 +125,15 @@ class Attack(kit.Attacking, Attempt, Blow):
         if not self.damage:
             self.refuse_options_of_a_hit(turn, might)
         edge = self.edge.plus(*self.circumstances(who, target))
-        hit = self.attempt(turn, who, "attack", "corpus", edge, kit.Ref(target.id, target.name)).success
+        bearing = kit.Bearing(turn, who, "attack", [self.using], self.bonus, target)
+        hit = self.attempt(turn, who, "attack", self.using, edge, kit.Ref(target.id, target.name), bearing).success
         if hit and self.damage:
-            melee = 0 if self.ranged else who.modifier("corpus")
-            self.land(turn, target, turn.amount(self.damage, attacker), attacker, might, melee=melee)
+            melee = 0 if self.ranged or self.using != "corpus" else who.modifier("corpus")
+            amount = max(0, turn.amount(self.damage, attacker) + bearing.roll_damage())
+            self.land(turn, target, amount, attacker, might, melee=melee)
         else:
             self.declare_defences(turn, target, might)
-            self.miss(turn, who)
+            self.miss(bearing)
 
     def circumstances(self, who: Sheet, target: Sheet) -> tuple[list[Level], list[Level]]:
         """The Advantages and Disadvantages that Conditions bring to this attack."""

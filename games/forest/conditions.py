@@ -1,10 +1,11 @@
 """Conditions: the injuries that attribute damage brings, and the twenty Special ones."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, Any, Self
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import events
-from wyrdlog.games.forest.d20 import EASY, INJURIES, LEAST_TARGET_BY_TIER, Target, might_of
+from wyrdlog.games.forest.d20 import EASY, EVEN, INJURIES, LEAST_TARGET_BY_TIER, Edge, Target, might_of, test
 from wyrdlog.games.forest.events import Attribute, D20Tested
 from wyrdlog.games.forest.sheet import Sheet, tier
 
@@ -17,6 +18,8 @@ SPECIAL = (
     *("frightened", "locked", "petrified", "poisoned", "prone", "restrained", "sickened", "slowed", "stunned"),
 )
 CANNOT_ACT = ("stunned", "petrified", "restrained")
+TO_END = "save-to-end"
+"""The purpose of a save against an effect."""
 DERIVED = {"encumbered": "the pack: use `give` and `drop`", "fatigued": "the markers: use `fatigue` and `rest`"}
 NAMES = {name: name for name in (*LEVELS, *SPECIAL, *DERIVED)} | {
     "held": "restrained",
@@ -111,6 +114,21 @@ def repeat(turn: kit.Turn, who: Sheet, held: kit.Condition, seconds: int | None 
         turn.emit(kit.TimerStarted(who=who.id, timer=held.repeat_timer, seconds=seconds or interval))
 
 
+def dice_of(turn: kit.Turn, held: kit.Condition) -> AbstractContextManager[None]:
+    """Keep the dice of one numbered case apart from those of others."""
+    return turn.occasion(f"entry {held.case}") if held.case else nullcontext()
+
+
+def save_to_end(turn: kit.Turn, who: Sheet, held: kit.Condition, edge: Edge) -> None:
+    if who.dead or not held.save:
+        return
+    with dice_of(turn, held):
+        saved = test(turn, who, held.name, held.save, held.vs, edge, might=held.might, against=held.source)
+    if saved.success:
+        end_case(turn, who, held)
+    injure_by_might(turn, who, saved)
+
+
 def described(held: kit.Condition) -> str:
     """A case's terms in words, to tell it from other cases."""
     save = f"{held.save.title()} save against {held.vs}" if held.save else ""
@@ -140,7 +158,7 @@ def refuse_if_derived(name: str) -> None:
         raise kit.Refusal(f"{name.title()} cannot be given or cured directly.", f"It follows from {DERIVED[name]}.")
 
 
-class Afflict(kit.Each):
+class Afflict(kit.UntilItEnds):
     """Any injury or Special Condition, with no roll. Given again on the same terms, it keeps the longer
     time. On other terms it is a second case, which runs beside the first.
 
@@ -149,12 +167,11 @@ class Afflict(kit.Each):
     """
 
     tag = "forest.afflict"
+    latest_meaning = 2
     condition: Named
-    lasting: kit.Lasting = None
-    source: kit.Source = None
     save: Annotated[
         Attribute | None,
-        kit.Option("The save that ends it: each round or Tick, or for a disease each day.", "ATTRIBUTE"),
+        kit.Option("The save that ends it: each turn or Tick, or for a disease each day.", "ATTRIBUTE"),
     ] = None
     vs: Target = EASY
     effect: Annotated[str, kit.Option("What else it does, for the sheet.", "TEXT")] = ""
@@ -172,10 +189,14 @@ class Afflict(kit.Each):
         name = self.condition
         self.refuse_idle_options(turn)
         might = might_of(turn, self.source, self.save) if self.save else 0
+        has_a_clock = self.lasting or self.ends_before or self.ends_after
+        timed = self.but(lasting=kit.Duration(1, "round")) if name == "locked" and not has_a_clock else self
+        ways_to_end = timed.with_terms(turn, who, kit.terms_of(who, name))
+        is_only_timed = kit.is_only_timed(ways_to_end)
         gained = events.ConditionGained(
             who=who.id,
             condition=name,
-            seconds=kit.seconds_of(self.lasting) or (kit.ROUND if name == "locked" else None),
+            seconds=ways_to_end.left if is_only_timed else None,
             save=self.save,
             vs=max(self.vs, LEAST_TARGET_BY_TIER[tier(might)]),
             might=might,
@@ -185,13 +206,15 @@ class Afflict(kit.Each):
             **kit.source_fields(self.source),
         )
         cases, terms = who.conditions.get(name, ()), kit.Condition.of(gained)
-        same = next((held for held in cases if held._replace(case=gained.case) == terms), None)
+        plain = [held for held in cases if is_only_timed and held.end_timer not in who.effects]
+        same = next((held for held in plain if held._replace(case=gained.case) == terms), None)
         if same:
             gained = _prolonged(who, same, gained)
         under_way = cases[0] if cases and name == "bleeding" else same  # all wounds bleed as one
         next_due = who.timers.get(under_way.repeat_timer) if under_way else None
-        turn.emit(gained)
-        repeat(turn, who, kit.Condition.of(gained), next_due)
+        turn.emit(gained) if is_only_timed else kit.begin_case(turn, who, gained, ways_to_end)
+        if not (name == "dominated" and self.meaning):  # they save only when told, by `cure --save`
+            repeat(turn, who, kit.Condition.of(gained), next_due)
 
     def refuse_idle_options(self, turn: kit.Turn) -> None:
         refuse_if_derived(self.condition)
@@ -211,22 +234,33 @@ def _prolonged(who: Sheet, held: kit.Condition, again: events.ConditionGained) -
 
 
 class Cure(kit.Each):
-    """Ends one Condition, whatever its duration: every case of it, unless told which.
+    """Ends an effect, or one Condition, whatever its duration: every case of it, unless told which.
 
     wyrdlog cure Mira poisoned
     wyrdlog cure Mira diseased --which "marsh fever"
+    wyrdlog cure Mira dominated --save
     """
 
     tag = "forest.cure"
+    rolls = True
     condition: Named
     which: Annotated[str, kit.Option("Only the case with this effect, source or damage.", "TEXT")] = ""
+    save: Annotated[bool, kit.Option("Only if they make its save, which is rolled now.")] = False
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         refuse_if_derived(self.condition)
         if self.condition not in who.conditions:
             cause = f"{who.name} does not have the {title(self.condition)} Condition."
             raise kit.NotApplicable(cause, "See their Conditions with `$next`.", next=f"show {kit.quoted(who.name)}")
-        if self.which:
+        if self.save:
+            cases = [self.chosen(who)] if self.which else who.conditions[self.condition]
+            if not any(held.save for held in cases):
+                raise kit.NotApplicable(
+                    f"{who.name}'s {title(self.condition)} Condition has no save.", "Leave out --save."
+                )
+            for held in cases:
+                save_to_end(turn, who, held, EVEN)
+        elif self.which:
             end_case(turn, who, self.chosen(who))
         else:
             end(turn, who, self.condition)

@@ -1,9 +1,9 @@
 """The d20 roll: targets, Advantage and Disadvantage, and Might."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, NamedTuple, get_args
+from typing import Annotated, Literal, NamedTuple, cast, get_args
 
-from wyrdlog.gamekit import Bonus, Form, Natural, Option, Ref, Turn
+from wyrdlog.gamekit import Applied, Bearing, Bonus, Boost, Form, Natural, Option, Ref, Turn
 from wyrdlog.games.forest.events import Attribute, D20Tested
 from wyrdlog.games.forest.sheet import Sheet, might, tier
 
@@ -28,16 +28,22 @@ Might = Annotated[Natural | None, Option("A hazard's Might, or difficult to form
 class Edge(NamedTuple):
     """What helps or hinders a roll. Edges add, and opposites offset."""
 
-    bonus: int = 0
+    bonus: int | str = 0
+    """As it was typed, which may be dice."""
     advantages: tuple[Level, ...] = ()
     disadvantages: tuple[Level, ...] = ()
 
     def plus(self, advantages: Iterable[Level] = (), disadvantages: Iterable[Level] = ()) -> "Edge":
         return Edge(self.bonus, (*self.advantages, *advantages), (*self.disadvantages, *disadvantages))
 
+    def with_effect(self, boost: Boost) -> "Edge":
+        level, _, kind = boost.value.partition("-")
+        levels = [cast(Level, level)]
+        return self.plus(advantages=levels) if kind == "advantage" else self.plus(disadvantages=levels)
+
     @property
     def on_the_roll(self) -> int:
-        return self.bonus + self.advantages.count("minor") - self.disadvantages.count("minor")
+        return self.advantages.count("minor") - self.disadvantages.count("minor")
 
     def moved(self, target: int) -> int:
         """The target after Advantages and Disadvantages.
@@ -96,27 +102,36 @@ def test(
     is_save: bool = True,
     might: int = 0,
     against: str = "",
+    bearing: Bearing | None = None,
 ) -> D20Tested:
-    """Roll d20 + modifier to meet or beat. A 1 always fails, and a 20 succeeds except on a save against Tier III."""
+    """Roll d20 + modifier to meet or beat. A 1 always fails, and a 20 succeeds except on a save against Tier III.
+
+    An attack brings its own `bearing`, since its damage comes from that too.
+    """
+    bearing = bearing or Bearing(turn, who, "save" if is_save else "check", [attribute], edge.bonus)
     edge = edge.plus(disadvantages=hindrances(who, attribute, is_save))
-    target = edge.moved(max(target, LEAST_TARGET_BY_TIER[tier(might)]))
-    added = who.modifier(attribute) + edge.on_the_roll
+    target, levels = max(target, LEAST_TARGET_BY_TIER[tier(might)]), []
+    for boost in sorted(bearing.edges, key=lambda boost: boost.secret):  # so the open ones come to the same without
+        was, edge = edge, edge.with_effect(boost)
+        on_the_roll, moved = edge.on_the_roll - was.on_the_roll, edge.moved(target) - was.moved(target)
+        levels.append(Applied(boost.title, on_the_roll, moved, boost.secret))
+    target, modifier = edge.moved(target), who.modifier(attribute) + edge.on_the_roll
     twenty_succeeds = not (is_save and tier(might) == 3)
 
-    def succeeds(face: int) -> bool:
-        return face != 1 and (face + added >= target or (face == 20 and twenty_succeeds))
+    def succeeds(face: int, added: int) -> bool:
+        return face != 1 and (face + modifier + added >= target or (face == 20 and twenty_succeeds))
 
-    face = turn.roll(who, purpose, 20, lambda face: (succeeds(face), face == 20 and tier(might) == 2))
+    thrown = bearing.throw(purpose, "d20", lambda face, added: (succeeds(face, added), face == 20 and tier(might) == 2))
     tested = D20Tested(
         who=who.id,
         purpose=purpose,
         attribute=attribute,
-        face=face,
-        total=face + added,
+        face=thrown.kept,
+        total=thrown.kept + modifier + thrown.added,
         target=target,
-        success=succeeds(face),
+        success=succeeds(thrown.kept, thrown.added),
         might=might,
         against=against,
+        applied=(*levels, *thrown.applied),
     )
-    turn.emit(tested)
-    return tested
+    return bearing.record(tested)

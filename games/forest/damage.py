@@ -105,6 +105,7 @@ class Hit(EdgeOptions, Blow, kit.Each):
 
     tag = "forest.hit"
     rolls = True
+    rolls_with = ("save",)
     amount: kit.Amount
     source: kit.Source = None
     might: Might = None

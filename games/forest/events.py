@@ -36,6 +36,7 @@ class D20Tested(kit.Tested):
             rolled=self.face,
             total=self.total,
             success=self.success,
+            applied=self.applied,
         )
 
 
@@ -121,7 +122,6 @@ class ConditionGained(kit.ConditionGained):
     effect: str = ""
     damage: str = ""
     case: int = 0
-    """The case's number: that of the entry that brought it, or 0."""
 
     def veiled(self) -> Self:
         return self.but(might=0, vs=0) if self.by and self.save else self.but(might=0)

@@ -72,6 +72,7 @@ class Fatigue(kit.Each):
     tag = "forest.fatigue"
     summary = "Mark Fatigue"
     rolls = True
+    rolls_with = ("save",)
     markers: Annotated[kit.Positive, kit.Word("N")] = 1
     bonus: kit.Bonus = 0
 

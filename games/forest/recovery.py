@@ -1,6 +1,6 @@
 """Rest, healing and first aid."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.forest import conditions, events, fatigue
@@ -141,11 +141,17 @@ class Aid(kit.Tending):
     tag = "forest.aid"
     rolls = True
     answers = True
+    rolls_with = ("check",)
     patient: Annotated[str, kit.Word("NAME", kit.Kind.NAME)]
     kind: Annotated[Literal["first-aid"], kit.Word("first-aid", kit.Kind.PROSE)] = "first-aid"
     healer: Annotated[str, kit.Option("Who gives it.", "NAME", kit.Kind.NAME)]
     bonus: kit.Bonus = 0
     through: kit.Through = False
+
+    def spelled_out(self, at: kit.TypedAt) -> Self:
+        if not self.through:
+            kit.refuse_in_a_fight(at, "the ten minutes that first aid takes")
+        return self
 
     def decide(self, turn: kit.Turn) -> None:
         who, healer = kit.alive(turn, self.patient), kit.alive(turn, self.healer)

@@ -116,6 +116,7 @@ class Recurse(EdgeOptions, kit.Each):
     tag = "forest.recurse"
     summary = "Return from death"
     rolls = True
+    rolls_with = ("save",)
     takes_the_dead = True
     keep: Annotated[kit.Ref | None, kit.Option("The one possession that they keep.", "ITEM", kit.Kind.ITEM)] = None
     now: Now = False
@@ -131,6 +132,7 @@ class Recurse(EdgeOptions, kit.Each):
         if not saved or not who.doom:
             turn.emit(events.Lost(who=who.id))
             return
+        kit.end_all_effects(turn, who)
         lost = [id for id, item in who.items.items() if not item.worn and id != kept]
         begin_new_life(turn, who, who.maxima, 1, lost, conditions.SEVERE)
 

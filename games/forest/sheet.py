@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self, get_args
 
-from wyrdlog.gamekit import LARGEST_NUMBER, Character, Gauge, HouseRule, HouseRules, Item, Turn
+from wyrdlog.gamekit import LARGEST_NUMBER, Character, Gauge, HouseRule, HouseRules, Item, Shift, Turn
 from wyrdlog.games.forest.events import Attribute, MarkKind, Need
 
 ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
@@ -99,9 +99,10 @@ class Sheet(Character):
 
     def veiled(self) -> Self:
         """Hide the target of a save against another character's Condition, since it comes from their Might."""
+        known = super().veiled()
         if not (self.conditions and any(held.by and held.save for held in self.cases)):
-            return self
-        known = self.copy()
+            return known
+        known = known.copy()
         for name, cases in self.conditions.items():
             known.conditions[name] = tuple(held._replace(vs=0, might=0) if held.by else held for held in cases)
         return known
@@ -109,13 +110,20 @@ class Sheet(Character):
     def modifier(self, attribute: Attribute) -> int:
         return modifier(self.scores[attribute])
 
+    def modifier_called(self, word: str) -> int | None:
+        return next((self.modifier(attribute) for attribute in ATTRIBUTES if attribute == word), None)
+
     def vitality_from(self, maxima: dict[Attribute, int]) -> int:
         vitality = max(1, 12 + sum(map(modifier, maxima.values())))
         return self.fixed_vitality or (vitality if self.npc else min(24, vitality))
 
     @property
     def max_vitality(self) -> int:
-        return self.vitality_from(self.maxima)
+        return max(1, self.vitality_from(self.maxima) + self._vitality_shift)
+
+    @property
+    def _vitality_shift(self) -> int:
+        return self.shifts["max_vitality"].in_all if "max_vitality" in self.shifts else 0
 
     @property
     def followers(self) -> int:
@@ -193,8 +201,14 @@ class Sheet(Character):
         elif name == "echoes":  # the oldest go first, and new ones are young
             ages = self.echo_ages + (0,) * (value - len(self.echo_ages))
             self.echo_ages = ages[len(ages) - value :]
+        elif name == "max_vitality":
+            self.fixed_vitality = max(1, value - self._vitality_shift)
         else:
-            super().write("fixed_vitality" if name == "max_vitality" else name, value)
+            super().write(name, value)
+
+    def shift(self, name: str, value: int, shift: Shift) -> None:
+        """The maximum Vitality goes on following the attributes, so only its shift is kept."""
+        self.note_shift(name, shift) if name == "max_vitality" else super().shift(name, value, shift)
 
     def gauges(self, rules: HouseRules) -> list[Gauge]:
         scores = [Gauge(name.title(), self.scores[name], self.maxima[name]) for name in ATTRIBUTES]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from wyrdlog.gamekit import Condition, HouseRules, Row, counted, listed, spoken
+from wyrdlog.gamekit import Condition, HouseRules, Row, counted, lasts, listed, spoken
 from wyrdlog.games.forest.conditions import LEVELS, injuries, title
 from wyrdlog.games.forest.events import MarkKind
 from wyrdlog.games.forest.fatigue import CEILING, DEPRIVATION
@@ -156,6 +156,7 @@ INJURY_ENDS = (
     "until 3rd Order healing",
     "until cured",
 )
+OFTEN = {"diseased": "each day", "restrained": "each round of a fight, or else each Tick"}
 ENDS = {
     "bleeding": "until first aid, a herb or any healing",
     "charmed": "until the charmer or an ally of theirs harms them",
@@ -186,8 +187,7 @@ def effect(who: Sheet, name: str, held: Condition | None) -> str:
 def ending(who: Sheet, name: str, held: Condition | None) -> str:
     until = INJURY_ENDS[LEVELS[name][1]] if name in LEVELS else ENDS.get(name, "")
     if held and held.save:
-        often = "each day" if name == "diseased" else "each round of a fight, or else each Tick"
+        often = OFTEN.get(name, "as each of their turns ends, or else each Tick")
+        often = often if held.repeat_timer in who.timers or name != "dominated" else "when told, with `cure --save`"
         until = ", or ".join(filter(None, (until, f"until they make a save (one {often})")))
-    if held and held.end_timer in who.timers:
-        return ", or ".join(filter(None, (f"for {spoken(who.timers[held.end_timer])}", until)))
-    return until or "until cured"
+    return ", or ".join(filter(None, (held and lasts(who, held.end_timer), until))) or "until cured"

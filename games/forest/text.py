@@ -2,9 +2,22 @@
 
 from typing import get_args
 
-from wyrdlog.gamekit import Change, Condition, Sentences, Text, adding_up, counted, listed, plain, says, signed, tells
+from wyrdlog.gamekit import (
+    Change,
+    Condition,
+    Sentences,
+    Text,
+    adding_up,
+    counted,
+    listed,
+    moved_by,
+    plain,
+    says,
+    signed,
+    tells,
+)
 from wyrdlog.games.forest import events, sheet_text
-from wyrdlog.games.forest.conditions import EXTREME, NAMES, described, level_of, title
+from wyrdlog.games.forest.conditions import EXTREME, NAMES, TO_END, described, level_of, title
 from wyrdlog.games.forest.sheet import ATTRIBUTES, SHIELDS, Sheet
 
 PURPOSES = {
@@ -31,6 +44,8 @@ def _what_was_tried(event: events.D20Tested, name: str) -> str:
         return PURPOSES[event.purpose]
     if event.purpose in NAMES:
         return f"Save to end {title(event.purpose)}"
+    if event.purpose == TO_END:
+        return f"Save to end {event.against}"
     if event.purpose == "attack":
         return f"{name} attacks {event.against}"
     if event.purpose == "doom":
@@ -44,11 +59,15 @@ def _what_was_tried(event: events.D20Tested, name: str) -> str:
 @tells(events.D20Tested)
 def d20_tested(event: events.D20Tested, at: Change[Sheet]) -> str:
     might = f" (Might {event.might})" if event.might else ""
-    total = adding_up(event.face, event.total)
+    total = adding_up(event.face, event.total, event.applied)
     outcome = "Success" if event.success else "Failed"
-    natural = f" on a natural {event.face}" if event.success != (event.total >= event.target) else ""
+    is_natural = event.face in (1, 20) and event.success != (event.total >= event.target)
+    natural = f" on a natural {event.face}" if is_natural else ""
     what = _what_was_tried(event, at.name)
-    return Sentences(f"{what}{might}: d20 {event.face}{total}, needed {event.target}.", f"{outcome}{natural}.")
+    return Sentences(
+        f"{what}{might}: d20 {event.face}{total}, needed {event.target}{moved_by(event.applied)}.",
+        f"{outcome}{natural}.",
+    )
 
 
 # Damage
@@ -125,7 +144,9 @@ def condition_gained(event: events.ConditionGained, at: Change[Sheet]) -> str:
     had = len(at.was.conditions.get(name, ()))
     beside = f"That makes {cases} cases, each on its own terms." if cases > had > 0 else ""
     what = f"{title(name)} Condition" if level_of(name) == EXTREME else title(name)
-    return Sentences(f"{what}{source}, {until}.", beside)
+    unsaved = name in ("restrained", "frightened") and not event.save
+    hint = "The rules give a repeated save, which --save ATTRIBUTE adds." if unsaved else ""
+    return Sentences(f"{what}{source}, {until}.", beside, hint)
 
 
 @tells(events.ConditionEnded, "good", runs_on=True)

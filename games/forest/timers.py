@@ -3,16 +3,24 @@
 At one moment, damage comes first and then saves. Conditions end last, so 3 rounds of Bleeding cost 3.
 """
 
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 
 from wyrdlog.gamekit import DAY, Condition, Passing, Turn
 from wyrdlog.games.forest import conditions, events, fatigue, recursion
-from wyrdlog.games.forest.d20 import Edge, test
+from wyrdlog.games.forest.d20 import Edge
 from wyrdlog.games.forest.damage import take_damage
 from wyrdlog.games.forest.sheet import FIRST_WATCH, Sheet
 
 WASTING = ("bleeding", "diseased")
+SAVED_APART = ("restrained", "diseased")
+"""In a fight, all other saves come as their own turn ends. These come at the round's end, and each day."""
 SAVED_FIRST = ("restrained", "frightened")
+
+
+def turn_ends(turn: Turn, who: Sheet) -> None:
+    for held in who.cases:
+        if held.name not in SAVED_APART and held.repeat_timer in who.timers:
+            conditions.save_to_end(turn, who, held, Edge())
 
 
 def on_timers(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
@@ -21,48 +29,39 @@ def on_timers(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
     names = dict.fromkeys((*WASTING, *SAVED_FIRST, *who.conditions))
     repeating = [held for name in names for held in who.conditions.get(name, ()) if held.repeat_timer in due]
     wounds = [held for held in repeating if held.name == "bleeding"]
+    has_saved = passing.by_turns and turn.asked.meaning > 1
+
+    def save(held: Condition) -> None:
+        if not (has_saved and held.name not in SAVED_APART):
+            conditions.save_to_end(turn, who, held, edge)
+
     for held in [held for held in repeating if held.name in WASTING]:
         conditions.repeat(turn, who, held)
         if held.damage and not who.dead:
             take_disease_damage(turn, who, held, passing)
         elif held in wounds[:1] and not who.dead:
             take_condition_damage(turn, who, 1, "Bleeding", edge)
-        save_to_end(turn, who, held, edge)
-    for timer, save in ((fatigue.DEPRIVATION, fatigue.deprivation_save), (fatigue.CEILING, fatigue.ceiling_save)):
+        save(held)
+    for timer, roll in ((fatigue.DEPRIVATION, fatigue.deprivation_save), (fatigue.CEILING, fatigue.ceiling_save)):
         if timer in due:
             fatigue.repeat(turn, who, timer)
             if not who.dead:
-                save(turn, who, edge)
+                roll(turn, who, edge)
     for held in [held for held in repeating if held.name not in WASTING]:
         conditions.repeat(turn, who, held)
-        save_to_end(turn, who, held, edge)
+        save(held)
     if FIRST_WATCH in due:
         recursion.end_first_watch(turn, who)
     conditions.run_out(turn, who, [held for held in who.cases if held.end_timer in due])
 
 
-def dice_of(turn: Turn, held: Condition) -> AbstractContextManager[None]:
-    """Keep the dice of one numbered case apart from those of others."""
-    return turn.occasion(f"entry {held.case}") if held.case else nullcontext()
-
-
 def take_disease_damage(turn: Turn, who: Sheet, disease: Condition, passing: Passing) -> None:
     day = f"day {-(-passing.now // DAY)}"
-    with dice_of(turn, disease), turn.occasion(day):
+    with conditions.dice_of(turn, disease), turn.occasion(day):
         damage = turn.points(who, "disease", disease.damage)
     # Only one who is recovering can fall to 0 twice. Anyone else's check keeps its die, whichever day brings it.
     with turn.occasion(day) if passing.is_rest else nullcontext():
         take_condition_damage(turn, who, damage, "disease", Edge(passing.bonus))
-
-
-def save_to_end(turn: Turn, who: Sheet, held: Condition, edge: Edge) -> None:
-    if who.dead or not held.save:
-        return
-    with dice_of(turn, held):
-        saved = test(turn, who, held.name, held.save, held.vs, edge, might=held.might, against=held.source)
-    if saved.success:
-        conditions.end_case(turn, who, held)
-    conditions.injure_by_might(turn, who, saved)
 
 
 def take_condition_damage(turn: Turn, who: Sheet, damage: int, cause: str, edge: Edge) -> None:

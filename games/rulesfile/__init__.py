@@ -1,7 +1,7 @@
 """Every game that is described in a rules file. docs/rules-files.md gives the format."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.rulesfile import commands, effects, events, numbers, sheet, text
+from wyrdlog.games.rulesfile import commands, events, numbers, results, sheet, text
 
 
 def read(toml: str, file_name: str) -> kit.RulesFile:
@@ -15,10 +15,11 @@ MECHANICS = kit.Mechanics(
     commands=(commands.Hit, commands.Heal, commands.Check, commands.Save, commands.Attack, commands.Aid),
     starting_numbers=numbers.starting_numbers,
     bounds=numbers.bounds,
-    gain_or_spend=effects.gain_or_spend,
-    on_timers=effects.on_timers,
-    resting=kit.Resting(effects.rest, short=effects.short_rest),
-    triggers={"session-starts": effects.session_starts},
+    gain_or_spend=results.gain_or_spend,
+    on_timers=results.on_timers,
+    resting=kit.Resting(results.rest, short=results.short_rest),
+    effects=kit.Effects(rolls=results.rolls, save=results.save, check_save=results.check_save),
+    triggers={"session-starts": results.session_starts},
     unable=commands.unable,
     interpreter=kit.Interpreter(
         read=read,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.rulesfile import effects
+from wyrdlog.games.rulesfile import results
 from wyrdlog.games.rulesfile.events import Aided, Moved
 from wyrdlog.games.rulesfile.sheet import Sheet
 
@@ -55,6 +55,7 @@ class Hit(kit.Each[Sheet]):
 
     tag = "rulesfile.hit"
     rolls = True
+    rolls_with = ("save",)
     amount: kit.Amount
     source: kit.Source = None
     to: To = ""
@@ -62,7 +63,7 @@ class Hit(kit.Each[Sheet]):
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         to = _number_hit(turn, who, self.to)
-        effects.hit(turn, who, turn.amount(self.amount, self.source), self.source, to, self.bypass)
+        results.hit(turn, who, turn.amount(self.amount, self.source), self.source, to, self.bypass)
 
 
 class Heal(kit.Each[Sheet]):
@@ -82,7 +83,7 @@ class Heal(kit.Each[Sheet]):
         healed = min(turn.amount(self.amount), who.maximum(name) - who.room(book, name))
         turn.emit(Moved(who=who.id, changes={name: -book.numbers[name].worse * healed}))
         if healed and book.hit and name == book.hit.to:
-            effects.apply(turn, who, book.heal, "what healing brought")
+            results.apply(turn, who, book.heal, "what healing brought")
 
 
 class TargetRoll(kit.Each[Sheet]):
@@ -100,7 +101,8 @@ class TargetRoll(kit.Each[Sheet]):
         if roll is None:
             raise kit.NotApplicable(f"{book.name} has no roll against a target.", "Use `$next`.", next="roll")
         number = self.number and _number(who, self.number, book.numbers)
-        effects.succeeds(turn, who, roll, self.verb(), number, self.vs, self.bonus)
+        bearing = kit.Bearing(turn, who, self.verb(), [number], self.bonus)
+        results.succeeds(bearing, who, roll, self.verb(), number, self.vs)
 
 
 class Check(TargetRoll):
@@ -110,6 +112,7 @@ class Check(TargetRoll):
     """
 
     tag = "rulesfile.check"
+    rolls_with = ("check",)
 
 
 class Save(TargetRoll):
@@ -119,6 +122,7 @@ class Save(TargetRoll):
     """
 
     tag = "rulesfile.save"
+    rolls_with = ("save",)
 
 
 class Attack(kit.Attacking[Sheet]):
@@ -140,15 +144,14 @@ class Attack(kit.Attacking[Sheet]):
             raise kit.NotApplicable(f"{book.name} has no attack roll.", "Deal the damage with `$next`.", next=hit)
         kit.refuse_if_unable(who, "attack")
         target = self.victim(turn)
-        if target.game != who.game:
-            raise kit.of_another_game(target, "attack")
         number = _number(who, self.using, book.numbers) if self.using else book.attack.using
-        if effects.succeeds(turn, who, book.attack, "attack", number, self.vs, self.bonus, target) and self.damage:
+        bearing = kit.Bearing(turn, who, "attack", [number], self.bonus, target)
+        if results.succeeds(bearing, who, book.attack, "attack", number, self.vs, target) and self.damage:
             attacker = kit.Ref(who.id, who.name)
-            damage = turn.amount(self.damage, attacker)
-            effects.hit(turn, target, damage, attacker, _number_hit(turn, target, ""), self.bypass)
+            damage = max(0, turn.amount(self.damage, attacker) + bearing.roll_damage())
+            results.hit(turn, target, damage, attacker, _number_hit(turn, target, ""), self.bypass)
         else:
-            self.miss(turn, who)
+            self.miss(bearing)
 
 
 class Aid(kit.Each[Sheet]):
@@ -168,4 +171,4 @@ class Aid(kit.Each[Sheet]):
             cause = f"{who.name} is not {states}." if book.aid else f"Aid does nothing in {book.name}."
             raise kit.NotApplicable(cause, "To restore a number, use `$next`.", next="heal")
         turn.emit(Aided(who=who.id))
-        effects.apply(turn, who, book.aid[helped[0]], "aid that went wrong")
+        results.apply(turn, who, book.aid[helped[0]], "aid that went wrong")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from wyrdlog.gamekit import LARGEST_NUMBER, Adjusted, HouseRules, PoolSet, Refusal, Turn, quoted
-from wyrdlog.games.rulesfile.effects import begin_countdown
 from wyrdlog.games.rulesfile.events import CountdownBegan, CountdownEnded
+from wyrdlog.games.rulesfile.results import begin_countdown
 from wyrdlog.games.rulesfile.rulebook import Number, Rulebook, seconds_in, stored
 from wyrdlog.games.rulesfile.sheet import Sheet
 

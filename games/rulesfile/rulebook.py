@@ -87,9 +87,11 @@ class Number(Part):
         return floor if self.least is None else self.least, LARGEST_NUMBER if self.most is None else self.most
 
 
-class Effect(Part):
+class Result(Part):
     """What happens when a trigger fires. The fields are applied in this order."""
 
+    unless: Name = ""
+    """A status, countdown or condition. While they have it, none of this happens."""
     lose: dict[str, Dice] = {}
     gain: dict[str, Dice] = {}
     restore: list[str] = []
@@ -99,29 +101,29 @@ class Effect(Part):
     countdown: str = ""
     save: str = ""
     vs: Whole | None = None
-    passed: "Effect | None" = Field(None, alias="pass")
-    failed: "Effect | None" = Field(None, alias="fail")
+    passed: "Result | None" = Field(None, alias="pass")
+    failed: "Result | None" = Field(None, alias="fail")
 
 
-class Heavy(Effect):
+class Heavy(Result):
     at_least: Annotated[int, Field(ge=1)] | Literal["half"]
 
 
-class Rest(Effect):
+class Rest(Result):
     repeats: bool = False
 
 
 class Triggers(Part):
-    overflows: Effect | None = None
-    empty: Effect | None = None
-    full: Effect | None = None
+    overflows: Result | None = None
+    empty: Result | None = None
+    full: Result | None = None
     heavy: Heavy | None = None
-    touched: Effect | None = None
+    touched: Result | None = None
 
 
 class Countdown(Part):
     after: Length
-    then: Effect
+    then: Result
     repeats: bool = False
 
 
@@ -150,15 +152,15 @@ class Rulebook(Part):
     short_rest: Length = "4 hours"
     numbers: dict[str, Number]
     hit: HitRule | None = None
-    heal: Effect | None = None
+    heal: Result | None = None
     check: Roll | None = None
     save: Roll | None = None
     attack: AttackRoll | None = None
     when: dict[str, Triggers] = {}
     countdown: dict[Name, Countdown] = {}
-    aid: dict[str, Effect] = {}
+    aid: dict[str, Result] = {}
     rest: dict[str, Rest] = {}
-    session: Effect | None = None
+    session: Result | None = None
 
     def label(self, name: str) -> str:
         return (name in self.numbers and self.numbers[name].label) or name.replace("_", " ").capitalize()

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from wyrdlog.gamekit import HOUR, Character, Refusal, listed, registry, suggestion
-from wyrdlog.games.rulesfile.rulebook import NAMED_RESTS, Effect, Number, Rulebook
+from wyrdlog.games.rulesfile.rulebook import NAMED_RESTS, Number, Result, Rulebook
 
 Path = tuple[str | int, ...]
 
@@ -54,8 +54,8 @@ def check(book: Rulebook) -> None:
         _check_number(book, name, number)
     _check_rolls_and_hits(book)
     _check_triggers_and_rests(book)
-    for path, effect in _effects(book):
-        _check_effect(book, path, effect)
+    for path, result in _results(book):
+        _check_result(book, path, result)
     _refuse_a_loop(book)
 
 
@@ -116,50 +116,50 @@ def _check_triggers_and_rests(book: Rulebook) -> None:
 
 
 def _states(book: Rulebook) -> list[str]:
-    conditions = [effect.condition for _, effect in _effects(book) if effect.condition]
+    conditions = [result.condition for _, result in _results(book) if result.condition]
     return list(dict.fromkeys([*book.statuses, *book.countdown, *conditions]))
 
 
-def _effects(book: Rulebook) -> Iterator[tuple[Path, Effect]]:
+def _results(book: Rulebook) -> Iterator[tuple[Path, Result]]:
     yield from _within(("heal",), book.heal)
     yield from _within(("session",), book.session)
     for name, triggers in book.when.items():
-        for trigger, effect in triggers:
-            yield from _within(("when", name, trigger), effect)
+        for trigger, result in triggers:
+            yield from _within(("when", name, trigger), result)
     for name, countdown in book.countdown.items():
         yield from _within(("countdown", name, "then"), countdown.then)
-    for table, effects in (("aid", book.aid), ("rest", book.rest)):
-        for name, effect in effects.items():
-            yield from _within((table, name), effect)
+    for table, results in (("aid", book.aid), ("rest", book.rest)):
+        for name, result in results.items():
+            yield from _within((table, name), result)
 
 
-def _within(path: Path, effect: Effect | None) -> Iterator[tuple[Path, Effect]]:
-    if effect:
-        yield path, effect
-        yield from _within((*path, "pass"), effect.passed)
-        yield from _within((*path, "fail"), effect.failed)
+def _within(path: Path, result: Result | None) -> Iterator[tuple[Path, Result]]:
+    if result:
+        yield path, result
+        yield from _within((*path, "pass"), result.passed)
+        yield from _within((*path, "fail"), result.failed)
 
 
-def _check_effect(book: Rulebook, path: Path, effect: Effect) -> None:
+def _check_result(book: Rulebook, path: Path, result: Result) -> None:
     for key in ("lose", "gain", "restore"):
-        for name in getattr(effect, key):
+        for name in getattr(result, key):
             _require_known((*path, key, name), name, book.numbers, "number")
-    for name in effect.end:
+    for name in result.end:
         _require_known((*path, "end"), name, _states(book), "status, countdown or condition")
-    if effect.status and effect.status not in (statuses := [*book.statuses, *FATES]):
-        hint = suggestion(effect.status, statuses) or f'List it at the top: statuses = ["{effect.status}"].'
-        raise Mistake((*path, "status"), f"there is no status called '{effect.status}'.", hint)
-    if effect.countdown:
-        _require_known((*path, "countdown"), effect.countdown, book.countdown, "countdown")
-    if not effect.save:
-        if effect.passed or effect.failed or effect.vs is not None:
+    if result.status and result.status not in (statuses := [*book.statuses, *FATES]):
+        hint = suggestion(result.status, statuses) or f'List it at the top: statuses = ["{result.status}"].'
+        raise Mistake((*path, "status"), f"there is no status called '{result.status}'.", hint)
+    if result.countdown:
+        _require_known((*path, "countdown"), result.countdown, book.countdown, "countdown")
+    if not result.save:
+        if result.passed or result.failed or result.vs is not None:
             raise Mistake(path, "nothing is rolled here, to pass or fail.", 'Add save = "NUMBER".')
         return
-    _require_known((*path, "save"), effect.save, book.numbers, "number")
+    _require_known((*path, "save"), result.save, book.numbers, "number")
     roll = book.save or book.check
     if not roll:
         raise Mistake((*path, "save"), "the file does not say how a save is rolled.", "Add [save], with its dice.")
-    if roll.succeeds == "over" and roll.vs is None and effect.vs is None:
+    if roll.succeeds == "over" and roll.vs is None and result.vs is None:
         raise Mistake((*path, "save"), "this save has no target.", "Add vs = 10, here or under [save].")
 
 
@@ -170,8 +170,8 @@ def _refuse_a_loop(book: Rulebook) -> None:
         for name, number in book.numbers.items()
         if number.overflow
     }
-    for path, effect in _effects(book):
-        for key, way, amounts in (("lose", -1, effect.lose), ("gain", 1, effect.gain)):
+    for path, result in _results(book):
+        for key, way, amounts in (("lose", -1, result.lose), ("gain", 1, result.gain)):
             for name in amounts:
                 if path[0] == "when" and book.numbers[name].worse == way:
                     links[str(path[1]), name] = (*path, key, name)

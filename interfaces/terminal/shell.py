@@ -22,6 +22,7 @@ from wyrdlog.app.text.line import Line, inert
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.interfaces.terminal import console, pipe, progress_bar
 from wyrdlog.refusal import Refusal
+from wyrdlog.rules.common.effects.text import briefly
 from wyrdlog.rules.game import text_of
 from wyrdlog.wording import quoted
 
@@ -123,17 +124,19 @@ def _news(client: Client, seen: int) -> list[Line]:
 
 
 def status_bar(client: Client) -> StyleAndTextTuples:
-    """The party on one line, and whatever is due on the next."""
+    """The party on one line, whatever is due on the next, and any effects on a third."""
     try:
         state = client.campaign.state
     except Refusal as refusal:
         return [("class:warn", inert(refusal.cause))]
     bar: StyleAndTextTuples = []
-    due = []
+    due, lasting = [], []
     for who in state.characters.having(lambda who: not who.is_idle):
         due += [f"{who.name}: {what}" for what in text_of(who).due(who)]
         if state.fight:
-            due += [f"{who.name}: {what}" for what in fights.ending_this_round(who)]
+            due += [f"{who.name}: {what}" for what in fights.ending_soon(who)]
+        if effects := ", ".join(map(briefly, who.effects_in_force())):
+            lasting.append(f"{who.name}: {effects}")
         if not who.npc:
             gauge = sheets.main_gauge(who, state)
             level = f" {gauge.left}/{gauge.full}" if gauge else ""
@@ -142,7 +145,7 @@ def status_bar(client: Client) -> StyleAndTextTuples:
     if waiting := fights.to_come(state):
         bar.append(("class:faint", inert(f"Then: {waiting}")))
     below = ("class:warn", inert("; ".join(due))) if due else ("class:faint", inert(sheets.when(state)))
-    return [*bar, ("", "\n"), below]
+    return [*bar, ("", "\n"), below, *[("", "\n" + inert("; ".join(lasting)))] * bool(lasting)]
 
 
 class Words(Completer):

@@ -6,7 +6,7 @@ from wyrdlog.app.catalogue import is_for_the_terminal
 from wyrdlog.app.questions import Question
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.refusal import BadUsage, Refusal, with_command
-from wyrdlog.rules.dice import ExtraFaces
+from wyrdlog.rules.live_dice import ExtraFaces
 
 
 class NotFound(Refusal):

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.access.seats import Seat
-from wyrdlog.rules.dice import checked_face
+from wyrdlog.rules.live_dice import checked_face
 
 SECONDS_UNRENEWED = 5
 """After this long, the GM's page is taken to have gone: it was closed, or lost the network."""

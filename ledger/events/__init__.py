@@ -6,7 +6,7 @@ tags, field names and defaults are all part of the ledger's format and never cha
 
 from collections.abc import Iterable
 from types import ModuleType
-from typing import Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
 import msgspec
 
@@ -32,6 +32,8 @@ class Event(_Stored):
     """Whether it is harm. If so it ends a paused rest, and the GM is warned when a correction makes it lapse."""
     lasts: ClassVar[bool] = False
     """Whether a recap tells it: someone who missed the session would want to know."""
+    withdraws: ClassVar[bool] = False
+    """Whether its character gives up the fight by it, and so is passed over for the rest."""
     repeats: ClassVar[type | None] = None
     """A type of event that this one's entry copies from an earlier entry. The copy is secret if the original was."""
 
@@ -45,6 +47,10 @@ class Event(_Stored):
         """A copy with some fields changed."""
         return msgspec.structs.replace(self, **changes)
 
+    def without_secrets(self) -> Self | None:
+        """The event as it would be if no effect were secret, or None if there would be no such event."""
+        return self
+
     def veiled(self) -> "Event":
         """The event as players see it: without what it would give away of another character's sheet."""
         return self
@@ -52,6 +58,34 @@ class Event(_Stored):
     def veiled_for_an_npc(self) -> "Event":
         """Like `veiled`, where the other character is an NPC: whoever it is `by`, or else anyone the line names."""
         return self.veiled()
+
+
+class Secretive(Event):
+    """An event that may be a secret effect's doing. It alone is then kept from players, and not its whole entry."""
+
+    secret: bool = False
+
+    def without_secrets(self) -> Self | None:
+        return None if self.secret else self
+
+
+class Bookkeeping(Event):
+    """An event that is never told, and that players never see."""
+
+    def without_secrets(self) -> None:
+        return None
+
+
+class Applied(NamedTuple):
+    """What one effect did to a roll."""
+
+    title: str
+    amount: int = 0
+    """What it added to the total."""
+    moved: int = 0
+    """What it added to the target."""
+    secret: bool = False
+    """The effect is secret, or an NPC's."""
 
 
 class Harmed(Event):
@@ -65,12 +99,23 @@ class Harmed(Event):
     """The source's id, if it is a character."""
 
 
-class Tested(Event):
+class Tested(Secretive):
     """Any game's roll against a target."""
 
     total: int
     target: int
     success: bool
+    applied: tuple[Applied, ...] = ()
+
+    def without_secrets(self) -> Self | None:
+        """Players are given the sum that they could do themselves, and the outcome as it really was."""
+        if self.secret or not (hidden := [one for one in self.applied if one.secret]):
+            return super().without_secrets()
+        return self.but(
+            total=self.total - sum(one.amount for one in hidden),
+            target=self.target - sum(one.moved for one in hidden),
+            applied=tuple(one for one in self.applied if not one.secret),
+        )
 
     @property
     def against(self) -> str:

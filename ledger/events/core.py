@@ -2,11 +2,12 @@
 
 from typing import Literal, NamedTuple
 
-from wyrdlog.ledger.events import Concealable, Event, Tested
+from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Secretive, Tested
 
 Severity = Literal["mild", "moderate", "severe", "extreme"]
 Period = Literal["scene", "session", "scenario"]
-Refills = Literal["short", "long", "session", "never"]
+Recharge = Literal["2-6", "3-6", "4-6", "5-6", "6"]
+Refills = Literal["short", "long", "session", "never", "turn", "short-one", Recharge]
 Milestone = Literal["minor", "significant", "major"]
 
 # The campaign
@@ -39,7 +40,9 @@ class FightBegan(Event):
     lasts = True
     order: tuple[str, ...] = ()
     initiative: tuple[int, ...] = ()
-    """The totals of those who rolled. They come first in `order`."""
+    """The totals of those who have one. They come first in `order`."""
+    on_a_track: bool = False
+    """Whether the fight is a timing track, so that each total is the count at which someone first acts."""
 
     def veiled(self) -> "FightBegan":
         """Hide the order, since it would show who lies in wait and how quick they are."""
@@ -53,6 +56,27 @@ class RoundBegan(Event):
 
 class TurnBegan(Event):
     tag = "turn-began"
+    count: int | None = None
+    """Where the timing track stands, if the fight is one."""
+
+
+class Placed(Event):
+    """A fighter took a place in the order: beside another, or else by a total."""
+
+    tag = "placed"
+    total: int | None = None
+    before: str = ""
+    after: str = ""
+
+    def without_secrets(self) -> None:
+        """A seat shows the order of those in sight. This would show where a foe lies in wait."""
+
+
+class SpeedUsed(Bookkeeping):
+    """The attack that a fighter used takes so many counts of the timing track."""
+
+    tag = "speed-used"
+    speed: int
 
 
 class FightEnded(Event):
@@ -104,7 +128,7 @@ class Upheld(Event):
 # Dice
 
 
-class Rolled(Event):
+class Rolled(Secretive):
     """One die. `who` is the character whom it was rolled for."""
 
     tag = "rolled"
@@ -161,6 +185,8 @@ class TimePassed(Event):
     tag = "time-passed"
     seconds: int
     resting: bool = False
+    by_counts: bool = False
+    """Whether it is only what the counts of a fight on a timing track add up to."""
 
 
 class RestPaused(Event):
@@ -177,7 +203,9 @@ class PauseEnded(Event):
     resumed: bool = False
 
 
-class CountsPassed(Event):
+class CountsPassed(Secretive):
+    """It is secret between the turns of a fight, where it would show when an unseen foe acts."""
+
     tag = "counts-passed"
     counts: int
 
@@ -268,6 +296,7 @@ class Attempted(Event):
     rolled: int
     total: int
     success: bool
+    applied: tuple[Applied, ...] = ()
 
 
 class Tended(Event):
@@ -346,6 +375,13 @@ class PoolSet(Event):
     refills: Refills
 
 
+class RechargeRolled(Event):
+    tag = "recharge-rolled"
+    thing: str
+    face: int
+    needed: int
+
+
 class ConditionGained(Event):
     """A condition began. If the character already has it, these terms replace the old ones."""
 
@@ -355,6 +391,8 @@ class ConditionGained(Event):
     seconds: int | None = None
     source: str = ""
     by: str = ""
+    case: int = 0
+    """The case's number: that of the entry that brought it, or 0."""
 
 
 class ConditionEnded(Event):
@@ -413,6 +451,12 @@ class AspectGained(Event):
     text: str
     high_concept: bool = False
     replaces: str = ""
+
+
+class AspectLost(Event):
+    tag = "aspect-lost"
+    lasts = True
+    text: str
 
 
 class ConsequenceTaken(Event):

@@ -17,8 +17,9 @@ from wyrdlog.ledger.schema import snapshots
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.caches.fingerprint import can_coexist, fingerprint
 from wyrdlog.projections.character import Character, sheet_type
+from wyrdlog.projections.fight import Fight
 from wyrdlog.projections.roster import Roster
-from wyrdlog.projections.state import Fight, State
+from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries.replayed_entries import PageReader, about
 from wyrdlog.projections.versions import Position
 
-_ID = re.compile(r'"([0-9]{1,9}\.[0-9]{1,9})"')
+_ID = re.compile(r'(?<!"turn_of":)"([0-9]{1,9}\.[0-9]{1,9})"')
 
 
 def place_of(id: str) -> int:
@@ -21,7 +21,10 @@ def place_of(id: str) -> int:
 
 
 def ids_in(command: str) -> set[str]:
-    """Everything in a stored command that has the form of an id. Not all need be characters."""
+    """Everything in a stored command that has the form of an id. Not all need be characters.
+
+    Whoever's turn it merely was is left out, since the command does not name them.
+    """
     return set(_ID.findall(command))
 
 

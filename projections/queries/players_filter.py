@@ -213,7 +213,10 @@ class PlayersFilter:
             not end  # players see only the events of a hold
             or self.secrecy.names_an_npc(version, npcs, before)
             # The command has a newcomer's sheet, and the terms of a sum that is veiled.
-            or any(type(event) is Joined if event.who in npcs else event.veiled() != event for event in events)
+            or any(
+                type(event) is Joined if event.who in npcs else event.veiled() != event
+                for event in public.without_secrets(events)
+            )
         )
         was_replaced = not before and any(type(event) in RETRACTABLE for event in events)
         # A rule that refuses a command quotes the sheet, or the name, that is in its way.

@@ -22,7 +22,11 @@ def state_of(state: State, seen: Iterable[str] = ()) -> State:
     state.characters.share()  # a veiled sheet may be the sheet itself
     party = [who.veiled() for who in state.characters.having(is_player_character)]
     npcs = [Character(id=who.id, name=who.name, game="", npc=True) for who in state.characters.among(seen) if who.npc]
-    return replace(state, characters=Roster([*party, *npcs]))
+    fight = state.fight
+    if fight:  # the count is the one at which a player character is acting, or else no one's
+        is_theirs = fight.turn in (who.id for who in party)
+        fight = fight._replace(totals={}, speed=None, count_now=fight.count_now if is_theirs else None)
+    return replace(state, characters=Roster([*party, *npcs]), fight=fight)
 
 
 def facts_of(state: State, id: str) -> object:
@@ -34,6 +38,11 @@ def facts_of(state: State, id: str) -> object:
 def passes_time(events: Iterable[Event]) -> bool:
     """Whether time passes in these events. Players do not see what time does to an NPC, such as by a disease."""
     return any(type(event) in (TimePassed, CountsPassed, TurnBegan) for event in events)
+
+
+def without_secrets(events: Iterable[Event]) -> list[Event]:
+    """An entry's events as they would be if no effect were secret."""
+    return [known for event in events if (known := event.without_secrets())]
 
 
 def events_among(
@@ -63,7 +72,7 @@ def events_among(
                 return Glimpsed(who=event.who, what="landed", against=target)
         return None
 
-    seen = [known for event in events if (known := public(event))]
+    seen = [known for event in without_secrets(events) if (known := public(event))]
     if not any(type(event) not in (Rolled, Held) for event in seen):
         return []
     shown = {event.who for event in seen if type(event) is not Held} if npcs else set()

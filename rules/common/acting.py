@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, NotApplicable, alive
+from wyrdlog.rules.common.effects.rolls import Bearing
 from wyrdlog.rules.each import Each, Sheet, of_another_game
 from wyrdlog.rules.fields import Kind, Option, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed
 
-SeatBonus = Annotated[int, Option("Added to the roll.", "N", for_seats=True)]
+SeatBonus = Annotated[int | str, Option("Added to the roll: a number, or dice.", "N", Kind.BONUS, for_seats=True)]
 """`--bonus` on a roll that a player may make from their seat."""
 
 
@@ -24,11 +25,6 @@ class Tending(Command):
     def tended_by(self) -> str:
         """The healer's id, or "" if none was named."""
         return self.healer
-
-
-def refuse_if_unable(who: Character, deed: str) -> None:
-    if cause := mechanics_of(who).unable(who):
-        raise cause.refusal(f"{who.name} is {cause.state} and cannot {deed}.", about=who.id)
 
 
 def unable_to_tend(healer: Character) -> str:
@@ -58,6 +54,7 @@ class Attacking(Each[Sheet]):
 
     rolls = True
     answers = True
+    rolls_with = ("attack",)
     target: Annotated[str, Word("TARGET", Kind.NAME)]
     damage: Annotated[str, Option("A hit, if it succeeds.", "AMOUNT", Kind.AMOUNT)] = ""
     saved: Annotated[
@@ -70,6 +67,7 @@ class Attacking(Each[Sheet]):
 
     def victim(self, turn: Turn) -> Any:
         """The target's sheet. Once they are dead, the rest of a group do not attack."""
+        turn.settle()  # attackers go one after another, and an earlier one may have broken a concentration
         if turn.sheet(self.target).dead and turn.events:
             raise NotApplicable("The target fell to an earlier attacker.", "")
         target = alive(turn, self.target)
@@ -77,7 +75,7 @@ class Attacking(Each[Sheet]):
             raise of_another_game(target, "attack")
         return target
 
-    def miss(self, turn: Turn, who: Character) -> None:
+    def miss(self, bearing: Bearing) -> None:
         """Keep any damage dice that the table rolled with a miss. In a group, the next face is the next attacker's."""
         if self.damage and not self.is_for_a_group:
-            turn.set_aside(who, self.damage)
+            bearing.set_damage_aside(self.damage)

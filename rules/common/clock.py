@@ -7,17 +7,18 @@ nothing happens costs no more than a minute.
 from collections.abc import Collection, Iterator
 
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.duration import MINUTE, ROUND, spoken
-from wyrdlog.ledger.events.core import PauseEnded, RestPaused, TimePassed, TimersRan
+from wyrdlog.ledger.duration import COUNTS_A_ROUND, MINUTE, ROUND, spoken
+from wyrdlog.ledger.events.core import CountsPassed, PauseEnded, RestPaused, TimePassed, TimersRan
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.fold import is_harm
+from wyrdlog.projections.handlers import is_harm
 from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import is_in_the_party
 from wyrdlog.rules.common.conditions import run_out
 from wyrdlog.rules.common.counts import refill_counts
-from wyrdlog.rules.dice import Call, Dice, Face, Reading
+from wyrdlog.rules.common.effects import countdowns
+from wyrdlog.rules.dice import Call, Dice, Face, Reading, Throw, Totals
 from wyrdlog.rules.fields import LARGEST_NUMBER
 from wyrdlog.rules.game import mechanics_in_play, mechanics_of
 from wyrdlog.rules.mechanics import LONG_REST, Passing, TimingTrack, nothing
@@ -39,31 +40,36 @@ def pass_time(
     through: bool = False,
     pauses: bool = False,
     ends_rests: bool = True,
-    fighters: Collection[str] = (),
+    by_counts: bool = False,
 ) -> None:
     """Let time pass for everyone, as a rest for those who are `resting`.
 
     At the table it raises `TimeStopped` when a player character falls into danger, unless `through`. A rest that
-    `pauses` can be continued by the next, unless time that `ends_rests` comes between. `fighters` have taken turns in
-    this round, which leaves the timing track as it is.
+    `pauses` can be continued by the next, unless time that `ends_rests` comes between. A round of a fight leaves
+    the timing track to `next`.
     """
     is_watched = turn.at_table and not through
     for track in timing_tracks(turn):
         if is_watched:
             track.refuse_longer_wait(turn)
-        if not fighters:
+        if not passing.fighters:
             track.run(turn, None)
-    turn.emit(TimePassed(seconds=passing.seconds, resting=resting is not None))
+            countdowns.pass_units(
+                turn, countdowns.counted_in(turn, "count"), "count", passing.seconds * COUNTS_A_ROUND // ROUND
+            )
+    turn.emit(TimePassed(seconds=passing.seconds, resting=resting is not None, by_counts=by_counts))
 
     passings = {}
     concerned = {*(resting or ()), *(who.id for who in turn.state.characters.having(_has_time_running))}
     for who in turn.state.characters.among(concerned):
         if who.away:
             continue
-        if who.id in fighters and who.feels_time:
+        if who.id in passing.fighters and who.feels_time:
             passings[who.id] = passing._replace(by_turns=True)
         elif who.feels_time:
             passings[who.id] = _as_a_rest(who, passing) if who.id in (resting or ()) else passing
+        elif who.effects:
+            passings[who.id] = passing
         if who.paused_rest and ends_rests:
             turn.emit(PauseEnded(who=who.id, resumed=who.id in (resting or ())))
     rests = set(resting or ())
@@ -71,6 +77,18 @@ def pass_time(
         if turn.dice.leaves_out(turn, id, _pass_alone, own, id in rests, pauses):
             del passings[id]
     _pass(turn, passings, rests, is_watched, pauses)
+
+
+def pass_counts(turn: Turn, counts: int, between_turns: bool = False) -> None:
+    """Move the timing track on, stopping at each count where an effect ends."""
+    turn.emit(CountsPassed(counts=counts, secret=between_turns))
+    tracks, bearers = timing_tracks(turn), countdowns.counted_in(turn, "count")
+    while counts > 0:
+        step = min([counts, *countdowns.fewest_left(bearers, "count")])
+        for track in tracks:
+            track.run(turn, step)
+        countdowns.pass_units(turn, bearers, "count", step)
+        counts -= step
 
 
 def timing_tracks(turn: Turn) -> list[TimingTrack]:
@@ -95,7 +113,7 @@ def _refill_after_rest(turn: Turn, who: Character, rested: int) -> None:
 
 
 def _has_time_running(who: Character) -> bool:
-    return bool(who.timers or who.paused_rest) and who.feels_time and not who.away
+    return bool(who.effects or ((who.timers or who.paused_rest) and who.feels_time)) and not who.away
 
 
 def _is_timed(who: Character, passing: Passing) -> bool:
@@ -108,15 +126,21 @@ def _as_a_rest(who: Character, passing: Passing) -> Passing:
 
 
 def _run(turn: Turn, passings: dict[str, Passing], is_watched: bool = False, pauses: bool = False) -> None:
-    """Visit each character at each moment when something falls due. `passings` holds how far each has got."""
+    """Visit each character at each moment when something falls due. `passings` holds how far each has got.
+
+    Effects are run apart, and last, so that the moment at which a secret one ends splits no one's rest in two.
+    """
     timed = {id for id in passings if _is_timed(turn.state.characters[id], passings[id])}
     due = {id: _next_moment(turn.state.characters[id], own) for id, own in passings.items()}
-    now = 0
-    while due := {id: moment for id, moment in due.items() if moment}:
-        last, now, alarms = now, min(due.values()), []
+    ran = {id: own for id, own in passings.items() if turn.state.characters[id].effects}
+    effects_due = {id: countdowns.next_moment(turn.state.characters[id], own) for id, own in ran.items()}
+    last = 0
+    while now := min(filter(None, (*due.values(), *effects_due.values())), default=0):
+        alarms = []
         visits = {id: passings[id] for id, moment in due.items() if moment == now}
         if is_watched:
             _stop_short_of_a_death(turn, visits, last, now)
+        last = now if visits else last
         for id, own in visits.items():
             who = turn.sheet(id)
             if id in timed:  # even once the last timer has gone, this says when the rest brought what follows
@@ -125,9 +149,18 @@ def _run(turn: Turn, passings: dict[str, Passing], is_watched: bool = False, pau
             due[id] = _next_moment(who, passings[id])
             if not who.npc and now < own.seconds:
                 alarms += [f"{who.name} is {danger}" for danger in dangers]
+        for id in [id for id, moment in effects_due.items() if moment == now]:
+            countdowns.run_to(turn, turn.sheet(id), ran[id], now)
+            ran[id] = ran[id]._replace(now=now)
+            effects_due[id] = countdowns.next_moment(turn.sheet(id), ran[id])
+        turn.settle()
         if alarms and is_watched:
             raise TimeStopped(now, listed(sorted(alarms)))
-        turn.checkpoint(tuple((id, passings[id]) for id in due if due[id]))
+        progress = (
+            *((id, passings[id]) for id in due if due[id]),
+            *((id, ran[id].now) for id in ran if effects_due[id]),
+        )
+        turn.checkpoint(progress)
 
 
 def _next_moment(who: Character, passing: Passing) -> int:
@@ -220,20 +253,8 @@ class WorstDice(Dice):
         return Face(notation.faces_of(call.sides)[0])
 
     def total(self, text: str, draw: notation.Draw) -> int:
-        return min(LARGEST_NUMBER, max(_extremes(notation.parse(text))))
+        return min(LARGEST_NUMBER, max(notation.extremes(notation.parse(text))))
 
-
-def _extremes(expression: notation.Expression) -> tuple[int, int]:
-    """The least and the greatest total of an expression."""
-    if isinstance(expression, int):
-        return expression, expression
-    if isinstance(expression, notation.Term):
-        faces = [face for face in notation.faces_of(expression.sides) if face not in expression.reroll_always]
-        plain = expression._replace(explodes=False)
-        least, most = plain.roll(lambda sides: faces[0]), plain.roll(lambda sides: faces[-1])
-        return least, LARGEST_NUMBER if expression.explodes else most
-    so_far, *parts = map(_extremes, expression.parts)
-    for part in parts:
-        totals = [expression.combine([a, b]) for a in so_far for b in part]
-        so_far = min(totals), max(totals)
-    return so_far
+    def settle(self, throw: Throw) -> tuple[int, Totals]:
+        lowest, *amounts = (notation.extremes(notation.parse(text))[0] for text in (throw.dice, *throw.amounts))
+        return lowest, tuple(amounts)

@@ -2,14 +2,16 @@
 
 from typing import Annotated
 
-from wyrdlog.ledger.events.core import AspectGained, ConsequenceTaken, RecoveryStarted, Severity, Treated
+from wyrdlog.ledger.events.core import AspectGained, AspectLost, ConsequenceTaken, RecoveryStarted, Severity, Treated
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import pick_text, plain
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.acting import Tending, able_healer
+from wyrdlog.rules.common.effects.rolls import Bearing
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Bonus, Kind, Option, Prose, Word
+from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed, quoted
 
@@ -90,12 +92,20 @@ class Aspect(Each):
     text: Prose
     high_concept: Annotated[bool, Option("It is their high concept.")] = False
     replaces: Replaces = ""
+    off: Annotated[bool, Option("They lose it.")] = False
 
     def each(self, turn: Turn, who: Character) -> None:
-        replaced = aspect_named(who, self.replaces) if self.replaces else ""
+        if self.off and (self.high_concept or self.replaces):
+            raise Refusal(
+                "--off removes an aspect, and takes no other option.", "Write: $next", next="aspect NAME TEXT --off"
+            )
+        replaced = aspect_named(who, self.replaces or self.text) if self.replaces or self.off else ""
         if is_extreme(who, touched := replaced or self.text):
             cause = f"'{touched}' is an extreme consequence."
             raise Refusal(cause, "It is renamed by `$next`.", next="milestone major --rename")
+        if self.off:
+            turn.emit(AspectLost(who=who.id, text=replaced))
+            return
         refuse_a_held_aspect(who, self.text, replaced or (self.text if self.high_concept else ""))
         high_concept = self.high_concept or (bool(replaced) and replaced == who.high_concept)
         turn.emit(AspectGained(who=who.id, text=self.text, high_concept=high_concept, replaces=replaced))
@@ -127,6 +137,7 @@ class Treat(Each, Tending):
     tag = "treat"
     rolls = True
     answers = True
+    rolls_with = ("check",)
     severity: Annotated[Severity, Word("SEVERITY")]
     which: Annotated[str, Option("Its wording, where they have two of that severity.", "TEXT")] = ""
     healer: Annotated[str, Option("Who treats them.", "NAME", Kind.NAME)] = ""
@@ -144,13 +155,16 @@ class Treat(Each, Tending):
             raise Refusal(cause, "End it with `$next`, or add --safe.", next="scene")
         healer = able_healer(turn, self.healer or who.id)
         target = TREATMENT[self.severity] + (HARDER_ALONE if healer is who else 0)
-        total = turn.total(healer, f"treatment {who.id}", "4dF") + self.bonus
-        turn.emit(
+        bearing = Bearing(turn, healer, "check" if mechanics_of(healer).effects.reach_treatment else "", (), self.bonus)
+        thrown = bearing.throw(f"treatment {who.id}", "4dF", lambda rolled, added: rolled + added >= target)
+        total = thrown.kept + thrown.added
+        bearing.record(
             Treated(
                 who=who.id,
                 consequence=id,
                 by=healer.id,
-                bonus=self.bonus,
+                bonus=bearing.flat,
+                applied=thrown.applied,
                 total=total,
                 target=target,
                 success=total >= target,

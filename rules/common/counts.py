@@ -1,14 +1,14 @@
 """Counts: money, experience, uses and slots. They weigh nothing, and losing them is no harm."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self, get_args
 
-from wyrdlog.ledger.events.core import Adjusted, Counted, FellShort, PoolSet, Refills
+from wyrdlog.ledger.events.core import Adjusted, Counted, FellShort, PoolSet, Recharge, RechargeRolled, Refills
 from wyrdlog.projections.character import Character, Count
 from wyrdlog.projections.names import plain, suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import NotApplicable, members
-from wyrdlog.rules.common.numbers import keep_in_bounds, number_called
+from wyrdlog.rules.command import NotApplicable, TypedAt, members
+from wyrdlog.rules.common.numbers import is_worse_full, keep_in_bounds, number_called
 from wyrdlog.rules.each import Each, replaceable
 from wyrdlog.rules.fields import LARGEST_NUMBER, Kind, Option, Positive, Word
 from wyrdlog.rules.game import mechanics_of
@@ -17,6 +17,8 @@ from wyrdlog.wording import quoted
 
 LONGEST_NAME = 40
 MOST_COUNTS = 200
+RECHARGES: tuple[Recharge, ...] = get_args(Recharge)
+ALSO_REFILLED: dict[Refills, tuple[Refills, ...]] = {"short": ("turn", *RECHARGES), "long": ("short-one",)}
 
 Thing = Annotated[str, Word("THING", offers=lambda who: list(who.counts))]
 
@@ -80,11 +82,27 @@ def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "
 
 
 def refill_counts(turn: Turn, who: Character, *periods: Refills) -> None:
-    """Fill every count that refills at one of these periods."""
+    """Fill every count that refills at one of these periods. Any rest fills those that a turn might."""
+    filled = {*periods, *(also for period in periods for also in ALSO_REFILLED.get(period, ()))}
     for thing, count in list(who.counts.items()):
         most = who.numbers().get(f"max_{thing}", count.most)
-        if count.refills in periods and balance(who, thing) < most:
-            change(turn, who, thing, most - balance(who, thing), refill=True)
+        is_one_use = count.refills == "short-one" and "short" in periods
+        if (count.refills in filled or is_one_use) and (missing := most - balance(who, thing)) > 0:
+            change(turn, turn.sheet(who.id), thing, missing if count.refills in filled else 1, refill=True)
+
+
+def recharge_counts(turn: Turn, who: Character) -> None:
+    """As a character's turn starts: fill the counts that each turn does, and roll a d6 for each that recharges."""
+    refill_counts(turn, who, "turn")
+    for thing, count in list(who.counts.items()):
+        most = who.numbers().get(f"max_{thing}", count.most) if count.refills in RECHARGES else 0
+        if most and (missing := most - balance(who, thing)) > 0:
+            needed = int(count.refills[0])
+            with turn.occasion(thing.replace(" ", "-")):
+                face = turn.roll(who, "recharge", 6, needed.__le__)
+            turn.emit(RechargeRolled(who=who.id, thing=thing, face=face, needed=needed))
+            if face >= needed:
+                change(turn, who, thing, missing, refill=True)
 
 
 class Counting(Each):
@@ -126,6 +144,15 @@ class Spend(Counting):
     def acts_on_the_dead(self) -> bool:
         return bool(self.to)
 
+    def spelled_out(self, at: TypedAt) -> Self:
+        for who in at.state.characters.among(
+            {*members(at.state, self.who)} & {*at.state.fight.order} if at.state.fight else ()
+        ):
+            if (thing := thing_called(who, self.thing)) in who.spent_at_rest:
+                cause = f"{who.name} is in a fight, and {thing.replace('_', ' ')} are spent only at rest."
+                raise Refusal(cause, "If it is over, `$next`.", next="fight end", about=who.id)
+        return self
+
     def trades_between(self, state: State) -> set[str]:
         return {*members(state, self.who), self.to} if self.to else set()
 
@@ -151,26 +178,21 @@ class Spend(Counting):
             turn.emit(FellShort(who=who.id, what=thing, wanted=wanted, found=found))
 
 
-def _is_worse_full(who: Character, thing: str, most: int, state: State) -> bool:
-    """Whether a number counts harm, as stress does."""
-    empty, full = who.copy(), who.copy()
-    empty.write(thing, 0)
-    full.write(thing, most)
-    return sum(full.troubles(state.rules).values()) > sum(empty.troubles(state.rules).values())
-
-
 class Pool(Each):
     """Gives a count a maximum, and says what refills it. A new one starts full. A long rest refills short ones too.
+    A recharge such as 5-6 is a d6 as their turn starts, and short-one is one use back on a short rest.
 
     wyrdlog pool Ada slot3 2
     wyrdlog pool Ada ki 5 --refills short
     """
 
     tag = "pool"
+    latest_meaning = 2
     thing: Thing
     most: Annotated[Positive | None, Word("MAX")] = None
     refills: Annotated[
-        Refills | None, Option("What fills it again: at first, a long rest.", "short|long|session|never")
+        Refills | None,
+        Option("What fills it again: at first, a long rest.", "short|short-one|long|session|turn|5-6|never"),
     ] = None
 
     def each(self, turn: Turn, who: Character) -> None:
@@ -183,12 +205,13 @@ class Pool(Each):
         if not most:
             cause = "A pool needs a maximum."
             raise Refusal(cause, "Give it: `$next`.", next=f"pool {quoted(who.name)} {quoted(thing)} 3")
-        if thing in numbers and _is_worse_full(who, thing, most, turn.state):
+        if thing in numbers and is_worse_full(who, thing, most, turn.state):
             cause = f"{who.name}'s {thing.replace('_', ' ')} fills with harm, so a rest must not refill it."
             raise NotApplicable(cause, "Set its maximum with `$next`.", next=f"adjust {quoted(who.name)} {limit}=N")
         refills = self.refills or (count.refills if count and count.most else "long")
         if thing in numbers and most != numbers[limit]:
             turn.emit(Adjusted(who=who.id, field=limit, value=most))
             keep_in_bounds(turn, who, {limit: most})
-        left = 0 if thing in numbers else min(most, count.left) if count else most
+        is_full = not count or (self.meaning and count.left == count.most > 0)
+        left = 0 if thing in numbers else min(most, count.left) if count and not is_full else most
         turn.emit(PoolSet(who=who.id, thing=thing, left=left, most=most, refills=refills))

@@ -1,34 +1,43 @@
-"""Turn order. Whose turn comes next is stored in the command as it is typed, so no correction shifts it."""
+"""Starting a fight, placing someone in its order, and ending it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from wyrdlog.ledger.duration import ROUND
-from wyrdlog.ledger.events.core import FightBegan, FightEnded, Retired, RoundBegan, TurnBegan
-from wyrdlog.projections.character import can_take_a_turn
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.core import ConditionGained, FightBegan, FightEnded, Placed, Retired, TurnBegan
+from wyrdlog.projections import fight
+from wyrdlog.projections.character import Character, Effect
 from wyrdlog.projections.queries.characters import place_of
-from wyrdlog.projections.state import Fight as Order
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
-from wyrdlog.rules.command import Command, PlayInstead, TypedAt, members
-from wyrdlog.rules.common.clock import pass_time
-from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Word
-from wyrdlog.rules.game import mechanics_of, run_trigger
-from wyrdlog.rules.mechanics import Passing
+from wyrdlog.rules.command import Command, TypedAt, members, refuse_the_away
+from wyrdlog.rules.common.clock import pass_counts
+from wyrdlog.rules.common.counts import refill_counts
+from wyrdlog.rules.common.effects import countdowns
+from wyrdlog.rules.common.effects.rolls import Bearing, Boost
+from wyrdlog.rules.common.effects.terms import on_the_turn_of
+from wyrdlog.rules.common.turns import Turns, interrupt_rest
+from wyrdlog.rules.dice import Face, FunctionDice
+from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Total, Word
+from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import listed
+from wyrdlog.wording import quoted
 
 INITIATIVE = "initiative"
 
 
 class Side(NamedTuple):
-    """Fighters who share one roll for initiative, or who make none."""
+    """Fighters who share one roll for initiative, or who make none. The roll is fixed as the line is typed."""
 
     ids: tuple[Id, ...]
     notation: str = ""
+    boosts: tuple[Boost, ...] = ()
+    """What effects add to it."""
+    check: tuple[str, ...] = ()
 
 
-def _fight_in(state: State) -> Order:
+def fight_in(state: State) -> fight.Fight:
     if not state.fight:
         raise Refusal("No fight is on.", "Begin one with `$next`.", next="fight start")
     return state.fight
@@ -38,136 +47,186 @@ class TurnOrder(Command):
     """The base of `fight` and `next`. Neither can be secret, and each replies with whose turn it is."""
 
     rolls = True
+    latest_meaning = 2
 
     @classmethod
     def offers(cls, field: str) -> bool:
-        return field != "secret"
+        return field not in ("secret", "plus")
 
     def reply_keys(self, after: State) -> dict[str, Any]:
         return after.turn_facts()
 
 
 class Fight(TurnOrder):
-    """Turns go in the order given. With no names, all who are present fight: by their game's initiative,
-    or else as they were added. Anyone added later joins at the end. Ending it retires the dead minions.
+    """Names alone are the order. Give totals that were called out as NAME=N, and the rest roll. With no names, all
+    who are present fight. `place` moves someone, or a latecomer. Ending it retires the beaten minions.
 
-    wyrdlog fight start
     wyrdlog fight start Wolf1,Mira,Wolf2
+    wyrdlog fight start Ben=9,Orc*=14,Ada
+    wyrdlog fight place Wolf 12
     wyrdlog fight end
     """
 
     tag = "fight"
-    action: Annotated[Literal["start", "end"], Word("start|end")]
+
+    action: Annotated[Literal["start", "place", "end"], Word("start|place|end")]
     who: Annotated[tuple[str, ...], Word("NAME...", Kind.NAMES)] = ()
-    surprised: Annotated[tuple[str, ...], Option("Those taken unawares, for initiative.", "NAME", Kind.NAMES)] = ()
+    totals: Annotated[tuple[Total, ...], Option("A total that was called out.", "NAME=N", Kind.TOTAL, "--total")] = ()
+    surprised: Annotated[tuple[str, ...], Option("Those taken unawares.", "NAME", Kind.NAMES)] = ()
+    before: Annotated[str, Option("Place them just before this one.", "NAME", Kind.NAME)] = ""
+    after: Annotated[str, Option("Place them just after this one.", "NAME", Kind.NAME)] = ""
     sides: tuple[Side, ...] = ()
+    on_a_track: bool = False
+    """Whether the fight is a timing track, as it is when all who start it play a game that has one."""
+    withdrawn: tuple[Id, ...] = ()
+    """At the end: those who had given up."""
 
     def spelled_out(self, at: TypedAt) -> Self:
-        if self.action == "end":
-            if self.who or self.surprised:
-                raise BadUsage("A fight ends for everyone.", "Write: $next", next="fight end")
-            _fight_in(at.state)
-            return self
-        if at.state.fight:
+        if self.action != "place" and (self.before or self.after):
+            raise BadUsage(
+                "--before and --after are for `fight place`.", "Write: $next", next="fight place NAME --after NAME"
+            )
+        if self.action == "start":
+            return self.as_started(at.state)
+        if self.action == "place":
+            return self.as_placed(at.state)
+        if self.who or self.surprised or self.totals:
+            raise BadUsage("A fight ends for everyone.", "Write: $next", next="fight end")
+        return self.but(withdrawn=fight_in(at.state).withdrawn)
+
+    def as_started(self, state: State) -> Self:
+        if state.fight:
             raise Refusal("A fight is already on.", "Go on with `$next`, or `wyrdlog fight end`.", next="next")
-        sides = self.as_given(at.state) if self.who else self.of_everyone(at.state)
-        if not sides:
+        fighters = self.named_fighters(state) if self.who else state.characters.having(lambda who: who.can_take_a_turn)
+        if not any(who.can_take_a_turn for who in fighters):
             raise Refusal("No one is here to fight.", "Add someone with `$next`.", next="add NAME")
-        if self.surprised and not any(side.notation for side in sides):
+        is_in_order = self.who and not self.totals
+        sides = (Side(tuple(who.id for who in fighters)),) if is_in_order else self.sides_of(fighters, state)
+        surprise_lasts = any(who.condition_if_surprised(state.rules) for who in fighters)
+        if self.surprised and not (surprise_lasts or any(side.notation for side in sides)):
             raise Refusal("--surprised is for initiative, and none is rolled here.", "Leave it out.")
+        return self.but(sides=sides, on_a_track=all(mechanics_of(who).timing_track for who in fighters))
+
+    def as_placed(self, state: State) -> Self:
+        order, fighters = fight_in(state), self.named_fighters(state)
+        if not fighters or self.surprised or sum(map(bool, (self.totals, self.before, self.after))) > 1:
+            hint = "Write `$next`, with a total, --before NAME or --after NAME, or with none of them to roll."
+            raise BadUsage(
+                "`fight place` takes someone alive, and at most one place for them.", hint, next="fight place NAME"
+            )
+        if beside := self.before or self.after:
+            if beside not in order.order or beside in (who.id for who in fighters):
+                name = state.characters[beside].name
+                raise Refusal(
+                    f"{name} has no other place in this fight.", "Name another fighter, as `$next` lists.", next="show"
+                )
+            return self.but(sides=(Side(tuple(who.id for who in fighters)),))
+        if order.count_now is not None and not self.totals:
+            return self.but(totals=tuple(Total((who.id,), order.count_now) for who in fighters)).as_placed(state)
+        sides = self.sides_of(fighters, state)
+        for side in sides:
+            if not (side.notation or side.ids[0] in self.called(state)):
+                who = state.characters[side.ids[0]]
+                cause = f"{game_of(who).title} has no roll for initiative."
+                raise Refusal(cause, "Give a total, or `$next`.", next=f"fight place {quoted(who.name)} --after NAME")
         return self.but(sides=sides)
 
-    def as_given(self, state: State) -> tuple[Side, ...]:
-        ids = dict.fromkeys(id for named in self.who for id in (members(state, [PARTY]) if named == PARTY else [named]))
-        if absent := [who.name for who in state.characters.among(ids) if who.away]:
-            raise Refusal(f"{listed(absent)} cannot fight while away.", "Bring them back with `$next`.", next="back")
-        living = tuple(id for id in ids if not state.characters[id].dead)
-        return (Side(living),) if living else ()
+    def named_fighters(self, state: State) -> list[Character]:
+        ids = [id for named in self.who for id in (members(state, [PARTY]) if named == PARTY else [named])]
+        fighters = [state.characters[id] for id in dict.fromkeys([*ids, *self.called(state)])]
+        refuse_the_away(fighters)
+        return [who for who in fighters if not who.dead]
 
-    def of_everyone(self, state: State) -> tuple[Side, ...]:
-        """A side for each entry that added fighters, split further where their initiative dice differ."""
-        surprised = set(members(state, self.surprised))
-        together: dict[tuple[int, str], list[str]] = {}
-        for who in state.characters.having(can_take_a_turn):
-            notation = mechanics_of(who).initiative(who, state.rules, who.id in surprised) or ""
-            together.setdefault((place_of(who.id), notation), []).append(who.id)
-        return tuple(Side(tuple(ids), notation) for (_, notation), ids in together.items())
+    def called(self, state: State) -> dict[str, int]:
+        """The totals that were called out, by id."""
+        return {id: total for ids, total in self.totals for id in members(state, ids)}
+
+    def sides_of(self, fighters: Iterable[Character], state: State) -> tuple[Side, ...]:
+        """A side for each entry that added fighters, split further where their rolls differ."""
+        surprised, called = set(members(state, self.surprised)), self.called(state)
+        trial = Turn(state, FunctionDice(lambda call: Face(1)), 0)
+        together: dict[tuple[object, Side], list[str]] = {}
+        for who in fighters:
+            side = Side(())
+            if who.id not in called and (roll := mechanics_of(who).initiative(trial, who, who.id in surprised)):
+                boosts = Bearing(trial, who, "check", roll.check).amounts if roll.check else []
+                side = Side((), roll.notation, tuple(boosts), roll.check)
+            together.setdefault((who.id if who.id in called else place_of(who.id), side), []).append(who.id)
+        return tuple(side._replace(ids=tuple(ids)) for (_, side), ids in together.items())
+
+    def as_it_fell(self, events: Iterable[Event]) -> Self:
+        """This command with its rolls for initiative as they were played, since all later turns were stored by them."""
+        totals = [
+            Total((event.who,), event.total) for event in events if type(event) is Placed and event.total is not None
+        ]
+        for event in events:
+            if type(event) is FightBegan:
+                totals = [Total((id,), total) for id, total in zip(event.order, event.initiative, strict=False)]
+        return self.but(totals=tuple(totals) or self.totals)
 
     def decide(self, turn: Turn) -> None:
-        if self.action == "end":
-            turn.emit(FightEnded())
-            for who in turn.state.characters.having(lambda who: who.minion and who.dead):
-                turn.emit(Retired(who=who.id))
-            return
-        rolled: dict[str, int] = {}
-        others: list[str] = []
-        for ids, notation in self.sides:
-            present = turn.state.characters.among(ids)
+        {"start": self.start, "place": self.place, "end": self.end}[self.action](turn)
+
+    def roll(self, turn: Turn) -> dict[str, int | None]:
+        """Each fighter's total, if they have one."""
+        called, totals = self.called(turn.state), dict[str, int | None]()
+        for ids, notation, boosts, check in self.sides:
+            present, total = turn.state.characters.among(ids), None
             if notation and present:
-                rolled |= dict.fromkeys(ids, turn.total(present[0], INITIATIVE, notation))
-                turn.checkpoint((INITIATIVE, ids))  # the rolls give only the order, which no rule reads
-            else:
-                others += ids
-        ranked = sorted(rolled, key=lambda id: -rolled[id])
-        turn.emit(FightBegan(order=(*ranked, *others), initiative=tuple(rolled[id] for id in ranked)))
-        if first := next((id for id in (*ranked, *others) if id in turn.state.characters), ""):
-            turn.emit(TurnBegan(who=first))
+                if any(who.id not in called for who in present):
+                    total = turn.total(present[0], INITIATIVE, notation)
+                    total += sum(
+                        turn.totals(present[0], [(boost.purpose(INITIATIVE), boost.value) for boost in boosts])
+                    )
+                for who in present if check else ():
+                    Bearing(turn, who, "check", check).use_up()
+            totals |= {id: called.get(id, total) for id in ids}
+        return totals
+
+    def start(self, turn: Turn) -> None:
+        totals = self.roll(turn)
+        ranked = {id: total or 0 for id, total in totals.items() if total is not None or self.on_a_track}
+        ranked = dict(sorted(ranked.items(), key=lambda pair: pair[1] if self.on_a_track else -pair[1]))
+        order = (*ranked, *(id for id in totals if id not in ranked))
+        turn.emit(FightBegan(order=order, initiative=tuple(ranked.values()), on_a_track=self.on_a_track))
+        fighters = [turn.sheet(id) for id in order if id in turn.state.characters]
+        if not self.meaning:
+            for who in fighters[:1]:
+                turn.emit(TurnBegan(who=who.id))
+            return
+        for who in fighters:
+            interrupt_rest(turn, who)
+        for id in members(turn.state, self.surprised):
+            _surprise(turn, turn.sheet(id))
+        now = 0
+        for who in fighters:
+            if self.on_a_track and who.can_take_a_turn and ranked[who.id] > now:
+                pass_counts(turn, ranked[who.id] - now, between_turns=True)
+                now = ranked[who.id]
+            if who.can_take_a_turn:  # for those counts may have killed them
+                Turns(turn).give(who.id, now if self.on_a_track else None)
+                break
+
+    def place(self, turn: Turn) -> None:
+        after = self.after
+        for id, total in self.roll(turn).items():
+            if id in turn.state.characters:
+                turn.emit(Placed(who=id, total=total, before=self.before, after=after))
+                interrupt_rest(turn, turn.sheet(id))
+                after = after and id
+
+    def end(self, turn: Turn) -> None:
+        turn.emit(FightEnded())
+        countdowns.fight_ends(turn)
+        for who in turn.state.characters.having(lambda who: who.counts and not (who.dead or who.away)):
+            refill_counts(turn, who, "turn")
+        for who in turn.state.characters.having(lambda who: who.minion):
+            if who.dead or (self.meaning and (who.is_beaten or who.id in self.withdrawn)):
+                turn.emit(Retired(who=who.id))
 
 
-class Next(TurnOrder):
-    """The dead are passed over. After the last in the order, a round passes for everyone, whatever it brings.
-
-    wyrdlog next
-    """
-
-    tag = "next"
-    to: Id = ""
-    passed: tuple[Id, ...] = ()
-    """The dead whose turns are skipped. A correction may leave one of them alive, with something to do."""
-    round: int | None = None
-    """The number of the round that begins, if one does."""
-    fighters: tuple[Id, ...] = ()
-
-    def spelled_out(self, at: TypedAt) -> Self:
-        fight = _fight_in(at.state)
-        later = fight.order[fight.next_up :]
-        if found := _first_to_act(at.state, (*later, *fight.order)):
-            to, passed = found
-            wraps = {} if to in later else {"round": fight.round + 1, "fighters": fight.order}
-            return type(self)(to=to, passed=passed).but(**wraps)
-        raise Refusal("No one is left to take a turn.", "End the fight with `$next`.", next="fight end")
-
-    def decide(self, turn: Turn) -> None:
-        for id in self.passed:
-            _take_turn(turn, id)
-        if self.round:
-            turn.emit(RoundBegan(round=self.round))
-            pass_time(turn, Passing(ROUND, combat=True), through=True, fighters=set(self.fighters))
-            if turn.at_table:
-                self.pass_over_the_fallen(turn)
-        if self.to in turn.state.characters:
-            turn.emit(TurnBegan(who=self.to))
-        _take_turn(turn, self.to)
-
-    def pass_over_the_fallen(self, turn: Turn) -> None:
-        """Give the turn to someone else, if the round's end has killed whoever was to have it."""
-        if (found := _first_to_act(turn.state, self.fighters)) and found[0] != self.to:
-            to, fallen = found
-            raise PlayInstead(self.but(to=to, passed=tuple(dict.fromkeys((*self.passed, *fallen)))))
-
-
-def _first_to_act(state: State, order: Sequence[str]) -> tuple[str, tuple[str, ...]] | None:
-    """The id of the first who can take a turn, and the ids of the dead who come before them."""
-    passed: list[str] = []
-    for id in order:
-        who = state.characters.get(id)
-        if can_take_a_turn(who):
-            return id, tuple(passed)
-        if who and who.dead:
-            passed.append(id)
-    return None
-
-
-def _take_turn(turn: Turn, id: str) -> None:
-    if can_take_a_turn(turn.state.characters.get(id)):
-        run_trigger(turn, turn.sheet(id), "turn-begins")
+def _surprise(turn: Turn, who: Character) -> None:
+    if (name := who.condition_if_surprised(turn.state.rules)) and name not in who.conditions and not who.dead:
+        terms = Effect(who=who.id, effect=name, title=name, kind="condition", left=ROUND, ends="after")
+        turn.emit(on_the_turn_of(turn, who.id, terms))
+        turn.emit(ConditionGained(who=who.id, condition=name))

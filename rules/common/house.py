@@ -15,9 +15,9 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command
-from wyrdlog.rules.dice import WHO_ROLLS
 from wyrdlog.rules.fields import Kind, Option, Setting, Word
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
+from wyrdlog.rules.live_dice import WHO_ROLLS
 from wyrdlog.rules.mechanics import RulesFile
 from wyrdlog.rules.turn import Turn
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 
 from wyrdlog.ledger.events.core import Adjusted
-from wyrdlog.projections.character import Character
+from wyrdlog.projections.character import Character, Shift
 from wyrdlog.projections.names import suggestion
+from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import LARGEST_NUMBER, Setting
 from wyrdlog.rules.game import game_of, mechanics_of
@@ -23,7 +24,10 @@ def number_called(who: Character, typed: str) -> str:
 
 
 def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
-    """The new value of each number that the settings name. `6/14` names a number and its maximum."""
+    """The new value of each number that the settings name. `6/14` names a number and its maximum.
+
+    `ac=15` sets the character's own number, so whatever effects add to it stays on top.
+    """
     held, given = who.numbers(), {}
     for name, operator, text in settings:
         name = number_called(who, name)
@@ -38,14 +42,26 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
                 raise Refusal(cause, suggestion(field, held) or f"It has {listed(held, most=40)}.")
             if field in given:
                 raise Refusal(f"{field} is given twice.", "Give it once.")
-            given[field] = value if operator == "=" else held[field] + (value if operator == "+=" else -value)
+            start = who.shifts.get(field, Shift()).in_all if operator == "=" else held[field]
+            given[field] = start + (-value if operator == "-=" else value)
     return given
+
+
+def bounds_of(who: Character, state: State) -> dict[str, tuple[int, int]]:
+    return {"life": (1, LARGEST_NUMBER), **mechanics_of(who).bounds(who, state.rules)}
+
+
+def is_worse_full(who: Character, thing: str, most: int, state: State) -> bool:
+    """Whether a number counts harm, as stress does."""
+    empty, full = who.copy(), who.copy()
+    empty.write(thing, 0)
+    full.write(thing, most)
+    return sum(full.troubles(state.rules).values()) > sum(empty.troubles(state.rules).values())
 
 
 def keep_in_bounds(turn: Turn, who: Character, given: Mapping[str, int]) -> None:
     """Refuse any given number that is out of bounds, and lower any other that is now above its maximum."""
-    bounds = {"life": (1, LARGEST_NUMBER), **mechanics_of(who).bounds(who, turn.state.rules)}
-    numbers = who.numbers()
+    bounds, numbers = bounds_of(who, turn.state), who.numbers()
     for field, value in (numbers | dict(given)).items():
         least, most = bounds.get(field, (0, LARGEST_NUMBER))
         if least <= value <= most:

@@ -5,16 +5,14 @@ from datetime import date
 from typing import Annotated, Literal, Self
 
 from wyrdlog.ledger.events import Event, core
-from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Milestone, Period, Severity
 from wyrdlog.projections.character import Character, Consequence
-from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.names import plain
-from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, TypedAt
 from wyrdlog.rules.common.consequences import refuse_a_held_aspect
 from wyrdlog.rules.common.counts import refill_counts
+from wyrdlog.rules.common.effects import countdowns
 from wyrdlog.rules.fields import Kind, Option, Ref, Word
 from wyrdlog.rules.game import run_trigger
 from wyrdlog.rules.turn import Turn
@@ -68,6 +66,21 @@ def end(turn: Turn, period: Period) -> None:
     if period == "scene":
         for who in turn.state.characters.having(_is_concerned):
             run_trigger(turn, who, "scene-ends")
+    countdowns.pass_units(turn, countdowns.counted_in(turn, period), period, 1)
+
+
+def start_the_session_for(turn: Turn, who: Character) -> None:
+    run_trigger(turn, who, "session-starts")
+    if who.counts:
+        refill_counts(turn, turn.sheet(who.id), "session")
+
+
+def catch_up(turn: Turn, who: Character, missed: Iterable[Period]) -> None:
+    """Give someone who is back from being away what the end of a scene and the start of this session brought."""
+    if "scene" in missed and _is_concerned(who):
+        run_trigger(turn, who, "scene-ends")
+    if "session" in missed and _is_concerned(who) and turn.state.in_session:
+        start_the_session_for(turn, who)
 
 
 class Session(Command):
@@ -102,9 +115,7 @@ class Session(Command):
         begin(turn, "session", self.title, self.played_on())
         begin(turn, "scene")
         for who in turn.state.characters.having(_is_concerned):
-            run_trigger(turn, who, "session-starts")
-            if who.counts:
-                refill_counts(turn, turn.sheet(who.id), "session")
+            start_the_session_for(turn, who)
 
     def close(self, turn: Turn) -> None:
         if self.title or self.on:
@@ -130,7 +141,7 @@ class Scene(Command):
     current: Current = False
 
     def spelled_out(self, at: TypedAt) -> Self:
-        is_opening = self.title and at.history and opens_a_session(_latest_play(at.history, at.position))
+        is_opening = self.title and at.history and opens_a_session(next(at.earlier_events(), []))
         return self.but(current=True) if is_opening else self
 
     def decide(self, turn: Turn) -> None:
@@ -142,15 +153,6 @@ class Scene(Command):
             turn.emit(core.SceneNamed(title=self.title))
         else:
             raise Refusal("--current names the scene under way, and there is no title.", "Give one.")
-
-
-def _latest_play(history: History, before: Position) -> list[Event]:
-    """The events of the last place before this position that still stands."""
-    for page in range(page_of(int(min(before[0], history.head))), 0, -1):
-        for place in reversed(history.page(page)):
-            if place.versions and place.versions[-1].stands and place.position < before:
-                return decode(place.played)
-    return []
 
 
 class Scenario(Command):

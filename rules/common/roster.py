@@ -8,7 +8,9 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import namesakes, pick_text, plain
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, TypedAt, members
+from wyrdlog.rules.common.effects import shifts
 from wyrdlog.rules.common.numbers import keep_in_bounds, read_numbers
+from wyrdlog.rules.common.periods import catch_up
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Setting, Word
 from wyrdlog.rules.game import mechanics_of
@@ -69,6 +71,7 @@ class Adjust(Each):
             turn.emit(Adjusted(who=who.id, field=field, value=value))
         mechanics_of(who).after_adjust(turn, who, given)
         keep_in_bounds(turn, who, given)
+        shifts.refresh(turn, who)
         declare(turn, who, self.settings)
 
 
@@ -124,15 +127,19 @@ class Away(Each):
 
 
 class Back(Each):
-    """Time runs for them again, from where it stopped.
+    """Time runs for them again, from where it stopped. They get what a new scene or session would have brought.
 
     wyrdlog back Bo
     """
 
     tag = "back"
+    latest_meaning = 2
     takes_the_dead = True
 
     def each(self, turn: Turn, who: Character) -> None:
         if not who.away:
             raise NotApplicable(f"{who.name} is not away.", "`$next` marks those who are.", next="show")
+        missed = who.missed
         turn.emit(PresenceChanged(who=who.id, away=False))
+        if self.meaning:
+            catch_up(turn, who, missed)

@@ -5,18 +5,17 @@ from contextlib import contextmanager
 from typing import Annotated, Self
 
 from wyrdlog.ledger.duration import Duration
-from wyrdlog.ledger.events.core import CountsPassed
 from wyrdlog.projections.character import sheet_type
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command, PlayInstead, Stop, TypedAt, members
-from wyrdlog.rules.common.clock import TimeStopped, pass_time, timing_tracks
+from wyrdlog.rules.command import Command, PlayInstead, Stop, TypedAt, members, refuse_in_a_fight
+from wyrdlog.rules.common.clock import TimeStopped, pass_counts, pass_time, timing_tracks
 from wyrdlog.rules.fields import PARTY, Kind, Option, Through, Word
 from wyrdlog.rules.game import mechanics_in_play, mechanics_of
 from wyrdlog.rules.mechanics import Passing, nothing
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed
 
-SaveBonus = Annotated[int, Option("Added to each save that falls due.", "N")]
+SaveBonus = Annotated[int | str, Option("Added to each save that falls due.", "N", Kind.BONUS)]
 SHORT = Duration(0, "hour")
 """The placeholder for a short rest, whose length depends on who takes it. No one can type this length."""
 RESTS = {"short": SHORT, "full": Duration(8, "hour"), "long": Duration(8, "hour")}
@@ -24,6 +23,11 @@ RESTS = {"short": SHORT, "full": Duration(8, "hour"), "long": Duration(8, "hour"
 
 class Timed(Command):
     duration: Duration
+
+    def spelled_out(self, at: TypedAt) -> Self:
+        if (unit := self.duration.unit) in ("scene", "session"):
+            raise Refusal(f"A {unit} has no length.", "Give a length of time, or end it with `$next`.", next=unit)
+        return self
 
     def cut_to(self, seconds: int) -> Self:
         return self.but(duration=self.duration.cut_to(seconds))
@@ -36,7 +40,7 @@ class Timed(Command):
         except TimeStopped as stop:
             raise PlayInstead(self.cut_to(stop.seconds), Stop(stop.why, self.duration.seconds - stop.seconds)) from None
 
-    def refuse_an_idle_bonus(self, turn: Turn, bonus: int) -> None:
+    def refuse_an_idle_bonus(self, turn: Turn, bonus: int | str) -> None:
         if bonus and turn.at_table and all(game.on_timers is nothing for game in mechanics_in_play(turn.state)):
             raise Refusal("--bonus is for saves that fall due, and no one here makes them.", "Leave it out.")
 
@@ -58,15 +62,13 @@ class Wait(Timed):
     def decide(self, turn: Turn) -> None:
         if self.duration.unit != "count":
             self.refuse_an_idle_bonus(turn, self.bonus)
-            passing = Passing(self.duration.seconds, self.duration.unit == "round", self.bonus)
+            passing = Passing(self.duration.seconds, self.duration.unit in ("round", "exchange"), self.bonus)
             with self.stopping_short():
                 pass_time(turn, passing, through=self.through)
         elif self.bonus and turn.at_table:
             raise Refusal("Nothing on the timing track takes a --bonus.", "Leave it out.")
-        elif tracks := timing_tracks(turn):
-            turn.emit(CountsPassed(counts=self.duration.number))
-            for track in tracks:
-                track.run(turn, self.duration.number)
+        elif timing_tracks(turn):
+            pass_counts(turn, self.duration.number)
         else:
             raise Refusal("No one here plays a game with a timing track.", "Wait in rounds, minutes or hours.")
 
@@ -80,6 +82,7 @@ class Rest(Timed):
     """
 
     tag = "rest"
+    latest_meaning = 2
     rolls = True
     duration: Annotated[Duration, Word("short|full|DURATION", Kind.DURATION, RESTS)]
     who: Annotated[tuple[str, ...], Word("NAME...", Kind.NAMES)] = (PARTY,)
@@ -92,8 +95,10 @@ class Rest(Timed):
         return super().cut_to(seconds).but(paused=True)
 
     def spelled_out(self, at: TypedAt) -> Self:
+        if self.meaning and not self.through:
+            refuse_in_a_fight(at, "the whole rest")
         if self.duration != SHORT:
-            return self
+            return super().spelled_out(at)
         blank = sheet_type(at.state.game)(id="", name="", game=at.state.game)
         resting = at.state.characters.among(members(at.state, self.who)) or [blank]
         seconds = max(mechanics_of(who).resting.short(who, at.state.rules) for who in resting)

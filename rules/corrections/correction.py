@@ -12,7 +12,7 @@ from wyrdlog.projections.holds import Hold, events_of
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Campaign, Signature
-from wyrdlog.rules.dice import DieWanted
+from wyrdlog.rules.live_dice import DieWanted
 from wyrdlog.wording import entries_listed
 
 

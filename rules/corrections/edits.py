@@ -19,18 +19,8 @@ from wyrdlog.rules.common.record import Dispute, Imported, ImportRoll, Uphold
 from wyrdlog.rules.corrections.correction import Scope, lines_of
 from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.undo import entries_of, merge_behind
-from wyrdlog.rules.dice import (
-    Call,
-    Dice,
-    DieWanted,
-    Face,
-    FunctionDice,
-    Key,
-    LiveDice,
-    RecordedDice,
-    checked_face,
-    keyed,
-)
+from wyrdlog.rules.dice import Call, Dice, Face, FunctionDice, Key, RecordedDice, keyed
+from wyrdlog.rules.live_dice import DieWanted, LiveDice, checked_face
 from wyrdlog.wording import counted
 
 

@@ -250,6 +250,7 @@ def _comparable(state: State, id: str) -> dict[str, Any]:
     """All that can be seen of a sheet, with no id, and in no order that depends on which copy came first."""
     who = state.characters[id]
     facts = who.facts(state.rules) | {"id": "", "succeeds": "", "timers": [*who.timers.values()]}
+    facts |= {"lasting": [(one.title, one.modifiers, one.left, one.uses) for one in who.effects.values()]}
     facts |= {"numbers": who.numbers(), "pools": who.counts, "gear": [*who.items.values()]}
     return {key: sorted(map(repr, value)) if isinstance(value, list) else value for key, value in facts.items()}
 

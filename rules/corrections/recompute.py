@@ -21,7 +21,8 @@ from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.holding import HoldKeeper
 from wyrdlog.rules.corrections.redecide import Redecider
 from wyrdlog.rules.corrections.route import Route, StatePair
-from wyrdlog.rules.dice import Dice, DieWanted
+from wyrdlog.rules.dice import Dice
+from wyrdlog.rules.live_dice import DieWanted
 
 
 def recompute(history: History, edits: Sequence[Edit], owed: Dice, scope: Scope, number: int) -> Correction:

@@ -35,7 +35,12 @@ def command_at(version: Version, state: State) -> Command | None:
     """The command to decide at a place. There is none if it is struck or undone, or only an imported record."""
     if version.is_out or isinstance(command := command_of(version), Imported):
         return None
-    return command.spelled_out(TypedAt(state)) if predates_occasions(version) else command
+    return in_full(command, version, state)
+
+
+def in_full(command: Command, version: Version, state: State) -> Command:
+    """A stored command, with whatever the release that wrote it did not spell out."""
+    return command.spelled_out(TypedAt(state)) if predates_occasions(version) else command.brought_up_to_date(state)
 
 
 def dice_of(versions: Sequence[Version], state: State) -> dict[Key, Rolled]:

@@ -23,6 +23,7 @@ from wyrdlog.rules.common.record import Imported
 from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.recorded_dice import (
     command_at,
+    command_of,
     decide_or_lapse,
     decide_with,
     dice_of,
@@ -121,7 +122,7 @@ class Redecider:
         owed, placeholders = self._owed_unless_held(command, lambda id: id in kept or is_held(id))
         dice = RecordedDice(recorded, owed)
         turn = decide_or_lapse(command, new, dice, place.number) if now.unrolled else now.outcome
-        if predates_occasions(version):
+        if command is not command_of(version) or predates_occasions(version):
             version = version._replace(command=command_codec.dump(command))
         if isinstance(turn, Refusal):
             return Redecided(version._replace(standing="lapsed", reason=turn.cause), [])

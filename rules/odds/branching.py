@@ -17,13 +17,15 @@ from typing import NamedTuple, TypeVar, cast
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.projections.state import State
-from wyrdlog.rules.dice import Call, Dice, Face, JointReading, Key, Reading
+from wyrdlog.rules.dice import Call, Dice, Face, JointReading, Key, Reading, Throw, Totals
 from wyrdlog.rules.odds.facts import changes
 
 Chances = dict[Hashable, Fraction]
 Ending = TypeVar("Ending", bound=Hashable)
 Options = Sequence[tuple[int, Fraction]]
 """The ways that a choice can go: a value for each, and its chance."""
+Joint = list[tuple[Totals, int]]
+"""Each way that several totals can come together, and how often."""
 Play = Callable[[State, Dice], State]
 START = "start"
 ONE_DECISION = 3
@@ -130,9 +132,21 @@ class BranchingDice(Dice):
             return self.choose(lambda: options)
         return super().total(text, draw)
 
-    def totals(self, texts: Sequence[str], draw: notation.Draw, reading: JointReading | None) -> tuple[int, ...]:
+    def totals(self, texts: Sequence[str], draws: Sequence[notation.Draw], reading: JointReading | None) -> Totals:
         if reading is None or self.kept or not (joint := _joint_totals(tuple(texts))):
-            return super().totals(texts, draw, reading)
+            return super().totals(texts, draws, reading)
+
+        return self.choose_by_reading(joint, reading)
+
+    def settle(self, throw: Throw) -> tuple[int, Totals] | None:
+        """One choice for a whole test. Die by die, a blessing and a bane would make hundreds of paths."""
+        if self.kept or not (joint := _ways_to_throw(throw.dice, throw.times, throw.keep, throw.amounts)):
+            return None
+        kept, *amounts = self.choose_by_reading(joint, lambda totals: throw.reading(totals[0], sum(totals[1:])))
+        return kept, tuple(amounts)
+
+    def choose_by_reading(self, joint: Joint, reading: JointReading) -> Totals:
+        """One way for some totals to come, for each way that the rule can read them."""
 
         def options() -> Options:
             self.budget.spend(len(joint) // CHOICES_PER_UNIT)
@@ -162,12 +176,36 @@ def _totals(text: str) -> Options:
 
 
 @lru_cache(maxsize=64)
-def _joint_totals(texts: tuple[str, ...]) -> list[tuple[tuple[int, ...], int]]:
-    """Each way that several totals can come together, and how often. Empty, if they cannot all be listed."""
+def _joint_totals(texts: tuple[str, ...]) -> Joint:
+    """Empty, if the ways cannot all be listed."""
     each = [_ways(text) for text in texts]
     if prod(map(len, each)) > MOST_WORK_ON_TOTALS:
         return []
     return [(totals, prod(map(getitem, each, totals))) for totals in product(*each)]
+
+
+@lru_cache(maxsize=64)
+def _ways_to_throw(dice: str, times: int, keep: Callable[[Sequence[int]], int], amounts: tuple[str, ...]) -> Joint:
+    """The kept roll and then the amounts. Of all the ways for the amounts to make one sum, one stands for the rest."""
+    kept = _combined([_ways(dice)] * times, keep)
+    sums = _combined([_ways(amount) for amount in amounts], sum)
+    if len(kept) * len(sums) > MOST_WORK_ON_TOTALS:
+        return []
+    return [((keep(rolls), *added), ways * more) for rolls, ways in kept for added, more in sums]
+
+
+def _combined(each: Sequence[Counter[int]], combine: Callable[[Sequence[int]], int]) -> Joint:
+    """For each value that `combine` can make of some totals: one set of totals that gives it, and how many do."""
+    joint: Joint = [((), 1)]
+    for ways in each:
+        if len(joint) * len(ways) > MOST_WORK_ON_TOTALS:
+            return []
+        merged: dict[int, tuple[Totals, int]] = {}
+        for (earlier, count), (total, more) in product(joint, ways.items()):
+            totals, so_far = merged.get(value := combine(totals := (*earlier, total)), (totals, 0))
+            merged[value] = totals, so_far + count * more
+        joint = list(merged.values())
+    return joint
 
 
 def _ways(text: str) -> Counter[int]:

@@ -141,7 +141,7 @@ class GroupExplorer(BranchingDice):
 
         def play(state: State, dice: Dice) -> State:
             alone = Turn(state, dice, turn.place)
-            alone.tag, alone.shared, alone.events = turn.tag, turn.shared, _LaterEvents()
+            alone.asked, alone.shared, alone.events = turn.asked, turn.shared, _LaterEvents()
             part(alone)
             played.append(alone)
             return alone.state if alone.state.setting() == start.setting() else _forbidden()

@@ -17,9 +17,10 @@ from wyrdlog.projections.queries.characters import ids_in
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command, TypedAt, decide
+from wyrdlog.rules.command import Command, decide
+from wyrdlog.rules.common.fights import Fight
 from wyrdlog.rules.common.record import OnTheRecord
-from wyrdlog.rules.corrections.recorded_dice import command_of, dice_of, predates_occasions
+from wyrdlog.rules.corrections.recorded_dice import command_of, dice_of, in_full
 from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading
 from wyrdlog.rules.fields import PARTY, Kind
 from wyrdlog.rules.odds.facts import Fact, Facts, changes, tracking_reads, value_of, with_facts
@@ -60,7 +61,8 @@ class Step:
 
     @cached_property
     def command(self) -> Command:
-        return self._stored.spelled_out(TypedAt(self.opening)) if predates_occasions(self.version) else self._stored
+        command = in_full(self._stored, self.version, self.opening)
+        return command.as_it_fell(self.replayed.events) if isinstance(command, Fight) else command
 
     @cached_property
     def dice(self) -> dict[Key, Rolled]:

@@ -41,7 +41,6 @@ def test_hit_points_left(gm, script, hp):
         ("hit Ada 3[fire] --type cold", "--type has nothing to name"),
         ("attack Orc Ada --damage 3[fyre] --dice 1", "no damage type"),
         ("save Ada dex --half", "no damage for --half"),
-        ("attack Orc Ada --damage 3 --ranged --knock-out", "Only a melee"),
         ("resist Ada prone", "Add --immune"),
         ("resist Ada fire --off", "no such defence"),
         ("add Ben", "needs hit points"),

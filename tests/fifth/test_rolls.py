@@ -2,9 +2,7 @@ import json
 
 import pytest
 
-from wyrdlog.games.fifth.d20 import initiative
 from wyrdlog.games.fifth.sheet import CONDITIONS
-from wyrdlog.ledger import notation
 
 ATTACK, ATTACKED = "attack Ada Orc", "attack Orc Ada"
 HELPLESS = ("paralyzed", "petrified", "stunned", "unconscious")
@@ -158,9 +156,9 @@ def test_exhaustion_in_2014(gm):
 )
 def test_initiative(gm, condition, surprised, total):
     gm.play(f"afflict Ada {condition}")
-    state, faces = gm.client.campaign.state, iter([10, 4])
-    rolled = initiative(state.characters[gm.sheet("Ada")["id"]], state.rules, surprised)
-    assert notation.total(rolled, lambda sides: next(faces)) == total
+    faces = "10,4" if total == 6 else "10"
+    began = gm.play(f"fight start Orc=0,Ada {'--surprised Ada' * surprised} --dice {faces}")["events"]
+    assert next(event for event in began if event["type"] == "fight-began")["initiative"] == [total, 0]
 
 
 @pytest.mark.parametrize("face", [2, 20])

@@ -31,10 +31,10 @@ def test_the_first_attack_is_the_default_and_with_chooses_another(gm):
     assert "axe and javelin" in gm.refused("attack Orc Ada --with bow")
 
 
-def test_a_typed_option_replaces_a_saved_one_and_typed_damage_uses_no_saved_attack(gm):
+def test_a_typed_option_replaces_a_saved_one_and_typed_damage_keeps_the_rest(gm):
     gm.play(FIFTH)
     assert gm.play("attack Orc Ada --bonus 1 --dice 10")["total"] == 11
-    assert gm.play("attack Orc Ada --damage 2 --dice 10")["total"] == 10
+    assert gm.play("attack Orc Ada --damage 2 --dice 10")["total"] == 15
 
 
 def test_arming_again_replaces_an_attack_in_its_place_and_changes_no_earlier_one(gm):
@@ -53,7 +53,7 @@ def test_arming_again_replaces_an_attack_in_its_place_and_changes_no_earlier_one
         ("arm Orc club 1d4 --rnged", "--ranged"),
         ("arm Orc club 1d4 --type bendy", "bendy"),
         ("arm Orc club 1d4[bendy]", "bendy"),
-        ("arm Orc club 1d4 --ranged --knock-out", "melee"),
+        ("arm Orc club 1d4[fire] --type cold", "label"),
         ("arm Orc club --damage 1d4", "takes no --damage"),
         ("arm Orc club", "needs DAMAGE"),
         ("attack Ada", "no one's turn"),

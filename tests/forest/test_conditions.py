@@ -6,7 +6,7 @@ import pytest
 
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.campaign import Signature
-from wyrdlog.rules.dice import LiveDice
+from wyrdlog.rules.live_dice import LiveDice
 
 AFFLICTIONS = {
     "bleeding": "loses 1 Vitality",
@@ -144,7 +144,7 @@ def test_given_again_with_no_end_a_condition_has_none(gm):
         ("cure Bo fatigued", "the markers"),
         ("cure Bo poisoned", "does not have"),
         ("afflict Bo poisoned --damage 2", "Only Diseased"),
-        ("afflict Bo poisoned --for 3 counts", "no length"),
+        ("afflict Bo poisoned --for 3 counts", "timing track"),
         ("afflict Bo grumpy", "grumpy"),
         ("aid Bo first-aid --healer Mira", "not Bleeding"),
     ],

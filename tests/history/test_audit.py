@@ -16,7 +16,8 @@ from wyrdlog.rules import command_codec, game_text
 from wyrdlog.rules.corrections.correction import Scope
 from wyrdlog.rules.corrections.edits import Edit
 from wyrdlog.rules.corrections.recompute import recompute
-from wyrdlog.rules.dice import Dice, LiveDice, keyed
+from wyrdlog.rules.dice import Dice, keyed
+from wyrdlog.rules.live_dice import LiveDice
 from wyrdlog.rules.odds import audit, branching, death_odds
 
 MIRA = "init Test\nadd Mira corpus=14 anima=10 spiritus=10\n"

@@ -87,6 +87,7 @@ def test_dice_that_the_first_release_stored_with_no_occasion_keep_their_hour(gm,
 
 @pytest.mark.parametrize("todays_version", [1, 2])
 def test_version_1_of_a_later_game_is_not_taken_for_the_first_release(gm, monkeypatch, todays_version):
+    monkeypatch.setitem(vars(mechanics_named("5e")), "rules_version", 1)
     entry = gm.play("add Aria hp=9 --game 5e\nhit Aria 1d4")["entry"]
     version = gm.client.campaign.history.place(entry).versions[-1]
     monkeypatch.setitem(vars(mechanics_named("5e")), "rules_version", todays_version)

@@ -4,61 +4,75 @@ from collections.abc import Iterator
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.rulesfile import events
-from wyrdlog.games.rulesfile.rulebook import AttackRoll, Effect, Roll, Rulebook, Triggers, seconds_in
+from wyrdlog.games.rulesfile.rulebook import AttackRoll, Result, Roll, Rulebook, Triggers, seconds_in
 from wyrdlog.games.rulesfile.sheet import Sheet
 
 
 def succeeds(
-    turn: kit.Turn,
-    who: Sheet,
-    roll: Roll,
-    purpose: str,
-    number: str,
-    vs: int | None,
-    bonus: int = 0,
-    foe: Sheet | None = None,
+    bearing: kit.Bearing, who: Sheet, roll: Roll, purpose: str, number: str, vs: int | None, foe: Sheet | None = None
 ) -> bool:
     """Roll and record a test. Over: dice + number + bonus reach the target. Under: the dice stay within it + bonus."""
     under = roll.succeeds == "under"
     is_private = False
-    if vs is None and foe and isinstance(roll, AttackRoll) and roll.against:
+    if vs is None and foe and isinstance(roll, AttackRoll) and roll.against in foe.values:
         vs, is_private = foe.value(roll.against), foe.npc
     if vs is None:
         vs = who.value(number) if under and number else roll.vs
     if vs is None:
         raise kit.Refusal(f"That {purpose} has no target.", "Name a number, or add --vs N." if under else "Add --vs N.")
-    target, added = (vs + bonus, 0) if under else (vs, who.value(number) + bonus)
 
-    def passes(rolled: int) -> bool:
-        is_enough = rolled <= target if under else rolled + added >= target
+    def total_and_target(rolled: int, added: int) -> tuple[int, int]:
+        return (rolled, vs + added) if under else (rolled + who.value(number) + added, vs)
+
+    def passes(rolled: int, added: int) -> bool:
+        total, target = total_and_target(rolled, added)
+        is_enough = total <= target if under else total >= target
         return rolled in roll.always_pass or (is_enough and rolled not in roll.always_fail)
 
-    if isinstance(turn.dice, kit.WorstDice):  # which cannot know whether high or low is bad here
+    if isinstance(bearing.turn.dice, kit.WorstDice):  # which cannot know whether high or low is bad here
         return False
-    dice = kit.notation.parse(roll.dice)
-    if isinstance(dice, kit.notation.Term) and dice.is_plain and dice.dice == 1:
-        rolled = turn.roll(who, purpose, dice.sides, passes)
-    else:
-        rolled = turn.total(who, purpose, roll.dice)
-    turn.emit(
+    thrown = bearing.throw(purpose, roll.dice, passes, under=under)
+    total, target = total_and_target(thrown.kept, thrown.added)
+    return bearing.record(
         events.Tried(
             who=who.id,
             purpose=purpose,
             number=number,
             dice=roll.dice,
-            rolled=rolled,
-            total=rolled + added,
+            rolled=thrown.kept,
+            total=total,
             target=target,
-            success=passes(rolled),
+            success=passes(thrown.kept, thrown.added),
+            applied=thrown.applied,
             under=under,
             against=foe.name if foe else "",
             target_is="private" if is_private else "open",
         )
-    )
-    return passes(rolled)
+    ).success
 
 
-# Harm, and the effects that it sets off
+def rolls(who: Sheet, rules: kit.HouseRules) -> dict[str, list[str]]:
+    """The rolls that a character's file describes. Any of its numbers may be rolled with."""
+    book = who.book(rules)
+    kinds = {"attack": book.attack, "check": book.check or book.save, "save": book.save or book.check}
+    return {kind: list(book.numbers) for kind, roll in kinds.items() if roll}
+
+
+def check_save(who: Sheet, rules: kit.HouseRules, effect: kit.Effect) -> None:
+    roll = who.book(rules).save or who.book(rules).check
+    if roll and roll.succeeds == "over" and roll.vs is None and effect.vs is None:
+        raise kit.Refusal("That save has no target.", "Add --vs N.")
+
+
+def save(turn: kit.Turn, who: Sheet, effect: kit.Effect, bonus: int | str) -> bool:
+    """Roll the save that would end an effect. A reloaded file may no longer say how."""
+    book, bearing = who.book(turn.state.rules), kit.Bearing(turn, who, "save", [effect.save], bonus)
+    if not (roll := book.save or book.check) or (roll.succeeds == "over" and roll.vs is None and effect.vs is None):
+        return False
+    return succeeds(bearing, who, roll, "save", effect.save, effect.vs)
+
+
+# Harm, and the results that it sets off
 
 
 def hit(turn: kit.Turn, who: Sheet, amount: int, source: kit.Ref | None, to: str, bypass: bool = False) -> None:
@@ -129,11 +143,11 @@ def _follow_up(turn: kit.Turn, who: Sheet, shares: Shares, cause: str) -> None:
     """Apply the triggers that harm set off: the furthest number and the gravest first, so the dead roll no saves."""
     book = who.book(turn.state.rules)
     for name, (came, room) in reversed(shares.items()):
-        for effect in _triggered(book.when.get(name), came, room, who.maximum(name)):
-            apply(turn, who, effect, cause)
+        for result in _triggered(book.when.get(name), came, room, who.maximum(name)):
+            apply(turn, who, result, cause)
 
 
-def _triggered(when: Triggers | None, came: int, room: int, maximum: int) -> Iterator[Effect | None]:
+def _triggered(when: Triggers | None, came: int, room: int, maximum: int) -> Iterator[Result | None]:
     if when is None:
         return
     if came > room:
@@ -146,28 +160,30 @@ def _triggered(when: Triggers | None, came: int, room: int, maximum: int) -> Ite
         yield when.touched
 
 
-def apply(turn: kit.Turn, who: Sheet, effect: Effect | None, cause: str) -> None:
-    if effect is None:
+def apply(turn: kit.Turn, who: Sheet, result: Result | None, cause: str) -> None:
+    if result is None or result.unless in (who.state, *who.countdowns, *who.conditions):
         return
     book = who.book(turn.state.rules)
-    for way, purpose, amounts in ((-1, "loss", effect.lose), (1, "gain", effect.gain)):
+    for way, purpose, amounts in ((-1, "loss", result.lose), (1, "gain", result.gain)):
         for name, amount in amounts.items():
             if not who.dead:
                 move(turn, who, name, way * turn.points(who, f"{purpose} {name}", amount), cause)
     if who.dead:
         return
-    _restore(turn, who, book, effect.restore)
-    for name in effect.end:
+    _restore(turn, who, book, result.restore)
+    for name in result.end:
         _end(turn, who, name)
-    if effect.condition and effect.condition not in who.conditions:
-        turn.emit(kit.ConditionGained(who=who.id, condition=effect.condition))
-    if effect.status:
-        _become(turn, who, effect.status, cause)
-    if effect.countdown and not who.dead:
-        begin_countdown(turn, who, effect.countdown)
-    if effect.save and not who.dead and (roll := book.save or book.check):
-        passed = succeeds(turn, who, roll, f"save {effect.save}", effect.save, effect.vs)
-        apply(turn, who, effect.passed if passed else effect.failed, cause)
+    if result.condition and result.condition not in who.conditions:
+        turn.emit(kit.ConditionGained(who=who.id, condition=result.condition))
+    if result.status:
+        _become(turn, who, result.status, cause)
+    if result.countdown and not who.dead:
+        begin_countdown(turn, who, result.countdown)
+    if result.save and not who.dead and (roll := book.save or book.check):
+        passed = succeeds(
+            kit.Bearing(turn, who, "save", [result.save]), who, roll, f"save {result.save}", result.save, result.vs
+        )
+        apply(turn, who, result.passed if passed else result.failed, cause)
 
 
 def _restore(turn: kit.Turn, who: Sheet, book: Rulebook, names: list[str]) -> None:
@@ -227,15 +243,15 @@ def short_rest(who: Sheet, rules: kit.HouseRules) -> int:
 
 
 def rest(turn: kit.Turn, who: Sheet, passing: kit.Passing, seconds: int) -> None:
-    """Apply the effect of each length of rest that was reached in the last so many seconds, in order."""
+    """Apply the result of each length of rest that was reached in the last so many seconds, in order."""
     book, rested, due = who.book(turn.state.rules), passing.rested, []
-    for length, effect in book.rest.items():
+    for length, result in book.rest.items():
         step = book.seconds_of_rest(length)
-        last = rested if effect.repeats else min(rested, step)
-        due += [(moment, effect) for moment in range(((rested - seconds) // step + 1) * step, last + 1, step)]
-    for moment, effect in sorted(due, key=lambda pair: pair[0]):
-        with turn.occasion(f"after {kit.spoken(moment)}" if effect.repeats else "rest"):
-            apply(turn, who, effect, "what a rest brought")
+        last = rested if result.repeats else min(rested, step)
+        due += [(moment, result) for moment in range(((rested - seconds) // step + 1) * step, last + 1, step)]
+    for moment, result in sorted(due, key=lambda pair: pair[0]):
+        with turn.occasion(f"after {kit.spoken(moment)}" if result.repeats else "rest"):
+            apply(turn, who, result, "what a rest brought")
 
 
 def session_starts(turn: kit.Turn, who: Sheet) -> None:

@@ -1,0 +1,57 @@
+"""The sentence for each event of an effect."""
+
+from wyrdlog.ledger.events import effects
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.state import State
+from wyrdlog.rules.common.effects.text import described, not_tied_to, until
+from wyrdlog.rules.game_text import Change, tells
+from wyrdlog.wording import counted, listed, number_in_words, sentence
+
+ENDINGS = {"used": "is used up", "saved": "is shaken off", "replaced": ""}
+
+
+@tells(effects.EffectGained, runs_on=True)
+def effect_gained(event: effects.EffectGained, at: Change[Character]) -> str:
+    """A condition's own event tells its terms, and so does the effect that began a concentration."""
+    if event.kind == "effect":
+        return sentence(f"{at.name} has {event.title}{' in secret' * event.secret}: {described(event)}")
+    return f"It lasts {until(event)}." if event.kind == "concentration" and not event.by else ""
+
+
+@tells(effects.EffectEnded, runs_on=True)
+def effect_ended(event: effects.EffectEnded, at: Change[Character]) -> str:
+    ending = ENDINGS.get(event.why, "ends")
+    if not ending:
+        return ""
+    is_left = any(effect.title.casefold() == event.title.casefold() for effect in at.now.effects_in_force())
+    return f"{at.name}'s {event.title} {ending}{', but another lasts' * is_left}."
+
+
+@tells(effects.EffectActed)
+def effect_acted(event: effects.EffectActed, at: Change[Character]) -> str:
+    if event.left_to_the_table:
+        return f"{at.name}'s {event.title} is left to the table: `{event.left_to_the_table}` cannot be played unaided."
+    return f"{at.name}'s {event.title} takes effect."
+
+
+@tells(effects.EffectsRan, runs_on=True)
+def effects_ran(event: effects.EffectsRan, at: Change[Character]) -> str:
+    effect = at.now.effects[event.effects[0]]
+    return f"{effect.title} has {counted(effect.uses or 0, 'use')} left." if event.counter == "uses" else ""
+
+
+@tells(effects.DamageAdded, runs_on=True)
+def damage_added(event: effects.DamageAdded, at: Change[Character]) -> str:
+    return f"Damage {listed(f'{one.amount:+} ({one.title})' for one in event.applied)}."
+
+
+@tells(effects.NumberShifted, runs_on=True)
+def number_shifted(event: effects.NumberShifted, at: Change[Character]) -> str:
+    was = at.was.numbers().get(event.field)
+    return f"{number_in_words(event.field)} {was} -> {event.value}." if was != event.value else ""
+
+
+def left_behind(source: Character, state: State) -> str:
+    """As a concentration ends: whatever else is from that character, in case it was meant to end too."""
+    things = [f"{who.name}'s {what}" for who in state.characters.values() for what in not_tied_to(source, who)]
+    return f"Not tied to it, and still there: {listed(things)}." if things else ""

@@ -1,0 +1,134 @@
+"""The events of what lasts, in every game. Their tags, field names and defaults are stored, and never change."""
+
+from typing import Literal, NamedTuple, Self
+
+from wyrdlog.ledger.events import Applied, Bookkeeping, Event, Secretive
+
+Counter = Literal["left", "uses", "save_in"]
+Reason = Literal["cured", "time", "saved", "used", "source", "replaced"]
+
+
+class Modifier(NamedTuple):
+    """One CHANGE of an effect, such as `save.dex+=2`."""
+
+    on: str
+    """A kind of roll, `attacked`, `damage`, one of the sheet's numbers, or a word of the game's such as `resist`."""
+    only: str
+    """The one ability, attribute or skill that it is for, if not all."""
+    operator: Literal["=", "+=", "-="]
+    value: str
+
+
+class EffectGained(Secretive):
+    """Something that lasts was put on a sheet: a name, with changes, a source, and ways to end.
+
+    The sheet keeps this very event, and runs its countdowns down.
+    """
+
+    tag = "effect-gained"
+    effect: str
+    """Its key on the sheet."""
+    title: str
+    kind: Literal["effect", "condition", "concentration"] = "effect"
+    """A condition or a concentration is the game's own. For those, this holds only the ways in which it ends."""
+    source: str = ""
+    by: str = ""
+
+    modifiers: tuple[Modifier, ...] = ()
+    optional: bool = False
+    against: str = ""
+    """The id of the one character on whom it must be used."""
+    against_name: str = ""
+    each_turn: str = ""
+    """A line to play as each of their turns starts, as it was typed."""
+    each_turn_command: tuple[str, str] | None = None
+    """That line's tag and JSON."""
+
+    left: int | None = None
+    """Its one countdown, in `unit`s."""
+    unit: Literal["second", "count", "scene", "session"] = "second"
+    turn: str = ""
+    """The id of the fighter whose turn takes a round off the countdown, in place of the round's end."""
+    turn_name: str = ""
+    ends: Literal["", "before", "after"] = ""
+    """Whether it was given to end as that turn starts or ends, and not for a length of time."""
+    uses: int | None = None
+    save: str = ""
+    vs: int | None = None
+    save_in: int = 0
+    """The seconds until the next save outside a fight."""
+    rests_on: str = ""
+    """What its source must keep up, such as `concentration`."""
+
+    def without_secrets(self) -> Self | None:
+        """Whose turn it was may show a foe who lies in wait, and the target of a save shows its source's numbers."""
+        if self.secret:
+            return None
+        known = self.but(vs=None) if self.by and self.vs else self
+        return known.but(turn="", turn_name="") if self.turn and not self.ends else known
+
+
+class EffectEnded(Secretive):
+    tag = "effect-ended"
+    effect: str
+    title: str
+    why: Reason = "cured"
+
+
+class EffectActed(Secretive):
+    """An effect's line is played, as a turn starts."""
+
+    tag = "effect-acted"
+    title: str
+    left_to_the_table: str = ""
+    """The line, if the rules could not play it unaided."""
+
+
+class DamageAdded(Event):
+    """Effects changed the damage of this character's attack."""
+
+    tag = "damage-added"
+    applied: tuple[Applied, ...]
+
+    def without_secrets(self) -> Self | None:
+        known = tuple(one for one in self.applied if not one.secret)
+        return self.but(applied=known) if known else None
+
+
+class NumberShifted(Secretive):
+    """Effects moved one of a sheet's numbers, or let it go back."""
+
+    tag = "number-shifted"
+    field: str
+    value: int
+    shift: int = 0
+    """How much of the value is now their doing."""
+    open_shift: int = 0
+    """What that would be without the secret ones."""
+
+    def without_secrets(self) -> Self | None:
+        return None if self.secret else self.but(value=self.value - self.shift + self.open_shift, shift=self.open_shift)
+
+
+class EffectsRan(Bookkeeping):
+    """One counter of each of these effects went down."""
+
+    tag = "effects-ran"
+    effects: tuple[str, ...]
+    amount: int
+    counter: Counter = "left"
+
+
+class EffectsLeftToTime(Bookkeeping):
+    """The fight ended, so no turn runs these effects down any more."""
+
+    tag = "effects-left-to-time"
+    effects: tuple[str, ...]
+
+
+class DependantsChanged(Bookkeeping):
+    """These characters now bear something that lasts only while this one keeps `what` up."""
+
+    tag = "dependants-changed"
+    what: str
+    dependants: tuple[str, ...] = ()

@@ -1,0 +1,112 @@
+"""The options that say how something ends. `effect`, `afflict` and `concentrate` share them."""
+
+from typing import Annotated, Self
+
+from wyrdlog.ledger.duration import ROUND, TICK, Duration
+from wyrdlog.projections.character import Character, Effect
+from wyrdlog.refusal import Refusal
+from wyrdlog.rules.command import TypedAt, source_fields
+from wyrdlog.rules.common.effects.endings import CONCENTRATION, rest_on_its_source
+from wyrdlog.rules.common.effects.modifiers import rolled_with, rolls_of
+from wyrdlog.rules.each import Each
+from wyrdlog.rules.fields import Form, Id, Kind, Natural, Option, Source
+from wyrdlog.rules.game import game_of, mechanics_in_play, mechanics_of
+from wyrdlog.rules.turn import Turn
+from wyrdlog.wording import quoted
+
+
+class ForATime(Each):
+    """A command that gives something with a duration."""
+
+    lasting: Annotated[
+        Duration | None,
+        Option("How long it lasts. In a fight, it counts from this turn.", "DURATION", Kind.DURATION, "--for"),
+    ] = None
+    turn_of: Id = ""
+    """Whose turn it was typed in, if in a fight."""
+
+    def spelled_out(self, at: TypedAt) -> Self:
+        return self.but(turn_of=at.state.fight.turn) if at.state.fight else self
+
+    def with_terms(self, turn: Turn, who: Character, effect: Effect) -> Effect:
+        """An effect with the ways to end that this command gives it."""
+        if self.lasting is None:
+            return effect
+        number, unit = self.lasting
+        if unit == "count" and not any(game.timing_track for game in mechanics_in_play(turn.state)):
+            raise Refusal("No one here plays a game with a timing track.", "Give --for in rounds, hours or days.")
+        if not self.lasting.seconds:
+            return effect.but(left=number, unit=unit)
+        effect = effect.but(left=self.lasting.seconds)
+        return effect if unit == "exchange" else on_the_turn_of(turn, self.turn_of, effect)
+
+
+def on_the_turn_of(turn: Turn, id: str, effect: Effect) -> Effect:
+    who = turn.state.characters.get(id)
+    return effect.but(turn=id, turn_name=who.name if who else "")
+
+
+def is_only_timed(terms: Effect) -> bool:
+    """Whether a plain timer is all that it takes to end something."""
+    return terms.unit == "second" and not (terms.turn or terms.save or terms.rests_on)
+
+
+class UntilItEnds(ForATime):
+    """A command that gives something with a source, which may also end with a turn or with concentration."""
+
+    source: Source = None
+    ends_before: Annotated[str, Option("It ends as their next turn starts.", "NAME", Kind.NAME)] = ""
+    ends_after: Annotated[str, Option("It ends as their next turn ends.", "NAME", Kind.NAME)] = ""
+    concentration: Annotated[bool, Option("It ends when the concentration of --from does.")] = False
+
+    def with_terms(self, turn: Turn, who: Character, effect: Effect) -> Effect:
+        if sum(map(bool, (self.lasting, self.ends_before, self.ends_after))) > 1:
+            raise Refusal("It can have only one clock.", "Give one of --for, --ends-before and --ends-after.")
+        effect = super().with_terms(turn, who, effect).but(**source_fields(self.source))
+        if named := self.ends_before or self.ends_after:
+            effect = effect.but(left=ROUND)
+            if self.turn_of:
+                effect = on_the_turn_of(turn, named, effect).but(ends="after" if self.ends_after else "before")
+        if not self.concentration:
+            return effect
+        if not (source := self.concentrator(turn)).concentrating_on:
+            cause, begin = f"{source.name} is not concentrating.", f"concentrate {quoted(source.name)} SPELL"
+            raise Refusal(cause, "Begin with `$next`.", next=begin)
+        return effect.but(rests_on=CONCENTRATION)
+
+    def concentrator(self, turn: Turn) -> Character:
+        if not (self.source and self.source.id):
+            stranger = f", and '{self.source.name}' is no one's whole name" if self.source else ""
+            raise Refusal(f"--concentration needs the character who concentrates{stranger}.", "Give --from NAME.")
+        source = turn.sheet(self.source.id)
+        if not mechanics_of(source).effects.concentrate:
+            cause = f"{source.name} plays {game_of(source).title}, which has no concentration."
+            raise Refusal(cause, "Leave out --concentration, and `cure` it when it ends.")
+        return source
+
+
+class UntilASave(Form):
+    """The options for a save that ends something."""
+
+    save: Annotated[str, Option("The save that ends it, made as each of their turns ends.", "ABILITY")] = ""
+    vs: Annotated[Natural | None, Option("That save's target.", "N")] = None
+
+    def with_save(self, turn: Turn, who: Character, effect: Effect) -> Effect:
+        if not self.save:
+            if self.vs is not None:
+                raise Refusal("--vs is the target of a save, and there is none.", "Add --save ABILITY.")
+            return effect
+        saves, game = rolls_of(who, turn.state.rules).get("save"), mechanics_of(who).effects
+        if saves is None or not game.save:
+            raise Refusal(f"{game_of(who).title} has no save that can end it.", "Leave out --save, and give --for.")
+        known = [word for word in saves if word in who.numbers()]
+        effect = effect.but(save=rolled_with(who, self.save, known, "save"), vs=self.vs, save_in=TICK)
+        game.check_save(who, turn.state.rules, effect)
+        return effect
+
+
+def put_on(turn: Turn, who: Character, effect: Effect) -> None:
+    """Emit an effect, or a condition's terms. Those go just before the condition's own event."""
+    turn.emit(effect)
+    if effect.rests_on:
+        rest_on_its_source(turn, who, effect)

@@ -1,0 +1,94 @@
+"""An effect in words: what it does, and when it ends."""
+
+from collections.abc import Iterator
+
+from wyrdlog.ledger.duration import MINUTE, spoken
+from wyrdlog.ledger.events.effects import Modifier
+from wyrdlog.projections.character import Character, Condition, Effect
+from wyrdlog.wording import counted, listed, number_in_words
+
+ROLLED = {"attack": "attacks", "check": "checks", "save": "saves", "attacked": "attacks on them", "damage": "damage"}
+KEPT_UP = {"concentration": "concentrates"}
+
+
+def doing(effect: Effect) -> str:
+    """What an effect does, such as `+1d4 to attacks and saves`. A mere reminder does nothing."""
+    alike: dict[str, list[str]] = {}
+    for modifier in effect.modifiers:
+        how, what = _in_words(modifier)
+        alike.setdefault(how, []).append(what)
+    parts = [f"{how} {listed(whats)}".strip() for how, whats in alike.items()]
+    limits = [
+        effect.against and f"against {effect.against_name or 'one foe'}",
+        "when asked for" if effect.optional else "",
+    ]
+    changes = " ".join(filter(None, (", ".join(parts), *limits)))
+    return ", ".join(filter(None, (changes, effect.each_turn and f"{effect.each_turn} each turn")))
+
+
+def _in_words(modifier: Modifier) -> tuple[str, str]:
+    on, only, operator, value = modifier
+    if on in ROLLED:
+        rolls = f"{only.replace('-', ' ').replace('_', ' ').title()} {ROLLED[on]}".strip()
+        return f"{value.replace('-', ' ')} on" if operator == "=" else f"{operator[0]}{value} to", rolls
+    if only:
+        return f"{number_in_words(only)} {value if operator == '=' else operator[0] + value}", ""
+    return f"{on}: {listed(value.split(','))}", ""
+
+
+def clock(effect: Effect) -> str:
+    """An effect's countdown, such as `for 9 rounds`, or nothing if it has none."""
+    if effect.left is None:
+        return ""
+    if effect.ends:
+        whose = f"{effect.turn_name}'s" if effect.turn_name else "that"
+        if effect.ends == "before":
+            return f"until {whose} next turn starts"
+        return f"until {whose} next turn ends" if effect.left else f"until {whose} turn ends"
+    if effect.unit == "second":
+        return f"for {spoken(effect.left)}"
+    is_the_last = effect.left == 1 and effect.unit != "count"
+    return f"until the {effect.unit} ends" if is_the_last else f"for {counted(effect.left, effect.unit)}"
+
+
+def until(effect: Effect) -> str:
+    """Every way in which an effect ends, or nothing if only `cure` ends it."""
+    is_soon = effect.turn_name and not effect.ends and (effect.left or 0) <= MINUTE
+    counted_on = f" (counted on {effect.turn_name}'s turn)" if is_soon else ""
+    target = "" if effect.vs is None else f" against {effect.vs}"
+    ends = [
+        clock(effect) + counted_on,
+        f"for {counted(effect.uses, 'roll')}" if effect.uses else "",
+        effect.save and f"until they save with {effect.save.replace('_', ' ').title()}{target}",
+    ]
+    kept_up = effect.rests_on and f"while {effect.source} {KEPT_UP.get(effect.rests_on, 'can keep it up')}"
+    return ", ".join(filter(None, (" or ".join(filter(None, ends)), kept_up)))
+
+
+def described(effect: Effect) -> str:
+    """All that there is to say of an effect, after its title."""
+    source = f"from {effect.source}" if effect.source and not effect.rests_on else ""
+    return "; ".join(filter(None, (doing(effect), source, until(effect) or "until cured")))
+
+
+def briefly(effect: Effect) -> str:
+    """An effect in a few words, for the party list and a tile: `Bless (+1d4 to attacks, for 9 rounds)`."""
+    details = ", ".join(filter(None, (doing(effect), clock(effect) or until(effect), "secret" * effect.secret)))
+    return f"{effect.title} ({details})" if details else effect.title
+
+
+def lasts(who: Character, timer: str) -> str:
+    """How long a condition's case or a concentration lasts, given its timer's name, or nothing if it has no end."""
+    if terms := who.effects.get(timer):
+        return until(terms)
+    return f"for {spoken(who.timers[timer])}" if timer in who.timers else ""
+
+
+def not_tied_to(source: Character, who: Character) -> Iterator[str]:
+    """The name of each thing that a character has from a source, and that does not end with its concentration."""
+
+    def is_loose(thing: Effect | Condition, terms: Effect | None) -> bool:
+        return thing.by == source.id and not (terms and terms.rests_on)
+
+    yield from (effect.title for effect in who.effects_in_force() if is_loose(effect, effect))
+    yield from dict.fromkeys(held.name.title() for held in who.cases if is_loose(held, who.effects.get(held.end_timer)))
