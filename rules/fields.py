@@ -8,6 +8,8 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 LARGEST_NUMBER = 1_000_000
+NO_SAVED_ATTACK = "none"
+"""What `attack --with` takes for an attack that keeps nothing of any saved one."""
 PARTY = "party"
 """Stored in place of a list of ids, so that a correction finds whoever was then alive."""
 

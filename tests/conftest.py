@@ -16,7 +16,7 @@ from tests.gm import GM  # noqa: E402
 from tests.history import oracle_copies  # noqa: E402
 from wyrdlog import migrations  # noqa: E402
 from wyrdlog.projections import history  # noqa: E402
-from wyrdlog.rules import campaign, dice  # noqa: E402
+from wyrdlog.rules import campaign, live_dice  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)
@@ -78,7 +78,7 @@ def seeded(monkeypatch):
 
     def seeded(seed):
         random = Random(seed)
-        monkeypatch.setattr(dice, "SystemRandom", lambda: random)
+        monkeypatch.setattr(live_dice, "SystemRandom", lambda: random)
         return random
 
     return seeded

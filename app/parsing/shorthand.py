@@ -12,11 +12,11 @@ from wyrdlog.app.parsing import effects, flags, grammar, values
 from wyrdlog.app.parsing.grammar import Sorted
 from wyrdlog.ledger.events.core import SavedAttack
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.names import namesakes, pick
+from wyrdlog.projections.names import called, namesakes, pick, plain
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, members
-from wyrdlog.rules.fields import Form, Kind, Option, Word, fields_of
+from wyrdlog.rules.fields import NO_SAVED_ATTACK, Form, Kind, Option, Word, fields_of
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.wording import listed, quoted
 
@@ -116,6 +116,8 @@ def _attack_of(who: Character, wanted: str) -> SavedAttack | None:
     """The saved attack called `wanted`, or with no name their default."""
     if not wanted:
         return next(iter(who.attacks.values()), None)
+    if plain(wanted) == NO_SAVED_ATTACK and not called(wanted, who.attacks.items()):
+        return None
     arm = f"arm {quoted(who.name)} {quoted(wanted)} DAMAGE"
     return pick(wanted, who.attacks.items(), f"attack of {who.name}'s called", "Keep one with `$next`.", arm)
 
@@ -155,6 +157,8 @@ def as_a_hit(words: Sequence[str], state: State, name_history: values.NameHistor
     if _rolls_to_attack(who, state):
         return None
     saved = _attack_of(who, given.options.get("--with", [""])[-1])
+    if saved is None and given.options.keys() >= {"--with", "--damage"}:
+        saved = SavedAttack("", "")
     if saved is None:
         name = quoted(who.name)
         raise Refusal(

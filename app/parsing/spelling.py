@@ -1,6 +1,6 @@
 """From a stored command back to the words that would type it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from wyrdlog.app.parsing import flags, grammar, values
@@ -10,8 +10,8 @@ from wyrdlog.projections.queries.characters import joined_event
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules import command_codec
-from wyrdlog.rules.command import Command
-from wyrdlog.rules.fields import PARTY, FormField, Kind, Word, fields_of
+from wyrdlog.rules.command import Command, members
+from wyrdlog.rules.fields import NO_SAVED_ATTACK, PARTY, FormField, Kind, Word, fields_of
 from wyrdlog.wording import quoted
 
 
@@ -26,7 +26,25 @@ def spell(version: Version, *states: State, history: History | None = None) -> s
         if history and (joined := joined_event(history, id)):
             names[id] = joined.name
     words = dict(field for part in parts for field in _fields(part, names))
-    return " ".join([parts[0].verb(), *(quoted(word) for group in words.values() for word in group)])
+    verb = parts[0].verb()
+    if parts[0].is_an_attack:  # `hit TARGET AMOUNT --from NAME` was typed as an attack
+        verb, (_, attacker), (target, amount) = "attack", words.pop("--from"), (words.pop(at) for at in (0, 1))
+        words = {0: [attacker, *target], "--damage": ["--damage", *amount], **words}
+    if verb == "attack" and _would_take_a_saved_attack(parts[0], words.keys(), states):
+        words["--with"] = ["--with", NO_SAVED_ATTACK]
+    return " ".join([verb, *(quoted(word) for group in words.values() for word in group)])
+
+
+def _would_take_a_saved_attack(attack: Command, given: Collection[object], states: Sequence[State]) -> bool:
+    """Whether these options alone would mean something else, because of what the attackers have saved or not."""
+    ids = attack.named(Kind.SOURCE if attack.is_an_attack else Kind.NAMES)
+    for who in states[0].characters.among(members(states[0], [*ids])) if states else ():
+        if not (saved := next(iter(who.attacks.values()), None)):
+            if attack.is_an_attack:
+                return True
+        elif any(one.flag not in given for one in map(flags.option_in, ("--damage", *saved.options)) if one):
+            return True
+    return False
 
 
 def _fields(command: Command, names: dict[str, str]) -> Iterator[tuple[object, list[str]]]:

@@ -58,7 +58,7 @@ class Attacking(Each[Sheet]):
     target: Annotated[str, Word("TARGET", Kind.NAME)]
     damage: Annotated[str, Option("A hit, if it succeeds.", "AMOUNT", Kind.AMOUNT)] = ""
     saved: Annotated[
-        str, Option("One of their saved attacks, if not the first.", "ATTACK", name="--with", for_seats=True)
+        str, Option("One of their saved attacks, if not the first, or `none`.", "ATTACK", name="--with", for_seats=True)
     ] = ""
     """Never stored: the saved attack's damage and options are stored in its place."""
 

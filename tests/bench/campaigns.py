@@ -181,7 +181,7 @@ def generate(path, entries, seed, kind=SimulatedGM):
     """Write a campaign of exactly this many entries, ending between fights with the party on its feet."""
     client, random = Client(str(path), author="Sam"), Random(seed)
     gm = kind(client, random)
-    with patch("wyrdlog.rules.dice.SystemRandom", lambda: random), client.all_or_nothing():
+    with patch("wyrdlog.rules.live_dice.SystemRandom", lambda: random), client.all_or_nothing():
         for line in gm.opening.strip().splitlines():
             dispatch.run(client, split(line))
         while client.campaign.history.head < entries - 180:

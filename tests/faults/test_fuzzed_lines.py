@@ -97,7 +97,7 @@ class TakeBack(Exception):
 def campaign(tmp_path_factory):
     gm, random = GM(tmp_path_factory.mktemp("fuzzed") / "campaign.wyrd"), Random(1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wyrdlog.rules.dice.SystemRandom", lambda: random)
+        patch.setattr("wyrdlog.rules.live_dice.SystemRandom", lambda: random)
         gm.play(generated.OPENING + "session start\ngive party rope\nkill Bo --cause cold\ndispute 9 --why no\nundo 10")
         for line in islice(generated.lines_of_play(random), 50):
             with suppress(Refusal):

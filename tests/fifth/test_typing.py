@@ -34,7 +34,7 @@ def test_aid_needs_no_word_for_its_only_kind(gm):
 
 def test_healing_the_fallen_names_them_first(gm):
     gm.play("concentrate Ada hold person")
-    assert "Hold person ends." in gm.prose("hit Ada 20")
+    assert "Concentration on hold person ends." in gm.prose("hit Ada 20")
     assert "Ada: Hit points 0 -> 3. Awake, but prone." in gm.text("heal Ada 3")
 
 

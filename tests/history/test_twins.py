@@ -13,7 +13,7 @@ import pytest
 from tests.history import twins
 from wyrdlog.interfaces.web import access, app, workers
 from wyrdlog.projections import history
-from wyrdlog.rules import campaign, dice
+from wyrdlog.rules import campaign, live_dice
 
 STEPS_A_PAIR = 32
 LONG_RUN = int(os.environ.get("WYRDLOG_TWIN_STEPS", 0))
@@ -245,7 +245,7 @@ def _lines(text):
 def shared_dice(monkeypatch, tmp_path):
     """The dice and the clock of both twins. Pages are short, and all are made in this process, with those dice."""
     shared = twins.Dice()
-    monkeypatch.setattr(dice, "SystemRandom", lambda: shared)
+    monkeypatch.setattr(live_dice, "SystemRandom", lambda: shared)
     start = datetime(2026, 1, 1, 12, tzinfo=UTC)
     monkeypatch.setattr(
         campaign, "datetime", SimpleNamespace(now=lambda zone: start + timedelta(seconds=shared.second))
