@@ -2,7 +2,7 @@
 
 from wyrdlog.ledger.events import effects
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.state import State
+from wyrdlog.projections.queries.replayed_entries import FoldStep
 from wyrdlog.rules.common.effects.text import described, not_tied_to, until
 from wyrdlog.rules.game_text import Change, tells
 from wyrdlog.wording import counted, listed, number_in_words, sentence
@@ -51,7 +51,14 @@ def number_shifted(event: effects.NumberShifted, at: Change[Character]) -> str:
     return f"{number_in_words(event.field)} {was} -> {event.value}." if was != event.value else ""
 
 
-def left_behind(source: Character, state: State) -> str:
-    """As a concentration ends: whatever else is from that character, in case it was meant to end too."""
-    things = [f"{who.name}'s {what}" for who in state.characters.values() for what in not_tied_to(source, who)]
-    return f"Not tied to it, and still there: {listed(things)}." if things else ""
+def not_tied(step: FoldStep) -> dict[str, list[str]]:
+    """If an event ends a concentration: whatever else is from that character, in case it was meant to end too."""
+    was, now = (state.characters.get(step.event.who) for state in (step.before, step.after))
+    if not (was and was.concentrating_on) or (now and now.concentrating_on):
+        return {}
+    return {who.name: things for who in step.after.characters.values() if (things := list(not_tied_to(was, who)))}
+
+
+def not_tied_in_words(step: FoldStep) -> str:
+    things = listed(f"{name}'s {what}" for name, theirs in not_tied(step).items() for what in theirs)
+    return things and f"Not tied to it, and still there: {things}."

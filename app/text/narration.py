@@ -160,8 +160,8 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
         if teller is None or not (text := teller.tell(event, change := Change(was, now, before, after))):  # type: ignore[type-var]
             continue
         sentences, deed = (text.each, text.deed) if isinstance(text, Sentences) else ((text,), "")
-        if was and was.concentrating_on and not (now and now.concentrating_on):
-            sentences += tuple(filter(None, [effects.left_behind(was, after)]))
+        if was is not now and (loose := effects.not_tied_in_words(step)):
+            sentences += (loose,)
         if index in remarks:
             sentences += (remarks[index],)
         line = Statement(sentences, teller.tone, "", "vital" if who in changed else "", (step,), deed)

@@ -10,6 +10,7 @@ from wyrdlog.app.parsing.forms import Signed
 from wyrdlog.app.parsing.limits import checked
 from wyrdlog.app.questions import asking
 from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.text.effects import not_tied
 from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.text.narration import abridged, dice_line, dice_of, numbered, tell
 from wyrdlog.ledger import seal
@@ -95,6 +96,8 @@ def _reply(command: Command, played: Played) -> Reply:
 
     def data() -> Data:
         reply = written(replayed.entry, replayed.events) | command.reply_keys(replayed.after)
+        if loose := {name: things for step in replayed.steps for name, things in not_tied(step).items()}:
+            reply["not_tied"] = loose
         if is_the_end:
             reply["seal"] = seal.of(replayed.entry.hash)
         return reply | {"stopped": stopped.why, "seconds_left": stopped.seconds_left} if stopped else reply

@@ -1,6 +1,6 @@
 """Commands that only put something on the record."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from wyrdlog.ledger.events.core import Disputed, Noted, Revealed, Totalled, Upheld
 from wyrdlog.projections.character import Character
@@ -9,7 +9,7 @@ from wyrdlog.projections.queries.disputes import disputes_in
 from wyrdlog.projections.queries.moments import version_at
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import BadUsage, Refusal
-from wyrdlog.rules.command import Command, alive, members
+from wyrdlog.rules.command import Command, TypedAt, alive, members
 from wyrdlog.rules.dice import AMOUNT
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import EntryNumber, Kind, Option, Prose, Word
@@ -66,8 +66,8 @@ class Reveal(OnTheRecord, Each):
 
     tag = "reveal"
 
-    def check_history(self, history: History, position: Position) -> None:
-        state = history.state_before(position)
+    def spelled_out(self, at: TypedAt) -> Self:
+        state = at.state
         if not state.fight:
             raise Refusal("No fight is on, and foes are revealed within one.", "Use `$next` first.", next="fight start")
         for who in state.characters.among(members(state, self.who)):
@@ -77,6 +77,7 @@ class Reveal(OnTheRecord, Each):
                 raise Refusal(
                     f"{who.name} is not in this fight.", "Name a foe who has a turn, as `$next` lists.", next="show"
                 )
+        return self
 
     def each(self, turn: Turn, who: Character) -> None:
         turn.emit(Revealed(who=who.id, secret=self.secret))

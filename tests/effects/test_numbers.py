@@ -1,0 +1,103 @@
+"""An effect moves a number for as long as it lasts, and no longer."""
+
+import pytest
+
+
+def test_settings_apply_before_additions_and_follow_their_modifier(fifth):
+    fifth.play("effect Ada Shield ac+=5\neffect Ada Mage Armor ac=13+dex")
+    fifth.has("Ada", ac=20)
+    fifth.play("effect Ada Grace dex+=4")
+    fifth.has("Ada", ac=22)
+    fifth.play("wither Ada 6 --ability dex")
+    fifth.has("Ada", ac=19)
+    fifth.play("cure Ada shield\ncure Ada mage\ncure Ada grace\nrest long")
+    fifth.has("Ada", ac=10, dex=14, effects=[])
+
+
+@pytest.mark.parametrize(("change", "adjustment", "during"), [("ac+=2", "ac=13", 15), ("ac=16", "ac+=3", 16)])
+def test_adjust_sets_their_own_number_under_an_effect(fifth, change, adjustment, during):
+    fifth.play(f"effect Ada Ward {change}\nadjust Ada {adjustment}")
+    fifth.has("Ada", ac=during)
+    fifth.play("cure Ada Ward")
+    fifth.has("Ada", ac=13)
+
+
+def test_a_raised_maximum_raises_the_number_once_and_wakes_the_dying(fifth):
+    fifth.play("hit Ada 20\neffect Ada Aid max_hp+=5 --for 2h\neffect Ada Aid max_hp+=5 --for 1h")
+    fifth.has("Ada", hp=5, max_hp=25, status="alive")
+    fifth.play("wait 2h")
+    fifth.has("Ada", hp=5, max_hp=20)
+
+
+def test_the_dead_gain_nothing_from_it(fifth):
+    fifth.play("effect Ada Aid max_hp+=9\neffect Ada Aid max_hp+=1 --for 1h\nkill Ada --cause trap\nwait 1h")
+    fifth.has("Ada", hp=0, max_hp=29, status="dead")
+
+
+def test_a_lowered_maximum_gives_nothing_back(fifth):
+    fifth.play("effect Ada Blight max_hp-=50")
+    fifth.has("Ada", hp=1, max_hp=1, status="alive")
+    fifth.play("cure Ada Blight")
+    fifth.has("Ada", hp=1, max_hp=20)
+
+
+def test_the_newer_of_one_title_applies_while_it_lasts(fifth):
+    fifth.play("effect Ada Ward ac+=5 --for 1h\neffect Ada ward ac+=1 --for 1m")
+    fifth.has("Ada", ac=11, effects=["ward"])
+    assert "but another lasts" in fifth.prose("wait 1m")
+    fifth.has("Ada", ac=15, effects=["Ward"])
+
+
+def test_defences_come_and_go_beside_their_own(fifth):
+    fifth.play("resist Ada fire\neffect Ada Ward resist=fire,cold immune=poisoned vulnerable=acid")
+    fifth.play("hit Ada 4[fire]+4[cold]+1[acid]\nafflict Ada poisoned\ncure Ada Ward")
+    fifth.has("Ada", hp=14, conditions=[], resistances=["fire"], vulnerabilities=[])
+
+
+def test_a_score_goes_back_by_what_it_gained_and_its_end_fells_no_one(forest):
+    forest.play("effect Mira Strong corpus+=4\nadjust Mira corpus-=3")
+    forest.has("Mira", corpus=15, max_corpus=18)
+    forest.play("cure Mira Strong")
+    forest.has("Mira", corpus=11, max_corpus=14)
+    forest.play("effect Mira Strong corpus+=4\nadjust Mira corpus-=13\ncure Mira Strong")
+    forest.has("Mira", corpus=1, status="alive")
+
+
+def test_a_lowered_score_comes_back(forest):
+    forest.play("effect Mira Feeble anima-=30")
+    forest.has("Mira", anima=1, status="alive")
+    forest.play("cure Mira Feeble")
+    forest.has("Mira", anima=10, max_anima=10)
+
+
+def test_the_maximum_vitality_goes_on_following_the_attributes(forest):
+    forest.play("effect Mira Hale max_vitality+=3\ncure Mira Hale\nadjust Mira max_anima=14")
+    forest.has("Mira", max_vitality=17, vitality=8)
+
+
+def test_a_recursion_ends_every_effect_before_the_new_body_is_made(forest):
+    forest.play("effect Mira Strong corpus+=4 armour+=1\nkill Mira --cause cold\nrecurse Mira --dice 19")
+    forest.has("Mira", corpus=14, max_corpus=14, armour=0, effects=[])
+
+
+@pytest.mark.parametrize(
+    ("sheet", "change", "during"),
+    [
+        ("--game aetherfall", "martial+=2", {"martial": 2, "max_martial": 2}),
+        ("--game aetherfall", "br+=9", {"br": 3}),
+        ("--game fate", "physique+=3", {"physique": 3}),
+        ("hp=4/9 --game freeform", "max_hp=12", {"hp": 7, "max_hp": 12}),
+        ("armour=2 --game cairn", "armor+=2", {"armour": 3}),
+        ("stress=2 --game blades", "max_stress+=2", {"stress": 2, "max_stress": 11}),
+    ],
+)
+def test_it_keeps_within_each_games_bounds_and_goes_back(gm, sheet, change, during):
+    before = gm.play(f"init Test\nadd Ann {sheet}\nshow Ann")
+    gm.play(f"effect Ann It {change} --for 1 scene")
+    gm.has("Ann", **during)
+    assert gm.play("scene\nshow Ann") == before | ({"hp": 7} if "hp" in during else {})
+
+
+def test_a_summoned_foe_has_none_of_the_first_ones_effects(fifth):
+    fifth.play("effect Orc Ward ac+=2 resist=fire\nsummon Orc")
+    fifth.has(fifth.play("show")["characters"][-1]["name"], ac=15, effects=[], resistances=[])
