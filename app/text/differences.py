@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
+from wyrdlog.rules.common.effects.text import doing, until
 from wyrdlog.rules.game import game_of, text_of
 from wyrdlog.wording import listed
 
@@ -124,6 +125,7 @@ def _clauses(old: Character, new: Character, before: State, after: State) -> Ite
         elif not old.dead:
             yield Clause("is no longer", _status(old))
     yield from _gear(old, new)
+    yield from _effects(old, new)
     was, now, text = _facts(old, before), _facts(new, after), text_of(new)
     for thing in was["counts"] | now["counts"]:
         yield from _recounted(thing, was["counts"].get(thing, 0), now["counts"].get(thing, 0))
@@ -192,6 +194,17 @@ def _in_words(key: str, part: object) -> str:
     if isinstance(part, bool):
         return f" ({key})" if part else ""
     return str(part)
+
+
+def _effects(old: Character, new: Character) -> Iterator[Clause]:
+    """For each effect that both sheets have: whatever differs in what it does, or in when it ends."""
+    earlier = {effect.title: effect for effect in old.effects_in_force()}
+    for now in new.effects_in_force():
+        for words, otherwise in ((doing, "no changes"), (until, "until cured")):
+            if (was := earlier.get(now.title)) and words(was) != words(now):
+                yield Clause("has", f"{now.title} ({words(now) or otherwise})").instead_of(
+                    f"({words(was) or otherwise})"
+                )
 
 
 def _gear(old: Character, new: Character) -> Iterator[Clause]:

@@ -2,6 +2,7 @@
 
 from wyrdlog.ledger.events import effects
 from wyrdlog.projections.character import Character
+from wyrdlog.projections.house_rules import HouseRules
 from wyrdlog.projections.queries.replayed_entries import FoldStep
 from wyrdlog.rules.common.effects.text import described, not_tied_to, until
 from wyrdlog.rules.game_text import Change, tells
@@ -23,8 +24,14 @@ def effect_ended(event: effects.EffectEnded, at: Change[Character]) -> str:
     ending = ENDINGS.get(event.why, "ends")
     if not ending:
         return ""
-    is_left = any(effect.title.casefold() == event.title.casefold() for effect in at.now.effects_in_force())
-    return f"{at.name}'s {event.title} {ending}{', but another lasts' * is_left}."
+    ended = at.was.effects.get(event.effect)
+    if ended and event.why == "source" and ended.by == event.who and not at.now.dead:
+        return ""  # the end of their concentration has just told it
+    if any(effect.title.casefold() == event.title.casefold() for effect in at.now.effects_in_force()):
+        if ended in at.was.effects_in_force():
+            return f"{at.name}'s newer {event.title} {ending}, and the older applies again."
+        return f"{at.name}'s older {event.title} {ending}."
+    return f"{at.name}'s {event.title} {ending}."
 
 
 @tells(effects.EffectActed)
@@ -47,8 +54,22 @@ def damage_added(event: effects.DamageAdded, at: Change[Character]) -> str:
 
 @tells(effects.NumberShifted, runs_on=True)
 def number_shifted(event: effects.NumberShifted, at: Change[Character]) -> str:
-    was = at.was.numbers().get(event.field)
-    return f"{number_in_words(event.field)} {was} -> {event.value}." if was != event.value else ""
+    field, was = label(at.now, event.field, at.after.rules), at.was.numbers().get(event.field)
+    if was == event.value:
+        return ""
+    return (
+        f"{field} is {event.value}."
+        if event.shift and event.field in at.was.shifts
+        else f"{field} {was} -> {event.value}."
+    )
+
+
+def label(who: Character, number: str, rules: HouseRules) -> str:
+    """What to call one of a sheet's numbers, such as `Maximum Vitality`."""
+    words = number_in_words(number)
+    for gauge in who.gauges(rules):
+        words = words.replace(f"Maximum {gauge.label.lower()}", f"Maximum {gauge.label}")
+    return words
 
 
 def not_tied(step: FoldStep) -> dict[str, list[str]]:

@@ -12,9 +12,10 @@ from wyrdlog.app.text.entries import reason
 from wyrdlog.app.text.line import Line, advice, to_see_more
 from wyrdlog.app.text.narration import abridged, die_text, labelled, numbered, own_and_held, rule_in_force, tell
 from wyrdlog.ledger.entry import Entry
-from wyrdlog.ledger.events import Event, Tested
+from wyrdlog.ledger.events import Bookkeeping, Event, Tested
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Rolled
+from wyrdlog.ledger.events.effects import EffectEnded, NumberShifted
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.ledger.notation import face_name
 from wyrdlog.projections.caches import page_index
@@ -58,7 +59,8 @@ class EntryDiff:
         """What differs as the entry begins, in its characters' sheets and in the house rules."""
         assert self.was
         before, after = self.was.opening, self.now.opening
-        concerned = after.characters.among(page_index.characters_in([*self.was.events, *self.now.events]))
+        events = [event for event in (*self.was.events, *self.now.events) if not _follows_from_another(event)]
+        concerned = after.characters.among(page_index.characters_in(events))
         reasons = [text for who in concerned if (text := difference(who.id, before, after))]
         rules = [rule_in_force(key, value) for key, value in after.rules.items() if before.rules.get(key) != value]
         return reasons + rules
@@ -99,6 +101,11 @@ class EntryDiff:
             "New": [] if is_merged else list(map(die_text, given)),
         }
         yield from (Line(f"{what}: {listed(dice)}.", "faint") for what, dice in groups.items() if dice)
+
+
+def _follows_from_another(event: Event) -> bool:
+    """Whether an event is only what someone else's doing brought, so that its character's sheet explains nothing."""
+    return isinstance(event, Bookkeeping | NumberShifted) or (type(event) is EffectEnded and event.why == "source")
 
 
 def _steps(replayed: ReplayedEntry | None) -> list[FoldStep]:

@@ -1,5 +1,6 @@
 """The sentence for each event that every game shares."""
 
+from wyrdlog.app.text.effects import label
 from wyrdlog.games import registry
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import spoken
@@ -10,7 +11,7 @@ from wyrdlog.rules.common.effects.text import lasts
 from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.game import game_named, game_of, mechanics_named, text_of
 from wyrdlog.rules.game_text import Change, says, tells
-from wyrdlog.wording import adding_up, cause_in_words, counted, listed, number_in_words, sentence, signed
+from wyrdlog.wording import adding_up, cause_in_words, counted, listed, sentence, signed
 
 FACES_SHOWN = 20
 REFILLED = {
@@ -150,10 +151,10 @@ def bestiary_imported(event: core.BestiaryImported, at: Change[Character]) -> st
 
 @tells(core.Adjusted, runs_on=True)
 def adjusted(event: core.Adjusted, at: Change[Character]) -> str:
-    field = number_in_words(event.field)
-    for gauge in at.now.gauges(at.after.rules):
-        field = field.replace(f"Maximum {gauge.label.lower()}", f"Maximum {gauge.label}")
-    return f"{field} {at.was.numbers().get(event.field, 'none')} -> {event.value}."
+    field, was = label(at.now, event.field, at.after.rules), at.was.numbers().get(event.field)
+    if was is not None and (shift := at.was.shifts.get(event.field)):
+        return f"{field}, without effects, {was - shift.in_all} -> {event.value - shift.in_all}."
+    return f"{field} {'none' if was is None else was} -> {event.value}."
 
 
 @tells(core.StatusDeclared)

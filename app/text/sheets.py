@@ -24,8 +24,11 @@ def rows(who: Character, state: State) -> Iterator[Row]:
         for case in who.cases:
             until, source = lasts(who, case.end_timer) or "until cured", f"; from {case.source}" if case.source else ""
             yield Row("Condition", f"{case.name.title()}, {until}{source}.", "warn")
-    for effect in who.effects_in_force():
+    for effect in (in_force := who.effects_in_force()):
         yield Row("Effect", sentence(f"{effect.title}{' (secret)' * effect.secret}: {described(effect)}"), "good")
+    for effect in who.effects.values():
+        if effect.kind == "effect" and effect not in in_force:
+            yield Row("Effect", sentence(f"{effect.title}, waiting under the newer: {described(effect)}"), "faint")
     if counts := [_count(thing, count) for thing, count in who.counts.items() if thing not in who.numbers()]:
         yield Row("Counts", ", ".join(counts))
     if who.attacks:

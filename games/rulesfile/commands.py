@@ -165,7 +165,7 @@ class Aid(kit.Each[Sheet]):
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         book = who.book(turn.state.rules)
-        helped = [name for name in book.aid if name in (who.state, *who.countdowns, *who.conditions)]
+        helped = [name for name in book.aid if name in who.states]
         if not helped:
             states = kit.listed(book.aid, "or")
             cause = f"{who.name} is not {states}." if book.aid else f"Aid does nothing in {book.name}."

@@ -38,6 +38,13 @@ class CountdownEnded(Event):
     ran_out: bool = False
 
 
+class RestSpoiled(Event):
+    """A rest did not bring what it would have, because of a state that they are in."""
+
+    tag = "rulesfile.rest-spoiled"
+    state: str
+
+
 class Aided(Event):
     tag = "rulesfile.aided"
 

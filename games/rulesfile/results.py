@@ -161,7 +161,7 @@ def _triggered(when: Triggers | None, came: int, room: int, maximum: int) -> Ite
 
 
 def apply(turn: kit.Turn, who: Sheet, result: Result | None, cause: str) -> None:
-    if result is None or result.unless in (who.state, *who.countdowns, *who.conditions):
+    if result is None or result.unless in who.states:
         return
     book = who.book(turn.state.rules)
     for way, purpose, amounts in ((-1, "loss", result.lose), (1, "gain", result.gain)):
@@ -252,6 +252,8 @@ def rest(turn: kit.Turn, who: Sheet, passing: kit.Passing, seconds: int) -> None
     for moment, result in sorted(due, key=lambda pair: pair[0]):
         with turn.occasion(f"after {kit.spoken(moment)}" if result.repeats else "rest"):
             apply(turn, who, result, "what a rest brought")
+    for state in dict.fromkeys(result.unless for _, result in due if result.unless in who.states):
+        turn.emit(events.RestSpoiled(who=who.id, state=state))
 
 
 def session_starts(turn: kit.Turn, who: Sheet) -> None:

@@ -38,6 +38,11 @@ class Sheet(Character):
         return {timer[1:]: left for timer, left in self.timers.items() if timer.startswith(COUNTDOWN)}
 
     @property
+    def states(self) -> tuple[str, ...]:
+        """Their status, and each countdown and condition that they have."""
+        return (self.state, *self.countdowns, *self.conditions)
+
+    @property
     def living_status(self) -> str:
         return self.state
 

@@ -94,6 +94,7 @@ def tried(event: events.Tried, at: Change[Sheet]) -> str:
     return Sentences(f"{at.name} {deed}{number}: {event.dice} {event.rolled}{working}{needed}.", f"{outcome}.")
 
 
+says(events.RestSpoiled, lambda event, at: f"{at.name} is {event.state}, and misses what the rest would bring.", "warn")
 says(events.Aided, lambda event, at: f"{at.name} is given aid.", "good")
 
 

@@ -67,8 +67,7 @@ def begin_case(turn: Turn, who: Character, gained: ConditionGained, terms: Effec
 
 @replaceable
 class Afflict(UntilASave, UntilItEnds):
-    """Any word. It shows on the sheet, and runs out on time. Given again from the same source, it keeps the longer
-    time. Otherwise it is a second case, which runs beside the first.
+    """Any word. It shows on the sheet, and runs out on time. Given twice, it lasts until both have ended.
 
     wyrdlog afflict Ann hexed --for 2 rounds
     """

@@ -208,6 +208,11 @@ def test_cure_takes_a_condition_before_an_effect(fifth):
     fifth.has("Ada", effects=[])
 
 
+def test_a_correction_that_changes_only_an_effects_terms_says_so(fifth):
+    fifth.play("effect Ada Ward save+=1 --uses 3")
+    assert "Ward (for 2 rolls) instead of (for 3 rolls)" in fifth.prose("amend last --uses 2")
+
+
 def test_nothing_runs_down_for_one_who_is_away(fifth):
     fifth.play("effect Ada Ward --for 1m\nafflict Ada blinded --for 9 rounds\naway Ada\nwait 1h")
     assert fifth.prose("agenda") == "- Ada is away."
@@ -218,6 +223,6 @@ def test_nothing_runs_down_for_one_who_is_away(fifth):
 def test_a_sheet_says_what_each_effect_does_and_when_it_ends(fifth):
     fifth.play(f"{BLESS} attack+=1d4 --for 1m\neffect Ada Hex damage+=1d6[necrotic] --against Orc --uses 2 --secret")
     sheet = fifth.prose("show Ada")
-    assert "Bless: +1d4 to saves and attacks; for 1 minute, while Cora concentrates." in sheet
+    assert "Bless: +1d4 to saves and attacks; for 1 minute, or until Cora stops concentrating." in sheet
     assert "Hex (secret): +1d6[necrotic] to damage against Orc; for 2 rolls." in sheet
     fifth.has("Ada", "--players", effects=["Bless"])

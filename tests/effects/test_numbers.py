@@ -44,7 +44,8 @@ def test_a_lowered_maximum_gives_nothing_back(fifth):
 def test_the_newer_of_one_title_applies_while_it_lasts(fifth):
     fifth.play("effect Ada Ward ac+=5 --for 1h\neffect Ada ward ac+=1 --for 1m")
     fifth.has("Ada", ac=11, effects=["ward"])
-    assert "but another lasts" in fifth.prose("wait 1m")
+    assert "Ward, waiting under the newer: AC +5" in fifth.prose("show Ada")
+    assert "newer ward ends, and the older applies again" in fifth.prose("wait 1m")
     fifth.has("Ada", ac=15, effects=["Ward"])
 
 

@@ -127,6 +127,7 @@ def test_half_is_half_of_the_whole_before_defences(fifth):
 def test_a_deprived_rest_restores_nothing(gm):
     gm.play("init Test --game cairn\nadd Bea hp=1/5 str=4/9\nafflict Bea deprived\nrest 1 week")
     gm.has("Bea", hp=1, str=4)
+    assert "Bea is deprived" in gm.prose("rest short")
     gm.play("cure Bea deprived\nrest 1 week")
     gm.has("Bea", hp=5, str=9)
 

@@ -60,7 +60,7 @@ def test_harm_climbs_the_rows_and_past_the_top_is_for_the_table_to_name(gm):
     gm.play("init Test --game blades\nadd Cross\ngain Cross harm1 4\nspend Cross harm1\nrest 1 week")
     gm.has("Cross", harm1=1, harm2=2, harm3=0)
     gm.play("gain Cross harm2 2")
-    gm.has("Cross", harm3=1, status="alive", conditions=["catastrophe"])
+    gm.has("Cross", harm3=1, status="alive", conditions=["facing catastrophe"])
 
 
 def test_a_printed_file_is_the_same_game(gm, tmp_path):

@@ -84,7 +84,7 @@ class GiveEffect(UntilASave, UntilItEnds):
                 cause = f"{who.name} has no effect called '{self.title}'."
                 raise NotApplicable(cause, "See what they have with `$next`.", next=f"show {quoted(who.name)}")
             for effect in namesakes:
-                end_effect(turn, who, effect, "cured")
+                end_effect(turn, who, effect, "cured" if effect is namesakes[-1] else "replaced")
             return
         if len(effects) >= MOST_EFFECTS:
             raise Refusal(

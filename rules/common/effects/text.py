@@ -8,7 +8,8 @@ from wyrdlog.projections.character import Character, Condition, Effect
 from wyrdlog.wording import counted, listed, number_in_words
 
 ROLLED = {"attack": "attacks", "check": "checks", "save": "saves", "attacked": "attacks on them", "damage": "damage"}
-KEPT_UP = {"concentration": "concentrates"}
+GIVEN_UP = {"concentration": "stops concentrating"}
+WORDS = {"resist": "resists", "immune": "immune to", "vulnerable": "vulnerable to"}
 
 
 def doing(effect: Effect) -> str:
@@ -33,7 +34,7 @@ def _in_words(modifier: Modifier) -> tuple[str, str]:
         return f"{value.replace('-', ' ')} on" if operator == "=" else f"{operator[0]}{value} to", rolls
     if only:
         return f"{number_in_words(only)} {value if operator == '=' else operator[0] + value}", ""
-    return f"{on}: {listed(value.split(','))}", ""
+    return f"{WORDS.get(on, f'{on}:')} {listed(value.split(','))}", ""
 
 
 def clock(effect: Effect) -> str:
@@ -54,15 +55,14 @@ def clock(effect: Effect) -> str:
 def until(effect: Effect) -> str:
     """Every way in which an effect ends, or nothing if only `cure` ends it."""
     is_soon = effect.turn_name and not effect.ends and (effect.left or 0) <= MINUTE
-    counted_on = f" (counted on {effect.turn_name}'s turn)" if is_soon else ""
     target = "" if effect.vs is None else f" against {effect.vs}"
     ends = [
-        clock(effect) + counted_on,
         f"for {counted(effect.uses, 'roll')}" if effect.uses else "",
-        effect.save and f"until they save with {effect.save.replace('_', ' ').title()}{target}",
+        clock(effect) + (f" (counted on {effect.turn_name}'s turn)" if is_soon else ""),
+        effect.save and f"until they save ({effect.save.replace('_', ' ').title()}{target})",
+        effect.rests_on and f"until {effect.source} {GIVEN_UP.get(effect.rests_on, 'is out of action')}",
     ]
-    kept_up = effect.rests_on and f"while {effect.source} {KEPT_UP.get(effect.rests_on, 'can keep it up')}"
-    return ", ".join(filter(None, (" or ".join(filter(None, ends)), kept_up)))
+    return ", or ".join(filter(None, ends))
 
 
 def described(effect: Effect) -> str:
