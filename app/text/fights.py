@@ -47,7 +47,7 @@ def placed(event: core.Placed, at: Change[Character]) -> str:
 def fight_ended(event: core.FightEnded, at: Change[Character]) -> str:
     fight = at.before.fight
     if fight and fight.count_now is not None:
-        return f"The fight ends, at count {fight.count_now:,}."
+        return f"The fight ends, at count {fight.count_now:,}." if fight.count_now else "The fight ends."
     return f"The fight ends, in {round_name(at.before, fight.round)}." if fight else "The fight ends."
 
 

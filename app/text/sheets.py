@@ -17,14 +17,15 @@ from wyrdlog.wording import listed, sentence
 LONGEST_NAME_IN_A_COLUMN = 18
 
 
-def rows(who: Character, state: State) -> Iterator[Row]:
+def rows(who: Character, state: State, with_effects: bool = True) -> Iterator[Row]:
     """Every row of a sheet: the game's own, and then those that all games share."""
     yield from text_of(who).rows(who, state.rules)
     if not text_of(who).tells_conditions:
         for case in who.cases:
             until, source = lasts(who, case.end_timer) or "until cured", f"; from {case.source}" if case.source else ""
             yield Row("Condition", f"{case.name.title()}, {until}{source}.", "warn")
-    for effect in (in_force := who.effects_in_force()):
+    in_force = who.effects_in_force()
+    for effect in in_force if with_effects else ():
         yield Row("Effect", sentence(f"{effect.title}{' (secret)' * effect.secret}: {described(effect)}"), "good")
     for effect in who.effects.values():
         if effect.kind == "effect" and effect not in in_force:
@@ -45,8 +46,8 @@ def rows(who: Character, state: State) -> Iterator[Row]:
 
 
 def rows_under_a_bar(who: Character, state: State) -> list[Row]:
-    """The rows, with a bar first if they have none. On a screen across the room, boxes are too small to count."""
-    found = list(rows(who, state))
+    """The rows for a web page, which lists effects apart. A bar comes first: boxes are too small to count from afar."""
+    found = list(rows(who, state, with_effects=False))
     bars = [] if any(row.gauge for row in found) else who.gauges(state.rules)[:1]
     return [*(Row(gauge.label, "", gauge=gauge) for gauge in bars), *found]
 
@@ -123,11 +124,12 @@ def sheet(who: Character, state: State) -> Iterator[Line]:
         yield Line(text, tone, f"  {label:12} ")
 
 
-def notes(who: Character, state: State) -> list[str]:
+def notes(who: Character, state: State, with_effects: bool = True) -> list[str]:
     """The few words that follow a character's gauge in the party list."""
     text = text_of(who)
     status = [] if who.status == "alive" else [who.status.replace("-", " ").upper()]
     status += ["AWAY"] if who.away else []
+    status += ["CONCEDED"] if state.fight and who.id in state.fight.withdrawn and not who.is_beaten else []
     if who.dead:
         return [*status, *text.due(who)]
     carried = map(_starred, who.consequences.values())
@@ -136,7 +138,7 @@ def notes(who: Character, state: State) -> list[str]:
         *status,
         *text.notes(who, state.rules),
         *conditions,
-        *map(briefly, who.effects_in_force()),
+        *map(briefly, who.effects_in_force() if with_effects else ()),
         *carried,
         *text.due(who),
     ]
