@@ -89,6 +89,7 @@ class Turn:
         """The command has just been typed, in play or in a correction, and so a slip in it can still be refused."""
         self.dice = dice
         self._later: Later = ()
+        self._stretches: tuple[Hashable, ...] = ()
         self.line_began = 0
         """The index in `events` at which the line being played began, if the command plays several."""
         self._is_secret = False
@@ -246,5 +247,14 @@ class Turn:
     def add_to_amount(self, more: int) -> None:
         self._amount = max(0, (self._amount or 0) + more)
 
+    @contextmanager
+    def stretch(self, progress: Hashable) -> Iterator[None]:
+        """Mark one pass of a loop that has checkpoints within it, so that the odds take none for another pass's."""
+        outer, self._stretches = self._stretches, (*self._stretches, progress)
+        try:
+            yield
+        finally:
+            self._stretches = outer
+
     def checkpoint(self, progress: Hashable) -> None:
-        self.dice.checkpoint(self.state, progress, self._drawn)
+        self.dice.checkpoint(self.state, (progress, self._stretches, self._later), self._drawn)

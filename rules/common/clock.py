@@ -53,7 +53,8 @@ def pass_time(
         if is_watched:
             track.refuse_longer_wait(turn)
         if not passing.fighters:
-            track.run(turn, None)
+            with turn.stretch(track):
+                track.run(turn, None)
             countdowns.pass_units(
                 turn, countdowns.counted_in(turn, "count"), "count", passing.seconds * COUNTS_A_ROUND // ROUND
             )
@@ -86,7 +87,8 @@ def pass_counts(turn: Turn, counts: int, between_turns: bool = False) -> None:
     while counts > 0:
         step = min([counts, *countdowns.fewest_left(bearers, "count")])
         for track in tracks:
-            track.run(turn, step)
+            with turn.stretch((track, counts, step)):
+                track.run(turn, step)
         countdowns.pass_units(turn, bearers, "count", step)
         counts -= step
 

@@ -201,7 +201,8 @@ class Fight(TurnOrder):
         now = 0
         for who in fighters:
             if self.on_a_track and who.can_take_a_turn and ranked[who.id] > now:
-                pass_counts(turn, ranked[who.id] - now, between_turns=True)
+                with turn.stretch(who.id):
+                    pass_counts(turn, ranked[who.id] - now, between_turns=True)
                 now = ranked[who.id]
             if who.can_take_a_turn:  # for those counts may have killed them
                 Turns(turn).give(who.id, now if self.on_a_track else None)
