@@ -149,3 +149,76 @@ def test_the_guide_quotes_the_real_game():
     quoted = re.findall("```python\n(.*?)```", (ROOT / "docs/adding-a-game.md").read_text(), re.DOTALL)
     assert quoted
     assert [code for code in quoted if code not in source] == []
+
+
+def effects_in(folder, script):
+    """The replies to a script that begins at entry 4, in a campaign of Wick and Taper."""
+    replies = play(folder, f"init Vigil --game candle\nadd Wick wax=1\nadd Taper\n{script}")
+    assert [reply["error"] for reply in replies if "error" in reply] == []
+    return replies[3:]
+
+
+def totals(replies):
+    return [
+        event["total"] for reply in replies for event in reply.get("events", ()) if event["type"] == "candle.checked"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("effect", "rolls", "expected"),
+    [
+        ("check+=2", ["--dice 1", "--dice 1 --bonus 1"], [4, 5]),
+        ("check-=1d4", ["--dice 6,3", "--dice 6,2,1 --bonus 1d8"], [4, 8]),
+        ("check+=2 --uses 2", ["--dice 3"] * 3, [6, 6, 4]),
+        ("check+=1d4 --optional --uses 1", ["--dice 3", "+gl --dice 3,4", "--dice 3"], [4, 8, 4]),
+    ],
+    ids=["a bonus", "dice", "uses", "only when asked for"],
+)
+def test_an_effect_changes_its_roll(candle, tmp_path, effect, rolls, expected):
+    script = "\n".join([f"effect Wick Glass {effect}", *(f"check Wick {roll}" for roll in rolls)])
+    assert totals(effects_in(tmp_path, script)) == expected
+
+
+def test_an_effect_moves_its_number_until_it_is_cured(candle, tmp_path):
+    look = "check Wick --dice 3\nshow Wick"
+    replies = effects_in(tmp_path, f"effect Wick Tallow wax+=2\n{look}\ncure Wick Tallow\n{look}")
+    assert totals(replies) == [6, 4]
+    assert [(sheet["wax"], sheet["effects"]) for sheet in (replies[2], replies[5])] == [(3, ["Tallow"]), (1, [])]
+
+
+def test_a_change_that_it_lacks_is_refused_with_those_that_it_has(candle, tmp_path):
+    *_, refused = play(tmp_path, "init Vigil --game candle\nadd Wick\neffect Wick Glass attack+=1")
+    assert "check, damage, flame or wax" in refused["hint"]
+
+
+def test_a_secret_effect_is_kept_from_its_players(candle, tmp_path):
+    script = "effect Wick Glass check+=1\neffect Wick Damp check-=1d4 --secret\ncheck Wick --dice 3,2"
+    *_, sheet, log = effects_in(tmp_path, f"{script}\nshow Wick --players\nlog --players")
+    assert sheet["effects"] == ["Glass"]
+    assert "Damp" not in json.dumps([sheet, log])
+    told, shown = (" ".join(wyrdlog("log", *view, cwd=tmp_path).stdout.split()) for view in ([], ["--players"]))
+    assert "d6 3 + 1 + 1 (Glass) - 2 (Damp) = 3, needed 4. Failed." in told
+    assert "d6 3 + 1 + 1 (Glass) = 5, needed 4. Failed." in shown
+    assert "d4" in told and "d4" not in shown
+
+
+def test_an_effect_ends_as_the_turn_that_gave_it_comes_round(candle, tmp_path):
+    script = "fight start Wick,Taper\nnext\neffect Wick Glass check+=2 --for 1 round"
+    assert totals(effects_in(tmp_path, script + "\nnext\ncheck Wick --dice 3" * 2)) == [6, 4]
+
+
+def test_a_forgotten_effect_is_owed_its_dice_and_puts_later_rolls_right(candle, tmp_path):
+    effects_in(tmp_path, "hit Wick 3" + "\ncheck Wick --dice 1" * 3)
+    insert = "insert 5 'effect Wick Glass check+=1d4 --uses 2'"
+    dead, owed, corrected, sheet = play(tmp_path, f"show Wick\n{insert}\n{insert} --dice 2,3\nshow Wick")
+    assert dead["status"] == "dead"
+    assert "a d4 for Wick's Glass" in owed["error"]
+    assert corrected["revised"] == [5, 6, 7]
+    assert (sheet["status"], sheet["flame"], sheet["effects"]) == ("alive", 2, [])
+
+
+def test_the_odds_follow_an_effect_and_its_uses(candle, tmp_path):
+    """Taper must fail twice against 5. A d6 and a d4 come to less in 6 ways of 24, and then a d6 alone in 4 of 6."""
+    script = "adjust Taper flame=2\neffect Taper Glass check+=1d4 --uses 1\ncheck Taper --vs 5 --dice 1,1"
+    *_, audit = effects_in(tmp_path, f"{script}\ncheck Taper --vs 5 --dice 1\naudit Taper")
+    assert audit["death_chance"] == pytest.approx(6 / 24 * 4 / 6)

@@ -1,7 +1,7 @@
 """Candle: everyone is a flame, and dies when it goes out."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from candle import events
 from wyrdlog import gamekit as kit
@@ -13,15 +13,16 @@ KINDLING = kit.HouseRule("kindling", ("rolled", "steady"), "Whether `kindle` giv
 @dataclass(kw_only=True)
 class Sheet(kit.Character):
     flame: int = FULL
+    wax: int = 0
 
     def numbers(self) -> dict[str, int]:
-        return super().numbers() | {"flame": self.flame}
+        return super().numbers() | {"flame": self.flame, "wax": self.wax}
 
     def gauges(self, rules: kit.HouseRules) -> list[kit.Gauge]:
         return [kit.Gauge("Flame", self.flame, FULL)]
 
     def facts(self, rules: kit.HouseRules) -> dict[str, Any]:
-        return super().facts(rules) | {"flame": self.flame}
+        return super().facts(rules) | {"flame": self.flame, "wax": self.wax}
 
 
 @kit.on_sheet(events.Dimmed)
@@ -32,6 +33,12 @@ def dim(who: Sheet, event: events.Dimmed) -> None:
 @kit.on_sheet(events.Kindled)
 def brighten(who: Sheet, event: events.Kindled) -> None:
     who.flame += event.gained
+
+
+def harm(turn: kit.Turn, who: Sheet, damage: int, source: kit.Ref | None) -> None:
+    turn.emit(events.Dimmed(who=who.id, damage=damage, lost=min(damage, who.flame), **kit.source_fields(source)))
+    if who.flame == 0:
+        turn.emit(kit.Died(who=who.id, cause=kit.hit_from(source)))
 
 
 class Hit(kit.Each[Sheet]):
@@ -46,11 +53,30 @@ class Hit(kit.Each[Sheet]):
     source: kit.Source = None
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
-        damage = turn.amount(self.amount, self.source)
-        lost = min(damage, who.flame)
-        turn.emit(events.Dimmed(who=who.id, damage=damage, lost=lost, **kit.source_fields(self.source)))
-        if who.flame == 0:
-            turn.emit(kit.Died(who=who.id, cause=kit.hit_from(self.source)))
+        harm(turn, who, turn.amount(self.amount, self.source), self.source)
+
+
+class Check(kit.Each[Sheet]):
+    """Brave the wind, with a d6 and their wax. A failure dims them by 1.
+
+    wyrdlog check Wick --vs 5
+    """
+
+    tag = "candle.check"
+    rolls = True
+    rolls_with = ("check",)
+    bonus: kit.SeatBonus = 0
+    vs: Annotated[int, kit.Option("The target.", "N")] = 4
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        bearing = kit.Bearing(turn, who, "check", bonus=self.bonus)
+        thrown = bearing.throw("wind", "d6", lambda face, added: face + who.wax + added >= self.vs)
+        total = thrown.kept + who.wax + thrown.added
+        checked = events.Checked(
+            who=who.id, face=thrown.kept, total=total, target=self.vs, success=total >= self.vs, applied=thrown.applied
+        )
+        if not bearing.record(checked).success:
+            harm(turn, who, 1, kit.Ref("", "wind"))
 
 
 class Kindle(kit.Each[Sheet]):
@@ -106,10 +132,17 @@ def kindled(event: events.Kindled, at: kit.Change[Sheet]) -> str:
     return f"{at.name} is kindled: Flame {at.was.flame} -> {at.now.flame}."
 
 
+@kit.tells(events.Checked)
+def checked(event: events.Checked, at: kit.Change[Sheet]) -> str:
+    roll = f"d6 {event.face}{kit.adding_up(event.face, event.total, event.applied)}, needed {event.target}"
+    return f"{at.name} braves the wind: {roll}. {'Success' if event.success else 'Failed'}."
+
+
 MECHANICS = kit.Mechanics[Sheet](
     rules_version=1,
-    commands=(Hit, Kindle, Flare, Gather),
+    commands=(Hit, Check, Kindle, Flare, Gather),
     house_rules=(KINDLING,),
     bounds=lambda who, rules: {"flame": (0, FULL)},
+    effects=kit.Effects(rolls=lambda who, rules: {"check": ()}),
 )
 GAME = kit.Game(title="Candle", events=events, sheet=Sheet, mechanics=MECHANICS)

@@ -1,6 +1,6 @@
 """What can happen to a candle."""
 
-from wyrdlog.gamekit import Event, Harmed
+from wyrdlog.gamekit import Event, Harmed, Tested
 
 
 class Dimmed(Harmed):
@@ -11,3 +11,8 @@ class Dimmed(Harmed):
 class Kindled(Event):
     tag = "candle.kindled"
     gained: int
+
+
+class Checked(Tested):
+    tag = "candle.checked"
+    face: int
