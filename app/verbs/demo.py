@@ -1,7 +1,8 @@
-"""`demo`: a death, its audit and its correction, played for real into a scratch ledger."""
+"""`demo`: a death, its audit and the forgotten blessing that undoes it, played for real into a scratch ledger."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from wyrdlog.app import dispatch
 from wyrdlog.app.client import Client
@@ -9,33 +10,48 @@ from wyrdlog.app.parsing import lines
 from wyrdlog.app.parsing.forms import Request
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
+from wyrdlog.refusal import Refusal
 
 PROLOGUE = """
-init "The Long Road"
-add Mira corpus=14 anima=10 spiritus=12 armour=2
-give Mira sword
-give Mira lantern
-session start
+init "The Sunken Keep" --game 5e
+add Ada hp=20 ac=16
+add Bo hp=14 dex=14
+add Cora hp=18 con=12
+add Drake hp=30 ac=15 --npc
+arm Ada sword 1d8+3 --bonus 5
 """
 
-SCRIPT = """
-# Mira, with her sword and lantern, meets a wolf and then a troll.
-hit Mira 2d6+3 --from wolf --dice 5,4
-hit Mira 21 --from troll --dice 13
-# All agree to settle her Recursion at once. It costs her Doom, and her lantern.
-recurse Mira --now --keep sword --dice 15
-# Later, her player asks how she came to die.
-audit Mira
-dispute 7 --why "she was blessed: +1 on saves"
-# The GM agrees. All that followed is played again, with the same dice.
-amend 7 --bonus 1 --why "the blessing was forgotten"
-show Mira
-# Nothing was erased: the story can be replayed, and even the correction undone.
-replay --from 6 --to 7
-undo
-# An old slip can be put right for her alone, with everyone else held as they were played.
-amend 2 "add Mira corpus=15 anima=10 spiritus=12 armour=2" --only Mira --why "misread the sheet"
+BLESS = 'insert 7 "effect Ada,Bo Bless attack+=1d4 save+=1d4 --from Cora --concentration"'
+SCRIPT = f"""
+# A drake lands. Cora blesses Ada and Bo, and no one remembers to add it.
+attack Ada Drake --dice 8,6
+save Bo dex --vs 14 --damage 18 --half --from Drake --dice 11
+hit Cora 9 --from Drake
+attack Ada Drake --dice 9,4
+wait 3 rounds --through --dice 6,9,3
+# Next week, Bo's player asks how he came to die.
+audit Bo
+# "Weren't we blessed?" One line puts it in, and asks for what was not rolled.
+{BLESS}
+# They roll a d4 for Ada, a d4 for Bo, and Cora's save to keep the spell up.
+{BLESS} --dice 3,2,4
+# The spell broke in entry 9, so Ada's miss by 1 in entry 10 stands.
+show
+# Nothing was erased. `undo` would bring back the table as it was played:
+show --at 11 --as-recorded
 """
+
+
+def _shown(client: Client, line: str) -> tuple[list[Line], dict[str, Any]]:
+    """A line's reply, as text and as data. The story includes a refusal, which asks for a die."""
+    try:
+        reply = dispatch.run(client, lines.split(line))
+    except Refusal as refusal:
+        return [Line(refusal.cause, "warn"), Line(refusal.hint, "faint")], {
+            "error": refusal.cause,
+            "hint": refusal.hint,
+        }
+    return [*reply.lines()], reply.data()
 
 
 class Demo(Request):
@@ -55,8 +71,8 @@ class Demo(Request):
                 if lines.is_blank(line):
                     shown.append(Line(line, "faint"))
                     continue
-                reply = dispatch.run(scratch, lines.split(line))
-                shown += [Line(f"wyrdlog {line}", "title", "$ "), *reply.lines(), Line()]
-                replies.append({"line": line, **reply.data()})
+                text, data = _shown(scratch, line)
+                shown += [Line(f"wyrdlog {line}", "title", "$ "), *text, Line()]
+                replies.append({"line": line, **data})
             scratch.close()
         return Reply.of({"replies": replies}, *shown, Line('Start your own with `wyrdlog init "TITLE"`.'))

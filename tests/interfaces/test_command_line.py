@@ -91,15 +91,22 @@ def test_a_closed_pipe_is_no_traceback(folder, gm):
 def test_the_demo_tells_its_story_and_leaves_nothing_behind(tmp_path):
     text = wyrdlog("demo", cwd=tmp_path).stdout
     for step in (
-        "Mira dies",
-        "Doom 6 -> 5",
-        "One more on the roll in entry 7",
-        "disputed",
-        "Doom 6 instead of 5",
-        "sword, lantern",
+        "Bo dies",
+        "the chance of this death",
+        "owed a die that was never rolled: a d4 for Ada's Bless",
+        "Bo lives",
+        "d20 8 + 5 + 3 (Bless) = 16 against AC 15. A hit.",
+        "d20 11 + 2 + 2 (Bless) = 15",
+        "Concentration on Bless ends.",
+        "21/30",
+        "DEAD",
     ):
         assert step in text
         text = text[text.index(step) :]
+    replies = json.loads(wyrdlog("demo", "--json", cwd=tmp_path).stdout)["replies"]
+    refused, corrected = (reply for reply in replies if reply["line"].startswith("insert"))
+    assert [reply for reply in replies if "error" in reply] == [refused]
+    assert corrected["revised"] == [7, 8, 9, 11]
     assert list(tmp_path.iterdir()) == []
 
 
