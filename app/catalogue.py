@@ -19,7 +19,7 @@ class Verb(NamedTuple):
 
 GROUPS = {
     "Getting started": {
-        "demo": Verb("Watch a death, its audit, and the ruling undone", "demo.Demo", is_local=True),
+        "demo": Verb("Watch a death, its audit, and the forgotten blessing that undoes it", "demo.Demo", is_local=True),
         "init": Verb("Begin a campaign", is_local=True),
         "rule": Verb("List the house rules, or change one"),
         "games": Verb("List the games, or print a rules file to start from", "listings.Games"),

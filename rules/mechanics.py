@@ -9,7 +9,7 @@ from typing import Any, Generic, Literal, NamedTuple, Protocol
 
 from wyrdlog.ledger.duration import HOUR
 from wyrdlog.ledger.events.core import Foe
-from wyrdlog.projections.character import Condition, Effect, PausedRest
+from wyrdlog.projections.character import Character, Condition, Effect, PausedRest
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
 from wyrdlog.rules.command import Command, NotApplicable
 from wyrdlog.rules.game_text import S
@@ -75,6 +75,14 @@ def no_rolls(who: object, rules: HouseRules) -> Mapping[str, Collection[str]]:
     return {}
 
 
+def empties_the_main_gauge(who: Character, rules: HouseRules, number: str) -> bool:
+    emptied = who.copy()
+    emptied.write(number, 0)
+    return any(
+        was.left and not now.left for was, now in zip(who.gauges(rules)[:1], emptied.gauges(rules), strict=False)
+    )
+
+
 class Effects(NamedTuple, Generic[S]):
     """What an effect can do in a game. With no field given, it can still change numbers and a saved attack's damage."""
 
@@ -84,6 +92,8 @@ class Effects(NamedTuple, Generic[S]):
     """The words that may follow `attack=`, such as "advantage"."""
     words: Mapping[str, Collection[str]] = {}
     """Other changes, such as `resist=fire`, each with its values. The sheet reads them from `effects_in_force`."""
+    fells_at_zero: Callable[[S, HouseRules, str], bool] = empties_the_main_gauge
+    """Whether a character falls when one of their numbers is 0. No effect, nor its end, takes that number below 1."""
     check_damage: Callable[[str], object] = nothing
     """Refuse an amount of damage that the game cannot read."""
     save: Callable[[Turn, S, Effect, int | str], bool] | None = None

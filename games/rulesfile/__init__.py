@@ -18,7 +18,9 @@ MECHANICS = kit.Mechanics(
     gain_or_spend=results.gain_or_spend,
     on_timers=results.on_timers,
     resting=kit.Resting(results.rest, short=results.short_rest),
-    effects=kit.Effects(rolls=results.rolls, save=results.save, check_save=results.check_save),
+    effects=kit.Effects(
+        rolls=results.rolls, fells_at_zero=results.fells_at_zero, save=results.save, check_save=results.check_save
+    ),
     triggers={"session-starts": results.session_starts},
     unable=commands.unable,
     interpreter=kit.Interpreter(

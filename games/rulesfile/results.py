@@ -58,6 +58,11 @@ def rolls(who: Sheet, rules: kit.HouseRules) -> dict[str, list[str]]:
     return {kind: list(book.numbers) for kind, roll in kinds.items() if roll}
 
 
+def fells_at_zero(who: Sheet, rules: kit.HouseRules, number: str) -> bool:
+    triggers = who.book(rules).when.get(number)
+    return bool(triggers and triggers.empty)
+
+
 def check_save(who: Sheet, rules: kit.HouseRules, effect: kit.Effect) -> None:
     roll = who.book(rules).save or who.book(rules).check
     if roll and roll.succeeds == "over" and roll.vs is None and effect.vs is None:

@@ -86,6 +86,10 @@ def test_a_recursion_ends_every_effect_before_the_new_body_is_made(forest):
     [
         ("--game aetherfall", "martial+=2", {"martial": 2, "max_martial": 2}),
         ("--game aetherfall", "br+=9", {"br": 3}),
+        ("--game blades", "stress+=2", {"stress": 2}),
+        ("hp=3 luck=0/3 --game freeform", "luck+=1", {"luck": 1}),
+        ("str=4 --game cairn", "str-=9", {"str": 1}),
+        ("hp=2 --game cairn", "hp-=9", {"hp": 0}),
         ("--game fate", "physique+=3", {"physique": 3}),
         ("hp=4/9 --game freeform", "max_hp=12", {"hp": 7, "max_hp": 12}),
         ("armour=2 --game cairn", "armor+=2", {"armour": 3}),
@@ -96,7 +100,7 @@ def test_it_keeps_within_each_games_bounds_and_goes_back(gm, sheet, change, duri
     before = gm.play(f"init Test\nadd Ann {sheet}\nshow Ann")
     gm.play(f"effect Ann It {change} --for 1 scene")
     gm.has("Ann", **during)
-    assert gm.play("scene\nshow Ann") == before | ({"hp": 7} if "hp" in during else {})
+    assert gm.play("scene\nshow Ann") == before | ({"hp": 7} if "max_hp" in during else {})
 
 
 def test_a_summoned_foe_has_none_of_the_first_ones_effects(fifth):

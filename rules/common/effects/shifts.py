@@ -6,10 +6,13 @@ take back. Settings apply first, the latest winning, and then additions.
 
 import re
 from collections.abc import Sequence
+from operator import add, sub
 
 from wyrdlog.ledger.events.effects import DependantsChanged, Modifier, NumberShifted
 from wyrdlog.projections.character import Character, Effect, Shift
 from wyrdlog.rules.common.numbers import bounds_of, is_worse_full
+from wyrdlog.rules.fields import LARGEST_NUMBER
+from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 
 NUMBER = "number"
@@ -56,6 +59,14 @@ def _wanted(who: Character, effects: Sequence[Effect], name: str, own: int) -> S
     return Shift(shift_by(effects), shift_by([effect for effect in effects if not effect.secret]))
 
 
+def _less(one: Shift, other: Shift) -> Shift:
+    return Shift(*map(sub, one, other))
+
+
+def _upward(shift: Shift) -> Shift:
+    return Shift(*(max(0, amount) for amount in shift))
+
+
 def _own(who: Character, name: str) -> int:
     return who.numbers()[name] - who.shifts.get(name, NONE).in_all
 
@@ -65,51 +76,38 @@ def _move_alone(turn: Turn, who: Character, effects: Sequence[Effect], name: str
 
 
 def _move_a_gauge(turn: Turn, who: Character, effects: Sequence[Effect], name: str) -> None:
-    """Move a number and its maximum. To raise either raises both, but only what was given to the number goes back."""
-    limit, is_empty = f"max_{name}", not who.numbers()[name]
-    of_the_limit, direct = (_wanted(who, effects, one, _own(who, limit)) for one in (limit, name))
-    was, was_direct = who.shifts.get(limit, NONE), who.shifts.get(name, NONE)
-    rise = Shift(
-        *(
-            max(0, new - max(0, old - max(0, given)))
-            for new, old, given in zip(of_the_limit, was, was_direct, strict=True)
-        )
-    )
-    _move(turn, who, limit, Shift(*(own + max(0, more) for own, more in zip(of_the_limit, direct, strict=True))))
-    if who.dead or is_worse_full(who, name, who.numbers()[limit], turn.state):
-        rise = NONE
-    is_down = is_empty and who.status != "alive"
-    least, most = (
-        0 if is_empty else 1,
-        rise.in_all if is_down else None,
-    )  # an effect fells no one, and its end wakes none
-    _move(turn, who, name, direct, rise, least, most)
+    """Move a number and its maximum. To raise either raises both, unless the number counts harm, as stress does.
+
+    What was given to the number itself goes back at the end. What a raised maximum brought stays, as far as it fits.
+    """
+    limit = f"max_{name}"
+    of_the_limit, own = (_wanted(who, effects, one, _own(who, limit)) for one in (limit, name))
+    if is_worse_full(who, name, who.numbers()[limit], turn.state):
+        _move(turn, who, limit, of_the_limit)
+        _move(turn, who, name, own)
+        return
+    raised_so_far = _less(who.shifts.get(limit, NONE), _upward(who.shifts.get(name, NONE)))
+    _move(turn, who, limit, Shift(*map(add, of_the_limit, _upward(own))))
+    _move(turn, who, name, own, rise=NONE if who.dead else _upward(_less(of_the_limit, _upward(raised_so_far))))
 
 
-def _move(
-    turn: Turn,
-    who: Character,
-    name: str,
-    shift: Shift,
-    rise: Shift = NONE,
-    least: int | None = None,
-    most: int | None = None,
-) -> None:
+def _move(turn: Turn, who: Character, name: str, shift: Shift, rise: Shift = NONE) -> None:
     """Give a number this shift, as far as its bounds allow. `rise` is added for good."""
     now, was = who.numbers()[name], who.shifts.get(name, NONE)
     if shift == was and not rise.in_all:
         return
-    lowest, highest = bounds_of(who, turn.state).get(name, (0, None))
+    least, most = bounds_of(who, turn.state).get(name, (0, LARGEST_NUMBER))
+    if mechanics_of(who).effects.fells_at_zero(who, turn.state.rules, name):
+        least = max(least, 1)
+    if not now and who.status != "alive" and f"max_{name}" in who.numbers():
+        most = min(most, rise.in_all)  # only a raised maximum gets the fallen up
     wanted = now - was.in_all + shift.in_all + rise.in_all
-    value = max(
-        lowest if least is None else least, min(bound for bound in (wanted, highest, most) if bound is not None)
-    )
-    if shift.in_all and value != wanted:
-        lost = max(-abs(shift.in_all), min(abs(shift.in_all), wanted - value))
-        shift = Shift(shift.in_all - lost, shift.in_the_open - (lost if shift.in_all == shift.in_the_open else 0))
+    value = min(most, max(least if now else min(least, 0), wanted))
+    lost = max(-abs(shift.in_all), min(abs(shift.in_all), wanted - value))
+    shift = _less(shift, Shift(lost, lost if shift.in_all == shift.in_the_open else 0))
     if (value, shift) != (now, was):
-        is_secret = (shift.in_the_open, rise.in_the_open) == (was.in_the_open, 0) and (shift, rise) != (was, NONE)
-        _emit(turn, who, name, value, shift, is_secret)
+        is_open = (shift.in_the_open, rise.in_the_open) != (was.in_the_open, 0)
+        _emit(turn, who, name, value, shift, secret=not is_open)
 
 
 def _cut_back(turn: Turn, who: Character, is_secret: bool) -> None:
