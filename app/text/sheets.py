@@ -124,12 +124,17 @@ def sheet(who: Character, state: State) -> Iterator[Line]:
         yield Line(text, tone, f"  {label:12} ")
 
 
+def standing(who: Character, state: State) -> list[str]:
+    """Whatever sets a character apart from those who are up and here, such as `dying` or `conceded`."""
+    status = [] if who.status == "alive" else [who.status.replace("-", " ")]
+    status += ["away"] if who.away else []
+    status += ["conceded"] if state.fight and who.id in state.fight.withdrawn and not who.is_beaten else []
+    return status
+
+
 def notes(who: Character, state: State, with_effects: bool = True) -> list[str]:
     """The few words that follow a character's gauge in the party list."""
-    text = text_of(who)
-    status = [] if who.status == "alive" else [who.status.replace("-", " ").upper()]
-    status += ["AWAY"] if who.away else []
-    status += ["CONCEDED"] if state.fight and who.id in state.fight.withdrawn and not who.is_beaten else []
+    text, status = text_of(who), [word.upper() for word in standing(who, state)]
     if who.dead:
         return [*status, *text.due(who)]
     carried = map(_starred, who.consequences.values())
