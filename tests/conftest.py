@@ -112,9 +112,9 @@ def against_the_oracle(seeded, short_pages, monkeypatch, tmp_path_factory):
     times = (datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=second) for second in count())
     monkeypatch.setattr(campaign, "datetime", SimpleNamespace(now=lambda zone: next(times)))
 
-    def run(gm, seed, opening, lines_of_play):
-        random = seeded(seed)
-        counts = oracle_copies.run(gm, random, opening, lines_of_play(random), tmp_path_factory.mktemp("copies"))
+    def run(gm, seed, opening, lines_of_play, lines_before=0):
+        random, folder = seeded(seed), tmp_path_factory.mktemp("copies")
+        counts = oracle_copies.run(gm, random, opening, lines_of_play(random), folder, lines_before)
         print(dict(counts))  # a long run is added up from these, with -s
         return counts
 

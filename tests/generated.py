@@ -1,6 +1,7 @@
 """Random lines of play in every game. Many are refused, which is part of the test."""
 
 import re
+from typing import NamedTuple
 
 from wyrdlog.games.forest.conditions import LEVELS, SPECIAL
 
@@ -37,6 +38,19 @@ WORDS = {
     "ITEM": ["rope", "lantern", "pavise"],
     "TIME": ["2 rounds", "1 tick", "3 ticks", "1h", "1 watch", "9h", "2 days"],
     "SEVERITY": ["mild", "moderate", "severe"],
+    "PAIR": ["Mira", "Mira", "Bo", "Ash", "Mira,Bo"],
+    "WOOD": ["Mira", "Bo", "Ash"],
+    "SIDE": ["Ada", "Ben", "Ada,Ben"],
+    "TRACK": ["Kael", "Sera"],
+    "TITLE": ["Ward", "Ward", "Bane", "'On fire'", "2.1"],
+    "SPAN": ["1 round", "2 rounds", "3 rounds", "1 minute", "1h", "1 scene", "1 session", "2 exchanges"],
+    "CLOCK": ["", "--for {SPAN}", "--for {SPAN}", "--ends-before {FIGHTER}", "--ends-after {FIGHTER}"],
+    "TERMS": ["{CLOCK}", "{CLOCK}", "{CLOCK} --secret", "{CLOCK} --from {FIGHTER}"],
+    "MORE": ["+=1", "+=3", "-=2", "+=1d4", "-=1d4"],
+    "LEVEL": ["minor-advantage", "major-advantage", "major-disadvantage"],
+    "EDGE": ["advantage", "disadvantage"],
+    "FIGHTER": ["Mira", "Bo", "Ann", "Ada"],
+    "ABSENTEE": ["Ann"],
 }
 TEMPLATES = """
 add {Wolf --minion --count 2 max_vitality=5|Titan corpus=26 anima=9 spiritus=9 --npc|Sera --game aetherfall}
@@ -106,8 +120,9 @@ afflict {Ann|Zird|Kael} {hexed|wet} {|--for {TIME}}; cure {Ann|Zird|Kael} {hexed
 arm {ONE} {claw|sling} {AMOUNT} {|--ranged|--bonus 2}; attack {ONE} {ONE} {|--with claw|--dice 1,1}
 arm {Ann|Kael} knife {AMOUNT}; attack {Ann|Kael} {Ann|Kael}
 summon {Wolf|Titan|Orc} {|2}
-fight start {|Mira,Bo,Ann}; attack {ONE}; reveal {Wolf*|Titan*|Orc*}; next; {next|fight end}
+heal Ann {AMOUNT}; fight start {|Mira,Bo,Ann}; attack {ONE}; reveal {Wolf*|Titan*|Orc*}; next; {next|fight end}
 effect {ANY} Ward damage+=1 {|--for {TIME}}; cure {ANY} Ward
+aspect {Zird|Bo} Wary; aspect {Zird|Bo} {Wary|Brave} --off
 away {ANY}; wait {TIME} --through; back {Mira|Mira,Bo,Ash,Kael,Zird,Ann}
 """.strip().splitlines()
 FIFTH = """
@@ -130,21 +145,173 @@ add {3.1|11.1|14.1} hp=5 --game freeform; hit {3.1|11.1|14.1} 1 --from {13.1|Ann
 """.strip().splitlines()
 """Names that a merge must not take for ids."""
 
+# Effects and turns
+FOREST_EFFECTS = """
+effect {PAIR} {TITLE} {attack|save|check|save.corpus|attacked|damage}{MORE} {TERMS}; attack {WOOD} {WOOD} --damage 1d6
+effect {PAIR} {TITLE} {attack|attacked|save}={LEVEL} {TERMS} {|--uses 2}; attack {WOOD} {WOOD} --damage {2|1d8}
+effect {PAIR} {TITLE} {armour+=2|armour=3|corpus+=2|anima-=3|max_vitality+=4|vitality+=3|max_corpus-=2} {TERMS}
+effect {PAIR} {TITLE} {corpus=15|max_anima=14|spiritus+=4 armour+=1} {TERMS}; hit {PAIR} {2|1d6} {|--to anima}
+effect Mira Aim attack+=1d6 damage+=1d4 --optional {|--uses 2}; attack Mira {Bo|Ash} --damage 2 {--plus Aim|+aim}
+effect {PAIR} Dread check-=1d4 --save anima {--vs 14 {TERMS}|--from {WOOD}}; check {WOOD} anima {|--bonus 1d4}
+effect {PAIR} {TITLE} --each-turn '{hit 1d4|heal 1d4|hit 1 --to anima}' {TERMS}
+afflict {PAIR} {frightened|restrained|held|blinded} {--save spiritus --from {WOOD}|} {CLOCK}
+afflict Bo dominated --save spiritus --from Mira; cure Bo dominated --save
+attack {WOOD} {WOOD} --damage 1d4 --using spiritus; save {PAIR} corpus --bonus {1d4|2+1d6} {|--damage 1d6}
+""".strip().splitlines()
+FIFTH_EFFECTS = """
+effect {SIDE} Bless attack+=1d4 save+=1d4 --from {HERO} --concentration {CLOCK}; hit {SIDE} {1|1d4} {|--dice 1}
+effect {FIFTH} Bane {attack|save|save.concentration}-=1d4 --from {HERO} --concentration {|--save cha --vs 13} {CLOCK}
+concentrate Ben Hold {|--for {SPAN}}; afflict {Ada|Orc} {paralyzed|hexed} --from Ben --concentration {|--save wis}
+afflict {HERO} grappled --from {Ada|Ben|Orc}; {afflict {FIFTH} stunned {CLOCK}|hit {FIFTH} 1d6}
+afflict {HERO} grappled --from Orc; {retire Orc; add Orc hp=25 --npc --game 5e|kill Orc --cause fall; revive Orc}
+afflict {FIFTH} {poisoned|charmed|prone} {--save con --vs 12|--from {HERO}|} {CLOCK}
+effect {SIDE} {TITLE} {ac+=2|ac=13+dex|dex+=4|max_hp+=5|hp+=4|max_hp-=3|con=18|str-=2} {TERMS}; hit {SIDE} 1d4
+effect {SIDE} {TITLE} {resist=fire,cold|immune=poisoned|vulnerable=all} {TERMS}; hit {SIDE} {1d4|2} --type fire
+effect {SIDE} {TITLE} {attack|attacked|save.dex}={EDGE} {TERMS} {|--uses 1}; attack {HERO} {HERO} --damage 1d4
+effect {SIDE} {TITLE} {attack|attacked|save.death|check.initiative|check.stealth}{MORE} {TERMS} {|--uses 2}
+effect Ada Hex damage+=1d6[necrotic] --against {Ben|Orc} {TERMS}; attack Ada {Ben|Orc} --bonus {5|1d4+5} --damage 1
+effect Ben Sneak damage+=2d6 --optional {|--uses 1}; attack Ben {Ada|Orc} --bonus 6 --damage 1 --plus Sneak
+effect {SIDE} {TITLE} --each-turn '{hit 1d4 --type fire|heal 1d6|temp 1d4}' {TERMS}
+save {SIDE} dex --vs 13 --damage 1d4 --half {|--bonus 1d4}; {heal {SIDE} 2d6|concentrate {HERO} --off}
+""".strip().splitlines()
+OTHER_EFFECTS = """
+effect Zird 'On fire' check+=2 --optional --uses 2 {CLOCK}; check Zird --vs 2 {+on|+on +on|--bonus 1d4}
+effect Zird {TITLE} {check{MORE}|physique+=2|refresh+=1} {TERMS}; check Zird --vs 1; invoke Zird Brave {|--reroll}
+effect Ann {TITLE} {hp+=4|max_hp+=3|max_hp-=4|luck=5} {TERMS}; hit Ann {1|1d4}
+effect Ann {TITLE} damage{MORE} {TERMS} {|--uses 1}; arm Ann knife 1d4; attack Ann Ann
+effect {Ann|Zird} {TITLE} --each-turn 'hit 1' {TERMS}; afflict {Ann|Zird} hexed {CLOCK}
+{concede Zird|hit Zird 1 --out|hit Zird 1 --box 1}
+""".strip().splitlines()
+TRACK_EFFECTS = """
+effect {AETHER} {TITLE} {check|check.medicine}{MORE} {TERMS} {|--uses 2}; check {TRACK} 55 {|--bonus 1d10}
+effect {AETHER} {TITLE} {martial+=2|max_martial+=1|br+=1|pw-=1|ballistic=3} {--for {3|7} counts|{TERMS}}
+effect {TRACK} {TITLE} damage{MORE} {TERMS}; arm Kael,Sera spear 1d6 --speed {3|8}; attack {TRACK} {TRACK}
+effect {AETHER} {TITLE} --each-turn '{hit 2|heal 1d4}' {--for 9 counts|{TERMS}}
+hit {TRACK} {2|1d8} --from {TRACK} --speed {2|7}; afflict {AETHER} hexed {--for 4 counts|{CLOCK}}
+hit Kael 25; aid Kael medicine --target 60 --healer Sera; {next|wait 3 counts}; adjust Kael status=alive wounds=0
+""".strip().splitlines()
+IN_ANY_FIGHT = """
+effect party Ward {|damage+=1} {TERMS}; cure {FIGHTER} {Ward|{TITLE}}
+fight place {FIGHTER} {7|15|--before {FIGHTER}|--after {FIGHTER}|}
+pool party breath 1 --refills {turn|5-6|2-6|short-one}; spend party breath
+{away {ABSENTEE}; next; {next|scene}; back {ABSENTEE}|wait {1|2} rounds --through|adjust {FIGHTER} status=alive}
+""".strip().splitlines()
+BETWEEN_FIGHTS = "{wait {TIME} --through|rest {short|full} --through|scene|session start; session end}"
+EFFECTS = [
+    *FOREST_EFFECTS,
+    *FIFTH_EFFECTS,
+    *OTHER_EFFECTS,
+    *TRACK_EFFECTS,
+    *IN_ANY_FIGHT,
+    "fight start {Mira=9,Ada,Ann=3|Bo,Ada}; effect {FIGHTER} Ward {CLOCK}; next; next; next; next; fight end",
+]
 
-def lines_of_play(random, templates=(*TEMPLATES, *FIFTH)):
-    def choice(found):
-        return random.choice(WORDS.get(found[1]) or found[1].split("|"))
 
+def lines_of_play(random, templates=(*TEMPLATES, *FIFTH, *EFFECTS), words=()):
     yield from NEWCOMERS
     while True:
-        for lines in random.sample(templates, len(templates)):
-            while "{" in lines:
-                lines = re.sub(r"\{([^{}]*)\}", choice, lines)
-            yield from lines.split("; ")
+        for template in random.sample(templates, len(templates)):
+            yield from drawn(random, template, WORDS | dict(words))
 
 
-def check_invariants(state):
+def drawn(random, template, words):
+    while "{" in template:
+        template = re.sub(
+            r"\{([^{}]*)\}", lambda found: random.choice(words.get(found[1]) or found[1].split("|")), template
+        )
+    return template.split("; ")
+
+
+class Table(NamedTuple):
+    """A few characters who fight again and again, so that effects meet each other, and turns come round."""
+
+    opening: str
+    fighters: list[str]
+    templates: list[str]
+    turn: str = "next"
+
+    def lines_of_play(self, random):
+        words, templates = (
+            WORDS | {"FIGHTER": self.fighters, "ABSENTEE": self.fighters[:1]},
+            [*self.templates, *IN_ANY_FIGHT],
+        )
+        while True:
+            first, second, *others = random.sample(self.fighters, len(self.fighters))
+            order = f"{first}{{=4|=12}},{second}{{|=12}}" if random.random() < 0.6 else f"{first},{second}"
+            yield from drawn(random, f"fight start {','.join([order, *others[: random.randint(1, 3)]])}", words)
+            for template in random.choices(templates, k=random.randint(6, 16)):
+                yield from drawn(random, f"{template}; {self.turn}", words)
+            yield from drawn(random, f"fight end; {BETWEEN_FIGHTS}", words)
+
+
+TABLES = {
+    "forest": Table(
+        """
+        init Test
+        add Mira corpus=14 anima=10 spiritus=12 max_vitality=30 armour=1
+        add Bo corpus=9 anima=9 spiritus=9 max_vitality=25 --npc
+        add Ash corpus=12 anima=9 spiritus=9 max_vitality=20 echoes=3 --game escape
+        """,
+        ["Mira", "Bo", "Ash"],
+        [*FOREST_EFFECTS, "{kill Ash --cause thorns; recurse Ash --now|adjust {WOOD} {armour=2|corpus=8|anima+=1}}"],
+    ),
+    "fifth": Table(
+        """
+        init Test --game 5e
+        add Ada hp=24 ac=12 dex=14 level=3
+        add Ben hp=16/20 wis=14 initiative=3
+        add Orc hp=25 ac=11 --npc
+        """,
+        ["Ada", "Ben", "Orc"],
+        [*FIFTH_EFFECTS, "{adjust {HERO} {ac=15|dex=8|hp=1}|rule edition=2014|wither {HERO} 2|summon Orc}"],
+    ),
+    "track": Table(
+        """
+        init Test --game aetherfall
+        add Kael br=-3 pw=-3 martial=2
+        add Sera br=2 martial=3
+        add Orc --npc
+        """,
+        ["Sera", "Kael", "Orc"],
+        TRACK_EFFECTS * 2,
+        "next {|--speed 2|--speed 9}",
+    ),
+    "mixed": Table(
+        """
+        init Test --game freeform
+        add Ann hp=20 luck=2
+        add Zird physique=3 --game fate
+        add Ada hp=20 --game 5e
+        add Ben hp=20 --game 5e
+        add Kael --game aetherfall
+        aspect party Brave
+        """,
+        ["Ann", "Zird", "Ada", "Kael"],
+        [*OTHER_EFFECTS * 2, FIFTH_EFFECTS[0], "effect party Hex --from Ada --concentration {CLOCK}; hit Ada 1d6"],
+    ),
+}
+
+
+def check_effects(state, who, is_held):
+    """`is_held` says whether any hold is in force. One may keep an effect that its source has let go."""
+    in_force = who.effects_in_force()
+    moved = {one.only.removeprefix("max_") for effect in in_force for one in effect.modifiers if one.on == "number"}
+    assert {name.removeprefix("max_") for name in who.shifts} <= moved, who
+    assert not any(effect.secret for effect in who.veiled().effects.values())
+    for key, effect in who.effects.items():
+        assert (effect.effect, effect.who) == (key, who.id)
+        assert effect.uses != 0 and (effect.left != 0 or effect.ends == "after"), effect
+        assert effect.kind != "condition" or key in (held.end_timer for held in who.cases), effect
+        assert effect.kind != "concentration" or who.concentrating_on, effect
+        if effect.rests_on and not is_held:
+            source = state.characters.get(effect.by)
+            assert source and source.keeps_up(effect.rests_on), effect
+            assert who.id in source.dependants.get(effect.rests_on, ()), effect
+
+
+def check_invariants(state, is_held=False):
     for who in state.characters.values():
+        check_effects(state, who, is_held)
         sheet = who.facts(state.rules)
         assert all(0 <= left <= full for _, left, full in who.gauges(state.rules)), who
         assert all(value >= 0 for key, value in who.numbers().items() if key not in ("br", "pw")), who
@@ -155,5 +322,6 @@ def check_invariants(state):
         for key in ("conditions", "physical", "mental", "items", "aspects"):
             assert len(sheet.get(key, [])) == len(set(sheet.get(key, []))), key
         for held in getattr(who, "cases", ()):
-            assert who.dead or held.repeat_timer in who.timers or not (held.damage or held.save), who
+            repeats = held.damage or (held.save and held.name != "dominated")  # which is saved against only when told
+            assert who.dead or held.repeat_timer in who.timers or not repeats, who
         assert all(item.number > 0 for item in who.items.values())

@@ -110,13 +110,17 @@ class NumberShifted(Secretive):
         return None if self.secret else self.but(value=self.value - self.shift + self.open_shift, shift=self.open_shift)
 
 
-class EffectsRan(Bookkeeping):
+class EffectsRan(Secretive):
     """One counter of each of these effects went down."""
 
     tag = "effects-ran"
     effects: tuple[str, ...]
     amount: int
     counter: Counter = "left"
+
+    def without_secrets(self) -> Self | None:
+        """Players are told of the uses that are left. When time runs down would show an unseen foe's turn."""
+        return None
 
 
 class EffectsLeftToTime(Bookkeeping):

@@ -46,6 +46,7 @@ from wyrdlog.ledger.events.corrections import (
     Withdrawn,
 )
 from wyrdlog.projections.caches import page_index
+from wyrdlog.projections.fold import after
 from wyrdlog.projections.history import History, Place
 from wyrdlog.projections.holds import Hold, Layout, holds_among, holds_in, in_force, text_of
 from wyrdlog.projections.queries import public
@@ -279,12 +280,14 @@ class PlayersFilter:
 
     def _holds_beside(self, whole: ReplayedEntry) -> Iterator[Hold]:
         """The visible holds before and after a place. What one puts back is left out if its correction is hidden."""
-        for when, was, now in (("before", whole.before, whole.opening), ("after", whole.closing, whole.after)):
+        for when, now in (("before", whole.before), ("after", whole.closing)):
             for mark, events in in_force(holds_in(whole.version.holds), when):
+                was, now = now, after(now, events)
                 if public.facts_of(was, mark.who) != public.facts_of(now, mark.who):
                     who = now.characters.get(mark.who)
                     is_told = self.knows(mark.correction) and not (who and who.npc)
-                    yield from holds_among([self._of_a_hold(event) for event in (mark, *(events if is_told else ()))])
+                    told = [public.restoring(event, was, now) for event in events if is_told]
+                    yield from holds_among([self._of_a_hold(event) for event in (mark, *told)])
 
     # Entries
 

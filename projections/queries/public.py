@@ -3,12 +3,15 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
+from msgspec import json
+
 from wyrdlog.ledger.events import Concealable, Event, Harmed, Tested
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import CountsPassed, Died, Glimpsed, Rolled, TimePassed, TurnBegan
 from wyrdlog.ledger.events.corrections import Held, SheetRestored
 from wyrdlog.projections.character import Character, is_player_character
 from wyrdlog.projections.holds import Hold, Layout, events_of, holds_in, in_force
+from wyrdlog.projections.parts import differing_parts
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
@@ -99,6 +102,15 @@ def held_within(version: Version) -> list[Event]:
         Hold(mark, events[:-1] if events and type(events[-1]) is SheetRestored else events)
         for mark, events in in_force(holds_in(version.holds), "within")
     )
+
+
+def restoring(event: Event, was: State, now: State) -> Event:
+    """A hold's event, with the sheet as players see it and only the parts in which they can see a difference."""
+    if type(event) is not SheetRestored or not (who := now.characters.get(event.who)):
+        return event
+    earlier, known = was.characters.get(event.who), who.veiled()
+    parts = differing_parts(earlier and earlier.veiled(), known).intersection(event.parts)
+    return event.but(sheet=json.decode(json.encode(known)), parts=tuple(sorted(parts)))
 
 
 def recorded(version: Version) -> list[Event]:

@@ -18,9 +18,14 @@ concentrate Cal Hex --for 1 hour
 hit party 1
 """
 TIME = ["wait {TIME} {|--through}", "rest {short|long|3h --paused|3 days} {|--through}", "hit party {AMOUNT}"]
+TIME += ["fight start {Ada=9,Ben,Cal|Cal,Dov,Ada} {|--surprised Ada}; next; next; {next|fight end}"]
 
 
-@pytest.mark.parametrize("seed", range(max(1, oracle.CAMPAIGNS // 2)))
+@pytest.mark.parametrize("seed", oracle.seeds(0.5))
 def test_the_ledger_agrees_with_the_oracle(seat, tmp_path, against_the_oracle, seed):
-    lines_of_play = partial(generated.lines_of_play, templates=[*generated.FIFTH, *TIME])
+    lines_of_play = partial(
+        generated.lines_of_play,
+        words={"FIGHTER": ["Ada", "Ben", "Cal"]},
+        templates=[*generated.FIFTH, *generated.FIFTH_EFFECTS, *TIME],
+    )
     against_the_oracle(seat(tmp_path / "fifth.wyrd"), seed, OPENING, lines_of_play)

@@ -10,14 +10,17 @@ docs/reliability.md has the command for a long run.
 
 import os
 from collections import Counter
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from tests.generated import check_invariants
 from tests.history import oracle_holds
+from wyrdlog.ledger.events import Tested
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import Died
+from wyrdlog.ledger.events.core import Died, Placed, RechargeRolled, RoundBegan
 from wyrdlog.ledger.events.corrections import SheetRestored
+from wyrdlog.ledger.events.effects import EffectActed, EffectEnded, EffectGained, NumberShifted
 from wyrdlog.ledger.notation import faces_of
 from wyrdlog.projections.fold import after
 from wyrdlog.projections.state import State
@@ -31,7 +34,13 @@ from wyrdlog.wording import quoted
 
 STEPS_A_CAMPAIGN = 50
 CAMPAIGNS = int(os.environ.get("WYRDLOG_STEPS", 500)) // STEPS_A_CAMPAIGN
+FIRST_SEED = int(os.environ.get("WYRDLOG_SEED", 0))
 REPORTED = ("revised", "lapsed", "sheets", "fates", "held")
+
+
+def seeds(share):
+    """The seeds for a test that plays this share of `CAMPAIGNS`."""
+    return range(FIRST_SEED, FIRST_SEED + max(1, int(CAMPAIGNS * share)))
 
 
 class Told(NamedTuple):
@@ -59,10 +68,14 @@ class Machine:
         self.brought = {}
         """For each merge that stands, the reasons that it added to `edits`."""
 
-    def open_with(self, opening):
+    def open_with(self, opening, lines_before):
+        """`lines_before` lines are played before the first step, so that there is already much to correct."""
         for line in opening.strip().splitlines():
             self.write(line)
         self.undoable.pop(0)
+        for _ in range(lines_before):
+            with suppress(Refusal):
+                self.play()
 
     @property
     def campaign(self):
@@ -272,7 +285,7 @@ class Machine:
 
     def check(self):
         expected, history = self.oracle(), self.campaign.history
-        check_invariants(expected)
+        check_invariants(expected, is_held=any(version.holds for version in self.latest_versions().values()))
         self.check_graves()
         for state in (self.campaign.state, history.state(), history.replay()[0]):  # held, by snapshots, and without
             assert state.is_identical_to(expected)
@@ -302,6 +315,7 @@ class Machine:
     def check_at_the_end(self):
         gm = self.gm
         self.check_as_recorded(self.as_recorded)
+        self.counts.update(lasting_things(self.latest_versions().values()))
         assert gm.play("verify")["healed"] is False
         gm.play("rebuild")
         self.check_as_recorded(self.as_recorded)
@@ -310,6 +324,22 @@ class Machine:
         assert sum(who["deaths"] for who in gm.play("stats")["characters"]) == len(self.check_graves())
         for who in self.campaign.state.characters.values():
             assert not who.dead or gm.play(f"audit {quoted(who.name)}")["cause"]
+
+
+def lasting_things(versions):
+    """A word for each thing that effects and turns did in a history, so that a run can show that it reached them."""
+    for version in versions:
+        for event in decode(version.played):
+            if type(event) is EffectEnded:
+                yield f"ended: {event.why}"
+            elif type(event) is RoundBegan and event.round == 3:
+                yield "third round"
+            elif isinstance(event, Tested) and event.applied:
+                yield "changed roll"
+            elif type(event) is SheetRestored and event.sheet and event.sheet["effects"]:
+                yield "restored with effects"
+            elif type(event) in (EffectGained, EffectActed, NumberShifted, Placed, RechargeRolled):
+                yield event.tag
 
 
 @lru_cache(maxsize=3)

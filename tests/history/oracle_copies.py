@@ -24,7 +24,9 @@ from wyrdlog.rules.fields import Kind, Ref, fields_of
 from wyrdlog.wording import quoted
 
 NAMING = (Kind.NAMES, Kind.NAME, Kind.SOURCE, Kind.ITEM, Kind.RENAMING)
-WITH_IDS = ("fallen", "payers", "to", "passed", "fighters", "sides", "inherited")
+WITH_IDS = ("fallen", "payers", "to", "passed", "passed_later", "fighters", "inherited", "turn_of", "ends", "withdrawn")
+BESIDE_IDS = ("sides", "totals", "moves")
+"""Fields of tuples that each begin with an id, or several. The rest may be a title that looks like one."""
 MAY_CHANGE = {"add": ("name", "first", "npc")}
 """A newcomer makes room for a namesake, and may have to stay hidden."""
 
@@ -238,6 +240,8 @@ class View:
         found = []
         for command in parts_of(load(version.verb, version.command)):
             found += [command.tag, *(self.portable(repr(getattr(command, name, ""))) for name in WITH_IDS)]
+            for name in BESIDE_IDS:
+                found += [(self.portable(repr(ids)), *rest) for ids, *rest in getattr(command, name, ())]
             for field in fields_of(type(command)):
                 value, kind = getattr(command, field.name), field.spelling.kind
                 if kind is Kind.ENTRY:
@@ -247,7 +251,7 @@ class View:
                     found += [
                         (self.portable(v.id), v.name) if isinstance(v, Ref) else self.portable(v or "") for v in values
                     ]
-                elif field.name not in ("secret", *MAY_CHANGE.get(command.tag, ())):
+                elif field.name not in ("secret", *BESIDE_IDS, *MAY_CHANGE.get(command.tag, ())):
                     found.append(value)
         return found
 
@@ -264,10 +268,10 @@ def sheets(gm):
     }
 
 
-def run(gm, random, opening, lines, folder):
+def run(gm, random, opening, lines, folder, lines_before=0):
     """Play and merge three copies, and return how often each kind of thing happened."""
     first = Machine(gm, random, lines, (f"w{number}" for number in count()))
-    first.open_with(opening)
+    first.open_with(opening, lines_before)
     copies = Copies(first, folder)
     try:
         for _ in range(STEPS_A_CAMPAIGN):

@@ -3,8 +3,8 @@ from functools import partial
 
 import pytest
 
-from tests.generated import FIFTH, LIKE_IDS, OPENING, TEMPLATES, lines_of_play
-from tests.history.oracle import CAMPAIGNS
+from tests.generated import EFFECTS, FIFTH, LIKE_IDS, OPENING, TABLES, TEMPLATES, lines_of_play
+from tests.history.oracle import seeds
 
 SLIGHT = """
 arm {ONE} {claw|sling} {AMOUNT}
@@ -21,14 +21,23 @@ session {start|end}
 """Mostly what leaves a small and lasting difference, which passes through holds on other parts."""
 
 
-@pytest.mark.parametrize("seed", range(CAMPAIGNS))
+@pytest.mark.parametrize("seed", seeds(0.7))
 def test_the_ledger_agrees_with_the_oracle(gm, against_the_oracle, seed):
-    against_the_oracle(gm, seed, OPENING, partial(lines_of_play, templates=[*TEMPLATES, *FIFTH, *LIKE_IDS * 4]))
+    against_the_oracle(
+        gm, seed, OPENING, partial(lines_of_play, templates=[*TEMPLATES, *FIFTH, *EFFECTS, *LIKE_IDS * 4])
+    )
 
 
-@pytest.mark.parametrize("seed", range(CAMPAIGNS // 5))
+@pytest.mark.parametrize("seed", seeds(0.2))
 def test_it_agrees_where_differences_are_slight(gm, against_the_oracle, seed):
     against_the_oracle(gm, seed, OPENING, partial(lines_of_play, templates=SLIGHT))
+
+
+@pytest.mark.parametrize("seed", seeds(0.1))
+@pytest.mark.parametrize("name", TABLES)
+def test_it_agrees_in_fights_full_of_effects(gm, against_the_oracle, name, seed):
+    counts = against_the_oracle(gm, seed, TABLES[name].opening, TABLES[name].lines_of_play, lines_before=20)
+    assert counts["effect-gained"]
 
 
 def test_its_campaigns_reach_all_that_it_checks(seat, tmp_path, against_the_oracle):

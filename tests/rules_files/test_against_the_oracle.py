@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests import generated
 from tests.history import oracle
 
 OPENING = """
@@ -46,15 +47,23 @@ add New --game lantern
 add Late --game other.toml
 reload mine.toml
 reload changed.toml
+effect {Bea|Ann} Charm save{MORE} {TERMS} {|--uses 2}; save Bea dex {|--bonus 1d4}
+effect {Ann|Orc} Aim {attack|attacked|check.grit|damage}{MORE} {TERMS}; attack Ann Orc --damage 1d6
+effect {Bea|Troll} Bark {armour+=1|str+=2|hp+=3|max_dex-=2|damage+=1d4} {TERMS}
+effect {Cross|Vex|Ann} Dread {stress+=1|ward+=1|} {TERMS}
+effect Bea Rot --each-turn 'hit 1d4' --save str {TERMS}
+afflict Bea {deprived|hexed --save wil} {CLOCK}; rest long --through
+fight start {Bea,Troll|Ann=4,Bea=9,Orc=2}; next
+next; next; {next|fight end}
 """.strip().splitlines()
 
 
 def lines_of_play(random):
     while True:
-        yield random.choice(LINES)
+        yield from generated.drawn(random, random.choice(LINES), generated.WORDS | {"FIGHTER": ["Bea", "Ann", "Troll"]})
 
 
-@pytest.mark.parametrize("seed", range(max(1, oracle.CAMPAIGNS // 2)))
+@pytest.mark.parametrize("seed", oracle.seeds(0.5))
 def test_the_ledger_agrees_with_the_oracle(gm, lantern, against_the_oracle, seed):
     Path("other.toml").write_text(lantern("Lantern", "Other"))
     Path("changed.toml").write_text(lantern("boxes = 3 }", 'boxes = 2 }\nnerve = { kind = "pool", start = 4 }'))
