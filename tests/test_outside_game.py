@@ -186,6 +186,11 @@ def test_an_effect_moves_its_number_until_it_is_cured(candle, tmp_path):
     assert [(sheet["wax"], sheet["effects"]) for sheet in (replies[2], replies[5])] == [(3, ["Tallow"]), (1, [])]
 
 
+def test_no_effect_puts_a_flame_out(candle, tmp_path):
+    _, low, _, cured = effects_in(tmp_path, "effect Wick Damp flame-=9\nshow Wick\ncure Wick Damp\nshow Wick")
+    assert (low["flame"], cured["flame"]) == (1, 6)
+
+
 def test_a_change_that_it_lacks_is_refused_with_those_that_it_has(candle, tmp_path):
     *_, refused = play(tmp_path, "init Vigil --game candle\nadd Wick\neffect Wick Glass attack+=1")
     assert "check, damage, flame or wax" in refused["hint"]
