@@ -21,7 +21,7 @@ from wyrdlog.projections.progress import tracked
 from wyrdlog.rules.odds.branching import ONE_DECISION, Budget, OverBudget
 from wyrdlog.rules.odds.facts import Fact
 from wyrdlog.rules.odds.outcomes import StepOutcomes
-from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World, is_dead, passes_time
+from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World, is_dead
 
 EXACT = 600_000
 """The budget for exact odds."""
@@ -156,15 +156,21 @@ class _Calculation:
         return sum(bool(each.step.relevant(frozenset(each.resets), reads)) for each, reads in later)
 
     def linked(self, branching: Set[str]) -> set[str]:
-        """These characters, and whoever a command links to one without naming both. Passing time links no one."""
-        linked, varying = set(branching), set[Fact]()
+        """These characters, whoever keeps up an effect on one, and whoever a command links to one without naming both.
+
+        Time and turns link no one. To name the cleric is to name those whom she has blessed, and the other way about,
+        or else one blessing would link the whole party and all who strike at it.
+        """
+        ties = {tie for each in self.outcomes for tie in each.ties}
+        linked, varying = {*branching, *(keeper for keeper, bearer in ties if bearer in branching)}, set[Fact]()
         for each in self.outcomes:
             step = each.step
             varying |= dict(each.resets).keys() | {fact for fact in each.writes if fact[0] in step.opening.characters}
+            named = step.mentioned.union(*(tie for tie in ties if not step.mentioned.isdisjoint(tie)))
             changed = linked & {id for id, _, _ in each.writes}
-            if (changed or linked & step.mentioned) and not passes_time(step.replayed):
+            if (changed or linked & step.mentioned) and not step.is_time:
                 read = {id for id, _, _ in each.reads & varying}
-                linked |= read if changed - step.mentioned else read - step.mentioned
+                linked |= read if changed - named else read - named
         return linked - {""}
 
     def to_leave_out(self) -> list[int]:

@@ -9,7 +9,7 @@ from functools import partial
 from wyrdlog.projections.state import State
 from wyrdlog.rules.dice import RecordedDice
 from wyrdlog.rules.odds.branching import Budget, OverBudget
-from wyrdlog.rules.odds.facts import Fact, Facts, changes
+from wyrdlog.rules.odds.facts import ABSENT, Fact, Facts, changes
 from wyrdlog.rules.odds.groups import GroupExplorer
 from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World
 
@@ -19,7 +19,7 @@ ANOTHERS_COMMAND = 3_000
 """The budget for that, if the command has not been seen to touch anyone who branches."""
 TRIALS_OF_ANOTHERS_COMMAND = 40
 
-MINOR_FIELDS = ("counts", "hit_this_scene", "consequences_this_scene", "died_this_session")
+MINOR_FIELDS = ("counts", "dependants", "hit_this_scene", "consequences_this_scene", "died_this_session")
 """A change in these does not put a step in an audit's chain, unless it moves the odds. No chance depends on this."""
 
 Outcomes = dict[World, Fraction]
@@ -40,6 +40,13 @@ class StepOutcomes:
         """The facts that the step changed, in any world."""
         self.resets: set[tuple[Fact, object]] = set()
         """The differences that were dropped, because their characters do not branch."""
+        self.ties = {
+            (who.id, dependant)
+            for who in step.opening.characters.among(step.tracked_ids)
+            for dependants in who.dependants.values()
+            for dependant in dependants
+        }
+        """Each who keeps an effect up, with its bearer: as the step really began, or as it ended in any world."""
         self.bears_on_the_death = False
         """The step could have changed the victim's sheet, or its dice move the odds."""
         self.kept_its_dice = False
@@ -99,8 +106,11 @@ class StepOutcomes:
         """The world that one play of the step leaves."""
         changed = changes(before, after)
         self.writes.update(changed)
-        if not self.bears_on_the_death:
-            self.bears_on_the_death = any(id == self.victim and field not in MINOR_FIELDS for id, field, _ in changed)
+        for (id, field, key), value in changed.items():
+            if field == "dependants" and key is not ... and value is not ABSENT:
+                self.ties.update((id, dependant) for dependant in value)
+            is_a_countdown = field == "effects" and key is not ...
+            self.bears_on_the_death |= id == self.victim and not (field in MINOR_FIELDS or is_a_countdown)
         return self._reset_others(self.step.world_after(world, changed))
 
     def _reset_others(self, world: World) -> World:

@@ -9,6 +9,7 @@ from typing import Any
 
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events.core import CountsPassed, Joined, Retired, Rolled, TimePassed
+from wyrdlog.ledger.events.effects import DependantsChanged, EffectsRan
 from wyrdlog.projections.character import is_player_character
 from wyrdlog.projections.fold import after
 from wyrdlog.projections.holds import events_of, holds_in, in_force
@@ -18,7 +19,7 @@ from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, decide
-from wyrdlog.rules.common.fights import Fight
+from wyrdlog.rules.common.fights import Fight, TurnOrder
 from wyrdlog.rules.common.record import OnTheRecord
 from wyrdlog.rules.corrections.recorded_dice import command_of, dice_of, in_full
 from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading
@@ -85,8 +86,17 @@ class Step:
         """The facts that it really changed, as they were before it."""
         return changes(self.after, self.replayed.before)
 
+    @cached_property
+    def is_time(self) -> bool:
+        """Whether it passes time or turns, which it does for everyone at once."""
+        return isinstance(self._stored, TurnOrder) or passes_time(self.replayed)
+
     def really_changed(self, id: str) -> bool:
-        return any(event.who == id and after is not before for event, before, after in self.replayed.steps)
+        """Whether it changed a character's sheet, by more than the bookkeeping of effects."""
+        return any(
+            event.who == id and after is not before and type(event) not in (EffectsRan, DependantsChanged)
+            for event, before, after in self.replayed.steps
+        )
 
     def state_in(self, world: World, reads: set[Fact] | None = None) -> State:
         """The state just before this step in a world. Whatever is then read from a tracked sheet goes into `reads`."""
