@@ -1,11 +1,12 @@
 """`Character`, the base of every game's sheet, and the values that it holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 from wyrdlog.games import registry
+from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events.core import ConditionGained, Period, Refills, SavedAttack, Severity
 from wyrdlog.ledger.events.effects import EffectGained
 from wyrdlog.projections.house_rules import HouseRules
@@ -94,6 +95,26 @@ class Gauge(NamedTuple):
     label: str
     left: int
     full: int
+
+
+def in_force(effects: Iterable[Effect]) -> list[Effect]:
+    """The effects proper, in the order given. Of two with one title, only the newer is in force."""
+    newest: dict[str, Effect] = {}
+    for effect in effects:
+        if effect.kind == "effect":
+            newest.pop(title := effect.title.casefold(), None)
+            newest[title] = effect
+    return list(newest.values())
+
+
+def by_what_they_change(effects: Iterable[Effect], kinds: Container[str] | None = None) -> dict[str, list[Effect]]:
+    """For each kind of change, such as `save`: the effects in force that make it, with no other change and no clock."""
+    found: dict[str, list[Effect]] = {}
+    for effect in in_force(effects):
+        for kind in {one.on for one in effect.modifiers if kinds is None or one.on in kinds}:
+            modifiers = tuple([one for one in effect.modifiers if one.on == kind])
+            found.setdefault(kind, []).append(effect.but(modifiers=modifiers, left=None, save_in=0))
+    return found
 
 
 @dataclass(kw_only=True)
@@ -294,13 +315,17 @@ class Character:
     # Effects
 
     def effects_in_force(self) -> list[Effect]:
-        """Their effects proper, in the order given. Of two with one title, only the newer is in force."""
-        newest: dict[str, Effect] = {}
-        for effect in self.effects.values():
-            if effect.kind == "effect":
-                newest.pop(title := effect.title.casefold(), None)
-                newest[title] = effect
-        return list(newest.values())
+        return in_force(self.effects.values())
+
+    def effects_on(self, *kinds: str) -> list[Effect]:
+        """The effects that change these things, kind by kind, as `by_what_they_change` gives them.
+
+        A rule that needs no more should ask this. The odds then need not play it again for every other effect.
+        """
+        if not self.effects:
+            return []
+        found = by_what_they_change(self.effects.values(), kinds)
+        return [effect for kind in kinds for effect in found.get(kind, ())]
 
     @property
     def concentrating_on(self) -> str:
@@ -340,7 +365,34 @@ class Character:
             **{f"has {name}": 1 for name in (*facts.get("conditions", ()), *self.consequences)},
             "armour": -armour,
             "down": self.status != "alive",
+            **self.troubles_by_effects(),
         }
+
+    def troubles_by_effects(self) -> dict[str, int]:
+        """Each change that an effect makes: 1 for a bane, and -1 for a blessing, whose end is then a trouble too."""
+        found = {
+            f"{name} shifted": -shift.in_all for name, shift in self.shifts.items() if name not in self.harm_numbers
+        }
+        for effect in self.effects_in_force():
+            title = effect.title.casefold()
+            for on, only, operator, value in effect.modifiers:
+                if on != "number" and (operator != "=" or value.endswith("advantage")):
+                    lowers = operator == "-=" or value.endswith("disadvantage")
+                    found[f"{title} on {on}.{only}"] = 1 if lowers != (on == "attacked") else -1
+            if effect.each_turn_command:
+                found[f"{title} each turn"] = 1 if verb_of(effect.each_turn_command[0]) == "hit" else -1
+        return found
+
+    def without_effects(self, but: Self) -> Self:
+        """The sheet with no effects but those that another sheet has too."""
+        bare = self.copy()
+        bare.effects = {key: effect for key, effect in self.effects.items() if key in but.effects}
+        for name, shift in self.shifts.items():
+            if name in (numbers := bare.numbers()) and abs(shift.in_all) > abs(
+                (kept := but.shifts.get(name, Shift())).in_all
+            ):
+                bare.shift(name, numbers[name] - shift.in_all + kept.in_all, kept)
+        return bare
 
     def awaited_healers(self) -> set[str]:
         """The ids of the healers whose help is on its way to them."""

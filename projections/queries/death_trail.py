@@ -162,17 +162,24 @@ def _lead_up(
 
 
 def lasting_causes(trail: Trail) -> list[ReplayedEntry]:
-    """The entries of the lead-up that gave the character a trouble which was never put right."""
-    id, found = trail.death.who.id, []
-    least = troubles(trail.danger[0].before, id)
+    """The entries of the lead-up that gave the character a trouble which was never put right.
+
+    The end of a blessing is such a trouble, but only since the last rest, scene or session.
+    """
+    id, found, is_recent = trail.death.who.id, [], True
+    going_in = trail.danger[0].before
+    least = troubles(going_in, id)
     for replayed in reversed(trail.lead_up):
         if not _is_alive(replayed.before, id):
             break
-        if replayed.before.characters[id] is not replayed.after.characters.get(id):
-            was = troubles(replayed.before, id)
-            if any(amount > was.get(name, 0) for name, amount in least.items()):
+        is_recent = is_recent and not _is_a_break(replayed)
+        if (who := replayed.before.characters[id]) is not replayed.after.characters.get(id):
+            if who.effects and not is_recent:
+                who = who.without_effects(but=going_in.characters[id])
+            was = who.troubles(replayed.before.rules)
+            if _grown(was, least):
                 found.append(replayed)
-            least = {name: min(amount, was.get(name, 0)) for name, amount in least.items()}
+            least = {name: min(least.get(name, 0), was.get(name, 0)) for name in {*least, *was}}
     return found[::-1]
 
 
@@ -184,8 +191,20 @@ def troubles(state: State, id: str) -> Mapping[str, int]:
 
 def worsens(before: State, after: State, id: str) -> bool:
     """Whether any of a character's troubles grows from one state to the next."""
-    was = troubles(before, id)
-    return any(amount > was.get(name, 0) for name, amount in troubles(after, id).items())
+    return id in after.characters and _grown(troubles(before, id), troubles(after, id))
+
+
+def mends(before: State, after: State, id: str) -> bool:
+    """Whether any of a character's troubles lessens, and not merely because an effect begins or ends."""
+    was, now = before.characters.get(id), after.characters.get(id)
+    if not (was and now):
+        return False
+    was, now = was.without_effects(but=now), now.without_effects(but=was)
+    return _grown(now.troubles(after.rules), was.troubles(before.rules))
+
+
+def _grown(was: Mapping[str, int], now: Mapping[str, int]) -> bool:
+    return any(now.get(name, 0) > was.get(name, 0) for name in {*was, *now})
 
 
 def while_dead(view: HistoryView, death: Death) -> Iterator[ReplayedEntry]:

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from itertools import pairwise, takewhile
+from typing import Any, Literal, NamedTuple, TypeGuard
 
 from msgspec import json
 
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.events import Harmed, Tested
+from wyrdlog.ledger.events import Event, Harmed, Tested
 from wyrdlog.ledger.events.core import Joined, Rolled
+from wyrdlog.ledger.events.effects import EffectGained
 from wyrdlog.projections.caches import page_index, snapshots
 from wyrdlog.projections.caches.snapshots import Snapshot, SnapshotStore
 from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.queries.death_trail import Death, Trail, lasting_causes, trail_of, worsens
+from wyrdlog.projections.queries.death_trail import Death, Trail, lasting_causes, mends, trail_of, worsens
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.rules.common.acting import Tending, unable_to_tend
+from wyrdlog.rules.common.effects.rolls import roll_of
 from wyrdlog.rules.corrections.recorded_dice import events_with_occasions
 from wyrdlog.rules.dice import Key, keyed
 from wyrdlog.rules.odds.counterfactuals import Counterfactuals
@@ -105,6 +107,7 @@ def _work_out(trail: Trail) -> Audit:
     healers_falls = set(_healers_falls(victim, steps))
     causes = {replayed.number for replayed in lasting_causes(trail)} | healers_falls | odds.causes | {steps[-1].place}
     causes |= {step.place for step in danger if _is_a_blow(step, victim)}
+    strikers = {event.by for step in danger for event in step.replayed.events if _harms(event, victim)}
     suspects = [
         i
         for i, step in enumerate(steps)
@@ -114,6 +117,7 @@ def _work_out(trail: Trail) -> Audit:
             step.place in causes
             or odds.linked & {*step.named, *page_index.characters_in(step.replayed.events)}
             or (i >= first and step.overwritten)
+            or any(type(event) is EffectGained and event.who in strikers for event in step.replayed.events)
         )
     ]
     what_if = Counterfactuals(victim, steps, trail.after_gaps)
@@ -133,8 +137,8 @@ def _work_out(trail: Trail) -> Audit:
             (steps[i].place, event_index)
             for i in in_chain[-MOST_NEAR_MISSES:]
             if i >= first
-            for event_index, key, die in _near_misses(steps[i], victim)[-MOST_NEAR_MISSES:]
-            if what_if.with_die(i, key, die) == "lives"
+            for event_index, test in _failed_rolls(steps[i], victim)[-MOST_NEAR_MISSES:]
+            if any(what_if.with_die(i, *die) == "lives" for die in _just_enough(steps[i], event_index, test))
         ],
         is_whole_table=odds.is_whole_table,
     )
@@ -142,7 +146,11 @@ def _work_out(trail: Trail) -> Audit:
 
 def _is_a_blow(step: Step, victim: str) -> bool:
     """Whether a step aims harm at the victim. It counts even if their armour would always have turned it."""
-    return any(isinstance(event, Harmed) and event.who == victim for event in step.replayed.events)
+    return any(_harms(event, victim) for event in step.replayed.events)
+
+
+def _harms(event: Event, victim: str) -> TypeGuard[Harmed]:
+    return isinstance(event, Harmed) and event.who == victim
 
 
 def _is_in_the_last_life(step: Step, fatal: Step, victim: str) -> bool:
@@ -176,10 +184,11 @@ def _roles(victim: str, chain: Sequence[Step], causes: set[int], healers_falls: 
     roles: dict[int, Role] = {}
     has_mended, fatal = False, chain[-1]
     for step in reversed(chain):
-        has_mended = has_mended or worsens(step.after, step.opening, victim)
+        has_mended = has_mended or mends(step.opening, step.after, victim)
         is_a_cause = step.place in causes or (_is_a_blow(step, victim) and _is_in_the_last_life(step, fatal, victim))
         is_tending = isinstance(step.command, Tending) and victim in step.command.subjects()
-        does_harm = step is fatal or worsens(step.opening, step.after, victim)
+        only_runs_out = step.is_time and not (_is_a_blow(step, victim) or _failed_rolls(step, victim))
+        does_harm = step is fatal or (worsens(step.opening, step.after, victim) and not only_runs_out)
         if is_a_cause and does_harm and not passes_time(step.replayed):
             roles[step.place] = "harm"
         elif (step.place in healers_falls and step is not fatal) or (is_tending and not has_mended):
@@ -189,15 +198,18 @@ def _roles(victim: str, chain: Sequence[Step], causes: set[int], healers_falls: 
     return dict(reversed(roles.items()))
 
 
-def _near_misses(step: Step, victim: str) -> list[tuple[int, Key, Rolled]]:
-    """Each of the victim's failed rolls in a step: its event's index, and its die as that would have had to fall."""
-    found = []
-    keys = iter(keyed(events_with_occasions(step.version, step.opening)))
-    for index, (die, test) in enumerate(pairwise(step.replayed.events), 1):
-        if not isinstance(die, Rolled) or (key := next(keys, None)) is None:
-            continue
-        if isinstance(test, Tested) and test.who == victim and not test.success:
-            face = die.face + test.target - test.total
-            if test.spare < 0 and face in notation.faces_of(die.sides):
-                found.append((index, key, die.but(face=face)))
-    return found
+def _failed_rolls(step: Step, victim: str) -> list[tuple[int, Tested]]:
+    """Each of the victim's failed rolls in a step, with its event's index."""
+    events = enumerate(step.replayed.events)
+    return [(i, test) for i, test in events if isinstance(test, Tested) and test.who == victim and not test.success]
+
+
+def _just_enough(step: Step, index: int, test: Tested) -> Iterator[tuple[Key, Rolled]]:
+    """Each of a failed roll's own dice, as it would have had to fall. Any effect's dice come after them."""
+    earlier = step.replayed.events[:index]
+    keys = list(keyed(events_with_occasions(step.version, step.opening)))[: sum(type(e) is Rolled for e in earlier)]
+    last_dice = [die for die in takewhile(lambda e: type(e) is Rolled, reversed(earlier)) if type(die) is Rolled]
+    for key, die in zip(reversed(keys), last_dice, strict=False):
+        face = die.face + test.target - test.total
+        if die.purpose == roll_of(last_dice[0].purpose) and test.spare < 0 and face in notation.faces_of(die.sides):
+            yield key, die.but(face=face)

@@ -20,7 +20,7 @@ from typing import NamedTuple
 from wyrdlog.projections.progress import tracked
 from wyrdlog.rules.odds.branching import ONE_DECISION, Budget, OverBudget
 from wyrdlog.rules.odds.facts import Fact
-from wyrdlog.rules.odds.outcomes import StepOutcomes
+from wyrdlog.rules.odds.outcomes import Branching, StepOutcomes
 from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World, is_dead
 
 EXACT = 600_000
@@ -71,7 +71,7 @@ class DeathOdds(NamedTuple):
 
 def odds_of_death(victim: str, steps: Sequence[Step]) -> DeathOdds:
     """Begins with only the victim branching, since that shows whether anyone else can matter, and how many do."""
-    branching, linked = set[str](), {victim}
+    branching, linked = None, _with_keepers({victim}, {tie for step in steps for tie in step.ties})
     while branching != linked:
         odds = _Calculation(victim, steps, branching := linked, Budget(EXACT))
         is_exact = odds.solve_or_estimate()
@@ -86,16 +86,24 @@ def odds_of_death(victim: str, steps: Sequence[Step]) -> DeathOdds:
         {steps[i].place: odds.before[i] for i in sorted(odds.before)},
         {steps[i].place: odds.without[i] for i in odds.to_leave_out() if i in odds.without},
         {each.step.place for each in odds.outcomes if each.bears_on_the_death},
-        linked,
+        set(linked.ids),
         is_whole_table=not resets and not any(each.kept_its_dice for each in odds.outcomes),
     )
+
+
+def _with_keepers(always: Set[str], ties: Set[tuple[str, str]]) -> Branching:
+    """These characters, whoever keeps up an effect on one of them, and so on."""
+    ids = set(always)
+    while keepers := {keeper for keeper, bearer in ties if bearer in ids} - ids:
+        ids |= keepers
+    return Branching(frozenset(always), frozenset(ids - always))
 
 
 class _Layer:
     """The worlds just after a step, as numbered nodes, and how the layer before leads to them. Node 0 is real."""
 
-    def __init__(self, step: Step, read_later: Set[Fact]) -> None:
-        self.step, self.read_later = step, read_later
+    def __init__(self, outcomes: StepOutcomes, read_later: Set[Fact]) -> None:
+        self.step, self.carried, self.read_later = outcomes.step, outcomes.carried, read_later
         self.worlds = [REAL]
         self.if_played: list[Distribution] = []
         """For each node of the layer before, where the step leads."""
@@ -106,9 +114,10 @@ class _Layer:
     def node(self, world: World) -> int:
         """The node for a world, which it shares with all that later steps cannot tell from it."""
         if world not in self._nodes:
-            self._nodes[world] = self._nodes.setdefault(self.step.relevant(world, self.read_later), len(self.worlds))
+            carried = self.carried(world)
+            self._nodes[world] = self._nodes.setdefault(self.step.relevant(carried, self.read_later), len(self.worlds))
             if self._nodes[world] == len(self.worlds):
-                self.worlds.append(world)
+                self.worlds.append(carried)
         return self._nodes[world]
 
 
@@ -122,7 +131,7 @@ def _summed(chances: Iterable[tuple[int, Fraction]]) -> Distribution:
 class _Calculation:
     """The odds with one set of characters branching, or with None everyone. Steps are given by their indexes."""
 
-    def __init__(self, victim: str, steps: Sequence[Step], branching: Set[str] | None, budget: Budget) -> None:
+    def __init__(self, victim: str, steps: Sequence[Step], branching: Branching | None, budget: Budget) -> None:
         self.victim, self.steps, self.budget = victim, steps, budget
         self.outcomes = [StepOutcomes(step, i, victim, branching, budget) for i, step in enumerate(steps)]
         self.before: dict[int, Odds] = {}
@@ -135,8 +144,8 @@ class _Calculation:
             return True
         self.budget.left, length = EXACT // 4, 1
         with suppress(OverBudget):
-            while length < len(self.steps):
-                self._solve_from(len(self.steps) - length, ())
+            while 0 not in self.before:
+                self._solve_from(max(0, len(self.steps) - length), ())
                 length *= 2
         self._estimate()
         return False
@@ -155,23 +164,24 @@ class _Calculation:
         later = zip(self.outcomes, self.read_later()[1:], strict=True)
         return sum(bool(each.step.relevant(frozenset(each.resets), reads)) for each, reads in later)
 
-    def linked(self, branching: Set[str]) -> set[str]:
+    def linked(self, branching: Branching) -> Branching:
         """These characters, whoever keeps up an effect on one, and whoever a command links to one without naming both.
 
         Time and turns link no one. To name the cleric is to name those whom she has blessed, and the other way about,
         or else one blessing would link the whole party and all who strike at it.
         """
         ties = {tie for each in self.outcomes for tie in each.ties}
-        linked, varying = {*branching, *(keeper for keeper, bearer in ties if bearer in branching)}, set[Fact]()
+        always, varying = set(branching.always), set[Fact]()
         for each in self.outcomes:
             step = each.step
             varying |= dict(each.resets).keys() | {fact for fact in each.writes if fact[0] in step.opening.characters}
             named = step.mentioned.union(*(tie for tie in ties if not step.mentioned.isdisjoint(tie)))
+            linked = always | branching.keepers
             changed = linked & {id for id, _, _ in each.writes}
             if (changed or linked & step.mentioned) and not step.is_time:
                 read = {id for id, _, _ in each.reads & varying}
-                linked |= read if changed - named else read - named
-        return linked - {""}
+                always |= read if changed - named else read - named
+        return _with_keepers(always - {""}, {*ties, *((id, self.victim) for id in branching.keepers)})
 
     def to_leave_out(self) -> list[int]:
         """The steps that get odds without them."""
@@ -191,7 +201,7 @@ class _Calculation:
         while read != (read := self.read_later()):
             layers, worlds = {}, [REAL]
             for i in tracked(range(first, len(self.steps)), "Working out the odds"):
-                layers[i] = layer = _Layer(self.steps[i], read[i + 1])
+                layers[i] = layer = _Layer(self.outcomes[i], read[i + 1])
                 for world in worlds:
                     ends = self.outcomes[i].of(world)
                     layer.if_played.append(_summed((layer.node(end), chance) for end, chance in ends.items()))
@@ -240,8 +250,8 @@ class _Calculation:
             trial = _Trial(self.victim, self.outcomes, trials)
             deaths.update(i for i in unsolved if trial.dies(i, REAL))
             world = REAL
-            for i in range(max(left_out, default=-1) + 1):
-                deaths_without[i] += i in left_out and trial.dies(i + 1, self.outcomes[i].if_struck(world))
+            for i, each in enumerate(self.outcomes[: max(left_out, default=-1) + 1]):
+                deaths_without[i] += i in left_out and trial.dies(i + 1, each.carried(each.if_struck(world)))
                 world = trial.play(i, world)
             work += trial.work
             trials += 1
@@ -258,6 +268,9 @@ class _Trial:
         self._dies: dict[tuple[int, World], bool] = {}
 
     def play(self, i: int, world: World) -> World:
+        return self.outcomes[i].carried(self._outcome(i, world))
+
+    def _outcome(self, i: int, world: World) -> World:
         if (listed := self.outcomes[i].known(world)) and len(listed) == 1:
             return next(iter(listed))
         if (i, world) not in self._played:

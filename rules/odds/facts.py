@@ -4,14 +4,19 @@
 ("2.1", "counts", ...)    ("gold", "oil")    the keys of a dict, in order, so that an absence is a fact too
 ("2.1", "counts", "oil")  Count(left=3)      one of its values
 ("2.1", "", None)         Sheet              that they are in play, and on what kind of sheet
+
+Two more are worked out from a sheet's effects, so that a rule which needs only these reads no countdown:
+
+("2.1", "effects on", "save")   (Bless, Bane)      as `Character.effects_on` gives them
+("2.1", "keepers", None)        {"3.1"}            those on whom their effects rest
 """
 
 import dataclasses
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, NoReturn, Self
 
-from wyrdlog.projections.character import Character
+from wyrdlog.projections.character import Character, Effect, by_what_they_change
 from wyrdlog.projections.state import State
 
 Fact = tuple[str, str, Hashable]
@@ -21,6 +26,7 @@ ABSENT = object()
 """The value of a fact about someone who is not in play, or a key that is not there."""
 SETTING: Fact = ("", "", None)
 """The game, the house rules, and whether a session is open."""
+EFFECTS, EFFECTS_ON, KEEPERS = "effects", "effects on", "keepers"
 
 
 def _facts_of(state: State, id: str) -> Facts:
@@ -38,15 +44,27 @@ def _as_facts(id: str, values: Mapping[str, Any]) -> Facts:
             facts[id, field, ...] = tuple(value)
             for key, item in value.items():
                 facts[id, field, key] = item
+            if field == EFFECTS and value:
+                facts |= _of_effects(id, tuple(value.values()))
         else:
             facts[id, field, None] = value
     return facts
+
+
+@lru_cache(maxsize=1024)
+def _of_effects(id: str, effects: tuple[Effect, ...]) -> Facts:
+    """The facts that are worked out from a sheet's effects. An empty one is absent."""
+    facts: Facts = {(id, EFFECTS_ON, kind): tuple(some) for kind, some in by_what_they_change(effects).items()}
+    keepers = frozenset(effect.by for effect in effects if effect.rests_on)
+    return facts | {(id, KEEPERS, None): keepers} if keepers else facts
 
 
 def value_of(state: State, fact: Fact) -> Any:
     id, field, key = fact
     if not (field and (who := state.characters.get(id))):
         return _facts_of(state, id).get(fact, ABSENT)
+    if field in (EFFECTS_ON, KEEPERS):
+        return _of_effects(id, tuple(who.effects.values())).get(fact, ABSENT)
     value = vars(who).get(field, ABSENT)
     if isinstance(value, dict):
         return tuple(value) if key is ... else value.get(key, ABSENT)
@@ -122,7 +140,7 @@ def tracking_reads(who: Character, reads: set[Fact]) -> Character:
     """A sheet that is just like this one, and adds to `reads` each fact that is read from it or from its copies."""
     sheet_type: type = type(who)
     sheet: _TrackedSheet = object.__new__(_tracked_type(sheet_type))
-    sheet._tracker = _Tracker(who.id, vars(who), reads, {})
+    sheet._tracker = _Tracker(who.id, vars(who), reads, {}, [])
     return sheet
 
 
@@ -139,7 +157,7 @@ def forbid(who: Character) -> Character:
     """Empties a tracked sheet in place. To read any field but its id, or to list a later edit, then raises."""
     assert isinstance(who, _TrackedSheet)
     _fetched(who).clear()
-    who._tracker = _Tracker(who._tracker.id, _Forbidden(id=who._tracker.id), set(), {})
+    who._tracker = _Tracker(who._tracker.id, _Forbidden(id=who._tracker.id), set(), {}, [])
     return who
 
 
@@ -151,6 +169,8 @@ class _Tracker(NamedTuple):
     reads: set[Fact]
     noted: dict[str, Any]
     """The plain fields that have been noted already, which a copy need not fetch again."""
+    of_effects: list[Facts]
+    """What is worked out from the original's effects, once that has been needed."""
 
     def note(self, field: str, in_full: bool = False) -> None:
         """Records a read of a field. For a dict that is only its keys, unless `in_full`."""
@@ -181,10 +201,22 @@ class _TrackedSheet(Character):
             if type(value) is _TrackedDict and value.tracker is self._tracker and value.field == field:
                 if value.is_edited:
                     edits[field] = dict(dict.items(value))
+                    if field == EFFECTS and [*edits[field].items()] != [*self._tracker.original[field].items()]:
+                        self._tracker.note(field, in_full=True)  # since the facts worked out from them all may change
             elif noted.get(field, ABSENT) is not value:
                 self._tracker.note(field, in_full=True)
                 edits[field] = value.copy() if isinstance(value, dict) else value
         return edits
+
+    def effects_on(self, *kinds: str) -> list[Effect]:
+        tracker, effects = self._tracker, _fetched(self).get(EFFECTS)
+        if effects is not None and not (type(effects) is _TrackedDict and effects.is_untouched(tracker, EFFECTS)):
+            return super().effects_on(*kinds)
+        if not tracker.of_effects:
+            tracker.of_effects.append(_of_effects(tracker.id, tuple(tracker.original[EFFECTS].values())))
+        facts = [(tracker.id, EFFECTS_ON, kind) for kind in kinds]
+        tracker.reads.update(facts)
+        return [effect for fact in facts for effect in tracker.of_effects[0].get(fact, ())]
 
     def copy(self) -> Self:
         sheet = object.__new__(type(self))
@@ -238,6 +270,10 @@ class _TrackedDict(dict[Hashable, Any]):
         tracked = cls(items)
         tracked.tracker, tracked.field, tracked.is_edited = tracker, field, is_edited
         return tracked
+
+    def is_untouched(self, tracker: _Tracker, field: str) -> bool:
+        """Whether this is still that field of that tracker's original."""
+        return self.tracker is tracker and self.field == field and not self.is_edited
 
     def __iter__(self) -> Iterator[Hashable]:
         """Without this, `dict(...)` and `{**...}` would take the values unseen."""

@@ -1,15 +1,16 @@
 """The outcomes of one step: each world that can come of it, with its chance."""
 
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Container, Set
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
 from wyrdlog.projections.state import State
 from wyrdlog.rules.dice import RecordedDice
 from wyrdlog.rules.odds.branching import Budget, OverBudget
-from wyrdlog.rules.odds.facts import ABSENT, Fact, Facts, changes
+from wyrdlog.rules.odds.facts import ABSENT, EFFECTS, KEEPERS, Fact, Facts, changes
 from wyrdlog.rules.odds.groups import GroupExplorer
 from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World
 
@@ -25,6 +26,18 @@ MINOR_FIELDS = ("counts", "dependants", "hit_this_scene", "consequences_this_sce
 Outcomes = dict[World, Fraction]
 
 
+class Branching(NamedTuple):
+    """The characters who carry what comes of one step into the next."""
+
+    always: frozenset[str]
+    keepers: frozenset[str] = frozenset()
+    """These do so only while an effect of someone who branches rests on them."""
+
+    @property
+    def ids(self) -> frozenset[str]:
+        return self.always | self.keepers
+
+
 class StepOutcomes:
     """Lists one step's outcomes in any world, and records what the step was seen to read and write.
 
@@ -32,26 +45,23 @@ class StepOutcomes:
     that they really had. With None, everyone branches.
     """
 
-    def __init__(self, step: Step, index: int, victim: str, branching: Set[str] | None, budget: Budget) -> None:
-        self.step, self.index, self.victim, self.branching, self.budget = step, index, victim, branching, budget
-        self.reads: set[Fact] = set()
+    def __init__(self, step: Step, index: int, victim: str, branching: Branching | None, budget: Budget) -> None:
+        self.step, self.index, self.victim, self.budget = step, index, victim, budget
+        self.branching = branching.ids if branching else None
+        self.keepers = branching.keepers if branching else frozenset()
+        self.reads: set[Fact] = {(id, KEEPERS, None) for id in self.branching or () if self.keepers}
         """The facts that the step read or wrote, in any world."""
         self.writes = set(step.overwritten)
         """The facts that the step changed, in any world."""
         self.resets: set[tuple[Fact, object]] = set()
         """The differences that were dropped, because their characters do not branch."""
-        self.ties = {
-            (who.id, dependant)
-            for who in step.opening.characters.among(step.tracked_ids)
-            for dependants in who.dependants.values()
-            for dependant in dependants
-        }
+        self.ties = set(step.ties)
         """Each who keeps an effect up, with its bearer: as the step really began, or as it ended in any world."""
         self.bears_on_the_death = False
         """The step could have changed the victim's sheet, or its dice move the odds."""
         self.kept_its_dice = False
         """In some world its dice had too many outcomes, and were left as they fell."""
-        self._explorer = GroupExplorer(step, branching, budget, self._note_left_out)
+        self._explorer = GroupExplorer(step, self.branching, budget, self._note_left_out)
         self._known: dict[World, Outcomes] = {}
         self._played: dict[frozenset[Fact], dict[World, World]] = defaultdict(dict)
         """Each world that the step was played in, by the facts that it read there and the differences among those."""
@@ -107,16 +117,28 @@ class StepOutcomes:
         changed = changes(before, after)
         self.writes.update(changed)
         for (id, field, key), value in changed.items():
-            if field == "dependants" and key is not ... and value is not ABSENT:
-                self.ties.update((id, dependant) for dependant in value)
-            is_a_countdown = field == "effects" and key is not ...
+            if field == KEEPERS and value is not ABSENT:
+                self.ties.update((keeper, id) for keeper in value)
+            is_a_countdown = field == EFFECTS and key is not ...
             self.bears_on_the_death |= id == self.victim and not (field in MINOR_FIELDS or is_a_countdown)
         return self._reset_others(self.step.world_after(world, changed))
 
-    def _reset_others(self, world: World) -> World:
-        if self.branching is None:
+    def carried(self, world: World) -> World:
+        """What goes on to the next step. A keeper on whom nothing rests in this world is reset like anyone else."""
+        if not (self.branching and self.keepers):
             return world
-        others = [pair for pair in world if (id := pair[0][0]) and id not in self.branching]
+        facts, ids = dict(world), list(self.branching - self.keepers)
+        for id in ids:  # which grows, since a keeper may have a keeper
+            fact = id, KEEPERS, None
+            if (keepers := facts[fact] if fact in facts else self.step.real_value(fact)) is not ABSENT:
+                ids += self.keepers.intersection(keepers).difference(ids)
+        return world if len(ids) == len(self.branching) else self._keep_only(ids, world)
+
+    def _reset_others(self, world: World) -> World:
+        return world if self.branching is None else self._keep_only(self.branching, world)
+
+    def _keep_only(self, ids: Container[str], world: World) -> World:
+        others = [pair for pair in world if (id := pair[0][0]) and id not in ids]
         self.resets.update(others)
         return world.difference(others) if others else world
 

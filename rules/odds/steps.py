@@ -91,6 +91,18 @@ class Step:
         """Whether it passes time or turns, which it does for everyone at once."""
         return isinstance(self._stored, TurnOrder) or passes_time(self.replayed)
 
+    @cached_property
+    def ties(self) -> set[tuple[str, str]]:
+        """Each who was really keeping an effect up as it began, with that effect's bearer."""
+        bearers = filter(None, map(self.opening.characters.get, self.tracked_ids))
+        return {(effect.by, who.id) for who in bearers for effect in who.effects.values() if effect.rests_on}
+
+    def real_value(self, fact: Fact) -> Any:
+        """A fact as it really was just after this step."""
+        if fact not in self._real_values:
+            self._real_values[fact] = value_of(self.after, fact)
+        return self._real_values[fact]
+
     def really_changed(self, id: str) -> bool:
         """Whether it changed a character's sheet, by more than the bookkeeping of effects."""
         return any(
@@ -142,7 +154,7 @@ class Step:
         """The world just after this step, had it begun in `world` and made these changes."""
         facts, real = self.overwritten | dict(world) | changed, self._real_values
         for fact in facts.keys() - real.keys():
-            real[fact] = value_of(self.after, fact)
+            self.real_value(fact)
         return frozenset([pair for pair in facts.items() if pair[1] != real[pair[0]]])
 
     def relevant(self, world: World, reads: Set[Fact]) -> World:

@@ -3,22 +3,15 @@
 import json
 import os
 import shutil
-from collections import Counter
 from contextlib import suppress
-from fractions import Fraction
-from math import sqrt
 from pathlib import Path
-from random import Random
 
 import pytest
 
 from tests.gm import wyrdlog
-from wyrdlog.ledger.notation import faces_of
+from tests.history.plain_play import PlainPlay
 from wyrdlog.projections.queries import statistics
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules import command_codec
-from wyrdlog.rules.command import decide
-from wyrdlog.rules.dice import Dice, Face
 from wyrdlog.rules.odds import death_odds
 
 WICK = "init Test --game omens\nadd Wick\n"
@@ -158,86 +151,20 @@ GAMES = {
         "hit {} 1d6|hit Ada,Ben 1d4|heal {} 1d4|check {} wil|wait 40 minutes --through",
     ),
 }
-MOST_PLAYS, TRIALS = 12_000, 1_500
+BLESSED = {
+    "5e": "effect party Bless attack+=1d2 save+=2 --from Ben --concentration --for 2 rounds"
+    "|effect {} Cover ac+=2 attacked-=1 --uses 1|effect {} Burning --each-turn 'hit 1d2' --save dex --ends-after Orc"
+    "|effect Ben Bane save-=3 resist=all --from Orc --concentration",
+    "forest": "effect {} Bless save+=1d2 --uses 1|effect {} Cover attacked=major-disadvantage armour+=1 --for 1 round",
+    "aetherfall": "effect Ben Steady check+=20 --uses 1 --for 4 counts|effect Ben Shaken check-=9 --for 2 counts",
+    "cairn": "effect {} Charm save+=1d2 --uses 1|effect {} Curse save-=3 armour+=1 --save wil",
+}
+TRIALS = 1_500
 
 
-class Unrolled(Exception):
-    pass
-
-
-class Given(Dice):
-    def __init__(self, faces):
-        self.faces = iter(faces)
-
-    def face(self, call, reading=None):
-        for face in self.faces:
-            return Face(face)
-        raise Unrolled(call.sides)
-
-
-class Thrown(Dice):
-    random = Random()
-
-    def face(self, call, reading=None):
-        return Face(self.random.choice(faces_of(call.sides)))
-
-
-class PlainPlay:
-    """The entries of a danger, for everyone; or with all but the victim set back to what they were before each."""
-
-    def __init__(self, replayed_entries, id, is_whole_table):
-        self.replayed_entries, self.id, self.is_whole_table = replayed_entries, id, is_whole_table
-        self.commands = {p.number: command_codec.load(p.version.verb, p.version.command) for p in replayed_entries}
-
-    def play(self, replayed, state, dice):
-        if not self.is_whole_table:
-            who, state = state.characters[self.id], replayed.before.fork()
-            state.characters.put(self.id, who)
-        with suppress(Refusal):
-            return decide(self.commands[replayed.number], state, dice, replayed.number).state
-        return state
-
-    def enumerated(self, replayed_entries, start):
-        """Every face of every die, or None if that is too many."""
-        tables, plays = [(start, Fraction(1))], 0
-        for replayed in replayed_entries:
-            untried, states, chances = [(state, (), chance) for state, chance in tables], {}, Counter()
-            while untried:
-                if (plays := plays + 1) > MOST_PLAYS:
-                    return None
-                state, faces, chance = untried.pop()
-                try:
-                    end = self.play(replayed, state, Given(faces))
-                except Unrolled as die:
-                    sides = faces_of(die.args[0])
-                    untried += [(state, (*faces, face), chance / len(sides)) for face in sides]
-                else:
-                    states[key := repr(list(end.characters.values()))] = end
-                    chances[key] += chance
-            tables = [(states[key], chance) for key, chance in chances.items()]
-        return sum(chance for state, chance in tables if state.characters[self.id].dead)
-
-    def simulated(self, replayed_entries, start):
-        Thrown.random.seed(0)
-        deaths = 0
-        for _ in range(TRIALS):
-            state = start
-            for replayed in replayed_entries:
-                state = self.play(replayed, state, Thrown())
-            deaths += state.characters[self.id].dead
-        return deaths / TRIALS
-
-    def agrees(self, figure, replayed_entries, start):
-        if (exact := self.enumerated(replayed_entries, start)) is not None:
-            return figure == float(exact)
-        return (
-            abs(self.simulated(replayed_entries, start) - figure)
-            <= 4 * sqrt(figure * (1 - figure) / TRIALS) + 1 / TRIALS
-        )
-
-
-def a_death(gm, game, random):
+def a_death(gm, game, random, with_effects):
     opening, lines = GAMES[game]
+    lines += f"|{BLESSED[game]}" * 2 * with_effects
     gm.play(f"init Test --game {game}\n{opening}")
     while not (graves := [g for g in statistics.of_campaign(gm.client.campaign.view()).graves if g.name != "Orc"]):
         with suppress(Refusal):
@@ -245,18 +172,18 @@ def a_death(gm, game, random):
     return graves[0]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WYRDLOG_DEATHS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WYRDLOG_DEATHS", "3"))))
 @pytest.mark.parametrize("is_whole_table", [True, False])
 @pytest.mark.parametrize("game", GAMES)
 def test_exact_odds_are_those_of_playing_it_all_out(gm, seeded, monkeypatch, game, is_whole_table, seed):
     monkeypatch.setattr(death_odds, "WORTH_TRYING", 10**100 * is_whole_table)
     monkeypatch.setattr(death_odds, "WHOLE_TABLE", 10**7)
-    grave = a_death(gm, game, seeded(seed))
+    grave = a_death(gm, game, seeded(seed), with_effects=seed % 3 == 2)
     replayed_entries = [p for p in gm.client.campaign.view().forwards() if p.number <= grave.entry][-6:]
     replayed_entries = [p for p in replayed_entries if grave.id in p.before.characters]
     found = gm.play(f"audit {grave.name} --from {replayed_entries[0].number}")
     assert found["exact"] and found["whole_table"] >= is_whole_table
-    plain = PlainPlay(replayed_entries, grave.id, found["whole_table"])
+    plain = PlainPlay(replayed_entries, grave.id, found["whole_table"], TRIALS)
     assert plain.agrees(found["death_chance"], replayed_entries, replayed_entries[0].before)
     place, without = next(iter(found["without"].items()))
     assert plain.agrees(

@@ -33,6 +33,11 @@ class Boost(NamedTuple):
         return Purpose(f"{dice_label(self.title)}, {of_the_roll}", self.secret)
 
 
+def roll_of(purpose: str) -> str:
+    """The purpose of the roll that an effect's die changes. For any other die, that is its own."""
+    return purpose.rpartition(", ")[2]
+
+
 def dice_label(title: str) -> str:
     return re.sub(r"[\s,]+", "-", title)
 
@@ -75,16 +80,16 @@ class Bearing:
         self.damage: list[Boost] = []
         self._unspent: dict[tuple[str, str], tuple[int, bool]] = {}
         """For each effect with uses, by its bearer and key: how many this takes, and whether only for damage."""
-        if who and who.effects:
+        if who:
             self._gather(who, target, using, (roll, DAMAGE) if roll == "attack" else (roll,))
-        if target and target.effects and roll == "attack":
+        if target and roll == "attack":
             self._gather(target, who, (), (ATTACKED,))
 
     def _gather(self, bearer: Character, other: Character | None, using: Collection[str], on: Collection[str]) -> None:
-        for effect in bearer.effects_in_force():
+        for effect in bearer.effects_on(*on):
             if effect.against and not (other and other.id == effect.against):
                 continue
-            modifiers = [one for one in effect.modifiers if one.on in on and (not one.only or one.only in using)]
+            modifiers = [one for one in effect.modifiers if not one.only or one.only in using]
             times = min(self.turn.asked.plus.count(effect.title), effect.uses or 1) if effect.optional else 1
             for modifier in modifiers * times:
                 kind = (
@@ -92,7 +97,7 @@ class Bearing:
                 )
                 kind.append(Boost(effect.title, _signed(modifier), effect.secret or bearer.npc))
             if effect.uses and modifiers and times:
-                self._unspent[bearer.id, effect.effect] = times, all(one.on == DAMAGE for one in modifiers)
+                self._unspent.setdefault((bearer.id, effect.effect), (times, modifiers[0].on == DAMAGE))
 
     def throw(
         self,
