@@ -145,9 +145,8 @@ class Sheet(Character):
     @property
     def all_defences(self) -> tuple[Defence, ...]:
         """Their own defences, and those that effects give."""
-        if not self.effects:
+        if not (modifiers := [one for effect in self.effects_on(*DEFENCE_FACTS) for one in effect.modifiers]):
             return self.defences
-        modifiers = [one for effect in self.effects_in_force() for one in effect.modifiers if one.on in DEFENCE_FACTS]
         given = (Defence(cast(DefenceKind, one.on), against) for one in modifiers for against in one.value.split(","))
         return tuple(dict.fromkeys((*self.defences, *given)))
 
