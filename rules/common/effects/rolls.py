@@ -184,6 +184,8 @@ def _signed(modifier: Modifier) -> str:
 
 def _use(turn: Turn, bearer: Character, effect: Effect, times: int) -> None:
     if effect.uses and effect.uses > times:
-        turn.emit(EffectsRan(who=bearer.id, effects=(effect.effect,), amount=times, counter="uses"))
+        turn.emit(
+            EffectsRan(who=bearer.id, effects=(effect.effect,), amount=times, counter="uses", secret=effect.secret)
+        )
     else:
         end_effect(turn, bearer, effect, "used")
