@@ -10,7 +10,6 @@ from types import SimpleNamespace
 from typing import Any, Self
 
 from wyrdlog.app import as_gm, as_seat, dispatch, reply
-from wyrdlog.app.access import request_keys
 from wyrdlog.app.catalogue import is_for_the_terminal
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import flags, lines
@@ -114,9 +113,7 @@ class Campaign:
         if request_key and is_for_the_terminal(verb):
             raise BadUsage(f"`{verb}` takes no request key.", "Play it without one.")
         run = partial(dispatch.run, client, words)
-        if request_key:
-            run = partial(request_keys.once, client, request_key, text, run, partial(as_gm.repeated, client))
-        return dispatch.deliver(run, _told)
+        return dispatch.deliver(partial(as_gm.once, client, request_key, text, run) if request_key else run, _told)
 
     def sheet(self, name: str, *, at: Moment | None = None, players: bool = False) -> Sheet:
         """One character, now or just after a moment."""

@@ -1,5 +1,7 @@
 """The GM's line, from somewhere with no prompt: the web page, or a program. A question comes back as a refusal."""
 
+from collections.abc import Callable
+
 from wyrdlog.app import dispatch, questions
 from wyrdlog.app.access import request_keys
 from wyrdlog.app.access.request_keys import Conflict
@@ -34,11 +36,16 @@ def play(client: Client, words: list[str], line: str, request_key: str = "", hea
     try:
         if only_reads(verb) or not (request_key or head or verb == "undo"):
             return dispatch.run(client, words)
-        return request_keys.once(client, request_key, line, run, lambda number: repeated(client, number))
+        return once(client, request_key, line, run)
     except DieWanted as wanted:
         raise Question(wanted.cause, wanted.hint, _die_question(client, wanted, verb, rest)) from None
     except Choice as choice:
         raise Question(choice.cause, choice.hint, {"kind": "choice", "answers": choice.answers}) from None
+
+
+def once(client: Client, request_key: str, line: str, run: Callable[[], Reply]) -> Reply:
+    """Run a line in one transaction, unless its key has been used: then the reply tells of that entry."""
+    return request_keys.once(client, request_key, line, run, lambda number: repeated(client, number))
 
 
 def head_of(client: Client) -> str:

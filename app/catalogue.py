@@ -116,7 +116,8 @@ def verb_named(name: str) -> Verb:
 
 
 def only_reads(verb: str) -> bool:
-    return verb in GROUPS["Reading"] and not verb_named(verb).is_local
+    """Whether a verb writes nothing and names no file, and so takes `--players` and can be answered anywhere."""
+    return (verb in GROUPS["Reading"] or verb in ("bestiary", "disputes")) and not verb_named(verb).is_local
 
 
 def is_for_the_terminal(verb: str) -> bool:
