@@ -15,7 +15,7 @@ from wyrdlog.ledger.notation import faces_of
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Choice, Command, TypedAt, decide
-from wyrdlog.rules.dice import Call, DiceRefusal, Face, FunctionDice
+from wyrdlog.rules.dice import AMOUNT, Call, DiceRefusal, Face, FunctionDice
 from wyrdlog.rules.live_dice import DieWanted, LiveDice, split_faces
 
 BLANKS = {"TEXT": "What is the {} consequence?", "ASPECT": "Which aspect does it replace?"}
@@ -97,30 +97,46 @@ def of_a_die(wanted: DieWanted) -> Data:
 
 
 def of_a_die_in_play(wanted: DieWanted, command: Command, state: State) -> Data:
-    """Those fields, with how many dice are left and, unless the roll is secret, what to ask its player's seat."""
-    call, left = wanted.call, _dice_left(command, state, wanted)
+    """Those fields, with how many dice are left and, unless the die is secret, what to ask its player's seat."""
+    call, left = wanted.call, dice_left(wanted, command, state)
     question = of_a_die(wanted) | {"left": len(left)}
-    if not command.secret and (seat := seat_that_plays(call.name, state)):
-        die = str(call._replace(key=call.key._replace(occasion="")))  # which may name an NPC
-        theirs = sum(other.name == call.name for other in left)
-        question["for_seat"] = {"seat": seat.id, "die": die, "sides": call.sides, "left": theirs}
+    if call.is_players and not command.secret and (seat := seat_that_plays(call.name, state)):
+        question["for_seat"] = {"seat": seat.id} | as_its_player_is_asked(wanted, left)
     return question
 
 
-def _dice_left(command: Command, state: State, wanted: DieWanted) -> list[Call]:
+def as_its_player_is_asked(wanted: DieWanted, left: list[Call]) -> Data:
+    """A die without its occasion, which may name an NPC, and how many are left that are the same player's to roll."""
+    call = wanted.call
+    die = str(call._replace(key=call.key._replace(occasion="")))
+    return {"die": die, "sides": call.sides, "left": sum(one.is_players and one.name == call.name for one in left)}
+
+
+def dice_left(wanted: DieWanted, command: Command, state: State) -> list[Call]:
     """The table's dice that are still to come in the roll that has stopped, found by a trial with made-up faces."""
-    given, key, left = wanted.live_dice, wanted.call.key, list[Call]()
+    given, roll, left = wanted.live_dice, _roll_of(wanted.call), list[Call]()
 
     def face(call: Call) -> Face:
         if given.has(call):
             return given.face(call)
-        if (call.key.purpose, call.key.occasion) != (key.purpose, key.occasion):
+        if _roll_of(call) != roll:
             raise TrialIsOver
         if call.is_players or given.who_rolls == "table":
             left.append(call)
-        faces = faces_of(call.sides)
-        return Face(faces[len(faces) // 2])  # the least likely to explode or be rolled again
+        return middle_face(call)
 
     with suppress(TrialIsOver, Refusal):
         decide(command.spelled_out(TypedAt(state)), state, FunctionDice(face), wanted.call.place, is_typed=True)
     return left or [wanted.call]
+
+
+def middle_face(call: Call) -> Face:
+    """A face for a trial: the least likely to explode or be rolled again."""
+    faces = faces_of(call.sides)
+    return Face(faces[len(faces) // 2])
+
+
+def _roll_of(call: Call) -> tuple[str, str]:
+    """The roll that a die is part of. An effect's die goes with the roll in its purpose, as in `Bless, attack`."""
+    purpose = call.key.purpose.rpartition(", ")[2]
+    return "damage" if purpose == AMOUNT else purpose, call.key.occasion

@@ -2,13 +2,17 @@
 
 import json
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
 import wyrdlog
 from tests.gm import ROOT, clean_environment
+from wyrdlog.app import catalogue
+from wyrdlog.app.parsing.forms import ReadRequest, request_type
 
 TABLE = """
 init Road
@@ -153,3 +157,69 @@ def test_the_manuals_chat_bot(gm, tmp_path):
     assert first == again and "gold" in first and "Ask the GM" in refused
     assert any("Wolf" in line for line in log) and not HIDDEN.search(done.stdout)
     assert gm.sheet("Mira")["counts"] == {"gold": 7} and len(bot.splitlines()) <= 22
+
+
+CURSED = "effect Mira Guidance check+=1d4\neffect Mira trapped check-=1d6 --secret\nrule dice=players"
+
+
+def faces_of_the_last(gm):
+    return [die["face"] for die in gm.play("log -n 1")["entries"][0]["dice"]]
+
+
+def test_spare_or_named_faces_neither_replace_a_given_one_nor_reach_a_secret_die(gm, sam):
+    gm.play(CURSED)
+    with pytest.raises(wyrdlog.Refusal, match="d4 for Mira's Guidance"):
+        sam.play("check Mira anima --dice Mira=3")
+    for faces in ("Mira=20,4", "Mira=20,4,1", "4,4,1", "3,4,1", "Wolf=1,4"):
+        with pytest.raises(wyrdlog.Refusal, match="calls for 2 dice of yours") as refused:
+            sam.play(f"check Mira anima --dice {faces}")
+        assert not HIDDEN.search(refused.value.cause + refused.value.hint)
+    sam.play("check Mira anima --dice Mira=3,4")
+    assert faces_of_the_last(gm)[:2] == [3, 4]
+
+
+def test_a_named_face_is_no_way_to_an_unseen_foe_or_past_the_programs_dice(gm, sam):
+    def refusal(line):
+        with pytest.raises(wyrdlog.Refusal) as refused:
+            sam.play(line)
+        return refused.value.cause
+
+    assert "the program rolls" in refusal("check Mira anima --dice Mira=20")
+    gm.play("rule dice=table")
+    unseen, unknown = (refusal(f"check Mira anima --dice {name}=20") for name in ("Lurker", "Nobody"))
+    assert unseen.replace("Lurker", "Nobody") == unknown
+
+
+def test_dice_in_a_seats_bonus_keep_within_its_limit(gm, sam):
+    for bonus in ("2d6", "1d4!", "-1d12", "1d4*3"):
+        with pytest.raises(wyrdlog.Refusal, match="10 at most"):
+            sam.play(f"check Mira anima --bonus={bonus}")
+    with pytest.raises(wyrdlog.Refusal, match="Only the GM can use --bonus"):
+        sam.play("attack Mira Wolf --bonus 1d4")
+    gm.play("rule dice=players")
+    assert "3 (bonus)" in sam.play("check Mira anima --bonus 1d4 --dice 9,3").text
+
+
+def test_a_seat_cannot_ask_for_a_secret_effect_or_learn_of_it_by_trying(gm, sam):
+    def refusal():
+        with pytest.raises(wyrdlog.Refusal) as refused:
+            sam.play("check Mira anima +luck")
+        return refused.value.cause, refused.value.hint
+
+    before = refusal()
+    gm.play("effect Mira Luck check+=2 --optional --secret")
+    assert refusal() == before
+
+
+def test_ledger_trouble_in_an_attack_on_a_foe_is_told_as_such(gm, sam):
+    sam.play("show")
+    with closing(sqlite3.connect(gm.address)) as database:
+        database.execute("CREATE TRIGGER full BEFORE INSERT ON entries BEGIN SELECT * FROM missing; END")
+    with pytest.raises(wyrdlog.Refusal, match="cannot be used just now"):
+        sam.play("attack Mira Wolf")
+
+
+def test_the_verbs_that_only_read_are_those_with_a_players_view():
+    for verb in catalogue.VERBS:
+        has_a_view = issubclass(request_type(verb) or object, ReadRequest)
+        assert catalogue.only_reads(verb) == (has_a_view and not catalogue.is_for_the_terminal(verb)), verb
