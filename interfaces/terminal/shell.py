@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 from prompt_toolkit import PromptSession, prompt
+from prompt_toolkit.application import get_app
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
@@ -17,19 +18,19 @@ from prompt_toolkit.styles import Style
 
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.completion import FILES, complete
-from wyrdlog.app.text import entries, fights, sheets
+from wyrdlog.app.text import entries, fights
 from wyrdlog.app.text.line import Line, inert
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.interfaces.terminal import console, pipe, progress_bar
+from wyrdlog.interfaces.terminal.status_bar import status_bar
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.common.effects.text import briefly
-from wyrdlog.rules.game import text_of
 from wyrdlog.wording import quoted
 
 NEWS_SHOWN = 5
 STYLE = Style.from_dict(
     {
         "bottom-toolbar": "noreverse bg:#303030 #d0d0d0",
+        "title": "bold",
         "good": "#87d787",
         "warn": "#ffd75f",
         "harm": "#ff8787",
@@ -48,7 +49,7 @@ def play(client: Client) -> int:
         completer=Words(client),
         complete_while_typing=False,
         auto_suggest=AutoSuggestFromHistory(),
-        bottom_toolbar=lambda: status_bar(client),
+        bottom_toolbar=lambda: _status_bar(client),
         refresh_interval=0.5,
         reserve_space_for_menu=4,
         style=STYLE,
@@ -123,29 +124,11 @@ def _news(client: Client, seen: int) -> list[Line]:
     return lines
 
 
-def status_bar(client: Client) -> StyleAndTextTuples:
-    """The party on one line, whatever is due on the next, and any effects on a third."""
+def _status_bar(client: Client) -> StyleAndTextTuples:
     try:
-        state = client.campaign.state
+        return status_bar(client.campaign.state, *get_app().output.get_size())
     except Refusal as refusal:
         return [("class:warn", inert(refusal.cause))]
-    bar: StyleAndTextTuples = []
-    due, lasting = [], []
-    for who in state.characters.having(lambda who: not who.is_idle):
-        due += [f"{who.name}: {what}" for what in text_of(who).due(who)]
-        if state.fight:
-            due += [f"{who.name}: {what}" for what in fights.ending_soon(who)]
-        if effects := ", ".join(map(briefly, who.effects_in_force())):
-            lasting.append(f"{who.name}: {effects}")
-        if not who.npc:
-            gauge = sheets.main_gauge(who, state)
-            level = f" {gauge.left}/{gauge.full}" if gauge else ""
-            status = "" if who.status == "alive" else f" {who.status}"
-            bar.append((f"class:{sheets.standing_tone(who, gauge)}", inert(f"{who.name}{level}{status}  ")))
-    if waiting := fights.to_come(state):
-        bar.append(("class:faint", inert(f"Then: {waiting}")))
-    below = ("class:warn", inert("; ".join(due))) if due else ("class:faint", inert(sheets.when(state)))
-    return [*bar, ("", "\n"), below, *[("", "\n" + inert("; ".join(lasting)))] * bool(lasting)]
 
 
 class Words(Completer):

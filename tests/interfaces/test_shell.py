@@ -114,6 +114,24 @@ def test_it_asks_how_a_fate_hit_is_absorbed(shell, gm):
     gm.has("Zird", physical=[2])
 
 
+def test_the_status_bar_tells_a_few_effects_in_full_and_names_the_rest(shell, gm):
+    gm.play("effect Mira,Old Bless save+=1d4 --for 9 rounds\neffect Mira Hex check-=2 --secret")
+    shell.shows("Mira and Old Tom: Bless +1d4 to saves, for 9 rounds\nMira: Hex (secret) -2 to checks, until cured")
+    gm.play("\n".join(f"effect Zird '呪い of the {number}th night' --for {number} hours" for number in range(5, 15)))
+    gm.play("fight start Zird,Mira")
+    shell.shows("Zird: 呪い of the 7th night, for 7 hours\n9 more, in `show`: 呪い of the 8th night, ")
+    rows = shell.text.partition("Zird's turn\n")[2].strip().splitlines()
+    assert len(rows) == 4 and "5th night" in rows[0] and rows[-1].endswith("…")
+
+
+def test_the_prompt_gives_a_tracks_count_and_the_bar_who_has_conceded(shell, gm):
+    gm.play("fight start Mira,Zird\nconcede Zird")
+    shell.shows("conceded")
+    gm.play("fight end\nadd Kael --game aetherfall\nadd Orc --game aetherfall --npc\nfight start Kael=2,Orc=9")
+    shell.shows("count 2, Kael's turn>")
+    shell.type("next --speed 8\r", "count 9, Orc's turn>")
+
+
 def test_a_one_shot_asks_too(terminal, gm):
     asking = terminal("insert", "5", "hit Mira 1d6")
     asking.shows("Roll a d6")
