@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.bench import audits, campaigns, crowd, fifth, history, interfaces, roster
+from tests.bench import audits, campaigns, crowd, effects, fifth, history, interfaces, roster
 
-JOBS = "replay write cold verbs pages crowd corrections merge audits 5e bulk memory roster".split()  # noqa: SIM905
+JOBS = "replay write cold verbs pages crowd corrections merge audits 5e effects bulk memory roster".split()  # noqa: SIM905
 
 
 @click.command()
@@ -59,6 +59,7 @@ def main(sizes, only, rounds, seed, keep):
             "pages": lambda: interfaces.pages(paths, rounds),
             "crowd": lambda: crowd.writes_among_readers(originals[sizes[-1]], folder, rounds),
             "5e": lambda: fifth.beside_the_forest(folder, seed, rounds),
+            "effects": lambda: effects.ten_on_each(folder, rounds),
         }
         for name in JOBS:
             if name in only:

@@ -28,7 +28,10 @@ arm Rat bite 1
 summon Rat
 bestiary
 fight start Rat1,Ash
+reveal Rat1
+effect Ash Cover attacked=minor-disadvantage --for 1 round
 attack Ash
+fight place Ash --after Rat1
 next
 next
 kill Rat1 --cause trap
