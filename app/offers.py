@@ -1,33 +1,69 @@
 """What a character could do now, so that a web page offers only buttons that would work."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.forms import commands_for
-from wyrdlog.app.questions import TrialIsOver
-from wyrdlog.projections.character import Character
+from wyrdlog.app.questions import TrialIsOver, middle_face
+from wyrdlog.ledger.events import Event
+from wyrdlog.projections.character import Character, Effect
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import decide
+from wyrdlog.rules.command import TypedAt, decide, spelled_out_at
+from wyrdlog.rules.common.effects.rolls import DAMAGE
 from wyrdlog.rules.dice import Call, Face, FunctionDice
 from wyrdlog.rules.fields import FormField, Word
+from wyrdlog.rules.game import mechanics_of
 
 
 def _no_face(call: Call) -> Face:
     raise TrialIsOver
 
 
-def is_possible(verb: str, words: Sequence[str], state: State) -> bool:
-    """Whether the rules would go on with this line, as far as its first die."""
+def _events(verb: str, words: Sequence[str], at: TypedAt, face_for: Callable[[Call], Face]) -> list[Event] | None:
+    """What a line would record, or None if it would be refused. Nothing is written."""
     try:
         with suppress(TrialIsOver):
-            command, _ = parse_command(verb, words, state)
-            decide(command, state, FunctionDice(_no_face), 0, is_typed=True)
+            command = spelled_out_at(parse_command(verb, words, at.state)[0], at)
+            return decide(command, at.state, FunctionDice(face_for), 0, is_typed=True).events
     except Refusal:
-        return False
-    return True
+        return None
+    return []
+
+
+def is_possible(verb: str, words: Sequence[str], at: TypedAt) -> bool:
+    """Whether the rules would go on with this line, as far as its first die."""
+    return _events(verb, words, at, _no_face) is not None
+
+
+def attacks(who: Character) -> list[str]:
+    """The saved attacks of someone who is in a state to make them."""
+    return [] if who.away or who.status != "alive" or mechanics_of(who).unable(who) else list(who.attacks)
+
+
+def plus_on_an_attack(who: Character, target: Character) -> list[str]:
+    """The titles of someone's optional effects that would change their attack on a target."""
+    return [one.title for one in _optional(who, "attack", DAMAGE) if one.against in ("", target.id)]
+
+
+def plus_on_a_test(who: Character, verb: str, words: Sequence[str], at: TypedAt) -> list[str]:
+    """The same for a check or a save. Only the rules know whether `check.dex` reaches Stealth, so that is tried."""
+
+    def played(*plus: str) -> list[Event] | None:
+        return _events(verb, [*words, *plus], at, middle_face)
+
+    return [
+        one.title
+        for one in _optional(who, verb)
+        if any(change.on == verb and not change.only for change in one.modifiers)
+        or played(f"--plus={one.title}") not in (None, played())
+    ]
+
+
+def _optional(who: Character, *on: str) -> list[Effect]:
+    return [one for one in who.effects_in_force() if one.optional and any(change.on in on for change in one.modifiers)]
 
 
 def word_after_name(verb: str, who: Character) -> FormField | None:
@@ -49,4 +85,4 @@ def conditions(state: State, id: str) -> list[str]:
     who = state.characters.get(id)
     if not (who and (field := word_after_name("afflict", who))):
         return []
-    return sorted(word for word in offered(field, who) if is_possible("afflict", [who.name, word], state))
+    return sorted(word for word in offered(field, who) if is_possible("afflict", [who.name, word], TypedAt(state)))

@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from wyrdlog.app import offers
 from wyrdlog.app.parsing import values
 from wyrdlog.app.parsing.last import entry_in, is_last
 from wyrdlog.app.text.audit_view import AuditView, not_a_death
@@ -65,9 +66,15 @@ def _moment(view: HistoryView, query: Query) -> Moment:
     return Moment(0 if position == END else int(position[-2]), position)
 
 
+def latest_entries(view: HistoryView, count: int, last: Position = END) -> list[ReplayedEntry]:
+    """Just these are replayed step by step, and not the whole of their page, unless so many are hidden."""
+    edge = (max(1, min(last[0], view.history.head) - count),)  # which lies between two places
+    return list(islice(chain(view.backwards(first=edge, last=last), view.backwards(last=edge)), count))
+
+
 def party(view: HistoryView, query: Query) -> Context:
     moment = _moment(view, query)
-    latest = list(islice(view.backwards(last=moment.position), LATEST_SHOWN))
+    latest = latest_entries(view, LATEST_SHOWN, moment.position)
     newest = next(view.backwards()) if moment.entry else latest[0]
     return {
         "moment": moment,
@@ -75,6 +82,7 @@ def party(view: HistoryView, query: Query) -> Context:
         "latest": latest,
         "newest": newest.number,
         "unseen": [] if view.for_players else _unseen_foes(view),
+        "attacks": offers.attacks(actor) if (actor := view.state().acting) else [],
     }
 
 

@@ -1,7 +1,6 @@
 """A player's own page: the fight as they know it, and what each of their characters can do by a tap."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from wyrdlog.app import offers
@@ -9,10 +8,13 @@ from wyrdlog.app.access import seats
 from wyrdlog.app.access.seats import Seat
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.app.parsing.forms import commands_for
+from wyrdlog.interfaces.web.pages import latest_entries
 from wyrdlog.interfaces.web.seat_questions import Asked
+from wyrdlog.ledger.events import Event
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
-from wyrdlog.projections.state import State
+from wyrdlog.rules.command import TypedAt
+from wyrdlog.rules.common.effects.text import doing
 from wyrdlog.rules.fields import fields_of
 from wyrdlog.wording import quoted
 
@@ -28,39 +30,60 @@ class Tap(NamedTuple):
     """What must be given to finish the line."""
     most: int = 0
     """The largest answer, if the question is how many."""
+    plus: Sequence[str] = ()
+    """The titles of the optional effects that this roll can ask for."""
+
+
+class _AsPlayersKnowIt(TypedAt):
+    """The end of the history, as players see it. So no button comes back as an unseen foe's turn begins."""
+
+    def earlier_events(self) -> Iterator[list[Event]]:
+        assert self.history
+        for replayed in HistoryView(self.history, for_players=True).backwards():
+            if replayed.versions and replayed.version.stands:
+                yield list(replayed.events)
+                if not replayed.before.fight:
+                    return
 
 
 def context(seat: Seat, asked: Asked | None, view: HistoryView) -> dict[str, Any]:
     state = view.state()
-    fight, theirs = state.fight, seats.characters_of(seat, state)
+    fight, theirs, at = state.fight, seats.characters_of(seat, state), _AsPlayersKnowIt(state, view.history)
     targets = [foe for foe in view.foes_in_sight() if not foe.dead]
     known = {who.id: who for who in (*view.sheets(state), *targets) if not who.dead}
+    taps = [(who, {} if who.dead else _taps(who, targets, at)) for who in theirs]
     return {
         "seat": seat,
         "asked": asked,
-        "theirs": [(who, {} if who.dead else _taps(who, targets, state)) for who in theirs],
+        "theirs": [(who, groups, _optional(who, groups)) for who, groups in taps],
         "edges": list(_edges(theirs[0])) if theirs else [],
         "fight": fight,
         "order": [known[id] for id in fight.order if id in known] if fight else [],
         "acting": known.get(fight.turn) if fight else None,
         "has_targets": bool(targets),
-        "latest": list(islice(view.backwards(), LATEST_SHOWN)),
+        "latest": latest_entries(view, LATEST_SHOWN),
     }
 
 
-def _taps(who: Character, targets: list[Character], state: State) -> dict[str, list[Tap]]:
-    name = quoted(who.name)
+def _optional(who: Character, groups: dict[str, list[Tap]]) -> list[tuple[str, str]]:
+    """The optional effects that some button could ask for, each with what it does."""
+    usable = {title for taps in groups.values() for tap in taps for title in tap.plus}
+    return [(one.title, doing(one.but(optional=False))) for one in who.effects_in_force() if one.title in usable]
+
+
+def _taps(who: Character, targets: list[Character], at: TypedAt) -> dict[str, list[Tap]]:
     groups = {
-        f"Attack with {attack}": [
-            Tap(foe.name, f"attack {name} {quoted(foe.name)} --with {quoted(attack)}") for foe in targets
-        ]
-        for attack in who.attacks
+        f"Attack with {attack}": [_attacking(who, foe, attack) for foe in targets] for attack in offers.attacks(who)
     }
-    groups |= {verb.title(): list(_tests(verb, who, state)) for verb in ("check", "save")}
-    groups["Spend"] = [
-        _spending(who, thing, left) for thing, left in who.spendable(in_a_fight=bool(state.fight)).items() if left > 0
-    ]
+    groups |= {verb.title(): list(_tests(verb, who, at)) for verb in ("check", "save")}
+    spendable = who.spendable(in_a_fight=bool(at.state.fight))
+    groups["Spend"] = [_spending(who, thing, left) for thing, left in spendable.items() if left > 0]
     return {title: taps for title, taps in groups.items() if taps}
+
+
+def _attacking(who: Character, foe: Character, attack: str) -> Tap:
+    line = f"attack {quoted(who.name)} {quoted(foe.name)} --with {quoted(attack)}"
+    return Tap(foe.name, line, plus=offers.plus_on_an_attack(who, foe))
 
 
 def _spending(who: Character, thing: str, left: int) -> Tap:
@@ -69,17 +92,21 @@ def _spending(who: Character, thing: str, left: int) -> Tap:
     return Tap(f"{label} ({left:,})", f"spend {quoted(who.name)} {quoted(thing)}", asks, left)
 
 
-def _tests(verb: str, who: Character, state: State) -> Iterator[Tap]:
-    line, field = f"{verb} {quoted(who.name)}", offers.word_after_name(verb, who)
+def _tests(verb: str, who: Character, at: TypedAt) -> Iterator[Tap]:
+    def tap(label: str, *words: str, asks: str = "") -> Tap:
+        line = " ".join([verb, *map(quoted, words)])
+        return Tap(label, line, asks, plus=offers.plus_on_a_test(who, verb, words, at))
+
+    field = offers.word_after_name(verb, who)
     if field is None:
-        if offers.is_possible(verb, [who.name], state):
-            yield Tap("Roll", line)
+        if offers.is_possible(verb, [who.name], at):
+            yield tap("Roll", who.name)
     elif words := offers.offered(field, who):
         for word in words:
-            if offers.is_possible(verb, [who.name, word], state):
-                yield Tap(word.replace("_", " "), f"{line} {quoted(word)}")
+            if offers.is_possible(verb, [who.name, word], at):
+                yield tap(word.replace("_", " "), who.name, word)
     else:
-        yield Tap("Roll", line, f"{field.spelling.metavar.title()}?")
+        yield tap("Roll", who.name, asks=f"{field.spelling.metavar.title()}?")
 
 
 def _edges(who: Character) -> Iterator[Tap]:

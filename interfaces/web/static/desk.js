@@ -61,12 +61,24 @@ onTap({
     record(`attack ${quoted(dataset.attacker)} ${quoted(target().name)} ${option("--with", dataset.attack)}`),
 
   async condition() {
-    const { id, name, conditions } = target();
+    const { id, name, conditions, effects } = target();
     const held = JSON.parse(conditions);
     const known = ((await get("conditions", { who: id })).conditions ?? []).filter((word) => !held.includes(word));
-    const choices = [...held.map((word) => [`End ${word}`, { cure: word }]), ...plainly(known)];
-    const chosen = await ask({ title: `A Condition for ${name}`, choices, label: known.length ? "Another" : "Any word" });
-    if (chosen) record(`${chosen.cure ? "cure" : "afflict"} ${quoted(name)} ${quoted(chosen.cure ?? chosen)}`);
+    const cures = held.map((word) => [`End ${word}`, { line: `cure ${quoted(name)} ${quoted(word)}` }]);
+    // Not by `cure`, which would take a title such as Prone for the condition.
+    const ends = JSON.parse(effects).map(([title, isSecret]) => [
+      `End ${title}${isSecret ? " (secret)" : ""}`,
+      { line: `effect --off -- ${quoted(name)} ${quoted(title)}` },
+    ]);
+    const title = ends.length ? `${name}'s Conditions and effects` : `A Condition for ${name}`;
+    const choices = [...cures, ...ends, ...plainly(known)];
+    const chosen = await ask({ title, choices, label: known.length ? "Another" : "Any word" });
+    if (chosen) record(chosen.line ?? `afflict ${quoted(name)} ${quoted(chosen)}`);
+  },
+
+  async speed() {
+    const counts = await ask({ title: "How many counts did that take?", choices: upTo(10), label: "More", numeric: true });
+    if (counts) record(`next ${option("--speed", counts)}`);
   },
 
   async rest() {

@@ -18,34 +18,58 @@ let latestWhenGiven = "";
 const pickers = [...bar.querySelectorAll("select")];
 const isRoll = (line) => /^(check|save|attack) /.test(line);
 
+// So are the optional effects that are switched on. They outlast a redraw, for as long as their switch does.
+const switchedOn = new Set();
+const ownerOf = (control) => control.closest("[data-who]").dataset.who;
+const keyOf = (control, title = control.dataset.title) => `${ownerOf(control)} ${title}`;
+const askedForBy = (roll) => JSON.parse(roll.dataset.plus ?? "[]").filter((title) => switchedOn.has(keyOf(roll, title)));
+
 function offerWhatApplies() {
-  const hasBonus = Boolean(bar.bonus.value);
-  const attacks = [...document.querySelectorAll("[data-line^='attack ']")];
-  for (const attack of attacks) attack.disabled = hasBonus;
-  bar.roll.disabled = Boolean(bar.edge?.value) && !(bar.edge.value in EDGES_IN_NOTATION);
+  const switches = [...document.querySelectorAll("[data-action='plus']")];
+  for (const key of switchedOn) if (!switches.some((one) => keyOf(one) === key)) switchedOn.delete(key);
+  for (const one of switches) one.setAttribute("aria-pressed", switchedOn.has(keyOf(one)));
+
+  const rolls = [...document.querySelectorAll("[data-line]")].filter(({ dataset }) => isRoll(dataset.line));
+  const hasItsOwnBonus = ({ dataset }) => Boolean(bar.bonus.value) && dataset.line.startsWith("attack ");
+  for (const roll of rolls) roll.disabled = hasItsOwnBonus(roll) || askedForBy(roll).length < switchedOn.size;
+  const isEdgeForTests = Boolean(bar.edge?.value) && !(bar.edge.value in EDGES_IN_NOTATION);
+  bar.roll.disabled = isEdgeForTests || switchedOn.size > 0;
+  const titles = switches.filter((one) => switchedOn.has(keyOf(one))).map(({ dataset }) => dataset.title);
   document.getElementById("not-offered").textContent = [
-    hasBonus && attacks.length ? "An attack has its saved bonus. Pick +0 to attack." : "",
-    bar.roll.disabled ? "That edge is for a check, a save or an attack. Pick No edge to roll other dice." : "",
+    rolls.some(hasItsOwnBonus) ? "An attack has its saved bonus. Pick +0 to attack." : "",
+    isEdgeForTests ? "That edge is for a check, a save or an attack. Pick No edge to roll other dice." : "",
+    titles.length ? `Using ${titles.join(" and ")} on the next roll.` : "",
   ].join(" ").trim();
 }
 
-// The fields are cleared at once, so that a second tap does not use them too. A refusal gives them back.
-async function recordUsing(fields, words) {
+// What is picked is cleared at once, so that a second tap does not use it too. A refusal gives it back.
+async function recordUsing(fields, words, keys = []) {
   const used = fields.map((field) => [field, field.value]);
   for (const field of fields) field.value = "";
+  for (const key of keys) switchedOn.delete(key);
   offerWhatApplies();
   if (await record(words.filter(Boolean).join(" "))) return;
   for (const [field, value] of used) field.value ||= value;
+  for (const key of keys) switchedOn.add(key);
   offerWhatApplies();
 }
 
 onTap({
-  async line({ dataset: { line, asks, most } }) {
+  async line(tapped) {
+    const { line, asks, most } = tapped.dataset;
+    const plus = askedForBy(tapped);
+    const keys = plus.map((title) => keyOf(tapped, title));
     const choices = upTo(Math.min(most, MOST_COUNTS_SHOWN));
     const given = asks && (await ask({ title: asks, choices, label: "Answer", numeric: most > 0 }));
     if (asks && !given) return;
     const fields = isRoll(line) ? pickers : [];
-    recordUsing(fields, [line, given && quoted(given), ...fields.map((picker) => picker.value)]);
+    const options = [...fields.map((picker) => picker.value), ...plus.map((title) => option("--plus", title))];
+    recordUsing(fields, [line, given && quoted(given), ...options], keys);
+  },
+
+  plus(tapped) {
+    if (!switchedOn.delete(keyOf(tapped))) switchedOn.add(keyOf(tapped));
+    offerWhatApplies();
   },
 
   async dispute({ dataset: { entry } }) {
