@@ -292,6 +292,9 @@ TABLES = {
 }
 
 
+MAY_BE_NEGATIVE = ("br", "pw", "physique", "will")
+
+
 def check_effects(state, who, is_held):
     """`is_held` says whether any hold is in force. One may keep an effect that its source has let go."""
     in_force = who.effects_in_force()
@@ -314,7 +317,7 @@ def check_invariants(state, is_held=False):
         check_effects(state, who, is_held)
         sheet = who.facts(state.rules)
         assert all(0 <= left <= full for _, left, full in who.gauges(state.rules)), who
-        assert all(value >= 0 for key, value in who.numbers().items() if key not in ("br", "pw")), who
+        assert all(value >= 0 for key, value in who.numbers().items() if key not in MAY_BE_NEGATIVE), who
         assert sheet.get("echoes", 0) <= 3
         assert sheet.get("failures", 0) < 3 or who.dead
         slots = [(held.severity, held.track) for held in who.consequences.values()]

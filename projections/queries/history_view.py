@@ -60,6 +60,9 @@ class HistoryView(PageReader):
         state = public.state_of(state)
         if state.fight and not state.acting:
             state.fight = state.fight._replace(turn=self._sight(after).turn)
+        if (fight := state.fight) and fight.count_now is not None:  # whoever last acted in sight has not yet moved on
+            order = tuple(sorted(fight.order, key=lambda id: id != fight.turn))
+            state.fight = fight._replace(order=order, count_now=self._sight(after).count_among(state.characters))
         return state
 
     def _whole_state(self, after: Position = END) -> State:

@@ -61,6 +61,8 @@ UNNAMED_AUTHOR = "the GM"
 UNNAMED_FILE = "a file"
 SECRET_DEATH = "kill"
 """The verb that players are shown for a secret entry that killed one of their characters."""
+TURN_ORDER = ("fight", "next")
+"""The verbs that store who is in a fight, seen or not. Nothing that players get may depend on whom they name."""
 RETRACTABLE = (Noted, Revealed, Joined, RollImported, ImportFinished)
 """Events that vanish for players when struck, since that is how a GM hides what should not have been shown."""
 
@@ -212,6 +214,7 @@ class PlayersFilter:
         named, end = ids_in(version.command), Layout.of(seen).own.stop
         tells_of_an_npc = (
             not end  # players see only the events of a hold
+            or version.verb in TURN_ORDER
             or self.secrecy.names_an_npc(version, npcs, before)
             # The command has a newcomer's sheet, and the terms of a sum that is veiled.
             or any(
@@ -229,7 +232,7 @@ class PlayersFilter:
         return version._replace(
             events=encode(seen[:end]),
             holds=encode(map(self._of_a_hold, seen[end:])) if seen[end:] else "",
-            command="" if tells_of_an_npc or was_replaced else version.command,
+            command="" if tells_of_an_npc or was_replaced else _without_plus(version.command),
             reason="" if may_quote_an_npc else version.reason,
         )
 
@@ -240,6 +243,8 @@ class PlayersFilter:
         first = events[0] if events else None
         if version.is_out and any(type(event) in RETRACTABLE for event in events):
             return []
+        if version.verb == "effect" and public.cures_only_secrets(events):
+            return []
         if isinstance(first, ImportFinished):
             rolls = self._open_rolls(version.place, first.rolls)
             return [ImportFinished(origin=UNNAMED_FILE, rolls=rolls)] if rolls else []
@@ -248,7 +253,7 @@ class PlayersFilter:
         for repeating in [event for event in events if event.repeats and event.who not in npcs]:
             if self.secrecy.repeats_a_secret(version, repeating):
                 events = [event for event in events if (event.who, type(event)) != (repeating.who, repeating.repeats)]
-        names_an_npc = self.secrecy.names_an_npc(version, npcs, before)
+        names_an_npc = version.verb not in TURN_ORDER and self.secrecy.names_an_npc(version, npcs, before)
         is_time = bool(npcs) and (public.passes_time(events) or self._holds_what_time_did(version))
         seen = public.events_among(events, npcs, is_time, names_an_npc, partial(self._was_seen, version))
         return [] if version.standing == "undone" and not any(map(public.is_harm_or_death, seen)) else seen
@@ -354,6 +359,17 @@ class PlayersFilter:
         """Whether correction `number` changed a place in a way that players can see."""
         *was, now = map(self._version, past.around(number))
         return now is not None and not any(earlier and public.look_the_same(earlier, now) for earlier in was)
+
+
+def _without_plus(command: str) -> str:
+    """A stored command without its `--plus`, which may ask for a secret effect. The events name the open ones."""
+
+    def without(fields: object) -> object:
+        if not isinstance(fields, dict):
+            return fields
+        return {name: without(value) for name, value in fields.items() if (name, type(value)) != ("plus", list)}
+
+    return json.encode(without(json.decode(command))).decode() if '"plus"' in command else command
 
 
 def _signature(entry: Entry) -> Entry:

@@ -7,8 +7,18 @@ from msgspec import json
 
 from wyrdlog.ledger.events import Concealable, Event, Harmed, Tested
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import CountsPassed, Died, Glimpsed, Rolled, TimePassed, TurnBegan
+from wyrdlog.ledger.events.core import (
+    CountsPassed,
+    Died,
+    Glimpsed,
+    Rolled,
+    RoundBegan,
+    TimePassed,
+    TimersRan,
+    TurnBegan,
+)
 from wyrdlog.ledger.events.corrections import Held, SheetRestored
+from wyrdlog.ledger.events.effects import EffectEnded
 from wyrdlog.projections.character import Character, is_player_character
 from wyrdlog.projections.holds import Hold, Layout, events_of, holds_in, in_force
 from wyrdlog.projections.parts import differing_parts
@@ -26,9 +36,10 @@ def state_of(state: State, seen: Iterable[str] = ()) -> State:
     party = [who.veiled() for who in state.characters.having(is_player_character)]
     npcs = [Character(id=who.id, name=who.name, game="", npc=True) for who in state.characters.among(seen) if who.npc]
     fight = state.fight
-    if fight:  # the count is the one at which a player character is acting, or else no one's
-        is_theirs = fight.turn in (who.id for who in party)
-        fight = fight._replace(totals={}, speed=None, count_now=fight.count_now if is_theirs else None)
+    if fight:
+        fight = fight._replace(totals={}, speed=None)
+    if fight and fight.count_now is not None:  # a count, or the round that it falls in, may be an unseen foe's
+        fight = fight._replace(round=1, count_now=0)
     return replace(state, characters=Roster([*party, *npcs]), fight=fight)
 
 
@@ -43,9 +54,16 @@ def passes_time(events: Iterable[Event]) -> bool:
     return any(type(event) in (TimePassed, CountsPassed, TurnBegan) for event in events)
 
 
-def without_secrets(events: Iterable[Event]) -> list[Event]:
-    """An entry's events as they would be if no effect were secret."""
+def without_secrets(events: Sequence[Event]) -> list[Event]:
+    """An entry's events as they would be if no effect were secret, and without the rounds of a timing track."""
+    if any(type(event) is TimePassed and event.by_counts for event in events):
+        events = [event for event in events if type(event) not in (RoundBegan, TimePassed, TimersRan)]
     return [known for event in events if (known := event.without_secrets())]
+
+
+def cures_only_secrets(events: Iterable[Event]) -> bool:
+    cured = [event for event in events if type(event) is EffectEnded and event.why == "cured"]
+    return bool(cured) and all(event.secret for event in cured)
 
 
 def events_among(

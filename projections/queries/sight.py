@@ -1,6 +1,6 @@
 """A fight as players know it. Being in the order does not show them an NPC, since some lie in wait."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -27,13 +27,17 @@ class Sight(NamedTuple):
     shown: dict[str, str]
     """The id of each character whom an open entry of this fight has shown, with the name that they then had."""
     killed_in_secret: set[str]
-    turns: list[str]
-    """The id of whoever took each turn, the earliest first."""
+    turns: list[TurnBegan]
+    """Each turn that was taken, the earliest first."""
 
     @property
     def turn(self) -> str:
         """Whose turn players last knew of. To them it goes on for as long as an unseen foe acts."""
-        return next((id for id in reversed(self.turns) if id in self.shown), "")
+        return next((began.who for began in reversed(self.turns) if began.who in self.shown), "")
+
+    def count_among(self, party: Container[str]) -> int:
+        """Where players last knew a timing track to stand: at the latest turn of one of their own."""
+        return next((began.count or 0 for began in reversed(self.turns) if began.who in party), 0)
 
 
 def sight_of(players: PlayersFilter, last: Position) -> Sight:
@@ -58,7 +62,7 @@ def _on_page(players: PlayersFilter, page: int, last: Position) -> tuple[Sight, 
         seen = players.play(place, events, state)
         fold(state, events)
         found.shown.update((who.id, who.name) for who in state.characters.among(_shown_by(seen, state)))
-        found.turns.extend(event.who for event in events if type(event) is TurnBegan)
+        found.turns.extend(event for event in events if type(event) is TurnBegan)
         for id, fatal in _deaths(players.history, place, events):
             (found.killed_in_secret.add if is_secret(fatal.versions) else found.killed_in_secret.discard)(id)
     return found, has_begun

@@ -170,6 +170,7 @@ class HoldKeeper:
         self.complete(held, own, played, unheld)
         self.refuse_half_a_payment(as_played, redecided, held)
         self.step(as_played, in_force(self.holds, "within"), own)
+        self.refuse_to_cut_an_effect_loose(held, unheld)
         if not redecided.version.stands:
             return redecided.version
         return redecided.version._replace(events=was.events if was.stands and own == stored else encode(own))
@@ -290,6 +291,19 @@ class HoldKeeper:
                     "a name and a player are never held.",
                     f"To make this correction, {self.widening([now.name])}.",
                 )
+
+    def refuse_to_cut_an_effect_loose(self, held: dict[str, Hold], unheld: State) -> None:
+        """Refuse to hold a source, if an effect on someone in scope would then not end with their concentration."""
+        for source in unheld.characters.among(id for id, hold in held.items() if hold.key not in self.existing):
+            as_held = self.states.new.characters.get(source.id)
+            for what, ids in source.dependants.items():
+                lost = set(ids).difference(as_held.dependants.get(what, ()) if as_held else ())
+                for who in unheld.characters.among(filter(self.is_free, lost)):
+                    raise Refusal(
+                        f"From entry {self.was.place}, {who.name} would have something that rests on "
+                        f"{source.name}'s {what}. It could not end with that while {source.name} is held as played.",
+                        f"To make this correction, {self.widening([source.name])}.",
+                    )
 
     def refuse_half_a_payment(self, as_played: Sequence[Event], redecided: Redecided, held: dict[str, Hold]) -> None:
         """Refuse to hold one side of a payment or a hand-over while the other side changes."""

@@ -181,7 +181,14 @@ def held_ids(version: Version) -> set[str]:
 
 
 def _affected_by(die: Key, command: Command, state: State) -> set[str]:
-    """The characters whose sheets a die may change. Its purpose may name one, as `medicine 2.1` names a patient."""
+    """The characters whose sheets a die may change, with any whose effects rest on them."""
+    ids = _rolled_for(die, command, state)
+    resting_on_them = (some for who in state.characters.among(ids) for some in who.dependants.values())
+    return ids.union(*resting_on_them)
+
+
+def _rolled_for(die: Key, command: Command, state: State) -> set[str]:
+    """A die's purpose may name a character, as `medicine 2.1` names a patient."""
     if die.purpose == AMOUNT:
         return set(members(state, [*command.subjects(), *command.trades_between(state)]))
     ids = {die.owner, *(word for word in die.purpose.split() if word in state.characters)} - {""}
