@@ -21,8 +21,7 @@ from wyrdlog.app.parsing.completion import FILES, complete
 from wyrdlog.app.text import entries, fights
 from wyrdlog.app.text.line import Line, inert
 from wyrdlog.app.text.narration import numbered
-from wyrdlog.interfaces.terminal import console, pipe, progress_bar
-from wyrdlog.interfaces.terminal.status_bar import status_bar
+from wyrdlog.interfaces.terminal import bar_rows, console, pipe, progress_bar
 from wyrdlog.refusal import Refusal
 from wyrdlog.wording import quoted
 
@@ -49,7 +48,7 @@ def play(client: Client) -> int:
         completer=Words(client),
         complete_while_typing=False,
         auto_suggest=AutoSuggestFromHistory(),
-        bottom_toolbar=lambda: _status_bar(client),
+        bottom_toolbar=lambda: status_bar(client),
         refresh_interval=0.5,
         reserve_space_for_menu=4,
         style=STYLE,
@@ -124,9 +123,9 @@ def _news(client: Client, seen: int) -> list[Line]:
     return lines
 
 
-def _status_bar(client: Client) -> StyleAndTextTuples:
+def status_bar(client: Client) -> StyleAndTextTuples:
     try:
-        return status_bar(client.campaign.state, *get_app().output.get_size())
+        return bar_rows.of(client.campaign.state, *get_app().output.get_size())
     except Refusal as refusal:
         return [("class:warn", inert(refusal.cause))]
 

@@ -22,7 +22,7 @@ Row = list[tuple[str, str]]
 """Pieces of text, each after its style."""
 
 
-def status_bar(state: State, height: int, width: int) -> StyleAndTextTuples:
+def of(state: State, height: int, width: int) -> StyleAndTextTuples:
     present = state.characters.having(lambda who: not who.is_idle)
     room = max(1, min(MOST_ROWS_OF_EFFECTS, height // SCREEN_ROWS_FOR_EACH))
     bar: StyleAndTextTuples = []
