@@ -11,7 +11,7 @@ from pydantic import Field as Limits
 from wyrdlog.games import registry
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import DAY, HOUR, ROUND, SECONDS, TICK, WATCH, WEEK, Duration, spoken
-from wyrdlog.ledger.events import Applied, Concealable, Event, Harmed, Tested
+from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Harmed, Secretive, Tested
 from wyrdlog.ledger.events.core import (
     Adjusted, Attempted, ConditionEnded, ConditionGained, ConsequenceCleared, Died, Foe, PoolSet, SavedAttack,
     Severity, SpeedUsed, Tended, TurnBegan, TimerStarted, TimerStopped,
@@ -36,7 +36,7 @@ from wyrdlog.rules.common.consequences import Replaces, free_consequence_slots, 
 from wyrdlog.rules.common.counts import refill_counts
 from wyrdlog.rules.common.effects.endings import CONCENTRATION, CONCENTRATION_TERMS, end_all_effects
 from wyrdlog.rules.common.effects.rolls import DAMAGE, Bearing, Boost, Thrown
-from wyrdlog.rules.common.effects.terms import ForATime, UntilItEnds, is_only_timed
+from wyrdlog.rules.common.effects.terms import Afflicting, ForATime, is_only_timed
 from wyrdlog.rules.common.effects.text import lasts
 from wyrdlog.rules.common.gear import ItemName, find_item, gain_item, require_item
 from wyrdlog.rules.common.numbers import keep_in_bounds
@@ -57,7 +57,7 @@ from wyrdlog.wording import adding_up, counted, hyphenated, listed, moved_by, qu
 
 __all__ = [  # noqa: RUF022 - in the order that a game is written
     # 1. Events: the bases for a game's own, and the shared ones that its rules may emit
-    "Event", "Harmed", "Tested", "Concealable",
+    "Event", "Harmed", "Tested", "Concealable", "Secretive", "Bookkeeping",
     "Died", "Adjusted", "TimerStarted", "TimerStopped", "ConditionGained", "ConditionEnded",
     # 2. The sheet, and the handlers that apply events to it
     "Character", "Gauge", "Condition", "Item", "on_sheet", "HouseRule", "HouseRules",
@@ -81,7 +81,7 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     "Effects", "Effect", "Bearing", "Boost", "Thrown", "Applied", "DAMAGE", "Shift", "end_all_effects",
     # Conditions and concentration, and the ways in which they end
     "Afflict", "Cure", "longer_time", "is_from", "unable_by", "end_conditions", "lasts",
-    "ForATime", "UntilItEnds", "terms_of", "is_only_timed", "begin_case", "CONCENTRATION", "CONCENTRATION_TERMS",
+    "ForATime", "Afflicting", "terms_of", "is_only_timed", "begin_case", "CONCENTRATION", "CONCENTRATION_TERMS",
     "condition_gained", "condition_ended",
     # Consequences
     "Severity", "Replaces", "free_consequence_slots", "replaceable_aspects", "take_consequence", "ConsequenceCleared",

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.app.parsing.commands import parse_command
+from wyrdlog.app.parsing.effects import optional_on
 from wyrdlog.app.parsing.forms import commands_for
 from wyrdlog.app.questions import TrialIsOver, middle_face
 from wyrdlog.ledger.events import Event
-from wyrdlog.projections.character import Character, Effect
+from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import TypedAt, decide, spelled_out_at
@@ -45,7 +46,7 @@ def attacks(who: Character) -> list[str]:
 
 def plus_on_an_attack(who: Character, target: Character) -> list[str]:
     """The titles of someone's optional effects that would change their attack on a target."""
-    return [one.title for one in _optional(who, "attack", DAMAGE) if one.against in ("", target.id)]
+    return [one.title for one in optional_on(who, "attack", DAMAGE) if one.against in ("", target.id)]
 
 
 def plus_on_a_test(who: Character, verb: str, words: Sequence[str], at: TypedAt) -> list[str]:
@@ -56,14 +57,10 @@ def plus_on_a_test(who: Character, verb: str, words: Sequence[str], at: TypedAt)
 
     return [
         one.title
-        for one in _optional(who, verb)
+        for one in optional_on(who, verb)
         if any(change.on == verb and not change.only for change in one.modifiers)
         or played(f"--plus={one.title}") not in (None, played())
     ]
-
-
-def _optional(who: Character, *on: str) -> list[Effect]:
-    return [one for one in who.effects_in_force() if one.optional and any(change.on in on for change in one.modifiers)]
 
 
 def word_after_name(verb: str, who: Character) -> FormField | None:

@@ -88,6 +88,8 @@ class Turn:
         self.is_typed = at_table or is_typed
         """The command has just been typed, in play or in a correction, and so a slip in it can still be refused."""
         self.dice = dice
+        self.answered: set[str] = set()
+        """The titles in `asked.plus` that some roll has taken up."""
         self._later: Later = ()
         self._stretches: tuple[Hashable, ...] = ()
         self.line_began = 0

@@ -82,7 +82,8 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
     if "--game" in given.options:
         filled = [_with_its_game(part, state) for part in filled]
     if given.options.keys() & {"--plus", "--each-turn"}:
-        filled = [_with_its_effects(part, state) for part in filled]
+        asked = parts[0].plus if "--plus" in given.options else ()  # one more adds to those
+        filled = [_with_its_effects(part.but(plus=(*asked, *part.plus)), state) for part in filled]
     return Mixed.of(filled), _extras(verb, given, state)
 
 

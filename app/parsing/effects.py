@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from wyrdlog.app.parsing import lines, values
 from wyrdlog.projections.character import Character, Effect
-from wyrdlog.projections.names import called, fitting, pick
+from wyrdlog.projections.names import called, fitting, namesakes, pick
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules import command_codec
@@ -40,7 +40,7 @@ def with_whole_titles(command: Command, state: State) -> Command:
     optional = [
         (effect.title, effect)
         for who in named
-        for effect in _asked_for(who, {ATTACKED} if who.id in is_attacked else on)
+        for effect in optional_on(who, *({ATTACKED} if who.id in is_attacked else on))
     ]
     titles, name = [], listed((who.name for who in named if who.id not in is_attacked), "or")
     for typed in command.plus:
@@ -53,7 +53,8 @@ def with_whole_titles(command: Command, state: State) -> Command:
     return command.but(plus=tuple(titles))
 
 
-def _asked_for(who: Character, on: set[str]) -> list[Effect]:
+def optional_on(who: Character, *on: str) -> list[Effect]:
+    """A character's optional effects that change any of these things."""
     return [one for one in who.effects_in_force() if one.optional and any(change.on in on for change in one.modifiers)]
 
 
@@ -62,9 +63,9 @@ def with_its_line(command: Command, state: State, parse: Callable[[str, Sequence
     fields = vars(command)
     verb, *words = lines.split(fields["each_turn"]) or [""]
     named = state.characters.among(members(state, fields["who"]))
-    if (verb := verb.lower()) not in EACH_TURN:
-        cause = f"--each-turn takes a {listed(EACH_TURN, 'or')}, with no name."
-        raise BadUsage(cause, f"Write it like --each-turn {quoted('hit 1d4')}.")
+    how = f"Write it in quotes and with no name, like --each-turn {quoted('hit 1d4')}."
+    if (verb := verb.lower()) not in EACH_TURN or not words or namesakes(words[0], state.characters):
+        raise BadUsage(f"--each-turn takes a whole {listed(EACH_TURN, 'or')}.", how)
     parsed = [parse(verb, [who.name, *words]) for who in named]
     if not parsed:
         return command

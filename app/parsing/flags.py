@@ -39,6 +39,15 @@ def option_in(word: str) -> Given | None:
     return Given(f"--{name}", found[2])
 
 
+def asks_for_an_effect(word: str) -> bool:
+    """Whether a word is short for `--plus`: `+sneak` is, and `+d4` and `+2` are not."""
+    return bool(re.match(rf"\+(?!{_DIE})[^\W\d]", word))
+
+
+def is_no_value(word: str) -> bool:
+    return bool(option_in(word)) or asks_for_an_effect(word)
+
+
 def before_plain_text(words: Sequence[str]) -> Sequence[str]:
     """The words before a lone `--`. No word after it is an option."""
     return words[: words.index("--")] if "--" in words else words

@@ -21,8 +21,6 @@ Forms = tuple[type[Form], ...]
 OPTIONS_HINTED = 7
 SEE_HELP = "See `$next`."
 GLOBAL_OPTIONS = ("--ledger", "--campaign")
-_ASKS_FOR_AN_EFFECT = re.compile(r"\+(?![dD](?:[0-9%]|[fF]\b))[^\W\d]")
-"""`+sneak`, and not `+d4` or `+2`."""
 _BROKEN_LIMITS = {
     "greater_than_equal": ("minimum", "should be greater than or equal to {}"),
     "less_than_equal": ("maximum", "should be less than or equal to {}"),
@@ -87,7 +85,7 @@ def sort(verb: str, words: Sequence[str], forms: Forms) -> Sorted:
             found.positional.extend(rest)
         elif option and option.flag in known:
             found.options.setdefault(option.flag, []).append(_value(verb, option, rest, known))
-        elif "--plus" in known and _ASKS_FOR_AN_EFFECT.match(word):
+        elif "--plus" in known and flags.asks_for_an_effect(word):
             found.options.setdefault("--plus", []).append(word[1:])
         elif option and Kind.COMMAND not in kinds:
             raise UnknownOption(verb, option.flag, list(known))

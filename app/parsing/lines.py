@@ -63,7 +63,7 @@ def spelled_out(words: list[str]) -> list[str]:
     """
     if not words or (letter := words[0].lower()) not in SHORT_VERBS:
         return words
-    first_option = next((at for at, word in enumerate(words) if flags.option_in(word)), len(words))
+    first_option = next((at for at, word in enumerate(words) if flags.is_no_value(word)), len(words))
     last = first_option - 1
     if letter in "an" and re.fullmatch("[0-9]+(,[0-9]+)*", words[last]):
         words = [*words[:last], "--dice", *words[last:]]

@@ -52,7 +52,13 @@ def _totals_apart(given: Sorted, state: State) -> Sorted:
 
 def _title_as_one_word(given: Sorted) -> Sorted:
     """Join the words of an effect's title, so that `effect Ada Hunter's Mark damage+=1d6` needs no quotes."""
-    name, words = given.positional[:1], given.positional[1:]
+    name, words = given.positional[:1], list[str]()
+    for word in given.positional[1:]:  # `attack += d4 + 1` and `resist=fire, cold` are each one change
+        is_open = words and "=" in words[-1] and (words[-1][-1] in "=+-," or word[:1] in ("+", "-"))
+        if is_open or (words and re.match("[-+]?=", word)):
+            words[-1] += word
+        else:
+            words.append(word)
     title = list(takewhile(lambda word: not re.search("=|^[-+][0-9]", word), words))
     if words and not title:
         raise BadUsage(
@@ -135,7 +141,7 @@ def _rolls_to_attack(who: Character, state: State) -> bool:
 def _leading_names(words: Sequence[str]) -> tuple[list[str], Sorted]:
     """The words before the first option, and all of the words sorted."""
     given = grammar.sort("attack", words, (_AnyAttack,))
-    return list(takewhile(lambda word: not flags.option_in(word), given.positional)), given
+    return list(takewhile(lambda word: not flags.is_no_value(word), given.positional)), given
 
 
 def verb_armed_for(words: Sequence[str], state: State, name_history: values.NameHistory) -> str:

@@ -198,7 +198,7 @@ def duration(text: str, words: list[str]) -> Duration:
             f"'{text}' is not a duration.",
             f"Give {listed([*words, 'a whole number and a unit'], 'or')}, such as 3h or 2 days. The units are "
             "second, round, minute, tick, hour, watch, day, week, and the count of a timing track. An effect "
-            "may also last for exchanges, scenes or sessions.",
+            "may also last for exchanges, scenes or sessions, or until a turn, with --ends-before or --ends-after.",
         )
     length = max(parts, key=lambda part: SECONDS[part.unit])
     if len(parts) > 1:

@@ -3,8 +3,13 @@
 from wyrdlog.ledger.events import effects
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.house_rules import HouseRules
+from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries.replayed_entries import FoldStep
+from wyrdlog.rules.common.effects.shifts import NUMBER
 from wyrdlog.rules.common.effects.text import described, not_tied_to, until
+from wyrdlog.rules.each import command_in
+from wyrdlog.rules.fields import Word, fields_of
+from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.game_text import Change, tells
 from wyrdlog.wording import counted, listed, number_in_words, sentence
 
@@ -15,8 +20,17 @@ ENDINGS = {"used": "is used up", "saved": "is shaken off", "replaced": ""}
 def effect_gained(event: effects.EffectGained, at: Change[Character]) -> str:
     """A condition's own event tells its terms, and so does the effect that began a concentration."""
     if event.kind == "effect":
-        return sentence(f"{at.name} has {event.title}{' in secret' * event.secret}: {described(event)}")
+        told = sentence(f"{at.name} has {event.title}{' in secret' * event.secret}: {described(event)}")
+        is_a_slip = not event.modifiers and plain(event.title) in _conditions_of(at.now)
+        return f"{told} That is only a title: `afflict` gives the condition." if is_a_slip else told
     return f"It lasts {until(event)}." if event.kind == "concentration" and not event.by else ""
+
+
+def _conditions_of(who: Character) -> list[str]:
+    """The conditions that have rules in a character's game."""
+    afflict = command_in(mechanics_of(who), "afflict")
+    words = [field.spelling for field in fields_of(afflict) if isinstance(field.spelling, Word)] if afflict else []
+    return [name for word in words for name in (word.offers(who) if word.offers else word.words)]
 
 
 @tells(effects.EffectEnded, runs_on=True)
@@ -55,13 +69,12 @@ def damage_added(event: effects.DamageAdded, at: Change[Character]) -> str:
 @tells(effects.NumberShifted, runs_on=True)
 def number_shifted(event: effects.NumberShifted, at: Change[Character]) -> str:
     field, was = label(at.now, event.field, at.after.rules), at.was.numbers().get(event.field)
-    if was == event.value:
+    changes = [modifier for effect in at.now.effects_on(NUMBER) for modifier in effect.modifiers]
+    is_lifted = not event.shift and event.field in at.was.shifts and any(one.only == event.field for one in changes)
+    if was == event.value or is_lifted:  # it goes back on top, once their own number is set
         return ""
-    return (
-        f"{field} is {event.value}."
-        if event.shift and event.field in at.was.shifts
-        else f"{field} {was} -> {event.value}."
-    )
+    wakes = f" No longer {at.was.status}." if at.was.status != at.now.status == "alive" else ""
+    return f"{field} {was} -> {event.value}.{wakes}"
 
 
 def label(who: Character, number: str, rules: HouseRules) -> str:

@@ -37,7 +37,7 @@ def placed(event: core.Placed, at: Change[Character]) -> str:
     if not (fight := at.after.fight) or not at.now or not fight.gives_a_turn_to(at.now):
         return ""
     if fight.count_now is not None:
-        return f"{at.name} next acts at count {fight.totals.get(event.who, fight.count_now):,}."
+        return f"{at.name} next acts at count {max(fight.totals.get(event.who, 0), fight.count_now):,}."
     total, index = "" if event.total is None else f" ({event.total})", fight.order.index(event.who)
     ahead = [id for id in fight.order[:index] if id in at.after.characters]
     return f"{at.name}{total} goes {f'after {at.name_of(ahead[-1])}' if ahead else 'first'}."

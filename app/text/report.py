@@ -221,6 +221,8 @@ class Report(NamedTuple):
         if (turns := self.turns_added()) and not self.is_a_merge:
             what = f"{'adds' if turns > 0 else 'removes'} {counted(abs(turns), 'turn')}"
             yield Line(f"Careful: this {what}. Later turns stay as they were played, and do not shift along.", "harm")
+        if not self.is_a_merge and any(now.verb == "fight" for now in self.correction.edited):
+            yield Line("Any later turns stay as they were played.", "warn")
         shown = self.entry_diffs(self.correction.versions) if in_full else self.most_important()
         if shown:
             yield Line()

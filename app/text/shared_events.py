@@ -152,8 +152,6 @@ def bestiary_imported(event: core.BestiaryImported, at: Change[Character]) -> st
 @tells(core.Adjusted, runs_on=True)
 def adjusted(event: core.Adjusted, at: Change[Character]) -> str:
     field, was = label(at.now, event.field, at.after.rules), at.was.numbers().get(event.field)
-    if was is not None and (shift := at.was.shifts.get(event.field)):
-        return f"{field}, without effects, {was - shift.in_all} -> {event.value - shift.in_all}."
     return f"{field} {'none' if was is None else was} -> {event.value}."
 
 

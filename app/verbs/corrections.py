@@ -141,7 +141,7 @@ class Amend(Correcting):
         def plan(history: History, answers: list[str]) -> Plan:
             version = edits.correctable(history, self.number)
             state = history.state_at(version)
-            is_whole = bool(words) and not flags.option_in(words[0])
+            is_whole = bool(words) and not flags.is_no_value(words[0])
             if not has_a_change or (is_whole and not words[0].isalpha()):
                 raise BadUsage(
                     "An amendment is a whole command, or options to add, or --target NAME, or --die K=FACE.",

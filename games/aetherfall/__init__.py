@@ -12,7 +12,7 @@ MECHANICS = kit.Mechanics(
     bounds=rules.bounds,
     after_adjust=rules.after_adjust,
     resting=kit.Resting(rules.rest, rules.next_rest, takes_care=True),
-    effects=kit.Effects(rolls=lambda who, rules: {"check": ("medicine", "repair")}),
+    effects=kit.Effects(rolls=lambda who, rules: {"check": ("medicine", "repair")}, fells_at_zero=lambda *_: False),
     timing_track=kit.TimingTrack(dying.run_track, dying.refuse_longer_wait),
 )
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from wyrdlog.gamekit import Event, Harmed, Tended, Tested
+from wyrdlog.gamekit import Bookkeeping, Event, Harmed, Tended, Tested
 
 Soak = Literal["martial", "ballistic"]
 AidKind = Literal["medicine", "mend", "potion"]
@@ -65,7 +65,9 @@ class Collapsed(Event):
     counts_to_save: int
 
 
-class CountsRan(Event):
+class CountsRan(Bookkeeping):
+    """How the counts were split would show players when a secret effect ended, or an unseen foe acted."""
+
     tag = "aetherfall.counts-ran"
     counts: int
 

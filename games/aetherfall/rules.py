@@ -163,7 +163,7 @@ class Drain(kit.Each):
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         amount = turn.amount(self.amount, self.source)
-        boxes = min(amount, who.exhaustion_track(turn.state.rules).boxes - who.exhaustion)
+        boxes = min(amount, max(0, who.exhaustion_track(turn.state.rules).boxes - who.exhaustion))
         turn.emit(events.Drained(who=who.id, damage=amount, boxes=boxes, **kit.source_fields(self.source)))
         if excess := amount - boxes:
             turn.emit(events.Overflowed(who=who.id, excess=excess, damage=excess // 2))

@@ -120,7 +120,7 @@ class Sheet(Character):
         body, mind = self.collapse_at(rules), self.exhaustion_track(rules).boxes
         return [
             Gauge("Hit points", max(0, body - self.wounds), body),
-            Gauge("Exhaustion points", mind - self.exhaustion, mind),
+            Gauge("Exhaustion points", max(0, mind - self.exhaustion), mind),
         ]
 
     def facts(self, rules: HouseRules) -> dict[str, Any]:

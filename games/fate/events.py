@@ -1,6 +1,6 @@
 """Events of Fate Core. Consequences, which a character of any game may carry, are shared events."""
 
-from typing import Literal, Self
+from typing import Literal
 
 from wyrdlog.gamekit import Event, Harmed, Tested
 
@@ -31,10 +31,6 @@ class Checked(Tested):
     tag = "fate.checked"
     bonus: int
     shifts: int
-
-    def without_secrets(self) -> Self | None:
-        known = super().without_secrets()
-        return known and known.but(shifts=known.spare)
 
 
 class CheckClosed(Event):

@@ -52,8 +52,6 @@ def checked(event: events.Checked, at: Change[Sheet]) -> str:
         outcome = f"Success with style, by {shifts}" if event.shifts >= 3 else f"Success, by {shifts}"
     else:
         outcome = f"Failed, by {shifts}" if event.shifts else "A tie"
-    if event.success != (event.shifts >= 0):  # as players see a check that a secret effect has changed
-        outcome = "Success" if event.success else "Failed"
     effects = "".join(f"{signed(one.amount)} ({one.title})" for one in event.applied if one.amount)
     dice = f"4dF {event.total - event.bonus - sum(one.amount for one in event.applied):+}{signed(event.bonus)}{effects}"
     return f"{at.name}'s check: {dice} = {rung(event.total)}, against {rung(event.target)}. {outcome}."

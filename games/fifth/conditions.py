@@ -41,7 +41,9 @@ def refuse_a_typo(word: str) -> None:
 
 def exhaust(turn: kit.Turn, who: Sheet, levels: int, source: str = "") -> None:
     if who.is_immune_to("exhaustion"):
-        turn.emit(events.Unaffected(who=who.id, condition="exhaustion"))
+        turn.emit(
+            events.Unaffected(who=who.id, condition="exhaustion", secret=who.has_a_secret_defence(["exhaustion"]))
+        )
         return
     turn.emit(events.Exhausted(who=who.id, levels=min(levels, FATAL_EXHAUSTION - who.exhaustion), source=source))
     die_if_fatal(turn, who)
@@ -75,7 +77,7 @@ class Afflict(kit.Afflict):
             exhaust(turn, who, 1, self.source.name if self.source else "")
             return
         if who.is_immune_to(name):
-            turn.emit(events.Unaffected(who=who.id, condition=name))
+            turn.emit(events.Unaffected(who=who.id, condition=name, secret=who.has_a_secret_defence([name])))
             return
         self.give(turn, who, name, rests_on="grapple" if name == "grappled" else "")
         if name in INCAPACITATING:

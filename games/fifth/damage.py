@@ -97,6 +97,7 @@ def take_damage(
             halved=halved,
             absorbed=absorbed,
             lost=lost,
+            secret_defence=who.has_a_secret_defence([*rolled, "all"]),
             **kit.source_fields(source),
         )
     )

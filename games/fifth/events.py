@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, Self, get_args
 
-from wyrdlog.gamekit import Applied, Attempted, Event, Harmed, Tested
+from wyrdlog.gamekit import Applied, Attempted, Event, Harmed, Secretive, Tested
 
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 ABILITY_NAMES: dict[str, str] = dict(
@@ -115,6 +115,14 @@ class HitTaken(Harmed):
     absorbed: int = 0
     """The damage that temporary hit points took."""
     lost: int = 0
+    secret_defence: bool = False
+    """Whether a secret effect gave one of the defences."""
+
+    def without_secrets(self) -> Self:
+        if not self.secret_defence:
+            return self
+        parts = tuple(Part(part.type, part.taken, part.taken, ()) for part in self.parts)
+        return self.but(parts=parts, halved=False, secret_defence=False)
 
 
 class Drained(Harmed):
@@ -197,7 +205,7 @@ class ExhaustionEased(Event):
     tag = "5e.exhaustion-eased"
 
 
-class Unaffected(Event):
+class Unaffected(Secretive):
     """The character is immune to a condition that they were given."""
 
     tag = "5e.unaffected"

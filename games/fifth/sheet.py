@@ -1,6 +1,7 @@
 """A fifth edition sheet, and all that follows from it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast, get_args
 
@@ -149,6 +150,11 @@ class Sheet(Character):
             return self.defences
         given = (Defence(cast(DefenceKind, one.on), against) for one in modifiers for against in one.value.split(","))
         return tuple(dict.fromkeys((*self.defences, *given)))
+
+    def has_a_secret_defence(self, against: Iterable[str]) -> bool:
+        secret = [effect for effect in self.effects_on(*DEFENCE_FACTS) if effect.secret] if self.effects else []
+        given = (one.value.split(",") for effect in secret for one in effect.modifiers if one.on in DEFENCE_FACTS)
+        return any({*words} & {*against} for words in given)
 
     def defences_against(self, damage_type: str) -> set[DefenceKind]:
         """The kinds of defence that apply. Two of one kind count as one."""

@@ -158,7 +158,7 @@ def refuse_if_derived(name: str) -> None:
         raise kit.Refusal(f"{name.title()} cannot be given or cured directly.", f"It follows from {DERIVED[name]}.")
 
 
-class Afflict(kit.UntilItEnds):
+class Afflict(kit.Afflicting):
     """Any injury or Special Condition, with no roll. Given again on the same terms, it keeps the longer
     time. On other terms it is a second case, which runs beside the first.
 
@@ -167,7 +167,6 @@ class Afflict(kit.UntilItEnds):
     """
 
     tag = "forest.afflict"
-    latest_meaning = 2
     condition: Named
     save: Annotated[
         Attribute | None,

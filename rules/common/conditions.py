@@ -8,7 +8,7 @@ from wyrdlog.projections.names import NoSuchName, pick_text, plain
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, source_fields
 from wyrdlog.rules.common.effects.endings import end_case, release
-from wyrdlog.rules.common.effects.terms import UntilASave, UntilItEnds, is_only_timed, put_on
+from wyrdlog.rules.common.effects.terms import Afflicting, UntilASave, is_only_timed, put_on
 from wyrdlog.rules.each import Each, replaceable
 from wyrdlog.rules.fields import Kind, Ref, Word
 from wyrdlog.rules.mechanics import Unable
@@ -66,14 +66,13 @@ def begin_case(turn: Turn, who: Character, gained: ConditionGained, terms: Effec
 
 
 @replaceable
-class Afflict(UntilASave, UntilItEnds):
+class Afflict(UntilASave, Afflicting):
     """Any word. It shows on the sheet, and runs out on time. Given twice, it lasts until both have ended.
 
     wyrdlog afflict Ann hexed --for 2 rounds
     """
 
     tag = "afflict"
-    latest_meaning = 2
     condition: Annotated[str, Word("WORD", Kind.PROSE)]
 
     def each(self, turn: Turn, who: Character) -> None:
@@ -121,5 +120,7 @@ class Cure(Each):
             name = pick_text(self.condition, who.conditions, "condition")
         except NoSuchName:
             cause = f"{who.name} is not {self.condition}."
-            raise NotApplicable(cause, "See their conditions with `$next`.", next=f"show {quoted(who.name)}") from None
+            raise NotApplicable(
+                cause, "See their conditions and effects with `$next`.", next=f"show {quoted(who.name)}"
+            ) from None
         end_conditions(turn, who, name)

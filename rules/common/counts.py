@@ -8,6 +8,7 @@ from wyrdlog.projections.names import plain, suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, TypedAt, members
+from wyrdlog.rules.common.effects import shifts
 from wyrdlog.rules.common.numbers import is_worse_full, keep_in_bounds, number_called
 from wyrdlog.rules.each import Each, replaceable
 from wyrdlog.rules.fields import LARGEST_NUMBER, Kind, Option, Positive, Word
@@ -74,11 +75,12 @@ def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "
         amount = min(amount, count.most - count.left) if count and count.most else amount
         turn.emit(Counted(who=who.id, thing=thing, amount=amount, by=partner, refill=refill))
     elif not game.gain_or_spend(turn, who, thing, amount):
-        value = numbers[thing] + amount
-        value = min(value, game.bounds(who, turn.state.rules).get(thing, (0, value))[1])
-        turn.emit(Adjusted(who=who.id, field=thing, value=value))
-        game.after_adjust(turn, who, {thing: value})
-        keep_in_bounds(turn, who, {thing: value})
+        with shifts.lifted(turn, who, [thing] if amount > 0 and f"max_{thing}" not in numbers else []):
+            value = who.numbers()[thing] + amount
+            value = min(value, game.bounds(who, turn.state.rules).get(thing, (0, value))[1])
+            turn.emit(Adjusted(who=who.id, field=thing, value=value))
+            game.after_adjust(turn, who, {thing: value})
+            keep_in_bounds(turn, who, {thing: value})
 
 
 def refill_counts(turn: Turn, who: Character, *periods: Refills) -> None:

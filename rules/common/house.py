@@ -1,6 +1,7 @@
 """Beginning a campaign, its house rules, and its rules files."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from itertools import chain
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command
+from wyrdlog.rules.common.effects import shifts
 from wyrdlog.rules.fields import Kind, Option, Setting, Word
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
 from wyrdlog.rules.live_dice import WHO_ROLLS
@@ -122,7 +124,11 @@ class Reload(Command):
             )
         if old_rules.get(game) == rules and turn.is_typed:
             raise Refusal(f"Those are already the rules of {title}.", "Save your changes to the file, and try again.")
-        turn.emit(RuleChanged(key=game, value=rules))
-        for id in [who.id for who in turn.state.characters.values() if who.game == game]:
-            assert interpreter
-            interpreter.update_sheet(turn, turn.sheet(id), old_rules)
+        sheets = [turn.sheet(who.id) for who in turn.state.characters.having(lambda who: who.game == game)]
+        with ExitStack() as effects_lifted:
+            for who in sheets:
+                effects_lifted.enter_context(shifts.lifted(turn, who, who.shifts))
+            turn.emit(RuleChanged(key=game, value=rules))
+            for who in sheets:
+                assert interpreter
+                interpreter.update_sheet(turn, who, old_rules)

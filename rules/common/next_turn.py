@@ -53,6 +53,8 @@ class Next(TurnOrder):
     """Whose turns are skipped in the new round."""
     to: Id = ""
     at_count: int | None = None
+    withdrawn: tuple[Id, ...] = ()
+    """Those who have given up, to whom a turn brings nothing."""
     fallen: tuple[Id, ...] = ()
     """Those who would have had the turn, but whom the time before it killed."""
 
@@ -63,7 +65,9 @@ class Next(TurnOrder):
             if self.fallen:  # the time must pass all the same, for they died of it
                 return self
             raise Refusal("No one is left to take a turn.", "End the fight with `$next`.", next="fight end")
-        blank = type(self)(meaning=self.meaning, speed=self.speed, ends=fight.turn, fallen=self.fallen)
+        blank = type(self)(
+            meaning=self.meaning, speed=self.speed, ends=fight.turn, withdrawn=fight.withdrawn, fallen=self.fallen
+        )
         if fight.count_now is not None:
             return blank.along_the_track(fight, fight.count_now, able)
         if self.speed:
@@ -105,7 +109,7 @@ class Next(TurnOrder):
         return self if self.ends or self.meaning or not state.fight else self.but(ends=state.fight.turn)
 
     def decide(self, turn: Turn) -> None:
-        turns = Turns(turn)
+        turns = Turns(turn, self.withdrawn)
         turns.end(self.ends)
         turns.pass_over(self.passed)
         for id, count in self.moves:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from wyrdlog.ledger.events.core import Adjusted
-from wyrdlog.projections.character import Character, Shift
+from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
@@ -24,10 +24,7 @@ def number_called(who: Character, typed: str) -> str:
 
 
 def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
-    """The new value of each number that the settings name. `6/14` names a number and its maximum.
-
-    `ac=15` sets the character's own number, so whatever effects add to it stays on top.
-    """
+    """The new value of each number that the settings name. `6/14` names a number and its maximum."""
     held, given = who.numbers(), {}
     for name, operator, text in settings:
         name = number_called(who, name)
@@ -42,7 +39,7 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
                 raise Refusal(cause, suggestion(field, held) or f"It has {listed(held, most=40)}.")
             if field in given:
                 raise Refusal(f"{field} is given twice.", "Give it once.")
-            start = who.shifts.get(field, Shift()).in_all if operator == "=" else held[field]
+            start = 0 if operator == "=" else held[field]
             given[field] = start + (-value if operator == "-=" else value)
     return given
 

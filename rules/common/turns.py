@@ -16,13 +16,13 @@ from wyrdlog.rules.turn import Turn
 class Turns:
     """The turns that one command begins and ends."""
 
-    def __init__(self, turn: Turn) -> None:
-        self.turn = turn
+    def __init__(self, turn: Turn, withdrawn: tuple[str, ...] = ()) -> None:
+        self.turn, self.withdrawn = turn, withdrawn
         self.bearers = countdowns.waiting_on_turns(turn)
 
     def _fighter(self, id: str) -> Character | None:
         who = self.turn.state.characters.get(id)
-        return self.turn.sheet(id) if who and who.can_take_a_turn else None
+        return self.turn.sheet(id) if who and who.can_take_a_turn and id not in self.withdrawn else None
 
     def give(self, id: str, count: int | None = None) -> None:
         if id in self.turn.state.characters:
@@ -69,7 +69,7 @@ def _play_line(turn: Turn, who: Character, effect: Effect, tag: str, text: str) 
     command = command_codec.load(tag, text).but(who=(who.id,))
     acted = EffectActed(who=who.id, title=effect.title, secret=effect.secret)
     try:
-        with turn.another_line(dice_label(effect.title)):
+        with turn.another_line(dice_label(effect.title)), turn.in_secret(effect.secret or who.npc):
             if not vars(command).get("source"):  # or else the hit is told as the effect's
                 turn.emit(acted)
             command.decide(turn)

@@ -56,6 +56,21 @@ def test_the_reply_lists_what_was_not_tied_to_the_concentration(fifth):
     assert "Cora is not concentrating" in fifth.refused("afflict Orc prone --from Cora --concentration")
 
 
+def test_a_condition_does_not_pass_to_another_spell(fifth):
+    held = fifth.entry("concentrate Cora Hold\nafflict Orc paralyzed --from Cora --concentration")
+    assert fifth.play(f"insert {held} 'concentrate Cora Haste'")["lapsed"] == [held]
+
+
+def test_no_hold_parts_an_effect_from_the_concentration_that_it_rests_on(fifth):
+    assert "Ada" in fifth.refused(f"undo {fifth.entry(BLESS)} --only Cora")
+
+
+def test_the_dice_of_a_hidden_line_are_hidden(fifth):
+    fifth.play("fight start Cora,Orc,Ada\neffect Ada Doom --each-turn 'hit 1d4' --secret")
+    seen = str(fifth.play("effect Orc Doom --each-turn 'hit 1d4'\nnext\nnext\nlog --players"))
+    assert "5e.hit-taken" in seen and "Doom" not in seen and "'sides'" not in seen
+
+
 def test_an_inserted_blessing_ends_where_the_concentration_broke(fifth):
     first = fifth.entry("save Ada wis --damage 1 --dice 8")
     fifth.play("hit Cora 4\nsave Ada wis --damage 2 --dice 8")
@@ -199,6 +214,8 @@ def test_a_line_that_needs_a_choice_is_left_to_the_table(gm):
     gm.play("init Test --game fate\nadd Zird\nfight start\neffect Zird Aflame --each-turn 'hit 1'")
     assert "Aflame is left to the table" in gm.prose("next")
     assert "is hit" not in gm.prose("log")
+    gm.play("add Cy\nconcede Zird\nnext")
+    assert "Aflame" not in gm.prose("next")
 
 
 def test_cure_takes_a_condition_before_an_effect(fifth):

@@ -14,7 +14,10 @@ def test_settings_apply_before_additions_and_follow_their_modifier(fifth):
     fifth.has("Ada", ac=10, dex=14, effects=[])
 
 
-@pytest.mark.parametrize(("change", "adjustment", "during"), [("ac+=2", "ac=13", 15), ("ac=16", "ac+=3", 16)])
+@pytest.mark.parametrize(
+    ("change", "adjustment", "during"),
+    [("ac+=2", "ac=13", 15), ("ac=16", "ac+=3", 16), ("ac-=30", "ac=13", 0), ("ac=13+dex", "ac=13 dex=16", 16)],
+)
 def test_adjust_sets_their_own_number_under_an_effect(fifth, change, adjustment, during):
     fifth.play(f"effect Ada Ward {change}\nadjust Ada {adjustment}")
     fifth.has("Ada", ac=during)
@@ -89,7 +92,7 @@ def test_a_recursion_ends_every_effect_before_the_new_body_is_made(forest):
         ("--game blades", "stress+=2", {"stress": 2}),
         ("hp=3 luck=0/3 --game freeform", "luck+=1", {"luck": 1}),
         ("str=4 --game cairn", "str-=9", {"str": 1}),
-        ("hp=2 --game cairn", "hp-=9", {"hp": 0}),
+        ("hp=2 --game cairn", "hp-=9", {"hp": 0, "max_hp": 0}),
         ("--game fate", "physique+=3", {"physique": 3}),
         ("hp=4/9 --game freeform", "max_hp=12", {"hp": 7, "max_hp": 12}),
         ("armour=2 --game cairn", "armor+=2", {"armour": 3}),
@@ -100,9 +103,59 @@ def test_it_keeps_within_each_games_bounds_and_goes_back(gm, sheet, change, duri
     before = gm.play(f"init Test\nadd Ann {sheet}\nshow Ann")
     gm.play(f"effect Ann It {change} --for 1 scene")
     gm.has("Ann", **during)
-    assert gm.play("scene\nshow Ann") == before | ({"hp": 7} if "max_hp" in during else {})
+    assert gm.play("scene\nshow Ann") == before | ({"hp": 7} if change == "max_hp=12" else {})
 
 
 def test_a_summoned_foe_has_none_of_the_first_ones_effects(fifth):
     fifth.play("effect Orc Ward ac+=2 resist=fire\nsummon Orc")
     fifth.has(fifth.play("show")["characters"][-1]["name"], ac=15, effects=[], resistances=[])
+
+
+def test_a_new_maximum_under_an_effect_raises_nothing_again(fifth):
+    fifth.play("effect Ada Aid max_hp+=5\nhit Ada 15\nadjust Ada max_hp=30")
+    fifth.has("Ada", hp=10, max_hp=35)
+
+
+def test_a_gain_is_their_own_and_a_payment_comes_out_of_all_that_they_have(gm):
+    gm.play("init Test --game cairn\nadd Bea\neffect Bea Plate armour+=3\ngain Bea armour 1\ncure Bea Plate")
+    gm.has("Bea", armour=1)
+    gm.play("add Ann mana=4 --game freeform\neffect Ann Focus mana+=3")
+    assert "Mana 7 -> 1" in gm.prose("spend Ann mana 6")
+
+
+def test_a_penalty_cannot_be_rested_away(gm):
+    gm.play("init Test --game cairn\nadd Bea\neffect Bea Weak str-=4\nrest 1 week")
+    gm.has("Bea", str=6, max_str=6)
+
+
+@pytest.mark.parametrize(("change", "wounds"), [("br+=2", 30), ("br-=3", 20)])
+def test_a_change_of_build_heals_no_wound_and_does_not_stay(gm, change, wounds):
+    lines = [f"effect Kael Build {change}", f"hit Kael {wounds}"]
+    gm.play("init Test --game aetherfall\nadd Kael\n" + "\n".join(lines if wounds > 28 else lines[::-1]))
+    gm.play("cure Kael Build")
+    gm.has("Kael", br=0, wounds=wounds)
+
+
+def test_a_track_is_not_left_full_with_nothing_set_off(gm):
+    gm.play("init Test --game blades\nadd Cross\neffect Cross Tough max_stress+=2\ngain Cross stress 10")
+    gm.play("cure Cross Tough\ngain Cross stress")
+    gm.has("Cross", stress=0, trauma=1)
+
+
+@pytest.mark.parametrize(
+    ("changed", "own"),
+    [('"stat", start = 8, most = 9', {"guard": 8}), ('"pool", start = 2', {"guard": 8, "max_guard": 8})],
+)
+def test_a_reload_carries_over_their_own_numbers(gm, tmp_path, changed, own):
+    file, rules = tmp_path / "mine.toml", 'name = "Mine"\nnumbers.guard = {{ kind = {} }}'
+    file.write_text(rules.format('"stat", start = 8'))
+    gm.play(f'init Test --game "{file.as_posix()}"\nadd Ann\neffect Ann Cover guard+=3')
+    file.write_text(rules.format(changed))
+    gm.play(f'reload "{file.as_posix()}"\ncure Ann Cover')
+    gm.has("Ann", **own)
+
+
+def test_a_secret_change_shows_in_hit_points_and_in_no_other_number(fifth):
+    fifth.play("effect Ada Rot max_hp-=5 ac-=2 vulnerable=fire --secret\nadjust Ada ac=13\nhit Ada 2 --type fire")
+    fifth.has("Ada", "--players", hp=11, max_hp=15, ac=13, effects=[], vulnerabilities=[])
+    assert "AC 10 -> 13. 7 Ada is hit: 4 fire. Hit points 15 -> 11." in fifth.prose("log --players")

@@ -80,6 +80,26 @@ def test_an_optional_effect_is_asked_for_by_the_start_of_its_title(fifth):
     assert "no optional effect" in fifth.refused("attack Cora Ada --damage 1 +sneak")
 
 
+def test_asking_late_adds_to_what_was_asked_for(fifth):
+    fifth.play("effect Ada Sneak damage+=7 --optional\neffect Ada Inspired attack+=5 --optional")
+    fifth.play("attack Ada Orc --damage 1 +sneak --dice 10\namend last +insp")
+    fifth.has("Orc", hp=52)
+
+
+def test_changes_may_be_typed_with_spaces_and_a_condition_is_no_title(fifth):
+    assert "+d4+1 to attacks, resists fire and cold" in fifth.prose(
+        "effect Ada Ward attack += d4 + 1 resist=fire, cold"
+    )
+    assert "`afflict` gives the condition" in fifth.prose("effect Ada Poisoned")
+
+
+def test_each_of_a_mixed_party_takes_the_changes_that_their_game_has(fifth):
+    fifth.play("add Bea --game cairn\nadd Ann hp=3 --game freeform\neffect party Bless attack+=1 save+=2")
+    assert fifth.play("save Bea dex --dice 12")["success"]
+    fifth.has("Ann", effects=[])
+    assert "cannot change 'luck'" in fifth.refused("effect party Odd save+=1 luck+=1")
+
+
 def test_a_roll_that_asked_for_an_effect_goes_on_without_it_if_that_is_struck(fifth):
     given = fifth.entry("effect Ada Inspired attack+=5 --optional")
     asked = fifth.entry("attack Ada Orc --damage 3 +inspired --dice 16")
@@ -117,8 +137,8 @@ def test_the_forests_attack_takes_added_damage(forest):
 )
 def test_a_saved_attack_takes_added_damage_where_there_is_no_attack_roll(gm, game, numbers, options, key, after):
     gm.play(f"init Test --game {game}\nadd Ann {numbers}\nadd Bo {numbers}\narm Ann knife 2")
-    gm.play("effect Ann Rage damage+=1d4 --uses 1")
-    assert "+3 (Rage)" in gm.prose(f"attack Ann Bo {options} --dice 3")
+    gm.play("fight start\neffect Ann Rage damage+=1d4 --uses 1 --optional")
+    assert "+3 (Rage)" in gm.prose(f"attack Bo +rage {options} --dice 3")
     gm.has("Bo", **{key: after})
     gm.has("Ann", effects=[])
 
@@ -170,6 +190,11 @@ def test_a_bonus_takes_dice(gm, setup, line, key, value):
         ("5e", "damage=6", "damage+=6"),
         ("5e", "damage+=1d6[fier]", "Did you mean fire"),
         ("5e", "resist=poisoned", "Did you mean poison"),
+        ("5e", "ac=+5", "ac+=5"),
+        ("5e", "ac=-2", "ac-=2"),
+        ("5e", "AC+5", "ac+=5"),
+        ("5e", "initiative+=5", "check.initiative"),
+        ("5e", "--each-turn 'hit Ann 3'", "with no name"),
         ("5e", "ac+=1d4", "ac+=2"),
         ("5e", "ac=13+luck", "Choose from str"),
         ("5e", "dex=10+dex", "itself follows"),

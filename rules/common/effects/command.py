@@ -7,10 +7,10 @@ from pydantic import Field
 from wyrdlog.projections.character import Character, Effect
 from wyrdlog.projections.names import called, plain
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import NotApplicable
+from wyrdlog.rules.command import NotApplicable, members
 from wyrdlog.rules.common.effects import shifts
 from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS, end_effect
-from wyrdlog.rules.common.effects.modifiers import read_all
+from wyrdlog.rules.common.effects.modifiers import read_all, refuse_a_change_in_the_title
 from wyrdlog.rules.common.effects.rolls import ATTACKED, DAMAGE, ROLLS
 from wyrdlog.rules.common.effects.terms import UntilASave, UntilItEnds, put_on
 from wyrdlog.rules.fields import Kind, Option, Positive, Setting, Word, fields_of
@@ -83,23 +83,28 @@ class GiveEffect(UntilASave, UntilItEnds):
             if not namesakes:
                 cause = f"{who.name} has no effect called '{self.title}'."
                 raise NotApplicable(cause, "See what they have with `$next`.", next=f"show {quoted(who.name)}")
+            last = {effect.secret: effect for effect in namesakes}.values()  # the GM and the players are each told once
             for effect in namesakes:
-                end_effect(turn, who, effect, "cured" if effect is namesakes[-1] else "replaced")
+                end_effect(turn, who, effect, "cured" if effect in last else "replaced")
             return
         if len(effects) >= MOST_EFFECTS:
             raise Refusal(
                 f"{who.name} has {MOST_EFFECTS} effects, which is the most.", "End some with `$next`.", next="cure"
             )
         effect = self.effect_for(turn, who)
+        earlier = who.effects_on(shifts.NUMBER)
         put_on(turn, who, effect)
+        shifts.refresh(turn, who, earlier)
         if effect.left is None and not (effect.uses or effect.save or effect.rests_on):
             for older in namesakes:  # which could never apply again
                 if older.secret == effect.secret:
                     end_effect(turn, who, older, "replaced")
-        shifts.refresh(turn, who)
 
     def effect_for(self, turn: Turn, who: Character) -> Effect:
-        modifiers = read_all(who, self.changes, turn.state.rules)
+        group = turn.state.characters.among(members(turn.state, self.who)) if self.is_for_a_group else []
+        modifiers = read_all(who, self.changes, turn.state.rules, group)
+        if turn.is_typed:
+            refuse_a_change_in_the_title(who, self.title, turn.state.rules)
         self.refuse_idle_options({modifier.on for modifier in modifiers})
         foe = turn.state.characters.get(self.against)
         effect = Effect(

@@ -2,7 +2,14 @@
 
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import ConditionEnded
-from wyrdlog.ledger.events.effects import DependantsChanged, EffectEnded, EffectsRan, NumberShifted, Reason
+from wyrdlog.ledger.events.effects import (
+    DependantsChanged,
+    EffectEnded,
+    EffectGained,
+    EffectsRan,
+    NumberShifted,
+    Reason,
+)
 from wyrdlog.projections.character import Character, Condition, Effect
 from wyrdlog.rules.common.effects import shifts
 from wyrdlog.rules.game import mechanics_of
@@ -19,8 +26,9 @@ def end_effect(turn: Turn, who: Character, effect: Effect, why: Reason) -> None:
     if effect.effect not in who.effects:
         return
     if effect.kind == "effect":
+        earlier = who.effects_on(shifts.NUMBER)
         turn.emit(EffectEnded(who=who.id, effect=effect.effect, title=effect.title, why=why, secret=effect.secret))
-        shifts.refresh(turn, who)
+        shifts.refresh(turn, who, earlier)
     elif effect.kind == "condition":
         held = next(held for held in who.cases if held.end_timer == effect.effect)
         game.end_case(turn, who, held, why == "time") if game.end_case else end_case(turn, who, held)
@@ -67,7 +75,7 @@ def _resting_on(who: Character, source: str, what: str) -> list[Effect]:
 @watches_keepers
 def notice(turn: Turn, was: Character, event: Event) -> None:
     """After an event on someone who has dependants, see whether they still keep everything up."""
-    if type(event) in (DependantsChanged, EffectsRan, NumberShifted):
+    if type(event) in (DependantsChanged, EffectGained, EffectEnded, EffectsRan, NumberShifted):
         return
     who = turn.state.characters.get(was.id)
     for what, dependants in list((who or was).dependants.items()):

@@ -9,6 +9,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.house_rules import HouseRules
 from wyrdlog.projections.names import plain, suggestion
 from wyrdlog.refusal import Refusal
+from wyrdlog.rules.command import NotApplicable
 from wyrdlog.rules.common.effects.rolls import ATTACKED, DAMAGE, ROLLS
 from wyrdlog.rules.common.effects.shifts import NUMBER, VALUE, follows
 from wyrdlog.rules.common.numbers import number_called
@@ -20,12 +21,33 @@ MOST_CHANGES = 30
 PLURALS = {f"{roll}s": roll for roll in ROLLS}
 
 
-def read_all(who: Character, changes: Sequence[Setting], rules: HouseRules) -> tuple[Modifier, ...]:
+def read_all(
+    who: Character, changes: Sequence[Setting], rules: HouseRules, group: Sequence[Character]
+) -> tuple[Modifier, ...]:
+    """In a group of several games, each takes the changes that their own has. One that fits no one is refused."""
     if len(changes) > MOST_CHANGES:
         raise Refusal(f"An effect may have {MOST_CHANGES} changes at most.", "Make it two effects.")
-    modifiers = tuple(_read(who, change, rules) for change in changes)
+    others = list({other.game: other for other in group if other.game != who.game}.values())
+    theirs = [one for one in changes if _fits(who, one, rules) or not any(_fits(other, one, rules) for other in others)]
+    if changes and not theirs:
+        raise NotApplicable(f"None of that changes anything in {who.name}'s game.", "Leave them out.")
+    modifiers = tuple(_read(who, change, rules) for change in theirs)
     _refuse_a_circle([*modifiers, *(modifier for effect in who.effects.values() for modifier in effect.modifiers)])
     return modifiers
+
+
+def _fits(who: Character, change: Setting, rules: HouseRules) -> bool:
+    try:
+        return bool(_read(who, change, rules))
+    except Refusal:
+        return False
+
+
+def refuse_a_change_in_the_title(who: Character, title: str, rules: HouseRules) -> None:
+    """Refuse `Shield AC+5`, which would be a mere reminder of that name."""
+    for what, sign, amount in re.findall(r"([\w.]+)([-+])(d?[0-9]\S*)", plain(title)):
+        if number_called(who, what.partition(".")[0]) in changeable(who, rules):
+            raise Refusal(f"'{what}{sign}{amount}' would be only part of its title.", f"Write {what}{sign}={amount}.")
 
 
 def rolls_of(who: Character, rules: HouseRules) -> dict[str, Collection[str]]:
@@ -65,14 +87,15 @@ def _read(who: Character, change: Setting, rules: HouseRules) -> Modifier:
     if on in game.words and not only:
         return _some_words(modifier, game.words[on])
     if (name := number_called(who, change.field)) in _movable(who):
-        return _a_number(who, modifier._replace(on=NUMBER, only=name))
+        return _a_number(who, modifier._replace(on=NUMBER, only=name), rules)
     known = changeable(who, rules)
-    title = game_of(who).title
+    title, narrowed = game_of(who).title, [f"{roll}.{word}" for roll, words in rolls.items() for word in words]
     if on in (*ROLLS, ATTACKED):
-        cause = f"{title} has no {'attack roll' if on in ('attack', ATTACKED) else on} that an effect can change."
+        roll = "attack roll" if on in ("attack", ATTACKED) else on
+        cause = f"{who.name}'s game, {title}, has no {roll} that an effect can change."
     else:
         cause = f"An effect cannot change '{change.field}' on {who.name}'s {title} sheet."
-    raise Refusal(cause, f"{suggestion(on, known)} It can change {listed(known, 'or', 40)}.".strip())
+    raise Refusal(cause, f"{suggestion(on, [*known, *narrowed])} It can change {listed(known, 'or', 40)}.".strip())
 
 
 def _movable(who: Character) -> list[str]:
@@ -109,11 +132,15 @@ def _some_words(modifier: Modifier, known: Collection[str]) -> Modifier:
     return modifier._replace(operator="=", value=",".join(dict.fromkeys(words)))
 
 
-def _a_number(who: Character, modifier: Modifier) -> Modifier:
+def _a_number(who: Character, modifier: Modifier, rules: HouseRules) -> Modifier:
     name, found = modifier.only, VALUE.fullmatch(modifier.value.replace(" ", ""))
     if not found or (found[2] and modifier.operator != "="):
         hint = f"Write {name}+=2, {name}-=1, {name}=15, or a number and a modifier, as in ac=13+dex."
         raise Refusal(f"'{modifier.value}' is not a value for {name}.", hint)
+    can_be_negative = mechanics_of(who).bounds(who, rules).get(name, (0, 0))[0] < 0
+    if (sign := found[1][0]) in "+-" and not (modifier.operator == "=" and sign == "-" and can_be_negative):
+        hint = f"To change it by that much, write {name}{sign}={found[1][1:]}."
+        raise Refusal(f"'{name}{modifier.operator}{modifier.value}' has its sign in the wrong place.", hint)
     added = found[2] and number_called(who, found[2])
     if added and who.modifier_called(added) is None:
         known = [word for word in who.numbers() if who.modifier_called(word) is not None]

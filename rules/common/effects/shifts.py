@@ -2,11 +2,14 @@
 
 The number on the sheet is the one in force, so no rule need know of this. `Character.shifts` says how much of it to
 take back. Settings apply first, the latest winning, and then additions.
+
+A number with a maximum, such as hit points, moves together with that maximum. A change to either is never hidden from
+its player, who could not otherwise follow their own harm.
 """
 
 import re
-from collections.abc import Sequence
-from operator import add, sub
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from wyrdlog.ledger.events.effects import DependantsChanged, Modifier, NumberShifted
 from wyrdlog.projections.character import Character, Effect, Shift
@@ -27,12 +30,12 @@ def follows(modifier: Modifier) -> str:
     return (found and found[2]) or ""
 
 
-def refresh(turn: Turn, who: Character) -> None:
-    """Bring a sheet's numbers into line with the effects that are in force on it."""
-    effects = who.effects_in_force()
-    modifiers = [modifier for effect in effects for modifier in effect.modifiers if modifier.on == NUMBER]
-    if not (modifiers or who.shifts or NUMBER in who.dependants):
+def refresh(turn: Turn, who: Character, earlier: Sequence[Effect] | None = None) -> None:
+    """Bring a sheet's numbers into line with its effects. If one has just begun or ended, give those `earlier`."""
+    effects = who.effects_on(NUMBER)
+    if not (effects or who.shifts or NUMBER in who.dependants):
         return
+    modifiers = [modifier for effect in effects for modifier in effect.modifiers if modifier.on == NUMBER]
     followers, numbers = {modifier.only for modifier in modifiers if follows(modifier)}, who.numbers()
     if bool(followers) != (NUMBER in who.dependants):
         turn.emit(DependantsChanged(who=who.id, what=NUMBER, dependants=(who.id,) if followers else ()))
@@ -40,82 +43,97 @@ def refresh(turn: Turn, who: Character) -> None:
     names = {name.removeprefix("max_") if name.removeprefix("max_") in numbers else name for name in names}
     first_event = len(turn.events)
     for name in sorted(names, key=lambda name: (name in followers, name)):
-        (_move_a_gauge if f"max_{name}" in numbers else _move_alone)(turn, who, effects, name)
-    if moves := turn.events[first_event:]:
-        _cut_back(turn, who, is_secret=all(event.without_secrets() is None for event in moves))
+        if f"max_{name}" in numbers:
+            _move_a_gauge(turn, who, name, effects, effects if earlier is None else earlier)
+        else:
+            own, open_ones = _own(who, name), [effect for effect in effects if not effect.secret]
+            _move(turn, who, name, Shift(_wanted(who, effects, name, own), _wanted(who, open_ones, name, own)))
+    if len(turn.events) > first_event:
+        _cut_back(turn, who)
 
 
-def _wanted(who: Character, effects: Sequence[Effect], name: str, own: int) -> Shift:
-    """How far these effects move a number from its own value."""
-
-    def shift_by(effects: Sequence[Effect]) -> int:
-        value, added = own, 0
-        for on, only, operator, text in (modifier for effect in effects for modifier in effect.modifiers):
-            if on == NUMBER and only == name and (found := VALUE.fullmatch(text)):
-                amount = int(found[1]) + ((found[2] and who.modifier_called(found[2])) or 0)
-                value, added = (amount, added) if operator == "=" else (value, added + int(operator[0] + "1") * amount)
-        return value + added - own
-
-    return Shift(shift_by(effects), shift_by([effect for effect in effects if not effect.secret]))
-
-
-def _less(one: Shift, other: Shift) -> Shift:
-    return Shift(*map(sub, one, other))
-
-
-def _upward(shift: Shift) -> Shift:
-    return Shift(*(max(0, amount) for amount in shift))
+@contextmanager
+def lifted(turn: Turn, who: Character, names: Iterable[str]) -> Iterator[None]:
+    """Within this block, these numbers are the character's own. Their effects go back on top afterwards."""
+    if follows_a_modifier := who.dependants.get(NUMBER):  # or each change would put them straight back
+        turn.emit(DependantsChanged(who=who.id, what=NUMBER))
+    names = [name for name in names if name in who.shifts and name in who.numbers()]
+    for name in names:
+        _move(turn, who, name, NONE)
+    yield
+    if names or follows_a_modifier or who.shifts:
+        refresh(turn, who)
 
 
 def _own(who: Character, name: str) -> int:
     return who.numbers()[name] - who.shifts.get(name, NONE).in_all
 
 
-def _move_alone(turn: Turn, who: Character, effects: Sequence[Effect], name: str) -> None:
-    _move(turn, who, name, _wanted(who, effects, name, _own(who, name)))
+def _wanted(who: Character, effects: Sequence[Effect], name: str, own: int) -> int:
+    """How far these effects move a number from its own value."""
+    value, added = own, 0
+    for on, only, operator, text in (modifier for effect in effects for modifier in effect.modifiers):
+        if on == NUMBER and only == name and (found := VALUE.fullmatch(text)):
+            amount = int(found[1]) + ((found[2] and who.modifier_called(found[2])) or 0)
+            if operator == "=":
+                value = amount
+            else:
+                added += amount if operator == "+=" else -amount
+    return value + added - own
 
 
-def _move_a_gauge(turn: Turn, who: Character, effects: Sequence[Effect], name: str) -> None:
-    """Move a number and its maximum. To raise either raises both, unless the number counts harm, as stress does.
+def _move_a_gauge(turn: Turn, who: Character, name: str, effects: Sequence[Effect], earlier: Sequence[Effect]) -> None:
+    """What is given to the number itself goes back at the end. What a raised maximum brings stays, as far as it fits.
 
-    What was given to the number itself goes back at the end. What a raised maximum brought stays, as far as it fits.
+    A number that counts harm, as stress does, and its maximum each move alone.
     """
     limit = f"max_{name}"
-    of_the_limit, own = (_wanted(who, effects, one, _own(who, limit)) for one in (limit, name))
-    if is_worse_full(who, name, who.numbers()[limit], turn.state):
-        _move(turn, who, limit, of_the_limit)
-        _move(turn, who, name, own)
-        return
-    raised_so_far = _less(who.shifts.get(limit, NONE), _upward(who.shifts.get(name, NONE)))
-    _move(turn, who, limit, Shift(*map(add, of_the_limit, _upward(own))))
-    _move(turn, who, name, own, rise=NONE if who.dead else _upward(_less(of_the_limit, _upward(raised_so_far))))
+    own = _own(who, limit)
+    of_the_limit, of_both = _wanted(who, effects, limit, own), _wanted(who, effects, name, own)
+    rise = max(0, of_the_limit - max(0, _wanted(who, earlier, limit, own)))
+    is_harm = is_worse_full(who, name, who.numbers()[limit], turn.state)
+    _move(turn, who, limit, Shift(*[of_the_limit + (0 if is_harm else of_both)] * 2))
+    _move(turn, who, name, Shift(of_both, of_both), 0 if is_harm or who.dead else rise)
 
 
-def _move(turn: Turn, who: Character, name: str, shift: Shift, rise: Shift = NONE) -> None:
-    """Give a number this shift, as far as its bounds allow. `rise` is added for good."""
-    now, was = who.numbers()[name], who.shifts.get(name, NONE)
-    if shift == was and not rise.in_all:
-        return
+def _limits(turn: Turn, who: Character, name: str) -> tuple[int, int]:
+    """The least and the most that an effect, or its end, may make a number. Neither fells anyone."""
+    numbers = who.numbers()
     least, most = bounds_of(who, turn.state).get(name, (0, LARGEST_NUMBER))
-    if mechanics_of(who).effects.fells_at_zero(who, turn.state.rules, name):
+    gauge = name.removeprefix("max_") if name.removeprefix("max_") in numbers else name
+    if numbers[name] and mechanics_of(who).effects.fells_at_zero(who, turn.state.rules, gauge):
         least = max(least, 1)
+    if f"max_{name}" in numbers and numbers[name] != most and is_worse_full(who, name, most, turn.state):
+        most -= 1  # a track that is filled unawares would set nothing off
+    return least, most
+
+
+def _move(turn: Turn, who: Character, name: str, shift: Shift, rise: int = 0) -> None:
+    """Give a number this shift, as far as its limits allow. `rise` is added for good."""
+    now, was = who.numbers()[name], who.shifts.get(name, NONE)
+    if shift == was and not rise:
+        return
+    least, most = _limits(turn, who, name)
     if not now and who.status != "alive" and f"max_{name}" in who.numbers():
-        most = min(most, rise.in_all)  # only a raised maximum gets the fallen up
-    wanted = now - was.in_all + shift.in_all + rise.in_all
-    value = min(most, max(least if now else min(least, 0), wanted))
-    lost = max(-abs(shift.in_all), min(abs(shift.in_all), wanted - value))
-    shift = _less(shift, Shift(lost, lost if shift.in_all == shift.in_the_open else 0))
+        most = min(most, rise)  # only a raised maximum gets the fallen up
+    own = now - was.in_all + rise
+    value, in_the_open = (min(most, max(least, own + amount)) for amount in shift)
+    shift = Shift(*(_within(got - own, amount) for got, amount in zip((value, in_the_open), shift, strict=True)))
     if (value, shift) != (now, was):
-        is_open = (shift.in_the_open, rise.in_the_open) != (was.in_the_open, 0)
-        _emit(turn, who, name, value, shift, secret=not is_open)
+        _emit(turn, who, name, value, shift, secret=shift.in_the_open == was.in_the_open and not rise)
 
 
-def _cut_back(turn: Turn, who: Character, is_secret: bool) -> None:
-    """Lower each number that is now above its maximum."""
+def _within(amount: int, most: int) -> int:
+    """An amount, kept between 0 and another, which may be negative."""
+    return sorted((0, amount, most))[1]
+
+
+def _cut_back(turn: Turn, who: Character) -> None:
+    """Lower each number that is now above its maximum. Harm that is only counted, such as wounds, stays as it is."""
     numbers = who.numbers()
     for name, (_, most) in bounds_of(who, turn.state).items():
-        if numbers.get(name, most) > most:
-            _emit(turn, who, name, most, who.shifts.get(name, NONE), is_secret)
+        if numbers.get(name, most) > most and (f"max_{name}" in numbers or name not in who.harm_numbers):
+            _emit(turn, who, name, _limits(turn, who, name)[1], who.shifts.get(name, NONE), secret=False)
 
 
 def _emit(turn: Turn, who: Character, name: str, value: int, shift: Shift, secret: bool) -> None:

@@ -4,8 +4,10 @@ from typing import Annotated, Self
 
 from wyrdlog.ledger.duration import ROUND, TICK, Duration
 from wyrdlog.projections.character import Character, Effect
+from wyrdlog.projections.names import plain
+from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import TypedAt, source_fields
+from wyrdlog.rules.command import TypedAt, members, source_fields
 from wyrdlog.rules.common.effects.endings import CONCENTRATION, rest_on_its_source
 from wyrdlog.rules.common.effects.modifiers import rolled_with, rolls_of
 from wyrdlog.rules.each import Each
@@ -59,6 +61,10 @@ class UntilItEnds(ForATime):
     ends_after: Annotated[str, Option("It ends as their next turn ends.", "NAME", Kind.NAME)] = ""
     concentration: Annotated[bool, Option("It ends when the concentration of --from does.")] = False
 
+    def trades_between(self, state: State) -> set[str]:
+        """Held on one side alone, it would rest on a concentration that no one has."""
+        return {*members(state, self.who), self.source.id} if self.concentration and self.source else set()
+
     def with_terms(self, turn: Turn, who: Character, effect: Effect) -> Effect:
         if sum(map(bool, (self.lasting, self.ends_before, self.ends_after))) > 1:
             raise Refusal("It can have only one clock.", "Give one of --for, --ends-before and --ends-after.")
@@ -69,9 +75,7 @@ class UntilItEnds(ForATime):
                 effect = on_the_turn_of(turn, named, effect).but(ends="after" if self.ends_after else "before")
         if not self.concentration:
             return effect
-        if not (source := self.concentrator(turn)).concentrating_on:
-            cause, begin = f"{source.name} is not concentrating.", f"concentrate {quoted(source.name)} SPELL"
-            raise Refusal(cause, "Begin with `$next`.", next=begin)
+        self.concentrator(turn)
         return effect.but(rests_on=CONCENTRATION)
 
     def concentrator(self, turn: Turn) -> Character:
@@ -82,6 +86,26 @@ class UntilItEnds(ForATime):
         if not mechanics_of(source).effects.concentrate:
             cause = f"{source.name} plays {game_of(source).title}, which has no concentration."
             raise Refusal(cause, "Leave out --concentration, and `cure` it when it ends.")
+        return source
+
+
+class Afflicting(UntilItEnds):
+    """The base of each game's `afflict`. With --concentration, it joins the one that its source has."""
+
+    latest_meaning = 2
+
+    spell: str = ""
+    """What that concentration was on. If a correction makes it another, this lapses."""
+
+    def spelled_out(self, at: TypedAt) -> Self:
+        source = at.state.characters.get(self.source.id) if self.concentration and self.source else None
+        return super().spelled_out(at).but(spell=source.concentrating_on if source else "")
+
+    def concentrator(self, turn: Turn) -> Character:
+        source = super().concentrator(turn)
+        if not source.concentrating_on or plain(self.spell) not in ("", plain(source.concentrating_on)):
+            cause = f"{source.name} is not concentrating{self.spell and f' on {self.spell}'}."
+            raise Refusal(cause, "Begin with `$next`.", next=f"concentrate {quoted(source.name)} SPELL")
         return source
 
 

@@ -33,7 +33,7 @@ def _in_words(modifier: Modifier) -> tuple[str, str]:
         rolls = f"{only.replace('-', ' ').replace('_', ' ').title()} {ROLLED[on]}".strip()
         return f"{value.replace('-', ' ')} on" if operator == "=" else f"{operator[0]}{value} to", rolls
     if only:
-        return f"{number_in_words(only)} {value if operator == '=' else operator[0] + value}", ""
+        return f"{number_in_words(only)} {f'set to {value}' if operator == '=' else operator[0] + value}", ""
     return f"{WORDS.get(on, f'{on}:')} {listed(value.split(','))}", ""
 
 
