@@ -198,11 +198,11 @@ class _TrackedSheet(Character):
         """The fields that may have been written, as plain values."""
         edits, noted = {}, self._tracker.noted
         for field, value in _fetched(self).items():
-            if type(value) is _TrackedDict and value.tracker is self._tracker and value.field == field:
+            if isinstance(value, _TrackedDict) and value.tracker is self._tracker and value.field == field:
                 if value.is_edited:
                     edits[field] = dict(dict.items(value))
-                    if field == EFFECTS and [*edits[field].items()] != [*self._tracker.original[field].items()]:
-                        self._tracker.note(field, in_full=True)  # since the facts worked out from them all may change
+                    if field == EFFECTS:  # since the facts that are worked out from them all may change
+                        self._tracker.note(field, in_full=True)
             elif noted.get(field, ABSENT) is not value:
                 self._tracker.note(field, in_full=True)
                 edits[field] = value.copy() if isinstance(value, dict) else value
@@ -210,7 +210,7 @@ class _TrackedSheet(Character):
 
     def effects_on(self, *kinds: str) -> list[Effect]:
         tracker, effects = self._tracker, _fetched(self).get(EFFECTS)
-        if effects is not None and not (type(effects) is _TrackedDict and effects.is_untouched(tracker, EFFECTS)):
+        if effects is not None and not (isinstance(effects, _TrackedDict) and effects.is_untouched(tracker, EFFECTS)):
             return super().effects_on(*kinds)
         if not tracker.of_effects:
             tracker.of_effects.append(_of_effects(tracker.id, tuple(tracker.original[EFFECTS].values())))
@@ -225,7 +225,7 @@ class _TrackedSheet(Character):
         values |= self._tracker.noted
         if _fetched(self):
             for field, value in self._edits().items():
-                is_tracked = type(_fetched(self)[field]) is _TrackedDict
+                is_tracked = isinstance(_fetched(self)[field], _TrackedDict)
                 values[field] = _TrackedDict.of(self._tracker, field, value, True) if is_tracked else value
         return sheet
 
@@ -238,7 +238,8 @@ class _LazyField:
 
     def __get__(self, who: _TrackedSheet, sheet_type: type) -> Any:
         tracker, name = who._tracker, self.name
-        tracker.note(name)
+        if name != EFFECTS:
+            tracker.note(name)
         value = tracker.original[name]
         if isinstance(value, dict):
             value = _TrackedDict.of(tracker, name, value, False)
@@ -265,9 +266,9 @@ class _TrackedDict(dict[Hashable, Any]):
     field: str
     is_edited: bool
 
-    @classmethod
-    def of(cls, tracker: _Tracker, field: str, items: dict[Hashable, Any], is_edited: bool) -> Self:
-        tracked = cls(items)
+    @staticmethod
+    def of(tracker: _Tracker, field: str, items: dict[Hashable, Any], is_edited: bool) -> "_TrackedDict":
+        tracked = (_TrackedEffects if field == EFFECTS else _TrackedDict)(items)
         tracked.tracker, tracked.field, tracked.is_edited = tracker, field, is_edited
         return tracked
 
@@ -280,13 +281,30 @@ class _TrackedDict(dict[Hashable, Any]):
         return super().__iter__()
 
 
+class _TrackedEffects(_TrackedDict):
+    """Even its keys are recorded only when they are used, so to look for one effect is no read of the others."""
+
+    __slots__ = ()
+
+
+def _noting_keys(name: str, edits: bool) -> Callable[..., Any]:
+    """A method of dict, wrapped to record a read of its keys."""
+    method = getattr(dict, name)
+
+    def noting(self: _TrackedDict) -> Any:
+        self.tracker.note(self.field)
+        return method(self)
+
+    return noting
+
+
 def _noting_one(name: str, edits: bool) -> Callable[..., Any]:
     """A method of dict, wrapped to record a read of the key that it is given."""
     method = getattr(dict, name)
 
     def noting(self: _TrackedDict, key: Hashable, *rest: Any) -> Any:
         self.tracker.reads.add((self.tracker.id, self.field, key))
-        self.is_edited |= edits
+        self.is_edited |= edits and (name != "pop" or key in self)
         return method(self, key, *rest)
 
     return noting
@@ -298,7 +316,7 @@ def _noting_all(name: str, edits: bool) -> Callable[..., Any]:
 
     def noting(self: _TrackedDict, *rest: Any, **options: Any) -> Any:
         for each in (self, *rest):
-            if type(each) is _TrackedDict:
+            if isinstance(each, _TrackedDict):
                 each.tracker.note(each.field, in_full=True)
         self.is_edited |= edits
         return method(self, *rest, **options)
@@ -306,11 +324,13 @@ def _noting_all(name: str, edits: bool) -> Callable[..., Any]:
     return noting
 
 
-for _noting, _edits, _names in (
-    (_noting_one, False, "__getitem__ get"),
-    (_noting_one, True, "__setitem__ __delitem__ pop setdefault"),
-    (_noting_all, False, "items values copy __or__ __ror__ __eq__ __ne__ __repr__"),
-    (_noting_all, True, "update clear popitem __ior__"),
+for _kind, _noting, _edits, _names in (
+    (_TrackedEffects, _noting_keys, False, "__len__ __iter__ __reversed__ keys"),
+    (_TrackedEffects, _noting_one, False, "__contains__"),
+    (_TrackedDict, _noting_one, False, "__getitem__ get"),
+    (_TrackedDict, _noting_one, True, "__setitem__ __delitem__ pop setdefault"),
+    (_TrackedDict, _noting_all, False, "items values copy __or__ __ror__ __eq__ __ne__ __repr__"),
+    (_TrackedDict, _noting_all, True, "update clear popitem __ior__"),
 ):
     for _name in _names.split():
-        setattr(_TrackedDict, _name, _noting(_name, _edits))
+        setattr(_kind, _name, _noting(_name, _edits))
