@@ -6,7 +6,6 @@ from typing import NamedTuple
 from wyrdlog.refusal import Refusal
 
 PARTY, FOES = ("Ada", "Ben", "Cora"), ("Orc", "Hag")
-MOST_TURNS = 150
 
 
 class Fight(NamedTuple):
@@ -102,8 +101,11 @@ FIGHTS = {
 }
 
 
-def fight_to_a_death(gm, fight, random, with_effects=True, extras=0.0):
-    """Type a campaign of one fight, and return who died in it, or None. `extras` is their share of the turns."""
+def fight_to_a_death(gm, fight, random, with_effects=True, extras=0.0, longest=300):
+    """Type a campaign of one fight. Return the hero who died in it, or None if none has by about entry `longest`.
+
+    `extras` is the share of turns that have one of the fight's extra lines.
+    """
     gm.reply(f"init Test --game {fight.game}")
     for name in (*PARTY, *FOES):
         gm.reply(f"add {name} {fight.hero}" if name in PARTY else f"add {name} {fight.monster} --npc")
@@ -111,7 +113,7 @@ def fight_to_a_death(gm, fight, random, with_effects=True, extras=0.0):
     if with_effects:
         gm.reply(fight.blessing)
         gm.reply(fight.bane.format(me="Hag", foe="party"))
-    for _ in range(MOST_TURNS):
+    while gm.client.campaign.history.head < longest:
         for line in [*_lines_of_a_turn(gm.client.campaign.state, fight, random, with_effects, extras), "next"]:
             with suppress(Refusal):
                 gm.reply(line)

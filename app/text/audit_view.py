@@ -22,6 +22,7 @@ from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.game_text import Change
 from wyrdlog.rules.odds.audit import Role, audit_of
+from wyrdlog.rules.odds.death_odds import Odds
 from wyrdlog.rules.odds.steps import passes_time
 from wyrdlog.wording import cause_in_words, counted, sentence
 
@@ -51,7 +52,8 @@ class AuditView:
                 "Audit it in that copy.",
             )
         self._view, self._death = view, death
-        self._audit = audit = audit_of(view.history, death, start)
+        audit, self._without = audit_of(view.history, death, start)
+        self._audit = audit
         self.name, self.life, self.fatal = death.who.name, death.who.life, death.replayed.number
 
         history = death.history
@@ -66,12 +68,15 @@ class AuditView:
         self.is_whole_table = None if view.for_players else audit.is_whole_table
         self.chain: dict[int, Role] = {place: role for place, role in audit.chain.items() if place in seen}
         self.swings = {place: swing for place, swing in audit.swings().items() if place in seen}
-        self.without = {place: odds for place, odds in audit.without.items() if place in seen}
         self.decisive = [place for place in audit.decisive if place in seen]
         self.unproven = [place for place in audit.unproven if place in seen]
 
     def _as_seen(self, unfiltered: ReplayedEntry) -> ReplayedEntry | None:
         return death_trail.as_seen(self._view, self._death, unfiltered)
+
+    @property
+    def without(self) -> dict[int, Odds]:
+        return {place: odds for place, odds in self._without().items() if place in self._seen}
 
     @cached_property
     def _aftermath(self) -> list[ReplayedEntry]:

@@ -1,7 +1,8 @@
 """An audit: which entries a death came of, which of them decided it, and how likely it was at each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise, takewhile
 from typing import Any, Literal, NamedTuple, TypeGuard
 
@@ -32,6 +33,7 @@ MOST_NEAR_MISSES = 10
 """How many of the last steps are searched for a roll that would have saved the victim, and how many rolls in each."""
 
 Role = Literal["harm", "no help", "timing"]
+Without = Callable[[], dict[int, Odds]]
 
 
 class Audit(NamedTuple):
@@ -43,8 +45,8 @@ class Audit(NamedTuple):
     """The steps that the death came of."""
     odds: dict[int, Odds]
     """The chance of the death just before each step."""
-    without: dict[int, Odds]
-    """The chance from the start, had each of these steps not been played."""
+    without: dict[int, Odds] | None
+    """The chance from the start, had each of these steps not been played. It is None until someone asks for it."""
     decisive: list[int]
     """The steps without which the victim would have lived."""
     unproven: list[int]
@@ -86,19 +88,29 @@ _CACHE: SnapshotStore[dict[str, Audit]] = SnapshotStore(
 )
 
 
-def audit_of(history: History, death: Death, start: Position | None = None) -> Audit:
-    """The audit of a death, from the cache if it has been worked out before."""
+def audit_of(history: History, death: Death, start: Position | None = None) -> tuple[Audit, Without]:
+    """The audit of a death, and a function that gives its `without`. Whatever has been worked out before is cached."""
     page = page_of(death.replayed.version.root)
     as_of = death.history.head if death.history.head != history.head else ""
     key = f"{death.who.id} {death.replayed.number} {start} {as_of}"
     cached = _CACHE.between(history.store, page, page, history.head).get(page, {})
-    if key not in cached:
-        cached[key] = _work_out(trail_of(death, start))
+
+    def keep(audit: Audit) -> Audit:
+        cached[key] = audit
         snapshots.keep(history.store, history.head, [_CACHE.pack(Snapshot(page, history.head, cached))])
-    return cached[key]
+        return audit
+
+    def without() -> dict[int, Odds]:
+        if (found := cached[key].without) is None:
+            keep(audit._replace(without=(found := worked_out()[1]())))
+        return {place: odds for place, odds in found.items() if place in audit.chain}
+
+    worked_out = cache(lambda: _work_out(trail_of(death, start)))
+    audit = cached.get(key) or keep(worked_out()[0])
+    return audit, without
 
 
-def _work_out(trail: Trail) -> Audit:
+def _work_out(trail: Trail) -> tuple[Audit, Without]:
     victim, first = trail.death.who.id, len(trail.lead_up)
     steps = steps_of([*trail.lead_up, *trail.danger], victim)
     danger = steps[first:]
@@ -126,11 +138,11 @@ def _work_out(trail: Trail) -> Audit:
 
     in_chain = [i for i, step in enumerate(steps) if step.place in causes or step.place in decisive]
     places = [steps[i].place for i in in_chain]
-    return Audit(
+    audit = Audit(
         start=danger[0].place,
         chain=_roles(victim, [steps[i] for i in in_chain], causes, healers_falls),
         odds={place: odds.before[place] for place in places if place in odds.before},
-        without={place: odds.without[place] for place in places if place in odds.without},
+        without=None,
         decisive=[place for place in places if place in decisive],
         unproven=[place for place in places if verdicts.get(place) == "lived in every trial"],
         saving=[
@@ -142,6 +154,7 @@ def _work_out(trail: Trail) -> Audit:
         ],
         is_whole_table=odds.is_whole_table,
     )
+    return audit, odds.without
 
 
 def _is_a_blow(step: Step, victim: str) -> bool:

@@ -11,9 +11,10 @@ those linked to them branch, and the rest come to each step as they really did.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
@@ -59,8 +60,8 @@ class DeathOdds(NamedTuple):
 
     before: dict[int, Odds]
     """The chance of the death just before each step."""
-    without: dict[int, Odds]
-    """The chance from the start, with one step left out."""
+    without: Callable[[], dict[int, Odds]]
+    """Works out the chance from the start, with one step left out. With effects, that is most of the work."""
     causes: set[int]
     """The steps that could have changed the victim's sheet, or whose dice move the odds."""
     linked: set[str]
@@ -80,15 +81,24 @@ def odds_of_death(victim: str, steps: Sequence[Step]) -> DeathOdds:
     if is_exact and resets and (EXACT - odds.budget.left) * 3**resets <= WORTH_TRYING:
         with suppress(OverBudget):
             whole = _Calculation(victim, steps, None, Budget(WHOLE_TABLE))
-            whole.solve()
+            whole.solve_from(0)
             odds, resets = whole, 0
+    is_whole_table = not resets and not any(each.kept_its_dice for each in odds.outcomes)
     return DeathOdds(
         {steps[i].place: odds.before[i] for i in sorted(odds.before)},
-        {steps[i].place: odds.without[i] for i in odds.to_leave_out() if i in odds.without},
+        partial(_without, odds, odds.to_leave_out(), is_whole_table),
         {each.step.place for each in odds.outcomes if each.bears_on_the_death},
         set(linked.ids),
-        is_whole_table=not resets and not any(each.kept_its_dice for each in odds.outcomes),
+        is_whole_table,
     )
+
+
+def _without(odds: "_Calculation", left_out: Sequence[int], is_whole_table: bool) -> dict[int, Odds]:
+    odds.leave_out(left_out)
+    if is_whole_table and odds.resets_that_matter():  # as they may only now, with a step left out
+        odds = _Calculation(odds.victim, odds.steps, None, Budget(EXACT))
+        odds.leave_out(left_out)
+    return {odds.steps[i].place: odds.without[i] for i in left_out}
 
 
 def _with_keepers(always: Set[str], ties: Set[tuple[str, str]]) -> Branching:
@@ -140,15 +150,25 @@ class _Calculation:
     def solve_or_estimate(self) -> bool:
         """Returns whether all is exact. If not, it solves as many of the last steps as it can, and samples the rest."""
         with suppress(OverBudget):
-            self.solve()
+            self.solve_from(0)
             return True
         self.budget.left, length = EXACT // 4, 1
         with suppress(OverBudget):
             while 0 not in self.before:
-                self._solve_from(max(0, len(self.steps) - length), ())
+                self.solve_from(max(0, len(self.steps) - length))
                 length *= 2
-        self._estimate()
-        return False
+        if unsolved := [i for i in range(len(self.steps)) if i not in self.before]:
+            self._estimate(unsolved, self.to_leave_out())
+        return not unsolved
+
+    def leave_out(self, left_out: Sequence[int]) -> None:
+        """Fills in the odds without each of these steps."""
+        if missing := [i for i in left_out if i not in self.without]:
+            self.budget.left = EXACT
+            try:
+                self.solve_from(0, missing)
+            except OverBudget:
+                self._estimate((), missing)
 
     # What the steps were seen to do
 
@@ -190,11 +210,6 @@ class _Calculation:
 
     # Exactly
 
-    def solve(self) -> None:
-        self._layers(0, ())  # this finds the steps to leave out, and solving may find more
-        while not (self.before and self.without.keys() >= set(self.to_leave_out())):
-            self._solve_from(0, self.to_leave_out())
-
     def _layers(self, first: int, left_out: Sequence[int]) -> dict[int, _Layer]:
         """The layer after each step. Merging goes by what has been read so far, so it repeats until nothing new is."""
         read: list[Set[Fact]] = []
@@ -211,7 +226,7 @@ class _Calculation:
                 worlds = layer.worlds
         return layers
 
-    def _solve_from(self, first: int, left_out: Sequence[int]) -> None:
+    def solve_from(self, first: int, left_out: Sequence[int] = ()) -> None:
         layers, end = self._layers(first, left_out), len(self.steps)
 
         # Backwards: the chance of the death in each world just before each step.
@@ -241,10 +256,8 @@ class _Calculation:
 
     # By trials
 
-    def _estimate(self) -> None:
-        """Fills in whatever was not solved."""
-        unsolved = [i for i in range(len(self.steps)) if i not in self.before]
-        left_out = [i for i in self.to_leave_out() if i not in self.without]
+    def _estimate(self, unsolved: Sequence[int], left_out: Sequence[int]) -> None:
+        """Fills in the odds before some steps, and without others."""
         deaths, deaths_without, trials, work = Counter[int](), Counter[int](), 0, 0
         while trials < FEWEST_TRIALS or (trials < MOST_TRIALS and work < SAMPLED):
             trial = _Trial(self.victim, self.outcomes, trials)

@@ -1,12 +1,18 @@
 """Audits: how many are exact, how long they take, and whether a long life slows them."""
 
 import shutil
+from itertools import count, islice
+from random import Random
 from statistics import median
 from time import perf_counter, process_time
+from unittest.mock import patch
 
 from tests.bench.timing import by_size, figure, ms
+from tests.deadly_fights import FIGHTS, fight_to_a_death
 from tests.gm import GM, screen
 from wyrdlog.projections.queries import statistics
+
+DEATHS_IN_FIGHTS = 40
 
 
 def of_many_games(original, folder):
@@ -26,6 +32,40 @@ def of_deaths(path, most, which):
     if times:
         beside = f"{exact} exact; the worst took {ms(max(times))}"
         figure(f"`audit` in the shell, of {len(times)} {which}", ms(median(times)), beside)
+
+
+def with_effects(folder, seed, games=("5e", "forest"), deaths=DEATHS_IN_FIGHTS):
+    """Deaths in whole fights with a blessing, a bane and cover, by turns with deaths in fights that have none."""
+    for game in games:
+        pairs = zip(
+            *(_deaths_in_fights(folder, game, seed, has_effects) for has_effects in (True, False)), strict=False
+        )
+        (text, data, exact, steps), (plain_text, plain_data, plain_exact, plain_steps) = (
+            zip(*audits, strict=True) for audits in zip(*islice(pairs, deaths), strict=True)
+        )
+        job = f"`audit` of {deaths} deaths in {game} fights with a blessing, a bane and cover"
+        beside = (
+            f"{sum(exact)} exact; {median(text) / median(plain_text):.1f}x those with no effects, of which "
+            f"{sum(plain_exact)} are exact. The median danger is {median(steps):.0f} entries, against "
+            f"{median(plain_steps):.0f}; the worst took {ms(max(text))}"
+        )
+        figure(job, ms(median(text)), beside)
+        beside = f"{median(data) / median(plain_data):.1f}x those with no effects; the worst took {ms(max(data))}"
+        figure("The same with `--json`, which has `without` too", ms(median(data)), beside)
+
+
+def _deaths_in_fights(folder, game, seed, has_effects):
+    """For each: the audit's time as text and as JSON, whether it is exact, and how many entries its danger has."""
+    for number in count():
+        gm, random = GM(folder / f"fight-{game}-{has_effects}-{number}.wyrd"), Random(f"{seed} {number}")
+        with patch("wyrdlog.rules.live_dice.SystemRandom", return_value=random), gm.client.all_or_nothing():
+            name = fight_to_a_death(gm, FIGHTS[game], random, has_effects)
+        if name:
+            began = process_time()
+            screen(reply := gm.reply(f"audit {name}"))
+            as_text, audit = process_time() - began, reply.data()
+            yield as_text, process_time() - began, audit["exact"], audit["fatal"] - audit["start"] + 1
+        gm.client.close()
 
 
 def never_whole(path, entries):

@@ -3,6 +3,7 @@
 import json
 import os
 from fractions import Fraction
+from random import Random
 
 import pytest
 
@@ -160,17 +161,30 @@ def test_counts_that_an_effect_splits_in_two_are_not_taken_for_a_loop(gm, seat, 
     assert fractions[0] == fractions[1] is not None
 
 
+def test_the_odds_with_a_step_left_out_wait_until_they_are_asked_for(gm, monkeypatch):
+    blow = gm.entry(f"{PARTY}{BLESS}\nhit Ada 1")
+    arrow, fire = gm.entry("hit Cora 4 --dice 2"), gm.entry(f"{FIRE} --dice 12")
+    with monkeypatch.context() as patch:
+        patch.setattr(death_odds, "_without", lambda *_: pytest.fail("The text has no use for them."))
+        gm.text("audit Ada --full")
+    without = gm.play("audit Ada")["without"]
+    assert {int(place): odds["death_chance"] for place, odds in without.items()} == {blow: 0.59, arrow: 0.5, fire: 0}
+    monkeypatch.setattr("wyrdlog.rules.odds.audit.odds_of_death", None)
+    assert gm.play("audit Ada")["without"] == without
+
+
 # Against plain simulation of whole fights
 
 FIGHTS_A_GAME = int(os.environ.get("WYRDLOG_FIGHTS", "1"))
 TRIALS = int(os.environ.get("WYRDLOG_TRIALS", "200"))
+LONGEST_FIGHT = int(os.environ.get("WYRDLOG_LONGEST_FIGHT", "40"))
 
 
 def a_death(seat, tmp_path, seeded, game, seed):
     """A fight with every kind of effect, and the name of who died in it."""
-    for attempt in range(20):
+    for attempt in range(100):
         gm = seat(tmp_path / f"{attempt}.wyrd")
-        if name := fight_to_a_death(gm, FIGHTS[game], seeded(100 * seed + attempt), extras=0.4):
+        if name := fight_to_a_death(gm, FIGHTS[game], seeded(100 * seed + attempt), extras=0.4, longest=LONGEST_FIGHT):
             return gm, name
     raise AssertionError("No one died.")
 
@@ -185,3 +199,6 @@ def test_the_odds_of_a_whole_fight_are_those_of_playing_it_again_and_again(seat,
     chance, share = audit["death_chance"], plain.simulated(danger, danger[0].before)
     print(f"{game} {seed}: {len(danger)} entries, {audit['exact']=}, {audit['whole_table']=}, {chance=}, {share=}")
     assert plain.is_near(chance, share) or abs(chance - share) <= 2 * audit["margin"]
+    place, without = Random(seed).choice(list(audit["without"].items()))
+    share = plain.simulated([entry for entry in danger if entry.number != int(place)], danger[0].before)
+    assert plain.is_near(without["death_chance"], share) or not without["exact"]
