@@ -344,9 +344,7 @@ class Character:
         known.dependants = {}
         for name, (in_all, in_the_open) in self.shifts.items():
             if in_all != in_the_open and name in (numbers := known.numbers()):
-                known.shift(name, most := numbers[name] - in_all + in_the_open, Shift(in_the_open, in_the_open))
-                if name.startswith("max_") and numbers.get(gauge := name.removeprefix("max_"), 0) > most:
-                    known.write(gauge, most)
+                known.shift(name, numbers[name] - in_all + in_the_open, Shift(in_the_open, in_the_open))
         return known
 
     # What audits follow

@@ -9,7 +9,8 @@ from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import Statement, holds_beside, statements
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Harmed, Tested
-from wyrdlog.ledger.events.core import Died, Glimpsed, Rolled, TurnBegan
+from wyrdlog.ledger.events.core import Died, Glimpsed, Placed, Rolled, TurnBegan
+from wyrdlog.ledger.events.effects import EffectActed
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.queries import death_trail
@@ -23,7 +24,7 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.game_text import Change
 from wyrdlog.rules.odds.audit import Role, audit_of
 from wyrdlog.rules.odds.death_odds import Odds
-from wyrdlog.rules.odds.steps import passes_time
+from wyrdlog.rules.odds.steps import is_harmed_at_their_turn, passes_time
 from wyrdlog.wording import cause_in_words, counted, sentence
 
 LINES_A_STEP = 20
@@ -172,14 +173,19 @@ class AuditView:
 
 def _summarise(view: HistoryView, replayed: ReplayedEntry, victim: str) -> tuple[str, ...]:
     """The sentences of a step's summary: `Ada is hit by Orc (17 against 15).` and `Hit points 7 -> 0.`"""
-    theirs = statements([s for s in replayed.steps if s.event.who == victim and type(s.event) is not TurnBegan])
+    theirs = statements(
+        [s for s in replayed.steps if s.event.who == victim and type(s.event) not in (TurnBegan, Placed)]
+    )
     is_time, blows = passes_time(replayed), _blows_on(victim, replayed)
+    is_time = is_time and not is_harmed_at_their_turn(replayed, victim)
     if blows and not is_time:
         opening = Statement((_blow(replayed, blows),))
     elif theirs and not is_time:
         opening = theirs[0]
     else:
         opening = _missed_attack(view, replayed) or _first_line(view, replayed)
+        if theirs and opening.steps and opening.steps[0].event.who:  # a turn's first line may be anyone's
+            opening = Statement((_blow(replayed, blows),)) if blows else theirs[0]
     if moves := _gauge_moves(replayed.before, replayed.after, victim):
         *earlier, last = opening.sentences
         return opening.sentences if _gives_figures(opening) else (*earlier, sentence(last), f"{moves}.")
@@ -190,7 +196,7 @@ def _summarise(view: HistoryView, replayed: ReplayedEntry, victim: str) -> tuple
         return (*opening.sentences, f"{who.name} dies.")
     if blows and theirs[-1].steps == (blows[0],) and len(theirs[-1].sentences) == 1:
         return theirs[-1].sentences  # the blow came to nothing, and its working says why
-    return (*opening.sentences, theirs[-1].sentences[-1])
+    return tuple(dict.fromkeys((*opening.sentences, theirs[-1].sentences[-1])))
 
 
 def _blows_on(victim: str, replayed: ReplayedEntry) -> list[FoldStep]:
@@ -226,9 +232,12 @@ def _blow(replayed: ReplayedEntry, blows: list[FoldStep]) -> str:
     assert isinstance(harm, Harmed)
     at = Change(before.characters[harm.who], after.characters[harm.who], before, after)
     deed = "".join(line.deed for line in statements([first])) or f"{at.name} is harmed{at.source(harm)}"
+    earlier = [step.event for step in takewhile(lambda step: step is not first, replayed.steps)]
+    told = [event for event in earlier if type(event) is not Rolled]
+    if told and type(acted := told[-1]) is EffectActed:
+        deed = f"{deed} by {acted.title}"
     if len(blows) > 1:
         return f"{deed}, and {counted(len(blows) - 1, 'more time')}."
-    earlier = [step.event for step in takewhile(lambda step: step is not first, replayed.steps)]
     rolls = [event for event in earlier if isinstance(event, Tested) and event.who in (harm.who, harm.by)]
     if not rolls or not rolls[-1].was_rolled:
         return f"{deed}."

@@ -25,7 +25,7 @@ from wyrdlog.rules.corrections.recorded_dice import events_with_occasions
 from wyrdlog.rules.dice import Key, keyed
 from wyrdlog.rules.odds.counterfactuals import Counterfactuals
 from wyrdlog.rules.odds.death_odds import Odds, odds_of_death
-from wyrdlog.rules.odds.steps import Step, passes_time, steps_of
+from wyrdlog.rules.odds.steps import Step, is_harmed_at_their_turn, passes_time, steps_of
 
 MOST_STRIKES = 1_000
 """How many steps are tried as decisive. There may be no end of them, and each is followed through all the rest."""
@@ -119,7 +119,8 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
     healers_falls = set(_healers_falls(victim, steps))
     causes = {replayed.number for replayed in lasting_causes(trail)} | healers_falls | odds.causes | {steps[-1].place}
     causes |= {step.place for step in danger if _is_a_blow(step, victim)}
-    strikers = {event.by for step in danger for event in step.replayed.events if _harms(event, victim)}
+    strikers = {event.by for step in danger for event in step.replayed.events if _harms(event, victim)} - {victim}
+    arming = {step.place for step in steps if _gives_an_effect(step, strikers) and not step.is_time}
     suspects = [
         i
         for i, step in enumerate(steps)
@@ -129,7 +130,7 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
             step.place in causes
             or odds.linked & {*step.named, *page_index.characters_in(step.replayed.events)}
             or (i >= first and step.overwritten)
-            or any(type(event) is EffectGained and event.who in strikers for event in step.replayed.events)
+            or step.place in arming
         )
     ]
     what_if = Counterfactuals(victim, steps, trail.after_gaps)
@@ -140,7 +141,8 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
     places = [steps[i].place for i in in_chain]
     audit = Audit(
         start=danger[0].place,
-        chain=_roles(victim, [steps[i] for i in in_chain], causes, healers_falls),
+        chain=_roles(victim, [steps[i] for i in in_chain], causes, healers_falls)
+        | dict.fromkeys(arming & decisive, "harm"),
         odds={place: odds.before[place] for place in places if place in odds.before},
         without=None,
         decisive=[place for place in places if place in decisive],
@@ -164,6 +166,10 @@ def _is_a_blow(step: Step, victim: str) -> bool:
 
 def _harms(event: Event, victim: str) -> TypeGuard[Harmed]:
     return isinstance(event, Harmed) and event.who == victim
+
+
+def _gives_an_effect(step: Step, ids: set[str]) -> bool:
+    return any(type(event) is EffectGained and event.who in ids for event in step.replayed.events)
 
 
 def _is_in_the_last_life(step: Step, fatal: Step, victim: str) -> bool:
@@ -202,7 +208,8 @@ def _roles(victim: str, chain: Sequence[Step], causes: set[int], healers_falls: 
         is_tending = isinstance(step.command, Tending) and victim in step.command.subjects()
         only_runs_out = step.is_time and not (_is_a_blow(step, victim) or _failed_rolls(step, victim))
         does_harm = step is fatal or (worsens(step.opening, step.after, victim) and not only_runs_out)
-        if is_a_cause and does_harm and not passes_time(step.replayed):
+        is_only_time = passes_time(step.replayed) and not is_harmed_at_their_turn(step.replayed, victim)
+        if is_a_cause and does_harm and not is_only_time:
             roles[step.place] = "harm"
         elif (step.place in healers_falls and step is not fatal) or (is_tending and not has_mended):
             roles[step.place] = "no help"

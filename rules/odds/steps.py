@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import cached_property
+from itertools import dropwhile
 from random import Random
 from typing import Any
 
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.events.core import CountsPassed, Joined, Retired, Rolled, TimePassed
+from wyrdlog.ledger.events import Harmed
+from wyrdlog.ledger.events.core import CountsPassed, Joined, Retired, Rolled, TimePassed, TurnBegan
 from wyrdlog.ledger.events.effects import DependantsChanged, EffectsRan
 from wyrdlog.projections.character import is_player_character
 from wyrdlog.projections.fold import after
@@ -177,6 +179,12 @@ def steps_of(replayed_entries: Sequence[ReplayedEntry], victim: str) -> list[Ste
 
 def passes_time(replayed: ReplayedEntry) -> bool:
     return any(type(event) in (TimePassed, CountsPassed) for event in replayed.events)
+
+
+def is_harmed_at_their_turn(replayed: ReplayedEntry, id: str) -> bool:
+    """Whether a character is harmed as their turn starts, as by an effect's line, and so not by the time before it."""
+    from_then = dropwhile(lambda event: not (type(event) is TurnBegan and event.who == id), replayed.events)
+    return any(isinstance(event, Harmed) and event.who == id for event in from_then)
 
 
 def is_dead(victim: str, world: World) -> bool:

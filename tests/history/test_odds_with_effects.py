@@ -50,7 +50,23 @@ def test_the_end_of_a_blessing_is_a_cause_until_the_scene_ends_or_it_is_given_ag
 def test_an_effect_on_the_killer_may_be_decisive(gm):
     rage = gm.entry(f"{PARTY}effect Orc Rage damage+=15")
     blow = gm.entry("attack Orc Ada --damage 5 --dice 15")
-    assert gm.play("audit Ada")["decisive"] == [rage, blow]
+    audit = gm.play("audit Ada")
+    assert (audit["decisive"], audit["roles"]) == ([rage, blow], {str(rage): "harm", str(blow): "harm"})
+
+
+@pytest.mark.parametrize("secrecy", ["", "--secret"])
+def test_a_line_played_each_turn_is_harm_and_is_named_although_a_round_ends_with_it(gm, secrecy):
+    gm.play(f"{PARTY}fight start Ada,Orc\nnext\neffect Orc Daze --save wis --vs 30")
+    venom, fatal = gm.entry(f"effect Ada Venom --each-turn 'hit 10d2+20' {secrecy}"), gm.entry("next")
+    assert gm.play("audit Ada")["roles"] == {str(venom): "harm", str(fatal): "harm"}
+    assert "100% Ada is hit by Venom. Hit points 10 -> 0." in gm.prose("audit Ada")
+
+
+def test_a_step_on_the_timing_track_tells_the_victims_save_once(gm):
+    gm.play("init Test --game aetherfall\nadd Bo\nadd Sera\nfight start Sera,Bo\nhit Bo 29")
+    gm.play("next\nnext --dice 60\nnext\nnext --dice 60,60")
+    for text in (gm.prose("audit Bo"), gm.prose("audit Bo --players")):
+        assert "next acts" not in text and "Bo's death save: d100 60" in text and text.count("1 of 3 failures") == 1
 
 
 def test_a_turn_that_only_runs_an_effect_down_is_no_step_and_one_that_ends_it_is_timing(gm):

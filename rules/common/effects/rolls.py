@@ -57,7 +57,7 @@ class Bearing:
 
         bearing = Bearing(turn, who, "save", ["dex"], self.bonus)
         thrown = bearing.throw("save", "d20", lambda face, added: face + added >= target)
-        bearing.record(Tried(total=thrown.kept + thrown.added, applied=thrown.applied, ...))
+        bearing.record(Tried(total=thrown.kept + thrown.added, ...))
 
     `using` are the words that can narrow a change, such as the `dex` of `save.dex`. An attack has a `target`, and
     its damage comes from the same bearing, so that an attack with its damage is one use of an effect.
@@ -78,6 +78,7 @@ class Bearing:
         self.edges: list[Boost] = []
         """Each advantage or the like, for the game to read."""
         self.damage: list[Boost] = []
+        self._applied: tuple[Applied, ...] = ()
         self._unspent: dict[tuple[str, str], tuple[int, bool]] = {}
         """For each effect with uses, by its bearer and key: how many this takes, and whether only for damage."""
         if who:
@@ -96,6 +97,8 @@ class Bearing:
                     self.damage if modifier.on == DAMAGE else self.edges if modifier.operator == "=" else self.amounts
                 )
                 kind.append(Boost(effect.title, _signed(modifier), effect.secret or bearer.npc))
+            if effect.optional and modifiers and times:
+                self.turn.answered.add(effect.title)
             if effect.uses and modifiers and times:
                 self._unspent.setdefault((bearer.id, effect.effect), (times, modifiers[0].on == DAMAGE))
 
@@ -123,11 +126,11 @@ class Bearing:
             fixed = None if has_dice else sum(map(notation.constant, texts))
             rolls = tuple(self._roll(purpose, throw, fixed, times if times_in_the_open is None else times_in_the_open))
             amounts = turn.totals(self.who, [(boost.purpose(purpose), boost.value) for boost in self.amounts])
-        applied = tuple(
+        self._applied = tuple(
             Applied(boost.title, 0 if under else amount, amount if under else 0, boost.secret)
             for boost, amount in zip(self.amounts, amounts, strict=True)
         )
-        return Thrown(rolls, keep(rolls), self.flat + sum(amounts), applied)
+        return Thrown(rolls, keep(rolls), self.flat + sum(amounts), self._applied)
 
     def _roll(self, purpose: str, throw: Throw, added: int | None, times_in_the_open: int) -> Iterator[int]:
         """Each roll of a test's own dice. `added` is what the amounts come to, unless they have dice too."""
@@ -142,7 +145,8 @@ class Bearing:
             yield roll
 
     def record(self, tested: T) -> T:
-        """Emit the test, and use up whatever has changed it."""
+        """Emit the test, and use up whatever has changed it. Unless it says what was applied, the throw does."""
+        tested = tested if tested.applied else tested.but(applied=self._applied)
         self.turn.emit(tested)
         self.use_up()
         return tested
