@@ -25,7 +25,7 @@ from wyrdlog.rules.game_text import Change
 from wyrdlog.rules.odds.audit import Role, audit_of
 from wyrdlog.rules.odds.death_odds import Odds
 from wyrdlog.rules.odds.steps import is_harmed_at_their_turn, passes_time
-from wyrdlog.wording import cause_in_words, counted, sentence
+from wyrdlog.wording import cause_in_words, counted, sentence, source_in_words
 
 LINES_A_STEP = 20
 WIDEST_NEAR_MISS = 5
@@ -235,7 +235,7 @@ def _blow(replayed: ReplayedEntry, blows: list[FoldStep]) -> str:
     earlier = [step.event for step in takewhile(lambda step: step is not first, replayed.steps)]
     told = [event for event in earlier if type(event) is not Rolled]
     if told and type(acted := told[-1]) is EffectActed:
-        deed = f"{deed} by {acted.title}"
+        deed = f"{deed} by {source_in_words(acted.title, '')}"
     if len(blows) > 1:
         return f"{deed}, and {counted(len(blows) - 1, 'more time')}."
     rolls = [event for event in earlier if isinstance(event, Tested) and event.who in (harm.who, harm.by)]

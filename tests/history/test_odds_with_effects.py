@@ -59,7 +59,7 @@ def test_a_line_played_each_turn_is_harm_and_is_named_although_a_round_ends_with
     gm.play(f"{PARTY}fight start Ada,Orc\nnext\neffect Orc Daze --save wis --vs 30")
     venom, fatal = gm.entry(f"effect Ada Venom --each-turn 'hit 10d2+20' {secrecy}"), gm.entry("next")
     assert gm.play("audit Ada")["roles"] == {str(venom): "harm", str(fatal): "harm"}
-    assert "100% Ada is hit by Venom. Hit points 10 -> 0." in gm.prose("audit Ada")
+    assert '100% Ada is hit by "Venom". Hit points 10 -> 0.' in gm.prose("audit Ada")
 
 
 def test_a_step_on_the_timing_track_tells_the_victims_save_once(gm):
