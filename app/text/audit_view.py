@@ -235,7 +235,7 @@ def _blow(replayed: ReplayedEntry, blows: list[FoldStep]) -> str:
     earlier = [step.event for step in takewhile(lambda step: step is not first, replayed.steps)]
     told = [event for event in earlier if type(event) is not Rolled]
     if told and type(acted := told[-1]) is EffectActed:
-        deed = f"{deed} by {source_in_words(acted.title, '')}"
+        deed = f"{deed} by {source_in_words('', acted.title)}"
     if len(blows) > 1:
         return f"{deed}, and {counted(len(blows) - 1, 'more time')}."
     rolls = [event for event in earlier if isinstance(event, Tested) and event.who in (harm.who, harm.by)]
