@@ -19,8 +19,8 @@ from itertools import chain
 from msgspec import convert
 
 from wyrdlog.ledger.events import Event, core, corrections
-from wyrdlog.projections import fold_effects, fold_fights  # noqa: F401 - they register their handlers
-from wyrdlog.projections.character import Character, Condition, Consequence, Count, Item, PausedRest, sheet_type
+from wyrdlog.projections import fold_carried, fold_effects, fold_fights  # noqa: F401 - they register their handlers
+from wyrdlog.projections.character import Character, Condition, Count, PausedRest, sheet_type
 from wyrdlog.projections.handlers import HANDLERS, on_sheet, on_table
 from wyrdlog.projections.parts import differing_parts, with_parts
 from wyrdlog.projections.state import State
@@ -233,72 +233,6 @@ def condition_ended(who: Character, event: core.ConditionEnded) -> None:
         del who.conditions[event.condition]
     else:
         who.conditions[event.condition] = tuple(condition for condition in cases if condition.case != event.case)
-
-
-# Gear
-
-
-@on_sheet(core.ItemGained)
-def item_gained(who: Character, event: core.ItemGained) -> None:
-    carried = who.items[event.item].number if event.item in who.items else 0
-    who.items[event.item] = Item(
-        event.name, carried + event.count, event.slots, event.worn, event.armour, event.shield, event.durability
-    )
-
-
-@on_sheet(core.ItemDropped)
-def item_dropped(who: Character, event: core.ItemDropped) -> None:
-    item = who.items[event.item]
-    who.items[event.item] = item._replace(number=item.number - event.count)
-    if item.number == event.count:
-        del who.items[event.item]
-
-
-@on_sheet(core.ItemWorn)
-def item_worn(who: Character, event: core.ItemWorn) -> None:
-    who.items[event.item] = who.items[event.item]._replace(worn=event.worn)
-
-
-# Aspects and consequences
-
-
-@on_sheet(core.AspectGained)
-def aspect_gained(who: Character, event: core.AspectGained) -> None:
-    if event.replaces:
-        who.aspects = tuple(event.text if aspect == event.replaces else aspect for aspect in who.aspects)
-    elif event.text not in who.aspects:
-        who.aspects += (event.text,)
-    if event.high_concept:
-        who.high_concept = event.text
-
-
-@on_sheet(core.AspectLost)
-def aspect_lost(who: Character, event: core.AspectLost) -> None:
-    who.aspects = tuple(aspect for aspect in who.aspects if aspect != event.text)
-    if who.high_concept == event.text:
-        who.high_concept = ""
-
-
-@on_sheet(core.ConsequenceTaken)
-def consequence_taken(who: Character, event: core.ConsequenceTaken) -> None:
-    who.consequences[event.consequence] = Consequence(event.severity, event.text, event.track, event.replaces)
-    who.consequences_this_scene += 1
-
-
-@on_sheet(core.RecoveryStarted)
-def recovery_started(who: Character, event: core.RecoveryStarted) -> None:
-    taken = who.consequences[event.consequence]
-    who.consequences[event.consequence] = taken._replace(text=event.text, recovering=True)
-
-
-@on_sheet(core.RecoveryTimed)
-def recovery_timed(who: Character, event: core.RecoveryTimed) -> None:
-    who.consequences[event.consequence] = who.consequences[event.consequence]._replace(timed=True)
-
-
-@on_sheet(core.ConsequenceCleared)
-def consequence_cleared(who: Character, event: core.ConsequenceCleared) -> None:
-    del who.consequences[event.consequence]
 
 
 # Holds

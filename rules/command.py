@@ -20,7 +20,7 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import Dice
 from wyrdlog.rules.fields import PARTY, Form, Kind, Option, Ref, fields_of
 from wyrdlog.rules.turn import Asked, Turn
-from wyrdlog.wording import A_HIT, quoted, source_in_words
+from wyrdlog.wording import A_HIT, listed, quoted, source_in_words
 
 
 class NotApplicable(Refusal):
@@ -243,6 +243,8 @@ def decide(
     turn = Turn(state, dice, place, at_table, is_typed)
     turn.asked = Asked(command.stored_tag(), command.meaning or 1, command.plus)
     with_current_source(command, state).decide(turn)
+    if turn.is_typed and command.answers and (idle := listed(sorted({*command.plus} - turn.answered))):
+        raise Refusal(f"{idle} does not bear on this roll.", "Leave it out. `$next` says what it is for.", next="show")
     turn.settle()
     turn.finish()
     if command.secret and not conceals(turn.events):

@@ -80,6 +80,12 @@ def test_an_optional_effect_is_asked_for_by_the_start_of_its_title(fifth):
     assert "no optional effect" in fifth.refused("attack Cora Ada --damage 1 +sneak")
 
 
+def test_asking_for_an_effect_that_is_for_another_roll_is_refused(fifth):
+    fifth.play("effect Ada Hex damage+=1 --optional --against Cora\neffect Ada Quiet check.stealth+=1 --optional")
+    assert "Hex does not bear" in fifth.refused("attack Ada Orc --damage 1 +hex")
+    assert "Quiet does not bear" in fifth.refused("check Ada str +quiet")
+
+
 def test_asking_late_adds_to_what_was_asked_for(fifth):
     fifth.play("effect Ada Sneak damage+=7 --optional\neffect Ada Inspired attack+=5 --optional")
     fifth.play("attack Ada Orc --damage 1 +sneak --dice 10\namend last +insp")

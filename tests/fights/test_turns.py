@@ -1,7 +1,6 @@
 import pytest
 
-from wyrdlog.interfaces.terminal import pipe
-from wyrdlog.interfaces.terminal.status_bar import status_bar
+from wyrdlog.interfaces.terminal import pipe, shell
 
 
 @pytest.fixture
@@ -25,7 +24,7 @@ def turn(reply):
 def test_turns_go_round_and_pass_over_the_dead_and_the_absent(forest):
     forest.play("add Bo corpus=9 anima=9 spiritus=9\nafflict Mira poisoned --for 1 round")
     assert turn(forest.play("fight start w2,Mira,Bo,w1")) == ("Wolf2", 1)
-    assert "poisoned ends after this round" in str(status_bar(forest.client.campaign.state, 24, 200))
+    assert "poisoned ends after this round" in str(shell.status_bar(forest.client))
     assert turn(forest.play("away Bo\nhit w2 9\nnext\nnext")) == ("Wolf1", 1)
     assert turn(forest.play("next")) == ("Mira", 2) == turn(forest.play("show"))
     assert forest.play("show")["clock"] == forest.play("wait 1 round\nshow")["clock"] / 2
