@@ -120,7 +120,7 @@ class EffectsRan(Secretive):
 
     def without_secrets(self) -> Self | None:
         """Players are told of the uses that are left. When time runs down would show an unseen foe's turn."""
-        return None
+        return super().without_secrets() if self.counter == "uses" else None
 
 
 class EffectsLeftToTime(Bookkeeping):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import Adjusted, FightBegan, Joined, Noted, Revealed, TurnBegan
+from wyrdlog.ledger.events.core import Adjusted, FightBegan, FightEnded, Joined, Noted, Revealed, TurnBegan
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.fold import after
@@ -93,8 +93,12 @@ def conflicts(ours: Side, theirs: Side) -> tuple[list[Conflict], set[int]]:
 
 
 def _of_turns(ours: Side, theirs: Side) -> Iterator[Conflict]:
-    """Conflicts over turns. Their turn in a fight conflicts with ours in that fight, or in any that we began since."""
+    """Conflicts over turns. Their turn in a fight conflicts with ours in that fight, or in any that we began since.
+
+    Ending a fight counts as a turn in it, unless that is all that both did.
+    """
     mine, other = _turns_taken(ours), _turns_taken(theirs)
+    ends = {write for write, version in (*mine, *other) if FightEnded in map(type, decode(version.events))}
     fights: dict[int, list[Write]] = defaultdict(list)
     starts = _fights_since(theirs.copy, min(version.position for _, version in other)) if mine and other else []
     for write, version in other:
@@ -102,12 +106,13 @@ def _of_turns(ours: Side, theirs: Side) -> Iterator[Conflict]:
             fights[theirs.ids.number(start)].append(write)
     for start, writes in fights.items():
         began = ours.copy.history.place(start).position
-        if start and (later := [write for write, version in mine if version.position > began]):
+        later = [write for write, version in mine if version.position > began]
+        if start and later and not ends.issuperset([*later, *writes]):
             yield Conflict("turns", ours.with_dependents(later), theirs.with_dependents(writes), start)
 
 
 def _turns_taken(side: Side) -> list[tuple[Write, Version]]:
-    return [(write, version) for write, version in side.made() if TurnBegan in map(type, decode(version.events))]
+    return [made for made in side.made() if {TurnBegan, FightEnded} & set(map(type, decode(made[1].events)))]
 
 
 def _fights_since(copy: Copy, position: Position) -> list[Version]:

@@ -3,7 +3,7 @@
 import json
 import shlex
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 import pytest
@@ -22,6 +22,7 @@ from wyrdlog.app.parsing.lines import split
 from wyrdlog.app.reply import Reply
 from wyrdlog.ledger import notation
 from wyrdlog.refusal import Refusal, Unreadable
+from wyrdlog.rules.common.effects.command import GiveEffect
 from wyrdlog.rules.fields import Kind
 
 TABLE_VERBS = [name for name, verb in VERBS.items() if not verb.is_local]
@@ -36,13 +37,24 @@ junk = st.one_of(st.sampled_from(AWKWARD), st.sampled_from(AWKWARD), st.text(max
 numbers = st.one_of(st.integers(0, 4), st.integers(-3, 40), st.sampled_from([999, 10**6, -(10**6)])).map(str)
 terms = st.from_regex(r"[0-9]{0,2}d([0-9]{1,2}|%|F)(!|[kd][hl][0-3]?|r[or][0-3]){0,2}([-+*][0-9])?", fullmatch=True)
 dice = st.one_of(terms, st.lists(st.sampled_from([*DICE_PARTS.split(), " "]), max_size=12).map("".join))
-names = st.sampled_from([*generated.WORDS["ANY"], "Mira,Kael", "Zird,Ann", "*"])
-texts = st.sampled_from([*generated.WORDS["ITEM"], *generated.WORDS["CONDITION"][:4], "Brave", "Burnt", "hp", "luck"])
+names = st.sampled_from([*generated.WORDS["ANY"], "Eve", "Fay", "Eve,Fay", "Mira,Kael", "Zird,Ann", "Wolf1-2", "*"])
+TEXTS = "Brave Burnt hp luck Ward Aim +aim + breath anima wis"
+texts = st.sampled_from([*generated.WORDS["ITEM"], *generated.WORDS["CONDITION"][:4], *TEXTS.split()])
 FIELDS = "corpus max_corpus vitality max_vitality fatigue echoes doom life armour br pw martial wounds physique hp"
 fields = st.sampled_from([*FIELDS.split(), "max_hp", "refresh", "name", "status", "player", "dice", "immobile"])
+ROLLS = "attack attacked check save damage save.dex save.anima check.stealth save. .dex resist immune ac dex"
+EDGES = "advantage major-disadvantage adv fire fire,cold all 13+dex 13+ac 9+corpus 1d6[fire] 1d6[fire]+1[cold]"
+changes = st.tuples(
+    st.sampled_from(ROLLS.split()) | fields,
+    st.sampled_from(["=", "+=", "+=", "-="]),
+    st.one_of(numbers, numbers, dice, st.sampled_from(EDGES.split()), junk),
+).map("".join)
+each_turn = st.tuples(st.sampled_from(["hit", "hit", "heal", "temp", "next"]), numbers | dice | junk).map(" ".join)
+BY_METAVAR = {"CHANGE": changes, "LINE": each_turn, "TITLE": texts, "ABILITY": texts}
 BY_KIND = {
     **dict.fromkeys([Kind.NAME, Kind.NAMES, Kind.SOURCE, Kind.ANYONE], names),
-    **dict.fromkeys([Kind.AMOUNT, Kind.NOTATION], numbers | dice),
+    **dict.fromkeys([Kind.AMOUNT, Kind.NOTATION, Kind.BONUS], numbers | dice),
+    Kind.TOTAL: st.tuples(names, numbers | junk).map("=".join),
     Kind.ENTRY: st.integers(1, 70).map(str),
     Kind.MOMENT: st.integers(1, 70).map(str) | st.sampled_from(["s1", "s2", "2100-01-01", "2100-01-01T10:00"]),
     Kind.DURATION: st.tuples(st.integers(0, 30).map(str), st.sampled_from(list(values.UNITS))).map("".join),
@@ -57,6 +69,8 @@ BY_KIND = {
 
 def fitting(field):
     """What a GM might give for a field."""
+    if field.spelling.metavar in BY_METAVAR:
+        return BY_METAVAR[field.spelling.metavar]
     if field.spelling.kind in BY_KIND:
         return BY_KIND[field.spelling.kind]
     if choices := list(values.choices(field)):
@@ -89,6 +103,16 @@ def words_for(draw, verb):
     return words
 
 
+IN_A_FIGHT = """
+add Eve hp=30 --game 5e
+add Fay corpus=12 anima=12 spiritus=12
+add Gus hp=999999 --game freeform
+fight start Eve=12,Fay=9,Gus=3
+effect Eve,Fay Aim attack+=1d4 check+=2 --optional --uses 2
+effect Eve,Fay Ward save+=1d4 --from Eve --concentration --each-turn 'hit 1' --for 2 rounds
+"""
+
+
 class TakeBack(Exception):
     """Rolls an example back, so that each meets the same campaign and a failure replays."""
 
@@ -102,11 +126,13 @@ def campaign(tmp_path_factory):
         for line in islice(generated.lines_of_play(random), 50):
             with suppress(Refusal):
                 gm.play(line)
+        gm.play("fight end" if gm.client.campaign.state.fight else "")
+        gm.play(IN_A_FIGHT)
     yield gm
     gm.client.close()
 
 
-def answers_cleanly(gm, seeded, *lines):
+def answers_cleanly(gm, seeded, *lines, must_work=()):
     """Each line is words or text. What a line wrote must be readable afterwards, too."""
     seeded(0)
     with suppress(TakeBack), gm.client.all_or_nothing():
@@ -123,6 +149,7 @@ def answers_cleanly(gm, seeded, *lines):
                 assert store.head() == head
             if store.head() != head:
                 gm.play("log -n 1\nshow")
+        gm.play("\n".join(must_work))
         raise TakeBack
 
 
@@ -141,10 +168,25 @@ def test_a_line_of_junk(campaign, seeded, verb, rest):
 
 
 @settings(max_examples=scaled(60, 3000))
-@given(text=dice | junk, faces=st.lists(numbers | junk, max_size=2))
+@given(text=dice | junk, faces=st.lists(numbers | junk | BY_KIND[Kind.TOTAL], max_size=2))
 def test_dice_at_the_table(campaign, seeded, text, faces):
     typed = ["--dice", ",".join(faces)] * bool(faces)
     answers_cleanly(campaign, seeded, ["roll", text, *typed], ["hit", "Ann", text, *typed])
+
+
+@settings(max_examples=scaled(20, 500))
+@given(who=st.sampled_from(["Eve", "Fay"]) | names, changes=st.lists(changes, max_size=2), data=st.data())
+def test_an_odd_effect_and_all_that_it_then_meets(campaign, seeded, who, changes, data):
+    """An effect that is accepted must never make a later line fail, nor keep the fight or the clock from going on."""
+    options = data.draw(st.lists(st.sampled_from(grammar.options_of(GiveEffect)), max_size=1))
+    words = [[values.flag(one), *([] if grammar.is_switch(one) else [data.draw(fitting(one))])] for one in options]
+    answers_cleanly(
+        campaign,
+        seeded,
+        ["effect", who, "Odd", *changes, *chain(*words)],
+        *(f"attack {who} {who} --damage 1", f"save {who} dex", f"check {who} corpus", f"hit {who} 1", "show --players"),
+        must_work=["next", "next", "next", "fight end", "wait 1h --through", "log -n 9 --players"],
+    )
 
 
 @settings(max_examples=scaled(200, 10_000))

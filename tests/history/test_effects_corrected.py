@@ -66,6 +66,25 @@ def test_a_merge_renumbers_whoever_an_effect_or_a_turn_names(gm, seat, tmp_path)
     gm.has("Ada", effects=[])
 
 
+@pytest.mark.parametrize(("prefer", "hp", "turn"), [("ours", 20, None), ("theirs", 18, "Bo")])
+def test_a_turn_in_a_fight_that_the_other_copy_has_ended_is_a_conflict(gm, seat, tmp_path, prefer, hp, turn):
+    gm.play(f"{PARTY}fight start Bo")
+    laptop = seat(shutil.copy(gm.address, tmp_path / "laptop.wyrd"))
+    gm.play("fight end")
+    laptop.play("effect Bo Burn --each-turn 'hit 2'\nnext")
+    assert "the fight that began in entry 5" in gm.refused(f'merge "{laptop.address}"')
+    assert gm.play(f'merge "{laptop.address}" --prefer {prefer}\nshow')["turn"] == turn
+    gm.has("Bo", hp=hp, effects=["Burn"])
+
+
+def test_that_both_ended_it_is_none(gm, seat, tmp_path):
+    gm.play(f"{PARTY}fight start Bo")
+    laptop = seat(shutil.copy(gm.address, tmp_path / "laptop.wyrd"))
+    gm.play("fight end")
+    laptop.play("hit Bo 1\nfight end")
+    assert gm.play(f'merge "{laptop.address}"')["dropped"] == []
+
+
 class TestAFightFromBeforeEffects:
     """Its `next` entries do not say whose turn ends."""
 

@@ -1,13 +1,15 @@
 """What must hold for any play at all."""
 
+from collections import Counter
 from contextlib import suppress
 from itertools import islice
 from random import Random
 
 import pytest
 
-from tests.generated import OPENING, check_invariants, lines_of_play
+from tests.generated import OPENING, TABLES, check_invariants, lines_of_play
 from tests.gm import GM
+from tests.history.oracle import lasting_things, latest_versions
 from wyrdlog.app.catalogue import VERBS
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.forms import commands_for
@@ -64,6 +66,48 @@ def states_equal_a_fold_from_nothing(gm):
             fold(state, decode(entry.events))
             assert campaign.history.state_after((entry.number, float("inf"))) == state
     assert gm.play("verify")["healed"] is False
+
+
+@pytest.mark.parametrize(
+    ("sheet", "numbers"),
+    [
+        ("corpus=12 anima=10 spiritus=9 armour=1", ["armour", "max_corpus", "max_anima", "max_vitality", "doom"]),
+        ("hp=20 ac=12 dex=14 --game 5e", ["ac", "dex", "str", "max_hp", "level"]),
+        ("martial=2 --game aetherfall", ["br", "pw", "max_martial"]),
+        ("physique=2 --game fate", ["physique", "will", "refresh"]),
+        ("hp=6 --game cairn", ["armour", "max_str", "max_hp"]),
+    ],
+)
+def test_once_every_effect_has_ended_the_numbers_are_as_they_were(gm, sheet, numbers):
+    """Effects are laid over each other, past the numbers' bounds too, and end in any order."""
+    random = Random(sheet)
+    gm.play(f"init Test\nadd Ann {sheet}")
+    own = gm.client.campaign.state.characters["2.1"].numbers()
+    with gm.client.all_or_nothing():
+        for _ in range(15):
+            for title in random.choices("ABC", k=4):
+                changes = [f"{name}{random.choice(['=', '+=', '-='])}{random.choice([1, 3, 40])}" for name in numbers]
+                options = f"--for {random.randint(1, 3)} rounds {random.choice(['', '--secret'])}"
+                gm.play(f"effect Ann {title} {' '.join(random.sample(changes, 2))} {options}")
+                check_invariants(gm.client.campaign.state)
+            gm.play("wait 1 round\nwait 2 rounds")
+            ann = gm.client.campaign.state.characters["2.1"]
+            assert not (ann.effects or ann.shifts or ann.dependants)
+            assert [ann.numbers()[name] for name in numbers] == [own[name] for name in numbers]
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_the_tables_play_most_of_their_lines_in_fights_of_several_rounds(gm, seeded, name):
+    """The oracle accepts any refusal, so templates that were always refused would otherwise pass."""
+    gm.play(TABLES[name].opening)
+    played = 0
+    with gm.client.all_or_nothing():
+        for line in islice(TABLES[name].lines_of_play(seeded(0)), 150):
+            with suppress(Refusal):
+                played += bool(gm.play(line))
+            check_invariants(gm.client.campaign.state)
+    counts = Counter(lasting_things(latest_versions(gm.client.campaign.history).values()))
+    assert played > 120 and counts["third round"] >= 2 and counts["effect-gained"] > 20 and counts["ended: time"] > 5
 
 
 @pytest.mark.parametrize("seed", range(2))

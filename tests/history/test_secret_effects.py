@@ -15,7 +15,7 @@ def test_they_can_follow_an_open_effect_to_its_end(gm):
     gm.play(f"{TABLE}fight start Ada,Orc\neffect Ada Aim attack+=1d4 --uses 2\neffect Ada Ward ac+=2 --for 1 round")
     gm.play("attack Ada Orc --damage 1 --dice 12,3\nnext\nnext\nattack Ada Orc --damage 1 --dice 12,2")
     told = gm.prose("log --players")
-    for sentence in ("12 + 3 (Aim) = 15", "Ada's Ward ends", "Ada's Aim is used up"):
+    for sentence in ("12 + 3 (Aim) = 15", "Aim has 1 use left", "Ada's Ward ends", "Ada's Aim is used up"):
         assert sentence in told
 
 

@@ -43,7 +43,7 @@ EVERY_TABLE = {
         add Ann hp=9 player=Jo --game freeform
         add Imp hp=<50|60> --minion --game freeform
         add <Shade|Wraith> hp=<31|47> --npc --game freeform
-        add Lurker hp=4 dex=1 --npc --game 5e
+        add Lurker --npc LURKING
         <|away Lurker>
         arm Ann knife 1d4
         arm Imp <claw|fang> <2|1d1+1>
@@ -67,6 +67,15 @@ EVERY_TABLE = {
         {session end; session start|scene|fight end|fight end}
         afflict <Shade|Wraith> hexed --for <1h|2h>; wait 3h --through
         {summon Imp|add <Thug|Ghoul> hp=<5|8> --npc --game cairn}
+        effect {HERO|Ann|HERO,FOE} Ward {|damage+=1} {--for {1|2} rounds|--for 1h|--ends-before {HERO|FOE}}
+        effect HERO Mark {--ends-after HERO|--for 1 scene|--for 2 rounds}; {cure HERO Mark|note marked}
+        effect Ann Keen damage+=1d4 --uses 2 {|--optional}; attack Ann Imp {|+keen}
+        effect Ann <Curse|Geas> damage+=1 --optional --secret; attack Ann Imp <+curse|+geas>
+        effect Ann <Curse|Geas> --each-turn 'hit 1' --for 2 rounds --secret
+        afflict {Ann|HERO} blinded {--for 1 round|--ends-before Ann} {|--from FOE}
+        {cure {HERO|Ann} <Curse|Geas>|cure {FOE|Imp} <Rage|Frenzy>|cure HERO,FOE Ward}
+        pool HERO breath 1 --refills 5-6; spend HERO breath
+        fight place {Ann --after FOE|Imp --before HERO}
     """,
     "hidden": """
         note <traitor|lover> --secret {|--for HERO|--for FOE}
@@ -77,12 +86,18 @@ EVERY_TABLE = {
         {give FOE <crown|key>|gain FOE <gold 9|souls 2>|aspect FOE <Sly|Vain>}
         add <Spy|Assassin> hp=<5|8> --npc --game freeform
         adjust <Shade|Wraith> hp=<7|9>
+        effect {HERO|Ann} <Curse|Geas> damage+=<1|1d4> {|--uses <1|3>|--optional} --for <2 rounds|3h> --secret
+        <effect {HERO|Ann} Curse {--for 1 round|--ends-after Lurker|--for 1 scene|--from Lurker} --secret|>
+        effect {FOE|Imp} <Rage|Frenzy> {--for <1 round|3 rounds>|--ends-before <HERO|Ann>|--from <HERO|Shade>}
+        <effect {Imp|Lurker|Shade} Rage --each-turn '{hit 1|heal 1d4}' --for 2 rounds|>
+        <pool {FOE|Lurker} breath 1 --refills 5-6|pool FOE gaze 2 --refills turn>
     """,
     "seated": """
         attack HERO {FOE|Imp|Lurker|Shade|Wr}
         a {FOE|Lurker}
         {roll 2d6|spend HERO gold 1 --to {Ann|Shade}}
         dispute N --why unfair
+        attack HERO FOE {+curse|+ge|--plus Rage|+aim|+x}
     """,
 }
 TABLES = {
@@ -104,9 +119,15 @@ TABLES = {
             afflict Mira restrained --save anima --from Ogre; wait 1 tick --through
             afflict <Wolf|Ogre> bleeding; wait 2 ticks --through
             {recurse Ash --now|heal Mira 5}
+            effect Mira Aim attack+=1d4 save+=1 {--uses 2|--for 2 rounds}; attack Mira Ogre
+            effect Mira Dread check-=1 --save anima --vs <13|14> --from Ogre; check Mira anima
+            effect Mira <Curse|Geas> attack=<minor|major>-advantage save-=<1|1d1> --secret; attack Mira Wolf
         """,
         "hidden": """
             check Mira anima --secret --dice <3|17>
+            effect Mira <Curse|Geas> {check|save|attack|attacked}<+=1|-=1> --save <anima|corpus> --secret
+            <effect Mira Curse {check|attacked}=minor-advantage {armour-=1|} --for 2 rounds --secret|>
+            effect {Ogre|Wolf} <Rage|Frenzy> attacked<+=1|-=1d1> {armour+=<1|2>|--optional|--save anima}
             {adjust Ogre armour=<1|2>|mark Ogre scar <Burnt|Blind>|afflict Ogre diseased --damage <1|2>}
         """,
         "restat": "add Ogre corpus=<20|24> anima=<12|20> spiritus=9 max_vitality=<700|800> armour=<0|1> --npc",
@@ -125,9 +146,18 @@ TABLES = {
             save Ada dex --vs <12|14> --from Orc {|--damage 2d6 --half}
             hit Ada 14 --from Orc; save Ada death --secret --dice <4|7>; save Ada death --secret --dice 1
             {heal Ada 1d8|revive Ada --hp 9|concentrate Ada Bless}
+            effect Ada Aim attack+=1d4 save+=1d4 {--uses 2|--from Ada --concentration|--optional}; attack Ada Orc
+            effect Ada Bane save-=1d4 --from Orc --concentration --save cha --vs <12|14>; attack Ada Orc
+            afflict Ada {poisoned --save con --vs <12|14>|grappled} --from Orc
+            effect Ada <Curse|Geas> attack<=advantage|+=1d1> save<-=1|=disadvantage> --secret; attack Ada Orc
+            effect Ada <Curse|Geas> ac<+=1|-=2> --secret; effect Ada Shell ac+=2 --for 2 rounds; attack Orc Ada
         """,
         "hidden": """
             check {Ada|Orc} wis --secret --dice <3|17>
+            effect Ada <Curse|Geas> {check|save|attack|attacked}<+=1|-=1d1> --save <wis|con> --vs <9|25> --secret
+            <effect Ada Curse {ac-=1|ac=11+dex|resist=psychic|attacked=advantage|attack+=1 --optional} --secret|>
+            effect Orc <Rage|Frenzy> {attacked<=advantage|-=1d1>|attack<+=1|=advantage>|ac+=<1|2>} {|--for 2 rounds}
+            <effect Orc Rage {attacked+=1 --optional|attacked=disadvantage --uses 1|resist=all}|>
             {resist Orc <fire|cold>|adjust Orc ac=<11|14>|temp Orc <3|8>|check Orc str --bonus <1|2>}
         """,
         "restat": "add Orc hp=<500|650> ac=<12|13> --npc",
@@ -143,10 +173,13 @@ TABLES = {
             check Zird --bonus <2|4> --vs <14|17> --secret; invoke Zird Brave {|--reroll}; invoke Zird Bold
             {attack Duke Zird|hit Duke 1 --box <1|2> --from Zird|hit Zird 2 --mild Cut --from Duke}
             consequence Zird moderate Sore; treat Zird moderate --healer Duke --bonus <8|9> --safe
+            effect Zird Aim check+=2 --optional --uses 2; check Zird --vs 2 +aim
+            effect Zird <Curse|Geas> check+=<1|1d1> --secret; check Zird --bonus 9; invoke Zird Brave {|--reroll}
             {compel Zird Brave|concede {Zird|Duke}|milestone minor}
         """,
         "hidden": """
             check {Zird|Duke} --vs <1|5> --secret
+            <effect Zird Curse check+=1 --optional --secret|effect Duke Rage check+=2>
             {consequence Duke mild <Shaken|Winded>|compel Duke <Sly|Vain>}
         """,
         "restat": "add Duke physique=<3|4> will=<1|2> --npc",
@@ -160,13 +193,18 @@ TABLES = {
         """,
         "open": """
             {attack Sera Kael|attack Kael Sera|drain {Kael|Sera} 1|heal Kael 1d6|check Kael 55}
+            effect Kael Aim check+=10 --for {3|8} counts; check Kael 55
+            effect Kael <Curse|Geas> check+=<1|1d1> --for <4 counts|1h> --secret; check Kael 55
             hit Kael 25; aid Kael medicine --target <60|61> --healer Sera; wait {5|9} counts
         """,
         "hidden": """
             check {Kael|Sera} <40|70> --secret
             adjust Sera ballistic=<1|2>
+            <effect Kael Curse check.repair+=1 --for {2|7} counts --secret|effect Sera Rage --for 3 counts>
         """,
         "restat": "add Sera br=<2|1> martial=<30|35> --npc",
+        "lurking": "br=1",
+        "track": "fight start Sera=1<,Lurker=LATER|>,Kael=3",
     },
     "lantern.toml": {
         "opening": """
@@ -179,11 +217,14 @@ TABLES = {
         "open": """
             attack Bea Troll
             attack Troll Bea {|--damage 12}
+            effect Bea Aim attack+=1d4 --uses 2; attack Bea Troll
+            effect Cross <Curse|Geas> save<+=1|-=1> --save <wil|str> --secret; save Cross dex
             {hit Cross 1d6 --from Troll|save Cross dex|heal Bea 4}
         """,
         "hidden": """
             save Cross wil --secret --dice <3|17>
             adjust Troll guard=<8|12>
+            <effect Bea Curse {guard+=1|attack-=1|attacked+=1} --secret|effect Troll Rage {attacked|attack}+=1>
         """,
         "restat": "add Troll hp=<500|650> guard=<9|11> --npc",
     },
@@ -195,11 +236,13 @@ class Script:
 
     players = ("Sam", "Jo")
     words = ("traitor", "hush", "Lich", "Shade", "Lurker", "poison", "needed", "Might", "hit", "hp", "revised")
+    words += ("Curse", "Geas", "Rage", "effect")
 
     def __init__(self, game):
         self.own, self.packs = TABLES[game], {}
         self.hero, self.foe = (line.split()[1] for line in _lines(self.own["opening"])[:2])
-        self.opening = [f"init Twins --game {game}", *_lines(self.own["opening"]), *_lines(EVERY_TABLE["opening"])]
+        shared = EVERY_TABLE["opening"].replace("LURKING", self.own.get("lurking", "hp=4 dex=1 --game 5e"))
+        self.opening = [f"init Twins --game {game}", *_lines(self.own["opening"]), *_lines(shared)]
         self.cast = [self.hero, self.hero, self.hero, self.foe, "Ann", "Ann", "Imp"]
         self.names = [*self.cast, "Shade", "Lich", "Ann,Lich"]
 
@@ -222,8 +265,9 @@ class Script:
         line = self.open(random).split("; ")[0]
         return self.command(random) if " & " in line else line
 
-    def hidden(self, random):
-        return self._drawn("hidden", random)
+    def hidden(self, random, in_both=False):
+        line = self._drawn("hidden", random)
+        return self.hidden(random, in_both) if in_both and line.endswith("|>") else line
 
     def seated(self, random):
         return "Sam", self._drawn("seated", random)
@@ -233,7 +277,11 @@ class Script:
         return f'amend 3 "{self.own["restat"]}"'
 
     def fight(self, random):
-        order = random.sample([f",{self.hero}", ",Ann", ",Imp", "<,Lurker|>", ",<Shade|Wraith>"], 5)
+        """The unseen foe never follows the hero, whose open saves as their turn ends would show that it had ended."""
+        if "track" in self.own and random.random() < 0.7:
+            return self.own["track"].replace("LATER", random.choice("112"))
+        order = random.sample([f",{self.hero}", ",Ann", ",Imp", ",<Shade|Wraith>"], 4)
+        order.insert(random.choice([at for at in range(5) if at != order.index(f",{self.hero}") + 1]), "<,Lurker|>")
         return f"fight start {self.foe}{''.join(order)}"
 
 

@@ -23,6 +23,16 @@ from wyrdlog.wording import quoted
 
 LURKER = "Lurker"
 """A foe whom nothing shows, and who is in the fights of the first twin alone."""
+SECRET_EFFECTS = ("Curse", "Geas")
+"""The titles that a script gives to secret effects on the party."""
+MOVED_IN_SECRET = ("ac", "armour", "guard", "resistances")
+"""What those may change on a sheet. A difference in one is never a reason to drop a pair."""
+FROM_A_FOE = ("Dread", "Bane", "Poisoned")
+"""What a foe gives the party with a save, whose target is therefore hidden."""
+CONCEALING = ("concealed", "noted", "revealed", "totalled")
+UNTOLD = ("effects-ran", "effects-left-to-time", "dependants-changed", "speed-used", "placed", "damage-added")
+UNTOLD += ("history.held", "history.sheet-restored", "aetherfall.counts-ran")
+"""Events that are no outcome in themselves. If they differ, players must not be able to tell."""
 HASHES = re.compile(r"\b[0-9a-f]{64}\b|\b[a-z]+(-[a-z]+){5}\b")
 """A hash in hexadecimal, or as the six words of a seal."""
 ODDS = re.compile(
@@ -92,18 +102,36 @@ class Pair:
         while gap := (heads := self.heads())[0] - heads[1]:
             self.play("<|note padding --secret>" if gap > 0 else "<note padding --secret|>")
 
+    def has_diverged(self):
+        try:
+            self.refuse_if_diverged()
+        except Diverged:
+            return True
+        return False
+
     def refuse_if_diverged(self):
         tables, logs = ([gm.reply(line).data() for gm in self.gms] for line in ("show", "log --all"))
         self.table = tables[0]
         self.places = [entry["entry"] for entry in logs[0]["entries"] if "events" in entry]
         first, second = map(_outcome, tables, (log["entries"] for log in logs))
-        if first != second:
+        lurking = {
+            (event["who"], event["effect"])
+            for entry in logs[0]["entries"]
+            for event in entry.get("events", ())
+            if (event.get("turn_name") == LURKER or event.get("unit") == "count") and not event["secret"]
+        }
+        if first != second or self.time_left(0, lurking) != self.time_left(1, lurking):
             raise Diverged(self.lines[-1])
+
+    def time_left(self, side, effects):
+        """What is given in the unseen foe's turn, or for so many counts, really does run down as that turn comes."""
+        party = (who for who in self.gms[side].client.campaign.state.characters.values() if not who.npc)
+        return [effect.left for who in party for key, effect in who.effects.items() if (who.id, key) in effects]
 
 
 def _outcome(table, entries):
-    """The party's sheets and the round; and of each entry, what it did to the party and how its open rolls fell."""
-    party = [who for who in table["characters"] if not who["npc"]]
+    """The party's sheets, the round and the turns; and what each entry did to the party, and how its open rolls fell."""
+    party = [_in_the_open(who) for who in table["characters"] if not who["npc"]]
     joined = [event for entry in entries for event in entry.get("events", ()) if event["type"] == "joined"]
     players = {event["who"]: event["name"] for event in joined if not event["npc"]}
     players |= {who["id"]: who["name"] for who in party}
@@ -111,18 +139,32 @@ def _outcome(table, entries):
     deeds = []
     for entry in entries:
         events, changes = entry.get("events", ()), entry.get("changes", {})
-        done = [changes[name] for name in players.values() if name in changes]
-        if not any(event.get("secret") for event in events):
-            done += filter(None, (_deed(event, players, foes) for event in events))
+        done = [moved for name in players.values() if (moved := _moved_in_the_open(changes.get(name, {})))]
+        if not any(event["type"] in CONCEALING and event["secret"] for event in events):
+            told = (event for event in events if not (event.get("secret") or event["type"] in UNTOLD))
+            done += filter(None, (_deed(event, players, foes) for event in told))
         deeds += [(entry["entry"], deed) for deed in done]
-    return party, table["clock"], table["round"], deeds
+    lurker = [event["who"] for event in joined if event["name"] == LURKER]
+    turns = [event["who"] for entry in entries for event in entry.get("events", ()) if event["type"] == "turn-began"]
+    return party, table["clock"], table["round"], deeds, [id for id in turns if id not in lurker]
+
+
+def _in_the_open(sheet):
+    known = {key: value for key, value in sheet.items() if key not in MOVED_IN_SECRET}
+    return known | {"effects": [title for title in sheet.get("effects") or () if title not in SECRET_EFFECTS]}
+
+
+def _moved_in_the_open(changes):
+    was, now = (_in_the_open({key: pair[side] for key, pair in changes.items()}) for side in (0, 1))
+    return was != now and (was, now)
 
 
 def _deed(event, players, foes):
     is_theirs, against = event["who"] in players, event.get("against")
     if "success" in event and (is_theirs or event.get("purpose") == "attack"):
-        target = event["target"] if against and against not in foes else None  # a hazard's is no secret
-        return event["success"], event.get("critical"), len(event.get("faces", ())), against, target
+        is_a_hazard = against and against not in (*foes, *players.values(), *FROM_A_FOE)
+        target = event["target"] if is_a_hazard else None  # which is no secret
+        return event["success"], event.get("critical"), bool(event.get("faces")), against, target
     if event["type"] == "noted":
         return event["text"]
     return (event["type"], event["who"]) if is_theirs or event["type"] == "died" else None
@@ -195,6 +237,9 @@ class Twins:
             self.write(pair, self.script.fight(self.random))
         for _ in range(self.random.randint(1, 3)):
             first, _ = pair.play("<next|>")
+            if first and first["turn"] == LURKER and "count" in first and pair.has_diverged():
+                pair.even_up()  # the counts before its turn have really passed, and the party's countdowns show it
+                first, _ = pair.play("<next|>")
             if first and first["turn"] != LURKER:
                 self.dice.seed, self.dice.second = self.dice.seed - 1, self.dice.second - 1
                 pair.play("<|next>")
@@ -216,7 +261,7 @@ class Twins:
             f"undo {number}": 5,
             f"undo {number} {self.entry(pair)}": 1,
             f"redo {number}": 1,
-            f'amend {number} "{command or self.script.hidden(random)}"': 2,
+            f'amend {number} "{command or self.script.hidden(random, in_both=True)}"': 2,
             f"amend {number} {random.choice(['--secret', '--bonus 20', '--bonus -20', '--die 1=2'])}": 2,
             f'insert {number} "{command or self.script.hidden(random)}"': 4,
             self.script.restat(random): 2,
