@@ -82,7 +82,7 @@ class Merge:
         dropped = here.dropped.union(*(settled.dropped for settled in self.settled))
         self.ours = Side(here, own.in_force(dropped), IdMap(here, here))
         self.theirs = Side(there, self.incoming.in_force(dropped), self.ids)
-        self.they_have_all_of_ours = all(write.origin in dropped for write in own.writes)
+        self.they_have_all_of_ours = not own.writes
         self.conflicts, self.agreed = conflicts(self.ours, self.theirs)
         for conflict in self.conflicts if prefer else ():
             sides = [tuple(write.origin for write in side) for side in (conflict.ours, conflict.theirs)]

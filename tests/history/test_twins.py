@@ -90,7 +90,7 @@ EVERY_TABLE = {
         <effect {HERO|Ann} Curse {--for 1 round|--ends-after Lurker|--for 1 scene|--from Lurker} --secret|>
         effect {FOE|Imp} <Rage|Frenzy> {--for <1 round|3 rounds>|--ends-before <HERO|Ann>|--from <HERO|Shade>}
         <effect {Imp|Lurker|Shade} Rage --each-turn '{hit 1|heal 1d4}' --for 2 rounds|>
-        <pool {FOE|Lurker} breath 1 --refills 5-6|pool FOE gaze 2 --refills turn>
+        pool FOE <breath|gaze> 1 --refills <5-6|turn>
     """,
     "seated": """
         attack HERO {FOE|Imp|Lurker|Shade|Wr}
@@ -179,7 +179,7 @@ TABLES = {
         """,
         "hidden": """
             check {Zird|Duke} --vs <1|5> --secret
-            <effect Zird Curse check+=1 --optional --secret|effect Duke Rage check+=2>
+            <effect {Zird Curse --secret|Duke Rage} check+=1 --optional|>
             {consequence Duke mild <Shaken|Winded>|compel Duke <Sly|Vain>}
         """,
         "restat": "add Duke physique=<3|4> will=<1|2> --npc",
@@ -200,7 +200,7 @@ TABLES = {
         "hidden": """
             check {Kael|Sera} <40|70> --secret
             adjust Sera ballistic=<1|2>
-            <effect Kael Curse check.repair+=1 --for {2|7} counts --secret|effect Sera Rage --for 3 counts>
+            <effect {Kael Curse --secret|Sera Rage} check.repair+=1 --for {2|7} counts|>
         """,
         "restat": "add Sera br=<2|1> martial=<30|35> --npc",
         "lurking": "br=1",
@@ -224,7 +224,7 @@ TABLES = {
         "hidden": """
             save Cross wil --secret --dice <3|17>
             adjust Troll guard=<8|12>
-            <effect Bea Curse {guard+=1|attack-=1|attacked+=1} --secret|effect Troll Rage {attacked|attack}+=1>
+            <effect {Bea Curse --secret|Troll Rage} {guard+=1|attack-=1|attacked+=1}|>
         """,
         "restat": "add Troll hp=<500|650> guard=<9|11> --npc",
     },

@@ -13,6 +13,7 @@ docs/reliability.md has the command for a long run.
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 from difflib import unified_diff
 from random import Random
 
@@ -102,13 +103,6 @@ class Pair:
         while gap := (heads := self.heads())[0] - heads[1]:
             self.play("<|note padding --secret>" if gap > 0 else "<note padding --secret|>")
 
-    def has_diverged(self):
-        try:
-            self.refuse_if_diverged()
-        except Diverged:
-            return True
-        return False
-
     def refuse_if_diverged(self):
         tables, logs = ([gm.reply(line).data() for gm in self.gms] for line in ("show", "log --all"))
         self.table = tables[0]
@@ -130,7 +124,7 @@ class Pair:
 
 
 def _outcome(table, entries):
-    """The party's sheets, the round and the turns; and what each entry did to the party, and how its open rolls fell."""
+    """The party's sheets, the round, the turns; and what each entry did to the party, and how open rolls fell."""
     party = [_in_the_open(who) for who in table["characters"] if not who["npc"]]
     joined = [event for entry in entries for event in entry.get("events", ()) if event["type"] == "joined"]
     players = {event["who"]: event["name"] for event in joined if not event["npc"]}
@@ -237,8 +231,11 @@ class Twins:
             self.write(pair, self.script.fight(self.random))
         for _ in range(self.random.randint(1, 3)):
             first, _ = pair.play("<next|>")
-            if first and first["turn"] == LURKER and "count" in first and pair.has_diverged():
-                pair.even_up()  # the counts before its turn have really passed, and the party's countdowns show it
+            if first and first["turn"] == LURKER and "count" in first:
+                # The counts before its turn really pass. A `wait` or a latecomer in it would change the true order.
+                with suppress(Diverged):
+                    self.settle(pair)
+                pair.even_up()
                 first, _ = pair.play("<next|>")
             if first and first["turn"] != LURKER:
                 self.dice.seed, self.dice.second = self.dice.seed - 1, self.dice.second - 1
