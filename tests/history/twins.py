@@ -220,6 +220,8 @@ class Twins:
                 if not any(pair.play(re.sub(r"\bN\b", str(number), line))):
                     break
             self.settle(pair)
+            if " & " in lines:  # or the next bare `undo` or `redo` would bring the slip into the open
+                self.write(pair, "note meanwhile")
 
     def hide(self, pair):
         first = pair.heads()[0] + 1
@@ -243,11 +245,15 @@ class Twins:
             self.settle(pair)
 
     def entry(self, pair):
-        """An entry to correct: mostly a recent line of play, and now and then any at all."""
+        """An entry to correct: mostly a recent line of play, and now and then any at all.
+
+        It is never the unseen foe's turn. To strike that would take a turn's end, or its counts, from one twin alone.
+        """
         recent = [number for number in pair.places if number > self.opening][-12:]
-        if recent and self.random.random() < 0.85:
-            return self.random.choice(recent)
-        return self.random.randint(2, pair.heads()[0])
+        is_recent = recent and self.random.random() < 0.85
+        number = self.random.choice(recent) if is_recent else self.random.randint(2, pair.heads()[0])
+        first, second = (gm.client.campaign.store.entry(number).verb == "next" for gm in pair.gms)
+        return number if first == second else self.entry(pair)
 
     def correct(self, pair):
         random, number = self.random, self.entry(pair)
