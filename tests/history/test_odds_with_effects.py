@@ -192,15 +192,18 @@ def test_the_odds_with_a_step_left_out_wait_until_they_are_asked_for(gm, monkeyp
 # Against plain simulation of whole fights
 
 FIGHTS_A_GAME = int(os.environ.get("WYRDLOG_FIGHTS", "1"))
-TRIALS = int(os.environ.get("WYRDLOG_TRIALS", "200"))
+TRIALS = int(os.environ.get("WYRDLOG_TRIALS", "800"))
 LONGEST_FIGHT = int(os.environ.get("WYRDLOG_LONGEST_FIGHT", "40"))
 
 
 def a_death(seat, tmp_path, seeded, game, seed):
     """A fight with every kind of effect, and the name of who died in it."""
+    fight = FIGHTS[game]  # whose blessing and bane cancel out, and would hide a fault in both
+    shield = " attacked-=1d8" if "attack" in fight.blessing else ""
+    fight = fight._replace(blessing=fight.blessing.replace("1d4", "1d12").replace(" --from", f"{shield} --from"))
     for attempt in range(100):
         gm = seat(tmp_path / f"{attempt}.wyrd")
-        if name := fight_to_a_death(gm, FIGHTS[game], seeded(100 * seed + attempt), extras=0.4, longest=LONGEST_FIGHT):
+        if name := fight_to_a_death(gm, fight, seeded(100 * seed + attempt), extras=0.4, longest=LONGEST_FIGHT):
             return gm, name
     raise AssertionError("No one died.")
 
