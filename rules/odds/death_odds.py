@@ -231,12 +231,13 @@ class _Calculation:
 
         # Backwards: the chance of the death in each world just before each step.
         deaths = {end: [Fraction(is_dead(self.victim, world)) for world in layers[end - 1].worlds]}
-        for i in reversed(layers):
+        for i in reversed(range(min(left_out, default=first), end)):
             later, branches = deaths[i + 1], layers[i].if_played
             deaths[i] = [self._mean(nodes, later) for nodes in branches]
             self.before[i] = Odds(deaths[i][0])
-            if any(later[node] != mean for nodes, mean in zip(branches, deaths[i], strict=True) for node in nodes):
-                self.outcomes[i].bears_on_the_death = True
+            moves = (later[node] != mean for nodes, mean in zip(branches, deaths[i], strict=True) for node in nodes)
+            if not (left_out or self.outcomes[i].bears_on_the_death):
+                self.outcomes[i].bears_on_the_death = any(moves)
 
         # Forwards: the chance of coming to each world, and so of the death if the next step is left out.
         reached = {0: Fraction(1)}

@@ -140,7 +140,7 @@ def tracking_reads(who: Character, reads: set[Fact]) -> Character:
     """A sheet that is just like this one, and adds to `reads` each fact that is read from it or from its copies."""
     sheet_type: type = type(who)
     sheet: _TrackedSheet = object.__new__(_tracked_type(sheet_type))
-    sheet._tracker = _Tracker(who.id, vars(who), reads, {}, [])
+    sheet._tracker = _Tracker(who.id, vars(who), reads, {}, {})
     return sheet
 
 
@@ -157,7 +157,7 @@ def forbid(who: Character) -> Character:
     """Empties a tracked sheet in place. To read any field but its id, or to list a later edit, then raises."""
     assert isinstance(who, _TrackedSheet)
     _fetched(who).clear()
-    who._tracker = _Tracker(who._tracker.id, _Forbidden(id=who._tracker.id), set(), {}, [])
+    who._tracker = _Tracker(who._tracker.id, _Forbidden(id=who._tracker.id), set(), {}, {})
     return who
 
 
@@ -169,8 +169,8 @@ class _Tracker(NamedTuple):
     reads: set[Fact]
     noted: dict[str, Any]
     """The plain fields that have been noted already, which a copy need not fetch again."""
-    of_effects: list[Facts]
-    """What is worked out from the original's effects, once that has been needed."""
+    effects_on: dict[tuple[str, ...], list[Effect]]
+    """The answers that the original has given to `effects_on`, whose reads have been noted."""
 
     def note(self, field: str, in_full: bool = False) -> None:
         """Records a read of a field. For a dict that is only its keys, unless `in_full`."""
@@ -212,11 +212,11 @@ class _TrackedSheet(Character):
         tracker, effects = self._tracker, _fetched(self).get(EFFECTS)
         if effects is not None and not (isinstance(effects, _TrackedDict) and effects.is_untouched(tracker, EFFECTS)):
             return super().effects_on(*kinds)
-        if not tracker.of_effects:
-            tracker.of_effects.append(_of_effects(tracker.id, tuple(tracker.original[EFFECTS].values())))
-        facts = [(tracker.id, EFFECTS_ON, kind) for kind in kinds]
-        tracker.reads.update(facts)
-        return [effect for fact in facts for effect in tracker.of_effects[0].get(fact, ())]
+        if kinds not in tracker.effects_on:
+            found = _of_effects(tracker.id, tuple(tracker.original[EFFECTS].values()))
+            tracker.reads.update(facts := [(tracker.id, EFFECTS_ON, kind) for kind in kinds])
+            tracker.effects_on[kinds] = [effect for fact in facts for effect in found.get(fact, ())]
+        return tracker.effects_on[kinds].copy()
 
     def copy(self) -> Self:
         sheet = object.__new__(type(self))

@@ -119,8 +119,8 @@ class StepOutcomes:
         for (id, field, key), value in changed.items():
             if field == KEEPERS and value is not ABSENT:
                 self.ties.update((keeper, id) for keeper in value)
-            is_a_countdown = field == EFFECTS and key is not ...
-            self.bears_on_the_death |= id == self.victim and not (field in MINOR_FIELDS or is_a_countdown)
+            if id == self.victim and field not in MINOR_FIELDS and (field != EFFECTS or key is ...):  # nor a countdown
+                self.bears_on_the_death = True
         return self._reset_others(self.step.world_after(world, changed))
 
     def carried(self, world: World) -> World:

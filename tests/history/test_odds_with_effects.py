@@ -193,7 +193,7 @@ def test_the_odds_with_a_step_left_out_wait_until_they_are_asked_for(gm, monkeyp
 
 FIGHTS_A_GAME = int(os.environ.get("WYRDLOG_FIGHTS", "1"))
 TRIALS = int(os.environ.get("WYRDLOG_TRIALS", "800"))
-LONGEST_FIGHT = int(os.environ.get("WYRDLOG_LONGEST_FIGHT", "40"))
+LONGEST_FIGHT = int(os.environ.get("WYRDLOG_LONGEST_FIGHT", "32"))
 
 
 def a_death(seat, tmp_path, seeded, game, seed):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple, TypeVar
 
 from wyrdlog.ledger import notation
@@ -125,7 +126,8 @@ class Bearing:
         else:
             fixed = None if has_dice else sum(map(notation.constant, texts))
             rolls = tuple(self._roll(purpose, throw, fixed, times if times_in_the_open is None else times_in_the_open))
-            amounts = turn.totals(self.who, [(boost.purpose(purpose), boost.value) for boost in self.amounts])
+            notations = [(boost.purpose(purpose), boost.value) for boost in self.amounts]
+            amounts = turn.totals(self.who, notations) if notations else ()
         self._applied = tuple(
             Applied(boost.title, 0 if under else amount, amount if under else 0, boost.secret)
             for boost, amount in zip(self.amounts, amounts, strict=True)
@@ -136,7 +138,7 @@ class Bearing:
         """Each roll of a test's own dice. `added` is what the amounts come to, unless they have dice too."""
         term = notation.parse(throw.dice)
         for number in range(throw.times):
-            with self.turn.in_secret(number >= times_in_the_open):
+            with self.turn.in_secret() if number >= times_in_the_open else nullcontext():
                 if isinstance(term, notation.Term) and term.is_plain and term.dice == 1:
                     reading = None if added is None else lambda face: throw.reading(face, added)
                     roll = self.turn.roll(self.who, purpose, term.sides, reading)
