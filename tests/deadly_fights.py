@@ -42,7 +42,7 @@ FIGHTS = {
             "effect {foe} Hex save=disadvantage --from {me} --concentration --for 2 rounds",
             "effect {me} Rage damage+=1d4 --uses 1",
             "afflict {foe} paralyzed --from {me} --save wis --vs 12 --ends-after {me}",
-            "save party dex --vs 14 --damage 2d4 --half --bonus 1d4",
+            "save party dex --vs 14 --damage 5 --half --bonus 1d4",
         ),
     ),
     "forest": Fight(
