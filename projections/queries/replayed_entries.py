@@ -112,14 +112,15 @@ class PageReader:
         chosen = [wanted(place, events) and not _is_reserved(place) for place, events in played]
         if not any(chosen):
             return []
-        state, replayed_entries = self._state_at_end_of(page - 1), []
+        state, replayed_entries, is_shared = self._state_at_end_of(page - 1), [], True
         end = len(chosen) - chosen[::-1].index(True)
         for (place, events), is_chosen in zip(played[:end], chosen, strict=False):
             if is_chosen:
                 replayed_entries.append(ReplayedEntry.of(self._entry_of(place), place.versions, state, events))
                 state = replayed_entries[-1].after
             else:
-                fold(state := state.fork(), events)
+                fold(state := state.fork() if is_shared else state, events)
+            is_shared = is_chosen  # each fork has every sheet that changes copied again
         self._page, self._state, self._unfolded = page, state.fork(), [events for _, events in played[end:]]
         return replayed_entries
 
