@@ -58,8 +58,8 @@ class HistoryView(PageReader):
         if not self.for_players:
             return state
         state = public.state_of(state)
-        if state.fight and not state.acting:
-            state.fight = state.fight._replace(turn=self._sight(after).turn)
+        if (fight := state.fight) and not state.acting and (turn := self._sight(after).turn) != fight.turn:
+            state.fight = fight._replace(turn=turn, next_up=fight.order.index(turn) + 1 if turn in fight.order else 0)
         if (fight := state.fight) and fight.count_now is not None:  # whoever last acted in sight has not yet moved on
             order = tuple(sorted(fight.order, key=lambda id: id != fight.turn))
             state.fight = fight._replace(order=order, count_now=self._sight(after).count_among(state.characters))

@@ -47,3 +47,8 @@ def test_a_timing_track_does_not_show_when_an_unseen_foe_acts(gm):
     assert "count 1, Kael's turn" in before[0] and "count 1, Kael's turn" in gm.text("show --players")
     gm.play("next\nnext")
     assert "Count 13: Sera's turn" in gm.text("log --players")
+
+
+def test_who_is_next_is_counted_from_the_last_turn_that_they_saw(gm):
+    gm.play(f"{TABLE}add Cy hp=9\nfight start Ada,Bo,Orc,Cy\nnext\nnext\nundo 7")
+    assert "Then: Bo, Cy" in gm.text("show --players")
