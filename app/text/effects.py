@@ -61,9 +61,9 @@ def effects_ran(event: effects.EffectsRan, at: Change[Character]) -> str:
     return f"{effect.title} has {counted(effect.uses or 0, 'use')} left." if event.counter == "uses" else ""
 
 
-@tells(effects.DamageAdded, runs_on=True)
-def damage_added(event: effects.DamageAdded, at: Change[Character]) -> str:
-    return f"Damage {listed(f'{one.amount:+} ({one.title})' for one in event.applied)}."
+@tells(effects.AmountsAdded, runs_on=True)
+def amounts_added(event: effects.AmountsAdded, at: Change[Character]) -> str:
+    return f"{event.to.capitalize()} {listed(f'{one.amount:+} ({one.title})' for one in event.applied)}."
 
 
 @tells(effects.NumberShifted, runs_on=True)

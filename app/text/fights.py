@@ -82,9 +82,7 @@ def ending_soon(who: Character) -> Iterator[str]:
         terms = [who.effects.get(case.end_timer) for case in cases]
         if cases and all(who.timers.get(case.end_timer, ROUND + 1) <= ROUND for case in cases):
             yield f"{name} ends after this round"
-        elif terms and all(
-            one and one.unit == "second" and one.left is not None and one.left <= ROUND for one in terms
-        ):
+        elif terms and all(one and one.seconds_left <= ROUND for one in terms):
             yield f"{name} {lasts(who, cases[-1].end_timer)}"
 
 

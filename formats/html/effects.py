@@ -45,7 +45,7 @@ def secrecy_by_title(who: Character) -> list[tuple[str, bool]]:
 
 @lru_cache(1024)
 def _listed(effect: Effect) -> Listed:
-    is_ending = effect.unit == "second" and effect.left is not None and effect.left <= ROUND
+    is_ending = effect.seconds_left <= ROUND
     tone, ends = "warn" * is_ending, until(effect) or "until cured"
     source = f"from {effect.source}, " if effect.source and not effect.rests_on else ""
     title = TITLE.format(tone, inert(effect.title)) + SECRET * effect.secret

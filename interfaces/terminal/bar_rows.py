@@ -1,7 +1,6 @@
 """The shell's status bar: the party, whatever is due, and a few rows of effects. No row is wider than the screen."""
 
 from collections.abc import Iterator
-from math import inf
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.utils import get_cwidth
@@ -58,7 +57,7 @@ def _effects(present: list[Character], state: State, room: int) -> Iterator[Row]
         for effect in () if who.dead else who.effects_in_force():
             bearers.setdefault(effect.but(who="", effect=""), []).append(who.name)
     acting = state.acting.name if state.acting else ""
-    effects = sorted(bearers, key=lambda effect: (bearers[effect][0] != acting, _seconds_left(effect)))
+    effects = sorted(bearers, key=lambda effect: (bearers[effect][0] != acting, effect.seconds_left))
     told = room if len(effects) <= room else room - 1
     for effect in effects[:told]:
         names, ends = bearers[effect], clock(effect) or until(effect) or "until cured"
@@ -68,10 +67,6 @@ def _effects(present: list[Character], state: State, room: int) -> Iterator[Row]
     if rest := effects[told:]:
         titles = ", ".join(dict.fromkeys(effect.title for effect in rest))
         yield [("faint", f"{len(rest):,} {'more' if told else 'effects'}, in `show`: "), ("", titles)]
-
-
-def _seconds_left(effect: Effect) -> float:
-    return inf if effect.left is None or effect.unit != "second" else effect.left
 
 
 def _cut(row: Row, width: int) -> Row:

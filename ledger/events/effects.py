@@ -1,5 +1,6 @@
 """The events of what lasts, in every game. Their tags, field names and defaults are stored, and never change."""
 
+from math import inf
 from typing import Literal, NamedTuple, Self
 
 from wyrdlog.ledger.events import Applied, Bookkeeping, Event, Secretive
@@ -45,8 +46,8 @@ class EffectGained(Secretive):
     """That line's tag and JSON."""
 
     left: int | None = None
-    """Its one countdown, in `unit`s."""
-    unit: Literal["second", "count", "scene", "session"] = "second"
+    """Its one countdown, in `unit`s. Exchanges are counted in seconds too, and only told as exchanges."""
+    unit: Literal["second", "exchange", "count", "scene", "session"] = "second"
     turn: str = ""
     """The id of the fighter whose turn takes a round off the countdown, in place of the round's end."""
     turn_name: str = ""
@@ -59,6 +60,11 @@ class EffectGained(Secretive):
     """The seconds until the next save outside a fight."""
     rests_on: str = ""
     """What its source must keep up, such as `concentration`."""
+
+    @property
+    def seconds_left(self) -> float:
+        """The time that it has left, which is endless unless its countdown is one of time."""
+        return self.left if self.left is not None and self.unit in ("second", "exchange") else inf
 
     def without_secrets(self) -> Self | None:
         """Whose turn it was may show a foe who lies in wait, and the target of a save shows its source's numbers."""
@@ -84,10 +90,11 @@ class EffectActed(Secretive):
     """The line, if the rules could not play it unaided."""
 
 
-class DamageAdded(Event):
-    """Effects changed the damage of this character's attack."""
+class AmountsAdded(Event):
+    """Effects changed a roll of this character's that has no target."""
 
-    tag = "damage-added"
+    tag = "amounts-added"
+    to: Literal["damage", "initiative"] = "damage"
     applied: tuple[Applied, ...]
 
     def without_secrets(self) -> Self | None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from wyrdlog.ledger.duration import ROUND
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import ConditionGained, FightBegan, FightEnded, Placed, Retired, TurnBegan
+from wyrdlog.ledger.events.effects import AmountsAdded
 from wyrdlog.projections import fight
 from wyrdlog.projections.character import Character, Effect
 from wyrdlog.projections.queries.characters import place_of
@@ -15,7 +16,7 @@ from wyrdlog.rules.command import Command, TypedAt, members, refuse_the_away
 from wyrdlog.rules.common.clock import pass_counts
 from wyrdlog.rules.common.counts import refill_counts
 from wyrdlog.rules.common.effects import countdowns
-from wyrdlog.rules.common.effects.rolls import Bearing, Boost
+from wyrdlog.rules.common.effects.rolls import Bearing, Boost, applied_by
 from wyrdlog.rules.common.effects.terms import on_the_turn_of
 from wyrdlog.rules.common.turns import Turns, interrupt_rest
 from wyrdlog.rules.dice import Face, FunctionDice
@@ -175,9 +176,10 @@ class Fight(TurnOrder):
             if notation and present:
                 if any(who.id not in called for who in present):
                     total = turn.total(present[0], INITIATIVE, notation)
-                    total += sum(
-                        turn.totals(present[0], [(boost.purpose(INITIATIVE), boost.value) for boost in boosts])
-                    )
+                    added = turn.totals(present[0], [(boost.purpose(INITIATIVE), boost.value) for boost in boosts])
+                    if added:
+                        turn.emit(AmountsAdded(who=present[0].id, to="initiative", applied=applied_by(boosts, added)))
+                    total += sum(added)
                 for who in present if check else ():
                     Bearing(turn, who, "check", check).use_up()
             totals |= {id: called.get(id, total) for id in ids}

@@ -14,7 +14,10 @@ import click
 
 from tests.bench import audits, campaigns, crowd, effects, fifth, history, interfaces, roster
 
-JOBS = "replay write cold verbs pages crowd corrections merge audits 5e effects bulk memory roster".split()  # noqa: SIM905
+JOBS = [
+    *("replay", "write", "cold", "verbs", "pages", "crowd", "corrections", "merge", "audits", "effect-audits"),
+    *("5e", "effects", "bulk", "memory", "roster"),
+]
 
 
 @click.command()
@@ -59,6 +62,7 @@ def main(sizes, only, rounds, seed, keep):
             "pages": lambda: interfaces.pages(paths, rounds),
             "crowd": lambda: crowd.writes_among_readers(originals[sizes[-1]], folder, rounds),
             "5e": lambda: fifth.beside_the_forest(folder, seed, rounds),
+            "effect-audits": lambda: audits.with_effects(folder, seed),
             "effects": lambda: effects.ten_on_each(folder, rounds),
         }
         for name in JOBS:

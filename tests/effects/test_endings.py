@@ -61,10 +61,6 @@ def test_a_condition_does_not_pass_to_another_spell(fifth):
     assert fifth.play(f"insert {held} 'concentrate Cora Haste'")["lapsed"] == [held]
 
 
-def test_no_hold_parts_an_effect_from_the_concentration_that_it_rests_on(fifth):
-    assert "Ada" in fifth.refused(f"undo {fifth.entry(BLESS)} --only Cora")
-
-
 def test_the_dice_of_a_hidden_line_are_hidden(fifth):
     fifth.play("fight start Cora,Orc,Ada\neffect Ada Doom --each-turn 'hit 1d4' --secret")
     seen = str(fifth.play("effect Orc Doom --each-turn 'hit 1d4'\nnext\nnext\nlog --players"))
@@ -124,6 +120,13 @@ def test_the_period_under_way_is_the_first(gm, lasting, still, over):
     gm.play(over)
     gm.has("Zird", effects=[])
     gm.has("Thug", conditions=[])
+
+
+def test_an_exchange_is_told_as_one(gm):
+    gm.play("init Test --game fate\nadd Zird\nfight start")
+    assert "for 2 exchanges" in gm.prose("effect Zird Aflame --for 2 exchanges")
+    gm.play("next")
+    assert "until the exchange ends" in gm.prose("show Zird")
 
 
 def test_a_scene_is_no_length_of_time(fifth):

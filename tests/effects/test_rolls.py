@@ -40,6 +40,7 @@ def test_it_reaches_the_rolls_that_rules_make(fifth):
 def test_it_reaches_initiative_and_no_correction_then_shifts_the_order(fifth):
     fifth.play("effect Ada Guidance check+=1d4 --uses 1")
     began = fifth.entry("fight start Orc=13,Ada --dice 8,4")
+    assert "Initiative +4 (Guidance)" in fifth.prose("log")
     assert fifth.play("show")["turn"] == "Ada"
     fifth.has("Ada", effects=[])
     fifth.play(f"undo {began - 1}")

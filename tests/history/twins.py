@@ -31,7 +31,7 @@ MOVED_IN_SECRET = ("ac", "armour", "guard", "resistances")
 FROM_A_FOE = ("Dread", "Bane", "Poisoned")
 """What a foe gives the party with a save, whose target is therefore hidden."""
 CONCEALING = ("concealed", "noted", "revealed", "totalled")
-UNTOLD = ("effects-ran", "effects-left-to-time", "dependants-changed", "speed-used", "placed", "damage-added")
+UNTOLD = ("effects-ran", "effects-left-to-time", "dependants-changed", "speed-used", "placed", "amounts-added")
 UNTOLD += ("history.held", "history.sheet-restored", "aetherfall.counts-ran")
 """Events that are no outcome in themselves. If they differ, players must not be able to tell."""
 HASHES = re.compile(r"\b[0-9a-f]{64}\b|\b[a-z]+(-[a-z]+){5}\b")

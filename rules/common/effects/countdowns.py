@@ -5,6 +5,7 @@ and not at the round's end. `wait` and `rest` run it down in any case.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from math import isfinite
 
 from wyrdlog.ledger.duration import ROUND, TICK
 from wyrdlog.ledger.events.effects import Counter, EffectsLeftToTime, EffectsRan
@@ -65,7 +66,7 @@ def fewest_left(bearers: Iterable[Character], unit: str) -> list[int]:
 
 
 def _timed(who: Character, passing: Passing) -> list[Effect]:
-    return _having(who, lambda one: one.unit == "second" and one.left is not None and one.turn not in passing.fighters)
+    return _having(who, lambda effect: isfinite(effect.seconds_left) and effect.turn not in passing.fighters)
 
 
 def _saved_against(who: Character, passing: Passing) -> list[Effect]:

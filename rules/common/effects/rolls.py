@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events import Applied, Tested
-from wyrdlog.ledger.events.effects import DamageAdded, EffectsRan, Modifier
+from wyrdlog.ledger.events.effects import AmountsAdded, EffectsRan, Modifier
 from wyrdlog.projections.character import Character, Effect
 from wyrdlog.rules.common.effects.endings import end_effect
 from wyrdlog.rules.dice import AMOUNT, Throw
@@ -37,6 +37,12 @@ class Boost(NamedTuple):
 def roll_of(purpose: str) -> str:
     """The purpose of the roll that an effect's die changes. For any other die, that is its own."""
     return purpose.rpartition(", ")[2]
+
+
+def applied_by(boosts: Sequence[Boost], amounts: Sequence[int]) -> tuple[Applied, ...]:
+    return tuple(
+        Applied(boost.title, amount, secret=boost.secret) for boost, amount in zip(boosts, amounts, strict=True)
+    )
 
 
 def dice_label(title: str) -> str:
@@ -128,10 +134,9 @@ class Bearing:
             rolls = tuple(self._roll(purpose, throw, fixed, times if times_in_the_open is None else times_in_the_open))
             notations = [(boost.purpose(purpose), boost.value) for boost in self.amounts]
             amounts = turn.totals(self.who, notations) if notations else ()
-        self._applied = tuple(
-            Applied(boost.title, 0 if under else amount, amount if under else 0, boost.secret)
-            for boost, amount in zip(self.amounts, amounts, strict=True)
-        )
+        self._applied = applied_by(self.amounts, amounts)
+        if under:
+            self._applied = tuple(one._replace(amount=0, moved=one.amount) for one in self._applied)
         return Thrown(rolls, keep(rolls), self.flat + sum(amounts), self._applied)
 
     def _roll(self, purpose: str, throw: Throw, added: int | None, times_in_the_open: int) -> Iterator[int]:
@@ -169,9 +174,7 @@ class Bearing:
     def record_damage(self, amounts: Sequence[int]) -> int:
         """For a game that rolls `damage` in its own way: record what each came to, and return their sum."""
         if self.damage and self.who:
-            pairs = zip(self.damage, amounts, strict=True)
-            applied = tuple(Applied(boost.title, amount, secret=boost.secret) for boost, amount in pairs)
-            self.turn.emit(DamageAdded(who=self.who.id, applied=applied))
+            self.turn.emit(AmountsAdded(who=self.who.id, applied=applied_by(self.damage, amounts)))
             self.use_up(for_damage=True)
         return sum(amounts)
 

@@ -5,9 +5,8 @@ from typing import Annotated, Self
 from wyrdlog.ledger.duration import ROUND, TICK, Duration
 from wyrdlog.projections.character import Character, Effect
 from wyrdlog.projections.names import plain
-from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import TypedAt, members, source_fields
+from wyrdlog.rules.command import TypedAt, source_fields
 from wyrdlog.rules.common.effects.endings import CONCENTRATION, rest_on_its_source
 from wyrdlog.rules.common.effects.modifiers import rolled_with, rolls_of
 from wyrdlog.rules.each import Each
@@ -40,7 +39,7 @@ class ForATime(Each):
         if not self.lasting.seconds:
             return effect.but(left=number, unit=unit)
         effect = effect.but(left=self.lasting.seconds)
-        return effect if unit == "exchange" else on_the_turn_of(turn, self.turn_of, effect)
+        return effect.but(unit=unit) if unit == "exchange" else on_the_turn_of(turn, self.turn_of, effect)
 
 
 def on_the_turn_of(turn: Turn, id: str, effect: Effect) -> Effect:
@@ -60,10 +59,6 @@ class UntilItEnds(ForATime):
     ends_before: Annotated[str, Option("It ends as their next turn starts.", "NAME", Kind.NAME)] = ""
     ends_after: Annotated[str, Option("It ends as their next turn ends.", "NAME", Kind.NAME)] = ""
     concentration: Annotated[bool, Option("It ends when the concentration of --from does.")] = False
-
-    def trades_between(self, state: State) -> set[str]:
-        """Held on one side alone, it would rest on a concentration that no one has."""
-        return {*members(state, self.who), self.source.id} if self.concentration and self.source else set()
 
     def with_terms(self, turn: Turn, who: Character, effect: Effect) -> Effect:
         if sum(map(bool, (self.lasting, self.ends_before, self.ends_after))) > 1:

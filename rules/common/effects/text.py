@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wyrdlog.ledger.duration import MINUTE, spoken
+from wyrdlog.ledger.duration import MINUTE, ROUND, spoken
 from wyrdlog.ledger.events.effects import Modifier
 from wyrdlog.projections.character import Character, Condition, Effect
 from wyrdlog.wording import counted, listed, number_in_words
@@ -48,8 +48,9 @@ def clock(effect: Effect) -> str:
         return f"until {whose} next turn ends" if effect.left else f"until {whose} turn ends"
     if effect.unit == "second":
         return f"for {spoken(effect.left)}"
-    is_the_last = effect.left == 1 and effect.unit != "count"
-    return f"until the {effect.unit} ends" if is_the_last else f"for {counted(effect.left, effect.unit)}"
+    left = -(-effect.left // ROUND) if effect.unit == "exchange" else effect.left
+    is_the_last = left == 1 and effect.unit != "count"
+    return f"until the {effect.unit} ends" if is_the_last else f"for {counted(left, effect.unit)}"
 
 
 def until(effect: Effect) -> str:
