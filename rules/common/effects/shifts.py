@@ -33,7 +33,7 @@ def follows(modifier: Modifier) -> str:
 def refresh(turn: Turn, who: Character, earlier: Sequence[Effect] | None = None) -> None:
     """Bring a sheet's numbers into line with its effects. If one has just begun or ended, give those `earlier`."""
     effects = who.effects_on(NUMBER)
-    if not (effects or who.shifts or NUMBER in who.dependants):
+    if effects == earlier or not (effects or who.shifts or NUMBER in who.dependants):
         return
     modifiers = [modifier for effect in effects for modifier in effect.modifiers if modifier.on == NUMBER]
     followers, numbers = {modifier.only for modifier in modifiers if follows(modifier)}, who.numbers()
