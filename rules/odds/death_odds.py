@@ -94,10 +94,10 @@ def odds_of_death(victim: str, steps: Sequence[Step]) -> DeathOdds:
 
 
 def _without(odds: "_Calculation", left_out: Sequence[int], is_whole_table: bool) -> dict[int, Odds]:
-    odds.leave_out(left_out)
+    odds.leave_out(left_out, EXACT)
     if is_whole_table and odds.resets_that_matter():  # as they may only now, with a step left out
-        odds = _Calculation(odds.victim, odds.steps, None, Budget(EXACT))
-        odds.leave_out(left_out)
+        odds = _Calculation(odds.victim, odds.steps, None, Budget(0))
+        odds.leave_out(left_out, WORTH_TRYING)
     return {odds.steps[i].place: odds.without[i] for i in left_out}
 
 
@@ -161,10 +161,10 @@ class _Calculation:
             self._estimate(unsolved, self.to_leave_out())
         return not unsolved
 
-    def leave_out(self, left_out: Sequence[int]) -> None:
-        """Fills in the odds without each of these steps."""
+    def leave_out(self, left_out: Sequence[int], budget: int) -> None:
+        """Fills in the odds without each of these steps. Past the budget they are estimated."""
         if missing := [i for i in left_out if i not in self.without]:
-            self.budget.left = EXACT
+            self.budget.left = budget
             try:
                 self.solve_from(0, missing)
             except OverBudget:
