@@ -53,7 +53,7 @@ def is_worse_full(who: Character, thing: str, most: int, state: State) -> bool:
     empty, full = who.copy(), who.copy()
     empty.write(thing, 0)
     full.write(thing, most)
-    return sum(full.troubles(state.rules).values()) > sum(empty.troubles(state.rules).values())
+    return sum(full.shortfalls(state.rules)) > sum(empty.shortfalls(state.rules))
 
 
 def keep_in_bounds(turn: Turn, who: Character, given: Mapping[str, int]) -> None:
