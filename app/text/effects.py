@@ -69,8 +69,9 @@ def amounts_added(event: effects.AmountsAdded, at: Change[Character]) -> str:
 @tells(effects.NumberShifted, runs_on=True)
 def number_shifted(event: effects.NumberShifted, at: Change[Character]) -> str:
     field, was = label(at.now, event.field, at.after.rules), at.was.numbers().get(event.field)
-    changes = [modifier for effect in at.now.effects_on(NUMBER) for modifier in effect.modifiers]
-    is_lifted = not event.shift and event.field in at.was.shifts and any(one.only == event.field for one in changes)
+    named = [modifier.only for effect in at.now.effects_on(NUMBER) for modifier in effect.modifiers]
+    moved = {*named, *(f"max_{name}" for name in named)}
+    is_lifted = not event.shift and event.field in at.was.shifts and event.field in moved
     if was == event.value or is_lifted:  # it goes back on top, once their own number is set
         return ""
     wakes = f" No longer {at.was.status}." if at.was.status != at.now.status == "alive" else ""

@@ -79,6 +79,7 @@ def convert_numbers(
         if number.has_a_maximum:
             value, most = _gauge(old.get(name), number, value, values.get(limit))
             found[limit] = most
+            most += max(0, values.get(name, 0) - values.get(limit, most))  # what an effect on the maximum brought
         else:
             found.pop(limit, None)
         found[name] = max(least, min(most, number.start if value is None else value))

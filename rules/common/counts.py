@@ -2,14 +2,14 @@
 
 from typing import Annotated, Any, Self, get_args
 
-from wyrdlog.ledger.events.core import Adjusted, Counted, FellShort, PoolSet, Recharge, RechargeRolled, Refills
+from wyrdlog.ledger.events.core import Counted, FellShort, PoolSet, Recharge, RechargeRolled, Refills
 from wyrdlog.projections.character import Character, Count
 from wyrdlog.projections.names import plain, suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, TypedAt, members
 from wyrdlog.rules.common.effects import shifts
-from wyrdlog.rules.common.numbers import is_worse_full, keep_in_bounds, number_called
+from wyrdlog.rules.common.numbers import is_worse_full, number_called
 from wyrdlog.rules.each import Each, replaceable
 from wyrdlog.rules.fields import LARGEST_NUMBER, Kind, Option, Positive, Word
 from wyrdlog.rules.game import mechanics_of
@@ -75,12 +75,12 @@ def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "
         amount = min(amount, count.most - count.left) if count and count.most else amount
         turn.emit(Counted(who=who.id, thing=thing, amount=amount, by=partner, refill=refill))
     elif not game.gain_or_spend(turn, who, thing, amount):
-        with shifts.lifted(turn, who, [thing] if amount > 0 and f"max_{thing}" not in numbers else []):
+
+        def moved() -> dict[str, int]:
             value = who.numbers()[thing] + amount
-            value = min(value, game.bounds(who, turn.state.rules).get(thing, (0, value))[1])
-            turn.emit(Adjusted(who=who.id, field=thing, value=value))
-            game.after_adjust(turn, who, {thing: value})
-            keep_in_bounds(turn, who, {thing: value})
+            return {thing: min(value, game.bounds(who, turn.state.rules).get(thing, (0, value))[1])}
+
+        shifts.adjust(turn, who, [thing] if amount > 0 and f"max_{thing}" not in numbers else [], moved)
 
 
 def refill_counts(turn: Turn, who: Character, *periods: Refills) -> None:
@@ -203,7 +203,8 @@ class Pool(Each):
         if thing in numbers and limit not in numbers:
             cause = f"{who.name}'s {thing.replace('_', ' ')} has no maximum of its own, so it is no pool."
             raise NotApplicable(cause, "Set it with `$next`.", next=f"adjust {quoted(who.name)} {thing}=N")
-        most = self.most or numbers.get(limit) or (count.most if count else 0)
+        own_limit = numbers.get(limit, 0) - who.shifts.get(limit, shifts.NONE).in_all
+        most = self.most or own_limit or (count.most if count else 0)
         if not most:
             cause = "A pool needs a maximum."
             raise Refusal(cause, "Give it: `$next`.", next=f"pool {quoted(who.name)} {quoted(thing)} 3")
@@ -211,9 +212,8 @@ class Pool(Each):
             cause = f"{who.name}'s {thing.replace('_', ' ')} fills with harm, so a rest must not refill it."
             raise NotApplicable(cause, "Set its maximum with `$next`.", next=f"adjust {quoted(who.name)} {limit}=N")
         refills = self.refills or (count.refills if count and count.most else "long")
-        if thing in numbers and most != numbers[limit]:
-            turn.emit(Adjusted(who=who.id, field=limit, value=most))
-            keep_in_bounds(turn, who, {limit: most})
+        if thing in numbers and most != own_limit:
+            shifts.adjust(turn, who, [limit], lambda: {limit: most})
         is_full = not count or (self.meaning and count.left == count.most > 0)
         left = 0 if thing in numbers else min(most, count.left) if count and not is_full else most
         turn.emit(PoolSet(who=who.id, thing=thing, left=left, most=most, refills=refills))

@@ -58,16 +58,20 @@ def is_worse_full(who: Character, thing: str, most: int, state: State) -> bool:
 
 def keep_in_bounds(turn: Turn, who: Character, given: Mapping[str, int]) -> None:
     """Refuse any given number that is out of bounds, and lower any other that is now above its maximum."""
-    bounds, numbers = bounds_of(who, turn.state), who.numbers()
-    for field, value in (numbers | dict(given)).items():
-        least, most = bounds.get(field, (0, LARGEST_NUMBER))
-        if least <= value <= most:
-            continue
-        if field not in given and value > most:
-            turn.emit(Adjusted(who=who.id, field=field, value=most))
-            continue
+    bounds = bounds_of(who, turn.state)
+    for field, value in (who.numbers() | dict(given)).items():
+        limits = bounds.get(field, (0, LARGEST_NUMBER))
+        if field not in given and value > limits[1]:
+            turn.emit(Adjusted(who=who.id, field=field, value=limits[1]))
+        else:
+            refuse_outside(limits, who, field, value)
+
+
+def refuse_outside(limits: tuple[int, int], who: Character, field: str, value: int) -> None:
+    least, most = limits
+    if not least <= value <= most:
         hint = "Give one in that range."
-        if value > most and f"max_{field}" in numbers:
+        if value > most and f"max_{field}" in who.numbers():
             hint = f"To raise the maximum too, write {field}={value}/{value}."
         elif field.startswith("max_") and value < least:
             hint = f"For one that is empty, give its maximum too: {field.removeprefix('max_')}=0/10."

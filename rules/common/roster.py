@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from wyrdlog.ledger.events.core import Adjusted, Died, PlayerChanged, PresenceChanged, Renamed, Retired, StatusDeclared
+from wyrdlog.ledger.events.core import Died, PlayerChanged, PresenceChanged, Renamed, Retired, StatusDeclared
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import namesakes, pick_text, plain
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, TypedAt, members
 from wyrdlog.rules.common.effects import shifts
-from wyrdlog.rules.common.numbers import keep_in_bounds, number_called, read_numbers
+from wyrdlog.rules.common.numbers import number_called, read_numbers
 from wyrdlog.rules.common.periods import catch_up
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import PARTY, Id, Kind, Option, Setting, Word
-from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import quoted
 
@@ -70,12 +69,7 @@ class Adjust(Each):
         moved = {number_called(who, setting.field) for setting in settings if setting.operator != "="}
         # What is set is their own number, under any effect. But hit points and the like go up and down as they stand.
         own = [name for name in read_numbers(who, settings) if not (name in moved and f"max_{name}" in who.numbers())]
-        with shifts.lifted(turn, who, own):
-            given = read_numbers(who, settings)
-            for field, value in given.items():
-                turn.emit(Adjusted(who=who.id, field=field, value=value))
-            mechanics_of(who).after_adjust(turn, who, given)
-            keep_in_bounds(turn, who, given)
+        shifts.adjust(turn, who, own, lambda: read_numbers(who, settings))
         declare(turn, who, self.settings)
 
 

@@ -116,6 +116,36 @@ def test_a_new_maximum_under_an_effect_raises_nothing_again(fifth):
     fifth.has("Ada", hp=10, max_hp=35)
 
 
+@pytest.mark.parametrize("change", ["max_hp+=5", "hp+=5"])
+@pytest.mark.parametrize(
+    ("line", "hp", "own_maximum"),
+    [
+        ("adjust Ada max_hp=22", 25, 22),
+        ("adjust Ada max_hp+=3 hp+=3", 28, 23),
+        ("adjust Ada max_hp=17", 22, 17),
+        ("gain Ada max_hp 2", 25, 22),
+        ("pool Ada hp 22", 25, 22),
+        ("pool Ada hp --refills short", 25, 20),
+    ],
+)
+def test_a_new_maximum_under_an_effect_cuts_only_what_no_longer_fits(fifth, change, line, hp, own_maximum):
+    fifth.play(f"effect Ada Aid {change}\n{line}")
+    fifth.has("Ada", hp=hp, max_hp=own_maximum + 5)
+    fifth.play("cure Ada Aid")
+    fifth.has("Ada", max_hp=own_maximum)
+
+
+def test_a_reload_keeps_what_a_raised_maximum_brought_and_a_summoned_foe_lacks_it(gm, tmp_path):
+    file, rules = tmp_path / "mine.toml", 'name = "Mine"\nnumbers.guard = {{ kind = "pool", start = {} }}'
+    file.write_text(rules.format(8))
+    gm.play(f'init Test --game "{file.as_posix()}"\nadd Ann --npc\neffect Ann Aid max_guard+=3')
+    file.write_text(rules.format(9))
+    gm.play(f'reload "{file.as_posix()}"')
+    gm.has("Ann", guard=11, max_guard=11)
+    gm.play("summon Ann")
+    gm.has(gm.play("show")["characters"][-1]["name"], guard=8, max_guard=8)
+
+
 def test_a_gain_is_their_own_and_a_payment_comes_out_of_all_that_they_have(gm):
     gm.play("init Test --game cairn\nadd Bea\neffect Bea Plate armour+=3\ngain Bea armour 1\ncure Bea Plate")
     gm.has("Bea", armour=1)

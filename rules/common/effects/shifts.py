@@ -8,12 +8,13 @@ its player, who could not otherwise follow their own harm.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from wyrdlog.ledger.events.core import Adjusted
 from wyrdlog.ledger.events.effects import DependantsChanged, Modifier, NumberShifted
 from wyrdlog.projections.character import Character, Effect, Shift
-from wyrdlog.rules.common.numbers import bounds_of, is_worse_full
+from wyrdlog.rules.common.numbers import bounds_of, is_worse_full, keep_in_bounds, refuse_outside
 from wyrdlog.rules.fields import LARGEST_NUMBER
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
@@ -63,6 +64,28 @@ def lifted(turn: Turn, who: Character, names: Iterable[str]) -> Iterator[None]:
     yield
     if names or follows_a_modifier or who.shifts:
         refresh(turn, who)
+    if names:
+        _cut_back(turn, who)
+
+
+def adjust(turn: Turn, who: Character, own: Iterable[str], read: Callable[[], Mapping[str, int]]) -> None:
+    """Write the numbers that `read` gives. Those named in `own` are read and written under any effect.
+
+    The rest are held to their bounds only once the effects are back, so that a raised maximum still has room for them.
+    """
+    shifted = [name for name in own if name in who.shifts]
+    with lifted(turn, who, shifted):
+        given = read()
+        for field, value in given.items():
+            turn.emit(Adjusted(who=who.id, field=field, value=value))
+        mechanics_of(who).after_adjust(turn, who, given)
+        for name in shifted:
+            refuse_outside(_bounds(turn, who, name), who, name, given[name])
+    keep_in_bounds(turn, who, {name: value for name, value in given.items() if name not in shifted})
+
+
+def _bounds(turn: Turn, who: Character, name: str) -> tuple[int, int]:
+    return bounds_of(who, turn.state).get(name, (0, LARGEST_NUMBER))
 
 
 def _own(who: Character, name: str) -> int:
@@ -99,7 +122,7 @@ def _move_a_gauge(turn: Turn, who: Character, name: str, effects: Sequence[Effec
 def _limits(turn: Turn, who: Character, name: str) -> tuple[int, int]:
     """The least and the most that an effect, or its end, may make a number. Neither fells anyone."""
     numbers = who.numbers()
-    least, most = bounds_of(who, turn.state).get(name, (0, LARGEST_NUMBER))
+    least, most = _bounds(turn, who, name)
     gauge = name.removeprefix("max_") if name.removeprefix("max_") in numbers else name
     if numbers[name] and mechanics_of(who).effects.fells_at_zero(who, turn.state.rules, gauge):
         least = max(least, 1)
