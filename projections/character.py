@@ -335,6 +335,10 @@ class Character:
         """Whether they can still keep up what others' effects rest on, such as `concentration`."""
         return not self.dead
 
+    def own_number(self, name: str) -> int:
+        """One of their numbers, as it would be with no effect on it."""
+        return self.numbers()[name] - self.shifts.get(name, Shift()).in_all
+
     def veiled(self) -> Self:
         """The sheet as players may see it: with no secret effect, and nothing that would give away an NPC's numbers."""
         if not (self.effects or self.dependants):

@@ -41,7 +41,7 @@ def _conflict(conflict: Conflict, merge: Merge) -> str:
     if conflict.kind == "edit":
         what = f"Both ruled on entry {conflict.place}"
     elif conflict.kind == "turns":
-        what = f"Both took turns in the fight that began in entry {conflict.place}, or one of them ended it"
+        what = f"Both took turns in the fight that began in entry {conflict.place}, or one ended it or began another"
     else:
         id, field = conflict.number
         who = merge.here.history.state().characters.get(id) or joined_event(merge.here.history, id)

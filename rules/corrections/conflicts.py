@@ -11,7 +11,7 @@ from wyrdlog.ledger.events.core import Adjusted, FightBegan, FightEnded, Joined,
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.fold import after
-from wyrdlog.projections.history import History
+from wyrdlog.projections.history import END, History
 from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.secrecy import is_secret
@@ -95,18 +95,21 @@ def conflicts(ours: Side, theirs: Side) -> tuple[list[Conflict], set[int]]:
 def _of_turns(ours: Side, theirs: Side) -> Iterator[Conflict]:
     """Conflicts over turns. Their turn in a fight conflicts with ours in that fight, or in any that we began since.
 
-    Ending a fight counts as a turn in it, unless that is all that both did.
+    Ending a fight counts as a turn in it, unless that is all that both did. A fight that only they began would take the
+    place of one that is under way here, so it conflicts with our turns in that.
     """
     mine, other = _turns_taken(ours), _turns_taken(theirs)
     ends = {write for write, version in (*mine, *other) if FightEnded in map(type, decode(version.events))}
     fights: dict[int, list[Write]] = defaultdict(list)
     starts = _fights_since(theirs.copy, min(version.position for _, version in other)) if mine and other else []
+    is_under_way = starts and ours.copy.history.state().fight
+    under_way = _fights_since(ours.copy, END)[0].place if is_under_way else 0
     for write, version in other:
         if start := next((began.place for began in starts if began.position <= version.position), 0):
-            fights[theirs.ids.number(start)].append(write)
+            fights[theirs.ids.number(start) or under_way].append(write)
     for start, writes in fights.items():
         began = ours.copy.history.place(start).position
-        later = [write for write, version in mine if version.position > began]
+        later = [write for write, version in mine if version.position >= began]
         if start and later and not ends.issuperset([*later, *writes]):
             yield Conflict("turns", ours.with_dependents(later), theirs.with_dependents(writes), start)
 
@@ -178,8 +181,9 @@ def _today(side: Side, number: Number) -> int | None:
 
 
 def _value(state: State, id: str, field: str) -> int | None:
+    """A character's own number, under any effect."""
     who = state.characters.get(id)
-    return who.numbers().get(field) if who else None
+    return who.own_number(field) if who and field in who.numbers() else None
 
 
 # Whatever either copy has hidden from the players stays hidden, even if the edit that hid it lost a conflict.

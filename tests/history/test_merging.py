@@ -267,11 +267,21 @@ class TestConflicts:
             ("hit Bo 2", "adjust Mira vitality=13"),
             ("adjust Mira vitality=5", "adjust Mira vitality=5"),
             ("fight start Bo,Mira\nnext\nfight end", "fight start Mira,Bo\nnext"),
+            ("effect Mira Hide armour+=1", "adjust Mira armour=2"),
         ],
     )
     def test_these_are_none(self, pair, ours, theirs):
         pair[0].play(ours), pair[1].play(theirs)
         assert join(*pair)["dropped"] == []
+
+    @pytest.mark.parametrize("theirs", ["fight start Mira", "fight start Mira\nnext\nfight end"])
+    @pytest.mark.parametrize(("prefer", "side"), [("ours", 0), ("theirs", 1)])
+    def test_their_new_fight_does_not_silently_end_ours(self, pair, theirs, prefer, side):
+        pair[0].play("fight start Mira,Bo\nnext"), pair[1].play(theirs)
+        expected = pair[side].play("show")["turn"]
+        assert "began another" in pair[0].refused(f'merge "{pair[1].address}"')
+        join(*pair, f"--prefer {prefer}")
+        assert [one.play("show")["turn"] for one in pair] == [expected] * 2
 
     def test_play_that_was_dropped_can_be_brought_back(self, pair):
         gm, laptop = pair
