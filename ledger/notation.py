@@ -118,6 +118,17 @@ def total(notation: str, draw: Draw) -> int:
     return result
 
 
+def dice_in(notation: str) -> int:
+    """How many dice some notation rolls, before any is rerolled or explodes."""
+
+    def count(expression: Expression) -> int:
+        if isinstance(expression, int):
+            return 0
+        return expression.dice if isinstance(expression, Term) else sum(map(count, expression.parts))
+
+    return count(parse(notation))
+
+
 def has_dice(notation: str) -> bool:
     return "d" in re.sub(r"\[[^\]]*\]", "", notation.lower())
 

@@ -92,6 +92,8 @@ class Effects(NamedTuple, Generic[S]):
     """The words that may follow `attack=`, such as "advantage"."""
     words: Mapping[str, Collection[str]] = {}
     """Other changes, such as `resist=fire`, each with its values. The sheet reads them from `effects_in_force`."""
+    fixed: Mapping[str, str] = {}
+    """Numbers that no effect may move, each with what to do instead."""
     fells_at_zero: Callable[[S, HouseRules, str], bool] = empties_the_main_gauge
     """Whether a character falls when one of their numbers is 0. No effect, nor its end, takes that number below 1."""
     check_damage: Callable[[str], object] = nothing

@@ -82,7 +82,9 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
     if "--game" in given.options:
         filled = [_with_its_game(part, state) for part in filled]
     if given.options.keys() & {"--plus", "--each-turn"}:
-        asked = parts[0].plus if "--plus" in given.options else ()  # one more adds to those
+        asked = (
+            effects.still_offered(parts[0].plus, state) if "--plus" in given.options else ()
+        )  # one more adds to them
         filled = [_with_its_effects(part.but(plus=(*asked, *part.plus)), state) for part in filled]
     return Mixed.of(filled), _extras(verb, given, state)
 

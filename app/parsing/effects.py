@@ -1,6 +1,6 @@
 """The words of a line that name an effect: `--plus TITLE`, `cure NAME TITLE`, and the line of an `--each-turn`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from wyrdlog.app.parsing import lines, values
 from wyrdlog.projections.character import Character, Effect
@@ -51,6 +51,12 @@ def with_whole_titles(command: Command, state: State) -> Command:
         if titles.count(title) > (uses := max(effect.uses or 1 for own, effect in optional if own == title)):
             raise Refusal(f"{title} can be used only {counted(uses, 'time')} on this roll.", "Ask for it less often.")
     return command.but(plus=tuple(titles))
+
+
+def still_offered(titles: Iterable[str], state: State) -> list[str]:
+    """Those of an entry's `--plus` that a correction has not since struck or retitled."""
+    offered = {effect.title for who in state.characters.values() for effect in who.effects.values() if effect.optional}
+    return [title for title in titles if title in offered]
 
 
 def optional_on(who: Character, *on: str) -> list[Effect]:

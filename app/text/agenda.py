@@ -55,7 +55,7 @@ def _items_for(who: Character) -> Iterator[tuple[str, str]]:
     if who.dead or who.away:  # no time passes for them
         return
     for effect in who.effects_in_force():
-        yield "effect", f"{who.name} has {effect.title}: {described(effect)}"
+        yield "effect", f"{who.name} has {effect.title}{' in secret' * effect.secret}: {described(effect)}"
     for case in who.cases:
         if left := who.timers.get(case.end_timer):
             yield "timer", f"{who.name}: {case.name.title()} ends in {spoken(left)}"

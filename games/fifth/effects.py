@@ -26,6 +26,7 @@ EFFECTS = kit.Effects[Sheet](
     rolls=lambda who, rules: ROLLS,
     edges=("advantage", "disadvantage"),
     words={"resist": DEFENDED_AGAINST, "immune": (*DEFENDED_AGAINST, *CONDITIONS), "vulnerable": DEFENDED_AGAINST},
+    fixed={"temp": 'Temporary hit points never add up. Give them with `temp`, or with --each-turn "temp N".'},
     check_damage=check_damage,
     save=save,
     concentrate=concentrate,

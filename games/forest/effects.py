@@ -24,7 +24,7 @@ def end_case(turn: kit.Turn, who: Sheet, held: kit.Condition, has_run_out: bool)
 EFFECTS = kit.Effects[Sheet](
     rolls=lambda who, rules: dict.fromkeys(("attack", "check", "save"), ATTRIBUTES),
     edges=[f"{level}-{edge}" for edge in ("advantage", "disadvantage") for level in get_args(Level)],
-    fells_at_zero=lambda who, rules, number: number in ATTRIBUTES,
+    fells_at_zero=lambda who, rules, number: number in ATTRIBUTES or (who.minion and number == "vitality"),
     save=save,
     end_case=end_case,
 )

@@ -203,7 +203,7 @@ class Pool(Each):
         if thing in numbers and limit not in numbers:
             cause = f"{who.name}'s {thing.replace('_', ' ')} has no maximum of its own, so it is no pool."
             raise NotApplicable(cause, "Set it with `$next`.", next=f"adjust {quoted(who.name)} {thing}=N")
-        own_limit = numbers.get(limit, 0) - who.shifts.get(limit, shifts.NONE).in_all
+        own_limit = who.own_number(limit) if limit in numbers else 0
         most = self.most or own_limit or (count.most if count else 0)
         if not most:
             cause = "A pool needs a maximum."

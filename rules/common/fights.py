@@ -1,12 +1,15 @@
 """Starting a fight, placing someone in its order, and ending it."""
 
 from collections.abc import Iterable
+from itertools import count
+from math import inf
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from wyrdlog.ledger.duration import ROUND
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import ConditionGained, FightBegan, FightEnded, Placed, Retired, TurnBegan
 from wyrdlog.ledger.events.effects import AmountsAdded
+from wyrdlog.ledger.notation import dice_in
 from wyrdlog.projections import fight
 from wyrdlog.projections.character import Character, Effect
 from wyrdlog.projections.queries.characters import place_of
@@ -175,7 +178,7 @@ class Fight(TurnOrder):
             present, total = turn.state.characters.among(ids), None
             if notation and present:
                 if any(who.id not in called for who in present):
-                    total = turn.total(present[0], INITIATIVE, notation)
+                    total = self.throw(turn, present[0], notation, check)
                     added = turn.totals(present[0], [(boost.purpose(INITIATIVE), boost.value) for boost in boosts])
                     if added:
                         turn.emit(AmountsAdded(who=present[0].id, to="initiative", applied=applied_by(boosts, added)))
@@ -184,6 +187,20 @@ class Fight(TurnOrder):
                     Bearing(turn, who, "check", check).use_up()
             totals |= {id: called.get(id, total) for id in ids}
         return totals
+
+    def throw(self, turn: Turn, who: Character, notation: str, check: tuple[str, ...]) -> int:
+        """Roll for initiative. A die that only a secret effect calls for is secret too."""
+        in_the_open: float = inf
+        if check and any(edge.secret for edge in Bearing(turn, who, "check", check).edges):
+            known = mechanics_of(who).initiative(turn, who.veiled(), who.id in members(turn.state, self.surprised))
+            in_the_open = dice_in(known.notation) if known else inf
+        rolled = count()
+
+        def draw(sides: int) -> int:
+            with turn.in_secret(next(rolled) >= in_the_open):
+                return turn.roll(who, INITIATIVE, sides)
+
+        return turn.dice.total(notation, draw)
 
     def start(self, turn: Turn) -> None:
         totals = self.roll(turn)

@@ -67,8 +67,14 @@ class Adjust(Each):
     def each(self, turn: Turn, who: Character) -> None:
         settings = numbers_in(self.settings)
         moved = {number_called(who, setting.field) for setting in settings if setting.operator != "="}
-        # What is set is their own number, under any effect. But hit points and the like go up and down as they stand.
-        own = [name for name in read_numbers(who, settings) if not (name in moved and f"max_{name}" in who.numbers())]
+        named = read_numbers(who, settings)
+        # What is set is their own number, under any effect. But hit points and the like change as they stand,
+        # unless they are set together with their maximum.
+        own = [
+            name
+            for name in named
+            if f"max_{name}" not in who.numbers() or (f"max_{name}" in named and name not in moved)
+        ]
         shifts.adjust(turn, who, own, lambda: read_numbers(who, settings))
         declare(turn, who, self.settings)
 

@@ -135,6 +135,30 @@ def test_a_new_maximum_under_an_effect_cuts_only_what_no_longer_fits(fifth, chan
     fifth.has("Ada", max_hp=own_maximum)
 
 
+@pytest.mark.parametrize(("setting", "during", "afterwards"), [("hp=25", 25, 15), ("hp=15/20", 25, 15)])
+def test_hit_points_are_set_as_they_stand_unless_their_maximum_is_too(fifth, setting, during, afterwards):
+    fifth.play(f"effect Ada Feast hp+=10\nadjust Ada {setting}\nadjust Ada hp-=3\nadjust Ada ac=12")
+    fifth.has("Ada", hp=during - 3, max_hp=30)
+    fifth.play("cure Ada Feast")
+    fifth.has("Ada", hp=afterwards - 3, max_hp=20)
+
+
+@pytest.mark.parametrize("other", ["adjust Ada ac=12", "effect Ada Shield ac+=5"])
+@pytest.mark.parametrize(("harm", "change", "hp"), [(15, "hp-=10", 6), (20, "hp+=10", 5)])
+def test_what_did_not_fit_is_not_made_up_when_another_number_changes(fifth, other, harm, change, hp):
+    fifth.play(f"hit Ada {harm}\neffect Ada Spell {change}\nheal Ada 5\n{other}")
+    fifth.has("Ada", hp=hp)
+
+
+def test_temporary_hit_points_are_not_for_an_effect_to_move(fifth):
+    assert "Give them with `temp`" in fifth.refused("effect Ada False Life temp+=5")
+
+
+def test_an_effect_leaves_no_minion_standing_at_nothing(forest):
+    forest.play("add Rat corpus=6 anima=6 spiritus=6 vitality=3 --minion\neffect Rat Rot vitality-=20")
+    forest.has("Rat", vitality=1)
+
+
 def test_a_reload_keeps_what_a_raised_maximum_brought_and_a_summoned_foe_lacks_it(gm, tmp_path):
     file, rules = tmp_path / "mine.toml", 'name = "Mine"\nnumbers.guard = {{ kind = "pool", start = {} }}'
     file.write_text(rules.format(8))

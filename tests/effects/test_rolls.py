@@ -47,6 +47,27 @@ def test_it_reaches_initiative_and_no_correction_then_shifts_the_order(fifth):
     assert fifth.play("show")["turn"] == "Ada"
 
 
+@pytest.mark.parametrize(("options", "is_shown"), [("--secret", False), ("", True)])
+def test_a_secret_disadvantage_shows_players_no_second_die_for_initiative(fifth, options, is_shown):
+    fifth.play(f"effect Ada Hex check=disadvantage {options}\nfight start Orc=13,Ada --dice 15,2")
+    assert fifth.play("show")["turn"] == "Orc"
+    assert ("d20 2" in fifth.prose("log -n 1 --players")) == is_shown
+
+
+def test_a_roll_can_ask_again_for_an_effect_that_was_retitled(fifth):
+    given = fifth.entry("effect Ada Sneak damage+=6 --optional")
+    fifth.play("attack Ada Orc --damage 3 +sneak --dice 18")
+    fifth.play(f"amend {given} 'effect Ada Sneak Attack damage+=6 --optional'\namend {given + 1} +sneak")
+    fifth.has("Orc", hp=51)
+
+
+def test_the_agenda_says_which_effects_are_secret(fifth):
+    fifth.play("effect Ada Curse save-=1 --secret\neffect Cora Luck save+=1")
+    agenda = fifth.prose("agenda")
+    assert "Ada has Curse in secret:" in agenda
+    assert "Cora has Luck:" in agenda
+
+
 def test_advantage_and_disadvantage_cancel_whatever_brings_them(fifth):
     fifth.play("effect Ada Reckless attack=advantage\nafflict Ada poisoned")
     assert "advantage (Reckless) and disadvantage (poisoned) cancel" in fifth.prose("attack Ada Orc --dice 10")

@@ -95,13 +95,16 @@ def _read(who: Character, change: Setting, rules: HouseRules) -> Modifier:
         cause = f"{who.name}'s game, {title}, has no {roll} that an effect can change."
     else:
         cause = f"An effect cannot change '{change.field}' on {who.name}'s {title} sheet."
-    raise Refusal(cause, f"{suggestion(on, [*known, *narrowed])} It can change {listed(known, 'or', 40)}.".strip())
+    hint = f"{suggestion(on, [*known, *narrowed])} It can change {listed(known, 'or', 40)}.".strip()
+    raise Refusal(cause, game.fixed.get(name, hint))
 
 
 def _movable(who: Character) -> list[str]:
     """The numbers that an effect may move. Those that only count harm, such as failed saves, are not among them."""
-    numbers = who.numbers()
-    return [name for name in numbers if name != "life" and (name not in who.harm_numbers or f"max_{name}" in numbers)]
+    numbers, fixed = who.numbers(), {"life", *mechanics_of(who).effects.fixed}
+    return [
+        name for name in numbers if name not in fixed and (name not in who.harm_numbers or f"max_{name}" in numbers)
+    ]
 
 
 def _an_amount(modifier: Modifier) -> Modifier:

@@ -8,7 +8,7 @@ its player, who could not otherwise follow their own harm.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from wyrdlog.ledger.events.core import Adjusted
@@ -31,8 +31,11 @@ def follows(modifier: Modifier) -> str:
     return (found and found[2]) or ""
 
 
-def refresh(turn: Turn, who: Character, earlier: Sequence[Effect] | None = None) -> None:
-    """Bring a sheet's numbers into line with its effects. If one has just begun or ended, give those `earlier`."""
+def refresh(turn: Turn, who: Character, earlier: Sequence[Effect] | None = None, bare: Container[str] = ()) -> None:
+    """Bring a sheet's numbers into line with its effects.
+
+    If one has just begun or ended, give those `earlier`. `bare` are the numbers whose effects were lifted.
+    """
     effects = who.effects_on(NUMBER)
     if effects == earlier or not (effects or who.shifts or NUMBER in who.dependants):
         return
@@ -45,9 +48,9 @@ def refresh(turn: Turn, who: Character, earlier: Sequence[Effect] | None = None)
     first_event = len(turn.events)
     for name in sorted(names, key=lambda name: (name in followers, name)):
         if f"max_{name}" in numbers:
-            _move_a_gauge(turn, who, name, effects, effects if earlier is None else earlier)
+            _move_a_gauge(turn, who, name, effects, effects if earlier is None else earlier, name in bare)
         else:
-            own, open_ones = _own(who, name), [effect for effect in effects if not effect.secret]
+            own, open_ones = who.own_number(name), [effect for effect in effects if not effect.secret]
             _move(turn, who, name, Shift(_wanted(who, effects, name, own), _wanted(who, open_ones, name, own)))
     if len(turn.events) > first_event:
         _cut_back(turn, who)
@@ -63,7 +66,7 @@ def lifted(turn: Turn, who: Character, names: Iterable[str]) -> Iterator[None]:
         _move(turn, who, name, NONE)
     yield
     if names or follows_a_modifier or who.shifts:
-        refresh(turn, who)
+        refresh(turn, who, bare=names)
     if names:
         _cut_back(turn, who)
 
@@ -88,10 +91,6 @@ def _bounds(turn: Turn, who: Character, name: str) -> tuple[int, int]:
     return bounds_of(who, turn.state).get(name, (0, LARGEST_NUMBER))
 
 
-def _own(who: Character, name: str) -> int:
-    return who.numbers()[name] - who.shifts.get(name, NONE).in_all
-
-
 def _wanted(who: Character, effects: Sequence[Effect], name: str, own: int) -> int:
     """How far these effects move a number from its own value."""
     value, added = own, 0
@@ -105,18 +104,23 @@ def _wanted(who: Character, effects: Sequence[Effect], name: str, own: int) -> i
     return value + added - own
 
 
-def _move_a_gauge(turn: Turn, who: Character, name: str, effects: Sequence[Effect], earlier: Sequence[Effect]) -> None:
+def _move_a_gauge(
+    turn: Turn, who: Character, name: str, effects: Sequence[Effect], earlier: Sequence[Effect], is_bare: bool
+) -> None:
     """What is given to the number itself goes back at the end. What a raised maximum brings stays, as far as it fits.
 
-    A number that counts harm, as stress does, and its maximum each move alone.
+    A number that counts harm, as stress does, and its maximum each move alone. Whatever did not fit when an effect
+    began is not made up later.
     """
     limit = f"max_{name}"
-    own = _own(who, limit)
+    own = who.own_number(limit)
     of_the_limit, of_both = _wanted(who, effects, limit, own), _wanted(who, effects, name, own)
     rise = max(0, of_the_limit - max(0, _wanted(who, earlier, limit, own)))
     is_harm = is_worse_full(who, name, who.numbers()[limit], turn.state)
     _move(turn, who, limit, Shift(*[of_the_limit + (0 if is_harm else of_both)] * 2))
-    _move(turn, who, name, Shift(of_both, of_both), 0 if is_harm or who.dead else rise)
+    has_changed = is_bare or of_both != _wanted(who, earlier, name, own)
+    shift = Shift(of_both, of_both) if has_changed else who.shifts.get(name, NONE)
+    _move(turn, who, name, shift, 0 if is_harm or who.dead else rise)
 
 
 def _limits(turn: Turn, who: Character, name: str) -> tuple[int, int]:

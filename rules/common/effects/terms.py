@@ -62,7 +62,8 @@ class UntilItEnds(ForATime):
 
     def with_terms(self, turn: Turn, who: Character, effect: Effect) -> Effect:
         if sum(map(bool, (self.lasting, self.ends_before, self.ends_after))) > 1:
-            raise Refusal("It can have only one clock.", "Give one of --for, --ends-before and --ends-after.")
+            hint = "Give one of --for, --ends-before and --ends-after. To swap one for another, amend the whole line."
+            raise Refusal("It can have only one clock.", hint)
         effect = super().with_terms(turn, who, effect).but(**source_fields(self.source))
         if named := self.ends_before or self.ends_after:
             effect = effect.but(left=ROUND)
