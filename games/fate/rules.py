@@ -234,8 +234,8 @@ def scene_ends(turn: kit.Turn, who: Sheet) -> None:
 
 def session_starts(turn: kit.Turn, who: Sheet) -> None:
     close_check(turn, who)
-    if who.fate_points < who.refresh:
-        turn.emit(events.Refreshed(who=who.id, points=who.refresh - who.fate_points))
+    if (points := who.refresh - who.own_number("fate_points")) > 0:
+        turn.emit(events.Refreshed(who=who.id, points=points))
 
 
 def close_check(turn: kit.Turn, who: Sheet) -> None:

@@ -148,16 +148,17 @@ def _follow_up(turn: kit.Turn, who: Sheet, shares: Shares, cause: str) -> None:
     """Apply the triggers that harm set off: the furthest number and the gravest first, so the dead roll no saves."""
     book = who.book(turn.state.rules)
     for name, (came, room) in reversed(shares.items()):
-        for result in _triggered(book.when.get(name), came, room, who.maximum(name)):
+        for result in _triggered(book.when.get(name), name, came, room, who.maximum(name)):
             apply(turn, who, result, cause)
 
 
-def _triggered(when: Triggers | None, came: int, room: int, maximum: int) -> Iterator[Result | None]:
+def _triggered(when: Triggers | None, name: str, came: int, room: int, maximum: int) -> Iterator[Result | None]:
     if when is None:
         return
     if came > room:
         yield when.overflows
-    if came >= room > 0:
+    # A track that clears itself is found full only if `adjust` or an effect left it so. It must not stick there.
+    if came >= room and (room or (when.full and name in when.full.restore)):
         yield when.empty or when.full
     if when.heavy and came >= (maximum / 2 if when.heavy.at_least == "half" else when.heavy.at_least):
         yield when.heavy

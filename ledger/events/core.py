@@ -1,6 +1,6 @@
 """The events that every game shares. Their tags, field names and defaults are stored, and never change."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Secretive, Tested
 
@@ -249,6 +249,11 @@ class Adjusted(Event):
     lasts = True
     field: str
     value: int
+    hidden: int = 0
+    """How much of the value is the doing of secret effects."""
+
+    def without_secrets(self) -> Self:
+        return self.but(value=self.value - self.hidden, hidden=0) if self.hidden else self
 
 
 class Renamed(Event):

@@ -80,7 +80,7 @@ def change(turn: Turn, who: Character, thing: str, amount: int, partner: str = "
             value = who.numbers()[thing] + amount
             return {thing: min(value, game.bounds(who, turn.state.rules).get(thing, (0, value))[1])}
 
-        shifts.adjust(turn, who, [thing] if amount > 0 and f"max_{thing}" not in numbers else [], moved)
+        shifts.adjust(turn, who, [thing] if amount > 0 and shifts.adds_to_their_own(turn, who, thing) else [], moved)
 
 
 def refill_counts(turn: Turn, who: Character, *periods: Refills) -> None:

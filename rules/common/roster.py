@@ -68,13 +68,14 @@ class Adjust(Each):
         settings = numbers_in(self.settings)
         moved = {number_called(who, setting.field) for setting in settings if setting.operator != "="}
         named = read_numbers(who, settings)
-        # What is set is their own number, under any effect. But hit points and the like change as they stand,
-        # unless they are set together with their maximum.
-        own = [
-            name
-            for name in named
-            if f"max_{name}" not in who.numbers() or (f"max_{name}" in named and name not in moved)
-        ]
+
+        def is_their_own(name: str) -> bool:
+            """What is set is, but hit points and the like only together with their maximum."""
+            if name in moved:
+                return shifts.adds_to_their_own(turn, who, name)
+            return f"max_{name}" in named or f"max_{name}" not in who.numbers()
+
+        own = list(filter(is_their_own, named))
         shifts.adjust(turn, who, own, lambda: read_numbers(who, settings))
         declare(turn, who, self.settings)
 

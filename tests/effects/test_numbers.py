@@ -150,6 +150,45 @@ def test_what_did_not_fit_is_not_made_up_when_another_number_changes(fifth, othe
     fifth.has("Ada", hp=hp)
 
 
+@pytest.mark.parametrize("gain", ["gain Cy fate_points 1", "adjust Cy fate_points+=1"])
+def test_what_was_spent_of_a_loan_does_not_come_back(gm, gain):
+    gm.play(f"init Test --game fate\nadd Cy\neffect Cy Loan fate_points+=2\nspend Cy fate_points 5\n{gain}")
+    gm.play("effect Cy Calm will+=1\nadjust Cy physique=1")
+    gm.has("Cy", fate_points=1)
+
+
+def test_a_number_that_is_set_can_be_spent_only_once(gm):
+    gm.play("init Test --game fate\nadd Cy\nadd Zi\neffect Zi Set fate_points=1\nspend Zi fate_points 1 --to Cy")
+    assert "has no fate points" in gm.refused("spend Zi fate_points 1 --to Cy")
+
+
+@pytest.mark.parametrize("change", ["-=2", "+=2"])
+def test_fate_refreshes_their_own_points(gm, change):
+    gm.play(f"init Test --game fate\nadd Zi\nspend Zi fate_points 1\neffect Zi Hex fate_points{change}")
+    gm.play("session start\ncure Zi Hex")
+    gm.has("Zi", fate_points=3)
+
+
+def test_spending_gives_no_secret_change_away(gm):
+    gm.play("init Test --game fate\nadd Zi\neffect Zi Hex fate_points-=2 --secret\nspend Zi fate_points 1")
+    assert "Fate points 3 -> 2" in gm.prose("log --players")
+    gm.has("Zi", "--players", fate_points=2)
+    gm.has("Zi", fate_points=0)
+
+
+def test_players_see_the_true_length_of_a_track(gm):
+    gm.play("init Test --game aetherfall\nadd Kael br=2\neffect Kael Frail br-=3 --secret\nhit Kael 7")
+    gm.has("Kael", "--players", penalty=-10, effects=[])
+
+
+def test_a_shortened_track_keeps_every_mark_that_fits_and_still_sets_off_its_rule(gm):
+    gm.play("init Test --game blades\nadd Cross harm1=2 stress=5\neffect Cross Tough max_harm1+=1")
+    gm.play("gain Cross harm1\ncure Cross Tough\neffect Cross Frail max_stress-=4")
+    gm.has("Cross", harm1=2, stress=5)
+    gm.play("gain Cross stress")
+    gm.has("Cross", stress=0, trauma=1)
+
+
 def test_temporary_hit_points_are_not_for_an_effect_to_move(fifth):
     assert "Give them with `temp`" in fifth.refused("effect Ada False Life temp+=5")
 

@@ -3,8 +3,11 @@
 The number on the sheet is the one in force, so no rule need know of this. `Character.shifts` says how much of it to
 take back. Settings apply first, the latest winning, and then additions.
 
-A number with a maximum, such as hit points, moves together with that maximum. A change to either is never hidden from
-its player, who could not otherwise follow their own harm.
+A number is moved only when the effects on it change, or when its own value is set. So what play takes from it, and what
+did not fit, is not made up later.
+
+A number with a maximum, such as hit points, moves together with that maximum. A change to either, or to any number
+that sets the length of a gauge, is never hidden from its player, who could not otherwise follow their own harm.
 """
 
 import re
@@ -45,13 +48,13 @@ def refresh(turn: Turn, who: Character, earlier: Sequence[Effect] | None = None,
         turn.emit(DependantsChanged(who=who.id, what=NUMBER, dependants=(who.id,) if followers else ()))
     names = {name for name in (*who.shifts, *(modifier.only for modifier in modifiers)) if name in numbers}
     names = {name.removeprefix("max_") if name.removeprefix("max_") in numbers else name for name in names}
-    first_event = len(turn.events)
+    first_event, earlier = len(turn.events), effects if earlier is None else earlier
     for name in sorted(names, key=lambda name: (name in followers, name)):
+        stays = name not in bare and name not in followers and _moving(effects, name) == _moving(earlier, name) != []
         if f"max_{name}" in numbers:
-            _move_a_gauge(turn, who, name, effects, effects if earlier is None else earlier, name in bare)
-        else:
-            own, open_ones = who.own_number(name), [effect for effect in effects if not effect.secret]
-            _move(turn, who, name, Shift(_wanted(who, effects, name, own), _wanted(who, open_ones, name, own)))
+            _move_a_gauge(turn, who, name, effects, earlier, stays)
+        elif not stays:
+            _move(turn, who, name, _shift(turn, who, effects, name))
     if len(turn.events) > first_event:
         _cut_back(turn, who)
 
@@ -61,30 +64,59 @@ def lifted(turn: Turn, who: Character, names: Iterable[str]) -> Iterator[None]:
     """Within this block, these numbers are the character's own. Their effects go back on top afterwards."""
     if follows_a_modifier := who.dependants.get(NUMBER):  # or each change would put them straight back
         turn.emit(DependantsChanged(who=who.id, what=NUMBER))
-    names = [name for name in names if name in who.shifts and name in who.numbers()]
-    for name in names:
+    names = [name for name in names if name in who.numbers()]
+    shifted = [name for name in names if name in who.shifts]
+    for name in shifted:
         _move(turn, who, name, NONE)
     yield
-    if names or follows_a_modifier or who.shifts:
+    if shifted or follows_a_modifier or who.shifts or who.effects_on(NUMBER):
         refresh(turn, who, bare=names)
-    if names:
+    if shifted:
         _cut_back(turn, who)
 
 
-def adjust(turn: Turn, who: Character, own: Iterable[str], read: Callable[[], Mapping[str, int]]) -> None:
+def adjust(turn: Turn, who: Character, own: Sequence[str], read: Callable[[], Mapping[str, int]]) -> None:
     """Write the numbers that `read` gives. Those named in `own` are read and written under any effect.
 
     The rest are held to their bounds only once the effects are back, so that a raised maximum still has room for them.
     """
     shifted = [name for name in own if name in who.shifts]
-    with lifted(turn, who, shifted):
+    with lifted(turn, who, own):
         given = read()
         for field, value in given.items():
-            turn.emit(Adjusted(who=who.id, field=field, value=value))
+            in_all, in_the_open = who.shifts.get(field, NONE)
+            turn.emit(Adjusted(who=who.id, field=field, value=value, hidden=in_all - in_the_open))
         mechanics_of(who).after_adjust(turn, who, given)
         for name in shifted:
             refuse_outside(_bounds(turn, who, name), who, name, given[name])
     keep_in_bounds(turn, who, {name: value for name, value in given.items() if name not in shifted})
+
+
+def adds_to_their_own(turn: Turn, who: Character, name: str) -> bool:
+    """Whether a number goes up under its effects, and not as it stands.
+
+    Hit points and the like do not. Nor does a number of which they have spent what an effect lent them.
+    """
+    if f"max_{name}" in who.numbers():
+        return False
+    return name not in who.shifts or who.own_number(name) >= _bounds(turn, who, name)[0]
+
+
+def _moving(effects: Sequence[Effect], name: str) -> list[tuple[Modifier, bool]]:
+    """Each change to a number, and whether it is secret."""
+    return [(one, effect.secret) for effect in effects for one in effect.modifiers if one[:2] == (NUMBER, name)]
+
+
+def _shift(turn: Turn, who: Character, effects: Sequence[Effect], name: str) -> Shift:
+    own, open_ones = who.own_number(name), [effect for effect in effects if not effect.secret]
+    in_all, in_the_open = _wanted(who, effects, name, own), _wanted(who, open_ones, name, own)
+    return Shift(in_all, in_all if in_all == in_the_open or _sets_a_gauge(turn, who, name) else in_the_open)
+
+
+def _sets_a_gauge(turn: Turn, who: Character, name: str) -> bool:
+    raised = who.copy()
+    raised.write(name, who.numbers()[name] + 1)
+    return raised.gauges(turn.state.rules) != who.gauges(turn.state.rules)
 
 
 def _bounds(turn: Turn, who: Character, name: str) -> tuple[int, int]:
@@ -94,8 +126,8 @@ def _bounds(turn: Turn, who: Character, name: str) -> tuple[int, int]:
 def _wanted(who: Character, effects: Sequence[Effect], name: str, own: int) -> int:
     """How far these effects move a number from its own value."""
     value, added = own, 0
-    for on, only, operator, text in (modifier for effect in effects for modifier in effect.modifiers):
-        if on == NUMBER and only == name and (found := VALUE.fullmatch(text)):
+    for (_, _, operator, text), _ in _moving(effects, name):
+        if found := VALUE.fullmatch(text):
             amount = int(found[1]) + ((found[2] and who.modifier_called(found[2])) or 0)
             if operator == "=":
                 value = amount
@@ -105,12 +137,11 @@ def _wanted(who: Character, effects: Sequence[Effect], name: str, own: int) -> i
 
 
 def _move_a_gauge(
-    turn: Turn, who: Character, name: str, effects: Sequence[Effect], earlier: Sequence[Effect], is_bare: bool
+    turn: Turn, who: Character, name: str, effects: Sequence[Effect], earlier: Sequence[Effect], stays: bool
 ) -> None:
     """What is given to the number itself goes back at the end. What a raised maximum brings stays, as far as it fits.
 
-    A number that counts harm, as stress does, and its maximum each move alone. Whatever did not fit when an effect
-    began is not made up later.
+    A number that counts harm, as stress does, and its maximum each move alone.
     """
     limit = f"max_{name}"
     own = who.own_number(limit)
@@ -118,8 +149,7 @@ def _move_a_gauge(
     rise = max(0, of_the_limit - max(0, _wanted(who, earlier, limit, own)))
     is_harm = is_worse_full(who, name, who.numbers()[limit], turn.state)
     _move(turn, who, limit, Shift(*[of_the_limit + (0 if is_harm else of_both)] * 2))
-    has_changed = is_bare or of_both != _wanted(who, earlier, name, own)
-    shift = Shift(of_both, of_both) if has_changed else who.shifts.get(name, NONE)
+    shift = who.shifts.get(name, NONE) if stays else Shift(of_both, of_both)
     _move(turn, who, name, shift, 0 if is_harm or who.dead else rise)
 
 
@@ -160,7 +190,7 @@ def _cut_back(turn: Turn, who: Character) -> None:
     numbers = who.numbers()
     for name, (_, most) in bounds_of(who, turn.state).items():
         if numbers.get(name, most) > most and (f"max_{name}" in numbers or name not in who.harm_numbers):
-            _emit(turn, who, name, _limits(turn, who, name)[1], who.shifts.get(name, NONE), secret=False)
+            _emit(turn, who, name, most, who.shifts.get(name, NONE), secret=False)
 
 
 def _emit(turn: Turn, who: Character, name: str, value: int, shift: Shift, secret: bool) -> None:
