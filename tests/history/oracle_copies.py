@@ -209,8 +209,10 @@ class View:
         return re.sub(r"\d+(?=\.\d)", lambda found: self.reasons.get(int(found[0]), "?"), text)
 
     def key_in(self, other, key):
+        """A die's key in another copy. An entry that some copy on the way has lacked is 0 from then on."""
+
         def number(found):
-            return str(other.places.get(self.reasons[int(found[0])], 0))
+            return str(int(found[0]) and other.places.get(self.reasons[int(found[0])], 0))
 
         return key._make(re.sub(r"\d+(?=\.\d)|(?<=entry )\d+", number, p) if isinstance(p, str) else p for p in key)
 
