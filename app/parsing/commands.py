@@ -82,9 +82,8 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
     if "--game" in given.options:
         filled = [_with_its_game(part, state) for part in filled]
     if given.options.keys() & {"--plus", "--each-turn"}:
-        asked = (
-            effects.still_offered(parts[0].plus, state) if "--plus" in given.options else ()
-        )  # one more adds to them
+        # Another --plus adds to those that the entry has.
+        asked = effects.still_offered(parts[0].plus, state) if "--plus" in given.options else ()
         filled = [_with_its_effects(part.but(plus=(*asked, *part.plus)), state) for part in filled]
     return Mixed.of(filled), _extras(verb, given, state)
 
