@@ -120,13 +120,9 @@ def total(notation: str, draw: Draw) -> int:
 
 def dice_in(notation: str) -> int:
     """How many dice some notation rolls, before any is rerolled or explodes."""
-
-    def count(expression: Expression) -> int:
-        if isinstance(expression, int):
-            return 0
-        return expression.dice if isinstance(expression, Term) else sum(map(count, expression.parts))
-
-    return count(parse(notation))
+    parser = _Parser(notation)
+    parser.expression()
+    return parser.dice
 
 
 def has_dice(notation: str) -> bool:

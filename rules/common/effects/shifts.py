@@ -46,8 +46,8 @@ def refresh(turn: Turn, who: Character, earlier: Sequence[Effect] | None = None,
     followers, numbers = {modifier.only for modifier in modifiers if follows(modifier)}, who.numbers()
     if bool(followers) != (NUMBER in who.dependants):
         turn.emit(DependantsChanged(who=who.id, what=NUMBER, dependants=(who.id,) if followers else ()))
-    names = {name for name in (*who.shifts, *(modifier.only for modifier in modifiers)) if name in numbers}
-    names = {name.removeprefix("max_") if name.removeprefix("max_") in numbers else name for name in names}
+    moved = (*who.shifts, *(modifier.only for modifier in modifiers))
+    names = {_gauge_of(name, numbers) for name in moved if name in numbers}
     first_event, earlier = len(turn.events), effects if earlier is None else earlier
     for name in sorted(names, key=lambda name: (name in followers, name)):
         stays = name not in bare and name not in followers and _moving(effects, name) == _moving(earlier, name) != []
@@ -62,15 +62,14 @@ def refresh(turn: Turn, who: Character, earlier: Sequence[Effect] | None = None,
 @contextmanager
 def lifted(turn: Turn, who: Character, names: Iterable[str]) -> Iterator[None]:
     """Within this block, these numbers are the character's own. Their effects go back on top afterwards."""
-    if follows_a_modifier := who.dependants.get(NUMBER):  # or each change would put them straight back
+    if NUMBER in who.dependants:  # or each change would put them straight back
         turn.emit(DependantsChanged(who=who.id, what=NUMBER))
     names = [name for name in names if name in who.numbers()]
     shifted = [name for name in names if name in who.shifts]
     for name in shifted:
         _move(turn, who, name, NONE)
     yield
-    if shifted or follows_a_modifier or who.shifts or who.effects_on(NUMBER):
-        refresh(turn, who, bare=names)
+    refresh(turn, who, bare=names)
     if shifted:
         _cut_back(turn, who)
 
@@ -111,6 +110,11 @@ def _shift(turn: Turn, who: Character, effects: Sequence[Effect], name: str) -> 
     own, open_ones = who.own_number(name), [effect for effect in effects if not effect.secret]
     in_all, in_the_open = _wanted(who, effects, name, own), _wanted(who, open_ones, name, own)
     return Shift(in_all, in_all if in_all == in_the_open or _sets_a_gauge(turn, who, name) else in_the_open)
+
+
+def _gauge_of(name: str, numbers: Container[str]) -> str:
+    """The `hp` of `max_hp`. Any other number stands for itself."""
+    return gauge if (gauge := name.removeprefix("max_")) in numbers else name
 
 
 def _sets_a_gauge(turn: Turn, who: Character, name: str) -> bool:
@@ -157,8 +161,7 @@ def _limits(turn: Turn, who: Character, name: str) -> tuple[int, int]:
     """The least and the most that an effect, or its end, may make a number. Neither fells anyone."""
     numbers = who.numbers()
     least, most = _bounds(turn, who, name)
-    gauge = name.removeprefix("max_") if name.removeprefix("max_") in numbers else name
-    if numbers[name] and mechanics_of(who).effects.fells_at_zero(who, turn.state.rules, gauge):
+    if numbers[name] and mechanics_of(who).effects.fells_at_zero(who, turn.state.rules, _gauge_of(name, numbers)):
         least = max(least, 1)
     if f"max_{name}" in numbers and numbers[name] != most and is_worse_full(who, name, most, turn.state):
         most -= 1  # a track that is filled unawares would set nothing off
