@@ -12,8 +12,9 @@ from wyrdlog.games import registry
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import DAY, HOUR, ROUND, SECONDS, TICK, WATCH, WEEK, Duration, spoken
 from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Harmed, Secretive, Tested
+from wyrdlog.ledger.events.actions import Action, ActionKind, Cost, SavedAttack
 from wyrdlog.ledger.events.core import (
-    Adjusted, Attempted, ConditionEnded, ConditionGained, ConsequenceCleared, Died, Foe, PoolSet, SavedAttack,
+    Adjusted, Allowance, Attempted, ConditionEnded, ConditionGained, ConsequenceCleared, Died, Foe, PoolSet,
     Severity, SpeedUsed, Tended, TurnBegan, TimerStarted, TimerStopped,
 )
 from wyrdlog.projections.character import Character, Condition, Effect, Gauge, Item, PausedRest, Shift
@@ -34,7 +35,7 @@ from wyrdlog.rules.common.conditions import (
 )
 from wyrdlog.rules.common.consequences import Replaces, free_consequence_slots, replaceable_aspects, take_consequence
 from wyrdlog.rules.common.counts import refill_counts
-from wyrdlog.rules.common.effects.endings import CONCENTRATION, CONCENTRATION_TERMS, end_all_effects
+from wyrdlog.rules.common.effects.endings import CONCENTRATION, CONCENTRATION_TERMS, end_all_effects, end_effect
 from wyrdlog.rules.common.effects.rolls import DAMAGE, Bearing, Boost, Thrown
 from wyrdlog.rules.common.effects.terms import Afflicting, ForATime, is_only_timed
 from wyrdlog.rules.common.effects.text import lasts
@@ -49,8 +50,8 @@ from wyrdlog.rules.fields import (
 from wyrdlog.rules.game import Game
 from wyrdlog.rules.game_text import Change, Row, Sentences, Text, says, tells
 from wyrdlog.rules.mechanics import (
-    LONG_REST, SHORT_REST, Bestiary, Effects, Initiative, Interpreter, Mechanics, NoteUnused, Passing, Resting,
-    RulesFile, TimingTrack, Unable,
+    LONG_REST, SHORT_REST, Bestiary, Book, Casting, Effects, Initiative, Interpreter, Mechanics, NoteUnused, Passing,
+    Prepared, Resting, RulesFile, TimingTrack, Unable,
 )
 from wyrdlog.rules.turn import Purpose, Turn
 from wyrdlog.wording import adding_up, counted, hyphenated, listed, moved_by, quoted, signed
@@ -78,7 +79,9 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     "Attacking", "refuse_without_damage", "refuse_if_unable", "Attempted",
     "Tending", "able_healer", "unable_to_tend", "Tended",
     # Effects: what they can do in the game, and what bears on one roll
-    "Effects", "Effect", "Bearing", "Boost", "Thrown", "Applied", "DAMAGE", "Shift", "end_all_effects",
+    "Effects", "Effect", "Bearing", "Boost", "Thrown", "Applied", "DAMAGE", "Shift", "end_effect", "end_all_effects",
+    # Actions, and a book of them
+    "Action", "ActionKind", "Cost", "Allowance", "Book", "Casting", "Prepared",
     # Conditions and concentration, and the ways in which they end
     "Afflict", "Cure", "longer_time", "is_from", "unable_by", "end_conditions", "lasts",
     "ForATime", "Afflicting", "terms_of", "is_only_timed", "begin_case", "CONCENTRATION", "CONCENTRATION_TERMS",

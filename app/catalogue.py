@@ -30,9 +30,10 @@ GROUPS = {
     },
     "Characters": {
         "add": Verb("Add a character"),
-        "summon": Verb("Add more foes of a kind"),
+        "summon": Verb("Add foes of a kind, from play or from the book"),
         "bestiary": Verb("List the kinds that can be summoned", "listings.Bestiary"),
         "arm": Verb("Keep an attack, to use without typing it again"),
+        "learn": Verb("Keep an action: a name, a cost and some lines"),
         "adjust": Verb("Set anything on a sheet, on the GM's word"),
         "retire": Verb("Take a character out of play"),
         "away": Verb("Take someone offstage: out of the party, of fights and of time"),
@@ -51,6 +52,9 @@ GROUPS = {
         "check": Verb("Roll against a target"),
         "save": Verb("Roll to resist"),
         "attack": Verb("Roll to hit, and deal the damage"),
+        "use": Verb("Cast a spell, or use any other action, as one entry"),
+        "cast": Verb("The same as `use`"),
+        "react": Verb("Use an action in answer to the latest blow, which is played again", "react.React"),
         "hit": Verb("Deal damage"),
         "heal": Verb("Restore what was lost"),
         "aid": Verb("Give first aid, or other help to the wounded"),
@@ -98,7 +102,9 @@ GROUPS = {
     },
     "Keeping it safe": {
         "export": Verb("Write a chronicle, a recap, a spreadsheet or the ledger", "export.Export", is_local=True),
-        "import": Verb("Read in an export, a bestiary, or another tool's rolls", "importing.Import", is_local=True),
+        "import": Verb(
+            "Read in monsters, a character, an export, or another tool's rolls", "importing.Import", is_local=True
+        ),
         "merge": Verb("Join a copy that has gone its own way", "merge.Merge", is_local=True),
         "backup": Verb("Make a consistent copy, even during play", "export.Backup", is_local=True),
         "verify": Verb("Check the hash chain and the caches", "upkeep.Verify"),

@@ -13,6 +13,11 @@ def verb_of(tag: str) -> str:
     return tag.rpartition(".")[2]
 
 
+REACT = "react"
+"""The verb of an insert that is told as play: a reaction, which goes just before the blow that it answers."""
+INSERTING = ("insert", REACT)
+
+
 class Entry(NamedTuple):
     """One row of a campaign. `command` and `events` are JSON text, kept exactly as it was hashed.
 

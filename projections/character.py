@@ -7,7 +7,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from wyrdlog.games import registry
 from wyrdlog.ledger.entry import verb_of
-from wyrdlog.ledger.events.core import ConditionGained, Period, Refills, SavedAttack, Severity
+from wyrdlog.ledger.events.actions import Action, SavedAttack
+from wyrdlog.ledger.events.core import ConditionGained, Period, Refills, Severity
 from wyrdlog.ledger.events.effects import EffectGained
 from wyrdlog.projections.house_rules import HouseRules
 
@@ -141,8 +142,7 @@ class Character:
     missed: tuple[Period, ...] = ()
     """Whether a scene has ended, or a session begun, while they have been away."""
     items: dict[str, Item] = field(default_factory=dict)
-    attacks: dict[str, SavedAttack] = field(default_factory=dict)
-    """Saved attacks, by name. The first is their default."""
+    actions: dict[str, Action] = field(default_factory=dict)
     aspects: tuple[str, ...] = ()
     high_concept: str = ""
     consequences: dict[str, Consequence] = field(default_factory=dict)
@@ -193,6 +193,7 @@ class Character:
             "item_counts": {item.name: item.number for item in self.items.values()},
             "counts": {thing: count.left for thing, count in self.counts.items() if thing not in self.numbers()},
             "attacks": [attack._asdict() | {"options": " ".join(attack.options)} for attack in self.attacks.values()],
+            "actions": list(self.actions),
             "conditions": list(self.conditions),
             "effects": [effect.title for effect in self.effects_in_force()],
             "away": self.away,
@@ -236,6 +237,11 @@ class Character:
         endings = ("_points",) if in_a_fight else ("_points", "_dice")
         numbers = {name: left for name, left in self.numbers().items() if name.endswith(endings)}
         return {thing: count.left for thing, count in self.counts.items()} | numbers
+
+    @property
+    def attacks(self) -> dict[str, SavedAttack]:
+        """The actions that begin with an attack, by name. The first is their default."""
+        return {name: attack for name, action in self.actions.items() if (attack := action.attack)}
 
     # Status
 

@@ -18,7 +18,7 @@ from itertools import chain
 
 from msgspec import convert
 
-from wyrdlog.ledger.events import Event, core, corrections
+from wyrdlog.ledger.events import Event, actions, core, corrections
 from wyrdlog.projections import fold_carried, fold_effects, fold_fights  # noqa: F401 - they register their handlers
 from wyrdlog.projections.character import Character, Condition, Count, PausedRest, sheet_type
 from wyrdlog.projections.handlers import HANDLERS, on_sheet, on_table
@@ -188,11 +188,6 @@ def presence_changed(state: State, event: core.PresenceChanged) -> None:
         state.fight = state.fight and state.fight.joined_by(who.id)
 
 
-@on_sheet(core.Armed)
-def armed(who: Character, event: core.Armed) -> None:
-    who.attacks[event.name] = core.SavedAttack(event.name, event.damage, event.options)
-
-
 # Counts and conditions
 
 
@@ -241,6 +236,8 @@ def condition_ended(who: Character, event: core.ConditionEnded) -> None:
 @on_table(corrections.SheetRestored)
 def sheet_restored(state: State, event: corrections.SheetRestored) -> None:
     played = convert(event.sheet, sheet_type(event.game), str_keys=True) if event.sheet else None
+    if played and event.sheet and (attacks := event.sheet.get("attacks")):  # as sheets had, before there were actions
+        played.actions = {name: convert(one, actions.SavedAttack).as_an_action() for name, one in attacks.items()}
     who = state.characters.get(event.who)
     state.characters.put(event.who, with_parts(who, played, event.parts) if event.parts else played)
     if event.ahead_of:

@@ -1,6 +1,6 @@
-"""What events do to the things that a character carries: gear, aspects and consequences."""
+"""What events do to the things that a character carries: gear, actions, aspects and consequences."""
 
-from wyrdlog.ledger.events import core
+from wyrdlog.ledger.events import actions, core
 from wyrdlog.projections.character import Character, Consequence, Item
 from wyrdlog.projections.handlers import on_sheet
 
@@ -26,6 +26,24 @@ def item_dropped(who: Character, event: core.ItemDropped) -> None:
 @on_sheet(core.ItemWorn)
 def item_worn(who: Character, event: core.ItemWorn) -> None:
     who.items[event.item] = who.items[event.item]._replace(worn=event.worn)
+
+
+# Actions
+
+
+@on_sheet(actions.Armed)
+def armed(who: Character, event: actions.Armed) -> None:
+    who.actions[event.name] = actions.SavedAttack(event.name, event.damage, event.options).as_an_action()
+
+
+@on_sheet(actions.Learned)
+def learned(who: Character, event: actions.Learned) -> None:
+    who.actions[event.action.name] = event.action
+
+
+@on_sheet(actions.Forgot)
+def forgot(who: Character, event: actions.Forgot) -> None:
+    del who.actions[event.name]
 
 
 # Aspects and consequences

@@ -133,6 +133,11 @@ class Command(Form):
     def check_reason(self, why: str) -> None:
         """Refuse an empty `--why`, if this command needs a reason."""
 
+    @property
+    def gives_a_total(self) -> bool:
+        """`answers`, for a command in which that depends on its fields."""
+        return self.answers
+
     def stored_tag(self) -> str:
         return self.tag
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, Protocol
 
 from wyrdlog.ledger.duration import HOUR
+from wyrdlog.ledger.events.actions import Action
 from wyrdlog.ledger.events.core import Foe
 from wyrdlog.projections.character import Character, Condition, Effect, PausedRest
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
@@ -185,6 +186,40 @@ class Bestiary(NamedTuple):
     """Make a foe from one monster's record and the game's name."""
 
 
+class Casting(NamedTuple):
+    """What a `use` says of how its action is used, beside the options of its lines."""
+
+    level: int | None = None
+    choice: str = ""
+    amount: int | None = None
+
+
+class Prepared(NamedTuple):
+    """An action as someone is about to use it, with all of its lines and costs."""
+
+    action: Action
+    values: Mapping[str, int] = {}
+    """What its braces may name, beside the user's own numbers."""
+    switches: tuple[str, ...] = ()
+    """Options for each line that can take them, such as a spell's `--magical`."""
+    level: int = 0
+    """The level that it is cast at, if that is above its own."""
+    follows_the_blow: bool = False
+    """As a reaction, it comes after what it answers, and so does not play that again."""
+
+
+class Book(NamedTuple, Generic[S]):
+    """The actions and foes that come with a game. Each function reads no more than it must."""
+
+    actions: Callable[[], Collection[str]]
+    """Their names."""
+    prepare: Callable[[S, HouseRules, Action, Casting], Prepared]
+    """Look an action up, if it is in the book, and apply the game's rules for using one."""
+    foes: Callable[[], Collection[str]]
+    foe: Callable[[str, str], Foe]
+    """A foe, by its name and the game's."""
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class Mechanics(Generic[S]):
     """How a game is played. Only `rules_version` and `commands` are required."""
@@ -226,6 +261,7 @@ class Mechanics(Generic[S]):
     # Files
     interpreter: Interpreter | None = None
     bestiary: Bestiary | None = None
+    book: Book[S] | None = None
 
     def command(self, verb: str) -> type[Command] | None:
         return next((command for command in self.commands if command.verb() == verb), None)

@@ -42,6 +42,8 @@ class Asked(NamedTuple):
     """See `Command.meaning`."""
     plus: tuple[str, ...] = ()
     """The titles of the optional effects that its rolls ask for."""
+    is_followed: bool = False
+    """Whether it is a line of an action that has more lines to play, which will take the next typed face."""
 
 
 class Purpose(NamedTuple):
@@ -200,7 +202,7 @@ class Turn:
     ) -> int:
         """Roll one die, record it as an event, and return its face."""
         id = who.id if who else ""
-        key = key_of(id, purpose, sides, ", ".join(self._occasions), self._drawn)
+        key = key_of(id, purpose, sides, ", ".join(filter(None, self._occasions)), self._drawn)
         is_players = not (who is None or who.npc or self._is_secret)
         call = Call(self.place, key, who.name if who else "", is_players, self.asked.tag)
         if aside and not self.dice.can_set_aside(call):

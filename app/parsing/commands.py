@@ -1,6 +1,7 @@
 """From the words of a verb of play to its command, whose form depends on whose game it is."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from wyrdlog.app.parsing import effects, flags, grammar, guesses, last, shorthand, values
@@ -22,6 +23,18 @@ def parse_command(
 ) -> tuple[Command, Rolling]:
     """The command, and the `--dice`, `--why` and `--by` beside it. `history` knows names that the state has lost."""
     name_history = partial(ids_ever_named, history) if history else values.no_one
+    if verb not in ("use", "cast", "learn"):
+        with suppress(shorthand.MoreThanAnAttack):
+            return _parse(verb, words, state, history, name_history)
+    from wyrdlog.app.parsing import action_verbs  # which other lines do without
+
+    command, given = action_verbs.parse(verb, words, state, name_history)
+    return command, _extras(verb, given, state)
+
+
+def _parse(
+    verb: str, words: Sequence[str], state: State, history: History | None, name_history: values.NameHistory
+) -> tuple[Command, Rolling]:
     is_an_attack = False
     if is_arming := verb == "arm":  # it takes the options of the verb that will use it
         verb = shorthand.verb_armed_for(words, state, name_history)
@@ -69,6 +82,11 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
     """A command with these options added, in place of any that it had by the same names."""
     parts = parts_of(command)
     verb = parts[0].verb()
+    if verb in ("use", "learn") and words:
+        from wyrdlog.app.parsing import action_verbs
+
+        command, given = action_verbs.amended(command, words, state, partial(ids_ever_named, history))
+        return command, _extras(verb, given, state)
     given = _sort(verb, words, [type(part) for part in parts])
     if given.positional and verb == "arm":
         raise BadUsage("A saved attack is amended as a whole.", 'Give it all: "arm NAME ATTACK DAMAGE [OPTION]...".')

@@ -21,6 +21,8 @@ from wyrdlog.rules.game import game_named, mechanics_named, working_games
 from wyrdlog.rules.live_dice import split_faces
 from wyrdlog.wording import hyphenated
 
+SPELLINGS = {"cast": "use"}
+
 
 class Request(Form):
     """A verb that is not play, and so is never stored."""
@@ -79,7 +81,7 @@ def is_alike_in_every_game(verb: str) -> bool:
 
 def commands_for(verb: str, games: Iterable[str] | None = None) -> list[type[Command]]:
     """The forms that a verb of play has in these games, or else in any."""
-    if is_alike_in_every_game(verb):
+    if is_alike_in_every_game(verb := SPELLINGS.get(verb, verb)):
         return [shared_command(verb)]
     among = working_games().values() if games is None else map(mechanics_named, games)
     return list(dict.fromkeys(command for game in among if (command := command_in(game, verb))))

@@ -7,7 +7,7 @@ from wyrdlog.app.parsing import flags, limits, quotes
 from wyrdlog.refusal import BadUsage
 from wyrdlog.wording import DASHES
 
-SHORT_VERBS = {"a": "attack", "h": "hit", "n": "next", "r": "roll"}
+SHORT_VERBS = {"a": "attack", "h": "hit", "n": "next", "r": "roll", "u": "use"}
 
 _ESCAPED = re.compile(rf"""\\(["']| (?!\s*{flags.START}))""")
 _LAST_OPTION = re.compile(rf"(?=[{DASHES[1:]}]|--){flags.START}\w+\s*(?:$|\s{flags.START})")
@@ -59,13 +59,13 @@ def _words(line: str) -> Iterator[str]:
 def spelled_out(words: list[str]) -> list[str]:
     """Expand a verb of one letter, as the shell and the web page allow: `h Mira 3` is `hit Mira 3`.
 
-    `a` and `n` take no number of their own, so one that follows the names is the dice.
+    `a`, `n` and `u` take no number of their own, so one that follows the names is the dice.
     """
     if not words or (letter := words[0].lower()) not in SHORT_VERBS:
         return words
     first_option = next((at for at, word in enumerate(words) if flags.is_no_value(word)), len(words))
     last = first_option - 1
-    if letter in "an" and re.fullmatch("[0-9]+(,[0-9]+)*", words[last]):
+    if letter in "anu" and re.fullmatch("[0-9]+(,[0-9]+)*", words[last]):
         words = [*words[:last], "--dice", *words[last:]]
     return [SHORT_VERBS[letter], *words[1:]]
 

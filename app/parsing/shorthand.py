@@ -10,9 +10,9 @@ from typing import Annotated
 
 from wyrdlog.app.parsing import effects, flags, grammar, values
 from wyrdlog.app.parsing.grammar import Sorted
-from wyrdlog.ledger.events.core import SavedAttack
+from wyrdlog.ledger.events.actions import Action, SavedAttack
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.names import called, namesakes, pick, plain
+from wyrdlog.projections.names import called, fitting, namesakes, pick, plain
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, members
@@ -21,6 +21,10 @@ from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.wording import listed, quoted
 
 Options = dict[str, list[str]]
+
+
+class MoreThanAnAttack(Exception):
+    """The saved attack that a line names has a cost or more lines, so the line is read again as a `use`."""
 
 
 def in_full(
@@ -71,16 +75,7 @@ def _attack_in_full(
     given: Sorted, forms: Sequence[type[Command]], state: State, name_history: values.NameHistory
 ) -> Sorted:
     """Add the attacker and their saved attack. A typed option replaces a saved one of the same name."""
-    options, positional = dict(given.options), given.positional
-    if len(positional) == 1:
-        attacker = _whose_turn(state)
-        if values.names(positional[0], state, name_history) == (attacker.id,):
-            raise BadUsage(
-                f"It is {attacker.name}'s own turn, so they would attack themselves.",
-                "Pass the turn on with `next`, or write: $next",
-                next="attack NAME TARGET",
-            )
-        positional = [attacker.name, *positional]
+    options, positional = dict(given.options), with_the_attacker(given.positional, state, name_history)
     wanted = options.pop("--with", [""])[-1]
     if positional:
         attackers = state.characters.among(members(state, values.names(positional[0], state, name_history)))
@@ -88,7 +83,21 @@ def _attack_in_full(
     return given._replace(options=options, positional=positional)
 
 
-def _whose_turn(state: State) -> Character:
+def with_the_attacker(names: list[str], state: State, name_history: values.NameHistory) -> list[str]:
+    """The names of an attack. One alone is the target, and the attacker is whoever's turn it is."""
+    if len(names) != 1:
+        return names
+    attacker = whose_turn(state)
+    if values.names(names[0], state, name_history) == (attacker.id,):
+        raise BadUsage(
+            f"It is {attacker.name}'s own turn, so they would attack themselves.",
+            "Pass the turn on with `next`, or write: $next",
+            next="attack NAME TARGET",
+        )
+    return [attacker.name, *names]
+
+
+def whose_turn(state: State) -> Character:
     who = state.acting
     if who is None:
         verb = "next" if state.fight else "fight start"
@@ -106,7 +115,8 @@ def _shared_attack(
     """The typed options, on top of the saved attack that all of the attackers have. A group that differs is refused."""
 
     def on_top_of(saved: SavedAttack | None) -> Options:
-        kept = {"--damage": [saved.damage], **grammar.sort("attack", saved.options, (*forms,)).options} if saved else {}
+        kept = grammar.sort("attack", saved.options, (*forms,)).options if saved else {}
+        kept |= {"--damage": [saved.damage]} if saved and saved.damage else {}
         if typed.get("--damage", [""])[-1].endswith("]"):  # its labels leave no part for a saved type
             kept.pop("--type", None)
         return kept | typed
@@ -118,29 +128,38 @@ def _shared_attack(
     return first
 
 
-def _attack_of(who: Character, wanted: str) -> SavedAttack | None:
-    """The saved attack called `wanted`, or with no name their default."""
+def action_to_attack_with(who: Character, wanted: str) -> Action | None:
+    """The action called `wanted`, or with no name their first that begins with an attack."""
+    attacks = [(name, action) for name, action in who.actions.items() if action.attack]
     if not wanted:
-        return next(iter(who.attacks.values()), None)
-    if plain(wanted) == NO_SAVED_ATTACK and not called(wanted, who.attacks.items()):
+        return attacks[0][1] if attacks else None
+    if plain(wanted) == NO_SAVED_ATTACK and not called(wanted, attacks):
         return None
+    choices = called(wanted, who.actions.items()) or fitting(wanted, attacks) or fitting(wanted, who.actions.items())
     arm = f"arm {quoted(who.name)} {quoted(wanted)} DAMAGE"
-    return pick(wanted, who.attacks.items(), f"attack of {who.name}'s called", "Keep one with `$next`.", arm)
+    return pick(wanted, choices or attacks, f"attack of {who.name}'s called", "Keep one with `$next`.", arm)
 
 
-class _AnyAttack(Form):
+def _attack_of(who: Character, wanted: str) -> SavedAttack | None:
+    action = action_to_attack_with(who, wanted)
+    if action and not action.is_only_an_attack:
+        raise MoreThanAnAttack
+    return action.attack if action else None
+
+
+class AnyAttack(Form):
     words: Annotated[tuple[str, ...], Word("WORD", Kind.COMMAND)]
     saved: Annotated[str, Option("", "ATTACK", name="--with")]
     damage: Annotated[str, Option("", "AMOUNT")]
 
 
-def _rolls_to_attack(who: Character, state: State) -> bool:
+def rolls_to_attack(who: Character, state: State) -> bool:
     return bool(mechanics_of(who).command("attack")) and who.rolls_to_attack(state.rules)
 
 
 def _leading_names(words: Sequence[str]) -> tuple[list[str], Sorted]:
     """The words before the first option, and all of the words sorted."""
-    given = grammar.sort("attack", words, (_AnyAttack,))
+    given = grammar.sort("attack", words, (AnyAttack,))
     return list(takewhile(lambda word: not flags.is_no_value(word), given.positional)), given
 
 
@@ -148,19 +167,19 @@ def verb_armed_for(words: Sequence[str], state: State, name_history: values.Name
     """The verb whose options an `arm` line takes: `attack`, or `hit` in a game with no roll to attack."""
     names, _ = _leading_names(words)
     armed = state.characters.among(members(state, values.names(names[0], state, name_history))) if names else []
-    return "attack" if all(_rolls_to_attack(who, state) for who in armed) else "hit"
+    return "attack" if all(rolls_to_attack(who, state) for who in armed) else "hit"
 
 
 def as_a_hit(words: Sequence[str], state: State, name_history: values.NameHistory) -> list[str] | None:
     """The words of the `hit` that an `attack` stands for in a game with no roll to attack, or else None."""
     names, given = _leading_names(words)
     if len(names) == 1 and state.fight:
-        who = _whose_turn(state)
+        who = whose_turn(state)
     elif len(names) == 2 and not values.is_group(names[0], state):
         who = state.characters[values.name(names[0], state, name_history)]
     else:
         return None
-    if _rolls_to_attack(who, state):
+    if rolls_to_attack(who, state):
         return None
     saved = _attack_of(who, given.options.get("--with", [""])[-1])
     if saved is None and given.options.keys() >= {"--with", "--damage"}:
@@ -195,15 +214,18 @@ def arm_command(
     if misplaced := listed(flag for flag in options if flag in ("--damage", "--with", "--dice", "--from")):
         raise BadUsage(f"`arm` takes no {misplaced}.", "Write: $next", next="arm NAME ATTACK DAMAGE [OPTION]...")
     words = [*given.positional[:2], " ".join(given.positional[2:])] if given.positional[2:] else given.positional
-    from wyrdlog.rules.common.foes import Arm  # which other lines do without
+    from wyrdlog.rules.common.actions.learning import Arm  # which other lines do without
 
     arm = grammar.fill("arm", Sorted({}, words, words), Arm, state, name_history)
     for form in forms:
         from_arm = {Kind.NAMES: arm.who, Kind.NAME: arm.who[0], Kind.AMOUNT: arm.damage}
         known = {field.name: from_arm[kind] for field in fields_of(form) if (kind := field.spelling.kind) in from_arm}
         grammar.fill("arm", given, form, state, name_history, known).check_words()
-    kept = (word for flag, texts in options.items() for text in texts for word in _option(flag, text))
-    return arm.but(options=tuple(kept))
+    return arm.but(options=as_words(options))
+
+
+def as_words(options: Options) -> tuple[str, ...]:
+    return tuple(word for flag, texts in options.items() for text in texts for word in _option(flag, text))
 
 
 def _option(flag: str, text: str) -> list[str]:

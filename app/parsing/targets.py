@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from wyrdlog.app.parsing import grammar, values
+from wyrdlog.app.parsing import action_verbs, grammar, values
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.characters import ids_ever_named
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.command import Command, members
 from wyrdlog.rules.command_codec import Mixed, parts_of
+from wyrdlog.rules.common.actions.use import Use
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind
 
@@ -21,6 +22,8 @@ def is_its_own_option(command: Command, text: str) -> bool:
 def retargeted(command: Command, text: str, state: State, history: History) -> Command:
     """The command with its one target, such as a defender or a patient, replaced. If it has none, its NAMES are."""
     parts, past_names = parts_of(command), partial(ids_ever_named, history)
+    if isinstance(command, Use):
+        return action_verbs.retargeted(command, text, state, past_names)
     single = [field.name for field in grammar.words_of(type(parts[0])) if field.spelling.kind is Kind.NAME]
     if single:
         if values.is_group(text, state):

@@ -234,6 +234,8 @@ def renaming(text: str, state: State, name_history: NameHistory) -> Ref:
 def name(text: str, state: State, name_history: NameHistory = no_one, living_first: bool = True) -> str:
     """The id that a name, or its start, stands for. What was ever someone's whole name starts no one else's."""
     choices = namesakes(text, state.characters) or [(who.name, id) for id, who in state.characters.items()]
+    if text.endswith("1") and not fitting(text, choices):  # one who was summoned alone has no number, but is the first
+        choices += [(f"{name}1", id) for name, id in choices if state.characters[id].npc and not name[-1].isdigit()]
     if living_first:
         choices = [one for one in fitting(text, choices) if not state.characters[one[1]].dead] or choices
     id = pick(text, choices, "character called", "Add one with `$next`.", next="add NAME")
@@ -279,12 +281,13 @@ def _numbered(
     """The ids in a range such as `g1-4`. The first must be in play, and says what kind they are."""
     if first > last:
         raise BadUsage(f"The range {stem}{first}-{last} runs backwards.", f"Write {stem}{last}-{first}.")
-    kind = page_index.stem(state.characters[name(f"{stem}{first}", state, name_history, living_first)].name)
+    lowest = name(f"{stem}{first}", state, name_history, living_first)
+    kind = page_index.stem(state.characters[lowest].name)
     numbered = {
         int(number): id
         for id, who in state.characters.items()
         if (number := plain(who.name).removeprefix(kind)).isdecimal() and page_index.stem(who.name) == kind
-    }
+    } | {first: lowest}
     return [id for number, id in sorted(numbered.items()) if first <= number <= last]
 
 

@@ -9,7 +9,7 @@ from wyrdlog.app.reply import Data
 from wyrdlog.app.text.differences import changed_sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import abridged, dice_line, dice_of, die_text, holds_beside, numbered, own_and_held
-from wyrdlog.ledger.entry import Entry, verb_of
+from wyrdlog.ledger.entry import REACT, Entry, verb_of
 from wyrdlog.ledger.events import Event, Harmed
 from wyrdlog.ledger.events.codec import decode, decode_each, spelled_out
 from wyrdlog.ledger.events.core import Died, Glimpsed
@@ -81,7 +81,7 @@ def body_without_disputes(
     else:
         lines = [Line(f"[{version.standing}] {_command(view, replayed, version)}", "faint")]
         lines += abridged(held, most, replayed.number)
-    if replayed.versions[0].entry == version.root:
+    if replayed.versions[0].entry == version.root or replayed.entry.verb == REACT:
         lines += why
     lines += overturned(view, replayed)
     if version.entry != version.root:
@@ -111,6 +111,8 @@ def what_was_corrected(entry: Entry, events: list[Event]) -> str:
         return f"The holds of correction {lifted_by(entry)} are lifted"
     if not (named := named_by(entry.number, events)):
         return "A correction from another copy changes nothing here"
+    if entry.verb == REACT:
+        return "A reaction"
     if entry.verb == "insert":
         path = next(event.path for event in events if isinstance(event, Rewritten) and event.path[-1] in named)
         what = "Something forgotten is" if named == [entry.number] else counted(len(named), "line is", "lines are")
@@ -127,6 +129,9 @@ def rulings(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
     ]
     for was, version in revisions:
         by = view.signature(version.entry)
+        if by and by.verb == REACT and version.stands:
+            yield from [Line(f"Played again after the reaction in entry {by.number}.", "faint")] if was else []
+            continue
         if by and was is None and by.verb != MERGE and (line := view.signature(version.place)):
             by = by._replace(author=line.author, why=line.why or by.why)  # a script's lines each have their own
         text = _what_was_ruled(was, version, by)
@@ -245,7 +250,7 @@ def overturned(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
     if not view.for_players or (len(replayed.versions) < 2 and all(version.stands for version in replayed.versions)):
         return []
     once: dict[tuple[str, bool], list[Event]] = {}
-    for events in decode_each([version.events for version in replayed.versions]):
+    for events in decode_each([version.events for version in _since_any_reaction(view, replayed.versions)]):
         once |= _by_victim(events)
     still = _by_victim(replayed.events)
     gone: list[str] = []
@@ -257,6 +262,12 @@ def overturned(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
             else:
                 gone.append(f"{the} {_harm(name, events)}")
     return [Line(f"{listed(gone)} {'is' if len(gone) == 1 else 'are'} overturned.", "good")] if gone else []
+
+
+def _since_any_reaction(view: HistoryView, versions: list[Version]) -> list[Version]:
+    """A blow's versions from the last that a reaction gave it. What a reaction turned aside never happened."""
+    signatures = [view.signature(version.entry) for version in versions[1:]]
+    return versions[max((at for at, by in enumerate(signatures, 1) if by and by.verb == REACT), default=0) :]
 
 
 def _by_victim(events: Iterable[Event]) -> dict[tuple[str, bool], list[Event]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from wyrdlog.app.text import effects, fights, shared_events  # noqa: F401 - it registers their tellers
+from wyrdlog.app.text import actions, effects, fights, shared_events  # noqa: F401 - they register their tellers
 from wyrdlog.app.text.differences import difference
 from wyrdlog.app.text.line import Line, Role, advice
 from wyrdlog.games import registry

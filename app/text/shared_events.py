@@ -180,7 +180,6 @@ def tended(event: core.Tended, at: Change[Character]) -> str:
     return f"{at.name} is tended by {at.name_of(event.by)}. {'Success' if event.success else 'Failed'}."
 
 
-says(core.Armed, lambda event, at: f"Armed with {at.now.attacks[event.name]}.", runs_on=True)
 says(core.Renamed, lambda event, at: f"{at.was.name} is now called {event.name}.")
 says(core.PlayerChanged, lambda event, at: f"{at.name} is now played by {event.player}.")
 says(core.Died, lambda event, at: sentence(f"{at.name} dies{cause_in_words(event.cause)}"), "harm")

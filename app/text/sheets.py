@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from wyrdlog.app.text import fights
+from wyrdlog.app.text import actions, fights
 from wyrdlog.app.text.line import Line, advice, bar
 from wyrdlog.app.text.shared_events import RECOVERY, stack
 from wyrdlog.ledger.duration import DAY, spoken
@@ -32,8 +32,7 @@ def rows(who: Character, state: State, with_effects: bool = True) -> Iterator[Ro
             yield Row("Effect", sentence(f"{effect.title}, waiting under the newer: {described(effect)}"), "faint")
     if counts := [_count(thing, count) for thing, count in who.counts.items() if thing not in who.numbers()]:
         yield Row("Counts", ", ".join(counts))
-    if who.attacks:
-        yield Row("Attacks", "; ".join(map(str, who.attacks.values())))
+    yield from actions.rows(who)
     if who.items:
         yield Row("Gear", ", ".join(map(_item, who.items.values())))
     if who.aspects:

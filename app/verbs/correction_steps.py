@@ -116,7 +116,8 @@ class Correcting(Rolling, Request):
                     campaign.pending_dice.spend(owed)
                     with_why = signed._replace(why=signed.why or plan.why)
                     entry = commit(campaign, verb, correction, with_why, plan.reverses)
-                    return self.reply(entry, Report(correction, history, campaign.history, (state, campaign.state)))
+                    report = Report(correction, history, campaign.history, (state, campaign.state))
+                    return self.reply(entry, report, campaign.history)
             client.keep_dice(owed)
             report = Report.of_unwritten(correction, history, state)
             chosen = _ask_how_far(client, correction, history, report.lines(self.full))
@@ -124,7 +125,7 @@ class Correcting(Rolling, Request):
 
         return asking(client, owed, attempt)
 
-    def reply(self, entry: Entry, report: Report) -> Reply:
+    def reply(self, entry: Entry, report: Report, history: History) -> Reply:
         headline = numbered(entry.number, [Line(entries.correction_text(entry, in_brief=True), "title")])
         return Reply(
             lambda: written(entry) | report.data(),

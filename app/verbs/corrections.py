@@ -19,6 +19,7 @@ from wyrdlog.app.text.narration import numbered
 from wyrdlog.app.text.report import Report
 from wyrdlog.app.verbs.correction_steps import Correcting, holders
 from wyrdlog.app.verbs.play import signature, written
+from wyrdlog.ledger.entry import INSERTING
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.corrections import Redid, Undid
 from wyrdlog.ledger.kept import MERGE
@@ -64,7 +65,7 @@ class Undo(Correcting):
         for number in dict.fromkeys(self.numbers):
             refuse_unless_written(history, number)
             entry = history.store.entry(number)
-            if entry.verb == "insert" or history.place(number).versions:
+            if entry.verb in INSERTING or history.place(number).versions:
                 holds = Scope(lifts=(number,), restores=(number,)) if entry.corrects else Scope()
                 plan = Plan(edits.strike(history, number), holds)
             else:

@@ -10,6 +10,7 @@ from wyrdlog.app.text.line import Line, advice
 from wyrdlog.games import registry
 from wyrdlog.projections.names import pick_text
 from wyrdlog.projections.queries import foe_types
+from wyrdlog.rules.common.foes import kinds
 from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.fields import Kind, Word
 from wyrdlog.rules.game import game_named, working_games
@@ -50,7 +51,7 @@ class Rules(ReadRequest):
 
 
 class Bestiary(ReadRequest):
-    """The NPCs added lately, and all that imported bestiaries hold. With WORDS, those whose names have them all.
+    """The NPCs added lately, all that were imported, and the game's own. With WORDS, those whose names have them all.
 
     wyrdlog bestiary red dragon
     """
@@ -61,7 +62,7 @@ class Bestiary(ReadRequest):
         history = client.campaign.history
         if self.players:
             return Reply.of({"kinds": []}, Line("The bestiary is not for the players.", "faint"))
-        every = [*foe_types.added(history), *(foe.name for foe in foe_types.bestiary(history))]
+        every = kinds(history, client.campaign.state)
         names = foe_types.matching(self.words, every)
         if names:
             lines = [Line(f"{counted(len(names), 'kind')} to `summon`:", "title"), Line("; ".join(names))]

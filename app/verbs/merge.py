@@ -95,7 +95,7 @@ class Merge(Correcting):
             else:
                 refuse_unless_complete(report.correction, self.accept_rule_changes)
                 campaign.pending_dice.spend(owed)
-                reply = self.reply(entry, report)
+                reply = self.reply(entry, report, campaign.history)
         return Reply(lambda: reply.data() | data, lambda: [*reply.lines(), *notes])
 
 

@@ -10,6 +10,7 @@ from wyrdlog.app.parsing.forms import Signed
 from wyrdlog.app.parsing.limits import checked
 from wyrdlog.app.questions import asking
 from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.text.actions import on_their_turn
 from wyrdlog.app.text.effects import not_tied
 from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.text.narration import abridged, dice_line, dice_of, numbered, tell
@@ -18,12 +19,14 @@ from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event, Tested
 from wyrdlog.ledger.events.codec import decode, spelled_out
-from wyrdlog.ledger.events.core import PeriodEnded, RechargeRolled, Totalled
+from wyrdlog.ledger.events.core import PeriodEnded, RechargeRolled, Totalled, TurnBegan
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.rules.campaign import Played, Signature
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.command_codec import load, parts_of
 from wyrdlog.rules.common.periods import opens_a_session
+from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.live_dice import LiveDice
 
 if TYPE_CHECKING:
@@ -83,11 +86,17 @@ def written(entry: Entry, events: Sequence[Event] = ()) -> Data:
     events = events or decode(entry.events)
     found: Data = {"entry": entry.number, "events": list(map(spelled_out, events)), "head": entry.hash.hex()}
     result = next((event for event in events if isinstance(event, Tested | Totalled)), None)
-    if result and not entry.corrects and any(part.answers for part in parts_of(load(entry.verb, entry.command))):
+    if result and not entry.corrects and any(part.gives_a_total for part in parts_of(load(entry.verb, entry.command))):
         found |= {
             key: value for key, value in result.fields().items() if key in ("total", "target", "success", "shifts")
         }
     return found
+
+
+def _can_use(replayed: ReplayedEntry) -> list[str]:
+    """What a foe can do, if an entry has given one the turn. It is for the GM, and no part of the log."""
+    who = replayed.after.acting if TurnBegan in map(type, replayed.events) else None
+    return on_their_turn(who) if who and who.npc and not mechanics_of(who).unable(who) else []
 
 
 def _reply(command: Command, played: Played) -> Reply:
@@ -98,6 +107,8 @@ def _reply(command: Command, played: Played) -> Reply:
         reply = written(replayed.entry, replayed.events) | command.reply_keys(replayed.after)
         if loose := {name: things for step in replayed.steps for name, things in not_tied(step).items()}:
             reply["not_tied"] = loose
+        if can_use := _can_use(replayed):
+            reply["actions"] = can_use
         if is_the_end:
             reply["seal"] = seal.of(replayed.entry.hash)
         return reply | {"stopped": stopped.why, "seconds_left": stopped.seconds_left} if stopped else reply
@@ -108,6 +119,8 @@ def _reply(command: Command, played: Played) -> Reply:
             isinstance(event, Tested | RechargeRolled) for event in replayed.events
         ):
             yield from dice_line(*dice)  # the narration of a test already gives its one die
+        if can_use := _can_use(replayed):
+            yield Line(f"Can use: {', '.join(can_use)}.", "faint")
         if stopped:
             yield Line(f"Time stops here, with {spoken(stopped.seconds_left)} still to go: {stopped.why}.", "harm")
         if is_the_end:

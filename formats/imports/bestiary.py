@@ -12,16 +12,18 @@ from wyrdlog.app.text.line import Line, advice
 from wyrdlog.formats.imports import loose
 from wyrdlog.formats.imports.parsed_rolls import fit
 from wyrdlog.formats.imports.recording import NO_FIELDS
-from wyrdlog.ledger.events.core import BestiaryImported, Foe, SavedAttack
+from wyrdlog.ledger.events.actions import SavedAttack
+from wyrdlog.ledger.events.core import BestiaryImported, Foe
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries import foe_types
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Draft, Signature
-from wyrdlog.rules.common.foes import MOST_ATTACKS, ImportBestiary
+from wyrdlog.rules.common.foes import ImportBestiary
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
 from wyrdlog.wording import counted
 
 LARGEST_FILE = 20 * 2**20
+MOST_ATTACKS = 30
 MOST_KINDS = 5_000
 LONGEST_NAME = 80
 """This leaves room for the number that `summon` adds."""

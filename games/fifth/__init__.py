@@ -3,19 +3,20 @@
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import bestiary, checks, conditions, damage, dying, events, healing, numbers, rests, timers
 from wyrdlog.games.fifth import fold as fold  # registers what each event does
+from wyrdlog.games.fifth.casting import BOOK
 from wyrdlog.games.fifth.d20 import initiative, unable
 from wyrdlog.games.fifth.effects import EFFECTS
 from wyrdlog.games.fifth.sheet import EDITION, Sheet
 from wyrdlog.games.fifth.text import TEXT
 
 MECHANICS = kit.Mechanics(
-    rules_version=2,
+    rules_version=3,
     house_rules=(EDITION,),
     commands=(
         *(damage.Hit, damage.Wither, damage.Resist),
         *(checks.Check, checks.Save, checks.Attack),
         *(conditions.Afflict, conditions.Cure, conditions.Concentrate),
-        *(healing.Heal, healing.Temp, dying.Aid, dying.Revive),
+        *(healing.Heal, healing.Temp, dying.Aid, dying.Stabilise, dying.Revive),
     ),
     starting_numbers=numbers.starting_numbers,
     bounds=numbers.bounds,
@@ -35,6 +36,7 @@ MECHANICS = kit.Mechanics(
     unable=unable,
     initiative=initiative,
     bestiary=kit.Bestiary(frozenset({"hit_points", "armor_class"}), bestiary.read),
+    book=BOOK,
 )
 
 GAME = kit.Game("Fifth edition", events, Sheet, MECHANICS, TEXT)

@@ -4,9 +4,18 @@ from contextlib import nullcontext
 from typing import Annotated, Literal, Self, cast
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.fifth import d20, damage_rolls
+from wyrdlog.games.fifth import d20, damage_rolls, events
 from wyrdlog.games.fifth.d20 import USUAL_TARGET, Edge, EdgeOptions
-from wyrdlog.games.fifth.damage import KnockOut, TypeOption, outcome_on, rolled_once, take_damage
+from wyrdlog.games.fifth.damage import (
+    EVADES,
+    Harming,
+    KnockOut,
+    TypeOption,
+    outcome_on,
+    rolled_once,
+    softens,
+    take_damage,
+)
 from wyrdlog.games.fifth.damage_rolls import Piece, pieces_of
 from wyrdlog.games.fifth.dying import death_save, refuse_a_second_death_save
 from wyrdlog.games.fifth.events import ABILITY_NAMES, Ability, D20Tested
@@ -27,13 +36,14 @@ def damage_of(amount: str, damage_type: str | None, **options: bool) -> tuple[Pi
 
 
 class Check(EdgeOptions, kit.Each):
-    """d20 + modifier against 10 unless told. A skill stands for its ability: give proficiency as a --bonus.
+    """d20 + modifier against 10 unless told. A skill uses the sheet's bonus for it, or else its ability.
     Conditions count by themselves.
 
     wyrdlog check Ada dex --vs 15 --bonus 3 --advantage
     """
 
     tag = "5e.check"
+    latest_meaning = 2
     rolls = True
     answers = True
     rolls_with = ("check",)
@@ -52,7 +62,7 @@ class Check(EdgeOptions, kit.Each):
             d20.ability_check(turn, who, "check", ability, self.ability, self.vs, self.edge)
 
 
-class Save(EdgeOptions, kit.Each):
+class Save(EdgeOptions, Harming, kit.Each):
     """d20 + modifier against 10 unless told, or with `death` one death save. With --damage, a failure is a hit.
 
     wyrdlog save party dex --vs 15 --damage 8d6 --type fire --half
@@ -83,18 +93,30 @@ class Save(EdgeOptions, kit.Each):
             return
         against = self.source.name if self.source else ""
         saved = d20.saving_throw(turn, who, "save", self.ability, self.vs, self.edge, against)
-        if pieces and (self.half or not saved):
-            take_damage(turn, who, rolled_once(turn, pieces, self.source), self.source, halved=saved)
+        evades = self.half and self.evades(turn, who)
+        if pieces and not (saved and (evades or not self.half)):
+            rolled = rolled_once(turn, pieces, self.source)
+            take_damage(turn, who, rolled, self.source, halved=saved or evades, is_mundane=self.is_mundane)
+
+    def evades(self, turn: kit.Turn, who: Sheet) -> bool:
+        """Whether an effect such as Evasion makes this save one of half damage or none."""
+        for effect in who.effects_on(EVADES):
+            if any(self.ability in one.value.split(",") for one in effect.modifiers) and not d20.unable(who):
+                turn.emit(events.Evaded(who=who.id, title=effect.title, secret=effect.secret))
+                return True
+        return False
 
     def against_death(self, turn: kit.Turn, who: Sheet) -> None:
         if self.damage or self.source:
             raise kit.Refusal("A death save has no damage and no source.", "Leave out --damage and --from.")
         if who.status != "dying":
             raise kit.NotApplicable(f"{who.name} is {who.status}, and not dying.", "Only the dying make death saves.")
+        if who.is_undying:
+            raise kit.NotApplicable(f"{who.name} makes no death saves.", "They regenerate or die as their turn starts.")
         death_save(turn, who, self.edge, self.vs)
 
 
-class Attack(kit.Attacking, EdgeOptions):
+class Attack(kit.Attacking, EdgeOptions, Harming):
     """d20 + bonus against their AC, with both sides' conditions. Its damage is in the same entry, so overturning
     the roll takes the damage with it. Dice: the d20 or d20s, then as for `hit`.
 
@@ -122,10 +144,18 @@ class Attack(kit.Attacking, EdgeOptions):
             tested = self.roll_to_hit(bearing, who, target)
             if tested.success and pieces:
                 turn.checkpoint(("hit", who.id, tested.critical))
-                outcome = outcome_on(turn, target, self.knock_out)
+                outcome = outcome_on(turn, target, self.knock_out, self.is_mundane)
                 rolled = damage_rolls.roll(turn, who, pieces, tested.critical, outcome, bearing)
-                attacker = kit.Ref(who.id, who.name)
-                take_damage(turn, target, rolled, attacker, critical=tested.critical, knock_out=self.knock_out)
+                take_damage(
+                    turn,
+                    target,
+                    rolled,
+                    kit.Ref(who.id, who.name),
+                    critical=tested.critical,
+                    halved=softens(turn, target),
+                    knock_out=self.knock_out,
+                    is_mundane=self.is_mundane,
+                )
             else:
                 self.miss(bearing)
         if self.is_for_a_group:

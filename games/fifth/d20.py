@@ -116,15 +116,16 @@ def fail(turn: Turn, who: Sheet, purpose: str, ability: Ability, target: int, ca
     )
 
 
-def check_edge(rules: HouseRules, who: Sheet, ability: Ability, edge: Edge) -> Edge:
-    edge = edge.plus(who.modifier(ability), disadvantages=who.having("frightened", "poisoned"))
+def check_edge(rules: HouseRules, who: Sheet, ability: Ability, edge: Edge, skill: str = "") -> Edge:
+    edge = edge.plus(who.check_modifier(ability, skill), disadvantages=who.having("frightened", "poisoned"))
     return with_exhaustion(rules, who, edge, is_a_check=True)
 
 
 def ability_check(turn: Turn, who: Sheet, purpose: str, ability: Ability, skill: str, target: int, edge: Edge) -> bool:
     bearing = Bearing(turn, who, "check", (ability, skill), edge.bonus)
-    tested = test(bearing, purpose, target, check_edge(turn.state.rules, who, ability, edge))
-    return bearing.record(tested.but(ability=ability)).success
+    tested = test(bearing, purpose, target, check_edge(turn.state.rules, who, ability, edge, skill))
+    is_told = purpose == "check" and skill != ability and turn.asked.meaning > 1
+    return bearing.record(tested.but(ability=ability, skill=skill if is_told else "")).success
 
 
 def saving_throw(

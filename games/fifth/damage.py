@@ -1,17 +1,18 @@
 """Taking damage: defences, temporary hit points, hit points, and what happens at 0."""
 
 import re
-from collections.abc import Callable
 from typing import Annotated, Literal, NamedTuple
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.fifth import conditions, damage_rolls, events, rests
+from wyrdlog.games.fifth import conditions, damage_rolls, events, regeneration, rests
 from wyrdlog.games.fifth.d20 import EVEN, Edge, EdgeOptions
 from wyrdlog.games.fifth.damage_rolls import Damage, Piece, pieces_of
 from wyrdlog.games.fifth.dying import die_if_fatal, mark_failures, stabilise
 from wyrdlog.games.fifth.events import Ability, ConditionName, DamageType, DefenceKind, Part
 from wyrdlog.games.fifth.healing import keep_within_maximum
 from wyrdlog.games.fifth.sheet import CONDITIONS, KNOCKED_OUT, Defence, Sheet, is_2014
+
+HALVES, EVADES = "halves", "evades"
 
 TypeOption = Annotated[
     DamageType | None, kit.Option("The type of any damage that has no [label].", "TYPE", name="--type")
@@ -49,23 +50,25 @@ class Outcome(NamedTuple):
         return cls(damage > 0, absorbed, lost, is_spared, damage - absorbed - lost >= most)
 
 
-def outcome_on(turn: kit.Turn, who: Sheet, knock_out: bool) -> Callable[[Damage], Outcome]:
+def outcome_on(turn: kit.Turn, who: Sheet, knock_out: bool, is_mundane: bool) -> damage_rolls.HitReading:
     """A function from a damage roll to its effect on one character.
 
     The odds call it for every way that the dice can fall, so it remembers its answers.
     """
     taken: dict[tuple[str, int], int] = {}
     outcomes: dict[int, Outcome] = {}
+    is_halved = bool(who.effects_on(HALVES))
+    halting = regeneration.halting_types(who)
 
-    def outcome(rolled: Damage) -> Outcome:
-        damage = 0
-        for part in rolled.items():
+    def outcome(rolled: Damage) -> tuple[Outcome, bool]:
+        damage, halts = 0, False
+        for part in (damage_rolls.halves(rolled) if is_halved else rolled).items():
             if part not in taken:
-                taken[part] = defended(who, *part, part[1]).taken
-            damage += taken[part]
+                taken[part] = defended(who, *part, part[1], is_mundane).taken
+            damage, halts = damage + taken[part], halts or (part[0] in halting and taken[part] > 0)
         if damage not in outcomes:
             outcomes[damage] = Outcome.of(who, turn.state.rules, damage, knock_out)
-        return outcomes[damage]
+        return outcomes[damage], halts
 
     return outcome
 
@@ -80,11 +83,12 @@ def take_damage(
     halved: bool = False,
     knock_out: bool = False,
     edge: Edge = EVEN,
+    is_mundane: bool = False,
 ) -> None:
     """Apply rolled damage, and all that follows from it."""
     keep_within_maximum(turn, who)
     landed = damage_rolls.halves(rolled) if halved else rolled
-    parts = tuple(defended(who, damage_type, amount, landed[damage_type]) for damage_type, amount in rolled.items())
+    parts = tuple(defended(who, kind, amount, landed[kind], is_mundane) for kind, amount in rolled.items())
     damage = sum(part.taken for part in parts)
     hurts, absorbed, lost, is_spared, is_massive = Outcome.of(who, turn.state.rules, damage, knock_out)
     was_down, paused = who.hp == 0, who.paused_rest
@@ -104,6 +108,7 @@ def take_damage(
     if not hurts:
         return
     cause = kit.hit_from(source)
+    regeneration.halt(turn, who, parts)
     if is_spared and not who.hp:  # as the 2014 rules have it
         conditions.end_concentration(turn, who)
         stabilise(turn, who)
@@ -112,6 +117,9 @@ def take_damage(
         conditions.end_concentration(turn, who)
     elif who.hp:
         conditions.save_for_concentration(turn, who, damage, edge)
+    elif who.is_undying:
+        if not was_down:
+            turn.emit(events.Fell(who=who.id))
     elif who.minion:
         turn.emit(kit.Died(who=who.id, cause=cause))
     elif is_massive:
@@ -125,7 +133,27 @@ def take_damage(
         rests.interrupt(turn, who, paused)
 
 
-class Hit(EdgeOptions, kit.Each):
+def softens(turn: kit.Turn, who: Sheet) -> bool:
+    """Whether an effect halves a hit that is about to land, as Uncanny Dodge does. That uses it up."""
+    for effect in who.effects_on(HALVES):
+        turn.emit(events.Evaded(who=who.id, title=effect.title, secret=effect.secret))
+        kit.end_effect(turn, who, who.effects[effect.effect], "replaced")
+        return True
+    return False
+
+
+class Harming(kit.Command):
+    """A command that may deal damage. At first, a defence against the nonmagical was never applied."""
+
+    latest_meaning = 2
+    magical: Annotated[bool, kit.Option("It is magical, or else gets past a defence against the nonmagical.")] = False
+
+    @property
+    def is_mundane(self) -> bool:
+        return bool(self.meaning) and not self.magical
+
+
+class Hit(EdgeOptions, Harming, kit.Each):
     """Defences count first, then temporary hit points. A label gives its type to all since the last label.
     Dice: the damage, then any concentration save, which is what the bonus and advantage are for.
 
@@ -144,7 +172,17 @@ class Hit(EdgeOptions, kit.Each):
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         rolled = rolled_once(turn, pieces_of(self.amount, self.damage_type or ""), self.source, self.critical)
-        take_damage(turn, who, rolled, self.source, critical=self.critical, knock_out=self.knock_out, edge=self.edge)
+        take_damage(
+            turn,
+            who,
+            rolled,
+            self.source,
+            critical=self.critical,
+            halved=softens(turn, who),
+            knock_out=self.knock_out,
+            edge=self.edge,
+            is_mundane=self.is_mundane,
+        )
 
 
 class Wither(kit.Each):
@@ -174,9 +212,9 @@ class Wither(kit.Each):
 # Resistance, vulnerability and immunity
 
 
-def defended(who: Sheet, damage_type: str, rolled: int, taken: int) -> Part:
+def defended(who: Sheet, damage_type: str, rolled: int, taken: int, is_mundane: bool) -> Part:
     """Damage of one type after defences. What a save left is halved for resistance, then doubled for vulnerability."""
-    defences = who.defences_against(damage_type)
+    defences = who.defences_against(damage_type, is_mundane)
     if "immune" in defences:
         return Part(damage_type, rolled, 0, ("immune",))
     if "resist" in defences:
@@ -198,7 +236,7 @@ class Resist(kit.Each):
     against: Annotated[DamageType | Literal["all"] | ConditionName, kit.Word("TYPE")]
     immune: Annotated[bool, kit.Option("They take none of it.")] = False
     vulnerable: Annotated[bool, kit.Option("They take double.")] = False
-    when: Annotated[str, kit.Option("It holds only then, so it is shown and not applied.", "TEXT")] = ""
+    when: Annotated[str, kit.Option("It holds only then. Unless that says nonmagical, it is only shown.", "TEXT")] = ""
     off: Annotated[bool, kit.Option("It ends. With no other option, so does all that they have against TYPE.")] = False
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:

@@ -58,6 +58,10 @@ def die_if_fatal(turn: kit.Turn, who: Sheet) -> None:
         turn.emit(kit.Died(who=who.id, cause=next(cause for cause, holds in causes.items() if holds)))
 
 
+def not_dying(who: Sheet) -> kit.NotApplicable:
+    return kit.NotApplicable(f"{who.name} is not dying.", "Restore hit points with `$next` or `rest`.", next="heal")
+
+
 class Aid(EdgeOptions, kit.Each, kit.Tending):
     """The healer's Wisdom check against 10 makes the dying stable, or wakes the knocked out.
     Dice: the d20, then the d4 of hours until they wake.
@@ -74,8 +78,7 @@ class Aid(EdgeOptions, kit.Each, kit.Tending):
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         if who.status != "dying" and KNOCKED_OUT not in who.timers:
-            cause = f"{who.name} is not dying."
-            raise kit.NotApplicable(cause, "Restore hit points with `$next` or `rest`.", next="heal")
+            raise not_dying(who)
         healer = kit.able_healer(turn, self.healer)
         if not isinstance(healer, Sheet):
             raise kit.of_another_game(healer, "aid")
@@ -85,6 +88,22 @@ class Aid(EdgeOptions, kit.Each, kit.Tending):
             come_round(turn, who)
         else:
             stabilise(turn, who)
+
+
+class Stabilise(kit.Each):
+    """With no check, as by a spell or a healer's kit. Dice: the d4 of hours until they wake.
+
+    wyrdlog stabilise Ada
+    """
+
+    tag = "5e.stabilise"
+    summary = "Make the dying stable, with no check"
+    rolls = True
+
+    def each(self, turn: kit.Turn, who: Sheet) -> None:
+        if who.status != "dying":
+            raise not_dying(who)
+        stabilise(turn, who)
 
 
 class Revive(kit.Each):

@@ -3,6 +3,7 @@
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import d20
 from wyrdlog.games.fifth.conditions import concentrate
+from wyrdlog.games.fifth.damage import EVADES, HALVES
 from wyrdlog.games.fifth.damage_rolls import pieces_of
 from wyrdlog.games.fifth.sheet import ABILITIES, CONDITIONS, DAMAGE_TYPES, SKILLS, Sheet
 
@@ -25,7 +26,13 @@ def check_damage(amount: str) -> None:
 EFFECTS = kit.Effects[Sheet](
     rolls=lambda who, rules: ROLLS,
     edges=("advantage", "disadvantage"),
-    words={"resist": DEFENDED_AGAINST, "immune": (*DEFENDED_AGAINST, *CONDITIONS), "vulnerable": DEFENDED_AGAINST},
+    words={
+        "resist": DEFENDED_AGAINST,
+        "immune": (*DEFENDED_AGAINST, *CONDITIONS),
+        "vulnerable": DEFENDED_AGAINST,
+        EVADES: ABILITIES,
+        HALVES: ("hit",),
+    },
     fixed={"temp": 'Temporary hit points never add up. Give them with `temp`, or with --each-turn "temp N".'},
     check_damage=check_damage,
     save=save,

@@ -30,6 +30,7 @@ class D20Tested(Tested):
     tag = "5e.tested"
     purpose: str
     ability: Ability | None = None
+    skill: str = ""
     faces: tuple[int, ...] = ()
     """Empty if it failed without a roll."""
     face: int = 0
@@ -125,6 +126,13 @@ class HitTaken(Harmed):
         return self.but(parts=parts, halved=False, secret_defence=False)
 
 
+class Evaded(Secretive):
+    """An effect spared them damage that a save only halves, or halved a hit."""
+
+    tag = "5e.evaded"
+    title: str
+
+
 class Drained(Harmed):
     tag = "5e.drained"
     what: Ability | Literal["hp"]
@@ -179,6 +187,17 @@ class CameRound(Event):
     """The character woke from being knocked out."""
 
     tag = "5e.came-round"
+
+
+class RegenerationHalted(Event):
+    tag = "5e.regeneration-halted"
+
+
+class RegenerationFellDue(Event):
+    """Their turn to regenerate has come. Unless it was halted, the healing follows."""
+
+    tag = "5e.regeneration-fell-due"
+    was_halted: bool = False
 
 
 class Revived(Event):

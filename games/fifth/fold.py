@@ -60,6 +60,12 @@ def came_round(who: Sheet, event: events.CameRound) -> None:
     del who.timers[KNOCKED_OUT]
 
 
+@on_sheet(events.RegenerationHalted)
+@on_sheet(events.RegenerationFellDue)
+def regeneration_changed(who: Sheet, event: events.RegenerationHalted | events.RegenerationFellDue) -> None:
+    who.is_halted = type(event) is events.RegenerationHalted
+
+
 @on_sheet(events.Revived)
 def revived(who: Sheet, event: events.Revived) -> None:
     who.declare("alive")

@@ -6,7 +6,7 @@ from wyrdlog.gamekit import LARGEST_NUMBER, Adjusted, Died, HouseRules, Refusal,
 from wyrdlog.games.fifth.conditions import exhaust
 from wyrdlog.games.fifth.dying import die_if_fatal
 from wyrdlog.games.fifth.healing import offer_temp, regain, spend_hit_dice
-from wyrdlog.games.fifth.sheet import ABILITIES, DECIDING_SAVES, FATAL_EXHAUSTION, SAVES, Sheet
+from wyrdlog.games.fifth.sheet import ABILITIES, BONUSES, DECIDING_SAVES, FATAL_EXHAUSTION, SAVES, SWITCHES, Sheet
 
 HIGHEST = 100
 """The limit on a score, a level, a save or a hit die's sides. It is far past any in print."""
@@ -26,7 +26,9 @@ def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
     short_of_death = 0 if who.dead else 1
     return {
         **dict.fromkeys((*ABILITIES, "level", "hit_die"), (1, HIGHEST)),
-        **dict.fromkeys((*SAVES, "initiative"), (-HIGHEST, HIGHEST)),
+        **dict.fromkeys((*SAVES, *BONUSES), (-HIGHEST, HIGHEST)),
+        **dict.fromkeys(SWITCHES, (0, 1)),
+        "spell_dc": (0, HIGHEST),
         **{defence.key: (0, 1) for defence in who.defences},
         "max_hp": (1, LARGEST_NUMBER),
         "hp": (0, max(1, who.maximum(rules))),
@@ -40,7 +42,7 @@ def bounds(who: Sheet, rules: HouseRules) -> dict[str, tuple[int, int]]:
 def after_adjust(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
     if given.get("hit_dice", who.hit_dice) != who.hit_dice:  # a level, given after them, has moved them
         turn.emit(Adjusted(who=who.id, field="hit_dice", value=given["hit_dice"]))
-    if who.minion and given.get("hp") == 0 and not who.dead:
+    if who.minion and given.get("hp") == 0 and not (who.dead or who.is_undying):
         turn.emit(Died(who=who.id, cause="the GM's word"))
     die_if_fatal(turn, who)
 

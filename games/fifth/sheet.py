@@ -26,6 +26,12 @@ _SKILLS_OF: dict[Ability, tuple[str, ...]] = {
 SKILLS = {skill: ability for ability, skills in _SKILLS_OF.items() for skill in skills}
 NUMBERS = ("max_hp", "hp", "temp", "ac", "level", "hit_die", "hit_dice", "exhaustion", "successes", "failures")
 SAVES = [f"{ability}_save" for ability in ABILITIES]
+SKILL_NUMBERS = {skill.replace("-", "_"): skill for skill in SKILLS}
+BONUSES = ("initiative", "spell_attack", "spell_mod", *SKILL_NUMBERS)
+HALTS = {f"halted_by_{damage_type}": damage_type for damage_type in DAMAGE_TYPES}
+SWITCHES = ("undying", *HALTS)
+EXTRAS = frozenset({*BONUSES, *SWITCHES, "spell_dc", "regeneration"} - {"initiative"})
+"""The numbers that a sheet has only once they are given."""
 SPELLINGS = {
     **{name.lower(): ability for ability, name in ABILITY_NAMES.items()},
     **dict.fromkeys(("armor_class", "armour_class"), "ac"),
@@ -55,7 +61,11 @@ class Defence(NamedTuple):
     against: str
     """A damage type, `all`, or a condition."""
     when: str = ""
-    """When it applies, if not always. Such a defence is only shown, and left to the table."""
+    """When it applies, if not always. Unless that is against the nonmagical, it is only shown."""
+
+    @property
+    def is_against_the_nonmagical(self) -> bool:
+        return "nonmagical" in self.when.replace(" ", "")
 
     @property
     def key(self) -> str:
@@ -94,6 +104,10 @@ class Sheet(Character):
     scores: dict[str, int] = field(default_factory=lambda: dict.fromkeys(ABILITIES, 10))
     saves: dict[str, int] = field(default_factory=dict)
     """Save bonuses that replace an ability's modifier."""
+    extras: dict[str, int] = field(default_factory=dict)
+    """Those of `EXTRAS` that they have."""
+    is_halted: bool = False
+    """Whether damage has stopped their next regeneration."""
     drained: dict[str, int] = field(default_factory=dict)
     """What each score, or under `hp` the maximum, has lost until a long rest."""
 
@@ -111,9 +125,19 @@ class Sheet(Character):
         return self.modifier(word) if word in ABILITIES else None
 
     def save_modifier(self, ability: str) -> int:
-        if ability not in self.saves:
-            return self.modifier(ability)
-        return self.saves[ability] + self.modifier(ability) - (self.scores[ability] - 10) // 2
+        return self.in_place_of(ability, self.saves.get(ability))
+
+    def check_modifier(self, ability: str, skill: str) -> int:
+        return self.in_place_of(ability, self.extras.get(skill.replace("-", "_")))
+
+    def in_place_of(self, ability: str, bonus: int | None) -> int:
+        """A bonus that replaces an ability's modifier, if there is one, less what draining has taken from that."""
+        return self.modifier(ability) + (0 if bonus is None else bonus - (self.scores[ability] - 10) // 2)
+
+    @property
+    def is_undying(self) -> bool:
+        """Whether their regeneration keeps them from dying at 0 hit points."""
+        return bool(self.extras.get("undying") and self.extras.get("regeneration"))
 
     def maximum(self, rules: HouseRules) -> int:
         most = max(0, self.max_hp - self.drained.get("hp", 0))
@@ -156,9 +180,10 @@ class Sheet(Character):
         given = (one.value.split(",") for effect in secret for one in effect.modifiers if one.on in DEFENCE_FACTS)
         return any({*words} & {*against} for words in given)
 
-    def defences_against(self, damage_type: str) -> set[DefenceKind]:
+    def defences_against(self, damage_type: str, is_mundane: bool) -> set[DefenceKind]:
         """The kinds of defence that apply. Two of one kind count as one."""
-        kinds = {kind for kind, against, when in self.all_defences if against in (damage_type, "all") and not when}
+        held = (one for one in self.all_defences if one.against in (damage_type, "all"))
+        kinds = {one.kind for one in held if not one.when or (is_mundane and one.is_against_the_nonmagical)}
         return kinds | {"resist"} if self.has("petrified") else kinds
 
     def set_defence(self, defence: Defence, held: bool) -> None:
@@ -237,6 +262,7 @@ class Sheet(Character):
             **self.scores,
             **({} if self.initiative is None else {"initiative": self.initiative}),
             **{f"{ability}_save": bonus for ability, bonus in self.saves.items()},
+            **self.extras,
             **{f"drained_{what}": amount for what, amount in self.drained.items()},
             **{defence.key: 1 for defence in self.defences},
             **super().numbers(),
@@ -245,6 +271,8 @@ class Sheet(Character):
     def write(self, name: str, value: int) -> None:
         if name in ABILITIES:
             self.scores[name] = value
+        elif name in EXTRAS:
+            self.extras[name] = value
         elif defence := Defence.named(name):
             self.set_defence(defence, value > 0)
         elif name.endswith("_save"):
@@ -260,7 +288,7 @@ class Sheet(Character):
             super().write(name, value)
 
     def accepts_new_number(self, name: str) -> bool:
-        return name in (*SAVES, "initiative") or Defence.named(name) is not None
+        return name in (*SAVES, "initiative", *EXTRAS) or Defence.named(name) is not None
 
     def unhurt_numbers(self, added_with: dict[str, int]) -> dict[str, int]:
         """A copy has the defences that this character has now, since `resist` is the usual way to give them."""

@@ -6,7 +6,18 @@ from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.d20 import GIVEN
 from wyrdlog.games.fifth.events import ABILITY_NAMES
-from wyrdlog.games.fifth.sheet import ABILITIES, CONCENTRATION, KNOCKED_OUT, NEXT_LONG_REST, WAKING, Sheet, is_2014
+from wyrdlog.games.fifth.regeneration import halting_types
+from wyrdlog.games.fifth.sheet import (
+    ABILITIES,
+    CONCENTRATION,
+    KNOCKED_OUT,
+    NEXT_LONG_REST,
+    SKILL_NUMBERS,
+    WAKING,
+    Defence,
+    Sheet,
+    is_2014,
+)
 
 INERT = "No actions, reactions, speech or concentration"
 EXPOSED = "Fails Str and Dex saves. Attackers have advantage"
@@ -44,6 +55,7 @@ EXHAUSTION_IN_2014 = (
     "half their hit point maximum",
     "speed 0",
 )
+CASTING = {"spell_dc": "DC {}", "spell_attack": "attack {:+}", "spell_mod": "modifier {:+}"}
 DEFENCE_LABELS = {"resist": "Resists", "immune": "Immune to", "vulnerable": "Vulnerable"}
 
 
@@ -79,9 +91,9 @@ def rows(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
         yield kit.Row("Initiative", f"{who.initiative:+}")
     if who.saves:
         yield kit.Row("Saves", ", ".join(f"{ability.title()} {who.save_modifier(ability):+}" for ability in who.saves))
+    yield from _extras(who)
     for kind, label in DEFENCE_LABELS.items():
-        held = [f"{what} {when} (not applied)" if when else what for own, what, when in who.all_defences if own == kind]
-        if held:
+        if held := [_defence(defence) for defence in who.all_defences if defence.kind == kind]:
             yield kit.Row(label, ", ".join(held))
     yield from _troubles(who, rules)
     if who.concentration:
@@ -94,8 +106,30 @@ def rows(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
         yield kit.Row("Revival", "Only by magic, and only if they are willing. It ends every attunement.", "faint")
 
 
+def _defence(defence: Defence) -> str:
+    is_only_shown = defence.when and not defence.is_against_the_nonmagical
+    return f"{defence.against} {defence.when}{' (not applied)' if is_only_shown else ''}".strip()
+
+
+def _skill(skill: str) -> str:
+    return skill.replace("-", " ").title().replace(" Of ", " of ")
+
+
+def _extras(who: Sheet) -> Iterator[kit.Row]:
+    has = who.extras
+    if skills := sorted(f"{_skill(skill)} {has[name]:+}" for name, skill in SKILL_NUMBERS.items() if name in has):
+        yield kit.Row("Skills", ", ".join(skills))
+    if casting := [words.format(has[name]) for name, words in CASTING.items() if name in has]:
+        yield kit.Row("Spells", ", ".join(casting))
+    if has.get("regeneration"):
+        halting = kit.listed(halting_types(who), "or")
+        unless = ", but not next turn" if who.is_halted else halting and f", unless just hurt by {halting}"
+        dies = " Dies only by starting a turn at 0 without it." * who.is_undying
+        yield kit.Row("Regenerates", f"{has['regeneration']} each turn{unless}.{dies}")
+
+
 def _troubles(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
-    if who.status == "dying":
+    if who.status == "dying" and not who.is_undying:
         yield kit.Row("Death saves", f"{death_saves(who)}. One each round, until there are three of a kind.", "harm")
     elif who.status == "stable":
         yield kit.Row("Stable", f"Regains 1 hit point in {kit.spoken(who.timers[WAKING])}, unless hurt.", "warn")
@@ -113,7 +147,8 @@ def _troubles(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
 
 def notes(who: Sheet, rules: kit.HouseRules) -> list[str]:
     found = [
-        death_saves(who) if who.status == "dying" else "",
+        death_saves(who) if who.status == "dying" and not who.is_undying else "",
+        "regeneration halted" if who.is_halted else "",
         f"+{who.temp} temporary" if who.temp else "",
         f"AC {who.ac}",
         "Knocked out" if KNOCKED_OUT in who.timers else "",
@@ -157,7 +192,7 @@ def d20_tested(event: events.D20Tested, at: kit.Change[Sheet]) -> str:
         return kit.Sentences(f"{at.name} attacks {event.against}{_edges(event)}: {roll}.", f"{_landing(event)}.")
     ability = ABILITY_NAMES.get(event.ability or "")
     names = {"death-save": "death save", "concentration": "concentration save", "medicine": "Medicine check"}
-    what = names.get(event.purpose.split()[0], f"{ability} {event.purpose}")
+    what = names.get(event.purpose.split()[0], f"{_skill(event.skill) or ability} {event.purpose}")
     what += f" against {event.against}" if event.against else ""
     if not event.faces:
         return f"{at.name}'s {what} fails with no roll: they are {kit.listed(event.disadvantages)}."
@@ -208,7 +243,11 @@ def hit_points_capped(event: events.HitPointsCapped, at: kit.Change[Sheet]) -> s
 def defence_changed(event: events.DefenceChanged, at: kit.Change[Sheet]) -> str:
     against = f"{'all damage' if event.against == 'all' else event.against} {event.when}".strip()
     text = f"{at.name} is {'' if event.held else 'no longer '}{DEFENCES[event.kind]} to {against}."
-    return f"{text} That is shown on the sheet, and not applied." if event.when and event.held else text
+    is_only_shown = event.when and not Defence(event.kind, event.against, event.when).is_against_the_nonmagical
+    return f"{text} That is shown on the sheet, and not applied." if is_only_shown and event.held else text
+
+
+kit.says(events.Evaded, lambda event, at: f"{at.name}'s {event.title} applies.", "good", runs_on=True)
 
 
 # Dying
@@ -223,6 +262,8 @@ def fell(event: events.Fell, at: kit.Change[Sheet]) -> str:
     if at.was.stable:
         return f"{at.name} is dying again."
     spell = _spell_ends(at) if at.was.concentration else ""
+    if at.now.is_undying:
+        return kit.Sentences(f"{at.name} falls, and dies only by starting a turn there without regenerating.", spell)
     return kit.Sentences(f"{at.name} falls unconscious, and is dying.", spell)
 
 
@@ -248,6 +289,11 @@ def revived(event: events.Revived, at: kit.Change[Sheet]) -> str:
 
 
 kit.says(events.CameRound, lambda event, at: f"{at.name} comes round.", "good")
+kit.says(events.RegenerationHalted, "That halts their regeneration.", "warn", runs_on=True)
+kit.says(
+    events.RegenerationFellDue,
+    lambda event, at: f"{at.name} {'cannot regenerate' if event.was_halted else 'regenerates'}.",
+)
 
 # Conditions and concentration
 
@@ -343,6 +389,7 @@ TEXT = kit.Text(
         "max_hp": "has maximum hit points {}",
         "temp": "has temporary hit points {}",
         "ac": "has AC {}",
+        "spell_dc": "has spell DC {}",
         "successes": "has death saves made {}",
         "failures": "has death saves failed {}",
         "concentration": "is concentrating on {}",

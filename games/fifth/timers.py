@@ -6,11 +6,14 @@ from wyrdlog.games.fifth.conditions import end_concentration
 from wyrdlog.games.fifth.d20 import Edge
 from wyrdlog.games.fifth.dying import death_save
 from wyrdlog.games.fifth.healing import come_round, regain
+from wyrdlog.games.fifth.regeneration import regenerate
 from wyrdlog.games.fifth.sheet import BROKEN_REST, CONCENTRATION, DEATH_SAVE, KNOCKED_OUT, NEXT_LONG_REST, WAKING, Sheet
 
 
 def turn_begins(turn: Turn, who: Sheet) -> None:
-    if who.status == "dying":
+    if who.extras.get("regeneration"):
+        regenerate(turn, who)
+    if who.status == "dying" and not who.is_undying:
         death_save(turn, who)
 
 
@@ -18,7 +21,7 @@ def on_timers(turn: Turn, who: Sheet, due: list[str], passing: Passing) -> None:
     if DEATH_SAVE in due:
         turn.emit(TimerStarted(who=who.id, timer=DEATH_SAVE, seconds=ROUND))
         if not passing.by_turns:
-            death_save(turn, who, Edge(passing.bonus))
+            regenerate(turn, who) if who.is_undying else death_save(turn, who, Edge(passing.bonus))
     if WAKING in due:
         regain(turn, who, 1)
     if KNOCKED_OUT in due:

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, Self
 
 from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Secretive, Tested
+from wyrdlog.ledger.events.actions import Action, SavedAttack
 
 Severity = Literal["mild", "moderate", "severe", "extreme"]
 Period = Literal["scene", "session", "scenario"]
@@ -323,17 +324,15 @@ class Retired(Event):
     lasts = True
 
 
-# Foes and their attacks
+# Foes
 
 
-class SavedAttack(NamedTuple):
-    name: str
-    damage: str
-    options: tuple[str, ...] = ()
-    """The options of `attack`, as typed words."""
+class Allowance(NamedTuple):
+    """A count with a maximum, as a foe starts with it: the uses of a breath, or spell slots."""
 
-    def __str__(self) -> str:
-        return " ".join([self.name, self.damage, *self.options])
+    thing: str
+    most: int
+    refills: Refills = "long"
 
 
 class Foe(NamedTuple):
@@ -342,15 +341,11 @@ class Foe(NamedTuple):
     name: str
     game: str
     numbers: dict[str, int]
-    attacks: tuple[SavedAttack, ...]
-    minion: bool
-
-
-class Armed(Event):
-    tag = "armed"
-    name: str
-    damage: str
-    options: tuple[str, ...] = ()
+    attacks: tuple[SavedAttack, ...] = ()
+    """Only format 1 has these. They are among `actions` now."""
+    minion: bool = True
+    actions: tuple[Action, ...] = ()
+    allowances: tuple[Allowance, ...] = ()
 
 
 class BestiaryImported(Concealable):

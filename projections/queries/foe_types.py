@@ -46,15 +46,25 @@ def free_numbers(history: History, foe_type: str, wanted: Sequence[int], at: Pos
     return tuple(islice(chain(own, spare), len(wanted)))
 
 
+def is_given_later(history: History, name: str, at: Position) -> bool:
+    """Whether any place after a position gives someone this whole name."""
+    given = PageReader(history).backwards(
+        page_index.named(name),
+        lambda place, events: place.position > at and bool(page_index.given_the_name(name, events)),
+        at,
+    )
+    return any(given)
+
+
 def latest_added(history: History, foe_type: str, until: Position) -> tuple[str, Joined, Character] | None:
     """The last NPC of a type to be added: the type as it was spelled, the event, and the sheet as last seen alive.
 
-    Of several that were added together, it is the one with the most attacks.
+    Of several that were added together, it is the one with the most actions.
     """
     for events in history.events_about(page_index.foe_type(foe_type), until):
         if batch := [event for event in page_index.npcs_added(events) if _number(event.name, foe_type) is not None]:
             sheets = {joined.who: _last_alive(past_sheets(history, joined.who, until)) for joined in batch}
-            joined = max(reversed(batch), key=lambda joined: len(sheets[joined.who].attacks))
+            joined = max(reversed(batch), key=lambda joined: len(sheets[joined.who].actions))
             extra = len(plain(joined.name)) - len(plain(foe_type))
             return joined.name[: len(joined.name) - extra], joined, sheets[joined.who]
     return None

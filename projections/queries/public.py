@@ -6,6 +6,7 @@ from dataclasses import replace
 from msgspec import json
 
 from wyrdlog.ledger.events import Concealable, Event, Harmed, Tested
+from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import (
     CountsPassed,
@@ -69,18 +70,22 @@ def cures_only_secrets(events: Iterable[Event]) -> bool:
 def events_among(
     events: Sequence[Event], npcs: Collection[str], is_time: bool, names_an_npc: bool, was_seen: Callable[[str], bool]
 ) -> list[Event]:
-    """An open entry's events as players know them. If that is only dice, they see nothing.
+    """An open entry's events as players know them. They see nothing if that is only dice, or the name of
+    what a foe has done who is still out of their sight.
 
     `is_time` is true if the entry passes time, and `names_an_npc` if its command names one. `was_seen` says whether
     an earlier entry has shown an NPC.
     """
-    is_open_roll = bool(npcs) and any(isinstance(event, Concealable) for event in events)
+    is_an_action = bool(npcs) and ActionUsed in map(type, events)
+    is_open_roll = bool(npcs) and not is_an_action and any(isinstance(event, Concealable) for event in events)
 
     def public(event: Event) -> Event | None:
         if event.who not in npcs:
             by = getattr(event, "by", "")
             return event.veiled_for_an_npc() if (by in npcs if by else names_an_npc) else event.veiled()
-        if isinstance(event, Concealable | Held) or (isinstance(event, Rolled) and is_open_roll):
+        if type(event) is ActionUsed:
+            return event.as_an_npcs()
+        if isinstance(event, Held) or (isinstance(event, Concealable | Rolled) and is_open_roll):
             return event
         if isinstance(event, Died) and (not is_time or was_seen(event.who)):
             return Glimpsed(who=event.who, what="died")
@@ -94,7 +99,11 @@ def events_among(
         return None
 
     seen = [known for event in without_secrets(events) if (known := public(event))]
-    if not any(type(event) not in (Rolled, Held) for event in seen):
+    named = [event.who for event in seen if type(event) is ActionUsed]
+    if not (
+        any(type(event) not in (Rolled, Held, ActionUsed) for event in seen)
+        or any(id not in npcs or was_seen(id) for id in named)
+    ):
         return []
     shown = {event.who for event in seen if type(event) is not Held} if npcs else set()
     return [event for event in seen if type(event) is not Held or event.who in shown or event.who not in npcs]

@@ -77,5 +77,5 @@ class Attacking(Each[Sheet]):
 
     def miss(self, bearing: Bearing) -> None:
         """Keep any damage dice that the table rolled with a miss. In a group, the next face is the next attacker's."""
-        if self.damage and not self.is_for_a_group:
+        if self.damage and not (self.is_for_a_group or bearing.turn.asked.is_followed):
             bearing.set_damage_aside(self.damage)

@@ -1,59 +1,43 @@
-"""Saved attacks and summoned foes. Each use stores them in full, so no correction needs to look them up."""
+"""Summoned foes. Each `summon` stores its foe in full, so no correction needs to look it up."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from wyrdlog.ledger.events.core import Armed, Foe, Joined
+from wyrdlog.ledger.events.actions import Armed, Learned
+from wyrdlog.ledger.events.core import Allowance, Foe, Joined, PoolSet
 from wyrdlog.projections.character import Character, Item, sheet_type
 from wyrdlog.projections.history import END, History
 from wyrdlog.projections.names import called, namesakes, suggestion
 from wyrdlog.projections.queries import foe_types
+from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, TypedAt
 from wyrdlog.rules.common.gear import gain_item, shield_kind
 from wyrdlog.rules.common.record import Imported
-from wyrdlog.rules.common.roster import LONGEST_NAME, refuse_a_taken_name
-from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Kind, Positive, Word
-from wyrdlog.rules.game import mechanics_of
+from wyrdlog.rules.common.roster import refuse_a_taken_name
+from wyrdlog.rules.fields import Option, Positive, Word
+from wyrdlog.rules.game import mechanics_named, mechanics_of
+from wyrdlog.rules.mechanics import Book
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed, quoted
 
-MOST_ATTACKS = 30
-
-
-class Arm(Each):
-    """Takes any of `attack`'s options. Their first attack is their default, and one of the same name is replaced.
-
-    wyrdlog arm Mira sword 1d8
-    wyrdlog arm Mira bow 1d6 --ranged
-    """
-
-    tag = "arm"
-    attack: Annotated[str, Field(max_length=LONGEST_NAME), Word("ATTACK")]
-    damage: Annotated[str, Word("DAMAGE", Kind.AMOUNT)]
-    options: Annotated[tuple[str, ...], Word("OPTION", Kind.COMMAND)] = ()
-
-    def each(self, turn: Turn, who: Character) -> None:
-        same = called(self.attack, ((name, name) for name in who.attacks))
-        if not same and len(who.attacks) >= MOST_ATTACKS:
-            raise Refusal(f"{who.name} has {MOST_ATTACKS} attacks, which is the most.", "Replace one, by its name.")
-        turn.emit(Armed(who=who.id, name=same[0][0] if same else self.attack, damage=self.damage, options=self.options))
-
 
 class Summon(Command):
-    """More like the latest NPC added under that name, whole and with its attacks and gear, or else from a bestiary.
-    They are numbered on from the highest in play.
+    """More like the latest NPC added under that name, whole and with its actions and gear, or else from an import,
+    or else from the game's book. They are numbered on from the highest in play.
 
     wyrdlog summon wolf 3
+    wyrdlog summon young green dragon
     """
 
     tag = "summon"
     kind: Annotated[str, Word("KIND")]
     count: Annotated[Positive, Field(le=100), Word("N")] = 1
+    npc: Annotated[bool, Option("They fall as a character does, and are no minion.")] = False
     numbers: tuple[int, ...] = ()
+    """The number in each one's name, or 0 for none."""
     foe: Foe | None = None
     gear: tuple[Item, ...] = ()
 
@@ -62,9 +46,14 @@ class Summon(Command):
         if self.foe or not history:
             return self
         added = foe_types.latest_added(history, self.kind, before)
-        foe = _unhurt_copy(history, before, *added) if added else _from_a_bestiary(history, self.kind)
+        foe = _unhurt_copy(history, before, *added) if added else _from_a_bestiary(history, at.state, self.kind)
         gear = _mended_items(added[2]) if added else ()
         first = foe_types.next_number(at.state, self.kind)
+        if not added and namesakes(foe.name, at.state.characters):  # who counts as the first
+            first = max(first, 2)
+        is_alone = not added and first == self.count == 1
+        if is_alone and (before == END or not foe_types.is_given_later(history, foe.name, before)):
+            return self.but(foe=foe, numbers=(0,))
         numbers = tuple(range(first, first + self.count))
         if before != END:
             numbers = foe_types.free_numbers(history, foe.name, numbers, before)
@@ -74,7 +63,7 @@ class Summon(Command):
         assert self.foe
         foe = self.foe
         for number in self.numbers:
-            name = f"{foe.name}{number}"
+            name = f"{foe.name}{number or ''}"
             if namesakes(name, turn.state.characters):  # a correction has given it to another
                 name = f"{foe.name}{foe_types.next_number(turn.state, foe.name)}"
             refuse_a_taken_name(turn, name)
@@ -82,13 +71,14 @@ class Summon(Command):
             numbers = mechanics_of(blank).starting_numbers(turn, blank, dict(foe.numbers))
             if interpreter := mechanics_of(blank).interpreter:  # a correction may have brought lower limits
                 numbers = interpreter.convert_numbers(blank, numbers, turn.state.rules, turn.state.rules)
-            turn.emit(
-                Joined(
-                    who=blank.id, name=name, game=foe.game, numbers=numbers, npc=True, minion=foe.minion, summoned=True
-                )
-            )
+            joined = Joined(who=blank.id, name=name, game=foe.game, numbers=numbers, npc=True, summoned=True)
+            turn.emit(joined.but(minion=foe.minion and not self.npc))
             for attack in foe.attacks:
                 turn.emit(Armed(who=blank.id, **attack._asdict()))
+            for action in foe.actions:
+                turn.emit(Learned(who=blank.id, action=action))
+            for thing, most, refills in foe.allowances:
+                turn.emit(PoolSet(who=blank.id, thing=thing, left=most, most=most, refills=refills))
             for item in self.gear:
                 gain_item(turn, turn.sheet(blank.id), turn.new_id(blank.id), item)
 
@@ -100,7 +90,10 @@ def _unhurt_copy(history: History, before: Position, kind: str, joined: Joined, 
         then = history.state_after(history.place(int(who.id.partition(".")[0])).position)
         numbers = interpreter.convert_numbers(who, numbers, then.rules, history.state_before(before).rules)
     numbers = {name: value for name, value in numbers.items() if f"max_{name}" not in numbers}
-    return Foe(kind, who.game, who.unhurt_numbers(numbers), tuple(who.attacks.values()), who.minion)
+    counts = ((thing, count) for thing, count in who.counts.items() if count.most and thing not in who.numbers())
+    has_a_use = any(action.costs or action.is_in_the_book for action in who.actions.values())
+    allowances = tuple(Allowance(thing, count.most, count.refills) for thing, count in counts if has_a_use)
+    return Foe(kind, who.game, who.unhurt_numbers(numbers), (), who.minion, tuple(who.actions.values()), allowances)
 
 
 def _mended_items(who: Character) -> tuple[Item, ...]:
@@ -111,11 +104,26 @@ def _mended_items(who: Character) -> tuple[Item, ...]:
     )
 
 
-def _from_a_bestiary(history: History, kind: str) -> Foe:
+def books_in(state: State) -> dict[str, Book[Any]]:
+    """The book of each game at the table that has one, by the game's name."""
+    games = dict.fromkeys([state.game, *state.characters.games()])
+    return {game: book for game in games if (book := mechanics_named(game).book)}
+
+
+def kinds(history: History, state: State) -> list[str]:
+    """The name of everything that could be summoned."""
+    in_books = (name for book in books_in(state).values() for name in book.foes())
+    return [*foe_types.added(history), *(foe.name for foe in foe_types.bestiary(history)), *in_books]
+
+
+def _from_a_bestiary(history: History, state: State, kind: str) -> Foe:
     foes = foe_types.bestiary(history)
     if found := called(kind, ((foe.name, foe) for foe in foes)):
         return found[0][1]
-    names = [*foe_types.added(history), *(foe.name for foe in foes)]
+    for game, book in books_in(state).items():
+        for name, _ in called(kind, ((name, name) for name in book.foes())):
+            return book.foe(name, game)
+    names = kinds(history, state)
     cause = f"No NPC has been added as '{kind}', and no bestiary here has one."
     matches = listed(foe_types.matching(kind, names), "or")
     if hint := f"Did you mean {matches}?" if matches else suggestion(kind, names):

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from msgspec import structs, to_builtins
 
-from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.entry import REACT, Entry
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ImportFinished, Rolled
 from wyrdlog.ledger.formats import json_text
@@ -146,7 +146,9 @@ class Merge:
             self.origins += origins
             return
         self.campaign.reserve([_signature(self.there.entries[line]) for line in lines])
-        verb = edits[0].version.verb if write.is_play else "insert" if write.made else entry.verb
+        verb = (
+            edits[0].version.verb if write.is_play else "insert" if write.made and entry.verb != REACT else entry.verb
+        )
         reverses = self.ids.writes(taken_back_by(entry)) if verb == "undo" else ()
         scope = Scope() if is_out or write.is_play or entry.verb == RESERVED else self.ids.scope(write)
         self._correct(verb, Plan(edits, scope, reverses), signed, origins)

@@ -120,7 +120,7 @@ class GroupExplorer(BranchingDice):
         if ends := self._endings_of(turn, id, part, args):
             end = ends[self.choose(lambda: [(i, end.chance) for i, end in enumerate(ends)]) if len(ends) > 1 else 0]
             self.left_out[id] = forbid(turn.sheet(id)), end.sheet
-            turn.shared, turn.events = end.shared, _LaterEvents()
+            turn.shared, turn.events, turn.line_began = end.shared, _LaterEvents(), 0
         return bool(ends)
 
     def _endings_of(self, turn: Turn, id: str, part: Callable[..., None], args: Any) -> list[_PartEnding]:

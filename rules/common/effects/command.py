@@ -12,9 +12,8 @@ from wyrdlog.rules.common.effects import shifts
 from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS, end_effect
 from wyrdlog.rules.common.effects.modifiers import read_all, refuse_a_change_in_the_title
 from wyrdlog.rules.common.effects.rolls import ATTACKED, DAMAGE, ROLLS
-from wyrdlog.rules.common.effects.terms import UntilASave, UntilItEnds, put_on
+from wyrdlog.rules.common.effects.terms import UntilASave, UntilItEnds, concentrate_in, put_on
 from wyrdlog.rules.fields import Kind, Option, Positive, Setting, Word, fields_of
-from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import quoted
 
@@ -57,7 +56,7 @@ class GiveEffect(UntilASave, UntilItEnds):
             if field.name not in ("who", "title", "off", "secret")
         ):
             raise Refusal("--off ends an effect, and takes only its title.", "Write: $next", next="cure NAME TITLE")
-        if self.concentration:
+        if self.concentration and not self.spell:
             self.concentrate(turn, self.concentrator(turn))
         super().decide(turn)
 
@@ -67,9 +66,7 @@ class GiveEffect(UntilASave, UntilItEnds):
             cause = f"{source.name}'s player would see the concentration, so this cannot be secret."
             raise Refusal(cause, "Leave out --secret, or leave out --concentration and `cure` it yourself.")
         if is_new := plain(source.concentrating_on) != plain(self.title):
-            concentrate = mechanics_of(source).effects.concentrate
-            assert concentrate
-            concentrate(turn, source, self.title)
+            concentrate_in(source)(turn, source, self.title)
         terms = self.with_terms(turn, source, Effect(who=source.id, effect=CONCENTRATION_TERMS, title=self.title))
         earlier = source.effects.get(CONCENTRATION_TERMS)
         outlasts = earlier and earlier.by and (earlier.unit != terms.unit or (earlier.left or 0) <= (terms.left or 0))

@@ -1,5 +1,6 @@
 """The options that say how something ends. `effect`, `afflict` and `concentrate` share them."""
 
+from collections.abc import Callable
 from typing import Annotated, Self
 
 from wyrdlog.ledger.duration import ROUND, TICK, Duration
@@ -59,6 +60,8 @@ class UntilItEnds(ForATime):
     ends_before: Annotated[str, Option("It ends as their next turn starts.", "NAME", Kind.NAME)] = ""
     ends_after: Annotated[str, Option("It ends as their next turn ends.", "NAME", Kind.NAME)] = ""
     concentration: Annotated[bool, Option("It ends when the concentration of --from does.")] = False
+    spell: str = ""
+    """If it joins a concentration that has begun already, what that is on."""
 
     def with_terms(self, turn: Turn, who: Character, effect: Effect) -> Effect:
         if sum(map(bool, (self.lasting, self.ends_before, self.ends_after))) > 1:
@@ -79,19 +82,25 @@ class UntilItEnds(ForATime):
             stranger = f", and '{self.source.name}' is no one's whole name" if self.source else ""
             raise Refusal(f"--concentration needs the character who concentrates{stranger}.", "Give --from NAME.")
         source = turn.sheet(self.source.id)
-        if not mechanics_of(source).effects.concentrate:
-            cause = f"{source.name} plays {game_of(source).title}, which has no concentration."
-            raise Refusal(cause, "Leave out --concentration, and `cure` it when it ends.")
+        concentrate_in(source)
         return source
 
 
+def concentrate_in(who: Character) -> Callable[[Turn, Character, str], None]:
+    """The function by which a character's game begins concentration, or a refusal if it has none."""
+    if concentrate := mechanics_of(who).effects.concentrate:
+        return concentrate
+    cause = f"{who.name} plays {game_of(who).title}, which has no concentration."
+    raise Refusal(cause, "Leave out --concentration, and `cure` it when it ends.")
+
+
 class Afflicting(UntilItEnds):
-    """The base of each game's `afflict`. With --concentration, it joins the one that its source has."""
+    """The base of each game's `afflict`. With --concentration, it joins the one that its source has.
+
+    If a correction puts that on another spell, this lapses.
+    """
 
     latest_meaning = 2
-
-    spell: str = ""
-    """What that concentration was on. If a correction makes it another, this lapses."""
 
     def spelled_out(self, at: TypedAt) -> Self:
         source = at.state.characters.get(self.source.id) if self.concentration and self.source else None

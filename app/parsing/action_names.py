@@ -1,0 +1,115 @@
+"""Which words of `use [NAME] ACTION [TARGETS]` are which. An action's name needs no quotes, and its start is enough."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from wyrdlog.app.parsing import values
+from wyrdlog.app.parsing.action_reading import book_of
+from wyrdlog.ledger.events.actions import Action
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.names import NoSuchName, called, fitting, namesakes, plain, suggestion
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.rules.command import members
+from wyrdlog.wording import listed, quoted
+
+Choices = list[tuple[str, Action]]
+
+
+class Naming(NamedTuple):
+    who: tuple[str, ...]
+    action: str
+    """Its whole name."""
+    targets: tuple[str, ...]
+
+
+def _fitting(typed: str, who: Character) -> tuple[Choices, int]:
+    """The actions that some words may mean, and how sure that is: 0 for a whole name, and more for less."""
+    own = list(who.actions.items())
+    if whole := called(typed, own) or called(typed, book := book_of(who)):
+        return whole, 0
+    words = f" {plain(typed)}"
+    ways = (fitting(typed, own), [one for one in own if words in f" {plain(one[0])}"], fitting(typed, book))
+    return next(((found, rank) for rank, found in enumerate(ways, 1) if found), ([], 0))
+
+
+def action_called(typed: str, who: Character, is_whole: bool = False) -> Action:
+    """One of their own, or else one in their game's book. A whole name in the book comes before the start of theirs."""
+    found, rank = _fitting(typed, who)
+    if found and not (is_whole and rank):
+        if len(found) > 1:
+            raise Refusal(f"'{typed}' could be {listed((name for name, _ in found), 'or')}.", "Type more of it.")
+        return found[0][1]
+    meant = suggestion(typed, [*who.actions, *(name for name, _ in book_of(who))])
+    theirs = who.actions and f"They have {listed(who.actions, most=20)}."
+    next = "" if meant or theirs else f'learn {quoted(who.name)} {quoted(typed)} "LINE"'
+    raise NoSuchName(
+        f"{who.name} has no action called '{typed}'.", meant or theirs or "Keep one with `$next`.", next=next
+    )
+
+
+def targets_in(text: str, state: State, name_history: values.NameHistory) -> tuple[str, ...]:
+    """The ids in the order named, with any repeats: `Ada,Ada,Bo` gives Ada two attacks of three."""
+    parts = text.strip(",").split(",") if values.is_group(text, state) else [text]
+    return tuple(id for part in parts for id in values.names(part.strip(), state, name_history))
+
+
+class _Split(NamedTuple):
+    user: str
+    action: str
+    targets: str
+
+
+def _splits(words: Sequence[str]) -> Iterator[_Split]:
+    for start in (1, 0):
+        for end in (len(words) - 1, len(words)):
+            if start < end:
+                yield _Split(" ".join(words[:start]), " ".join(words[start:end]), " ".join(words[end:]))
+
+
+def _users(text: str, state: State, name_history: values.NameHistory) -> tuple[tuple[str, ...], Character]:
+    if not (text or state.acting):
+        raise BadUsage("`use` needs NAME, since it is no one's turn.", "Write: $next", next="use NAME ACTION [TARGETS]")
+    ids = (state.acting.id,) if state.acting and not text else values.names(text, state, name_history)
+    named = state.characters.among(members(state, ids))
+    if not named:
+        raise Refusal("None of them is alive.", "See who is with `$next`.", next="show")
+    return ids, next((who for who in named if not who.dead), named[0])
+
+
+def _read(split: _Split, state: State, name_history: values.NameHistory) -> Naming:
+    ids, who = _users(split.user, state, name_history)
+    action = action_called(split.action, who)
+    return Naming(ids, action.name, targets_in(split.targets, state, name_history) if split.targets else ())
+
+
+def named_in(words: Sequence[str], state: State, name_history: values.NameHistory, has_a_name: bool = False) -> Naming:
+    """Of the ways to read the words, the surest is taken: whole names first, and then their own actions."""
+    if not words:
+        raise BadUsage("`use` needs ACTION.", "Write: $next", next="use [NAME] ACTION [TARGETS]")
+    found: dict[tuple[int, ...], set[Naming]] = {}
+    splits = [split for split in _splits(words) if split.user or not has_a_name] or [_Split(words[0], "", "")]
+    for split in splits:
+        with suppress(Refusal):
+            naming = _read(split, state, name_history)
+            rank = _fitting(split.action, _users(split.user, state, name_history)[1])[1]
+            whole_names = sum(bool(namesakes(name, state.characters)) for name in (split.user, split.targets))
+            found.setdefault((bool(rank), -whole_names, rank), set()).add(naming)
+    best = found[min(found)] if found else set()
+    if len(best) > 1:
+        ways = sorted(f"{state.characters[members(state, one.who)[0]].name}'s {one.action}" for one in best)
+        raise Refusal(f"That could be {listed(ways, 'or')}.", "Type more of the names.")
+    return best.pop() if best else _read(_likeliest(splits, state), state, name_history)
+
+
+def _likeliest(splits: Sequence[_Split], state: State) -> _Split:
+    """The reading to refuse, where none will do: the one in which most of the words mean something."""
+    roster = [(who.name, who) for who in state.characters.values()]
+
+    def sense(split: _Split) -> int:
+        users = [who for _, who in fitting(split.user, roster)] if split.user else [*filter(None, [state.acting])]
+        names = (bool(fitting(name, roster) or values.is_group(name, state)) for name in (split.user, split.targets))
+        return sum(names) + sum(3 * bool(_fitting(split.action, who)[0]) + 1 for who in users[:1])
+
+    return max(splits, key=sense)

@@ -1,0 +1,121 @@
+"""`react`: a `use` that goes just before the blow it answers. It is written as an insert, and told as play."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated
+
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import action_verbs, values
+from wyrdlog.app.parsing.action_names import Naming, action_called, named_in
+from wyrdlog.app.parsing.action_reading import Reading
+from wyrdlog.app.parsing.shorthand import Options, as_words
+from wyrdlog.app.reply import Reply
+from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.narration import dice_line, dice_of, numbered, tell
+from wyrdlog.app.text.report import Report
+from wyrdlog.app.verbs.correction_steps import Correcting
+from wyrdlog.app.verbs.play import play
+from wyrdlog.ledger.entry import REACT, Entry
+from wyrdlog.ledger.events import Tested
+from wyrdlog.ledger.events.core import FightBegan, FightEnded, PeriodEnded, TimePassed, TurnBegan
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.replayed_entries import PageReader, ReplayedEntry
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
+from wyrdlog.rules.command import members
+from wyrdlog.rules.common.actions.use import Use
+from wyrdlog.rules.corrections.edits import Insertion, Plan
+from wyrdlog.rules.corrections.recorded_dice import command_of
+from wyrdlog.rules.fields import Kind, Word
+from wyrdlog.rules.live_dice import WHO_ROLLS, LiveDice
+from wyrdlog.wording import quoted
+
+ENTRIES_SEARCHED = 50
+
+
+class React(Correcting):
+    """It is used just before the latest entry that was aimed at them, which is played again with its dice.
+    It takes the options of `use`. With no TARGETS, one that harms is aimed at whoever struck the blow.
+
+    wyrdlog react Wren shield
+    """
+
+    name: Annotated[str, Word("NAME", Kind.ANYONE)]
+    words: Annotated[tuple[str, ...], Word("ACTION", Kind.COMMAND)]
+    who_rolls: str = "auto"
+
+    def run(self, client: Client) -> Reply:
+        campaign = client.campaign
+        state, (_, naming, options) = campaign.state, self.answering(campaign.history, campaign.state, [])
+        who = state.characters[naming.who[0]]
+        if Reading(action_called(naming.action, who), who, state, is_a_trial=True).prepared.follows_the_blow:
+            targets = ",".join(one.name for one in state.characters.among(naming.targets))
+            own = [
+                f"--{flag}={text}"
+                for flag, text in (("why", self.why), ("by", self.by), ("dice", ",".join(self.faces)))
+                if text
+            ]
+            if self.dry_run:
+                raise Refusal(f"{naming.action} follows the blow, so it is ordinary play.", "Leave out --dry-run.")
+            return play(client, "use", [who.name, naming.action, *filter(None, [targets]), *as_words(options), *own])
+        return self.but(who_rolls=WHO_ROLLS.under(state.rules)).correct(client, REACT, self.plan)
+
+    def plan(self, history: History, answers: list[str]) -> Plan:
+        blow, naming, options = self.answering(history, history.state(), answers)
+        insertion = Insertion(history, blow.number)
+        use = action_verbs.used(naming, options, insertion.state).but(is_a_reaction=True)
+        return Plan([insertion.edit_for(use, LiveDice())])
+
+    def answering(self, history: History, state: State, answers: list[str]) -> tuple[ReplayedEntry, Naming, Options]:
+        """The blow, and the reaction's words."""
+        who = state.characters[values.name(self.name, state)]
+        given = action_verbs.sort([*self.words, *answers], state)
+        naming = named_in([who.name, *given.positional], state, values.no_one, has_a_name=True)
+        blow = _latest_blow(history, who, naming.action)
+        if not naming.targets and Reading(action_called(naming.action, who), who, state, is_a_trial=True).is_aimed:
+            command = command_of(blow.version)
+            strikers = command.named(Kind.NAMES, Kind.SOURCE) - command.subjects()
+            naming = naming._replace(targets=tuple(members(blow.opening, [*strikers])[:1]))
+        return blow, naming, given.options
+
+    def owed_dice(self) -> LiveDice:
+        """Its dice, and any that the blow now needs, are rolled as in play."""
+        dice = LiveDice(self.faces)
+        dice.who_rolls = "table" if self.dry_run else "auto" if self.roll_owed else self.who_rolls
+        return dice
+
+    def reply(self, entry: Entry, report: Report, history: History) -> Reply:
+        def lines() -> Iterator[Line]:
+            for replayed in PageReader(history).places(report.correction.versions):
+                told = (
+                    tell(replayed.steps)
+                    if replayed.version.stands
+                    else [Line(f"That lapses: {replayed.version.reason}")]
+                )
+                is_the_reaction = replayed.number == entry.number
+                heading = [] if is_the_reaction else [Line("Played again:", "faint")]
+                yield from numbered(
+                    replayed.number, [*heading, *told, *dice_line(*dice_of(replayed)) * is_the_reaction]
+                )
+
+        return Reply(super().reply(entry, report, history).data, lines)
+
+
+def _latest_blow(history: History, who: Character, action: str) -> ReplayedEntry:
+    """The latest entry that rolled against someone, had them roll or harmed them, in this fight or moment."""
+    for replayed in islice(
+        PageReader(history).backwards(wanted=lambda place, _: bool(place.versions)), ENTRIES_SEARCHED
+    ):
+        if not replayed.version.stands:
+            continue
+        command, events = command_of(replayed.version), replayed.events
+        is_their_own = isinstance(command, Use) and (command.is_a_reaction or not command.targets)
+        is_a_blow = any(isinstance(event, Tested) or (event.harms and event.who == who.id) for event in events)
+        if is_a_blow and not is_their_own and who.id in members(replayed.opening, [*command.subjects()]):
+            return replayed
+        kinds = set(map(type, events))
+        if kinds & {FightBegan, FightEnded, PeriodEnded} or (TimePassed in kinds and TurnBegan not in kinds):
+            break
+    cause = f"Nothing has lately been aimed at {who.name}, so there is nothing to react to."
+    raise Refusal(cause, "To use it now, write `$next`.", next=f"use {quoted(who.name)} {quoted(action)}")

@@ -1,0 +1,105 @@
+"""Using an action in fifth edition: what the book says of it, its slot, and the level that it is cast at."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from wyrdlog import gamekit as kit
+from wyrdlog.games.fifth import book
+from wyrdlog.games.fifth.sheet import Sheet, is_2014
+
+HIGHEST_SLOT = 9
+SLOTS = {f"slot{level}": level for level in range(1, HIGHEST_SLOT + 1)}
+CANTRIP_STEPS = (1, 5, 11, 17)
+HARMFUL = re.compile(r"(\S+x )?(attack|save|hit|kill|wither) ")
+UNTIMED = ("", "until dispelled", "special")
+TYPE_CHOSEN = " --type {choice}"
+
+
+def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.Casting) -> kit.Prepared:
+    """Any action that costs a slot is a spell, and so is magical and can be cast higher."""
+    entry = book.entry(action.name) if action.is_in_the_book else book.Entry()
+    own_level = entry.level or next((SLOTS[cost.thing] for cost in action.costs if cost.thing in SLOTS), 0)
+    level = casting.level or max(action.level, own_level)
+    if casting.level and not 0 < own_level <= level <= HIGHEST_SLOT:
+        if not own_level:
+            raise kit.Refusal(f"{action.name} takes no slot, so it has no level to cast at.", "Leave out --level.")
+        raise kit.Refusal(f"{action.name} is cast at levels {own_level} to {HIGHEST_SLOT}.", "Give one of those.")
+    costs = [cost._replace(thing=f"slot{level}") if cost.thing in SLOTS else cost for cost in action.costs]
+    if action.is_in_the_book:
+        costs += _costs_in_the_book(who, action, entry, level, casting)
+        action = _as_in_the_book(action.name, entry, casting.choice)
+    elif casting.choice:
+        raise _no_choice(action.name)
+    cantrip = sum(who.level >= step for step in CANTRIP_STEPS)
+    return kit.Prepared(
+        action._replace(costs=tuple(costs)),
+        {"slot": level, "cantrip": cantrip, "edition_2014": is_2014(rules)},
+        ("--magical",) if own_level or action.kind == "spell" else (),
+        level if level > own_level else 0,
+        follows_the_blow=entry.kind == "reaction" and action.is_aimed,
+    )
+
+
+def _costs_in_the_book(
+    who: Sheet, action: kit.Action, entry: book.Entry, level: int, casting: kit.Casting
+) -> Iterator[kit.Cost]:
+    """A slot, unless they have none at all or cast it so many times a day. For a feature, any count of its name."""
+    if entry.level is None:
+        things = (*who.counts, *(item.name for item in who.items.values()))
+        for thing in [thing for thing in things if _letters(thing) == _letters(action.name)][:1]:
+            yield kit.Cost(thing, (entry.costs_the_amount and casting.amount) or 1)
+        return
+    is_paid_for = any(cost.thing in SLOTS or cost.thing == kit.plain(action.name) for cost in action.costs)
+    if level and SLOTS.keys() & who.counts.keys() and not is_paid_for:
+        yield kit.Cost(f"slot{level}")
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", kit.plain(name))
+
+
+def _as_in_the_book(name: str, entry: book.Entry, typed: str) -> kit.Action:
+    choice, lines, leaves = _chosen(name, entry, typed), [], entry.leaves
+    for line in entry.lines:
+        only_for, _, rest = line.partition(": ")
+        if only_for not in entry.choices or only_for == choice:
+            lines.append(rest if only_for in entry.choices else line)
+    if not (lines or leaves):
+        leaves = "all that it does"
+    is_aimed = entry.aimed or any(map(HARMFUL.match, lines))
+    lines += _reminder(name, entry, lines)
+    lines = [line.replace("{choice}", choice) if choice else line.replace(TYPE_CHOSEN, "") for line in lines]
+    kind = entry.kind if entry.level is None else "spell"
+    return kit.Action(name, tuple(tuple(shlex.split(line)) for line in lines), (), kind, leaves, is_aimed)
+
+
+def _chosen(name: str, entry: book.Entry, typed: str) -> str:
+    """The choice that a spell is cast with. One that is only of a damage type may be left open."""
+    if typed and not entry.choices:
+        raise _no_choice(name)
+    if typed:
+        return kit.pick_text(typed, entry.choices, f"choice for {name} called")
+    parts = [line.replace(TYPE_CHOSEN, "") for line in entry.lines]
+    if entry.usual or not any("{choice}" in line or line.partition(":")[0] in entry.choices for line in parts):
+        return entry.usual
+    choices = kit.listed(entry.choices, "or", 30)
+    raise kit.Choice(f"{name} is a choice.", f"Add --choose, with {choices}.", [["--choose", c] for c in entry.choices])
+
+
+def _no_choice(name: str) -> kit.Refusal:
+    return kit.Refusal(f"{name} has nothing to choose.", "Leave out --choose.")
+
+
+def _reminder(name: str, entry: book.Entry, lines: list[str]) -> list[str]:
+    """An effect that keeps a spell's duration and concentration, where none of its lines does."""
+    terms = [] if entry.lasts in UNTIMED else [f"--for {entry.lasts}"]
+    terms += ["--concentration"] * entry.concentration
+    clocks = [line for line in lines if "--for" in line or ("--ends-" in line and not entry.concentration)]
+    is_kept = any("--concentration" in line or not entry.concentration for line in clocks)
+    if is_kept or not terms:
+        return []
+    return [f"{'self ' if lines or entry.on_self else ''}effect {shlex.quote(name)} {' '.join(terms)}"]
+
+
+BOOK = kit.Book[Sheet](lambda: [*book.feature_names(), *book.spell_names()], prepare, book.monster_names, book.foe)

@@ -1,0 +1,121 @@
+"""The verb `use`."""
+
+from contextlib import nullcontext
+from typing import Annotated, Self
+
+from wyrdlog.ledger.events.actions import ActionUsed, Cost, LeftToTheTable
+from wyrdlog.projections.character import Character, Effect
+from wyrdlog.refusal import Refusal
+from wyrdlog.rules.command import NotApplicable, TypedAt, members, refuse_the_away
+from wyrdlog.rules.command_codec import parts_of
+from wyrdlog.rules.common.actions.costs import pay
+from wyrdlog.rules.common.actions.steps import Step, Steps, Terms
+from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS
+from wyrdlog.rules.common.effects.terms import ForATime, concentrate_in
+from wyrdlog.rules.each import participants, refuse_if_unable
+from wyrdlog.rules.fields import Kind, Option, Positive, Word
+from wyrdlog.rules.mechanics import Casting
+from wyrdlog.rules.turn import Turn
+
+Costs = Annotated[tuple[str, ...], Option("A count or an item that it uses up.", "THING[=N]", name="--costs")]
+
+
+class Use(ForATime):
+    """One of their own actions, or a spell or feature of their game's book. NAME is whoever's turn it is, and with
+    no TARGETS it is on themselves. Any other option, such as --damage, goes to its lines. `cast` is the same.
+
+    wyrdlog use Wren fireball Orc1,Orc2 --level 4
+    wyrdlog use multiattack Ada
+    """
+
+    tag = "use"
+    rolls = True
+    answers = True
+    rolls_with = ("attack", "check", "save")
+
+    who: Annotated[tuple[str, ...], Word("NAME", Kind.NAMES)] = ()
+    action: Annotated[str, Word("ACTION")]
+    targets: Annotated[tuple[str, ...], Word("TARGETS", Kind.NAMES)] = ()
+    options: Annotated[tuple[str, ...], Word("OPTION", Kind.COMMAND)] = ()
+    level: Annotated[Positive | None, Option("Cast it with a slot of this level.", "N")] = None
+    choose: Annotated[str, Option("What they choose, for a spell that offers a choice.", "WORD")] = ""
+    amount: Annotated[Positive | None, Option("How much, for one such as Lay on Hands.", "N")] = None
+    also_costs: Costs = ()
+    free: Annotated[bool, Option("It costs nothing this time.")] = False
+    again: Annotated[bool, Option("It is still going on: no cost, and the same concentration.")] = False
+
+    # What the words came to when they were typed
+    steps: tuple[Step, ...] = ()
+    costs: tuple[Cost, ...] = ()
+    concentrates_on: str = ""
+    cast_at: int | None = None
+    leaves: str = ""
+    needs_no_action: bool = False
+    """Even someone who cannot act can use it, as with cover."""
+    is_a_reaction: bool = False
+    as_an_attack: bool = False
+    """It was typed as `attack`, so its options were for its first line alone."""
+
+    @classmethod
+    def offers(cls, field: str) -> bool:
+        """`lasting` is that of its concentration. A typed --for goes to its lines."""
+        return field != "lasting"
+
+    @property
+    def casting(self) -> Casting:
+        return Casting(self.level, self.choose, self.amount)
+
+    @property
+    def gives_a_total(self) -> bool:
+        return any(parts_of(step.command)[0].answers for step in self.steps[:1])
+
+    def subjects(self) -> set[str]:
+        return set(self.targets or self.who)
+
+    def dice_line(self) -> str:
+        return f"{super().dice_line()} {self.action}"
+
+    def spelled_out(self, at: TypedAt) -> Self:
+        refuse_the_away(at.state.characters.among([*self.who, *self.targets]))
+        return super().spelled_out(at)
+
+    def decide(self, turn: Turn) -> None:
+        """Those of a group who cannot use it are skipped, as are the rest once every target has died."""
+        users, skipped = [who.id for who in participants(turn, self.who)], list[Refusal]()
+        targets = [id for named in self.targets for id in members(turn.state, [named])]
+        if self.targets and not targets:
+            turn.sheet(self.targets[0])  # which refuses
+        for id in users:
+            if turn.events and targets and all(turn.sheet(target).dead for target in targets):
+                return
+            try:
+                with turn.another_line(f"attacker {id}") if self.is_for_a_group else nullcontext():
+                    self.use(turn, turn.sheet(id), targets or [id], is_last=id == users[-1])
+            except NotApplicable as reason:
+                skipped.append(reason)
+        if len(skipped) == len(users):
+            raise skipped[0] if skipped else Refusal("None of them is alive.", "See who is with `$next`.", next="show")
+
+    def use(self, turn: Turn, who: Character, targets: list[str], is_last: bool) -> None:
+        if not self.needs_no_action:
+            refuse_if_unable(who, f"use {self.action}")
+        used = ActionUsed(who=who.id, name=self.action, level=self.cast_at or 0, is_a_reaction=self.is_a_reaction)
+        turn.emit(used.but(secret=self.as_an_attack and who.npc))
+        pay(turn, who, self.costs, self.action)
+        if self.concentrates_on:
+            self.concentrate(turn, who)
+        terms = Terms(self.turn_of, self.concentrates_on, self.secret and who.npc)
+        Steps(turn, who.id, targets, terms).play(self.steps, is_last)
+        if self.leaves:
+            turn.emit(LeftToTheTable(who=who.id, what=self.leaves))
+
+    def concentrate(self, turn: Turn, who: Character) -> None:
+        """Begin concentration, even if it ends another use of this same action."""
+        if not self.again:
+            concentrate_in(who)(turn, who, self.concentrates_on)
+            terms = Effect(who=who.id, effect=CONCENTRATION_TERMS, title=self.concentrates_on, kind="concentration")
+            if self.lasting:
+                turn.emit(self.with_terms(turn, who, terms).but(source=who.name, by=who.id))
+        elif who.concentrating_on != self.concentrates_on:
+            cause = f"{who.name} is not concentrating on {self.concentrates_on}."
+            raise NotApplicable(cause, "Leave out --again, to use it anew.", about=who.id)
