@@ -13,6 +13,8 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import TypedAt, decide, spelled_out_at
+from wyrdlog.rules.common.actions.costs import can_pay
+from wyrdlog.rules.common.actions.steps import SELF
 from wyrdlog.rules.common.effects.rolls import DAMAGE
 from wyrdlog.rules.dice import Call, Face, FunctionDice
 from wyrdlog.rules.fields import FormField, Word
@@ -41,7 +43,18 @@ def is_possible(verb: str, words: Sequence[str], at: TypedAt) -> bool:
 
 def attacks(who: Character) -> list[str]:
     """The saved attacks of someone who is in a state to make them."""
-    return [] if who.away or who.status != "alive" or mechanics_of(who).unable(who) else list(who.attacks)
+    return [name for name in who.attacks if _can_act(who) and can_pay(who, who.actions[name].costs)]
+
+
+def _can_act(who: Character) -> bool:
+    return not (who.away or who.status != "alive" or mechanics_of(who).unable(who))
+
+
+def actions(who: Character) -> dict[str, bool]:
+    """The other actions with lines that someone could use on their turn, and whether each wants a target."""
+    theirs = [one for one in who.actions.values() if one.kind in ("action", "bonus") and one.lines and not one.attack]
+    usable = (one for one in theirs if _can_act(who) and can_pay(who, one.costs))
+    return {one.name: any(line[0] != SELF for line in one.lines) for one in usable}
 
 
 def plus_on_an_attack(who: Character, target: Character) -> list[str]:

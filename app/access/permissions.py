@@ -6,6 +6,7 @@ from wyrdlog.app.access.seats import Seat, characters_of, seat_named
 from wyrdlog.app.parsing import grammar, last, lines, values
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.forms import Rolling
+from wyrdlog.app.parsing.shorthand import AnyAttack
 from wyrdlog.ledger import notation
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
@@ -15,10 +16,11 @@ from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.campaign import Campaign
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.command_codec import parts_of
+from wyrdlog.rules.common.actions.use import Use
 from wyrdlog.rules.common.counts import Spend, thing_called
 from wyrdlog.rules.common.record import Dispute, Roll
 from wyrdlog.rules.each import Each
-from wyrdlog.rules.fields import Kind, fields_of
+from wyrdlog.rules.fields import Form, Kind, fields_of
 from wyrdlog.rules.live_dice import WHO_ROLLS
 from wyrdlog.wording import listed
 
@@ -56,6 +58,9 @@ def permitted(campaign: Campaign, seat: Seat, line: str) -> tuple[Command, Rolli
     if command.verb() == "hit":
         _check_is_a_saved_attack(command, theirs, state)
         return command, extras
+    if isinstance(command, Use):
+        _check_is_their_own_attack(command, theirs, words, state)
+        return command, extras
     if isinstance(command, Roll) and not command.owner:
         command = command.but(owner=next(iter(theirs)))
     if len(parts_of(command)) > 1 or not _is_by(command, theirs):
@@ -85,11 +90,11 @@ def _is_by(command: Command, theirs: dict[str, Character]) -> bool:
     return command.owner in theirs if isinstance(command, Roll) else isinstance(command, Dispute)
 
 
-def _check_options(command: Command, words: list[str]) -> None:
+def _check_options(command: Command, words: list[str], *more: type[Form]) -> None:
     """Check the options that were typed. Those that come from a saved attack are the GM's own."""
-    given = grammar.sort(command.verb(), words, (type(command), Rolling)).options.keys()
+    given = grammar.sort(command.verb(), words, (type(command), Rolling, *more)).options.keys()
     allowed = {values.flag(field) for field in fields_of(type(command)) if getattr(field.spelling, "for_seats", False)}
-    if refused := given - allowed - {"--why", "--dice"}:
+    if refused := given - allowed - {"--why", "--dice", "--with"}:
         raise Forbidden(f"Only the GM can use {listed(sorted(refused))}.", ASK)
     bonus = notation.parse(str(getattr(command, "bonus", 0)))
     if "--bonus" in given and max(map(abs, notation.extremes(bonus))) > LARGEST_BONUS:
@@ -102,12 +107,21 @@ def _check_is_a_saved_attack(hit: Command, theirs: dict[str, Character], state: 
     saved = (
         parse_command("attack", [who.name, target, f"--with={attack}"], state)[0]
         for who in state.characters.among(hit.named(Kind.SOURCE) & theirs.keys())
-        for attack in who.attacks
+        for attack, action in who.actions.items()
         for target in targets
-        if who.status == "alive"
+        if who.status == "alive" and action.is_only_an_attack
     )
     if hit.but(plus=()) not in saved:
         raise Forbidden("A seat can only make its own saved attack, on a foe in the fight.", ASK)
+
+
+def _check_is_their_own_attack(use: Use, theirs: dict[str, Character], words: list[str], state: State) -> None:
+    """A saved attack with a cost or more lines parses to a `use`. It is held to the same rules as any other."""
+    if not _is_by(use, theirs):
+        raise Forbidden(f"This seat acts only as {listed(who.name for who in theirs.values())}.", ASK)
+    if use.action not in theirs[use.who[0]].attacks or not all(who.npc for who in state.characters.among(use.targets)):
+        raise Forbidden("A seat can only make its own saved attack, on a foe in the fight.", ASK)
+    _check_options(parts_of(use.steps[0].command)[0], words, AnyAttack, Use)
 
 
 def _check_others(command: Command, state: State) -> None:

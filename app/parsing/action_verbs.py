@@ -120,10 +120,11 @@ def _refuse_idle_words(use: Use, reading: Reading, targets: int, steps: Sequence
     name = use.action
     if use.amount and not any("amount" in word for line in reading.lines for word in line.words):
         raise BadUsage(f"{name} takes no --amount.", "Leave it out. For damage that was rolled, give --damage.")
-    is_shared = any(step.share for step in steps) and all(
-        step.share or step.link or not names_a_target(step.command) for step in steps
-    )
-    if is_shared and targets > (most := max(step.share for step in steps)):
+    for_others = [step for step in steps if names_a_target(step.command)]
+    if use.targets not in ((), use.who) and not for_others and not all(map(_is_a_reminder, steps)):
+        raise BadUsage(f"{name} is only for its user.", "Leave out the target, or name them as the one who uses it.")
+    is_shared = for_others and all(step.share or step.link for step in for_others)
+    if is_shared and targets > (most := max(step.share for step in steps)) > 0:
         raise BadUsage(f"{name} can reach {most} at most, and {targets} are named.", "Name one for each, or fewer.")
 
 

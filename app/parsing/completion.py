@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wyrdlog.app.catalogue import all_verbs
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import grammar, values
+from wyrdlog.app.parsing.action_reading import book_of
 from wyrdlog.app.parsing.forms import Rolling, Signed, commands_for, games_in, request_type
 from wyrdlog.app.parsing.game_files import game_words
 from wyrdlog.games import registry
@@ -16,6 +17,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import members
 from wyrdlog.rules.common.effects.modifiers import changeable
+from wyrdlog.rules.common.foes import books_in
 from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.fields import PARTY, Form, FormField, Kind, Option, Word
 from wyrdlog.rules.game import mechanics_of
@@ -59,7 +61,9 @@ def _offers(state: State, words: list[str], typed: str) -> Iterator[Offer]:
         forms = _forms(verb, state, named)
         flags = grammar.options_by_flag(forms)
 
-    if words[-1] in flags and not grammar.is_switch(flags[words[-1]]):
+    if verb in ("use", "cast", "react", "learn") and words[-1] not in flags and not typed.startswith("-"):
+        yield from map(Offer, _of_an_action(verb, state, named, positional, typed))
+    elif words[-1] in flags and not grammar.is_switch(flags[words[-1]]):
         yield from _values(flags[words[-1]], verb, state, named, typed)
     elif typed.startswith("-"):
         yield from (
@@ -71,6 +75,16 @@ def _offers(state: State, words: list[str], typed: str) -> Iterator[Offer]:
                 yield from _offers(state, rest[1:], typed)
             elif len(positional) < len(fields) or (fields and grammar.takes_many(fields[-1])):
                 yield from _values(fields[min(len(positional), len(fields) - 1)], verb, state, named, typed)
+
+
+def _of_an_action(verb: str, state: State, named: list[Character], positional: list[str], typed: str) -> list[str]:
+    """Names and actions. Those in the book are offered only once something is typed, since there are so many."""
+    names = [typed[: typed.rfind(",") + 1] + who.name for who in state.characters.values()]
+    user = named[0] if named else state.acting if verb in ("use", "cast") else None
+    if len(positional) > bool(named) or not user:
+        return [] if verb == "learn" and positional else names
+    in_the_book = [name for name, _ in book_of(user)] if typed else []
+    return [*user.actions, *in_the_book, *([] if named else names)]
 
 
 def _forms(verb: str, state: State, named: Sequence[Character]) -> list[type[Form]]:
@@ -95,7 +109,9 @@ def _values(field: FormField, verb: str, state: State, named: list[Character], t
     if field.spelling.metavar == "GAME":
         known = [word for word in game_words(state) if word.startswith(plain(typed))]
         return map(Offer, known) if known and verb != "reload" else [FILES]
-    if verb == "games":
+    if verb == "summon":
+        words = [name for book in books_in(state).values() for name in book.foes()] if typed else []
+    elif verb == "games":
         words = registry.shipped()
     elif kind is Kind.NAMES:
         chosen = typed[: typed.rfind(",") + 1]

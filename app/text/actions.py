@@ -6,7 +6,7 @@ from wyrdlog.ledger.events import actions
 from wyrdlog.ledger.events.actions import Action, ActionKind
 from wyrdlog.projections.character import Character
 from wyrdlog.rules.common.actions.costs import can_pay
-from wyrdlog.rules.game_text import Change, Row, says, tells
+from wyrdlog.rules.game_text import Change, Row, Sentences, says, tells
 from wyrdlog.wording import quoted, sentence
 
 LABELS: dict[ActionKind, str] = {
@@ -55,9 +55,9 @@ def learned(event: actions.Learned, at: Change[Character]) -> str:
 @tells(actions.ActionUsed)
 def action_used(event: actions.ActionUsed, at: Change[Character]) -> str:
     level = f", at level {event.level}" if event.level else ""
-    return f"{at.name} {'reacts with' if event.is_a_reaction else 'uses'} {event.name}{level}."
+    deed = f"{at.name} {'reacts with' if event.is_a_reaction else 'uses'} {event.name}{level}"
+    return Sentences(f"{deed}.", event.leaves and sentence(f"Left to the table: {event.leaves}"))
 
 
 says(actions.Armed, lambda event, at: f"Armed with {at.now.attacks[event.name]}.", runs_on=True)
 says(actions.Forgot, lambda event, at: f"{at.name} no longer has {event.name}.")
-says(actions.LeftToTheTable, lambda event, at: sentence(f"Left to the table: {event.what}"), "warn")

@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from wyrdlog.app.text.actions import in_full
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.effects.text import doing, until
@@ -27,6 +28,7 @@ TERMS = {
     "game": "is a character of {}",
     "consequences": 'has the {severity} consequence "{text}"{recovering}',
     "attacks": 'has the attack "{}"',
+    "actions": 'has the action "{}"',
     "conditions": "is {Titled}",
     "effects": "has {}",
 }
@@ -148,7 +150,8 @@ def _status(who: Character) -> str:
 def _facts(who: Character, state: State) -> dict[str, Any]:
     predecessor = state.characters.get(who.succeeds)
     succeeds = predecessor.name if predecessor else "someone who has left play" if who.succeeds else ""
-    return who.facts(state.rules) | {"game": game_of(who).title, "succeeds": succeeds}
+    actions = [in_full(action) for action in who.actions.values() if not action.attack]
+    return who.facts(state.rules) | {"game": game_of(who).title, "succeeds": succeeds, "actions": actions}
 
 
 def _changed(key: str, was: Any, now: Any, terms: Mapping[str, str]) -> Iterator[Clause]:

@@ -83,6 +83,7 @@ def party(view: HistoryView, query: Query) -> Context:
         "newest": newest.number,
         "unseen": [] if view.for_players else _unseen_foes(view),
         "attacks": offers.attacks(actor) if (actor := view.state().acting) else [],
+        "actions": offers.actions(actor) if actor else {},
     }
 
 

@@ -86,14 +86,9 @@ class ActionUsed(Secretive):
     level: int = 0
     """The level of a spell that is cast higher than its own."""
     is_a_reaction: bool = False
+    leaves: str = ""
+    """What its lines do not do, and the table must."""
 
     def as_an_npcs(self) -> Self:
         """Players know an NPC's action by its name alone."""
-        return self.but(level=0)
-
-
-class LeftToTheTable(Event):
-    """The last event of a `use` whose lines do not do all that the action does."""
-
-    tag = "left-to-the-table"
-    what: str
+        return self.but(level=0, leaves="")

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.entry import REACT, Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.projections.caches import page_index
@@ -84,7 +84,8 @@ class ReplayedEntry(NamedTuple):
 
 
 def _is_reserved(place: Place) -> bool:
-    return not place.versions and place.entry is not None and place.entry.verb == RESERVED
+    """Whether a row is told only by the place that it made: a line of an inserted script, or a reaction."""
+    return not place.versions and place.entry is not None and place.entry.verb in (RESERVED, REACT)
 
 
 def with_events(places: Sequence[Place]) -> list[tuple[Place, list[Event]]]:

@@ -59,6 +59,8 @@ onTap({
   heal: () => move("heal"),
   attack: ({ dataset }) =>
     record(`attack ${quoted(dataset.attacker)} ${quoted(target().name)} ${option("--with", dataset.attack)}`),
+  use: ({ dataset }) =>
+    record(["use", ...[dataset.user, dataset.name, ...("aimed" in dataset ? [target().name] : [])].map(quoted)].join(" ")),
 
   async condition() {
     const { id, name, conditions, effects } = target();

@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from typing import Annotated, Self
 
-from wyrdlog.ledger.events.actions import ActionUsed, Cost, LeftToTheTable
+from wyrdlog.ledger.events.actions import ActionUsed, Cost
 from wyrdlog.projections.character import Character, Effect
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, TypedAt, members, refuse_the_away
@@ -100,14 +100,12 @@ class Use(ForATime):
         if not self.needs_no_action:
             refuse_if_unable(who, f"use {self.action}")
         used = ActionUsed(who=who.id, name=self.action, level=self.cast_at or 0, is_a_reaction=self.is_a_reaction)
-        turn.emit(used.but(secret=self.as_an_attack and who.npc))
+        turn.emit(used.but(leaves=self.leaves, secret=self.as_an_attack and who.npc))
         pay(turn, who, self.costs, self.action)
         if self.concentrates_on:
             self.concentrate(turn, who)
         terms = Terms(self.turn_of, self.concentrates_on, self.secret and who.npc)
         Steps(turn, who.id, targets, terms).play(self.steps, is_last)
-        if self.leaves:
-            turn.emit(LeftToTheTable(who=who.id, what=self.leaves))
 
     def concentrate(self, turn: Turn, who: Character) -> None:
         """Begin concentration, even if it ends another use of this same action."""

@@ -9,7 +9,13 @@ from wyrdlog.wording import counted, listed, number_in_words
 
 ROLLED = {"attack": "attacks", "check": "checks", "save": "saves", "attacked": "attacks on them", "damage": "damage"}
 GIVEN_UP = {"concentration": "stops concentrating"}
-WORDS = {"resist": "resists", "immune": "immune to", "vulnerable": "vulnerable to", "halves": "halves the next"}
+WORDS = {
+    "resist": "resists",
+    "immune": "immune to",
+    "vulnerable": "vulnerable to",
+    "halves": "halves the next",
+    "evades": "takes half damage or none on a save of",
+}
 
 
 def doing(effect: Effect) -> str:
