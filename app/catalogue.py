@@ -53,7 +53,6 @@ GROUPS = {
         "save": Verb("Roll to resist"),
         "attack": Verb("Roll to hit, and deal the damage"),
         "use": Verb("Cast a spell, or use any other action, as one entry"),
-        "cast": Verb("The same as `use`"),
         "react": Verb("Use an action in answer to the latest blow, which is played again", "react.React"),
         "hit": Verb("Deal damage"),
         "heal": Verb("Restore what was lost"),

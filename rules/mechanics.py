@@ -192,6 +192,8 @@ class Casting(NamedTuple):
     level: int | None = None
     choice: str = ""
     amount: int | None = None
+    is_on_foes: bool = False
+    """Whether its targets are all NPCs and its user is not, or the reverse."""
 
 
 class Prepared(NamedTuple):

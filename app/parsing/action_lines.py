@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from wyrdlog.app.parsing import commands, grammar
+from wyrdlog.app.parsing import grammar, ordinary
 from wyrdlog.app.parsing.action_reading import Line, Reading
 from wyrdlog.app.parsing.forms import commands_for
 from wyrdlog.app.parsing.shorthand import AnyAttack, Options, as_words, rolls_to_attack
@@ -104,7 +104,7 @@ class StandIns:
             names = [",".join(names)]
         options = {flag: texts for flag, texts in usual.items() if flag in flags} | options
         words = map(line.source.worked_out, [*positional, *as_words(options)])
-        command, _ = commands.parse_command(line.verb, [*names, *words], self.state)
+        command, _ = ordinary.parse(line.verb, [*names, *words], self.state)
         command.check_words()
         return Mixed.of([_with_no_item_ids(part) for part in parts_of(command)])
 

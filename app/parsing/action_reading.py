@@ -137,11 +137,14 @@ class Reading:
             raise BadUsage(cause, "Write out that action's own lines in its place.")
         name, used = " ".join(given.positional), grammar.fill("use", given, Use, State(), known={"action": ""})
         own = [(title, action) for title, action in self.who.actions.items() if title not in path]
-        action = pick(name, called(name, own) or called(name, book_of(self.who)) or own, "action of theirs called")
-        was_aimed, casting = (
-            self.is_aimed,
-            Casting(used.level, used.choose or self.casting.choice, used.amount or self.casting.amount),
+        action = pick(
+            name,
+            called(name, own) or called(name, book_of(self.who)) or own,
+            "action of theirs called",
+            "`learn` that one first.",
         )
+        was_aimed, outer = self.is_aimed, self.casting
+        casting = Casting(used.level, used.choose or outer.choice, used.amount or outer.amount, outer.is_on_foes)
         lines = self._lines_of(self._prepare(action, casting), casting, (*path, action.name), used.free)
         self.is_aimed = was_aimed if line.is_on_self else self.is_aimed
         return [one._replace(is_on_self=one.is_on_self or line.is_on_self) for one in lines if not one.is_standing]

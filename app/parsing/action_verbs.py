@@ -23,6 +23,7 @@ from wyrdlog.rules.common.actions.learning import Learn
 from wyrdlog.rules.common.actions.steps import Step, names_a_target
 from wyrdlog.rules.common.actions.use import Use
 from wyrdlog.rules.common.effects.command import LONGEST_TITLE, GiveEffect
+from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS
 from wyrdlog.rules.common.effects.modifiers import read_all
 from wyrdlog.rules.fields import Kind
 from wyrdlog.rules.game import mechanics_of
@@ -77,6 +78,9 @@ def _not_alike(who: Sequence[str], state: State, what: str) -> Refusal:
 def used(naming: Naming, options: Options, state: State, as_an_attack: bool = False) -> Use:
     """The command for an action that has been named. Those of a group must each come to the same."""
     known = {"who": naming.who, "action": naming.action, "targets": naming.targets, "as_an_attack": as_an_attack}
+    terms = _living(naming.who, state)[0].effects.get(CONCENTRATION_TERMS)
+    if "--again" in options and terms and terms.title == naming.action and terms.used_with:
+        options = sort(terms.used_with, state).options | options
     own = grammar.options_by_flag([Use, Rolling]).keys() - {"--plus"}
     typed = {flag: texts for flag, texts in options.items() if flag not in own}
     use = grammar.fill("use", Sorted(options, [], []), Use, state, known=known)
@@ -88,10 +92,13 @@ def used(naming: Naming, options: Options, state: State, as_an_attack: bool = Fa
 
 def _in_full(use: Use, who: Character, typed: Options, state: State) -> Use:
     """A `use`, with the steps and the costs that it has for one user."""
-    reading = Reading(action_called(use.action, who, is_whole=True), who, state, use.casting)
-    action, targets = reading.prepared.action, state.characters.among(members(state, use.targets))
+    targets = state.characters.among(members(state, use.targets))
+    casting = use.casting._replace(is_on_foes=bool(targets) and all(target.npc != who.npc for target in targets))
+    reading = Reading(action_called(use.action, who, is_whole=True), who, state, casting)
+    action = reading.prepared.action
     standing = [line for line in reading.lines if line.is_standing]
-    chosen = standing if standing and not targets else [line for line in reading.lines if not line.is_standing]
+    others = [line for line in reading.lines if not line.is_standing]
+    chosen = standing if standing and not (targets and others) else others
     steps = StandIns(who, targets, state).steps(chosen, typed, first_only=use.as_an_attack)
     _refuse_idle_words(use, reading, len(use.targets) if not use.is_for_a_group else 0, steps)
     parts = [parts_of(step.command)[0] for step in steps]
@@ -103,7 +110,7 @@ def _in_full(use: Use, who: Character, typed: Options, state: State) -> Use:
         if not (costs or kept_up or action.kind == "spell"):
             cause = f"{action.name} needs a target."
             raise BadUsage(cause, "Write: $next", next=f"use {quoted(who.name)} {quoted(action.name)} TARGETS")
-        steps, leaves = list(_with_no_target(steps)), ["no target is named, so it reaches no one", *leaves]
+        steps, leaves = list(_with_no_target(steps)), ["whom it reaches, since no target is named", *leaves]
     return use.but(
         steps=tuple(_without_plus(step) for step in steps if not (use.again and _is_a_reminder(step))),
         plus=max((part.plus for part in parts), key=len, default=()),

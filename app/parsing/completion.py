@@ -8,7 +8,7 @@ from wyrdlog.app.catalogue import all_verbs
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.app.parsing.action_reading import book_of
-from wyrdlog.app.parsing.forms import Rolling, Signed, commands_for, games_in, request_type
+from wyrdlog.app.parsing.forms import Rolling, Signed, commands_for, games_in, request_type, usual_spelling
 from wyrdlog.app.parsing.game_files import game_words
 from wyrdlog.games import registry
 from wyrdlog.projections.character import Character
@@ -47,7 +47,7 @@ def _offers(state: State, words: list[str], typed: str) -> Iterator[Offer]:
         yield from (Offer(name, verb.summary) for name, verb in all_verbs().items())
         return
     verb, *rest = words
-    if verb not in all_verbs():
+    if (verb := usual_spelling(verb, games_in(state))) not in all_verbs():
         return
     forms = _forms(verb, state, ())
     flags = grammar.options_by_flag(forms)
@@ -61,7 +61,7 @@ def _offers(state: State, words: list[str], typed: str) -> Iterator[Offer]:
         forms = _forms(verb, state, named)
         flags = grammar.options_by_flag(forms)
 
-    if verb in ("use", "cast", "react", "learn") and words[-1] not in flags and not typed.startswith("-"):
+    if verb in ("use", "react", "learn") and words[-1] not in flags and not typed.startswith("-"):
         yield from map(Offer, _of_an_action(verb, state, named, positional, typed))
     elif words[-1] in flags and not grammar.is_switch(flags[words[-1]]):
         yield from _values(flags[words[-1]], verb, state, named, typed)
@@ -80,7 +80,7 @@ def _offers(state: State, words: list[str], typed: str) -> Iterator[Offer]:
 def _of_an_action(verb: str, state: State, named: list[Character], positional: list[str], typed: str) -> list[str]:
     """Names and actions. Those in the book are offered only once something is typed, since there are so many."""
     names = [typed[: typed.rfind(",") + 1] + who.name for who in state.characters.values()]
-    user = named[0] if named else state.acting if verb in ("use", "cast") else None
+    user = named[0] if named else state.acting if verb == "use" else None
     if len(positional) > bool(named) or not user:
         return [] if verb == "learn" and positional else names
     in_the_book = [name for name, _ in book_of(user)] if typed else []

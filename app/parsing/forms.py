@@ -22,6 +22,7 @@ from wyrdlog.rules.live_dice import split_faces
 from wyrdlog.wording import hyphenated
 
 SPELLINGS = {"cast": "use"}
+"""Other names for shared verbs, unless a game has a verb of that name."""
 
 
 class Request(Form):
@@ -63,7 +64,7 @@ def _minuses(faces: str) -> str:
 
 
 def refuse_if_unknown(verb: str) -> None:
-    if verb not in VERBS and verb not in all_verbs():
+    if verb not in (*VERBS, *SPELLINGS) and verb not in all_verbs():
         meant = guesses.hint_for(verb) or suggestion(verb, all_verbs())
         raise BadUsage(f"There is no verb '{verb}'.", meant or "`wyrdlog --help` lists them.")
 
@@ -81,10 +82,15 @@ def is_alike_in_every_game(verb: str) -> bool:
 
 def commands_for(verb: str, games: Iterable[str] | None = None) -> list[type[Command]]:
     """The forms that a verb of play has in these games, or else in any."""
-    if is_alike_in_every_game(verb := SPELLINGS.get(verb, verb)):
+    if is_alike_in_every_game(verb):
         return [shared_command(verb)]
     among = working_games().values() if games is None else map(mechanics_named, games)
-    return list(dict.fromkeys(command for game in among if (command := command_in(game, verb))))
+    found = list(dict.fromkeys(command for game in among if (command := command_in(game, verb))))
+    return found or ([shared_command(SPELLINGS[verb])] if verb in SPELLINGS else [])
+
+
+def usual_spelling(verb: str, games: Iterable[str] | None = None) -> str:
+    return commands_for(verb, games)[0].verb() if verb in SPELLINGS else verb
 
 
 def games_in(state: State) -> list[str]:

@@ -16,6 +16,7 @@ from wyrdlog.app.parsing.forms import (
     games_in,
     refuse_if_unknown,
     request_type,
+    usual_spelling,
 )
 from wyrdlog.app.parsing.game_files import game_words
 from wyrdlog.app.reply import Reply
@@ -72,7 +73,7 @@ def games_played(client: Client) -> list[str]:
 
 def help_for(verb: str, client: Client) -> Reply:
     played = games_played(client)
-    lines = list(_all(played) if verb in ("help", "--help", "-h") else _one(verb, played))
+    lines = list(_all(played) if verb in ("help", "--help", "-h") else _one(usual_spelling(verb), played))
     return Reply.of({"help": "\n".join(line.lead + line.text for line in lines)}, *lines)
 
 

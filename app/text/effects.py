@@ -5,6 +5,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.house_rules import HouseRules
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries.replayed_entries import FoldStep
+from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS
 from wyrdlog.rules.common.effects.shifts import NUMBER
 from wyrdlog.rules.common.effects.text import described, not_tied_to, until
 from wyrdlog.rules.each import command_in
@@ -91,6 +92,8 @@ def not_tied(step: FoldStep) -> dict[str, list[str]]:
     was, now = (state.characters.get(step.event.who) for state in (step.before, step.after))
     if not (was and was.concentrating_on) or (now and now.concentrating_on):
         return {}
+    if (terms := was.effects.get(CONCENTRATION_TERMS)) and terms.used_with is not None:
+        return {}  # an action's lines have tied all that they meant to
     return {who.name: things for who in step.after.characters.values() if (things := list(not_tied_to(was, who)))}
 
 

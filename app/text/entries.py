@@ -81,7 +81,7 @@ def body_without_disputes(
     else:
         lines = [Line(f"[{version.standing}] {_command(view, replayed, version)}", "faint")]
         lines += abridged(held, most, replayed.number)
-    if replayed.versions[0].entry == version.root or replayed.entry.verb == REACT:
+    if replayed.versions[0].entry == version.root:
         lines += why
     lines += overturned(view, replayed)
     if version.entry != version.root:
@@ -130,7 +130,8 @@ def rulings(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
     for was, version in revisions:
         by = view.signature(version.entry)
         if by and by.verb == REACT and version.stands:
-            yield from [Line(f"Played again after the reaction in entry {by.number}.", "faint")] if was else []
+            if text := f"Played again after the reaction in entry {by.number}." if was else by.why and f"Why: {by.why}":
+                yield Line(text, "faint")
             continue
         if by and was is None and by.verb != MERGE and (line := view.signature(version.place)):
             by = by._replace(author=line.author, why=line.why or by.why)  # a script's lines each have their own
@@ -266,7 +267,7 @@ def overturned(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
 
 def _since_any_reaction(view: HistoryView, versions: list[Version]) -> list[Version]:
     """A blow's versions from the last that a reaction gave it. What a reaction turned aside never happened."""
-    signatures = [view.signature(version.entry) for version in versions[1:]]
+    signatures = [view.signature(version.written_by) for version in versions[1:]]
     return versions[max((at for at, by in enumerate(signatures, 1) if by and by.verb == REACT), default=0) :]
 
 

@@ -62,10 +62,10 @@ class React(Correcting):
         return self.but(who_rolls=WHO_ROLLS.under(state.rules)).correct(client, REACT, self.plan)
 
     def plan(self, history: History, answers: list[str]) -> Plan:
-        blow, naming, options = self.answering(history, history.state(), answers)
-        insertion = Insertion(history, blow.number)
-        use = action_verbs.used(naming, options, insertion.state).but(is_a_reaction=True)
-        return Plan([insertion.edit_for(use, LiveDice())])
+        """The action is read from today's sheet, since it may have been learned only after the blow."""
+        blow, naming, options = self.answering(history, state := history.state(), answers)
+        use = action_verbs.used(naming, options, state).but(is_a_reaction=True)
+        return Plan([Insertion(history, blow.number).edit_for(use, LiveDice())])
 
     def answering(self, history: History, state: State, answers: list[str]) -> tuple[ReplayedEntry, Naming, Options]:
         """The blow, and the reaction's words."""

@@ -13,6 +13,7 @@ SLOTS = {f"slot{level}": level for level in range(1, HIGHEST_SLOT + 1)}
 CANTRIP_STEPS = (1, 5, 11, 17)
 HARMFUL = re.compile(r"(\S+x )?(attack|save|hit|kill|wither) ")
 UNTIMED = ("", "until dispelled", "special")
+FOR_A_CHOICE = re.compile(r"(?:([\w-]+): )?(.+)")
 TYPE_CHOSEN = " --type {choice}"
 
 
@@ -28,7 +29,7 @@ def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.
     costs = [cost._replace(thing=f"slot{level}") if cost.thing in SLOTS else cost for cost in action.costs]
     if action.is_in_the_book:
         costs += _costs_in_the_book(who, action, entry, level, casting)
-        action = _as_in_the_book(action.name, entry, casting.choice)
+        action = _as_in_the_book(action.name, entry, casting, level)
     elif casting.choice:
         raise _no_choice(action.name)
     cantrip = sum(who.level >= step for step in CANTRIP_STEPS)
@@ -59,30 +60,30 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", kit.plain(name))
 
 
-def _as_in_the_book(name: str, entry: book.Entry, typed: str) -> kit.Action:
-    choice, lines, leaves = _chosen(name, entry, typed), [], entry.leaves
+def _as_in_the_book(name: str, entry: book.Entry, casting: kit.Casting, level: int) -> kit.Action:
+    choice, lines = _chosen(name, entry, casting), []
     for line in entry.lines:
-        only_for, _, rest = line.partition(": ")
-        if only_for not in entry.choices or only_for == choice:
-            lines.append(rest if only_for in entry.choices else line)
-    if not (lines or leaves):
-        leaves = "all that it does"
-    is_aimed = entry.aimed or any(map(HARMFUL.match, lines))
+        only_for, rest = FOR_A_CHOICE.findall(line)[0]
+        if only_for in ("", choice) and not ("{choice}" in rest and choice and choice not in entry.choices):
+            lines.append(rest.replace("{choice}", choice) if choice else rest.replace(TYPE_CHOSEN, ""))
+    leaves, is_aimed = entry.leaves or "all that it does" * (not lines), entry.aimed or any(map(HARMFUL.match, lines))
     lines += _reminder(name, entry, lines)
-    lines = [line.replace("{choice}", choice) if choice else line.replace(TYPE_CHOSEN, "") for line in lines]
+    if level >= entry.no_concentration_from:
+        lines = [line.replace(" --concentration", "") for line in lines]
     kind = entry.kind if entry.level is None else "spell"
     return kit.Action(name, tuple(tuple(shlex.split(line)) for line in lines), (), kind, leaves, is_aimed)
 
 
-def _chosen(name: str, entry: book.Entry, typed: str) -> str:
+def _chosen(name: str, entry: book.Entry, casting: kit.Casting) -> str:
     """The choice that a spell is cast with. One that is only of a damage type may be left open."""
-    if typed and not entry.choices:
+    if casting.choice and not entry.choices:
         raise _no_choice(name)
-    if typed:
-        return kit.pick_text(typed, entry.choices, f"choice for {name} called")
-    parts = [line.replace(TYPE_CHOSEN, "") for line in entry.lines]
-    if entry.usual or not any("{choice}" in line or line.partition(":")[0] in entry.choices for line in parts):
-        return entry.usual
+    if casting.choice:
+        return kit.pick_text(casting.choice, entry.choices, f"choice for {name} called")
+    usual = (casting.is_on_foes and entry.usual_on_foes) or entry.usual
+    parts = [FOR_A_CHOICE.findall(line.replace(TYPE_CHOSEN, ""))[0] for line in entry.lines]
+    if usual or not any(only_for or "{choice}" in rest for only_for, rest in parts):
+        return usual
     choices = kit.listed(entry.choices, "or", 30)
     raise kit.Choice(f"{name} is a choice.", f"Add --choose, with {choices}.", [["--choose", c] for c in entry.choices])
 

@@ -1,6 +1,6 @@
 """The events that every game shares. Their tags, field names and defaults are stored, and never change."""
 
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Secretive, Tested
 from wyrdlog.ledger.events.actions import Action, SavedAttack
@@ -352,6 +352,10 @@ class BestiaryImported(Concealable):
     tag = "bestiary-imported"
     origin: str
     foes: tuple[Foe, ...]
+
+    def fields(self) -> dict[str, Any]:
+        """A foe with no actions is stored as format 1 stored it."""
+        return super().fields() | {"foes": tuple(foe if any(foe[5:]) else foe[:5] for foe in self.foes)}
 
 
 # Counts and conditions

@@ -11,6 +11,8 @@ from wyrdlog.games import registry
 PACKAGE = Path(__file__).parents[2]
 SOURCES = ("ledger", "projections", "rules", "games", "app", "formats", "gamekit.py", "refusal.py", "wording.py")
 """All of the package that can change a cached value. The search index holds the words that entries are told in."""
+NOT_SOURCE = ("__pycache__", "book")
+"""An entry stores all that it took from a game's book, so no cached value depends on one."""
 
 
 @cache
@@ -46,7 +48,7 @@ def _texts(roots: Iterable[Path]) -> Iterator[bytes]:
     for root in roots:
         files = [str(root)] if root.is_file() else []
         for folder, folders, names in os.walk(root):
-            folders[:] = sorted(name for name in folders if name != "__pycache__")
+            folders[:] = sorted(name for name in folders if name not in NOT_SOURCE)
             files += (f"{folder}/{name}" for name in sorted(names) if name.endswith((".py", ".toml")))
         for file in files:
             with open(file, "rb", buffering=0) as source:  # noqa: PTH123 - making a Path costs more than the read

@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.bench import audits, campaigns, crowd, effects, fifth, history, interfaces, roster
+from tests.bench import actions, audits, campaigns, crowd, effects, fifth, history, interfaces, roster
 
 JOBS = [
     *("replay", "write", "cold", "verbs", "pages", "crowd", "corrections", "merge", "audits", "effect-audits"),
-    *("5e", "effects", "bulk", "memory", "roster"),
+    *("5e", "effects", "actions", "bulk", "memory", "roster"),
 ]
 
 
@@ -64,6 +64,7 @@ def main(sizes, only, rounds, seed, keep):
             "5e": lambda: fifth.beside_the_forest(folder, seed, rounds),
             "effect-audits": lambda: audits.with_effects(folder, seed),
             "effects": lambda: effects.ten_on_each(folder, rounds),
+            "actions": lambda: actions.beside_plain_lines(folder, rounds),
         }
         for name in JOBS:
             if name in only:

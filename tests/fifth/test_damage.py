@@ -71,8 +71,9 @@ def test_a_critical_hit_taken_back_leaves_each_term_its_own_die(gm):
 def test_defences_come_with_add_and_one_with_a_condition_is_only_shown(gm):
     gm.play("add Wraith hp=40 immune_poison=1 immune_prone=1 resist_slashing_from_nonmagical_weapons=1")
     gm.play("hit Wraith 9[poison]+8[slashing]\nafflict Wraith prone\nresist Wraith cold --when 'in the dark'")
-    gm.has("Wraith", hp=32, conditions=[], resistances=["cold in the dark", "slashing from nonmagical weapons"])
-    assert "slashing from nonmagical weapons (not applied)" in gm.prose("show Wraith")
+    gm.play("hit Wraith 6[cold]")
+    gm.has("Wraith", hp=30, conditions=[], resistances=["cold in the dark", "slashing from nonmagical weapons"])
+    assert "cold in the dark (not applied), slashing from nonmagical weapons Immune" in gm.prose("show Wraith")
 
 
 def test_temporary_hit_points_go_first_never_add_up_and_are_no_healing(gm):

@@ -21,13 +21,18 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True):
     level: int | None = None
     """0 for a cantrip, and None for a feature."""
     lasts: str = ""
+    """As --for takes it, or "until dispelled" or "special"."""
     concentration: bool = False
+    no_concentration_from: int = 10
+    """The level of slot from which it needs none."""
     kind: ActionKind = "action"
     lines: list[str] = []
     """One that starts `WORD:` is only for that choice."""
     leaves: str = ""
     choices: list[str] = []
     usual: str = ""
+    """The choice when none is given. If it is not one of `choices`, the lines that have `{choice}` are left out."""
+    usual_on_foes: str = ""
     aimed: bool = False
     """It never falls on its user unasked, though none of its lines harms."""
     on_self: bool = False

@@ -90,11 +90,9 @@ class Steps:
         """The targets of each play of a step: all together, unless its command takes only one."""
         command, roster = parts_of(step.command)[0], self.turn.state.characters
         takes_the_dead = isinstance(command, Each) and command.acts_on_the_dead()
-        ids = {"then": self.reached, "else": self.spared, "": self.targets if takes_the_dead else self.living}[
-            step.link
-        ]
-        if step.share and ids:
-            ids = (ids[(step.share - 1) % len(ids)],)
+        ids = {"then": self.reached, "else": self.spared, "": self.targets}[step.link]
+        if step.share and (among := ids if takes_the_dead else self.living):
+            ids = (among[(step.share - 1) % len(among)],)
         if roster[self.user].dead or (vars(command).get("concentration") and not roster[self.user].concentrating_on):
             return
         if not names_a_target(command):

@@ -1,6 +1,7 @@
 """The verb `use`."""
 
 from contextlib import nullcontext
+from itertools import pairwise
 from typing import Annotated, Self
 
 from wyrdlog.ledger.events.actions import ActionUsed, Cost
@@ -69,6 +70,12 @@ class Use(ForATime):
     def gives_a_total(self) -> bool:
         return any(parts_of(step.command)[0].answers for step in self.steps[:1])
 
+    @property
+    def goes_on_with(self) -> tuple[str, ...]:
+        """Its options that hold for as long as its concentration does."""
+        kept = {"--level": self.level, "--choose": self.choose, "--type": dict(pairwise(self.options)).get("--type")}
+        return tuple(f"{flag}={value}" for flag, value in kept.items() if value)
+
     def subjects(self) -> set[str]:
         return set(self.targets or self.who)
 
@@ -112,8 +119,7 @@ class Use(ForATime):
         if not self.again:
             concentrate_in(who)(turn, who, self.concentrates_on)
             terms = Effect(who=who.id, effect=CONCENTRATION_TERMS, title=self.concentrates_on, kind="concentration")
-            if self.lasting:
-                turn.emit(self.with_terms(turn, who, terms).but(source=who.name, by=who.id))
+            turn.emit(self.with_terms(turn, who, terms).but(source=who.name, by=who.id, used_with=self.goes_on_with))
         elif who.concentrating_on != self.concentrates_on:
             cause = f"{who.name} is not concentrating on {self.concentrates_on}."
             raise NotApplicable(cause, "Leave out --again, to use it anew.", about=who.id)

@@ -137,7 +137,7 @@ def _some_words(modifier: Modifier, known: Collection[str]) -> Modifier:
 
 def _a_number(who: Character, modifier: Modifier, rules: HouseRules) -> Modifier:
     name, found = modifier.only, VALUE.fullmatch(modifier.value.replace(" ", ""))
-    if not found or (found[2] and modifier.operator != "="):
+    if not found or ((found[2] or found[3]) and modifier.operator != "="):
         hint = f"Write {name}+=2, {name}-=1, {name}=15, or a number and a modifier, as in ac=13+dex."
         raise Refusal(f"'{modifier.value}' is not a value for {name}.", hint)
     can_be_negative = mechanics_of(who).bounds(who, rules).get(name, (0, 0))[0] < 0
@@ -148,7 +148,7 @@ def _a_number(who: Character, modifier: Modifier, rules: HouseRules) -> Modifier
     if added and who.modifier_called(added) is None:
         known = [word for word in who.numbers() if who.modifier_called(word) is not None]
         raise Refusal(f"{who.name} has no modifier called '{added}'.", f"Choose from {listed(known, 'or', 40)}.")
-    return modifier._replace(value=f"{found[1]}+{added}" if added else found[1])
+    return modifier._replace(value=f"{found[1]}+{added}" if added else found[0])
 
 
 def _refuse_a_circle(modifiers: Iterable[Modifier]) -> None:

@@ -1,7 +1,7 @@
 """Moves a sheet's numbers for as long as its effects last.
 
 The number on the sheet is the one in force, so no rule need know of this. `Character.shifts` says how much of it to
-take back. Settings apply first, the latest winning, and then additions.
+take back. Settings apply first, the latest winning, then additions, and last any floor.
 
 A number is moved only when the effects on it change, or when its own value is set. So what play takes from it, and what
 did not fit, is not made up later.
@@ -25,7 +25,8 @@ from wyrdlog.rules.turn import Turn
 NUMBER = "number"
 """What a modifier is `on` when it moves a number. It is also what a sheet keeps up for itself, for `ac=13+dex`."""
 NONE = Shift()
-VALUE = re.compile(r"([+-]?[0-9]{1,6})(?:\+([^\W\d]\w*))?")
+VALUE = re.compile(r"([+-]?[0-9]{1,6})(?:\+([^\W\d]\w*)|(\+))?")
+"""`15`, `13+dex`, or `17+` for at least 17."""
 
 
 def follows(modifier: Modifier) -> str:
@@ -129,15 +130,17 @@ def _bounds(turn: Turn, who: Character, name: str) -> tuple[int, int]:
 
 def _wanted(who: Character, effects: Sequence[Effect], name: str, own: int) -> int:
     """How far these effects move a number from its own value."""
-    value, added = own, 0
+    value, added, floors = own, 0, []
     for (_, _, operator, text), _ in _moving(effects, name):
         if found := VALUE.fullmatch(text):
             amount = int(found[1]) + ((found[2] and who.modifier_called(found[2])) or 0)
-            if operator == "=":
+            if found[3]:
+                floors.append(amount)
+            elif operator == "=":
                 value = amount
             else:
                 added += amount if operator == "+=" else -amount
-    return value + added - own
+    return max([value + added, *floors]) - own
 
 
 def _move_a_gauge(

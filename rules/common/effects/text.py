@@ -38,6 +38,8 @@ def _in_words(modifier: Modifier) -> tuple[str, str]:
     if on in ROLLED:
         rolls = f"{only.replace('-', ' ').replace('_', ' ').title()} {ROLLED[on]}".strip()
         return f"{value.replace('-', ' ')} on" if operator == "=" else f"{operator[0]}{value} to", rolls
+    if only and value.endswith("+"):
+        return f"{number_in_words(only)} at least {value[:-1]}", ""
     if only:
         return f"{number_in_words(only)} {f'set to {value}' if operator == '=' else operator[0] + value}", ""
     return f"{WORDS.get(on, f'{on}:')} {listed(value.split(','))}", ""

@@ -1,0 +1,76 @@
+"""`react`."""
+
+import pytest
+
+from tests.gm import GM
+
+
+@pytest.fixture
+def blow(gm):
+    gm.play("pool Wren slot1 2\nfight start Orc1,Wren,Ada")
+    return gm.entry("attack Orc1 Wren --bonus 5 --damage 6 --dice 10")
+
+
+def test_it_comes_before_the_blow_and_undo_takes_it_back(gm, blow):
+    told = gm.prose("react Wren shield")
+    assert "Wren reacts with Shield" in told and "against AC 17. A miss" in told
+    gm.has("Wren", hp=30, ac=17, counts={"slot1": 1})
+    gm.play("undo")
+    gm.has("Wren", hp=24, ac=12, counts={"slot1": 2})
+    gm.play("redo\nnext")
+    gm.has("Wren", hp=30, ac=12)
+
+
+@pytest.mark.parametrize("reader", ["", "--players"])
+def test_it_is_told_as_play(gm, blow, reader):
+    gm.play("react Wren shield --why 'just in time'")
+    told = gm.prose(f"log --all {reader}")
+    assert "reacts with Shield" in told and "just in time" in told
+    assert not any(word in told.lower() for word in ("insert", "correction", "overturn", "revised"))
+
+
+def test_it_passes_over_what_is_no_blow_at_them(gm, blow):
+    gm.play("heal Wren 1\nnote ouch --for Wren\nhit Ada 2\nreact Wren shield")
+    gm.has("Wren", hp=30)
+
+
+def test_it_can_be_struck_like_any_entry(gm, blow):
+    reaction = gm.entry("react Wren shield")
+    assert gm.play(f"next\nundo {reaction}")["revised"]
+    gm.has("Wren", hp=24, counts={"slot1": 2})
+
+
+def test_it_saves_one_whom_the_blow_killed(gm, blow):
+    gm.play("attack Orc1 Wren --bonus 5 --damage 90 --dice 9\nreact Wren shield")
+    gm.has("Wren", status="alive", hp=24)
+
+
+def test_dice_that_it_brings_are_rolled_as_in_play(gm, blow):
+    gm.play('learn Wren Luck "self effect Lucky attacked-=1d4 --uses 1"\nreact Wren luck --dice 4')
+    gm.has("Wren", hp=30, effects=[])
+    assert not any(die["late"] for die in gm.play(f"log --entry {blow}")["entries"][0]["dice"])
+    gm.play("undo\nrule dice=table\nhit Ada 1\nlearn Ada Salve 'heal 1d4'\nhit Ada 1")
+    assert "The table rolls this one" in gm.refused("react Ada salve")
+
+
+def test_one_that_harms_is_aimed_at_the_attacker_and_follows_the_blow(gm, blow):
+    gm.play("adjust Orc1 hp=1\nreact Wren hellish rebuke --damage 9 --dice 3")
+    gm.has("Orc1", hp=0)
+    gm.has("Wren", hp=24, counts={"slot1": 1})
+
+
+def test_refusals(gm, blow):
+    assert "Nothing has lately been aimed at Ada" in gm.refused("react Ada dodge")
+    assert "no slot2" in gm.refused("react Wren blur")
+    gm.play("fight end")
+    assert "Nothing has lately" in gm.refused("react Wren shield")
+
+
+def test_a_merge_carries_it_as_a_reaction(gm, blow, tmp_path):
+    gm.play(f'backup "{tmp_path / "b.wyrd"}"\ngain Ada gold')
+    other = GM(tmp_path / "b.wyrd")
+    other.play("react Wren shield")
+    other.client.close()
+    gm.play(f'merge "{tmp_path / "b.wyrd"}"')
+    gm.has("Wren", hp=30, ac=17)
+    assert "insert" not in gm.text("log --all").lower()
