@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from string import digits
 from typing import NamedTuple
 
 from wyrdlog.app.parsing import values
@@ -92,15 +93,23 @@ def named_in(words: Sequence[str], state: State, name_history: values.NameHistor
     splits = [split for split in _splits(words) if split.user or not has_a_name] or [_Split(words[0], "", "")]
     for split in splits:
         with suppress(Refusal):
-            naming = _read(split, state, name_history)
-            rank = _fitting(split.action, _users(split.user, state, name_history)[1])[1]
-            whole_names = sum(bool(namesakes(name, state.characters)) for name in (split.user, split.targets))
-            found.setdefault((bool(rank), -whole_names, rank), set()).add(naming)
+            if _may_be_names(split.user, state) and _may_be_names(split.targets, state):
+                choices, rank = _fitting(split.action, _users(split.user, state, name_history)[1])
+                whole_names = sum(bool(namesakes(name, state.characters)) for name in (split.user, split.targets))
+                if len(choices) == 1:
+                    naming = _read(split, state, name_history)
+                    found.setdefault((bool(rank), -whole_names, rank), set()).add(naming)
     best = found[min(found)] if found else set()
     if len(best) > 1:
         ways = sorted(f"{state.characters[members(state, one.who)[0]].name}'s {one.action}" for one in best)
         raise Refusal(f"That could be {listed(ways, 'or')}.", "Type more of the names.")
     return best.pop() if best else _read(_likeliest(splits, state), state, name_history)
+
+
+def _may_be_names(text: str, state: State) -> bool:
+    """A quick test, which spares working out the hint of a refusal that no one will read."""
+    start = plain(text).rstrip(digits).rstrip()
+    return values.is_group(text, state) or any(plain(who.name).startswith(start) for who in state.characters.values())
 
 
 def _likeliest(splits: Sequence[_Split], state: State) -> _Split:
@@ -109,7 +118,7 @@ def _likeliest(splits: Sequence[_Split], state: State) -> _Split:
 
     def sense(split: _Split) -> int:
         users = [who for _, who in fitting(split.user, roster)] if split.user else [*filter(None, [state.acting])]
-        names = (bool(fitting(name, roster) or values.is_group(name, state)) for name in (split.user, split.targets))
-        return sum(names) + sum(3 * bool(_fitting(split.action, who)[0]) + 1 for who in users[:1])
+        names = sum(bool(name) and _may_be_names(name, state) for name in (split.user, split.targets))
+        return names + sum(3 * bool(_fitting(split.action, who)[0]) + 1 for who in users[:1])
 
     return max(splits, key=sense)

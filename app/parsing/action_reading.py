@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from wyrdlog.app.parsing import formulas, grammar
 from wyrdlog.ledger.events.actions import Action, Cost, Words
@@ -14,7 +15,7 @@ from wyrdlog.rules.command import Choice
 from wyrdlog.rules.common.actions.steps import SELF, TARGET, Link
 from wyrdlog.rules.common.actions.use import Use
 from wyrdlog.rules.game import mechanics_of
-from wyrdlog.rules.mechanics import Casting, Prepared
+from wyrdlog.rules.mechanics import Book, Casting, Prepared
 from wyrdlog.wording import quoted
 
 MOST_LINES = 100
@@ -63,7 +64,11 @@ class Line(NamedTuple):
 
 def book_of(who: Character) -> list[tuple[str, Action]]:
     """Every action in the book of a character's game, by name."""
-    book = mechanics_of(who).book
+    return _actions_in(mechanics_of(who).book)
+
+
+@cache
+def _actions_in(book: Book[Any] | None) -> list[tuple[str, Action]]:
     return [(name, Action(name, is_in_the_book=True)) for name in book.actions()] if book else []
 
 

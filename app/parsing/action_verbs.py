@@ -107,7 +107,7 @@ def _in_full(use: Use, who: Character, typed: Options, state: State) -> Use:
     costs = () if use.free or use.again else (*reading.costs, *map(_cost, use.also_costs))
     leaves = [*filter(None, reading.leaves)]
     if reading.is_aimed and not targets and chosen is not standing:
-        if not (costs or kept_up or action.kind == "spell"):
+        if not (kept_up or action.kind == "spell"):
             cause = f"{action.name} needs a target."
             raise BadUsage(cause, "Write: $next", next=f"use {quoted(who.name)} {quoted(action.name)} TARGETS")
         steps, leaves = list(_with_no_target(steps)), ["whom it reaches, since no target is named", *leaves]
