@@ -12,10 +12,10 @@ from wyrdlog.games import registry
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import DAY, HOUR, ROUND, SECONDS, TICK, WATCH, WEEK, Duration, spoken
 from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Harmed, Secretive, Tested
-from wyrdlog.ledger.events.actions import Action, ActionKind, Cost, SavedAttack
+from wyrdlog.ledger.events.actions import Action, ActionKind, Cost, SavedAttack, Words
 from wyrdlog.ledger.events.core import (
     Adjusted, Allowance, Attempted, ConditionEnded, ConditionGained, ConsequenceCleared, Died, Foe, PoolSet,
-    Severity, SpeedUsed, Tended, TurnBegan, TimerStarted, TimerStopped,
+    Recharge, Severity, SpeedUsed, Tended, TurnBegan, TimerStarted, TimerStopped,
 )
 from wyrdlog.projections.character import Character, Condition, Effect, Gauge, Item, PausedRest, Shift
 from wyrdlog.projections.fold import condition_ended, condition_gained
@@ -98,5 +98,5 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     # Matching what was typed
     "plain", "hyphenated", "pick", "pick_text", "suggestion", "NoSuchName",
     # Reading monsters, and rules files
-    "Bestiary", "Foe", "SavedAttack", "NoteUnused", "Interpreter", "RulesFile", "registry", "too_new",
+    "Bestiary", "Foe", "SavedAttack", "Words", "Recharge", "NoteUnused", "Interpreter", "RulesFile", "registry", "too_new",
 ]

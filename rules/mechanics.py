@@ -178,10 +178,14 @@ NoteUnused = Callable[[str, str], None]
 
 
 class Bestiary(NamedTuple):
-    """How a game reads its monsters from JSON."""
+    """How a game reads its monsters from a file."""
 
-    keys: frozenset[str]
-    """The JSON keys by which a file is recognised as this game's."""
+    is_in_json: Callable[[str], bool]
+    """Whether the start of a JSON file, which may be damaged, is of this game's monsters."""
+    is_in_text: Callable[[str], bool]
+    """The same for any other file."""
+    monsters: Callable[[Any], list[tuple[str, Any]]]
+    """The name and the record of each monster in a file's text, or in its parsed JSON."""
     read: Callable[[Any, str, NoteUnused], Foe]
     """Make a foe from one monster's record and the game's name."""
 
@@ -262,7 +266,8 @@ class Mechanics(Generic[S]):
 
     # Files
     interpreter: Interpreter | None = None
-    bestiary: Bestiary | None = None
+    bestiary: Callable[[], Bestiary] | None = None
+    """Loads the reader of monsters, which only `import` needs."""
     book: Book[S] | None = None
 
     def command(self, verb: str) -> type[Command] | None:

@@ -1,7 +1,9 @@
-"""A bestiary: a JSON list of monsters, each of which a game reads into a foe. It comes in as one secret entry."""
+"""A bestiary: monsters in JSON or text, each of which a game reads into a foe. It comes in as one secret entry."""
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ from wyrdlog.app import files
 from wyrdlog.app.client import Client
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line, advice
-from wyrdlog.formats.imports import loose
+from wyrdlog.formats.imports import foundry_log
 from wyrdlog.formats.imports.parsed_rolls import fit
 from wyrdlog.formats.imports.recording import NO_FIELDS
 from wyrdlog.ledger.events.actions import SavedAttack
@@ -20,6 +22,7 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Draft, Signature
 from wyrdlog.rules.common.foes import ImportBestiary
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
+from wyrdlog.rules.mechanics import Bestiary
 from wyrdlog.wording import counted
 
 LARGEST_FILE = 20 * 2**20
@@ -27,15 +30,31 @@ MOST_ATTACKS = 30
 MOST_KINDS = 5_000
 LONGEST_NAME = 80
 """This leaves room for the number that `summon` adds."""
-CHARACTERS_SNIFFED = 2**16
+CHARACTERS_SNIFFED = 2**20
 SKIPS_SHOWN = 10
+SPREADSHEETS = (".csv", ".tsv")
+
+_JSON_START = re.compile(r'^[ \t]*+(?:\{\s*+["}]|\[\s*+[\[{])', re.MULTILINE)
+_CHAT_LOG = re.compile(rf"data-messageid=|\bmsgdata\b|^{foundry_log.HEADING.pattern}", re.MULTILINE)
 
 
 def game_of(path: Path) -> str | None:
-    """The game whose monsters a file holds, by the keys near its start."""
-    keys = loose.keys_near_the_start(path, CHARACTERS_SNIFFED)
-    games = working_games().items() if keys else ()
-    return next((name for name, game in games if game.bestiary and game.bestiary.keys <= keys), None)
+    """The game whose monsters a file holds, by what is near its start. A log that quotes a stat block holds none."""
+    opening = _opening(path)
+    if not opening or path.suffix.lower() in SPREADSHEETS or _CHAT_LOG.search(opening):
+        return None
+    is_json = _JSON_START.search(opening)
+    bestiaries = ((name, game.bestiary()) for name, game in working_games().items() if game.bestiary)
+    return next((name for name, each in bestiaries if (each.is_in_json if is_json else each.is_in_text)(opening)), None)
+
+
+def _opening(path: Path) -> str:
+    """A file's start, whatever its encoding, so that one that cannot be read is still refused as a bestiary."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open(encoding="utf-8-sig", errors="ignore") as file:
+                return file.read(CHARACTERS_SNIFFED).replace("\0", "")
+    return ""
 
 
 class _ParsedBestiary:
@@ -45,9 +64,12 @@ class _ParsedBestiary:
         self.foes: dict[str, Foe] = {}
         self.skipped: list[str] = []
         self.unused: dict[str, list[str]] = {}
-        self.records = _records(path)
-        for number, record in enumerate(self.records, 1):
-            name = fit(record.get("name"), LONGEST_NAME) if isinstance(record, dict) else ""
+        load = mechanics_named(game).bestiary
+        assert load
+        self.bestiary = load()
+        self.records = _records(path, self.bestiary)
+        for number, (written, record) in enumerate(self.records, 1):
+            name = fit(written, LONGEST_NAME)
             try:
                 self.add(name, record, game)
             except Refusal as refusal:
@@ -61,37 +83,28 @@ class _ParsedBestiary:
     def add(self, name: str, record: Any, game: str) -> None:
         if not name or plain(name) in self.foes:
             raise Refusal("An earlier one has that name" if name else "It has no name", "")
-        bestiary = mechanics_named(game).bestiary
-        assert bestiary
-        foe = bestiary.read(record, game, self.note)
-        attacks: dict[str, SavedAttack] = {}
-        for attack in foe.attacks:
-            called = fit(attack.name, LONGEST_NAME)
-            if not called or plain(called) in attacks or len(attacks) == MOST_ATTACKS:
-                self.note(f"attacks with no name of their own, or past the first {MOST_ATTACKS}", f"{name}, {called}")
-            else:
-                attacks[plain(called)] = attack._replace(name=called)
-        numbers = {fit(key): value for key, value in foe.numbers.items()}
-        self.foes[plain(name)] = foe._replace(name=name, numbers=numbers, attacks=tuple(attacks.values()))
+        self.foes[plain(name)] = self.bestiary.read(record, game, self.note)._replace(name=name)
 
     def note(self, what: str, where: str) -> None:
         self.unused.setdefault(what, []).append(fit(where))
 
 
-def _records(path: Path) -> list[Any]:
+def _records(path: Path, bestiary: Bestiary) -> list[tuple[str, Any]]:
+    text = files.read_text(path, LARGEST_FILE)
+    found = bestiary.monsters(_parsed(path, text) if _JSON_START.search(text, 0, CHARACTERS_SNIFFED) else text)
+    if len(found) > MOST_KINDS:
+        raise Refusal(f"{path} has more than {MOST_KINDS:,} monsters.", "Split it into parts.")
+    return found
+
+
+def _parsed(path: Path, text: str) -> Any:
     try:
-        found = json.loads(files.read_text(path, LARGEST_FILE))
+        return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         cause = f"Cannot import {path}. It is not sound JSON at line {error.lineno}: {error.msg}."
         raise Refusal(cause, "A bestiary is one list of monsters, with nothing before or after it.") from None
     except (RecursionError, ValueError):
         raise Refusal(f"Cannot import {path}. It nests too deep, or has too long a number.", "Check it.") from None
-    if isinstance(found, dict):  # one monster, or the list under a key
-        lists = [] if "name" in found else [value for value in found.values() if isinstance(value, list)]
-        found = [record for records in lists for record in records] or [found]
-    if len(found) > MOST_KINDS:
-        raise Refusal(f"{path} has more than {MOST_KINDS:,} monsters.", "Split it into parts.")
-    return list(found)
 
 
 def import_foes(client: Client, path: Path, game: str, signature: Signature, dry_run: bool) -> Reply:

@@ -1,13 +1,20 @@
 """Fifth edition: hit points, death saves, conditions and rests, from the System Reference Document 5.2.1."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.fifth import bestiary, checks, conditions, damage, dying, events, healing, numbers, rests, timers
+from wyrdlog.games.fifth import checks, conditions, damage, dying, events, healing, numbers, rests, timers
 from wyrdlog.games.fifth import fold as fold  # registers what each event does
 from wyrdlog.games.fifth.casting import BOOK
 from wyrdlog.games.fifth.d20 import initiative, unable
 from wyrdlog.games.fifth.effects import EFFECTS
 from wyrdlog.games.fifth.sheet import EDITION, Sheet
 from wyrdlog.games.fifth.text import TEXT
+
+
+def _bestiary() -> kit.Bestiary:
+    from wyrdlog.games.fifth.stat_blocks import BESTIARY
+
+    return BESTIARY
+
 
 MECHANICS = kit.Mechanics(
     rules_version=3,
@@ -35,7 +42,7 @@ MECHANICS = kit.Mechanics(
     triggers={"turn-begins": timers.turn_begins},
     unable=unable,
     initiative=initiative,
-    bestiary=kit.Bestiary(frozenset({"hit_points", "armor_class"}), bestiary.read),
+    bestiary=_bestiary,
     book=BOOK,
 )
 
