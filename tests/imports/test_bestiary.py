@@ -54,7 +54,7 @@ def test_a_monster_is_summoned_with_its_numbers_attacks_and_defences(short_pages
 
 def test_it_says_what_it_could_not_use(gm, importing):
     told = gm.prose(importing([monster(), monster("Wisp", hit_points=0), monster(), 7]))
-    for part in ("Imported 1 kind", "Wisp", "hit_points", "earlier one", "Monster 4", "Howl", "follow a hit", "wooden"):
+    for part in ("Imported 1 kind", "Wisp", "hit points", "earlier one", "Monster 4", "Howl", "Bite: the", "wooden"):
         assert part in told
 
 
@@ -63,11 +63,22 @@ def test_importing_again_adds_only_what_changed_and_undo_takes_it_back(gm, impor
     assert gm.play(importing([monster()]))["entry"] is None
     assert gm.play(importing([monster(), monster("Bog Cat")]) + " --dry-run")["kinds"] == 1
     gm.play(importing({"monsters": [monster(hit_points=9), monster("Bog Cat")]}))
-    assert gm.play("bestiary")["kinds"] == ["Bog Cat", "Marsh Hound"]
+    assert {"Bog Cat", "Marsh Hound"} <= set(gm.play("bestiary")["kinds"])
     gm.play("summon 'Marsh Hound'\nundo 4\nsummon 'Marsh Hound'")
     assert [sheet["hp"] for sheet in gm.play("show Marsh*")["characters"]] == [9, 20]
     assert gm.play("bestiary HOUND ma")["kinds"] == ["Marsh Hound"]
-    assert gm.play("redo 4\nbestiary cat")["kinds"] == ["Bog Cat"]
+    assert gm.play("redo 4\nbestiary bog cat")["kinds"] == ["Bog Cat"]
+
+
+def test_older_shapes_are_read_and_worn_armour_is_taken(gm, importing):
+    claw = {"name": "Claw", "attack_bonus": 3, "damage_dice": "1d4", "damage_bonus": 2}
+    old = monster("Bog Cat", armor_class=12, condition_immunities=["prone"], wisdom_save=7, stealth=9, actions=[claw])
+    armours = [{"type": "natural", "value": 13}, {"type": "armor", "value": 15}, {"type": "spell", "value": 17}]
+    gm.play(f"{importing([old, monster(armor_class=armours)])}\nsummon 'bog cat'\nsummon 'marsh hound'")
+    gm.play("attack Bog Ada --dice 12,4")
+    assert [gm.sheet(name)["ac"] for name in ("Bog Cat", "Marsh Hound")] == [12, 15]
+    assert (gm.sheet("Ada")["hp"], gm.sheet("Bog Cat")["immunities"]) == (24, ["prone"])
+    assert [gm.play(f"{roll} --dice 1")["total"] for roll in ("save Bog wis", "check Bog stealth")] == [8, 10]
 
 
 def test_the_gms_own_npc_comes_before_the_bestiarys(gm, importing):

@@ -46,20 +46,21 @@ class _Maker:
         self.unused(what, f"{self.block.name}, {which}")
 
     def read_all(self) -> None:
-        casting = [
-            item.text
-            for item in self.items
-            if re.search(r"spellcasting|\bcasts?\b", f"{item.title.name} {item.text}".lower())
-        ]
-        for text in sorted(casting, key=lambda text: "spell save dc" in text)[::-1]:
-            self.numbers = self.numbers | (casting_numbers(text, self.block) if "spell_dc" not in self.numbers else {})
+        self.numbers |= self._casting_numbers()
         for item in self.items:
             if not item.title.name:
                 self.note("actions with no name", item.text[:40])
             elif not (item.kind == LEGENDARY and _LEGENDARY_USES.search(item.text)):
                 self._read(item)
         self._read_routines()
+        self._label_free_spells()
         self._report()
+
+    def _casting_numbers(self) -> dict[str, int]:
+        """Those of the first passage that states a DC, or else of the first that names an ability."""
+        texts = [item.text for item in self.items if "spellcasting" in f"{plain(item.title.name)} {item.text}"]
+        texts.sort(key=lambda text: "save dc" not in text)
+        return next(filter(None, (casting_numbers(text, self.block) for text in texts)), {})
 
     def _read(self, item: Item) -> None:
         name = item.title.name
@@ -74,11 +75,15 @@ class _Maker:
         reading = aids.read(name, item.text) or rolls.read(name, text, self.has_magic_weapons)
         if not reading and (reading := rolls.read(name, item.figures, self.has_magic_weapons)):
             reading.leave(THE_REST if len(text.split()) > 4 else "")
-        action = self._add(self._action(item, reading or Reading(leaves=[ALL_OF_IT])))
+        action = self._add_read(item, reading or Reading(leaves=[ALL_OF_IT]))
         if action and not reading:
             self.unread[plain(action.name)] = item._replace(text=text)
-        if action and item.kind in ("action", "bonus") and "multiattack" not in plain(name):
-            self.parts.append(routines.Part(action, bool(reading and reading.needs_a_hold)))
+
+    def _add_read(self, item: Item, reading: Reading) -> Action | None:
+        action = self._add(self._action(item, reading))
+        if action and item.kind in ("action", "bonus") and "multiattack" not in plain(action.name):
+            self.parts.append(routines.Part(action, reading.needs_a_hold))
+        return action
 
     def _read_trait(self, item: Item) -> None:
         numbers = regeneration(item.text)
@@ -93,8 +98,8 @@ class _Maker:
         if "spellcasting" in f"{plain(item.title.name)} {item.text}" and (
             listed := list(self.spells.listed(item.text, self.numbers.get("level", 1)))
         ):
-            for spell, allowance in listed:
-                self._add_spell(spell, item, is_free=not (allowance and allowance.thing.startswith("slot")))
+            for spell, allowance, is_free in listed:
+                self._add_spell(spell, item, is_free)
                 self._allow(allowance)
             return True
         casting = self.spells.cast(item.text)
@@ -106,14 +111,14 @@ class _Maker:
             self._add_spell(first.action(action.costs, action.leaves)._replace(kind=action.kind), item)
             return True
         if item.kind != "trait":
-            self._add(action)
+            self._add_read(item, casting.reading)
         for spell in casting.spells if item.kind == "trait" or not is_one else []:
             self._add_spell(spell.action(action.costs), item)
         return True
 
     def _add_spell(self, spell: Action, item: Item, is_free: bool = True) -> None:
         own = casting_numbers(item.text, self.block).get("spell_dc") if "spell save dc" in item.text else None
-        if own and own != self.numbers["spell_dc"]:
+        if own and own != self.numbers.get("spell_dc"):
             spell = _leaving(spell, f"its DC is {own}")
         if plain(spell.name) in self.actions:
             self.note("second ways to cast a spell", spell.name)
@@ -159,14 +164,13 @@ class _Maker:
         self.actions[plain(name)] = action._replace(name=name)
         return self.actions[plain(name)]
 
-    def _report(self) -> None:
+    def _label_free_spells(self) -> None:
+        """The book takes a slot for a spell from anyone who has slots."""
         if any(re.fullmatch(r"slot\d", thing) for thing in self.allowances):
             for key in self.free_spells:
-                self.actions[key] = (
-                    _leaving(self.actions[key], "needs no slot, so add --free")
-                    if self.actions[key].costs
-                    else self.actions[key]
-                )
+                self.actions[key] = _leaving(self.actions[key], "it needs no slot, so add --free")
+
+    def _report(self) -> None:
         for action in self.actions.values():
             if action.leaves and (action.lines or action.is_in_the_book or action.kind == "trait"):
                 self.note("parts of actions", f"{action.name}: {action.leaves}")
@@ -174,7 +178,7 @@ class _Maker:
                 self.note("spells that the book lacks" if action.kind == "spell" else "whole actions", action.name)
         for what, which in self.block.unused:
             self.note(what, which)
-        if MOST_ACTIONS in (len(self.actions), len(self.block.passages[:MOST_ACTIONS])):
+        if len(self.actions) == MOST_ACTIONS or len(self.block.passages) > MOST_ACTIONS:
             self.note(f"actions past the first {MOST_ACTIONS}", "its last")
 
 

@@ -93,7 +93,7 @@ def _read_passages(block: StatBlock, lines: Sequence[Line]) -> None:
     found: list[tuple[ActionKind, str, list[str]]] = []
     rules: list[str] = []
     text: list[str] = []
-    for line in lines:
+    for line in _with_whole_titles(lines):
         opening = titles.opening(line)
         if section := _section(line):
             kind = SECTIONS.get(section)
@@ -108,6 +108,17 @@ def _read_passages(block: StatBlock, lines: Sequence[Line]) -> None:
             text.append(line.text)
     block.passages = [Passage(kind, title, _joined(text)) for kind, title, text in found]
     block.legendary_rules = _joined(rules)
+
+
+def _with_whole_titles(lines: Sequence[Line]) -> list[Line]:
+    """Lines, with any title that is broken within its brackets made one again."""
+    whole: list[Line] = []
+    for line in lines:
+        if whole and re.fullmatch(r"[A-Z][^.:()]{1,60}\([^()]{0,60}", whole[-1].text):
+            whole[-1] = whole[-1]._replace(text=f"{whole[-1].text} {line.text}")
+        else:
+            whole.append(line)
+    return whole
 
 
 def _may_end(text: Sequence[str]) -> bool:

@@ -11,7 +11,7 @@ from wyrdlog.games.fifth.stat_blocks.block import Passage
 from wyrdlog.games.fifth.stat_blocks.markup import lines_of, unmarked
 from wyrdlog.games.fifth.stat_blocks.wording import LONGEST_TEXT, simplified
 
-_OFFERS = re.compile(r"of the following (?!spells)|detailed below")
+_OFFERS = re.compile(r"of the following(?! spells)|detailed below")
 _ONCE_A_ROUND = re.compile(
     r"(?:failure or success: )?the [\w -]{1,40} can't take this action again until the start of its next turn\.?"
 )

@@ -19,7 +19,7 @@ _TARGET = rf"(?:(?:the|a|an|that|each) )?(?:(?:{CONDITION}) )?(?:target|creature
 _SUBJECT = re.compile(rf"(?:(?P<target>{_TARGET})|its?|they) (?:also |then )?|")
 _JOINT = r"(?:[,;]? and (?:then )?|[,;] |$)"
 _AFTER = re.compile(
-    rf"(?: (?:{ENDING.pattern}|(?P<hold>until (?:the|this) grapple ends)))?(?P<early>,? (?:or )?until [^;]*)?{_JOINT}"
+    rf"(?: (?:{ENDING.pattern}|(?P<hold>until (?:the|this) grapple ends)))?(?P<early>,? (?:or )?until [^;]*?(?= and repeats|;|$))?{_JOINT}"
 )
 _HEDGE = re.compile(r"\b(?:if|unless|when|whenever|instead|otherwise|either|every|after|can|may)\b")
 _KIND = r"(?:an? )?[a-z-]+"
@@ -31,6 +31,7 @@ _GUARD = re.compile(
 _WHILE = re.compile(
     r"(?:until (?:the|this) (?P<noun>grapple|poison|curse) ends"
     rf"|while (?:it is )?(?P<state>{CONDITION})(?: in this way| by the \w+)?), "
+    r"|an? (?P<inside>swallowed|engulfed) (?:creature|target) "
 )
 _LASTS = re.compile(rf"(?:this effect lasts|these effects last) (?:{ENDING.pattern})")
 _STATES = {"grapple": "grappled", "poison": "poisoned", "curse": "cursed"}
@@ -64,7 +65,7 @@ class Outcome:
             _end(self.lasting, ending(time))
         elif (guard := _GUARD.match(text)) and not self.is_in_doubt:
             self._guarded(guard, text[guard.end() :])
-        elif (tie := _WHILE.match(text)) and self._has(state := tie["state"] or _STATES[tie["noun"]]):
+        elif (tie := _WHILE.match(text)) and self._has(state := tie["state"] or tie["inside"] or _STATES[tie["noun"]]):
             for each in self._clauses(text[tie.end() :], is_tied=True):
                 each.ends_with = state
         elif (time := ENDING.match(text)) and text[time.end() :].startswith(", "):
@@ -183,9 +184,10 @@ class Outcome:
 
     def _settle(self) -> None:
         """Give what is tied its time, leave one save to be repeated, and name what only the table can end."""
-        endings = {each.condition: each.ending for each in self.lasting}
+        conditions = {each.condition: each for each in self.lasting if each.condition}
         for each in self.lasting:
-            each.ending = each.ending or (endings.get(each.ends_with, ()) if each.ends_with else ())
+            if tie := conditions.get(each.ends_with):
+                each.ending, each.is_saved_against = each.ending or tie.ending, tie.is_saved_against
         self.lasting = [each for each in self.lasting if each.condition or each.ending or each.is_saved_against]
         saved = [each for each in self.lasting if each.is_saved_against]
         for each in self.lasting:

@@ -10,8 +10,10 @@ from wyrdlog.games.fifth.stat_blocks.damage import DAMAGE
 THE_REST = "the rest of its text"
 ALL_OF_IT = "all of it"
 LONGEST_LEAVES = 190
+OTHER_STATES = ("cursed", "diseased", "swallowed", "engulfed")
+"""These are no conditions of the rules, and `afflict` only shows them."""
 
-CONDITION = "|".join(condition for condition in (*CONDITIONS, "cursed", "diseased") if condition != "exhaustion")
+CONDITION = "|".join(condition for condition in (*CONDITIONS, *OTHER_STATES) if condition != "exhaustion")
 SIZE = r"(?:tiny|small|medium|large|huge) or smaller"
 
 

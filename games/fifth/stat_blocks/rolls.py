@@ -20,7 +20,7 @@ _HOLD = re.compile(
     r"(?<!not )\b(grappled|charmed|frightened|prone|incapacitated|restrained)\b(?: by| creature| condition|,| or )"
     r"|has (0 hit points)"
 )
-_MORE_THAN_A_SAVE = re.compile(rf"\bmakes \w+ [\w ]{{0,30}}attack|swallow|{damage.DAMAGE}")
+_MORE_THAN_A_SAVE = re.compile(rf"\bmakes \w+ [\w ]{{0,30}}attack|\bswallows\b|{damage.DAMAGE}")
 _CHOOSY = re.compile(r"\bnon-?\w|isn't|not |other than|humanoid|living|automatically|willing|\bif\b|while|provided")
 _ONLY_ITS_AREA = re.compile(
     r"(?:each|every|one|any|all|an?|the (?:target|triggering)|it|that)\b|[\w' -]{0,40}\b"

@@ -15,8 +15,9 @@ CANTRIP_STEPS = (5, 11, 17)
 
 _HEADING = re.compile(
     r"(?:(?P<cantrips>cantrips?)(?: \([\w ]{1,12}\))?|at[- ]will|constant|(?P<daily>[1-9]) ?/ ?day(?: each| ea\.?)?"
-    r"|(?:1st-)?(?P<level>[1-9])(?:st|nd|rd|th)(?:[- ]level)? ?\((?P<slots>[1-9])[\w -]{0,20}\)) ?:"
+    r"|(?P<pact>1st-)?(?P<level>[1-9])(?:st|nd|rd|th)(?:[- ]level)? ?\((?P<slots>[1-9])[\w -]{0,20}\)) ?:"
 )
+_AT_WILL = re.compile(r"can cast ([\w' ,]{1,80}) at will(?= and has)")
 _CASTS = re.compile(
     r"(?P<lead>[^.]{0,80}?)\b(?:casts|to cast|can (?:innately )?cast) (?:the )?"
     r"(?P<list>[^.]{1,200}?)(?: spell)?(?P<self> on itself)?(?P<twice> twice)?"
@@ -38,6 +39,13 @@ class Spell(NamedTuple):
         return Action(self.name, (), costs, "spell", leaves, is_in_the_book=self.is_known, level=level)
 
 
+class Listed(NamedTuple):
+    action: Action
+    allowance: Allowance | None
+    is_free: bool
+    """Whether it is a spell of some level that they cast without a slot."""
+
+
 class Casting(NamedTuple):
     """An action that casts one of some spells."""
 
@@ -49,8 +57,9 @@ class SpellReader:
     def __init__(self, names: Iterable[str]) -> None:
         self.names = {_letters(name): name for name in names}
 
-    def listed(self, text: str, level: int) -> Iterator[tuple[Action, Allowance | None]]:
-        """Each spell under headings such as `at will:` and `2nd level (3 slots):`, with the count that it draws on."""
+    def listed(self, text: str, level: int) -> Iterator[Listed]:
+        """Each spell under headings such as `at will:` and `2nd level (3 slots):`."""
+        text = _AT_WILL.sub(lambda found: f"at will: {found[1].replace(' and ', ', ')}. ", text)
         headings = list(_HEADING.finditer(text))
         for heading, following in zip(headings, [*headings[1:], None], strict=False):
             listing = text[heading.end() : following.start() if following else None]
@@ -58,12 +67,14 @@ class SpellReader:
             for spell in self._spells(re.split(r"\. | the \w+ casts these", listing)[0]):
                 if heading["daily"]:
                     uses = Allowance(count_called(spell.name), int(heading["daily"]))
-                    yield spell.action((Cost(uses.thing),)), uses
+                    yield Listed(spell.action((Cost(uses.thing),)), uses, is_free=True)
                 elif slot:
-                    spell = spell._replace(level=int(heading["level"]) if "1st-" in heading[0][:-15] else 0)
-                    yield spell.action(() if spell.is_known else (Cost(slot.thing),)), slot
+                    spell = spell._replace(level=int(heading["level"]) if heading["pact"] else 0)
+                    yield Listed(spell.action(() if spell.is_known else (Cost(slot.thing),)), slot, is_free=False)
+                elif heading["cantrips"]:
+                    yield Listed(spell.action((), _cantrip_label(text, level)), None, is_free=False)
                 else:
-                    yield spell.action((), _cantrip_label(text, level) if heading["cantrips"] else ""), None
+                    yield Listed(spell.action(()), None, is_free=True)
 
     def cast(self, text: str) -> Casting | None:
         """An action such as `casts fear` or `casts bless or sanctuary`. Its lines cast the first."""
