@@ -98,5 +98,6 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     # Matching what was typed
     "plain", "hyphenated", "pick", "pick_text", "suggestion", "NoSuchName",
     # Reading monsters, and rules files
-    "Bestiary", "Foe", "SavedAttack", "Words", "Recharge", "NoteUnused", "Interpreter", "RulesFile", "registry", "too_new",
+    "Bestiary", "Foe", "SavedAttack", "Words", "Recharge",
+    "NoteUnused", "Interpreter", "RulesFile", "registry", "too_new",
 ]

@@ -14,7 +14,6 @@ from wyrdlog.app.text.line import Line, advice
 from wyrdlog.formats.imports import foundry_log
 from wyrdlog.formats.imports.parsed_rolls import fit
 from wyrdlog.formats.imports.recording import NO_FIELDS
-from wyrdlog.ledger.events.actions import SavedAttack
 from wyrdlog.ledger.events.core import BestiaryImported, Foe
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries import foe_types
@@ -140,7 +139,7 @@ def _lines(parsed: _ParsedBestiary, game: str, new: int, dry_run: bool) -> Itera
     if more := parsed.skipped[SKIPS_SHOWN:]:
         yield Line(f"Skipped {len(more):,} more, which --json lists.", "warn")
     if parsed.unused:
-        yield Line("Not used, and so yours to play from the book:")
+        yield Line("Not used, or guessed, and so yours to play from the book:")
     for what, where in sorted(parsed.unused.items(), key=lambda found: -len(found[1])):
         yield Line(f"{what} ({'such as ' if where[1:] else ''}{where[0]})", lead=f"{len(where):>6,} ")
     if new and not dry_run:

@@ -79,7 +79,8 @@ def test_two_breaths_share_one_recharge_and_multiattack_leaves_them_out(gm, gloa
 
 def test_legendary_actions_cost_their_uses(gm, gloam):
     gloam(
-        f"{BITE}.\nLegendary Actions\nThe gloam can take 2 legendary actions.\nBite (Costs 2 Actions). It makes one bite attack."
+        f"{BITE}.\nLegendary Actions\nThe gloam can take 2 legendary actions.\n"
+        "Bite (Costs 2 Actions). It makes one bite attack."
     )
     gm.play("use Gloam 'bite (legendary)' Ada --dice 15,1")
     gm.has("Ada", hp=47)
@@ -110,7 +111,8 @@ def test_parry_and_legendary_resistance_are_reactions(gm, gloam):
 def test_regeneration_is_halted_by_what_its_trait_names(gm, gloam):
     gloam(
         f"{BITE}.",
-        "Regrowth. The gloam regains 4 hit points at the start of its turn. If it takes cold damage, this doesn't function.",
+        "Regrowth. The gloam regains 4 hit points at the start of its turn. "
+        "If it takes cold damage, this doesn't function.",
     )
     gm.play("hit Gloam 10 --type fire\nnext\nnext\nhit Gloam 1 --type cold\nnext\nnext")
     gm.has("Gloam", hp=33)

@@ -22,7 +22,8 @@ Challenge 4 (1,100 XP)
 Reed Cover. The lurker is hard to see among reeds.
 Actions
 Multiattack. The lurker makes two attacks with its hooks.
-Hook. Melee Weapon Attack: +6 to hit, reach 5 ft., one target. Hit: 11 (2d6 + 4) slashing damage plus 3 (1d6) acid damage.
+Hook. Melee Weapon Attack: +6 to hit, reach 5 ft., one target. Hit: 11 (2d6 + 4) slashing damage \
+plus 3 (1d6) acid damage.
 Silt Jet (Recharges after a Short or Long Rest). Each creature in a 15-foot cone must make a DC 13 Dexterity saving \
 throw, taking 7 (2d6) cold damage on a failed save, or half as much damage on a successful one.
 """
@@ -52,7 +53,7 @@ NEW = """\
 ***Silt Jet (1/Day).*** *Dexterity Saving Throw:* DC 13, each creature in a 15-foot Cone. *Failure:* 7 (2d6) Cold \
 damage. *Success:* Half damage.
 """
-HOOK = "Melee Weapon Attack: +6 to hit, reach 5 ft., one target. Hit: 11 (2d6 + 4) slashing damage plus 3 (1d6) acid damage."
+HOOK = "Melee Weapon Attack: +6 to hit, one target. Hit: 11 (2d6 + 4) slashing damage plus 3 (1d6) acid damage."
 JET = "Each creature in the cone: 7 (2d6) cold (DC 13 Dex half)."
 SCORES = {"strength": 18, "dexterity": 12, "constitution": 16, "intelligence": 4, "wisdom": 12, "charisma": 6}
 MULTIATTACK = {"name": "Multiattack", "desc": "Two Hook attacks."}

@@ -43,7 +43,7 @@ def defences_of(block: StatBlock, note: Note) -> Iterator[tuple[str, int]]:
 
 
 def _defences(kind: str, phrase: str) -> Iterator[Defence | None]:
-    """In `cold, piercing and slashing from wooden weapons` the last words limit both kinds of blow, and not the cold."""
+    """In `cold, piercing and slashing from wooden weapons` the last words limit all but the cold."""
     limit = re.search(r" \(| (?:from|that|while|when|except|in|with|by|if|dealt|not)\b|$", phrase)
     assert limit
     names = re.split(",? (?:and|or) |, ?", phrase[: limit.start()])
@@ -57,7 +57,8 @@ def _defences(kind: str, phrase: str) -> Iterator[Defence | None]:
 def regeneration(text: str) -> dict[str, int]:
     """The numbers of a trait that gives back hit points each turn, unless it needs more than being alive to do so."""
     found = re.match(
-        r"(?:[\w' -]{1,40} )?regains ([1-9]\d{0,2}) hit points at the start of (?:each of )?(?:its|his|her|their) turns?"
+        r"(?:[\w' -]{1,40} )?regains ([1-9]\d{0,2}) hit points "
+        r"at the start of (?:each of )?(?:its|his|her|their) turns?"
         r"(?:\.|$| if \w+ has at least 1 hit)",
         text,
     )

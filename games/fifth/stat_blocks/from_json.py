@@ -51,6 +51,8 @@ def read(record: dict[str, Any]) -> StatBlock:
         return reader(_without_blanks(record))
     except msgspec.ValidationError as error:
         raise unusable(str(error).replace("$.", "")) from None
+    except UnicodeEncodeError:
+        raise unusable("It has half of a character where a number should be") from None
 
 
 def _without_blanks(value: Any, depth: int = DEEPEST) -> Any:

@@ -19,9 +19,10 @@ _TARGET = rf"(?:(?:the|a|an|that|each) )?(?:(?:{CONDITION}) )?(?:target|creature
 _SUBJECT = re.compile(rf"(?:(?P<target>{_TARGET})|its?|they) (?:also |then )?|")
 _JOINT = r"(?:[,;]? and (?:then )?|[,;] |$)"
 _AFTER = re.compile(
-    rf"(?: (?:{ENDING.pattern}|(?P<hold>until (?:the|this) grapple ends)))?(?P<early>,? (?:or )?until [^;]*?(?= and repeats|;|$))?{_JOINT}"
+    rf"(?: (?:{ENDING.pattern}|(?P<hold>until (?:the|this) grapple ends)))?"
+    rf"(?P<early>,? (?:or )?until [^;]*?(?= and repeats|;|$))?{_JOINT}"
 )
-_HEDGE = re.compile(r"\b(?:if|unless|when|whenever|instead|otherwise|either|every|after|can|may)\b")
+_HEDGE = re.compile(r"\b(?:if|unless|when|whenever|instead|otherwise|either|every|after|only|can|may)\b")
 _KIND = r"(?:an? )?[a-z-]+"
 _GUARD = re.compile(
     rf"if (?:the target|target|it) is (?:(?:an? )?{SIZE}(?: creature)?|a creature(?: or a flammable object[\w' ]*)?"
@@ -116,7 +117,7 @@ class Outcome:
             joint = re.compile(_JOINT).search(text, at + 1)
             assert joint
             if _HEDGE.search(text, at, joint.start()):
-                if re.match(rf"(?:but only |only )?(?:if|unless)\b|(?:{CONDITION}) (?:if|unless)", text[at:]):
+                if re.match(rf"(?:but|only|if|unless)\b|(?:{CONDITION}) (?:if|unless)", text[at:]):
                     del self.lasting[first:]
                 self.is_in_doubt = True
                 break

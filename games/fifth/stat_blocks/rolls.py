@@ -9,13 +9,14 @@ from wyrdlog.games.fifth.stat_blocks.reading import THE_REST, Reading, gist
 from wyrdlog.games.fifth.stat_blocks.wording import SAVE, sentences, with_plain_saves
 
 _ATTACK = re.compile(
-    r"(?P<reach>melee or ranged|melee|ranged)(?P<means> weapon| spell| magic\w*)? attack(?: roll)?[:.,]? "
+    r"(?:(?P<reach>melee or ranged|melee|ranged)(?P<means> weapon| spell| magic\w*)? attack(?: roll)?[:.,]? |^)"
     r"(?P<bonus>[+-] ?\d\d?|\d\d?(?= to hit))\b(?P<aim>.{0,250}?)"
-    rf"(?:\bhit[:.] ?(?=\d)|\bhit: ?|(?:targets?|creatures?)[,.]? (?={damage.DAMAGE}))"
+    rf"(?:(?<!to )\bhit\.? (?=\d)|\bhit: ?|(?:targets?|creatures?)[,.]? (?={damage.DAMAGE}))"
 )
 _RESULT = re.compile(
     r"(?:^|(?<=\. ))((?:first |second |third |subsequent )?failures?(?: or success| by \d+ or more)?|success):"
 )
+_HALF = re.compile(r"half damage(?: only| and (?:isn't|is not) (?:knocked )?\w+)?")
 _HOLD = re.compile(
     r"(?<!not )\b(grappled|charmed|frightened|prone|incapacitated|restrained)\b(?: by| creature| condition|,| or )"
     r"|has (0 hit points)"
@@ -57,13 +58,17 @@ def _attack(reading: Reading, name: str, attack: re.Match[str], has_magic_weapon
     hit.read(text[start : save.start() if save else None])
     line = ["attack", "--bonus", str(int(attack["bonus"].replace(" ", "")))]
     line += ["--damage", *damage.options(hit.damage)] if hit.damage else []
-    line += ["--ranged"] if attack["reach"] == "ranged" else []
+    line += ["--ranged"] if (attack["reach"] or _reach_in(attack["aim"])) == "ranged" else []
     line += ["--magical"] if has_magic_weapons or attack["means"] not in (None, " weapon") else []
     reading.lines += [tuple(line), *hit.lines(name)]
-    if save and hit.brings_a_save:
+    if save and (hit.brings_a_save or (text.endswith(". ", 0, save.start()) and not hit.is_in_doubt)):
         _save(reading, name, save, ("then",))
     elif save:
         reading.leave(f"a DC {save[2]} {save[1].capitalize()} save", THE_REST)
+
+
+def _reach_in(aim: str) -> str:
+    return "ranged" if "range" in aim and "reach" not in aim else "melee"
 
 
 def _aim_of_an_attack(reading: Reading, attack: re.Match[str]) -> None:
@@ -104,7 +109,9 @@ def _save(reading: Reading, name: str, save: re.Match[str], prefix: Words) -> No
         if heading in ("failure", "first failure") and not has_failed and "repeat" not in between:
             failure.read(result)
             has_failed = True
-        elif heading == "success" and (half := re.match(r"half damage(?: only| and isn't \w+)?", result)):
+        elif heading == "success" and (
+            half := re.match(r"half damage(?: only| and (?:isn't|is not) (?:knocked )?\w+)?", result)
+        ):
             is_halved = True
             _afterwards(failure, result[half.end() :])
         elif heading == "success" or "or more" in heading:

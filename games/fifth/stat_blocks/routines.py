@@ -12,7 +12,11 @@ NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine
 COUNTS = {
     **{word: count for count, word in enumerate(NUMBERS, 1)},
     **{str(count): count for count in range(1, 11)},
-    **{"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3},
+    "a": 1,
+    "an": 1,
+    "once": 1,
+    "twice": 2,
+    "thrice": 3,
 }
 OTHER_CHOICES = "its other choices"
 

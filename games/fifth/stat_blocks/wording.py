@@ -43,9 +43,12 @@ _SAVES = (
     ),
     (rf"that fails ({_SAVE}) ", r"must save \1 or "),
     (rf"({_SAVE}),? (?:taking|and takes?) ([^.]{{1,200}}?),? {_FAILED}", r"\1. failure: \2"),
+    (rf"({_SAVE})\. ([\w ]{{1,30}} takes [^.]{{1,200}}?),? {_FAILED}", r"\1. failure: \2"),
+    (r"(?<=\. )a (?:creature|target) that succeeds(?: on the (?:save|saving throw))? (?=takes)", "success: "),
     (rf"(?:,? or|,? and|, taking) (?:takes? )?{_HALF} {_SUCCEEDED}", ". success: half damage"),
     (
-        rf"(?:: | takes )({DICE}[^.:<]{{1,120}}?)(?: \((?=<)|,? or {_HALF} (?:with|on) a successful )({_SAVE})(?: half\)|(?=\.))",
+        rf"(?:: | takes )({DICE}[^.:<]{{1,120}}?)"
+        rf"(?: \((?=<)|,? or {_HALF} (?:with|on) a successful )({_SAVE})(?: half\)|(?=\.))",
         r" must save \2. failure: \1. success: half damage",
     ),
     (rf"({_SAVE}),? or (?:else )?", r"\1. failure: "),
