@@ -33,7 +33,7 @@ CHARACTERS_SNIFFED = 2**20
 SKIPS_SHOWN = 10
 SPREADSHEETS = (".csv", ".tsv")
 
-_JSON_START = re.compile(r'^[ \t\[]*+\{\s*+"|\A\s*+\[\s*+(?:\d++|null)\s*+,', re.MULTILINE)
+_JSON_START = re.compile(r'^[ \t\r\[]*+\{\s*+"|\A\s*+\[\s*+(?:\d++|null)\s*+,', re.MULTILINE)
 _CHAT_LOG = re.compile(rf"data-messageid=|\bmsgdata\b|^{foundry_log.HEADING.pattern}", re.MULTILINE)
 
 

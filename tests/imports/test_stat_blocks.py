@@ -118,7 +118,8 @@ SHAPES = {
     "Open5e": json.dumps({"count": 1, "next": None, "results": [OPEN5E]}),
     "Open5e v2": json.dumps({"results": [OPEN5E_V2]}),
     "Improved Initiative": json.dumps([IMPROVED_INITIATIVE]),
-    "its backup": json.dumps({"ImprovedInitiative.Creatures.a1": json.dumps(IMPROVED_INITIATIVE)}),
+    "lines that end in CR": json.dumps([OPEN5E], indent=1).replace("\n", "\r"),
+    "a backup of Improved Initiative": json.dumps({"ImprovedInitiative.Creatures.a1": json.dumps(IMPROVED_INITIATIVE)}),
 }
 
 

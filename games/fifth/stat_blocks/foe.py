@@ -112,8 +112,9 @@ class _Maker:
             return True
         if item.kind != "trait":
             self._add_read(item, casting.reading)
-        for spell in casting.spells if item.kind == "trait" or not is_one else []:
-            self._add_spell(spell.action(action.costs), item)
+        if item.kind == "trait" or not is_one:
+            for choice in casting.spells:
+                self._add_spell(choice.action(action.costs), item)
         return True
 
     def _add_spell(self, spell: Action, item: Item, is_free: bool = True) -> None:

@@ -15,7 +15,7 @@ _CHARACTERS = str.maketrans(
     }
 )
 _LINE_BREAK = re.compile(r"<(?:br|/p|/h\d|/li|/div)\s?/?>", re.IGNORECASE)
-_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>|\{\{[\w,-]{0,80}|\}\}|::")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,300}>|\{\{[\w,-]{0,80}|\}\}|::|\x1b\[[\d;]{0,20}m")
 _LINK = re.compile(r"\[([^\[\]]{1,100})\]\([^()]{1,300}\)")
 _MARGIN = re.compile(r"(?:[>\s]|[-+*]\s(?!\d{1,3}(?:[\s),.]|$)))*+")
 """Quote marks and bullets, but not the `+ 5` that a line's end parted from its dice."""

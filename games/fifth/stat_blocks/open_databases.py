@@ -74,6 +74,7 @@ NEWER_KEYS = {
 def read(record: dict[str, Any]) -> StatBlock:
     record = _flattened(record)
     monster, scores = msgspec.convert(record, Monster, strict=False), msgspec.convert(record, Scores, strict=False)
+    saves, skills = _trained(monster)
     entries: dict[ActionKind, list[Entry]] = {
         "trait": monster.special_abilities,
         "action": monster.actions,
@@ -90,9 +91,11 @@ def read(record: dict[str, Any]) -> StatBlock:
         initiative=monster.initiative_bonus,
         challenge=str(monster.challenge_rating),
         saves=_loose_bonuses(record, {f"{name.lower()}_save": name for name in ABILITY_NAMES.values()})
-        | _bonuses(monster, monster.saving_throws, "saving throw: "),
+        | _bonuses(monster.saving_throws)
+        | saves,
         skills=_loose_bonuses(record, {skill.replace("-", "_"): skill for skill in SKILLS})
-        | _bonuses(monster, monster.skills, "skill: "),
+        | _bonuses(monster.skills)
+        | skills,
         resistances=_defences(monster.damage_resistances, monster.nonmagical_attack_resistance),
         immunities=_defences(monster.damage_immunities, monster.nonmagical_attack_immunity)
         + f"; {_defences(monster.condition_immunities)}",
@@ -133,10 +136,18 @@ def _loose_bonuses(record: dict[str, Any], names: dict[str, str]) -> dict[str, i
     return msgspec.convert(found, dict[str, int], strict=False)
 
 
-def _bonuses(monster: Monster, listed: dict[str, int] | str, prefix: str) -> dict[str, int]:
-    trained = {plain(name_in(each.proficiency or each.name)): each.value for each in monster.proficiencies}
-    found = {name.removeprefix(prefix): bonus for name, bonus in trained.items() if name.startswith(prefix)}
-    return found | (text_fields.bonuses(listed) if isinstance(listed, str) else listed)
+def _bonuses(listed: dict[str, int] | str) -> dict[str, int]:
+    return text_fields.bonuses(listed) if isinstance(listed, str) else listed
+
+
+def _trained(monster: Monster) -> tuple[dict[str, int], dict[str, int]]:
+    """The saves and the skills among its proficiencies."""
+    saves: dict[str, int] = {}
+    skills: dict[str, int] = {}
+    for each in monster.proficiencies:
+        kind, _, name = plain(name_in(each.proficiency or each.name)).rpartition(": ")
+        (saves if kind == "saving throw" else skills)[name] = each.value
+    return saves, skills
 
 
 def _defences(listing: Listing, is_against_the_nonmagical: bool = False) -> str:

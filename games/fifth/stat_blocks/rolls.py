@@ -109,9 +109,7 @@ def _save(reading: Reading, name: str, save: re.Match[str], prefix: Words) -> No
         if heading in ("failure", "first failure") and not has_failed and "repeat" not in between:
             failure.read(result)
             has_failed = True
-        elif heading == "success" and (
-            half := re.match(r"half damage(?: only| and (?:isn't|is not) (?:knocked )?\w+)?", result)
-        ):
+        elif heading == "success" and (half := _HALF.match(result)):
             is_halved = True
             _afterwards(failure, result[half.end() :])
         elif heading == "success" or "or more" in heading:

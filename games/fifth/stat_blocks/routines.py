@@ -37,7 +37,7 @@ class Part(NamedTuple):
 
 class _Step(NamedTuple):
     parts: list[Part]
-    count: int
+    times: int
     end: int
     is_a_choice: bool = False
     is_a_use: bool = False
@@ -74,7 +74,7 @@ def _sentence(reading: Reading, text: str, named: Mapping[str, Part], parts: lis
         steps = _steps(text, total.end() if total else start.end(), named, parts)
         if not steps:
             continue
-        attacks = sum(step.count * len(step.parts) for step in steps if not step.is_a_use)
+        attacks = sum(step.times * len(step.parts) for step in steps if not step.is_a_use)
         if total and attacks != COUNTS[total["count"]]:
             return False
         before, after = text[: start.start()], text[steps[-1].end :]
@@ -94,7 +94,7 @@ def _take(reading: Reading, step: _Step) -> None:
         if not action.lines or action.costs or (needs_a_hold and step.is_a_use):
             reading.leave(f"{action.name}, if it is used")
         else:
-            reading.lines.append((f"{step.count}x", "use", action.name))
+            reading.lines.append((f"{step.times}x", "use", action.name))
     reading.leave(OTHER_CHOICES if step.is_a_choice else "")
 
 
