@@ -13,9 +13,10 @@ from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import DAY, HOUR, ROUND, SECONDS, TICK, WATCH, WEEK, Duration, spoken
 from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Harmed, Secretive, Tested
 from wyrdlog.ledger.events.actions import Action, ActionKind, Cost, SavedAttack, Words
+from wyrdlog.ledger.events.builds import Build, Carried, StartingCount
 from wyrdlog.ledger.events.core import (
     Adjusted, Allowance, Attempted, ConditionEnded, ConditionGained, ConsequenceCleared, Died, Foe, PoolSet,
-    Recharge, Severity, SpeedUsed, Tended, TurnBegan, TimerStarted, TimerStopped,
+    Recharge, Refills, Severity, SpeedUsed, Tended, TurnBegan, TimerStarted, TimerStopped,
 )
 from wyrdlog.projections.character import Character, Condition, Effect, Gauge, Item, PausedRest, Shift
 from wyrdlog.projections.fold import condition_ended, condition_gained
@@ -51,7 +52,7 @@ from wyrdlog.rules.game import Game
 from wyrdlog.rules.game_text import Change, Row, Sentences, Text, says, tells
 from wyrdlog.rules.mechanics import (
     LONG_REST, SHORT_REST, Bestiary, Book, Casting, Effects, Initiative, Interpreter, Mechanics, NoteUnused, Passing,
-    Prepared, Resting, RulesFile, TimingTrack, Unable,
+    NoCharacter, Prepared, ReadCharacter, Resting, RulesFile, TimingTrack, Unable,
 )
 from wyrdlog.rules.turn import Purpose, Turn
 from wyrdlog.wording import adding_up, counted, hyphenated, listed, moved_by, quoted, signed
@@ -100,4 +101,6 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     # Reading monsters, and rules files
     "Bestiary", "Foe", "SavedAttack", "Words", "Recharge",
     "NoteUnused", "Interpreter", "RulesFile", "registry", "too_new",
+    # Reading characters
+    "ReadCharacter", "Build", "StartingCount", "Refills", "Carried", "NoCharacter",
 ]

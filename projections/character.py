@@ -156,6 +156,8 @@ class Character:
     """For each number that effects have moved, how far. The number itself includes that."""
     dependants: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For each thing that they keep up, such as `concentration`, the ids of those whose effects rest on it."""
+    imported: dict[str, int] = field(default_factory=dict)
+    """What their file gave at the latest import, if they came from one."""
     paused_rest: PausedRest | None = None
     hit_this_scene: bool = False
     consequences_this_scene: int = 0

@@ -1,6 +1,6 @@
 """What events do to the things that a character carries: gear, actions, aspects and consequences."""
 
-from wyrdlog.ledger.events import actions, core
+from wyrdlog.ledger.events import actions, builds, core
 from wyrdlog.projections.character import Character, Consequence, Item
 from wyrdlog.projections.handlers import on_sheet
 
@@ -44,6 +44,19 @@ def learned(who: Character, event: actions.Learned) -> None:
 @on_sheet(actions.Forgot)
 def forgot(who: Character, event: actions.Forgot) -> None:
     del who.actions[event.name]
+
+
+# Imports
+
+
+@on_sheet(builds.CharacterImported)
+def character_imported(who: Character, event: builds.CharacterImported) -> None:
+    who.imported = dict(event.given)
+
+
+@on_sheet(builds.CountRemoved)
+def count_removed(who: Character, event: builds.CountRemoved) -> None:
+    who.counts.pop(event.thing, None)
 
 
 # Aspects and consequences

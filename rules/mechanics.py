@@ -9,9 +9,11 @@ from typing import Any, Generic, Literal, NamedTuple, Protocol
 
 from wyrdlog.ledger.duration import HOUR
 from wyrdlog.ledger.events.actions import Action
+from wyrdlog.ledger.events.builds import Build
 from wyrdlog.ledger.events.core import Foe
 from wyrdlog.projections.character import Character, Condition, Effect, PausedRest
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
+from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, NotApplicable
 from wyrdlog.rules.game_text import S
 from wyrdlog.rules.turn import Turn
@@ -226,6 +228,21 @@ class Book(NamedTuple, Generic[S]):
     """A foe, by its name and the game's."""
 
 
+class ReadCharacter(NamedTuple):
+    """A character from another tool's file."""
+
+    name: str
+    build: Build
+    notes: dict[str, list[str]]
+    """Whatever was guessed or left out, under headings."""
+    levels: Mapping[str, int]
+    """For each feature, the level at which any `always` lines of its are played."""
+
+
+class NoCharacter(Refusal):
+    """A record is from a tool that has characters, but is something else, such as an NPC."""
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class Mechanics(Generic[S]):
     """How a game is played. Only `rules_version` and `commands` are required."""
@@ -269,6 +286,8 @@ class Mechanics(Generic[S]):
     bestiary: Callable[[], Bestiary] | None = None
     """Loads the reader of monsters, which only `import` needs."""
     book: Book[S] | None = None
+    read_character: Callable[[Any], ReadCharacter | None] | None = None
+    """The character in some JSON, or None if no tool of this game's wrote it. It refuses one that it cannot use."""
 
     def command(self, verb: str) -> type[Command] | None:
         return next((command for command in self.commands if command.verb() == verb), None)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from wyrdlog.app.text import actions, effects, fights, shared_events  # noqa: F401 - they register their tellers
+from wyrdlog.app.text import actions, builds, effects, fights, shared_events  # noqa: F401 - they register their tellers
 from wyrdlog.app.text.differences import difference
 from wyrdlog.app.text.line import Line, Role, advice
 from wyrdlog.games import registry
@@ -142,7 +142,10 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
     latest: dict[str, int] = {}  # the last line about each character
     changed: set[str] = set()  # the characters whose change of status no line has told yet
     summoned: set[str] = set()  # their attacks and gear are known from the first of their kind
-    for index, step in enumerate(steps[span], span.start):
+    imports = builds.summed_up(steps[span])
+    for index, own_step in enumerate(steps[span], span.start):
+        if not (step := imports.get(index - span.start, own_step)):
+            continue
         event, before, after = step
         who, teller = event.who, NARRATORS.get(type(event))
         if (teller is None and before is after) or who in summoned:

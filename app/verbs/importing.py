@@ -1,4 +1,4 @@
-"""`import`: a whole ledger, a bestiary, or the rolls in another program's log."""
+"""`import`: a whole ledger, characters, a bestiary, or the rolls in another program's log."""
 
 from collections import Counter
 from pathlib import Path
@@ -10,7 +10,7 @@ from wyrdlog.app.parsing.forms import Request, Signed
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.verbs.play import signature
-from wyrdlog.formats.imports import bestiary, ledger_export, recording, sources
+from wyrdlog.formats.imports import bestiary, character_files, characters, ledger_export, recording, sources
 from wyrdlog.formats.imports.columns import USUAL_NAMES
 from wyrdlog.formats.imports.parsed_rolls import ParsedRolls, Rolls, fit
 from wyrdlog.formats.imports.times import Order
@@ -25,9 +25,11 @@ SPEAKERS_IN_A_DRY_RUN = 200
 
 
 class Import(Request, Signed):
-    """A .jsonl export, or the rolls in Roll20's chat archive, a Foundry world's folder or log, or a CSV.
-    Only new rolls are added, no sheet changes, and one `undo` takes them all back. It also reads a bestiary.
+    """A character from D&D Beyond or Foundry; stat blocks as text, Markdown or JSON; a .jsonl export; or the rolls in
+    Roll20's chat archive, a Foundry world's folder or log, or a CSV. Only what is new is added, and one `undo` takes it
+    all back. Importing a character again changes what they are, and leaves what play has done to them.
 
+    wyrdlog import cora.json --player Sam
     wyrdlog import chat-archive.html --as "Sam=Mira" --dry-run
     wyrdlog import Data/worlds/ashes
     wyrdlog import rolls.csv --column speaker=Hero --column total=Outcome
@@ -43,12 +45,24 @@ class Import(Request, Signed):
     encoding: Annotated[str | None, Option("The file's encoding, if not UTF-8, such as windows-1252.", "NAME")] = None
     secret: Annotated[bool, Option("Keep all these rolls out of everything that players see.")] = False
     public: Annotated[bool, Option("Let players see the rolls of a log that does not mark its whispers.")] = False
+    only: Annotated[str, Option("The one character to take, from a file that has several.", "NAME")] = ""
+    player: Annotated[str, Option("Who plays the character.", "WHO")] = ""
+    npc: Annotated[bool, Option("The character is one of the GM's. Players never see the sheet.")] = False
     dry_run: Annotated[bool, Option("Say what would be imported, and write nothing.")] = False
 
     def run(self, client: Client) -> Reply:
         path = Path(self.file)
         is_for_rolls = self.aliases or self.column or self.dates or self.encoding or self.secret or self.public
-        if ledger_export.is_export(path):
+        is_export = ledger_export.is_export(path)
+        if not is_export and (found := character_files.read(path, self.encoding)):
+            if self.aliases or self.column or self.dates or self.secret or self.public:
+                hint = "--only, --player, --npc, --encoding and --dry-run apply."
+                raise BadUsage(f"{path} holds a character, and no rolls.", hint)
+            wishes = characters.Wishes(self.only, self.player, self.npc, self.dry_run)
+            return characters.bring_in(client, path, found, wishes, signature(client, self))
+        if path.exists() and (self.only or self.player or self.npc):
+            raise BadUsage(f"{path} holds no character.", "Leave out --only, --player and --npc.")
+        if is_export:
             if is_for_rolls:
                 raise BadUsage(f"{path} is a whole ledger, and comes in just as it is.", "Only --dry-run applies.")
             return ledger_export.restore(client, path, self.dry_run)

@@ -11,9 +11,15 @@ from wyrdlog.games.fifth.text import TEXT
 
 
 def _bestiary() -> kit.Bestiary:
-    from wyrdlog.games.fifth.stat_blocks import BESTIARY
+    from wyrdlog.games.fifth.stat_blocks import BESTIARY  # only `import` needs the readers
 
     return BESTIARY
+
+
+def _read_character(record: object) -> kit.ReadCharacter | None:
+    from wyrdlog.games.fifth import characters
+
+    return characters.read(record)
 
 
 MECHANICS = kit.Mechanics(
@@ -42,6 +48,7 @@ MECHANICS = kit.Mechanics(
     triggers={"turn-begins": timers.turn_begins},
     unable=unable,
     initiative=initiative,
+    read_character=_read_character,
     bestiary=_bestiary,
     book=BOOK,
 )

@@ -8,7 +8,7 @@ from typing import Any, Union
 import msgspec
 
 from wyrdlog.games import registry
-from wyrdlog.ledger.events import Event, actions, core, corrections, declared_in, effects
+from wyrdlog.ledger.events import Event, actions, builds, core, corrections, declared_in, effects
 from wyrdlog.refusal import Unreadable, damaged, too_new
 
 _GAME_OF_A_TAG = re.compile(r'\{"t":"([^".]+)\.')
@@ -49,7 +49,7 @@ def spelled_out(event: Event) -> dict[str, Any]:
 @lru_cache(maxsize=1)
 def _decoder(*loaded: str) -> "msgspec.json.Decoder[list[list[Event]]]":
     """A decoder for the shared events and those of these games."""
-    modules = [core, actions, corrections, effects, *(registry.load(name).events for name in loaded)]
+    modules = [core, actions, builds, corrections, effects, *(registry.load(name).events for name in loaded)]
     kinds: Any = tuple({kind: None for module in modules for kind in declared_in(module)})
     return msgspec.json.Decoder(list[list[Union[kinds]]])  # noqa: UP007
 

@@ -8,6 +8,7 @@ from wyrdlog.rules.command import Command
 _TAGS = {
     "house": ("init", "rule", "reload"),
     "newcomers": ("add",),
+    "arrivals": ("import-character",),
     "roster": ("adjust", "retire", "kill", "away", "back"),
     "foes": ("summon", "import-bestiary"),
     "actions.learning": ("arm", "learn"),

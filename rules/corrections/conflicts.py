@@ -18,6 +18,7 @@ from wyrdlog.projections.queries.secrecy import is_secret
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position, Version
 from wyrdlog.rules.command import Command
+from wyrdlog.rules.common.arrivals import ImportCharacter
 from wyrdlog.rules.common.newcomers import Add
 from wyrdlog.rules.common.numbers import number_called
 from wyrdlog.rules.common.roster import Adjust
@@ -218,4 +219,6 @@ def _hidden(command: Command) -> Command:
     """A command, changed so that players do not see what it does. A newcomer is hidden by being an NPC."""
     if isinstance(command, Add):
         return command if command.minion else command.but(npc=True)
+    if isinstance(command, ImportCharacter):
+        return command.but(npc=True)
     return command.but(secret=True)

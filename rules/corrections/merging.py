@@ -27,6 +27,7 @@ from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.campaign import Campaign, Draft, Signature
 from wyrdlog.rules.command import Command
+from wyrdlog.rules.common.arrivals import ImportCharacter
 from wyrdlog.rules.common.newcomers import Add
 from wyrdlog.rules.common.record import Dispute, Imported, Uphold
 from wyrdlog.rules.corrections.conflicts import Side, conflicts, edits_to_hide
@@ -189,7 +190,7 @@ class Merge:
 
     def _with_free_name(self, command: Command, ours: Version, is_new: bool) -> Command:
         """Their command, with a free name if we too have added a Tam, even at a later place than theirs."""
-        if not isinstance(command, Add):
+        if not isinstance(command, Add | ImportCharacter):
             return command
         now = self.campaign.state
         own = now.only(id for id in now.characters if is_new and not self._is_theirs_too(place_of(id)))
@@ -269,8 +270,10 @@ def _signature(entry: Entry) -> Signature:
     return Signature(entry.author, entry.why, entry.key, entry.at)
 
 
-def _under_a_free_name(add: Add, state: State) -> Add:
+def _under_a_free_name(add: Add | ImportCharacter, state: State) -> Add | ImportCharacter:
     """An `add`, with a number after its name if someone in a state has that name already."""
+    if isinstance(add, ImportCharacter):
+        return add.under_free_names(state)
     other, number = add, add.first or 1
     while any(namesakes(name, state.characters) for name in other.names()):
         number += 1

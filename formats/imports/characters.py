@@ -1,0 +1,127 @@
+"""Characters from another tool, who come in as one entry."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing.action_lines import standing_steps
+from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.text.line import Line, advice
+from wyrdlog.app.text.narration import numbered, tell
+from wyrdlog.formats.imports.character_files import Found
+from wyrdlog.formats.imports.character_limits import within_limits
+from wyrdlog.formats.imports.parsed_rolls import fit
+from wyrdlog.projections.character import sheet_type
+from wyrdlog.projections.names import namesakes, pick, plain
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.rules.campaign import Signature
+from wyrdlog.rules.command import decide
+from wyrdlog.rules.common.arrivals import Arrival, ImportCharacter
+from wyrdlog.rules.common.rebuilding import Standing, amounts
+from wyrdlog.rules.live_dice import LiveDice
+from wyrdlog.rules.mechanics import NoCharacter, ReadCharacter
+from wyrdlog.wording import counted, listed, quoted, sentence
+
+MOST_CHARACTERS = 50
+THINGS_SHOWN = 20
+CHECK = "Check"
+"""The heading whose notes are whole sentences, each for a line of its own."""
+
+
+class Wishes(NamedTuple):
+    only: str
+    player: str
+    npc: bool
+    dry_run: bool
+
+
+def bring_in(client: Client, path: Path, found: Found, wishes: Wishes, signature: Signature) -> Reply:
+    campaign, chosen, played = client.campaign, _chosen(path, found, wishes), None
+    with client.writing(wishes.dry_run, in_steps=wishes.dry_run):
+        state, place = campaign.state, campaign.history.head + 1
+        arrivals = [_arrival(game, character, state) for game, character in chosen]
+        notes = [_notes(character, arrival, state) for (_, character), arrival in zip(chosen, arrivals, strict=True)]
+        command = ImportCharacter(arrivals=tuple(arrivals), npc=wishes.npc, player=wishes.player)
+        try:
+            changed = {event.who for event in decide(command, state, LiveDice(), place, is_typed=True).events}
+        except Refusal as refusal:
+            raise Refusal(f"Cannot import {path}. {refusal.cause}", refusal.advice, next=refusal.next) from None
+        if new := tuple(arrival for arrival in arrivals if not arrival.who or arrival.who in changed):
+            played = campaign.play(command.but(arrivals=new), LiveDice(), signature).replayed
+    entry = played.number if played and not wishes.dry_run else None
+    skipped = [fit(refusal.cause) for refusal in found.skipped if not isinstance(refusal, NoCharacter)]
+    data: Data = {
+        "source": arrivals[0].build.tool,
+        "characters": [
+            {"name": one.name, "is_new": not one.who, "changed": one in new, "notes": own}
+            for one, own in zip(arrivals, notes, strict=True)
+        ],
+        "notes": [text for own in notes for text in _sentences(own, most=None)] + skipped,
+        "skipped": len(found.skipped),
+        "entry": entry,
+        "dry_run": wishes.dry_run,
+    }
+    told = tell(played.steps) if played else []
+    lines = (
+        numbered(entry, told) if entry else [Line("A dry run, which writes nothing:", "title"), *told] if told else []
+    )
+    for arrival, own in zip(arrivals, notes, strict=True):
+        if arrival not in new:
+            lines.append(Line(f"{arrival.name} is up to date with this file, so nothing is written for them.", "warn"))
+        lead = f"{arrival.name}: " if arrivals[1:] else ""
+        lines += [Line(lead + text, "warn") for text in _sentences(own, THINGS_SHOWN)]
+    lines += [] if wishes.only else [Line(text, "warn", "Skipped: ") for text in skipped]
+    if not wishes.only and (others := len(found.skipped) - len(skipped)):
+        lines.append(Line(f"Passed over {counted(others, 'actor')} that no one plays, such as NPCs.", "faint"))
+    if entry:
+        lines.append(advice("`$next` has the sheet, and `wyrdlog undo` takes it back.", f"show {quoted(new[0].name)}"))
+    return Reply.of(data, *lines)
+
+
+def _chosen(path: Path, found: Found, wishes: Wishes) -> list[tuple[str, ReadCharacter]]:
+    chosen = [(game, within_limits(character, game)) for game, character in found.characters]
+    if wishes.only:
+        at = pick(wishes.only, ((one.name, at) for at, (_, one) in enumerate(chosen)), f"character in {path} called")
+        return [chosen[at]]
+    names = [one.name for _, one in chosen]
+    if wishes.player and names[1:]:
+        raise BadUsage(f"{path} has {listed(names)}, and --player is for one.", "Choose with --only NAME.")
+    if len(names) > MOST_CHARACTERS:
+        raise Refusal(f"{path} has more than {MOST_CHARACTERS} characters.", "Choose one with --only NAME.")
+    if twice := [name for at, name in enumerate(names) if plain(name) in map(plain, names[:at])]:
+        raise Refusal(
+            f"{path} has two characters called {twice[0]}.", "Export the right one alone, or use --only NAME."
+        )
+    return chosen
+
+
+def _arrival(game: str, character: ReadCharacter, state: State) -> Arrival:
+    same = namesakes(character.name, state.characters)
+    return Arrival(
+        character.name, same[0][1] if same else "", game, character.build, (*_standing(game, character, state),)
+    )
+
+
+def _standing(game: str, character: ReadCharacter, state: State) -> Iterator[Standing]:
+    for action in character.build.actions:
+        if level := character.levels.get(action.name):
+            sheet = sheet_type(game)(id="", name=character.name, game=game)
+            sheet.write("level", level)
+            if steps := standing_steps(action, sheet, state):
+                yield Standing(action.name, level, steps)
+
+
+def _notes(character: ReadCharacter, arrival: Arrival, state: State) -> dict[str, list[str]]:
+    """The reader's notes, and whatever has changed both in the file and in play."""
+    who = state.characters.get(arrival.who)
+    both = [one for one in amounts(who, arrival.build) if one.is_left_to_play and one.held != one.wanted] if who else []
+    kept = [f"{one.name} {one.held:,} (the file has {one.wanted:,})" for one in both]
+    return character.notes | ({"Kept as play has left them": kept} if kept else {})
+
+
+def _sentences(notes: dict[str, list[str]], most: int | None) -> Sequence[str]:
+    lists = [(heading, things) for heading, things in notes.items() if heading != CHECK]
+    lists += [(CHECK, [one]) for one in notes.get(CHECK, ())]
+    return [sentence(f"{heading}: {listed(things, most=most or len(things))}") for heading, things in lists]
