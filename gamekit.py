@@ -51,7 +51,7 @@ from wyrdlog.rules.fields import (
 from wyrdlog.rules.game import Game
 from wyrdlog.rules.game_text import Change, Row, Sentences, Text, says, tells
 from wyrdlog.rules.mechanics import (
-    LONG_REST, SHORT_REST, Bestiary, Book, Casting, Effects, Initiative, Interpreter, Mechanics, NoteUnused, Passing,
+    CHECK, LONG_REST, SHORT_REST, Bestiary, Book, Casting, Effects, Initiative, Interpreter, Mechanics, NoteUnused, Passing,
     NoCharacter, Prepared, ReadCharacter, Resting, RulesFile, TimingTrack, Unable,
 )
 from wyrdlog.rules.turn import Purpose, Turn
@@ -102,5 +102,5 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     "Bestiary", "Foe", "SavedAttack", "Words", "Recharge",
     "NoteUnused", "Interpreter", "RulesFile", "registry", "too_new",
     # Reading characters
-    "ReadCharacter", "Build", "StartingCount", "Refills", "Carried", "NoCharacter",
+    "ReadCharacter", "Build", "StartingCount", "Refills", "Carried", "NoCharacter", "CHECK",
 ]

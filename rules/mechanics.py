@@ -228,6 +228,10 @@ class Book(NamedTuple, Generic[S]):
     """A foe, by its name and the game's."""
 
 
+CHECK = "Check"
+"""The heading for an imported character's guesses. Each is a whole sentence, and gets a line of its own."""
+
+
 class ReadCharacter(NamedTuple):
     """A character from another tool's file."""
 

@@ -12,8 +12,10 @@ from wyrdlog.app.text.narration import numbered, tell
 from wyrdlog.formats.imports.character_files import Found
 from wyrdlog.formats.imports.character_limits import within_limits
 from wyrdlog.formats.imports.parsed_rolls import fit
+from wyrdlog.formats.imports.sources import naming_the_file
 from wyrdlog.projections.character import sheet_type
 from wyrdlog.projections.names import namesakes, pick, plain
+from wyrdlog.projections.queries.replayed_entries import fold_steps
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.campaign import Signature
@@ -21,13 +23,11 @@ from wyrdlog.rules.command import decide
 from wyrdlog.rules.common.arrivals import Arrival, ImportCharacter
 from wyrdlog.rules.common.rebuilding import Standing, amounts
 from wyrdlog.rules.live_dice import LiveDice
-from wyrdlog.rules.mechanics import NoCharacter, ReadCharacter
+from wyrdlog.rules.mechanics import CHECK, NoCharacter, ReadCharacter
 from wyrdlog.wording import counted, listed, quoted, sentence
 
 MOST_CHARACTERS = 50
 THINGS_SHOWN = 20
-CHECK = "Check"
-"""The heading whose notes are whole sentences, each for a line of its own."""
 
 
 class Wishes(NamedTuple):
@@ -37,47 +37,62 @@ class Wishes(NamedTuple):
     dry_run: bool
 
 
+class _Outcome(NamedTuple):
+    arrival: Arrival
+    notes: dict[str, list[str]]
+    is_changed: bool
+
+
 def bring_in(client: Client, path: Path, found: Found, wishes: Wishes, signature: Signature) -> Reply:
-    campaign, chosen, played = client.campaign, _chosen(path, found, wishes), None
-    with client.writing(wishes.dry_run, in_steps=wishes.dry_run):
-        state, place = campaign.state, campaign.history.head + 1
-        arrivals = [_arrival(game, character, state) for game, character in chosen]
-        notes = [_notes(character, arrival, state) for (_, character), arrival in zip(chosen, arrivals, strict=True)]
-        command = ImportCharacter(arrivals=tuple(arrivals), npc=wishes.npc, player=wishes.player)
-        try:
-            changed = {event.who for event in decide(command, state, LiveDice(), place, is_typed=True).events}
-        except Refusal as refusal:
-            raise Refusal(f"Cannot import {path}. {refusal.cause}", refusal.advice, next=refusal.next) from None
-        if new := tuple(arrival for arrival in arrivals if not arrival.who or arrival.who in changed):
-            played = campaign.play(command.but(arrivals=new), LiveDice(), signature).replayed
-    entry = played.number if played and not wishes.dry_run else None
-    skipped = [fit(refusal.cause) for refusal in found.skipped if not isinstance(refusal, NoCharacter)]
+    """Write one entry for those in the file who are new, or whom it changes."""
+    campaign, chosen, entry = client.campaign, _chosen(path, found, wishes), None
+    with client.writing(wishes.dry_run):
+        state = campaign.state
+        arrivals = tuple(_arrival(game, character, state) for game, character in chosen)
+        command = ImportCharacter(arrivals=arrivals, npc=wishes.npc, player=wishes.player)
+        with naming_the_file(path):
+            steps = fold_steps(
+                state, decide(command, state, LiveDice(), campaign.history.head + 1, is_typed=True).events
+            )
+        changed = {"", *(step.event.who for step in steps)}
+        outcomes = [
+            _Outcome(arrival, _notes(character, arrival, state), arrival.who in changed)
+            for (_, character), arrival in zip(chosen, arrivals, strict=True)
+        ]
+        if steps and not wishes.dry_run:
+            command = command.but(arrivals=tuple(one.arrival for one in outcomes if one.is_changed))
+            entry = campaign.play(command, LiveDice(), signature).replayed.number
+    skipped = [] if wishes.only else found.skipped
     data: Data = {
         "source": arrivals[0].build.tool,
         "characters": [
-            {"name": one.name, "is_new": not one.who, "changed": one in new, "notes": own}
-            for one, own in zip(arrivals, notes, strict=True)
+            {"name": arrival.name, "is_new": not arrival.who, "changed": is_changed, "notes": notes}
+            for arrival, notes, is_changed in outcomes
         ],
-        "notes": [text for own in notes for text in _sentences(own, most=None)] + skipped,
-        "skipped": len(found.skipped),
+        "notes": [text for one in outcomes for text in _sentences(one.notes, most=None)],
+        "skipped": len(skipped),
+        "reasons": [fit(refusal.cause) for refusal in skipped],
         "entry": entry,
         "dry_run": wishes.dry_run,
     }
-    told = tell(played.steps) if played else []
-    lines = (
-        numbered(entry, told) if entry else [Line("A dry run, which writes nothing:", "title"), *told] if told else []
-    )
-    for arrival, own in zip(arrivals, notes, strict=True):
-        if arrival not in new:
-            lines.append(Line(f"{arrival.name} is up to date with this file, so nothing is written for them.", "warn"))
-        lead = f"{arrival.name}: " if arrivals[1:] else ""
-        lines += [Line(lead + text, "warn") for text in _sentences(own, THINGS_SHOWN)]
-    lines += [] if wishes.only else [Line(text, "warn", "Skipped: ") for text in skipped]
-    if not wishes.only and (others := len(found.skipped) - len(skipped)):
-        lines.append(Line(f"Passed over {counted(others, 'actor')} that no one plays, such as NPCs.", "faint"))
+    return Reply.of(data, *_lines(tell(steps), outcomes, skipped, entry))
+
+
+def _lines(told: list[Line], outcomes: list[_Outcome], skipped: list[Refusal], entry: int | None) -> Iterator[Line]:
+    if told and not entry:
+        yield Line("A dry run, which writes nothing:", "title")
+    yield from numbered(entry, told) if entry else told
+    for arrival, notes, is_changed in outcomes:
+        if not is_changed:
+            yield Line(f"{arrival.name} is up to date with this file, so nothing is written for them.", "warn")
+        lead = f"{arrival.name}: " if outcomes[1:] else ""
+        yield from (Line(lead + text, "warn") for text in _sentences(notes, THINGS_SHOWN))
+    yield from (Line(fit(one.cause), "warn", "Skipped: ") for one in skipped if not isinstance(one, NoCharacter))
+    if others := sum(isinstance(one, NoCharacter) for one in skipped):
+        yield Line(f"Passed over {counted(others, 'actor')} that no one plays, such as NPCs.", "faint")
     if entry:
-        lines.append(advice("`$next` has the sheet, and `wyrdlog undo` takes it back.", f"show {quoted(new[0].name)}"))
-    return Reply.of(data, *lines)
+        name = next(one.arrival.name for one in outcomes if one.is_changed)
+        yield advice("`$next` has the sheet, and `wyrdlog undo` takes it back.", f"show {quoted(name)}")
 
 
 def _chosen(path: Path, found: Found, wishes: Wishes) -> list[tuple[str, ReadCharacter]]:

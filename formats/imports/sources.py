@@ -34,17 +34,17 @@ def read(path: Path, columns: Mapping[str, str], order: times.Order | None, enco
         if folder := foundry_world.folder_of(path):
             if columns or order or encoding:
                 raise BadUsage(f"--column, --dates and --encoding do not apply to {path}.", "Leave them out.")
-            with _naming_the_file(path):
+            with naming_the_file(path):
                 return foundry_world.read(folder, LARGEST_FILE)
         text = _text(path, encoding or "UTF-8")
     except OSError as error:
         raise files.trouble_with(path, error) from None
-    with _naming_the_file(path):
+    with naming_the_file(path):
         return of_text(text, columns, order)
 
 
 @contextmanager
-def _naming_the_file(path: Path) -> Iterator[None]:
+def naming_the_file(path: Path) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

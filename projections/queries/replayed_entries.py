@@ -31,6 +31,10 @@ class FoldStep(NamedTuple):
     after: State
 
 
+def fold_steps(state: State, events: Iterable[Event]) -> list[FoldStep]:
+    return [FoldStep(event, state, state := after_event(state, event)) for event in events]
+
+
 class ReplayedEntry(NamedTuple):
     """A place with all that is needed to describe it. A correction has no versions and no steps."""
 
@@ -44,10 +48,7 @@ class ReplayedEntry(NamedTuple):
     @classmethod
     def of(cls, entry: Entry, versions: list[Version], before: State, events: Iterable[Event]) -> "ReplayedEntry":
         """Fold a place's events on the state before it, which is left as it was."""
-        steps, state = [], before
-        for event in events:
-            steps.append(FoldStep(event, state, state := after_event(state, event)))
-        return cls(entry, versions, before, steps)
+        return cls(entry, versions, before, fold_steps(before, events))
 
     @property
     def number(self) -> int:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -20,3 +22,9 @@ def saved(tmp_path):
         return f'import "{tmp_path / name}"'
 
     return saved
+
+
+@pytest.fixture
+def importing(party, saved):
+    """Saves a character, and gives the line that imports them into a campaign of another game."""
+    return lambda character: saved(json.dumps(character), "character.json")

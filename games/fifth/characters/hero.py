@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wyrdlog.gamekit import Refills, Refusal, StartingCount
+from wyrdlog.gamekit import CHECK, Refills, Refusal, StartingCount
 from wyrdlog.games.fifth.sheet import Defence
 
 COINS = ("pp", "gp", "ep", "sp", "cp")
@@ -118,7 +118,7 @@ class Hero:
             self.notes.setdefault(heading, []).append(thing)
 
     def guess(self, what: str) -> None:
-        self.note("Check", what)
+        self.note(CHECK, what)
 
     def leave_out(self, *states: str) -> None:
         """Note conditions and the like, which are for play to give."""

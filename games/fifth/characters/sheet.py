@@ -37,7 +37,8 @@ def of(hero: Hero) -> ReadCharacter:
         gear=tuple(gear),
         actions=(*attacks.of(hero), *from_the_book, *_spells(hero)),
     )
-    hero.note("Not a standard class", *(one.name for one in hero.classes if one.key not in CLASSES))
+    for name in (one.name for one in hero.classes if one.key not in CLASSES):
+        hero.guess(f"{name} is homebrew or unknown, so only the numbers that the file gives for it are used")
     return ReadCharacter(hero.name, build, hero.notes, features)
 
 
