@@ -51,8 +51,8 @@ from wyrdlog.rules.fields import (
 from wyrdlog.rules.game import Game
 from wyrdlog.rules.game_text import Change, Row, Sentences, Text, says, tells
 from wyrdlog.rules.mechanics import (
-    CHECK, LONG_REST, SHORT_REST, Bestiary, Book, Casting, Effects, Initiative, Interpreter, Mechanics, NoteUnused, Passing,
-    NoCharacter, Prepared, ReadCharacter, Resting, RulesFile, TimingTrack, Unable,
+    CHECK, LONG_REST, SHORT_REST, Bestiary, Book, Casting, Effects, Initiative, Interpreter, Mechanics, NoteUnused,
+    Passing, NoCharacter, Prepared, ReadCharacter, Resting, RulesFile, TimingTrack, Unable,
 )
 from wyrdlog.rules.turn import Purpose, Turn
 from wyrdlog.wording import adding_up, counted, hyphenated, listed, moved_by, quoted, signed

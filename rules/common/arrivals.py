@@ -57,7 +57,7 @@ class ImportCharacter(Command):
             first_event, build = len(turn.events), arrival.build
             who = self.returning(turn, arrival) if arrival.who else self.joining(turn, arrival)
             rebuilding.rebuild(turn, who.id, build, arrival.standing)
-            given = rebuilding.given_by(build, arrival.standing)
+            given = rebuilding.given_by(who, build, arrival.standing)
             if len(turn.events) > first_event or given != who.imported:
                 is_new = not arrival.who
                 turn.emit(

@@ -43,16 +43,16 @@ class Amount(NamedTuple):
         return self.held != self.was
 
 
-def given_by(build: Build, standing: Sequence[Standing]) -> dict[str, int]:
-    """What a sheet remembers of a build."""
-    levels = {one.action: one.level for one in standing}
+def given_by(who: Character, build: Build, standing: Sequence[Standing]) -> dict[str, int]:
+    """What a sheet is to remember of a build. No line is played on the dead, so theirs wait for a later import."""
+    levels = _last(who, "action") if who.dead else {plain(one.action): one.level for one in standing}
     return {
         **{f"number {name}": 1 for name in build.numbers},
         **{f"pool {pool.thing}": 1 for pool in build.pools},
         **{f"money {coin}": amount for coin, amount in build.money.items()},
         **{f"item {plain(item.name)}": item.number for item in build.gear},
         **{f"worn {plain(item.name)}": 1 for item in build.gear if item.worn},
-        **{f"action {plain(action.name)}": levels.get(action.name, 0) for action in build.actions},
+        **{f"action {plain(action.name)}": levels.get(plain(action.name), 0) for action in build.actions},
     }
 
 
@@ -68,7 +68,7 @@ def rebuild(turn: Turn, id: str, build: Build, standing: Sequence[Standing]) -> 
     due = [one for one in standing if _last(who, "action").get(plain(one.action)) != one.level]
     _actions(turn, who, build)
     for one in due:
-        if one.action in turn.sheet(id).actions:
+        if one.action in turn.sheet(id).actions and not who.dead:
             play_on_themselves(turn, one.steps, turn.sheet(id))
 
 

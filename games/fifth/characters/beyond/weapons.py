@@ -67,7 +67,8 @@ def _weapon(record: Record, item: Loose) -> Weapon:
 
     count, sides = weapon["damage.diceCount"].number, weapon["damage.diceValue"].number
     bonus = ability + magic + weapon["damage.fixedValue"].number + record.custom(Custom.DAMAGE_BONUS, id).number
-    bonus += sum(map(value_of, record.matching("damage", *kinds)))
+    always = record.always("damage", *kinds[:-1])
+    bonus += sum(map(value_of, (*always, *record.matching("damage", kinds[-1]))))  # Dueling may state its restriction
     damage = [
         Damage(_dice(count, max(sides, monks_die) if count == 1 else sides), bonus, slug(weapon["damageType"].text))
     ]
