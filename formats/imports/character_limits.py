@@ -51,7 +51,11 @@ def within_limits(character: ReadCharacter, game: str) -> ReadCharacter:
 
 
 def _count_name(name: str) -> str:
-    return plain(fit(name))[: counts.LONGEST_NAME].strip()
+    """One that is too long loses any aside, and then its end."""
+    name = plain(fit(name))
+    if len(name) > counts.LONGEST_NAME:
+        name = name.partition(" (")[0]
+    return name[: counts.LONGEST_NAME].strip()
 
 
 def _can_be_counted(pool: StartingCount, blank: Character) -> bool:

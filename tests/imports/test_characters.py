@@ -76,6 +76,13 @@ def test_the_fallen_stay_down(gm, importing, line, status):
     gm.has("Ada", hp=0, level=13, status=status)
 
 
+def test_a_feature_gained_while_dead_takes_hold_at_the_next_import(gm, importing):
+    gm.play(f"{importing(rogue())}\nkill Ada --cause rocks")
+    gm.play(f"{importing(rogue(7))}\nadjust Ada status=alive")
+    gm.play(importing(rogue(7)))
+    gm.has("Ada", effects=["Sneak Attack", "Evasion"])
+
+
 def test_one_who_was_added_by_hand_keeps_their_wounds(gm, importing):
     gm.play(f"add ada hp=6/10 --game 5e\ngain Ada gp 3\n{importing(rogue())} --player Jo")
     gm.has("Ada", hp=36, max_hp=40, player="Jo", counts={"gp": 3, "slot1": 2, "second wind": 1})
