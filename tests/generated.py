@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from tests import generated_actions as actions
 from wyrdlog.games.forest.conditions import LEVELS, SPECIAL
 
 OPENING = """
@@ -23,6 +24,7 @@ NEWCOMERS = [
 """They join as play begins, so that a correction may reach their `add`."""
 
 # {a|b} picks one, and {NAME} expands to one of WORDS[NAME]. A ; joins lines that follow each other.
+# <level> is typed as {level}, for an action to work out.
 WORDS = {
     "FOREST": ["Mira", "Mira", "Bo", "Ash", "Wolf1", "Titan", "Mira,Bo", "party"],
     "ONE": ["Mira", "Bo", "Ash", "Wolf1", "Titan"],
@@ -51,6 +53,7 @@ WORDS = {
     "EDGE": ["advantage", "disadvantage"],
     "FIGHTER": ["Mira", "Bo", "Ann", "Ada"],
     "ABSENTEE": ["Ann"],
+    **actions.WORDS,
 }
 TEMPLATES = """
 add {Wolf --minion --count 2 max_vitality=5|Titan corpus=26 anima=9 spiritus=9 --npc|Sera --game aetherfall}
@@ -207,7 +210,7 @@ EFFECTS = [
 ]
 
 
-def lines_of_play(random, templates=(*TEMPLATES, *FIFTH, *EFFECTS), words=()):
+def lines_of_play(random, templates=(*TEMPLATES, *FIFTH, *EFFECTS, *actions.IN_EVERY_GAME), words=()):
     yield from NEWCOMERS
     while True:
         for template in random.sample(templates, len(templates)):
@@ -219,7 +222,7 @@ def drawn(random, template, words):
         template = re.sub(
             r"\{([^{}]*)\}", lambda found: random.choice(words.get(found[1]) or found[1].split("|")), template
         )
-    return template.split("; ")
+    return template.replace("<", "{").replace(">", "}").split("; ")
 
 
 class Table(NamedTuple):
@@ -290,6 +293,14 @@ TABLES = {
         [*OTHER_EFFECTS * 2, FIFTH_EFFECTS[0], "effect party Hex --from Ada --concentration {CLOCK}; hit Ada 1d6"],
     ),
 }
+ACTION_TABLES = {
+    "forest": Table(TABLES["forest"].opening + actions.FOREST_OPENING, ["Mira", "Bo", "Ash"], actions.FOREST),
+    "spells": Table(actions.CASTERS, ["Ada", "Ben", "Orc"], [*actions.SPELLS, *actions.FIFTH]),
+    "monsters": Table(actions.CASTERS + actions.MONSTERS_OPENING, ["Ada", "Ben", "Orc"], actions.MONSTERS),
+    "mixed": Table(TABLES["mixed"].opening + actions.MIXED_OPENING, ["Ann", "Zird", "Ada", "Kael"], actions.MIXED),
+    "track": TABLES["track"]._replace(templates=actions.TRACK),
+}
+"""Tables at which nearly every line learns an action, uses one or reacts with one."""
 
 
 MAY_BE_NEGATIVE = ("br", "pw", "physique", "will")

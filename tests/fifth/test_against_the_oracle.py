@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from tests import generated
+from tests import generated, generated_actions
 from tests.history import oracle
 
 OPENING = """
@@ -26,6 +26,6 @@ def test_the_ledger_agrees_with_the_oracle(seat, tmp_path, against_the_oracle, s
     lines_of_play = partial(
         generated.lines_of_play,
         words={"FIGHTER": ["Ada", "Ben", "Cal"]},
-        templates=[*generated.FIFTH, *generated.FIFTH_EFFECTS, *TIME],
+        templates=[*generated.FIFTH, *generated.FIFTH_EFFECTS, *generated_actions.FIFTH, *TIME],
     )
     against_the_oracle(seat(tmp_path / "fifth.wyrd"), seed, OPENING, lines_of_play)

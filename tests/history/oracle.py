@@ -16,7 +16,9 @@ from typing import NamedTuple
 
 from tests.generated import check_invariants
 from tests.history import oracle_holds
+from wyrdlog.games.fifth.events import RegenerationFellDue
 from wyrdlog.ledger.events import Tested
+from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died, Placed, RechargeRolled, RoundBegan
 from wyrdlog.ledger.events.corrections import SheetRestored
@@ -27,9 +29,10 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal, Unreadable
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Choice
-from wyrdlog.rules.corrections.recorded_dice import decide_with
+from wyrdlog.rules.corrections.recorded_dice import command_of, decide_with
 from wyrdlog.rules.corrections.redecide import held_ids
 from wyrdlog.rules.dice import keyed
+from wyrdlog.rules.fields import PARTY
 from wyrdlog.wording import quoted
 
 STEPS_A_CAMPAIGN = 50
@@ -102,7 +105,20 @@ class Machine:
     # Moves
 
     def play(self):
-        self.write(next(self.lines))
+        line = next(self.lines)
+        (self.react if line.startswith("react ") else self.write)(line)
+
+    def react(self, line):
+        """It goes just before a blow that stands and was aimed at its user, unless it is one that follows the blow."""
+        latest = self.latest_versions()
+        number = self.correct(line) if self.random.random() < 0.5 else self.say(line)["entry"]
+        reaction, at = self.told(number), len(self.history)
+        for blow in self.latest_versions()[number].path[-2:-1]:
+            at = [told.number for told in self.history].index(blow)
+            assert latest[blow].stands and reaction.command.is_a_reaction
+            assert self.history[at].command.subjects() & {*reaction.command.who, PARTY}
+        self.became([*self.history[:at], reaction, *self.history[at:]])
+        self.counts["react"] += 1
 
     def dispute(self):
         self.write(f"{self.random.choice(['dispute', 'uphold'])} {self.some_place()}")
@@ -123,7 +139,7 @@ class Machine:
         self.replace(self.some_place(), "amend {} " + quoted(next(self.lines)))
 
     def add_option(self):
-        options = ["--bonus 9", "--bonus -9", "--bypass", "--secret", "--npc"]
+        options = ["--bonus 9", "--bonus -9", "--bypass", "--secret", "--npc", "--free", "--level 3"]
         self.replace(self.some_place(), "amend {} " + self.random.choice(options))
 
     def misread(self):
@@ -316,6 +332,7 @@ class Machine:
         gm = self.gm
         self.check_as_recorded(self.as_recorded)
         self.counts.update(lasting_things(self.latest_versions().values()))
+        self.counts.update(uses(self.latest_versions().values()))
         assert gm.play("verify")["healed"] is False
         gm.play("rebuild")
         self.check_as_recorded(self.as_recorded)
@@ -338,8 +355,28 @@ def lasting_things(versions):
                 yield "changed roll"
             elif type(event) is SheetRestored and event.sheet and event.sheet["effects"]:
                 yield "restored with effects"
-            elif type(event) in (EffectGained, EffectActed, NumberShifted, Placed, RechargeRolled):
+            elif type(event) in (EffectGained, EffectActed, NumberShifted, Placed, RechargeRolled, RegenerationFellDue):
                 yield event.tag
+
+
+def uses(versions):
+    """Likewise, a word for each kind of `use` in a history."""
+    for version in (version for version in versions if version.verb == "use"):
+        use, events = command_of(version), decode(version.played)
+        yield f"use {version.standing}"
+        kinds = {
+            "with a cost": use.costs,
+            "with then or else": any(step.link for step in use.steps),
+            "shared out": any(step.share for step in use.steps),
+            "with concentration": use.concentrates_on,
+            "by a group": sum(type(event) is ActionUsed for event in events) > 1,
+            "as an attack": use.as_an_attack,
+            "as a reaction": use.is_a_reaction,
+            "in secret": use.secret,
+            "played again": version.entry != version.place,
+            "held": version.holds,
+        }
+        yield from (f"use {kind}" for kind, is_so in kinds.items() if is_so and version.stands)
 
 
 @lru_cache(maxsize=3)

@@ -3,7 +3,8 @@ from functools import partial
 
 import pytest
 
-from tests.generated import EFFECTS, FIFTH, LIKE_IDS, OPENING, TABLES, TEMPLATES, lines_of_play
+from tests.generated import ACTION_TABLES, EFFECTS, FIFTH, LIKE_IDS, OPENING, TABLES, TEMPLATES, lines_of_play
+from tests.generated_actions import IN_EVERY_GAME
 from tests.history.oracle import seeds
 
 SLIGHT = """
@@ -23,9 +24,8 @@ session {start|end}
 
 @pytest.mark.parametrize("seed", seeds(0.7))
 def test_the_ledger_agrees_with_the_oracle(gm, against_the_oracle, seed):
-    against_the_oracle(
-        gm, seed, OPENING, partial(lines_of_play, templates=[*TEMPLATES, *FIFTH, *EFFECTS, *LIKE_IDS * 4])
-    )
+    templates = [*TEMPLATES, *FIFTH, *EFFECTS, *IN_EVERY_GAME * 2, *LIKE_IDS * 4]
+    against_the_oracle(gm, seed, OPENING, partial(lines_of_play, templates=templates))
 
 
 @pytest.mark.parametrize("seed", seeds(0.2))
@@ -38,6 +38,14 @@ def test_it_agrees_where_differences_are_slight(gm, against_the_oracle, seed):
 def test_it_agrees_in_fights_full_of_effects(gm, against_the_oracle, name, seed):
     counts = against_the_oracle(gm, seed, TABLES[name].opening, TABLES[name].lines_of_play, lines_before=20)
     assert counts["effect-gained"]
+
+
+@pytest.mark.parametrize("seed", seeds(0.1))
+@pytest.mark.parametrize("name", ACTION_TABLES)
+def test_it_agrees_in_fights_full_of_actions(gm, against_the_oracle, name, seed):
+    table = ACTION_TABLES[name]
+    counts = against_the_oracle(gm, seed, table.opening, table.lines_of_play, lines_before=25)
+    assert counts["use stands"] + counts["use lapsed"]
 
 
 def test_its_campaigns_reach_all_that_it_checks(seat, tmp_path, against_the_oracle):

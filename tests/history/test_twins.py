@@ -44,9 +44,14 @@ EVERY_TABLE = {
         add Imp hp=<50|60> --minion --game freeform
         add <Shade|Wraith> hp=<31|47> --npc --game freeform
         add Lurker --npc LURKING
+        learn Lurker <Skulk|Creep> 'self effect <Rage|Frenzy> --for 1 minute' 'self gain souls <1|1d4>'
         <|away Lurker>
         arm Ann knife 1d4
         arm Imp <claw|fang> <2|1d1+1>
+        pool Imp <spite|malice> <30|40>
+        learn Imp Spit --costs <spite|malice=2> 'hit <1|1d1>' 'self heal <1|2>' --leaves <acid|stench>
+        learn Imp <Cackle|Vanish> 'self effect <Rage|Frenzy> --for <1|3> rounds'
+        learn Ann Brace 'self effect Ward hp+=2 --for 1 round'
         session start
     """,
     "open": """
@@ -76,6 +81,10 @@ EVERY_TABLE = {
         {cure {HERO|Ann} <Curse|Geas>|cure {FOE|Imp} <Rage|Frenzy>|cure HERO,FOE Ward}
         pool HERO breath 1 --refills 5-6; spend HERO breath
         fight place {Ann --after FOE|Imp --before HERO}
+        use Imp Spit Ann {||<--free|>|--damage 2|<--costs spite|>}; {react Ann Brace|react Ann Brace --why quick|note ow}
+        learn Ann Jab 'attack --damage 1d4' 'then self heal 1'; {use Ann Jab Imp|attack Ann Imp --with jab}
+        learn Imp <Sting|Lash> 'attack --damage <1|1d1>' 'afflict hexed --for 1 round'; attack Imp Ann --with <sting|lash>
+        learn Imp Hiss 'self effect <Rage|Frenzy> damage+=<1|1d1>' 'self roll <d4|d6>'; reveal Imp; use Imp Hiss
     """,
     "hidden": """
         note <traitor|lover> --secret {|--for HERO|--for FOE}
@@ -91,6 +100,11 @@ EVERY_TABLE = {
         effect {FOE|Imp} <Rage|Frenzy> {--for <1 round|3 rounds>|--ends-before <HERO|Ann>|--from <HERO|Shade>}
         <effect {Imp|Lurker|Shade} Rage --each-turn '{hit 1|heal 1d4}' --for 2 rounds|>
         pool FOE <breath|gaze> 1 --refills <5-6|turn>
+        learn {FOE|Imp} <Gaze|Wail> --costs <souls|ki=2> '<hit 1d4|afflict hexed>' {|--leaves <fear|dread>}
+        use Imp <Cackle|Vanish> --secret
+        use Imp Spit {Ann|Lurker} --secret {|<--free|>}
+        use Lurker <Skulk|Creep>
+        <use Lurker Skulk|>
     """,
     "seated": """
         attack HERO {FOE|Imp|Lurker|Shade|Wr}
@@ -98,6 +112,8 @@ EVERY_TABLE = {
         {roll 2d6|spend HERO gold 1 --to {Ann|Shade}}
         dispute N --why unfair
         attack HERO FOE {+curse|+ge|--plus Rage|+aim|+x}
+        attack HERO FOE --with {Combo|Spit|Sweep}
+        {use HERO Combo FOE|use Imp Spit Ann|react HERO Guard|use FOE Gaze|learn HERO Spit}
     """,
 }
 TABLES = {
@@ -109,6 +125,9 @@ TABLES = {
             add Wolf corpus=<12|14> anima=9 spiritus=9 max_vitality=<300|400> --npc
             arm Mira sword 1d8
             arm Wolf <bite|maul> <1d4+2|1d4+1>
+            learn Mira Combo 'attack --damage 1d4' 'then hit 1'
+            learn Mira Guard 'self effect Ward save+=2 armour+=1 --ends-before self'
+            learn Ogre Sweep 'save corpus --vs <13|14> --damage 1d4' 'then afflict prone --for 1 round' 'else self hit <1|2>'
         """,
         "open": """
             attack {Mira|Ash} {Ogre|Wolf} --damage 1d6
@@ -119,6 +138,8 @@ TABLES = {
             afflict Mira restrained --save anima --from Ogre; wait 1 tick --through
             afflict <Wolf|Ogre> bleeding; wait 2 ticks --through
             {recurse Ash --now|heal Mira 5}
+            use Ogre Sweep {Mira|Mira,Ash|Mira,Wolf}; react Mira Guard
+            {use Mira Combo {Ogre|Ogre,Wolf}|attack Mira Ogre --with combo}
             effect Mira Aim attack+=1d4 save+=1 {--uses 2|--for 2 rounds}; attack Mira Ogre
             effect Mira Dread check-=1 --save anima --vs <13|14> --from Ogre; check Mira anima
             effect Mira <Curse|Geas> attack=<minor|major>-advantage save-=<1|1d1> --secret; attack Mira Wolf
@@ -138,6 +159,12 @@ TABLES = {
             add Orc hp=<500|700> ac=<12|15> --npc
             arm Ada axe 1d8 --bonus 3
             arm Orc <club|flail> 1d6 --bonus <3|5>
+            adjust Orc spell_dc=<12|14> spell_attack=<3|5> spell_mod=<1|3> regeneration=<2|5> <halted_by_fire=1|undying=1>
+            pool Orc slot2 <20|30>
+            pool Orc slot3 <9|12>
+            learn Ada Combo '2x attack --bonus 3 --damage 1d4 --type fire' 'then effect Rage attack-=1 --uses 1'
+            learn Orc <Bite|Claw> 'attack --bonus <3|5> --damage 2' 'then save con --vs <12|14>' 'then afflict prone'
+            learn Orc Sweep '2x use <Bite|Claw>' 'self temp <1|1d4>'
         """,
         "open": """
             attack Ada Orc
@@ -146,6 +173,11 @@ TABLES = {
             save Ada dex --vs <12|14> --from Orc {|--damage 2d6 --half}
             hit Ada 14 --from Orc; save Ada death --secret --dice <4|7>; save Ada death --secret --dice 1
             {heal Ada 1d8|revive Ada --hp 9|concentrate Ada Bless}
+            {use Orc Sweep Ada|attack Orc Ada --with <bite|claw>}; react Ada {shield|uncanny dodge}
+            use Orc {hold person|bane|faerie fire} Ada --level <2|3>; attack Ada Orc
+            use Orc {burning hands|guiding bolt} {Ada|Ada,Lurker} --level <2|3> --damage 3; react Ada shield
+            use Orc {blur|cure wounds|fog cloud|protection from energy --choose <fire|cold>} --level 3
+            {use Ada Combo Orc|use Ada magic missile Orc|use Ada bless party}; react Orc {shield --level <2|3>|uncanny dodge}
             effect Ada Aim attack+=1d4 save+=1d4 {--uses 2|--from Ada --concentration|--optional}; attack Ada Orc
             effect Ada Bane save-=1d4 --from Orc --concentration --save cha --vs <12|14>; attack Ada Orc
             afflict Ada {poisoned --save con --vs <12|14>|grappled} --from Orc
@@ -159,6 +191,9 @@ TABLES = {
             effect Orc <Rage|Frenzy> {attacked<=advantage|-=1d1>|attack<+=1|=advantage>|ac+=<1|2>} {|--for 2 rounds}
             <effect Orc Rage {attacked+=1 --optional|attacked=disadvantage --uses 1|resist=all}|>
             {resist Orc <fire|cold>|adjust Orc ac=<11|14>|temp Orc <3|8>|check Orc str --bonus <1|2>}
+            {learn Orc <fireball|evasion,shield>|use Orc <blur|mage armor> --level <2|3> --secret}
+            use Lurker <mage armor|blur> --free
+            use Orc {<fire bolt|ray of frost> Lurker|<cure wounds|false life> --level <2|3>} --secret
         """,
         "restat": "add Orc hp=<500|650> ac=<12|13> --npc",
     },
@@ -167,6 +202,8 @@ TABLES = {
             add Zird physique=3 fate_points=9 player=Sam
             add Duke physique=<3|5> will=<1|4> --npc
             arm Duke <rapier|cane> 1 --box 1
+            learn Duke Sweep 'self check --bonus <8|9> --vs <1|2>' 'else hit 1 --box 1' 'effect Ward --for 1 scene'
+            learn Zird Guard 'self effect Aim check+=2 --uses 1'
         """,
         "open": """
             check Zird --bonus 2 --vs 2; invoke Zird Brave {|--reroll}
@@ -176,6 +213,7 @@ TABLES = {
             effect Zird Aim check+=2 --optional --uses 2; check Zird --vs 2 +aim
             effect Zird <Curse|Geas> check+=<1|1d1> --secret; check Zird --bonus 9; invoke Zird Brave {|--reroll}
             {compel Zird Brave|concede {Zird|Duke}|milestone minor}
+            use Duke Sweep Zird; react Zird Guard
         """,
         "hidden": """
             check {Zird|Duke} --vs <1|5> --secret
@@ -190,9 +228,12 @@ TABLES = {
             add Sera br=<2|3> martial=<30|40> --npc
             arm Sera <spear|sling> <4|1d1+3>
             arm Kael blade 1d6
+            learn Sera Sweep '2x attack --damage <2|1d1+1>' 'self heal <1|2>'
+            learn Kael Guard 'self effect Ward martial+=2 --for 1 minute'
         """,
         "open": """
             {attack Sera Kael|attack Kael Sera|drain {Kael|Sera} 1|heal Kael 1d6|check Kael 55}
+            use Sera Sweep Kael; react Kael Guard
             effect Kael Aim check+=10 --for {3|8} counts; check Kael 55
             effect Kael <Curse|Geas> check+=<1|1d1> --for <4 counts|1h> --secret; check Kael 55
             hit Kael 25; aid Kael medicine --target <60|61> --healer Sera; wait {5|9} counts
@@ -213,10 +254,15 @@ TABLES = {
             add Cross --game cairn
             arm Bea spear 1d6
             arm Troll <club|fist> 1d6 --bonus <1|3>
+            learn Bea Combo '2x attack --damage 1d4' 'else self hit 1'
+            learn Bea Guard 'self effect Ward attacked-=20 --uses 1'
+            learn Troll Sweep '2x attack --damage 2 --bonus <1|3>' 'then self heal <1|2>'
         """,
         "open": """
             attack Bea Troll
             attack Troll Bea {|--damage 12}
+            use Troll Sweep Bea; react Bea Guard
+            {use Bea Combo Troll|attack Bea Troll --with combo}
             effect Bea Aim attack+=1d4 --uses 2; attack Bea Troll
             effect Cross <Curse|Geas> save<+=1|-=1> --save <wil|str> --secret; save Cross dex
             {hit Cross 1d6 --from Troll|save Cross dex|heal Bea 4}
@@ -236,7 +282,7 @@ class Script:
 
     players = ("Sam", "Jo")
     words = ("traitor", "hush", "Lich", "Shade", "Lurker", "poison", "needed", "Might", "hit", "hp", "revised")
-    words += ("Curse", "Geas", "Rage", "effect")
+    words += ("Curse", "Geas", "Rage", "effect", "Skulk", "Cackle", "spite", "acid", "slot", "Bite", "uses")
 
     def __init__(self, game):
         self.own, self.packs = TABLES[game], {}
@@ -334,3 +380,4 @@ def test_players_cannot_tell_twins_apart(shared_dice, tmp_path):
         play(seed, shared_dice, tmp_path, counts)
     print(dict(counts))
     assert counts["dropped"] <= MOST_DROPPED * counts["pairs"]
+    assert counts["use"] and counts["react"]

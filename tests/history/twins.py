@@ -75,6 +75,8 @@ class Pair:
     def __init__(self, folder, name, dice):
         self.gms = [GM(folder / f"{name}-{side}.wyrd") for side in "ab"]
         self.dice, self.lines = dice, []
+        self.played = Counter()
+        """How many lines of each verb were not refused."""
         self.hidden = set()
         """Entries that players have never seen, so a correction of one may have a different reason in each twin."""
         self.table, self.places = {}, []
@@ -97,6 +99,7 @@ class Pair:
                 replies.append(gm.reply(own).data() if own else None)
             except Refusal:
                 replies.append(None)
+        self.played[line.lstrip("<|").partition(" ")[0]] += any(replies)
         return replies
 
     def even_up(self):
@@ -180,6 +183,7 @@ class Twins:
         self.onlookers = [Onlooker(gm, script.players) for gm in self.pair.gms]
 
     def close(self):
+        self.counts.update({verb: self.pair.played[verb] for verb in ("use", "react")})
         for each in (self.pair, *self.onlookers):
             each.close()
 

@@ -53,6 +53,11 @@ effect {Bea|Troll} Bark {armour+=1|str+=2|hp+=3|max_dex-=2|damage+=1d4} {TERMS}
 effect {Cross|Vex|Ann} Dread {stress+=1|ward+=1|} {TERMS}
 effect Bea Rot --each-turn 'hit 1d4' --save str {TERMS}
 afflict Bea {deprived|hexed --save wil} {CLOCK}; rest long --through
+learn {Ann|Orc} Flurry {|--costs luck} '2x attack --damage 1d4' 'then afflict hexed'; use {Ann|Orc} Flurry {Ann|Orc}
+learn Bea,Troll Sweep 'save dex' 'then hit 1d6' 'else self hit 1'; use {Bea|Troll|Bea,Troll} Sweep {Bea|Troll,Rat}
+learn Bea Brace 'self effect Braced armour+=2 {CLOCK}'; hit Bea 1d6 --from Troll; react Bea Brace
+learn Cross,Vex Push --costs stress 'self effect Pushed'; gain Cross,Vex stress; use {Cross|Cross,Vex} Push
+learn Ann Parry 'self effect Parry attacked-=4 --uses 1'; attack Orc Ann --damage 1d6; react Ann Parry
 fight start {Bea,Troll|Ann=4,Bea=9,Orc=2}; next
 next; next; {next|fight end}
 """.strip().splitlines()
