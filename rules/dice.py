@@ -135,6 +135,9 @@ class Dice:
     def checkpoint(self, state: State, progress: Hashable, drawn: Mapping[Hashable, int]) -> None:
         """Note that the rest of a long command depends only on these arguments. The odds merge paths that agree."""
 
+    def pause(self, turn: Any, rest: Any) -> None:
+        """See `Turn.pause`. The odds may end the command here, and make the `rest` of its calls themselves."""
+
     def leaves_out(self, turn: Any, id: str, part: Callable[..., None], *args: object) -> bool:
         """Whether to skip `part(turn, id, *args)`, one character's part of a command for a group."""
         return False

@@ -262,3 +262,9 @@ class Turn:
 
     def checkpoint(self, progress: Hashable) -> None:
         self.dice.checkpoint(self.state, (progress, self._stretches, self._later), self._drawn)
+
+    def pause(self, rest: Later) -> None:
+        """Say that these calls are all that is left of the command. The odds then list their outcomes apart."""
+        if rest:
+            self.dice.pause(self, rest)
+            self.checkpoint(rest)

@@ -16,4 +16,5 @@ Read the files in this order:
     branching.py        dice that fall every way
     facts.py            the table as a set of facts, and sheets that record which of them are read
     groups.py           keeps the dice of a whole party from multiplying, as in `save party`
+    pauses.py           keeps the lines of an action from multiplying, as in `use multiattack`
 """

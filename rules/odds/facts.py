@@ -16,6 +16,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, NoReturn, Self
 
+from wyrdlog.ledger.events import Event
 from wyrdlog.projections.character import Character, Effect, by_what_they_change
 from wyrdlog.projections.state import State
 
@@ -145,7 +146,24 @@ def tracking_reads(who: Character, reads: set[Fact]) -> Character:
 
 
 class ForbiddenAccess(Exception):
-    """A rule has used a sheet, or an event, that `groups.py` took it not to need."""
+    """A rule has used a sheet, or an event, that `groups.py` or `pauses.py` took it not to need."""
+
+
+def forbidden(*_: object) -> NoReturn:
+    raise ForbiddenAccess
+
+
+class LaterEvents(list[Event]):
+    """A turn's events, with the earlier ones forbidden. A rule may note the length, and read on from there."""
+
+    def __len__(self) -> int:
+        return super().__len__() + 1
+
+    def __getitem__(self, span: Any) -> Any:
+        is_later = isinstance(span, slice) and (span.start or 0) > 0 and span.stop is span.step is None
+        return super().__getitem__(slice(span.start - 1, None)) if is_later else forbidden()
+
+    __iter__ = __reversed__ = __contains__ = __bool__ = __eq__ = __add__ = copy = count = index = forbidden
 
 
 class _Forbidden(dict[str, Any]):

@@ -10,22 +10,17 @@ entry's events so far are then forbidden. If the rest of the command uses either
 from collections.abc import Callable, Hashable, Mapping, Set
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
-from wyrdlog.ledger.events import Event
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.dice import Dice
-from wyrdlog.rules.odds.branching import BranchingDice, Budget, Ending
-from wyrdlog.rules.odds.facts import Facts, ForbiddenAccess, changes, edits_of, forbid
-from wyrdlog.rules.odds.steps import Step
-from wyrdlog.rules.turn import Shared, Turn
-
-
-def _forbidden(*_: object) -> NoReturn:
-    raise ForbiddenAccess
+from wyrdlog.rules.odds.branching import BranchingDice, Budget, Ending, Play
+from wyrdlog.rules.odds.facts import Facts, ForbiddenAccess, LaterEvents, changes, edits_of, forbid, forbidden
+from wyrdlog.rules.odds.pauses import Stopped
+from wyrdlog.rules.turn import Later, Shared, Turn
 
 
 class _RosterOfOne:
@@ -35,7 +30,7 @@ class _RosterOfOne:
         self.own = {who.id: who}
 
     def __getitem__(self, id: str) -> Character:
-        return self.own.get(id) or _forbidden()
+        return self.own.get(id) or forbidden()
 
     def get(self, id: str) -> Character | None:
         """A source that is no character, such as a trap, has an empty id."""
@@ -48,20 +43,7 @@ class _RosterOfOne:
         return list(self.own)
 
     __contains__ = edit = __getitem__
-    __getattr__ = __iter__ = __len__ = _forbidden
-
-
-class _LaterEvents(list[Event]):
-    """A turn's events, with the earlier ones forbidden. A rule may note the length, and read on from there."""
-
-    def __len__(self) -> int:
-        return super().__len__() + 1
-
-    def __getitem__(self, span: Any) -> Any:
-        is_later = isinstance(span, slice) and (span.start or 0) > 0 and span.stop is span.step is None
-        return super().__getitem__(slice(span.start - 1, None)) if is_later else _forbidden()
-
-    __iter__ = __reversed__ = __contains__ = __bool__ = __eq__ = __add__ = copy = count = index = _forbidden
+    __getattr__ = __iter__ = __len__ = forbidden
 
 
 class _PartEnding(NamedTuple):
@@ -75,18 +57,20 @@ class _PartEnding(NamedTuple):
 
 
 class GroupExplorer(BranchingDice):
-    """Branching dice for one step, which leave out the parts of characters who do not branch.
+    """Branching dice for one step, or for the rest of one, which leave out the parts of characters who do not branch.
 
     Those come to the step alike in every world, so what is learned of their parts is kept.
     `note` is told each change that a part which is left out could have made to its character.
     """
 
     def __init__(
-        self, step: Step, branching: Set[str] | None, budget: Budget, note: Callable[[str, Facts], None]
+        self, play: Play, branching: Set[str] | None, budget: Budget, note: Callable[[str, Facts], None]
     ) -> None:
         super().__init__(self._play, budget)
-        self.step, self.branching, self.note = step, branching or set(), note
-        self.can_leave_out = branching is not None and not step.version.holds
+        self.command, self.branching, self.note = play, branching or set(), note
+        self.can_leave_out, self.can_pause = branching is not None, True
+        self.stopped: Stopped | None = None
+        """Why this path ended before its command did, if it did."""
         self.left_out: dict[str, tuple[Character, Character]] = {}
         """On this path: each forbidden sheet, and the sheet that replaces it once the command is over."""
         self._endings: dict[Hashable, list[_PartEnding]] = {}
@@ -100,19 +84,27 @@ class GroupExplorer(BranchingDice):
                     self.note(*self._to_note.pop())
                 return endings
             self.can_leave_out = False
-        return BranchingDice(self.step.play, self.budget).explore(state, ending_of)
+        return super().explore(state, ending_of)
 
     def _play(self, state: State, dice: Dice) -> State:
-        self.left_out = {}
-        end = self.step.play(state, dice)
-        for id, (forbidden, sheet) in self.left_out.items():
-            if end.characters.get(id) is forbidden:
-                edits_of(forbidden)  # which raises if it was written to
+        self.left_out, self.stopped = {}, None
+        try:
+            end = self.command(state, dice)
+        except Stopped as stopped:
+            self.stopped = stopped
+            return stopped.state
+        for id, (emptied, sheet) in self.left_out.items():
+            if end.characters.get(id) is emptied:
+                edits_of(emptied)  # which raises if it was written to
                 end.characters.put(id, sheet)
         return end
 
     def checkpoint(self, state: State, progress: Hashable, drawn: Mapping[Hashable, int]) -> None:
         super().checkpoint(state, (progress, *self.left_out), drawn)
+
+    def pause(self, turn: Turn, rest: Later) -> None:
+        if self.can_pause and not self.left_out:
+            raise Stopped.at(turn, rest)
 
     def leaves_out(self, turn: Turn, id: str, part: Callable[..., None], *args: object) -> bool:
         if id in self.left_out:
@@ -120,12 +112,12 @@ class GroupExplorer(BranchingDice):
         if ends := self._endings_of(turn, id, part, args):
             end = ends[self.choose(lambda: [(i, end.chance) for i, end in enumerate(ends)]) if len(ends) > 1 else 0]
             self.left_out[id] = forbid(turn.sheet(id)), end.sheet
-            turn.shared, turn.events, turn.line_began = end.shared, _LaterEvents(), 0
+            turn.shared, turn.events, turn.line_began = end.shared, LaterEvents(), 0
         return bool(ends)
 
     def _endings_of(self, turn: Turn, id: str, part: Callable[..., None], args: Any) -> list[_PartEnding]:
         """The ways that a character's part can end, or none if it cannot be left out."""
-        if id in self.branching or (edits := edits_of(who := turn.sheet(id))) is None:
+        if not self.can_leave_out or id in self.branching or (edits := edits_of(who := turn.sheet(id))) is None:
             return []
         key = (id, part, repr(args), turn.shared, turn.state.setting(), frozenset(edits.items()))
         if key not in self._endings:
@@ -141,10 +133,10 @@ class GroupExplorer(BranchingDice):
 
         def play(state: State, dice: Dice) -> State:
             alone = Turn(state, dice, turn.place)
-            alone.asked, alone.shared, alone.events = turn.asked, turn.shared, _LaterEvents()
+            alone.asked, alone.shared, alone.events = turn.asked, turn.shared, LaterEvents()
             part(alone)
             played.append(alone)
-            return alone.state if alone.state.setting() == start.setting() else _forbidden()
+            return alone.state if alone.state.setting() == start.setting() else forbidden()
 
         chances = BranchingDice(play, self.budget).explore(start, lambda _: played[-1].shared)
         self._to_note += [(who.id, changes(start, alone.state)) for alone in played]

@@ -112,12 +112,15 @@ class Step:
             for event, before, after in self.replayed.steps
         )
 
-    def state_in(self, world: World, reads: set[Fact] | None = None) -> State:
-        """The state just before this step in a world. Whatever is then read from a tracked sheet goes into `reads`."""
+    def state_in(self, world: World, reads: set[Fact] | None = None, has_begun: bool = False) -> State:
+        """The state just before this step in a world. Whatever is then read from a tracked sheet goes into `reads`.
+
+        Once the step has begun, a world is given by how it differs from the real table after it.
+        """
         differences: dict[str, Facts] = defaultdict(dict)
         for fact, value in world:
             differences[fact[0]][fact] = value
-        state = self.replayed.before.fork()
+        state = (self.after if has_begun else self.replayed.before).fork()
         for id in sorted(differences):
             state = with_facts(state, id, differences[id])
         if reads is not None:
@@ -152,9 +155,9 @@ class Step:
         state = self.state_in(world)
         return self.world_after(world, changes(state, self.play(state, dice)))
 
-    def world_after(self, world: World, changed: Facts) -> World:
+    def world_after(self, world: World, changed: Facts, has_begun: bool = False) -> World:
         """The world just after this step, had it begun in `world` and made these changes."""
-        facts, real = self.overwritten | dict(world) | changed, self._real_values
+        facts, real = ({} if has_begun else self.overwritten) | dict(world) | changed, self._real_values
         for fact in facts.keys() - real.keys():
             self.real_value(fact)
         return frozenset([pair for pair in facts.items() if pair[1] != real[pair[0]]])

@@ -4,7 +4,7 @@ A step's command names only `self` and `target`. The real ids are put in as it i
 merge must renumber, and a correction that turns a miss into a hit brings the lines after it into play.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -15,12 +15,17 @@ from wyrdlog.rules.command import Command, NotApplicable, alive
 from wyrdlog.rules.command_codec import Mixed, parts_of
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Ref, fields_of
-from wyrdlog.rules.turn import Asked, Turn
+from wyrdlog.rules.turn import Asked, Later, Turn
 
 SELF, TARGET = "self", "target"
 Link = Literal["", "then", "else"]
 
 _load = lru_cache(maxsize=1024)(command_codec.load)
+
+
+@lru_cache(maxsize=1024)
+def _is_for_others(tag: str, text: str) -> bool:
+    return names_a_target(_load(tag, text))
 
 
 class Step(NamedTuple):
@@ -39,6 +44,15 @@ class Step(NamedTuple):
     def command(self) -> Command:
         return _load(self.tag, self.text)
 
+    @property
+    def is_for_others(self) -> bool:
+        return _is_for_others(self.tag, self.text)
+
+    @property
+    def sorts_them(self) -> bool:
+        """Whether it says anew whom a `then` or an `else` is for. Any other line passes the same people on."""
+        return parts_of(self.command)[0].answers or (self.is_for_others and not self.link)
+
 
 class Terms(NamedTuple):
     """What a `use` gives to each of its lines that has a field of the same name."""
@@ -49,63 +63,72 @@ class Terms(NamedTuple):
     secret: bool = False
 
 
-class Steps:
-    """Plays some steps for one user. `reached` is whom the latest roll caught, and `spared` whom it did not."""
+class Playing(NamedTuple):
+    """How far one user has got with their steps. The rest depends only on this and the sheets."""
 
-    def __init__(self, turn: Turn, user: str, targets: Sequence[str], terms: Terms) -> None:
-        self.turn, self.user, self.targets, self.terms = turn, user, tuple(targets), terms
-        self.living = tuple(id for id in targets if not turn.sheet(id).dead)
-        self.reached, self.spared = self.living, tuple[str, ...]()
+    steps: tuple[Step, ...]
+    user: str
+    targets: tuple[str, ...]
+    terms: Terms
+    afterwards: Later | None
+    """All that the command does after these steps, or None if it cannot say."""
+    living: tuple[str, ...] = ()
+    """The targets who were alive as it began."""
+    reached: tuple[str, ...] = ()
+    """Whom the latest roll caught."""
+    spared: tuple[str, ...] = ()
+    """Whom it did not."""
+    next: int = 0
+    stands: bool = False
+    """Whether it has done anything: to a target, if it is for targets."""
 
-    def play(self, steps: Sequence[Step], is_last: bool = True) -> None:
-        """A line with nothing to do is skipped. If that leaves nothing done to any target, the whole is refused."""
-        turn, skipped, done = self.turn, list[NotApplicable](), set[bool]()
-        for index, step in enumerate(steps):
-            later, is_for_others = steps[index + 1 :], names_a_target(step.command)
-            is_read = any(one.link for one in later)
-            groups, caught = list(self._groups(step)), dict[str, bool]()
-            for at, group in enumerate(groups):
-                is_followed = not is_last or at < len(groups) - 1 or any(one.link != "then" for one in later)
-                label = f"line {index + 1}" * bool(index) + f" target {at + 1}" * bool(at)
-                progress = (self.user, index, *groups[at:], self.reached, self.spared, *caught.items())
-                with turn.stretch((*progress, *done, bool(skipped))):
-                    if index or at:
-                        turn.checkpoint("line")
-                    try:
-                        caught |= self._play(step, group, label.strip(), is_read, is_followed)
-                        done.add(is_for_others)
-                    except NotApplicable as reason:
-                        skipped.append(reason)
-            if parts_of(step.command)[0].answers or (is_for_others and not step.link):
-                self.reached = tuple(id for id, is_caught in caught.items() if is_caught)
-                self.spared = tuple(id for id, is_caught in caught.items() if not is_caught)
-        if steps and not (
-            True in done if any(names_a_target(step.command) for step in steps if not step.link) else done
-        ):
-            if skipped:
-                raise skipped[0]
-            alive(turn, self.targets[0])
+    def begin(self, turn: Turn) -> None:
+        living = tuple(id for id in self.targets if not turn.sheet(id).dead)
+        _go_on(turn, self._replace(living=living, reached=living))
 
-    def _groups(self, step: Step) -> Iterator[tuple[str, ...]]:
+    def after_a_step(self, turn: Turn, skipped: list[NotApplicable]) -> "Playing":
+        """Play the next step. Where it has nothing to do, the reason is added to `skipped`."""
+        step, later = self.steps[self.next], self.steps[self.next + 1 :]
+        is_read = next((bool(one.link) for one in later if one.link or one.sorts_them), False)
+        counts = step.is_for_others or not any(one.is_for_others for one in self.steps if not one.link)
+        groups, caught, stands = list(self._groups(turn, step)), dict[str, bool](), self.stands
+        for at, group in enumerate(groups):
+            is_followed = bool(self.afterwards) or at < len(groups) - 1 or any(one.link != "then" for one in later)
+            label = f"line {self.next + 1}" * bool(self.next) + f" target {at + 1}" * bool(at)
+            with turn.stretch((self, stands, *groups[at:], *caught.items())):
+                if at and stands:
+                    turn.checkpoint("target")
+                try:
+                    caught |= self._play(turn, step, group, label.strip(), is_read, is_followed)
+                    stands |= counts
+                except NotApplicable as reason:
+                    skipped.append(reason)
+        now = self._replace(next=self.next + 1, stands=stands)
+        if not step.sorts_them:
+            return now
+        reached = tuple(id for id, is_caught in caught.items() if is_caught)
+        return now._replace(reached=reached, spared=tuple(id for id in caught if id not in reached))
+
+    def _groups(self, turn: Turn, step: Step) -> Iterator[tuple[str, ...]]:
         """The targets of each play of a step: all together, unless its command takes only one."""
-        command, roster = parts_of(step.command)[0], self.turn.state.characters
+        command, roster = parts_of(step.command)[0], turn.state.characters
         takes_the_dead = isinstance(command, Each) and command.acts_on_the_dead()
         ids = {"then": self.reached, "else": self.spared, "": self.targets}[step.link]
         if step.share and (among := ids if takes_the_dead else self.living):
             ids = (among[(step.share - 1) % len(among)],)
         if roster[self.user].dead or (vars(command).get("concentration") and not roster[self.user].concentrating_on):
             return
-        if not names_a_target(command):
+        if not step.is_for_others:
             yield from [ids] if ids or not step.link else []
         elif ids := tuple(id for id in dict.fromkeys(ids) if takes_the_dead or not roster[id].dead):
             yield from zip(ids) if TARGET in command.named(Kind.NAME, Kind.SOURCE) else [ids]
 
     def _play(
-        self, step: Step, group: tuple[str, ...], label: str, is_read: bool, is_followed: bool
+        self, turn: Turn, step: Step, group: tuple[str, ...], label: str, is_read: bool, is_followed: bool
     ) -> dict[str, bool]:
         """Play a step once. If a later line asks, say of each of the group whether it caught them."""
-        turn, outer = self.turn, self.turn.asked
-        command = Mixed.of([self._bound(part, group) for part in parts_of(step.command)])
+        outer = turn.asked
+        command = Mixed.of([self._bound(turn, part, group) for part in parts_of(step.command)])
         first = parts_of(command)[0]
         turn.asked = Asked(command.stored_tag(), first.meaning or 1, outer.plus, is_followed)
         try:
@@ -120,9 +143,9 @@ class Steps:
             return dict.fromkeys(group if is_read else (), True)
         if SELF not in step.command.named(Kind.NAMES, Kind.NAME):  # their own saves
             return {id: not tests[id] for id in group if id in tests}
-        return dict.fromkeys(group, tests.get(self.user) is names_a_target(step.command))  # an attack, or `self save`
+        return dict.fromkeys(group, tests.get(self.user) is step.is_for_others)  # an attack, or `self save`
 
-    def _bound(self, command: Command, group: tuple[str, ...]) -> Command:
+    def _bound(self, turn: Turn, command: Command, group: tuple[str, ...]) -> Command:
         """A command with real ids in place of `self` and `target`."""
         one = {SELF: self.user, TARGET: group[0] if group else self.user}
         changes: dict[str, Any] = {name: term for name, term in self.terms._asdict().items() if name in vars(command)}
@@ -135,13 +158,27 @@ class Steps:
             elif kind is Kind.NAME and value:
                 changes[field.name] = one[value]
             elif kind is Kind.SOURCE and value and value.id:
-                changes[field.name] = Ref(one[value.id], self.turn.state.characters[one[value.id]].name)
+                changes[field.name] = Ref(one[value.id], turn.state.characters[one[value.id]].name)
         return command.but(**changes)
+
+
+def _go_on(turn: Turn, playing: Playing) -> None:
+    """A line with nothing to do is skipped. If that leaves nothing done to any target, the whole is refused."""
+    skipped = list[NotApplicable]()
+    while playing.next < len(playing.steps):
+        playing = playing.after_a_step(turn, skipped)
+        if playing.stands and playing.afterwards is not None:
+            more = ((_go_on, (playing,)),) if playing.next < len(playing.steps) else ()
+            turn.pause(more + playing.afterwards)
+    if playing.steps and not playing.stands:
+        if skipped:
+            raise skipped[0]
+        alive(turn, playing.targets[0])
 
 
 def names_a_target(command: Command) -> bool:
     return TARGET in command.named(Kind.NAMES, Kind.NAME, Kind.SOURCE)
 
 
-def play_on_themselves(turn: Turn, steps: Sequence[Step], who: Character) -> None:
-    Steps(turn, who.id, [who.id], Terms()).play(steps)
+def play_on_themselves(turn: Turn, steps: tuple[Step, ...], who: Character) -> None:
+    Playing(steps, who.id, (who.id,), Terms(), None).begin(turn)

@@ -1,6 +1,6 @@
 """The verb `use`."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from itertools import pairwise
 from typing import Annotated, Self
 
@@ -10,14 +10,15 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, TypedAt, members, refuse_the_away
 from wyrdlog.rules.command_codec import parts_of
 from wyrdlog.rules.common.actions.costs import pay
-from wyrdlog.rules.common.actions.steps import Step, Steps, Terms
+from wyrdlog.rules.common.actions.steps import Playing, Step, Terms
 from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS
 from wyrdlog.rules.common.effects.terms import ForATime, concentrate_in
 from wyrdlog.rules.each import participants, refuse_if_unable
-from wyrdlog.rules.fields import Kind, Option, Positive, Word
+from wyrdlog.rules.fields import PARTY, Kind, Option, Positive, Word
 from wyrdlog.rules.mechanics import Casting
 from wyrdlog.rules.turn import Turn
 
+Ids = tuple[str, ...]
 Costs = Annotated[tuple[str, ...], Option("A count or an item that it uses up.", "THING[=N]", name="--costs")]
 
 
@@ -88,22 +89,33 @@ class Use(ForATime):
 
     def decide(self, turn: Turn) -> None:
         """Those of a group who cannot use it are skipped, as are the rest once every target has died."""
-        users, skipped = [who.id for who in participants(turn, self.who)], list[Refusal]()
-        targets = [id for named in self.targets for id in members(turn.state, [named])]
+        users = tuple(who.id for who in participants(turn, self.who))
+        targets = tuple(id for named in self.targets for id in members(turn.state, [named]))
+        if not users:
+            raise Refusal("None of them is alive.", "See who is with `$next`.", next="show")
         if self.targets and not targets:
+            if PARTY in self.targets:
+                raise Refusal("`party` means the living, and there are none.", "Name the dead, as in Mira,Bo.")
             turn.sheet(self.targets[0])  # which refuses
-        for id in users:
-            if turn.events and targets and all(turn.sheet(target).dead for target in targets):
-                return
+        skipped = list[NotApplicable]()
+        for at, id in enumerate(users):
             try:
-                with turn.another_line(f"attacker {id}") if self.is_for_a_group else nullcontext():
-                    self.use(turn, turn.sheet(id), targets or [id], is_last=id == users[-1])
+                self.use(turn, id, users[at + 1 :], targets)
             except NotApplicable as reason:
                 skipped.append(reason)
-        if len(skipped) == len(users):
-            raise skipped[0] if skipped else Refusal("None of them is alive.", "See who is with `$next`.", next="show")
+            else:
+                return _by_the_rest(turn, self, users[at + 1 :], targets)
+        raise skipped[0]
 
-    def use(self, turn: Turn, who: Character, targets: list[str], is_last: bool) -> None:
+    def use(self, turn: Turn, id: str, others: Ids, targets: Ids) -> None:
+        """Play it for one user. The `others` come after them."""
+        afterwards = ((_by_the_rest, (self, others, targets)),) if others else ()
+        with turn.another_line(f"attacker {id}") if self.is_for_a_group else nullcontext():
+            self.begin(turn, who := turn.sheet(id))
+            terms = Terms(self.turn_of, self.concentrates_on, self.secret and who.npc)
+            Playing(self.steps, id, targets or (id,), terms, afterwards).begin(turn)
+
+    def begin(self, turn: Turn, who: Character) -> None:
         if not self.needs_no_action:
             refuse_if_unable(who, f"use {self.action}")
         used = ActionUsed(who=who.id, name=self.action, level=self.cast_at or 0, is_a_reaction=self.is_a_reaction)
@@ -111,8 +123,6 @@ class Use(ForATime):
         pay(turn, who, self.costs, self.action)
         if self.concentrates_on:
             self.concentrate(turn, who)
-        terms = Terms(self.turn_of, self.concentrates_on, self.secret and who.npc)
-        Steps(turn, who.id, targets, terms).play(self.steps, is_last)
 
     def concentrate(self, turn: Turn, who: Character) -> None:
         """Begin concentration, even if it ends another use of this same action."""
@@ -123,3 +133,13 @@ class Use(ForATime):
         elif who.concentrating_on != self.concentrates_on:
             cause = f"{who.name} is not concentrating on {self.concentrates_on}."
             raise NotApplicable(cause, "Leave out --again, to use it anew.", about=who.id)
+
+
+def _by_the_rest(turn: Turn, use: Use, users: Ids, targets: Ids) -> None:
+    """Play a group's action for those who follow the first who could use it. An earlier one may have killed them."""
+    for at, id in enumerate(users):
+        if targets and all(turn.sheet(target).dead for target in targets):
+            return
+        if not turn.sheet(id).dead:
+            with suppress(NotApplicable):
+                use.use(turn, id, users[at + 1 :], targets)
