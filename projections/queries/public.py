@@ -77,9 +77,12 @@ def events_among(
     an earlier entry has shown an NPC.
     """
     is_an_action = bool(npcs) and ActionUsed in map(type, events)
+    is_an_npcs = is_an_action and any(type(event) is ActionUsed and event.who in npcs for event in events)
     is_open_roll = bool(npcs) and not is_an_action and any(isinstance(event, Concealable) for event in events)
 
     def public(event: Event) -> Event | None:
+        if is_an_npcs and type(event) is Rolled and not event.who:  # such as the dice of its healing
+            return None
         if event.who not in npcs:
             by = getattr(event, "by", "")
             return event.veiled_for_an_npc() if (by in npcs if by else names_an_npc) else event.veiled()
