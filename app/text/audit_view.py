@@ -9,6 +9,7 @@ from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import Statement, holds_beside, statements
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Harmed, Tested
+from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.core import Died, Glimpsed, Placed, Rolled, TurnBegan
 from wyrdlog.ledger.events.effects import EffectActed
 from wyrdlog.projections import versions
@@ -236,6 +237,8 @@ def _blow(replayed: ReplayedEntry, blows: list[FoldStep]) -> str:
     told = [event for event in earlier if type(event) is not Rolled]
     if told and type(acted := told[-1]) is EffectActed:
         deed = f"{deed} by {source_in_words('', acted.title)}"
+    elif used := [event.name for event in told if type(event) is ActionUsed and event.who == harm.by]:
+        deed = f"{deed} with {used[-1]}"
     if len(blows) > 1:
         return f"{deed}, and {counted(len(blows) - 1, 'more time')}."
     rolls = [event for event in earlier if isinstance(event, Tested) and event.who in (harm.who, harm.by)]
