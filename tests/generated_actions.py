@@ -69,7 +69,7 @@ attack Ben Ada --bonus 5 --damage 1d6; react Ada {shield|uncanny dodge} --free
 MONSTERS_OPENING = """adjust Orc regeneration=5 halted_by_fire=1 undying=1
 pool Orc breath 1 --refills 5-6
 pool Orc legendary 2 --refills turn
-learn Orc Bite 'attack --bonus 6 --damage 1d6' 'then save con --vs 13 --damage 1d4' 'then afflict poisoned --for 1 round'
+learn Orc Bite 'attack --bonus 6 --damage 1d6' 'then save con --vs 13 --damage 2' 'then afflict poisoned --for 1 round'
 learn Orc Grab 'attack --bonus 6 --damage 1d4' 'then afflict grappled'
 learn Orc Multiattack '2x use Bite' '1x use Grab'
 learn Orc Breath --costs breath 'save dex --vs 13 --damage 3d6 --type fire --half'

@@ -1,6 +1,7 @@
 """Whatever is typed, the answer is a reply or a clean refusal, and a refusal writes nothing."""
 
 import json
+import re
 import shlex
 from contextlib import suppress
 from itertools import chain, islice
@@ -50,7 +51,40 @@ changes = st.tuples(
     st.one_of(numbers, numbers, dice, st.sampled_from(EDGES.split()), junk),
 ).map("".join)
 each_turn = st.tuples(st.sampled_from(["hit", "hit", "heal", "temp", "next"]), numbers | dice | junk).map(" ".join)
-BY_METAVAR = {"CHANGE": changes, "LINE": each_turn, "TITLE": texts, "ABILITY": texts}
+ACTIONS = "Claw Claw Rend Bind Brace fireball magic_missile bless shield hex moonbeam revivify lay_on_hands rage"
+actions = st.sampled_from([name.replace("_", " ") for name in ACTIONS.split()])
+LEADS = [
+    "",
+    "",
+    "",
+    "then",
+    "else",
+    "self",
+    "then self",
+    "always",
+    "2x",
+    "0x",
+    "{level}x",
+    "999x",
+    "then 2x",
+    "self self",
+]
+DEEDS = """
+attack --damage @|attack --bonus @ --damage 1|save dex --vs @ --damage 1d4|save corpus|check wis --vs @|hit @|heal @
+afflict prone --for @ rounds|afflict hexed --concentration|effect Ward ac+=@ --ends-after target|effect Ward --uses @
+effect Ward --each-turn 'hit @'|gain ki @|spend ki @ --to target|give dart --count @|drop dart|adjust hp=@|kill|temp @
+roll @|note @|use Claw|use Odd|use fireball --level @|use bless|concentrate --off|aid medicine|pool ki @|next|@
+cure Ward|revive --hp @
+"""
+FORMULAS = (
+    "{level} {slot+5}d6 {amount} {str} {1/0} {0-9} {max()} {hp*hp*hp*hp*hp} {choice} {{1}} { {} {9**9} self target"
+)
+slots = st.one_of(numbers, numbers, dice, st.sampled_from(FORMULAS.split()), junk)
+deeds = st.builds(str.replace, st.sampled_from(re.split("[|\n]", DEEDS.strip())), st.just("@"), slots)
+action_lines = st.tuples(st.sampled_from(LEADS), deeds).map(" ".join)
+costs = st.sampled_from(["ki", "ki=2", "dart", "hp=3", "slot1", "max_hp", "ki=0", "rope=9"])
+BY_METAVAR = {"CHANGE": changes, "LINE": each_turn | action_lines, "TITLE": texts, "ABILITY": texts}
+BY_METAVAR |= {"ACTION": actions, "THING[=N]": costs}
 BY_KIND = {
     **dict.fromkeys([Kind.NAME, Kind.NAMES, Kind.SOURCE, Kind.ANYONE], names),
     **dict.fromkeys([Kind.AMOUNT, Kind.NOTATION, Kind.BONUS], numbers | dice),
@@ -83,7 +117,7 @@ def words_for(draw, verb):
     """A line built from the verb's own declared fields, in which any value may be junk."""
 
     def value(field):
-        if field.spelling.kind is Kind.COMMAND:
+        if field.spelling.kind is Kind.COMMAND and verb not in ("use", "react"):
             return shlex.join(draw(st.sampled_from(TABLE_VERBS).flatmap(words_for)))
         return draw(junk if draw(st.integers(0, 7)) == 7 else fitting(field))
 
@@ -104,12 +138,19 @@ def words_for(draw, verb):
 
 
 IN_A_FIGHT = """
-add Eve hp=30 --game 5e
+add Eve hp=30 level=5 spell_dc=13 spell_attack=5 spell_mod=3 --game 5e
 add Fay corpus=12 anima=12 spiritus=12
 add Gus hp=999999 --game freeform
 fight start Eve=12,Fay=9,Gus=3
 effect Eve,Fay Aim attack+=1d4 check+=2 --optional --uses 2
 effect Eve,Fay Ward save+=1d4 --from Eve --concentration --each-turn 'hit 1' --for 2 rounds
+pool Eve,Fay ki 9
+give Eve,Fay dart --count 3
+learn Eve,Fay Claw 'attack --damage 1d4' 'then afflict prone'
+learn Eve,Fay Rend --costs ki '2x use Claw' 'self heal 1'
+learn Eve Bind --costs dart 'save wis --vs 15' 'then afflict restrained --concentration'
+learn Eve,Fay Brace 'self effect Braced save+=5 --uses 1'
+hit Eve,Fay 1
 """
 
 
@@ -186,6 +227,34 @@ def test_an_odd_effect_and_all_that_it_then_meets(campaign, seeded, who, changes
         ["effect", who, "Odd", *changes, *chain(*words)],
         *(f"attack {who} {who} --damage 1", f"save {who} dex", f"check {who} corpus", f"hit {who} 1", "show --players"),
         must_work=["next", "next", "next", "fight end", "wait 1h --through", "log -n 9 --players"],
+    )
+
+
+fighters = st.sampled_from(["Eve", "Eve", "Fay", "Eve,Fay"])
+TYPED = "--level --amount --choose --costs --damage --bonus --vs --for --type --dice --plus --from --uses"
+typed = st.sampled_from(["--free", "--again", "--secret", "--advantage"]).map(lambda flag: [flag]) | st.tuples(
+    st.sampled_from(TYPED.split()), st.one_of(numbers, numbers, dice, texts, junk)
+)
+
+
+@settings(max_examples=scaled(30, 1500))
+@given(
+    verb=st.sampled_from(["use", "react"]), words=st.tuples(fighters, actions, fighters | names), more=typed, late=typed
+)
+def test_an_action_with_odd_options_and_its_amendment(campaign, seeded, verb, words, more, late):
+    place = str(campaign.client.campaign.history.head + 1)
+    answers_cleanly(campaign, seeded, [verb, *words, *more], [verb, *words[:2]], ["amend", place, *late], "undo")
+
+
+@settings(max_examples=scaled(30, 1500))
+@given(who=fighters, lines=st.lists(action_lines, min_size=1, max_size=3), cost=costs, targets=fighters | names)
+def test_an_odd_action_and_all_that_it_then_meets(campaign, seeded, who, lines, cost, targets):
+    answers_cleanly(
+        campaign,
+        seeded,
+        ["learn", who, "Odd", *lines, "--costs", cost],
+        *(f"use {who} Odd {targets}", f"react {who} Odd --free", f"use {who} Odd", f"attack {who} Eve --with Odd"),
+        must_work=["show Eve", "next", "next", "fight end", "wait 1h --through", "log -n 9 --players"],
     )
 
 

@@ -51,6 +51,7 @@ EVERY_TABLE = {
         pool Imp <spite|malice> <30|40>
         learn Imp Spit --costs <spite|malice=2> 'hit <1|1d1>' 'self heal <1|2>' --leaves <acid|stench>
         learn Imp <Cackle|Vanish> 'self effect <Rage|Frenzy> --for <1|3> rounds'
+        learn Imp <Blight|Doom> 'effect <Curse|Geas> damage+=<1|1d1> --for <2 rounds|1h>'
         learn Ann Brace 'self effect Ward hp+=2 --for 1 round'
         session start
     """,
@@ -81,9 +82,9 @@ EVERY_TABLE = {
         {cure {HERO|Ann} <Curse|Geas>|cure {FOE|Imp} <Rage|Frenzy>|cure HERO,FOE Ward}
         pool HERO breath 1 --refills 5-6; spend HERO breath
         fight place {Ann --after FOE|Imp --before HERO}
-        use Imp Spit Ann {||<--free|>|--damage 2|<--costs spite|>}; {react Ann Brace|react Ann Brace --why quick|note ow}
+        use Imp Spit Ann {||<--free|>|--damage 2|<--costs spite|>}; react Ann Brace {|--why quick}
         learn Ann Jab 'attack --damage 1d4' 'then self heal 1'; {use Ann Jab Imp|attack Ann Imp --with jab}
-        learn Imp <Sting|Lash> 'attack --damage <1|1d1>' 'afflict hexed --for 1 round'; attack Imp Ann --with <sting|lash>
+        learn Imp <Sting|Lash> 'attack --damage <1|1d1>' 'afflict wet --for 1h'; attack Imp Ann --with <sting|lash>
         learn Imp Hiss 'self effect <Rage|Frenzy> damage+=<1|1d1>' 'self roll <d4|d6>'; reveal Imp; use Imp Hiss
     """,
     "hidden": """
@@ -104,6 +105,7 @@ EVERY_TABLE = {
         use Imp <Cackle|Vanish> --secret
         use Imp Spit {Ann|Lurker} --secret {|<--free|>}
         use Lurker <Skulk|Creep>
+        use Imp <Blight|Doom> {HERO|Ann} --secret
         <use Lurker Skulk|>
     """,
     "seated": """
@@ -127,7 +129,7 @@ TABLES = {
             arm Wolf <bite|maul> <1d4+2|1d4+1>
             learn Mira Combo 'attack --damage 1d4' 'then hit 1'
             learn Mira Guard 'self effect Ward save+=2 armour+=1 --ends-before self'
-            learn Ogre Sweep 'save corpus --vs <13|14> --damage 1d4' 'then afflict prone --for 1 round' 'else self hit <1|2>'
+            learn Wolf Sweep 'save corpus --vs <13|14> --damage 1d4' 'then afflict prone' 'else self hit <1|2>'
         """,
         "open": """
             attack {Mira|Ash} {Ogre|Wolf} --damage 1d6
@@ -138,7 +140,7 @@ TABLES = {
             afflict Mira restrained --save anima --from Ogre; wait 1 tick --through
             afflict <Wolf|Ogre> bleeding; wait 2 ticks --through
             {recurse Ash --now|heal Mira 5}
-            use Ogre Sweep {Mira|Mira,Ash|Mira,Wolf}; react Mira Guard
+            use Wolf Sweep {Mira|Mira,Ash|Mira,Ogre}; react Mira Guard
             {use Mira Combo {Ogre|Ogre,Wolf}|attack Mira Ogre --with combo}
             effect Mira Aim attack+=1d4 save+=1 {--uses 2|--for 2 rounds}; attack Mira Ogre
             effect Mira Dread check-=1 --save anima --vs <13|14> --from Ogre; check Mira anima
@@ -159,7 +161,8 @@ TABLES = {
             add Orc hp=<500|700> ac=<12|15> --npc
             arm Ada axe 1d8 --bonus 3
             arm Orc <club|flail> 1d6 --bonus <3|5>
-            adjust Orc spell_dc=<12|14> spell_attack=<3|5> spell_mod=<1|3> regeneration=<2|5> <halted_by_fire=1|undying=1>
+            adjust Orc spell_dc=<12|14> spell_attack=<3|5> spell_mod=<1|3> regeneration=<2|5>
+            adjust Orc <halted_by_fire=1|undying=1>
             pool Orc slot2 <20|30>
             pool Orc slot3 <9|12>
             learn Ada Combo '2x attack --bonus 3 --damage 1d4 --type fire' 'then effect Rage attack-=1 --uses 1'
@@ -175,9 +178,9 @@ TABLES = {
             {heal Ada 1d8|revive Ada --hp 9|concentrate Ada Bless}
             {use Orc Sweep Ada|attack Orc Ada --with <bite|claw>}; react Ada {shield|uncanny dodge}
             use Orc {hold person|bane|faerie fire} Ada --level <2|3>; attack Ada Orc
-            use Orc {burning hands|guiding bolt} {Ada|Ada,Lurker} --level <2|3> --damage 3; react Ada shield
-            use Orc {blur|cure wounds|fog cloud|protection from energy --choose <fire|cold>} --level 3
-            {use Ada Combo Orc|use Ada magic missile Orc|use Ada bless party}; react Orc {shield --level <2|3>|uncanny dodge}
+            use Orc {burning hands|guiding bolt} Ada --level <2|3> --damage 3; react Ada shield
+            use Orc {blur|cure wounds|protection from energy --choose <fire|cold>} --level <3|4 --free>
+            use Ada {Combo|magic missile} Orc; react Orc {shield --level <2|3>|uncanny dodge}
             effect Ada Aim attack+=1d4 save+=1d4 {--uses 2|--from Ada --concentration|--optional}; attack Ada Orc
             effect Ada Bane save-=1d4 --from Orc --concentration --save cha --vs <12|14>; attack Ada Orc
             afflict Ada {poisoned --save con --vs <12|14>|grappled} --from Orc
