@@ -147,7 +147,8 @@ class StepOutcomes:
             self._whole.explorer.can_pause = False
             outcomes = self._line_by_line(None, world, state, reads)
         if chance := outcomes.pop(LAPSES, 0):
-            outcomes[end] = outcomes.get(end := self._outcome(world, state, state), 0) + chance
+            unchanged = self._outcome(world, state, state)
+            outcomes[unchanged] = outcomes.get(unchanged, 0) + chance
         return outcomes
 
     def _line_by_line(self, rest: Rest | None, world: World, state: State, reads: set[Fact]) -> Outcomes:
