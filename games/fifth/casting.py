@@ -29,7 +29,8 @@ def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.
     costs = [cost._replace(thing=f"slot{level}") if cost.thing in SLOTS else cost for cost in action.costs]
     if action.is_in_the_book:
         costs += _costs_in_the_book(who, action, entry, level, casting)
-        action = _as_in_the_book(action.name, entry, casting, level)
+        in_the_book = _as_in_the_book(action.name, entry, casting, level)
+        action = in_the_book._replace(leaves="; ".join(filter(None, [in_the_book.leaves, action.leaves])))
     elif casting.choice:
         raise _no_choice(action.name)
     cantrip = sum(who.level >= step for step in CANTRIP_STEPS)

@@ -104,7 +104,7 @@ def test_parry_and_legendary_resistance_are_reactions(gm, gloam):
         "Legendary Resistance (1/Day). It may turn a failed save into a success.",
     )
     gm.play("attack Ada Gloam --damage 5 --dice 14\nreact Gloam parry")
-    gm.play("save Gloam dex --damage 9 --dice 1\nreact Gloam legendary")
+    gm.play("afflict Gloam incapacitated\nsave Gloam dex --damage 9 --dice 1\nreact Gloam legendary")
     gm.has("Gloam", hp=40)
 
 

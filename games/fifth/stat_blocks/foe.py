@@ -67,8 +67,8 @@ class _Maker:
         if self._read_spells(item):
             return
         if plain(name) == aids.LEGENDARY_RESISTANCE:
-            item = item._replace(kind="reaction")
-        if item.kind == "trait":
+            item = item._replace(kind="trait")  # so that the stunned can use it
+        elif item.kind == "trait":
             self._read_trait(item)
             return
         text = re.sub(r"^trigger: .{1,300}? response[:,] ", "", item.text)
