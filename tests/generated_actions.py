@@ -29,6 +29,7 @@ learn {Mira|Mira,Bo} Rend {COST} '2x use Claw' 'self heal 1'; use {Mira|Mira,Bo}
 learn Bo Howl {COST} 'save anima' 'then afflict frightened --ends-after self' 'else hit 1'; use Bo Howl {party|Ash}
 learn Bo Quake 'save corpus --damage 1d6 --half' 'then afflict prone'; use Bo Quake party; react {Mira|Ash} Brace
 learn Ash Drain {COST} 'attack --damage 1d6' 'then self heal 1d4' 'else self fatigue 1'; use Ash Drain {Mira|Bo,Mira}
+learn Bo Trip 'afflict prone' 'effect Dazed armour-=1 --while prone'; use Bo Trip {Ash|Mira}; cure {Ash|Mira} prone
 learn Mira Mend {COST} 'heal <amount>' 'cure bleeding'; use Mira Mend {|Ash|party} --amount {1|4}
 learn Mira Gift --costs dart 'give dart' 'gain gold 1d4' 'roll d6'; use Mira Gift {Ash|Bo,Ash} {HOW}
 learn {WOOD} {Claw|Rend} --off; learn Mira,Bo,Ash Claw 'attack --damage {2|1d6}' 'then hit 1d4 --to anima'
@@ -46,7 +47,7 @@ pool Ada,Ben slot3 2 --refills short
 SPELLS = _lines("""
 use {CASTER} {fireball|burning hands|thunderwave} {MARKS} {SLOT}
 use {CASTER} {magic missile|scorching ray|eldritch blast} {MARKS} {SLOT}; react {HERO} shield
-use {CASTER} {bless|bane|hold person|haste|faerie fire} {MARKS} {SLOT}; hit {HERO} 1d6
+use {CASTER} {bless|bane|hold person|haste|faerie fire|hypnotic pattern} {MARKS} {SLOT}; hit {HERO} 1d6
 use {Ada|Orc} {guiding bolt|vampiric touch|acid arrow|ray of frost} Ben {|--advantage|--damage 9}; react Ben shield
 use Ben moonbeam {MARKS} {SLOT}; use Ben moonbeam {MARKS} --again
 use {CASTER} {cure wounds|healing word|aid|false life|mage armor} {|Ada|Ben} {SLOT}
@@ -62,6 +63,7 @@ FIFTH = _lines("""
 learn Ada,Ben Bind {COST} 'save wis --vs 15' 'then afflict restrained {ENDS} --concentration'; use {SIDE} Bind {FIFTH}
 learn Ada Maul 'attack --bonus 6 --damage <level>d4' 'then save str --vs 13' 'then afflict prone'; attack Ada {FIFTH}
 learn Ben Volley {COST} '3x attack --bonus 5 --damage 1d4' 'else self temp 1d4'; use Ben Volley {Ada|Ada,Orc} {HOW}
+learn Ada Sting 'afflict poisoned {ENDS}' 'effect Ill save-=1d4 --while poisoned'; use Ada Sting {FIFTH} {HOW}
 learn Ben Gamble 'self save con --vs 12' 'then self hit 1d6' 'else heal 1d6'; use Ben Gamble {|Ada} {HOW}
 attack Ben Ada --bonus 5 --damage 1d6; react Ada {shield|uncanny dodge} --free
 """)
@@ -70,7 +72,8 @@ MONSTERS_OPENING = """adjust Orc regeneration=5 halted_by_fire=1 undying=1
 pool Orc breath 1 --refills 5-6
 pool Orc legendary 2 --refills turn
 learn Orc Bite 'attack --bonus 6 --damage 1d6' 'then save con --vs 13 --damage 2' 'then afflict poisoned --for 1 round'
-learn Orc Grab 'attack --bonus 6 --damage 1d4' 'then afflict grappled'
+learn Orc Grab 'attack --bonus 6 --damage 1d4' 'then afflict grappled' 'then afflict restrained --while grappled'
+learn Orc Parry 'self effect Parry parries=3 --ends-before self'
 learn Orc Multiattack '2x use Bite' '1x use Grab'
 learn Orc Breath --costs breath 'save dex --vs 13 --damage 3d6 --type fire --half'
 learn Orc Pounce --costs legendary 'use Bite' 'self use "Cure Wounds" --free'
@@ -81,6 +84,7 @@ use Orc {breath|breath|pounce} {party|Ada|Ben} {HOW}; react {HERO} {uncanny dodg
 attack Orc {HERO} {|--with grab|--damage 30|--advantage}; react {HERO} shield
 {hit Orc 90|hit Orc 1d6|use Ada fire bolt Orc|use Ben fireball Orc,Ada}; next; next
 use {SIDE} {magic missile|hold person|guiding bolt} Orc; react Orc {shield|pounce}
+use Ada scorching ray Orc --free; react Orc parry; cure party grappled
 summon Orc 2; use Orc* {multiattack|bite|breath} {Ada|party}; retire {Orc2|Orc3|Orc2-3}
 {use Ada revivify Ben --free|revive Ada,Ben,Orc --hp 40|rest long --through}; heal Ada,Ben,Orc 40
 """)

@@ -28,15 +28,20 @@ class Naming(NamedTuple):
 def _fitting(typed: str, who: Character) -> tuple[Choices, int]:
     """The actions that some words may mean, and how sure that is: 0 for a whole name, and more for less."""
     own = list(who.actions.items())
-    if whole := called(typed, own) or called(typed, book := book_of(who)):
+    if whole := called(typed, own):
         return whole, 0
+    if whole := called(typed, book := book_of(who)):
+        return (who.npc and fitting(typed, own)) or whole, 0
     words = f" {plain(typed)}"
     ways = (fitting(typed, own), [one for one in own if words in f" {plain(one[0])}"], fitting(typed, book))
     return next(((found, rank) for rank, found in enumerate(ways, 1) if found), ([], 0))
 
 
 def action_called(typed: str, who: Character, is_whole: bool = False) -> Action:
-    """One of their own, or else one in their game's book. A whole name in the book comes before the start of theirs."""
+    """One of their own, or else one in their game's book.
+
+    A whole name in the book comes before the start of one of theirs, unless they are an NPC.
+    """
     found, rank = _fitting(typed, who)
     if found and not (is_whole and rank):
         if len(found) > 1:

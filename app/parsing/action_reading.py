@@ -110,7 +110,7 @@ class Reading:
         amount = casting.amount or int(self.is_a_trial)
         source = Source(action, self.who, {**prepared.values, **({"amount": amount} if amount else {})})
         self.costs += () if is_free else action.costs
-        self.leaves[action.leaves] = None
+        self.leaves |= dict.fromkeys(action.leaves.split("; "))
         blocks: list[list[Line]] = []
         for words in action.lines:
             line = _line(words, source)._replace(switches=prepared.switches)

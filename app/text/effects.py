@@ -40,7 +40,7 @@ def effect_ended(event: effects.EffectEnded, at: Change[Character]) -> str:
     if not ending:
         return ""
     ended = at.was.effects.get(event.effect)
-    if ended and event.why == "source" and ended.by == event.who and not at.now.dead:
+    if ended and event.why == "source" and ended.rests_on and ended.by == event.who and not at.now.dead:
         return ""  # the end of their concentration has just told it
     if any(effect.title.casefold() == event.title.casefold() for effect in at.now.effects_in_force()):
         if ended in at.was.effects_in_force():

@@ -8,6 +8,7 @@ from wyrdlog.games.fifth import d20, damage_rolls, events
 from wyrdlog.games.fifth.d20 import USUAL_TARGET, Edge, EdgeOptions
 from wyrdlog.games.fifth.damage import (
     EVADES,
+    PARRIES,
     Harming,
     KnockOut,
     TypeOption,
@@ -167,9 +168,14 @@ class Attack(kit.Attacking, EdgeOptions, Harming):
         criticals = range(1, 21) if is_helpless else (20,)
         rules = bearing.turn.state.rules
         edge = d20.with_exhaustion(rules, who, self.circumstances(who, target, rules))
-        tested = d20.test(bearing, "attack", target.ac, edge, naturals=True, marked=criticals)
+        parries, ac = target.effects_on(PARRIES)[:1], target.ac
+        parry = sum(max(map(int, one.modifiers[0].value.split(","))) for one in parries)
+        tested = d20.test(bearing, "attack", ac, edge, naturals=True, marked=criticals, parry=parry)
         critical = tested.success and tested.face in criticals
-        return bearing.record(tested.but(critical=critical, against=target.name, against_npc=target.npc))
+        tested = bearing.record(tested.but(critical=critical, against=target.name, against_npc=target.npc))
+        if tested.target != ac:
+            kit.end_effect(bearing.turn, target, target.effects[parries[0].effect], "used")
+        return tested
 
     def circumstances(self, who: Sheet, target: Sheet, rules: kit.HouseRules) -> Edge:
         """The typed edge, and what both sides' conditions add to it."""

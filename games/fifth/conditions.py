@@ -71,7 +71,7 @@ class Afflict(kit.Afflict):
         if turn.is_typed and name not in CONDITIONS:
             refuse_a_typo(name)
         if name == "exhaustion":
-            if self.lasting or self.ends_before or self.ends_after or self.save or self.concentration:
+            if self.lasting or self.ends_before or self.ends_after or self.save or self.concentration or self.tied_to:
                 cause = "Exhaustion has no duration: a long rest takes off one level."
                 raise kit.Refusal(cause, "Leave out --for, or any other way for it to end.")
             exhaust(turn, who, 1, self.source.name if self.source else "")

@@ -77,30 +77,40 @@ def with_exhaustion(rules: HouseRules, who: Sheet, edge: Edge, is_a_check: bool 
 
 
 def test(
-    bearing: Bearing, purpose: str, target: int, edge: Edge, naturals: bool = False, marked: Container[int] = ()
+    bearing: Bearing,
+    purpose: str,
+    target: int,
+    edge: Edge,
+    naturals: bool = False,
+    marked: Container[int] = (),
+    parry: int = 0,
 ) -> D20Tested:
     """Roll to meet or beat a target, and return the event for the caller to record.
 
     With `naturals`, a 1 always fails and a 20 always succeeds. `marked` are the faces that mean more to the caller than
-    success or failure, which the odds must therefore tell apart.
+    success or failure, which the odds must therefore tell apart. A `parry` raises the target of a roll that meets it.
     """
     assert bearing.who
     hidden = [boost for boost in bearing.edges if boost.secret]
     in_the_open = edge.with_effects([boost for boost in bearing.edges if not boost.secret])
     edge = in_the_open.with_effects(hidden)
 
-    def reading(face: int, added: int) -> tuple[bool, bool]:
-        return face == 20 if naturals and face in (1, 20) else face + edge.modifier + added >= target, face in marked
+    def reading(face: int, added: int) -> tuple[bool, bool, bool]:
+        total = face + edge.modifier + added
+        if naturals and face in (1, 20):
+            return face == 20, face == 20, face in marked
+        return total >= target + parry, total >= target, face in marked
 
     thrown = bearing.throw(purpose, "d20", reading, edge.dice, max if edge.advantages else min, in_the_open.dice)
+    success, is_met, _ = reading(thrown.kept, thrown.added)
     return D20Tested(
         who=bearing.who.id,
         purpose=purpose,
         faces=thrown.rolls,
         face=thrown.kept,
         total=thrown.kept + edge.modifier + thrown.added,
-        target=target,
-        success=reading(thrown.kept, thrown.added)[0],
+        target=target + parry * is_met,
+        success=success,
         advantages=edge.advantages,
         disadvantages=edge.disadvantages,
         applied=(*thrown.applied, *(Applied(boost.title, secret=True) for boost in hidden)),

@@ -12,7 +12,7 @@ from wyrdlog.games.fifth.events import Ability, ConditionName, DamageType, Defen
 from wyrdlog.games.fifth.healing import keep_within_maximum
 from wyrdlog.games.fifth.sheet import CONDITIONS, KNOCKED_OUT, Defence, Sheet, is_2014
 
-HALVES, EVADES = "halves", "evades"
+HALVES, EVADES, PARRIES = "halves", "evades", "parries"
 
 TypeOption = Annotated[
     DamageType | None, kit.Option("The type of any damage that has no [label].", "TYPE", name="--type")

@@ -3,7 +3,7 @@
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import d20
 from wyrdlog.games.fifth.conditions import concentrate
-from wyrdlog.games.fifth.damage import EVADES, HALVES
+from wyrdlog.games.fifth.damage import EVADES, HALVES, PARRIES
 from wyrdlog.games.fifth.damage_rolls import pieces_of
 from wyrdlog.games.fifth.sheet import ABILITIES, CONDITIONS, DAMAGE_TYPES, SKILLS, Sheet
 
@@ -32,6 +32,7 @@ EFFECTS = kit.Effects[Sheet](
         "vulnerable": DEFENDED_AGAINST,
         EVADES: ABILITIES,
         HALVES: ("hit",),
+        PARRIES: tuple("123456789"),
     },
     fixed={"temp": 'Temporary hit points never add up. Give them with `temp`, or with --each-turn "temp N".'},
     check_damage=check_damage,

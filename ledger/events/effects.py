@@ -60,6 +60,8 @@ class EffectGained(Secretive):
     """The seconds until the next save outside a fight."""
     rests_on: str = ""
     """What its source must keep up, such as `concentration`."""
+    tied_to: tuple[str, str] | None = None
+    """A condition that its bearer must keep, and the id of that condition's source if no other's will do."""
     used_with: tuple[str, ...] | None = None
     """For a concentration that an action began: the options that `use --again` takes up, such as its --level."""
 

@@ -148,7 +148,7 @@ class StepOutcomes:
             outcomes = self._line_by_line(None, world, state, reads)
         if chance := outcomes.pop(LAPSES, 0):
             unchanged = self._outcome(world, state, state)
-            outcomes[unchanged] = outcomes.get(unchanged, 0) + chance
+            outcomes[unchanged] = outcomes.get(unchanged, Fraction(0)) + chance
         return outcomes
 
     def _line_by_line(self, rest: Rest | None, world: World, state: State, reads: set[Fact]) -> Outcomes:

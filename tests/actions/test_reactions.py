@@ -74,3 +74,10 @@ def test_a_merge_carries_it_as_a_reaction(gm, blow, tmp_path):
     gm.play(f'merge "{tmp_path / "b.wyrd"}"')
     gm.has("Wren", hp=30, ac=17)
     assert "insert" not in gm.text("log --all").lower()
+
+
+@pytest.mark.parametrize(("faces", "hp"), [("2,13", 112), ("13,13", 107), ("2,16", 107)])
+def test_a_parry_is_for_the_first_attack_that_hits(gm, faces, hp):
+    gm.play("summon gladiator\nlearn Ada Flurry '2x attack --bonus 4 --damage 5'")
+    gm.play(f"use Ada flurry Gladiator --dice {faces}\nreact Gladiator parry")
+    gm.has("Gladiator", hp=hp, effects=[])

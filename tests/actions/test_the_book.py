@@ -111,3 +111,15 @@ def test_only_a_line_that_needs_the_book_reads_it(tmp_path, game, lines, read):
     command = [sys.executable, "-c", WATCHED, f"init Test --game {game}", "add Ann hp=9", *lines]
     opened = subprocess.check_output(command, cwd=tmp_path, env=clean_environment(), text=True)
     assert {name for name in ("spells", "features", "monsters") if f"{name}.toml" in opened} == read
+
+
+def test_the_start_of_a_foes_own_action_comes_before_a_spell(gm):
+    gm.play("summon gladiator\nlearn Wren 'Shield Bash' 'hit 1'")
+    assert gm.play("use Gladiator shield Ada")["events"][0]["name"] == "Shield Bash"
+    assert gm.play("use Wren shield")["events"][0]["name"] == "Shield"
+
+
+def test_a_spell_on_other_terms_than_the_books_is_left_to_the_table(gm):
+    gm.play("summon couatl")
+    assert "on its own terms" in gm.prose("use Couatl shapechange")
+    gm.has("Couatl", concentration="", effects=[])

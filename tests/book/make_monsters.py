@@ -34,11 +34,11 @@ def row_of(action):
 
 
 def mended(foe, mends):
-    """A monster's table. A mend replaces the keys that it gives, of the numbers or of an action that it names."""
+    """A monster's table. A mend replaces the keys that it gives, and `false` drops a number."""
     rows = {action.name: row_of(action) for action in foe.actions}
-    numbers = foe.numbers | mends.pop("numbers", {})
+    numbers = {key: value for key, value in (foe.numbers | mends.pop("numbers", {})).items() if value is not False}
     for name, mend in mends.items():
-        rows[name] |= mend
+        rows[name] |= mend | ({"is_in_the_book": False} if "lines" in mend else {})
     actions = [{key: value for key, value in row.items() if value} for row in rows.values()]
     return numbers, actions
 

@@ -6,16 +6,17 @@ from wyrdlog.games.fifth.stat_blocks.reading import THE_REST, Reading
 from wyrdlog.games.fifth.stat_blocks.wording import DICE, sentences
 
 LEGENDARY_RESISTANCE = "legendary resistance"
-_FOR_ONE_ROLL = ("--uses", "1", "--ends-before", "self")
+_SOON = ("--ends-before", "self")
 
 
 def read(name: str, text: str) -> Reading | None:
     if name.lower() == LEGENDARY_RESISTANCE:
-        return Reading([("self", "effect", name, "save+=100", *_FOR_ONE_ROLL)], [THE_REST] * (len(sentences(text)) > 1))
+        line = ("self", "effect", name, "save+=100", "--uses", "1", *_SOON)
+        return Reading([line], [THE_REST] * (len(sentences(text)) > 1))
     if parry := re.search(
         r"\badds ([1-9]) to (?:its|his|her|their) ac against (?:one|that|the) [\w ]{0,12}attack", text
     ):
-        reading = Reading([("self", "effect", name, f"attacked-={parry[1]}", *_FOR_ONE_ROLL)])
+        reading = Reading([("self", "effect", name, f"parries={parry[1]}", *_SOON)])
         more = [sentence for sentence in sentences(text[parry.end() :])[1:] if not sentence.startswith("to do so")]
         reading.leave("melee attacks only" if "melee" in text else "", THE_REST if more else "")
         return reading
@@ -25,6 +26,6 @@ def read(name: str, text: str) -> Reading | None:
         text,
     )
     if healing:
-        line = ("heal", healing["amount"])
-        return Reading([line if healing["other"] else ("self", *line)], [THE_REST] if healing["more"] else [])
+        heal = ("heal", healing["amount"])
+        return Reading([heal if healing["other"] else ("self", *heal)], [THE_REST] if healing["more"] else [])
     return None

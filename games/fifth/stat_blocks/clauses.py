@@ -46,6 +46,7 @@ LINES = {
     rf"(?=(?:{ABILITY}) )(\w{{3}})\w* score (?:decreases|is reduced) by ({DICE})": r"wither \2 --ability \1",
     rf"hit point maximum (?:decreases|is reduced) by ({DICE})": r"wither \1",
     r"(?:gains?|suffers?) (?:1|one) (?:exhaustion level|level of exhaustion)": "afflict exhaustion",
+    r"is no longer grappled": "cure grappled",
     r"starts burning": "effect Burning --each-turn 'hit 1d4 --type fire'",
 }
 """The words of something that has a line of its own."""

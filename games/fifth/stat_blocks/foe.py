@@ -57,10 +57,10 @@ class _Maker:
         self._report()
 
     def _casting_numbers(self) -> dict[str, int]:
-        """Those of the first passage that states a DC, or else of the first that names an ability."""
-        texts = [item.text for item in self.items if "spellcasting" in f"{plain(item.title.name)} {item.text}"]
-        texts.sort(key=lambda text: "save dc" not in text)
-        return next(filter(None, (casting_numbers(text, self.block) for text in texts)), {})
+        """Those of one passage: for choice one that states a DC, and of those the one called Spellcasting."""
+        items = [item for item in self.items if "spellcasting" in f"{plain(item.title.name)} {item.text}"]
+        items.sort(key=lambda item: ("save dc" not in item.text, "spellcasting" not in plain(item.title.name)))
+        return next(filter(None, (casting_numbers(item.text, self.block) for item in items)), {})
 
     def _read(self, item: Item) -> None:
         name = item.title.name
@@ -176,7 +176,10 @@ class _Maker:
             if action.leaves and (action.lines or action.is_in_the_book or action.kind == "trait"):
                 self.note("parts of actions", f"{action.name}: {action.leaves}")
             elif action.leaves:
-                self.note("spells that the book lacks" if action.kind == "spell" else "whole actions", action.name)
+                self.note(
+                    "spells not as in the book" if action.kind == "spell" else "whole actions",
+                    action.name,
+                )
         for what, which in self.block.unused:
             self.note(what, which)
         if len(self.actions) == MOST_ACTIONS or len(self.block.passages) > MOST_ACTIONS:

@@ -22,9 +22,14 @@ class Lasting:
     """The condition that it lasts as long as."""
     is_saved_against: bool = False
 
+    @property
+    def has_an_end(self) -> bool:
+        return bool(self.ending or self.ends_with or self.is_saved_against)
+
     def line(self, title: str, save: Words) -> Words:
         start = ("afflict", self.condition) if self.condition else ("effect", title, *self.changes)
-        return (*start, *self.ending, *(save if self.is_saved_against else ()))
+        tie = ("--while", self.ends_with) if self.ends_with else ()
+        return (*start, *self.ending, *(save if self.is_saved_against else ()), *tie)
 
 
 def ending(found: re.Match[str]) -> Words:

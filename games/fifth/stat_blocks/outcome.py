@@ -184,21 +184,22 @@ class Outcome:
         return next(each for each in self.lasting if not each.condition)
 
     def _settle(self) -> None:
-        """Give what is tied its time, leave one save to be repeated, and name what only the table can end."""
-        conditions = {each.condition: each for each in self.lasting if each.condition}
+        """Keep the ties to its own conditions, leave one save to be repeated, and name what only the table can end."""
+        given = {each.condition for each in self.lasting if each.condition and not each.ends_with}
         for each in self.lasting:
-            if tie := conditions.get(each.ends_with):
-                each.ending, each.is_saved_against = each.ending or tie.ending, tie.is_saved_against
-        self.lasting = [each for each in self.lasting if each.condition or each.ending or each.is_saved_against]
+            if each.ends_with in given:
+                each.is_saved_against = False
+            else:
+                each.ends_with = ""
+        self.lasting.sort(key=lambda each: bool(each.ends_with))
+        self.lasting = [each for each in self.lasting if each.condition or each.has_an_end]
         saved = [each for each in self.lasting if each.is_saved_against]
         for each in self.lasting:
             name = each.condition or "the effect"
             if each in saved[:-1]:
                 each.is_saved_against, saved[-1].ending = False, saved[-1].ending or each.ending
                 self.reading.leave(f"{name} ends with {saved[-1].condition or 'the effect'}")
-            elif each.ends_with and not each.ending and not saved:
-                self.reading.leave(f"{name} ends with {each.ends_with}")
-            elif not (each.ending or each.is_saved_against or each.condition in UNTIL_UNDONE):
+            elif not (each.has_an_end or each.condition in UNTIL_UNDONE):
                 self.reading.leave(f"when {name} ends")
 
 

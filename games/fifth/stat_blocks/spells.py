@@ -17,6 +17,8 @@ _HEADING = re.compile(
     r"(?:(?P<cantrips>cantrips?)(?: \([\w ]{1,12}\))?|at[- ]will|constant|(?P<daily>[1-9]) ?/ ?day(?: each| ea\.?)?"
     r"|(?P<pact>1st-)?(?P<level>[1-9])(?:st|nd|rd|th)(?:[- ]level)? ?\((?P<slots>[1-9])[\w -]{0,20}\)) ?:"
 )
+_OTHER_TERMS = re.compile(r"\b(?:concentration|duration|lasts|included in)\b")
+"""With these, the book's lines would do the wrong thing."""
 _AT_WILL = re.compile(r"can cast ([\w' ,]{1,80}) at will(?= and has)")
 _CASTS = re.compile(
     r"(?P<lead>[^.]{0,80}?)\b(?:casts|to cast|can (?:innately )?cast) (?:the )?"
@@ -28,13 +30,15 @@ _CASTS = re.compile(
 class Spell(NamedTuple):
     name: str
     is_known: bool
+    """Whether the book has it, as this monster casts it."""
     level: int = 0
     has_terms: bool = False
     """Whether the stat block changes it, as with `self only`."""
 
     def action(self, costs: tuple[Cost, ...], *labels: str) -> Action:
         own = "its own terms for the spell" if self.has_terms else ""
-        leaves = "; ".join(filter(None, [own, *labels])) if self.is_known else "a spell that the book lacks"
+        unknown = "all of it, on its own terms" if self.has_terms else "a spell that the book lacks"
+        leaves = "; ".join(filter(None, [own, *labels])) if self.is_known else unknown
         level = self.level if self.is_known else 0
         return Action(self.name, (), costs, "spell", leaves, is_in_the_book=self.is_known, level=level)
 
@@ -80,7 +84,7 @@ class SpellReader:
         """An action such as `casts fear` or `casts bless or sanctuary`. Its lines cast the first."""
         found = _CASTS.match(text)
         spells = self._spells(found["list"].replace(" or ", ", ")) if found else []
-        if not found or not spells or not all(spell.is_known for spell in spells):
+        if not (found and spells and all(spell.is_known for spell in spells)) or _OTHER_TERMS.search(text):
             return None
         first, reading = spells[0], Reading()
         line = ("use", first.name, *(("--level", str(first.level)) if first.level else ()), "--free")
@@ -99,7 +103,8 @@ class SpellReader:
                 level = re.search(r"level ([1-9])\b|\b([1-9])\w\w[- ]level", terms)
                 has_terms = bool(terms) and not (level and len(terms) < 20)
                 called = known or " ".join(map(str.capitalize, name.split()))[:LONGEST_NAME].strip()
-                spells.append(Spell(called, bool(known), int(level[1] or level[2]) if level else 0, has_terms))
+                is_known = bool(known) and not _OTHER_TERMS.search(terms)
+                spells.append(Spell(called, is_known, int(level[1] or level[2]) if level else 0, has_terms))
         return spells
 
 

@@ -67,7 +67,8 @@ class GiveEffect(UntilASave, UntilItEnds):
             raise Refusal(cause, "Leave out --secret, or leave out --concentration and `cure` it yourself.")
         if is_new := plain(source.concentrating_on) != plain(self.title):
             concentrate_in(source)(turn, source, self.title)
-        terms = self.with_terms(turn, source, Effect(who=source.id, effect=CONCENTRATION_TERMS, title=self.title))
+        terms = Effect(who=source.id, effect=CONCENTRATION_TERMS, title=self.title)
+        terms = self.but(tied_to="").with_terms(turn, source, terms)
         earlier = source.effects.get(CONCENTRATION_TERMS)
         outlasts = earlier and earlier.by and (earlier.unit != terms.unit or (earlier.left or 0) <= (terms.left or 0))
         if terms.left and (is_new or outlasts):
@@ -92,7 +93,7 @@ class GiveEffect(UntilASave, UntilItEnds):
         earlier = who.effects_on(shifts.NUMBER)
         put_on(turn, who, effect)
         shifts.refresh(turn, who, earlier)
-        if effect.left is None and not (effect.uses or effect.save or effect.rests_on):
+        if effect.left is None and not (effect.uses or effect.save or effect.rests_on or effect.tied_to):
             for older in namesakes:  # which could never apply again
                 if older.secret == effect.secret:
                     end_effect(turn, who, older, "replaced")

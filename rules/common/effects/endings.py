@@ -18,6 +18,8 @@ from wyrdlog.rules.turn import Turn, watches_keepers
 CONCENTRATION = "concentration"
 CONCENTRATION_TERMS = "Concentration"
 """The key of a concentration's own timer or terms. Its capital keeps it apart from any word that `afflict` can give."""
+TIES = "ties"
+"""Someone is their own dependant under this key while anything of theirs is tied to one of their conditions."""
 
 
 def end_effect(turn: Turn, who: Character, effect: Effect, why: Reason) -> None:
@@ -61,6 +63,8 @@ def rest_on_its_source(turn: Turn, who: Character, effect: Effect) -> None:
 
 def release(turn: Turn, who: Character, ended: Effect) -> None:
     """Take a character off a source's list, once nothing of theirs rests on it."""
+    if ended.tied_to:
+        turn.later(_untie, who.id)
     if ended.rests_on and not _resting_on(who, ended.by, ended.rests_on) and ended.by in turn.state.characters:
         dependants = turn.sheet(ended.by).dependants.get(ended.rests_on, ())
         if who.id in dependants:
@@ -79,7 +83,10 @@ def notice(turn: Turn, was: Character, event: Event) -> None:
         return
     who = turn.state.characters.get(was.id)
     for what, dependants in list((who or was).dependants.items()):
-        if what != shifts.NUMBER and not (who and who.keeps_up(what)):
+        if what == TIES:
+            if who and _untied(who) != []:
+                turn.later(_untie, who.id)
+        elif what != shifts.NUMBER and not (who and who.keeps_up(what)):
             turn.later(_let_go, was.id, what, dependants)
     if who and shifts.NUMBER in who.dependants:
         shifts.refresh(turn, turn.sheet(who.id))
@@ -92,3 +99,29 @@ def _let_go(turn: Turn, source: str, what: str, dependants: tuple[str, ...]) -> 
         if id in turn.state.characters:
             for effect in _resting_on(who := turn.sheet(id), source, what):
                 end_effect(turn, who, effect, "source")
+
+
+# What is tied to one of its bearer's conditions, by --while
+
+
+def watch_ties(turn: Turn, who: Character) -> None:
+    if TIES not in who.dependants:
+        turn.emit(DependantsChanged(who=who.id, what=TIES, dependants=(who.id,)))
+
+
+def _untied(who: Character) -> list[Effect] | None:
+    """All that has outlasted the condition that it is tied to, or None if nothing of theirs is tied."""
+
+    def holds(condition: str, source: str) -> bool:
+        return any(source in ("", held.by) for held in who.conditions.get(condition, ()))
+
+    ties = [(effect, effect.tied_to) for effect in who.effects.values() if effect.tied_to]
+    return [effect for effect, tie in ties if not holds(*tie)] if ties else None
+
+
+def _untie(turn: Turn, id: str) -> None:
+    if id in turn.state.characters:
+        while untied := _untied(who := turn.sheet(id)):
+            end_effect(turn, who, untied[0], "source")
+        if untied is None and TIES in who.dependants:
+            turn.emit(DependantsChanged(who=id, what=TIES))

@@ -5,10 +5,10 @@ from typing import Annotated, Self
 
 from wyrdlog.ledger.duration import ROUND, TICK, Duration
 from wyrdlog.projections.character import Character, Effect
-from wyrdlog.projections.names import plain
+from wyrdlog.projections.names import NoSuchName, pick_text, plain
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import TypedAt, source_fields
-from wyrdlog.rules.common.effects.endings import CONCENTRATION, rest_on_its_source
+from wyrdlog.rules.command import NotApplicable, TypedAt, source_fields
+from wyrdlog.rules.common.effects.endings import CONCENTRATION, rest_on_its_source, watch_ties
 from wyrdlog.rules.common.effects.modifiers import rolled_with, rolls_of
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Form, Id, Kind, Natural, Option, Source
@@ -50,16 +50,19 @@ def on_the_turn_of(turn: Turn, id: str, effect: Effect) -> Effect:
 
 def is_only_timed(terms: Effect) -> bool:
     """Whether a plain timer is all that it takes to end something."""
-    return terms.unit == "second" and not (terms.turn or terms.save or terms.rests_on)
+    return terms.unit == "second" and not (terms.turn or terms.save or terms.rests_on or terms.tied_to)
 
 
 class UntilItEnds(ForATime):
-    """A command that gives something with a source, which may also end with a turn or with concentration."""
+    """A command that gives something with a source, which may also end with a turn, a condition or concentration."""
 
     source: Source = None
     ends_before: Annotated[str, Option("It ends as their next turn starts.", "NAME", Kind.NAME)] = ""
     ends_after: Annotated[str, Option("It ends as their next turn ends.", "NAME", Kind.NAME)] = ""
     concentration: Annotated[bool, Option("It ends when the concentration of --from does.")] = False
+    tied_to: Annotated[
+        str, Option("It is only for those with this condition, and ends with it.", "CONDITION", name="--while")
+    ] = ""
     spell: str = ""
     """If it joins a concentration that has begun already, what that is on."""
 
@@ -72,10 +75,23 @@ class UntilItEnds(ForATime):
             effect = effect.but(left=ROUND)
             if self.turn_of:
                 effect = on_the_turn_of(turn, named, effect).but(ends="after" if self.ends_after else "before")
+        if self.tied_to:
+            effect = effect.but(tied_to=self.tie(who, effect))
         if not self.concentration:
             return effect
         self.concentrator(turn)
         return effect.but(rests_on=CONCENTRATION)
+
+    def tie(self, who: Character, effect: Effect) -> tuple[str, str]:
+        """If they have the condition from this same source, it is tied to that case alone."""
+        try:
+            name = pick_text(self.tied_to, who.conditions, "condition")
+        except NoSuchName:
+            hint = "Give that condition first, or leave out --while."
+            raise NotApplicable(f"{who.name} is not {self.tied_to}.", hint, about=who.id) from None
+        if effect.kind == "condition" and name == effect.title:
+            raise Refusal("A condition cannot be tied to itself.", "Leave out --while.")
+        return name, effect.by if any(held.by == effect.by for held in who.conditions[name]) else ""
 
     def concentrator(self, turn: Turn) -> Character:
         if not (self.source and self.source.id):
@@ -139,3 +155,5 @@ def put_on(turn: Turn, who: Character, effect: Effect) -> None:
     turn.emit(effect)
     if effect.rests_on:
         rest_on_its_source(turn, who, effect)
+    if effect.tied_to:
+        watch_ties(turn, who)

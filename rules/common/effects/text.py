@@ -14,6 +14,7 @@ WORDS = {
     "immune": "immune to",
     "vulnerable": "vulnerable to",
     "halves": "halves the next",
+    "parries": "parries the next hit by",
     "evades": "takes half damage or none on a save of",
 }
 
@@ -69,6 +70,7 @@ def until(effect: Effect) -> str:
         f"for {counted(effect.uses, 'roll')}" if effect.uses else "",
         clock(effect) + (f" (counted on {effect.turn_name}'s turn)" if is_soon else ""),
         effect.save and f"until they save ({effect.save.replace('_', ' ').title()}{target})",
+        effect.tied_to and f"until they are no longer {effect.tied_to[0]}",
         effect.rests_on and f"until {effect.source} {GIVEN_UP.get(effect.rests_on, 'is out of action')}",
     ]
     return ", or ".join(filter(None, ends))
