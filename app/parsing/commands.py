@@ -22,9 +22,9 @@ def parse_command(
     if verb not in ("use", "learn") and not (verb in SPELLINGS and usual_spelling(verb, games_in(state)) == "use"):
         with suppress(shorthand.MoreThanAnAttack):
             return ordinary.parse(verb, words, state, history, name_history)
-    from wyrdlog.app.parsing import action_verbs  # which other lines do without
+    from wyrdlog.app.parsing.actions import verbs  # which other lines do without
 
-    command, given = action_verbs.parse(verb, words, state, name_history)
+    command, given = verbs.parse(verb, words, state, name_history)
     return command, ordinary.extras_in(verb, given, state)
 
 
@@ -33,9 +33,9 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
     parts = parts_of(command)
     verb = parts[0].verb()
     if verb in ("use", "learn") and words:
-        from wyrdlog.app.parsing import action_verbs
+        from wyrdlog.app.parsing.actions import amending
 
-        command, given = action_verbs.amended(command, words, state, partial(ids_ever_named, history))
+        command, given = amending.amended(command, words, state, partial(ids_ever_named, history))
         return command, ordinary.extras_in(verb, given, state)
     given = ordinary.sort(verb, words, [type(part) for part in parts])
     if given.positional and verb == "arm":

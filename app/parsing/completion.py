@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wyrdlog.app.catalogue import all_verbs
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import grammar, values
-from wyrdlog.app.parsing.action_reading import book_of
+from wyrdlog.app.parsing.actions.reading import book_of
 from wyrdlog.app.parsing.forms import Rolling, Signed, commands_for, games_in, request_type, usual_spelling
 from wyrdlog.app.parsing.game_files import game_words
 from wyrdlog.games import registry

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from wyrdlog.app.parsing import action_verbs, grammar, values
+from wyrdlog.app.parsing import grammar, values
+from wyrdlog.app.parsing.actions import amending
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.characters import ids_ever_named
 from wyrdlog.projections.state import State
@@ -23,7 +24,7 @@ def retargeted(command: Command, text: str, state: State, history: History) -> C
     """The command with its one target, such as a defender or a patient, replaced. If it has none, its NAMES are."""
     parts, past_names = parts_of(command), partial(ids_ever_named, history)
     if isinstance(command, Use):
-        return action_verbs.retargeted(command, text, state, past_names)
+        return amending.retargeted(command, text, state, past_names)
     single = [field.name for field in grammar.words_of(type(parts[0])) if field.spelling.kind is Kind.NAME]
     if single:
         if values.is_group(text, state):

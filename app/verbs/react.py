@@ -5,9 +5,10 @@ from itertools import islice
 from typing import Annotated
 
 from wyrdlog.app.client import Client
-from wyrdlog.app.parsing import action_verbs, values
-from wyrdlog.app.parsing.action_names import Naming, action_called, named_in
-from wyrdlog.app.parsing.action_reading import Reading
+from wyrdlog.app.parsing import values
+from wyrdlog.app.parsing.actions import using
+from wyrdlog.app.parsing.actions.names import Naming, action_called, named_in
+from wyrdlog.app.parsing.actions.reading import Reading
 from wyrdlog.app.parsing.shorthand import Options, as_words
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
@@ -49,31 +50,28 @@ class React(Correcting):
         campaign = client.campaign
         state, (_, naming, options) = campaign.state, self.answering(campaign.history, campaign.state, [])
         who = state.characters[naming.who[0]]
-        if Reading(action_called(naming.action, who), who, state, is_a_trial=True).prepared.follows_the_blow:
-            targets = ",".join(one.name for one in state.characters.among(naming.targets))
-            own = [
-                f"--{flag}={text}"
-                for flag, text in (("why", self.why), ("by", self.by), ("dice", ",".join(self.faces)))
-                if text
-            ]
-            if self.dry_run:
-                raise Refusal(f"{naming.action} follows the blow, so it is ordinary play.", "Leave out --dry-run.")
-            return play(client, "use", [who.name, naming.action, *filter(None, [targets]), *as_words(options), *own])
-        return self.but(who_rolls=WHO_ROLLS.under(state.rules)).correct(client, REACT, self.plan)
+        if not _tried(naming, state).prepared.follows_the_blow:
+            return self.but(who_rolls=WHO_ROLLS.under(state.rules)).correct(client, REACT, self.plan)
+        if self.dry_run:
+            raise Refusal(f"{naming.action} follows the blow, so it is ordinary play.", "Leave out --dry-run.")
+        targets = ",".join(one.name for one in state.characters.among(naming.targets))
+        own = {"--why": self.why, "--by": self.by, "--dice": ",".join(self.faces)}
+        options |= {flag: [text] for flag, text in own.items() if text}
+        return play(client, "use", [who.name, naming.action, *filter(None, [targets]), *as_words(options)])
 
     def plan(self, history: History, answers: list[str]) -> Plan:
         """The action is read from today's sheet, since it may have been learned only after the blow."""
         blow, naming, options = self.answering(history, state := history.state(), answers)
-        use = action_verbs.used(naming, options, state).but(is_a_reaction=True)
+        use = using.used(naming, options, state).but(is_a_reaction=True)
         return Plan([Insertion(history, blow.number).edit_for(use, LiveDice())])
 
     def answering(self, history: History, state: State, answers: list[str]) -> tuple[ReplayedEntry, Naming, Options]:
         """The blow, and the reaction's words."""
         who = state.characters[values.name(self.name, state)]
-        given = action_verbs.sort([*self.words, *answers], state)
+        given = using.sort([*self.words, *answers], state)
         naming = named_in([who.name, *given.positional], state, values.no_one, has_a_name=True)
         blow = _latest_blow(history, who, naming.action)
-        if not naming.targets and Reading(action_called(naming.action, who), who, state, is_a_trial=True).is_aimed:
+        if not naming.targets and _tried(naming, state).is_aimed:
             command = command_of(blow.version)
             strikers = command.named(Kind.NAMES, Kind.SOURCE) - command.subjects()
             naming = naming._replace(targets=tuple(members(blow.opening, [*strikers])[:1]))
@@ -88,18 +86,19 @@ class React(Correcting):
     def reply(self, entry: Entry, report: Report, history: History) -> Reply:
         def lines() -> Iterator[Line]:
             for replayed in PageReader(history).places(report.correction.versions):
-                told = (
-                    tell(replayed.steps)
-                    if replayed.version.stands
-                    else [Line(f"That lapses: {replayed.version.reason}")]
-                )
-                is_the_reaction = replayed.number == entry.number
-                heading = [] if is_the_reaction else [Line("Played again:", "faint")]
-                yield from numbered(
-                    replayed.number, [*heading, *told, *dice_line(*dice_of(replayed)) * is_the_reaction]
-                )
+                version = replayed.version
+                told = tell(replayed.steps) if version.stands else [Line(f"That lapses: {version.reason}")]
+                if replayed.number == entry.number:
+                    yield from numbered(replayed.number, [*told, *dice_line(*dice_of(replayed))])
+                else:
+                    yield from numbered(replayed.number, [Line("Played again:", "faint"), *told])
 
         return Reply(super().reply(entry, report, history).data, lines)
+
+
+def _tried(naming: Naming, state: State) -> Reading:
+    who = state.characters[naming.who[0]]
+    return Reading(action_called(naming.action, who), who, state, is_a_trial=True)
 
 
 def _latest_blow(history: History, who: Character, action: str) -> ReplayedEntry:

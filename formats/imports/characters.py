@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wyrdlog.app.client import Client
-from wyrdlog.app.parsing.action_lines import standing_steps
+from wyrdlog.app.parsing.actions.stand_ins import standing_steps
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.text.narration import numbered, tell

@@ -4,7 +4,7 @@
     use Wren Bind Thug1,Thug2
 
 A saved attack is an action with one line, and a game's book is actions too. A sheet keeps the lines as words.
-`app/parsing/action_lines.py` reads them at each `use`, and the entry stores the commands that they came to. So learning
+`app/parsing/actions/` reads them at each `use`, and the entry stores the commands that they came to. So learning
 an action again, or a new release of a book, changes no old entry.
 
 Read the files in this order:

@@ -1,13 +1,14 @@
 """Which words of `use [NAME] ACTION [TARGETS]` are which. An action's name needs no quotes, and its start is enough."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from string import digits
 from typing import NamedTuple
 
 from wyrdlog.app.parsing import values
-from wyrdlog.app.parsing.action_reading import book_of
-from wyrdlog.ledger.events.actions import Action
+from wyrdlog.app.parsing.actions.reading import book_of
+from wyrdlog.ledger.events.actions import Action, Cost
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import NoSuchName, called, fitting, namesakes, plain, suggestion
 from wyrdlog.projections.state import State
@@ -78,10 +79,7 @@ def _users(text: str, state: State, name_history: values.NameHistory) -> tuple[t
     if not (text or state.acting):
         raise BadUsage("`use` needs NAME, since it is no one's turn.", "Write: $next", next="use NAME ACTION [TARGETS]")
     ids = (state.acting.id,) if state.acting and not text else values.names(text, state, name_history)
-    named = state.characters.among(members(state, ids))
-    if not named:
-        raise Refusal("None of them is alive.", "See who is with `$next`.", next="show")
-    return ids, next((who for who in named if not who.dead), named[0])
+    return ids, living(ids, state)[0]
 
 
 def _read(split: _Split, state: State, name_history: values.NameHistory) -> Naming:
@@ -127,3 +125,23 @@ def _likeliest(splits: Sequence[_Split], state: State) -> _Split:
         return names + sum(3 * bool(_fitting(split.action, who)[0]) + 1 for who in users[:1])
 
     return max(splits, key=sense)
+
+
+def living(who: Sequence[str], state: State) -> list[Character]:
+    """Those of some users who are alive. If none is, all of them, for the rule to refuse."""
+    named = state.characters.among(members(state, who))
+    if not named:
+        raise Refusal("None of them is in play.", "See who is with `$next`.", next="show")
+    return [one for one in named if not one.dead] or named
+
+
+def not_alike(who: Sequence[str], state: State, what: str) -> Refusal:
+    names = listed(one.name for one in living(who, state))
+    return Refusal(f"{names} do not have the same {what}.", "Name them one by one.")
+
+
+def cost_of(text: str) -> Cost:
+    thing, _, amount = text.partition("=")
+    if not (plain(thing) and re.fullmatch("([1-9][0-9]{0,5})?", amount.strip())):
+        raise BadUsage(f"'{text}' is not a cost.", "Write a count or an item, as in --costs slot2 or --costs ki=3.")
+    return Cost(plain(thing), int(amount.strip() or 1))

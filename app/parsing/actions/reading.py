@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from wyrdlog.app.parsing import formulas, grammar
+from wyrdlog.app.parsing import grammar
+from wyrdlog.app.parsing.actions import formulas
 from wyrdlog.ledger.events.actions import Action, Cost, Words
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import called, pick

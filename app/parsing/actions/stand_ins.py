@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wyrdlog.app.parsing import grammar, ordinary
-from wyrdlog.app.parsing.action_reading import Line, Reading
+from wyrdlog.app.parsing.actions.reading import Line, Reading
 from wyrdlog.app.parsing.forms import commands_for
 from wyrdlog.app.parsing.shorthand import AnyAttack, Options, as_words, rolls_to_attack
 from wyrdlog.ledger.events.actions import Action

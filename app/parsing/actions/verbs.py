@@ -1,0 +1,33 @@
+"""The three verbs that read an action: `learn`, `use`, and an `attack` with more than one line."""
+
+from collections.abc import Sequence
+
+from wyrdlog.app.parsing import grammar, shorthand, values
+from wyrdlog.app.parsing.actions.learning import with_its_actions
+from wyrdlog.app.parsing.actions.names import Naming, living, named_in, not_alike
+from wyrdlog.app.parsing.actions.using import sort, used
+from wyrdlog.app.parsing.forms import Rolling
+from wyrdlog.app.parsing.grammar import Sorted
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import BadUsage
+from wyrdlog.rules.command import Command
+from wyrdlog.rules.common.actions.learning import Learn
+
+
+def parse(verb: str, words: Sequence[str], state: State, name_history: values.NameHistory) -> tuple[Command, Sorted]:
+    """The command, and then its words, sorted."""
+    if verb == "learn":
+        given = grammar.sort(verb, words, (Learn, Rolling))
+        return with_its_actions(grammar.fill(verb, given, Learn, state, name_history), state), given
+    given = sort(words, state, is_an_attack=verb == "attack")
+    if verb != "attack":
+        return used(named_in(given.positional, state, name_history), given.options, state), given
+    names = shorthand.with_the_attacker(given.positional, state, name_history)
+    if len(names) != 2:
+        raise BadUsage("`attack` takes NAME and TARGET.", "Write: $next", next="attack NAME TARGET")
+    wanted = given.options.pop("--with", [""])[-1]
+    who, target = values.names(names[0], state, name_history), values.name(names[1], state, name_history)
+    actions = [shorthand.action_to_attack_with(one, wanted) for one in living(who, state)]
+    if not actions[0] or any(action != actions[0] for action in actions):
+        raise not_alike(who, state, "attack")
+    return used(Naming(who, actions[0].name, (target,)), given.options, state, as_an_attack=True), given
