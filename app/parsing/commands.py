@@ -6,7 +6,8 @@ from functools import partial
 
 from wyrdlog.app.parsing import effects, grammar, ordinary, shorthand, values
 from wyrdlog.app.parsing.forms import SPELLINGS, Rolling, games_in, usual_spelling
-from wyrdlog.projections.history import History
+from wyrdlog.projections.history import END, History
+from wyrdlog.projections.queries import foe_types
 from wyrdlog.projections.queries.characters import ids_ever_named
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
@@ -21,11 +22,23 @@ def parse_command(
     name_history = partial(ids_ever_named, history) if history else values.no_one
     if verb not in ("use", "learn") and not (verb in SPELLINGS and usual_spelling(verb, games_in(state)) == "use"):
         with suppress(shorthand.MoreThanAnAttack):
-            return ordinary.parse(verb, words, state, history, name_history)
+            command, extras = ordinary.parse(verb, words, state, history, name_history)
+            return _with_standing_lines(command, state, history) if verb == "summon" else command, extras
     from wyrdlog.app.parsing.actions import verbs  # which other lines do without
 
     command, given = verbs.parse(verb, words, state, name_history)
     return command, ordinary.extras_in(verb, given, state)
+
+
+def _with_standing_lines(summon: Command, state: State, history: History | None) -> Command:
+    """Copies of an NPC get what the `always` lines of its actions gave to it."""
+    added = history and foe_types.latest_added(history, vars(summon)["kind"], END)
+    if not added or all(action.is_only_an_attack for action in added[2].actions.values()):
+        return summon
+    from wyrdlog.app.parsing.actions.stand_ins import standing_steps
+
+    who = added[2]
+    return summon.but(standing=tuple(step for one in who.actions.values() for step in standing_steps(one, who, state)))
 
 
 def add_options(command: Command, words: Sequence[str], state: State, history: History) -> tuple[Command, Rolling]:

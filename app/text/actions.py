@@ -49,7 +49,8 @@ def on_their_turn(who: Character) -> list[str]:
 
 @tells(actions.Learned)
 def learned(event: actions.Learned, at: Change[Character]) -> str:
-    return sentence(f"{at.name} learns {in_full(event.action)}")
+    as_an_attack = "the attack " * event.action.is_only_an_attack
+    return sentence(f"{at.name} learns {as_an_attack}{in_full(event.action)}")
 
 
 @tells(actions.ActionUsed)

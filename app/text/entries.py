@@ -183,6 +183,8 @@ def _what_was_ruled(was: Version | None, version: Version, by: Entry | None) -> 
         if by and by.verb == "undo" and not version.is_out:
             return "Put back as it was"
         return "Struck" if version.is_out else PAST_TENSES.get(by.verb, "corrected").title() if by else "Corrected"
+    if by and by.verb == REACT:
+        return "Lapsed after a reaction"
     if not version.stands:
         return "Lapsed after a correction" if was is None or was.stands else "Still lapsed after a correction"
     return "Revised after a correction" if was and was.stands else "Revived after a correction"

@@ -21,6 +21,7 @@ from wyrdlog.ledger.events import Tested
 from wyrdlog.ledger.events.core import FightBegan, FightEnded, PeriodEnded, TimePassed, TurnBegan
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import PageReader, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
@@ -33,6 +34,7 @@ from wyrdlog.rules.live_dice import WHO_ROLLS, LiveDice
 from wyrdlog.wording import quoted
 
 ENTRIES_SEARCHED = 50
+HARMFUL = ("attack", "hit", "save", "afflict", "wither", "drain", "fatigue", "kill")
 
 
 class React(Correcting):
@@ -62,7 +64,8 @@ class React(Correcting):
     def plan(self, history: History, answers: list[str]) -> Plan:
         """The action is read from today's sheet, since it may have been learned only after the blow."""
         blow, naming, options = self.answering(history, state := history.state(), answers)
-        use = using.used(naming, options, state).but(is_a_reaction=True)
+        who = state.characters[naming.who[0]]
+        use = using.used(naming, options, state).but(is_a_reaction=True, is_in_sight=_shows(history, blow, who))
         return Plan([Insertion(history, blow.number).edit_for(use, LiveDice())])
 
     def answering(self, history: History, state: State, answers: list[str]) -> tuple[ReplayedEntry, Naming, Options]:
@@ -70,11 +73,19 @@ class React(Correcting):
         who = state.characters[values.name(self.name, state)]
         given = using.sort([*self.words, *answers], state)
         naming = named_in([who.name, *given.positional], state, values.no_one, has_a_name=True)
-        blow = _latest_blow(history, who, naming.action)
-        if not naming.targets and _tried(naming, state).is_aimed:
+        targets = state.characters.among(members(state, naming.targets))
+        if not (blow := _latest_blow(history, {who.id, *(one.id for one in targets if one.npc == who.npc)})):
+            cause = f"Nothing has lately been aimed at {who.name}, so there is nothing to react to."
+            words = [who.name, naming.action, ",".join(one.name for one in targets)]
+            line = " ".join(["use", *map(quoted, filter(None, words))])
+            raise Refusal(cause, "To use it now, write `$next`.", next=line)
+        if not naming.targets and _is_for_the_striker(_tried(naming, state)):
             command = command_of(blow.version)
             strikers = command.named(Kind.NAMES, Kind.SOURCE) - command.subjects()
             naming = naming._replace(targets=tuple(members(blow.opening, [*strikers])[:1]))
+            if not naming.targets:
+                hint, line = "Name one: $next", f"react {quoted(who.name)} {quoted(naming.action)} TARGETS"
+                raise Refusal(f"No one in play struck the blow, so {naming.action} has no target.", hint, next=line)
         return blow, naming, given.options
 
     def owed_dice(self) -> LiveDice:
@@ -101,8 +112,19 @@ def _tried(naming: Naming, state: State) -> Reading:
     return Reading(action_called(naming.action, who), who, state, is_a_trial=True)
 
 
-def _latest_blow(history: History, who: Character, action: str) -> ReplayedEntry:
-    """The latest entry that rolled against someone, had them roll or harmed them, in this fight or moment."""
+def _is_for_the_striker(reading: Reading) -> bool:
+    return reading.is_aimed or any(line.verb in HARMFUL and not line.is_on_self for line in reading.lines)
+
+
+def _shows(history: History, blow: ReplayedEntry, who: Character) -> bool:
+    """Whether players saw an NPC's name in a blow."""
+    seen = HistoryView(history, for_players=True).seen(blow) if who.npc else None
+    events = seen.events if seen else []
+    return any(event.who == who.id or getattr(event, "against", "") == who.name for event in events)
+
+
+def _latest_blow(history: History, ids: set[str]) -> ReplayedEntry | None:
+    """The latest entry that rolled against one of these, had them roll or harmed them, in this fight or moment."""
     for replayed in islice(
         PageReader(history).backwards(wanted=lambda place, _: bool(place.versions)), ENTRIES_SEARCHED
     ):
@@ -110,11 +132,10 @@ def _latest_blow(history: History, who: Character, action: str) -> ReplayedEntry
             continue
         command, events = command_of(replayed.version), replayed.events
         is_their_own = isinstance(command, Use) and (command.is_a_reaction or not command.targets)
-        is_a_blow = any(isinstance(event, Tested) or (event.harms and event.who == who.id) for event in events)
-        if is_a_blow and not is_their_own and who.id in members(replayed.opening, [*command.subjects()]):
+        is_a_blow = any(isinstance(event, Tested) or (event.harms and event.who in ids) for event in events)
+        if is_a_blow and not is_their_own and ids.intersection(members(replayed.opening, [*command.subjects()])):
             return replayed
         kinds = set(map(type, events))
         if kinds & {FightBegan, FightEnded, PeriodEnded} or (TimePassed in kinds and TurnBegan not in kinds):
             break
-    cause = f"Nothing has lately been aimed at {who.name}, so there is nothing to react to."
-    raise Refusal(cause, "To use it now, write `$next`.", next=f"use {quoted(who.name)} {quoted(action)}")
+    return None

@@ -141,6 +141,6 @@ def _lines(parsed: _ParsedBestiary, game: str, new: int, dry_run: bool) -> Itera
     if parsed.unused:
         yield Line("Not used, or guessed, and so yours to play from the book:")
     for what, where in sorted(parsed.unused.items(), key=lambda found: -len(found[1])):
-        yield Line(f"{what} ({'such as ' if where[1:] else ''}{where[0]})", lead=f"{len(where):>6,} ")
+        yield Line(f"{what}: {len(where):,} ({'such as ' if where[1:] else ''}{where[0]})", lead="    ")
     if new and not dry_run:
         yield advice("`$next` lists them, and `wyrdlog summon KIND N` brings them in.", "bestiary")

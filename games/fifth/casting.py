@@ -30,16 +30,18 @@ def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.
     if action.is_in_the_book:
         costs += _costs_in_the_book(who, action, entry, level, casting)
         in_the_book = _as_in_the_book(action.name, entry, casting, level)
-        action = in_the_book._replace(leaves="; ".join(filter(None, [in_the_book.leaves, action.leaves])))
+        lack = f"where it comes from, since {who.name} carries none" * (entry.is_an_item and not costs)
+        action = in_the_book._replace(leaves="; ".join(filter(None, [in_the_book.leaves, action.leaves, lack])))
     elif casting.choice:
         raise _no_choice(action.name)
+    is_a_riposte = action.kind == "reaction" and any(HARMFUL.match(" ".join(line)) for line in action.lines)
     cantrip = sum(who.level >= step for step in CANTRIP_STEPS)
     return kit.Prepared(
         action._replace(costs=tuple(costs)),
         {"slot": level, "cantrip": cantrip, "edition_2014": is_2014(rules)},
         ("--magical",) if own_level or action.kind == "spell" else (),
         level if level > own_level else 0,
-        follows_the_blow=entry.kind == "reaction" and action.is_aimed,
+        follows_the_blow=(entry.kind == "reaction" and action.is_aimed) or is_a_riposte,
     )
 
 

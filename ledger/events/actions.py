@@ -86,6 +86,8 @@ class ActionUsed(Secretive):
     level: int = 0
     """The level of a spell that is cast higher than its own."""
     is_a_reaction: bool = False
+    is_in_sight: bool = False
+    """It is an NPC's reaction to a blow in which players saw their name."""
     leaves: str = ""
     """What its lines do not do, and the table must."""
 

@@ -102,10 +102,10 @@ def events_among(
         return None
 
     seen = [known for event in without_secrets(events) if (known := public(event))]
-    named = [event.who for event in seen if type(event) is ActionUsed]
+    used = [event for event in seen if type(event) is ActionUsed]
     if not (
         any(type(event) not in (Rolled, Held, ActionUsed) for event in seen)
-        or any(id not in npcs or was_seen(id) for id in named)
+        or any(event.who not in npcs or event.is_in_sight or was_seen(event.who) for event in used)
     ):
         return []
     shown = {event.who for event in seen if type(event) is not Held} if npcs else set()

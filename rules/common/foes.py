@@ -14,6 +14,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, TypedAt
+from wyrdlog.rules.common.actions.steps import Step, play_on_themselves
 from wyrdlog.rules.common.gear import gain_item, shield_kind
 from wyrdlog.rules.common.record import Imported
 from wyrdlog.rules.common.roster import refuse_a_taken_name
@@ -40,6 +41,8 @@ class Summon(Command):
     """The number in each one's name, or 0 for none."""
     foe: Foe | None = None
     gear: tuple[Item, ...] = ()
+    standing: tuple[Step, ...] = ()
+    """The `always` lines of their actions."""
 
     def spelled_out(self, at: TypedAt) -> Self:
         history, before = at.history, at.position
@@ -81,6 +84,7 @@ class Summon(Command):
                 turn.emit(PoolSet(who=blank.id, thing=thing, left=most, most=most, refills=refills))
             for item in self.gear:
                 gain_item(turn, turn.sheet(blank.id), turn.new_id(blank.id), item)
+            play_on_themselves(turn, self.standing, turn.sheet(blank.id))
 
 
 def _unhurt_copy(history: History, before: Position, kind: str, joined: Joined, who: Character) -> Foe:

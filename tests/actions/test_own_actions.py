@@ -280,3 +280,36 @@ class TestWhatPlayersSee:
         gm.has("Ada", effects=["Jinx"])
         gm.has("Ada", "--players", effects=[])
         assert "Curse" not in gm.text("log --players")
+
+
+@pytest.mark.parametrize(
+    ("roll", "face", "hp"), [("check", 15, 56), ("check", 5, 60), ("save", 5, 56), ("save", 15, 60)]
+)
+def test_then_follows_their_own_check_made_or_their_own_save_failed(gm, roll, face, hp):
+    gm.play(f"learn Wren Try 'self {roll} dex' 'then hit 4'\nuse Wren try Orc1 --dice {face}")
+    gm.has("Orc1", hp=hp)
+
+
+def test_a_summoned_copy_gets_its_always_lines(gm):
+    gm.play("learn Orc2 evasion\nlearn Orc2 Aura 'always effect Aura ac+=2'\nsummon orc")
+    gm.has("Orc3", ac=15, effects=["Evasion", "Aura"])
+
+
+def test_a_line_that_a_fight_forbids_is_forbidden_in_an_action(gm):
+    gm.play("""add Mira --game forest corpus=14 anima=10 spiritus=12 --count 2
+        learn Mira1 Bind 'aid first-aid'
+        afflict Mira2 bleeding
+        fight start Mira1,Mira2""")
+    assert "--through" in gm.refused("use Mira1 bind Mira2")
+    assert "10 minutes" in gm.prose("use Mira1 bind Mira2 --through")
+
+
+def test_a_type_of_damage_is_dropped_for_a_game_that_has_none(gm):
+    gm.play("add Rat --game freeform hp=20\nuse Wren magic missile Rat --dice 1,1,1")
+    gm.has("Rat", hp=14)
+
+
+def test_an_unknown_action_is_named_whole(gm):
+    assert "no action called 'potion of speed'" in gm.refused("use Wren potion of speed")
+    assert "could be" in gm.refused("use Wren fire Orc1")
+    assert "'Orx'" in gm.refused("use Wren fireball Orx")

@@ -81,3 +81,33 @@ def test_a_parry_is_for_the_first_attack_that_hits(gm, faces, hp):
     gm.play("summon gladiator\nlearn Ada Flurry '2x attack --bonus 4 --damage 5'")
     gm.play(f"use Ada flurry Gladiator --dice {faces}\nreact Gladiator parry")
     gm.has("Gladiator", hp=hp, effects=[])
+
+
+@pytest.mark.parametrize("line", ["'hit 3'", "'save str --vs 30 --damage 3'", "'attack --bonus 30 --damage 3'"])
+def test_a_learned_one_that_harms_is_aimed_at_the_attacker(gm, blow, line):
+    gm.play(f"learn Wren Thorns {line}\nreact Wren thorns {'--dice 9' * ('hit' not in line)}")
+    gm.has("Orc1", hp=57)
+    gm.has("Wren", hp=24)
+    gm.play("hit Wren 1 --from rockfall")
+    assert "has no target" in gm.refused("react Wren thorns")
+
+
+def test_a_monsters_that_harms_follows_the_blow(gm):
+    gm.play("summon chain devil\nfight start Ada,Chain\nattack Ada Chain --bonus 5 --damage 6 --dice 15")
+    assert "Played again" not in gm.prose("react Chain unnerving --dice 1")
+    gm.has("Ada", conditions=["frightened"])
+
+
+def test_it_can_be_for_an_ally(gm, blow):
+    gm.play("learn Ada Guard 'effect Guarded ac+=5 --ends-before self'")
+    assert "use Ada Guard Orc2" in gm.refused("react Ada guard Orc2")
+    gm.play("react Ada guard Wren")
+    gm.has("Wren", hp=30)
+
+
+@pytest.mark.parametrize(("secret", "is_told"), [("", True), ("--secret", False)])
+def test_players_see_a_foe_parry_the_blow_that_they_saw(gm, secret, is_told):
+    gm.play(f"summon knight\nattack Ada Knight --bonus 4 --damage 5 --dice 15 {secret}\nreact Knight parry")
+    told = gm.prose("log --players")
+    assert ("Knight reacts with Parry" in told) == ("Knight" in told) == is_told
+    assert "correction" not in told

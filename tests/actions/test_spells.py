@@ -190,3 +190,8 @@ class TestRegeneration:
     def test_others_need_a_hit_point(self, gm):
         gm.play("adjust Ada regeneration=5\nhit Ada 40\nnext\nnext --dice 12")
         gm.has("Ada", hp=0, successes=1)
+
+
+def test_a_potion_that_they_do_not_carry_is_pointed_out(gm):
+    gm.play("give Ada 'potion of healing'")
+    assert ["carries none" in gm.prose("use Ada potion of healing") for _ in range(2)] == [False, True]

@@ -38,3 +38,9 @@ def answer(page, question, choice):
     page.bring_to_front()
     expect(page.locator("#question[open] h2")).to_contain_text(question)
     page.locator("#question").get_by_role("button", name=choice, exact=True).click()
+
+
+def recorded(page, gm, told):
+    expect(page.locator("#reply")).to_contain_text(told)
+    expect(page.locator(".dock")).to_have_attribute("aria-busy", "false")
+    return gm.play("log -n 1")["entries"][0]["command"]

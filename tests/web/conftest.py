@@ -131,3 +131,17 @@ def visit(browser):
     yield visit
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def table(gm):
+    sites = []
+
+    def table(script):
+        gm.play(script)
+        sites.append(Site(gm.address))
+        return sites[-1]
+
+    yield table
+    for site in sites:
+        site.stop()

@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.bench import effects as skirmish
-from tests.web.at_the_desk import answer, tap, tile
-from tests.web.conftest import Site
+from tests.web.at_the_desk import answer, recorded, tap, tile
 
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1366, "height": 768}
 AMBUSH = """
@@ -35,20 +34,6 @@ reveal Orc
 """
 
 
-@pytest.fixture
-def table(gm):
-    sites = []
-
-    def table(script):
-        gm.play(script)
-        sites.append(Site(gm.address))
-        return sites[-1]
-
-    yield table
-    for site in sites:
-        site.stop()
-
-
 def html(site, role, target="/"):
     return site.request(target, site.keys[role])[1].replace("&#39;", "'")
 
@@ -59,12 +44,6 @@ def button(page, name):
 
 def switch(page, title):
     return page.get_by_role("group", name="Optional effects").get_by_role("button", name=title)
-
-
-def recorded(page, gm, told):
-    expect(page.locator("#reply")).to_contain_text(told)
-    expect(page.locator(".dock")).to_have_attribute("aria-busy", "false")
-    return gm.play("log -n 1")["entries"][0]["command"]
 
 
 def test_a_tile_and_a_sheet_say_what_an_effect_does_and_when_it_ends(table, visit):

@@ -32,7 +32,7 @@ def _as_played(use: Use, state: State) -> _Played:
 
 def _again(use: Use, played: _Played, state: State) -> Use:
     anew = used(played.naming, played.options, state, use.as_an_attack)
-    return anew.but(turn_of=use.turn_of, is_a_reaction=use.is_a_reaction)
+    return anew.but(turn_of=use.turn_of, is_a_reaction=use.is_a_reaction, is_in_sight=use.is_in_sight)
 
 
 def amended(

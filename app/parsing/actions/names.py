@@ -119,10 +119,11 @@ def _likeliest(splits: Sequence[_Split], state: State) -> _Split:
     """The reading to refuse, where none will do: the one in which most of the words mean something."""
     roster = [(who.name, who) for who in state.characters.values()]
 
-    def sense(split: _Split) -> int:
+    def sense(split: _Split) -> float:
         users = [who for _, who in fitting(split.user, roster)] if split.user else [*filter(None, [state.acting])]
-        names = sum(bool(name) and _may_be_names(name, state) for name in (split.user, split.targets))
-        return names + sum(3 * bool(_fitting(split.action, who)[0]) + 1 for who in users[:1])
+        names = sum(1 if _may_be_names(name, state) else -0.5 for name in (split.user, split.targets) if name)
+        fits = [len(_fitting(split.action, who)[0]) for who in users[:1]]
+        return names + sum(4 if fit == 1 else 1.25 if fit else 1 for fit in fits)
 
     return max(splits, key=sense)
 

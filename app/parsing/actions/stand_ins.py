@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wyrdlog.app.parsing import grammar, ordinary
-from wyrdlog.app.parsing.actions.reading import Line, Reading
+from wyrdlog.app.parsing.actions.reading import ALWAYS, Line, Reading
 from wyrdlog.app.parsing.forms import commands_for
 from wyrdlog.app.parsing.shorthand import AnyAttack, Options, as_words, rolls_to_attack
 from wyrdlog.ledger.events.actions import Action
@@ -84,8 +84,11 @@ class StandIns:
                 hint = "A line is in quotes, and is done to someone in their game, as `attack`, `save` and `heal` are."
                 raise BadUsage(f"`{verb}` cannot be a line here.", hint)
             vocabulary: grammar.Forms = (*forms, *[AnyAttack] * (verb != line.verb))
-            given = grammar.sort(line.verb, [_as_far_as_known(word, line) for word in line.words], vocabulary)
-        return _Sorted(line, given.positional, given.options, grammar.options_by_flag(vocabulary))
+            words, flags = [_as_far_as_known(word, line) for word in line.words], grammar.options_by_flag(vocabulary)
+            if "--type" in words and "--type" not in flags and any(who.game != self.who.game for who in subjects):
+                del words[words.index("--type") : words.index("--type") + 2]  # their game has no types of damage
+            given = grammar.sort(line.verb, words, vocabulary)
+        return _Sorted(line, given.positional, given.options, flags)
 
     def _command(self, read: _Sorted) -> Command:
         line, positional, options, flags = read
@@ -156,7 +159,8 @@ def _with_no_item_ids(command: Command) -> Command:
 
 def standing_steps(action: Action, who: Character, state: State) -> tuple[Step, ...]:
     """The steps of an action's `always` lines, which are played on whoever learns it."""
-    if action.is_in_the_book and action.kind == "spell":
+    is_a_feature = action.is_in_the_book and action.kind != "spell"
+    if not (is_a_feature or any(ALWAYS in map(str.lower, line) for line in action.lines)):
         return ()
     lines = Reading(action, who, state, is_a_trial=True).lines
     return tuple(StandIns(who, [], state).steps([line for line in lines if line.is_standing], {}))

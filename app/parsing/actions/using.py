@@ -20,7 +20,7 @@ from wyrdlog.rules.common.effects.command import GiveEffect
 from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS
 from wyrdlog.wording import quoted
 
-USUAL_LINES = ("effect", "afflict", "revive", "temp", "wither", "check", "save", "hit", "attack")
+USUAL_LINES = ("effect", "afflict", "revive", "temp", "wither", "check", "save", "hit", "attack", "aid")
 """The verbs whose options can be typed on `use`."""
 
 

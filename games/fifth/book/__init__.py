@@ -38,6 +38,7 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True):
     on_self: bool = False
     """Its reminder goes on its user, whoever is named."""
     costs_the_amount: bool = False
+    is_an_item: bool = False
 
 
 class _MonsterAction(msgspec.Struct, forbid_unknown_fields=True):

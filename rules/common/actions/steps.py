@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from wyrdlog.ledger.events import Tested
 from wyrdlog.projections.character import Character
+from wyrdlog.projections.state import State
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, NotApplicable, alive
 from wyrdlog.rules.command_codec import Mixed, parts_of
@@ -128,7 +129,7 @@ class Playing(NamedTuple):
     ) -> dict[str, bool]:
         """Play a step once. If a later line asks, say of each of the group whether it caught them."""
         outer = turn.asked
-        command = Mixed.of([self._bound(turn, part, group) for part in parts_of(step.command)])
+        command = Mixed.of([self.bound(turn.state, part, group) for part in parts_of(step.command)])
         first = parts_of(command)[0]
         turn.asked = Asked(command.stored_tag(), first.meaning or 1, outer.plus, is_followed)
         try:
@@ -143,9 +144,9 @@ class Playing(NamedTuple):
             return dict.fromkeys(group if is_read else (), True)
         if SELF not in step.command.named(Kind.NAMES, Kind.NAME):  # their own saves
             return {id: not tests[id] for id in group if id in tests}
-        return dict.fromkeys(group, tests.get(self.user) is step.is_for_others)  # an attack, or `self save`
+        return dict.fromkeys(group, tests.get(self.user) is (first.verb() != "save"))  # the user's own roll
 
-    def _bound(self, turn: Turn, command: Command, group: tuple[str, ...]) -> Command:
+    def bound(self, state: State, command: Command, group: tuple[str, ...]) -> Command:
         """A command with real ids in place of `self` and `target`."""
         one = {SELF: self.user, TARGET: group[0] if group else self.user}
         changes: dict[str, Any] = {name: term for name, term in self.terms._asdict().items() if name in vars(command)}
@@ -158,7 +159,7 @@ class Playing(NamedTuple):
             elif kind is Kind.NAME and value:
                 changes[field.name] = one[value]
             elif kind is Kind.SOURCE and value and value.id:
-                changes[field.name] = Ref(one[value.id], turn.state.characters[one[value.id]].name)
+                changes[field.name] = Ref(one[value.id], state.characters[one[value.id]].name)
         return command.but(**changes)
 
 

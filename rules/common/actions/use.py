@@ -1,7 +1,7 @@
 """The verb `use`."""
 
 from contextlib import nullcontext, suppress
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Annotated, Self
 
 from wyrdlog.ledger.events.actions import ActionUsed, Cost
@@ -55,6 +55,8 @@ class Use(ForATime):
     needs_no_action: bool = False
     """Even someone who cannot act can use it, as with cover."""
     is_a_reaction: bool = False
+    is_in_sight: bool = False
+    """See `ActionUsed`."""
     as_an_attack: bool = False
     """It was typed as `attack`, so its options were for its first line alone."""
 
@@ -85,6 +87,11 @@ class Use(ForATime):
 
     def spelled_out(self, at: TypedAt) -> Self:
         refuse_the_away(at.state.characters.among([*self.who, *self.targets]))
+        if at.state.fight:  # which forbids some lines, such as ten minutes of first aid
+            users, targets = (tuple(members(at.state, ids)) for ids in (self.who, self.targets))
+            for user, step in product(users, dict.fromkeys(self.steps)):
+                playing = Playing((step,), user, targets or (user,), Terms(), None)
+                playing.bound(at.state, parts_of(step.command)[0], playing.targets).spelled_out(at)
         return super().spelled_out(at)
 
     def decide(self, turn: Turn) -> None:
@@ -119,7 +126,7 @@ class Use(ForATime):
         if not self.needs_no_action:
             refuse_if_unable(who, f"use {self.action}")
         used = ActionUsed(who=who.id, name=self.action, level=self.cast_at or 0, is_a_reaction=self.is_a_reaction)
-        turn.emit(used.but(leaves=self.leaves, secret=self.as_an_attack and who.npc))
+        turn.emit(used.but(leaves=self.leaves, is_in_sight=self.is_in_sight, secret=self.as_an_attack and who.npc))
         pay(turn, who, self.costs, self.action)
         if self.concentrates_on:
             self.concentrate(turn, who)
