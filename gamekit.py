@@ -37,7 +37,7 @@ from wyrdlog.rules.common.conditions import (
 from wyrdlog.rules.common.consequences import Replaces, free_consequence_slots, replaceable_aspects, take_consequence
 from wyrdlog.rules.common.counts import refill_counts
 from wyrdlog.rules.common.effects.endings import CONCENTRATION, CONCENTRATION_TERMS, end_all_effects, end_effect
-from wyrdlog.rules.common.effects.rolls import DAMAGE, Bearing, Boost, Thrown
+from wyrdlog.rules.common.effects.rolls import DAMAGE, LOSES, Bearing, Boost, Thrown
 from wyrdlog.rules.common.effects.terms import Afflicting, ForATime, is_only_timed
 from wyrdlog.rules.common.effects.text import lasts
 from wyrdlog.rules.common.gear import ItemName, find_item, gain_item, require_item
@@ -80,7 +80,8 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     "Attacking", "refuse_without_damage", "refuse_if_unable", "Attempted",
     "Tending", "able_healer", "unable_to_tend", "Tended",
     # Effects: what they can do in the game, and what bears on one roll
-    "Effects", "Effect", "Bearing", "Boost", "Thrown", "Applied", "DAMAGE", "Shift", "end_effect", "end_all_effects",
+    "Effects", "Effect", "Bearing", "Boost", "Thrown", "Applied", "DAMAGE", "LOSES", "Shift",
+    "end_effect", "end_all_effects",
     # Actions, and a book of them
     "Action", "ActionKind", "Cost", "Allowance", "Book", "Casting", "Prepared",
     # Conditions and concentration, and the ways in which they end

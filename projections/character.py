@@ -343,6 +343,13 @@ class Character:
         """Whether they can still keep up what others' effects rest on, such as `concentration`."""
         return not self.dead
 
+    def number(self, name: str) -> int | None:
+        return self.numbers().get(name)
+
+    def minds_damage_of(self, damage_type: str) -> bool:
+        """Whether damage of this type does anything to them that damage of no type would not."""
+        return False
+
     def own_number(self, name: str) -> int:
         """One of their numbers, as it would be with no effect on it."""
         return self.numbers()[name] - self.shifts.get(name, Shift()).in_all

@@ -212,6 +212,7 @@ class Prepared(NamedTuple):
     """Options for each line that can take them, such as a spell's `--magical`."""
     level: int = 0
     """The level that it is cast at, if that is above its own."""
+    is_a_spell: bool = False
     follows_the_blow: bool = False
     """As a reaction, it comes after what it answers, and so does not play that again."""
 

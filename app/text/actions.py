@@ -57,6 +57,7 @@ def learned(event: actions.Learned, at: Change[Character]) -> str:
 def action_used(event: actions.ActionUsed, at: Change[Character]) -> str:
     level = f", at level {event.level}" if event.level else ""
     deed = f"{at.name} {'reacts with' if event.is_a_reaction else 'uses'} {event.name}{level}"
+    deed += ", but the spell is lost" * event.is_lost
     return Sentences(f"{deed}.", event.leaves and sentence(f"Left to the table: {event.leaves}"))
 
 

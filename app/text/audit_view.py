@@ -26,7 +26,7 @@ from wyrdlog.rules.game_text import Change
 from wyrdlog.rules.odds.audit import Role, audit_of
 from wyrdlog.rules.odds.death_odds import Odds
 from wyrdlog.rules.odds.steps import is_harmed_at_their_turn, passes_time
-from wyrdlog.wording import cause_in_words, counted, sentence, source_in_words
+from wyrdlog.wording import cause_in_words, counted, listed, sentence, source_in_words
 
 LINES_A_STEP = 20
 WIDEST_NEAR_MISS = 5
@@ -239,8 +239,10 @@ def _blow(replayed: ReplayedEntry, blows: list[FoldStep]) -> str:
         deed = f"{deed} by {source_in_words('', acted.title)}"
     elif used := [event.name for event in told if type(event) is ActionUsed and event.who == harm.by]:
         deed = f"{deed} with {used[-1]}"
-    if len(blows) > 1:
-        return f"{deed}, and {counted(len(blows) - 1, 'more time')}."
+    if later := [step.event for step in blows[1:] if isinstance(step.event, Harmed)]:
+        sources = dict.fromkeys(one.source for one in later)
+        by_whom = "" if sources.keys() <= {harm.source, ""} else f" by {listed(filter(None, sources))}"
+        return f"{deed}, and {counted(len(later), 'more time')}{by_whom}."
     rolls = [event for event in earlier if isinstance(event, Tested) and event.who in (harm.who, harm.by)]
     if not rolls or not rolls[-1].was_rolled:
         return f"{deed}."

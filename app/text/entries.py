@@ -152,9 +152,16 @@ def _essentials(version: Version) -> tuple[object, ...]:
     return version.standing, version.events, version.command, version.ruled
 
 
-def is_corrected(replayed: ReplayedEntry) -> bool:
-    first = replayed.versions[0]
-    return first.written_by != first.root or _essentials(first) != _essentials(replayed.version)
+def is_corrected(view: HistoryView, replayed: ReplayedEntry) -> bool:
+    """A reaction is play, and so is what it does to the blow."""
+    first, *_ = versions = replayed.versions
+
+    def is_by_a_reaction(version: Version) -> bool:
+        return bool((by := view.signature(version.written_by)) and by.verb == REACT)
+
+    if first.written_by != first.root and not is_by_a_reaction(first):
+        return True
+    return _essentials(first) != _essentials(versions[-1]) and not all(map(is_by_a_reaction, versions[1:]))
 
 
 def reason(version: Version, history: History, state: State | None = None) -> str:

@@ -205,6 +205,8 @@ def command_of_play(words: list[str], state: State, history: History) -> tuple[C
     """Parse a line that is to go into the past. Refuses a verb that is never stored, such as `show`."""
     verb = words[0].lower() if words else ""
     refuse_if_unknown(verb)
+    if verb == "react":
+        raise Refusal("`react` answers only the latest blow.", "For an earlier one, insert the same words with `use`.")
     if verb_named(verb).request:
         raise Refusal(
             f"`{verb}` is not play, so it has no place in the story.", "Give a command such as `hit` or `rest`."

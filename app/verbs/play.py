@@ -96,7 +96,7 @@ def written(entry: Entry, events: Sequence[Event] = ()) -> Data:
 def _can_use(replayed: ReplayedEntry) -> list[str]:
     """What a foe can do, if an entry has given one the turn. It is for the GM, and no part of the log."""
     who = replayed.after.acting if TurnBegan in map(type, replayed.events) else None
-    return on_their_turn(who) if who and who.npc and not mechanics_of(who).unable(who) else []
+    return on_their_turn(who) if who and who.npc and not (who.dead or mechanics_of(who).unable(who)) else []
 
 
 def _reply(command: Command, played: Played) -> Reply:

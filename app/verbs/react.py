@@ -11,7 +11,7 @@ from wyrdlog.app.parsing.actions.names import Naming, action_called, named_in
 from wyrdlog.app.parsing.actions.reading import Reading
 from wyrdlog.app.parsing.shorthand import Options, as_words
 from wyrdlog.app.reply import Reply
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.text.narration import dice_line, dice_of, numbered, tell
 from wyrdlog.app.text.report import Report
 from wyrdlog.app.verbs.correction_steps import Correcting
@@ -74,7 +74,8 @@ class React(Correcting):
         given = using.sort([*self.words, *answers], state)
         naming = named_in([who.name, *given.positional], state, values.no_one, has_a_name=True)
         targets = state.characters.among(members(state, naming.targets))
-        if not (blow := _latest_blow(history, {who.id, *(one.id for one in targets if one.npc == who.npc)})):
+        allies = {who.id, *(one.id for one in targets if one.npc == who.npc)}
+        if not (blow := _latest_blow(history, allies, {one.id for one in targets} - allies)):
             cause = f"Nothing has lately been aimed at {who.name}, so there is nothing to react to."
             words = [who.name, naming.action, ",".join(one.name for one in targets)]
             line = " ".join(["use", *map(quoted, filter(None, words))])
@@ -104,6 +105,9 @@ class React(Correcting):
                 else:
                     yield from numbered(replayed.number, [Line("Played again:", "faint"), *told])
 
+            if len(report.correction.versions) == 1:
+                yield advice("That changes nothing in the entry that it answers. `$next` takes it back.", "undo")
+
         return Reply(super().reply(entry, report, history).data, lines)
 
 
@@ -123,19 +127,27 @@ def _shows(history: History, blow: ReplayedEntry, who: Character) -> bool:
     return any(event.who == who.id or getattr(event, "against", "") == who.name for event in events)
 
 
-def _latest_blow(history: History, ids: set[str]) -> ReplayedEntry | None:
-    """The latest entry that rolled against one of these, had them roll or harmed them, in this fight or moment."""
-    for replayed in islice(
-        PageReader(history).backwards(wanted=lambda place, _: bool(place.versions)), ENTRIES_SEARCHED
-    ):
-        if not replayed.version.stands:
-            continue
-        command, events = command_of(replayed.version), replayed.events
-        is_their_own = isinstance(command, Use) and (command.is_a_reaction or not command.targets)
-        is_a_blow = any(isinstance(event, Tested) or (event.harms and event.who in ids) for event in events)
-        if is_a_blow and not is_their_own and ids.intersection(members(replayed.opening, [*command.subjects()])):
+def _latest_blow(history: History, allies: set[str], foes: set[str]) -> ReplayedEntry | None:
+    """The latest entry that there is to answer, in this fight or moment."""
+    latest = PageReader(history).backwards(wanted=lambda place, _: bool(place.versions))
+    for replayed in (one for one in islice(latest, ENTRIES_SEARCHED) if one.version.stands):
+        if _is_a_blow(replayed, allies, foes):
             return replayed
-        kinds = set(map(type, events))
+        kinds = set(map(type, replayed.events))
         if kinds & {FightBegan, FightEnded, PeriodEnded} or (TimePassed in kinds and TurnBegan not in kinds):
             break
     return None
+
+
+def _is_a_blow(replayed: ReplayedEntry, allies: set[str], foes: set[str]) -> bool:
+    """Whether it rolled against an ally, had one roll or harmed one, or is the action of one of these foes."""
+    command, events = command_of(replayed.version), replayed.events
+    tests = [event for event in events if isinstance(event, Tested)]
+    if isinstance(command, Use) and foes.intersection(command.who):
+        return True
+    if isinstance(command, Use) and (command.is_a_reaction or not command.targets):
+        return False
+    if TurnBegan in map(type, events):  # which brings repeated saves
+        return any(test.who in allies and not test.success for test in tests)
+    is_aimed = not allies.isdisjoint(members(replayed.opening, [*command.subjects()]))
+    return is_aimed and bool(tests or any(event.harms and event.who in allies for event in events))

@@ -39,7 +39,7 @@ def text(search: Search, in_full: bool = False) -> Iterator[str]:
             yield f"\n## {escaped(_heading(replayed))}\n\n"
         if item := _joined((_in_full if in_full else _in_brief)(view, replayed)):
             item = escaped(item, _PARAGRAPH_IN_AN_ITEM)
-            if in_full and entries.is_corrected(replayed):
+            if in_full and entries.is_corrected(view, replayed):
                 item += " *(corrected)*"
             if replayed.number in view.disputes:
                 item += " *(in dispute)*"

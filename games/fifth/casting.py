@@ -34,14 +34,16 @@ def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.
         action = in_the_book._replace(leaves="; ".join(filter(None, [in_the_book.leaves, action.leaves, lack])))
     elif casting.choice:
         raise _no_choice(action.name)
+    is_a_spell = bool(own_level) or action.kind == "spell"
     is_a_riposte = action.kind == "reaction" and any(HARMFUL.match(" ".join(line)) for line in action.lines)
     cantrip = sum(who.level >= step for step in CANTRIP_STEPS)
     return kit.Prepared(
         action._replace(costs=tuple(costs)),
         {"slot": level, "cantrip": cantrip, "edition_2014": is_2014(rules)},
-        ("--magical",) if own_level or action.kind == "spell" else (),
+        ("--magical",) if is_a_spell else (),
         level if level > own_level else 0,
-        follows_the_blow=(entry.kind == "reaction" and action.is_aimed) or is_a_riposte,
+        is_a_spell,
+        follows_the_blow=entry.follows_the_blow or is_a_riposte,
     )
 
 
@@ -51,6 +53,8 @@ def _costs_in_the_book(
     """A slot, unless they have none at all or cast it so many times a day. For a feature, any count of its name."""
     if entry.level is None:
         things = (*who.counts, *(item.name for item in who.items.values()))
+        is_counted = entry.is_an_item and (who.items or action.name in who.actions)  # and so can run out
+        things += (kit.plain(action.name),) if is_counted else ()
         for thing in [thing for thing in things if _letters(thing) == _letters(action.name)][:1]:
             yield kit.Cost(thing, (entry.costs_the_amount and casting.amount) or 1)
         return

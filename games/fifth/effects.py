@@ -32,6 +32,7 @@ EFFECTS = kit.Effects[Sheet](
         "vulnerable": DEFENDED_AGAINST,
         EVADES: ABILITIES,
         HALVES: ("hit",),
+        kit.LOSES: ("spell",),
         PARRIES: tuple("123456789"),
     },
     fixed={"temp": 'Temporary hit points never add up. Give them with `temp`, or with --each-turn "temp N".'},

@@ -268,6 +268,14 @@ class Sheet(Character):
             **super().numbers(),
         }
 
+    def number(self, name: str) -> int | None:
+        """A spell's DC is read alone, so that the odds do not take a casting to depend on the whole sheet."""
+        return self.extras.get(name) if name in EXTRAS else super().number(name)
+
+    def minds_damage_of(self, damage_type: str) -> bool:
+        is_defended = self.defences_against(damage_type, True) != self.defences_against("", True)
+        return is_defended or bool(self.extras.get(f"halted_by_{damage_type}"))
+
     def write(self, name: str, value: int) -> None:
         if name in ABILITIES:
             self.scores[name] = value

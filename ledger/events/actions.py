@@ -88,6 +88,8 @@ class ActionUsed(Secretive):
     is_a_reaction: bool = False
     is_in_sight: bool = False
     """It is an NPC's reaction to a blow in which players saw their name."""
+    is_lost: bool = False
+    """It is a spell that was countered."""
     leaves: str = ""
     """What its lines do not do, and the table must."""
 

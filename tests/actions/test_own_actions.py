@@ -127,7 +127,7 @@ class TestOptions:
         assert "use Orc1 Claw Wren --damage 9 --bonus 6" in [one.get("command") for one in gm.play("log")["entries"]]
 
     @pytest.mark.parametrize(
-        ("option", "cause"), [("--hp 3", "takes --hp"), ("--secrte", "no option"), ("--amount 2", "no --amount")]
+        ("option", "cause"), [("--hp 3", "takes --hp"), ("--secrte", "no option"), ("--amount 2", "takes --amount")]
     )
     def test_one_that_would_do_nothing_is_refused(self, gm, option, cause):
         gm.play(CLAW)
@@ -313,3 +313,8 @@ def test_an_unknown_action_is_named_whole(gm):
     assert "no action called 'potion of speed'" in gm.refused("use Wren potion of speed")
     assert "could be" in gm.refused("use Wren fire Orc1")
     assert "'Orx'" in gm.refused("use Wren fireball Orx")
+
+
+def test_an_audit_names_each_of_a_group_who_struck(gm):
+    gm.play("learn Orc* Club 'hit 35'\nuse Orc* club Wren")
+    assert "Wren is hit by Orc1 with Club, and 1 more time by Orc2" in gm.prose("audit Wren")

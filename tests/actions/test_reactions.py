@@ -111,3 +111,50 @@ def test_players_see_a_foe_parry_the_blow_that_they_saw(gm, secret, is_told):
     told = gm.prose("log --players")
     assert ("Knight reacts with Parry" in told) == ("Knight" in told) == is_told
     assert "correction" not in told
+
+
+def test_it_answers_a_repeated_save(gm):
+    gm.play("""summon adult red dragon
+        fight start Wren,Adult
+        cast Wren hold monster Adult --dice 2
+        next
+        next --dice 2""")
+    assert "Failed" not in gm.prose("react Adult legendary")
+    gm.has("Adult", conditions=[])
+    gm.has("Adult", "--at 8", conditions=["paralyzed"])
+
+
+def test_it_says_when_it_changes_nothing(gm, blow):
+    assert "changes nothing" not in gm.prose("react Wren shield")
+    gm.play("attack Orc1 Ada --damage 6 --dice 2")
+    assert "changes nothing" in gm.prose("react Ada uncanny")
+
+
+def test_a_recap_does_not_call_it_a_correction(gm, blow, tmp_path):
+    def marks():
+        path = tmp_path / f"{gm.entry('note Dusk')}.md"
+        gm.play(f'export "{path}" --full')
+        return path.read_text().count("(corrected)")
+
+    gm.play("react Wren shield")
+    assert marks() == 0
+    gm.play(f"amend {blow} --die 1=19")
+    assert marks() == 1
+
+
+@pytest.mark.parametrize("victim", ["Wren", "Ada"])
+def test_counterspell_takes_the_spell_and_leaves_its_cost(gm, victim):
+    gm.play(f"summon mage\ncast Mage fireball {victim} --damage 45 --dice 2")
+    assert "Mage uses Fireball, at level 4, but the spell is lost" in gm.prose("react Wren counter Mage --dice 2")
+    reaction = gm.play("verify")["entries"]
+    assert (gm.sheet(victim)["status"], gm.sheet("Mage")["counts"]["fireball"]) == ("alive", 2)
+    gm.has("Mage", effects=[])
+    gm.play(f"amend {reaction} --die 1=20")
+    assert (gm.sheet(victim)["status"], gm.sheet("Mage")["counts"]["fireball"]) == ("dying", 1)
+
+
+def test_a_counterspell_can_be_countered(gm):
+    gm.play("summon mage\ncast Wren magic missile Mage --dice 1,1,1\nreact Mage protective --dice 2")
+    gm.has("Mage", hp=81)
+    gm.play("react Wren counterspell Mage --dice 2")
+    gm.has("Mage", hp=75)

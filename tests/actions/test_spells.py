@@ -195,3 +195,47 @@ class TestRegeneration:
 def test_a_potion_that_they_do_not_carry_is_pointed_out(gm):
     gm.play("give Ada 'potion of healing'")
     assert ["carries none" in gm.prose("use Ada potion of healing") for _ in range(2)] == [False, True]
+
+
+@pytest.mark.parametrize("how", ["give Ada rope", "learn Ada potion of healing"])
+def test_potions_run_out_for_one_whose_gear_is_kept(gm, how):
+    gm.play(f"{how}\ngive Ada 'potion of healing'\nuse Ada potion of healing")
+    assert "--free" in gm.refused("use Ada potion of healing")
+
+
+@pytest.mark.parametrize(
+    ("number", "line", "hp"),
+    [
+        ("spell_dc=12", "fireball Orc1 --damage 20 --dice 13", 50),
+        ("spell_dc=12", "fireball Orc1 --damage 20 --dice 13 --vs 15", 40),
+        ("spell_attack=2", "fire bolt Orc1 --damage 20 --dice 10", 60),
+    ],
+)
+def test_a_correction_to_the_casters_number_reaches_the_casting(gm, number, line, hp):
+    cast = gm.entry(f"cast Wren {line}")
+    gm.has("Orc1", hp=40)
+    gm.play(f"insert {cast} 'adjust Wren {number}'")
+    gm.has("Orc1", hp=hp)
+
+
+def test_one_total_for_two_types_is_refused_where_the_types_matter(gm):
+    gm.play("pool Wren slot5 2\nsummon troll\nresist Orc2 radiant\ncast Wren flame strike Orc1 --damage 30 --dice 2")
+    for name in ("Troll", "Orc2"):
+        assert "N[fire]+N[radiant]" in gm.refused(f"cast Wren flame strike {name} --damage 30")
+    gm.play("cast Wren flame strike Orc2 --damage 10[fire]+20[radiant] --dice 2")
+    gm.has("Orc2", hp=40)
+
+
+def test_amount_is_the_healing_that_the_table_rolled(gm):
+    gm.play("hit Ada 20\ncast Wren cure wounds Ada --amount 9")
+    gm.has("Ada", hp=29)
+
+
+def test_a_foes_secret_spell_does_not_name_it_on_their_sheet(gm):
+    gm.play("adjust Orc1 spell_dc=30 spell_attack=30\nfight start Ada,Orc1")
+    gm.play("cast Orc1 hold person Ada --secret\ncast Orc1 ray of sickness Ada --secret --damage 1 --dice 9")
+    gm.has("Ada", conditions=["paralyzed", "poisoned"])
+    assert "Orc" not in gm.text("show Ada --players") + gm.text("agenda --players")
+    assert "Orc" not in str(gm.sheet("Ada", "--players"))
+    gm.play("concentrate Orc1 --off")
+    gm.has("Ada", conditions=["poisoned"])

@@ -83,7 +83,7 @@ class Reading:
         self.who, self.state, self.is_a_trial = who, state, is_a_trial
         self.costs: list[Cost] = []
         self.leaves: dict[str, None] = {}
-        self.is_aimed = False
+        self.is_aimed = self.has_a_spell = False
         self.shares = 0
         self.casting = casting
         is_passed_on = any("use" in line[:2] for line in action.lines)
@@ -110,6 +110,7 @@ class Reading:
         action, lines = prepared.action, list[Line]()
         amount = casting.amount or int(self.is_a_trial)
         source = Source(action, self.who, {**prepared.values, **({"amount": amount} if amount else {})})
+        self.has_a_spell |= prepared.is_a_spell
         self.costs += () if is_free else action.costs
         self.leaves |= dict.fromkeys(action.leaves.split("; "))
         blocks: list[list[Line]] = []

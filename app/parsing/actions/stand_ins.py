@@ -3,9 +3,11 @@
 Each line is given names again, and read as any other line is, at a table where there are only `self` and `target`.
 """
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from wyrdlog.app.parsing import grammar, ordinary
@@ -26,6 +28,8 @@ from wyrdlog.rules.fields import NO_SAVED_ATTACK, Kind, Ref, fields_of
 from wyrdlog.wording import listed
 
 ON_THE_RECORD = ("roll", "note")
+TAKES_AN_AMOUNT = {"--damage": ("hit",), "--amount": ("heal", "temp")}
+"""The options that give a line's AMOUNT, and the verbs that each is for."""
 NEVER_A_LINE = ("arm", "learn", "retire", "away", "back", "reveal", "rest")
 
 
@@ -37,7 +41,7 @@ class _Sorted(NamedTuple):
     """The options that it could take."""
 
     def take(self, flag: str, texts: list[str]) -> None:
-        if flag not in self.flags:  # the --damage of a `hit`
+        if flag not in self.flags:  # it is the line's AMOUNT
             self.positional[:] = texts[-1:]
         else:
             self.options[flag] = texts
@@ -55,12 +59,15 @@ class StandIns:
         }
         roster = Roster(replace(one, id=name, name=name, actions={}) for name, one in sheets.items())
         self.who, self.state, self.targets = who, replace(state, characters=roster, fight=None), [*sheets][1:]
+        self.real_targets = targets
 
     def steps(self, lines: Sequence[Line], typed: Options, first_only: bool = False) -> list[Step]:
         """The steps for some lines, with the options that were typed on `use`."""
         read = [self._sorted(line) for line in lines]
         for flag, texts in typed.items():
             for one in _takers(read, flag)[: 1 if first_only else None]:
+                if flag == "--damage":
+                    self._refuse_to_lose_types(one, texts[-1])
                 one.take(flag, texts)
         known: dict[tuple[object, ...], Step] = {}  # Multiattack has the same line several times
         steps = []
@@ -70,8 +77,18 @@ class StandIns:
             if (key := (*key, *as_words(one.options))) not in known:
                 with _naming(line):
                     known[key] = Step.of(self._command(one))
-            steps.append(known[key]._replace(link=line.link, share=line.share))
+            follows = tuple(pair for pair in _followed(line, known[key].command) if f"--{pair[0]}" not in typed)
+            steps.append(known[key]._replace(link=line.link, share=line.share, follows=follows))
         return steps
+
+    def _refuse_to_lose_types(self, one: _Sorted, total: str) -> None:
+        """One total cannot stand for damage of two types, if a target minds either."""
+        written = " ".join(one.options.get("--damage", one.positional))
+        types = list(dict.fromkeys(re.findall(r"\[(\w+)\]", written)))
+        for target in self.real_targets if types[1:] and "[" not in total else ():
+            if minded := listed(kind for kind in types if target.minds_damage_of(kind)):
+                cause = f"That damage is {listed(types)}, and {minded} counts differently for {target.name}."
+                raise BadUsage(cause, f"Give each part: --damage {'+'.join(f'N[{kind}]' for kind in types)}.")
 
     def _sorted(self, line: Line) -> _Sorted:
         is_rolled = line.verb == "attack" and rolls_to_attack(self.who, self.state)
@@ -112,6 +129,16 @@ class StandIns:
         return Mixed.of([_with_no_item_ids(part) for part in parts_of(command)])
 
 
+def _followed(line: Line, command: Command) -> Iterator[tuple[str, str]]:
+    """The line's target and bonus, where either is simply one of the user's numbers."""
+    who = line.source.who
+    for flag, word in pairwise(line.words):
+        if flag in ("--vs", "--bonus") and (found := re.fullmatch(r"\{(\w+)\}", word.lower())):
+            is_a_number = found[1] not in line.source.values and who.modifier_called(found[1]) is None
+            if is_a_number and all(flag[2:] in vars(part) for part in parts_of(command)):
+                yield flag[2:], found[1]
+
+
 def _as_far_as_known(word: str, line: Line) -> str:
     """A word with its braces worked out, if they can be. If not, a typed option may yet take its place."""
     try:
@@ -126,9 +153,10 @@ def _takers(read: Sequence[_Sorted], flag: str) -> list[_Sorted]:
     So `--advantage` is for the attacks, and not for the save that follows each.
     """
     able = [one for one in read if flag in one.options] or [one for one in read if flag in one.flags]
-    able = able or [one for one in read if (flag, one.line.verb) == ("--damage", "hit")]
+    able = able or [one for one in read if one.line.verb in TAKES_AN_AMOUNT.get(flag, ())]
     if not able:
-        raise BadUsage(f"No line of that action takes {flag}.", "Leave it out.")
+        hint = "Leave it out. A total that the table rolled is --damage, or --amount for healing."
+        raise BadUsage(f"No line of that action takes {flag}.", hint if flag in TAKES_AN_AMOUNT else "Leave it out.")
     kind = able[0].line.verb, able[0].line.link
     return [one for one in read if flag in one.options or (one.line.verb, one.line.link) == kind]
 

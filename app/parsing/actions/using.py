@@ -56,8 +56,10 @@ def _in_full(use: Use, who: Character, typed: Options, state: State) -> Use:
     standing = [line for line in reading.lines if line.is_standing]
     others = [line for line in reading.lines if not line.is_standing]
     chosen = standing if standing and not (targets and others) else others
+    if use.amount and not any("amount" in word for line in reading.lines for word in line.words):
+        typed = typed | {"--amount": [str(use.amount)]}
     steps = StandIns(who, targets, state).steps(chosen, typed, first_only=use.as_an_attack)
-    _refuse_idle_words(use, reading, len(use.targets) if not use.is_for_a_group else 0, steps)
+    _refuse_idle_targets(use, len(use.targets) if not use.is_for_a_group else 0, steps)
     parts = [parts_of(step.command)[0] for step in steps]
     kept_up = [(line, part) for line, part in zip(chosen, parts, strict=True) if vars(part).get("concentration")]
     lengths = [length for _, part in kept_up if (length := vars(part).get("lasting"))]
@@ -77,13 +79,12 @@ def _in_full(use: Use, who: Character, typed: Options, state: State) -> Use:
         cast_at=reading.prepared.level or None,
         leaves="; ".join(leaves),
         needs_no_action=action.kind == "trait",
+        is_a_spell=reading.has_a_spell,
     )
 
 
-def _refuse_idle_words(use: Use, reading: Reading, targets: int, steps: Sequence[Step]) -> None:
+def _refuse_idle_targets(use: Use, targets: int, steps: Sequence[Step]) -> None:
     name = use.action
-    if use.amount and not any("amount" in word for line in reading.lines for word in line.words):
-        raise BadUsage(f"{name} takes no --amount.", "Leave it out. For damage that was rolled, give --damage.")
     for_others = [step for step in steps if names_a_target(step.command)]
     if use.targets not in ((), use.who) and not for_others and not all(map(_is_a_reminder, steps)):
         raise BadUsage(f"{name} is only for its user.", "Leave out the target, or name them as the one who uses it.")

@@ -39,6 +39,8 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True):
     """Its reminder goes on its user, whoever is named."""
     costs_the_amount: bool = False
     is_an_item: bool = False
+    follows_the_blow: bool = False
+    """As a reaction, it is ordinary play."""
 
 
 class _MonsterAction(msgspec.Struct, forbid_unknown_fields=True):

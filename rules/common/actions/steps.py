@@ -14,6 +14,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command, NotApplicable, alive
 from wyrdlog.rules.command_codec import Mixed, parts_of
+from wyrdlog.rules.common.effects.terms import UNTOLD, Afflicting
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Kind, Ref, fields_of
 from wyrdlog.rules.turn import Asked, Later, Turn
@@ -36,6 +37,8 @@ class Step(NamedTuple):
     link: Link = ""
     share: int = 0
     """If it is for one target only, which: 1 for the first that was named. The count goes round."""
+    follows: tuple[tuple[str, str], ...] = ()
+    """Each field that is one of the user's numbers, with that number's name. So a correction to a DC reaches it."""
 
     @classmethod
     def of(cls, command: Command, link: Link = "") -> "Step":
@@ -129,7 +132,7 @@ class Playing(NamedTuple):
     ) -> dict[str, bool]:
         """Play a step once. If a later line asks, say of each of the group whether it caught them."""
         outer = turn.asked
-        command = Mixed.of([self.bound(turn.state, part, group) for part in parts_of(step.command)])
+        command = self.bound(turn.state, step, group)
         first = parts_of(command)[0]
         turn.asked = Asked(command.stored_tag(), first.meaning or 1, outer.plus, is_followed)
         try:
@@ -146,8 +149,13 @@ class Playing(NamedTuple):
             return {id: not tests[id] for id in group if id in tests}
         return dict.fromkeys(group, tests.get(self.user) is (first.verb() != "save"))  # the user's own roll
 
-    def bound(self, state: State, command: Command, group: tuple[str, ...]) -> Command:
-        """A command with real ids in place of `self` and `target`."""
+    def bound(self, state: State, step: Step, group: tuple[str, ...]) -> Command:
+        """A step's command, with real ids in place of `self` and `target`, and the user's numbers as they now are."""
+        now = {field: state.characters[self.user].number(name) for field, name in step.follows}
+        figures = {field: value for field, value in now.items() if value is not None}
+        return Mixed.of([part.but(**self._names(state, part, group), **figures) for part in parts_of(step.command)])
+
+    def _names(self, state: State, command: Command, group: tuple[str, ...]) -> dict[str, Any]:
         one = {SELF: self.user, TARGET: group[0] if group else self.user}
         changes: dict[str, Any] = {name: term for name, term in self.terms._asdict().items() if name in vars(command)}
         if "spell" in changes and not vars(command).get("concentration"):
@@ -159,8 +167,9 @@ class Playing(NamedTuple):
             elif kind is Kind.NAME and value:
                 changes[field.name] = one[value]
             elif kind is Kind.SOURCE and value and value.id:
-                changes[field.name] = Ref(one[value.id], state.characters[one[value.id]].name)
-        return command.but(**changes)
+                is_hidden = self.terms.secret and isinstance(command, Afflicting)  # their own sheet will show it
+                changes[field.name] = Ref(one[value.id], UNTOLD if is_hidden else state.characters[one[value.id]].name)
+        return changes
 
 
 def _go_on(turn: Turn, playing: Playing) -> None:

@@ -11,7 +11,8 @@ from wyrdlog.rules.command import NotApplicable, TypedAt, members, refuse_the_aw
 from wyrdlog.rules.command_codec import parts_of
 from wyrdlog.rules.common.actions.costs import pay
 from wyrdlog.rules.common.actions.steps import Playing, Step, Terms
-from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS
+from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS, end_effect
+from wyrdlog.rules.common.effects.rolls import LOSES
 from wyrdlog.rules.common.effects.terms import ForATime, concentrate_in
 from wyrdlog.rules.each import participants, refuse_if_unable
 from wyrdlog.rules.fields import PARTY, Kind, Option, Positive, Word
@@ -41,7 +42,7 @@ class Use(ForATime):
     options: Annotated[tuple[str, ...], Word("OPTION", Kind.COMMAND)] = ()
     level: Annotated[Positive | None, Option("Cast it with a slot of this level.", "N")] = None
     choose: Annotated[str, Option("What they choose, for a spell that offers a choice.", "WORD")] = ""
-    amount: Annotated[Positive | None, Option("How much, for one such as Lay on Hands.", "N")] = None
+    amount: Annotated[Positive | None, Option("How much, such as the healing that the table rolled.", "N")] = None
     also_costs: Costs = ()
     free: Annotated[bool, Option("It costs nothing this time.")] = False
     again: Annotated[bool, Option("It is still going on: no cost, and the same concentration.")] = False
@@ -54,6 +55,7 @@ class Use(ForATime):
     leaves: str = ""
     needs_no_action: bool = False
     """Even someone who cannot act can use it, as with cover."""
+    is_a_spell: bool = False
     is_a_reaction: bool = False
     is_in_sight: bool = False
     """See `ActionUsed`."""
@@ -91,7 +93,7 @@ class Use(ForATime):
             users, targets = (tuple(members(at.state, ids)) for ids in (self.who, self.targets))
             for user, step in product(users, dict.fromkeys(self.steps)):
                 playing = Playing((step,), user, targets or (user,), Terms(), None)
-                playing.bound(at.state, parts_of(step.command)[0], playing.targets).spelled_out(at)
+                playing.bound(at.state, step, playing.targets).spelled_out(at)
         return super().spelled_out(at)
 
     def decide(self, turn: Turn) -> None:
@@ -118,18 +120,25 @@ class Use(ForATime):
         """Play it for one user. The `others` come after them."""
         afterwards = ((_by_the_rest, (self, others, targets)),) if others else ()
         with turn.another_line(f"attacker {id}") if self.is_for_a_group else nullcontext():
-            self.begin(turn, who := turn.sheet(id))
-            terms = Terms(self.turn_of, self.concentrates_on, self.secret and who.npc)
-            Playing(self.steps, id, targets or (id,), terms, afterwards).begin(turn)
+            if self.begin(turn, who := turn.sheet(id)):
+                terms = Terms(self.turn_of, self.concentrates_on, self.secret and who.npc)
+                Playing(self.steps, id, targets or (id,), terms, afterwards).begin(turn)
 
-    def begin(self, turn: Turn, who: Character) -> None:
+    def begin(self, turn: Turn, who: Character) -> bool:
+        """Name it and pay for it, and say whether it goes on. A spell that is countered costs nothing."""
         if not self.needs_no_action:
             refuse_if_unable(who, f"use {self.action}")
         used = ActionUsed(who=who.id, name=self.action, level=self.cast_at or 0, is_a_reaction=self.is_a_reaction)
-        turn.emit(used.but(leaves=self.leaves, is_in_sight=self.is_in_sight, secret=self.as_an_attack and who.npc))
+        used = used.but(is_in_sight=self.is_in_sight, secret=self.as_an_attack and who.npc)
+        for counter in who.effects_on(LOSES) if self.is_a_spell and not self.again else ():
+            turn.emit(used.but(is_lost=True))
+            end_effect(turn, who, who.effects[counter.effect], "replaced")
+            return False
+        turn.emit(used.but(leaves=self.leaves))
         pay(turn, who, self.costs, self.action)
         if self.concentrates_on:
             self.concentrate(turn, who)
+        return True
 
     def concentrate(self, turn: Turn, who: Character) -> None:
         """Begin concentration, even if it ends another use of this same action."""

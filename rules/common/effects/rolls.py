@@ -18,6 +18,8 @@ T = TypeVar("T", bound=Tested)
 ROLLS = ("attack", "check", "save")
 ATTACKED = "attacked"
 DAMAGE = "damage"
+LOSES = "loses"
+"""In a game with spells, `loses=spell` makes their next one come to nothing."""
 
 
 class Boost(NamedTuple):

@@ -16,6 +16,9 @@ from wyrdlog.rules.game import game_of, mechanics_in_play, mechanics_of
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import quoted
 
+UNTOLD = "someone"
+"""The name of a source that is kept from the players."""
+
 
 class ForATime(Each):
     """A command that gives something with a duration."""
@@ -75,6 +78,8 @@ class UntilItEnds(ForATime):
             effect = effect.but(left=ROUND)
             if self.turn_of:
                 effect = on_the_turn_of(turn, named, effect).but(ends="after" if self.ends_after else "before")
+            if named == effect.by and effect.source == UNTOLD:
+                effect = effect.but(turn_name="")
         if self.tied_to:
             effect = effect.but(tied_to=self.tie(who, effect))
         if not self.concentration:

@@ -14,6 +14,7 @@ WORDS = {
     "immune": "immune to",
     "vulnerable": "vulnerable to",
     "halves": "halves the next",
+    "loses": "loses their next",
     "parries": "parries the next hit by",
     "evades": "takes half damage or none on a save of",
 }
