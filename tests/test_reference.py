@@ -19,7 +19,7 @@ from wyrdlog.games.fifth.events import AttackSeen
 from wyrdlog.games.registry import installed
 from wyrdlog.ledger import export, formats
 from wyrdlog.ledger.entry import GENESIS
-from wyrdlog.ledger.events import core, corrections, declared_in, effects
+from wyrdlog.ledger.events import codec, core, declared_in
 from wyrdlog.rules.common import SHARED, shared_command
 from wyrdlog.rules.game import game_named, mechanics_named
 
@@ -56,7 +56,7 @@ def reference():
 
 
 def stored_events():
-    modules = [core, corrections, effects, *(game_named(game).events for game in installed())]
+    modules = [*codec.SHARED, *(game_named(game).events for game in installed())]
     kinds = {kind.tag: kind for module in modules for kind in declared_in(module) if kind not in NEVER_STORED}
     return dict(sorted(kinds.items()))
 

@@ -11,6 +11,9 @@ from wyrdlog.games import registry
 from wyrdlog.ledger.events import Event, actions, builds, core, corrections, declared_in, effects
 from wyrdlog.refusal import Unreadable, damaged, too_new
 
+SHARED = (core, actions, builds, corrections, effects)
+"""The modules of the events that every game has."""
+
 _GAME_OF_A_TAG = re.compile(r'\{"t":"([^".]+)\.')
 _UNKNOWN_TO_MSGSPEC = re.compile("Invalid value|Invalid enum value|Object contains unknown field")
 """How msgspec reports a tag, value or field that it does not know. Its errors carry no code."""
@@ -49,7 +52,7 @@ def spelled_out(event: Event) -> dict[str, Any]:
 @lru_cache(maxsize=1)
 def _decoder(*loaded: str) -> "msgspec.json.Decoder[list[list[Event]]]":
     """A decoder for the shared events and those of these games."""
-    modules = [core, actions, builds, corrections, effects, *(registry.load(name).events for name in loaded)]
+    modules = [*SHARED, *(registry.load(name).events for name in loaded)]
     kinds: Any = tuple({kind: None for module in modules for kind in declared_in(module)})
     return msgspec.json.Decoder(list[list[Union[kinds]]])  # noqa: UP007
 
