@@ -64,6 +64,7 @@ learn Ada,Ben Bind {COST} 'save wis --vs 15' 'then afflict restrained {ENDS} --c
 learn Ada Maul 'attack --bonus 6 --damage <level>d4' 'then save str --vs 13' 'then afflict prone'; attack Ada {FIFTH}
 learn Ben Volley {COST} '3x attack --bonus 5 --damage 1d4' 'else self temp 1d4'; use Ben Volley {Ada|Ada,Orc} {HOW}
 learn Ada Sting 'afflict poisoned {ENDS}' 'effect Ill save-=1d4 --while poisoned'; use Ada Sting {FIFTH} {HOW}
+adjust Ben status=dying; stabilise Ben; heal Ben 9
 learn Ben Gamble 'self save con --vs 12' 'then self hit 1d6' 'else heal 1d6'; use Ben Gamble {|Ada} {HOW}
 attack Ben Ada --bonus 5 --damage 1d6; react Ada {shield|uncanny dodge} --free
 """)

@@ -30,7 +30,9 @@ def spell(version: Version, *states: State, history: History | None = None) -> s
     if parts[0].is_an_attack:  # `hit TARGET AMOUNT --from NAME` was typed as an attack
         verb, (_, attacker), (target, amount) = "attack", words.pop("--from"), (words.pop(at) for at in (0, 1))
         words = {0: [attacker, *target], "--damage": ["--damage", *amount], **words}
-    if verb == "attack" and _would_take_a_saved_attack(parts[0], words.keys(), states):
+    if vars(command).get("as_an_attack"):  # a `use` that was typed as one
+        verb, words["--with"] = "attack", ["--with", *words.pop(1)]
+    elif verb == "attack" and _would_take_a_saved_attack(parts[0], words.keys(), states):
         words["--with"] = ["--with", NO_SAVED_ATTACK]
     return " ".join([verb, *(quoted(word) for group in words.values() for word in group)])
 

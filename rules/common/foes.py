@@ -117,7 +117,12 @@ def books_in(state: State) -> dict[str, Book[Any]]:
 def kinds(history: History, state: State) -> list[str]:
     """The name of everything that could be summoned."""
     in_books = (name for book in books_in(state).values() for name in book.foes())
-    return [*foe_types.added(history), *(foe.name for foe in foe_types.bestiary(history)), *in_books]
+    return [*own_kinds(history), *in_books]
+
+
+def own_kinds(history: History) -> list[str]:
+    """Those that were added lately or imported."""
+    return [*foe_types.added(history), *(foe.name for foe in foe_types.bestiary(history))]
 
 
 def _from_a_bestiary(history: History, state: State, kind: str) -> Foe:

@@ -1,5 +1,6 @@
 """What must hold for any play at all."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from itertools import islice
@@ -61,10 +62,9 @@ def play_and_undo(gm, random, lines):
 
 def states_equal_a_fold_from_nothing(gm):
     campaign, state = gm.client.campaign, State()
-    for entry in campaign.store.entries(1, campaign.history.head):
-        if not entry.corrects:
-            fold(state, decode(entry.events))
-            assert campaign.history.state_after((entry.number, float("inf"))) == state
+    for version in sorted(latest_versions(campaign.history).values(), key=lambda version: version.position):
+        fold(state, decode(version.events) if version.stands else [])
+        assert campaign.history.state_after(version.position) == state
     assert gm.play("verify")["healed"] is False
 
 
@@ -118,8 +118,8 @@ def test_a_stored_command_spells_back_to_words_that_mean_the_same(gm, seed):
     with gm.client.all_or_nothing():
         for line in islice(lines_of_play(random), 300):
             before, history = campaign.state, campaign.history
-            try:
-                number = gm.entry(line)
+            try:  # a reaction is spelled as the `use` that an insert or an amendment would take
+                number = gm.entry(re.sub("^react", "use", line))
             except Refusal:
                 continue
             [version] = campaign.history.place(number).versions

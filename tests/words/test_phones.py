@@ -173,8 +173,8 @@ def test_whatever_is_spelled_can_be_typed_again(gm):
     with gm.client.all_or_nothing():
         for line in lines:
             before, history = gm.client.campaign.state, gm.client.campaign.history
-            try:
-                gm.reply(line)
+            try:  # a reaction is spelled as the `use` that an insert or an amendment would take
+                gm.reply(f"use{line.removeprefix('react')}" if line.startswith("react") else line)
             except Refusal:
                 continue
             [version] = gm.client.campaign.history.place(history.head + 1).versions

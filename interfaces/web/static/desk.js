@@ -104,9 +104,9 @@ onTap({
   async summon() {
     const met = tiles().flatMap(({ dataset }) => ("npc" in dataset ? dataset.name.replace(/\d+$/, "") : []));
     const bestiary = await read("bestiary");
-    const kinds = [...new Set([...met, ...(bestiary.kinds ?? [])])];
-    if (!kinds.length) return tell(bestiary); // which says how to get the first
-    const kind = await ask({ title: "Summon", choices: plainly(kinds.slice(0, MOST_KINDS_SHOWN)), label: "Another kind" });
+    const kinds = [...new Set([...met, ...(bestiary.own ?? [])])]; // the book's are too many for buttons
+    if (!kinds.length && !bestiary.kinds?.length) return tell(bestiary); // which says how to get the first
+    const kind = await ask({ title: "Summon", choices: plainly(kinds.slice(0, MOST_KINDS_SHOWN)), label: kinds.length ? "Another kind" : "Kind, such as troll" });
     const count = kind && (await ask({ title: `${kind}: how many?`, choices: upTo(6), label: "More", numeric: true }));
     if (count) record(`summon ${quoted(kind)} ${quoted(count)}`);
   },
