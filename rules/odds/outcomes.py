@@ -18,6 +18,8 @@ from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World
 
 ONE_COMMAND = 40_000
 """The budget for listing one command's outcomes in one world."""
+ONE_ACTION = 2 * ONE_COMMAND
+"""The budget for all the lines of an action, each of which is listed as a command is."""
 ANOTHERS_COMMAND = 3_000
 """The budget for that, if the command has not been seen to touch anyone who branches."""
 TRIALS_OF_ANOTHERS_COMMAND = 40
@@ -109,7 +111,8 @@ class StepOutcomes:
         if (outcomes := self.known(world)) is None:
             reads = set(self.step.overwritten)
             try:
-                outcomes = self._list(world, reads)
+                with self.budget.at_most(ONE_ACTION):
+                    outcomes = self._list(world, reads)
             finally:
                 self.reads |= reads
             self._whole.keep(world, outcomes, reads)

@@ -31,7 +31,7 @@ def test_every_command_is_undone_exactly_and_replays_from_nothing(tmp_path, seed
         gm, random = GM(tmp_path / f"{seed}.wyrd"), seeded(seed)
         gm.play(OPENING)
         with gm.client.all_or_nothing():  # one commit, for speed
-            played |= play_and_undo(gm, random, lines=160)
+            played |= play_and_undo(gm, random, lines=260)
         states_equal_a_fold_from_nothing(gm)
         gm.client.close()
     every = {command for verb in VERBS if not VERBS[verb].request for command in commands_for(verb)}
