@@ -343,6 +343,10 @@ class Character:
         """Whether they can still keep up what others' effects rest on, such as `concentration`."""
         return not self.dead
 
+    def has(self, condition: str) -> bool:
+        """Whether a condition is on them and has its effect."""
+        return condition in self.conditions
+
     def number(self, name: str) -> int | None:
         return self.numbers().get(name)
 

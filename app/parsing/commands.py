@@ -6,6 +6,7 @@ from functools import partial
 
 from wyrdlog.app.parsing import effects, grammar, ordinary, shorthand, values
 from wyrdlog.app.parsing.forms import SPELLINGS, Rolling, games_in, usual_spelling
+from wyrdlog.ledger.entry import verb_of
 from wyrdlog.projections.history import END, History
 from wyrdlog.projections.queries import foe_types
 from wyrdlog.projections.queries.characters import ids_ever_named
@@ -31,14 +32,14 @@ def parse_command(
 
 
 def _with_standing_lines(summon: Command, state: State, history: History | None) -> Command:
-    """Copies of an NPC get what the `always` lines of its actions gave to it."""
+    """Copies of an NPC get the effects and conditions that its `always` lines gave. They have its gear already."""
     added = history and foe_types.latest_added(history, vars(summon)["kind"], END)
     if not added or all(action.is_only_an_attack for action in added[2].actions.values()):
         return summon
     from wyrdlog.app.parsing.actions.stand_ins import standing_steps
 
-    who = added[2]
-    return summon.but(standing=tuple(step for one in who.actions.values() for step in standing_steps(one, who, state)))
+    steps = (step for action in added[2].actions.values() for step in standing_steps(action, added[2], state))
+    return summon.but(standing=tuple(step for step in steps if verb_of(step.tag) in ("effect", "afflict")))
 
 
 def add_options(command: Command, words: Sequence[str], state: State, history: History) -> tuple[Command, Rolling]:

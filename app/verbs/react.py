@@ -25,7 +25,7 @@ from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import PageReader, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import members
+from wyrdlog.rules.command import Command, members
 from wyrdlog.rules.common.actions.use import Use
 from wyrdlog.rules.corrections.edits import Insertion, Plan
 from wyrdlog.rules.corrections.recorded_dice import command_of
@@ -81,8 +81,7 @@ class React(Correcting):
             line = " ".join(["use", *map(quoted, filter(None, words))])
             raise Refusal(cause, "To use it now, write `$next`.", next=line)
         if not naming.targets and _is_for_the_striker(_tried(naming, state)):
-            command = command_of(blow.version)
-            strikers = command.named(Kind.NAMES, Kind.SOURCE) - command.subjects()
+            strikers = _doers(command_of(blow.version))
             naming = naming._replace(targets=tuple(members(blow.opening, [*strikers])[:1]))
             if not naming.targets:
                 hint, line = "Name one: $next", f"react {quoted(who.name)} {quoted(naming.action)} TARGETS"
@@ -116,6 +115,10 @@ def _tried(naming: Naming, state: State) -> Reading:
     return Reading(action_called(naming.action, who), who, state, is_a_trial=True)
 
 
+def _doers(command: Command) -> set[str]:
+    return set(command.who) if isinstance(command, Use) else command.named(Kind.NAMES, Kind.SOURCE) - command.subjects()
+
+
 def _is_for_the_striker(reading: Reading) -> bool:
     return reading.is_aimed or any(line.verb in HARMFUL and not line.is_on_self for line in reading.lines)
 
@@ -143,7 +146,7 @@ def _is_a_blow(replayed: ReplayedEntry, allies: set[str], foes: set[str]) -> boo
     """Whether it rolled against an ally, had one roll or harmed one, or is the action of one of these foes."""
     command, events = command_of(replayed.version), replayed.events
     tests = [event for event in events if isinstance(event, Tested)]
-    if isinstance(command, Use) and foes.intersection(command.who):
+    if (isinstance(command, Use) or command.verb() == "attack" or command.is_an_attack) and foes & _doers(command):
         return True
     if isinstance(command, Use) and (command.is_a_reaction or not command.targets):
         return False

@@ -58,7 +58,7 @@ class Check(EdgeOptions, kit.Each):
         ability = SKILLS.get(self.ability) or cast(Ability, self.ability)
         needs = {"blinded": self.sight, "deafened": self.hearing, "unconscious": self.sight or self.hearing}
         if causes := who.having(*(condition for condition, counts in needs.items() if counts)):
-            d20.fail(turn, who, "check", ability, self.vs, causes)
+            turn.emit(d20.failure(who, "check", ability, self.vs, causes))
         else:
             d20.ability_check(turn, who, "check", ability, self.ability, self.vs, self.edge)
 

@@ -1,6 +1,6 @@
 """The d20 test: advantage and disadvantage, and what conditions and exhaustion do to each kind of roll."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Annotated, NamedTuple
 
 from wyrdlog.gamekit import (
@@ -14,12 +14,14 @@ from wyrdlog.gamekit import (
     Option,
     Turn,
     Unable,
+    end_effect,
     unable_by,
 )
-from wyrdlog.games.fifth.events import Ability, D20Tested, dice_for
+from wyrdlog.games.fifth.events import Ability, D20Tested, Evaded, dice_for
 from wyrdlog.games.fifth.healing import out_cold
 from wyrdlog.games.fifth.sheet import HELPLESS, INCAPACITATING, SURPRISED, Sheet, is_2014
 
+PASSES = "passes"
 USUAL_TARGET = 10
 GIVEN = "given"
 """The cause of an advantage or a disadvantage that was typed."""
@@ -117,12 +119,10 @@ def test(
     )
 
 
-def fail(turn: Turn, who: Sheet, purpose: str, ability: Ability, target: int, causes: tuple[str, ...]) -> None:
-    """Record a failure for which no die is rolled."""
-    turn.emit(
-        D20Tested(
-            who=who.id, purpose=purpose, ability=ability, total=0, target=target, success=False, disadvantages=causes
-        )
+def failure(who: Sheet, purpose: str, ability: Ability, target: int, causes: tuple[str, ...]) -> D20Tested:
+    """A test that fails with no die rolled."""
+    return D20Tested(
+        who=who.id, purpose=purpose, ability=ability, total=0, target=target, success=False, disadvantages=causes
     )
 
 
@@ -150,12 +150,23 @@ def saving_throw(
 ) -> bool:
     """`is_veiled` keeps the target from players, where it came from another's sheet."""
     if ability in ("str", "dex") and (causes := who.having(*HELPLESS)):
-        fail(turn, who, purpose, ability, 0 if is_veiled else target, causes)
-        return False
+        failed = failure(who, purpose, ability, 0 if is_veiled else target, causes)
+        return _unless_it_passes(turn, who, failed, turn.emit)
     edge = edge.plus(who.save_modifier(ability), disadvantages=who.having("restrained") if ability == "dex" else ())
     bearing = Bearing(turn, who, "save", (ability, purpose), edge.bonus)
     tested = test(bearing, purpose, target, with_exhaustion(turn.state.rules, who, edge))
-    return bearing.record(tested.but(ability=ability, against=against, against_npc=is_veiled)).success
+    tested = tested.but(ability=ability, against=against, against_npc=is_veiled)
+    return _unless_it_passes(turn, who, tested, bearing.record)
+
+
+def _unless_it_passes(turn: Turn, who: Sheet, save: D20Tested, record: Callable[[D20Tested], object]) -> bool:
+    """Record a save, and say whether it is made. An effect such as Legendary Resistance is spent on a failure."""
+    spent = [] if save.success else who.effects_on(PASSES)[:1]
+    record(save.but(success=True) if spent else save)
+    for effect in spent:
+        turn.emit(Evaded(who=who.id, title=effect.title, secret=effect.secret))
+        end_effect(turn, who, effect, "replaced")
+    return save.success or bool(spent)
 
 
 def initiative(turn: Turn, who: Sheet, surprised: bool) -> Initiative:

@@ -32,6 +32,7 @@ EFFECTS = kit.Effects[Sheet](
         "vulnerable": DEFENDED_AGAINST,
         EVADES: ABILITIES,
         HALVES: ("hit",),
+        d20.PASSES: ("save",),
         kit.LOSES: ("spell",),
         PARRIES: tuple("123456789"),
     },

@@ -127,7 +127,7 @@ class HitTaken(Harmed):
 
 
 class Evaded(Secretive):
-    """An effect spared them damage that a save only halves, or halved a hit."""
+    """An effect spared them damage that a save only halves, halved a hit, or turned a failed save."""
 
     tag = "5e.evaded"
     title: str

@@ -195,7 +195,8 @@ def d20_tested(event: events.D20Tested, at: kit.Change[Sheet]) -> str:
     what = names.get(event.purpose.split()[0], f"{_skill(event.skill) or ability} {event.purpose}")
     what += f" against {event.against}" if event.against else ""
     if not event.faces:
-        return f"{at.name}'s {what} fails with no roll: they are {kit.listed(event.disadvantages)}."
+        fails = "would fail" if event.success else "fails"
+        return f"{at.name}'s {what} {fails} with no roll: they are {kit.listed(event.disadvantages)}."
     outcome = "Success" if event.success else "Failed"
     return kit.Sentences(f"{at.name}'s {what}{_edges(event)}: {_working(event)}, needed {event.target}.", f"{outcome}.")
 

@@ -42,7 +42,7 @@ class Summon(Command):
     foe: Foe | None = None
     gear: tuple[Item, ...] = ()
     standing: tuple[Step, ...] = ()
-    """The `always` lines of their actions."""
+    """Those `always` lines of their actions that give an effect or a condition."""
 
     def spelled_out(self, at: TypedAt) -> Self:
         history, before = at.history, at.position

@@ -9,6 +9,7 @@ from wyrdlog.rules.common.counts import recharge_counts
 from wyrdlog.rules.common.effects import countdowns
 from wyrdlog.rules.common.effects.rolls import dice_label
 from wyrdlog.rules.dice import DiceRefusal
+from wyrdlog.rules.fields import Ref
 from wyrdlog.rules.game import mechanics_of, run_trigger
 from wyrdlog.rules.turn import Turn
 
@@ -67,6 +68,8 @@ def interrupt_rest(turn: Turn, who: Character) -> None:
 def _play_line(turn: Turn, who: Character, effect: Effect, tag: str, text: str) -> None:
     """Play an effect's line. One that the rules refuse, or that needs a player's choice, is left to the table."""
     command = command_codec.load(tag, text).but(who=(who.id,))
+    if effect.secret and vars(command).get("source") == Ref("", effect.title):  # as `use --secret` leaves it
+        command = command.but(source=None)
     acted = EffectActed(who=who.id, title=effect.title, secret=effect.secret)
     try:
         with turn.another_line(dice_label(effect.title)), turn.in_secret(effect.secret or who.npc):

@@ -318,3 +318,18 @@ def test_an_unknown_action_is_named_whole(gm):
 def test_an_audit_names_each_of_a_group_who_struck(gm):
     gm.play("learn Orc* Club 'hit 35'\nuse Orc* club Wren")
     assert "Wren is hit by Orc1 with Club, and 1 more time by Orc2" in gm.prose("audit Wren")
+
+
+def test_a_secret_action_does_not_name_what_hurts_them_each_turn(gm):
+    gm.play("""learn Orc1 Hex 'effect Parasite --each-turn "hit 1"'
+        fight start Orc1,Ada
+        use Orc1 hex Ada --secret
+        next""")
+    gm.has("Ada", hp=39)
+    assert "Parasite" in gm.text("log") and "Parasite" not in gm.text("log --players") + gm.text("stats --players")
+
+
+def test_a_copy_does_not_get_twice_what_an_always_line_gave(gm):
+    gm.play("learn Orc2 Kit 'always give sword' 'always resist fire'\nsummon orc")
+    gm.has("Orc3", item_counts={"sword": 1}, resistances=["fire"])
+    assert "cannot need concentration" in gm.refused("learn Orc2 Blur 'always effect Blur --concentration'")

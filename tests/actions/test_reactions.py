@@ -158,3 +158,26 @@ def test_a_counterspell_can_be_countered(gm):
     gm.has("Mage", hp=81)
     gm.play("react Wren counterspell Mage --dice 2")
     gm.has("Mage", hp=75)
+
+
+def test_legendary_resistance_is_for_the_first_save_that_fails(gm):
+    gm.play("summon lich\ncast Lich invisibility\ncast Wren fireball Lich --free --damage 60 --dice 19,1")
+    gm.play("react Lich legendary")
+    gm.has("Lich", concentration="Invisibility", effects=[])
+
+
+def test_legendary_resistance_turns_a_save_that_fails_with_no_roll(gm):
+    gm.play("summon lich\nafflict Lich stunned\nsave Lich dex --damage 40 --half\nreact Lich legendary")
+    gm.has("Lich", hp=gm.sheet("Lich")["max_hp"] - 20, effects=[])
+
+
+def test_it_answers_the_attack_of_a_foe_who_is_named(gm, blow):
+    gm.play("learn Wren Cut 'effect Cut attack-=9 --uses 1'\nattack Orc1 Ada --bonus 5 --damage 6 --dice 12")
+    gm.play("react Wren cut Orc1")
+    assert [gm.sheet(name)["hp"] for name in ("Wren", "Ada")] == [24, 40]
+
+
+def test_a_countered_spell_still_ends_an_earlier_concentration(gm):
+    gm.play("summon mage\ncast Mage fly\ncast Mage hold person Ada --dice 2\nreact Wren counter Mage --dice 1")
+    gm.has("Mage", concentration="")
+    gm.has("Ada", conditions=[])

@@ -239,3 +239,10 @@ def test_a_foes_secret_spell_does_not_name_it_on_their_sheet(gm):
     assert "Orc" not in str(gm.sheet("Ada", "--players"))
     gm.play("concentrate Orc1 --off")
     gm.has("Ada", conditions=["poisoned"])
+
+
+def test_a_potion_is_for_one_and_is_known_by_its_words(gm):
+    gm.play("give Ada 'Potion of Healing (Greater)'")
+    assert "1 at most" in gm.refused("use Ada potion of greater healing Ada,Wren")
+    gm.play("use Ada potion of greater healing")
+    gm.has("Ada", items=[])

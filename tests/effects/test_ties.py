@@ -25,11 +25,16 @@ def test_it_ends_however_the_condition_does(fifth, ending):
 
 
 def test_it_passes_over_those_without_the_condition(fifth):
-    assert "Ada is not charmed" in fifth.refused("afflict Ada incapacitated --while charmed")
+    assert "Ada has no condition 'charmed'" in fifth.refused("afflict Ada incapacitated --while charmed")
     fifth.play("resist Ada charmed --immune\nadjust Orc spell_dc=30\nuse Orc hypnotic pattern Ada,Cora")
     assert (borne(fifth, "Ada"), borne(fifth, "Cora")) == ([], ["charmed", "incapacitated"])
     fifth.play("concentrate Orc --off")
     assert borne(fifth, "Cora") == []
+
+
+def test_a_condition_that_an_immunity_holds_off_does_not_count(fifth):
+    fifth.play("afflict Ada charmed\neffect Ada Calm immune=charmed\nsummon harpy\nuse Harpy luring Ada --dice 2")
+    assert "incapacitated" not in borne(fifth, "Ada")
 
 
 def test_it_is_tied_to_the_case_from_its_own_source(fifth):

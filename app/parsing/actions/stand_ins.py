@@ -190,5 +190,7 @@ def standing_steps(action: Action, who: Character, state: State) -> tuple[Step, 
     is_a_feature = action.is_in_the_book and action.kind != "spell"
     if not (is_a_feature or any(ALWAYS in map(str.lower, line) for line in action.lines)):
         return ()
-    lines = Reading(action, who, state, is_a_trial=True).lines
-    return tuple(StandIns(who, [], state).steps([line for line in lines if line.is_standing], {}))
+    lines = [line for line in Reading(action, who, state, is_a_trial=True).lines if line.is_standing]
+    if any("--concentration" in line.words for line in lines):
+        raise BadUsage("What is `always` so cannot need concentration.", "Write `self` in its place, and `use` it.")
+    return tuple(StandIns(who, [], state).steps(lines, {}))

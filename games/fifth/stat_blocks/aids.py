@@ -11,7 +11,7 @@ _SOON = ("--ends-before", "self")
 
 def read(name: str, text: str) -> Reading | None:
     if name.lower() == LEGENDARY_RESISTANCE:
-        line = ("self", "effect", name, "save+=100", "--uses", "1", *_SOON)
+        line = ("self", "effect", name, "passes=save", *_SOON)
         return Reading([line], [THE_REST] * (len(sentences(text)) > 1))
     if parry := re.search(
         r"\badds ([1-9]) to (?:its|his|her|their) ac against (?:one|that|the) [\w ]{0,12}attack", text

@@ -133,6 +133,8 @@ class Use(ForATime):
         for counter in who.effects_on(LOSES) if self.is_a_spell and not self.again else ():
             turn.emit(used.but(is_lost=True))
             end_effect(turn, who, who.effects[counter.effect], "replaced")
+            if self.concentrates_on:  # to begin it was enough to end any other
+                concentrate_in(who)(turn, who, "")
             return False
         turn.emit(used.but(leaves=self.leaves))
         pay(turn, who, self.costs, self.action)

@@ -90,10 +90,11 @@ class UntilItEnds(ForATime):
     def tie(self, who: Character, effect: Effect) -> tuple[str, str]:
         """If they have the condition from this same source, it is tied to that case alone."""
         try:
-            name = pick_text(self.tied_to, who.conditions, "condition")
+            name = pick_text(self.tied_to, filter(who.has, who.conditions), "condition")
         except NoSuchName:
-            hint = "Give that condition first, or leave out --while."
-            raise NotApplicable(f"{who.name} is not {self.tied_to}.", hint, about=who.id) from None
+            cause = f"{who.name} has no condition '{self.tied_to}' for it to last as long as."
+            hint = "--while follows only one that `afflict` gave, and that can end by itself or by `cure`."
+            raise NotApplicable(cause, hint, about=who.id) from None
         if effect.kind == "condition" and name == effect.title:
             raise Refusal("A condition cannot be tied to itself.", "Leave out --while.")
         return name, effect.by if any(held.by == effect.by for held in who.conditions[name]) else ""

@@ -15,6 +15,7 @@ WORDS = {
     "vulnerable": "vulnerable to",
     "halves": "halves the next",
     "loses": "loses their next",
+    "passes": "makes good their next failed",
     "parries": "parries the next hit by",
     "evades": "takes half damage or none on a save of",
 }
