@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from string import digits
 from typing import NamedTuple
 
@@ -88,10 +89,11 @@ def _read(split: _Split, state: State, name_history: values.NameHistory) -> Nami
     return Naming(ids, action.name, targets_in(split.targets, state, name_history) if split.targets else ())
 
 
-def named_in(words: Sequence[str], state: State, name_history: values.NameHistory, has_a_name: bool = False) -> Naming:
+def named_in(words: Sequence[str], state: State, past_names: values.NameHistory, has_a_name: bool = False) -> Naming:
     """Of the ways to read the words, the surest is taken: whole names first, and then their own actions."""
     if not words:
         raise BadUsage("`use` needs ACTION.", "Write: $next", next="use [NAME] ACTION [TARGETS]")
+    name_history = cache(lambda name: list(past_names(name)))  # each way of reading would ask again
     found: dict[tuple[int, ...], set[Naming]] = {}
     splits = [split for split in _splits(words) if split.user or not has_a_name] or [_Split(words[0], "", "")]
     for split in splits:
