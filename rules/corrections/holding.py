@@ -148,6 +148,7 @@ class HoldKeeper:
         stored = decode(was.events) if was.stands else []
         as_played = [*stored, *events_of(in_force(self.had, "within"))]
         if redecided is None:
+            self.check_other_parts(stored)
             self.step(as_played, in_force(self.holds, "within"), stored)
             return was
         played, unheld = after(old, as_played), after(new, redecided.events)
@@ -174,6 +175,14 @@ class HoldKeeper:
         if not redecided.version.stands:
             return redecided.version
         return redecided.version._replace(events=was.events if was.stands and own == stored else encode(own))
+
+    def check_other_parts(self, stored: Sequence[Event]) -> None:
+        """Refuse if a held event that changed nothing, such as setting a full pool, would now undo this correction."""
+        for hold in in_force(self.holds, "within"):
+            unheld, id = after(self.states.new, stored), hold.mark.who
+            was, now = unheld.characters.get(id), after(unheld, hold.events).characters.get(id)
+            if was and now and (stopped := differing_parts(was, now) - {*hold.mark.parts} - NEVER_HELD):
+                raise self.cannot_hold(hold, min(stopped))
 
     def is_changed(self, existing: ExistingHold, redecided: Redecided, unheld: State) -> bool:
         """Whether the entry would now do something new to a held part. Refuses if the character is in scope."""

@@ -32,7 +32,7 @@ from wyrdlog.rules.command import Choice
 from wyrdlog.rules.corrections.recorded_dice import command_of, decide_with
 from wyrdlog.rules.corrections.redecide import held_ids
 from wyrdlog.rules.dice import keyed
-from wyrdlog.rules.fields import PARTY
+from wyrdlog.rules.fields import PARTY, Kind
 from wyrdlog.wording import quoted
 
 STEPS_A_CAMPAIGN = 50
@@ -109,14 +109,19 @@ class Machine:
         (self.react if line.startswith("react ") else self.write)(line)
 
     def react(self, line):
-        """It goes just before a blow that stands and was aimed at its user, unless it is one that follows the blow."""
+        """It goes just before a blow that stands: one at its user, one at or by whomever it names, or a turn's save."""
         latest = self.latest_versions()
         number = self.correct(line) if self.random.random() < 0.5 else self.say(line)["entry"]
         reaction, at = self.told(number), len(self.history)
         for blow in self.latest_versions()[number].path[-2:-1]:
             at = [told.number for told in self.history].index(blow)
             assert latest[blow].stands and reaction.command.is_a_reaction
-            assert self.history[at].command.subjects() & {*reaction.command.who, PARTY}
+            answered, named = self.history[at].command, {*reaction.command.targets}
+            assert (
+                answered.subjects() & {*reaction.command.who, *named, PARTY}
+                or answered.named(Kind.NAMES, Kind.SOURCE) & named
+                or (answered.verb() in ("next", "fight") and '"success":false' in latest[blow].events)
+            )
         self.became([*self.history[:at], reaction, *self.history[at:]])
         self.counts["react"] += 1
 

@@ -258,3 +258,10 @@ def test_undoing_a_lift_puts_its_holds_back_but_not_with_until(seat, tmp_path):
     gm.has("Ann", hp=15)
     gm.play("undo 7")
     gm.has("Ann", hp=17)
+
+
+def test_a_held_event_that_changed_nothing_cannot_later_erase_a_correction(seat, tmp_path):
+    gm = seat(tmp_path / "idle.wyrd")
+    gm.play("init Test --game freeform\nadd Ann hp=20\nadd Bo hp=20\npool Ann ki 3\nnote one")
+    gm.play("pool Ann ki 3\namend 6 'gain Ann,Bo gold 2' --only Bo")
+    assert "holds as played" in gm.refused("insert 5 'spend Ann ki'")

@@ -506,3 +506,19 @@ def test_a_copy_that_is_cut_short_is_refused_under_its_own_name(seat, tmp_path):
     whole = (tmp_path / "whole.wyrd").read_bytes()
     (cut := tmp_path / "cut.wyrd").write_bytes(whole[: len(whole) // 2])
     assert f"{cut} is cut short" in gm.refused(f"merge {cut}")
+
+
+def test_taking_back_a_strike_that_has_crossed_crosses_too_though_its_merge_is_undone(gm):
+    gm.play("init Test --game freeform\nadd Ann hp=20")
+    source, middle = copy_of(gm, "source.wyrd"), copy_of(gm, "middle.wyrd")
+    source.play("hit Ann 5")
+    middle.play("note here")
+    brought = merge(middle, source)["entry"]
+    middle.play(f"undo {brought - 1}")
+    gm.play("note there")
+    merge(gm, middle)
+    gm.has("Ann", hp=20)
+    middle.play(f"undo\nundo {brought}")
+    merge(middle, source)
+    merge(gm, middle)
+    assert [copy.sheet("Ann")["hp"] for copy in (gm, middle)] == [15, 15]
