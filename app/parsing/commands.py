@@ -51,9 +51,12 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
 
         command, given = amending.amended(command, words, state, partial(ids_ever_named, history))
         return command, ordinary.extras_in(verb, given, state)
-    if verb == "import-character" and words:
-        raise BadUsage("The import of a character takes no more options.", "`undo` it, and import the file again.")
-    given = ordinary.sort(verb, words, [type(part) for part in parts])
+    try:
+        given = ordinary.sort(verb, words, [type(part) for part in parts])
+    except grammar.UnknownOption as refusal:
+        if verb == "import-character":  # which is no verb, and so has no help
+            raise BadUsage(refusal.cause, "It takes --npc and --player.") from None
+        raise
     if given.positional and verb == "arm":
         raise BadUsage("A saved attack is amended as a whole.", 'Give it all: "arm NAME ATTACK DAMAGE [OPTION]...".')
     if given.positional:

@@ -16,7 +16,7 @@ from wyrdlog.app.text.narration import dice_line, dice_of, numbered, tell
 from wyrdlog.app.text.report import Report
 from wyrdlog.app.verbs.correction_steps import Correcting
 from wyrdlog.app.verbs.play import play
-from wyrdlog.ledger.entry import REACT, Entry
+from wyrdlog.ledger.entry import REACT, Entry, verb_of
 from wyrdlog.ledger.events import Tested
 from wyrdlog.ledger.events.core import FightBegan, FightEnded, PeriodEnded, TimePassed, TurnBegan
 from wyrdlog.projections.character import Character
@@ -146,7 +146,7 @@ def _is_a_blow(replayed: ReplayedEntry, allies: set[str], foes: set[str]) -> boo
     """Whether it rolled against an ally, had one roll or harmed one, or is the action of one of these foes."""
     command, events = command_of(replayed.version), replayed.events
     tests = [event for event in events if isinstance(event, Tested)]
-    if (isinstance(command, Use) or command.verb() == "attack" or command.is_an_attack) and foes & _doers(command):
+    if (verb_of(replayed.version.verb) in ("use", "attack") or command.is_an_attack) and foes & _doers(command):
         return True
     if isinstance(command, Use) and (command.is_a_reaction or not command.targets):
         return False

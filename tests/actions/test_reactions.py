@@ -181,3 +181,9 @@ def test_a_countered_spell_still_ends_an_earlier_concentration(gm):
     gm.play("summon mage\ncast Mage fly\ncast Mage hold person Ada --dice 2\nreact Wren counter Mage --dice 1")
     gm.has("Mage", concentration="")
     gm.has("Ada", conditions=[])
+
+
+def test_it_answers_a_blow_at_a_group_of_several_games(gm):
+    gm.play("add Rat --game freeform hp=9\nhit Ada,Rat 6\nreact Ada uncanny")
+    gm.play("learn Rat Brace 'self effect Braced hp+=2'\nreact Rat brace")
+    gm.has("Rat", hp=5)

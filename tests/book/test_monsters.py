@@ -41,7 +41,7 @@ def test_the_shipped_file_has_every_mend():
         foe = book.foe(name, "5e")
         shipped = {"numbers": foe.numbers} | {action.name: make_monsters.row_of(action) for action in foe.actions}
         for part, mend in mends.items():
-            assert {key: shipped[part][key] for key in mend} == mend
+            assert {key: shipped[part].get(key, False) for key in mend} == mend
 
 
 def test_the_program_writes_what_was_read_with_its_mends():

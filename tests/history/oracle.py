@@ -120,7 +120,7 @@ class Machine:
             assert (
                 answered.subjects() & {*reaction.command.who, *named, PARTY}
                 or answered.named(Kind.NAMES, Kind.SOURCE) & named
-                or (answered.verb() in ("next", "fight") and '"success":false' in latest[blow].events)
+                or (latest[blow].verb in ("next", "fight") and '"success":false' in latest[blow].events)
             )
         self.became([*self.history[:at], reaction, *self.history[at:]])
         self.counts["react"] += 1

@@ -114,6 +114,7 @@ def test_a_correction_decides_a_later_import_again(gm, importing):
     second = gm.entry(importing(rogue(4, gp=80)))
     gm.play(f"amend {hit} 'hit Ada 2'\nundo {spent}\namend {first} --player Jo")
     gm.has("Ada", hp=52, max_hp=54, player="Jo")
+    assert "takes --npc and --player" in gm.refused(f"amend {first} --secret")
     assert gm.sheet("Ada")["counts"]["gp"] == 80
     gm.play(f"undo {second}")
     gm.has("Ada", hp=38, max_hp=40)

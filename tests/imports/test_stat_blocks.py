@@ -156,7 +156,7 @@ def test_a_damaged_block_among_others_is_skipped_and_lends_them_nothing(gm, impo
 
 def test_it_lists_what_it_guessed_or_left(gm, importing):
     told = gm.prose(importing(NEW.replace("| 18 | +4", "| | +4") + "### Lair Actions\nMist. It rises.\n"))
-    assert "guessed (Fen Lurker, str)" in told and "lair actions" in told
+    assert "guessed: 1 (Fen Lurker, str)" in told and "lair actions" in told
 
 
 def test_the_latest_import_of_a_name_wins_even_over_the_book(gm, importing):
