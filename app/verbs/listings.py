@@ -10,7 +10,7 @@ from wyrdlog.app.text.line import Line, advice
 from wyrdlog.games import registry
 from wyrdlog.projections.names import pick_text
 from wyrdlog.projections.queries import foe_types
-from wyrdlog.rules.common.foes import kinds, own_kinds
+from wyrdlog.rules.common.foes import kinds_in_books, own_kinds
 from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.fields import Kind, Word
 from wyrdlog.rules.game import game_named, working_games
@@ -62,7 +62,7 @@ class Bestiary(ReadRequest):
         history = client.campaign.history
         if self.players:
             return Reply.of({"kinds": [], "own": []}, Line("The bestiary is not for the players.", "faint"))
-        every = kinds(history, client.campaign.state)
+        every = [*(own := own_kinds(history)), *kinds_in_books(client.campaign.state)]
         names = foe_types.matching(self.words, every)
         if names:
             lines = [Line(f"{counted(len(names), 'kind')} to `summon`:", "title"), Line("; ".join(names))]
@@ -70,8 +70,7 @@ class Bestiary(ReadRequest):
             lines = [advice(f"No kind has '{self.words}' in its name. `$next` lists them all.", "bestiary", tone="")]
         else:
             lines = [Line("There is nothing to summon yet. `add` an NPC, or `import` a bestiary.")]
-        own = foe_types.matching(self.words, own_kinds(history))
-        return Reply.of({"kinds": names, "own": own}, *lines)
+        return Reply.of({"kinds": names, "own": foe_types.matching(self.words, own)}, *lines)
 
 
 class Agenda(ReadRequest):

@@ -28,6 +28,7 @@ NUMBERS = ("max_hp", "hp", "temp", "ac", "level", "hit_die", "hit_dice", "exhaus
 SAVES = [f"{ability}_save" for ability in ABILITIES]
 SKILL_NUMBERS = {skill.replace("-", "_"): skill for skill in SKILLS}
 BONUSES = ("initiative", "spell_attack", "spell_mod", *SKILL_NUMBERS)
+PHYSICAL = ("bludgeoning", "piercing", "slashing")
 HALTS = {f"halted_by_{damage_type}": damage_type for damage_type in DAMAGE_TYPES}
 SWITCHES = ("undying", *HALTS)
 EXTRAS = frozenset({*BONUSES, *SWITCHES, "spell_dc", "regeneration"} - {"initiative"})
@@ -54,6 +55,10 @@ BROKEN_REST = "Broken rest"
 
 def is_2014(rules: HouseRules) -> bool:
     return EDITION.under(rules) == "2014"
+
+
+def modifier(score: int) -> int:
+    return (score - 10) // 2
 
 
 class Defence(NamedTuple):
@@ -119,7 +124,7 @@ class Sheet(Character):
         return max(0, self.scores[ability] - self.drained.get(ability, 0))
 
     def modifier(self, ability: str) -> int:
-        return (self.score(ability) - 10) // 2
+        return modifier(self.score(ability))
 
     def modifier_called(self, word: str) -> int | None:
         return self.modifier(word) if word in ABILITIES else None
@@ -132,7 +137,7 @@ class Sheet(Character):
 
     def in_place_of(self, ability: str, bonus: int | None) -> int:
         """A bonus that replaces an ability's modifier, if there is one, less what draining has taken from that."""
-        return self.modifier(ability) + (0 if bonus is None else bonus - (self.scores[ability] - 10) // 2)
+        return self.modifier(ability) + (0 if bonus is None else bonus - modifier(self.scores[ability]))
 
     @property
     def is_undying(self) -> bool:

@@ -114,14 +114,12 @@ def books_in(state: State) -> dict[str, Book[Any]]:
     return {game: book for game in games if (book := mechanics_named(game).book)}
 
 
-def kinds(history: History, state: State) -> list[str]:
-    """The name of everything that could be summoned."""
-    in_books = (name for book in books_in(state).values() for name in book.foes())
-    return [*own_kinds(history), *in_books]
+def kinds_in_books(state: State) -> list[str]:
+    return [name for book in books_in(state).values() for name in book.foes()]
 
 
 def own_kinds(history: History) -> list[str]:
-    """Those that were added lately or imported."""
+    """The kinds to summon that were added lately or imported."""
     return [*foe_types.added(history), *(foe.name for foe in foe_types.bestiary(history))]
 
 
@@ -132,7 +130,7 @@ def _from_a_bestiary(history: History, state: State, kind: str) -> Foe:
     for game, book in books_in(state).items():
         for name, _ in called(kind, ((name, name) for name in book.foes())):
             return book.foe(name, game)
-    names = kinds(history, state)
+    names = [*own_kinds(history), *kinds_in_books(state)]
     cause = f"No NPC has been added as '{kind}', and no bestiary here has one."
     matches = listed(foe_types.matching(kind, names), "or")
     if hint := f"Did you mean {matches}?" if matches else suggestion(kind, names):

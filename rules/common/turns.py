@@ -68,7 +68,7 @@ def interrupt_rest(turn: Turn, who: Character) -> None:
 def _play_line(turn: Turn, who: Character, effect: Effect, tag: str, text: str) -> None:
     """Play an effect's line. One that the rules refuse, or that needs a player's choice, is left to the table."""
     command = command_codec.load(tag, text).but(who=(who.id,))
-    if effect.secret and vars(command).get("source") == Ref("", effect.title):  # as `use --secret` leaves it
+    if effect.secret and vars(command).get("source") == Ref("", effect.title):  # which players would be told
         command = command.but(source=None)
     acted = EffectActed(who=who.id, title=effect.title, secret=effect.secret)
     try:

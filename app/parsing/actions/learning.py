@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from wyrdlog.app.parsing import lines
-from wyrdlog.app.parsing.actions.names import cost_of, living, not_alike
+from wyrdlog.app.parsing.actions.names import cost_of, the_same_for
 from wyrdlog.app.parsing.actions.reading import Reading, book_of
 from wyrdlog.app.parsing.actions.stand_ins import StandIns, standing_steps
 from wyrdlog.ledger.events.actions import Action
@@ -24,10 +24,7 @@ from wyrdlog.wording import quoted
 def with_its_actions(learn: Learn, state: State) -> Learn:
     if learn.off:
         return learn.but(action=" ".join([learn.action, *learn.lines]), lines=())
-    first, *others = [_learned_by(learn, who, state) for who in living(learn.who, state)]
-    if any(other != first for other in others):
-        raise not_alike(learn.who, state, "game or level")
-    return first
+    return the_same_for(learn.who, state, "game or level", lambda who: _learned_by(learn, who, state))
 
 
 def _learned_by(learn: Learn, who: Character, state: State) -> Learn:

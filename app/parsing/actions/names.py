@@ -1,11 +1,11 @@
 """Which words of `use [NAME] ACTION [TARGETS]` are which. An action's name needs no quotes, and its start is enough."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from string import digits
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from wyrdlog.app.parsing import values
 from wyrdlog.app.parsing.actions.reading import book_of
@@ -17,6 +17,7 @@ from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import members
 from wyrdlog.wording import listed, quoted
 
+T = TypeVar("T")
 Choices = list[tuple[str, Action]]
 
 
@@ -138,9 +139,12 @@ def living(who: Sequence[str], state: State) -> list[Character]:
     return [one for one in named if not one.dead] or named
 
 
-def not_alike(who: Sequence[str], state: State, what: str) -> Refusal:
-    names = listed(one.name for one in living(who, state))
-    return Refusal(f"{names} do not have the same {what}.", "Name them one by one.")
+def the_same_for(who: Sequence[str], state: State, what: str, read: Callable[[Character], T]) -> T:
+    """What some words come to for each of a group, who are refused if that differs."""
+    first, *others = map(read, group := living(who, state))
+    if any(other != first for other in others):
+        raise Refusal(f"{listed(one.name for one in group)} do not have the same {what}.", "Name them one by one.")
+    return first
 
 
 def cost_of(text: str) -> Cost:

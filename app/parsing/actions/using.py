@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from wyrdlog.app.parsing import flags, grammar
-from wyrdlog.app.parsing.actions.names import Naming, action_called, cost_of, living, not_alike
+from wyrdlog.app.parsing.actions.names import Naming, action_called, cost_of, living, the_same_for
 from wyrdlog.app.parsing.actions.reading import Reading
 from wyrdlog.app.parsing.actions.stand_ins import StandIns
 from wyrdlog.app.parsing.forms import Rolling, commands_for, games_in
@@ -14,7 +14,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.command import members
 from wyrdlog.rules.command_codec import Mixed, parts_of
-from wyrdlog.rules.common.actions.steps import Step, names_a_target
+from wyrdlog.rules.common.actions.steps import Step
 from wyrdlog.rules.common.actions.use import Use
 from wyrdlog.rules.common.effects.command import GiveEffect
 from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS
@@ -41,10 +41,8 @@ def used(naming: Naming, options: Options, state: State, as_an_attack: bool = Fa
     own = grammar.options_by_flag([Use, Rolling]).keys() - {"--plus"}
     typed = {flag: texts for flag, texts in options.items() if flag not in own}
     use = grammar.fill("use", Sorted(options, [], []), Use, state, known=known)
-    first, *others = [_in_full(use, who, typed, state) for who in living(naming.who, state)]
-    if any(other != first for other in others):
-        raise not_alike(naming.who, state, naming.action)
-    return first.but(options=as_words({flag: texts for flag, texts in typed.items() if flag != "--plus"}))
+    use = the_same_for(naming.who, state, naming.action, lambda who: _in_full(use, who, typed, state))
+    return use.but(options=as_words({flag: texts for flag, texts in typed.items() if flag != "--plus"}))
 
 
 def _in_full(use: Use, who: Character, typed: Options, state: State) -> Use:
@@ -85,7 +83,7 @@ def _in_full(use: Use, who: Character, typed: Options, state: State) -> Use:
 
 def _refuse_idle_targets(use: Use, targets: int, steps: Sequence[Step]) -> None:
     name = use.action
-    for_others = [step for step in steps if names_a_target(step.command)]
+    for_others = [step for step in steps if step.is_for_others]
     if use.targets not in ((), use.who) and not for_others and not all(map(_is_a_reminder, steps)):
         raise BadUsage(f"{name} is only for its user.", "Leave out the target, or name them as the one who uses it.")
     is_shared = for_others and all(step.share or step.link for step in for_others)
@@ -96,7 +94,7 @@ def _refuse_idle_targets(use: Use, targets: int, steps: Sequence[Step]) -> None:
 def _with_no_target(steps: Sequence[Step]) -> Iterator[Step]:
     is_dropped = False
     for step in steps:
-        is_dropped = names_a_target(step.command) or (is_dropped and bool(step.link))
+        is_dropped = step.is_for_others or (is_dropped and bool(step.link))
         if not is_dropped:
             yield step
 
@@ -104,7 +102,7 @@ def _with_no_target(steps: Sequence[Step]) -> Iterator[Step]:
 def _is_a_reminder(step: Step) -> bool:
     """Whether a step only notes on its user that something is going on."""
     command = step.command
-    return isinstance(command, GiveEffect) and not (command.changes or step.link or names_a_target(command))
+    return isinstance(command, GiveEffect) and not (command.changes or step.link or step.is_for_others)
 
 
 def _without_plus(step: Step) -> Step:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wyrdlog.app.parsing import grammar, shorthand, values
 from wyrdlog.app.parsing.actions.learning import with_its_actions
-from wyrdlog.app.parsing.actions.names import Naming, living, named_in, not_alike
+from wyrdlog.app.parsing.actions.names import Naming, named_in, the_same_for
 from wyrdlog.app.parsing.actions.using import sort, used
 from wyrdlog.app.parsing.forms import Rolling
 from wyrdlog.app.parsing.grammar import Sorted
@@ -27,7 +27,6 @@ def parse(verb: str, words: Sequence[str], state: State, name_history: values.Na
         raise BadUsage("`attack` takes NAME and TARGET.", "Write: $next", next="attack NAME TARGET")
     wanted = given.options.pop("--with", [""])[-1]
     who, target = values.names(names[0], state, name_history), values.name(names[1], state, name_history)
-    actions = [shorthand.action_to_attack_with(one, wanted) for one in living(who, state)]
-    if not actions[0] or any(action != actions[0] for action in actions):
-        raise not_alike(who, state, "attack")
-    return used(Naming(who, actions[0].name, (target,)), given.options, state, as_an_attack=True), given
+    action = the_same_for(who, state, "attack", lambda one: shorthand.action_to_attack_with(one, wanted))
+    assert action  # or else this would have been read as an ordinary attack
+    return used(Naming(who, action.name, (target,)), given.options, state, as_an_attack=True), given

@@ -1,10 +1,11 @@
 """A character as any tool describes one, and the sums that are the same in every tool."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wyrdlog.gamekit import CHECK, Refills, Refusal, StartingCount
-from wyrdlog.games.fifth.sheet import Defence
+from wyrdlog.games.fifth.sheet import Defence, modifier
 
 COINS = ("pp", "gp", "ep", "sp", "cp")
 MOST_LEVELS = 100
@@ -97,14 +98,17 @@ class Hero:
         return (self.level + 7) // 4
 
     def modifier(self, ability: str) -> int:
-        return (self.scores.get(ability, 10) - 10) // 2
+        return modifier(self.scores.get(ability, 10))
 
-    def cast_with(self, ability: str, proficiency: int, dc_bonus: int, attack_bonus: int) -> None:
-        modifier = self.modifier(ability)
+    def cast_with(self, ability: str, proficiency: int, dc_bonus: int, to_hit: int, others: Iterable[str]) -> None:
+        """`others` are all the abilities that they cast with. A sheet has the numbers of only one."""
+        own = self.modifier(ability)
+        if any(self.modifier(other) != own for other in others):
+            self.guess(f"they cast with several abilities, and spell_dc and spell_attack go by {ability}")
         self.numbers |= {
-            "spell_dc": 8 + proficiency + modifier + dc_bonus,
-            "spell_attack": proficiency + modifier + attack_bonus,
-            "spell_mod": modifier,
+            "spell_dc": 8 + proficiency + own + dc_bonus,
+            "spell_attack": proficiency + own + to_hit,
+            "spell_mod": own,
         }
 
     def defend(self, kind: str, against: str, when: str = "") -> None:

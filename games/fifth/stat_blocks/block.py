@@ -41,9 +41,5 @@ class StatBlock:
     """What had no place here or had to be guessed: the kind of thing, and which it was."""
 
 
-def modifier(score: int) -> int:
-    return (score - 10) // 2
-
-
 def unusable(cause: str) -> Refusal:
     return Refusal(cause, "Put that right, and import it again.")

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from wyrdlog.games.fifth.sheet import DAMAGE_TYPES, Defence
+from wyrdlog.games.fifth.sheet import DAMAGE_TYPES, PHYSICAL, Defence
 from wyrdlog.games.fifth.stat_blocks.block import StatBlock
 from wyrdlog.games.fifth.stat_blocks.sheet_numbers import Note
 from wyrdlog.games.fifth.stat_blocks.wording import simplified
 
 LONGEST_PHRASE = 150
-PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _REWORDED = (
     (r"non[- ]?magic(?:al)?", "nonmagical"),
     (r"\bb/p/s\b", "bludgeoning, piercing, slashing"),

@@ -176,10 +176,7 @@ class _Maker:
             if action.leaves and (action.lines or action.is_in_the_book or action.kind == "trait"):
                 self.note("parts of actions", f"{action.name}: {action.leaves}")
             elif action.leaves:
-                self.note(
-                    "spells not as in the book" if action.kind == "spell" else "whole actions",
-                    action.name,
-                )
+                self.note("spells not as in the book" if action.kind == "spell" else "whole actions", action.name)
         for what, which in self.block.unused:
             self.note(what, which)
         if len(self.actions) == MOST_ACTIONS or len(self.block.passages) > MOST_ACTIONS:

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from wyrdlog.gamekit import ActionKind
-from wyrdlog.games.fifth.stat_blocks.block import OTHER_PARTS, Passage, StatBlock, modifier, unusable
+from wyrdlog.games.fifth.sheet import modifier
+from wyrdlog.games.fifth.stat_blocks.block import OTHER_PARTS, Passage, StatBlock, unusable
 
 NO_MONSTERS = re.compile("Encounter|PersistentCharacters|PlayerCharacters")
 """The keys of a backup that hold players' characters, or copies of creatures that are in a fight."""

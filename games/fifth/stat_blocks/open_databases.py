@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from wyrdlog.gamekit import ActionKind, plain
 from wyrdlog.games.fifth.events import ABILITY_NAMES
-from wyrdlog.games.fifth.sheet import SKILLS
+from wyrdlog.games.fifth.sheet import PHYSICAL, SKILLS
 from wyrdlog.games.fifth.stat_blocks import text_fields
 from wyrdlog.games.fifth.stat_blocks.block import OTHER_PARTS, StatBlock
 from wyrdlog.games.fifth.stat_blocks.open_actions import Entry, Named, name_in
@@ -154,6 +154,5 @@ def _defences(listing: Listing, is_against_the_nonmagical: bool = False) -> str:
     text = listing if isinstance(listing, str) else "; ".join(map(name_in, listing))
     if not is_against_the_nonmagical or "nonmagical" in text.lower():
         return text
-    physical = ("bludgeoning", "piercing", "slashing")
-    others = [each for each in plain(text).replace(",", ";").split("; ") if each not in physical]
-    return "; ".join([*others, f"{', '.join(physical)} from nonmagical attacks"])
+    others = [each for each in plain(text).replace(",", ";").split("; ") if each not in PHYSICAL]
+    return "; ".join([*others, f"{', '.join(PHYSICAL)} from nonmagical attacks"])

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wyrdlog.gamekit import Action, Allowance, Cost
-from wyrdlog.games.fifth.stat_blocks.block import StatBlock, modifier
+from wyrdlog.games.fifth.sheet import modifier
+from wyrdlog.games.fifth.stat_blocks.block import StatBlock
 from wyrdlog.games.fifth.stat_blocks.reading import THE_REST, Reading
 from wyrdlog.games.fifth.stat_blocks.titles import LONGEST_NAME, count_called
 from wyrdlog.games.fifth.stat_blocks.wording import ABILITY, sentences

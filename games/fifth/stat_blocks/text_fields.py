@@ -3,8 +3,8 @@
 import re
 
 from wyrdlog.gamekit import plain
-from wyrdlog.games.fifth.sheet import ABILITIES
-from wyrdlog.games.fifth.stat_blocks.block import StatBlock, modifier, unusable
+from wyrdlog.games.fifth.sheet import ABILITIES, modifier
+from wyrdlog.games.fifth.stat_blocks.block import StatBlock, unusable
 from wyrdlog.games.fifth.stat_blocks.wording import ABILITY
 
 LONGEST = 5_000

@@ -27,7 +27,7 @@ _load = lru_cache(maxsize=1024)(command_codec.load)
 
 @lru_cache(maxsize=1024)
 def _is_for_others(tag: str, text: str) -> bool:
-    return names_a_target(_load(tag, text))
+    return TARGET in _load(tag, text).named(Kind.NAMES, Kind.NAME, Kind.SOURCE)
 
 
 class Step(NamedTuple):
@@ -184,10 +184,6 @@ def _go_on(turn: Turn, playing: Playing) -> None:
         if skipped:
             raise skipped[0]
         alive(turn, playing.targets[0])
-
-
-def names_a_target(command: Command) -> bool:
-    return TARGET in command.named(Kind.NAMES, Kind.NAME, Kind.SOURCE)
 
 
 def play_on_themselves(turn: Turn, steps: tuple[Step, ...], who: Character) -> None:

@@ -2,12 +2,11 @@
 
 from wyrdlog.games.fifth.characters.beyond.record import ABILITY_BY_ID, Custom, Record, value_of
 from wyrdlog.games.fifth.characters.loose import Loose
-from wyrdlog.games.fifth.sheet import CONDITIONS
+from wyrdlog.games.fifth.sheet import CONDITIONS, PHYSICAL
 
 LIGHT, MEDIUM, HEAVY, SHIELD = 1, 2, 3, 4
 MEDIUM_DEXTERITY = 2
 KINDS = {"resistance": "resist", "immunity": "immune", "vulnerability": "vulnerable"}
-PHYSICAL = ("bludgeoning", "piercing", "slashing")
 CONDITION_BY_ID = dict(enumerate(CONDITIONS, 1))
 _TYPES = (*PHYSICAL, "lightning", "thunder", "poison", "cold", "radiant", "fire", "necrotic", "acid", "psychic")
 DEFENCE_BY_ID = {

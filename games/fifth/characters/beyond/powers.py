@@ -77,6 +77,4 @@ def _casting(record: Record, spells: list[Loose]) -> None:
     if known := [(ABILITY_BY_ID[id], key) for id, key in choices if id in ABILITY_BY_ID]:
         ability, key = known[0]
         dc, attack = (record.bonus(what, f"{key}-{what}") for what in ("spell-save-dc", "spell-attacks"))
-        hero.cast_with(ability, record.proficiency, dc, attack)
-        if any(hero.modifier(other) != hero.modifier(ability) for other, _ in known):
-            hero.guess(f"they cast with several abilities, and spell_dc and spell_attack go by {ability}")
+        hero.cast_with(ability, record.proficiency, dc, attack, (other for other, _ in known))

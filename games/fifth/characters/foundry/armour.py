@@ -4,6 +4,7 @@ from wyrdlog.games.fifth.characters.foundry.actor import Actor
 from wyrdlog.games.fifth.characters.foundry.items import Item
 from wyrdlog.games.fifth.characters.hero import CLASSES
 from wyrdlog.games.fifth.characters.loose import Loose
+from wyrdlog.games.fifth.sheet import PHYSICAL
 
 UNARMOURED = {
     "mage": (13, ""),
@@ -14,7 +15,6 @@ UNARMOURED = {
 }
 """For each `calc`, its base and the ability that it adds beside Dexterity."""
 KINDS = {"dr": "resist", "di": "immune", "dv": "vulnerable", "ci": "immune"}
-PHYSICAL = ("bludgeoning", "piercing", "slashing")
 
 
 def read(actor: Actor) -> None:

@@ -75,6 +75,5 @@ def _casting(actor: Actor) -> None:
     own = actor.system["attributes.spellcasting"].text
     ability = of_classes[0] if of_classes and own not in of_classes else own
     if ability in ABILITIES and (hero.spells or any(one.casting or one.has_pact_magic for one in hero.classes)):
-        hero.cast_with(ability, hero.proficiency, actor.bonus(bonuses["spell.dc"]), actor.bonus(bonuses["rsak.attack"]))
-        if any(hero.modifier(other) != hero.modifier(ability) for other in of_classes):
-            hero.guess(f"they cast with several abilities, and spell_dc and spell_attack go by {ability}")
+        dc, attack = actor.bonus(bonuses["spell.dc"]), actor.bonus(bonuses["rsak.attack"])
+        hero.cast_with(ability, hero.proficiency, dc, attack, of_classes)
