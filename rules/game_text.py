@@ -88,7 +88,7 @@ class Sentences(str):
 
     each: tuple[str, ...]
     deed: str
-    """What happened, with no working and no full stop. An audit follows it with how the gauges moved."""
+    """What happened, with no amount, no working and no full stop. Audits, reports and recaps quote it."""
 
     def __new__(cls, *sentences: str, deed: str = "") -> "Sentences":
         """Empty sentences are dropped."""

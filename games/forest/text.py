@@ -90,8 +90,7 @@ def hit_taken(event: events.HitTaken, at: Change[Sheet]) -> str:
 
 @tells(events.Suffered, "warn")
 def suffered(event: events.Suffered, at: Change[Sheet]) -> str:
-    deed = f"{at.name} loses {event.damage} to {event.source}"
-    return Sentences(f"{deed}.", deed=deed)
+    return Sentences(f"{at.name} loses {event.damage} to {event.source}.", deed=f"{at.name} is hurt by {event.source}")
 
 
 @tells(events.VitalityLost, "warn", runs_on=True)

@@ -104,8 +104,8 @@ def _moved(deed: str, pool: str, at: kit.Change[Sheet]) -> tuple[str, str]:
 
 @kit.tells(PoolHit, "warn")
 def pool_hit(event: PoolHit, at: kit.Change[Sheet]) -> str:
-    deed = f"{at.name} is hit{at.source(event)} for {event.damage}"
-    return kit.Sentences(*_moved(deed, event.pool, at), deed=deed)
+    deed = f"{at.name} is hit{at.source(event)}"
+    return kit.Sentences(*_moved(f"{deed} for {event.damage}", event.pool, at), deed=deed)
 
 
 @kit.tells(PoolRefilled, "good")

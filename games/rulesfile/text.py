@@ -50,11 +50,10 @@ def _moves(changes: dict[str, int], at: Change[Sheet]) -> str:
 def hurt(event: events.Hurt, at: Change[Sheet]) -> str:
     moves = _moves(event.changes, at)
     if not event.is_hit:
-        deed = at.name if moves else f"{at.name} has no room for {event.damage} more"
-    else:
-        armour = f" ({event.damage + event.stopped}, less {event.stopped} for armour)" if event.stopped > 0 else ""
-        deed = f"{at.name} is hit{at.source(event)} for {event.damage}{armour}"
-    return Sentences(f"{deed}: {moves}." if moves else f"{deed}.", deed=deed)
+        return f"{at.name}: {moves}." if moves else f"{at.name} has no room for {event.damage} more."
+    armour = f" ({event.damage + event.stopped}, less {event.stopped} for armour)" if event.stopped > 0 else ""
+    deed = f"{at.name} is hit{at.source(event)}"
+    return Sentences(f"{deed} for {event.damage}{armour}{moves and f': {moves}'}.", deed=deed)
 
 
 @tells(events.Moved, runs_on=True)

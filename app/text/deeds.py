@@ -1,0 +1,123 @@
+"""What an entry did, as clauses with no working, for stories that are read aloud: audits, reports and recaps.
+
+    Ada is hit twice by Orc with Multiattack for 14
+    Ada misses Orc
+    in round 2
+
+A clause has no full stop. It is made from the events that it is given, so it tells players no more than they have seen.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import json
+
+from wyrdlog.app.text.fights import round_name
+from wyrdlog.app.text.narration import statements
+from wyrdlog.ledger.events import Event, Harmed, Tested
+from wyrdlog.ledger.events.actions import ActionUsed
+from wyrdlog.ledger.events.core import Glimpsed, Rolled
+from wyrdlog.ledger.events.effects import EffectActed
+from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
+from wyrdlog.projections.state import State
+from wyrdlog.rules.game_text import Change
+from wyrdlog.wording import listed, source_in_words
+
+
+class Blow(NamedTuple):
+    """The harm that one source did to one character in an entry, however many times it struck."""
+
+    deed: str
+    """In their game's words: `Ada is hit by Orc`."""
+    means: str
+    """The action or the saved attack, if that is known."""
+    harms: list[Harmed]
+    roll: Tested | None
+    """The attack or the save that let the first of them land."""
+
+    def text(self) -> str:
+        times = {1: "", 2: " twice"}.get(len(self.harms), f" {len(self.harms):,} times")
+        means = f" with {self.means}" if self.means else ""
+        damage = sum(harm.damage for harm in self.harms)
+        return f"{self.deed}{times}{means}{f' for {damage:,}' if damage else ', to no effect'}"
+
+
+def blows_on(victim: str, replayed: ReplayedEntry) -> list[Blow]:
+    """The blows that an entry dealt to one character. A loss that only follows from a blow is no second blow."""
+    found: dict[tuple[str, str], Blow] = {}
+    earlier: list[Event] = []
+    for step in replayed.steps:
+        if isinstance(harm := step.event, Harmed) and harm.who == victim:
+            deed, means = _deed(step, harm), _means(replayed, harm, earlier)
+            if earlier and type(acted := earlier[-1]) is EffectActed and not harm.source:
+                deed = f"{deed} by {source_in_words('', acted.title)}"
+            rolls = [event for event in earlier if isinstance(event, Tested) and event.who in (harm.who, harm.by)]
+            key = harm.by or harm.source or deed, means
+            if key in found:
+                found[key].harms.append(harm)
+            elif not found or key[0] != _deed(step, harm):
+                found[key] = Blow(deed, means, [harm], rolls[-1] if rolls and rolls[-1].was_rolled else None)
+        if type(step.event) is not Rolled:
+            earlier.append(step.event)
+    return list(found.values())
+
+
+def _deed(step: FoldStep, harm: Harmed) -> str:
+    _, before, after = step
+    at = Change(before.characters[harm.who], after.characters[harm.who], before, after)
+    return "".join(line.deed for line in statements([step])) or f"{at.name} is harmed{at.source(harm)}"
+
+
+def _means(replayed: ReplayedEntry, harm: Harmed, earlier: Sequence[Event]) -> str:
+    used = [event.name for event in earlier if type(event) is ActionUsed and event.who == harm.by]
+    return used[-1] if used else saved_attack(replayed, harm.by)
+
+
+def saved_attack(replayed: ReplayedEntry, attacker: str) -> str:
+    """The name of the saved attack that an entry used. Only its damage is stored, so no other may have the same."""
+    who = replayed.opening.characters.get(attacker)
+    if not (who and who.actions and replayed.version.command):
+        return ""
+    typed = json.decode(replayed.version.command)
+    damage = typed.get("amount") if typed.get("is_an_attack") else typed.get("damage")
+    names = [name for name, attack in who.attacks.items() if attack.damage == damage]
+    return who.attacks[names[0]].name if len(names) == 1 else ""
+
+
+def harm_to(victim: str, replayed: ReplayedEntry) -> str:
+    """All of an entry's blows on one character in one clause, or nothing if it had none."""
+    first, *others = blows_on(victim, replayed) or [None]
+    if first is None:
+        return ""
+    sources = (source_in_words(harm.by, harm.source) for blow in others for harm in blow.harms if harm.source)
+    more = sum(harm.damage for blow in others for harm in blow.harms)
+    by_whom = listed(dict.fromkeys(sources), most=4)
+    return first.text() + (f", and{by_whom and f' by {by_whom}'} for {more:,} more" if more else "")
+
+
+def misses(replayed: ReplayedEntry) -> Iterator[tuple[str, Tested | None]]:
+    """`Orc misses Ada` for each attack that failed, with its roll if this reader has that."""
+    for event, before, _ in replayed.steps:
+        if who := before.characters.get(event.who):
+            if type(event) is Glimpsed and event.what == "missed":
+                yield f"{who.name} misses {event.against}", None
+            elif isinstance(event, Tested) and purpose_of(event) == "attack" and event.against and not event.success:
+                yield f"{who.name} misses {event.against}", event
+
+
+def purpose_of(roll: Tested) -> str:
+    """What a roll was for, such as `attack` or `death save`."""
+    return str(getattr(roll, "purpose", "roll")).split()[0].rstrip(",").replace("-", " ")
+
+
+def when(state: State) -> str:
+    """`in round 2`, or `at count 14` on a timing track, or nothing outside a fight."""
+    if not (fight := state.fight):
+        return ""
+    if fight.count_now is None:
+        return f"in {round_name(state, fight.round)}"
+    return f"at count {fight.count_now:,}" if fight.count_now else ""
+
+
+def capitalised(clause: str) -> str:
+    return clause[:1].upper() + clause[1:]
