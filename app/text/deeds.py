@@ -86,9 +86,9 @@ def saved_attack(replayed: ReplayedEntry, attacker: str) -> str:
 
 def harm_to(victim: str, replayed: ReplayedEntry) -> str:
     """All of an entry's blows on one character in one clause, or nothing if it had none."""
-    first, *others = blows_on(victim, replayed) or [None]
-    if first is None:
+    if not (blows := blows_on(victim, replayed)):
         return ""
+    first, *others = blows
     sources = (source_in_words(harm.by, harm.source) for blow in others for harm in blow.harms if harm.source)
     more = sum(harm.damage for blow in others for harm in blow.harms)
     by_whom = listed(dict.fromkeys(sources), most=4)
