@@ -1,7 +1,7 @@
 """The registry of games. Each is an entry point, and none is imported until a campaign uses it.
 
 One game, the interpreter, plays rules files. A game from a file is named `INTERPRETER:Title`, and its rules are stored
-in the ledger.
+in the ledger. Whoever has no sheet plays `BARE`, which is the engine's own and no entry point.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +15,8 @@ from typing import Any
 
 from wyrdlog.ledger.events import core, declared_in
 from wyrdlog.refusal import Unreadable
+
+BARE = "bare"
 
 loaded: dict[str, Any] = {}
 
@@ -80,6 +82,8 @@ def source_of(name: str) -> Path:
 
 def load(name: str) -> Any:
     """Import a game, and return its `Game`. This layer cannot name that type, so use `rules.game.game_named`."""
+    if name == BARE:
+        return resolve_name("wyrdlog.rules.common.bare:GAME")
     name = _entry_point_of(name)
     if name not in loaded:
         if name not in installed():

@@ -248,6 +248,11 @@ class Character:
     # Status
 
     @property
+    def is_bare(self) -> bool:
+        """Whether they were added with no sheet, as a patron, a ship or a purse is."""
+        return self.game == registry.BARE
+
+    @property
     def status(self) -> str:
         return "lost" if self.lost else "dead" if self.dead else self.living_status
 
@@ -446,7 +451,7 @@ def are_alike(one: Character | None, other: Character | None) -> bool:
 
 
 def is_player_character(who: Character) -> bool:
-    return not who.npc
+    return not (who.npc or who.is_bare)
 
 
 def sheet_type(game: str) -> type[Character]:

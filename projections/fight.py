@@ -26,9 +26,9 @@ class Fight(NamedTuple):
     def gives_a_turn_to(self, who: Character | None) -> bool:
         return who is not None and who.can_take_a_turn and who.id not in self.withdrawn
 
-    def joined_by(self, id: str) -> Self:
+    def joined_by(self, who: Character) -> Self:
         """The fight with a latecomer at the end of its order, or on a timing track at the count under way."""
-        if id in self.order:
+        if (id := who.id) in self.order or who.is_bare:
             return self
         return self._replace(order=(*self.order, id)) if self.count_now is None else self.placed(id, self.count_now)
 

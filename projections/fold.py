@@ -3,7 +3,7 @@
 Each event says what changed, so a changed rule never changes the past. A few effects are implied and not stored:
 
 - Harm ends a paused rest.
-- Whoever is added, or comes back from being away, during a fight joins its order. Whoever gives up is passed over.
+- Anyone with a sheet who is added, or comes back, during a fight joins its order. Whoever gives up is passed over.
 - The start or end of a scene or session clears what sheets remember of it, such as a hit or a death.
   Those who are away remember that they missed it.
 - Gaining or ending a condition stops its timers, and gaining a timed one starts its own.
@@ -137,7 +137,7 @@ def joined(state: State, event: core.Joined) -> None:
     who = _new_sheet(event.game, event.npc, event.minion, tuple(event.numbers.items())).copy()
     who.id, who.name, who.player, who.succeeds = event.who, event.name, event.player, event.succeeds
     state.characters.adopt(who)
-    state.fight = state.fight and state.fight.joined_by(who.id)
+    state.fight = state.fight and state.fight.joined_by(who)
 
 
 @lru_cache
@@ -185,7 +185,7 @@ def presence_changed(state: State, event: core.PresenceChanged) -> None:
     who = state.characters.edit(event.who)
     who.away, who.missed = event.away, ()
     if not event.away:
-        state.fight = state.fight and state.fight.joined_by(who.id)
+        state.fight = state.fight and state.fight.joined_by(who)
 
 
 # Counts and conditions

@@ -205,7 +205,7 @@ def members(state: State, names: Sequence[str]) -> list[str]:
 
 
 def is_in_the_party(who: Character) -> bool:
-    return not (who.npc or who.dead or who.away)
+    return not (who.npc or who.dead or who.away or who.is_bare)
 
 
 def refuse_in_a_fight(at: TypedAt, what: str) -> None:

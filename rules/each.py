@@ -10,6 +10,7 @@ from typing_extensions import TypeVar
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, NotApplicable, alive, members
+from wyrdlog.rules.common.bare import without_a_sheet
 from wyrdlog.rules.common.effects.rolls import DAMAGE, Bearing
 from wyrdlog.rules.fields import PARTY, Kind, Who, fields_of, stored_fields
 from wyrdlog.rules.game import game_of, mechanics_of
@@ -30,6 +31,8 @@ class Each(Command, Generic[Sheet]):
 
     takes_the_dead: ClassVar[bool] = False
     """Whether the command can be given to the dead."""
+    needs_a_sheet: ClassVar[bool] = False
+    """Whether a shared command is refused for someone with no sheet, as every game's own is."""
 
     who: Who
 
@@ -126,6 +129,8 @@ def _is_a_group(names: Sequence[str]) -> bool:
 
 
 def _command_for(who: Character, commands: Sequence[Each]) -> Each:
+    if commands[0].needs_a_sheet and who.is_bare:
+        raise of_another_game(who, commands[0].verb())
     for command in commands:
         if command.suits(who):
             return command
@@ -152,6 +157,8 @@ def command_in(mechanics: Mechanics[Any], verb: str) -> type[Command] | None:
 
 def of_another_game(who: Character, verb: str) -> NotApplicable:
     """The refusal for a character whose game does not have this command."""
+    if who.is_bare:
+        return without_a_sheet(who, f"`{verb}`")
     return NotApplicable(
         f"{who.name} plays {game_of(who).title}, which has no such `{verb}`.",
         "`$next` shows which games have it.",

@@ -16,6 +16,7 @@ from wyrdlog.projections.names import called, fitting, namesakes, pick, plain
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, members
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.fields import NO_SAVED_ATTACK, Form, Kind, Option, Word, fields_of
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.wording import listed, quoted
@@ -167,6 +168,8 @@ def verb_armed_for(words: Sequence[str], state: State, name_history: values.Name
     """The verb whose options an `arm` line takes: `attack`, or `hit` in a game with no roll to attack."""
     names, _ = _leading_names(words)
     armed = state.characters.among(members(state, values.names(names[0], state, name_history))) if names else []
+    for who in armed:
+        require_a_sheet(who, "`arm`")
     return "attack" if all(rolls_to_attack(who, state) for who in armed) else "hit"
 
 
@@ -179,6 +182,7 @@ def as_a_hit(words: Sequence[str], state: State, name_history: values.NameHistor
         who = state.characters[values.name(names[0], state, name_history)]
     else:
         return None
+    require_a_sheet(who, "`attack`")
     if rolls_to_attack(who, state):
         return None
     saved = _attack_of(who, given.options.get("--with", [""])[-1])

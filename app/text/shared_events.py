@@ -136,6 +136,7 @@ says(
 @tells(core.Joined)
 def joined(event: core.Joined, at: Change[Character]) -> str:
     role = " as a minion" if event.minion else " as an NPC" if event.npc else ""
+    role += ", with no sheet" if at.now.is_bare else ""
     heir = f", succeeding {at.name_of(event.succeeds)}" if event.succeeds else ""
     gauges = ", ".join(
         f"{label} {left}" if left == full else f"{label} {left}/{full}"
@@ -199,6 +200,11 @@ def count_changed(event: core.Counted, at: Change[Character]) -> str:
     return f"{at.name} {deed}, and has {count.left:,}{f' of {count.most:,}' if count.most else ''}."
 
 
+@tells(core.LeftOver)
+def left_over(event: core.LeftOver, at: Change[Character]) -> str:
+    return f"That leaves {f'{event.amount:,}' if event.amount else 'no'} {event.thing.replace('_', ' ')} over."
+
+
 @tells(core.ConditionGained, "warn")
 def condition_gained(event: core.ConditionGained, at: Change[Character]) -> str:
     source = f", from {event.source}" if event.source else ""
@@ -242,6 +248,8 @@ def _load(at: Change[Character]) -> str:
 @tells(core.ItemGained)
 def item_gained(event: core.ItemGained, at: Change[Character]) -> str:
     text = f"{at.name} {'wears' if event.worn else 'takes'} {stack(event.name, event.count)}.{_load(at)}"
+    if at.now.is_bare:
+        return text
     if event.armour and not text_of(at.now).gear:
         return f"{text} An item's armour stops nothing in {game_of(at.now).title}."
     return f"{text} It gives armour only once worn." if event.armour and not event.worn else text

@@ -84,7 +84,7 @@ def subtitle(who: Character, state: State) -> str:
     predecessor = state.characters.get(who.succeeds)
     is_retired = who.id not in state.characters
     parts = [
-        "" if is_retired and who.status == "alive" else who.status.replace("-", " "),
+        "" if (is_retired or who.is_bare) and who.status == "alive" else who.status.replace("-", " "),
         "retired" if is_retired else "",
         "away" if who.away else "",
         f"life {who.life}" if who.life > 1 else "",
@@ -141,6 +141,8 @@ def notes(who: Character, state: State, with_effects: bool = True) -> list[str]:
     return [
         *status,
         *text.notes(who, state.rules),
+        *["NPC"] * (who.is_bare and who.npc),
+        *(_count(thing, count) for thing, count in who.counts.items() if who.is_bare),
         *conditions,
         *map(briefly, who.effects_in_force() if with_effects else ()),
         *carried,
@@ -158,6 +160,14 @@ def when(state: State) -> str:
     return f"{day}, {spoken(rest)} in" if rest else day
 
 
+def grouped(characters: Sequence[Character]) -> dict[str, list[Character]]:
+    """Characters under their headings, without any that would be empty. The party comes first, and has none."""
+    groups: dict[str, list[Character]] = {"": [], "NPCs": [], "With no sheet": []}
+    for who in characters:
+        groups["With no sheet" if who.is_bare else "NPCs" if who.npc else ""].append(who)
+    return {heading: group for heading, group in groups.items() if group}
+
+
 def party(characters: Sequence[Character], state: State) -> Iterator[Line]:
     yield Line(f"{state.title} ({when(state)})", "title")
     if waiting := fights.to_come(state):
@@ -165,10 +175,10 @@ def party(characters: Sequence[Character], state: State) -> Iterator[Line]:
     if not characters:
         yield advice("No one is in play. Add someone with `$next`.", "add NAME")
     width = min(LONGEST_NAME_IN_A_COLUMN, max((len(who.name) for who in characters), default=0))
-    for is_npc in (False, True):
-        group = [who for who in characters if who.npc == is_npc and not (who.npc and who.dead)]
-        if is_npc and group:
-            yield Line("NPCs", "faint")
+    for heading, sorted_there in grouped(characters).items():
+        group = [who for who in sorted_there if not (who.npc and who.dead)]
+        if heading and group:
+            yield Line(heading, "faint")
         for who in group:
             name = who.name if len(who.name) <= width else who.name[: width - 1] + "…"
             gauge = main_gauge(who, state)

@@ -7,7 +7,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from wyrdlog.app.text import fights, sheets
 from wyrdlog.app.text.line import inert
-from wyrdlog.projections.character import Character, Effect
+from wyrdlog.projections.character import Character, Effect, is_player_character
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.effects.text import clock, doing, until
 from wyrdlog.rules.game import text_of
@@ -33,7 +33,7 @@ def of(state: State, height: int, width: int) -> StyleAndTextTuples:
 def _party(present: list[Character], state: State) -> Row:
     row: Row = []
     for who in present:
-        if not who.npc:
+        if is_player_character(who):
             gauge = sheets.main_gauge(who, state)
             level = f" {gauge.left}/{gauge.full}" if gauge else ""
             status = ", ".join(sheets.standing(who, state))

@@ -371,6 +371,14 @@ class Counted(Event):
     refill: bool = False
 
 
+class LeftOver(Event):
+    """What remained when a sum had been shared out. `who` is an NPC if only NPCs shared it, and otherwise no one."""
+
+    tag = "left-over"
+    thing: str
+    amount: int
+
+
 class PoolSet(Event):
     tag = "pool-set"
     thing: str

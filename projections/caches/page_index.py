@@ -9,6 +9,7 @@ from string import digits
 
 from sqlalchemy import bindparam, delete, insert, select
 
+from wyrdlog.games.registry import BARE
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import BestiaryImported, Died, Joined, PeriodBegan, Renamed
@@ -56,8 +57,8 @@ def foe_type(name: str) -> str:
 
 
 def npcs_added(events: Sequence[Event]) -> list[Joined]:
-    """The events that add an NPC by `add`, and not by `summon`."""
-    return [event for event in events if type(event) is Joined and event.npc and not event.summoned]
+    """The events that add an NPC with a sheet by `add`, and not by `summon`."""
+    return [one for one in events if type(one) is Joined and one.npc and not one.summoned and one.game != BARE]
 
 
 def verb(tag: str) -> str:

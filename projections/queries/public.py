@@ -20,7 +20,7 @@ from wyrdlog.ledger.events.core import (
 )
 from wyrdlog.ledger.events.corrections import Held, SheetRestored
 from wyrdlog.ledger.events.effects import EffectEnded
-from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.projections.character import Character
 from wyrdlog.projections.holds import Hold, Layout, events_of, holds_in, in_force
 from wyrdlog.projections.parts import differing_parts
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
@@ -34,7 +34,7 @@ UNTOLD_CAUSE = "only the GM knows how"
 def state_of(state: State, seen: Iterable[str] = ()) -> State:
     """A state with only the player characters, and no more than the name of any NPC who is `seen`."""
     state.characters.share()  # a veiled sheet may be the sheet itself
-    party = [who.veiled() for who in state.characters.having(is_player_character)]
+    party = [who.veiled() for who in state.characters.having(lambda who: not who.npc)]
     npcs = [Character(id=who.id, name=who.name, game="", npc=True) for who in state.characters.among(seen) if who.npc]
     fight = state.fight
     if fight:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, NotApplicable, alive
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.effects.rolls import Bearing
 from wyrdlog.rules.each import Each, Sheet, of_another_game
 from wyrdlog.rules.fields import Kind, Option, Word
@@ -38,6 +39,7 @@ def unable_to_tend(healer: Character) -> str:
 def able_healer(turn: Turn, id: str) -> Character:
     """The healer's sheet, or a refusal if they cannot tend anyone."""
     healer: Character = alive(turn, id)
+    require_a_sheet(healer, "tending anyone")
     if state := unable_to_tend(healer):
         raise Refusal(f"{healer.name} is {state}, and can tend no one.", "Name another --healer.")
     return healer

@@ -10,6 +10,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common import rebuilding
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.numbers import keep_in_bounds
 from wyrdlog.rules.common.roster import refuse_a_taken_name
 from wyrdlog.rules.fields import Id, Option, Word
@@ -75,6 +76,7 @@ class ImportCharacter(Command):
 
     def returning(self, turn: Turn, arrival: Arrival) -> Character:
         who = turn.sheet(arrival.who)
+        require_a_sheet(who, "an import")
         hint, next = "Free the name with `$next`, and import again.", f"adjust {quoted(who.name)} name=OTHER"
         if who.game != arrival.game:
             raise Refusal(f"{who.name} is already in play, and plays {game_of(who).title}.", hint, next=next)

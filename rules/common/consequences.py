@@ -118,6 +118,7 @@ class TakeConsequence(Each):
     """
 
     tag = "consequence"
+    needs_a_sheet = True
     severity: Annotated[Severity, Word("SEVERITY")]
     text: Prose
     replaces: Replaces = ""
@@ -135,6 +136,7 @@ class Treat(Each, Tending):
     """
 
     tag = "treat"
+    needs_a_sheet = True
     rolls = True
     answers = True
     rolls_with = ("check",)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self, get_args
 
-from wyrdlog.ledger.events.core import Counted, FellShort, PoolSet, Recharge, RechargeRolled, Refills
+from wyrdlog.ledger.events.core import Counted, FellShort, LeftOver, PoolSet, Recharge, RechargeRolled, Refills
 from wyrdlog.projections.character import Character, Count
 from wyrdlog.projections.names import plain, suggestion
 from wyrdlog.projections.state import State
@@ -10,7 +10,7 @@ from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, TypedAt, members
 from wyrdlog.rules.common.effects import shifts
 from wyrdlog.rules.common.numbers import is_worse_full, number_called
-from wyrdlog.rules.each import Each, replaceable
+from wyrdlog.rules.each import Each, participants, replaceable
 from wyrdlog.rules.fields import LARGEST_NUMBER, Kind, Option, Positive, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
@@ -123,9 +123,28 @@ class Gain(Counting):
 
     wyrdlog gain Mira silver 3d6
     wyrdlog gain party xp 300
+    wyrdlog gain party gold 120 --split
     """
 
     tag = "gain"
+    split: Annotated[bool, Option("Share it out evenly, and say what is left over.")] = False
+
+    def decide(self, turn: Turn) -> None:
+        if not self.split:
+            super().decide(turn)
+            return
+        if turn.is_typed and not self.is_for_a_group:
+            raise Refusal("--split shares it among a group, and this is one character.", "Name several, or `party`.")
+        sharers = list(participants(turn, self.who))
+        total, held = turn.amount(self.amount), self.held_by(sharers)
+        turn.add_to_amount(total // max(1, len(sharers)) - total)
+        super().decide(turn)
+        left = total - (self.held_by(sharers) - held)  # with whatever did not fit under a maximum
+        whose = sharers[0].id if all(who.npc for who in sharers) else ""
+        turn.emit(LeftOver(who=whose, thing=thing_called(sharers[0], self.thing), amount=left))
+
+    def held_by(self, sharers: list[Character]) -> int:
+        return sum(balance(who, thing_called(who, self.thing)) for who in sharers)
 
     def each(self, turn: Turn, who: Character) -> None:
         change(turn, who, thing_called(who, self.thing), turn.amount(self.amount))

@@ -16,6 +16,7 @@ from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import Command, TypedAt, members, refuse_the_away
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.clock import pass_counts
 from wyrdlog.rules.common.counts import refill_counts
 from wyrdlog.rules.common.effects import countdowns
@@ -139,6 +140,8 @@ class Fight(TurnOrder):
         ids = [id for named in self.who for id in (members(state, [PARTY]) if named == PARTY else [named])]
         fighters = [state.characters[id] for id in dict.fromkeys([*ids, *self.called(state)])]
         refuse_the_away(fighters)
+        for who in fighters:
+            require_a_sheet(who, "a fight")
         return [who for who in fighters if not who.dead]
 
     def called(self, state: State) -> dict[str, int]:
@@ -175,7 +178,8 @@ class Fight(TurnOrder):
         """Each fighter's total, if they have one."""
         called, totals = self.called(turn.state), dict[str, int | None]()
         for ids, notation, boosts, check in self.sides:
-            present, total = turn.state.characters.among(ids), None
+            bare = {who.id for who in turn.state.characters.among(ids) if who.is_bare}  # as a correction may make them
+            present, total = turn.state.characters.among({*ids} - bare), None
             if notation and present:
                 if any(who.id not in called for who in present):
                     total = self.throw(turn, present[0], notation, check)
@@ -185,7 +189,7 @@ class Fight(TurnOrder):
                     total += sum(added)
                 for who in present if check else ():
                     Bearing(turn, who, "check", check).use_up()
-            totals |= {id: called.get(id, total) for id in ids}
+            totals |= {id: called.get(id, total) for id in ids if id not in bare}
         return totals
 
     def throw(self, turn: Turn, who: Character, notation: str, check: tuple[str, ...]) -> int:

@@ -4,12 +4,14 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field
 
+from wyrdlog.games.registry import BARE
 from wyrdlog.ledger.events.core import Joined, RuleChanged
 from wyrdlog.projections.character import Character, sheet_type
 from wyrdlog.projections.queries.foe_types import next_number
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, TypedAt
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.numbers import keep_in_bounds, read_numbers
 from wyrdlog.rules.common.roster import declare, numbers_in, refuse_a_taken_name
 from wyrdlog.rules.dice import Face, FunctionDice
@@ -33,6 +35,7 @@ class Add(Command):
 
     wyrdlog add Mira corpus=14 anima=10 spiritus=12 armour=2
     wyrdlog add Wolf max_vitality=6 --minion --count 3
+    wyrdlog add "The Gull" --bare
     """
 
     tag = "add"
@@ -43,6 +46,7 @@ class Add(Command):
     file: RulesFile | None = None
     """The rules file of their game, in case no earlier entry has brought it."""
     npc: Annotated[bool, Option("One of the GM's. Players never see the sheet.")] = False
+    bare: Annotated[bool, Option("Only notes, gear, counts and effects. Never in `party` or a fight.")] = False
     minion: Annotated[bool, Option("An NPC who simply dies when brought down.")] = False
     count: Annotated[Positive, Field(le=100), Option("Add this many, numbered on from any in play.", "N")] = 1
     first: Positive | None = None
@@ -59,7 +63,7 @@ class Add(Command):
 
     @property
     def own_game(self) -> str:
-        return self.file.game if self.file else self.game
+        return BARE if self.bare else self.file.game if self.file else self.game
 
     def spelled_out(self, at: TypedAt) -> Self:
         add, predecessor = self, at.state.characters.get(self.succeeds)
@@ -83,7 +87,8 @@ class Add(Command):
         return Inheritance(predecessor.id, game, predecessor.player, dict(sorted(heir.items() - stranger.items())))
 
     def inheritance(self, turn: Turn) -> Inheritance:
-        predecessor = turn.state.characters.get(self.succeeds)
+        if predecessor := turn.state.characters.get(self.succeeds):
+            require_a_sheet(predecessor, "--succeeds")
         if predecessor and predecessor.is_gone_for_good:
             return self.left_by(predecessor, turn.state)
         if self.inherited and self.inherited.forebear == self.succeeds:
@@ -95,6 +100,9 @@ class Add(Command):
         return self.left_by(predecessor, turn.state) if predecessor else Inheritance("", turn.state.game, "", {})
 
     def decide(self, turn: Turn) -> None:
+        if self.bare and (self.settings or self.game or self.minion or self.player or self.succeeds):
+            cause = "--bare gives no sheet, so it takes no numbers, --game, --minion, --player or --succeeds."
+            raise Refusal(cause, "Add them without, and count anything with `$next`.", next="gain NAME THING N")
         inheritance = self.inheritance(turn)
         if any(setting.operator != "=" for setting in self.settings):
             raise Refusal("A new sheet has nothing to add to or take from.", "Write FIELD=VALUE.")

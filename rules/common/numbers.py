@@ -8,6 +8,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.fields import LARGEST_NUMBER, Setting
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.rules.turn import Turn
@@ -27,6 +28,7 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
     """The new value of each number that the settings name. `6/14` names a number and its maximum."""
     held, given = who.numbers(), {}
     for name, operator, text in settings:
+        require_a_sheet(who, f"the number {name}")
         name = number_called(who, name)
         found = re.fullmatch(r"([+-]?[0-9]{1,7})(?:/([0-9]{1,7}))?", text)
         if not found or (found[2] and operator != "="):

@@ -8,6 +8,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.names import namesakes, pick_text, plain
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, TypedAt, members
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.effects import shifts
 from wyrdlog.rules.common.numbers import number_called, read_numbers
 from wyrdlog.rules.common.periods import catch_up
@@ -44,6 +45,7 @@ def declare(turn: Turn, who: Character, settings: Iterable[Setting]) -> None:
             refuse_a_taken_name(turn, text, who.id)
             turn.emit(Renamed(who=who.id, name=text))
         elif field == "player":
+            require_a_sheet(who, "a player")
             turn.emit(PlayerChanged(who=who.id, player=text))
         elif field == "status":
             own = who.declarable_statuses(turn.state.rules)

@@ -14,6 +14,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.common.actions.learning import Learn
 from wyrdlog.rules.common.actions.steps import Step
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.effects.command import LONGEST_TITLE, GiveEffect
 from wyrdlog.rules.common.effects.modifiers import read_all
 from wyrdlog.rules.fields import Kind
@@ -28,6 +29,7 @@ def with_its_actions(learn: Learn, state: State) -> Learn:
 
 
 def _learned_by(learn: Learn, who: Character, state: State) -> Learn:
+    require_a_sheet(who, "`learn`")
     costs, whole = tuple(map(cost_of, learn.costs)), " ".join([learn.action, *learn.lines])
     names, book = [name for name in whole.split(",") if name.strip()], book_of(who)
     if not learn.lines or all(called(name, book) for name in names):

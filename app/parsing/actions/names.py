@@ -15,6 +15,7 @@ from wyrdlog.projections.names import NoSuchName, called, fitting, namesakes, pl
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import members
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.wording import listed, quoted
 
 T = TypeVar("T")
@@ -45,6 +46,7 @@ def action_called(typed: str, who: Character, is_whole: bool = False) -> Action:
 
     A whole name in the book comes before the start of one of theirs, unless they are an NPC.
     """
+    require_a_sheet(who, "`use`")
     found, rank = _fitting(typed, who)
     if found and not (is_whole and rank):
         if len(found) > 1:

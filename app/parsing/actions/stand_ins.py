@@ -23,6 +23,7 @@ from wyrdlog.rules.command import Command
 from wyrdlog.rules.command_codec import Mixed, parts_of
 from wyrdlog.rules.common.acting import Tending
 from wyrdlog.rules.common.actions.steps import SELF, TARGET, Step
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import NO_SAVED_ATTACK, Kind, Ref, fields_of
 from wyrdlog.wording import listed
@@ -95,6 +96,8 @@ class StandIns:
         subjects = self.state.characters.among([SELF] if is_rolled or line.is_on_self else self.targets)
         verb = "hit" if line.verb == "attack" and not is_rolled else line.verb
         forms = commands_for(verb, (who.game for who in subjects))
+        for who in subjects if not forms else ():
+            require_a_sheet(who, f"`{verb}`")
         with _naming(line):
             is_done_to_someone = any(issubclass(form, Each | Tending) for form in forms) and verb not in NEVER_A_LINE
             if not (is_done_to_someone or verb in ON_THE_RECORD):

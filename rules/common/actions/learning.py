@@ -45,6 +45,7 @@ class Learn(Each):
     """
 
     tag = "learn"
+    needs_a_sheet = True
     action: Annotated[str, Word("ACTION")]
     lines: Annotated[tuple[str, ...], Word("LINE")] = ()
     costs: Costs = ()
@@ -75,6 +76,7 @@ class Arm(Each):
     """
 
     tag = "arm"
+    needs_a_sheet = True
     attack: Annotated[str, Field(max_length=LONGEST_NAME), Word("ATTACK")]
     damage: Annotated[str, Word("DAMAGE", Kind.AMOUNT)]
     options: Annotated[tuple[str, ...], Word("OPTION", Kind.COMMAND)] = ()

@@ -11,6 +11,7 @@ from wyrdlog.rules.command import NotApplicable, TypedAt, members, refuse_the_aw
 from wyrdlog.rules.command_codec import parts_of
 from wyrdlog.rules.common.actions.costs import pay
 from wyrdlog.rules.common.actions.steps import Playing, Step, Terms
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.effects.endings import CONCENTRATION_TERMS, end_effect
 from wyrdlog.rules.common.effects.rolls import LOSES
 from wyrdlog.rules.common.effects.terms import ForATime, concentrate_in
@@ -126,6 +127,7 @@ class Use(ForATime):
 
     def begin(self, turn: Turn, who: Character) -> bool:
         """Name it and pay for it, and say whether it goes on. A spell that is countered costs nothing."""
+        require_a_sheet(who, "`use`")
         if not self.needs_no_action:
             refuse_if_unable(who, f"use {self.action}")
         used = ActionUsed(who=who.id, name=self.action, level=self.cast_at or 0, is_a_reaction=self.is_a_reaction)

@@ -10,6 +10,7 @@ from wyrdlog.projections.house_rules import HouseRules
 from wyrdlog.projections.names import plain, suggestion
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.effects.rolls import ATTACKED, DAMAGE, ROLLS
 from wyrdlog.rules.common.effects.shifts import NUMBER, VALUE, follows
 from wyrdlog.rules.common.numbers import number_called
@@ -72,6 +73,7 @@ def rolled_with(who: Character, typed: str, known: Collection[str], roll: str) -
 
 
 def _read(who: Character, change: Setting, rules: HouseRules) -> Modifier:
+    require_a_sheet(who, "an effect that changes anything")
     on, _, only = change.field.partition(".")
     on, value = PLURALS.get(on, on), hyphenated(change.value.lower())
     game, rolls = mechanics_of(who).effects, rolls_of(who, rules)

@@ -8,6 +8,7 @@ from wyrdlog.projections.character import Character, Effect
 from wyrdlog.projections.names import NoSuchName, pick_text, plain
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import NotApplicable, TypedAt, source_fields
+from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.effects.endings import CONCENTRATION, rest_on_its_source, watch_ties
 from wyrdlog.rules.common.effects.modifiers import rolled_with, rolls_of
 from wyrdlog.rules.each import Each
@@ -75,6 +76,8 @@ class UntilItEnds(ForATime):
             raise Refusal("It can have only one clock.", hint)
         effect = super().with_terms(turn, who, effect).but(**source_fields(self.source))
         if named := self.ends_before or self.ends_after:
+            if theirs := turn.state.characters.get(named):
+                require_a_sheet(theirs, "a turn")
             effect = effect.but(left=ROUND)
             if self.turn_of:
                 effect = on_the_turn_of(turn, named, effect).but(ends="after" if self.ends_after else "before")
@@ -112,6 +115,7 @@ def concentrate_in(who: Character) -> Callable[[Turn, Character, str], None]:
     """The function by which a character's game begins concentration, or a refusal if it has none."""
     if concentrate := mechanics_of(who).effects.concentrate:
         return concentrate
+    require_a_sheet(who, "concentration")
     cause = f"{who.name} plays {game_of(who).title}, which has no concentration."
     raise Refusal(cause, "Leave out --concentration, and `cure` it when it ends.")
 
@@ -147,6 +151,7 @@ class UntilASave(Form):
             if self.vs is not None:
                 raise Refusal("--vs is the target of a save, and there is none.", "Add --save ABILITY.")
             return effect
+        require_a_sheet(who, "a save")
         saves, game = rolls_of(who, turn.state.rules).get("save"), mechanics_of(who).effects
         if saves is None or not game.save:
             raise Refusal(f"{game_of(who).title} has no save that can end it.", "Leave out --save, and give --for.")
