@@ -200,6 +200,13 @@ class History:
                 in_order = _in_history_order(its_events, at, its_versions, until)
                 yield PlayedPage(page_of(at), in_order, its_versions, its_events)
 
+    def positions(self, played: PlayedPage) -> list[Position]:
+        """The position of each place of a whole page, in the order of its `events`."""
+        first, last = self.span(played.page)
+        own: list[Position] = [(number, inf) for number in range(first, last + 1)]
+        inserted = {version.position for version in played.corrected if version.is_inserted}
+        return sorted([*own, *inserted]) if inserted else own
+
     def snapshot(self, page: int) -> Snapshot[State]:
         """The latest good snapshot of the state at or before the end of a page."""
         return snapshots.STATES.latest(self.store, min(page, self.settled_pages), self.head) or Snapshot(0, 0, State())

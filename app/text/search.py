@@ -18,13 +18,13 @@ from wyrdlog.ledger.events import Event
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.history import END, START, Place
+from wyrdlog.projections.history import Place
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.queries.characters import aliases
 from wyrdlog.projections.queries.history_view import HistoryView
-from wyrdlog.projections.queries.replayed_entries import ReplayedEntry, about, between, in_order, latest_first
-from wyrdlog.projections.versions import Position
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry, about, in_order, latest_first
+from wyrdlog.projections.queries.spans import WHOLE, Span
 from wyrdlog.wording import listed
 
 PAGES_A_READ = 16
@@ -57,8 +57,7 @@ class Search:
     verb: str = ""
     field: str = ""
     text: str = ""
-    first: Position = START
-    last: Position = END
+    span: Span = WHOLE
     words: str = ""
     """Words that must all be there, in any order. `text` must be there just as it is."""
 
@@ -80,7 +79,7 @@ class Search:
     def pages(self) -> Iterable[int]:
         """The pages that may have a match, the latest first."""
         topic = page_index.verb(self.verb) if self.verb else page_index.character(self.who) if self.who else None
-        pages = self.view.pages(topic, self.first, self.last)
+        pages = self.span.pages(self.view.history, topic)
         if self.text or self.search_words:
             wanted = [[word] for word in _WORD.findall(plain(self.text))] + [word.terms() for word in self.search_words]
             pages = _pages_having(self.view, _words_on, wanted, pages)
@@ -89,13 +88,13 @@ class Search:
         return pages
 
     def on_page(self, page: int) -> list[ReplayedEntry]:
-        return list(filter(self.matches, self.view.read(page, between(self.first, self.last, self.may_match))))
+        return list(filter(self.matches, self.view.read(page, self.may_match)))
 
     def may_match(self, place: Place, events: list[Event]) -> bool:
         """The tests that need no state, and so can save replaying a place."""
         verbs = [version.verb for version in place.versions] or [place.entry.verb if place.entry else ""]
         has_verb = not self.verb or page_index.verb(self.verb) in map(page_index.verb, verbs)
-        return has_verb and (not self.who or about(self.who)(place, events))
+        return has_verb and place.position in self.span and (not self.who or about(self.who)(place, events))
 
     def matches(self, replayed: ReplayedEntry) -> bool:
         if self.field and not self.changed(replayed):

@@ -7,18 +7,17 @@ from typing import Annotated
 
 from wyrdlog.app import files, ledgers
 from wyrdlog.app.client import Client
-from wyrdlog.app.parsing.forms import ReadRequest, Request
+from wyrdlog.app.parsing.forms import Request
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.search import Search
-from wyrdlog.app.verbs.log import Session
+from wyrdlog.app.verbs.log import SpanRequest
 from wyrdlog.app.verbs.upkeep import unsound
 from wyrdlog.formats.exports import recap, spreadsheet
 from wyrdlog.ledger import export
 from wyrdlog.ledger.backends import File
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.chain import Fault, check_chain, first_fault, last_readable
-from wyrdlog.projections.queries import moments
 from wyrdlog.refusal import BadUsage, Refusal, damaged
 from wyrdlog.rules.campaign import Campaign
 from wyrdlog.rules.fields import Kind, Option, Word
@@ -30,7 +29,7 @@ WHOLE = ".jsonl"
 FOR_READING = (".html", ".md", ".csv")
 
 
-class Export(ReadRequest):
+class Export(SpanRequest):
     """By its extension: .jsonl is the whole ledger, which `import` reads back; .html is a chronicle in one
     file; .md is a recap for someone who was not there; .csv suits a spreadsheet.
 
@@ -39,7 +38,6 @@ class Export(ReadRequest):
     """
 
     file: Annotated[str, Word("FILE", Kind.PATH)]
-    session: Session = None
     full: Annotated[bool, Option("In a recap, tell every roll and hit too.")] = False
     force: Force = False
 
@@ -52,15 +50,14 @@ class Export(ReadRequest):
             endings = listed([WHOLE, *FOR_READING], "or")
             raise BadUsage(f"{path} does not say what kind of export it is.", f"End it in {endings}.")
         view = client.campaign.view(self.players)
-        first, last = moments.of_session_or_all(view.history, self.session)
-        store = view.history.store
+        span, store = self.span(view), view.history.store
 
         def fault() -> str | None:
-            if self.session:  # whose cost must not follow the whole campaign's length
-                return first_fault(store, int(first[0]), int(min(last[0], view.history.head)))
+            if self.is_narrowed:  # whose cost must not follow the whole campaign's length
+                return first_fault(store, int(span.first[0]), int(min(span.last[0], view.history.head)))
             return first_fault(store) or store.database.flaw()
 
-        self.write(store, path, self.text(kind, Search(view, first=first, last=last)), fault)
+        self.write(store, path, self.text(kind, Search(view, span=span)), fault)
         lines = [Line(f"Wrote {path}.", "good")]
         if not self.players:
             lines.append(Line("It has secret entries and NPCs' sheets. For a copy to share, add --players.", "warn"))
@@ -76,9 +73,9 @@ class Export(ReadRequest):
 
     def whole(self, store: Store, path: Path) -> Reply:
         """Exports every entry. That needs no cache or fold, so it can save what is sound of a damaged ledger."""
-        if self.players or self.session:
+        if self.players or self.is_narrowed:
             raise BadUsage(
-                f"A {WHOLE} export is the whole ledger, so it takes neither --players nor --session.",
+                f"A {WHOLE} export is the whole ledger, so it takes no --players, --session or --scene.",
                 f"For part of it, export to {listed(FOR_READING, 'or')}.",
             )
         head, faults, saved = last_readable(store), list[Fault](), 0

@@ -18,9 +18,9 @@ from wyrdlog.app.text.search import Search
 from wyrdlog.app.verbs.show import Anyone
 from wyrdlog.projections.history import END, START
 from wyrdlog.projections.names import pick_text
-from wyrdlog.projections.queries import moments as history_moments
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.queries.spans import Span, span_of
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.fields import Kind, Option, Positive, Word
 
@@ -43,12 +43,32 @@ class Kinds(Mapping[str, str]):
         return len(self.names)
 
 
-Session = Annotated[Positive | None, Option("Only this session.", "N")]
-HowMany = Annotated[Positive, Option("How many.", "N", name="-n")]
-Every = Annotated[bool, Option("Every one that matches.")]
+class SpanRequest(ReadRequest):
+    """A request that can be narrowed to a session, or to some scenes."""
+
+    session: Annotated[Positive | None, Option("Only this session.", "N")] = None
+    scene: Annotated[str, Option("Only the scenes whose titles have these words.", "WORDS")] = ""
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.session or self.scene)
+
+    def span(self, view: HistoryView) -> Span:
+        return span_of(view.history, self.session, self.scene)
 
 
-class Log(ReadRequest):
+class ListRequest(SpanRequest):
+    """A request that lists only the latest of what it finds, unless told."""
+
+    last: Annotated[Positive, Option("How many.", "N", name="-n")] = 20
+    all: Annotated[bool, Option("Every one that matches.")] = False
+
+    def most(self, is_whole: bool = False) -> int | None:
+        """How many to list, or None for all. A `-n` that is typed always counts."""
+        return None if (self.all or is_whole) and "last" not in self.model_fields_set else self.last
+
+
+class Log(ListRequest):
     """The latest entries, in story order. Struck and amended ones stay, with who, when and why.
 
     wyrdlog log Mira --field doom
@@ -57,12 +77,9 @@ class Log(ReadRequest):
     """
 
     name: Anyone = ""
-    session: Session = None
     kind: Annotated[str, Option("Only this verb.", "VERB", words=Kinds())] = ""
     field: Annotated[str, Option("Only what changed this key of a sheet.", "FIELD")] = ""
     grep: Annotated[str, Option("Only entries whose telling has this text.", "TEXT")] = ""
-    last: HowMany = 20
-    all: Every = False
     entry: Annotated[int | None, Option("One entry in full: its dice and every version.", "N", Kind.ENTRY)] = None
 
     def run(self, client: Client) -> Reply:
@@ -76,24 +93,22 @@ class Log(ReadRequest):
             )
         if self.name.isdigit() and all(who.name != self.name for who in view.state().characters.values()):
             raise BadUsage(f"'{self.name}' is not a name.", f"Write `log --entry {self.name}` or `log -n {self.name}`.")
-        search = self.search(view)
-        is_whole = self.all or (self.session and "last" not in self.model_fields_set)
+        search, most = self.search(view), self.most(self.is_narrowed)
 
         def found() -> Iterable[ReplayedEntry]:
-            return search.forwards() if is_whole else reversed(list(islice(search.backwards(), self.last)))
+            return reversed(list(islice(search.backwards(), most))) if most else search.forwards()
 
         return Reply(lambda: _listing(view, found()), lambda: _lines(search, found()))
 
     def search(self, view: HistoryView) -> Search:
         who = view.find(self.name) if self.name else None
-        first, last = history_moments.of_session_or_all(view.history, self.session)
         state = view.state()
         searched = [] if not self.field else [who] if who else view.sheets(state)
         keys = {key for sheet in searched for key in sheet.facts(state.rules)}
         field = self.field and pick_text(
             self.field.replace("-", "_"), sorted(keys), "key on a sheet called", "Add a character first."
         )
-        return Search(view, who.id if who else "", self.kind, field, self.grep, first, last)
+        return Search(view, who.id if who else "", self.kind, field, self.grep, self.span(view))
 
 
 def _listing(view: HistoryView, replayed_entries: Iterable[ReplayedEntry]) -> Data:
@@ -138,7 +153,7 @@ def _report(view: HistoryView, replayed: ReplayedEntry) -> Report | None:
     return None if view.for_players or not entry.corrects or has_none else Report.of_write(view.history, entry)
 
 
-class SearchFor(ReadRequest):
+class SearchFor(ListRequest):
     """The latest entries that have all the words, in any order. A character is found by any name that they have had.
 
     wyrdlog search bell chapel
@@ -146,18 +161,14 @@ class SearchFor(ReadRequest):
     """
 
     words: Annotated[str, Word("WORDS", Kind.PROSE)]
-    session: Session = None
-    last: HowMany = 20
-    all: Every = False
 
     def run(self, client: Client) -> Reply:
         if not self.words.strip():
             raise BadUsage("There is nothing to search for.", "Write: $next", next="search WORDS")
         view = client.campaign.view(self.players)
-        first, last = history_moments.of_session_or_all(view.history, self.session)
-        search = Search(view, first=first, last=last, words=self.words)
-        latest = list(islice(search.backwards(), None if self.all else self.last + 1))
-        found = latest[: None if self.all else self.last][::-1]
+        search, most = Search(view, span=self.span(view), words=self.words), self.most()
+        latest = list(islice(search.backwards(), most and most + 1))
+        found = latest[:most][::-1]
         has_more = len(found) < len(latest)
         more = [to_see_more("--all lists them.", "Earlier entries match too")] if has_more else []
         return Reply(lambda: _listing(view, found) | {"more": has_more}, lambda: [*_lines(search, found), *more])
@@ -177,12 +188,10 @@ class Replay(ReadRequest):
 
     def run(self, client: Client) -> Reply:
         view = client.campaign.view(self.players)
-        search = Search(
-            view,
-            view.find(self.name).id if self.name else "",
-            first=moments.stretch(self.start, view.history).first if self.start else START,
-            last=moments.stretch(self.to, view.history).last if self.to else END,
-        )
+        who = view.find(self.name).id if self.name else ""
+        first = moments.stretch(self.start, view.history).first if self.start else START
+        last = moments.stretch(self.to, view.history).last if self.to else END
+        search = Search(view, who, span=Span.between(first, last))
 
         def played() -> Iterator[ReplayedEntry]:
             return (replayed for replayed in search.forwards() if replayed.steps)

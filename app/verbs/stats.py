@@ -1,19 +1,17 @@
 """`stats`."""
 
 from wyrdlog.app.client import Client
-from wyrdlog.app.parsing.forms import ReadRequest
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text import stats
-from wyrdlog.app.verbs.log import Session
+from wyrdlog.app.verbs.log import SpanRequest
 from wyrdlog.app.verbs.show import Anyone
-from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.names import NoSuchName, pick
-from wyrdlog.projections.queries import moments, statistics
+from wyrdlog.projections.queries import statistics
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.statistics import Record, Tally
 
 
-class Stats(ReadRequest):
+class Stats(SpanRequest):
     """Each character's dice against fair ones, harm by source, closest calls and deaths. Imported rolls count.
 
     wyrdlog stats
@@ -21,7 +19,6 @@ class Stats(ReadRequest):
     """
 
     name: Anyone = ""
-    session: Session = None
 
     def run(self, client: Client) -> Reply:
         view = client.campaign.view(self.players)
@@ -29,11 +26,10 @@ class Stats(ReadRequest):
         return Reply(lambda: stats.data(found, records), lambda: stats.lines(found, records))
 
     def count(self, view: HistoryView, npc: str = "") -> Tally:
-        """The tally of the chosen session or of the whole campaign, with one NPC counted apart if an id is given."""
-        if not self.session and not npc:
+        """The tally of the chosen span or of the whole campaign, with one NPC counted apart if an id is given."""
+        if not self.is_narrowed and not npc:
             return statistics.of_campaign(view)
-        first, last = moments.of_session_or_all(view.history, self.session)
-        return statistics.of_pages(view, view.pages(npc and page_index.character(npc), first, last), first, last, npc)
+        return statistics.of_span(view, self.span(view), npc)
 
     def of_all(self, view: HistoryView) -> tuple[Tally, list[Record]]:
         found = self.count(view)

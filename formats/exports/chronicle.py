@@ -6,17 +6,17 @@ from wyrdlog.app.text.audit_view import audits_of
 from wyrdlog.app.text.search import Search
 from wyrdlog.formats.html import charts
 from wyrdlog.formats.html.rendering import STYLE, environment
-from wyrdlog.projections.history import START
 from wyrdlog.projections.queries import statistics
+from wyrdlog.projections.queries.spans import WHOLE
 
 DEATHS_AUDITED = 20
 """How many of the latest deaths are audited. An audit can take seconds, and the rest are still listed."""
 
 
 def text(search: Search) -> Iterator[str]:
-    view, first, last = search.view, search.first, search.last
-    state = view.state(last)
-    counted = statistics.of_campaign(view) if first == START else statistics.of_pages(view, search.pages(), first, last)
+    view, span = search.view, search.span
+    state = view.state(span.last)
+    counted = statistics.of_campaign(view) if span == WHOLE else statistics.of_span(view, span)
     lives = charts.lives(search.forwards())
     present = [who for who in view.sheets(state) if not who.minion]
     template = environment().get_template("chronicle.html")

@@ -30,7 +30,7 @@ def escaped(text: str, between: str = " ") -> str:
 def text(search: Search, in_full: bool = False) -> Iterator[str]:
     """The recap, piece by piece."""
     view = search.view
-    state = view.state(search.last)
+    state = view.state(search.span.last)
     yield f"# {escaped(state.title)}\n\n"
     for replayed in search.forwards():
         before, after = ([f"- *{escaped(_joined(held))}*\n"] if held else [] for held in holds_beside(replayed.steps))

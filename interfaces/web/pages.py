@@ -18,6 +18,7 @@ from wyrdlog.projections.history import END
 from wyrdlog.projections.queries import death_trail, moments, statistics
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.queries.spans import WHOLE, span_of
 from wyrdlog.projections.versions import Position
 
 Query = Mapping[str, str]
@@ -98,14 +99,15 @@ def story(view: HistoryView, query: Query) -> Context:
     session, text = _number(query, "session"), query.get("q", "").strip()[:LONGEST_SEARCH]
     who = view.last_seen(query["who"]) if query.get("who") else None
     moment = _moment(view, query)
-    first, last = moments.of_session_or_all(view.history, session)
-    last = min(last, moment.position, _position(view, query, "to"))
-    found, earlier = _first_page(Search(view, who.id if who else "", words=text, first=first, last=last))
+    scene = query.get("scene", "").strip()[:LONGEST_SEARCH]
+    span = span_of(view.history, session, scene).until(min(moment.position, _position(view, query, "to")))
+    found, earlier = _first_page(Search(view, who.id if who else "", span=span, words=text))
     return {
         "moment": moment,
         "replayed_entries": found[::-1],
         "earlier": earlier,
         "session": session,
+        "scene": scene,
         "text": text,
         "who": who,
         "is_latest": not query.get("to"),
@@ -132,7 +134,7 @@ def character(view: HistoryView, query: Query) -> Context:
         "who": who,
         "shown": state.characters.get(who.id) if moment.entry else who,
         "chart": charts.chart(view, who.id, min(moment.position, _position(view, query, "to"))),
-        "latest": list(islice(Search(view, who.id, last=moment.position).backwards(), LATEST_SHOWN)),
+        "latest": list(islice(Search(view, who.id, span=WHOLE.until(moment.position)).backwards(), LATEST_SHOWN)),
         "is_latest": not query.get("to"),
     }
 

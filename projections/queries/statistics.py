@@ -1,7 +1,7 @@
 """Statistics: dice, harm, closest calls and deaths, added up over the history. `app/text/stats.py` shows them."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from dataclasses import dataclass, field
 from math import erfc, sqrt
 from typing import NamedTuple
@@ -9,15 +9,15 @@ from typing import NamedTuple
 from wyrdlog.ledger.events import Event, Harmed
 from wyrdlog.ledger.events.core import Died, Renamed, Rolled, RollImported
 from wyrdlog.ledger.notation import faces_of
+from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.history import END, START
 from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.queries.characters import past_sheets
 from wyrdlog.projections.queries.deaths import held_deaths
 from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.spans import WHOLE, Span
 from wyrdlog.projections.state import State
-from wyrdlog.projections.versions import Position
 
 CALLS_KEPT = 3
 NPCS = "npcs"
@@ -170,11 +170,11 @@ class Tally:
         if (who := state.characters.get(event.who)) and not who.npc:
             self.graves.append(Grave(who.id, who.name, who.life, entry, state.session, event.cause))
 
-    def apply_held_deaths(self, view: HistoryView, first: Position, last: Position) -> None:
+    def apply_held_deaths(self, view: HistoryView, span: Span) -> None:
         """Take out the deaths that a hold reverses, and put in those that a hold keeps."""
         history = view.history
         for (id, place), death in held_deaths(history).items():
-            if not first <= history.place(place).position <= last:
+            if history.place(place).position not in span:
                 continue
             who = next(past_sheets(history, id), None)
             if not (who and view.may_see(who)):
@@ -214,9 +214,9 @@ class Tally:
                 record.harm[source] = record.harm.get(source, 0) + record.harm_by.pop(id)
         self.sources = {id: name for id, name in self.sources.items() if id in except_for}
 
-    def as_of_today(self, view: HistoryView, first: Position = START, last: Position = END) -> "Tally":
+    def as_of_today(self, view: HistoryView, span: Span = WHOLE) -> "Tally":
         """Finish the tally with today's names and holds on deaths, which may both come after the stretch counted."""
-        self.apply_held_deaths(view, first, last)
+        self.apply_held_deaths(view, span)
         for who in view.state().characters.among([*self.records, *self.sources]):
             self.rename(who.id, who.name)
         self.name_sources()
@@ -239,17 +239,15 @@ def of_campaign(view: HistoryView) -> Tally:
     return cache.fold(history, Tally(), add_pages, "Counting").as_of_today(view)
 
 
-def of_pages(view: HistoryView, pages: Iterable[int], first: Position, last: Position, only: str = "") -> Tally:
-    """The tally of the places on some pages that lie between two positions. It is not cached."""
+def of_span(view: HistoryView, span: Span, only: str = "") -> Tally:
+    """The tally of part of the history, or with `only` of the pages there that concern an NPC. It is not cached."""
     tally = Tally(only=only)
-    for page in tracked(sorted(pages), "Counting"):
-        _add_page(tally, view, page, view.history.state_before_page(page), first, last)
-    return tally.as_of_today(view, first, last)
+    for page in tracked(sorted(span.pages(view.history, only and page_index.character(only))), "Counting"):
+        _add_page(tally, view, page, view.history.state_before_page(page), span)
+    return tally.as_of_today(view, span)
 
 
-def _add_page(
-    tally: Tally, view: HistoryView, page: int, state: State, first: Position = START, last: Position = END
-) -> None:
+def _add_page(tally: Tally, view: HistoryView, page: int, state: State, span: Span = WHOLE) -> None:
     for place, events in view.play_through(page, state):
-        if first <= place.position <= last:
+        if place.position in span:
             tally.add(place.number, events, state)
