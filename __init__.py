@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-__all__ = ["Audit", "Campaign", "Entry", "Refusal", "Reply", "Sheet", "open"]
+__all__ = ["Audit", "Campaign", "Entry", "Refusal", "Reply", "Sheet", "Trace", "open"]
 
 if TYPE_CHECKING:
-    from wyrdlog.api import Audit, Campaign, Entry, Reply, Sheet, open
+    from wyrdlog.api import Audit, Campaign, Entry, Reply, Sheet, Trace, open
     from wyrdlog.refusal import Refusal
 else:
 

@@ -83,6 +83,18 @@ class Audit(_Keys):
     turning_point: int | None
 
 
+class Trace(_Keys):
+    """`trace THING`."""
+
+    thing: str
+    gained: int
+    spent: int
+    balance: int
+    holders: list[str]
+    since: int | None
+    changes: list[dict[str, Any]]
+
+
 class Campaign:
     """A campaign, as `open` gives it. Each thread needs its own."""
 
@@ -117,19 +129,33 @@ class Campaign:
 
     def sheet(self, name: str, *, at: Moment | None = None, players: bool = False) -> Sheet:
         """One character, now or just after a moment."""
-        found = self._read("show", name, players, {"--at": at})
+        found = self._read("show", [name], players, {"--at": at})
         if "id" not in found:
             raise Refusal(f"'{name}' is not one character.", 'For several, use play("show party").')
         return Sheet(**found)
 
     def entries(self, name: str = "", *, last: int | None = None, players: bool = False) -> list[Entry]:
         """The entries in story order. `name` keeps only one character's, and `last` only the latest so many."""
-        found = self._read("log", name, players, {"-n": last, "--all": last is None})
+        found = self._read("log", [name], players, {"-n": last, "--all": last is None})
         return [Entry(**entry) for entry in found["entries"]]
 
     def audit(self, name: str, *, life: int | None = None, start: Moment | None = None, players: bool = False) -> Audit:
         """How a character's latest life ended, or an earlier one, and the odds of it."""
-        return Audit(**self._read("audit", name, players, {"--life": life, "--from": start}))
+        return Audit(**self._read("audit", [name], players, {"--life": life, "--from": start}))
+
+    def trace(
+        self,
+        thing: str,
+        name: str = "",
+        *,
+        session: int | None = None,
+        scene: str | None = None,
+        last: int | None = None,
+        players: bool = False,
+    ) -> Trace:
+        """Each change of a count, a number or an item. `last` lists only the latest so many; the totals stay whole."""
+        options = {"--session": session, "--scene": scene, "-n": last, "--all": last is None}
+        return Trace(**self._read("trace", [thing, name], players, options))
 
     def replay(self) -> int:
         """Fold every event from nothing, with no cache, and return how many there are."""
@@ -137,14 +163,14 @@ class Campaign:
             raise Refusal("A replay counts secret events too, so it is not for a seat.", "Open it without `seat`.")
         return self._client.campaign.history.replay()[1]
 
-    def _read(self, verb: str, name: str, players: bool, options: dict[str, Moment | None]) -> dict[str, Any]:
+    def _read(self, verb: str, names: list[str], players: bool, options: dict[str, Moment | None]) -> dict[str, Any]:
         words = [verb]
         for flag, value in (options | {"--players": players}).items():
             if value is True:
                 words.append(flag)
             elif value is not None and value is not False:
                 words += [flag, str(value)]
-        words += ["--", name] if name else []
+        words += ["--", *filter(None, names)]
         return _data(dispatch.run(self._client, words)) if self._seat is None else self.play(words).data
 
 

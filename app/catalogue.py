@@ -82,6 +82,7 @@ GROUPS = {
         "show": Verb("Show a sheet or the party, now or at any moment", "show.Show"),
         "log": Verb("List entries, with their corrections", "log.Log"),
         "search": Verb("Find entries by their words, in any order", "log.SearchFor"),
+        "trace": Verb("Follow a count, a number or an item through the story", "trace.TraceThing"),
         "agenda": Verb("List what is outstanding", "listings.Agenda"),
         "replay": Verb("Tell the story again, step by step", "log.Replay"),
         "audit": Verb("Show how a character died, and the odds of it", "audit.Audit"),

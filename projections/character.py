@@ -206,6 +206,11 @@ class Character:
             ],
         }
 
+    def amount(self, name: str, rules: HouseRules) -> int | None:
+        """One number or count, as `facts` has it but sooner. Override this for any number that `facts` alters."""
+        number = self.number(name)
+        return self.counts[name].left if number is None and name in self.counts else number
+
     def write(self, name: str, value: int) -> None:
         """Set one of `numbers`. Override this for any that is not a field of the same name."""
         setattr(self, name, value)

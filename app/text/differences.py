@@ -9,7 +9,7 @@ It goes by the kind of each fact, so a new game needs to do nothing. `Text.terms
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wyrdlog.app.text.actions import in_full
@@ -241,7 +241,7 @@ def _the(name: str) -> str:
     return name if name.lower().startswith(("a ", "an ", "the ")) else f"the {name}"
 
 
-# The same differences key by key, as `--json` and `log --field` give them
+# The same differences key by key, as `--json` gives them
 
 
 def changed_sheets(before: State, after: State) -> dict[str, Changes]:
@@ -253,12 +253,12 @@ def changed_sheets(before: State, after: State) -> dict[str, Changes]:
             if before.rules == after.rules and was.frozen() == now.frozen():
                 continue
             old, new = was.facts(before.rules), now.facts(after.rules)
-            if facts := changed_facts(old | new, old, new):
+            if facts := _changed_facts(old, new):
                 found[now.name] = facts
         elif who := now or was:
             found[who.name] = {"in_play": (was is not None, now is not None)}
     return found
 
 
-def changed_facts(keys: Iterable[str], old: dict[str, Any], new: dict[str, Any]) -> Changes:
-    return {key: (old.get(key), new.get(key)) for key in keys if old.get(key) != new.get(key)}
+def _changed_facts(old: dict[str, Any], new: dict[str, Any]) -> Changes:
+    return {key: (old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key)}

@@ -1,36 +1,33 @@
 """Chooses entries for a log: by character, session, verb, field, text or words.
 
-Putting every entry into words, or comparing every sheet, is slow. So the first search caches the terms that occur
-on each page, and later searches read only the pages that have all the terms wanted.
+Putting every entry into words is slow. So the first search caches the terms that occur on each page, and later
+searches read only the pages that have all the terms wanted. The changes to a field are those that `trace` finds.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from wyrdlog.app.text import entries
-from wyrdlog.app.text.differences import Changes, changed_facts
 from wyrdlog.app.text.narration import has_whole
 from wyrdlog.ledger.events import Event
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.caches.query_cache import QueryCache
-from wyrdlog.projections.character import Character
-from wyrdlog.projections.history import Place
+from wyrdlog.projections.history import Place, page_of
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.progress import tracked
+from wyrdlog.projections.queries.changes import Move, Subject
 from wyrdlog.projections.queries.characters import aliases
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry, about, in_order, latest_first
 from wyrdlog.projections.queries.spans import WHOLE, Span
+from wyrdlog.projections.queries.trace import Trace
 from wyrdlog.wording import listed
 
 PAGES_A_READ = 16
-
-TermsOn = Callable[[HistoryView, int], set[str]]
-"""Gives the terms that occur on a page, for this reader."""
 
 _WORD = re.compile(r"[^\W\d]+")
 _PUNCTUATION = "\"'.,;:!?()\u201c\u201d"
@@ -55,7 +52,7 @@ class Search:
     view: HistoryView
     who: str = ""
     verb: str = ""
-    field: str = ""
+    field: Subject | None = None
     text: str = ""
     span: Span = WHOLE
     words: str = ""
@@ -82,10 +79,17 @@ class Search:
         pages = self.span.pages(self.view.history, topic)
         if self.text or self.search_words:
             wanted = [[word] for word in _WORD.findall(plain(self.text))] + [word.terms() for word in self.search_words]
-            pages = _pages_having(self.view, _words_on, wanted, pages)
-        if self.field:
-            pages = _pages_having(self.view, _fields_on, [[_field_term(self.who, self.field)]], pages)
-        return pages
+            pages = _pages_having(self.view, wanted, pages)
+        return filter(set(self._trace.totals.pages).__contains__, pages) if self.field else pages
+
+    @cached_property
+    def _trace(self) -> Trace:
+        assert self.field
+        return Trace(self.view, self.field, self.span)
+
+    @cached_property
+    def _moves_on(self) -> Callable[[int], dict[int, Move]]:
+        return lru_cache(PAGES_A_READ)(self._trace.on_page)
 
     def on_page(self, page: int) -> list[ReplayedEntry]:
         return list(filter(self.matches, self.view.read(page, self.may_match)))
@@ -94,6 +98,8 @@ class Search:
         """The tests that need no state, and so can save replaying a place."""
         verbs = [version.verb for version in place.versions] or [place.entry.verb if place.entry else ""]
         has_verb = not self.verb or page_index.verb(self.verb) in map(page_index.verb, verbs)
+        if self.field and place.number not in self._moves_on(page_of(int(place.position[0]))):
+            return False
         return has_verb and place.position in self.span and (not self.who or about(self.who)(place, events))
 
     def matches(self, replayed: ReplayedEntry) -> bool:
@@ -104,24 +110,27 @@ class Search:
 
     def changed(self, replayed: ReplayedEntry) -> list[str]:
         """What an entry did to the field, in a line for each character: `Ada: max hp 9 -> 12`."""
+        if not (self.field and replayed.versions):
+            return []
+        move = self._moves_on(page_of(replayed.version.root)).get(replayed.number)
         return [
-            f"{who.name}: {self.field.replace('_', ' ')} {' -> '.join(map(_value, facts[self.field]))}"
-            for who, facts in _changes_in(replayed)
-            if self.field in facts and self.who in ("", who.id) and self.view.may_see(who)
+            f"{change.name}: {self.field.thing.name.replace('_', ' ')} {_value(change.was)} -> {_value(change.now)}"
+            for change in (move.changes if move else ())
+            if change.presence != "leaves"
         ]
 
 
-def _pages_having(view: HistoryView, terms_on: TermsOn, wanted: list[list[str]], pages: Iterable[int]) -> Iterator[int]:
+def _pages_having(view: HistoryView, wanted: list[list[str]], pages: Iterable[int]) -> Iterator[int]:
     """The pages that may match: for each list in `wanted`, one of its texts is part of a term on the page."""
 
     def has_all(terms: str) -> bool:
         return all(any(text in terms for text in choices) for choices in wanted)
 
-    cache = QueryCache(f"{terms_on.__name__} for {'players' if view.for_players else 'the GM'}", str)
+    cache = QueryCache(f"words for {'players' if view.for_players else 'the GM'}", str)
     batches = [list(batch) for _, batch in groupby(pages, lambda page: page // PAGES_A_READ)]
     for batch in tracked(batches, "Searching"):
         full = [page for page in batch if wanted and page <= view.history.full_pages]
-        found = cache.per_page(view.history, full, lambda page: " ".join(sorted(terms_on(view, page))), "Indexing")
+        found = cache.per_page(view.history, full, lambda page: " ".join(sorted(_words_on(view, page))), "Indexing")
         ruled_out = {page for page, terms in zip(full, found, strict=True) if not has_all(terms)}
         yield from (page for page in batch if page not in ruled_out)
 
@@ -133,24 +142,6 @@ def _text_of(view: HistoryView, replayed: ReplayedEntry) -> str:
 
 def _words_on(view: HistoryView, page: int) -> set[str]:
     return {word for replayed in view.read(page) for word in _WORD.findall(_text_of(view, replayed))}
-
-
-def _fields_on(view: HistoryView, page: int) -> set[str]:
-    changed = (found for replayed in view.read(page) for found in _changes_in(replayed))
-    return {_field_term(who.id, key) for who, facts in changed for key in facts}
-
-
-def _changes_in(replayed: ReplayedEntry) -> Iterator[tuple[Character, Changes]]:
-    before, after = replayed.before, replayed.after
-    concerned = after.characters if before.rules != after.rules else (event.who for event in replayed.events)
-    for who in after.characters.among(concerned):
-        was, new = before.characters.get(who.id), who.facts(after.rules)
-        yield who, changed_facts(new, was.facts(before.rules) if was else {}, new)
-
-
-def _field_term(id: str, key: str) -> str:
-    """The index's term for a change to a key of a sheet. With no id, it is part of every character's term."""
-    return f"{id and f'<{id}'}:{key}>"
 
 
 def _value(value: Any) -> str:

@@ -9,6 +9,7 @@ from wyrdlog.app.catalogue import all_verbs
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import moments
 from wyrdlog.app.parsing.forms import ReadRequest
+from wyrdlog.app.parsing.things import field_called
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.line import Line, advice, to_see_more
@@ -17,7 +18,6 @@ from wyrdlog.app.text.report import Report
 from wyrdlog.app.text.search import Search
 from wyrdlog.app.verbs.show import Anyone
 from wyrdlog.projections.history import END, START
-from wyrdlog.projections.names import pick_text
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.queries.spans import Span, span_of
@@ -78,7 +78,7 @@ class Log(ListRequest):
 
     name: Anyone = ""
     kind: Annotated[str, Option("Only this verb.", "VERB", words=Kinds())] = ""
-    field: Annotated[str, Option("Only what changed this key of a sheet.", "FIELD")] = ""
+    field: Annotated[str, Option("Only what changed this key of a sheet, or this count.", "FIELD")] = ""
     grep: Annotated[str, Option("Only entries whose telling has this text.", "TEXT")] = ""
     entry: Annotated[int | None, Option("One entry in full: its dice and every version.", "N", Kind.ENTRY)] = None
 
@@ -102,12 +102,7 @@ class Log(ListRequest):
 
     def search(self, view: HistoryView) -> Search:
         who = view.find(self.name) if self.name else None
-        state = view.state()
-        searched = [] if not self.field else [who] if who else view.sheets(state)
-        keys = {key for sheet in searched for key in sheet.facts(state.rules)}
-        field = self.field and pick_text(
-            self.field.replace("-", "_"), sorted(keys), "key on a sheet called", "Add a character first."
-        )
+        field = field_called(view, self.field, who) if self.field else None
         return Search(view, who.id if who else "", self.kind, field, self.grep, self.span(view))
 
 

@@ -1,4 +1,4 @@
-"""A character's first gauge (Vitality, or hit points) entry by entry, with deaths and rests marked."""
+"""Charts of a number, entry by entry: a character's first gauge with deaths and rests marked, or any trace."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from itertools import islice
 from math import ceil
 from typing import Literal, NamedTuple
 
+from wyrdlog.app.text import traces
 from wyrdlog.ledger.events.core import Died, TimePassed
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.character import Character
@@ -13,6 +14,7 @@ from wyrdlog.projections.history import START
 from wyrdlog.projections.queries.deaths import held_deaths
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry, about
+from wyrdlog.projections.queries.trace import Trace
 from wyrdlog.projections.versions import Position
 
 ENTRIES_CHARTED = 150
@@ -26,18 +28,19 @@ class Point(NamedTuple):
 
 
 class Chart(NamedTuple):
-    name: str
+    title: str
     label: str
     top: int
     points: list[Point]
-    has_earlier: bool
+    has_earlier: bool = False
+    bottom: int = 0
 
     def x(self, index: int) -> float:
         """How far across a point is, in hundredths of the width."""
         return round(100 * (index + 0.5) / len(self.points), 2)
 
     def y(self, left: int) -> float:
-        return round(100 - 100 * left / self.top, 2)
+        return round(100 - 100 * (left - self.bottom) / (self.top - self.bottom), 2)
 
     @property
     def path(self) -> str:
@@ -69,7 +72,7 @@ class Life:
             return None
         deaths = _deaths(view, self.who.id, self.first)
         points = [point._replace(mark="death") if point.entry in deaths else point for point in self.points]
-        return Chart(self.who.name, self.label, self.top, list(_thinned(points)), has_earlier)
+        return Chart(f"{self.who.name}: {self.label}", self.label, self.top, list(_thinned(points)), has_earlier)
 
 
 def chart(view: HistoryView, id: str, last: Position) -> Chart | None:
@@ -83,6 +86,14 @@ def chart(view: HistoryView, id: str, last: Position) -> Chart | None:
     for replayed in replayed_entries:
         life.add(replayed)
     return life.chart(view, has_earlier)
+
+
+def of_trace(trace: Trace) -> Chart | None:
+    if not traces.is_charted(trace):
+        return None
+    points = [Point(level.entry, level.balance, "") for level in trace.totals.levels.in_order()]
+    balances = [0, *(point.left for point in points)]
+    return Chart(traces.title(trace), "The balance", max(balances), points, bottom=min(balances))
 
 
 def lives(replayed_entries: Iterable[ReplayedEntry]) -> list[Life]:

@@ -324,6 +324,11 @@ class Sheet(Character):
             "dying": self.status in ("dying", "dead", "lost"),
         }
 
+    def amount(self, name: str, rules: HouseRules) -> int | None:
+        if name in ("hp", "max_hp"):
+            return min(self.hp, self.maximum(rules)) if name == "hp" else self.maximum(rules)
+        return self.score(name) if name in ABILITIES else super().amount(name, rules)
+
     def facts(self, rules: HouseRules) -> dict[str, Any]:
         most, kept_apart = self.maximum(rules), {defence.key for defence in self.defences}
         return {

@@ -220,6 +220,9 @@ class Sheet(Character):
     def troubles(self, rules: HouseRules) -> dict[str, int]:
         return super().troubles(rules) | {f"lacks {need}": 1 for need in self.lacking}
 
+    def amount(self, name: str, rules: HouseRules) -> int | None:
+        return self.armour_rating() if name == "armour" else super().amount(name, rules)
+
     def facts(self, rules: HouseRules) -> dict[str, Any]:
         return {
             **super().facts(rules),

@@ -7,18 +7,21 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from wyrdlog.app import offers
-from wyrdlog.app.parsing import values
+from wyrdlog.app.parsing import things, values
 from wyrdlog.app.parsing.last import entry_in, is_last
+from wyrdlog.app.text import traces
 from wyrdlog.app.text.audit_view import AuditView, not_a_death
 from wyrdlog.app.text.search import Search
 from wyrdlog.formats.html import charts
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
+from wyrdlog.projections.character import is_player_character
 from wyrdlog.projections.history import END
 from wyrdlog.projections.queries import death_trail, moments, statistics
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.queries.spans import WHOLE, span_of
+from wyrdlog.projections.queries.trace import Trace
 from wyrdlog.projections.versions import Position
 
 Query = Mapping[str, str]
@@ -29,6 +32,7 @@ ENTRIES_SHOWN = 40
 HISTORY_PAGES_SEARCHED = 6
 GRAVES_SHOWN = 24
 LONGEST_SEARCH = 200
+MOST_ROWS = 640
 
 
 def _number(query: Query, name: str) -> int:
@@ -165,6 +169,24 @@ def stats(view: HistoryView, query: Query) -> Context:
     return {"moment": _moment(view, query), "tally": statistics.of_campaign(view)}
 
 
+def trace(view: HistoryView, query: Query) -> Context:
+    """One thing's trace. Until a thing is chosen, the page only offers those on the sheets."""
+    typed, scene = (query.get(name, "").strip()[:LONGEST_SEARCH] for name in ("thing", "scene"))
+    who, session = view.last_seen(query["who"]) if query.get("who") else None, _number(query, "session")
+    party = view.state().characters.having(is_player_character)
+    sheets = [who] if who else party
+    context: Context = {"moment": _moment(view, query), "typed": typed, "who": who, "session": session, "scene": scene}
+    context |= {"party": party, "offered": things.worth_offering(sheets, view.state().rules), "trace": None}
+    if not typed:
+        return context
+    subject = things.subject_called(view, typed, who, bool(query.get("item")))
+    found = Trace(view, subject, span_of(view.history, session, scene))
+    most = min(_number(query, "n") or ENTRIES_SHOWN, MOST_ROWS)
+    rows = traces.latest_rows(found, most)
+    more = min(4 * most, MOST_ROWS) if len(rows) < min(found.totals.levels.count, MOST_ROWS) else 0
+    return context | {"trace": found, "chart": charts.of_trace(found), "rows": rows, "more": more}
+
+
 PAGES: dict[str, Callable[[HistoryView, Query], Context]] = {
     "/": party,
     "/story": story,
@@ -172,5 +194,6 @@ PAGES: dict[str, Callable[[HistoryView, Query], Context]] = {
     "/graveyard": graveyard,
     "/audit/{id}/{entry}": audit,
     "/stats": stats,
+    "/trace": trace,
 }
 """Each function's template has the function's name."""

@@ -87,7 +87,9 @@ def test_whatever_needs_a_sheet_says_so(each_gm, line):
     assert "has no sheet, and" in each_gm.refused(line)
 
 
-@pytest.mark.parametrize("line", ["attack Ann Sarn", "use Ann sacred flame Sarn", "aid Bo --healer Sarn", "heal Sarn 1"])
+@pytest.mark.parametrize(
+    "line", ["attack Ann Sarn", "use Ann sacred flame Sarn", "aid Bo --healer Sarn", "heal Sarn 1"]
+)
 def test_nor_can_they_be_a_target_or_a_healer(fifth, line):
     fifth.play("adjust Ann spell_dc=13\nhit Bo 9")
     assert "Sarn has no sheet, and" in fifth.refused(line)

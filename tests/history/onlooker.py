@@ -42,6 +42,8 @@ class Guesses(NamedTuple):
     ids: list[str]
     entries: list[int]
     words: list[str]
+    things: list[str]
+    scenes: list[str]
 
 
 class Onlooker:
@@ -101,6 +103,10 @@ class Onlooker:
         for verb, fields in READING_VERBS.items():
             for file in EXPORTS if any(field.spelling.kind is Kind.PATH for field in fields) else [""]:
                 yield "type", " ".join([verb, *_words(fields, file, random, guesses), "--players"])
+        yield "type", "disputes --all --players"
+        for thing in random.sample(guesses.things, 3):
+            yield "type", f"trace {thing} --all --players"
+        yield "request", random.choice(list(self.keys)), f"/trace?thing={random.choice(guesses.things)}"
         yield "complete", f"{random.choice(list(READING_VERBS))} --players"
         for route in self.application.routes:
             if isinstance(route, Route):
@@ -128,6 +134,8 @@ def _value(field, random, guesses):
         return random.choice(guesses.names)
     if kind in (Kind.ENTRY, Kind.MOMENT):
         return random.choice([*guesses.entries, *(["s1"] if kind is Kind.MOMENT else [])])
+    if field.name in ("thing", "field", "scene"):
+        return random.choice(guesses.scenes if field.name == "scene" else guesses.things)
     return random.choice(list(values.choices(field)) or ([1, 2] if field.spelling.metavar == "N" else guesses.words))
 
 

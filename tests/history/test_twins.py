@@ -70,7 +70,7 @@ EVERY_TABLE = {
         give HERO rope; drop HERO rope {|--to FOE}
         wait {1 round|2 ticks|1h} --through
         rest {short|full} --through
-        {session end; session start|scene|fight end|fight end}
+        {session end; session start|scene The ford|fight end|fight end}
         afflict <Shade|Wraith> hexed --for <1h|2h>; wait 3h --through
         {summon Imp|add <Thug|Ghoul> hp=<5|8> --npc --game cairn}
         effect {HERO|Ann|HERO,FOE} Ward {|damage+=1} {--for {1|2} rounds|--for 1h|--ends-before {HERO|FOE}}
@@ -93,6 +93,8 @@ EVERY_TABLE = {
         <note traitor --secret|roll d8 --secret --for HERO>
         hit {FOE|Imp} <1|2> --secret
         hit Ann 1 --from <poison|treachery> --secret
+        gain {HERO|Ann} gold 3 --secret
+        note '<Ann lies|a lover>' --secret
         {give FOE <crown|key>|gain FOE <gold 9|souls 2>|aspect FOE <Sly|Vain>}
         add <Spy|Assassin> hp=<5|8> --npc --game freeform
         adjust <Shade|Wraith> hp=<7|9>
@@ -286,6 +288,8 @@ class Script:
     players = ("Sam", "Jo")
     words = ("traitor", "hush", "Lich", "Shade", "Lurker", "poison", "needed", "Might", "hit", "hp", "revised")
     words += ("Curse", "Geas", "Rage", "effect", "Skulk", "Cackle", "spite", "acid", "slot", "Bite", "uses")
+    things = ("gold", "souls", "rope", "crown", "spite", "breath", "hp", "vitality", "wounds", "ac", "armour", "guard")
+    scenes = ("ford", "traitor")
 
     def __init__(self, game):
         self.own, self.packs = TABLES[game], {}

@@ -333,7 +333,7 @@ class Twins:
         head = max(self.pair.heads())
         ids = [who["id"] for who in self.pair.table["characters"]]
         entries = [*range(max(1, head - 6), head + 2), self.curiosity.randint(1, head)]
-        guesses = Guesses(self.script.names, ids, entries, self.script.words)
+        guesses = Guesses(self.script.names, ids, entries, self.script.words, self.script.things, self.script.scenes)
         questions = list(self.onlookers[0].questions(self.curiosity, guesses))
         chosen = self.curiosity.sample(questions, round(share * len(questions)))
         seat = self.curiosity.choice(self.script.players)
