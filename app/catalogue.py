@@ -98,7 +98,7 @@ GROUPS = {
         "lift": Verb("Remove a correction's holds, and play everything again", "corrections.Lift"),
         "dispute": Verb("Flag a ruling, and play on"),
         "uphold": Verb("Settle a dispute in the ruling's favour"),
-        "disputes": Verb("List the open disputes", "log.Disputes"),
+        "disputes": Verb("List the open disputes, or every ruling", "log.Disputes"),
     },
     "Keeping it safe": {
         "export": Verb("Write a chronicle, a recap, a spreadsheet or the ledger", "export.Export", is_local=True),

@@ -8,12 +8,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from heapq import merge
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.narration import has_whole
+from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.core import Noted
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.history import Place, page_of
@@ -30,6 +33,7 @@ from wyrdlog.wording import listed
 PAGES_A_READ = 16
 
 _WORD = re.compile(r"[^\W\d]+")
+_SKILL = re.compile(r'"ability":"([^"]+)"')
 _PUNCTUATION = "\"'.,;:!?()\u201c\u201d"
 
 
@@ -61,11 +65,16 @@ class Search:
     @cached_property
     def search_words(self) -> list[SearchWord]:
         words = [word.strip(_PUNCTUATION) or word for word in plain(self.words).split()]
-        renamed = aliases(self.view) if words else []
+        renamed = list(aliases(self.view).values()) if words else []
         return [
             SearchWord(word, set().union(*(names for names in renamed if has_whole(word, " ".join(names)))))
             for word in words
         ]
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Every name that the character has had, in plain form. A note that has one is part of their story."""
+        return aliases(self.view).get(self.who) or {plain(self.view.last_seen(self.who).name)}
 
     def backwards(self) -> Iterator[ReplayedEntry]:
         return latest_first(self.pages(), self.on_page)
@@ -75,8 +84,10 @@ class Search:
 
     def pages(self) -> Iterable[int]:
         """The pages that may have a match, the latest first."""
-        topic = page_index.verb(self.verb) if self.verb else page_index.character(self.who) if self.who else None
-        pages = self.span.pages(self.view.history, topic)
+        theirs = [page_index.character(self.who), *map(page_index.noted, self.names)] if self.who else [""]
+        topics = [page_index.verb(self.verb)] if self.verb else theirs
+        having_any = merge(*(self.span.pages(self.view.history, topic) for topic in topics), reverse=True)
+        pages: Iterable[int] = (page for page, _ in groupby(having_any))
         if self.text or self.search_words:
             wanted = [[word] for word in _WORD.findall(plain(self.text))] + [word.terms() for word in self.search_words]
             pages = _pages_having(self.view, wanted, pages)
@@ -100,7 +111,11 @@ class Search:
         has_verb = not self.verb or page_index.verb(self.verb) in map(page_index.verb, verbs)
         if self.field and place.number not in self._moves_on(page_of(int(place.position[0]))):
             return False
-        return has_verb and place.position in self.span and (not self.who or about(self.who)(place, events))
+        return has_verb and place.position in self.span and (not self.who or self._is_theirs(place, events))
+
+    def _is_theirs(self, place: Place, events: list[Event]) -> bool:
+        notes = (plain(event.text) for event in events if type(event) is Noted)
+        return about(self.who)(place, events) or any(has_whole(name, note) for note in notes for name in self.names)
 
     def matches(self, replayed: ReplayedEntry) -> bool:
         if self.field and not self.changed(replayed):
@@ -136,8 +151,14 @@ def _pages_having(view: HistoryView, wanted: list[list[str]], pages: Iterable[in
 
 
 def _text_of(view: HistoryView, replayed: ReplayedEntry) -> str:
-    """All of an entry's log text that a search looks at, in plain form."""
-    return plain(" ".join(line.text for line in entries.body_without_disputes(view, replayed, entries.EVERY_LINE)))
+    """All of an entry's log text that a search looks at, in plain form.
+
+    A check's skill counts too. Its telling names only the ability if it failed with no roll, or is an old one.
+    """
+    lines = entries.body_without_disputes(view, replayed, entries.EVERY_LINE)
+    is_a_check = replayed.versions and verb_of(replayed.version.verb) == "check"
+    skills = _SKILL.findall(replayed.version.command) if is_a_check else []
+    return plain(" ".join([*(line.text for line in lines), *skills]))
 
 
 def _words_on(view: HistoryView, page: int) -> set[str]:

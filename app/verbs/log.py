@@ -11,7 +11,7 @@ from wyrdlog.app.parsing import moments
 from wyrdlog.app.parsing.forms import ReadRequest
 from wyrdlog.app.parsing.things import field_called
 from wyrdlog.app.reply import Data, Reply
-from wyrdlog.app.text import entries
+from wyrdlog.app.text import entries, rulings
 from wyrdlog.app.text.line import Line, advice, to_see_more
 from wyrdlog.app.text.narration import holds_beside, numbered, tell
 from wyrdlog.app.text.report import Report
@@ -208,7 +208,10 @@ class Disputes(ReadRequest):
     """Each ruling that is still in question, with its grounds.
 
     wyrdlog disputes
+    wyrdlog disputes --all
     """
+
+    all: Annotated[bool, Option("Every ruling: settled disputes and corrections too, with their reasons.")] = False
 
     def run(self, client: Client) -> Reply:
         view = client.campaign.view(self.players)
@@ -220,4 +223,10 @@ class Disputes(ReadRequest):
             settle = advice("Settle one with `$next`, `undo N` or `amend N`.", "uphold N")
             yield settle if disputed else Line("Nothing is in dispute.", "faint")
 
-        return Reply(lambda: {"open": list(view.disputes), **_listing(view, disputed)}, lines)
+        def data() -> Data:
+            return {"open": list(view.disputes), **_listing(view, disputed)}
+
+        if not self.all:
+            return Reply(data, lines)
+        every = rulings.rulings_in(view)
+        return Reply(lambda: data() | {"rulings": rulings.data(every)}, lambda: rulings.lines(view, every))

@@ -4,6 +4,7 @@ A page is indexed only when it fills, so an ordinary write is one row. The index
 entry counts), so a reader checks what it finds there. A topic is a string, made by the constants and functions below.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from string import digits
 
@@ -12,13 +13,15 @@ from sqlalchemy import bindparam, delete, insert, select
 from wyrdlog.games.registry import BARE
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.core import BestiaryImported, Died, Joined, PeriodBegan, Renamed
+from wyrdlog.ledger.events.core import BestiaryImported, Died, Joined, Noted, PeriodBegan, Renamed
 from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.ledger.schema import topics
 from wyrdlog.ledger.store import Store
 from wyrdlog.projections.names import plain
 
 PAGES_A_READ = 64
+
+_WORD = re.compile(r"\w{1,40}")
 
 _OURS = topics.c.campaign == bindparam("campaign")
 _PAGES = select(topics.c.page).where(_OURS, topics.c.topic == bindparam("topic"), topics.c.page <= bindparam("page"))
@@ -44,6 +47,15 @@ def death_of(id: str) -> str:
 def named(name: str) -> str:
     """The topic of giving anyone this name."""
     return f"name {plain(name)}"
+
+
+def notes_for(id: str) -> str:
+    return f"notes {id}"
+
+
+def noted(name: str) -> str:
+    """The topic of a note that may have this name in it: that of the name's longest word."""
+    return f"word {max(_WORD.findall(plain(name)), key=len, default='')}"
 
 
 def stem(name: str) -> str:
@@ -84,6 +96,8 @@ def topics_of(events: Sequence[Event]) -> set[str]:
             found |= {death_of(event.who), DEATHS_HELD}
         elif type(event) is BestiaryImported:
             found.add(BESTIARY)
+        elif type(event) is Noted:
+            found |= {notes_for(event.who), noted(""), *map(noted, _WORD.findall(plain(event.text)))}
         elif type(event) is Renamed:
             found.add(RENAMINGS)
         elif type(event) is PeriodBegan and event.played_on:

@@ -47,11 +47,11 @@ def ids_ever_named(history: History, name: str) -> Iterator[str]:
         yield from page_index.given_the_name(name, events)
 
 
-def aliases(reader: PageReader) -> list[set[str]]:
-    """For each renamed character, every name that this reader knows them by, in plain form."""
+def aliases(reader: PageReader) -> dict[str, set[str]]:
+    """For each renamed character's id, every name that this reader knows them by, in plain form."""
     names: dict[str, set[str]] = {}
     for replayed in reader.backwards(page_index.RENAMINGS, lambda _, events: Renamed in map(type, events)):
         for event, before, _ in replayed.steps:
             if type(event) is Renamed and (was := before.characters.get(event.who)):
                 names.setdefault(was.id, set()).update((plain(was.name), plain(event.name)))
-    return list(names.values())
+    return names

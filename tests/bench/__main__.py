@@ -16,7 +16,7 @@ from tests.bench import actions, audits, campaigns, crowd, effects, fifth, histo
 
 JOBS = [
     *("replay", "write", "cold", "verbs", "pages", "crowd", "corrections", "merge", "audits", "effect-audits"),
-    *("5e", "effects", "actions", "bulk", "memory", "roster"),
+    *("5e", "effects", "actions", "bulk", "memory", "roster", "trace"),
 ]
 
 
@@ -53,6 +53,7 @@ def main(sizes, only, rounds, seed, keep):
             "write": lambda: interfaces.durable_write(largest, rounds),
             "cold": lambda: interfaces.cold_starts(largest, rounds),
             "corrections": lambda: history.corrections(paths, rounds),
+            "trace": lambda: history.traces(paths, folder, seed, rounds),
             "merge": lambda: history.merges(paths, rounds),
             "audits": lambda: audits.of_many_games(originals[sizes[len(sizes) // 2]], folder),
             "bulk": lambda: history.bulk(folder, 5_000),

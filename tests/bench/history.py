@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from tests.bench import peer
+from tests.bench import campaigns, peer
 from tests.bench.campaigns import FIRST_HIT
 from tests.bench.interfaces import WYRDLOG, one_shot, shell
 from tests.bench.timing import Times, by_size, figure, in_turns, ms, peak_megabytes
@@ -44,17 +44,17 @@ def corrections(paths, rounds):
     times = Times()
     with ExitStack() as stack:
         says = {size: stack.enter_context(shell(path)) for size, path in paths.items()}
-        campaigns = {size: stack.enter_context(closing(Client(str(path)))).campaign for size, path in paths.items()}
+        opened = {size: stack.enter_context(closing(Client(str(path)))).campaign for size, path in paths.items()}
         for _ in range(10 * rounds):
             for size, say in says.items():
-                history = campaigns[size].history
+                history = opened[size].history
                 times.take(
                     ("near", size), say, f"insert {_play_at(history, history.head - 200)} 'hit Mira,Bo 1' --roll-owed"
                 )
                 say("undo")
         for size, say in says.items():
             for _ in range(rounds if size < 500_000 else 1):
-                times.take(("replay", size), campaigns[size].history.replay)
+                times.take(("replay", size), opened[size].history.replay)
                 for name, line in (("first", FIRST_CORRECTION), ("lasting", LASTING_CORRECTION)):
                     times.take((name, size), say, line)
                     say("undo")
@@ -65,6 +65,31 @@ def corrections(paths, rounds):
         figure(
             job, taken, ", ".join(f"{times((name, size)) / times(('replay', size)):.1f}" for size in paths) + " replays"
         )
+
+
+def traces(paths, folder, seed, rounds):
+    """The first trace of a thing reads the whole history. `rebuild` drops its cache, so that each round is a first."""
+    size = min(max(paths), 100_000)
+    campaigns.generate(fifth := folder / "traced.wyrd", size, seed, campaigns.FifthEditionGM)
+    forest = ("trace vitality", "trace vitality Mira", "trace torch", "trace vitality --players")
+    for lines, by_length in ((forest, paths), (("trace gold", "trace hp"), {size: fifth})):
+        times, longest = Times(), max(by_length)
+        for length, path in by_length.items():
+            with shell(path) as say, closing(Client(str(path))) as client:
+                for line in lines * rounds:
+                    say("rebuild")
+                    times.take(("replay", length), client.campaign.history.replay)
+                    times.take(("first", line, length), say, line)
+                    for _ in range(5):
+                        times.take((line, length), say, line)
+        for line in lines:
+            first = times(("first", line, longest))
+            figure(
+                f"The first `{line}`",
+                f"{ms(first)} at {longest:,}",
+                f"{first / times(('replay', longest)):.1f} replays",
+            )
+            by_size(f"`{line}` after that", {length: times((line, length)) for length in by_length})
 
 
 def merges(paths, rounds):
