@@ -221,6 +221,8 @@ class Sheet(Character):
         return super().troubles(rules) | {f"lacks {need}": 1 for need in self.lacking}
 
     def amount(self, name: str, rules: HouseRules) -> int | None:
+        if name == "vitality":  # the number that changes most, and `numbers` would work out its maximum too
+            return self.vitality
         return self.armour_rating() if name == "armour" else super().amount(name, rules)
 
     def facts(self, rules: HouseRules) -> dict[str, Any]:
