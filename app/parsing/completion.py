@@ -111,6 +111,10 @@ def _values(field: FormField, verb: str, state: State, named: list[Character], t
         return map(Offer, known) if known and verb != "reload" else [FILES]
     if verb == "summon":
         words = [name for book in books_in(state).values() for name in book.foes()] if typed else []
+    elif verb == "trace" and field.name == "thing":
+        from wyrdlog.app.parsing.things import worth_offering  # which loads all that tells an entry
+
+        words = [thing.name for thing in worth_offering(state.characters.having(lambda who: not who.npc), state.rules)]
     elif verb == "games":
         words = registry.shipped()
     elif kind is Kind.NAMES:

@@ -8,7 +8,7 @@ from wyrdlog.app.reply import Data
 from wyrdlog.app.text import deeds, entries
 from wyrdlog.app.text.line import Line, to_see_more
 from wyrdlog.app.text.narration import Statement, statements
-from wyrdlog.ledger.events import Harmed
+from wyrdlog.ledger.events import Event, Harmed
 from wyrdlog.ledger.events.core import Counted, PeriodBegan, RuleChanged, TimePassed
 from wyrdlog.projections.history import END
 from wyrdlog.projections.holds import Layout
@@ -69,8 +69,10 @@ def _rows(trace: Trace, page: int, moves: dict[int, Move]) -> list[Row]:
 
 def _reason(thing: Thing, move: Move, replayed: ReplayedEntry) -> str:
     """What moved the thing, in the entry's own words and without the rest of the entry."""
-    occasion = [one.sentences[0] for one in statements(list(filter(_is_an_occasion, replayed.own_steps)))[:1]]
-    told = list(dict.fromkeys(_cause(thing, one, replayed, bool(occasion)) for one in move.changes if one.amount))
+    steps = [] if all(one.presence for one in move.changes) else list(filter(_is_an_occasion, replayed.own_steps))
+    occasion = [one.sentences[0] for one in statements(steps)[:1]]
+    changes = [change for change in move.changes if change.amount]
+    told = list(dict.fromkeys(text for one in changes for text in _causes(thing, one, replayed, bool(occasion))))
     if len(told) > MOST_SENTENCES:
         told[MOST_SENTENCES - 1 :] = [f"And {len(told) - MOST_SENTENCES + 1:,} more."]
     return " ".join([*occasion, *told])
@@ -81,25 +83,32 @@ def _is_an_occasion(step: FoldStep) -> bool:
     return type(event) in (TimePassed, RuleChanged) or (type(event) is PeriodBegan and event.period == "session")
 
 
-def _cause(thing: Thing, change: Change, replayed: ReplayedEntry, has_an_occasion: bool) -> str:
+def _causes(thing: Thing, change: Change, replayed: ReplayedEntry, has_an_occasion: bool) -> list[str]:
     """One character's part in a move. Where many events add up to it, as in a rest, only their sum is given."""
 
     def value(state: State) -> object:
         return (who := state.characters.get(change.who)) and thing.on(who, state.rules)
 
-    figures = f"{change.name}: {change.was or 0:,} -> {change.now or 0:,}."
-    steps, own = replayed.steps, replayed.own_steps
+    figures, steps = f"{change.name}: {change.was or 0:,} -> {change.now or 0:,}", replayed.steps
     moving = [at for at, step in enumerate(steps) if value(step.before) != value(step.after)]
     if any(at not in range(len(steps))[Layout.of(replayed.events).own] for at in moving):
-        return f"As it was played, and held by a correction. {figures}"
+        return [f"{figures}, held as it was played."]
     if change.presence:
-        return f"{change.name} {'joins' if change.presence == 'joins' else 'leaves play'} with {abs(change.amount):,}."
+        what = "it" if thing.kind == "item" and abs(change.amount) == 1 else f"{abs(change.amount):,}"
+        return [f"{change.name} {'joins' if change.presence == 'joins' else 'leaves play'} with {what}."]
     earlier = (step.event for step in steps[: min(moving, default=-1) + 1])
     is_harmed = any(isinstance(event, Harmed) and event.who == change.who for event in earlier)
     if is_harmed and thing.kind != "item" and type(steps[moving[0]].event) is not Counted:
-        return f"{deeds.harm_to(change.who, replayed)}.{f' {figures}' * has_an_occasion}"
-    told = [] if has_an_occasion else [one for one in statements(own) if _tells(one, [steps[at] for at in moving])]
-    return " ".join(one.text for one in told) if 0 < len(told) <= MOST_SENTENCES // 2 else figures
+        return [f"{deeds.harm_to(change.who, replayed)}.", *[f"{figures}."] * has_an_occasion]
+    paying = [step for step in steps if _pays(step.event, change.who, thing)]
+    causes = [] if has_an_occasion else paying or [steps[at] for at in moving]
+    told = [one.text for one in statements(replayed.own_steps) if _tells(one, causes)]
+    return told if told and (paying or len(told) <= MOST_SENTENCES // 2) else [f"{figures}."]
+
+
+def _pays(event: Event, payee: str, thing: Thing) -> bool:
+    """A payment is told from the payer's side, which names both."""
+    return type(event) is Counted and (event.thing, event.by) == (thing.name, payee) and event.amount < 0
 
 
 def _tells(statement: Statement, steps: list[FoldStep]) -> bool:

@@ -44,6 +44,14 @@ def test_a_new_level_keeps_what_play_has_done(gm, importing):
     assert gm.sheet("Ada") == before
 
 
+def test_a_trace_takes_the_first_import_as_a_start_and_the_next_as_a_change(gm, importing):
+    gm.play(importing(rogue(gp=50)))
+    gm.play(f"{importing(rogue(gp=80))}\nspend Ada gp 5")
+    found = gm.play("trace gp")
+    assert [found[key] for key in ("brought", "gained", "spent", "balance")] == [50, 30, 5, 75]
+    assert "Ada joins with 50." in gm.prose("trace gp")
+
+
 def test_what_play_has_not_touched_follows_the_file(gm, importing):
     gm.play(importing(rogue(7, more_gear=[weapon("Sword", 12, equipped=True)])))
     gm.play(importing(rogue(3, gp=80, potions=5)))

@@ -7,6 +7,7 @@ import pytest
 
 import wyrdlog
 from tests.bench import campaigns
+from wyrdlog.app.parsing import completion
 from wyrdlog.projections.queries import trace
 
 
@@ -65,7 +66,7 @@ def test_it_reads_as_a_statement_of_account(table):
     text = table.prose("trace gold -n 3")
     assert "1 earlier change: --all lists them. 9 0 = 120 Ann pays Bo 10 gold" in text
     assert text.endswith("Gained 127, spent 15. Balance: 112. Ann has 57 and Bo has 55.")
-    assert "Why: the hag's hoard." in table.prose("trace gold Ann")
+    assert "Why: the hag's hoard. 9 +10 = 70 Ann pays Bo 10 gold" in table.prose("trace gold Bo")
     assert [table.play(f"trace gold {options}")["more"] for options in ("-n 3", "-n 4", "--all")] == [
         True,
         False,
@@ -100,7 +101,7 @@ def test_it_follows_strikes_amendments_and_inserts(table):
 def test_a_hold_is_listed_where_it_puts_the_balance_back(table):
     table.play("undo 7 --until 10")
     assert totals(table, "gold")[2] == 112 == sum(change for _, change, _ in rows(table, "gold"))
-    assert "held by a correction" in table.prose("trace gold")
+    assert "Ann: 0 -> 50, held as it was played." in table.prose("trace gold")
 
 
 def test_a_merge_brings_its_changes(table, seat, tmp_path):
@@ -173,6 +174,11 @@ def test_players_do_not_see_what_a_secret_effect_does_to_a_number(gm):
 def test_log_field_lists_the_entries_that_trace_does(table):
     assert [entry["entry"] for entry in table.play("log Bo --field gold")["entries"]] == [7, 9, 10]
     assert "Bo: gold 60 -> 70" in table.prose("log Bo --field gold")
+
+
+def test_the_things_on_the_partys_sheets_are_completed(table):
+    table.play("give Ann gong\ngain Thief gore")
+    assert {offer.word for offer in completion.complete(table.client, ["trace"], "go")} == {"gold", "gong"}
 
 
 def test_from_python(table):
