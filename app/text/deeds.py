@@ -105,7 +105,7 @@ def misses(replayed: ReplayedEntry) -> Iterator[tuple[str, Tested | None]]:
                 yield f"{who.name} misses {event.against}", event
 
 
-def purpose_of(roll: Tested) -> str:
+def purpose_of(roll: Event) -> str:
     """What a roll was for, such as `attack` or `death save`."""
     return str(getattr(roll, "purpose", "roll")).split()[0].rstrip(",").replace("-", " ")
 

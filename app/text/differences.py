@@ -17,14 +17,13 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.effects.text import doing, until
 from wyrdlog.rules.game import game_of, text_of
-from wyrdlog.wording import listed
+from wyrdlog.wording import counted, listed
 
 TERMS = {
     "name": "is called {}",
     "npc": "is an NPC",
     "player": "is played by {}",
     "succeeds": "is the successor of {}",
-    "life": "is in life {}",
     "game": "is a character of {}",
     "consequences": 'has the {severity} consequence "{text}"{recovering}',
     "attacks": 'has the attack "{}"',
@@ -32,7 +31,7 @@ TERMS = {
     "conditions": "is {Titled}",
     "effects": "has {}",
 }
-WORDED_APART = ("id", "status", "items", "item_counts", "counts")
+WORDED_APART = ("id", "status", "life", "items", "item_counts", "counts")
 """Keys that `_changed` skips, since they have wording of their own."""
 MOST_CLAUSES = 30
 
@@ -75,23 +74,30 @@ def differing(before: State, after: State) -> list[str]:
     return list({**before.characters, **after.characters})
 
 
-def difference(id: str, before: State, after: State, now: str = "") -> str:
-    """How one character differs between two states, or "" if not at all.
+def difference(id: str, before: State, after: State) -> str:
+    """How one character differs between two states, or "" if not at all."""
+    return " ".join(sentences(id, before, after))
+
+
+def sentences(id: str, before: State, after: State, now: str = "", with_fate: bool = True) -> list[str]:
+    """The sentences of a `difference`. Without the fate, they leave out who lives or dies, for a story to tell.
 
     `now` is a word to stress the change with, as in "Mira now has Vitality 4".
     """
     old, new = before.characters.get(id), after.characters.get(id)
     if not (old and new):
-        if new:
-            return f"{new.name} is {now}in play{f', and {new.status}' if new.dead else ''}."
-        return f"{old.name} is no longer in play." if old else ""
-    if new.dead and not old.dead and not now:  # going into an entry, nothing else about them matters
-        return f"{old.name} is {new.status}."
+        if new and with_fate:
+            return [f"{new.name} is {now}in play{f', and {new.status}' if new.dead else ''}."]
+        return [f"{old.name} is no longer in play."] if old and with_fate else []
+    if new.dead and not (old.dead and with_fate):  # nothing else about them matters
+        return [f"{old.name} is {now}{new.status}."] if with_fate else []
     clauses = list(_clauses(old, new, before, after))
+    if old.life != new.life and with_fate:
+        clauses.append(_returns(old.life - 1, new.life - 1))
     figures = [clause.rest for clause in clauses if clause.compares and clause.verb == "has"]
     others = list(_combined(clauses))
     has = listed(figures, most=MOST_CLAUSES)
-    if fate_of(old) != fate_of(new):
+    if fate_of(old) != fate_of(new) and with_fate:
         fate = f"is {now}{new.status}" if new.dead else "lives" if now else "is alive"
         opening = f"{fate}, with {has}" if has else fate
     elif has:
@@ -99,12 +105,17 @@ def difference(id: str, before: State, after: State, now: str = "") -> str:
     elif others:
         opening = others.pop(0).text(now)
     else:
-        return ""
+        return []
     is_long = len(figures) > 2 or len(others) > 1 or any(clause.verb == "has" for clause in others)
     phrases = [clause.text() for clause in others]
     if figures and others and is_long:
-        return f"{old.name} {opening}. {old.name} {_joined(phrases)}."
-    return f"{old.name} {_joined([opening, *phrases])}."
+        return [f"{old.name} {opening}.", f"{old.name} {_joined(phrases)}."]
+    return [f"{old.name} {_joined([opening, *phrases])}."]
+
+
+def _returns(was: int, now: int) -> Clause:
+    """How often someone has come back to life, which is what the number of their life counts."""
+    return Clause("has", counted(now, "past life", "past lives")).instead_of(was)
 
 
 def _combined(clauses: Sequence[Clause]) -> Iterator[Clause]:
@@ -131,13 +142,15 @@ def _clauses(old: Character, new: Character, before: State, after: State) -> Ite
     was, now, text = _facts(old, before), _facts(new, after), text_of(new)
     for thing in was["counts"] | now["counts"]:
         yield from _recounted(thing, was["counts"].get(thing, 0), now["counts"].get(thing, 0))
-    terms = {gauge.label.lower(): f"has {gauge.label} {{}}" for gauge in new.gauges(after.rules)}
-    terms |= {f"max_{key}": term.replace("has ", "has maximum ", 1) for key, term in terms.items()}
+    gauges = {gauge.label.lower(): f"has {gauge.label} {{}}" for gauge in new.gauges(after.rules)}
+    terms = gauges | {f"max_{key}": term.replace("has ", "has maximum ", 1) for key, term in gauges.items()}
     terms |= {**TERMS, **text.terms}
     left_out = {*WORDED_APART, *text.restated}
     if new.dead:
         left_out.add("conditions")
     for key in sorted(was | now, key=lambda key: key not in terms):
+        if old.dead and not new.dead and not now.get(key) and key not in gauges:
+            continue  # what only the dead had, such as failed death saves, goes without saying
         is_full = all(f"max_{key}" in facts and facts.get(key) == facts[f"max_{key}"] for facts in (was, now))
         if key not in left_out and not is_full:  # then the maximum says it all
             yield from _changed(key, was.get(key), now.get(key), terms)
@@ -184,6 +197,8 @@ def _changed(key: str, was: Any, now: Any, terms: Mapping[str, str]) -> Iterator
 def _filled(term: str, value: Any) -> Clause:
     """The clause that a term such as `has Doom {}` gives for a value."""
     verb, _, rest = term.partition(" ")
+    if value == 1 and rest.startswith("{} "):  # a count of things, such as `{} hit points`
+        rest = rest.removesuffix("s")
     if isinstance(value, dict):
         words = {key: _in_words(key, part) for key, part in value.items()}
         return Clause(verb, rest.format(" ".join(filter(None, words.values())), **words))
@@ -214,13 +229,13 @@ def _gear(old: Character, new: Character) -> Iterator[Clause]:
     was, now = _carried(old), _carried(new)
     for name in {**was, **now}:
         if {was[name], now[name]} == {0, 1}:
-            clause = Clause("has", _the(name))
+            clause = Clause("has", with_the(name))
             yield clause if now[name] else clause.denied()
         else:
             yield from _recounted(name, was[name], now[name])
     for id, item in new.items.items():
         if id in old.items and old.items[id].worn != item.worn:
-            clause = Clause("is", f"wearing {_the(item.name)}")
+            clause = Clause("is", f"wearing {with_the(item.name)}")
             yield clause if item.worn else clause.denied()
 
 
@@ -237,7 +252,7 @@ def _recounted(thing: str, was: int, now: int) -> Iterator[Clause]:
         yield clause.denied() if not now else clause.instead_of(f"{was:,}") if was else clause
 
 
-def _the(name: str) -> str:
+def with_the(name: str) -> str:
     return name if name.lower().startswith(("a ", "an ", "the ")) else f"the {name}"
 
 

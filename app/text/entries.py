@@ -3,23 +3,24 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from functools import partial
 
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text.differences import changed_sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import abridged, dice_line, dice_of, die_text, holds_beside, numbered, own_and_held
+from wyrdlog.app.text.titles import title
 from wyrdlog.ledger.entry import REACT, Entry, verb_of
 from wyrdlog.ledger.events import Event, Harmed
 from wyrdlog.ledger.events.codec import decode, decode_each, spelled_out
-from wyrdlog.ledger.events.core import Died, Glimpsed
 from wyrdlog.ledger.events.corrections import Redid, Reversed, Rewritten, Undid
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.characters import ids_in, joined_event, place_of
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.players_filter import lifted_by, named_by
-from wyrdlog.projections.queries.public import is_harm_or_death
+from wyrdlog.projections.queries.public import is_a_death, is_harm_or_death
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
@@ -79,7 +80,8 @@ def body_without_disputes(
             own = [Line(f"{_command(view, replayed, version)}: nothing changes.")]
         lines = [*abridged([*own, *held], most, replayed.number), *dice_line(*dice_of(replayed))]
     else:
-        lines = [Line(f"[{version.standing}] {_command(view, replayed, version)}", "faint")]
+        what = _command(view, replayed, version) if version.command else title(version, partial(view.name_in, replayed))
+        lines = [Line(f"[{version.standing}] {what}", "faint")]
         lines += abridged(held, most, replayed.number)
     if replayed.versions[0].entry == version.root:
         lines += why
@@ -260,7 +262,7 @@ def overturned(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
     if not view.for_players or (len(replayed.versions) < 2 and all(version.stands for version in replayed.versions)):
         return []
     once: dict[tuple[str, bool], list[Event]] = {}
-    for events in decode_each([version.events for version in _since_any_reaction(view, replayed.versions)]):
+    for events in decode_each([version.events for version in since_any_reaction(view, replayed.versions)]):
         once |= _by_victim(events)
     still = _by_victim(replayed.events)
     gone: list[str] = []
@@ -274,7 +276,7 @@ def overturned(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
     return [Line(f"{listed(gone)} {'is' if len(gone) == 1 else 'are'} overturned.", "good")] if gone else []
 
 
-def _since_any_reaction(view: HistoryView, versions: list[Version]) -> list[Version]:
+def since_any_reaction(view: HistoryView, versions: list[Version]) -> list[Version]:
     """A blow's versions from the last that a reaction gave it. What a reaction turned aside never happened."""
     signatures = [view.signature(version.written_by) for version in versions[1:]]
     return versions[max((at for at, by in enumerate(signatures, 1) if by and by.verb == REACT), default=0) :]
@@ -284,8 +286,7 @@ def _by_victim(events: Iterable[Event]) -> dict[tuple[str, bool], list[Event]]:
     """The harm and the deaths among some events, by the victim's id and by whether it is a death."""
     found: dict[tuple[str, bool], list[Event]] = {}
     for event in filter(is_harm_or_death, events):
-        is_death = type(event) is Died or (type(event) is Glimpsed and event.what == "died")
-        found.setdefault((event.who, is_death), []).append(event)
+        found.setdefault((event.who, is_a_death(event)), []).append(event)
     return found
 
 

@@ -1,27 +1,29 @@
-"""The report of a correction: what the GM reads out to the table."""
+"""A correction's report: two sentences of story, what it comes to for each character, and the entries behind it."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text import outcomes
-from wyrdlog.app.text.differences import changed_sheets, difference
+from wyrdlog.app.text.deeds import capitalised
+from wyrdlog.app.text.differences import changed_sheets
 from wyrdlog.app.text.entries import reason
+from wyrdlog.app.text.entry_diffs import EntryDiff, entry_diffs
+from wyrdlog.app.text.fates import Fates, fateful
 from wyrdlog.app.text.line import Line, advice, to_see_more
-from wyrdlog.app.text.narration import abridged, die_text, labelled, numbered, own_and_held, rule_in_force, tell
+from wyrdlog.app.text.narration import numbered
+from wyrdlog.app.text.outcomes import Outcome
+from wyrdlog.app.text.retelling import retold
+from wyrdlog.app.text.turning_point import what_changes
 from wyrdlog.ledger.entry import Entry
-from wyrdlog.ledger.events import Bookkeeping, Event, Tested
+from wyrdlog.ledger.events.actions import Armed, Learned
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import Rolled
-from wyrdlog.ledger.events.effects import EffectEnded, NumberShifted
 from wyrdlog.ledger.kept import MERGE
-from wyrdlog.ledger.notation import face_name
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.history import History
-from wyrdlog.projections.holds import Layout
-from wyrdlog.projections.queries.replayed_entries import FoldStep, PageReader, ReplayedEntry
+from wyrdlog.projections.queries.disputes import disputes_in
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.correction import Correction
@@ -32,123 +34,13 @@ from wyrdlog.rules.corrections.undo import entries_of
 from wyrdlog.wording import counted, entries_listed, listed
 
 ENTRIES_SHOWN = 8
-ENTRIES_READ = 32
-"""The entries shown are chosen from this many of the first that change."""
+ENTRIES_READ = 48
+"""The story, and the entries shown, come from this many of the first that change and from any that changes a fate."""
 NUMBERS_SHOWN = 4
-LINES_AN_ENTRY = 8
 
 
-class EntryDiff:
-    """One entry that a correction changes: its old narration, its new one, and why the two differ."""
-
-    def __init__(self, was: ReplayedEntry | None, now: ReplayedEntry) -> None:
-        self.was, self.now = was, now
-        self.old, self.new = tell(was.steps) if was else [], tell(now.steps)
-
-    @property
-    def is_vital(self) -> bool:
-        """Whether someone falls, dies or gets up in one version and not in the other."""
-        return _statuses(self.was) != _statuses(self.now)
-
-    @property
-    def matters(self) -> bool:
-        """Whether the effects differ, and not only the arithmetic. A miss that is still a miss does not matter."""
-        return self.old != self.new and _effects(self.was) != _effects(self.now)
-
-    def going_in(self) -> list[str]:
-        """What differs as the entry begins, in its characters' sheets and in the house rules."""
-        assert self.was
-        before, after = self.was.opening, self.now.opening
-        events = [event for event in (*self.was.events, *self.now.events) if not _follows_from_another(event)]
-        concerned = after.characters.among(page_index.characters_in(events))
-        reasons = [text for who in concerned if (text := difference(who.id, before, after))]
-        rules = [rule_in_force(key, value) for key, value in after.rules.items() if before.rules.get(key) != value]
-        return reasons + rules
-
-    def outcome(self, in_full: bool) -> Iterator[Line]:
-        """The `was:` and `now:` lines."""
-        now, old, new = self.now, self.old, self.new
-        if old == new:
-            if self.was and now.version.stands:
-                yield Line("The outcome is the same.", "faint")
-            return
-        if not in_full:
-            own, held = own_and_held(now.steps)
-            old, new = _differing(old, own)
-            old, new = (abridged(lines, LINES_AN_ENTRY, now.number) for lines in (old, new + held))
-        yield from labelled("was: ", [line._replace(tone="faint") for line in old])
-        yield from labelled("now: " if old else "also: " if self.old else "", new)
-
-    def dice(self, is_merged: bool) -> Iterator[Line]:
-        """A line for each way in which the entry's dice differ: changed, set aside, back in play, owed or new."""
-        old, new = _faces(self.was.events if self.was else []), _faces(self.now.events)
-        ever = old.copy()
-        for version in self.now.versions[:-1]:
-            ever |= _faces(decode(version.events))
-        unused, fresh = list((old - new).elements()), list((new - ever).elements())
-        changed, given, owed = [], list[Rolled](), list[Rolled]()
-        for die in fresh:
-            if misread := next((other for other in unused if _is_for_the_same(die, other)), None):
-                unused.remove(misread)
-                changed.append(f"{die_text(misread)} to {face_name(die.sides, die.face)}")
-            else:
-                (owed if die.late else given).append(die)
-        groups = {
-            "Changed": changed,
-            "Set aside": list(map(die_text, unused)),
-            "Back in play": list(map(die_text, ((new & ever) - old).elements())),
-            "Owed, and now rolled": list(map(die_text, owed)),
-            "New": [] if is_merged else list(map(die_text, given)),
-        }
-        yield from (Line(f"{what}: {listed(dice)}.", "faint") for what, dice in groups.items() if dice)
-
-
-def _follows_from_another(event: Event) -> bool:
-    """Whether an event is only what someone else's doing brought, so that its character's sheet explains nothing."""
-    return isinstance(event, Bookkeeping | NumberShifted) or (type(event) is EffectEnded and event.why == "source")
-
-
-def _steps(replayed: ReplayedEntry | None) -> list[FoldStep]:
-    return replayed.steps[: Layout.of(replayed.events).after.start] if replayed else []
-
-
-def _statuses(replayed: ReplayedEntry | None) -> list[tuple[str, str]]:
-    """Each change of someone's status."""
-    return [
-        (now.id, now.status)
-        for event, before, after in _steps(replayed)
-        if (was := before.characters.get(event.who)) and (now := after.characters.get(event.who))
-        if was.status != now.status
-    ]
-
-
-def _effects(replayed: ReplayedEntry | None) -> list[object]:
-    """Whether each roll succeeded, and each sheet as it was left by what happened to it."""
-    return [
-        event.success if isinstance(event, Tested) else after.characters.get(event.who)
-        for event, before, after in _steps(replayed)
-        if isinstance(event, Tested) or after is not before
-    ]
-
-
-def _differing(old: list[Line], new: list[Line]) -> tuple[list[Line], list[Line]]:
-    """The lines of each narration that the other lacks."""
-    gone, come = [line for line in old if line not in new], [line for line in new if line not in old]
-    if gone and new and not come:
-        return gone, [Line("That part does not happen.", "faint")]
-    return (gone, come) if come or gone else (old, new)
-
-
-def _faces(events: Iterable[Event]) -> Counter[Rolled]:
-    """The dice among some events. Occasions are ignored, since a die of the first release gains one when revised."""
-    return Counter(event.but(occasion="", aside=False) for event in events if type(event) is Rolled)
-
-
-def _is_for_the_same(die: Rolled, other: Rolled) -> bool:
-    return (die.who, die.purpose, die.sides) == (other.who, other.purpose, other.sides) and die.face != other.face
-
-
-class Report(NamedTuple):
+@dataclass
+class Report:
     correction: Correction
     before: History
     after: History
@@ -194,9 +86,35 @@ class Report(NamedTuple):
             added += _is_a_turn(now) - sum(map(_is_a_turn, was))
         return added
 
+    @cached_property
+    def changes(self) -> list[EntryDiff]:
+        """The changed entries that the report is made from."""
+        correction, histories = self.correction, (self.before, self.after)
+        chosen = [*correction.edited[:ENTRIES_SHOWN], *correction.versions[:ENTRIES_READ]]
+        chosen += fateful(correction.versions[ENTRIES_READ:], correction.fates, *histories)
+        return entry_diffs(chosen, *histories)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        fates = Fates(self.changes, self.correction, self.states)
+        opening = what_changes(self.changes, self.correction, fates, self.is_a_merge)
+        return Outcome(opening, fates, self.correction, self.after, self.states)
+
+    def disputes(self) -> dict[int, int]:
+        """The open disputes that this may settle: it changes their entry, or inserts something just before it."""
+        disputed, versions = disputes_in(self.after).open, self.correction.versions
+        changes = entry_diffs([version for version in versions if version.place in disputed], self.before, self.after)
+        reached = {version.path[-2] for version in self.correction.edited if version.is_inserted}
+        for change in changes:
+            if not change.now.version.stands or retold(change) or any(was != now for was, now in change.rolls()):
+                reached.add(change.now.number)
+        return {place: dispute for place, dispute in disputed.items() if place in reached}
+
     def data(self) -> Data:
         redecided = [now for now in self.correction.versions if now.ruled != self.correction.number]
         return {
+            "story": self.outcome.story,
+            "notes": [note.place for note in self.outcome.notes],
             "named": [version.place for version in self.correction.edited],
             "revised": [version.place for version in redecided if version.stands],
             "lapsed": [version.place for version in self.lapsed],
@@ -209,56 +127,69 @@ class Report(NamedTuple):
             "sheets": changed_sheets(*self.states) if self.states else {},
         }
 
-    def outcome(self, in_full: bool) -> Iterator[Line]:
-        """The first part of the report: who lives or dies, today's sheets, and who is held."""
-        return outcomes.lines(self.correction, self.before, self.after, self.states, in_full)
-
     def lines(self, in_full: bool) -> Iterator[Line]:
-        yield from self.outcome(in_full)
-        if harmful := self.harm_lost():
+        yield from self.outcome.lines(in_full)
+        if body := list(self.every_entry() if in_full else self.main_entries()):
+            yield from (Line(), *body)
+        yield from self.warnings()
+
+    def warnings(self) -> Iterator[Line]:
+        """What the correction leaves as it was, though the GM may expect otherwise."""
+        if (harmful := self.harm_lost()) and not self.outcome.fates.kept:
             warning = f"Careful: the harm in {entries_listed(harmful)} now falls on no one."
             yield advice(f"{warning} If it still happened, say how with `$next`.", f"amend {harmful[0]}", "harm")
-        if (turns := self.turns_added()) and not self.is_a_merge:
+        if self.is_a_merge:
+            return
+        if turns := self.turns_added():
             what = f"{'adds' if turns > 0 else 'removes'} {counted(abs(turns), 'turn')}"
             yield Line(f"Careful: this {what}. Later turns stay as they were played, and do not shift along.", "harm")
-        if not self.is_a_merge and any(now.verb == "fight" for now in self.correction.edited):
+        if any(now.verb == "fight" for now in self.correction.edited):
             yield Line("Any later turns stay as they were played.", "warn")
-        shown = self.entry_diffs(self.correction.versions) if in_full else self.most_important()
-        if shown:
-            yield Line()
-        said: set[str] = set()
-        for change in shown:
-            yield from numbered(change.now.number, self.entry(change, said, in_full))
-        places = {change.now.number for change in shown}
-        if not_shown := [version for version in self.correction.versions if version.place not in places]:
-            yield from self.summary(not_shown)
+        if names := listed(name for change in self.changes for name in _actions_amended(change)):
+            yield Line(
+                f"Any use of {names} that was already played keeps its old lines. Amend a use to change it.", "warn"
+            )
 
-    def entry_diffs(self, versions: Sequence[Version]) -> list[EntryDiff]:
-        earlier = {replayed.number: replayed for replayed in PageReader(self.before).places(versions)}
-        return [EntryDiff(earlier.get(now.number), now) for now in PageReader(self.after).places(versions)]
+    def main_entries(self) -> Iterator[Line]:
+        """The edited entries, then those where someone falls or no longer does, then the earliest; and a count."""
+        told = {change: lines for change in self.worth_telling() if (lines := self.in_brief(change))}
+        ranked = sorted(told, key=lambda change: (self.is_a_merge or not change.is_edited, not change.is_vital))
+        shown = {change.now.number for change in ranked[:ENTRIES_SHOWN]}
+        for change, lines in told.items():
+            if change.now.number in shown:
+                yield from numbered(change.now.number, lines)
+        if not_shown := [version for version in self.correction.versions if version.place not in shown]:
+            yield from self.summary(not_shown, {change.now.version.reason for change in ranked[:ENTRIES_SHOWN]})
 
-    def most_important(self) -> list[EntryDiff]:
-        """The entries to show: the edited ones, then those where someone falls or no longer does, then the earliest."""
-        edited, vital, others, slight, reasons = [], [], [], [], set()
-        edited_places = {version.place for version in self.correction.edited}
-        candidates = [*self.correction.edited[:ENTRIES_SHOWN], *self.correction.versions[:ENTRIES_READ]]
-        for change in self.entry_diffs(candidates):
+    def worth_telling(self) -> Iterator[EntryDiff]:
+        """Not a second lapse for one reason, nor an entry about someone whose new fate a hold then takes back."""
+        reasons, kept = set(), self.outcome.fates.kept.keys()
+        for change in self.changes:
             version = change.now.version
-            if version.place in edited_places:
-                edited.append(change)
-            elif change.is_vital:
-                vital.append(change)
-            elif change.matters if version.stands else version.reason not in reasons:
-                others.append(change)
-            elif version.stands and change.old != change.new:
-                slight.append(change)
+            concerned = page_index.characters_in([*change.now.events, *decode(version.events)])
+            is_new = change.is_edited or not version.reason or version.reason not in reasons
+            if is_new and (kept.isdisjoint(concerned) or (change.is_edited and not change.is_vital)):
+                yield change
             reasons.add(version.reason)
-        if len(self.correction.versions) <= ENTRIES_SHOWN or not (vital or others):
-            others += slight
-        return sorted([*edited, *vital, *others][:ENTRIES_SHOWN], key=lambda change: change.now.version.position)
 
-    def entry(self, change: EntryDiff, said: set[str], in_full: bool) -> Iterator[Line]:
-        """The lines for one changed entry. `said` has the causes given for the last one, which are not repeated."""
+    def in_brief(self, change: EntryDiff) -> list[Line]:
+        version = change.now.version
+        if version.standing == "lapsed":
+            cause = reason(version, self.after, change.now.opening)
+            return [Line(f"{capitalised(change.title)} can no longer happen. {cause}")]
+        if change.is_edited:
+            return list(change.in_brief()) or list(change.dice(self.is_a_merge) if version.stands else [])
+        if change.was and not change.was.version.stands:
+            return [Line(retold(change) or f"{capitalised(change.title)} can happen after all.")]
+        return [Line(text)] if (text := retold(change)) else []
+
+    def every_entry(self) -> Iterator[Line]:
+        said: set[str] = set()
+        for change in entry_diffs(self.correction.versions, self.before, self.after):
+            yield from numbered(change.now.number, self.entry(change, said))
+
+    def entry(self, change: EntryDiff, said: set[str]) -> Iterator[Line]:
+        """One entry with its command and dice. `said` has the causes given for the last one, which are not repeated."""
         was, now = change.was, change.now
         version, states = now.version, (now.opening, now.closing, *([was.opening] if was else []))
         command = spell(version, *states, history=self.after)
@@ -278,45 +209,52 @@ class Report(NamedTuple):
                 yield Line(f"Going in: {' '.join(unsaid)}", "faint")
             said.clear()
             said.update(reasons)
-        yield from change.outcome(in_full)
-        if version.stands or in_full:
-            yield from change.dice(self.is_a_merge and was is None)
+        yield from change.in_full()
+        yield from change.dice(self.is_a_merge and was is None)
 
-    def summary(self, not_shown: Sequence[Version]) -> Iterator[Line]:
+    def summary(self, not_shown: Sequence[Version], reasons_told: set[str]) -> Iterator[Line]:
         """A few lines for the changed entries that there is no room for. Lapses are grouped by their reason."""
         by_reason: dict[str, list[Version]] = {}
         for version in not_shown:
-            if version.standing == "lapsed":
+            if version.standing == "lapsed" and not self.outcome.fates.kept:
                 by_reason.setdefault(version.reason, []).append(version)
         lapses = list(by_reason.values())[:ENTRIES_SHOWN]
-        for first, *others in lapses:
-            cause = reason(first, self.after)
-            if others:
-                yield Line(f"{_several([first, *others], 'lapse')} {cause}")
-            else:
-                yield from numbered(first.place, [Line(f"Lapsed: {spell(first, history=self.after)}. {cause}")])
+        for alike in lapses:
+            either = " either" * (alike[0].reason in reasons_told)
+            yield Line(f"{_several(alike)} can no longer happen{either}. {reason(alike[0], self.after)}")
         summed_up = {version.place for alike in lapses for version in alike}
-        if rest := [version for version in not_shown if version.place not in summed_up]:
-            yield Line(_several(rest, "change"))
-        how = f"`wyrdlog log --entry {self.correction.number}` shows" if self.is_written else "Add --full to see"
-        yield to_see_more(f"{how} every one.")
+        rest = [
+            one
+            for one in not_shown
+            if one.place not in summed_up and (self.is_a_merge or one.ruled != self.correction.number)
+        ]
+        how = f"`wyrdlog log --entry {self.correction.number}` shows" if self.is_written else "--full shows"
+        if rest:
+            yield to_see_more(f"{how} it all.", f"{_several(rest)} also change{'s' * (len(rest) == 1)}")
+
+
+def _actions_amended(change: EntryDiff) -> list[str]:
+    """The names of the actions and saved attacks that an amended entry gave, and now gives otherwise."""
+    events = change.was.events if change.was and change.is_edited and change.now.version.stands else []
+    gone = [event for event in events if event not in change.now.events]
+    return [
+        one.action.name if isinstance(one, Learned) else one.name for one in gone if isinstance(one, Learned | Armed)
+    ]
 
 
 def _is_a_turn(version: Version) -> bool:
     return version.stands and version.verb == "next"
 
 
-def _several(versions: Sequence[Version], verb: str) -> str:
-    """A sentence that says these entries lapse or change. Many are only counted, since the report is read aloud."""
-    places = [version.place for version in versions]
-    if len(places) == 1:
-        return f"Entry {places[0]} also {verb}s."
+def _several(versions: Sequence[Version]) -> str:
+    """These entries as a sentence's subject. Many are only counted, since the report is read aloud."""
+    places = sorted(version.place for version in versions)
     if len(places) <= NUMBERS_SHOWN:
-        return f"Entries {listed(places)} also {verb}."
-    return f"{len(places):,} more entries {verb}, from {places[0]} to {places[-1]}."
+        return capitalised(entries_listed(places))
+    return f"{len(places):,} entries from {versions[0].root} to {versions[-1].root}"
 
 
 def sheet_changes(before: State, after: State) -> list[Line]:
     """How the sheets differ between two states. This is for a script, whose many writes have no one report."""
-    fates, sheets = outcomes.today(before, after)
-    return [*map(Line, [*fates.values(), *sheets.values()])] or [Line(outcomes.ALL_THE_SAME)]
+    sheets = outcomes.today(before, after)
+    return [Line(" ".join(sentences)) for sentences in sheets] or [Line(outcomes.ALL_THE_SAME)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, Self
 
 from wyrdlog.app.client import Client
@@ -10,7 +11,7 @@ from wyrdlog.app.parsing.forms import Request, Rolling
 from wyrdlog.app.questions import asking
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text import entries
-from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.app.text.report import Report
 from wyrdlog.app.verbs.play import signature, written
@@ -32,7 +33,7 @@ from wyrdlog.rules.corrections.recompute import recompute
 from wyrdlog.rules.corrections.undo import entries_of
 from wyrdlog.rules.fields import Kind, Option
 from wyrdlog.rules.live_dice import LiveDice
-from wyrdlog.wording import listed, quoted
+from wyrdlog.wording import listed, quoted, sentence
 
 Planner = Callable[[History, list[str]], Plan]
 """Makes the plan from the latest history, and from the options that the answers to questions have added."""
@@ -42,7 +43,7 @@ class Correcting(Rolling, Request):
     dice: Annotated[tuple[str, ...], Option("Faces for any dice that it is owed, in story order.", "14,3")] = ()
     roll_owed: Annotated[bool, Option("Roll any other owed dice for me.")] = False
     dry_run: Annotated[bool, Option("Show what would change; roll and write nothing.")] = False
-    full: Annotated[bool, Option("Tell every changed entry, however many.")] = False
+    full: Annotated[bool, Option("Tell every changed entry, with its command and its dice.")] = False
     accept_rule_changes: Annotated[bool, Option("Go on though the rules have changed since.")] = False
     only: Annotated[
         str, Option("Only these may come out differently. All others are as played.", "NAME,...", Kind.ANYONE)
@@ -127,10 +128,15 @@ class Correcting(Rolling, Request):
 
     def reply(self, entry: Entry, report: Report, history: History) -> Reply:
         headline = numbered(entry.number, [Line(entries.correction_text(entry, in_brief=True), "title")])
-        return Reply(
-            lambda: written(entry) | report.data(),
-            lambda: [*headline, Line(), *report.lines(self.full), *_rule_change_warning(report.correction)],
-        )
+        disputes = cache(report.disputes)
+
+        def lines() -> Iterator[Line]:
+            yield from (*headline, Line(), *report.lines(self.full), *_rule_change_warning(report.correction))
+            for place, dispute in disputes().items():
+                yield Line(sentence(f"Entry {place} is still in dispute: {history.store.entry(dispute).why}"), "warn")
+                yield advice("If this settles it, close the dispute with `$next`.", f"uphold {place}", "warn")
+
+        return Reply(lambda: written(entry) | report.data() | {"disputes": list(disputes())}, lines)
 
     def dry_run_reply(self, report: Report) -> Reply:
         correction, owed = report.correction, report.correction.owed

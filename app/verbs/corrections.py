@@ -14,6 +14,7 @@ from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.differences import differing, fate_of
+from wyrdlog.app.text.entry_diffs import EntryDiff
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.app.text.report import Report
@@ -41,6 +42,8 @@ from wyrdlog.rules.live_dice import LiveDice
 from wyrdlog.wording import quoted_command
 
 Words = Annotated[tuple[str, ...], Word("COMMAND", Kind.COMMAND)]
+BARE_KEYS = ("story", "notes", "fates", "held", "short", "sheets")
+"""The keys of a report that a bare `undo` or `redo` gives."""
 
 
 class Undo(Correcting):
@@ -247,19 +250,23 @@ def _bare(client: Client, options: Correcting, verb: str, events_for: Callable[[
 
     @cache
     def report() -> Report:
-        if not write.corrects:  # nothing comes after it, so today's sheets show all that changes
-            return Report(Correction(history.head + 1, fates=_fates(before, after)), history, history, (before, after))
-        then = history.supposing(new := given())
-        return Report(diff(history.head + 1, new, history, then), history, then, (before, after))
+        if write.corrects:
+            then = history.supposing(new := given())
+            return Report(diff(history.head + 1, new, history, then), history, then, (before, after))
+        # Nothing comes after play that a bare `undo` reaches, so today's two states show all that changes.
+        report = Report(Correction(history.head + 1, fates=_fates(before, after)), history, history, (before, after))
+        report.changes = [EntryDiff.of_the_latest(write, before, after, is_undone=verb == "undo")]
+        return report
 
     def lines() -> list[Line]:
-        what = (
-            entries.correction_text(write, in_brief=True)
-            if write.corrects
-            else spell(Version.original(write), before, after)
-        )
-        headline = f"Entry {write.number}, by {write.author}, {'is' if entry else 'would be'} {verb}ne: {what}"
-        return numbered(history.head + 1, [Line(headline, "title"), *report().outcome(options.full)])
+        headline = f"Entry {write.number}, by {write.author}, {'is' if entry else 'would be'} {verb}ne"
+        if options.full and write.corrects:
+            headline += f": {entries.correction_text(write, in_brief=True)}"
+        elif options.full:
+            headline += f": {spell(Version.original(write), before, after)}"
+        else:
+            headline += "."
+        return numbered(history.head + 1, [Line(headline, "title"), *report().outcome.lines(options.full)])
 
     def data() -> Data:
         redecided = {was.place for was in versions.changed_by(history.store, write) if was.ruled != write.number}
@@ -269,7 +276,7 @@ def _bare(client: Client, options: Correcting, verb: str, events_for: Callable[[
             "by": write.author,
             "revised": [version.place for version in others if version.stands],
             "lapsed": [version.place for version in others if not version.stands],
-            **{key: value for key, value in report().data().items() if key in ("fates", "held", "short", "sheets")},
+            **{key: value for key, value in report().data().items() if key in BARE_KEYS},
         }
 
     return Reply(data, lines)

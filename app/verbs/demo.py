@@ -34,6 +34,7 @@ audit Bo
 # "Weren't we blessed?" One line puts it in, and asks for what was not rolled.
 {BLESS}
 # They roll a d4 for Ada, a d4 for Bo, and Cora's save to keep the spell up.
+# The report's first two sentences are for reading out.
 {BLESS} --dice 3,2,4
 # The spell broke in entry 9, so Ada's miss by 1 in entry 10 stands.
 show

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -91,7 +92,7 @@ class Merge(Correcting):
             report.correction.rule_changes = merge.rule_changes
             notes += merges.afterwards(merge, campaign.state)
             if self.dry_run:
-                reply = self.dry_run_reply(report._replace(is_written=False))
+                reply = self.dry_run_reply(replace(report, is_written=False))
             else:
                 refuse_unless_complete(report.correction, self.accept_rule_changes)
                 campaign.pending_dice.spend(owed)

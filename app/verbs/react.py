@@ -96,9 +96,13 @@ class React(Correcting):
 
     def reply(self, entry: Entry, report: Report, history: History) -> Reply:
         def lines() -> Iterator[Line]:
+            if len(report.correction.versions) > 1:
+                yield Line(report.outcome.story, "title")
             for replayed in PageReader(history).places(report.correction.versions):
                 version = replayed.version
-                told = tell(replayed.steps) if version.stands else [Line(f"That lapses: {version.reason}")]
+                told = (
+                    tell(replayed.steps) if version.stands else [Line(f"That can no longer happen. {version.reason}")]
+                )
                 if replayed.number == entry.number:
                     yield from numbered(replayed.number, [*told, *dice_line(*dice_of(replayed))])
                 else:

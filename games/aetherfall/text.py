@@ -166,7 +166,7 @@ TERMS = {
     "ballistic": "has ballistic soak {}",
     "max_martial": "has full martial soak {}",
     "max_ballistic": "has full ballistic soak {}",
-    "failures": "has failed death saves at {}",
+    "failures": "has {} failed death saves",
     "counts_to_save": "has the count to a death save at {}",
     "aid": "is waiting for {kind} (count {counts})",
 }

@@ -86,6 +86,6 @@ TERMS: dict[str, str] = {
     **{str(track): f"has {track} stress box {{}} checked" for track in TRACKS},
     "physique": "has Physique {}",
     "will": "has Will {}",
-    "fate_points": "has fate points at {}",
+    "fate_points": "has {} fate points",
 }
 TEXT = Text(rows, notes, terms=TERMS, round="exchange")

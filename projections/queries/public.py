@@ -119,6 +119,10 @@ def deaths_among(events: Sequence[Event], npcs: Collection[str]) -> list[Event]:
     ]
 
 
+def is_a_death(event: Event) -> bool:
+    return type(event) is Died or (type(event) is Glimpsed and event.what == "died")
+
+
 def is_harm_or_death(event: Event) -> bool:
     return isinstance(event, Harmed | Died) or (isinstance(event, Glimpsed) and event.what in ("hit", "died"))
 

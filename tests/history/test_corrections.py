@@ -19,7 +19,8 @@ def faces(gm, number):
 class TestBareUndo:
     def test_undoing_overkill_restores_prior_vitality(self, gm):
         gm.play("hit Mira 9\nhit Mira 99 --dice 2")
-        assert "Entry 5, by Sam, is undone: hit Mira 99" in gm.text("undo")
+        assert "Entry 5, by Sam, would be undone: hit Mira 99" in gm.text("undo --dry-run --full")
+        assert "Entry 5, by Sam, is undone. The hit on Mira is taken back. Mira lives." in gm.prose("undo")
         gm.has("Mira", status="alive", vitality=5, corpus=14)
 
     def test_it_walks_back_past_undos_and_redos_but_never_init(self, gm):
@@ -44,8 +45,8 @@ class TestBareUndo:
 class TestDice:
     def test_a_die_set_aside_returns_when_it_is_needed_again(self, gm):
         gm.play("hit Mira 10\nhit Mira 6 --dice 7")
-        assert "Set aside: d20 7." in gm.text("undo 4")
-        assert "Back in play: d20 7." in gm.text("redo 4")
+        assert "Set aside: d20 7." in gm.text("undo 4 --full")
+        assert "Back in play: d20 7." in gm.text("redo 4 --full")
         gm.has("Mira", corpus=12)
 
     def test_an_owed_die_is_asked_for_by_name_and_recorded_as_late(self, gm):
@@ -117,7 +118,7 @@ class TestWhatIsPlayedAgain:
     def test_a_lapsed_hit_is_called_out_and_revives_with_its_dice(self, gm):
         gm.play("hit Mira 1d6 --dice 4")
         report = gm.prose("insert 4 'kill Mira --cause poison'")
-        assert "Lapsed: hit Mira 1d6. Mira is dead." in report
+        assert "4 The hit on Mira can no longer happen. Mira is dead." in report
         assert "the harm in entry 4 now falls on no one" in report
         assert gm.play("undo 5")["revised"] == [4]
         gm.has("Mira", vitality=10)
@@ -152,13 +153,13 @@ class TestWhatIsPlayedAgain:
 
 
 class TestWhatIsSaid:
-    def test_the_report_gives_each_entry_with_why_and_each_sheet(self, gm):
+    def test_the_full_report_gives_each_entry_with_why_and_each_sheet(self, gm):
         gm.play("hit Mira 10\nhit Mira 6 --dice 7")
-        assert gm.text("undo 4 --why 'out of reach'") == (
+        assert gm.text("undo 4 --why 'out of reach' --full") == (
             "6   Entry 4 is struck.\n"
             "\n"
-            "Mira now has Corpus 14 instead of 12 and Vitality 8 instead of 0, and is no\n"
-            "longer Bloodied.\n"
+            "The hit on Mira is taken back. Mira now has Corpus 14 instead of 12 and Vitality\n"
+            "8 instead of 0, and is no longer Bloodied.\n"
             "\n"
             "4   Struck: hit Mira 10.\n"
             "    was: Mira is hit: 10. Vitality 14 -> 4.\n"
@@ -172,16 +173,16 @@ class TestWhatIsSaid:
         )
 
     def test_a_long_report_is_summed_up_and_can_be_seen_whole(self, gm):
-        gm.play("note x" + "\ncheck Mira corpus --dice 10" * 15)
+        gm.play("note x" + "\ncheck Mira corpus --dice 11" * 15)
         assert gm.text("insert 4 'afflict Mira poisoned' --dry-run --full").count("Revised: check") == 15
         report = gm.text("insert 4 'afflict Mira poisoned'")
-        assert (report.count("Revised: check"), "log --entry 20" in report) == (7, True)
+        assert (report.count("Mira's check now fails"), "log --entry 20" in report) == (7, True)
         assert gm.text("log --entry 20").count("Revised: check") == 15
 
     def test_of_a_long_entry_the_report_tells_only_what_differs(self, gm):
-        gm.play("add Wolf corpus=9 anima=9 spiritus=9 --npc --count 9\nhit Wolf5 1\nrest short Wolf*")
-        report = gm.text("undo 5")
-        assert (report.count("Short Rest"), report.count("Wolf5 has a Short Rest")) == (2, 2)
+        gm.play("add Wolf corpus=9 anima=9 spiritus=9 --npc --count 9\nadjust Wolf5 armour=1\nhit Wolf* 2")
+        report = gm.prose("undo 5")
+        assert ("Wolf5 takes 2 damage instead of 1" in report, "Wolf4" in report) == (True, False)
 
     def test_the_log_keeps_who_when_why_and_every_version(self, gm):
         gm.play("hit Mira 9\namend 4 'hit Mira 3' --why misheard --by Jo\nundo 4 --why missed")

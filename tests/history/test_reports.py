@@ -24,20 +24,20 @@ PURSE = "init Test --game freeform\nadd Bram hp=10\ngive Bram rope\ngive Bram si
 def test_it_leads_with_who_lives(gm):
     gm.play(f"{WOUNDS}\nhit Mira 30")
     assert gm.prose("undo 5 6").startswith(
-        "7 Entries 5 and 6 are struck. Mira lives, with Corpus 14 instead of 0 and Vitality 1 instead of 0, "
-        "and is no longer Wounded. 5 Struck:"
+        "7 Entries 5 and 6 are struck. The hit on Mira and 1 other entry are taken back. Mira lives. "
+        "Mira now has Corpus 14 instead of 0 and Vitality 1 instead of 0. 5 was:"
     )
 
 
 def test_one_item_is_not_two_inventories(gm):
     gm.play(f"{PURSE}\ngive Bram horse")
-    assert "Bram no longer has the horse. 5 Struck" in gm.prose("undo 5")
+    assert "Bram no longer has the horse. 5 was:" in gm.prose("undo 5")
     assert gm.prose("undo").endswith("Bram now has the horse.")
 
 
 def test_a_short_payment_comes_before_the_entries(gm):
     gm.play(f"{PURSE}\ndrop Bram silver --count 50")
-    assert "In entry 5, Bram falls short, with only 42 of the 50 silver needed. 4 Amended" in gm.prose(
+    assert "In entry 5, Bram falls short, with only 42 of the 50 silver needed. 4 was:" in gm.prose(
         "amend 4 --count 42"
     )
     assert gm.play("undo")["short"] == []
@@ -69,12 +69,11 @@ def test_facts_that_a_game_gives_no_words_for_are_told(gm, monkeypatch):
     )
 
 
-def test_a_return_that_is_undone_is_not_told_in_one_breath(gm):
+def test_a_return_from_a_death_that_is_undone_goes_without_saying(gm):
     gm.play(f"{MIRA}give Mira lantern\nhit Mira 28 --dice 13\nrecurse Mira --now --dice 15")
     assert (
-        "Mira no longer dies in entry 4, or comes back to life in entry 5. "
-        "Mira now has Doom 6 instead of 5, Vitality 0 instead of 1 and Echoes 0 instead of 1. "
-        "Mira has the lantern, and is in life 1 instead of 2."
+        "Mira no longer dies in entry 4. "
+        "Mira now has Doom 6 instead of 5, Vitality 0 instead of 1 and Echoes 0 instead of 1. Mira has the lantern. 4"
     ) in gm.prose("amend 4 --bonus 1")
 
 
@@ -91,26 +90,26 @@ def test_money_is_counted_as_it_is_said(gm):
 
 def test_a_misread_die_is_one_die(gm):
     gm.play(f"{MIRA}hit Mira 1d6 --dice 2")
-    assert gm.prose("amend 3 --die 1=5").endswith("Changed: d6 2 to 5.")
+    assert gm.prose("amend 3 --die 1=5 --full").endswith("Changed: d6 2 to 5.")
 
 
 def test_lapses_for_one_reason_are_told_once(gm):
     gm.play(MIRA + "check Mira anima\n" * 12)
     told = gm.prose("insert 3 'kill Mira --cause fall'")
-    assert told.count("Lapsed") == 1 and "11 more entries lapse, from 4 to 14. Mira is dead." in told
+    assert told.count("check") == 1 and "11 entries from 4 to 14 can no longer happen either. Mira is dead." in told
     assert gm.prose("log --entry 15").count("Lapsed: check") == 12
 
 
 def test_a_death_is_told_before_misses_that_are_still_misses(gm):
     gm.play(MIRA + "check Mira corpus --dice 2\n" * 12 + "hit Mira 28 --dice 13")
     told = gm.prose("amend 2 'add Mira corpus=16 anima=10 spiritus=10'")
-    assert "15 Revised: hit Mira 28" in told and "check" not in told
-    assert "12 more entries change, from 3 to 14." in told
+    assert "Mira no longer dies" in told.partition(" 15 ")[2] and "check" not in told
+    assert "12 entries from 3 to 14 also change" in told
 
 
 def test_what_differs_going_in_is_not_said_again_and_again(gm):
     gm.play(MIRA + "check Mira corpus --dice 2\n" * 3)
-    told = gm.prose("amend 2 'add Mira corpus=16 anima=10 spiritus=10'")
+    told = gm.prose("amend 2 'add Mira corpus=16 anima=10 spiritus=10' --full")
     assert (told.count("Revised"), told.count("Going in")) == (3, 1)
 
 
@@ -138,7 +137,7 @@ class TestHolds:
         yield gm.prose(f"replay {options}")
         yield json.dumps(gm.play(f"log {options}"))
         for name in ("out.md", "out.csv", "out.html"):
-            gm.play(f'export "{tmp_path / name}" --force {options}')
+            gm.play(f'export "{tmp_path / name}" --force --full {options}')
             yield (tmp_path / name).read_text(encoding="utf-8")
 
     @pytest.mark.parametrize("correction", [WEAKER, "undo 4"])

@@ -94,10 +94,9 @@ def test_the_demo_tells_its_story_and_leaves_nothing_behind(tmp_path):
         "Bo dies",
         "the chance of this death",
         "owed a die that was never rolled: a d4 for Ada's Bless",
-        "Bo lives",
-        "d20 8 + 5 + 3 (Bless) = 16 against AC 15. A hit.",
-        "d20 11 + 2 + 2 (Bless) = 15",
-        "Concentration on Bless ends.",
+        "With Bless, Bo's save against Drake succeeds. Bo lives.",
+        "Ada's attack on Drake now hits on a total of 16",
+        "Ada loses Bless",
         "21/30",
         "DEAD",
     ):

@@ -185,7 +185,7 @@ def test_a_late_preview_is_dropped(history):
     expect(rule(history, "Strike", 6).locator("output")).to_have_attribute("aria-busy", "true")
     tap(history, "Cancel")
     dialog = rule(history, "Strike", 10)
-    expect(dialog).to_contain_text("Struck: hit Wolf")
+    expect(dialog).to_contain_text("on Wolf is taken back")
     with history.expect_response(COMMANDS) as late:
         held[0].continue_()
     late.value.finished()
@@ -222,7 +222,7 @@ def test_a_correction_that_reaches_a_hold_asks_which_way(site, gm, visit, way, l
     dialog.get_by_label("Line").fill("hit Bo 1")
     tap(history, "Answer")
     answer(history, "which correction 14 holds", way)
-    expect(dialog).to_contain_text("Inserted: hit Bo 1")
+    expect(dialog).to_contain_text("The hit on Bo is added to the story")
     confirm(history)
     gm.has("Bo", vitality=left)
 

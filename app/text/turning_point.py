@@ -1,0 +1,74 @@
+"""The first sentence of a correction's story: what is put in, taken out or changed, and the roll that it turns.
+
+With Bless, Korga's attack on Varrek hits.
+Orc's hit on Mira now does 3 damage instead of 10.
+"""
+
+from collections.abc import Sequence
+
+from wyrdlog.app.text.deeds import capitalised
+from wyrdlog.app.text.entry_diffs import EntryDiff
+from wyrdlog.app.text.fates import Fates
+from wyrdlog.app.text.retelling import damage, result
+from wyrdlog.app.text.titles import roll_title, title
+from wyrdlog.ledger.events.core import Joined
+from wyrdlog.rules.corrections.correction import Correction
+from wyrdlog.wording import counted, listed
+
+EDITS_NAMED = 2
+
+
+def what_changes(changes: Sequence[EntryDiff], correction: Correction, fates: Fates, is_a_merge: bool) -> str:
+    edits = [change for change in changes if change.is_edited]
+    turn = _turned_roll([change for change in changes if not change.is_edited], fates)
+    count = max(len(edits), len(correction.edited))
+    if is_a_merge:
+        brought = f"The other copy brings {counted(count, 'entry', 'entries') if count else 'no new entry'}."
+        return f"With what the other copy brings, {turn}." if turn else brought
+    if not edits:
+        return _with("the story is played again" if changes or correction.annotated else "nothing changes", turn)
+    titles = {edit.title: None for edit in edits}
+    others = counted(count - 1, "other entry", "other entries")
+    what = listed(titles) if count == len(titles) <= EDITS_NAMED else f"{edits[0].title} and {others}"
+    is_one = count == 1
+    are = "is" if is_one else "are"
+    if all(edit.now.version.is_out for edit in edits):
+        return f"Without {what}, {turn}." if turn else capitalised(f"{what} {are} taken back.")
+    if all(edit.is_new for edit in edits):
+        added = f"count{'s' * is_one} again" if edits[0].was else f"{are} added to the story"
+        return f"With {what}, {turn}." if turn else capitalised(f"{what} {added}.")
+    return _with(_amendment(edits[0]) if is_one else f"{what} are corrected", turn)
+
+
+def _with(cause: str, turn: str) -> str:
+    return capitalised(f"{cause}, and as a result {turn}." if turn else f"{cause}.")
+
+
+def _turned_roll(changes: Sequence[EntryDiff], fates: Fates) -> str:
+    """The first roll that comes out the other way. One by or at someone whose fate changes is preferred."""
+    turned = [(roll, one.name_of(roll.who)) for one in changes if not one.held for roll in one.turned_rolls()]
+    names = {fate.name for fate in fates.changed}
+    turned.sort(key=lambda pair: names.isdisjoint([pair[0].against, pair[1]]))
+    return f"{roll_title(*turned[0])} {result(turned[0][0])}" if turned else ""
+
+
+def _amendment(edit: EntryDiff) -> str:
+    """The plainest difference between an entry as it was and as it is amended."""
+    assert edit.was
+    was_called, called = title(edit.was.version, edit.name_of), edit.title
+    if not edit.now.version.stands:
+        return f"{called} can no longer happen"
+    if was_called != called:
+        return f"{called} takes the place of {was_called}"
+    for roll in edit.turned_rolls():
+        return f"{roll_title(roll, edit.name_of(roll.who))} now {result(roll)}"
+    old, new = damage(edit.was), damage(edit.now)
+    if len(old) == len(new) == 1 and old != new and not edit.held:
+        return f"{called} now does {sum(new.values()):,} damage instead of {sum(old.values()):,}"
+    for was, now in edit.rolls():
+        if was.total != now.total:
+            called = roll_title(now, edit.name_of(now.who))
+            return f"{called} comes to {now.total} instead of {was.total}, and still {result(now)}"
+    if joined := [event.name for event in edit.now.events if type(event) is Joined]:
+        return f"{listed(joined, most=3)} start{'s' * (len(joined) == 1)} out with a different sheet"
+    return f"{called} is corrected"
