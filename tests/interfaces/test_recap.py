@@ -38,11 +38,58 @@ def test_a_recap_is_what_an_absent_player_wants_and_no_dice_log(gm, tmp_path, op
     gm.play(f"kill Wolf --cause spear\nfight end\ngive Mira pelt\nundo {struck} --why 'she had cover'")
     gm.play(f"export recap.md --session 3 {options}")
     text = (tmp_path / "recap.md").read_text()
-    for news in ("## Session 3: The ford (2020-03-01)", "ferry", "Wolf dies", "Still standing: Mira", "pelt", "cover"):
+    for news in ("## Session 3: The ford (2020-03-01)", "ferry", "Mira fights Wolf. Wolf dies.", "pelt", "cover"):
         assert news in text
     assert "3d6" not in text
     assert "is hit" not in text
-    assert ("abbot" in text) == ("Dead: Wolf" in text) == (not options)
+    assert ("abbot" in text) == (not options)
+
+
+class TestWhatIsPosted:
+    @pytest.fixture
+    def recap(self, gm, tmp_path):
+        gm.play("session end\nsession start\nadd Bo hp=10 --game 5e\nadd Orc hp=5 --game 5e --minion --count 2")
+
+        def recap(options="--session 3 --players"):
+            gm.play(f"export recap.md --force {options}")
+            return (tmp_path / "recap.md").read_text("utf-8")
+
+        return recap
+
+    def test_a_fight_is_whom_they_fought_who_fell_and_how_it_ended(self, gm, recap):
+        gm.play("add Lurker hp=5 --game 5e --npc\nfight start Bo,Mira,Orc1,Orc2,Lurker\nhit Orc1 5 --from Bo")
+        gm.play("hit Bo 10 --from Orc2\nfight end")
+        told = "- Mira and Bo fight Orc x2 and Lurker. Orc1 dies. Orc2 and Lurker are left standing. Bo is left dying."
+        assert f"{told} The fight ends in round 1.\n" in recap("--session 3")
+        assert "- Bo fights Orc x2. Orc1 dies. Bo is left dying. The fight ends in round 1.\n\n" in recap()
+
+    def test_blows_are_a_fight_without_fight_start_and_a_fight_with_no_foe_in_sight_is_none(self, gm, recap):
+        gm.play("fight start Bo,Orc1\nfight end")
+        assert "fight" not in recap()
+        gm.play("hit Bo 10 --from Orc1\nheal Bo 3\nwait 1 hour\nhit Orc2 1 --from Bo")
+        assert "- Bo fights Orc1. Bo goes down, but is back up by the end.\n- Bo fights Orc2.\n" in recap()
+
+    def test_what_was_won_is_added_up(self, gm, recap):
+        gm.play("gain party gold 20\ngain party gold 5\ngive Bo torch\ndrop Bo torch\ngive Bo ring\nspend Bo gold 3")
+        assert "- Mira and Bo gain 25 gold each.\n- Bo gains the ring.\n- Bo parts with 3 gold.\n" in recap()
+
+    def test_a_death_overturned_a_week_later_is_in_both_recaps(self, gm, recap):
+        blow = gm.entry("hit Bo 30 --from Orc1")
+        gm.play(f"session end\nsession start\namend {blow} 'hit Bo 3 --from Orc1' --why misheard")
+        ruling = "is corrected, and now does 3 damage (misheard). Bo's death is overturned.\n"
+        assert f"- Orc1's hit on Bo {ruling}" in recap()
+        assert f"- Orc1's hit on Bo in session 3 {ruling}" in recap("--session 4 --players")
+
+    def test_a_ruling_that_was_taken_back_is_no_news(self, gm, recap):
+        gm.play("hit Bo 3 --from Orc1\namend last 'hit Bo 4 --from Orc1'\nundo\nhit Bo 1\nundo")
+        assert "Rulings" not in recap()
+
+    @pytest.mark.parametrize(("was", "now", "dies"), [(30, 3, True), (3, 30, False)])
+    def test_a_held_death_is_told_as_it_was_played(self, gm, recap, was, now, dies):
+        blow = gm.entry(f"hit Bo {was} --from Orc1")
+        gm.play(f"note dusk\namend {blow} 'hit Bo {now} --from Orc1' --until {blow + 1}")
+        told = recap()
+        assert ("Bo dies" in told, "overturned" in told, "stays as it was played" in told) == (dies, False, True)
 
 
 def test_users_text_stays_text_in_markdown(gm, tmp_path):

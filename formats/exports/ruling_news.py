@@ -1,0 +1,134 @@
+"""What was ruled, for a recap: each correction with its reason and any death that it overturned, and each dispute."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
+
+from wyrdlog.app.text.deeds import capitalised, when
+from wyrdlog.app.text.entries import since_any_reaction
+from wyrdlog.app.text.retelling import result
+from wyrdlog.app.text.titles import title
+from wyrdlog.ledger.entry import REACT
+from wyrdlog.ledger.events import Harmed, Tested
+from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import Attempted, Glimpsed
+from wyrdlog.ledger.events.corrections import Held
+from wyrdlog.ledger.kept import MERGE
+from wyrdlog.projections.queries.deaths import Deaths
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.public import is_a_death, recorded
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.versions import Version
+from wyrdlog.wording import listed, sentence
+
+EDITS_NAMED = 3
+BOOKKEEPING = ("next", "fight", "session", "scene", "dispute", "uphold")
+"""The verbs whose corrections are no news in themselves."""
+
+
+@dataclass
+class Ruling:
+    """One correction, as far as this reader knows of it."""
+
+    why: str = ""
+    edits: list[str] = field(default_factory=list)
+    spared: list[tuple[str, Collection[str]]] = field(default_factory=list)
+    """Each name whose death it took away, with the names of all who die in the same fight as things now stand."""
+    killed: list[str] = field(default_factory=list)
+    is_held: bool = False
+
+    def sentences(self) -> Iterator[str]:
+        if self.edits:
+            yield capitalised(listed(self.edits, most=EDITS_NAMED)) + (f" ({self.why})." if self.why else ".")
+        for name, dead in self.spared:
+            yield capitalised(
+                f"{name} still dies, but at another moment." if name in dead else f"{name}'s death is overturned."
+            )
+        spared = {name for name, _ in self.spared}
+        yield from (f"As a result, {name} dies." for name in self.killed if name not in spared and self.edits)
+        if self.is_held and self.edits:
+            yield "Some of what followed stays as it was played."
+        if self.why and self.spared and not self.edits:
+            yield sentence(f"The reason: {self.why}")
+
+
+class RulingNews:
+    def __init__(self, view: HistoryView, held: Deaths) -> None:
+        self.view, self.held = view, held
+        self.rulings: dict[int, Ruling] = {}
+        self.disputes: list[str] = []
+
+    def items(self) -> list[str]:
+        return [*filter(None, (" ".join(ruling.sentences()) for ruling in self.rulings.values())), *self.disputes]
+
+    def add(self, replayed: ReplayedEntry, dead: Collection[str] = (), only: int = 0) -> None:
+        """Take in what was ruled on one entry, or `only` what one correction did. `dead` are those of its fight."""
+        versions, name_of = since_any_reaction(self.view, replayed.versions), partial(self.view.name_in, replayed)
+        now = versions[-1]
+        where = (
+            f"in session {replayed.opening.session}" if only and replayed.opening.session else when(replayed.opening)
+        )
+        if only in (0, now.ruled) and (edit := self._edit(replayed, versions, where)):
+            self._ruling(now.ruled, replayed).edits.append(edit)
+        for id in dict.fromkeys(event.who for one in versions for event in recorded(one) if is_a_death(event)):
+            if (id, replayed.number) in self.held or not (name := name_of(id)):
+                continue  # the table's own story of that death stands
+            dies = [any(is_a_death(e) and e.who == id for e in decode(one.played_within)) for one in versions]
+            turns = [one.entry for one, (was, has) in zip(versions[1:], pairwise(dies), strict=True) if was != has]
+            by = turns[-1] if turns else now.entry
+            if only in (0, by) and not dies[-1]:
+                self._ruling(by, replayed).spared.append((name, dead))
+            elif only in (0, by) and not dies[0]:
+                self._ruling(by, replayed).killed.append(name)
+        for event in replayed.events:
+            if type(event) is Held and event.correction in self.rulings:
+                self.rulings[event.correction].is_held = True
+        if not only:
+            self._add_dispute(replayed, where)
+
+    def _ruling(self, number: int, replayed: ReplayedEntry) -> Ruling:
+        """What a hidden correction did to one entry is kept apart from what it did to others, as in the log."""
+        by = self.view.signature(number)
+        return self.rulings.setdefault(number if by else -replayed.number, Ruling(by.why if by else ""))
+
+    def _edit(self, replayed: ReplayedEntry, versions: list[Version], where: str) -> str:
+        """A clause for the ruling on an entry. A slip that was undone, a reaction and a merge are no rulings."""
+        first, now = versions[0], versions[-1]
+        by = self.view.signature(now.ruled) if now.ruled else None
+        if not now.ruled or now.standing == "undone" or now.verb in BOOKKEEPING or (by and by.verb in (REACT, MERGE)):
+            return ""
+        name_of = partial(self.view.name_in, replayed)
+        called, was_called = title(now, name_of), title(first, name_of)
+        is_another, called = called != was_called, f"{called} {where}".strip()
+        if now.is_out:
+            return "" if now.is_inserted else f"{called} is taken back"
+        if now.is_inserted:
+            return f"{called} was forgotten, and now counts"
+        if (first.command, first.events) == (now.command, now.events) or (by and by.verb in ("undo", "redo")):
+            return ""
+        if is_another:
+            return f"{called} takes the place of {was_called}"
+        was, outcome = _result(first), _result(now)
+        return f"{called} is corrected" + (f", and now {outcome}" if outcome and outcome != was else "")
+
+    def _add_dispute(self, replayed: ReplayedEntry, where: str) -> None:
+        view = self.view
+        disputed = view.signature(view.disputes[replayed.number]) if replayed.number in view.disputes else None
+        if by := disputed or view.upholding(replayed.number):
+            called = capitalised(f"{title(replayed.version, partial(view.name_in, replayed))} {where}".strip())
+            verdict = "is still in dispute" if disputed else "was disputed, and that is settled"
+            self.disputes.append(f"{called} {verdict}{by.why and f' ({by.why})'}.")
+
+
+def _result(version: Version) -> str:
+    """How an entry comes out, such as `misses` or `does 7 damage`."""
+    events = decode(version.events)
+    if harms := [event.damage for event in events if isinstance(event, Harmed)]:
+        return f"does {sum(harms):,} damage"
+    for event in events:
+        if isinstance(event, Glimpsed):
+            return "misses" if event.what == "missed" else "hits"
+        if isinstance(event, Tested | Attempted):
+            return result(event)
+    return ""
