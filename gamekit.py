@@ -22,13 +22,13 @@ from wyrdlog.projections.character import Character, Condition, Effect, Gauge, I
 from wyrdlog.projections.fold import condition_ended, condition_gained
 from wyrdlog.projections.handlers import on_sheet
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
-from wyrdlog.projections.names import NoSuchName, pick, pick_text, plain, suggestion
+from wyrdlog.projections.names import NoSuchName, pick, pick_by_any_word, pick_text, plain, suggestion
 from wyrdlog.refusal import Refusal, too_new
 from wyrdlog.rules.command import (
     Choice, Command, NotApplicable, TypedAt, alive, hit_from, members, refuse_in_a_fight, source_fields,
 )
 from wyrdlog.rules.common.acting import (
-    Attacking, SeatBonus, Tending, able_healer, refuse_without_damage, unable_to_tend,
+    Attacking, SeatBonus, Tending, able_healer, healing, refuse_without_damage, unable_to_tend,
 )
 from wyrdlog.rules.common.clock import WorstDice, pass_time, refuse_if_deadly
 from wyrdlog.rules.common.conditions import (
@@ -78,7 +78,7 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     # The rest are for a game that builds on a shared rule.
     # Attacks and aid. `Attempted` and `Tended` are what players see of a roll that involves an NPC.
     "Attacking", "refuse_without_damage", "refuse_if_unable", "Attempted",
-    "Tending", "able_healer", "unable_to_tend", "Tended",
+    "Tending", "able_healer", "unable_to_tend", "Tended", "healing",
     # Effects: what they can do in the game, and what bears on one roll
     "Effects", "Effect", "Bearing", "Boost", "Thrown", "Applied", "DAMAGE", "LOSES", "Shift",
     "end_effect", "end_all_effects",
@@ -98,7 +98,7 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     # Dice
     "notation", "AMOUNT", "Purpose", "Reading", "WorstDice",
     # Matching what was typed
-    "plain", "hyphenated", "pick", "pick_text", "suggestion", "NoSuchName",
+    "plain", "hyphenated", "pick", "pick_by_any_word", "pick_text", "suggestion", "NoSuchName",
     # Reading monsters, and rules files
     "Bestiary", "Foe", "SavedAttack", "Words", "Recharge",
     "NoteUnused", "Interpreter", "RulesFile", "registry", "too_new",

@@ -115,6 +115,29 @@ def number_in_words(name: str) -> str:
     return " ".join(word.upper() if len(word) == 2 else word for word in words)  # BR, PW and HP
 
 
+_ADJECTIVE = re.compile(
+    r"""(\w+[ -])?(\w{2,}[^e\W]ed|\w{3,}(less|ful|ous|[ai]ble|bound))
+    | (in|on|off|out|under)[ -].+
+    | (bleed|burn|chok|drown|dy|fly|freez|hid|rag|sleep|starv)ing
+    | (brok|beat|froz|hidd|shak|strick|fall|lad|drunk)en
+    | afraid | angry | asleep | blind | deaf | dizzy | drunk | hungry | hurt | lame | mute | prone | sick | slow
+    | stuck | thirsty | weak | weary | wet""",
+    re.VERBOSE,
+)
+
+
+def is_an_adjective(condition: str) -> bool:
+    """Whether a condition's name can surely follow "is": `hexed` and `on fire` can, and `shield` cannot."""
+    return bool(_ADJECTIVE.fullmatch(condition.lower()))
+
+
+def having(condition: str, adverb: str = "") -> str:
+    """What follows the name of someone with a condition: `is already hexed`, or `already has the condition Shield`."""
+    if is_an_adjective(condition):
+        return f"is {adverb and f'{adverb} '}{condition}"
+    return f"{adverb} has the condition {condition.title()}".lstrip()
+
+
 def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?")) else f"{text}."
 

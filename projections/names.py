@@ -66,16 +66,30 @@ def pick(typed: str, choices: Iterable[tuple[str, T]], what: str, when_none: str
     `when_none` and `next` are the refusal's hint and next command if there are no choices at all.
     """
     choices = list(choices)
-    near = fitting(typed, choices)
-    if near and all(choice == near[0][1] for _, choice in near):
-        return near[0][1]
-    if near:
-        raise Refusal(f"'{typed}' could be {listed((name for name, _ in near), 'or')}.", "Type more of it.")
+    if near := fitting(typed, choices):
+        return _the_one(typed, near)
     names = [name for name, _ in choices]
     cause = f"There is no {what} '{typed}'."
     if not names:
         raise NoSuchName(cause, when_none, next=next)
     raise NoSuchName(cause, suggestion(typed, names) or f"Choose from {listed(names, most=40)}.")
+
+
+def pick_by_any_word(typed: str, choices: Iterable[tuple[str, T]], what: str, when_none: str = "", next: str = "") -> T:
+    """Like `pick`, but where no name begins so, a later word may: `key` finds the silver key."""
+    choices = list(choices)
+    if not fitting(typed, choices):
+        begun = [(name, choice) for name, choice in choices if f" {plain(typed)}" in plain(name)]
+        whole = [(name, choice) for name, choice in begun if f" {plain(typed)} " in f"{plain(name)} "]
+        if found := whole or begun:
+            return _the_one(typed, found)
+    return pick(typed, choices, what, when_none, next)
+
+
+def _the_one(typed: str, near: list[tuple[str, T]]) -> T:
+    if any(choice != near[0][1] for _, choice in near):
+        raise Refusal(f"'{typed}' could be {listed((name for name, _ in near), 'or')}.", "Type more of it.")
+    return near[0][1]
 
 
 def pick_text(typed: str, texts: Iterable[str], what: str, when_none: str = "", next: str = "") -> str:

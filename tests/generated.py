@@ -20,6 +20,7 @@ aspect party Brave
 NEWCOMERS = [
     "add Ada hp=14 ac=12 con=14 level=3 resist_fire=1 --game 5e",
     "add Ben hp=9/12 wis=14 dex_save=4 --game 5e",
+    "add Purse --bare",
 ]
 """They join as play begins, so that a correction may reach their `add`."""
 
@@ -33,7 +34,7 @@ WORDS = {
     "HERO": ["Ada", "Ben"],
     "DAMAGE": ["2", "12", "1d8+2 --type fire", "2d6 --type cold", "1d6+2[piercing]+1d6[fire]"],
     "STATE": ["poisoned", "prone", "paralyzed", "petrified", "unconscious", "invisible", "restrained", "hexed"],
-    "ANY": ["Mira", "Bo", "Ash", "Kael", "Zird", "Ann", "Wolf1", "Sera", "Ada", "party", "Wolf*"],
+    "ANY": ["Mira", "Bo", "Ash", "Kael", "Zird", "Ann", "Wolf1", "Sera", "Ada", "party", "Wolf*", "Purse"],
     "AMOUNT": ["1", "3", "7", "14", "25", "1d6", "2d6+2", "3d8", "1d4-2"],
     "ATTRIBUTE": ["corpus", "corpus", "anima", "spiritus"],
     "CONDITION": [*LEVELS, *SPECIAL, "bleeding", "bleeding"],
@@ -82,7 +83,7 @@ rest {short|full|{TIME}} {||Mira|Kael --care} {|--through|--paused}
 hit {ANY} {AMOUNT}
 hit {FOREST} {AMOUNT} {|--from Titan|--from Wolf1|--to {ATTRIBUTE}|--absorb|--bypass|--slay}
 hit {FOREST} {AMOUNT}
-heal {ANY} {AMOUNT}
+heal {ANY} {AMOUNT} {|--from Bo|--from Titan|--from herbs}
 heal {FOREST} {2 --attribute {ATTRIBUTE}|--order {1|2|3}}
 check {ONE} {ATTRIBUTE} {|--sight|--learned|--advantage major}
 save {FOREST} {ATTRIBUTE} {|--might 6|--from Titan} {|--damage {AMOUNT}|--damage 2d6 --half}
@@ -104,7 +105,7 @@ echo Ash {learned|item {ITEM}|skill Burnt|vow Burnt}
 hit {AETHER} {AMOUNT} {|--crushing|--ballistic}
 hit Kael 25; aid Kael {medicine --target 60|potion 1d4}; wait {3|5|9} counts
 drain {AETHER} {AMOUNT}
-heal {AETHER} {AMOUNT}
+heal {AETHER} {AMOUNT} {|--from Sera}
 check {AETHER} 55
 aid {AETHER} {medicine --target 60|mend 1d6|potion 2} {|--healer Sera}
 wait {1|3|7} counts
@@ -116,9 +117,13 @@ compel Zird Brave {|--refuse}
 concede Zird
 hit Ann {AMOUNT} {|--pool luck}
 gain {ANY} {gold|gold|luck|ki} {|3|1d6}
-gain party gold 4; spend {ANY} gold {1|3|9} {||--to Bo|--to Ann}
+gain party gold 4; spend {ANY} gold {1|3|9} {||--to Bo|--to Ann|--to Purse}
+gain {party|party,Purse|Ann,Wolf*} {gold|ki} {7|20|3d6} --split
+add Lurker --npc --game freeform; fight start Lurker; reveal Lurker; fight end; retire Lurker
+add Sarn --bare {|--npc}; afflict Sarn wet; cure Sarn wet; effect {Sarn|Purse} Ritual --for {TIME}
+{hit Ann 1 --from Sarn|retire Sarn|give Purse {ITEM}}
 pool {ANY} {ki 2|luck 3|gold 9} {|--refills {short|session|never}}; spend {ANY} {ki|luck}
-give Ann {ITEM}; drop {Ann|Mira} {ITEM} --to {Bo|Zird}
+give Ann {ITEM}; drop {Ann|Mira} {ITEM} --to {Bo|Zird|Purse}
 afflict {Ann|Zird|Kael} {hexed|wet} {|--for {TIME}}; cure {Ann|Zird|Kael} {hexed|wet}
 arm {ONE} {claw|sling} {AMOUNT} {|--ranged|--bonus 2}; attack {ONE} {ONE} {|--with claw|--dice 1,1}
 arm {Ann|Kael} knife {AMOUNT}; attack {Ann|Kael} {Ann|Kael}
@@ -175,7 +180,7 @@ effect {SIDE} {TITLE} {attack|attacked|save.death|check.initiative|check.stealth
 effect Ada Hex damage+=1d6[necrotic] --against {Ben|Orc} {TERMS}; attack Ada {Ben|Orc} --bonus {5|1d4+5} --damage 1
 effect Ben Sneak damage+=2d6 --optional {|--uses 1}; attack Ben {Ada|Orc} --bonus 6 --damage 1 --plus Sneak
 effect {SIDE} {TITLE} --each-turn '{hit 1d4 --type fire|heal 1d6|temp 1d4}' {TERMS}
-save {SIDE} dex --vs 13 --damage 1d4 --half {|--bonus 1d4}; {heal {SIDE} 2d6|concentrate {HERO} --off}
+save {SIDE} dex --vs 13 --damage 1d4 --half {|--bonus 1d4}; {heal {SIDE} 2d6 {|--from {HERO}}|concentrate {HERO} --off}
 """.strip().splitlines()
 OTHER_EFFECTS = """
 effect Zird 'On fire' check+=2 --optional --uses 2 {CLOCK}; check Zird --vs 2 {+on|+on +on|--bonus 1d4}

@@ -26,6 +26,7 @@ HEADS = {
     "format-2-b": "eef2df8409ad18ffbbb3b5c9f305eaef9fa1a10933e11cd65fbc30b39e8e42ea",
     "format-2-c": "564aac4c89436087329a6d617fde5464599af0a182f91f5589897c40886a75c7",
     "format-2-d": "5f929ad0ac33b233b241422f5f80c6626a67cb5c7c3a46757415f14cde92c5f1",
+    "format-2-e": "3ae07c0bffb16cd0b180bc118ae4c08d38d5114a67fd300285fdf181609f7fc1",
 }
 
 

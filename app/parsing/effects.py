@@ -80,5 +80,5 @@ def with_its_line(command: Command, state: State, parse: Callable[[str, Sequence
             "The line of --each-turn can name no one, and is not itself secret.",
             "Give --from or --secret to the effect.",
         )
-    source = {"source": Ref("", fields["title"])} if "source" in vars(line) and not vars(line)["source"] else {}
+    source = {"source": Ref("", fields["title"])} if verb == "hit" and not vars(line).get("source", True) else {}
     return command.but(each_turn_command=(line.tag, command_codec.dump(line.but(who=(PARTY,), **source))))

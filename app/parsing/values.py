@@ -10,7 +10,7 @@ from wyrdlog.app.parsing.last import LAST, is_last
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import ROUND, SECONDS, WEEK, Duration, Unit
 from wyrdlog.projections.caches import page_index
-from wyrdlog.projections.names import NoSuchName, fitting, namesakes, pick, plain, spelling
+from wyrdlog.projections.names import NoSuchName, fitting, namesakes, pick, pick_by_any_word, plain, spelling
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import members
@@ -302,4 +302,6 @@ def item(text: str, state: State, owners: tuple[str, ...]) -> Ref:
     for owner in members(state, owners):
         for id, held in state.characters[owner].items.items():
             carried.setdefault(spelling(held.name), Ref(id, held.name))
-    return pick(text, ((ref.name, ref) for ref in carried.values()), "item of theirs called", "They carry nothing.")
+    return pick_by_any_word(
+        text, ((ref.name, ref) for ref in carried.values()), "item of theirs called", "They carry nothing."
+    )

@@ -6,8 +6,9 @@ from wyrdlog.ledger.events import actions
 from wyrdlog.ledger.events.actions import Action, ActionKind
 from wyrdlog.projections.character import Character
 from wyrdlog.rules.common.actions.costs import can_pay
+from wyrdlog.rules.common.actions.text import attack_in_words, line_in_words
 from wyrdlog.rules.game_text import Change, Row, Sentences, says, tells
-from wyrdlog.wording import quoted, sentence
+from wyrdlog.wording import sentence
 
 LABELS: dict[ActionKind, str] = {
     "action": "Actions",
@@ -20,12 +21,12 @@ LABELS: dict[ActionKind, str] = {
 
 
 def in_full(action: Action) -> str:
-    """An action with its costs and lines, such as `Bind (slot2): save wis --vs 15; then afflict restrained`."""
+    """An action with its costs and lines, such as `Bind (slot2): Wis save against 15; then restrained`."""
     if action.attack and action.is_only_an_attack:
-        return str(action.attack)
+        return attack_in_words(action.attack)
     notes = [f"{cost.amount} {cost.thing}" if cost.amount > 1 else cost.thing for cost in action.costs]
     notes += [f"level {action.level}"] if action.level else []
-    lines = "; ".join(" ".join(quoted(word) if " " in word else word for word in line) for line in action.lines)
+    lines = "; ".join(map(line_in_words, action.lines))
     leaves = action.lines and action.leaves and f" [left to the table: {action.leaves}]"
     return action.name + (f" ({', '.join(notes)})" if notes else "") + (lines and f": {lines}") + (leaves or "")
 
@@ -61,5 +62,5 @@ def action_used(event: actions.ActionUsed, at: Change[Character]) -> str:
     return Sentences(f"{deed}.", event.leaves and sentence(f"Left to the table: {event.leaves}"))
 
 
-says(actions.Armed, lambda event, at: f"Armed with {at.now.attacks[event.name]}.", runs_on=True)
+says(actions.Armed, lambda event, at: f"Armed with {attack_in_words(at.now.attacks[event.name])}.", runs_on=True)
 says(actions.Forgot, lambda event, at: f"{at.name} no longer has {event.name}.")

@@ -8,6 +8,7 @@ from wyrdlog.app.ledgers import diverged_copies
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text import entries, fights, sheets
 from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.sources import with_sources
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
@@ -39,7 +40,7 @@ def items(view: HistoryView) -> list[AgendaItem]:
     if state.fight:
         found.append(AgendaItem("fight", f"A fight is under way: {fights.moment(state)}."))
     for who in state.characters.having(lambda who: who.away or not who.is_idle):
-        found += [AgendaItem(kind, sentence(text), who.name) for kind, text in _items_for(who)]
+        found += [AgendaItem(kind, sentence(text), who.name) for kind, text in _items_for(with_sources(who, state))]
     return found
 
 

@@ -17,7 +17,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.effects.text import doing, until
 from wyrdlog.rules.game import game_of, text_of
-from wyrdlog.wording import counted, listed
+from wyrdlog.wording import counted, is_an_adjective, listed
 
 TERMS = {
     "name": "is called {}",
@@ -163,8 +163,14 @@ def _status(who: Character) -> str:
 def _facts(who: Character, state: State) -> dict[str, Any]:
     predecessor = state.characters.get(who.succeeds)
     succeeds = predecessor.name if predecessor else "someone who has left play" if who.succeeds else ""
-    actions = [in_full(action) for action in who.actions.values() if not action.attack]
-    return who.facts(state.rules) | {"game": game_of(who).title, "succeeds": succeeds, "actions": actions}
+    actions = [in_full(action) for action in who.actions.values() if not action.is_only_an_attack]
+    attacks = [in_full(action) for action in who.actions.values() if action.is_only_an_attack]
+    return who.facts(state.rules) | {
+        "game": game_of(who).title,
+        "succeeds": succeeds,
+        "actions": actions,
+        "attacks": attacks,
+    }
 
 
 def _changed(key: str, was: Any, now: Any, terms: Mapping[str, str]) -> Iterator[Clause]:
@@ -203,7 +209,7 @@ def _filled(term: str, value: Any) -> Clause:
         words = {key: _in_words(key, part) for key, part in value.items()}
         return Clause(verb, rest.format(" ".join(filter(None, words.values())), **words))
     titled = str(value).replace("-", " ").title()
-    if rest == "{Titled}" and " " in titled:  # a name such as Extreme Corpus is no adjective
+    if rest == "{Titled}" and not is_an_adjective(titled):
         return Clause("has", f"the condition {titled}")
     return Clause(verb, rest.format(value, Titled=titled))
 

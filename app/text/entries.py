@@ -9,6 +9,7 @@ from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text.differences import changed_sheets
 from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.narration import EVERY_LINE as EVERY_LINE
 from wyrdlog.app.text.narration import abridged, dice_line, dice_of, die_text, holds_beside, numbered, own_and_held
 from wyrdlog.app.text.titles import title
 from wyrdlog.ledger.entry import REACT, Entry, verb_of
@@ -29,7 +30,6 @@ from wyrdlog.rules.turn import NOT_IN_PLAY
 from wyrdlog.wording import counted, entries_listed, listed, sentence, source_in_words
 
 LINES_IN_A_LOG = 12
-EVERY_LINE = 1_000_000
 PAST_TENSES = {"undo": "struck", "redo": "reinstated", "amend": "amended", "insert": "inserted", "merge": "merged"}
 
 

@@ -15,8 +15,9 @@ _BREAK = re.compile("\r?\n")
 _INDENT = "    "
 
 
-Role = Literal["", "vital", "advice"]
-"""A `vital` line tells of a change of status, and is never left out to save room. `advice` says what to type."""
+Role = Literal["", "vital", "routine", "advice"]
+"""A `vital` line tells of a change of status, and is never left out to save room. A `routine` one is a save that fell
+due, was passed and changed nothing, and is left out first. `advice` says what to type."""
 
 
 class Line(NamedTuple):

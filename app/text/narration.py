@@ -8,9 +8,11 @@ from typing import NamedTuple
 from wyrdlog.app.text import actions, builds, effects, fights, shared_events  # noqa: F401 - they register their tellers
 from wyrdlog.app.text.differences import difference
 from wyrdlog.app.text.line import Line, Role, advice
+from wyrdlog.app.text.sources import with_its_source, with_sources
 from wyrdlog.games import registry
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import spoken
+from wyrdlog.ledger.events import Tested
 from wyrdlog.ledger.events.core import Joined, Rolled, TimePassed, TimersRan
 from wyrdlog.ledger.events.corrections import Held, SheetRestored
 from wyrdlog.projections.holds import Layout
@@ -21,6 +23,8 @@ from wyrdlog.wording import listed
 TONES_BY_PRIORITY: tuple[Tone, ...] = ("", "faint", "title", "good", "warn", "harm")
 """A line that tells several events takes whichever of their tones is latest here."""
 MOST_DICE_SHOWN = 16
+MOST_ROUTINE_SHOWN = 2
+EVERY_LINE = 1_000_000
 
 
 class Statement(NamedTuple):
@@ -141,6 +145,7 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
     elapsed: dict[str, int] = {}
     latest: dict[str, int] = {}  # the last line about each character
     changed: set[str] = set()  # the characters whose change of status no line has told yet
+    fresh: set[int] = set()  # the lines that begin a moment, and so do not follow from the line before
     summoned: set[str] = set()  # their attacks and gear are known from the first of their kind
     imports = builds.summed_up(steps[span])
     for index, own_step in enumerate(steps[span], span.start):
@@ -160,7 +165,10 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
         was, now = before.characters.get(who), after.characters.get(who)
         if was is not now and was and now and was.status != now.status:
             changed.add(who)
-        if teller is None or not (text := teller.tell(event, change := Change(was, now, before, after))):  # type: ignore[type-var]
+        if teller is None:
+            continue
+        change = Change(was and with_sources(was, before), now and with_sources(now, after), before, after)  # type: ignore[type-var]
+        if not (text := teller.tell(with_its_source(event, before), change)):
             continue
         sentences, deed = (text.each, text.deed) if isinstance(text, Sentences) else ((text,), "")
         if was is not now and (loose := effects.not_tied_in_words(step)):
@@ -175,11 +183,24 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
         if who != subject and (name := change.name) and not has_whole(name, line.text):
             line = line.prefixed(f"{name}: ")
         latest[who] = len(lines)
+        if not subject:
+            fresh.add(len(lines))
         lines.append(line.prefixed(when) if when and who in elapsed else line)
         subject, when, is_timed = who, "", is_timed or bool(when)
     for who in changed & latest.keys():
         lines[latest[who]] = lines[latest[who]]._replace(role="vital")
+    fresh.add(len(lines))
+    for index, line in enumerate(lines) if length else ():
+        has_no_sequel = index + 1 in fresh or isinstance(lines[index + 1].steps[0].event, Tested)
+        if has_no_sequel and _is_a_pass(line):
+            lines[index] = line._replace(role="routine")
     return lines
+
+
+def _is_a_pass(line: Statement) -> bool:
+    """Whether a line tells of a successful test and nothing else."""
+    event = line.steps[0].event
+    return len(line.steps) == 1 and isinstance(event, Tested) and event.success and not line.role
 
 
 def has_whole(words: str, text: str) -> bool:
@@ -213,8 +234,21 @@ def labelled(lead: str, lines: Iterable[Line]) -> list[Line]:
     return [line._replace(lead=(" " * len(lead) if i else lead) + line.lead) for i, line in enumerate(lines)]
 
 
+def _without_routine(lines: list[Line], number: int) -> list[Line]:
+    kept = [line for line in lines if line.role != "routine"]
+    if (passed := len(lines) - len(kept)) <= MOST_ROUTINE_SHOWN:
+        return lines
+    left_out = f"{passed:,} saves were passed, and changed nothing"
+    return [
+        *kept,
+        advice(f"{left_out}: `$next` has them.", f"log --entry {number}")._replace(on_the_web=f"{left_out}."),
+    ]
+
+
 def abridged(lines: list[Line], most: int, number: int) -> list[Line]:
     """About `most` of entry `number`'s lines: the first, the last, and every change of status between them."""
+    if most < EVERY_LINE:
+        lines = _without_routine(lines, number)
     if len(lines) <= most:
         return lines
     middle = range(most // 2, len(lines) - (most - 1) // 2)

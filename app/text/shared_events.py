@@ -11,7 +11,17 @@ from wyrdlog.rules.common.effects.text import lasts
 from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.game import game_named, game_of, mechanics_named, text_of
 from wyrdlog.rules.game_text import Change, says, tells
-from wyrdlog.wording import adding_up, cause_in_words, counted, listed, sentence, signed
+from wyrdlog.wording import (
+    adding_up,
+    cause_in_words,
+    counted,
+    having,
+    is_an_adjective,
+    listed,
+    sentence,
+    signed,
+    source_in_words,
+)
 
 FACES_SHOWN = 20
 REFILLED = {
@@ -176,6 +186,13 @@ def attempted(event: core.Attempted, at: Change[Character]) -> str:
     return f"{deed} {event.against}: {working}. {'Success' if event.success else 'Failed'}."
 
 
+@tells(core.HealingGiven, runs_on=True)
+def healing_given(event: core.HealingGiven, at: Change[Character]) -> str:
+    if event.by == event.who or not event.amount:
+        return ""
+    return f"Healing from {source_in_words(event.by, at.name_of(event.by, event.source))}."
+
+
 @tells(core.Tended)
 def tended(event: core.Tended, at: Change[Character]) -> str:
     return f"{at.name} is tended by {at.name_of(event.by)}. {'Success' if event.success else 'Failed'}."
@@ -209,15 +226,16 @@ def left_over(event: core.LeftOver, at: Change[Character]) -> str:
 def condition_gained(event: core.ConditionGained, at: Change[Character]) -> str:
     source = f", from {event.source}" if event.source else ""
     lasting = lasts(at.now, Condition.of(event).end_timer)
-    return f"{at.name} is {event.condition}{source}{lasting and f', {lasting}'}."
+    return f"{at.name} {having(event.condition)}{source}{lasting and f', {lasting}'}."
 
 
 @tells(core.ConditionEnded, "good", runs_on=True)
 def condition_ended(event: core.ConditionEnded, at: Change[Character]) -> str:
+    name = event.condition
     if event.case is None:
-        return f"No longer {event.condition}."
-    source = next((held.source for held in at.was.conditions[event.condition] if held.case == event.case), "")
-    return f"One case ends{source and f' (from {source})'}, but they are still {event.condition}."
+        return f"No longer {name}." if is_an_adjective(name) else f"The condition {name.title()} ends."
+    source = next((held.source for held in at.was.conditions[name] if held.case == event.case), "")
+    return f"One case ends{source and f' (from {source})'}, but {at.name} {having(name, 'still')}."
 
 
 @tells(core.PoolSet)

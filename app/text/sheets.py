@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from wyrdlog.app.text import actions, fights
 from wyrdlog.app.text.line import Line, advice, bar
 from wyrdlog.app.text.shared_events import RECOVERY, stack
+from wyrdlog.app.text.sources import with_sources
 from wyrdlog.ledger.duration import DAY, spoken
 from wyrdlog.projections.character import Character, Consequence, Count, Gauge, Item
 from wyrdlog.projections.state import State
@@ -19,6 +20,7 @@ LONGEST_NAME_IN_A_COLUMN = 18
 
 def rows(who: Character, state: State, with_effects: bool = True) -> Iterator[Row]:
     """Every row of a sheet: the game's own, and then those that all games share."""
+    who = with_sources(who, state)
     yield from text_of(who).rows(who, state.rules)
     if not text_of(who).tells_conditions:
         for case in who.cases:

@@ -7,12 +7,13 @@ from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import labelled
 from wyrdlog.ledger.notation import die_name, face_name
 from wyrdlog.projections.queries.statistics import Luck, Record, Tally
-from wyrdlog.wording import counted
+from wyrdlog.wording import counted, listed, sentence
 
 UNREMARKABLE = 0.05
 SOURCES_SHOWN = 5
 DICE_SHOWN = 3
 GRAVES_SHOWN = 5
+TIMES = {1: "once", 2: "twice"}
 HEIGHTS = "_▁▂▃▄▅▆▇█"
 CAUTION = "Among many dice and players, about one in twenty will look odd by chance alone."
 
@@ -59,6 +60,18 @@ def summary(record: Record) -> str:
     return ", ".join(parts)
 
 
+def deeds(record: Record) -> str:
+    """What someone has done in a fight, and how often they fell. A figure that is 0 is left out."""
+    parts = [
+        record.foes_felled and f"felled {counted(record.foes_felled, 'foe')}",
+        record.critical_hits and f"landed {counted(record.critical_hits, 'critical hit')}",
+        record.healing_given and f"gave {record.healing_given:,} healing",
+        record.times_down and f"went down {TIMES.get(record.times_down, f'{record.times_down:,} times')}",
+    ]
+    text = listed(part for part in parts if part)
+    return text and sentence(text[0].upper() + text[1:])
+
+
 def _sparkline(luck: Luck) -> str:
     bars = luck.histogram()
     tallest = max(count for _, count in bars)
@@ -69,6 +82,8 @@ def _sparkline(luck: Luck) -> str:
 def lines(tally: Tally, records: Sequence[Record]) -> Iterator[Line]:
     for record in records:
         yield Line(f"{record.name}: {summary(record)}", "title")
+        if done := deeds(record):
+            yield Line(done, lead="  ")
         for rank, luck in enumerate(luck_by_die(record)[:DICE_SHOWN]):
             yield Line(verdict(luck), lead=f"  {die_name(luck.sides):9}")
             if rank == 0:
@@ -101,6 +116,10 @@ def data(tally: Tally, records: Sequence[Record]) -> Data:
                 },
                 "harm": record.harm,
                 "dealt": record.dealt,
+                "healing_given": record.healing_given,
+                "foes_felled": record.foes_felled,
+                "critical_hits": record.critical_hits,
+                "times_down": record.times_down,
                 "closest_calls": [{"entry": call.entry, "left": call.left} for call in record.calls],
                 "deaths": record.deaths,
             }

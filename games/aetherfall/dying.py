@@ -75,7 +75,8 @@ def land(turn: kit.Turn, who: Sheet, id: str) -> None:
         return
     with turn.occasion(f"entry {id.partition('.')[0]}"):
         if aid.kind != "medicine":
-            heal(turn, who, max(0, turn.total(healer, f"{aid.kind} {who.id}", aid.amount)))
+            with kit.healing(turn, who, kit.Ref(aid.healer, aid.healer_name) if aid.healer_name else None):
+                heal(turn, who, max(0, turn.total(healer, f"{aid.kind} {who.id}", aid.amount)))
         elif test(turn, who, healer, "medicine", aid.target):
             turn.emit(events.Stabilised(who=who.id))
 
@@ -89,6 +90,7 @@ class Aid(kit.Each, kit.Tending):
     """
 
     tag = "aetherfall.aid"
+    latest_meaning = 2
     kind: Annotated[AidKind, kit.Word("medicine|mend|potion")]
     amount: Annotated[str, kit.Word("AMOUNT", kit.Kind.AMOUNT)] = ""
     target: Annotated[kit.Natural | None, kit.Option("The healer's Medicine skill.", "N")] = None
@@ -101,8 +103,7 @@ class Aid(kit.Each, kit.Tending):
             raise kit.Refusal(cause, "Write `aid NAME medicine --target 60`, or `aid NAME potion 1d6`.")
         if is_medicine and not who.dying:
             raise kit.NotApplicable(f"{who.name} is not dying.", "For medical care, use `$next`.", next="rest --care")
-        if self.healer:
-            kit.able_healer(turn, self.healer)
+        name = kit.able_healer(turn, self.healer).name if self.healer else ""
         turn.emit(
             events.AidBegan(
                 who=who.id,
@@ -112,5 +113,6 @@ class Aid(kit.Each, kit.Tending):
                 target=self.target or 0,
                 amount=self.amount,
                 by=self.healer,
+                source=name if self.meaning and not is_medicine else "",
             )
         )

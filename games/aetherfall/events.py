@@ -91,6 +91,8 @@ class AidBegan(Event):
     target: int = 0
     amount: str = ""
     by: str = ""
+    source: str = ""
+    """The healer's name, if they are to be credited with the healing. No older entry has it."""
 
     def veiled_for_an_npc(self) -> Self:
         return self.but(target=0) if self.by else self

@@ -206,9 +206,11 @@ class Heal(kit.Each):
     tag = "aetherfall.heal"
     rolls = True
     amount: kit.Amount
+    source: kit.Source = None
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
-        heal(turn, who, turn.amount(self.amount))
+        with kit.healing(turn, who, self.source):
+            heal(turn, who, turn.amount(self.amount, self.source))
 
 
 class Repair(kit.Each):

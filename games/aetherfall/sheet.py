@@ -46,6 +46,7 @@ class Aid(NamedTuple):
     target: int
     amount: str
     healer: str
+    healer_name: str = ""
 
 
 @dataclass(kw_only=True)
@@ -190,7 +191,7 @@ def stabilised(who: Sheet, event: events.Stabilised) -> None:
 
 @on_sheet(events.AidBegan)
 def aid_began(who: Sheet, event: events.AidBegan) -> None:
-    who.aid[event.aid] = Aid(event.kind, event.counts, event.target, event.amount, event.by)
+    who.aid[event.aid] = Aid(event.kind, event.counts, event.target, event.amount, event.by, event.source)
 
 
 @on_sheet(events.AidEnded)

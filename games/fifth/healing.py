@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from wyrdlog.gamekit import Amount, Each, Option, Turn, Unable, quoted
+from wyrdlog.gamekit import Amount, Each, Option, Source, Turn, Unable, healing, quoted
 from wyrdlog.games.fifth import events
 from wyrdlog.games.fifth.sheet import KNOCKED_OUT, Sheet, is_2014
 
@@ -48,15 +48,17 @@ def spend_hit_dice(turn: Turn, who: Sheet, dice: int) -> None:
 class Heal(Each):
     """Up to their maximum. Any hit point wakes the dying, and clears their death saves.
 
-    wyrdlog heal Ada 2d4+2
+    wyrdlog heal Ada 2d4+2 --from Cora
     """
 
     tag = "5e.heal"
     rolls = True
     amount: Amount
+    source: Source = None
 
     def each(self, turn: Turn, who: Sheet) -> None:
-        regain(turn, who, turn.amount(self.amount))
+        with healing(turn, who, self.source):
+            regain(turn, who, turn.amount(self.amount, self.source))
 
 
 class Temp(Each):

@@ -22,9 +22,9 @@ from wyrdlog.games.fifth.sheet import (
 INERT = "No actions, reactions, speech or concentration"
 EXPOSED = "Fails Str and Dex saves. Attackers have advantage"
 EFFECTS = {
-    "blinded": "Fails checks that need --sight. Attacks at disadvantage; attackers have advantage",
+    "blinded": "Fails checks that need sight. Attacks at disadvantage; attackers have advantage",
     "charmed": "May aim no attack or harm at the charmer, whose social checks on them have advantage",
-    "deafened": "Fails checks that need --hearing",
+    "deafened": "Fails checks that need hearing",
     "frightened": "Checks and attacks at disadvantage while its source is in view, and will go no nearer to it",
     "grappled": "Speed 0. Attacks at disadvantage, but for those on the grappler, who can haul them along: "
     "at half pace, unless they are Tiny or two sizes smaller",

@@ -104,7 +104,7 @@ def _mend(turn: kit.Turn, who: Sheet, since: int, now: Progress) -> None:
 class Heal(kit.Each):
     """Any healing also stops Bleeding and ends Minor Conditions.
 
-    wyrdlog heal Mira 1d8+2
+    wyrdlog heal Mira 1d8+2 --from Bo
     wyrdlog heal Mira 2 --attribute corpus --order 2
     """
 
@@ -115,6 +115,7 @@ class Heal(kit.Each):
         kit.Natural, kit.Limits(le=3), kit.Option("Ends injuries up to Minor, Moderate or Severe.", "1|2|3")
     ] = 0
     attribute: Annotated[Attribute | None, kit.Option("Restore this, and not Vitality.", "ATTRIBUTE")] = None
+    source: kit.Source = None
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         if not self.amount and (self.attribute or not self.order):
@@ -123,12 +124,13 @@ class Heal(kit.Each):
                 "Give an amount, as in `$next`, or only an --order.",
                 next=f"heal {kit.quoted(who.name)} 1d6",
             )
-        amount = turn.amount(self.amount) if self.amount else 0
+        amount = turn.amount(self.amount, self.source) if self.amount else 0
         turn.emit(events.Healed(who=who.id, amount=amount, order=self.order))
         if amount and who.lacking:
             turn.emit(events.RecoveryBlocked(who=who.id, cause=f"without {kit.listed(who.lacking, 'or')}"))
         else:
-            regain(turn, who, amount, self.attribute)
+            with kit.healing(turn, who, self.source):
+                regain(turn, who, amount, self.attribute)
         conditions.end(turn, who, "bleeding", *conditions.injuries(who, max(MINOR, self.order - 1)))
 
 

@@ -93,7 +93,7 @@ def refuse_text(turn: kit.Turn, text: str, spend: str) -> None:
 def recall_item(turn: kit.Turn, who: Sheet, text: str) -> None:
     spend(turn, who, 1, "item")
     lost = [(item.name, id) for id, item in who.lost_items.items()]
-    id = kit.pick(required(text, who, "item"), lost, "lost item called", "Nothing was lost at this death.")
+    id = kit.pick_by_any_word(required(text, who, "item"), lost, "lost item called", "Nothing was lost at this death.")
     item = who.lost_items[id]
     turn.emit(events.ItemRecalled(who=who.id, item=id))
     kit.gain_item(turn, who, id, item)
@@ -102,7 +102,7 @@ def recall_item(turn: kit.Turn, who: Sheet, text: str) -> None:
 def recall_mark(turn: kit.Turn, who: Sheet, text: str, kinds: Iterable[str], what: str) -> None:
     lost = [(mark.text, mark) for mark in who.marks if mark.lost and mark.kind in kinds]
     typed = required(text, who, what)
-    mark = kit.pick(typed, lost, f"lost {what} called", "Record a loss with `$next`.", "mark --lost")
+    mark = kit.pick_by_any_word(typed, lost, f"lost {what} called", "Record a loss with `$next`.", "mark --lost")
     turn.emit(marked(who, mark.kind, mark.text))
 
 

@@ -91,10 +91,12 @@ class Heal(kit.Each):
     tag = "freeform.heal"
     rolls = True
     amount: kit.Amount
+    source: kit.Source = None
     pool: Pool = HIT_POINTS
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
-        refill(turn, who, pool_named(who, self.pool), turn.amount(self.amount))
+        with kit.healing(turn, who, self.source):
+            refill(turn, who, pool_named(who, self.pool), turn.amount(self.amount, self.source))
 
 
 def _moved(deed: str, pool: str, at: kit.Change[Sheet]) -> tuple[str, str]:

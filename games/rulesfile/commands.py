@@ -75,13 +75,15 @@ class Heal(kit.Each[Sheet]):
     tag = "rulesfile.heal"
     rolls = True
     amount: kit.Amount
+    source: kit.Source = None
     to: To = ""
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
         book = who.book(turn.state.rules)
         name = _number_hit(turn, who, self.to)
-        healed = min(turn.amount(self.amount), who.maximum(name) - who.room(book, name))
-        turn.emit(Moved(who=who.id, changes={name: -book.numbers[name].worse * healed}))
+        healed = min(turn.amount(self.amount, self.source), who.maximum(name) - who.room(book, name))
+        with kit.healing(turn, who, self.source):
+            turn.emit(Moved(who=who.id, changes={name: -book.numbers[name].worse * healed}))
         if healed and book.hit and name == book.hit.to:
             results.apply(turn, who, book.heal, "what healing brought")
 

@@ -16,9 +16,6 @@ class SavedAttack(NamedTuple):
     options: Words = ()
     """The other options of `attack`, as typed words."""
 
-    def __str__(self) -> str:
-        return " ".join(filter(None, [self.name, self.damage, *self.options]))
-
     def as_an_action(self) -> "Action":
         return Action(self.name, (("attack", "--damage", self.damage, *self.options),))
 

@@ -313,6 +313,15 @@ class Tended(Event):
     success: bool
 
 
+class HealingGiven(Event):
+    """Who or what gave the healing that the events before this one brought, and how much it restored."""
+
+    tag = "healing-given"
+    amount: int
+    source: str
+    by: str = ""
+
+
 class PresenceChanged(Event):
     tag = "presence-changed"
     lasts = True

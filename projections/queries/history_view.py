@@ -1,13 +1,11 @@
 """The history as one reader may see it. Whatever shows the history reads it here, so none can forget to filter it."""
 
-from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.corrections import PlayedDeath
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.fold import fold
 from wyrdlog.projections.history import END, History, Place
 from wyrdlog.projections.names import called, pick
 from wyrdlog.projections.queries import dates, public
@@ -15,7 +13,7 @@ from wyrdlog.projections.queries.characters import joined_event, past_sheets
 from wyrdlog.projections.queries.disputes import Disputes, disputes_in
 from wyrdlog.projections.queries.moments import refuse_unless_written
 from wyrdlog.projections.queries.players_filter import PlayersFilter
-from wyrdlog.projections.queries.replayed_entries import PageReader, PlaceFilter, ReplayedEntry, everything, with_events
+from wyrdlog.projections.queries.replayed_entries import PageReader, PlaceFilter, ReplayedEntry, everything
 from wyrdlog.projections.queries.secrecy import CACHE_SIZE
 from wyrdlog.projections.queries.sight import sight_of
 from wyrdlog.projections.state import State
@@ -145,12 +143,12 @@ class HistoryView(PageReader):
         """An entry as this reader sees it, or None if it is hidden."""
         return self._filter.replayed(replayed) if self._filter else replayed
 
-    def play_through(self, page: int, state: State) -> Iterator[tuple[Place, list[Event]]]:
-        """Fold a page into `state`. Just after each place, yield it with the events that this reader sees."""
-        for place, events in with_events(self.history.page(page)):
-            seen = self._filter.play(place, events, state) if self._filter else events
-            fold(state, events)
-            yield place, seen
+    def events_seen(self, place: Place, events: list[Event], before: State) -> list[Event]:
+        """Those of a place's standing events that this reader sees. It is cheaper than `seen`."""
+        return self._filter.play(place, events, before) if self._filter else events
+
+    def shows(self, place: int) -> bool:
+        return not self._filter or self._filter.shows(place)
 
     def replayed(self, number: int) -> ReplayedEntry:
         """One entry by its number. It is refused if there is none that this reader may see."""

@@ -1,21 +1,28 @@
 """Statistics: dice, harm, closest calls and deaths, added up over the history. `app/text/stats.py` shows them."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from functools import cache, partial
+from hashlib import sha256
 from math import erfc, sqrt
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, Harmed
-from wyrdlog.ledger.events.core import Died, Renamed, Rolled, RollImported
+from wyrdlog.ledger.events.core import Died, Glimpsed, HealingGiven, Renamed, Rolled, RollImported
 from wyrdlog.ledger.notation import faces_of
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.caches.query_cache import QueryCache
-from wyrdlog.projections.character import Character
+from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.projections.fold import fold
+from wyrdlog.projections.history import Place, page_of
+from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.progress import tracked
+from wyrdlog.projections.queries.as_played import head_when_played, stretches_of
 from wyrdlog.projections.queries.characters import past_sheets
-from wyrdlog.projections.queries.deaths import held_deaths
+from wyrdlog.projections.queries.deaths import Deaths, held_deaths
 from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import with_events
 from wyrdlog.projections.queries.spans import WHOLE, Span
 from wyrdlog.projections.state import State
 
@@ -79,6 +86,16 @@ class Grave(NamedTuple):
     cause: str
 
 
+class Played(NamedTuple):
+    """A place, with the events that one reader sees there."""
+
+    place: Place
+    events: list[Event]
+    were_up: list[str]
+    """The ids of those in the events who began it on their feet, if this reader may know that."""
+    after: State
+
+
 @dataclass
 class Record:
     """One character's figures; or all the NPCs', the table's, or an imported speaker's."""
@@ -92,6 +109,10 @@ class Record:
     harm_by: dict[str, int] = field(default_factory=dict)
     """Damage taken, by the id of a source who may yet be renamed. `Tally.name_sources` moves it into `harm`."""
     dealt: int = 0
+    healing_given: int = 0
+    foes_felled: int = 0
+    critical_hits: int = 0
+    times_down: int = 0
     calls: list[CloseCall] = field(default_factory=list)
     deaths: int = 0
 
@@ -111,6 +132,8 @@ class Tally:
     """The id of an NPC to count apart. The rest share one record, so that the tally does not grow with every wolf."""
     sources: dict[str, str] = field(default_factory=dict)
     """The latest name that this reader knows for each id in a `harm_by`."""
+    as_played: set[str] = field(default_factory=set)
+    """Each stretch that has been counted as it was played."""
 
     def record(self, id: str, state: State, speaker: str = "") -> Record:
         """The record that counts for a character, or for an imported speaker, made if need be."""
@@ -124,9 +147,10 @@ class Tally:
         self.records[key].name = name
         return self.records[key]
 
-    def add(self, entry: int, events: list[Event], state: State) -> None:
-        """Count an entry's events, given the state after them."""
-        rolling, harmed = None, set()
+    def add(self, played: Played, held: Deaths) -> None:
+        """Count an entry, but for any death that a hold settles."""
+        place, events, were_up, state = played
+        rolling, harmed, critical, fallen = None, set(), [], []
         for event in events:
             if type(event) is Rolled:
                 record = self.record(event.who, state)
@@ -135,18 +159,29 @@ class Tally:
                 rolling = (event.who, event.purpose)
                 continue
             rolling = None
+            if getattr(event, "critical", False):
+                critical.append(event)
             if type(event) is RollImported:
                 self.add_imported(event, state)
             elif type(event) is Renamed:
                 self.rename(event.who, event.name)
-            elif type(event) is Died:
-                self.add_death(entry, event, state)
+            elif type(event) is Died and (event.who, place.number) not in held:
+                self.add_death(place.number, event, state)
+            elif type(event) is Glimpsed and event.what == "died":  # which is all that players know of a foe's fall
+                fallen.append(event.who)
+            elif type(event) is HealingGiven and event.by:
+                self.record(event.by, state).healing_given += event.amount
             elif isinstance(event, Harmed):
                 self.add_harm(event, state)
                 if event.damage:
                     harmed.add(event.who)
+        if critical:
+            self.add_critical_hits(critical, state)
+        fallen += [id for id in were_up if (who := state.characters.get(id)) and who.status != "alive"]
+        for who in state.characters.among(fallen) if fallen else ():
+            self.add_fall(who, events, state)
         for who in state.characters.among(harmed):
-            self.add_close_call(entry, who, state)
+            self.add_close_call(place.number, who, state)
 
     def add_imported(self, event: RollImported, state: State) -> None:
         record = self.record(event.who, state, event.speaker)
@@ -165,27 +200,37 @@ class Tally:
         else:
             record.harm[event.source] = record.harm.get(event.source, 0) + event.damage
 
+    def add_critical_hits(self, events: list[Event], state: State) -> None:
+        """Count each event with a true `critical`. The harm of an attack that has been counted does not count again."""
+        attackers = [event.who for event in events if not isinstance(event, Harmed)]
+        sources = [event.by for event in events if isinstance(event, Harmed) and event.by not in ("", *attackers)]
+        for id in (*attackers, *sources):
+            self.record(id, state).critical_hits += 1
+
+    def add_fall(self, who: Character, events: list[Event], state: State) -> None:
+        """Count that someone has gone down, and whose last blow did it. A death with no harm is only a death."""
+        theirs = [event for event in events if event.who == who.id]
+        blows = [one for one in theirs if isinstance(one, Harmed) or (isinstance(one, Glimpsed) and one.what == "hit")]
+        if not who.dead or any(isinstance(blow, Harmed) for blow in blows):
+            self.record(who.id, state).times_down += 1
+        if blows and (source := state.characters.get(blows[-1].by)) and source.npc != who.npc:
+            self.record(source.id, state).foes_felled += 1
+
     def add_death(self, entry: int, event: Died, state: State) -> None:
         self.record(event.who, state).deaths += 1
-        if (who := state.characters.get(event.who)) and not who.npc:
+        if (who := state.characters.get(event.who)) and is_player_character(who):
             self.graves.append(Grave(who.id, who.name, who.life, entry, state.session, event.cause))
 
-    def apply_held_deaths(self, view: HistoryView, span: Span) -> None:
-        """Take out the deaths that a hold reverses, and put in those that a hold keeps."""
+    def add_held_deaths(self, view: HistoryView, deaths: Deaths, span: Span) -> None:
+        """Put in the deaths that only a hold keeps."""
         history = view.history
-        for (id, place), death in held_deaths(history).items():
-            if history.place(place).position not in span:
-                continue
+        for (id, place), death in deaths.items():
             who = next(past_sheets(history, id), None)
-            if not (who and view.may_see(who)):
+            if not (death and who and view.may_see(who) and history.place(place).position in span):
                 continue
             key, name = (id, who.name) if not who.npc or id == self.only else (NPCS, "NPCs")
-            if death:
-                self.records.setdefault(key, Record(name)).deaths += 1
-            elif key in self.records and self.records[key].deaths:
-                self.records[key].deaths -= 1
-            self.graves = [grave for grave in self.graves if (grave.id, grave.entry) != (id, place)]
-            if death and not who.npc:
+            self.records.setdefault(key, Record(name)).deaths += 1
+            if is_player_character(who):
                 later = (i for i, grave in enumerate(self.graves) if grave.entry > place)
                 grave = Grave(id, name, death.life, place, death.session, view.cause_of(death))
                 self.graves.insert(next(later, len(self.graves)), grave)
@@ -214,40 +259,91 @@ class Tally:
                 record.harm[source] = record.harm.get(source, 0) + record.harm_by.pop(id)
         self.sources = {id: name for id, name in self.sources.items() if id in except_for}
 
-    def as_of_today(self, view: HistoryView, span: Span = WHOLE) -> "Tally":
-        """Finish the tally with today's names and holds on deaths, which may both come after the stretch counted."""
-        self.apply_held_deaths(view, span)
-        for who in view.state().characters.among([*self.records, *self.sources]):
-            self.rename(who.id, who.name)
-        self.name_sources()
-        return self
+    def forget(self, id: str) -> None:
+        del self.records[id]
+        self.graves = [grave for grave in self.graves if grave.id != id]
 
 
 def of_campaign(view: HistoryView) -> Tally:
     """The tally of the whole history."""
-    history = view.history
+    history, counter = view.history, _Counter(view)
 
     def add_pages(tally: Tally, pages: range) -> Tally:
         state = history.state_before_page(pages[0])
         for page in pages:
-            _add_page(tally, view, page, state)
+            counter.add_page(tally, page, state)
         if pages[-1] <= history.full_pages:  # it is about to be cached, and must not grow with every foe
             tally.name_sources(except_for=state.characters)
         return tally
 
-    cache = QueryCache("tally for players" if view.for_players else "tally", Tally)
-    return cache.fold(history, Tally(), add_pages, "Counting").as_of_today(view)
+    def cached(name: str) -> Tally:
+        return QueryCache(name, Tally).fold(history, Tally(), add_pages, "Counting")
+
+    name, held = "tally for players" if view.for_players else "tally", set(map(repr, counter.stretches))
+    if (tally := cached(name)).as_played != held:  # to lift a hold leaves the caches of the pages before it
+        tally = cached(f"{name} {sha256(repr(sorted(held)).encode()).hexdigest()}")
+    return counter.finished(tally)
 
 
 def of_span(view: HistoryView, span: Span, only: str = "") -> Tally:
     """The tally of part of the history, or with `only` of the pages there that concern an NPC. It is not cached."""
-    tally = Tally(only=only)
+    tally, counter = Tally(only=only), _Counter(view, span)
     for page in tracked(sorted(span.pages(view.history, only and page_index.character(only))), "Counting"):
-        _add_page(tally, view, page, view.history.state_before_page(page), span)
-    return tally.as_of_today(view, span)
+        counter.add_page(tally, page, view.history.state_before_page(page))
+    return counter.finished(tally)
 
 
-def _add_page(tally: Tally, view: HistoryView, page: int, state: State, span: Span = WHOLE) -> None:
-    for place, events in view.play_through(page, state):
-        if place.position in span:
-            tally.add(place.number, events, state)
+class _Counter:
+    """Gives a tally the entries of a span as one reader sees them, and as they were played where a death is held."""
+
+    def __init__(self, view: HistoryView, span: Span = WHOLE) -> None:
+        self.view, self.span = view, span
+        held = held_deaths(view.history)
+        self.deaths = Deaths({whose: death for whose, death in held.items() if not view.is_hidden(whose[0])})
+        self.stretches = stretches_of(view.history, self.deaths)
+
+    def add_page(self, tally: Tally, page: int, state: State) -> None:
+        """Count a page, and fold it into the state that comes before it."""
+        over = [one for one in self.stretches if page_of(int(one.first[0])) <= page <= page_of(int(one.last[0]))]
+        tally.as_played.update(map(repr, over))
+        as_played = cache(partial(self._page_as_played, page))
+        for played in _play(self.view, page, state):
+            place = played.place
+            if over and (head := head_when_played(over, place)):
+                if place.number not in as_played(head) or not self.view.shows(place.number):
+                    continue
+                played = as_played(head)[place.number]
+            if place.position in self.span:
+                tally.add(played, self.deaths)
+
+    def _page_as_played(self, page: int, head: int) -> dict[int, Played]:
+        view = HistoryView(self.view.history.as_recorded(head), self.view.for_players)
+        places = _play(view, page, view.history.state_before_page(page))
+        return {played.place.number: played._replace(after=played.after.fork()) for played in places}
+
+    def finished(self, tally: Tally) -> Tally:
+        """A tally with today's names and holds on deaths, which may both come after the span."""
+        for id in (
+            [id for id in tally.records if id[0].isdigit() and self.view.is_hidden(id)] if tally.as_played else ()
+        ):
+            tally.forget(id)  # as played they were no NPC
+        tally.add_held_deaths(self.view, self.deaths, self.span)
+        for who in self.view.state().characters.among([*tally.records, *tally.sources]):
+            tally.rename(who.id, who.name)
+        tally.name_sources()
+        return tally
+
+
+def _play(view: HistoryView, page: int, state: State) -> Iterator[Played]:
+    """Fold a page into `state`, and yield each place just after it, before any hold there puts sheets back."""
+    for place, events in with_events(view.history.page(page)):
+        seen, before, after = view.events_seen(place, events, state), 0, len(events)
+        if place.versions and place.versions[-1].holds:
+            layout = Layout.of(events)
+            before, after = layout.before.stop, layout.after.start
+            fold(state, events[:before])
+        sheets = map(state.characters.get, {event.who for event in seen})
+        were_up = [who.id for who in sheets if who and who.status == "alive" and view.may_see(who)]
+        fold(state, events[before:after])
+        yield Played(place, seen, were_up, state)
+        fold(state, events[after:])

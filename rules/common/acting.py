@@ -1,14 +1,17 @@
 """What every game's attacks and aid share. Each game says what stops its own characters from acting."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
+from wyrdlog.ledger.events.core import HealingGiven
 from wyrdlog.projections.character import Character
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import Command, NotApplicable, alive
+from wyrdlog.rules.command import Command, NotApplicable, alive, source_fields
 from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.common.effects.rolls import Bearing
 from wyrdlog.rules.each import Each, Sheet, of_another_game
-from wyrdlog.rules.fields import Kind, Option, Word
+from wyrdlog.rules.fields import Kind, Option, Ref, Word
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed
@@ -43,6 +46,16 @@ def able_healer(turn: Turn, id: str) -> Character:
     if state := unable_to_tend(healer):
         raise Refusal(f"{healer.name} is {state}, and can tend no one.", "Name another --healer.")
     return healer
+
+
+@contextmanager
+def healing(turn: Turn, who: Character, source: Ref | None) -> Iterator[None]:
+    """Credit a source, if there is one, with all that this block puts back on a character's gauges."""
+    before = who.gauges(turn.state.rules) if source else []
+    yield
+    if source:
+        gains = (now.left - was.left for was, now in zip(before, who.gauges(turn.state.rules), strict=True))
+        turn.emit(HealingGiven(who=who.id, amount=sum(max(0, gain) for gain in gains), **source_fields(source)))
 
 
 def refuse_without_damage(**options: object) -> None:

@@ -13,7 +13,7 @@ from wyrdlog.rules.each import Each, replaceable
 from wyrdlog.rules.fields import Kind, Ref, Word
 from wyrdlog.rules.mechanics import Unable
 from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import quoted
+from wyrdlog.wording import having, is_an_adjective, quoted
 
 LONGEST_WORD = 60
 
@@ -60,7 +60,9 @@ def begin_case(turn: Turn, who: Character, gained: ConditionGained, terms: Effec
     for other in who.conditions.get(held.name, ()):
         theirs = who.effects.get(other.end_timer)
         if theirs and theirs.but(effect=terms.effect) == terms and other._replace(case=held.case) == held:
-            raise NotApplicable(f"{who.name} is already {held.name}, on those terms.", "There is nothing to record.")
+            raise NotApplicable(
+                f"{who.name} {having(held.name, 'already')}, on those terms.", "There is nothing to record."
+            )
     put_on(turn, who, terms.but(effect=held.end_timer))
     turn.emit(gained)
 
@@ -98,7 +100,7 @@ class Afflict(UntilASave, Afflicting):
             if is_the_same and held.end_timer not in who.effects:
                 left = who.timers.get(held.end_timer)
                 if left == seconds:
-                    cause = f"{who.name} is already {name}."
+                    cause = f"{who.name} {having(name, 'already')}."
                     raise NotApplicable(cause, "Give --for to make it last longer, or `cure` it.")
                 gained, seconds = gained.but(case=held.case), longer_time(left, seconds)
                 break
@@ -119,7 +121,8 @@ class Cure(Each):
         try:
             name = pick_text(self.condition, who.conditions, "condition")
         except NoSuchName:
-            cause = f"{who.name} is not {self.condition}."
+            lacks = "is not" if is_an_adjective(self.condition) else "has no condition called"
+            cause = f"{who.name} {lacks} {self.condition}."
             raise NotApplicable(
                 cause, "See their conditions and effects with `$next`.", next=f"show {quoted(who.name)}"
             ) from None

@@ -73,7 +73,7 @@ def _play_line(turn: Turn, who: Character, effect: Effect, tag: str, text: str) 
     acted = EffectActed(who=who.id, title=effect.title, secret=effect.secret)
     try:
         with turn.another_line(dice_label(effect.title)), turn.in_secret(effect.secret or who.npc):
-            if not vars(command).get("source"):  # or else the hit is told as the effect's
+            if not vars(command).get("source"):  # or else the line is told as the effect's
                 turn.emit(acted)
             command.decide(turn)
     except (DiceRefusal, Unreadable):

@@ -27,7 +27,7 @@ def test_the_first_attack_is_the_default_and_with_chooses_another(gm):
     gm.has("Ada", hp=23)
     gm.play("attack Orc Ada --with jav --dice 15,2")
     gm.has("Ada", hp=21)
-    assert "axe 1d12+3 --bonus 5 --type slashing; javelin 1d6 --ranged" in gm.prose("show Orc")
+    assert "Axe +5, 1d12+3 slashing; Javelin 1d6, ranged" in gm.prose("show Orc")
     assert "axe and javelin" in gm.refused("attack Orc Ada --with bow")
 
 

@@ -105,3 +105,112 @@ class TestHeldDeaths:
         gm.play(f"{self.OPENING}\nkill Moss --cause fell\nsession end\nsession start\nundo 5 --until s1")
         assert self.deaths(gm, options) == ([5], 1)
         assert self.deaths(gm, "--session 2") == ([], 0)
+
+    def figures(self, gm, options=""):
+        found = gm.play(f"stats {options}")["characters"]
+        return {who["name"]: (sum(who["harm"].values()), who["times_down"], who["deaths"]) for who in found}
+
+    FIGHT = "init Test --game 5e\nadd Moss hp=9\nadd Bo hp=9\nsession start\nhit Moss 2"
+
+    @pytest.mark.parametrize("options", ["", "--session 1", "--players"])
+    def test_the_harm_is_that_of_the_story_as_played(self, gm, short_pages, options):
+        gm.play(
+            f"{self.FIGHT}\nhit Moss 30\nhit Bo 1\nnote a\nnote b\nsession end\nsession start\nstats\nstats --players"
+        )
+        played = gm.play(f"stats {options}")
+        gm.play("amend 6 'hit Moss 3' --until s1")
+        assert gm.play(f"stats {options}") == played
+        gm.play("amend 7 'hit Bo 1 --from bees'")
+        assert gm.play(f"stats {options}")["characters"][1]["harm"] == {"bees": 1}
+        assert self.figures(gm, options)["Moss"] == (32, 1, 1)
+        gm.play("lift 12")
+        assert self.figures(gm, options)["Moss"] == (5, 0, 0)
+
+    @pytest.mark.parametrize("correction", ["amend 5 'hit Moss 30'", "insert 5 'hit Moss 30'"])
+    def test_a_blow_that_was_never_played_does_no_harm(self, gm, short_pages, correction):
+        gm.play(f"{self.FIGHT}\nhit Moss 1\nsession end\nsession start\n{correction} --until s1\nhit Moss 1")
+        assert self.figures(gm) == {"Moss": (4, 0, 0)}
+
+    def test_someone_who_has_since_been_made_an_npc_is_not_counted_for_players(self, gm):
+        gm.play(f"{self.FIGHT}\nhit Bo 1\nsession end\nsession start\namend 5 'hit Moss 30' --until s1\namend 3 --npc")
+        assert self.figures(gm, "--players") == {"Moss": (2, 0, 0)}
+
+
+class TestDeeds:
+    KEYS = ("times_down", "healing_given", "foes_felled", "critical_hits")
+
+    @pytest.fixture
+    def gm(self, seat, tmp_path, short_pages):
+        return seat(tmp_path / "deeds.wyrd")
+
+    def deeds(self, gm, options=""):
+        found = gm.play(f"stats {options}")["characters"]
+        return {who["name"]: {key: who[key] for key in self.KEYS if who[key]} for who in found}
+
+    def test_a_fight_in_fifth_edition(self, gm):
+        gm.play("""
+            init Test --game 5e
+            add Ada hp=9
+            add Cora hp=9 spell_mod=3
+            add Rat hp=2 --minion
+            add Orc hp=15 --npc
+            hit Ada 9 --from Orc --critical
+            hit Ada 1 --from Orc
+            use Cora cure wounds Ada --free --dice 8,8
+            hit Ada 9 --from Cora
+            heal Ada 1
+            attack Cora Rat --damage 1d4 --dice 20,2,2
+            attack Cora Orc --damage 15 --dice 15
+            kill Ada --cause age
+        """)
+        cora = {"healing_given": 9, "foes_felled": 2, "critical_hits": 1}
+        foes = {"foes_felled": 1, "critical_hits": 1}
+        assert self.deeds(gm) == {"Ada": {"times_down": 2}, "Cora": cora, "NPCs": foes | {"times_down": 2}}
+        assert self.deeds(gm, "Orc") == {"Orc": foes | {"times_down": 1}}
+        seen = {"Ada": {"times_down": 2}, "Cora": cora | {"foes_felled": 1}, "NPCs": foes}  # the Orc is only dying
+        assert self.deeds(gm, "--players") == seen
+        assert "Felled 2 foes, landed 1 critical hit and gave 9 healing." in gm.prose("stats Cora")
+        assert "Went down twice." in gm.prose("stats Ada")
+
+    @pytest.mark.parametrize(
+        ("game", "sheet", "blow"),
+        [
+            ("forest", "corpus=9 anima=2 spiritus=9 max_vitality=1", "9 --to anima --dice 1"),
+            ("aetherfall", "", "40"),
+            ("fate", "", "9 --out"),
+            ("freeform", "hp=5", "5"),
+            ("cairn", "hp=1 str=3", "9"),
+        ],
+    )
+    def test_a_fall_in_each_game(self, gm, game, sheet, blow):
+        gm.play(f"init Test --game {game}\nadd Ann {sheet}\nadd Foe {sheet} --npc\nhit Ann {blow} --from Foe")
+        found = self.deeds(gm)
+        assert (found["Ann"], found["NPCs"]) == ({"times_down": 1}, {"foes_felled": 1})
+
+    @pytest.mark.parametrize(
+        ("game", "sheet"),
+        [
+            ("forest", "corpus=9 anima=9 spiritus=9"),
+            ("escape", "corpus=9 anima=9 spiritus=9"),
+            ("aetherfall", ""),
+            ("5e", "hp=9"),
+            ("freeform", "hp=9"),
+            ("cairn", "hp=6"),
+        ],
+    )
+    def test_the_healer_has_the_dice_and_what_they_restored(self, gm, game, sheet):
+        gm.play(f"init Test --game {game}\nadd Ann {sheet}\nadd Bo {sheet}\nhit Ann 3")
+        assert "Healing from Bo." in gm.prose("heal Ann 1d6 --from Bo --dice 5")
+        [bo] = gm.play("stats Bo")["characters"]
+        assert (bo["healing_given"], bo["dice"]["d6"]["faces"]) == (3, {"5": 1})
+        gm.play("amend 5 --from herbs")
+        assert gm.play("stats Bo")["characters"][0]["healing_given"] == 0
+        assert "Healing from the herbs. Dice: (1) d6 5" in gm.prose("log")
+
+    def test_aid_that_lands_later_is_its_healers(self, gm):
+        gm.play("init Test --game aetherfall\nadd Ann\nadd Bo\nhit Ann 5\naid Ann mend 4 --healer Bo\nwait 5 counts")
+        assert self.deeds(gm)["Bo"] == {"healing_given": 4}
+
+    def test_a_secret_fall_is_not_counted_for_players(self, gm):
+        gm.play("init Test --game freeform\nadd Ann hp=5\nhit Ann 5 --secret\nhit Ann 1")
+        assert (self.deeds(gm), self.deeds(gm, "--players")) == ({"Ann": {"times_down": 1}}, {"Ann": {}})

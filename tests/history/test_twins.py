@@ -57,6 +57,8 @@ EVERY_TABLE = {
     """,
     "open": """
         {attack Imp Ann|attack Ann Imp|hit Ann 1d4 --from Imp|heal Ann 1d6}
+        {heal Ann 2 --from {HERO|FOE}|heal Imp <1|2> --from Ann|gain {party|Ann,FOE} gold 7 --split}
+        add Purse --bare; gain Purse gold 3; spend Purse gold 1 --to {Ann|FOE}
         fight start FOE,Imp,HERO; hit Imp 1; hit Imp <99|1> --secret; retire Imp
         hit Ann 20 --from <poison|treachery> --secret
         {kill {HERO|Ann|Imp} --cause flames|adjust Ann hp=5}
@@ -97,6 +99,7 @@ EVERY_TABLE = {
         note '<Ann lies|a lover>' --secret
         {give FOE <crown|key>|gain FOE <gold 9|souls 2>|aspect FOE <Sly|Vain>}
         add <Spy|Assassin> hp=<5|8> --npc --game freeform
+        {add <Patron|Usurer> --bare --npc|gain Imp,Lurker gold <7|10> --split}
         adjust <Shade|Wraith> hp=<7|9>
         effect {HERO|Ann} <Curse|Geas> damage+=<1|1d4> {|--uses <1|3>|--optional} --for <2 rounds|3h> --secret
         <effect {HERO|Ann} Curse {--for 1 round|--ends-after Lurker|--for 1 scene|--from Lurker} --secret|>

@@ -96,7 +96,7 @@ class StandIns:
         subjects = self.state.characters.among([SELF] if is_rolled or line.is_on_self else self.targets)
         verb = "hit" if line.verb == "attack" and not is_rolled else line.verb
         forms = commands_for(verb, (who.game for who in subjects))
-        for who in subjects if not forms else ():
+        for who in self.real_targets if not forms else ():
             require_a_sheet(who, f"`{verb}`")
         with _naming(line):
             is_done_to_someone = any(issubclass(form, Each | Tending) for form in forms) and verb not in NEVER_A_LINE
@@ -116,7 +116,7 @@ class StandIns:
             raise BadUsage(f"A line takes no {misplaced}.", "Give --secret to `use`. For --with, write `use ATTACK`.")
         usual = {switch: [""] for switch in line.switches} | {"--healer": [SELF]}
         has_a_source = line.verb not in ("attack", "check") and positional[:1] != ["death"]
-        if has_a_source and (not line.is_on_self or "--concentration" in options):
+        if has_a_source and (not line.is_on_self or line.verb == "heal" or "--concentration" in options):
             usual["--from"] = [SELF]
         names = [SELF] if line.is_on_self else self.targets
         if line.verb == "attack":

@@ -3,49 +3,24 @@
 from collections.abc import Iterator
 
 from wyrdlog.ledger.duration import MINUTE, ROUND, spoken
-from wyrdlog.ledger.events.effects import Modifier
 from wyrdlog.projections.character import Character, Condition, Effect
-from wyrdlog.wording import counted, listed, number_in_words
+from wyrdlog.rules.common.actions.text import line_in_words
+from wyrdlog.rules.common.effects.change_text import changes_in_words
+from wyrdlog.wording import counted, is_an_adjective
 
-ROLLED = {"attack": "attacks", "check": "checks", "save": "saves", "attacked": "attacks on them", "damage": "damage"}
 GIVEN_UP = {"concentration": "stops concentrating"}
-WORDS = {
-    "resist": "resists",
-    "immune": "immune to",
-    "vulnerable": "vulnerable to",
-    "halves": "halves the next",
-    "loses": "loses their next",
-    "passes": "makes good their next failed",
-    "parries": "parries the next hit by",
-    "evades": "takes half damage or none on a save of",
-}
 
 
 def doing(effect: Effect) -> str:
     """What an effect does, such as `+1d4 to attacks and saves`. A mere reminder does nothing."""
-    alike: dict[str, list[str]] = {}
-    for modifier in effect.modifiers:
-        how, what = _in_words(modifier)
-        alike.setdefault(how, []).append(what)
-    parts = [f"{how} {listed(whats)}".strip() for how, whats in alike.items()]
     limits = [
         effect.against and f"against {effect.against_name or 'one foe'}",
         "when asked for" if effect.optional else "",
     ]
-    changes = " ".join(filter(None, (", ".join(parts), *limits)))
-    return ", ".join(filter(None, (changes, effect.each_turn and f"{effect.each_turn} each turn")))
-
-
-def _in_words(modifier: Modifier) -> tuple[str, str]:
-    on, only, operator, value = modifier
-    if on in ROLLED:
-        rolls = f"{only.replace('-', ' ').replace('_', ' ').title()} {ROLLED[on]}".strip()
-        return f"{value.replace('-', ' ')} on" if operator == "=" else f"{operator[0]}{value} to", rolls
-    if only and value.endswith("+"):
-        return f"{number_in_words(only)} at least {value[:-1]}", ""
-    if only:
-        return f"{number_in_words(only)} {f'set to {value}' if operator == '=' else operator[0] + value}", ""
-    return f"{WORDS.get(on, f'{on}:')} {listed(value.split(','))}", ""
+    changes = " ".join(filter(None, (changes_in_words(effect.modifiers), *limits)))
+    return ", ".join(
+        filter(None, (changes, effect.each_turn and f"{line_in_words(effect.each_turn.split())} each turn"))
+    )
 
 
 def clock(effect: Effect) -> str:
@@ -72,10 +47,14 @@ def until(effect: Effect) -> str:
         f"for {counted(effect.uses, 'roll')}" if effect.uses else "",
         clock(effect) + (f" (counted on {effect.turn_name}'s turn)" if is_soon else ""),
         effect.save and f"until they save ({effect.save.replace('_', ' ').title()}{target})",
-        effect.tied_to and f"until they are no longer {effect.tied_to[0]}",
+        effect.tied_to and _while(effect.tied_to[0]),
         effect.rests_on and f"until {effect.source} {GIVEN_UP.get(effect.rests_on, 'is out of action')}",
     ]
     return ", or ".join(filter(None, ends))
+
+
+def _while(condition: str) -> str:
+    return f"until they are no longer {condition}" if is_an_adjective(condition) else f"until {condition.title()} ends"
 
 
 def described(effect: Effect) -> str:
