@@ -141,13 +141,13 @@ class Fates:
         happens, does_not = WORDS[kind]
         if kind in UNTIMED:
             return happens if come else does_not
-        if not come:
+        if len(come) < len(gone):
             was, now = (state.characters.get(gone[0].who.id) for state in self.states or (State(), State()))
-            is_saved = kind not in FALLS and now and not now.dead and (not was or was.dead)
-            where = self._when(gone[0]) or f"in entry {gone[0].position[-2]}" * (kind not in FALLS)
+            is_saved = kind not in FALLS and not come and now and not now.dead and (not was or was.dead)
+            where = self._when(gone[-1]) or f"in entry {gone[-1].position[-2]}" * (kind not in FALLS)
             return "lives" if is_saved else f"{does_not} {where}".strip()
         now_at = self._when(come[0])
-        if not gone:
+        if len(come) > len(gone):
             return f"{happens} {now_at}".strip()
         was_at, is_sooner = when(gone[0].state), come[0].position < gone[0].position
         if not _is_one_fight(come[0].state, gone[0].state):

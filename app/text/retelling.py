@@ -20,7 +20,7 @@ def retold(change: EntryDiff) -> str:
     rolls = [_roll(now, change, "now ") for now in change.turned_rolls() if not change.held]
     if not (clauses := [*rolls, *_new_rolls(change), *_harm(change), *_marks(change)]):
         return ""
-    setting = [] if rolls and rolls[0].startswith(change.title) else [change.title]
+    setting = [] if clauses[0].startswith(change.title) else [change.title]
     heading = " ".join(filter(None, [*setting, when(change.now.closing)]))
     *first, last = clauses if len(clauses) <= CLAUSES_SHOWN else [*clauses[:CLAUSES_SHOWN], "more"]
     told = ", ".join([*first, f"and {last}"]) if first else last

@@ -88,6 +88,8 @@ class FightNews:
         against = listed(_counted(foes) or self.dangers, most=NAMES_SHOWN)
         fates = [*self._foes(foes), *self._friends([*party, *allies])]
         if party and against:
+            if self.has_turns and not any(name in (*self.fallen, *self.withdrawn, *self.deaths) for name in party):
+                fates.append("no one in the party falls")
             clauses = [f"{_clause([*party, *allies], 'fights')} {against}", *fates, self.ending]
         elif self.clashes and (against or self.has_turns):
             clauses = [f"{against or listed(party)} fight among themselves", *fates, self.ending]

@@ -32,6 +32,7 @@ class SessionNews:
     def __init__(self, view: HistoryView, first: Position, held: Deaths) -> None:
         self.view, self.first, self.held = view, first, held
         self.story: list[str | FightNews] = []
+        self.newcomers: list[str] = []
         self.fight: FightNews | None = None
         self.rulings = RulingNews(view, held)
         self.won: dict[str, Counter[tuple[str, bool]]] = {}
@@ -39,8 +40,10 @@ class SessionNews:
         self.spent: dict[str, Counter[tuple[str, bool]]] = {}
 
     def sections(self) -> dict[str, list[str]]:
+        arrivals = [f"{capitalised(agreeing(self.newcomers, WORDS['joins'][0], len(self.newcomers)))}."]
+        story = [text for item in self.story if (text := item if isinstance(item, str) else item.text())]
         return {
-            "": [text for item in self.story if (text := item if isinstance(item, str) else item.text())],
+            "": arrivals * bool(self.newcomers) + story,
             "Won and spent": [*_totals(self.won, "gains"), *_totals(self.spent, "parts with")],
             "Rulings": self.rulings.items(),
         }
@@ -57,6 +60,8 @@ class SessionNews:
             if who and is_a_death(step.event):
                 if self.held.get((who.id, replayed.number), True):
                     self._add_death(who.name, step.event)
+            elif who and not who.npc and kind_of(step) == "joins" and not who.succeeds:
+                self.newcomers.append(who.name)
             elif who and not who.npc and self._add_gain(step, who):
                 continue
             elif self._is_news(step, who):

@@ -38,7 +38,13 @@ def test_a_recap_is_what_an_absent_player_wants_and_no_dice_log(gm, tmp_path, op
     gm.play(f"kill Wolf --cause spear\nfight end\ngive Mira pelt\nundo {struck} --why 'she had cover'")
     gm.play(f"export recap.md --session 3 {options}")
     text = (tmp_path / "recap.md").read_text()
-    for news in ("## Session 3: The ford (2020-03-01)", "ferry", "Mira fights Wolf. Wolf dies.", "pelt", "cover"):
+    for news in (
+        "## Session 3: The ford (2020-03-01)",
+        "ferry",
+        "Mira fights Wolf. Wolf dies. No one in the party falls.",
+        "pelt",
+        "cover",
+    ):
         assert news in text
     assert "3d6" not in text
     assert "is hit" not in text
