@@ -16,6 +16,7 @@ from wyrdlog.projections.handlers import HANDLERS
 from wyrdlog.projections.house_rules import HouseRules
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 
@@ -109,19 +110,19 @@ def moves_on(view: HistoryView, subject: Subject, pages: range) -> Iterator[Move
     state = history.state_before_page(pages[0])
     holdings, rules = Holdings(view, subject, state), state.rules
     for played in history.played(pages):
-        found, doubtful = [], set[Position]()
         corrected = {version.position for version in played.corrected}
         for position, events in zip(history.positions(played), played.events, strict=True):
-            if touched := {event.who: None for event in events if type(event) in HANDLERS}:
-                fold(state, events)
-                if state.rules is not rules:  # a house rule may change what is worked out on every sheet
-                    rules, touched = state.rules, touched | dict.fromkeys(state.characters)
-                if changes := holdings.update(state, touched):
-                    is_a_payment = len(changes) > 1 and _is_a_payment(view, position, changes, events)
-                    found.append(Move(position, changes, holdings.balance, is_a_payment))
-                    if view.for_players and (position in corrected or _may_hide_a_change(events)):
-                        doubtful.add(position)
-        yield from _as_players_see(view, subject, played.page, found, doubtful) if doubtful else found
+            if not (touched := {event.who: None for event in events if type(event) in HANDLERS}):
+                continue
+            is_in_doubt = view.for_players and (position in corrected or _may_hide_a_change(events))
+            before = state.fork() if is_in_doubt else None
+            fold(state, events)
+            if state.rules is not rules:  # a house rule may change what is worked out on every sheet
+                rules, touched = state.rules, touched | dict.fromkeys(state.characters)
+            if changes := holdings.update(state, touched):
+                is_a_payment = len(changes) > 1 and _is_a_payment(view, position, changes, events)
+                move = Move(position, changes, holdings.balance, is_a_payment)
+                yield from _as_players_see(view, subject, move, before, events) if before else (move,)
 
 
 def _is_a_payment(view: HistoryView, position: Position, changes: list[Change], events: list[Event]) -> bool:
@@ -135,20 +136,17 @@ def _is_a_payment(view: HistoryView, position: Position, changes: list[Change], 
 
 def _may_hide_a_change(events: list[Event]) -> bool:
     """Players see all that an entry does to their own sheets, unless it was corrected or has something secret in it."""
-    return any(getattr(event, "secret", False) or event.repeats for event in events)
+    for event in events:  # noqa: SIM110 - this runs for most entries, and a generator is slower
+        if event.repeats or getattr(event, "secret", False):
+            return True
+    return False
 
 
-def _as_players_see(
-    view: HistoryView, subject: Subject, page: int, moves: list[Move], doubtful: set[Position]
-) -> Iterator[Move]:
-    """A page's moves, with each that is in doubt worked out again from what the players' filter leaves of its entry."""
-    read = view.read(page, lambda place, _: place.position in doubtful)
-    seen = {replayed.number: replayed for replayed in read}
-    for move in moves:
-        if move.position not in doubtful:
-            yield move
-        elif replayed := seen.get(move.entry):
-            holdings = Holdings(view, subject, replayed.before)
-            ids = [*(event.who for event in replayed.events), *replayed.after.characters]
-            if changes := holdings.update(replayed.after, ids):
-                yield move._replace(changes=changes, balance=holdings.balance)
+def _as_players_see(view: HistoryView, subject: Subject, move: Move, before: State, events: list[Event]) -> list[Move]:
+    """A move worked out again from what the players' filter leaves of its entry, which may be nothing."""
+    entry, versions = view.history.store.entry(move.entry), view.history.place(move.entry).versions
+    if not (seen := view.seen(ReplayedEntry.of(entry, versions, before, events))):
+        return []
+    holdings = Holdings(view, subject, seen.before)
+    changes = holdings.update(seen.after, [*(event.who for event in seen.events), *seen.after.characters])
+    return [move._replace(changes=changes, balance=holdings.balance)] if changes else []
