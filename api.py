@@ -74,11 +74,13 @@ class Audit(_Keys):
     name: str
     life: int
     cause: str
+    story: str
     start: int | None
     fatal: int
     chain: list[int]
     decisive: list[int]
     death_chance: float
+    fall_chance: float
     odds: dict[str, float]
     turning_point: int | None
 

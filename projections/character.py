@@ -12,6 +12,9 @@ from wyrdlog.ledger.events.core import ConditionGained, Period, Refills, Severit
 from wyrdlog.ledger.events.effects import EffectGained
 from wyrdlog.projections.house_rules import HouseRules
 
+DYING = "dying"
+"""The status, in any game, of someone who is down and may die if no one helps."""
+
 Effect = EffectGained
 """What lasts on a sheet is the event that gave it, with its countdowns run down."""
 
@@ -96,6 +99,9 @@ class Gauge(NamedTuple):
     label: str
     left: int
     full: int
+
+    def move_to(self, now: "Gauge") -> str:
+        return f"{self.label} {self.left} -> {now.left}"
 
 
 def in_force(effects: Iterable[Effect]) -> list[Effect]:

@@ -9,7 +9,10 @@ PARTY, FOES = ("Ada", "Ben", "Cora"), ("Orc", "Hag")
 
 
 class Fight(NamedTuple):
-    """The lines of one game. In each, {me} has the turn, {foe} is on the other side, and {friend} on the same."""
+    """The lines of one game. In each, {me} has the turn, {foe} is on the other side, and {friend} on the same.
+
+    Of the parts of a line between `||`, the first that is not refused is played.
+    """
 
     game: str
     hero: str
@@ -22,6 +25,7 @@ class Fight(NamedTuple):
     cover: str
     extras: tuple[str, ...]
     """More kinds of effect, and of entry that meets them."""
+    setup: tuple[str, ...] = ()
 
 
 FIGHTS = {
@@ -99,6 +103,43 @@ FIGHTS = {
         ),
     ),
 }
+OTHER_FIGHTS = {
+    "fate": Fight(
+        "fate",
+        "",
+        "",
+        "check {me} --bonus 2 --vs 2",
+        "hit {foe} 1d4 --from {me} --box 1 || hit {foe} 1d4 --from {me} --box 2 "
+        "|| hit {foe} 1d4 --from {me} --moderate 'Deep cut' || hit {foe} 1d6 --from {me} --out "
+        "|| kill {foe} --cause 'a knife in the dark'",
+        "check {me} --bonus 1",
+        "effect party Bless check+=1 --from Cora --for 1 scene",
+        "effect {foe} Bane check-=1 --from {me} --for 1 scene",
+        "effect {me} Cover check+=2 --uses 1",
+        ("compel {friend} 'Too proud'",),
+    ),
+    "5e with actions": FIGHTS["5e"]._replace(
+        monsters_blow="use {me} Breath party || use {me} Claws {foe}",
+        healing="use {me} 'Healing Word' {friend} || aid {friend} medicine --healer {me}",
+        setup=(
+            "learn Orc,Hag Claws 'attack --bonus 5 --damage 1d6+2' 'attack --bonus 5 --damage 4'",
+            "learn Hag Breath 'save dex --vs 13 --damage 3d6 --type fire --half' --costs breath",
+            "gain Hag breath 1",
+            "learn Cora 'Healing Word' 'heal 1d4+3' --costs slot1",
+            "gain Cora slot1 2",
+        ),
+    ),
+    "freeform": FIGHTS["cairn"]._replace(
+        game="freeform",
+        hero="hp=12",
+        monster="hp=40",
+        monsters_blow="hit {foe} 1d8 --from {me}",
+        blessing="effect party Bless --from Cora --for 1 minute",
+        bane="effect {foe} Bane --from {me} --each-turn 'hit 1' --for 3 rounds",
+        cover="effect {me} Cover --for 2 rounds",
+        extras=("kill {foe} --cause 'the long drop'",),
+    ),
+}
 
 
 def fight_to_a_death(gm, fight, random, with_effects=True, extras=0.0, longest=300):
@@ -109,14 +150,18 @@ def fight_to_a_death(gm, fight, random, with_effects=True, extras=0.0, longest=3
     gm.reply(f"init Test --game {fight.game}")
     for name in (*PARTY, *FOES):
         gm.reply(f"add {name} {fight.hero}" if name in PARTY else f"add {name} {fight.monster} --npc")
+    for line in fight.setup:
+        gm.reply(line)
     gm.reply(f"fight start {','.join(random.sample([*PARTY, *FOES], 5))}")
     if with_effects:
         gm.reply(fight.blessing)
         gm.reply(fight.bane.format(me="Hag", foe="party"))
     while gm.client.campaign.history.head < longest:
         for line in [*_lines_of_a_turn(gm.client.campaign.state, fight, random, with_effects, extras), "next"]:
-            with suppress(Refusal):
-                gm.reply(line)
+            for way in line.split(" || "):
+                with suppress(Refusal):
+                    gm.reply(way)
+                    break
             if dead := gm.client.campaign.state.characters.having(lambda who: who.dead):
                 return None if dead[0].npc else dead[0].name
     return None

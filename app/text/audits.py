@@ -1,19 +1,29 @@
 """The text and the JSON of an audit. The text is meant to settle an argument, so its answers fit on one screen."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
 from math import ceil
 
 from wyrdlog.app.reply import Data
-from wyrdlog.app.text.audit_view import AuditView, roll_in_brief
+from wyrdlog.app.text.audit_steps import bears_on
+from wyrdlog.app.text.audit_story import story
+from wyrdlog.app.text.audit_view import AuditView
+from wyrdlog.app.text.deeds import blows_on, kind_of_roll, roll_in_brief
 from wyrdlog.app.text.line import Line, bar, wrapped
 from wyrdlog.app.text.narration import Statement, numbered
+from wyrdlog.projections.queries.death_trail import is_down
 from wyrdlog.rules.odds.death_odds import Odds
-from wyrdlog.wording import counted, entries_listed
+from wyrdlog.wording import counted, entries_listed, listed
 
 MOST_ROWS, WIDTH = 25, 80
-STEPS_CHARTED = 7
-CAUSES_SHOWN = 3
-BAR_WIDTH = 8
+STORY_ROWS, ROWS_A_STEP = 5, 3
+STEPS_ON_A_PAGE = 12
+MOST_LISTED = 8
+BAR_WIDTH = 6
+LEAST_TURN = Fraction(1, 20)
+ROUND_ODDS = 20
+"""A fraction is given as it is up to this denominator, and rounded past it."""
 
 
 def percent(odds: Odds) -> str:
@@ -56,95 +66,132 @@ def _clipped(statement: Statement, rows: int) -> Line:
 
 
 def going_in(audit: AuditView) -> Line:
-    odds = audit.death_chance
-    where = f", at entry {audit.start}," if audit.start else ","
-    if odds.samples:
-        how = f"{percent(odds)}, estimated from {counted(odds.samples, 'trial')}"
-    elif not odds.chance:
+    """The odds as the last danger began, in plain words."""
+    death, fall, name = audit.death_chance, audit.fall_chance, audit.name
+    where = f"Going into entry {audit.start}," if audit.start else "Going in,"
+    if not (death.samples or death.chance):
         return Line("The rules have changed since: under today's, this death could not happen.")
-    elif 1 < odds.chance.denominator < 10**4:
-        how = f"{percent(odds)} (exactly {odds.chance})"
-    else:
-        how = percent(odds)
-    return Line(f"Going in{where} the chance of this death was {how}.")
+    unaided = " if no more help came" if audit.lay_dying else ""
+    if is_certain(audit):
+        but = ", unless a foe was stopped first" if audit.nearest_miss() else ": no roll could have changed it"
+        return Line(f"{where} the death was certain{unaided}{but}.")
+    chances = f"had {_a_chance(death)} of dying"
+    if audit.start and is_down(audit.seen[audit.start].before, audit.id):
+        chances = f"was already down, and {chances}"
+    elif fall == Odds(Fraction(1)):
+        chances = f"was sure to go down, and {chances}"
+    elif percent(fall) != percent(death):
+        chances = f"had {_a_chance(fall)} of going down, and {_a_chance(death)} of dying"
+    how = f"estimated from {counted(death.samples, 'trial')}" if death.samples else _times_in(death.chance)
+    return Line(f"{where} {name} {chances}{unaided}{how and f' ({how})'}.")
+
+
+def is_certain(audit: AuditView) -> bool:
+    return audit.death_chance == Odds(Fraction(1))
+
+
+def _a_chance(odds: Odds) -> str:
+    figure = percent(odds)
+    if not figure[0].isdigit():
+        return f"a chance of {figure}"
+    article = "an" if re.match(r"8|11\b|18\b", figure) else "a"
+    return f"{article} {figure} chance"
+
+
+def _times_in(chance: Fraction) -> str:
+    """`7 in 10` or `about 1 in 40`, or nothing where a percentage is plainer."""
+    if not Fraction(1, 1_000) <= chance <= Fraction(19, 20):
+        return ""
+    near = chance
+    if chance.denominator > ROUND_ODDS:
+        rounded = (Fraction(round(chance * whole), whole) for whole in (2, 3, 4, 5, 10))
+        near = min(Fraction(1, round(1 / chance)), *rounded, key=lambda near: abs(near - chance))
+    return f"{'about ' * (near != chance)}{near.numerator} in {near.denominator}" if near < 1 else ""
 
 
 def turning_point(audit: AuditView) -> Iterator[Line]:
-    if audit.turning_point:
+    if audit.turning_point and len(audit.swings) > 1:
         before, after = audit.swings[audit.turning_point]
-        if before.chance < after.chance:
-            yield Line(f"It turned at entry {audit.turning_point}: from {percent(before)} to {percent(after)}.")
-        elif before.samples:
-            yield Line("It never turned: it was all but certain from the start.")
-        else:
-            yield Line("It never turned: no fall of the dice would have changed it.")
+        if after.chance - before.chance >= LEAST_TURN:
+            yield Line(f"It turned at entry {audit.turning_point}, from {percent(before)} to {percent(after)}.")
 
 
-def charted(audit: AuditView) -> list[int]:
-    """The steps to chart: the first, the last, and those that moved the odds most."""
-    places, swings = list(audit.swings), audit.swings
+def by_weight(audit: AuditView) -> list[int]:
+    """The steps that are worth telling, the weightiest first."""
+    miss, saviours = audit.nearest_miss(), _saviours(audit)
+    key = [audit.fatal, audit.fall, miss and miss[0], audit.turning_point, audit.start]
 
-    def rank(place: int) -> tuple[bool, float]:
-        is_key = place in (places[0], places[-1], audit.turning_point)
-        return is_key, abs(float(swings[place][1].chance - swings[place][0].chance))
+    def weight(place: int) -> tuple[bool, bool, bool, Fraction, bool]:
+        replayed = audit.seen[place]
+        before, after = audit.swings.get(place, (audit.death_chance, audit.death_chance))
+        is_easily_forgotten = audit.chain[place] == "no help" or (
+            place in saviours and not blows_on(audit.id, replayed)
+        )
+        swing = Fraction(0) if after.samples and not bears_on(audit.id, replayed) else abs(after.chance - before.chance)
+        return place in key, is_easily_forgotten, place in saviours, swing, bears_on(audit.id, replayed)
 
-    chosen = sorted(places, key=rank)[-STEPS_CHARTED:]
-    return [place for place in places if place in chosen]
-
-
-def chart_title(audit: AuditView) -> str:
-    steps = len(audit.swings)
-    which = f"{STEPS_CHARTED} of the {steps:,} steps" if steps > STEPS_CHARTED else "each step"
-    return f"The chance of it just before {which}:"
-
-
-def _chart(audit: AuditView) -> Iterator[Line | Statement]:
-    places = charted(audit)
-    figures = {place: percent(audit.swings[place][0]) for place in places}
-    digits, letters = len(str(max(places))), max(map(len, figures.values()))
-    yield Line(chart_title(audit), "faint")
-    for place in places:
-        lead = f"{place:>{digits}} {bar(float(audit.swings[place][0].chance), BAR_WIDTH)} {figures[place]:>{letters}}  "
-        yield Statement(audit.summary(place), "harm" if place == audit.turning_point else "", lead)
+    weights = {place: weight(place) for place in reversed(audit.chain)}
+    return [place for place in sorted(weights, key=weights.__getitem__, reverse=True) if any(weights[place])]
 
 
-def _causes(audit: AuditView, heading: str, places: Sequence[int], most: int) -> Iterator[Line | Statement]:
-    """A heading, and the latest `most` of these steps under it.
-
-    A thorn, or armour left off, is easier to forget than a blow, so such steps are chosen before blows.
-    """
-    chosen = sorted(places, key=lambda place: place == audit.fatal or not audit.is_a_blow(place))[-most:]
-    shown = [place for place in places if place in chosen]
-    more = f" ({len(shown)} of {len(places)})" if len(shown) < len(places) else ""
-    if places:
-        yield Line(f"{heading}{more}:", "title")
-    for place in shown:
-        yield Statement(audit.summary(place), "", f"{place:>{len(str(audit.fatal))}} ")
+def _saviours(audit: AuditView) -> list[int]:
+    """The decisive steps that did something, and did not only let time pass."""
+    return [place for place in audit.decisive if audit.chain[place] != "timing"]
 
 
-def what_decided_it(audit: AuditView) -> Iterator[Line | Statement]:
-    name, roles = audit.name, audit.chain
-    harms = [place for place in audit.decisive if roles[place] == "harm"]
-    timing = [place for place in audit.decisive if roles[place] == "timing"]
-    heading = f"{name} would have lived without {'any one of these' if len(harms) > 1 else 'this'}"
-    yield from _causes(audit, heading, harms, CAUSES_SHOWN)
-    if not harms:
-        blows = [place for place, role in roles.items() if role == "harm"]
-        yield from _causes(audit, "No one harm decided it alone. It came of these", blows, CAUSES_SHOWN)
-    yield from _causes(audit, "Help that did not come", [place for place in roles if roles[place] == "no help"], 2)
+def in_order(audit: AuditView, places: Collection[int]) -> list[int]:
+    return [place for place in audit.chain if place in places]
+
+
+def chart_title(audit: AuditView, shown: int, steps: int) -> str:
+    figures = "" if is_certain(audit) else ", and the chance of death after each step"
+    return f"How it went{figures}{f' ({shown} of {steps:,} steps)' if shown < steps else ''}:"
+
+
+def _chart(audit: AuditView, rows: int) -> Iterator[Line]:
+    """As many of the weightiest steps as fit in so many rows. One from before the last danger has no figure."""
+    places = by_weight(audit)
+    figures = {place: percent(after) for place, (_, after) in audit.swings.items() if place in places[:rows]}
+    digits, letters = len(str(max(places, default=0))), max(map(len, figures.values()), default=0)
+    lines: dict[int, Line] = {}
+    for place in places[:rows]:
+        odds = f"{'before':<{BAR_WIDTH + 1 + letters}}"
+        if place in figures:
+            odds = f"{bar(float(audit.swings[place][1].chance), BAR_WIDTH)} {figures[place]:>{letters}}"
+        lead = f"{place:>{digits}} {'' if is_certain(audit) else f'{odds} '} "
+        line = _clipped(Statement(audit.summary(place), "harm" if place == audit.fatal else "", lead), ROWS_A_STEP)
+        if _height(*lines.values(), line) > rows:
+            break
+        lines[place] = line
+    yield Line(chart_title(audit, len(lines), len(places)), "faint")
+    yield from map(lines.__getitem__, in_order(audit, lines))
+
+
+def what_decided_it(audit: AuditView) -> Iterator[Line]:
+    name, saviours = audit.name, _saviours(audit)
+    if proven := [place for place in saviours if place not in audit.unproven]:
+        yield Line(f"{name} would have lived without {_any_one(proven)}.", "title")
+    if unproven := [place for place in saviours if place in audit.unproven]:
+        yield Line(f"{name} would very likely have lived without {_any_one(unproven)}.")
+    if not saviours:
+        yield Line(f"No one blow decided it: without any one, {name} could still have died.", "title")
     if miss := audit.nearest_miss():
         place, test = miss
-        roll = roll_in_brief(test)
-        yield Line(f"{audit.lives_by(test)} on the roll in entry {place} ({roll}) and {name} lives.", "title")
-    if timing:
-        yield Line(f"Not to blame: {_few(timing)} mattered only by timing.")
-    if audit.unproven:
-        yield Line(f"Tried and not proven, as too many dice would be owed: {_few(audit.unproven)}.", "faint")
+        roll = f"{kind_of_roll(test).partition(' ')[2]} in entry {place} ({roll_in_brief(test)})"
+        yield Line(f"{audit.lives_by(test)} on the {roll}, and {name} would have lived.", "title")
+    if audit.loss:
+        yield Line(f"{name} was then {audit.loss}.")
+
+
+def _any_one(places: Sequence[int]) -> str:
+    return f"{'any one of ' * (len(places) > 1)}{_few(places)}"
 
 
 def _few(places: Sequence[int]) -> str:
-    """`entries 4 and 7`, or `entry 9 and 5 more`."""
-    return entries_listed(places) if len(places) <= CAUSES_SHOWN else f"entry {places[-1]} and {len(places) - 1} more"
+    """`entries 4 and 7`, or the last few of many."""
+    if len(places) <= MOST_LISTED:
+        return entries_listed(places)
+    return f"{len(places):,} entries, the last of them {listed(places[-3:])}"
 
 
 def rulings(audit: AuditView) -> Iterator[Statement]:
@@ -160,15 +207,12 @@ def rulings(audit: AuditView) -> Iterator[Statement]:
 
 
 def summary(audit: AuditView) -> list[Line]:
-    """The answers, within one screen. Each line gets one row, and a second while there is room, the chart's last."""
-    opening = [Line(audit.cause, "title"), going_in(audit), *turning_point(audit), Line()]
-    lines: list[Line | Statement] = [*opening, *_chart(audit), Line(), *what_decided_it(audit), *rulings(audit)]
-    statements = [Statement.of(line) if isinstance(line, Line) else line for line in lines]
-    fitted = [_clipped(statement, 1) for statement in statements]
-    for i in [*range(len(opening)), *reversed(range(len(opening), len(lines)))]:
-        if _height(*fitted) < MOST_ROWS:
-            fitted[i] = _clipped(statements[i], 2)
-    return fitted
+    """The answers, within one screen. The steps get whatever room the rest leave."""
+    odds = Statement(tuple(line.text for line in (going_in(audit), *turning_point(audit))))
+    opening = [_clipped(Statement(story(audit), "title"), STORY_ROWS), Line(), _clipped(odds, 3), Line()]
+    verdicts = [*map(Statement.of, what_decided_it(audit)), *rulings(audit)]
+    closing = [Line(), *(_clipped(verdict, 2) for verdict in verdicts)]
+    return [*opening, *_chart(audit, MOST_ROWS - 1 - _height(*opening, *closing)), *closing]
 
 
 # The rest: every step in full, and the JSON
@@ -179,10 +223,12 @@ def weight(audit: AuditView, place: int) -> str:
     parts = []
     if place in audit.swings:
         before, after = audit.swings[place]
-        parts.append(f"Chance of this death: {percent(before)} before, {percent(after)} after.")
+        parts.append(f"Chance of death: {percent(before)} before, {percent(after)} after.")
     if place in audit.decisive:
-        kind = "Decisive" if audit.chain[place] != "timing" else "Decisive only by its timing"
-        parts.append(f"{kind}: without it, {audit.name} lives.")
+        is_timing = audit.chain[place] == "timing"
+        would = "would very likely" if place in audit.unproven else "would"
+        lives = f"only by its timing: without it, {audit.name} is alive at entry {audit.fatal}"
+        parts.append(f"It mattered {lives}." if is_timing else f"Without it, {audit.name} {would} have lived.")
     return " ".join(parts)
 
 
@@ -201,6 +247,7 @@ def data(audit: AuditView) -> Data:
         "name": audit.name,
         "life": audit.life,
         "cause": audit.cause,
+        "story": " ".join(story(audit)),
         "start": audit.start,
         "fatal": audit.fatal,
         "chain": list(audit.chain),
@@ -208,6 +255,7 @@ def data(audit: AuditView) -> Data:
         "decisive": audit.decisive,
         "unproven": audit.unproven,
         "death_chance": float(odds.chance),
+        "fall_chance": float(audit.fall_chance.chance),
         "exact": not odds.samples,
         "whole_table": audit.is_whole_table,
         "margin": odds.margin,

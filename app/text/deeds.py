@@ -7,7 +7,9 @@
 A clause has no full stop. It is made from the events that it is given, so it tells players no more than they have seen.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from msgspec import json
@@ -21,7 +23,9 @@ from wyrdlog.ledger.events.effects import EffectActed
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.rules.game_text import Change
-from wyrdlog.wording import listed, source_in_words
+from wyrdlog.wording import counted, listed, source_in_words
+
+MOST_ROLLS_SHOWN = 4
 
 
 class Blow(NamedTuple):
@@ -36,10 +40,9 @@ class Blow(NamedTuple):
     """The attack or the save that let the first of them land."""
 
     def text(self) -> str:
-        times = {1: "", 2: " twice"}.get(len(self.harms), f" {len(self.harms):,} times")
         means = f" with {self.means}" if self.means else ""
         damage = sum(harm.damage for harm in self.harms)
-        return f"{self.deed}{times}{means}{f' for {damage:,}' if damage else ', to no effect'}"
+        return f"{self.deed}{_times(len(self.harms))}{means}{f' for {damage:,}' if damage else ', to no effect'}"
 
 
 def blows_on(victim: str, replayed: ReplayedEntry) -> list[Blow]:
@@ -103,6 +106,72 @@ def misses(replayed: ReplayedEntry) -> Iterator[tuple[str, Tested | None]]:
                 yield f"{who.name} misses {event.against}", None
             elif isinstance(event, Tested) and purpose_of(event) == "attack" and event.against and not event.success:
                 yield f"{who.name} misses {event.against}", event
+
+
+def missed(name: str, replayed: ReplayedEntry) -> list[str]:
+    """The failed attacks on one character: `Orc misses Ada (8 against 15)`, or `Orc misses Ada twice`."""
+    rolls: dict[str, list[Tested | None]] = defaultdict(list)
+    for clause, roll in misses(replayed):
+        if clause.endswith(f" misses {name}"):
+            rolls[clause].append(roll)
+    return [f"{clause}{_times(len(some))}{_working(list(filter(None, some)))}" for clause, some in rolls.items()]
+
+
+def rolls_in(replayed: ReplayedEntry, after: Event | None = None) -> list[Tested]:
+    """An entry's rolls against a target, or only those that came after one of its events."""
+    events = replayed.events if after is None else dropwhile(lambda event: event is not after, replayed.events)
+    return list(filter(None, (event.as_a_roll() for event in events)))
+
+
+def rolled(replayed: ReplayedEntry, rolls: Iterable[Tested]) -> list[str]:
+    """A clause for each kind of roll and result: `Ada fails 2 death saves (9 and 4 against 10)`."""
+    alike: dict[tuple[str, str], list[Tested]] = defaultdict(list)
+    for roll in rolls:
+        alike[roll.roller, _result(roll, 1)].append(roll)
+    return [
+        f"{who.name} {_result(some[0], len(some))}{_working(some)}"
+        for (id, _), some in alike.items()
+        if (who := replayed.after.characters.get(id) or replayed.before.characters.get(id))
+    ]
+
+
+def _result(roll: Tested, times: int) -> str:
+    if purpose_of(roll) == "attack" and roll.against:
+        return f"{'hits' if roll.success else 'misses'} {roll.against}{_times(times)}"
+    return f"{'passes' if roll.success else 'fails'} {kind_of_roll(roll, times)}"
+
+
+def kind_of_roll(roll: Tested, times: int = 1) -> str:
+    """`a death save`, `2 checks` or `a concentration roll`."""
+    kind = purpose_of(roll)
+    kind = kind if kind.endswith(("save", "check", "attack", "roll")) else f"{kind} roll"
+    return counted(times, kind) if times > 1 else f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+
+
+def roll_in_brief(roll: Tested) -> str:
+    return f"{roll.total} against {roll.target}"
+
+
+def _working(rolls: Sequence[Tested]) -> str:
+    """` (9 and 4 against 10)`, or nothing where that would be long, or no die was rolled."""
+    if not 0 < len(rolls) <= MOST_ROLLS_SHOWN or not all(roll.was_rolled for roll in rolls):
+        return ""
+    if len({roll.target for roll in rolls}) > 1:
+        return f" ({', '.join(map(roll_in_brief, rolls))})"
+    return f" ({listed(roll.total for roll in rolls)} against {rolls[0].target})"
+
+
+def _times(number: int) -> str:
+    return {1: "", 2: " twice"}.get(number, f" {number:,} times")
+
+
+def joined(name: str, clauses: Sequence[str]) -> str:
+    """Clauses as one sentence. Where several in a row begin with this name, only the first keeps it."""
+    *earlier, last = (
+        clause.removeprefix(f"{name} ") if name and before.startswith(f"{name} ") else clause
+        for before, clause in pairwise(["", *clauses])
+    )
+    return f"{', '.join(earlier)}, and {last}" if earlier else last
 
 
 def purpose_of(roll: Event) -> str:

@@ -134,9 +134,9 @@ def _joined(phrases: Sequence[str]) -> str:
 def _clauses(old: Character, new: Character, before: State, after: State) -> Iterator[Clause]:
     if not new.dead and old.status != new.status:
         if new.status != "alive":
-            yield Clause("is", _status(new))
+            yield Clause("is", status_in_words(new))
         elif not old.dead:
-            yield Clause("is no longer", _status(old))
+            yield Clause("is no longer", status_in_words(old))
     yield from _gear(old, new)
     yield from _effects(old, new)
     was, now, text = _facts(old, before), _facts(new, after), text_of(new)
@@ -156,7 +156,7 @@ def _clauses(old: Character, new: Character, before: State, after: State) -> Ite
             yield from _changed(key, was.get(key), now.get(key), terms)
 
 
-def _status(who: Character) -> str:
+def status_in_words(who: Character) -> str:
     return text_of(who).statuses.get(who.status, who.status.replace("-", " "))
 
 

@@ -12,7 +12,7 @@ SPEED: dict[AidKind, int] = {"medicine": 5, "mend": 5, "potion": 3}
 
 
 def band(face: int) -> Band:
-    return "stabilises" if face == 1 else "holds" if face < 50 else "fails" if face < 100 else "dies"
+    return "stabilises" if face == 1 else "holds" if face <= events.HOLDS_ON else "fails" if face < 100 else "dies"
 
 
 def next_count(who: kit.Character) -> int | None:

@@ -7,6 +7,8 @@ from wyrdlog.gamekit import Bookkeeping, Event, Harmed, Tended, Tested
 Soak = Literal["martial", "ballistic"]
 AidKind = Literal["medicine", "mend", "potion"]
 Band = Literal["stabilises", "holds", "fails", "dies"]
+HOLDS_ON = 49
+"""The highest death save that does not fail."""
 
 
 class D100Tested(Tested):
@@ -77,6 +79,10 @@ class DeathSaveRolled(Event):
     face: int
     band: Band
     counts_to_save: int
+
+    def as_a_roll(self) -> Tested:
+        success = self.face <= HOLDS_ON
+        return D100Tested(who=self.who, purpose="death-save", total=self.face, target=HOLDS_ON, success=success)
 
 
 class Stabilised(Event):

@@ -132,7 +132,7 @@ def collapsed(event: events.Collapsed, at: Change[Sheet]) -> str:
 @tells(events.DeathSaveRolled, "warn")
 def death_save_rolled(event: events.DeathSaveRolled, at: Change[Sheet]) -> str:
     failures = f"{_failures(at.now)}." if event.band == "fails" else ""
-    roll = f"{at.name}'s death save: d100 {event.face % 100:02}, needed 49 or under."
+    roll = f"{at.name}'s death save: d100 {event.face % 100:02}, needed {events.HOLDS_ON} or under."
     return Sentences(roll, BANDS[event.band], failures)
 
 

@@ -29,6 +29,7 @@ class StressCleared(Event):
 
 class Checked(Tested):
     tag = "fate.checked"
+    purpose = "check"
     bonus: int
     shifts: int
 

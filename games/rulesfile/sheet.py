@@ -10,6 +10,14 @@ from wyrdlog.games.rulesfile.rulebook import Rulebook, stored
 COUNTDOWN = ":"
 """The prefix of a countdown's timer. No condition's timer can begin with it."""
 NO_RULES = '{"name": "None", "numbers": {}}'
+LEFT = " left"
+
+
+class TrackGauge(Gauge):
+    """The empty boxes of a track. A change is told as the table marks it, by the boxes that are filled."""
+
+    def move_to(self, now: Gauge) -> str:
+        return f"{self.label.removesuffix(LEFT)} {self.full - self.left} -> {now.full - now.left}"
 
 
 @dataclass(kw_only=True)
@@ -74,8 +82,11 @@ class Sheet(Character):
 
     def gauges(self, rules: HouseRules) -> list[Gauge]:
         book = self.book(rules)
-        labels = {name: book.label(name) + (" left" if book.numbers[name].worse > 0 else "") for name in book.harms}
-        return [Gauge(labels[name], self.room(book, name), self.maximum(name)) for name in labels if self.maximum(name)]
+        return [self._gauge(book, name) for name in book.harms if self.maximum(name)]
+
+    def _gauge(self, book: Rulebook, name: str) -> Gauge:
+        kind, suffix = (TrackGauge, LEFT) if book.numbers[name].worse > 0 else (Gauge, "")
+        return kind(book.label(name) + suffix, self.room(book, name), self.maximum(name))
 
     def troubles(self, rules: HouseRules) -> dict[str, int]:
         hit = self.book(rules).hit

@@ -47,6 +47,10 @@ class Event(_Stored):
         """A copy with some fields changed."""
         return msgspec.structs.replace(self, **changes)
 
+    def as_a_roll(self) -> "Tested | None":
+        """The roll against a target that it records, if it does."""
+        return self if isinstance(self, Tested) else None
+
     def without_secrets(self) -> Self | None:
         """The event as it would be if no effect were secret, or None if there would be no such event."""
         return self
@@ -121,6 +125,11 @@ class Tested(Secretive):
     def against(self) -> str:
         """The name of whoever it was rolled against, if anyone. A game's event may have a field of this name."""
         return ""
+
+    @property
+    def roller(self) -> str:
+        """The id of whoever rolled. A roll to tend someone is about the patient, and has a field `by`."""
+        return getattr(self, "by", "") or self.who
 
     @property
     def was_rolled(self) -> bool:

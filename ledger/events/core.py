@@ -494,6 +494,7 @@ class ConsequenceTaken(Event):
 
 class Treated(Tested):
     tag = "treated"
+    purpose = "treatment"
     consequence: str
     bonus: int = 0
     by: str = ""

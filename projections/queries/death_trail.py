@@ -121,8 +121,8 @@ def _where_played(held: Death, place: int, as_of: int) -> Death:
 def trail_of(death: Death, start: Position | None = None) -> Trail:
     """The trail of a death.
 
-    With no `start`, the danger begins at the first harm since a rest, scene or session, or since the character was
-    last unhurt.
+    With no `start`, the danger begins at the first harm since the character was last unhurt, or since a rest, scene
+    or session that left them on their feet.
     """
     id, view = death.who.id, HistoryView(death.history)
     danger = [death.replayed]
@@ -130,7 +130,7 @@ def trail_of(death: Death, start: Position | None = None) -> Trail:
     next(earlier)
     while _is_alive(danger[-1].before, id) and (start or not _is_ever_unhurt(danger[-1], id)):
         replayed = next(earlier)
-        is_too_early = replayed.version.position < start if start else _is_a_break(replayed)
+        is_too_early = replayed.version.position < start if start else _is_a_respite(replayed, id)
         if is_too_early or not _is_alive(replayed.before, id):
             earlier = chain([replayed], earlier)
             break
@@ -164,7 +164,8 @@ def _lead_up(
 def lasting_causes(trail: Trail) -> list[ReplayedEntry]:
     """The entries of the lead-up that gave the character a trouble which was never put right.
 
-    The end of a blessing is such a trouble, but only since the last rest, scene or session.
+    The end of a blessing is such a trouble, but only since the last rest, scene or session. So is the loss of armour
+    or of any other strength, but only in this session: after that, it is how they are.
     """
     id, found, is_recent = trail.death.who.id, [], True
     going_in = trail.danger[0].before
@@ -172,12 +173,13 @@ def lasting_causes(trail: Trail) -> list[ReplayedEntry]:
     for replayed in reversed(trail.lead_up):
         if not _is_alive(replayed.before, id):
             break
-        is_recent = is_recent and not _is_a_break(replayed)
+        is_recent = is_recent and not is_a_break(replayed)
         if (who := replayed.before.characters[id]) is not replayed.after.characters.get(id):
             if who.effects and not is_recent:
                 who = who.without_effects(but=going_in.characters[id])
             was = who.troubles(replayed.before.rules)
-            if _grown(was, least):
+            is_this_session = replayed.before.session == trail.death.replayed.before.session
+            if any(is_this_session or least.get(name, 0) > 0 for name in _grown(was, least)):
                 found.append(replayed)
             least = {name: min(least.get(name, 0), was.get(name, 0)) for name in {*least, *was}}
     return found[::-1]
@@ -191,7 +193,7 @@ def troubles(state: State, id: str) -> Mapping[str, int]:
 
 def worsens(before: State, after: State, id: str) -> bool:
     """Whether any of a character's troubles grows from one state to the next."""
-    return id in after.characters and _grown(troubles(before, id), troubles(after, id))
+    return id in after.characters and bool(_grown(troubles(before, id), troubles(after, id)))
 
 
 def mends(before: State, after: State, id: str) -> bool:
@@ -200,11 +202,11 @@ def mends(before: State, after: State, id: str) -> bool:
     if not (was and now):
         return False
     was, now = was.without_effects(but=now), now.without_effects(but=was)
-    return _grown(now.troubles(after.rules), was.troubles(before.rules))
+    return bool(_grown(now.troubles(after.rules), was.troubles(before.rules)))
 
 
-def _grown(was: Mapping[str, int], now: Mapping[str, int]) -> bool:
-    return any(now.get(name, 0) > was.get(name, 0) for name in {*was, *now})
+def _grown(was: Mapping[str, int], now: Mapping[str, int]) -> set[str]:
+    return {name for name in {*was, *now} if now.get(name, 0) > was.get(name, 0)}
 
 
 def while_dead(view: HistoryView, death: Death) -> Iterator[ReplayedEntry]:
@@ -225,7 +227,16 @@ def _is_alive(state: State, id: str) -> bool:
     return id in state.characters and not state.characters[id].dead
 
 
-def _is_a_break(replayed: ReplayedEntry) -> bool:
+def is_down(state: State, id: str) -> bool:
+    """Whether a character is dying, unconscious, taken out or the like, or dead."""
+    return id in state.characters and state.characters[id].status != "alive"
+
+
+def _is_a_respite(replayed: ReplayedEntry, id: str) -> bool:
+    return is_a_break(replayed) and not is_down(replayed.after, id)
+
+
+def is_a_break(replayed: ReplayedEntry) -> bool:
     """Whether an entry is a rest, or begins a scene or session."""
     return any(type(event) is PeriodBegan or (type(event) is TimePassed and event.resting) for event in replayed.events)
 

@@ -8,10 +8,12 @@ later steps read, and the sheets themselves record what that is. If there are st
 
 Read the files in this order:
 
-    audit.py            asks both questions, and says what part each step played
+    audit.py            asks both questions
+    roles.py            what part each step played
     steps.py            a step, a world, and playing the one in the other
     counterfactuals.py  the first question
     death_odds.py       the second question, over all the steps
+    unaided.py          follows on a victim who is still dying after the last
     outcomes.py         the chance of each world that can come of one step
     branching.py        dice that fall every way
     facts.py            the table as a set of facts, and sheets that record which of them are read

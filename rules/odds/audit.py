@@ -1,38 +1,36 @@
 """An audit: which entries a death came of, which of them decided it, and how likely it was at each."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise, takewhile
-from typing import Any, Literal, NamedTuple, TypeGuard
+from typing import Any, NamedTuple
 
 from msgspec import json
 
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.events import Event, Harmed, Tested
+from wyrdlog.ledger.events import Tested
 from wyrdlog.ledger.events.core import Joined, Rolled
 from wyrdlog.ledger.events.effects import EffectGained
 from wyrdlog.projections.caches import page_index, snapshots
 from wyrdlog.projections.caches.snapshots import Snapshot, SnapshotStore
 from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.queries.death_trail import Death, Trail, lasting_causes, mends, trail_of, worsens
-from wyrdlog.projections.state import State
+from wyrdlog.projections.queries.death_trail import Death, Trail, lasting_causes, trail_of
 from wyrdlog.projections.versions import Position
-from wyrdlog.rules.common.acting import Tending, unable_to_tend
 from wyrdlog.rules.common.effects.rolls import roll_of
 from wyrdlog.rules.corrections.recorded_dice import events_with_occasions
 from wyrdlog.rules.dice import Key, keyed
 from wyrdlog.rules.odds.counterfactuals import Counterfactuals
 from wyrdlog.rules.odds.death_odds import Odds, odds_of_death
-from wyrdlog.rules.odds.steps import Step, is_harmed_at_their_turn, passes_time, steps_of
+from wyrdlog.rules.odds.roles import Role, blows, healers_falls, roles_of
+from wyrdlog.rules.odds.steps import Step, steps_of
 
 MOST_STRIKES = 1_000
 """How many steps are tried as decisive. There may be no end of them, and each is followed through all the rest."""
 MOST_NEAR_MISSES = 10
 """How many of the last steps are searched for a roll that would have saved the victim, and how many rolls in each."""
 
-Role = Literal["harm", "no help", "timing"]
 Without = Callable[[], dict[int, Odds]]
 
 
@@ -45,10 +43,12 @@ class Audit(NamedTuple):
     """The steps that the death came of."""
     odds: dict[int, Odds]
     """The chance of the death just before each step."""
+    fall_chance: Odds
+    """The chance from the start of going down, or dying, at all."""
     without: dict[int, Odds] | None
     """The chance from the start, had each of these steps not been played. It is None until someone asks for it."""
     decisive: list[int]
-    """The steps without which the victim would have lived."""
+    """The steps without which the victim would have been neither dead nor dying."""
     unproven: list[int]
     """The decisive steps whose owed dice had too many outcomes to list, and were tried by sampling."""
     saving: list[tuple[int, int]]
@@ -116,10 +116,10 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
     danger = steps[first:]
     odds = odds_of_death(victim, danger)
 
-    healers_falls = set(_healers_falls(victim, steps))
-    causes = {replayed.number for replayed in lasting_causes(trail)} | healers_falls | odds.causes | {steps[-1].place}
-    causes |= {step.place for step in danger if _is_a_blow(step, victim)}
-    strikers = {event.by for step in danger for event in step.replayed.events if _harms(event, victim)} - {victim}
+    falls = healers_falls(victim, steps)
+    causes = {replayed.number for replayed in lasting_causes(trail)} | falls | odds.causes | {steps[-1].place}
+    causes |= {step.place for step in danger if blows(step, victim)}
+    strikers = {blow.by for step in danger for blow in blows(step, victim)} - {victim}
     arming = {step.place for step in steps if _gives_an_effect(step, strikers) and not step.is_time}
     suspects = [
         i
@@ -141,9 +141,9 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
     places = [steps[i].place for i in in_chain]
     audit = Audit(
         start=danger[0].place,
-        chain=_roles(victim, [steps[i] for i in in_chain], causes, healers_falls)
-        | dict.fromkeys(arming & decisive, "harm"),
+        chain=roles_of(victim, [steps[i] for i in in_chain], causes, falls) | dict.fromkeys(arming & decisive, "harm"),
         odds={place: odds.before[place] for place in places if place in odds.before},
+        fall_chance=odds.fall,
         without=None,
         decisive=[place for place in places if place in decisive],
         unproven=[place for place in places if verdicts.get(place) == "lived in every trial"],
@@ -159,67 +159,12 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
     return audit, odds.without
 
 
-def _is_a_blow(step: Step, victim: str) -> bool:
-    """Whether a step aims harm at the victim. It counts even if their armour would always have turned it."""
-    return any(_harms(event, victim) for event in step.replayed.events)
-
-
-def _harms(event: Event, victim: str) -> TypeGuard[Harmed]:
-    return isinstance(event, Harmed) and event.who == victim
-
-
 def _gives_an_effect(step: Step, ids: set[str]) -> bool:
     return any(type(event) is EffectGained and event.who in ids for event in step.replayed.events)
 
 
-def _is_in_the_last_life(step: Step, fatal: Step, victim: str) -> bool:
-    """Whether a step is in the life that ended. A blow in an earlier life can only have moved what came after."""
-    then, last = step.after.characters.get(victim), fatal.after.characters[victim]
-    return then is not None and not then.dead and then.life == last.life
-
-
-def _healers_falls(victim: str, steps: Sequence[Step]) -> Iterator[int]:
-    """The place of each step that disabled a healer whose help the victim later awaited, or whose help lapsed."""
-    needed: set[str] = set()
-    for step in reversed(steps):
-        who = step.opening.characters.get(victim)
-        if who is None or who.dead:
-            return
-        healers = set(who.awaited_healers())
-        if step.version.standing == "lapsed" and victim in step.named and isinstance(step.command, Tending):
-            healers.add(step.command.tended_by())
-        needed |= {healer for healer in healers - {victim, ""} if not _can_tend(step.after, healer)}
-        if fallen := {healer for healer in needed if _can_tend(step.opening, healer)}:
-            needed -= fallen
-            yield step.place
-
-
-def _can_tend(state: State, id: str) -> bool:
-    return id in state.characters and not unable_to_tend(state.characters[id])
-
-
-def _roles(victim: str, chain: Sequence[Step], causes: set[int], healers_falls: set[int]) -> dict[int, Role]:
-    """The role of each step in the chain. Tending is help that did not come if nothing mended the victim after it."""
-    roles: dict[int, Role] = {}
-    has_mended, fatal = False, chain[-1]
-    for step in reversed(chain):
-        has_mended = has_mended or mends(step.opening, step.after, victim)
-        is_a_cause = step.place in causes or (_is_a_blow(step, victim) and _is_in_the_last_life(step, fatal, victim))
-        is_tending = isinstance(step.command, Tending) and victim in step.command.subjects()
-        only_runs_out = step.is_time and not (_is_a_blow(step, victim) or _failed_rolls(step, victim))
-        does_harm = step is fatal or (worsens(step.opening, step.after, victim) and not only_runs_out)
-        is_only_time = passes_time(step.replayed) and not is_harmed_at_their_turn(step.replayed, victim)
-        if is_a_cause and does_harm and not is_only_time:
-            roles[step.place] = "harm"
-        elif (step.place in healers_falls and step is not fatal) or (is_tending and not has_mended):
-            roles[step.place] = "no help"
-        else:
-            roles[step.place] = "timing"
-    return dict(reversed(roles.items()))
-
-
 def _failed_rolls(step: Step, victim: str) -> list[tuple[int, Tested]]:
-    """Each of the victim's failed rolls in a step, with its event's index."""
+    """Each failed roll of the victim's in a step, or to tend them, with its event's index."""
     events = enumerate(step.replayed.events)
     return [(i, test) for i, test in events if isinstance(test, Tested) and test.who == victim and not test.success]
 

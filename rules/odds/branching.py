@@ -95,7 +95,7 @@ class BranchingDice(Dice):
             except _Merged:
                 continue
             self.arrive(ending_of(end))
-        return cast("dict[Ending, Fraction]", _ending_chances(self.graph, self.budget))
+        return cast("dict[Ending, Fraction]", ending_chances(self.graph, self.budget))
 
     def choose(self, list_options: Callable[[], Options]) -> int:
         """This path's next choice. At a new one it takes the first option, and queues a path for each of the others."""
@@ -251,15 +251,16 @@ def _ways_of_one_die(term: notation.Term) -> Counter[int] | None:
     return Counter({face: len(final) * (face not in term.reroll_once) + rerolled if rerolled else 1 for face in final})
 
 
-def _ending_chances(graph: dict[Hashable, Chances], budget: Budget) -> Chances:
-    """The chance of each ending, found by taking the nodes out one at a time."""
+def ending_chances(graph: dict[Hashable, Chances], budget: Budget) -> Chances:
+    """The chance of each ending, found by taking the nodes out one at a time. A loop with no way out is one."""
     sources: dict[Hashable, set[Hashable]] = defaultdict(set)
     for node, edges in graph.items():
         for target in edges:
             sources[target].add(node)
     while reached := [node for node in graph[START] if node in graph]:
         node = min(reached, key=lambda node: len(sources[node]))
-        edges = graph.pop(node)
+        if (edges := graph.pop(node)).keys() == {node}:
+            continue
         budget.spend(len(edges) * len(sources[node]) // CHOICES_PER_UNIT)
         leaves = 1 - edges.pop(node, 0)  # a loop only delays what comes after it
         for source in sources.pop(node) - {node}:

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from wyrdlog.ledger.events.core import Rolled
+from wyrdlog.projections.character import DYING
 from wyrdlog.rules.dice import Key, RecordedDice
 from wyrdlog.rules.odds.branching import ONE_DECISION, BranchingDice, Budget, OverBudget
 from wyrdlog.rules.odds.facts import Fact, changes
@@ -97,10 +98,15 @@ class Counterfactuals:
             yield from (_WhatIf(index + 1, end) for end in ends)
 
     def _ends_dead(self, now: _WhatIf) -> bool | None:
-        """Whether the victim is dead at the end, or None if that is not settled. To be out of play saves no one."""
+        """Whether the victim is lost at the end, or None if that is not settled.
+
+        To be left dying saves no one, and nor does being out of play.
+        """
         if now.next < len(self.steps) and now.world:
             return None
-        return is_dead(self.victim, now.world) or any(fact == (self.victim, "", None) for fact, _ in now.world)
+        if is_dead(self.victim, now.world) or any(fact == (self.victim, "", None) for fact, _ in now.world):
+            return True
+        return self.steps[-1].status_after(self.victim, now.world, set()) == DYING
 
     def _skip_unaffected(self, now: _WhatIf) -> _WhatIf:
         """Goes on to the next step that reads a difference."""

@@ -4,25 +4,29 @@
               a ------ b ------ d ---- alive          the chance in a world is the mean of those that it leads to
                  `---- c ------ e ---- dead
 
-Each node is a world. Two are merged if they agree on every fact that a later step was seen to read.
+Whoever is still dying at the end is followed on, by `unaided.py`. Each node is a world. Two are merged if they agree on
+every fact that a later step was seen to read.
 
 Every sheet branches, if all the worlds can be listed. In a fight of several they cannot. Then only the victim and
 those linked to them branch, and the rest come to each step as they really did.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import accumulate
 from math import sqrt
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from wyrdlog.projections.progress import tracked
+from wyrdlog.projections.queries.death_trail import is_down
 from wyrdlog.rules.odds.branching import ONE_DECISION, Budget, OverBudget
 from wyrdlog.rules.odds.facts import Fact
 from wyrdlog.rules.odds.outcomes import Branching, StepOutcomes
-from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World, is_dead
+from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World
+from wyrdlog.rules.odds.unaided import Unaided
 
 EXACT = 600_000
 """The budget for exact odds."""
@@ -36,6 +40,7 @@ FEWEST_TRIALS, MOST_TRIALS = 40, 4_000
 MOST_LEFT_OUT = 10
 """How many steps, counting back from the death, get odds with that step left out."""
 
+T = TypeVar("T")
 Distribution = dict[int, Fraction]
 """The chance of each node of a layer."""
 
@@ -60,6 +65,8 @@ class DeathOdds(NamedTuple):
 
     before: dict[int, Odds]
     """The chance of the death just before each step."""
+    fall: Odds
+    """The chance, from the start, of going down or dying at all."""
     without: Callable[[], dict[int, Odds]]
     """Works out the chance from the start, with one step left out. With effects, that is most of the work."""
     causes: set[int]
@@ -86,6 +93,7 @@ def odds_of_death(victim: str, steps: Sequence[Step]) -> DeathOdds:
     is_whole_table = not resets and not any(each.kept_its_dice for each in odds.outcomes)
     return DeathOdds(
         {steps[i].place: odds.before[i] for i in sorted(odds.before)},
+        odds.fall,
         partial(_without, odds, odds.to_leave_out(), is_whole_table),
         {each.step.place for each in odds.outcomes if each.bears_on_the_death},
         set(linked.ids),
@@ -138,13 +146,20 @@ def _summed(chances: Iterable[tuple[int, Fraction]]) -> Distribution:
     return sums
 
 
+def _onwards(reached: Distribution, layer: _Layer) -> Distribution:
+    """The chance of each node of a layer, given those of the layer before."""
+    return _summed((to, share * ours) for node, ours in reached.items() for to, share in layer.if_played[node].items())
+
+
 class _Calculation:
     """The odds with one set of characters branching, or with None everyone. Steps are given by their indexes."""
 
     def __init__(self, victim: str, steps: Sequence[Step], branching: Branching | None, budget: Budget) -> None:
         self.victim, self.steps, self.budget = victim, steps, budget
         self.outcomes = [StepOutcomes(step, i, victim, branching, budget) for i, step in enumerate(steps)]
+        self.unaided = Unaided(victim, steps[-1], budget)
         self.before: dict[int, Odds] = {}
+        self.fall = Odds(Fraction(1))
         self.without: dict[int, Odds] = {}
 
     def solve_or_estimate(self) -> bool:
@@ -170,11 +185,17 @@ class _Calculation:
             except OverBudget:
                 self._estimate((), missing)
 
+    def is_up(self, i: int, world: World) -> bool:
+        """Whether the victim is neither down nor dead just after step `i`, or with -1 as the steps begin."""
+        if i < 0:
+            return not is_down(self.steps[0].replayed.before, self.victim)
+        return self.steps[i].status_after(self.victim, world, self.unaided.reads) in ("alive", "")
+
     # What the steps were seen to do
 
     def read_later(self) -> list[Set[Fact]]:
         """Before each step and after the last, the facts that are read from then on."""
-        read: list[Set[Fact]] = [{(self.victim, "dead", None)}]
+        read: list[Set[Fact]] = [frozenset(self.unaided.reads)]
         for each in reversed(self.outcomes):
             read.append(read[-1] if each.reads <= read[-1] else read[-1] | each.reads)
         return read[::-1]
@@ -210,8 +231,11 @@ class _Calculation:
 
     # Exactly
 
-    def _layers(self, first: int, left_out: Sequence[int]) -> dict[int, _Layer]:
-        """The layer after each step. Merging goes by what has been read so far, so it repeats until nothing new is."""
+    def _layers(self, first: int, left_out: Sequence[int]) -> tuple[dict[int, _Layer], list[Fraction]]:
+        """The layer after each step, and the chance of the death in each world of the last.
+
+        Merging goes by what has been read so far, so it repeats until nothing new is.
+        """
         read: list[Set[Fact]] = []
         while read != (read := self.read_later()):
             layers, worlds = {}, [REAL]
@@ -224,13 +248,23 @@ class _Calculation:
                     if i in left_out:
                         layer.if_struck.append(layer.node(self.outcomes[i].if_struck(world)))
                 worlds = layer.worlds
-        return layers
+            deaths = [self.unaided.death_chance(world) for world in worlds]
+            if not (first or left_out):
+                self.fall = Odds(1 - self._stays_up(layers))
+        return layers, deaths
+
+    def _stays_up(self, layers: dict[int, _Layer]) -> Fraction:
+        reached = {0: Fraction(1)} if self.is_up(-1, REAL) else {}
+        for i, layer in layers.items():
+            ends = _onwards(reached, layer).items()
+            reached = {node: chance for node, chance in ends if self.is_up(i, layer.worlds[node])}
+        return sum(reached.values(), Fraction(0))
 
     def solve_from(self, first: int, left_out: Sequence[int] = ()) -> None:
-        layers, end = self._layers(first, left_out), len(self.steps)
+        (layers, at_the_end), end = self._layers(first, left_out), len(self.steps)
 
         # Backwards: the chance of the death in each world just before each step.
-        deaths = {end: [Fraction(is_dead(self.victim, world)) for world in layers[end - 1].worlds]}
+        deaths = {end: at_the_end}
         for i in reversed(range(min(left_out, default=first), end)):
             later, branches = deaths[i + 1], layers[i].if_played
             deaths[i] = [self._mean(nodes, later) for nodes in branches]
@@ -242,11 +276,10 @@ class _Calculation:
         # Forwards: the chance of coming to each world, and so of the death if the next step is left out.
         reached = {0: Fraction(1)}
         for i in range(max(left_out, default=-1) + 1):
-            layer, nodes = layers[i], reached.items()
             if i in left_out:
-                struck = _summed((layer.if_struck[node], chance) for node, chance in nodes)
+                struck = _summed((layers[i].if_struck[node], chance) for node, chance in reached.items())
                 self.without[i] = Odds(self._mean(struck, deaths[i + 1]))
-            reached = _summed((to, share * ours) for node, ours in nodes for to, share in layer.if_played[node].items())
+            reached = _onwards(reached, layers[i])
 
     def _mean(self, nodes: Distribution, deaths: list[Fraction]) -> Fraction:
         if len(nodes) == 1:
@@ -259,10 +292,12 @@ class _Calculation:
 
     def _estimate(self, unsolved: Sequence[int], left_out: Sequence[int]) -> None:
         """Fills in the odds before some steps, and without others."""
-        deaths, deaths_without, trials, work = Counter[int](), Counter[int](), 0, 0
+        deaths, deaths_without, falls, trials, work = Counter[int](), Counter[int](), 0, 0, 0
         while trials < FEWEST_TRIALS or (trials < MOST_TRIALS and work < SAMPLED):
-            trial = _Trial(self.victim, self.outcomes, trials)
+            trial = _Trial(self.unaided, self.outcomes, trials)
             deaths.update(i for i in unsolved if trial.dies(i, REAL))
+            if 0 in unsolved:
+                falls += not all(self.is_up(i, world) for i, world in enumerate(trial.worlds(), -1))
             world = REAL
             for i, each in enumerate(self.outcomes[: max(left_out, default=-1) + 1]):
                 deaths_without[i] += i in left_out and trial.dies(i + 1, each.carried(each.if_struck(world)))
@@ -270,28 +305,37 @@ class _Calculation:
             work += trial.work
             trials += 1
         self.before |= {i: Odds(Fraction(deaths[i], trials), trials) for i in unsolved}
+        if 0 in unsolved:
+            self.fall = Odds(Fraction(falls, trials), trials)
         self.without |= {i: Odds(Fraction(deaths_without[i], trials), trials) for i in left_out}
 
 
 class _Trial:
     """One fall of every step's dice. Runs that begin at different steps share it, and soon come to the same worlds."""
 
-    def __init__(self, victim: str, outcomes: Sequence[StepOutcomes], number: int) -> None:
-        self.victim, self.outcomes, self.number, self.work = victim, outcomes, number, 0
+    def __init__(self, unaided: Unaided, outcomes: Sequence[StepOutcomes], number: int) -> None:
+        self.unaided, self.outcomes, self.number, self.work = unaided, outcomes, number, 0
         self._played: dict[tuple[int, World], World] = {}
         self._dies: dict[tuple[int, World], bool] = {}
 
     def play(self, i: int, world: World) -> World:
         return self.outcomes[i].carried(self._outcome(i, world))
 
+    def worlds(self) -> Iterator[World]:
+        """The world as the steps begin, and just after each."""
+        return accumulate(range(len(self.outcomes)), lambda world, i: self.play(i, world), initial=REAL)
+
     def _outcome(self, i: int, world: World) -> World:
         if (listed := self.outcomes[i].known(world)) and len(listed) == 1:
             return next(iter(listed))
         if (i, world) not in self._played:
-            dice = SeededDice(i * MOST_TRIALS + self.number)
-            self._played[i, world] = self.outcomes[i].sample(world, dice)
-            self.work += ONE_DECISION + dice.rolled + dice.checkpoints
+            self._played[i, world] = self._rolled(i, self.outcomes[i].sample, world)
         return self._played[i, world]
+
+    def _rolled(self, i: int, play: Callable[[World, SeededDice], T], world: World) -> T:
+        result = play(world, dice := SeededDice(i * MOST_TRIALS + self.number))
+        self.work += ONE_DECISION + dice.rolled + dice.checkpoints
+        return result
 
     def dies(self, i: int, world: World) -> bool:
         """Whether the victim ends up dead, from this world just before step `i`."""
@@ -299,6 +343,7 @@ class _Trial:
         while i < len(self.outcomes) and (i, world) not in self._dies:
             path.append((i, world))
             i, world = i + 1, self.play(i, world)
-        dies = self._dies.get((i, world), is_dead(self.victim, world))
+        if (dies := self._dies.get((i, world))) is None:
+            dies = self._dies[i, world] = self._rolled(i, self.unaided.dies, world)
         self._dies |= dict.fromkeys(path, dies)
         return dies

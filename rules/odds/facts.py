@@ -77,8 +77,13 @@ def with_facts(state: State, id: str, facts: Facts) -> State:
     if not id:
         game, rules, in_session = facts[SETTING]
         return dataclasses.replace(state, game=game, rules=dict(rules), in_session=in_session)
-    real = state.characters.get(id)
-    sheet_type, who = facts.get((id, "", None), type(real)), None
+    state.characters.put(id, sheet_with(state.characters.get(id), id, facts))
+    return state
+
+
+def sheet_with(real: Character | None, id: str, facts: Facts) -> Character | None:
+    """A copy of a sheet with some of its facts changed, or None for someone who is not in play."""
+    sheet_type, who = facts.get((id, "", None), type(real) if real else ABSENT), None
     if sheet_type is not ABSENT:
         who, was = object.__new__(sheet_type), vars(real) if real else {}
         values = was.copy() if type(real) is sheet_type else {field: was.get(field) for field in _fields_of(sheet_type)}
@@ -90,8 +95,7 @@ def with_facts(state: State, id: str, facts: Facts) -> State:
                 items = was.get(field, {})
                 keys = facts.get((id, field, ...), items)
                 values[field] = {each: facts.get((id, field, each), items.get(each)) for each in keys}
-    state.characters.put(id, who)
-    return state
+    return who
 
 
 @cache

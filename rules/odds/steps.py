@@ -10,6 +10,7 @@ from typing import Any
 
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events import Harmed
+from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.core import CountsPassed, Joined, Retired, Rolled, TimePassed, TurnBegan
 from wyrdlog.ledger.events.effects import DependantsChanged, EffectsRan
 from wyrdlog.projections.character import is_player_character
@@ -17,16 +18,18 @@ from wyrdlog.projections.fold import after
 from wyrdlog.projections.holds import events_of, holds_in, in_force
 from wyrdlog.projections.parts import with_parts
 from wyrdlog.projections.queries.characters import ids_in
+from wyrdlog.projections.queries.death_trail import mends
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, decide
+from wyrdlog.rules.common.acting import Tending
 from wyrdlog.rules.common.fights import Fight, TurnOrder
 from wyrdlog.rules.common.record import OnTheRecord
 from wyrdlog.rules.corrections.recorded_dice import command_of, dice_of, in_full
 from wyrdlog.rules.dice import Call, Dice, Face, Key, Reading
 from wyrdlog.rules.fields import PARTY, Kind
-from wyrdlog.rules.odds.facts import Fact, Facts, changes, tracking_reads, value_of, with_facts
+from wyrdlog.rules.odds.facts import Fact, Facts, changes, sheet_with, tracking_reads, value_of, with_facts
 
 World = frozenset[tuple[Fact, Any]]
 """The whole table at one moment as it might have been, given as the facts in which it differs from the real one."""
@@ -84,6 +87,18 @@ class Step:
         return ids_in(self.version.command) | {who.id for who in party}
 
     @cached_property
+    def healers(self) -> set[str]:
+        """The ids of whoever tends or heals someone else in it, or would have if it had not lapsed."""
+        if isinstance(self._stored, Tending):
+            return {self._stored.tended_by()} - {""}
+        if self._stored.verb() not in ("heal", "use"):
+            return set()
+        events = self.replayed.events
+        doers = self._stored.named(Kind.SOURCE) | {event.who for event in events if type(event) is ActionUsed}
+        patients = {event.who for event in events} - doers
+        return doers if any(mends(self.opening, self.after, id) for id in patients) else set()
+
+    @cached_property
     def overwritten(self) -> Facts:
         """The facts that it really changed, as they were before it."""
         return changes(self.after, self.replayed.before)
@@ -128,6 +143,12 @@ class Step:
                 if who := state.characters.get(id):
                     state.characters.put(id, tracking_reads(who, reads))
         return state
+
+    def status_after(self, id: str, world: World, reads: set[Fact]) -> str:
+        """A character's status just after this step in a world, or "" if they are not in play. It adds to `reads`."""
+        facts = {fact: value for fact, value in world if fact[0] == id}
+        who = sheet_with(self.after.characters.get(id), id, facts)
+        return tracking_reads(who, reads).status if who else ""
 
     def play(self, state: State, dice: Dice | None) -> State:
         """The state after this step. With no dice the step is struck, and only its holds apply."""
