@@ -36,7 +36,7 @@ def summary_of(view: HistoryView, replayed: ReplayedEntry, victim: str) -> tuple
 
 def bears_on(id: str, replayed: ReplayedEntry) -> bool:
     """Whether an entry has a blow at a character, leaves them better or worse off, or has them roll while down."""
-    has_rolled = any(roll.who == id for roll in deeds.rolls_in(replayed))
+    has_rolled = any(roll.who == id and roll.was_rolled for roll in deeds.rolls_in(replayed))
     is_changed = troubles(replayed.before, id) != troubles(replayed.after, id)
     return is_changed or bool(deeds.blows_on(id, replayed)) or (has_rolled and is_down(replayed.before, id))
 
@@ -55,7 +55,8 @@ def _what_befell(id: str, replayed: ReplayedEntry) -> str:
     if blows:
         first, *others = (harm for blow in blows for harm in blow.harms)
         landed = blows[0].roll if not others else None
-        working = f" ({'save ' * (landed.who == id)}{deeds.roll_in_brief(landed)})" if landed else ""
+        save = "" if not landed or landed.who != id else "saved: " if landed.success else "failed save: "
+        working = f" ({save}{deeds.roll_in_brief(landed)})" if landed else ""
         since = deeds.rolls_in(replayed, after=first)
         clauses = [deeds.harm_to(id, replayed) + working]
         clauses += deeds.rolled(replayed, [roll for roll in since if roll.who == id and not roll.success])

@@ -1,6 +1,5 @@
 """The two sentences that an audit leads with: who did what, with what, and who could not help."""
 
-
 from msgspec import json
 
 from wyrdlog.app.text import deeds

@@ -330,11 +330,12 @@ class _Trial:
             return next(iter(listed))
         if (i, world) not in self._played:
             self._played[i, world] = self._rolled(i, self.outcomes[i].sample, world)
+            self.work += ONE_DECISION
         return self._played[i, world]
 
     def _rolled(self, i: int, play: Callable[[World, SeededDice], T], world: World) -> T:
         result = play(world, dice := SeededDice(i * MOST_TRIALS + self.number))
-        self.work += ONE_DECISION + dice.rolled + dice.checkpoints
+        self.work += dice.rolled + dice.checkpoints
         return result
 
     def dies(self, i: int, world: World) -> bool:

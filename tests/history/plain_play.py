@@ -3,16 +3,22 @@
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
+from itertools import accumulate
 from math import sqrt
 from random import Random
 
+from wyrdlog.ledger.duration import ROUND, Duration
 from wyrdlog.ledger.notation import faces_of
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import decide
+from wyrdlog.rules.common.time import Wait
 from wyrdlog.rules.dice import Dice, Face, FunctionDice
 
 MOST_PLAYS = 12_000
+FAILS_DEATH_SAVES = Fraction(3239, 8000)
+"""The chance that a dying character of the fifth edition dies, if left alone."""
 
 
 class Unrolled(Exception):
@@ -49,41 +55,66 @@ class PlainPlay:
             return decide(self.commands[replayed.number], state, dice, replayed.number).state
         return state
 
-    def enumerated(self, replayed_entries, start):
-        """Every face of every die, or None if that is too many."""
-        tables, plays = [(start, Fraction(1))], 0
-        for replayed in replayed_entries:
-            untried, states, chances = [(state, (), chance) for state, chance in tables], {}, Counter()
-            while untried:
-                if (plays := plays + 1) > MOST_PLAYS:
-                    return None
-                state, faces, chance = untried.pop()
-                try:
-                    end = self.play(replayed, state, Given(faces))
-                except Unrolled as die:
-                    sides = faces_of(die.args[0])
-                    untried += [(state, (*faces, face), chance / len(sides)) for face in sides]
-                else:
-                    states[key := repr(list(end.characters.values()))] = end
-                    chances[key] += chance
-            tables = [(states[key], chance) for key, chance in chances.items()]
-        return sum(chance for state, chance in tables if state.characters[self.id].dead)
+    def waits(self, state, dice):
+        """After the last entry, one who is dying is left alone until something falls due."""
+        who = state.characters[self.id]
+        if who.status != "dying":
+            return state
+        wait = Wait(duration=Duration(min(who.timers.values(), default=ROUND) // ROUND, "round"), through=True)
+        return decide(wait, state.only([self.id, *who.awaited_healers()]), dice, 0).state
 
-    def simulated(self, replayed_entries, start):
-        random, deaths = Random(0), 0
+    def enumerated(self, replayed_entries, start, falls=False):
+        """Every face of every die, or None if that is too many. With `falls`, the chance of going down at all."""
+        tables, self.plays = [(start, Fraction(1))], 0
+        for replayed in replayed_entries:
+            tables = [(state, chance) for state, chance in tables if not falls or self.status(state) == "alive"]
+            if (tables := self.every_way(tables, partial(self.play, replayed))) is None:
+                return None
+        if falls:
+            return 1 - sum(chance for state, chance in tables if self.status(state) == "alive")
+        deaths = 0
+        while tables:
+            deaths += sum(chance for state, chance in tables if state.characters[self.id].dead)
+            tables = self.every_way([table for table in tables if self.status(table[0]) == "dying"], self.waits)
+        return None if tables is None else deaths
+
+    def status(self, state):
+        return state.characters[self.id].status
+
+    def every_way(self, tables, play):
+        untried, states, chances = [(state, (), chance) for state, chance in tables], {}, Counter()
+        while untried:
+            self.plays += 1
+            if self.plays > MOST_PLAYS:
+                return None
+            state, faces, chance = untried.pop()
+            try:
+                end = play(state, Given(faces))
+            except Unrolled as die:
+                sides = faces_of(die.args[0])
+                untried += [(state, (*faces, face), chance / len(sides)) for face in sides]
+            else:
+                states[key := repr(list(end.characters.values()))] = end
+                chances[key] += chance
+        return [(states[key], chance) for key, chance in chances.items()]
+
+    def simulated(self, replayed_entries, start, falls=False):
+        random, deaths, times_down = Random(0), 0, 0
         dice = FunctionDice(lambda call: Face(random.choice(faces_of(call.sides))))
         for _ in range(self.trials):
-            state = start
-            for replayed in replayed_entries:
-                state = self.play(replayed, state, dice)
+            states = list(accumulate(replayed_entries, lambda state, one: self.play(one, state, dice), initial=start))
+            times_down += any(self.status(state) != "alive" for state in states)
+            state = states[-1]
+            while self.status(state) == "dying":
+                state = self.waits(state, dice)
             deaths += state.characters[self.id].dead
-        return deaths / self.trials
+        return (times_down if falls else deaths) / self.trials
 
     def is_near(self, figure, share):
         """Whether a share of the trials is within four standard errors of a figure."""
         return abs(share - figure) <= 4 * sqrt(figure * (1 - figure) / self.trials) + 1 / self.trials
 
-    def agrees(self, figure, replayed_entries, start):
-        if (exact := self.enumerated(replayed_entries, start)) is not None:
+    def agrees(self, figure, replayed_entries, start, falls=False):
+        if (exact := self.enumerated(replayed_entries, start, falls)) is not None:
             return figure == float(exact)
-        return self.is_near(figure, self.simulated(replayed_entries, start))
+        return self.is_near(figure, self.simulated(replayed_entries, start, falls))

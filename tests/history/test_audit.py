@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 from tests.bench.campaigns import generate
+from tests.history.plain_play import FAILS_DEATH_SAVES
 from wyrdlog.app.text.audit_view import audits_of
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined
@@ -22,6 +23,7 @@ from wyrdlog.rules.odds import audit, branching, death_odds
 
 MIRA = "init Test\nadd Mira corpus=14 anima=10 spiritus=10\n"
 KAEL = "init Test --game aetherfall\nadd Kael\n"
+BLEEDS_OUT = Fraction(33201, 35152)
 
 
 @pytest.mark.parametrize(
@@ -40,10 +42,10 @@ KAEL = "init Test --game aetherfall\nadd Kael\n"
         (MIRA + "adjust Mira corpus=2\nfatigue Mira 5 --dice 2,2", "the save at 1 Corpus", Fraction(16, 25)),
         (MIRA + "kill Mira --cause 'the long drop'", "the long drop", 1),
         (MIRA + "kill Mira --cause cold\nrecurse Mira --dice 2", "lost for good in entry 4", 1),
-        (KAEL + "hit Kael 28\nwait 3 counts --dice 00", "a death save of 00", Fraction(1, 100)),
-        (KAEL + "hit Kael 28\nwait 9 counts --dice 50,60,70", "three failed", Fraction(38601, 250000)),
-        (KAEL + "drain Kael 84\nwait 12 counts --dice 50,2,60,70", "three failed", Fraction(2141037, 6250000)),
-        (KAEL + "hit Kael 28\nwait 1 hour --through --dice 50,60,70", "three failed", Fraction(33201, 35152)),
+        (KAEL + "hit Kael 28\nwait 3 counts --dice 00", "a death save of 00", BLEEDS_OUT),
+        (KAEL + "hit Kael 28\nwait 9 counts --dice 50,60,70", "three failed", BLEEDS_OUT),
+        (KAEL + "drain Kael 84\nwait 12 counts --dice 50,2,60,70", "three failed", BLEEDS_OUT),
+        (KAEL + "hit Kael 28\nwait 1 hour --through --dice 50,60,70", "three failed", BLEEDS_OUT),
         ("init Test --game fate\nadd Zird\nhit Zird 2 --box 2\nkill Zird --cause hubris", "hubris", 1),
         (
             "init Test --game freeform\nadd Ann hp=5\nhit Ann 1d6 --dice 5\nkill Ann --cause ogre",
@@ -61,7 +63,7 @@ def test_every_way_to_die_has_its_cause_and_its_exact_odds(gm, script, cause, ch
 
 def test_two_dying_on_different_clocks_do_not_change_each_others_odds(gm):
     gm.play(KAEL + "add Sera\nhit Sera 28\nwait 1 count\nhit Kael 28\nwait 1 hour --through --dice 00,00")
-    assert Fraction(gm.play("audit Kael")["fraction"]) == Fraction(33201, 35152)
+    assert Fraction(gm.play("audit Kael")["fraction"]) == BLEEDS_OUT
 
 
 def test_aid_that_failed_is_told_and_counted(gm):
@@ -70,11 +72,14 @@ def test_aid_that_failed_is_told_and_counted(gm):
     found = gm.play("audit Kael")
     # A 00 on the first save kills before Medicine lands; after it, Medicine must fail.
     first = Fraction(1, 100)
-    assert Fraction(found["fraction"]) == first + Fraction(2, 5) * (Fraction(38601, 250000) - first)
-    assert "Medicine on Kael by Sera: d100 61, needed 60 or under. Failed. One less and Kael lives." in gm.prose(
+    assert Fraction(found["fraction"]) == first + Fraction(2, 5) * (BLEEDS_OUT - first)
+    assert "Medicine on Kael by Sera: d100 61, needed 60 or under. Failed. One less and Kael would" in gm.prose(
         "audit Kael --full"
     )
-    assert "Help that did not come: 5 Medicine from Sera" in gm.prose("audit Kael")
+    told = gm.prose("audit Kael")
+    assert "With Sera trying in vain to help, Kael died in entry 6: three failed death saves." in told
+    assert "One less on the medicine roll in entry 6 (61 against 60), and Kael would have lived." in told
+    assert found["roles"] == {"4": "harm", "5": "no help", "6": "harm"}
 
 
 class TestTheChain:
@@ -134,7 +139,8 @@ def test_a_step_is_not_decisive_if_a_die_never_rolled_could_still_kill(gm):
 def test_a_step_whose_owed_dice_are_too_many_to_list_is_tried_by_sampling(gm):
     gm.play(KAEL + "hit Kael 20\nhit Kael 10\nrest full --care --through --dice 60,60,60")
     found = gm.play("audit Kael")
-    assert (found["decisive"], found["unproven"]) == ([3, 4, 5], [3, 4])
+    assert (found["decisive"], found["unproven"]) == ([3, 4], [3, 4])
+    assert "Kael would very likely have lived without any one of entries 3 and 4." in gm.prose("audit Kael")
 
 
 def test_a_group_hit_that_lapsed_for_someone_else_stays_lapsed_in_the_odds(gm):
@@ -182,11 +188,11 @@ def test_a_step_gives_the_roll_that_let_the_blow_land(gm):
     gm.play("attack Orc Ada --bonus 5 --damage 7 --dice 12\nwait 1 round --dice 1\nwait 1 round --through --dice 5")
     told = gm.prose("audit Ada")
     for step in (
-        "Ada is hit by the trap (save 4 against 13). Hit points 9 -> 7.",
+        "Ada is hit by the trap for 2 (failed save: 4 against 13). Hit points 9 -> 7.",
         "Orc misses Ada (8 against 15).",
-        "Ada is hit by Orc (17 against 15). Hit points 7 -> 0.",
-        "Time passes: 1 round. Death saves: 0 successes, 2 failures.",
-        "Time passes: 1 round. Ada dies.",
+        "Ada is hit by Orc for 7 (17 against 15), and is dying. Hit points 7 -> 0.",
+        "Ada fails a death save (1 against 10). Death saves: 0 successes, 2 failures.",
+        "Ada fails a death save (5 against 10), and dies.",
     ):
         assert step in told
 
@@ -213,7 +219,7 @@ def in_other_words(text):
         return words and ASIDE + words.replace(": ", ":_").replace(" -> ", "_to_").replace(". ", "._")
 
     if isinstance(text, game_text.Sentences):
-        return game_text.Sentences(*map(changed, text.each), deed=changed(text.deed))
+        return game_text.Sentences(*map(changed, text.each), deed=text.deed and f"{text.deed}{ASIDE}")
     return changed(text)
 
 
@@ -240,7 +246,7 @@ def test_tellers_that_give_plain_strings_still_have_their_steps_summarised(gm, m
     gm.play(MIRA + "hit Mira 9 --from wolf\nheal Mira 2\nhit Mira 30 --dice 2")
     reword_tellers(monkeypatch, lambda text: "".join(text))
     assert summaries(gm)[:2] == [
-        "Mira is harmed by the wolf. Vitality 14 -> 5.",
+        "Mira is harmed by the wolf for 9. Vitality 14 -> 5.",
         "Mira is healed for 2. Vitality 5 -> 7.",
     ]
 
@@ -248,7 +254,7 @@ def test_tellers_that_give_plain_strings_still_have_their_steps_summarised(gm, m
 def test_a_game_on_its_first_rules_version_is_audited_with_its_commands_as_stored(gm, monkeypatch):
     gm.play("init Test --game 5e\nadd Ada hp=2\nhit Ada 1d6 --dice 6")
     monkeypatch.setattr(command_codec.command_type("5e.hit"), "spelled_out", lambda hit, at: hit.but(amount="1"))
-    assert gm.play("audit Ada")["fraction"] == "1/2"
+    assert Fraction(gm.play("audit Ada")["fraction"]) == Fraction(3, 6) + Fraction(2, 6) * FAILS_DEATH_SAVES
 
 
 def test_a_blow_that_decided_it_is_harm_though_it_has_healed(gm):
@@ -257,9 +263,10 @@ def test_a_blow_that_decided_it_is_harm_though_it_has_healed(gm):
     assert (found["decisive"], found["roles"]["3"]) == ([3, 4, 7], "harm")
 
 
-def test_a_blow_on_someone_already_down_begins_the_danger(gm):
-    gm.play("init Test --game 5e\nadd Ada hp=9\nhit Ada 9\nscene\nhit Ada 1\nhit Ada 1 --critical")
-    assert gm.play("audit Ada")["start"] == 5
+@pytest.mark.parametrize("pause", ["scene", "session start", "rest 1 minute --through"])
+def test_no_pause_begins_the_danger_for_someone_who_is_already_down(gm, pause):
+    gm.play(f"init Test --game 5e\nadd Ada hp=9\nhit Ada 9\nstabilise Ada\n{pause}\nhit Ada 1\nhit Ada 1 --critical")
+    assert gm.play("audit Ada")["start"] == 3
 
 
 def test_an_early_life_is_found_without_reading_every_later_death(gm, short_pages, monkeypatch):
@@ -290,7 +297,7 @@ def test_past_its_budget_it_estimates_says_so_and_repeats_itself(gm, monkeypatch
     gm.play("rebuild")
     estimate = gm.play("audit Mira")
     assert (estimate["exact"], estimate["death_chance"]) == (False, pytest.approx(exact, abs=0.03))
-    assert "% ±2, estimated from" in gm.prose("audit Mira")
+    assert "% ±2 chance of dying (estimated from" in gm.prose("audit Mira")
     gm.play("rebuild")
     assert gm.play("audit Mira") == estimate
 
@@ -298,7 +305,7 @@ def test_past_its_budget_it_estimates_says_so_and_repeats_itself(gm, monkeypatch
 def test_an_estimate_never_calls_a_death_impossible(gm, monkeypatch):
     monkeypatch.setattr(death_odds, "EXACT", 10)
     gm.play(MIRA + "hit Mira 8d4-4 --dice 4,4,4,4,4,4,4,4,2")
-    assert "was under 1%, estimated" in gm.prose("audit Mira")
+    assert "had a chance of under 1% of dying (estimated" in gm.prose("audit Mira")
 
 
 def test_the_odds_begin_with_the_last_danger_and_an_older_wound_is_still_a_cause(gm):
@@ -308,10 +315,11 @@ def test_the_odds_begin_with_the_last_danger_and_an_older_wound_is_still_a_cause
     assert found["decisive"] == [3, 5, 6]
 
 
-def test_one_who_bleeds_to_death_is_told_of_the_wound_and_time_is_not_blamed(gm):
+def test_one_who_bleeds_to_death_is_told_of_the_wound(gm):
     gm.play(MIRA + "afflict Mira bleeding --from briar\nwait 1 day --through --dice 3")
-    assert gm.play("audit Mira")["roles"] == {"3": "harm", "4": "timing"}
-    assert "would have lived without this: 3 " in gm.prose("audit Mira")
+    assert gm.play("audit Mira")["roles"] == {"3": "harm", "4": "harm"}  # in which she failed a roll
+    told = gm.prose("audit Mira")
+    assert "Mira had been bleeding since entry 3." in told and "without any one of entries 3 and 4." in told
 
 
 def test_armour_taken_off_long_ago_is_decisive(gm, short_pages, monkeypatch):
@@ -324,7 +332,8 @@ def test_a_healers_fall_is_help_that_did_not_come(gm):
     gm.play(KAEL + "add Sera\nhit Kael 28\naid Kael potion 2 --healer Sera\nkill Sera --cause sniper")
     gm.play("wait 9 counts --dice 60,60,60")
     found = gm.play("audit Kael")
-    assert (found["decisive"], found["roles"]["6"]) == ([4, 6, 7], "no help")
+    assert (found["decisive"], found["roles"]["6"]) == ([4, 6], "no help")
+    assert "With Sera dead and unable to help, Kael died" in found["story"]
 
 
 def test_the_consequences_before_a_fate_death_are_in_its_chain(gm):

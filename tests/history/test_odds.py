@@ -4,12 +4,13 @@ import json
 import os
 import shutil
 from contextlib import suppress
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 from tests.gm import wyrdlog
-from tests.history.plain_play import PlainPlay
+from tests.history.plain_play import FAILS_DEATH_SAVES, PlainPlay
 from wyrdlog.projections.queries import statistics
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.odds import death_odds
@@ -84,7 +85,7 @@ def test_the_victims_part_of_a_group_entry_may_read_what_came_of_anothers(audit,
 
 def test_damage_rolled_once_in_anothers_part_still_branches(gm):
     gm.play("init Test --game 5e\nadd Ben hp=30\nadd Ada hp=2\nhit Ben,Ada 1d6 --dice 6")
-    assert gm.play("audit Ada")["fraction"] == "1/2"
+    assert Fraction(gm.play("audit Ada")["fraction"]) == Fraction(3, 6) + Fraction(2, 6) * FAILS_DEATH_SAVES
 
 
 def test_the_rest_of_a_large_party_leaves_the_odds_exact(gm):
@@ -110,7 +111,8 @@ def test_an_attacker_who_might_have_fallen_first_is_branched(gm):
 def test_initiative_leaves_the_odds_exact(gm):
     gm.play("init Test --game 5e\n" + "".join(f"add {name} hp=5\n" for name in ("Ada", "Ben", "Cy", "Dee", "Eve")))
     gm.play("hit Ada 1\nfight start\nhit Ada 1d12 --dice 12")
-    assert [gm.play("audit Ada")[key] for key in ("fraction", "whole_table")] == ["1/3", True]
+    found = gm.play("audit Ada")
+    assert (Fraction(found["fraction"]), found["whole_table"]) == ((4 + 5 * FAILS_DEATH_SAVES) / 12, True)
 
 
 @pytest.mark.parametrize("scope", ["--until 6", "--only Moth"])
@@ -185,6 +187,7 @@ def test_exact_odds_are_those_of_playing_it_all_out(gm, seeded, monkeypatch, gam
     assert found["exact"] and found["whole_table"] >= is_whole_table
     plain = PlainPlay(replayed_entries, grave.id, found["whole_table"], TRIALS)
     assert plain.agrees(found["death_chance"], replayed_entries, replayed_entries[0].before)
+    assert plain.agrees(found["fall_chance"], replayed_entries, replayed_entries[0].before, falls=True)
     place, without = next(iter(found["without"].items()))
     assert plain.agrees(
         without["death_chance"], [p for p in replayed_entries if p.number != int(place)], replayed_entries[0].before

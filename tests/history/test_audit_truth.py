@@ -1,0 +1,142 @@
+"""What an audit says is so: each "would have lived" is put to the test by making that correction."""
+
+import os
+import re
+
+import pytest
+
+from tests.deadly_fights import FIGHTS, OTHER_FIGHTS, fight_to_a_death
+from wyrdlog.app.text.narration import dice_of
+from wyrdlog.ledger.notation import faces_of
+
+GAMES = FIGHTS | OTHER_FIGHTS
+DEATHS_A_GAME = int(os.environ.get("WYRDLOG_DEATHS", "3"))
+FALLS_OF_OWED_DICE = 3
+
+
+def status_after(gm, correction, name, fatal):
+    """Their status just after the fatal entry, once a correction is made. It is then taken back."""
+    gm.play(f"{correction} --roll-owed")
+    status = gm.sheet(name, f"--at {fatal}")["status"]
+    gm.play("undo")
+    return status
+
+
+def ways_to_roll_better(gm, place, by):
+    dice = enumerate(dice_of(gm.client.campaign.view().replayed(place)), 1)
+    return [f"amend {place} --die {i}={die.face + by}" for i, die in dice if die.face + by in faces_of(die.sides)]
+
+
+@pytest.mark.parametrize("seed", range(DEATHS_A_GAME))
+@pytest.mark.parametrize("game", GAMES)
+def test_every_would_have_lived_is_true(seat, tmp_path, seeded, game, seed):
+    for attempt in range(100):
+        gm, random = seat(tmp_path / f"{attempt}.wyrd"), seeded(100 * seed + attempt)
+        with gm.client.all_or_nothing():
+            name = fight_to_a_death(gm, GAMES[game], random, with_effects=seed % 2, extras=0.2, longest=45)
+        if name:
+            break
+    told, lines = gm.prose(f"audit {name}"), gm.text(f"audit {name}").splitlines()
+    audit = gm.play(f"audit {name}")
+    assert len(lines) <= 25 and told.startswith(audit["story"]) and "..." not in told
+    assert audit["death_chance"] <= audit["fall_chance"]
+
+    claims = re.findall(r"would (?:very likely )?have lived without ([^.]*)\.", told)
+    claimed = {int(number) for claim in claims for number in re.findall(r"\d+", claim.rpartition("of them")[2])}
+    assert claimed <= set(audit["decisive"]) and bool(claimed) != ("No one blow decided it" in told)
+    for place in audit["decisive"] * FALLS_OF_OWED_DICE:
+        assert status_after(gm, f"undo {place}", name, audit["fatal"]) not in ("dying", "dead", "lost"), place
+
+    if miss := re.search(r"(One|\d) (more|less) on the [a-z ]+ in entry (\d+)", told):
+        by, place = int(miss[1].replace("One", "1")) * (1 if miss[2] == "more" else -1), int(miss[3])
+        statuses = {status_after(gm, line, name, audit["fatal"]) for line in ways_to_roll_better(gm, place, by)}
+        assert statuses - {"dying", "dead", "lost"} and audit["roles"][str(place)] != "timing"
+
+
+FIFTH = "init Test --game 5e\nadd Ada hp=10\nadd Ben hp=10\nadd Drake hp=50 --npc\n"
+
+
+def test_the_dying_are_followed_to_the_end(gm):
+    gm.play(FIFTH + "hit Ada 1d12 --dice 11\nsave Ada death --dice 9\nsave Ada death --dice 1")
+    audit, told = gm.play("audit Ada"), gm.prose("audit Ada")
+    assert (audit["fall_chance"], audit["death_chance"], audit["decisive"]) == (0.25, 0.10121875, [5])
+    assert set(audit["roles"].values()) == {"harm"}
+    assert "a 25% chance of going down, and a 10.1% chance of dying if no more help came (about 1 in 10)" in told
+    assert "One more" not in told  # a 10 for the 9 would have left her dying
+
+
+def test_an_estimate_follows_them_too(gm, monkeypatch):
+    monkeypatch.setattr("wyrdlog.rules.odds.death_odds.EXACT", 10)
+    gm.play(FIFTH + "hit Ada 1d12 --dice 11\nsave Ada death --dice 9\nsave Ada death --dice 1")
+    audit = gm.play("audit Ada")
+    assert not audit["exact"]
+    assert (audit["fall_chance"], audit["death_chance"]) == pytest.approx((0.25, 0.101), abs=0.03)
+
+
+def test_one_who_fell_and_was_healed_has_still_gone_down(gm):
+    gm.play(FIFTH + "hit Ada 1d20 --dice 10\nheal Ada 9\nhit Ada 1d20 --dice 20")
+    assert gm.play("audit Ada")["fall_chance"] == pytest.approx(1 - 9 / 20 * 9 / 20)
+
+
+def test_the_story_names_the_breath_and_the_healer_who_fell(gm):
+    gm.play(FIFTH + "learn Drake Breath 'save dex --vs 13 --damage 12'\nlearn Ben Salve 'heal 4'\nhit Ada 2")
+    gm.play("use Ben Salve Ada\nfight start Drake,Ben,Ada")
+    fall = gm.entry("hit Ben 10 --from Drake")
+    gm.play("use Drake Breath Ada --dice 5\nnext --dice 12\nnext --dice 1\nnext\nnext --dice 3\nnext --dice 8")
+    audit, told = gm.play("audit Ada"), gm.prose("audit Ada")
+    assert audit["story"] == (
+        "Ada was hit by Drake with Breath for 12, and went down in round 1 (entry 11). "
+        "With Ben down too and unable to help, Ada died in round 2 (entry 16): three failed death saves."
+    )
+    assert audit["roles"][str(fall)] == "no help" and "Ben is hit by Drake for 10, and is dying." in told
+    assert "Ada fails a death save (8 against 10), and dies." in told
+    assert "Ben fails" not in told and "Ben passes" not in told and "Ben's death save" not in told
+
+
+@pytest.mark.parametrize(("face", "is_a_cause"), [(19, False), (13, True)])
+def test_armour_lost_in_an_earlier_session_is_a_cause_only_if_it_decided_it(gm, face, is_a_cause):
+    gm.play(FIFTH + "session start\nadjust Ada ac=16")
+    change = gm.entry("adjust Ada ac=12")
+    gm.play(f"session end\nsession start\nattack Drake Ada --damage 30 --dice {face}")
+    assert gm.play("audit Ada")["roles"].get(str(change)) == ("harm" if is_a_cause else None)
+
+
+HOUSE = """name = "House"
+statuses = ["dying"]
+[numbers]
+hp = { kind = "pool", start = 3, label = "HP", overflow = "wounds" }
+wounds = { kind = "track", boxes = 2, label = "Wounds" }
+con = { kind = "count", start = 10 }
+[hit]
+to = "hp"
+[save]
+dice = "d20"
+succeeds = "under"
+[when.wounds.touched]
+status = "dying"
+[countdown.dying]
+after = "1 round"
+repeats = true
+"""
+
+
+def test_a_rules_files_death_is_told_as_it_was_in_play(gm, tmp_path):
+    (rules := tmp_path / "house.toml").write_text(HOUSE + 'then = { save = "con", fail = { status = "dead" } }')
+    gm.play(f"init Test --game '{rules}'\nadd Bea\nhit Bea 1d4 --from boar --dice 4")
+    gm.play("wait 1 round --through --dice 3\nwait 1 round --through --dice 15")
+    told = gm.prose("audit Bea")
+    assert "Bea is hit by the boar for 4, and is dying. HP 3 -> 0, Wounds 0 -> 1." in told
+    assert "Bea passes a save (3 against 10)." in told and "runs out" not in told
+    assert gm.play("audit Bea")["fraction"] == "1/4"  # with no help, a save is failed sooner or later
+
+
+@pytest.mark.parametrize("budget", [10, 10_000])
+def test_dying_that_never_ends_is_no_death(gm, tmp_path, monkeypatch, budget):
+    monkeypatch.setattr("wyrdlog.rules.odds.death_odds.EXACT", budget)
+    monkeypatch.setattr("wyrdlog.rules.odds.death_odds.MOST_TRIALS", 60)
+    (rules := tmp_path / "house.toml").write_text(
+        HOUSE + 'then = { save = "con", fail = { condition = "groaning" } }\n[when.wounds.overflows]\nstatus = "dead"'
+    )
+    gm.play(f"init Test --game '{rules}'\nadd Bea\nhit Bea 1d6 --dice 6")
+    audit = gm.play("audit Bea")
+    assert (audit["fall_chance"], audit["death_chance"]) == pytest.approx((1 / 2, 1 / 6), abs=2 * audit["margin"])
