@@ -113,7 +113,7 @@ def _ill(id: str, replayed: ReplayedEntry) -> str:
         return f"{now.name} had been {listed(began)} since entry {replayed.number}"
     had, has = ({effect.title: None for effect in who.effects_in_force()} for who in (was, now))
     if gained := [title for title in has if title not in had]:
-        return f"{now.name} had borne {listed(gained)} since entry {replayed.number}"
+        return f"{now.name} had been under {listed(gained)} since entry {replayed.number}"
     lost = [title for title in had if title not in has]
     return f"{now.name} had lost {listed(lost)} in entry {replayed.number}" if lost else ""
 

@@ -11,7 +11,16 @@ from typing import Any
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events import Harmed
 from wyrdlog.ledger.events.actions import ActionUsed
-from wyrdlog.ledger.events.core import CountsPassed, Joined, Retired, Rolled, TimePassed, TurnBegan
+from wyrdlog.ledger.events.core import (
+    CountsPassed,
+    Joined,
+    PeriodBegan,
+    PeriodEnded,
+    Retired,
+    Rolled,
+    TimePassed,
+    TurnBegan,
+)
 from wyrdlog.ledger.events.effects import DependantsChanged, EffectsRan
 from wyrdlog.projections.character import is_player_character
 from wyrdlog.projections.fold import after
@@ -105,8 +114,9 @@ class Step:
 
     @cached_property
     def is_time(self) -> bool:
-        """Whether it passes time or turns, which it does for everyone at once."""
-        return isinstance(self._stored, TurnOrder) or passes_time(self.replayed)
+        """Whether it passes time or turns, or begins or ends a scene or session, as it does for everyone at once."""
+        is_a_period = any(type(event) in (PeriodBegan, PeriodEnded) for event in self.replayed.events)
+        return is_a_period or isinstance(self._stored, TurnOrder) or passes_time(self.replayed)
 
     @cached_property
     def ties(self) -> set[tuple[str, str]]:

@@ -132,7 +132,8 @@ def test_a_revivify_is_paid_for_only_where_there_is_someone_to_revive(gm):
 def test_an_audit_names_the_action_unless_it_was_typed_as_an_attack(gm):
     gm.play(f"{TABLE}attack Orc1 Ada --with bite --dice 15,19\nuse Orc1 fireball party --damage 30 --dice 1,1")
     told, to_players = gm.prose("audit Ada"), gm.prose("audit Ada --players")
-    assert "by Orc1 with Bite (20 against 13)" in told and "by Orc1 with Fireball (save 1 against 14)" in told
+    assert "by Orc1 with Bite for 4 (20 against 13)" in told
+    assert "by Orc1 with Fireball for 30 (failed save: 1 against 14)" in told
     assert "by Orc1 with Fireball" in to_players and "Bite" not in to_players and "against 14" not in to_players
 
 

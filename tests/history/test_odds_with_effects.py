@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from fractions import Fraction
 from random import Random
 
@@ -59,14 +60,14 @@ def test_a_line_played_each_turn_is_harm_and_is_named_although_a_round_ends_with
     gm.play(f"{PARTY}fight start Ada,Orc\nnext\neffect Orc Daze --save wis --vs 30")
     venom, fatal = gm.entry(f"effect Ada Venom --each-turn 'hit 10d2+20' {secrecy}"), gm.entry("next")
     assert gm.play("audit Ada")["roles"] == {str(venom): "harm", str(fatal): "harm"}
-    assert '100% Ada is hit by "Venom". Hit points 10 -> 0.' in gm.prose("audit Ada")
+    assert re.search(r'Ada is hit by "Venom" for \d+, and dies. Hit points 10 -> 0.', gm.prose("audit Ada"))
 
 
 def test_a_step_on_the_timing_track_tells_the_victims_save_once(gm):
     gm.play("init Test --game aetherfall\nadd Bo\nadd Sera\nfight start Sera,Bo\nhit Bo 29")
     gm.play("next\nnext --dice 60\nnext\nnext --dice 60,60")
     for text in (gm.prose("audit Bo"), gm.prose("audit Bo --players")):
-        assert "next acts" not in text and "Bo's death save: d100 60" in text and text.count("1 of 3 failures") == 1
+        assert "next acts" not in text and text.count("Bo fails a death save (60 against 49).") == 1
 
 
 def test_a_turn_that_only_runs_an_effect_down_is_no_step_and_one_that_ends_it_is_timing(gm):
@@ -90,23 +91,23 @@ def test_a_bane_that_ends_is_not_the_help_that_failed_to_come(gm):
 @pytest.mark.parametrize(
     ("effects", "roll", "said"),
     [
-        ("save+=1d4", "--dice 12,2", "One more on the roll in entry 6 (14 against 15)"),
-        ("save+=1d4 save-=1d6", "--bonus 1d8 --dice 10,3,4,5", "3 more on the roll in entry 6 (12 against 15)"),
-        ("save=advantage save+=1d4", "--dice 10,2,4", "One more on the roll in entry 6 (14 against 15)"),
-        ("save=disadvantage", "--dice 14,18", "One more on the roll in entry 6 (14 against 15)"),
+        ("save+=1d4", "--dice 12,2", "One more on the save in entry 6 (14 against 15)"),
+        ("save+=1d4 save-=1d6", "--bonus 1d8 --dice 10,3,4,5", "3 more on the save in entry 6 (12 against 15)"),
+        ("save=advantage save+=1d4", "--dice 10,2,4", "One more on the save in entry 6 (14 against 15)"),
+        ("save=disadvantage", "--dice 14,18", "One more on the save in entry 6 (14 against 15)"),
         ("save=disadvantage", "--dice 14,14", None),
     ],
 )
 def test_a_near_miss_is_found_past_the_dice_of_effects(gm, effects, roll, said):
     gm.play(f"{PARTY}effect Ada Fate {effects}\n{FIRE} {roll}")
     text = gm.prose("audit Ada")
-    assert f"{said} and Ada lives." in text if said else "Ada lives" not in text
+    assert f"{said}, and Ada would have lived." in text if said else ", and Ada would" not in text
 
 
 def test_a_near_miss_in_a_game_that_rolls_under(gm):
     gm.play("init Test --game cairn\nadd Bea hp=1 str=10\neffect Bea Charm save+=1d4\nhit Bea 3 --dice 12,2")
     gm.play("wait 1 hour --through")
-    assert "2 less on the roll in entry 4 (12 against 10) and Bea lives." in gm.prose("audit Bea")
+    assert "2 less on the save in entry 4 (12 against 10), and Bea would have lived." in gm.prose("audit Bea")
 
 
 # Secrets

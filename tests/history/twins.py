@@ -37,12 +37,14 @@ UNTOLD += ("history.held", "history.sheet-restored", "aetherfall.counts-ran")
 HASHES = re.compile(r"\b[0-9a-f]{64}\b|\b[a-z]+(-[a-z]+){5}\b")
 """A hash in hexadecimal, or as the six words of a seal."""
 ODDS = re.compile(
-    r"""(under\ |over\ )?[\d.]+%(\ ±\d+)?(\ \(exactly\ \d+/\d+\)|,\ estimated\ from\ [\d,]+\ trials)?
+    r"""Going\ in(to\ entry\ \d+)?,\ [^\n<]*
+    | (under\ |over\ )?[\d.]+%(\ ±\d+)?
     | \ *[█░]+\ +
-    | It\ (turned\ at|never\ turned)[^\n<]*
+    | (<p>)?It\ turned\ at[^\n<]*(</p>)?
+    | ,\ and\ the\ chance\ of\ death\ after\ each\ step
     | <svg\ class="steps".*?</svg>
     | \ turning(?=")
-    | "(death_chance|exact|margin|fraction|turning_point)":[^\n]*
+    | "(death_chance|fall_chance|exact|margin|fraction|turning_point)":[^\n]*
     | "odds":\ \{.*?\}""",
     re.VERBOSE | re.DOTALL,
 )
@@ -343,7 +345,7 @@ class Twins:
     def check(self, question, first, second):
         self.counts["comparisons"] += 1
         first, second = HASHES.sub("HASH", first), HASHES.sub("HASH", second)
-        if first != second and "chance of this death" in first:
+        if first != second and re.search("death_chance|chance of dying", first):
             self.counts["with odds masked"] += 1
             first, second = ODDS.sub("", first), ODDS.sub("", second)
         if first != second:

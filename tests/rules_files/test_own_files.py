@@ -44,7 +44,7 @@ def test_a_repeating_roll_under_does_not_kill_unasked(gm, lantern):
     assert "--through" in gm.refused("wait 1 minute")
     gm.play("wait 6 rounds --through --dice 1,9")
     audit = gm.play("audit Ann")
-    assert audit["exact"] and audit["death_chance"] == pytest.approx(1 - 0.8**2)
+    assert audit["exact"] and audit["death_chance"] == 1  # only aid ends it, so a save is failed sooner or later
 
 
 def test_a_heavy_blow_and_a_rest_that_repeats(gm, lantern):

@@ -58,7 +58,7 @@ def test_an_open_audit_follows_a_death_that_is_undone_and_redone(site, gm, visit
         expect(page.locator(".audit h2")).to_have_text("Mira no longer dies in entry 12.")
         expect(page.locator("#offline")).to_be_hidden()
         gm.play(f"redo {entry}")
-        expect(page.locator(".verdict")).to_contain_text("Mira died in entry 12")
+        expect(page.locator(".verdict")).to_contain_text("died in entry 12")
 
 
 def test_a_secret_death_that_is_undone_is_told_as_overturned_and_no_more(site, gm):

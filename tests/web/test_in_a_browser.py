@@ -39,7 +39,9 @@ def test_a_grave_leads_to_its_audit_and_a_sheet_to_its_chart(site, visit):
     page.get_by_role("link", name="How it happened").click()
     expect(page.locator(".odds")).to_contain_text("65%")
     expect(page.locator(".decisive .number")).to_have_text(["6", "12"])
-    expect(page.locator(".audit")).to_contain_text("d20 13 + 2 = 15, needed 16. Failed. One more and Mira lives.")
+    expect(page.locator(".audit")).to_contain_text(
+        "d20 13 + 2 = 15, needed 16. Failed. One more and Mira would have lived."
+    )
     expect(visit(site.url("players", "/character/3.1")).locator("circle.rest")).to_have_count(1)
 
 
