@@ -10,9 +10,9 @@ from typing import Any
 
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events import Harmed
-from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.core import (
     CountsPassed,
+    HealingGiven,
     Joined,
     PeriodBegan,
     PeriodEnded,
@@ -27,7 +27,6 @@ from wyrdlog.projections.fold import after
 from wyrdlog.projections.holds import events_of, holds_in, in_force
 from wyrdlog.projections.parts import with_parts
 from wyrdlog.projections.queries.characters import ids_in
-from wyrdlog.projections.queries.death_trail import mends
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
@@ -97,15 +96,10 @@ class Step:
 
     @cached_property
     def healers(self) -> set[str]:
-        """The ids of whoever tends or heals someone else in it, or would have if it had not lapsed."""
+        """The ids of whoever heals or tends someone in it, even if the tending lapsed."""
         if isinstance(self._stored, Tending):
             return {self._stored.tended_by()} - {""}
-        if self._stored.verb() not in ("heal", "use"):
-            return set()
-        events = self.replayed.events
-        doers = self._stored.named(Kind.SOURCE) | {event.who for event in events if type(event) is ActionUsed}
-        patients = {event.who for event in events} - doers
-        return doers if any(mends(self.opening, self.after, id) for id in patients) else set()
+        return {event.by for event in self.replayed.events if type(event) is HealingGiven} - {""}
 
     @cached_property
     def overwritten(self) -> Facts:

@@ -92,7 +92,7 @@ def test_one_passed_over_as_dead_saves_if_a_correction_leaves_them_dying(fifth):
 def test_an_audit_of_saves_made_turn_by_turn_is_exact(fifth):
     fifth.play("fight start -d 1,20\nhit Ada 10\nnext\nnext -d 1\nnext\nnext\nnext -d 2")
     assert "three failed death saves" in fifth.prose("audit Ada")
-    assert "Ada's death save: d20 2" in fifth.prose("audit Ada")
+    assert "Ada fails a death save (2 against 10)" in fifth.prose("audit Ada")
     assert "Ada's turn" not in fifth.prose("audit Ada")
     assert fifth.play("audit Ada")["exact"]
 

@@ -172,7 +172,7 @@ def test_a_ruling_on_what_has_come_into_the_open_is_open(fight):
 def test_an_audit_names_no_hidden_entry(seat, tmp_path):
     gm = seat(tmp_path / "audit.wyrd")
     gm.play("init Test --game freeform\nadd Ann hp=9\nhit Ann 1d6 --secret --dice 5\nkill Ann --cause cold")
-    assert "at entry 3" in gm.prose("audit Ann")
+    assert "into entry 3" in gm.prose("audit Ann")
     assert "entry 3" not in told_to_players(gm, "audit Ann")
 
 

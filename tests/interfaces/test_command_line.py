@@ -92,7 +92,7 @@ def test_the_demo_tells_its_story_and_leaves_nothing_behind(tmp_path):
     text = wyrdlog("demo", cwd=tmp_path).stdout
     for step in (
         "Bo dies",
-        "chance of dying",
+        "chance of going down",
         "owed a die that was never rolled: a d4 for Ada's Bless",
         "With Bless, Bo's save against Drake succeeds. Bo lives.",
         "Ada's attack on Drake now hits on a total of 16",
