@@ -3,16 +3,17 @@
 from wyrdlog.app.text import deeds, entries
 from wyrdlog.app.text.differences import status_in_words
 from wyrdlog.app.text.narration import Statement, holds_beside, statements
+from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Harmed
 from wyrdlog.ledger.events.actions import ActionUsed
-from wyrdlog.ledger.events.core import Placed, TurnBegan
-from wyrdlog.projections.character import Gauge
-from wyrdlog.projections.queries.death_trail import is_down, troubles
+from wyrdlog.ledger.events.core import HealingGiven, Placed, TurnBegan
+from wyrdlog.projections.character import Character, Gauge
+from wyrdlog.projections.queries.death_trail import is_down, mends, troubles
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.rules.odds.steps import passes_time
-from wyrdlog.wording import sentence
+from wyrdlog.wording import sentence, source_in_words
 
 
 def summary_of(view: HistoryView, replayed: ReplayedEntry, victim: str) -> tuple[str, ...]:
@@ -22,7 +23,7 @@ def summary_of(view: HistoryView, replayed: ReplayedEntry, victim: str) -> tuple
     """
     theirs, moves = _told_of(victim, replayed), _gauge_moves(replayed, victim)
     if own := _what_befell(victim, replayed):
-        is_told = moves or _status_change(victim, replayed) or deeds.blows_on(victim, replayed)
+        is_told = moves or _status_change(victim, replayed)
         is_changed = troubles(replayed.before, victim) != troubles(replayed.after, victim)
         return (own, *moves) if is_told or not (is_changed and theirs) else (own, theirs[-1].sentences[-1])
     cause = _what_befell_another(victim, replayed) or _action_used(replayed)
@@ -61,10 +62,20 @@ def _what_befell(id: str, replayed: ReplayedEntry) -> str:
         clauses = [deeds.harm_to(id, replayed) + working]
         clauses += deeds.rolled(replayed, [roll for roll in since if roll.who == id and not roll.success])
     else:
-        clauses = [*deeds.missed(who.name, replayed), *deeds.rolled(replayed, rolls)]
+        clauses = [*deeds.missed(who.name, replayed), *deeds.rolled(replayed, rolls), *_healed(who, replayed)]
     if not clauses:
         return ""
     return sentence(deeds.joined(who.name, [*clauses, *filter(None, [_status_change(id, replayed)])]))
+
+
+def _healed(who: Character, replayed: ReplayedEntry) -> list[str]:
+    """`Ada is healed by Ben with Salve`, if she was."""
+    given = [event for event in replayed.events if type(event) is HealingGiven and event.who == who.id]
+    if not (given or (verb_of(replayed.version.verb) == "heal" and mends(replayed.before, replayed.after, who.id))):
+        return []
+    by_whom = f" by {source_in_words(given[0].by, given[0].source)}" if given else ""
+    means = next((f" with {event.name}" for event in replayed.events if type(event) is ActionUsed), "")
+    return [f"{who.name} is healed{by_whom}{means}"]
 
 
 def _status_change(id: str, replayed: ReplayedEntry) -> str:

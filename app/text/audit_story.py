@@ -45,7 +45,20 @@ def _moment(replayed: ReplayedEntry) -> str:
 def _fall(audit: AuditView, replayed: ReplayedEntry) -> str:
     who = replayed.after.characters[audit.id]
     fell = "went down" if who.status in (DYING, "down", "stable") else f"was {status_in_words(who)}"
-    return deeds.joined(audit.name, [*_blow(audit, replayed), f"{audit.name} {fell} {_moment(replayed)}"])
+    clauses = [*_blow(audit, replayed), f"{audit.name} {fell} {_moment(replayed)}"]
+    for later in reversed(_since(audit, replayed.number)[:-1]):
+        was, now = (state.characters[audit.id].status for state in (later.before, later.after))
+        if was != now == DYING and (blow := deeds.harm_to(audit.id, later)):
+            until = blow.removeprefix(f"{audit.name} is ")
+            return deeds.joined(audit.name, [*clauses, f"{audit.name} was {was} until {until} in entry {later.number}"])
+    return deeds.joined(audit.name, clauses)
+
+
+def _since(audit: AuditView, place: int) -> list[ReplayedEntry]:
+    """The later steps that show the victim's sheet."""
+    places = list(audit.chain)
+    later = map(audit.seen.__getitem__, places[places.index(place) + 1 :])
+    return [replayed for replayed in later if audit.id in replayed.before.characters]
 
 
 def _death(audit: AuditView) -> str:
@@ -62,14 +75,14 @@ def _death(audit: AuditView) -> str:
 
 def _help(audit: AuditView, fall: int) -> str:
     """`With Ben down too and unable to help, `, or nothing if help came and was not enough."""
-    places = list(audit.chain)
-    since = [audit.seen[place] for place in places[places.index(fall) + 1 :]]
+    since = _since(audit, fall)
     helpless = {who.name: _state(who) for who in audit.friends_who_could_not_help()}
     tending = [_healer(audit, replayed) for replayed in since if audit.chain[replayed.number] == "no help"]
     parts = []
     if helpless:
+        was_able = any(who.name in helpless and not unable_to_tend(who) for who in audit.party_after(fall))
         states = listed(dict.fromkeys(helpless.values()), "or")
-        parts.append(f"{listed(helpless, most=MOST_NAMED)} {states} and unable to help")
+        parts.append(f"{listed(helpless, most=MOST_NAMED)} {states}{' by then' * was_able} and unable to help")
     if tried := dict.fromkeys(name for name in tending if name and name not in helpless):
         parts.append(f"{listed(tried, most=MOST_NAMED)} trying in vain to help")
     was_helped = tending or any(mends(replayed.before, replayed.after, audit.id) for replayed in since[:-1])
@@ -87,9 +100,10 @@ def _healer(audit: AuditView, replayed: ReplayedEntry) -> str:
 
 
 def _lead_up(audit: AuditView) -> str:
-    """The older harm that the death came of: all the blows, and the last other ill that decided it."""
+    """The earlier harm that the death came of: the blows of the last danger, and the last other ill that decided it."""
     earlier = [audit.seen[place] for place, role in audit.chain.items() if role == "harm" and place != audit.fatal]
-    harms = [harm for one in earlier for blow in deeds.blows_on(audit.id, one) for harm in blow.harms if harm.damage]
+    blows = [blow for one in earlier if one.number in audit.swings for blow in deeds.blows_on(audit.id, one)]
+    harms = [harm for blow in blows for harm in blow.harms if harm.damage]
     ills = [one for one in earlier if one.number in audit.decisive and not deeds.blows_on(audit.id, one)]
     clauses = [*filter(None, (_ill(audit.id, one) for one in ills))][-1:]
     if harms:

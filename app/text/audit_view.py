@@ -17,6 +17,7 @@ from wyrdlog.projections.queries.death_trail import is_down
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import PageReader, ReplayedEntry
 from wyrdlog.projections.queries.statistics import Grave
+from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.common.acting import unable_to_tend
@@ -119,15 +120,20 @@ class AuditView:
         sheets = (self.seen[place].after.characters.get(self.id) for place in self.chain)
         return any(who and who.status == DYING for who in sheets)
 
+    def party_after(self, place: int) -> list[Character]:
+        return self._party(self._unfiltered[place].after)
+
+    def _party(self, state: State) -> list[Character]:
+        return list((public.state_of(state) if self.view.for_players else state).characters.having(is_player_character))
+
     def friends_who_could_not_help(self) -> list[Character]:
         """The rest of a player character's party who were there as they died, but down or unable to act."""
         before, going_in = self._death.replayed.before, self._unfiltered[self._audit.start].before
         if self._death.who.npc:
             return []
-        party = (public.state_of(before) if self.view.for_players else before).characters.having(is_player_character)
         return [
             who
-            for who in party
+            for who in self._party(before)
             if who.id != self.id and unable_to_tend(who) and not who.away
             if (who.id in before.fight.order if before.fight else not (who.dead and is_down(going_in, who.id)))
         ]

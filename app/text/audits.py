@@ -19,7 +19,7 @@ from wyrdlog.wording import counted, entries_listed, listed
 MOST_ROWS, WIDTH = 25, 80
 STORY_ROWS, ROWS_A_STEP = 5, 3
 STEPS_ON_A_PAGE = 12
-MOST_LISTED = 8
+MOST_LISTED = 6
 BAR_WIDTH = 6
 LEAST_TURN = Fraction(1, 20)
 ROUND_ODDS = 20
@@ -110,25 +110,24 @@ def _times_in(chance: Fraction) -> str:
 
 
 def turning_point(audit: AuditView) -> Iterator[Line]:
-    if audit.turning_point and len(audit.swings) > 1:
+    if audit.turning_point and audit.turning_point != audit.fatal:
         before, after = audit.swings[audit.turning_point]
         if after.chance - before.chance >= LEAST_TURN:
             yield Line(f"It turned at entry {audit.turning_point}, from {percent(before)} to {percent(after)}.")
 
 
 def by_weight(audit: AuditView) -> list[int]:
-    """The steps that are worth telling, the weightiest first."""
+    """The steps that are worth telling, the weightiest first. The last danger comes before any older blow."""
     miss, saviours = audit.nearest_miss(), _saviours(audit)
     key = [audit.fatal, audit.fall, miss and miss[0], audit.turning_point, audit.start]
 
-    def weight(place: int) -> tuple[bool, bool, bool, Fraction, bool]:
-        replayed = audit.seen[place]
+    def weight(place: int) -> tuple[bool, bool, bool, Fraction, bool, bool, bool]:
+        bears, is_recent = bears_on(audit.id, audit.seen[place]), place in audit.swings
+        is_a_blow, decides = bool(blows_on(audit.id, audit.seen[place])), place in saviours
+        is_easily_forgotten = audit.chain[place] == "no help" or (decides and not is_a_blow)
         before, after = audit.swings.get(place, (audit.death_chance, audit.death_chance))
-        is_easily_forgotten = audit.chain[place] == "no help" or (
-            place in saviours and not blows_on(audit.id, replayed)
-        )
-        swing = Fraction(0) if after.samples and not bears_on(audit.id, replayed) else abs(after.chance - before.chance)
-        return place in key, is_easily_forgotten, place in saviours, swing, bears_on(audit.id, replayed)
+        swing = abs(after.chance - before.chance) if bears or not after.samples else Fraction(0)
+        return place in key, is_easily_forgotten, is_recent and (decides or is_a_blow), swing, decides, is_a_blow, bears
 
     weights = {place: weight(place) for place in reversed(audit.chain)}
     return [place for place in sorted(weights, key=weights.__getitem__, reverse=True) if any(weights[place])]
@@ -184,7 +183,9 @@ def what_decided_it(audit: AuditView) -> Iterator[Line]:
 
 
 def _any_one(places: Sequence[int]) -> str:
-    return f"{'any one of ' * (len(places) > 1)}{_few(places)}"
+    if len(places) > MOST_LISTED:
+        return f"any one of {entries_listed(places[-3:])}, or of {len(places) - 3:,} earlier ones"
+    return f"{'any one of ' * (len(places) > 1)}{entries_listed(places)}"
 
 
 def _few(places: Sequence[int]) -> str:

@@ -247,7 +247,7 @@ def test_tellers_that_give_plain_strings_still_have_their_steps_summarised(gm, m
     reword_tellers(monkeypatch, lambda text: "".join(text))
     assert summaries(gm)[:2] == [
         "Mira is harmed by the wolf for 9. Vitality 14 -> 5.",
-        "Mira is healed for 2. Vitality 5 -> 7.",
+        "Mira is healed. Vitality 5 -> 7.",
     ]
 
 
@@ -333,7 +333,7 @@ def test_a_healers_fall_is_help_that_did_not_come(gm):
     gm.play("wait 9 counts --dice 60,60,60")
     found = gm.play("audit Kael")
     assert (found["decisive"], found["roles"]["6"]) == ([4, 6], "no help")
-    assert "With Sera dead and unable to help, Kael died" in found["story"]
+    assert "With Sera dead by then and unable to help, Kael died" in found["story"]
 
 
 def test_the_consequences_before_a_fate_death_are_in_its_chain(gm):

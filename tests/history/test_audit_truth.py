@@ -42,7 +42,7 @@ def test_every_would_have_lived_is_true(seat, tmp_path, seeded, game, seed):
     assert audit["death_chance"] <= audit["fall_chance"]
 
     claims = re.findall(r"would (?:very likely )?have lived without ([^.]*)\.", told)
-    claimed = {int(number) for claim in claims for number in re.findall(r"\d+", claim.rpartition("of them")[2])}
+    claimed = {int(number) for claim in claims for number in re.findall(r"\d+", claim.partition(", or of")[0])}
     assert claimed <= set(audit["decisive"]) and bool(claimed) != ("No one blow decided it" in told)
     for place in audit["decisive"] * FALLS_OF_OWED_DICE:
         assert status_after(gm, f"undo {place}", name, audit["fatal"]) not in ("dying", "dead", "lost"), place
@@ -91,6 +91,23 @@ def test_the_story_names_the_breath_and_the_healer_who_fell(gm):
     assert audit["roles"][str(fall)] == "no help" and "Ben is hit by Drake for 10, and is dying." in told
     assert "Ada fails a death save (8 against 10), and dies." in told
     assert "Ben fails" not in told and "Ben passes" not in told and "Ben's death save" not in told
+
+
+def test_the_story_says_that_they_were_stable_until_another_blow(gm):
+    gm.play(FIFTH + "hit Ada 10 --from Drake\naid Ada medicine --healer Ben --dice 15,1\nhit Ada 2 --from trap")
+    gm.play("hit Ben 10\nsave Ada death --dice 1")
+    assert gm.play("audit Ada")["story"] == (
+        "Ada was hit by Drake for 10, went down in entry 5, and was stable until hit by the trap for 2 in entry 7. "
+        "With Ben down too by then and unable to help, Ada died in entry 9: three failed death saves."
+    )
+
+
+def test_healed_wounds_are_not_counted_in_the_story(gm):
+    gm.play(
+        FIFTH + "hit Ada 9 --from wolf\nheal Ada 8\nscene\nhit Ada 3 --from Drake\nheal Ada 1 --from Ben\nhit Ada 30"
+    )
+    assert gm.play("audit Ada")["story"].endswith("Ada had already taken 3 damage from Drake.")
+    assert "Ada is healed by Ben. Hit points 6 -> 7." in gm.prose("audit Ada")
 
 
 @pytest.mark.parametrize(("face", "is_a_cause"), [(19, False), (13, True)])
