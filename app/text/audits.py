@@ -185,6 +185,8 @@ def what_decided_it(audit: AuditView) -> Iterator[Line]:
 def _any_one(places: Sequence[int]) -> str:
     if len(places) > MOST_LISTED:
         return f"any one of {entries_listed(places[-3:])}, or of {len(places) - 3:,} earlier ones"
+    if len(places) == 2:
+        return f"entry {places[0]}, or without entry {places[1]}"
     return f"{'any one of ' * (len(places) > 1)}{entries_listed(places)}"
 
 

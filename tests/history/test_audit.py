@@ -140,7 +140,7 @@ def test_a_step_whose_owed_dice_are_too_many_to_list_is_tried_by_sampling(gm):
     gm.play(KAEL + "hit Kael 20\nhit Kael 10\nrest full --care --through --dice 60,60,60")
     found = gm.play("audit Kael")
     assert (found["decisive"], found["unproven"]) == ([3, 4], [3, 4])
-    assert "Kael would very likely have lived without any one of entries 3 and 4." in gm.prose("audit Kael")
+    assert "Kael would very likely have lived without entry 3, or without entry 4." in gm.prose("audit Kael")
 
 
 def test_a_group_hit_that_lapsed_for_someone_else_stays_lapsed_in_the_odds(gm):
@@ -319,7 +319,7 @@ def test_one_who_bleeds_to_death_is_told_of_the_wound(gm):
     gm.play(MIRA + "afflict Mira bleeding --from briar\nwait 1 day --through --dice 3")
     assert gm.play("audit Mira")["roles"] == {"3": "harm", "4": "harm"}  # in which she failed a roll
     told = gm.prose("audit Mira")
-    assert "Mira had been bleeding since entry 3." in told and "without any one of entries 3 and 4." in told
+    assert "Mira had been bleeding since entry 3." in told and "without entry 3, or without entry 4." in told
 
 
 def test_armour_taken_off_long_ago_is_decisive(gm, short_pages, monkeypatch):
