@@ -2,12 +2,13 @@
 
 import shutil
 from itertools import count, islice
+from pathlib import Path
 from random import Random
 from statistics import median
 from time import perf_counter, process_time
 from unittest.mock import patch
 
-from tests.bench.timing import by_size, figure, ms
+from tests.bench.timing import WYRDLOG, Times, by_size, figure, ms, process
 from tests.deadly_fights import FIGHTS, fight_to_a_death
 from tests.gm import GM, screen
 from wyrdlog.projections.queries import statistics
@@ -16,22 +17,28 @@ DEATHS_IN_FIGHTS = 40
 
 
 def of_many_games(original, folder):
-    of_deaths(shutil.copy(original, folder / "graves.wyrd"), 20, "deaths in four games")
+    of_deaths(Path(shutil.copy(original, folder / "graves.wyrd")), 20, "deaths in four games")
     times = {size: never_whole(folder / f"never-whole-{size}.wyrd", size) for size in (300, 30_000)}
     by_size("The audit of a character who is never whole", times)
 
 
 def of_deaths(path, most, which):
-    gm, times, exact = GM(path), [], 0
+    """Each audit is worked out twice: in the shell, and on a copy as a one-shot, by turns with a `show`."""
+    one_shot = [WYRDLOG, "--ledger", shutil.copy(path, path.with_name("one-shot-audits.wyrd"))]
+    gm, times, exact, rows = GM(path), Times(), 0, []
     graves = statistics.of_campaign(gm.client.campaign.view()).graves
-    for line in list(dict.fromkeys(f"audit {grave.name} --life {grave.life}" for grave in graves))[:most]:
-        began = process_time()
+    for name, life in list(dict.fromkeys((grave.name, grave.life) for grave in graves))[:most]:
+        line = f"audit {name} --life {life}"
+        rows.append(len(times.take("shell", gm.text, line).splitlines()))
         exact += gm.play(line)["exact"]
-        times.append(process_time() - began)
+        for job, words in (("show", "show"), ("first", line), ("again", line)):
+            times.take(job, process, *one_shot, *words.split())
     gm.client.close()
-    if times:
-        beside = f"{exact} exact; the worst took {ms(max(times))}"
-        figure(f"`audit` in the shell, of {len(times)} {which}", ms(median(times)), beside)
+    if rows:
+        to_show = {job: f"{times(job) / times('show'):.1f}x a one-shot `show`" for job in times}
+        beside = f"{exact} exact; at most {max(rows)} lines; the worst took {ms(max(times['shell']))}"
+        figure(f"`audit` in the shell, of {len(rows)} {which}", ms(times("shell")), f"{to_show['shell']}; {beside}")
+        figure("The same as a one-shot", ms(times("first")), f"{to_show['first']}; asked again, {to_show['again']}")
 
 
 def with_effects(folder, seed, games=("5e", "forest"), deaths=DEATHS_IN_FIGHTS):
