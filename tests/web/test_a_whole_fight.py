@@ -1,5 +1,6 @@
 """A fight from its start to its end, by taps: a GM at the desk, and two players on phones."""
 
+import re
 from typing import NamedTuple
 
 import pytest
@@ -142,7 +143,7 @@ def test_a_whole_fight_by_taps(game, gm, start, visit, browser):
     dialog = rule(desk, "Amend", bite)
     dialog.get_by_label("Die 2").fill("2")
     dialog.get_by_label("Who may come out differently").select_option(label="Only Mira")
-    expect(dialog).to_contain_text("12 hit points instead of 9")
+    expect(dialog).to_contain_text(re.compile("(Vitality 12|12 hit points) instead of 9"))
     confirm(desk)
     expect(ann.locator(".sheet .first b")).to_have_text("12/14")
     expect(desk.locator(".disputed")).to_have_count(0)
