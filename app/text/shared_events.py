@@ -176,7 +176,8 @@ def status_declared(event: core.StatusDeclared, at: Change[Character]) -> str:
 def glimpsed(event: core.Glimpsed, at: Change[Character]) -> str:
     if event.against:
         return f"{at.name} attacks {event.against}, and {'misses' if event.what == 'missed' else 'hits'}."
-    return f"{at.name} is hit{at.source(event)}." if event.what == "hit" else f"{at.name} dies."
+    deeds = {"hit": f"is hit{at.source(event)}", "died": "dies"}
+    return f"{at.name} {deeds.get(event.what, event.what)}."
 
 
 @tells(core.Attempted)

@@ -110,7 +110,7 @@ def _by_event(event: Event, events: Sequence[Event], verb: str, name_of: NameOf)
             return f"{who}'s attack on {event.against}"
         case Tested() | core.Attempted():
             return roll_title(event, who if alike == who else "the group")
-        case Harmed() | core.Glimpsed():
+        case Harmed() | core.Glimpsed(what="hit" | "died"):
             if event.by:
                 return f"{name_of(event.by)}'s {'attack' if verb == 'attack' else 'hit'} on {alike}"
             return f"the hit on {alike}" + (event.source and f" from {source_in_words('', event.source)}")

@@ -12,6 +12,7 @@ from wyrdlog.ledger.events.core import Attempted, Died, FightBegan, Glimpsed
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.characters import place_of
+from wyrdlog.projections.queries.public import defeat_in
 from wyrdlog.projections.queries.replayed_entries import FoldStep
 from wyrdlog.projections.state import State
 from wyrdlog.rules.game import text_of
@@ -51,6 +52,8 @@ class FightNews:
         """The sources of harm that are not characters, such as `the troll`."""
         self.fallen: dict[str, None] = {}
         self.withdrawn: dict[str, None] = {}
+        self.defeats: dict[str, str] = {}
+        """How players have seen each foe put out of the fight."""
         self.deaths: dict[str, Event] = {}
         self.ending = "The fight is not over." if has_turns else ""
 
@@ -67,6 +70,10 @@ class FightNews:
             self.dangers[source_in_words(event.by, event.source)] = None
         if kind_of(step) in FALLS:
             self.fallen[before.characters[event.who].name] = None
+        if defeat := defeat_in(event):
+            self.defeats[before.characters[event.who].name] = defeat
+        elif pair and pair[0] in self.defeats:  # who is back on their feet
+            del self.defeats[pair[0]]
         if event.withdraws and event.who in before.characters:
             self.withdrawn[before.characters[event.who].name] = None
 
@@ -123,6 +130,8 @@ class FightNews:
             return "dies"
         if name in self.withdrawn:
             return "concedes"
+        if name in self.defeats:
+            return self.defeats[name]
         if not (who and who.game) or who.dead or who.status == "alive":
             return ""
         if who.is_beaten:

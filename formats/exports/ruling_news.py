@@ -17,7 +17,7 @@ from wyrdlog.ledger.events.corrections import Held
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.queries.deaths import Deaths
 from wyrdlog.projections.queries.history_view import HistoryView
-from wyrdlog.projections.queries.public import is_a_death, recorded
+from wyrdlog.projections.queries.public import defeat_in, is_a_death, recorded
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.versions import Version
 from wyrdlog.wording import listed, sentence
@@ -128,7 +128,7 @@ def _result(version: Version) -> str:
         return f"does {sum(harms):,} damage"
     for event in events:
         if isinstance(event, Glimpsed):
-            return "misses" if event.what == "missed" else "hits"
+            return defeat_in(event) or ("misses" if event.what == "missed" else "hits")
         if isinstance(event, Tested | Attempted):
             return result(event)
     return ""

@@ -63,6 +63,7 @@ class ArmourRepaired(Event):
 
 class Collapsed(Event):
     tag = "aetherfall.collapsed"
+    seen_as = "goes down"
     lasts = True
     counts_to_save: int
 

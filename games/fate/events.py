@@ -20,6 +20,7 @@ class StressChecked(Event):
 
 class TakenOut(Event):
     tag = "fate.taken-out"
+    seen_as = "is taken out"
     lasts = True
 
 
@@ -56,6 +57,7 @@ class Compelled(Event):
 
 class Conceded(Event):
     tag = "fate.conceded"
+    seen_as = "concedes"
     withdraws = True
     lasts = True
     points: int

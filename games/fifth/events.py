@@ -160,6 +160,7 @@ class Fell(Event):
     """The character is dying: newly at 0 hit points, or no longer stable."""
 
     tag = "5e.fell"
+    seen_as = "goes down"
     lasts = True
     harms = True
 
@@ -178,6 +179,7 @@ class Stabilised(Event):
 
 class KnockedOut(Event):
     tag = "5e.knocked-out"
+    seen_as = "goes down"
     lasts = True
     harms = True
     seconds: int

@@ -6,9 +6,11 @@ tags, field names and defaults are all part of the ledger's format and never cha
 
 from collections.abc import Iterable
 from types import ModuleType
-from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
+from typing import Any, ClassVar, Literal, NamedTuple, Self, dataclass_transform
 
 import msgspec
+
+Defeat = Literal["goes down", "is taken out", "concedes"]
 
 
 class _EventType(msgspec.StructMeta):
@@ -34,6 +36,8 @@ class Event(_Stored):
     """Whether a recap tells it: someone who missed the session would want to know."""
     withdraws: ClassVar[bool] = False
     """Whether its character gives up the fight by it, and so is passed over for the rest."""
+    seen_as: ClassVar[Defeat | None] = None
+    """What players see when it befalls an NPC, if it puts them out of a fight."""
     repeats: ClassVar[type | None] = None
     """A type of event that this one's entry copies from an earlier entry. The copy is secret if the original was."""
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple, Self
 
-from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Secretive, Tested
+from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Defeat, Event, Secretive, Tested
 from wyrdlog.ledger.events.actions import Action, SavedAttack
 
 Severity = Literal["mild", "moderate", "severe", "extreme"]
@@ -285,7 +285,7 @@ class Glimpsed(Event):
     """What the players saw happen to an NPC. It is never stored."""
 
     tag = "glimpsed"
-    what: Literal["hit", "died", "missed", "landed"]
+    what: Literal["hit", "died", "missed", "landed", Defeat]
     source: str = ""
     by: str = ""
     against: str = ""

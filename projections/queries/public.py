@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from typing import get_args
 
 from msgspec import json
 
-from wyrdlog.ledger.events import Concealable, Event, Harmed, Tested
+from wyrdlog.ledger.events import Concealable, Defeat, Event, Harmed, Tested
 from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import (
@@ -92,6 +93,8 @@ def events_among(
             return event
         if isinstance(event, Died) and (not is_time or was_seen(event.who)):
             return Glimpsed(who=event.who, what="died")
+        if event.seen_as and (was_seen(event.who) or (not is_time and _is_hit(event.who, events))):
+            return Glimpsed(who=event.who, what=event.seen_as)
         if isinstance(event, Harmed) and not is_time:
             return Glimpsed(who=event.who, what="hit", source=event.source, by=event.by)
         if isinstance(event, Tested) and getattr(event, "purpose", "") == "attack" and (target := event.against):
@@ -110,6 +113,15 @@ def events_among(
         return []
     shown = {event.who for event in seen if type(event) is not Held} if npcs else set()
     return [event for event in seen if type(event) is not Held or event.who in shown or event.who not in npcs]
+
+
+def _is_hit(id: str, events: Iterable[Event]) -> bool:
+    return any(isinstance(event, Harmed) and event.who == id for event in events)
+
+
+def defeat_in(event: Event) -> str:
+    """How players saw an NPC put out of a fight, short of death, if that is what the event is."""
+    return event.what if type(event) is Glimpsed and event.what in get_args(Defeat) else ""
 
 
 def deaths_among(events: Sequence[Event], npcs: Collection[str]) -> list[Event]:

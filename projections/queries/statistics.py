@@ -167,7 +167,7 @@ class Tally:
                 self.rename(event.who, event.name)
             elif type(event) is Died and (event.who, place.number) not in held:
                 self.add_death(place.number, event, state)
-            elif type(event) is Glimpsed and event.what == "died":  # which is all that players know of a foe's fall
+            elif type(event) is Glimpsed and event.what == "died":  # players count only the foes whom they saw die
                 fallen.append(event.who)
             elif type(event) is HealingGiven and event.by:
                 self.record(event.by, state).healing_given += event.amount

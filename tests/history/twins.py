@@ -31,6 +31,8 @@ MOVED_IN_SECRET = ("ac", "armour", "guard", "resistances")
 FROM_A_FOE = ("Dread", "Bane", "Poisoned")
 """What a foe gives the party with a save, whose target is therefore hidden."""
 CONCEALING = ("concealed", "noted", "revealed", "totalled")
+FALLS = ("died", "5e.fell", "5e.knocked-out", "aetherfall.collapsed", "fate.taken-out", "fate.conceded")
+"""What the table sees happen to a foe."""
 UNTOLD = ("effects-ran", "effects-left-to-time", "dependants-changed", "speed-used", "placed", "amounts-added")
 UNTOLD += ("history.held", "history.sheet-restored", "aetherfall.counts-ran")
 """Events that are no outcome in themselves. If they differ, players must not be able to tell."""
@@ -166,7 +168,7 @@ def _deed(event, players, foes):
         return event["success"], event.get("critical"), bool(event.get("faces")), against, target
     if event["type"] == "noted":
         return event["text"]
-    return (event["type"], event["who"]) if is_theirs or event["type"] == "died" else None
+    return (event["type"], event["who"]) if is_theirs or event["type"] in FALLS else None
 
 
 class Twins:

@@ -144,3 +144,29 @@ def test_a_notes_paragraphs_are_paragraphs_in_every_export(gm, tmp_path):
     assert rows(gm, tmp_path)[number]["text"] == "Note: One.\n12. Two.\n     Three."
     assert "One.</p>\n<p>12. Two.</p>\n<p>Three.</p>\n</li>" in MarkdownIt().render((tmp_path / "recap.md").read_text())
     assert 'One.</p><p class="">12. Two.</p>' in (tmp_path / "chronicle.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("game", "lines", "told"),
+    [
+        ("fate", "hit Ogre 3 --from Ann --out", "Ogre is taken out."),
+        ("fate", "hit Ogre 1 --from Ann --box 1\nconcede Ogre", "Ogre concedes."),
+        ("5e", "hit Ogre 10 --from Ann", "Ogre goes down."),
+        ("aetherfall", "hit Ogre 30 --from Ann", "Ogre goes down."),
+    ],
+)
+def test_players_are_told_how_a_foe_was_beaten(seat, tmp_path, game, lines, told):
+    gm, sheet = seat(tmp_path / "other.wyrd"), "hp=10" * (game == "5e")
+    gm.play(f"init Other --game {game}\nadd Ann {sheet}\nadd Ogre {sheet} --npc\nadd Lurker {sheet} --npc")
+    gm.play(f"session start\nfight start Ann,Ogre\n{lines}\nfight end")
+    gm.play(f"{lines.splitlines()[0].replace('Ogre', 'Lurker')} --secret")
+    gm.play(f"export '{tmp_path / 'recap.md'}' --players")
+    text = (tmp_path / "recap.md").read_text()
+    assert f"Ann fights Ogre. {told}" in text and told in gm.prose("log --players")
+    assert "Lurker" not in text
+
+
+def test_a_foe_who_concedes_unseen_stays_unseen(seat, tmp_path):
+    gm = seat(tmp_path / "other.wyrd")
+    gm.play("init Other --game fate\nadd Ann\nadd Lurker --npc\nfight start Ann,Lurker\nconcede Lurker")
+    assert "Lurker" not in gm.prose("log --players")
