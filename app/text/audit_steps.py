@@ -15,6 +15,8 @@ from wyrdlog.projections.state import State
 from wyrdlog.rules.odds.steps import passes_time
 from wyrdlog.wording import sentence, source_in_words
 
+UNTOLD = (TurnBegan, Placed, ActionUsed)
+
 
 def summary_of(view: HistoryView, replayed: ReplayedEntry, victim: str) -> tuple[str, ...]:
     """`Ada is hit by Orc with Axe for 7 (17 against 15), and is dying.` and `Hit points 7 -> 0.`
@@ -43,8 +45,8 @@ def bears_on(id: str, replayed: ReplayedEntry) -> bool:
 
 
 def _told_of(id: str, replayed: ReplayedEntry) -> list[Statement]:
-    """The log's lines about one character, but for their place in the order of turns."""
-    return statements([s for s in replayed.steps if s.event.who == id and type(s.event) not in (TurnBegan, Placed)])
+    """The log's lines about one character, but for their place in the order of turns and the name of an action."""
+    return statements([s for s in replayed.steps if s.event.who == id and type(s.event) not in UNTOLD])
 
 
 def _what_befell(id: str, replayed: ReplayedEntry) -> str:

@@ -163,7 +163,8 @@ class AuditView:
         return [(place, dispute) for place in self.chain if (dispute := entries.dispute_of(self.view, place))]
 
     def corrected(self) -> list[int]:
-        return [place for place in self.chain if self.seen[place].version.ruled]
+        named = [self.seen[place] for place in self.chain if self.seen[place].version.ruled]
+        return [replayed.number for replayed in named if entries.is_corrected(self.view, replayed)]
 
     @cached_property
     def steps(self) -> dict[int, list[Line]]:

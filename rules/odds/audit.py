@@ -165,8 +165,8 @@ def _gives_an_effect(step: Step, ids: set[str]) -> bool:
 
 def _failed_rolls(step: Step, victim: str) -> list[tuple[int, Tested]]:
     """Each failed roll of the victim's in a step, or to tend them, with its event's index."""
-    events = enumerate(step.replayed.events)
-    return [(i, test) for i, test in events if isinstance(test, Tested) and test.who == victim and not test.success]
+    ids, events = {victim, *(step.healers if victim in step.named else ())}, enumerate(step.replayed.events)
+    return [(i, test) for i, test in events if isinstance(test, Tested) and test.who in ids and not test.success]
 
 
 def _just_enough(step: Step, index: int, test: Tested) -> Iterator[tuple[Key, Rolled]]:

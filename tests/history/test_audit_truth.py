@@ -157,3 +157,15 @@ def test_dying_that_never_ends_is_no_death(gm, tmp_path, monkeypatch, budget):
     gm.play(f"init Test --game '{rules}'\nadd Bea\nhit Bea 1d6 --dice 6")
     audit = gm.play("audit Bea")
     assert (audit["fall_chance"], audit["death_chance"]) == pytest.approx((1 / 2, 1 / 6), abs=2 * audit["margin"])
+
+
+def test_a_healers_near_miss_is_told(gm):
+    gm.play(FIFTH + "hit Ada 10\naid Ada --healer Ben --dice 9\nsave Ada death --dice 1\nsave Ada death --dice 3")
+    assert "One more on the medicine roll in entry 6 (9 against 10), and Ada would have lived." in gm.prose("audit Ada")
+    assert status_after(gm, "amend 6 --die 1=10", "Ada", 8) == "stable"
+
+
+def test_a_reaction_is_told_once_and_is_no_ruling(gm):
+    gm.play(FIFTH + "hit Ada 1\nattack Drake Ada --bonus 4 --damage 7 --dice 8\nreact Ada shield --free\nhit Ada 25")
+    told = gm.prose("audit Ada")
+    assert told.count("Ada reacts with Shield.") == 1 and "ruled" not in told and "Left to the table" not in told
