@@ -1,33 +1,35 @@
 """One step of an audit in a sentence or two: who did what, with what, the roll, and what it did to the victim."""
 
 from wyrdlog.app.text import deeds, entries
-from wyrdlog.app.text.differences import status_in_words
+from wyrdlog.app.text.happenings import happenings
 from wyrdlog.app.text.narration import Statement, holds_beside, statements
-from wyrdlog.ledger.entry import verb_of
+from wyrdlog.ledger.duration import HOUR, spoken
 from wyrdlog.ledger.events import Harmed
 from wyrdlog.ledger.events.actions import ActionUsed
-from wyrdlog.ledger.events.core import HealingGiven, Placed, TurnBegan
-from wyrdlog.projections.character import Character, Gauge
-from wyrdlog.projections.queries.death_trail import is_down, mends, troubles
+from wyrdlog.ledger.events.core import Died, Placed, TimePassed, TurnBegan
+from wyrdlog.projections.character import Gauge
+from wyrdlog.projections.queries.death_trail import is_down, mends, worsens
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.rules.odds.steps import passes_time
-from wyrdlog.wording import sentence, source_in_words
+from wyrdlog.wording import sentence
 
 UNTOLD = (TurnBegan, Placed, ActionUsed)
 
 
-def summary_of(view: HistoryView, replayed: ReplayedEntry, victim: str) -> tuple[str, ...]:
+def summary_of(view: HistoryView, replayed: ReplayedEntry, victim: str, is_light: bool) -> tuple[str, ...]:
     """`Ada is hit by Orc with Axe for 7 (17 against 15), and is dying.` and `Hit points 7 -> 0.`
 
     The sentences come in the order of their weight, so that the last can be left off.
     """
     theirs, moves = _told_of(victim, replayed), _gauge_moves(replayed, victim)
-    if own := _what_befell(victim, replayed):
-        is_told = moves or _status_change(victim, replayed)
-        is_changed = troubles(replayed.before, victim) != troubles(replayed.after, victim)
-        return (own, *moves) if is_told or not (is_changed and theirs) else (own, theirs[-1].sentences[-1])
+    if own := _what_befell(victim, replayed, is_light):
+        tallies = [line.sentences[-1] for line in theirs if _gives_figures(line)]  # such as of death saves
+        is_plain = not is_down(replayed.before, victim) or (
+            _dies(victim, replayed) and not deeds.blows_on(victim, replayed)
+        )
+        return (own, *(moves or ([] if is_plain else tallies[-1:])))
     cause = _what_befell_another(victim, replayed) or _action_used(replayed)
     if not theirs:
         return (cause,) if cause else _first_line(view, replayed).sentences
@@ -38,10 +40,19 @@ def summary_of(view: HistoryView, replayed: ReplayedEntry, victim: str) -> tuple
 
 
 def bears_on(id: str, replayed: ReplayedEntry) -> bool:
-    """Whether an entry has a blow at a character, leaves them better or worse off, or has them roll while down."""
-    has_rolled = any(roll.who == id and roll.was_rolled for roll in deeds.rolls_in(replayed))
-    is_changed = troubles(replayed.before, id) != troubles(replayed.after, id)
-    return is_changed or bool(deeds.blows_on(id, replayed)) or (has_rolled and is_down(replayed.before, id))
+    """Whether an entry leaves a character better or worse off, or anything befalls them in it while they are down."""
+    states = replayed.before, replayed.after
+    is_changed = worsens(*states, id) or mends(*states, id)
+    return is_changed or (is_down(replayed.before, id) and bool(happenings(id, replayed)))
+
+
+def tells_of_anyone(id: str, replayed: ReplayedEntry) -> bool:
+    """Whether there is more to say of an entry than that a turn or some time has passed."""
+    return bool(_told_of(id, replayed) or happenings(id, replayed) or _what_befell_another(id, replayed))
+
+
+def _dies(id: str, replayed: ReplayedEntry) -> bool:
+    return any(type(event) is Died and event.who == id for event in replayed.events)
 
 
 def _told_of(id: str, replayed: ReplayedEntry) -> list[Statement]:
@@ -49,48 +60,19 @@ def _told_of(id: str, replayed: ReplayedEntry) -> list[Statement]:
     return statements([s for s in replayed.steps if s.event.who == id and type(s.event) not in UNTOLD])
 
 
-def _what_befell(id: str, replayed: ReplayedEntry) -> str:
-    """A sentence on the blows and the rolls that concern one character, or nothing if there were none."""
-    if not (who := replayed.after.characters.get(id) or replayed.before.characters.get(id)):
+def _what_befell(id: str, replayed: ReplayedEntry, is_light: bool = False) -> str:
+    """One sentence, or nothing where the log's own words will do: for a change of status that has no cause in play."""
+    found = happenings(id, replayed, is_light)
+    if all(one.kind == "status" for one in found):
         return ""
-    blows = deeds.blows_on(id, replayed)
-    rolls = [roll for roll in deeds.rolls_in(replayed) if roll.who == id]
-    if blows:
-        first, *others = (harm for blow in blows for harm in blow.harms)
-        landed = blows[0].roll if not others else None
-        save = "" if not landed or landed.who != id else "saved: " if landed.success else "failed save: "
-        working = f" ({save}{deeds.roll_in_brief(landed)})" if landed else ""
-        since = deeds.rolls_in(replayed, after=first)
-        clauses = [deeds.harm_to(id, replayed) + working]
-        clauses += deeds.rolled(replayed, [roll for roll in since if roll.who == id and not roll.success])
-    else:
-        clauses = [*deeds.missed(who.name, replayed), *deeds.rolled(replayed, rolls), *_healed(who, replayed)]
-    if not clauses:
-        return ""
-    return sentence(deeds.joined(who.name, [*clauses, *filter(None, [_status_change(id, replayed)])]))
-
-
-def _healed(who: Character, replayed: ReplayedEntry) -> list[str]:
-    """`Ada is healed by Ben with Salve`, if she was."""
-    given = [event for event in replayed.events if type(event) is HealingGiven and event.who == who.id]
-    if not (given or (verb_of(replayed.version.verb) == "heal" and mends(replayed.before, replayed.after, who.id))):
-        return []
-    by_whom = f" by {source_in_words(given[0].by, given[0].source)}" if given else ""
-    means = next((f" with {event.name}" for event in replayed.events if type(event) is ActionUsed), "")
-    return [f"{who.name} is healed{by_whom}{means}"]
-
-
-def _status_change(id: str, replayed: ReplayedEntry) -> str:
-    was, now = replayed.before.characters.get(id), replayed.after.characters.get(id)
-    if not (was and now) or was.status == now.status:
-        return ""
-    return (
-        f"{now.name} {'dies' if now.dead else 'is up again' if now.status == 'alive' else f'is {status_in_words(now)}'}"
-    )
+    who = replayed.after.characters.get(id) or replayed.before.characters[id]
+    seconds = sum(event.seconds for event in replayed.events if type(event) is TimePassed)
+    within = f"Within {spoken(seconds)}, " if seconds >= HOUR else ""
+    return sentence(within + deeds.joined(who.name, [one.clause for one in found]))
 
 
 def _what_befell_another(victim: str, replayed: ReplayedEntry) -> str:
-    """The blow on someone else, the one who fell if any did; or a healer's roll. In a turn, only a blow counts."""
+    """The blow on someone else, the one who fell if any did; or someone's roll. In a turn, only a blow counts."""
     harmed = [event.who for event in replayed.events if isinstance(event, Harmed) and event.who != victim]
     fallen = [id for id in harmed if is_down(replayed.after, id) and not is_down(replayed.before, id)]
     rollers = [] if _turns(replayed) or passes_time(replayed) else [roll.who for roll in deeds.rolls_in(replayed)]

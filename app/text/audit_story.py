@@ -5,8 +5,9 @@ from msgspec import json
 from wyrdlog.app.text import deeds
 from wyrdlog.app.text.audit_view import AuditView
 from wyrdlog.app.text.differences import status_in_words
+from wyrdlog.app.text.happenings import TENDING_VERBS
+from wyrdlog.ledger.entry import verb_of
 from wyrdlog.projections.character import DYING, Character
-from wyrdlog.projections.queries.death_trail import mends
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.acting import unable_to_tend
@@ -18,7 +19,7 @@ MOST_NAMED = 4
 def story(audit: AuditView) -> tuple[str, ...]:
     """For one who went down first, the fall and then the death. For anyone else, the death and what led up to it."""
     if fall := audit.fall:
-        sentences = [_fall(audit, audit.seen[fall]), _help(audit, fall) + _death(audit)]
+        sentences = [_fall(audit, fall), _help(audit, fall) + _death(audit)]
     else:
         sentences = [_death(audit), _lead_up(audit)]
     return tuple(sentence(deeds.capitalised(text)) for text in sentences if text)
@@ -42,29 +43,49 @@ def _moment(replayed: ReplayedEntry) -> str:
     return f"{when} (entry {replayed.number})" if when else f"in entry {replayed.number}"
 
 
-def _fall(audit: AuditView, replayed: ReplayedEntry) -> str:
+def _fall(audit: AuditView, place: int) -> str:
+    """How they came to be down: any earlier fall and who got them up, the blow, and any spell of being stable."""
+    name, replayed, earlier = audit.name, audit.seen[place], _earlier_fall(audit, place)
     who = replayed.after.characters[audit.id]
     fell = "went down" if who.status in (DYING, "down", "stable") else f"was {status_in_words(who)}"
-    clauses = [*_blow(audit, replayed), f"{audit.name} {fell} {_moment(replayed)}"]
-    for later in reversed(_since(audit, replayed.number)[:-1]):
-        was, now = (state.characters[audit.id].status for state in (later.before, later.after))
-        if was != now == DYING and (blow := deeds.harm_to(audit.id, later)):
-            until = blow.removeprefix(f"{audit.name} is ")
-            return deeds.joined(audit.name, [*clauses, f"{audit.name} was {was} until {until} in entry {later.number}"])
-    return deeds.joined(audit.name, clauses)
+    clauses = [*earlier, *_blow(audit, replayed), f"{name} {fell}{' again' * bool(earlier)} {_moment(replayed)}"]
+    since = _steps(audit, place, audit.fatal)[1:-1]
+    for later in reversed(since):
+        relapse = next((one for one in audit.happenings[later] if one.now == DYING), None)
+        if relapse and (blow := deeds.harm_to(audit.id, audit.seen[later])):
+            thanks = "".join(f", thanks to {by}," for by in _helpers(audit, since[: since.index(later) + 1])[-1:])
+            until = f"until {blow.removeprefix(f'{name} is ')} in entry {later}"
+            return deeds.joined(name, [*clauses, f"{name} was {relapse.was}{thanks} {until}"])
+    return deeds.joined(name, clauses)
 
 
-def _since(audit: AuditView, place: int) -> list[ReplayedEntry]:
-    """The later steps that show the victim's sheet."""
+def _earlier_fall(audit: AuditView, last: int) -> list[str]:
+    """The clauses for the fall before this step, and for their getting up from it."""
+    if not (falls := [place for place in _steps(audit, 0, last)[:-1] if place in audit.falls]):
+        return []
+    harms = [harm for blow in deeds.blows_on(audit.id, audit.seen[falls[-1]]) for harm in blow.harms if harm.source]
+    felled = f"was felled by {source_in_words(harms[-1].by, harms[-1].source)}" if harms else "went down"
+    helpers = _helpers(audit, _steps(audit, falls[-1], last)[1:])
+    rose = f"was brought round by {helpers[-1]}" if helpers else "came round"
+    return [f"{audit.name} {felled} in entry {falls[-1]}", f"{audit.name} {rose}"]
+
+
+def _steps(audit: AuditView, first: int, last: int) -> list[int]:
+    """The steps from one to another, with both. From 0 is from the very first."""
     places = list(audit.chain)
-    later = map(audit.seen.__getitem__, places[places.index(place) + 1 :])
-    return [replayed for replayed in later if audit.id in replayed.before.characters]
+    return places[places.index(first) if first else 0 : places.index(last) + 1 if last in places else None]
+
+
+def _helpers(audit: AuditView, places: list[int], kind: str = "help") -> list[str]:
+    return [one.by for place in places for one in audit.happenings[place] if one.kind == kind and one.by]
 
 
 def _death(audit: AuditView) -> str:
     fatal, cause = audit.seen.get(audit.fatal), audit.cause_as_told
     blow = _blow(audit, fatal) if fatal else []
     how = cause_in_words(cause) if cause else ""
+    if blow and fatal and (who := fatal.before.characters[audit.id]).status == DYING:
+        blow[0] += f" while {who.status}"
     if blow and cause.startswith(A_HIT):
         _, is_explained, result = cause.rpartition(", which ")
         how = f": the blow {result}" if is_explained else ""
@@ -75,19 +96,23 @@ def _death(audit: AuditView) -> str:
 
 def _help(audit: AuditView, fall: int) -> str:
     """`With Ben down too and unable to help, `, or nothing if help came and was not enough."""
-    since = _since(audit, fall)
-    helpless = {who.name: _state(who) for who in audit.friends_who_could_not_help()}
-    tending = [_healer(audit, replayed) for replayed in since if audit.chain[replayed.number] == "no help"]
+    since, friends = _steps(audit, fall, audit.fatal)[1:], audit.friends()
+    helpless = {who.name: _state(who) for who in friends if unable_to_tend(who)}
+    tending = [_healer(audit, audit.seen[place]) for place in since if audit.chain[place] == "no help"]
+    tried = dict.fromkeys([*filter(None, tending), *_helpers(audit, since, "failed help")])
     parts = []
     if helpless:
         was_able = any(who.name in helpless and not unable_to_tend(who) for who in audit.party_after(fall))
         states = listed(dict.fromkeys(helpless.values()), "or")
         parts.append(f"{listed(helpless, most=MOST_NAMED)} {states}{' by then' * was_able} and unable to help")
-    if tried := dict.fromkeys(name for name in tending if name and name not in helpless):
-        parts.append(f"{listed(tried, most=MOST_NAMED)} trying in vain to help")
-    was_helped = tending or any(mends(replayed.before, replayed.after, audit.id) for replayed in since[:-1])
-    if not (parts or was_helped) and audit.lay_dying:
-        parts.append("no help given")
+    if in_vain := [name for name in tried if name not in (*helpless, *_helpers(audit, since))]:
+        parts.append(f"{listed(in_vain, most=MOST_NAMED)} trying in vain to help")
+    was_tended = any(verb_of(audit.seen[place].version.verb) in TENDING_VERBS for place in since)
+    was_relieved = any(one.kind == "help" or one.now == "stable" for place in since for one in audit.happenings[place])
+    if audit.lay_dying and not (was_tended or was_relieved):
+        able = listed((who.name for who in friends if who.name not in helpless), "or", MOST_NAMED)
+        none = "no more help" if _helpers(audit, list(audit.swings)) else "no help"
+        parts += [f"{none} from {able}"] if able else [] if parts else [f"{none} given"]
     return f"With {', and '.join(parts)}, " if parts else ""
 
 
@@ -111,6 +136,10 @@ def _lead_up(audit: AuditView) -> str:
         unnamed = ["other causes"] * any(not harm.source for harm in harms)
         by_whom = f" from {listed([*sources, *unnamed], most=MOST_NAMED)}" if sources else ""
         clauses.insert(0, f"{audit.name} had already taken {sum(harm.damage for harm in harms):,} damage{by_whom}")
+    if audit.falls:
+        clauses.append(f"{audit.name} had gone down and got up again")
+    if tried := listed(dict.fromkeys(_helpers(audit, list(audit.swings), "failed help")), most=MOST_NAMED):
+        clauses.append(f"{tried} had tried in vain to help")
     if clauses:
         return deeds.joined(audit.name, clauses)
     if ills:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.audit_steps import summary_of
+from wyrdlog.app.text.happenings import Happening, happenings
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.events import Tested
 from wyrdlog.ledger.events.core import Died, Glimpsed, Rolled
@@ -24,10 +25,12 @@ from wyrdlog.rules.common.acting import unable_to_tend
 from wyrdlog.rules.odds.audit import audit_of
 from wyrdlog.rules.odds.death_odds import Odds
 from wyrdlog.rules.odds.roles import Role
-from wyrdlog.wording import cause_in_words
+from wyrdlog.wording import cause_in_words, listed
 
 LINES_A_STEP = 20
 WIDEST_NEAR_MISS = 5
+LEAST_RELIEF = 0.01
+"""A blow that lowers the chance of death by more than this is told as `for only 3`."""
 
 
 def audits_of(view: HistoryView, graves: Iterable[Grave]) -> Iterator["AuditView"]:
@@ -107,12 +110,20 @@ class AuditView:
         return f"{self.name}{life} died in entry {self.fatal}{how}{self.loss and f'; and was {self.loss}'}."
 
     @cached_property
+    def happenings(self) -> dict[int, list[Happening]]:
+        return {place: happenings(self.id, self.seen[place]) for place in self.chain}
+
+    @cached_property
+    def falls(self) -> list[int]:
+        """The steps of the last danger in which they went down, short of the fatal one."""
+        steps = (place for place in self.swings if place != self.fatal)
+        return [place for place in steps if any(one.was == "alive" for one in self.happenings[place])]
+
+    @property
     def fall(self) -> int | None:
         """The step in which they last went down, if they lay so until the fatal one."""
-        for replayed in map(self.seen.__getitem__, reversed(self.chain)):
-            if not is_down(replayed.before, self.id):
-                return replayed.number if replayed.number != self.fatal and is_down(replayed.after, self.id) else None
-        return None
+        is_still_down = self.fatal in self.seen and is_down(self.seen[self.fatal].before, self.id)
+        return self.falls[-1] if self.falls and is_still_down else None
 
     @property
     def lay_dying(self) -> bool:
@@ -126,20 +137,34 @@ class AuditView:
     def _party(self, state: State) -> list[Character]:
         return list((public.state_of(state) if self.view.for_players else state).characters.having(is_player_character))
 
-    def friends_who_could_not_help(self) -> list[Character]:
-        """The rest of a player character's party who were there as they died, but down or unable to act."""
+    def friends(self) -> list[Character]:
+        """The rest of a player character's party who were there as they died."""
         before, going_in = self._death.replayed.before, self._unfiltered[self._audit.start].before
         if self._death.who.npc:
             return []
         return [
             who
             for who in self._party(before)
-            if who.id != self.id and unable_to_tend(who) and not who.away
+            if who.id != self.id and not who.away
             if (who.id in before.fight.order if before.fight else not (who.dead and is_down(going_in, who.id)))
         ]
 
     def summary(self, place: int) -> tuple[str, ...]:
-        return summary_of(self.view, self.seen[place], self.id)
+        replayed, (before, after) = self.seen[place], self.swings.get(place, (self.death_chance,) * 2)
+        is_light = float(before.chance - after.chance) > LEAST_RELIEF + before.margin + after.margin
+        is_light = is_light and not is_down(replayed.after, self.id)
+        first, *rest = summary_of(self.view, replayed, self.id, is_light)
+        if self.chain[place] == "no help" and (fallen := self._disabled_by(replayed)):
+            rest = [f"So {listed(fallen)} cannot help.", *rest]
+        if (session := replayed.before.session) and session != self._death.replayed.before.session:
+            first = f"(Session {session}) {first}"
+        return first, *rest
+
+    def _disabled_by(self, replayed: ReplayedEntry) -> list[str]:
+        """The names of the others who could help as a step began, and could not after it."""
+        ids = {event.who for event in replayed.events} - {self.id}
+        able = [who.id for who in replayed.before.characters.among(ids) if who.game and not unable_to_tend(who)]
+        return [who.name for who in replayed.after.characters.among(able) if unable_to_tend(who)]
 
     def nearest_miss(self) -> tuple[int, Tested] | None:
         """The failed roll that came closest to saving them, of those that surely would have."""

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil
 
 from wyrdlog.app.reply import Data
-from wyrdlog.app.text.audit_steps import bears_on
+from wyrdlog.app.text.audit_steps import bears_on, tells_of_anyone
 from wyrdlog.app.text.audit_story import story
 from wyrdlog.app.text.audit_view import AuditView
 from wyrdlog.app.text.deeds import blows_on, kind_of_roll, roll_in_brief
@@ -17,9 +17,9 @@ from wyrdlog.rules.odds.death_odds import Odds
 from wyrdlog.wording import counted, entries_listed, listed
 
 MOST_ROWS, WIDTH = 25, 80
-STORY_ROWS, ROWS_A_STEP = 5, 3
+STORY_ROWS, ROWS_A_STEP = 7, 3
 STEPS_ON_A_PAGE = 12
-MOST_LISTED = 6
+MOST_OLDER, MOST_LISTED = 3, 6
 BAR_WIDTH = 6
 LEAST_TURN = Fraction(1, 20)
 ROUND_ODDS = 20
@@ -73,7 +73,11 @@ def going_in(audit: AuditView) -> Line:
         return Line("The rules have changed since: under today's, this death could not happen.")
     unaided = " if no more help came" if audit.lay_dying else ""
     if is_certain(audit):
-        but = ", unless a foe was stopped first" if audit.nearest_miss() else ": no roll could have changed it"
+        but = (
+            ", unless a foe was stopped first"
+            if audit.nearest_miss()
+            else ": as they were entered, these steps kill however the dice fall"
+        )
         return Line(f"{where} the death was certain{unaided}{but}.")
     chances = f"had {_a_chance(death)} of dying"
     if audit.start and is_down(audit.seen[audit.start].before, audit.id):
@@ -121,16 +125,21 @@ def by_weight(audit: AuditView) -> list[int]:
     miss, saviours = audit.nearest_miss(), _saviours(audit)
     key = [audit.fatal, audit.fall, miss and miss[0], audit.turning_point, audit.start]
 
-    def weight(place: int) -> tuple[bool, bool, bool, Fraction, bool, bool, bool]:
-        bears, is_recent = bears_on(audit.id, audit.seen[place]), place in audit.swings
-        is_a_blow, decides = bool(blows_on(audit.id, audit.seen[place])), place in saviours
-        is_easily_forgotten = audit.chain[place] == "no help" or (decides and not is_a_blow)
-        before, after = audit.swings.get(place, (audit.death_chance, audit.death_chance))
-        swing = abs(after.chance - before.chance) if bears or not after.samples else Fraction(0)
-        return place in key, is_easily_forgotten, is_recent and (decides or is_a_blow), swing, decides, is_a_blow, bears
+    def weight(place: int) -> tuple[bool, bool, bool, Fraction, bool, bool]:
+        replayed, is_recent, decides = audit.seen[place], place in audit.swings, place in saviours
+        hurts = any(harm.damage for blow in blows_on(audit.id, replayed) for harm in blow.harms)
+        turns = is_recent and any(one.kind in ("status", "help", "failed help") for one in audit.happenings[place])
+        is_easily_forgotten = turns or audit.chain[place] == "no help" or (decides and not hurts)
+        before, after = audit.swings.get(place, (audit.death_chance,) * 2)
+        swing = abs(after.chance - before.chance) - Fraction(before.margin + after.margin)
+        swing = max(swing, Fraction(0)) * tells_of_anyone(audit.id, replayed)
+        bears = bears_on(audit.id, replayed)
+        return place in key, is_easily_forgotten, is_recent and (decides or hurts), swing, decides, hurts or bears
 
     weights = {place: weight(place) for place in reversed(audit.chain)}
-    return [place for place in sorted(weights, key=weights.__getitem__, reverse=True) if any(weights[place])]
+    places = [place for place in sorted(weights, key=weights.__getitem__, reverse=True) if any(weights[place])]
+    older = [place for place in places if place not in audit.swings]
+    return [place for place in places if place not in older[MOST_OLDER:]]
 
 
 def _saviours(audit: AuditView) -> list[int]:
@@ -152,12 +161,13 @@ def _chart(audit: AuditView, rows: int) -> Iterator[Line]:
     places = by_weight(audit)
     figures = {place: percent(after) for place, (_, after) in audit.swings.items() if place in places[:rows]}
     digits, letters = len(str(max(places, default=0))), max(map(len, figures.values()), default=0)
+    columns = {place: "" if place in figures else "before" for place in places[:rows]}
+    for place in () if is_certain(audit) else figures:
+        columns[place] = f"{bar(float(audit.swings[place][1].chance), BAR_WIDTH)} {figures[place]:>{letters}}"
+    width = max(map(len, columns.values()), default=0)
     lines: dict[int, Line] = {}
     for place in places[:rows]:
-        odds = f"{'before':<{BAR_WIDTH + 1 + letters}}"
-        if place in figures:
-            odds = f"{bar(float(audit.swings[place][1].chance), BAR_WIDTH)} {figures[place]:>{letters}}"
-        lead = f"{place:>{digits}} {'' if is_certain(audit) else f'{odds} '} "
+        lead = f"{place:>{digits}} {columns[place]:<{width}}{' ' * (1 + bool(width))}"
         line = _clipped(Statement(audit.summary(place), "harm" if place == audit.fatal else "", lead), ROWS_A_STEP)
         if _height(*lines.values(), line) > rows:
             break
@@ -201,9 +211,11 @@ def rulings(audit: AuditView) -> Iterator[Statement]:
     """Which of the steps are in dispute, or else which were corrected."""
     disputes, corrected = audit.disputes(), audit.corrected()
     if disputes:
-        place, dispute = disputes[-1]
-        count = [f"{len(disputes)} of its entries are in dispute."] if len(disputes) > 1 else []
-        yield Statement((*count, f"Entry {place} is in dispute, {dispute}"), "warn")
+        place, dispute = max(reversed(disputes), key=lambda dispute: dispute[0] in audit.decisive)
+        others = [other for other, _ in disputes if other != place]
+        yield Statement((f"Entry {place} is in dispute, {dispute}",), "warn")
+        if others:
+            yield Statement((f"So {'is' if len(others) == 1 else 'are'} {_few(others)}.",), "warn")
     else:
         ruled = [f"The GM has ruled on {_few(corrected)}."] if corrected else []
         yield Statement(("None of it is in dispute.", *ruled))

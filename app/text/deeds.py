@@ -39,10 +39,11 @@ class Blow(NamedTuple):
     roll: Tested | None
     """The attack or the save that let the first of them land."""
 
-    def text(self) -> str:
+    def text(self, is_light: bool = False) -> str:
         means = f" with {self.means}" if self.means else ""
         damage = sum(harm.damage for harm in self.harms)
-        return f"{self.deed}{_times(len(self.harms))}{means}{f' for {damage:,}' if damage else ', to no effect'}"
+        amount = f" for {'only ' * is_light}{damage:,}{' in all' * (len(self.harms) > 1)}"
+        return f"{self.deed}{_times(len(self.harms))}{means}{amount if damage else ', to no effect'}"
 
 
 def blows_on(victim: str, replayed: ReplayedEntry) -> list[Blow]:
@@ -68,7 +69,11 @@ def blows_on(victim: str, replayed: ReplayedEntry) -> list[Blow]:
 def _deed(step: FoldStep, harm: Harmed) -> str:
     _, before, after = step
     at = Change(before.characters[harm.who], after.characters[harm.who], before, after)
-    return "".join(line.deed for line in statements([step])) or f"{at.name} is harmed{at.source(harm)}"
+    deed = "".join(line.deed for line in statements([step])) or f"{at.name} is harmed{at.source(harm)}"
+    givers = before.characters.among(effect.by for effect in at.was.effects.values() if effect.title == harm.source)
+    if givers and not harm.by:
+        return deed.replace(f" by {source_in_words('', harm.source)}", f" by {givers[0].name}'s {harm.source}")
+    return deed
 
 
 def _means(replayed: ReplayedEntry, harm: Harmed, earlier: Sequence[Event]) -> str:
@@ -87,7 +92,7 @@ def saved_attack(replayed: ReplayedEntry, attacker: str) -> str:
     return who.attacks[names[0]].name if len(names) == 1 else ""
 
 
-def harm_to(victim: str, replayed: ReplayedEntry) -> str:
+def harm_to(victim: str, replayed: ReplayedEntry, is_light: bool = False) -> str:
     """All of an entry's blows on one character in one clause, or nothing if it had none."""
     if not (blows := blows_on(victim, replayed)):
         return ""
@@ -95,7 +100,9 @@ def harm_to(victim: str, replayed: ReplayedEntry) -> str:
     sources = (source_in_words(harm.by, harm.source) for blow in others for harm in blow.harms if harm.source)
     more = sum(harm.damage for blow in others for harm in blow.harms)
     by_whom = listed(dict.fromkeys(sources), most=4)
-    return first.text() + (f", and{by_whom and f' by {by_whom}'} for {more:,} more" if more else "")
+    return first.text(is_light and not more) + (
+        f", and{by_whom and f' by {by_whom}'} for {more:,} more" if more else ""
+    )
 
 
 def misses(replayed: ReplayedEntry) -> Iterator[tuple[str, Tested | None]]:
@@ -148,13 +155,18 @@ def kind_of_roll(roll: Tested, times: int = 1) -> str:
     return counted(times, kind) if times > 1 else f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
 
 
+def adds_up(roll: Tested) -> bool:
+    """Whether a roll's figures give its result. A natural roll may overrule them, and players see no secret effect."""
+    return roll.was_rolled and roll.success == (roll.spare >= 0)
+
+
 def roll_in_brief(roll: Tested) -> str:
     return f"{roll.total} against {roll.target}"
 
 
 def _working(rolls: Sequence[Tested]) -> str:
-    """` (9 and 4 against 10)`, or nothing where that would be long, or no die was rolled."""
-    if not 0 < len(rolls) <= MOST_ROLLS_SHOWN or not all(roll.was_rolled for roll in rolls):
+    """` (9 and 4 against 10)`, or nothing where that would be long, or would not add up."""
+    if not 0 < len(rolls) <= MOST_ROLLS_SHOWN or not all(map(adds_up, rolls)):
         return ""
     if len({roll.target for roll in rolls}) > 1:
         return f" ({', '.join(map(roll_in_brief, rolls))})"

@@ -154,4 +154,4 @@ def test_a_round_may_end_with_no_one_left(forest):
 
 def test_a_hit_with_no_source_kills_in_plain_words(forest):
     assert "Wolf1 dies of their wounds." in forest.text("hit w1 9")
-    assert "died in entry 4 of their wounds" in forest.prose("audit Wolf1")
+    assert "died in entry 4 of their wounds" in forest.play("audit Wolf1")["cause"]

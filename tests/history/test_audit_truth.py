@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.deadly_fights import FIGHTS, OTHER_FIGHTS, fight_to_a_death
+from tests.history.test_audit import summaries
 from wyrdlog.app.text.narration import dice_of
 from wyrdlog.ledger.notation import faces_of
 
@@ -97,8 +98,8 @@ def test_the_story_says_that_they_were_stable_until_another_blow(gm):
     gm.play(FIFTH + "hit Ada 10 --from Drake\naid Ada medicine --healer Ben --dice 15,1\nhit Ada 2 --from trap")
     gm.play("hit Ben 10\nsave Ada death --dice 1")
     assert gm.play("audit Ada")["story"] == (
-        "Ada was hit by Drake for 10, went down in entry 5, and was stable until hit by the trap for 2 in entry 7. "
-        "With Ben down too by then and unable to help, Ada died in entry 9: three failed death saves."
+        "Ada was hit by Drake for 10, went down in entry 5, and was stable, thanks to Ben, until hit by the trap for 2 "
+        "in entry 7. With Ben down too by then and unable to help, Ada died in entry 9: three failed death saves."
     )
 
 
@@ -167,5 +168,64 @@ def test_a_healers_near_miss_is_told(gm):
 
 def test_a_reaction_is_told_once_and_is_no_ruling(gm):
     gm.play(FIFTH + "hit Ada 1\nattack Drake Ada --bonus 4 --damage 7 --dice 8\nreact Ada shield --free\nhit Ada 25")
-    told = gm.prose("audit Ada")
-    assert told.count("Ada reacts with Shield.") == 1 and "ruled" not in told and "Left to the table" not in told
+    assert "Ada reacts with Shield. Ada has Shield: AC +5; for 1 round. AC 10 -> 15." in summaries(gm)
+    assert "ruled" not in gm.prose("audit Ada")
+
+
+AETHERFALL = "init Test --game aetherfall\nadd Kael\nadd Sera\nadd Voss --npc\n"
+
+
+def test_help_that_worked_is_told_though_they_fell_again_in_the_same_entry(gm, seeded):
+    seeded(0)
+    gm.play(AETHERFALL + "fight start Voss,Sera,Kael\nhit Kael 28 --from Voss\nnext")
+    gm.play("effect Kael Burning --each-turn 'hit 9' --from Voss\naid Kael potion 2 --healer Sera\nnext --speed 4")
+    while gm.sheet("Kael")["status"] != "dead":
+        gm.play("next --speed 3")
+    told = gm.prose("audit Kael")
+    assert "Kael was felled by Voss in entry 6, was brought round by Sera, was hit by Voss's Burning for 9" in told
+    assert "Kael is healed by Sera, is up again, is hit by Voss's Burning for 9, and is dying." in told
+    assert "With no more help from Sera, Kael died" in told
+
+
+def test_a_healer_who_made_them_stable_did_not_try_in_vain(gm):
+    gm.play(AETHERFALL + "hit Kael 28\naid Kael medicine --target 60 --healer Sera\nwait 5 counts --dice 10,20")
+    gm.play("hit Kael 5 --from Voss\nwait 3 counts --dice 00")
+    told = gm.prose("audit Kael")
+    assert "was stable, thanks to Sera, until hit by Voss for 5 in entry 8" in told and "in vain" not in told
+    assert "Sera passes a medicine roll (20 against 60), and Kael is stable." in told
+
+
+FOREST = "init Test\nadd Bo corpus=10 anima=10 spiritus=10\nadd Odo corpus=10 anima=10 spiritus=10\n"
+
+
+def test_first_aid_that_failed_is_told(gm):
+    gm.play(FOREST + "adjust Bo vitality=0 corpus=2\nafflict Bo bleeding\naid Bo first-aid --healer Odo --dice 8")
+    gm.play("wait 1 hour --through")
+    told = gm.prose("audit Bo")
+    assert "Odo had tried in vain to help." in told and "Odo fails a first aid roll (8 against 13)" in told
+
+
+def test_a_long_hunger_is_told_to_its_end(gm, seeded):
+    seeded(0)
+    gm.play(FOREST + "deprive Bo food\nwait 30 days --through")
+    assert re.search(r"Within 4 weeks 2 days, Bo fails [^.]*, and dies\.", told := gm.prose("audit Bo"))
+    assert "..." not in told
+
+
+def test_a_fate_blow_names_its_consequence_and_an_old_one_its_session(gm):
+    gm.play("init Test --game fate\nadd Zird\nsession start\nhit Zird 7 --box 1 --severe 'Run through' --from Vane")
+    gm.play("session end\nsession start\nhit Zird 5 --out\nkill Zird --cause axe")
+    step = '4 before (Session 1) Zird is hit by "Vane" for 7, and takes the severe consequence "Run through".'
+    assert step in gm.prose("audit Zird")
+
+
+def test_players_are_given_no_figures_that_a_secret_effect_makes_false(gm):
+    gm.play(FIFTH + "effect Ada Hex save-=3 --secret\nsave Ada dex --vs 15 --damage 30 --dice 16")
+    assert "(failed save: 13 against 15)" in gm.prose("audit Ada")
+    assert "against 15" not in gm.prose("audit Ada --players")
+
+
+def test_of_several_disputes_the_one_that_decided_it_comes_first(gm):
+    gm.play(FIFTH + "hit Ada 9\nattack Drake Ada --damage 5 --dice 2\nhit Ada 11\ndispute 7 --why cover")
+    gm.play("dispute 6 --why reach\ndispute 5 --why dark")
+    assert gm.prose("audit Ada").endswith("cover So are entries 5 and 6.")

@@ -40,6 +40,7 @@ HASHES = re.compile(r"\b[0-9a-f]{64}\b|\b[a-z]+(-[a-z]+){5}\b")
 """A hash in hexadecimal, or as the six words of a seal."""
 ODDS = re.compile(
     r"""Going\ in(to\ entry\ \d+)?,\ [^\n<]*
+    | \ only(?=\ \d)
     | (under\ |over\ )?[\d.]+%(\ ±\d+)?
     | \ *[█░]+\ +
     | (<p>)?It\ turned\ at[^\n<]*(</p>)?
