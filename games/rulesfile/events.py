@@ -12,6 +12,10 @@ class Hurt(Harmed):
     stopped: int = 0
     """The damage that armour stopped."""
 
+    @property
+    def is_a_blow(self) -> bool:
+        return self.is_hit
+
 
 class Moved(Event):
     """Numbers changed, in a way that is not harm."""

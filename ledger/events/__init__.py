@@ -106,6 +106,11 @@ class Harmed(Event):
     by: str = ""
     """The source's id, if it is a character."""
 
+    @property
+    def is_a_blow(self) -> bool:
+        """False for a loss that a rule brings. If a blow set that off, statistics give it the blow's source."""
+        return True
+
 
 class Tested(Secretive):
     """Any game's roll against a target."""

@@ -9,7 +9,7 @@ from math import erfc, sqrt
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event, Harmed
-from wyrdlog.ledger.events.core import Died, Glimpsed, HealingGiven, Renamed, Rolled, RollImported
+from wyrdlog.ledger.events.core import Died, Glimpsed, HealingGiven, Renamed, Rolled, RollImported, TimePassed
 from wyrdlog.ledger.notation import faces_of
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.caches.query_cache import QueryCache
@@ -21,7 +21,9 @@ from wyrdlog.projections.progress import tracked
 from wyrdlog.projections.queries.as_played import head_when_played, stretches_of
 from wyrdlog.projections.queries.characters import past_sheets
 from wyrdlog.projections.queries.deaths import Deaths, held_deaths
+from wyrdlog.projections.queries.givers import with_givers
 from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.public import defeat_in, is_a_death
 from wyrdlog.projections.queries.replayed_entries import with_events
 from wyrdlog.projections.queries.spans import WHOLE, Span
 from wyrdlog.projections.state import State
@@ -134,6 +136,8 @@ class Tally:
     """The latest name that this reader knows for each id in a `harm_by`."""
     as_played: set[str] = field(default_factory=set)
     """Each stretch that has been counted as it was played."""
+    felled: set[str] = field(default_factory=set)
+    """The NPCs whom this reader has seen fall. Players do not see one get up, so each is felled only once."""
 
     def record(self, id: str, state: State, speaker: str = "") -> Record:
         """The record that counts for a character, or for an imported speaker, made if need be."""
@@ -151,6 +155,8 @@ class Tally:
         """Count an entry, but for any death that a hold settles."""
         place, events, were_up, state = played
         rolling, harmed, critical, fallen = None, set(), [], []
+        blows: dict[str, Harmed | Glimpsed] = {}  # the last on each character
+        struck = ""  # who took the last of all, if no time has passed since
         for event in events:
             if type(event) is Rolled:
                 record = self.record(event.who, state)
@@ -167,19 +173,27 @@ class Tally:
                 self.rename(event.who, event.name)
             elif type(event) is Died and (event.who, place.number) not in held:
                 self.add_death(place.number, event, state)
-            elif type(event) is Glimpsed and event.what == "died":  # players count only the foes whom they saw die
-                fallen.append(event.who)
+            elif type(event) is TimePassed:
+                struck = ""
+            elif type(event) is Glimpsed:
+                if event.what == "hit" and (event.source or event.who != struck):
+                    blows[struck := event.who] = event
+                elif (is_a_death(event) or defeat_in(event) not in ("", "concedes")) and event.who not in self.felled:
+                    fallen.append(event.who)
             elif type(event) is HealingGiven and event.by:
                 self.record(event.by, state).healing_given += event.amount
             elif isinstance(event, Harmed):
+                if event.who == struck and not event.is_a_blow:
+                    event = event.but(source=blows[struck].source, by=blows[struck].by)
+                blows[struck := event.who] = event
                 self.add_harm(event, state)
                 if event.damage:
                     harmed.add(event.who)
         if critical:
             self.add_critical_hits(critical, state)
         fallen += [id for id in were_up if (who := state.characters.get(id)) and who.status != "alive"]
-        for who in state.characters.among(fallen) if fallen else ():
-            self.add_fall(who, events, state)
+        for who in state.characters.among(set(fallen)) if fallen else ():
+            self.add_fall(who, blows.get(who.id), state)
         for who in state.characters.among(harmed):
             self.add_close_call(place.number, who, state)
 
@@ -207,14 +221,16 @@ class Tally:
         for id in (*attackers, *sources):
             self.record(id, state).critical_hits += 1
 
-    def add_fall(self, who: Character, events: list[Event], state: State) -> None:
+    def add_fall(self, who: Character, blow: Harmed | Glimpsed | None, state: State) -> None:
         """Count that someone has gone down, and whose last blow did it. A death with no harm is only a death."""
-        theirs = [event for event in events if event.who == who.id]
-        blows = [one for one in theirs if isinstance(one, Harmed) or (isinstance(one, Glimpsed) and one.what == "hit")]
-        if not who.dead or any(isinstance(blow, Harmed) for blow in blows):
-            self.record(who.id, state).times_down += 1
-        if blows and (source := state.characters.get(blows[-1].by)) and source.npc != who.npc:
+        if who.dead and not blow:
+            return
+        self.record(who.id, state).times_down += 1
+        source = state.characters.get(blow.by) if blow else None
+        if source and source.npc != who.npc and who.id not in self.felled:
             self.record(source.id, state).foes_felled += 1
+        if who.npc:
+            self.felled.add(who.id)
 
     def add_death(self, entry: int, event: Died, state: State) -> None:
         self.record(event.who, state).deaths += 1
@@ -274,6 +290,7 @@ def of_campaign(view: HistoryView) -> Tally:
             counter.add_page(tally, page, state)
         if pages[-1] <= history.full_pages:  # it is about to be cached, and must not grow with every foe
             tally.name_sources(except_for=state.characters)
+            tally.felled = {id for id in tally.felled if id in state.characters}
         return tally
 
     def cached(name: str) -> Tally:
@@ -337,7 +354,8 @@ class _Counter:
 def _play(view: HistoryView, page: int, state: State) -> Iterator[Played]:
     """Fold a page into `state`, and yield each place just after it, before any hold there puts sheets back."""
     for place, events in with_events(view.history.page(page)):
-        seen, before, after = view.events_seen(place, events, state), 0, len(events)
+        seen = view.events_seen(place, with_givers(events, state, view.for_players), state)
+        before, after = 0, len(events)
         if place.versions and place.versions[-1].holds:
             layout = Layout.of(events)
             before, after = layout.before.stop, layout.after.start

@@ -167,8 +167,7 @@ class TestDeeds:
         foes = {"foes_felled": 1, "critical_hits": 1}
         assert self.deeds(gm) == {"Ada": {"times_down": 2}, "Cora": cora, "NPCs": foes | {"times_down": 2}}
         assert self.deeds(gm, "Orc") == {"Orc": foes | {"times_down": 1}}
-        seen = {"Ada": {"times_down": 2}, "Cora": cora | {"foes_felled": 1}, "NPCs": foes}  # the Orc is only dying
-        assert self.deeds(gm, "--players") == seen
+        assert self.deeds(gm, "--players") == self.deeds(gm)
         assert "Felled 2 foes, landed 1 critical hit and gave 9 healing." in gm.prose("stats Cora")
         assert "Went down twice." in gm.prose("stats Ada")
 
@@ -214,3 +213,64 @@ class TestDeeds:
     def test_a_secret_fall_is_not_counted_for_players(self, gm):
         gm.play("init Test --game freeform\nadd Ann hp=5\nhit Ann 5 --secret\nhit Ann 1")
         assert (self.deeds(gm), self.deeds(gm, "--players")) == ({"Ann": {"times_down": 1}}, {"Ann": {}})
+
+    @pytest.mark.parametrize(
+        ("game", "sheet", "blow", "between"),
+        [
+            ("5e", "hp=5", "5", "note a"),
+            ("5e", "hp=5", "5", "heal Orc 5"),
+            ("5e", "hp=5", "5", "stabilise Orc"),
+            ("aetherfall", "", "40", "note a"),
+        ],
+    )
+    def test_a_foe_is_felled_once_and_by_the_same_hand_for_players(self, gm, game, sheet, blow, between):
+        gm.play(f"init Test --game {game}\nadd Ann {sheet}\nadd Bo {sheet}\nadd Orc {sheet} --npc")
+        gm.play(f"hit Orc {blow} --from Ann\n{between}\nnote b\nnote c\nstats\nstats --players")
+        gm.play(f"hit Orc {blow} --from Bo")
+        for found in (self.deeds(gm), self.deeds(gm, "--players")):
+            assert (found["Ann"], found.get("Bo", {})) == ({"foes_felled": 1}, {})
+
+    def test_a_foe_who_is_taken_out_is_felled_and_one_who_concedes_is_not(self, gm):
+        gm.play("init Test --game fate\nadd Ann\nadd Thug --npc --count 2\nhit Thug1 9 --out --from Ann")
+        gm.play("hit Thug2 1 --box 1 --from Ann\nconcede Thug2")
+        assert self.deeds(gm) == self.deeds(gm, "--players") == {"Ann": {"foes_felled": 1}, "NPCs": {"times_down": 1}}
+
+    def test_what_a_blow_sets_off_has_its_source(self, gm):
+        gm.play("init Test --game blades\nadd Vex\nhit Vex 9 --to stress --from ghost\ngain Vex stress 2")
+        assert gm.play("stats Vex")["characters"][0]["harm"] == {"ghost": 10, "": 2}
+        gm.play("add Foe trauma=3 --npc\nhit Foe 9 --to stress --from Vex")
+        assert self.deeds(gm)["Vex"] == self.deeds(gm, "--players")["Vex"] == {"foes_felled": 1}
+
+    @pytest.mark.parametrize(("secret", "seen"), [("", {"healing_given": 3}), ("--secret", None)])
+    def test_an_effects_line_is_its_givers_deed(self, gm, secret, seen):
+        gm.play(f"""
+            init Test --game 5e
+            add Ann hp=10
+            add Bo hp=7/10
+            add Ogre hp=5 --minion
+            effect Ogre Burn --each-turn "hit 6" --from Ann {secret}
+            effect Bo Regen --each-turn "heal 1d1+1" --from Ann {secret}
+            effect Bo Ward --each-turn "temp 4" --from Ann {secret}
+            fight start Bo,Ogre,Ann
+            next
+            next
+            next
+        """)
+        assert self.deeds(gm)["Ann"] == {"healing_given": 3, "foes_felled": 1}
+        assert gm.play("stats Ann")["characters"][0]["dealt"] == 6
+        assert self.deeds(gm, "--players").get("Ann") == seen
+
+    def test_each_of_several_effects_counts_for_its_own_giver(self, gm):
+        gm.play("""
+            init Test --game freeform
+            add Ann hp=10
+            add Bo hp=20
+            effect Bo Thorns --each-turn "hit 4" --from Ann
+            effect Bo Curse --each-turn "hit 5" --secret
+            effect Bo Balm --each-turn "heal 2" --from Ann
+            effect Bo Luck --each-turn "heal 1"
+            fight start Bo,Ann
+        """)
+        for options in ("", "--players"):
+            [ann] = gm.play(f"stats Ann {options}")["characters"]
+            assert (ann["dealt"], ann["healing_given"]) == (4, 2)
