@@ -47,24 +47,33 @@ def subject_called(view: HistoryView, typed: str, who: Character | None, is_an_i
     def allowed(things: Iterable[Thing]) -> list[Thing]:
         return [thing for thing in things if thing.kind == "item" or not is_an_item]
 
+    def is_told(thing: Thing) -> bool:
+        """Players are told only of what they have seen on their own sheets."""
+        return not view.for_players or bool(Trace(view, subject(thing)._replace(who="")).totals.levels.count)
+
     known = allowed(_on_sheets(sheets, state.rules))
     for thing in known:
         if _in_words(thing.name) in spellings:
             return subject(thing)
     past = allowed(sorted(_EVER_HELD.fold(view.history, set(), partial(_add_pages, view.history), "Reading")))
-    for thing in past:  # players are told only of what they have seen on their own sheets
-        is_named = _in_words(thing.name) in spellings
-        if is_named and (not view.for_players or Trace(view, subject(thing)._replace(who="")).totals.levels.count):
+    for thing in past:
+        if _in_words(thing.name) in spellings and is_told(thing):
             return subject(thing)
-    by_name = {_in_words(thing.name): thing for thing in reversed(known if view.for_players else [*known, *past])}
-    wanted = _in_words(typed)
-    near = {thing for _, thing in fitting(wanted, by_name.items())}
-    near |= {thing for name, thing in by_name.items() if wanted and has_whole(wanted, name)}
+    if view.for_players:  # to ask what they saw takes a trace, so it is asked only of what may be meant
+        past = [thing for thing in past if _near(typed, {_in_words(thing.name): thing}) and is_told(thing)]
+    by_name = {_in_words(thing.name): thing for thing in reversed([*known, *past])}
+    near = _near(typed, by_name)
     if len(near) == 1:
         return subject(near.pop())
     if near:
         raise Refusal(f"'{typed}' could be {listed(sorted(thing.name for thing in near), 'or')}.", "Type more of it.")
     raise _unknown(typed, [thing.name for thing in by_name.values()][::-1], sheets, state.rules)
+
+
+def _near(typed: str, by_name: dict[str, Thing]) -> set[Thing]:
+    wanted = _in_words(typed)
+    near = {thing for _, thing in fitting(wanted, by_name.items())}
+    return near | {thing for name, thing in by_name.items() if wanted and has_whole(wanted, name)}
 
 
 def worth_offering(sheets: list[Character], rules: HouseRules) -> list[Thing]:

@@ -120,7 +120,8 @@ def title(trace: Trace) -> str:
     (kind, name), id = trace.subject.thing, trace.subject.who
     whose = f"{trace.view.last_seen(id).name}'s " if id else "" if kind == "item" else "The party's "
     what, scenes = name if kind == "item" else name.replace("_", " "), trace.span.scenes
-    where = f", in {counted(len(scenes), 'scene')}: {listed(dict.fromkeys(scenes), most=4)}" if scenes else ""
+    where = "" if trace.span.session is None else f", in session {trace.span.session}"
+    where += f", in {counted(len(scenes), 'scene')}: {listed(dict.fromkeys(scenes), most=4)}" if scenes else ""
     return f"{whose}{what}{where}" if whose else deeds.capitalised(what + where)
 
 
@@ -136,17 +137,19 @@ def is_charted(trace: Trace) -> bool:
 
 
 def nothing(trace: Trace) -> str:
-    """What to say when no move is listed."""
-    is_the_partys = not (trace.subject.who or trace.subject.with_npcs or trace.view.for_players)
-    return f"Nothing changed it.{' An NPC counts only when named.' * is_the_partys}"
+    """What to say when no move is listed. An entry may have moved the thing and put it back, or have been secret."""
+    if trace.view.for_players:
+        return "No entry that players see made a net change to it. What they have is read from their sheets."
+    is_the_partys = not (trace.subject.who or trace.subject.with_npcs)
+    return f"No entry made a net change to it.{' An NPC counts only when named.' * is_the_partys}"
 
 
 def summary(trace: Trace) -> Iterator[str]:
     """The totals, and who has what."""
     totals, subject, is_now = trace.totals, trace.subject, trace.span.last == END
     if is_counted(trace):
-        figures = [f"starting with {totals.brought:,}"] * bool(totals.brought)
-        figures += [f"gained {totals.gained:,}", f"spent {totals.spent:,}"]
+        figures = [f"gained {totals.gained:,}", f"spent {totals.spent:,}"]
+        figures += [f"{totals.brought:,} brought into play"] * bool(totals.brought)
         figures += [f"{totals.taken:,} taken out of play"] * bool(totals.taken)
         yield deeds.capitalised(f"{', '.join(figures)}. Balance{'' if is_now else ' at the end'}: {trace.balance:,}.")
     has = "has" if is_now else "had"

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 from typing import NamedTuple
@@ -24,6 +24,8 @@ class Span:
     stretches: tuple[tuple[Position, Position], ...] = ((START, END),)
     scenes: tuple[str, ...] = ()
     """Their titles, if they are scenes."""
+    session: int | None = field(default=None, compare=False)
+    """The session that was asked for, if any."""
 
     @classmethod
     def between(cls, first: Position = START, last: Position = END) -> "Span":
@@ -38,7 +40,7 @@ class Span:
         return self.stretches[-1][1]
 
     def until(self, end: Position) -> "Span":
-        return Span(tuple((first, min(last, end)) for first, last in self.stretches), self.scenes)
+        return replace(self, stretches=tuple((first, min(last, end)) for first, last in self.stretches))
 
     def __contains__(self, position: Position) -> bool:
         begun = bisect_right(self.stretches, (position, END))
@@ -70,7 +72,7 @@ def span_of(history: History, session: int | None, scene: str = "") -> Span:
     """What `--session` and `--scene` select. A scene runs until the next begins, as a session does."""
     first, last = of_session_or_all(history, session)
     if not scene:
-        return Span.between(first, last)
+        return Span(((first, last),), session=session)
     scenes = _SCENES.fold(history, [], partial(_add_pages, history), "Reading")
     starts = [(*one.path, inf) for one in scenes]
     ends = [*map(just_before, starts[1:]), END]
@@ -81,7 +83,8 @@ def span_of(history: History, session: int | None, scene: str = "") -> Span:
     found = [(title, at) for title, at in named if all(word in plain(title) for word in words)]
     if not found:
         raise _no_such_scene(scene, session, [title for title, _ in reversed(named)])
-    return Span(tuple((start, end) for _, (start, end) in found), tuple(title for title, _ in found)).until(last)
+    stretches = tuple((start, end) for _, (start, end) in found)
+    return Span(stretches, tuple(title for title, _ in found), session).until(last)
 
 
 def _add_pages(history: History, scenes: list[_Scene], pages: range) -> list[_Scene]:

@@ -213,3 +213,32 @@ def test_every_number_of_a_long_campaign_agrees_with_the_sheets(kind, seat, tmp_
             then = [who for who in gm.play(f"show --at {row['entry']}")["characters"] if not who["npc"]]
             assert row["balance"] == sum(numbers(who).get(thing, 0) for who in then)
         assert gm.play(f"trace {thing} -n 2") == found | {"changes": changes[-2:], "more": len(changes) > 2}
+
+
+@pytest.mark.parametrize("loss", ["drop Ann cursed", "drop Ann cursed --to Thief"])
+def test_players_find_by_part_of_its_name_only_an_item_that_they_saw(table, loss):
+    before = table.refused("trace ring --players")
+    table.play("give Thief 'ring of HUSH'\ngive Thief 'HUSH ring'\ndrop Thief 'HUSH ring'")
+    assert table.refused("trace ring --players") == before
+    table.play("give Ann 'cursed ring'")
+    lost = table.entry(loss)
+    assert hands(table, "ring --players") == hands(table, "curs --players") == ([], lost)
+
+
+def test_it_never_says_that_nothing_happened(gm):
+    gm.play("init Test --game blades\nadd Vex\nhit Vex 9 --to stress\ngain Vex coin 3 --secret")
+    assert "No entry made a net change to it." in gm.prose("trace stress")
+    assert gm.prose("trace coin Vex --players").endswith(
+        "No entry that players see made a net change to it. What they have is read from their sheets. "
+        "Gained 0, spent 0. Balance: 3."
+    )
+
+
+def test_what_a_latecomer_brings_is_no_start(table):
+    table.play("add Cy hp=7")
+    assert "Gained 0, spent 0, 25 brought into play. Balance: 25." in table.prose("trace hp")
+
+
+def test_the_title_names_the_session(table):
+    assert table.text("trace gold --session 1").startswith("The party's gold, in session 1\n")
+    assert table.prose("trace gold Bo --session 1 --scene town").startswith("Bo's gold, in session 1, in 1 scene: Town")
