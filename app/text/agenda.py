@@ -27,7 +27,7 @@ class AgendaItem(NamedTuple):
 def items(view: HistoryView) -> list[AgendaItem]:
     state, found = view.state(), []
     for place, entry in view.disputes.items():
-        ruling = entries.body_without_disputes(view, view.replayed(place))[0].text
+        ruling = entries.in_a_line(view, view.replayed(place))
         by = view.signature(entry)
         grounds = f", by {by.author}: {by.why}" if by else ""
         dispute = sentence(f"Entry {place} is in dispute{grounds}")

@@ -10,7 +10,16 @@ from wyrdlog.app.reply import Data
 from wyrdlog.app.text.differences import changed_sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import EVERY_LINE as EVERY_LINE
-from wyrdlog.app.text.narration import abridged, dice_line, dice_of, die_text, holds_beside, numbered, own_and_held
+from wyrdlog.app.text.narration import (
+    abridged,
+    dice_line,
+    dice_of,
+    die_text,
+    holds_beside,
+    numbered,
+    own_and_held,
+    tell,
+)
 from wyrdlog.app.text.titles import title
 from wyrdlog.ledger.entry import REACT, Entry, verb_of
 from wyrdlog.ledger.events import Event, Harmed
@@ -89,6 +98,13 @@ def body_without_disputes(
     if version.entry != version.root:
         return [*lines, *rulings(view, replayed)]
     return [*lines, Line(reason(version, view.history, replayed.opening), "faint")] if version.reason else lines
+
+
+def in_a_line(view: HistoryView, replayed: ReplayedEntry) -> str:
+    """An entry as it stands: its words if they are one line, and otherwise its title."""
+    if replayed.version.stands and len(tell(replayed.own_steps)) > 1:
+        return f"{title(replayed.version, partial(view.name_in, replayed))}."
+    return body_without_disputes(view, replayed)[0].text
 
 
 def correction_text(entry: Entry, in_brief: bool = False) -> str:

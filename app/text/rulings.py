@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec import json
+
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.line import Line
@@ -10,6 +12,7 @@ from wyrdlog.app.text.narration import numbered, tell
 from wyrdlog.ledger.entry import Entry, verb_of
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.corrections import Redid, Undid
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.queries import disputes
 from wyrdlog.projections.queries.history_view import HistoryView
@@ -33,6 +36,7 @@ def rulings_in(view: HistoryView) -> list[Ruling]:
     """A bare `undo` or `redo` only mends a slip, so it is left out unless it has a reason or reverses a ruling."""
     pages = {page for verb in VERBS for page in view.pages(page_index.verb(verb))}
     found: dict[int, Ruling] = {}
+    merges: set[int] = set()  # those that brought a ruling, and so reverse it when they are undone
 
     def read(page: int) -> list[ReplayedEntry]:
         return view.read(page, lambda place, _: not place.versions or place.verb in disputes.VERBS)
@@ -45,8 +49,13 @@ def rulings_in(view: HistoryView) -> list[Ruling]:
                 is_open = view.disputes.get(places[0]) == entry.number
                 found[entry.number] = Ruling(entry, verb_of(replayed.version.verb), text, places, is_open)
             continue
+        if entry.verb == MERGE:
+            if max(found, default=0) >= entry.number - json.decode(entry.command).get("lines", 0):
+                merges.add(entry.number)
+            continue
         events = decode(entry.events)
-        if entry.why or not (events and isinstance(events[0], Undid | Redid)) or events[0].entry in found:
+        reverses = events[0].entry if events and isinstance(events[0], Undid | Redid) else None
+        if entry.why or reverses is None or reverses in found or reverses in merges:
             text = entries.correction_text(entry, in_brief=True)
             found[entry.number] = Ruling(entry, entry.verb, text, list(dict.fromkeys(named_by(entry.number, events))))
     return [found[number] for number in sorted(found)]
@@ -66,10 +75,9 @@ def lines(view: HistoryView, rulings: list[Ruling]) -> Iterator[Line]:
 
 
 def _as_they_stand(view: HistoryView, places: set[int]) -> Iterator[tuple[int, str]]:
-    """The first line that the log now has for each of these entries."""
+    """A line for each of these entries."""
     versions = [known[-1] for place in places if (known := view.history.place(place).versions)]
-    for replayed in view.places(versions):
-        yield from ((replayed.number, line.text) for line in entries.body_without_disputes(view, replayed)[:1])
+    return ((replayed.number, entries.in_a_line(view, replayed)) for replayed in view.places(versions))
 
 
 def data(rulings: list[Ruling]) -> list[Data]:

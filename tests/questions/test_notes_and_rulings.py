@@ -84,3 +84,23 @@ def test_every_ruling_is_listed_with_its_reason_and_a_slip_is_not(gm):
 def test_a_skill_check_is_found_by_its_skill(gm):
     gm.play("check Ada stealth --dice 5\ncheck Ada dex --dice 5\nafflict Ada blinded\ncheck Ada perception --sight")
     assert (numbers(gm, "search stealth"), numbers(gm, "search perception")) == ([4], [7])
+
+
+def test_an_entry_of_several_lines_is_named_and_not_cut_short(gm):
+    gm.play("add Bo hp=3\ngain party gold 10 --split\ndispute last --why x")
+    for line in ("disputes --all", "disputes --all --players", "agenda"):
+        assert "the gain of 5 gold for Ada and Bo." in gm.prose(line)
+
+
+@pytest.mark.parametrize(("theirs", "verbs"), [("hit Ada 2", []), ("amend 4 'hit Ada 2'", ["amend"])])
+def test_a_merge_is_no_ruling_but_may_bring_one(gm, seat, tmp_path, theirs, verbs):
+    def listed():
+        return [one["verb"] for one in gm.play("disputes --all")["rulings"]]
+
+    copy = (tmp_path / "laptop.wyrd").as_posix()
+    gm.play(f"hit Ada 1\nbackup {copy}\nnote ours")
+    seat(copy).play(theirs)
+    gm.play(f"merge {copy}")
+    assert listed() == verbs
+    gm.play("undo")
+    assert listed() == verbs + ["undo"] * len(verbs)
