@@ -52,7 +52,7 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
         command, given = amending.amended(command, words, state, partial(ids_ever_named, history))
         return command, ordinary.extras_in(verb, given, state)
     try:
-        given = ordinary.sort(verb, words, [type(part) for part in parts])
+        given = ordinary.sort(verb, words, [type(part) for part in parts], state)
     except grammar.UnknownOption as refusal:
         if verb == "import-character":  # which is no verb, and so has no help
             raise BadUsage(refusal.cause, "It takes --npc and --player.") from None

@@ -19,7 +19,7 @@ from wyrdlog.rules.each import REPLACEABLE, command_in
 from wyrdlog.rules.fields import Form, Option
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
 from wyrdlog.rules.live_dice import split_faces
-from wyrdlog.wording import hyphenated
+from wyrdlog.wording import hyphenated, listed
 
 SPELLINGS = {"cast": "use"}
 """Other names for shared verbs, unless a game has a verb of that name."""
@@ -97,7 +97,9 @@ def games_in(state: State) -> list[str]:
     return list(dict.fromkeys([*state.characters.games(), state.game]))
 
 
-def game_title(form: type[Command]) -> str:
-    """The title of a command's game, or nothing for a shared command."""
-    game = owner_of(form.tag)
-    return game_named(game).title if game else ""
+def game_title(form: type[Command], games: Iterable[str] = ()) -> str:
+    """The titles of those of these games that have a command, or else of its own game; or nothing for a shared one."""
+    if not (owner := owner_of(form.tag)):
+        return ""
+    having = [game for game in games if form in commands_for(form.verb(), [game])]
+    return listed((game_named(game).title for game in having or [owner]), "or")

@@ -30,7 +30,7 @@ def parse(
     elif verb == "cure" and (ending := shorthand.as_an_effect_ended(words, state, name_history)):
         verb, words = "effect", ending
     forms = _forms_for(verb, words, state, name_history)
-    given = sort(verb, words, forms)
+    given = sort(verb, words, forms, state)
     if is_arming:
         return shorthand.arm_command(given, forms, state, name_history), extras_in(verb, given, state)
     given = shorthand.in_full(verb, given, forms, state, name_history)
@@ -48,7 +48,7 @@ def _forms_for(verb: str, words: Sequence[str], state: State, name_history: valu
         forms = commands_for(verb, games)
     else:  # where a name comes first, as it usually does, no other game need be loaded
         is_name_first = words and words[0] != "--" and not flags.option_in(words[0])
-        positional = words if is_name_first else sort(verb, words, commands_for(verb, games)).positional
+        positional = words if is_name_first else sort(verb, words, commands_for(verb, games), state).positional
         forms = _of_those_named(verb, positional, state, name_history) or commands_for(verb, games)[:1]
     if not forms:
         raise _of_no_game_here(verb, games)
@@ -101,13 +101,13 @@ def _of_those_named(
     return forms
 
 
-def sort(verb: str, words: Sequence[str], forms: Sequence[type[Command]]) -> grammar.Sorted:
+def sort(verb: str, words: Sequence[str], forms: Sequence[type[Command]], state: State) -> grammar.Sorted:
     try:
         return grammar.sort(verb, words, (*forms, Rolling))
     except grammar.UnknownOption as unknown:
         for other in commands_for(verb):
             if forms and unknown.flag in grammar.options_by_flag([other]):
-                theirs, ours = (game_title(form) or "most games" for form in (other, forms[0]))
+                theirs, ours = (game_title(form, games_in(state)) or "most games" for form in (other, forms[0]))
                 raise BadUsage(
                     f"{unknown.flag} belongs to `{verb}` in {theirs}, not in {ours}.",
                     "`$next` shows the options that it has here.",

@@ -13,7 +13,7 @@ from wyrdlog.games import registry
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.events import Tested
-from wyrdlog.ledger.events.core import Joined, Rolled, TimePassed, TimersRan
+from wyrdlog.ledger.events.core import Joined, LeftOver, Rolled, TimePassed, TimersRan
 from wyrdlog.ledger.events.corrections import Held, SheetRestored
 from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
@@ -152,6 +152,8 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
         if not (step := imports.get(index - span.start, own_step)):
             continue
         event, before, after = step
+        if type(event) is LeftOver:  # it is no one's, and names an NPC only to keep it from players
+            event = event.but(who="")
         who, teller = event.who, NARRATORS.get(type(event))
         if (teller is None and before is after) or who in summoned:
             continue

@@ -149,6 +149,10 @@ class TestSplitting:
         fifth.play("pool Ann rations 5\nspend Ann rations 2")
         assert "That leaves 3 rations over." in fifth.prose("gain party rations 10 --split")
 
+    def test_what_npcs_leave_over_has_no_ones_name(self, fifth):
+        fifth.play("add Imp hp=5 --npc --count 2")
+        assert fifth.prose("gain Imp* gold 9 --split").endswith("and has 4. That leaves 1 gold over.")
+
     def test_the_dead_and_the_absent_get_no_share(self, fifth):
         fifth.play("add Cy hp=9\naway Cy\nkill Bo --cause age\ngain party,Purse,Bo gold 10 --split")
         fifth.has("Ann", counts={"gold": 5})

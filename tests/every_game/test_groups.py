@@ -85,3 +85,16 @@ class TestMixedGames:
         gm.has("Kael", wounds=0)
         gm.has("Ann", hp=9)
         gm.has("Cy", physical=[2])
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "line", "title"),
+    [
+        ("cairn", "hp=3", "aid Ann --healer Bo", "Cairn"),
+        ("escape", "corpus=9 anima=9 spiritus=9", "hit Ann 1 --box 1", "Escape"),
+    ],
+)
+def test_another_games_option_is_refused_in_the_name_of_the_game_played(seat, tmp_path, game, sheet, line, title):
+    gm = seat(tmp_path / "own.wyrd")
+    gm.play(f"init Test --game {game}\nadd Ann {sheet}\nadd Bo {sheet}")
+    assert f", not in {title}" in gm.refused(line)
