@@ -85,7 +85,8 @@ def _death(audit: AuditView) -> str:
     blow = _blow(audit, fatal) if fatal else []
     how = cause_in_words(cause) if cause else ""
     if blow and fatal and (who := fatal.before.characters[audit.id]).status == DYING:
-        blow[0] += f" while {who.status}"
+        ended_by_a_roll = len(blow) > 1 and not cause.startswith(A_HIT)
+        blow = [] if ended_by_a_roll else [f"{blow[0]} while {who.status}", *blow[1:]]
     if blow and cause.startswith(A_HIT):
         _, is_explained, result = cause.rpartition(", which ")
         how = f": the blow {result}" if is_explained else ""
