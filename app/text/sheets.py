@@ -72,6 +72,10 @@ def _starred(held: Consequence) -> str:
     return f"{held.text}*" if held.recovering else held.text
 
 
+def _spelled_out(held: Consequence) -> str:
+    return f"{held.text} ({held.severity}{', recovering' * held.recovering})"
+
+
 def outlook(held: Consequence) -> str:
     """What a consequence is waiting for."""
     if held.severity == "extreme":
@@ -133,12 +137,14 @@ def standing(who: Character, state: State) -> list[str]:
     return status
 
 
-def notes(who: Character, state: State, with_effects: bool = True) -> list[str]:
-    """The few words that follow a character's gauge in the party list."""
-    text, status = text_of(who), [word.upper() for word in standing(who, state)]
+def notes(who: Character, state: State, with_effects: bool = True, as_prose: bool = False) -> list[str]:
+    """The few words that follow a character's gauge in the party list. Prose has no capitals or stars to explain."""
+    text, status = text_of(who), [word if as_prose else word.upper() for word in standing(who, state)]
+    if as_prose and who.lost:
+        return ["lost for good"]
     if who.dead:
         return [*status, *text.due(who)]
-    carried = map(_starred, who.consequences.values())
+    carried = map(_spelled_out if as_prose else _starred, who.consequences.values())
     conditions = [] if text.tells_conditions else [name.title() for name in who.conditions]
     return [
         *status,

@@ -1,24 +1,29 @@
 """One fight in a few sentences, for a recap: who fought whom, who fell, and how it ended."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from string import digits
+from typing import Literal, NamedTuple
 
 from wyrdlog.app.text.deeds import capitalised, purpose_of, when
 from wyrdlog.app.text.fates import FALLS, agreeing, kind_of
 from wyrdlog.app.text.shared_events import stack
+from wyrdlog.app.text.sources import with_its_source
 from wyrdlog.ledger.events import Event, Harmed, Tested
-from wyrdlog.ledger.events.core import Attempted, Died, FightBegan, Glimpsed
+from wyrdlog.ledger.events.core import Attempted, ConsequenceTaken, Died, FightBegan, Glimpsed
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.public import defeat_in
 from wyrdlog.projections.queries.replayed_entries import FoldStep
 from wyrdlog.projections.state import State
+from wyrdlog.rules.common.effects.terms import UNTOLD
 from wyrdlog.rules.game import text_of
-from wyrdlog.wording import cause_in_words, listed, sentence, source_in_words
+from wyrdlog.wording import A_HIT, cause_in_words, listed, sentence, source_in_words
 
 NAMES_SHOWN = 8
+TAKEN_OUT = "is taken out"
 
 
 def clash(step: FoldStep) -> tuple[str, str] | None:
@@ -26,7 +31,7 @@ def clash(step: FoldStep) -> tuple[str, str] | None:
     event, before, _ = step
     if not (who := before.characters.get(event.who)):
         return None
-    if isinstance(event, Harmed | Glimpsed) and (by := before.characters.get(event.by)):
+    if isinstance(event, Harmed | Glimpsed) and (by := before.characters.get(event.by)) and not by.is_bare:
         return by.name, who.name
     if isinstance(event, Tested | Attempted | Glimpsed) and event.against:
         is_an_attack = isinstance(event, Glimpsed) or purpose_of(event) == "attack"
@@ -34,9 +39,36 @@ def clash(step: FoldStep) -> tuple[str, str] | None:
     return None
 
 
-def death(name: str, event: Event) -> str:
+def blame(events: Sequence[Event], id: str, state: State) -> str:
+    """Who or what did the last harm to someone among these events, such as `Voss`, `the trap` or `Voss's Burning`."""
+    harm = next((event for event in reversed(events) if isinstance(event, Harmed) and event.who == id), None)
+    if not harm or with_its_source(harm, state).source in ("", UNTOLD):
+        return ""
+    if by := state.characters.get(harm.by):
+        return by.name
+    who = state.characters.get(id)
+    for effect in who.effects_in_force() if who else ():
+        if effect.title == harm.source and effect.by and effect.source != UNTOLD:
+            return f"{effect.source}'s {effect.title}"
+    return source_in_words(harm.by, harm.source)
+
+
+def death(name: str, event: Event, blamed: str) -> str:
     """Players are not given the cause of an NPC's death."""
-    return sentence(capitalised(f"{name} dies{cause_in_words(event.cause) if type(event) is Died else ''}"))
+    if type(event) is not Died:
+        return f"{capitalised(name)} dies."
+    words = (
+        f"is killed by {blamed}" if blamed and event.cause.startswith(A_HIT) else f"dies{cause_in_words(event.cause)}"
+    )
+    return sentence(capitalised(f"{name} {words}"))
+
+
+class Beat(NamedTuple):
+    """Something to tell of one fighter, in its turn. A fate and consequences are put into words only at the end."""
+
+    name: str
+    kind: Literal["fate", "consequences", "death", "news"]
+    text: str = ""
 
 
 class FightNews:
@@ -50,32 +82,56 @@ class FightNews:
         self.clashes: dict[tuple[str, str], None] = {}
         self.dangers: dict[str, None] = {}
         """The sources of harm that are not characters, such as `the troll`."""
-        self.fallen: dict[str, None] = {}
+        self.fallen: dict[str, str] = {}
+        """Who or what last felled each, if that is known."""
         self.withdrawn: dict[str, None] = {}
         self.defeats: dict[str, str] = {}
         """How players have seen each foe put out of the fight."""
-        self.deaths: dict[str, Event] = {}
+        self.deaths: dict[str, None] = {}
+        self.consequences: dict[str, list[ConsequenceTaken]] = {}
+        self.course: list[Beat] = []
         self.ending = "The fight is not over." if has_turns else ""
 
-    def add(self, step: FoldStep) -> None:
+    def add(self, step: FoldStep, events: Sequence[Event]) -> None:
+        """`events` are those of its entry, so far."""
         event, before, after = step
         ids = event.order if type(event) is FightBegan else sorted(page_index.characters_in([event]))
         pair = clash(step)
         for who in after.characters.among(ids):
-            if self.has_turns or pair or who.name in self.sheets or isinstance(event, Harmed | Glimpsed):
+            was_dead = (before.characters.get(who.id) or who).dead
+            comes_in = (self.has_turns or isinstance(event, Harmed | Glimpsed)) and not (who.is_bare or was_dead)
+            if pair or comes_in or who.name in self.sheets:
                 self.sheets[who.name] = who
         if pair:
             self.clashes[pair] = None
+            self.defeats.pop(pair[0], None)  # who is back on their feet
         elif isinstance(event, Harmed) and event.source and self.has_turns:
             self.dangers[source_in_words(event.by, event.source)] = None
+        if not (subject := before.characters.get(event.who)) or subject.name not in self.sheets:
+            return
         if kind_of(step) in FALLS:
-            self.fallen[before.characters[event.who].name] = None
-        if defeat := defeat_in(event):
-            self.defeats[before.characters[event.who].name] = defeat
-        elif pair and pair[0] in self.defeats:  # who is back on their feet
-            del self.defeats[pair[0]]
-        if event.withdraws and event.who in before.characters:
-            self.withdrawn[before.characters[event.who].name] = None
+            self.fallen[subject.name] = blame(events, subject.id, before)
+        elif defeat := defeat_in(event):
+            self.defeats[subject.name] = defeat
+        elif event.withdraws:
+            self.withdrawn[subject.name] = None
+        else:
+            return
+        self._move_to_the_end(Beat(subject.name, "fate"))
+
+    def add_death(self, name: str, text: str) -> None:
+        self.deaths[name] = None
+        self.course.append(Beat(name, "death", text))
+
+    def add_consequence(self, name: str, event: ConsequenceTaken) -> None:
+        self.consequences.setdefault(name, []).append(event)
+        self._move_to_the_end(Beat(name, "consequences"))
+
+    def add_news(self, text: str) -> None:
+        self.course.append(Beat("", "news", text))
+
+    def _move_to_the_end(self, beat: Beat) -> None:
+        self.course = [*(one for one in self.course if one != beat), beat]
 
     def end(self, state: State) -> None:
         """`state` is the last in which it was on."""
@@ -93,35 +149,56 @@ class FightNews:
         ]
         foes = [name for name in others if name not in allies]
         against = listed(_counted(foes) or self.dangers, most=NAMES_SHOWN)
-        fates = [*self._foes(foes), *self._friends([*party, *allies])]
+        up = [self.sheets[name] for name in party if not (self._state_of(name) or self.sheets[name].dead)]
+        hurt = [who.name for who in up if who.dangers()]
+        fates = [*self._course(foes, known), *([_clause(hurt, "is left badly hurt")] if hurt else [])]
         if party and against:
-            if self.has_turns and not any(name in (*self.fallen, *self.withdrawn, *self.deaths) for name in party):
+            # Players have no foe's sheet, so are not told who is left standing.
+            standing = [
+                name for name in foes if not self._state_of(name) and name in self.sheets and self.sheets[name].game
+            ]
+            if self.has_turns and standing:
+                fates.append(_clause(standing, "is left standing"))
+            if self.has_turns and not any(
+                name in (*hurt, *self.fallen, *self.withdrawn, *self.deaths) for name in party
+            ):
                 fates.append("no one in the party falls")
-            clauses = [f"{_clause([*party, *allies], 'fights')} {against}", *fates, self.ending]
+            opening = f"{_clause([*party, *allies], 'fights')} {against}"
+            if self.clashes and not self.has_turns and all(by in foes for by, _ in self.clashes):
+                attackers, targets = (list(dict.fromkeys(names)) for names in zip(*self.clashes, strict=True))
+                opening = f"{_clause(attackers, 'attacks')} {listed(targets, most=NAMES_SHOWN)}"
+            clauses = [opening, *fates, self.ending]
         elif self.clashes and (against or self.has_turns):
             clauses = [f"{against or listed(party)} fight among themselves", *fates, self.ending]
         else:  # this reader has seen no foe
             clauses = fates
         return " ".join(sentence(capitalised(clause)) for clause in clauses if clause)
 
-    def _foes(self, foes: list[str]) -> Iterator[str]:
-        """How the foes end up, the dead first. Players have no foe's sheet, so are not told who is left standing."""
-        states = {name: self._state_of(name) for name in foes}
-        for words in sorted(dict.fromkeys(filter(None, states.values())), key=lambda words: words != "dies"):
-            yield _clause([name for name in foes if states[name] == words], words)
-        standing = [name for name in foes if not states[name] and name in self.sheets and self.sheets[name].game]
-        if standing and self.has_turns:
-            yield _clause(standing, "is left standing")
+    def _course(self, foes: list[str], known: list[str]) -> Iterator[str]:
+        """What befalls the fighters, in order. Those who meet the same fate one after another share a sentence."""
+        told = [(beat, self._words(beat, beat.name in foes)) for beat in self.course]
+        for words, alike in groupby((pair for pair in told if pair[1] or pair[0].text), lambda pair: pair[1]):
+            beats = [beat for beat, _ in alike]
+            names = [name for name in known if any(beat.name == name for beat in beats)]
+            yield from [_clause(names, words)] if words else (beat.text for beat in beats)
 
-    def _friends(self, friends: list[str]) -> Iterator[str]:
-        alike: dict[str, list[str]] = {}
-        for name in friends:
-            if name not in self.deaths and (name in self.fallen or name in self.withdrawn):
-                alike.setdefault(self._state_of(name) or "goes down, but is back up by the end", []).append(name)
-        yield from (_clause(names, words) for words, names in alike.items())
-        for name in friends:
-            if name in self.deaths:
-                yield death(name, self.deaths[name])
+    def _words(self, beat: Beat, is_a_foe: bool) -> str:
+        """What follows the fighter's name, unless the beat has a sentence of its own."""
+        name = beat.name
+        if beat.kind == "consequences":
+            taken = [f'"{one.text}" ({one.severity})' for one in self.consequences[name]]
+            return f"takes the consequence{'s' * (len(taken) > 1)} {listed(taken)}"
+        if beat.kind != "fate":
+            return "dies" if is_a_foe else ""
+        state, by = self._state_of(name), self.fallen.get(name)
+        if name in self.deaths:
+            is_told = any(one.name == name and one.kind == "death" and (by or "") in one.text for one in self.course)
+            return "" if is_a_foe or is_told else f"is felled by {by}"
+        if is_a_foe or not by or name in self.withdrawn:
+            return state or "goes down, but is back up by the end" * (not is_a_foe)
+        if state == TAKEN_OUT:
+            return f"{state} by {by}"
+        return f"is felled by {by}, " + (f"and {state.removeprefix('is ')}" if state else "but is back up by the end")
 
     def _state_of(self, name: str) -> str:
         """What has become of someone, or nothing if they are still in the fight for all that this reader knows."""
@@ -135,7 +212,7 @@ class FightNews:
         if not (who and who.game) or who.dead or who.status == "alive":
             return ""
         if who.is_beaten:
-            return "is taken out"
+            return TAKEN_OUT
         return "is left " + text_of(who).statuses.get(who.status, {"stable": "unconscious"}.get(who.status, who.status))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from wyrdlog.app.text.deeds import capitalised, when
 from wyrdlog.app.text.entries import since_any_reaction
@@ -12,19 +13,56 @@ from wyrdlog.app.text.titles import title
 from wyrdlog.ledger.entry import REACT
 from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import Attempted, Glimpsed
+from wyrdlog.ledger.events.core import Attempted, Died, Glimpsed
 from wyrdlog.ledger.events.corrections import Held
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.queries.deaths import Deaths
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.public import defeat_in, is_a_death, recorded
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
-from wyrdlog.projections.versions import Version
+from wyrdlog.projections.queries.spans import Span
+from wyrdlog.projections.versions import Position, Version, corrected_between, of_places
 from wyrdlog.wording import listed, sentence
 
 EDITS_NAMED = 3
 BOOKKEEPING = ("next", "fight", "session", "scene", "dispute", "uphold")
 """The verbs whose corrections are no news in themselves."""
+
+
+class TurnedDeath(NamedTuple):
+    """A death that a correction took away or brought."""
+
+    id: str
+    name: str
+    life: int
+    position: Position
+    by: int
+    is_overturned: bool
+
+
+def turned_deaths(view: HistoryView, held: Deaths, replayed: ReplayedEntry) -> Iterator[TurnedDeath]:
+    """Those of one entry. Where a hold keeps the table's own story of a death, there is none."""
+    versions = since_any_reaction(view, replayed.versions)
+    for id in dict.fromkeys(event.who for one in versions for event in recorded(one) if is_a_death(event)):
+        if (id, replayed.number) not in held and (name := view.name_in(replayed, id)):
+            dies = [any(is_a_death(e) and e.who == id for e in decode(one.played_within)) for one in versions]
+            turns = [one.entry for one, (was, has) in zip(versions[1:], pairwise(dies), strict=True) if was != has]
+            if not (dies[0] and dies[-1]):
+                by = turns[-1] if turns else versions[-1].entry
+                life = who.life if (who := replayed.opening.characters.get(id)) else 1
+                yield TurnedDeath(id, name, life, replayed.version.position, by, not dies[-1])
+
+
+def overturned_deaths(view: HistoryView, held: Deaths, span: Span) -> list[TurnedDeath]:
+    """The deaths up to the end of a span that were overturned since it began, in the history's order."""
+    store, head = view.history.store, view.history.head
+    corrected = {one.place for one in corrected_between(store, 1, head, head) if one.entry > span.first[0]}
+    deadly = [
+        known[-1]
+        for known in of_places(store, corrected, head).values()
+        if known[-1].position <= span.last and any(Died.tag in one.events + one.holds for one in known)
+    ]
+    return [turn for one in view.places(deadly) for turn in turned_deaths(view, held, one) if turn.is_overturned]
 
 
 @dataclass
@@ -64,23 +102,18 @@ class RulingNews:
 
     def add(self, replayed: ReplayedEntry, dead: Collection[str] = (), only: int = 0) -> None:
         """Take in what was ruled on one entry, or `only` what one correction did. `dead` are those of its fight."""
-        versions, name_of = since_any_reaction(self.view, replayed.versions), partial(self.view.name_in, replayed)
+        versions = since_any_reaction(self.view, replayed.versions)
         now = versions[-1]
         where = (
             f"in session {replayed.opening.session}" if only and replayed.opening.session else when(replayed.opening)
         )
         if only in (0, now.ruled) and (edit := self._edit(replayed, versions, where)):
             self._ruling(now.ruled, replayed).edits.append(edit)
-        for id in dict.fromkeys(event.who for one in versions for event in recorded(one) if is_a_death(event)):
-            if (id, replayed.number) in self.held or not (name := name_of(id)):
-                continue  # the table's own story of that death stands
-            dies = [any(is_a_death(e) and e.who == id for e in decode(one.played_within)) for one in versions]
-            turns = [one.entry for one, (was, has) in zip(versions[1:], pairwise(dies), strict=True) if was != has]
-            by = turns[-1] if turns else now.entry
-            if only in (0, by) and not dies[-1]:
-                self._ruling(by, replayed).spared.append((name, dead))
-            elif only in (0, by) and not dies[0]:
-                self._ruling(by, replayed).killed.append(name)
+        for turn in turned_deaths(self.view, self.held, replayed):
+            if only in (0, turn.by) and turn.is_overturned:
+                self._ruling(turn.by, replayed).spared.append((turn.name, dead))
+            elif only in (0, turn.by):
+                self._ruling(turn.by, replayed).killed.append(turn.name)
         for event in replayed.events:
             if type(event) is Held and event.correction in self.rulings:
                 self.rulings[event.correction].is_held = True

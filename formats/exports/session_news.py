@@ -1,76 +1,152 @@
 """What someone who missed a session would want to know, as plain sentences under a few headings."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from wyrdlog.app.text.deeds import capitalised
-from wyrdlog.app.text.differences import with_the
 from wyrdlog.app.text.fates import FALLS, WORDS, agreeing, kind_of
-from wyrdlog.app.text.narration import tell
-from wyrdlog.app.text.shared_events import stack
-from wyrdlog.formats.exports.fight_news import FightNews, clash, death
-from wyrdlog.formats.exports.ruling_news import RulingNews
+from wyrdlog.app.text.narration import statements
+from wyrdlog.formats.exports.fight_news import FightNews, blame, clash, death
+from wyrdlog.formats.exports.loot_news import LootNews
+from wyrdlog.formats.exports.ruling_news import RulingNews, TurnedDeath
+from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.events import Event, core
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.projections import versions
-from wyrdlog.projections.character import Character, Count
+from wyrdlog.projections.character import Character, is_player_character
 from wyrdlog.projections.queries.deaths import Deaths
 from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.notes import Note
 from wyrdlog.projections.queries.public import is_a_death
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
+from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
-from wyrdlog.wording import listed, sentence
+from wyrdlog.wording import listed, number_in_words, sentence
 
 LULL = 600
 """A wait of this many seconds ends a fight that has no turns."""
-TOLD_APART = (core.FightBegan, core.FightEnded, core.Disputed, core.Upheld, core.ItemGained, core.ItemDropped)
+UNTITLED = "Later"
+TOLD_APART = (
+    *(core.FightBegan, core.FightEnded, core.SceneNamed),
+    *(core.Disputed, core.Upheld, core.ItemGained, core.ItemDropped),
+)
+
+
+@dataclass
+class Rest:
+    """One rest, or several with nothing to tell between them."""
+
+    seconds: int = 0
+
+    def text(self) -> str:
+        return f"There is a rest of {spoken(self.seconds)}."
+
+
+@dataclass
+class Scene:
+    title: str = ""
+    story: list[str | FightNews | Rest] = field(default_factory=list)
 
 
 class SessionNews:
     """`first` is where the recap begins, and `held` are the deaths that holds keep or reverse."""
 
-    def __init__(self, view: HistoryView, first: Position, held: Deaths) -> None:
-        self.view, self.first, self.held = view, first, held
-        self.story: list[str | FightNews] = []
+    def __init__(self, view: HistoryView, first: Position, held: Deaths, overturned: Sequence[TurnedDeath]) -> None:
+        self.view, self.first, self.held, self.overturned = view, first, held, overturned
+        self.scenes = [Scene()]
         self.newcomers: list[str] = []
         self.fight: FightNews | None = None
         self.rulings = RulingNews(view, held)
-        self.won: dict[str, Counter[tuple[str, bool]]] = {}
-        """For each name, how much they gained of each thing, and whether that is an item."""
-        self.spent: dict[str, Counter[tuple[str, bool]]] = {}
+        self.loot = LootNews()
+        self.died: dict[str, Position] = {}
+        """Where the story last had each character die, by id."""
+        self.ended: State | None = None
+        """The state at `session end`, once that has come."""
 
-    def sections(self) -> dict[str, list[str]]:
+    @property
+    def story(self) -> list[str | FightNews | Rest]:
+        return self.scenes[-1].story
+
+    def sections(self) -> list[tuple[str, list[str]]]:
+        """Each heading, with what goes under it. A scene with no title needs one only to end a scene that has."""
         arrivals = [f"{capitalised(agreeing(self.newcomers, WORDS['joins'][0], len(self.newcomers)))}."]
-        story = [text for item in self.story if (text := item if isinstance(item, str) else item.text())]
-        return {
-            "": arrivals * bool(self.newcomers) + story,
-            "Won and spent": [*_totals(self.won, "gains"), *_totals(self.spent, "parts with")],
-            "Rulings": self.rulings.items(),
-        }
+        found = [("", arrivals * bool(self.newcomers))]
+        for scene in self.scenes:
+            if told := [text for item in scene.story if (text := item if isinstance(item, str) else item.text())]:
+                if not scene.title and found[-1][0] in ("", UNTITLED):
+                    found[-1][1].extend(told)
+                else:
+                    found.append((scene.title or UNTITLED, told))
+        return [*found, ("Won and spent", self.loot.items()), ("Rulings", self.rulings.items())]
 
     def add(self, replayed: ReplayedEntry) -> None:
         if not replayed.versions:
             self._add_correction(replayed)
             return
-        fight, told = self.fight, list[FoldStep]()
+        fight, told, events = self.fight, list[FoldStep](), list[Event]()
         for step in replayed.steps:
-            self._follow_the_fight(step)
+            events.append(event := step.event)
+            self._follow_the_fight(step, events)
+            self._follow_the_time(step)
+            self.loot.add(step)
             fight = self.fight or fight
-            who = step.before.characters.get(step.event.who) or step.after.characters.get(step.event.who)
-            if who and is_a_death(step.event):
+            who = step.before.characters.get(event.who) or step.after.characters.get(event.who)
+            if who and is_a_death(event):
                 if self.held.get((who.id, replayed.number), True):
-                    self._add_death(who.name, step.event)
+                    self._tell(replayed, told)
+                    told = []
+                    self._add_death(replayed, event, events)
             elif who and not who.npc and kind_of(step) == "joins" and not who.succeeds:
-                self.newcomers.append(who.name)
-            elif who and not who.npc and self._add_gain(step, who):
-                continue
+                self.newcomers += [who.name] * is_player_character(who)
+            elif (
+                type(event) is core.ConsequenceTaken and self.fight and who and self._is_a_friend_fighting(who.id, step)
+            ):
+                self.fight.add_consequence(who.name, event)
             elif self._is_news(step, who):
                 told.append(step)
-        self._add_kept_deaths(replayed)
-        if told:
-            why = replayed.entry.why if replayed.version.entry == replayed.version.root else ""
-            self.story.append(" ".join([*_sentences(told), *([sentence(f"The reason: {why}")] if why else [])]))
+        why = replayed.entry.why if replayed.version.entry == replayed.version.root else ""
+        self._tell(replayed, told, why)
+        self._add_as_played(replayed)
         self.rulings.add(replayed, fight.deaths if fight else ())
+        if any(type(event) is core.PeriodEnded and event.period == "session" for event in events):
+            self.scenes.append(Scene("After the session"))
+            self.ended = replayed.after
+
+    def _tell(self, replayed: ReplayedEntry, steps: list[FoldStep], why: str = "") -> None:
+        """What befalls those in a fight is told with the fight, so that it keeps its place among the deaths."""
+        if not steps:
+            return
+        text = " ".join([*_sentences(steps, replayed.events), *self._outdated(replayed, steps)])
+        text += f" {sentence(f'The reason: {why}')}" if why else ""
+        if self.fight and all(
+            type(step.event) is not core.Noted and self._is_a_friend_fighting(step.event.who, step) for step in steps
+        ):
+            self.fight.add_news(text)
+        elif text:
+            self.story.append(text)
+
+    def _is_a_friend_fighting(self, id: str, step: FoldStep) -> bool:
+        who = step.after.characters.get(id)
+        return bool(self.fight and who and not who.npc and who.name in self.fight.sheets)
+
+    def _outdated(self, replayed: ReplayedEntry, steps: list[FoldStep]) -> Iterator[str]:
+        """A warning for a note that was written while someone whom it names was thought to have died."""
+        position, written = replayed.version.position, replayed.version.ruled or replayed.number
+        since = [one for one in self.overturned if one.position < position and written < one.by]
+        for event, before, _ in steps:
+            if type(event) is core.Noted:
+                note = Note(replayed.number, position, event)
+                named = (one for one in since if note.names(one.id, one.name) and not self._dies_anyway(one, before))
+                if names := dict.fromkeys(f"{one.name}'s" for one in named):
+                    deaths = "death was" if len(names) == 1 else "deaths were"
+                    yield f"(Written before {listed(names)} {deaths} overturned.)"
+
+    def _dies_anyway(self, overturned: TurnedDeath, state: State) -> bool:
+        """Whether that life has ended by now all the same. Players have no foe's sheet to go by."""
+        who = state.characters.get(overturned.id)
+        has_ended = who and (who.dead or who.life > overturned.life)
+        return bool(has_ended) or self.died.get(overturned.id, overturned.position) > overturned.position
 
     def _add_correction(self, correction: ReplayedEntry) -> None:
         """A correction of play from before the recap begins is news of the session in which it was made."""
@@ -80,7 +156,7 @@ class SessionNews:
         for replayed in self.view.places([version for version in latest if version.position < self.first]):
             self.rulings.add(replayed, only=correction.number)
 
-    def _follow_the_fight(self, step: FoldStep) -> None:
+    def _follow_the_fight(self, step: FoldStep, events: list[Event]) -> None:
         event, before, after = step
         if self.fight:
             is_a_lull = type(event) is core.TimePassed and event.seconds >= LULL
@@ -92,47 +168,55 @@ class SessionNews:
             self.fight = FightNews(has_turns=bool(after.fight))
             self.story.append(self.fight)
         if self.fight:
-            self.fight.add(step)
+            self.fight.add(step, events)
 
-    def _add_death(self, name: str, event: Event) -> None:
-        if self.fight and name in self.fight.sheets:
-            self.fight.deaths[name] = event
-        else:
-            self.story.append(death(name, event))
-
-    def _add_kept_deaths(self, replayed: ReplayedEntry) -> None:
-        """The deaths that the table played here, which a hold keeps though the corrected entry lacks them."""
-        if self.held and len(replayed.versions) > 1:
-            earlier = (event for version in replayed.versions for event in decode(version.events))
-            for id, event in {event.who: event for event in earlier if is_a_death(event)}.items():
-                is_told = any(is_a_death(one) and one.who == id for one in replayed.events)
-                if self.held.get((id, replayed.number)) and not is_told and (name := self.view.name_in(replayed, id)):
-                    self._add_death(name, event)
-
-    def _add_gain(self, step: FoldStep, who: Character) -> bool:
-        """Count money, experience and gear, but not what a rest refills. Returns whether the event is one of those."""
+    def _follow_the_time(self, step: FoldStep) -> None:
         event = step.event
-        if type(event) is core.Counted:
-            if not event.refill and step.after.characters[who.id].counts.get(event.thing, Count()).refills == "never":
-                totals = self.won if event.amount > 0 else self.spent
-                totals.setdefault(who.name, Counter())[event.thing, False] += abs(event.amount)
-        elif type(event) is core.ItemGained:
-            self.won.setdefault(who.name, Counter())[event.name, True] += event.count
-        elif type(event) is core.ItemDropped:
-            thing, won = (who.items[event.item].name, True), self.won.setdefault(who.name, Counter())
-            just_won = min(won[thing], event.count)
-            won[thing] -= just_won
-            self.spent.setdefault(who.name, Counter())[thing] += event.count - just_won
+        if type(event) is core.PeriodBegan and event.period != "session" and (event.title or not self.ended):
+            self.scenes.append(Scene(event.title))
+        elif type(event) is core.SceneNamed:
+            self.scenes[-1].title = event.title
+        elif type(event) is core.TimePassed and event.resting and event.seconds:
+            if not (self.story and isinstance(rest := self.story[-1], Rest)):
+                self.story.append(rest := Rest())
+            rest.seconds += event.seconds
+
+    def _add_death(self, replayed: ReplayedEntry, event: Event, events: Sequence[Event]) -> None:
+        """`events` are those that lead up to it."""
+        if not (name := self.view.name_in(replayed, event.who)):
+            return
+        self.died[event.who] = replayed.version.position
+        text = death(name, event, blame(events, event.who, replayed.opening))
+        if self.fight and name in self.fight.sheets:
+            self.fight.add_death(name, text)
         else:
-            return False
-        return True
+            self.story.append(text)
+
+    def _add_as_played(self, replayed: ReplayedEntry) -> None:
+        """The deaths that a hold keeps though the corrected entry lacks them, and the returns from those deaths."""
+        if not self.held or len(replayed.versions) == 1:
+            return
+        earlier = [decode(version.events) for version in replayed.versions]
+        deaths = {event.who: (event, events) for events in earlier for event in events if is_a_death(event)}
+        for id, (event, events) in deaths.items():
+            is_told = any(is_a_death(one) and one.who == id for one in replayed.events)
+            if self.held.get((id, replayed.number)) and not is_told:
+                self._add_death(replayed, event, events)
+        lasting = {event.who for events in earlier for event in events if event.lasts}
+        lasting -= {step.event.who for step in replayed.steps if kind_of(step) == "returns"}
+        for (id, _), kept in self.held.items():
+            if kept and id in lasting and replayed.number <= kept.as_of:
+                then = HistoryView(self.view.history.as_recorded(kept.as_of), self.view.for_players)
+                for played in then.places([replayed.version]):
+                    returns = [step for step in played.steps if step.event.who == id and kind_of(step) == "returns"]
+                    self._tell(played, [step for step in returns if step.before.characters[id].life == kept.life])
 
     def _is_news(self, step: FoldStep, who: Character | None) -> bool:
         event, kind = step.event, kind_of(step)
         if type(event) is core.Noted:
             return True
-        if type(event) is core.PeriodBegan:
-            return event.period != "session" and bool(event.title)
+        if isinstance(event, TOLD_APART):
+            return False
         if who and who.npc:  # how a foe fell is told with the fight, and their gear does not matter
             return kind == "returns"
         if (
@@ -143,44 +227,37 @@ class SessionNews:
             return not self.fight
         if type(event) is core.Adjusted and not kind:
             return event.field == "level" or event.field.startswith("max_")
-        return kind == "returns" or (event.lasts and not isinstance(event, TOLD_APART))
+        return kind == "returns" or event.lasts
 
 
-def _sentences(steps: list[FoldStep]) -> list[str]:
+def _sentences(steps: list[FoldStep], events: Sequence[Event]) -> list[str]:
     """An entry's news. A return to life or an arrival stands for all that it does to the sheet."""
     fates: dict[str, list[str]] = {}
     summed_up = set()
     for step in steps:
         if (kind := kind_of(step)) in ("joins", "returns", "falls"):
-            fates.setdefault(WORDS[kind][0], []).append(step.after.characters[step.event.who].name)
+            by = kind == "falls" and blame(events, step.event.who, step.before)
+            words = f"is felled by {by}" if by else WORDS[kind][0]
+            fates.setdefault(words, []).append(step.after.characters[step.event.who].name)
             summed_up.add(step.event.who)
-    others = [step for step in steps if step.event.who not in summed_up]
-    plain = [text for step in others if (text := _plain(step))]
-    told = [line.text for line in tell([step for step in others if not _plain(step)])]
-    return [*(f"{capitalised(agreeing(names, words))}." for words, names in fates.items()), *plain, *told]
+    told = [f"{capitalised(agreeing(names, words))}." for words, names in fates.items()]
+    for plain, alike in groupby((step for step in steps if step.event.who not in summed_up), _plain):
+        told += [plain] if plain else [line.text for line in statements(list(alike))]
+    return told
 
 
 def _plain(step: FoldStep) -> str:
-    """A note or a scene in the GM's own words."""
-    event, _, after = step
+    """A note in the GM's own words, or an event without the log's working, if there are such words for it."""
+    event, before, after = step
+    who = after.characters.get(event.who)
     if type(event) is core.Noted:
-        who = after.characters.get(event.who)
         labels = ["secret"] * event.secret + ([f"about {who.name}"] if who else [])
         text = f"{event.text}." if event.text[-1:].isalnum() else event.text
         return f"{capitalised(', '.join(labels))}: {text}" if labels else text
-    return sentence(f"Scene: {event.title}") if isinstance(event, core.PeriodBegan | core.SceneNamed) else ""
-
-
-def _totals(totals: dict[str, Counter[tuple[str, bool]]], verb: str) -> Iterator[str]:
-    """A sentence for each character, or for several who have the same amounts of things."""
-    havers: dict[str, list[str]] = {}
-    for name, things in totals.items():
-        for (thing, is_an_item), count in (+things).items():
-            item = with_the(thing) if count == 1 else stack(thing, count)
-            havers.setdefault(item if is_an_item else f"{count:,} {thing}", []).append(name)
-    alike: dict[tuple[str, ...], list[str]] = {}
-    for what, names in havers.items():
-        alike.setdefault(tuple(names), []).append(what)
-    for group, whats in sorted(alike.items(), key=lambda pair: -len(pair[0])):
-        each = " each" * (len(group) > 1)
-        yield f"{capitalised(agreeing(group, verb, len(group)))} {listed(whats, most=len(whats))}{each}."
+    if type(event) is core.RecoveryStarted and who:
+        was = before.characters[who.id].consequences[event.consequence].text
+        return f'{who.name}\'s "{was}" begins to mend' + (f', and is now "{event.text}".' if event.text != was else ".")
+    if type(event) is core.Adjusted and who and not kind_of(step):
+        words = number_in_words(event.field)
+        return f"{who.name}'s {words[0].lower()}{words[1:]} is now {event.value:,}."
+    return " ".join(sentence(line.deed) for line in statements([step]) if line.deed)

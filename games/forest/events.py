@@ -194,11 +194,13 @@ class LastSaveSpent(kit.Event):
 
 class Deprived(kit.Event):
     tag = "forest.deprived"
+    lasts = True
     need: Need
 
 
 class Provided(kit.Event):
     tag = "forest.provided"
+    lasts = True
     need: Need
 
 

@@ -110,8 +110,9 @@ def attribute_changed(event: events.AttributeLost | events.AttributeRegained, at
 
 @tells(events.MaximumLost, "harm")
 def maximum_lost(event: events.MaximumLost, at: Change[Sheet]) -> str:
-    name = event.attribute
-    return f"The harm lasts: maximum {name.title()} {at.was.maxima[name]} -> {at.now.maxima[name]}, for good."
+    name, was, now = event.attribute.title(), at.was.maxima[event.attribute], at.now.maxima[event.attribute]
+    deed = f"{at.name}'s maximum {name} falls to {now} for good"
+    return Sentences(f"The harm lasts: maximum {name} {was} -> {now}, for good.", deed=deed)
 
 
 @tells(events.DefenceSpent)
@@ -128,8 +129,12 @@ def durability_changed(event: events.ShieldDamaged | events.ShieldRepaired, at: 
     return f"Durability of {now.name} {was.durability} -> {now.durability}."
 
 
+@tells(events.ShieldDestroyed, "warn", runs_on=True)
+def shield_destroyed(event: events.ShieldDestroyed, at: Change[Sheet]) -> str:
+    return Sentences("It is destroyed.", deed=f"{at.name}'s {at.was.items[event.item].name} is destroyed")
+
+
 says(events.SlayingWithstood, "One hit cannot fell a Tier III creature.", runs_on=True)
-says(events.ShieldDestroyed, "It is destroyed.", "warn", runs_on=True)
 
 # Conditions, rest and healing
 
@@ -227,7 +232,8 @@ def echo_banked(event: events.EchoBanked, at: Change[Sheet]) -> str:
 @tells(events.EchoesSpent)
 def echoes_spent(event: events.EchoesSpent, at: Change[Sheet]) -> str:
     echoes = counted(event.echoes, "Echo", "Echoes")
-    return f"{at.name} spends {echoes} on {SPENDS.get(event.on, event.on)}, leaving {len(at.now.echo_ages)}."
+    deed = f"{at.name} spends {echoes} on {SPENDS.get(event.on, event.on)}"
+    return Sentences(f"{deed}, leaving {len(at.now.echo_ages)}.", deed=deed)
 
 
 @tells(events.EchoesFaded, "warn", runs_on=True)

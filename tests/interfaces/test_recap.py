@@ -65,15 +65,16 @@ class TestWhatIsPosted:
     def test_a_fight_is_whom_they_fought_who_fell_and_how_it_ended(self, gm, recap):
         gm.play("add Lurker hp=5 --game 5e --npc\nfight start Bo,Mira,Orc1,Orc2,Lurker\nhit Orc1 5 --from Bo")
         gm.play("hit Bo 10 --from Orc2\nfight end")
-        told = "- Mira and Bo fight Orc x2 and Lurker. Orc1 dies. Orc2 and Lurker are left standing. Bo is left dying."
+        course = "Orc1 dies. Bo is felled by Orc2, and left dying."
+        told = f"- Mira and Bo fight Orc x2 and Lurker. {course} Orc2 and Lurker are left standing."
         assert f"{told} The fight ends in round 1.\n" in recap("--session 3")
-        assert "- Bo fights Orc x2. Orc1 dies. Bo is left dying. The fight ends in round 1.\n\n" in recap()
+        assert f"- Bo fights Orc x2. {course} The fight ends in round 1.\n\n" in recap()
 
     def test_blows_are_a_fight_without_fight_start_and_a_fight_with_no_foe_in_sight_is_none(self, gm, recap):
         gm.play("fight start Bo,Orc1\nfight end")
         assert "fight" not in recap()
         gm.play("hit Bo 10 --from Orc1\nheal Bo 3\nwait 1 hour\nhit Orc2 1 --from Bo")
-        assert "- Bo fights Orc1. Bo goes down, but is back up by the end.\n- Bo fights Orc2.\n" in recap()
+        assert "- Orc1 attacks Bo. Bo is felled by Orc1, but is back up by the end.\n- Bo fights Orc2.\n" in recap()
 
     def test_what_was_won_is_added_up(self, gm, recap):
         gm.play("gain party gold 20\ngain party gold 5\ngive Bo torch\ndrop Bo torch\ngive Bo ring\nspend Bo gold 3")
@@ -95,7 +96,108 @@ class TestWhatIsPosted:
         blow = gm.entry(f"hit Bo {was} --from Orc1")
         gm.play(f"note dusk\namend {blow} 'hit Bo {now} --from Orc1' --until {blow + 1}")
         told = recap()
-        assert ("Bo dies" in told, "overturned" in told, "stays as it was played" in told) == (dies, False, True)
+        assert ("Bo is killed by Orc1" in told, "overturned" in told, "stays as it was played" in told) == (
+            dies,
+            False,
+            True,
+        )
+
+    def test_what_comes_after_the_session_is_told_as_that(self, gm, recap):
+        gm.play("hit Bo 8\nsession end\nrest 1 hour\nrest 1 day\ngain Bo xp 5\nsession start")
+        told = recap()
+        assert "### After the session\n\n- There is a rest of 1 day 1 hour.\n" in told and "Bo gains 5 xp." in told
+        assert "**Bo**: Hit points 10/10 (2/10 when the session ended)" in told
+
+    @pytest.mark.parametrize("session", [3, 4])
+    def test_the_return_from_a_held_death_is_told_as_it_was_played(self, gm, recap, session):
+        blow = gm.entry("hit Bo 30 --from Orc1")
+        gm.play(
+            "session end\nsession start\n" * (session - 3) + "wait 1 hour\nrevive Bo --hp 5\nnote Dawn\nsession end"
+        )
+        gm.play(f"undo {blow} --until s{session}")
+        assert "Bo is killed by Orc1." in recap()
+        assert "- Bo comes back to life.\n- Dawn.\n" in recap(f"--session {session} --players")
+        assert recap("").count("comes back") == 1
+
+    def test_a_note_that_an_overturned_death_outdates_is_marked(self, gm, recap):
+        gm.play("note Bo sings")
+        blow = gm.entry("hit Bo 30 --from Orc1")
+        gm.play("note They bury Bo\nnote Mira weeps\nsession end\nsession start\nnote Bo is mourned")
+        gm.play(f"undo {blow}\nnote Bo laughs\nkill Bo --cause age\nnote Bo rests")
+        mark = "(Written before Bo's death was overturned.)"
+        assert f"- Bo sings.\n- They bury Bo. {mark}\n- Mira weeps.\n" in recap()
+        assert f"- Bo is mourned. {mark}\n- Bo laughs.\n- Bo dies: age.\n- Bo rests.\n" in recap(
+            "--session 4 --players"
+        )
+
+    def test_a_note_is_not_marked_once_that_life_has_ended_all_the_same(self, gm, recap):
+        blow = gm.entry("hit Bo 10 --from Orc1")
+        gm.play("hit Bo 10 --from Orc1\nrevive Bo --hp 5\nsession end\nsession start\nnote Bo sings")
+        gm.play(f"amend {blow} 'hit Bo 30 --from Orc1'")
+        assert "- Bo sings.\n" in recap("--session 4 --players")
+
+    def test_deaths_keep_their_order_and_the_dead_do_not_fight(self, gm, recap):
+        gm.play("add Cy hp=5 --game 5e\nadd Di hp=5 --game 5e\nfight start Bo,Cy,Orc1\nhit Cy 30 --from Orc1")
+        gm.play("hit Bo 30 --from Orc1\nfight end")
+        assert "- Bo and Cy fight Orc1. Cy is killed by Orc1. Bo is killed by Orc1. The fight" in recap()
+        late = gm.entry("fight start Mira,Di,Orc2")
+        gm.play(f"hit Mira 1 --from Orc2\ninsert {late} 'kill Di --cause age'")
+        assert "- Mira fights Orc2." in recap()
+
+    def test_those_who_are_left_badly_hurt_are_named(self, gm, recap):
+        gm.play("fight start Mira,Orc1\nhit Mira 1 --from Orc1\nadjust Mira vitality=0\nfight end\ndeprive Mira food")
+        assert (
+            "- Mira fights Orc1. Mira is left badly hurt. The fight ends in round 1.\n- Mira goes without food."
+            in recap()
+        )
+
+    def test_a_scene_heads_what_happens_in_it(self, gm, recap):
+        gm.play("scene Empty\nscene '*Ford*'\nnote Wet\nscene\nnote Dry\nscene\nnote Cold\nscene Inn --current")
+        told = recap()
+        assert "### \\*Ford\\*\n\n- Wet.\n\n### Later\n\n- Dry.\n\n### Inn\n\n- Cold.\n" in told and "Empty" not in told
+
+    def test_a_gift_is_one_sentence_and_an_owners_name_takes_no_article(self, gm, recap):
+        gm.play("""give Bo heart\ngain Bo gold 9\nsession end\nsession start\ngive Bo "Captain Voss's ring" """)
+        gm.play("drop Bo heart --to Mira\nspend Bo gold 4 --to Mira")
+        assert "- Bo gains Captain Voss's ring.\n- Bo gives Mira 4 gold and the heart.\n\n" in recap("--session 4")
+
+    def test_those_with_no_sheet_do_not_fight_and_stand_only_for_what_they_hold(self, gm, recap):
+        gm.play("add Sarn --bare --npc\nadd Wa --bare\nadd Purse --bare\ngain Purse gold 3\nhit Bo 10 --from Sarn")
+        told = recap("--session 3")
+        assert "- Bo is felled by Sarn.\n" in told and "- **Purse**: gold 3\n" in told
+        assert told.count("Sarn") == 1 and "Wa" not in told and "fight" not in told + recap()
+
+
+@pytest.fixture
+def recap_of(seat, tmp_path):
+    def recap_of(game, lines, options="--players"):
+        gm = seat(tmp_path / "other.wyrd")
+        gm.play(f"init Other --game {game}\n{lines}\nexport '{tmp_path / 'recap.md'}' {options}")
+        return (tmp_path / "recap.md").read_text("utf-8")
+
+    return recap_of
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "dice"), [("escape", "", ""), ("forest", "corpus=10 anima=10 spiritus=10", "--dice 20")]
+)
+@pytest.mark.parametrize("is_recalled", [False, True])
+def test_gear_that_a_recursion_leaves_behind_is_not_won(recap_of, game, sheet, dice, is_recalled):
+    lines = f"add Ash {sheet}\ngive Ash map\nsession start\ngive Ash rope"
+    lines += f"\nkill Ash --cause x\nrecurse Ash --now {dice}"
+    told = recap_of(game, lines + "\necho Ash item rope" * is_recalled, "--session 1")
+    assert ("Ash gains the rope." in told, "x2" in told, "Ash loses the map." in told) == (is_recalled, False, True)
+
+
+def test_a_consequence_comes_before_the_death_that_follows_it(recap_of):
+    blows = "hit Cy 6 --box 2 --moderate Gash --from Boss\nhit Cy 5 --out --from Boss\nkill Cy --cause stabbed"
+    told = recap_of("fate", f"add Cy\nadd Boss --npc\nfight start Cy,Boss\n{blows}\nfight end")
+    assert 'Cy takes the consequence "Gash" (moderate). Cy is felled by Boss. Cy dies: stabbed.' in told
+
+
+def test_a_consequence_that_is_mending_needs_no_key(recap_of):
+    told = recap_of("fate", "add Cy\nhit Cy 6 --severe Knee\nmilestone significant")
+    assert 'A significant milestone. Cy\'s "Knee" begins to mend.' in told and "Knee (severe, recovering)\n" in told
 
 
 def test_users_text_stays_text_in_markdown(gm, tmp_path):
