@@ -317,7 +317,7 @@ def test_an_unknown_action_is_named_whole(gm):
 
 def test_an_audit_names_each_of_a_group_who_struck(gm):
     gm.play("learn Orc* Club 'hit 35'\nuse Orc* club Wren")
-    assert "Wren is hit by Orc1 with Club, and 1 more time by Orc2" in gm.prose("audit Wren")
+    assert "Wren is hit by Orc1 with Club for 35, and by Orc2 for 35 more" in gm.prose("audit Wren")
 
 
 def test_a_secret_action_does_not_name_what_hurts_them_each_turn(gm):

@@ -70,7 +70,7 @@ def test_a_lapsed_entry_gives_todays_reason(gm):
 def test_a_death_is_laid_at_the_door_of_whoever_the_source_now_is(gm):
     gm.play("add Wolf corpus=10 anima=10 spiritus=10 --npc\nhit Mira 40 --from Wolf --dice 2")
     gm.play("amend 3 'add Bear corpus=10 anima=10 spiritus=10 --npc'")
-    assert "a hit from Bear" in gm.prose("audit Mira")
+    assert "a hit from Bear" in gm.play("audit Mira")["cause"] and "hit by Bear" in gm.prose("audit Mira")
     assert "Wolf" not in gm.text("replay")
 
 

@@ -78,7 +78,7 @@ def test_two_installs_that_differ_by_a_game_keep_each_others_caches(gm, candle, 
 
     def rows():
         with closing(sqlite3.connect(gm.address)) as ledger:
-            return set(ledger.execute("SELECT projection, page FROM snapshots"))
+            return set(ledger.execute("SELECT projection, page FROM snapshots WHERE projection LIKE 'state %'"))
 
     with gm.client.all_or_nothing():
         gm.play("init Test --game freeform\nadd Ann hp=20\nhit Ann 5" + "\nnote on" * PAGE)

@@ -71,7 +71,7 @@ def test_a_seal_noted_years_ago_means_the_same():
         ["UPDATE snapshots SET body = 'rubbish' WHERE page = 3"],
         ["UPDATE snapshots SET body = 'rubbish'"],
         ["UPDATE snapshots SET body = (SELECT body FROM snapshots WHERE page = 1) WHERE page = 3"],
-        ["UPDATE snapshots SET projection = 'state 0'"],
+        ["UPDATE snapshots SET projection = projection || '0'"],
         ["DELETE FROM snapshots", "DELETE FROM versions", "DELETE FROM topics"],
     ],
 )

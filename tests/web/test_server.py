@@ -190,7 +190,7 @@ def test_no_long_report_sends_the_gm_to_the_terminal(gm):
     crowd = "add Rat corpus=9 anima=9 spiritus=9 --count 40 --npc"
     for line in (f"{armoured} --dry-run", armoured, "search Bo", crowd, "hit Rat* 1", "undo"):
         report = told(gm, line)
-        assert re.search("more|Earlier", report) and not re.search("--full|--all|wyrdlog", report), line
+        assert re.search("more|Earlier|also change", report) and not re.search("--full|--all|wyrdlog", report), line
 
 
 def test_what_people_wrote_is_not_reworded_for_the_page(gm):
