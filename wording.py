@@ -131,6 +131,11 @@ def is_an_adjective(condition: str) -> bool:
     return bool(_ADJECTIVE.fullmatch(condition.lower()))
 
 
+def condition_name(condition: str) -> str:
+    """`Extreme Corpus`, for `extreme-corpus`."""
+    return condition.replace("-", " ").title()
+
+
 def having(condition: str, adverb: str = "") -> str:
     """What follows the name of someone with a condition: `is already hexed`, or `already has the condition Shield`."""
     if is_an_adjective(condition):

@@ -20,16 +20,26 @@ def is_its_own_option(command: Command, text: str) -> bool:
     return text.isdigit() and "--target" in grammar.options_by_flag([type(part) for part in parts_of(command)])
 
 
+def _target_field(part: Command) -> str:
+    return next((field.name for field in grammar.words_of(type(part)) if field.spelling.kind is Kind.NAME), "")
+
+
+def aimed_at(command: Command) -> set[str]:
+    """The id of a command's one target, or else those of its NAMES. One of them may be `party`."""
+    part = parts_of(command)[0]
+    target = getattr(part, _target_field(part), "")
+    return {getattr(target, "id", target)} if target else command.named(Kind.NAMES)
+
+
 def retargeted(command: Command, text: str, state: State, history: History) -> Command:
     """The command with its one target, such as a defender or a patient, replaced. If it has none, its NAMES are."""
     parts, past_names = parts_of(command), partial(ids_ever_named, history)
     if isinstance(command, Use):
         return amending.retargeted(command, text, state, past_names)
-    single = [field.name for field in grammar.words_of(type(parts[0])) if field.spelling.kind is Kind.NAME]
-    if single:
+    if single := _target_field(parts[0]):
         if values.is_group(text, state):
             raise BadUsage(f"`{parts[0].verb()}` has one target, and '{text}' is a group.", "Name one character.")
-        return Mixed.of([part.but(**{single[0]: values.name(text, state, past_names)}) for part in parts])
+        return Mixed.of([part.but(**{single: values.name(text, state, past_names)}) for part in parts])
     each = [part for part in parts if isinstance(part, Each)]
     if not each:
         raise BadUsage(

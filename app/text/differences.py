@@ -17,7 +17,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.effects.text import doing, until
 from wyrdlog.rules.game import game_of, text_of
-from wyrdlog.wording import counted, is_an_adjective, listed
+from wyrdlog.wording import condition_name, counted, is_an_adjective, listed
 
 TERMS = {
     "name": "is called {}",
@@ -91,6 +91,8 @@ def sentences(id: str, before: State, after: State, now: str = "", with_fate: bo
         return [f"{old.name} is no longer in play."] if old and with_fate else []
     if new.dead and not (old.dead and with_fate):  # nothing else about them matters
         return [f"{old.name} is {now}{new.status}."] if with_fate else []
+    if old.is_bare != new.is_bare:
+        return [f"{old.name} {'no longer has' if new.is_bare else f'{now}has'} a sheet."]
     clauses = list(_clauses(old, new, before, after))
     if old.life != new.life and with_fate:
         clauses.append(_returns(old.life - 1, new.life - 1))
@@ -141,7 +143,9 @@ def _clauses(old: Character, new: Character, before: State, after: State) -> Ite
     yield from _effects(old, new)
     was, now, text = _facts(old, before), _facts(new, after), text_of(new)
     for thing in was["counts"] | now["counts"]:
-        yield from _recounted(thing, was["counts"].get(thing, 0), now["counts"].get(thing, 0))
+        if (had := was["counts"].get(thing, 0)) != (has := now["counts"].get(thing, 0)):
+            yield Clause("has", f"{has:,} {thing}").instead_of(f"{had:,}")
+    yield from _recoveries(was["consequences"], now["consequences"])
     gauges = {gauge.label.lower(): f"has {gauge.label} {{}}" for gauge in new.gauges(after.rules)}
     terms = gauges | {f"max_{key}": term.replace("has ", "has maximum ", 1) for key, term in gauges.items()}
     terms |= {**TERMS, **text.terms}
@@ -154,6 +158,16 @@ def _clauses(old: Character, new: Character, before: State, after: State) -> Ite
         is_full = all(f"max_{key}" in facts and facts.get(key) == facts[f"max_{key}"] for facts in (was, now))
         if key not in left_out and not is_full:  # then the maximum says it all
             yield from _changed(key, was.get(key), now.get(key), terms)
+
+
+def _recoveries(was: list[dict[str, Any]], now: list[dict[str, Any]]) -> Iterator[Clause]:
+    """The consequences that differ only in their recovery. They are taken out of both lists."""
+    for held in list(now):
+        if (other := held | {"recovering": not held["recovering"]}) in was:
+            was.remove(other)
+            now.remove(held)
+            clause = Clause("is", f'recovering from the {held["severity"]} consequence "{held["text"]}"')
+            yield clause if held["recovering"] else clause.denied()
 
 
 def status_in_words(who: Character) -> str:
@@ -175,7 +189,7 @@ def _facts(who: Character, state: State) -> dict[str, Any]:
 
 def _changed(key: str, was: Any, now: Any, terms: Mapping[str, str]) -> Iterator[Clause]:
     """The clauses for one key of a sheet, by the type of its value."""
-    if was == now:
+    if was == now or (was in (None, "") and now in (None, "")):
         return
     label, sample = key.replace("max_", "maximum ").replace("_", " "), was if now is None else now
     if isinstance(sample, dict):
@@ -208,7 +222,7 @@ def _filled(term: str, value: Any) -> Clause:
     if isinstance(value, dict):
         words = {key: _in_words(key, part) for key, part in value.items()}
         return Clause(verb, rest.format(" ".join(filter(None, words.values())), **words))
-    titled = str(value).replace("-", " ").title()
+    titled = condition_name(str(value))
     if rest == "{Titled}" and not is_an_adjective(titled):
         return Clause("has", f"the condition {titled}")
     return Clause(verb, rest.format(value, Titled=titled))
@@ -259,7 +273,8 @@ def _recounted(thing: str, was: int, now: int) -> Iterator[Clause]:
 
 
 def with_the(name: str) -> str:
-    return name if name.lower().startswith(("a ", "an ", "the ")) else f"the {name}"
+    is_someones = name[:1].isupper() and name.partition(" ")[0].endswith("'s")
+    return name if is_someones or name.lower().startswith(("a ", "an ", "the ")) else f"the {name}"
 
 
 # The same differences key by key, as `--json` gives them
@@ -279,6 +294,14 @@ def changed_sheets(before: State, after: State) -> dict[str, Changes]:
         elif who := now or was:
             found[who.name] = {"in_play": (was is not None, now is not None)}
     return found
+
+
+def recounted_alone(id: str, before: State, after: State) -> list[str]:
+    """The counts, such as gold, in which a character differs, if nothing else about them does."""
+    old, new = before.characters.get(id), after.characters.get(id)
+    facts = _changed_facts(old.facts(before.rules), new.facts(after.rules)) if old and new else {}
+    was, now = facts["counts"] if facts.keys() == {"counts"} else ({}, {})
+    return list(_changed_facts(was, now))
 
 
 def _changed_facts(old: dict[str, Any], new: dict[str, Any]) -> Changes:

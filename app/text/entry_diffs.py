@@ -8,9 +8,9 @@ from wyrdlog.app.text.deeds import purpose_of
 from wyrdlog.app.text.differences import difference
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import abridged, die_text, labelled, rule_in_force, tell
-from wyrdlog.app.text.titles import NameOf, names_in, title
+from wyrdlog.app.text.titles import NameOf, known_title, names_in, roll_title
 from wyrdlog.ledger.entry import Entry
-from wyrdlog.ledger.events import Bookkeeping, Event, Tested
+from wyrdlog.ledger.events import Bookkeeping, Event, Harmed, Tested
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Rolled
 from wyrdlog.ledger.events.corrections import Held
@@ -25,6 +25,7 @@ from wyrdlog.projections.versions import Version
 from wyrdlog.wording import listed
 
 LINES_AN_ENTRY = 6
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 class EntryDiff:
@@ -55,7 +56,19 @@ class EntryDiff:
 
     @property
     def title(self) -> str:
-        return title(self.now.version, self.name_of)
+        return self.title_of(self.now)
+
+    def title_of(self, replayed: ReplayedEntry) -> str:
+        """What to call one of its versions. One with no title is known by its first line."""
+        first = next((f'"{line.text.rstrip(".")}"' for line in tell(replayed.steps) or self.old), "")
+        return known_title(replayed.version, self.name_of) or first or f"entry {replayed.number}"
+
+    def roll_title(self, roll: Tested) -> str:
+        """What to call one of its rolls. Of several attacks on one target, it says which."""
+        alike = [event for event in self.now.events if isinstance(event, Tested) and _is_the_roll(event, roll)]
+        is_one_of_several = purpose_of(roll) == "attack" and len(alike) > 1
+        which = next((word for word, one in zip(ORDINALS, alike, strict=False) if one is roll), "later")
+        return roll_title(roll, self.name_of, which=which * is_one_of_several)
 
     @property
     def is_edited(self) -> bool:
@@ -83,9 +96,9 @@ class EntryDiff:
 
     def rolls(self) -> Iterator[tuple[Tested, Tested]]:
         """Each roll that is made in both versions, as it was and as it is."""
-        earlier = [event for event, _, _ in _steps(self.was) if isinstance(event, Tested)]
-        for now, _, _ in self.now.own_steps:
-            if isinstance(now, Tested) and (was := next((one for one in earlier if _is_the_roll(one, now)), None)):
+        earlier = rolls_among(_steps(self.was))
+        for now in rolls_among(self.now.own_steps):
+            if was := next((one for one in earlier if _is_the_roll(one, now)), None):
                 earlier.remove(was)
                 yield was, now
 
@@ -146,6 +159,21 @@ def entry_diffs(versions: Sequence[Version], before: History, after: History) ->
     """The entries at these versions' places, in the history's order."""
     earlier = {replayed.number: replayed for replayed in PageReader(before).places(versions)}
     return [EntryDiff(earlier.get(now.number), now) for now in PageReader(after).places(versions)]
+
+
+def rolls_among(steps: Iterable[FoldStep]) -> list[Tested]:
+    return list(filter(None, (step.event.as_a_roll() for step in steps)))
+
+
+def targets(replayed: ReplayedEntry | None) -> list[str]:
+    """The ids of those whom an entry attacks or harms."""
+    events = [event for event, _, _ in replayed.own_steps] if replayed else []
+    ids = [event.who for event in events if isinstance(event, Harmed)]
+    if replayed and (
+        names := {one.against for one in events if isinstance(one, Tested) and purpose_of(one) == "attack"}
+    ):
+        ids += [who.id for who in replayed.opening.characters.values() if who.name in names]
+    return list(dict.fromkeys(ids))
 
 
 def _follows_from_another(event: Event) -> bool:

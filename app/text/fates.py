@@ -9,15 +9,17 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from wyrdlog.app.text.deeds import when
-from wyrdlog.app.text.entry_diffs import EntryDiff
+from wyrdlog.app.text.entry_diffs import EntryDiff, targets
+from wyrdlog.app.text.titles import concerned
 from wyrdlog.ledger.duration import ROUND
 from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.corrections import SheetRestored
-from wyrdlog.projections.character import Character
-from wyrdlog.projections.history import END, History, Place, page_of
+from wyrdlog.projections.character import DYING, Character
+from wyrdlog.projections.history import END, History, Place, just_after, page_of
 from wyrdlog.projections.holds import events_of
 from wyrdlog.projections.queries.characters import place_of
-from wyrdlog.projections.queries.deaths import Deaths
+from wyrdlog.projections.queries.deaths import Deaths, next_death
 from wyrdlog.projections.queries.notes import Note
 from wyrdlog.projections.queries.replayed_entries import FoldStep, PageReader, ReplayedEntry
 from wyrdlog.projections.state import State
@@ -36,11 +38,12 @@ WORDS = {
     "leaves": ("leaves play", "stays in play"),
 }
 """Each kind of fate, as it is told when it now happens and when it no longer does. An earlier one hides a later."""
-AS_PLAYED = "stays as played"
+DEATHS = ("lost", "dies")
+SCENE_VERBS = ("scene", "scenario", "session")
 UNTIMED = ("joins", "returns", "leaves")
 FALLS = ("taken out", "falls")
 _PLURALS = {"is": "are", "goes": "go", "does": "do"}
-_VERB = re.compile(r"(^|^no longer |^never |, but )(\w+s)\b")
+_VERB = re.compile(r"(^|^no longer |^never |^still |, but still |, but )(\w+s)\b")
 
 
 class Moment(NamedTuple):
@@ -51,6 +54,10 @@ class Moment(NamedTuple):
     position: Position
     state: State
 
+    @property
+    def place(self) -> int:
+        return int(self.position[-2])
+
 
 class Fate(NamedTuple):
     id: str
@@ -59,9 +66,18 @@ class Fate(NamedTuple):
     words: str
     outdates: tuple[Position, Position]
     """The stretch of the history in which a note that names them may no longer be true."""
+    places: frozenset[int]
+    """The entries in which it now happens, or no longer does."""
+    is_only_moved: bool
 
     def may_outdate(self, note: Note) -> bool:
         return self.outdates[0] < note.position < self.outdates[1] and note.names(self.id, self.name)
+
+
+class Clause(NamedTuple):
+    text: str
+    fates: list[Fate]
+    """The changes of fate that it tells."""
 
 
 def agreeing(names: Sequence[str], words: str, most: int = NAMES_SHOWN) -> str:
@@ -104,48 +120,123 @@ class Fates:
     """The fates that differ among a correction's changed entries. `states` are today's, without it and with it."""
 
     def __init__(
-        self, changes: Sequence[EntryDiff], correction: Correction, states: tuple[State, State] | None
+        self, changes: Sequence[EntryDiff], correction: Correction, after: History, states: tuple[State, State] | None
     ) -> None:
-        self.states = states
+        self.after, self.states = after, states
         self.start = changes[0].now.opening if changes else State()
         old, new = _moments([one.was for one in changes if one.was]), _moments([one.now for one in changes])
-        sheets = {id: moments[0].who for id, moments in (old | new).items()}
+        settled = Deaths.settled_by(events_of(correction.holds))
+        self._as_they_counted(old, new, Deaths.settled_by(events_of(correction.lifted)), changes)
+        sheets = {id: moments[0].who for id, moments in (old | new).items() if moments}
         ids = sorted(sheets, key=lambda id: (sheets[id].npc, place_of(id), id))
         found = [fate for id in ids if (fate := self._fate(old.get(id, []), new.get(id, [])))]
-        settled = {id for id, _ in Deaths.settled_by(events_of(correction.holds))}
-        passing = {fate.id for fate in found if fate.kind not in ("dies", "lost")}
-        self.kept = {id: name for id, name in correction.held.items() if id in settled | passing}
-        """The name, by id, of each character whose change of fate the correction's own holds take back."""
-        by_gravity = sorted(found, key=lambda fate: (fate.kind == "joins", list(WORDS).index(fate.kind)))
-        self.changed = [fate for fate in by_gravity if fate.id not in self.kept]
+        self.settled = {id for id, _ in settled}
+        """The ids of those with a death that the correction's own holds keep or reverse."""
+        passing = {fate.id for fate in found if fate.kind not in DEATHS}
+        self.kept = {id: name for id, name in correction.held.items() if id in self.settled | passing}
+        """The name, by id, of each character whose change of fate those holds take back."""
+        found.sort(key=lambda fate: (fate.kind == "joins", _gravity(fate.kind), fate.is_only_moved))
+        self.changed = [fate for fate in found if fate.id not in self.kept]
 
         alike: dict[str, list[str]] = {}
         for fate in self.changed:
             alike.setdefault(fate.words, []).append(fate.name)
-        for id, name in self.kept.items():
-            alike.setdefault(self._as_played(id) if id in settled else AS_PLAYED, []).append(name)
-        self.clauses = [agreeing(names, words) for words, names in alike.items()]
+        for name, words in self._still_dying(changes):
+            alike.setdefault(words, []).append(name)
+        self.clauses = [
+            Clause(agreeing(names, words), [fate for fate in self.changed if fate.words == words])
+            for words, names in alike.items()
+        ]
+        self.clauses += [
+            Clause(self._held_death(id, name, settled), []) for id, name in self.kept.items() if id in self.settled
+        ]
+
+    def _death_at(self, id: str, place: int) -> list[Moment]:
+        """A death that a hold speaks of, unless the character is not in play there."""
+        version = self.after.place(place).versions[-1]
+        state = self.after.state_at(version)
+        return [Moment("dies", who, version.position, state) for who in state.characters.among([id])]
+
+    def _as_they_counted(
+        self, old: dict[str, list[Moment]], new: dict[str, list[Moment]], lifted: Deaths, changes: Sequence[EntryDiff]
+    ) -> None:
+        """Allow for the holds that go: a death that one kept had counted, and one that it reversed had not."""
+        changed = {change.now.number for change in changes}
+        for (id, place), death in lifted.items():
+            old[id] = [one for one in old.get(id, []) if not (one.kind in DEATHS and one.place == place)]
+            if death or place not in changed:
+                moments = (old if death else new).setdefault(id, [])
+                moments[:] = sorted([*moments, *self._death_at(id, place)], key=lambda moment: moment.position)
+
+    def _held_death(self, id: str, name: str, settled: Deaths) -> str:
+        """The death that the holds keep, or else the one that they reverse."""
+        place = min((not death, place) for (whose, place), death in settled.items() if whose == id)[1]
+        where = next(map(self._where, self._death_at(id, place)), f"in entry {place}")
+        if settled[id, place]:
+            return f"{name}'s death {where} still counts, as played"
+        return f"{name} would have died {where}, but that death does not count"
+
+    def _next_death(self, id: str, first: Position) -> Moment | None:
+        replayed = next_death(self.after, id, first)
+        return next((one for one in _moments([replayed] if replayed else []).get(id, []) if one.kind in DEATHS), None)
+
+    def _still_dying(self, changes: Sequence[EntryDiff]) -> Iterator[tuple[str, str]]:
+        """Those whom an edited entry is about, and who die in the same fight or scene all the same."""
+        told = {fate.id for fate in self.changed if fate.kind in (*DEATHS, "joins")} | self.settled
+        for edit in (change for change in changes if change.is_edited):
+            ids = [*targets(edit.was), *targets(edit.now)] or concerned(decode(edit.now.version.events))
+            for id in dict.fromkeys(ids):
+                death = None if id in told else self._next_death(id, edit.now.version.position)
+                if death and self._is_one_scene(edit.now, death):
+                    told.add(id)
+                    yield death.who.name, f"still dies {when(death.state)}".strip()
+
+    def _is_one_scene(self, first: ReplayedEntry, moment: Moment) -> bool:
+        if self.after.store.with_verb(SCENE_VERBS, first.version.root, int(moment.position[0]) - 1):
+            return False
+        if first.opening.fight:
+            return _is_one_fight(first.opening, moment.state)
+        return first.closing.clock == moment.state.clock
 
     def _fate(self, old: list[Moment], new: list[Moment]) -> Fate | None:
-        for kind in WORDS:
-            was, now = ([one for one in moments if one.kind == kind] for moments in (old, new))
-            if differing := {one.position for one in was} ^ {one.position for one in now}:
-                gone, come = ([one for one in moments if one.position in differing] for moments in (was, now))
-                who = (come or gone)[0].who
-                is_only_moved, soon_mends = len(gone) == len(come), kind in FALLS and not who.npc
-                last = min(differing) if soon_mends else max(differing) if is_only_moved else END
-                return Fate(who.id, who.name, kind, self._words(kind, gone, come), (min(differing), last))
-        return None
+        had, has = ({(one.kind, one.position) for one in moments} for moments in (old, new))
+        gone, come = ([one for one in moments if (one.kind, one.position) in had ^ has] for moments in (old, new))
+        kinds = {one.kind for one in (*gone, *come)}
+        if "dies" in kinds and not any(one.kind == "lost" for one in come):
+            kinds.discard("lost")  # which only followed from the death
+        if not (kind := next((kind for kind in WORDS if kind in kinds), "")):
+            return None
+        first = min(one.position for one in (*gone, *come) if one.kind in (DEATHS if kind in DEATHS else [kind]))
+        gone, come = ([one for one in moments if one.kind == kind] for moments in (gone, come))
+        who, both = (come or gone)[0].who, [*gone, *come]
+        is_only_moved, is_spared = len(gone) == len(come), kind == "dies" and len(come) < len(gone)
+        later = self._next_death(who.id, just_after(gone[0].position)) if is_spared else None
+        if kind in FALLS and not who.npc:  # which soon mends
+            last = first
+        else:
+            last = later.position if later else max(one.position for one in both) if is_only_moved else END
+        words = self._spared(gone, later) if is_spared else self._words(kind, gone, come)
+        return Fate(who.id, who.name, kind, words, (first, last), frozenset(one.place for one in both), is_only_moved)
+
+    def _spared(self, gone: list[Moment], later: Moment | None) -> str:
+        """The words for someone who dies fewer times than they did."""
+        spared = f"no longer dies {self._where(gone[0])}"
+        if later:
+            where = self._where(later)
+            return f"{spared}, but still dies {'later' if spared.endswith(where) else where}"
+        was, now = (state.characters.get(gone[0].who.id) for state in self.states or (State(), State()))
+        if now and not now.dead and (not was or was.dead):
+            return f"no longer dies, but is still {DYING}" if now.status == DYING else "lives"
+        return "lives" if self.states and not now else spared
 
     def _words(self, kind: str, gone: list[Moment], come: list[Moment]) -> str:
         happens, does_not = WORDS[kind]
         if kind in UNTIMED:
             return happens if come else does_not
         if len(come) < len(gone):
-            was, now = (state.characters.get(gone[0].who.id) for state in self.states or (State(), State()))
-            is_saved = kind not in FALLS and not come and now and not now.dead and (not was or was.dead)
-            where = self._when(gone[-1]) or f"in entry {gone[-1].position[-2]}" * (kind not in FALLS)
-            return "lives" if is_saved else f"{does_not} {where}".strip()
+            if kind == "lost":  # a death that went too would have been told instead
+                return f"{does_not} for good, but still dies"
+            return f"{does_not} {self._when(gone[-1])}".strip()
         now_at = self._when(come[0])
         if len(come) > len(gone):
             return f"{happens} {now_at}".strip()
@@ -154,7 +245,8 @@ class Fates:
             was_at = f"in session {gone[0].state.session}" * (gone[0].state.session != come[0].state.session)
         if now_at and was_at and now_at != was_at:
             return f"{happens} {now_at} instead of {was_at}"
-        return f"{happens} {'sooner' if is_sooner else 'later'} than before"
+        how = f"{'sooner' if is_sooner else 'later'} than before"
+        return f"still dies, but {how}" if kind == "dies" else f"{happens} {how}"
 
     def _when(self, moment: Moment) -> str:
         """When something happens, as seen from the first entry that changes."""
@@ -164,9 +256,16 @@ class Fates:
             return "in a later fight"
         return when(moment.state)
 
-    def _as_played(self, id: str) -> str:
-        who = self.states[1].characters.get(id) if self.states else None
-        return f"is still {who.status if who.dead else 'alive'}, as played" if who else AS_PLAYED
+    def _where(self, moment: Moment) -> str:
+        """Which death is meant. A round would not say that, outside the fight of the first entry that changes."""
+        session = moment.state.session
+        if _is_one_fight(self.start, moment.state) and (at := self._when(moment)):
+            return at
+        return f"in session {session}" if session else f"in entry {moment.place}"
+
+
+def _gravity(kind: str) -> int:
+    return list(WORDS).index("dies" if kind in DEATHS else kind)
 
 
 def _moments(entries: Sequence[ReplayedEntry]) -> dict[str, list[Moment]]:
@@ -175,7 +274,10 @@ def _moments(entries: Sequence[ReplayedEntry]) -> dict[str, list[Moment]]:
         for step in replayed.steps:
             if kind := kind_of(step):
                 who = step.before.characters.get(step.event.who) or step.after.characters[step.event.who]
-                found.setdefault(who.id, []).append(Moment(kind, who, replayed.version.position, step.before))
+                theirs = found.setdefault(who.id, [])
+                if kind in DEATHS and theirs and theirs[-1].kind in FALLS and theirs[-1].place == replayed.number:
+                    theirs.pop()  # it was only the way to the death
+                theirs.append(Moment(kind, who, replayed.version.position, step.before))
     return found
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wyrdlog.app.text.deeds import capitalised
-from wyrdlog.app.text.differences import differing, sentences
-from wyrdlog.app.text.fates import AS_PLAYED, Fates, agreeing
+from wyrdlog.app.text.differences import differing, recounted_alone, sentences
+from wyrdlog.app.text.fates import Clause, Fates
 from wyrdlog.app.text.line import Line, to_see_more
 from wyrdlog.app.text.shared_events import shortfall
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import FellShort
+from wyrdlog.ledger.events.core import FellShort, PeriodEnded
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.notes import Note, notes_after
@@ -22,6 +22,7 @@ from wyrdlog.wording import listed
 
 FATES_IN_THE_STORY = 2
 NOTES_IN_THE_STORY = 3
+PURSES_SHOWN = 2
 PEOPLE_SHOWN = 8
 NOTES_SHOWN = 5
 PAYMENTS_SHOWN = 8
@@ -47,18 +48,18 @@ class Outcome:
         return [note for note in later if any(fate.may_outdate(note) for fate in fates)]
 
     @cached_property
-    def sheets(self) -> list[list[str]]:
+    def sheets(self) -> dict[str, list[str]]:
         """The sentences for each sheet that differs today, without what the fates have told."""
-        told = {fate.id for fate in self.fates.changed}
-        return today(*self.states, told) if self.states else []
+        return today(*self.states, [fate.id for fate in self.fates.changed]) if self.states else {}
 
     @cached_property
     def ending(self) -> str:
         """The story's second sentence: whose fate changes, or else the first sheet that does, or else who is held."""
         if clauses := self.fates.clauses[:FATES_IN_THE_STORY]:
-            return f"{capitalised(', and '.join(clauses))}{self._see_notes()}."
-        if self.sheets:
-            return self.sheets[0][0]
+            form = " ({})" if len(clauses) > 1 else ": {}"
+            return f"{capitalised(', and '.join(self._with_notes(clause, form) for clause in clauses))}."
+        for first, *_ in self.sheets.values():
+            return first
         return (self._held(NAMES_HELD) or ALL_THE_SAME) if self.states else STILL_OPEN
 
     @property
@@ -66,31 +67,53 @@ class Outcome:
         """Two sentences to read aloud: what changes, and what comes of it."""
         return f"{self.opening} {self.ending}"
 
-    def _see_notes(self) -> str:
-        """The notes on those whom the story names. A secret note is not mentioned aloud."""
-        told = list(dict.fromkeys(fate.words for fate in self.fates.changed))[:FATES_IN_THE_STORY]
-        fates = [fate for fate in self.fates.changed if fate.words in told]
-        theirs = (note for note in self.notes if any(fate.may_outdate(note) for fate in fates))
-        numbers = [note.place for note in theirs if not note.event.secret][:NOTES_IN_THE_STORY]
-        return f": see note{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else ""
+    def _with_notes(self, clause: Clause, form: str = ": {}") -> str:
+        """A clause, with the first note on each of those whom it names. A secret note is not mentioned aloud."""
+        aloud = [note for note in self.notes if not note.event.secret]
+        firsts = {next((note.place for note in aloud if fate.may_outdate(note)), 0) for fate in clause.fates}
+        numbers = sorted(firsts - {0})[:NOTES_IN_THE_STORY]
+        return clause.text + (form.format(f"see note{'s' * (len(numbers) > 1)} {listed(numbers)}") if numbers else "")
 
     def lines(self, in_full: bool) -> Iterator[Line]:
         """The story, and then all that it has no room for."""
         yield Line(self.story, "title")
-        fates = [Line(f"{capitalised(clause)}.", "title") for clause in self.fates.clauses[FATES_IN_THE_STORY:]]
+        others = map(self._with_notes, self.fates.clauses[FATES_IN_THE_STORY:])
+        fates = [Line(f"{capitalised(clause)}.", "title") for clause in others]
         yield from _at_most(fates, PEOPLE_SHOWN, in_full, "changes of fate")
-        untold = (" ".join(text for text in sheet if text != self.ending) for sheet in self.sheets)
+        purses = {} if in_full else self._purses()
+        sheets = (sheet for id, sheet in self.sheets.items() if id not in purses)
+        untold = (" ".join(text for text in sheet if text != self.ending) for sheet in sheets)
         yield from _at_most([Line(text) for text in untold if text], PEOPLE_SHOWN, in_full, "sheets that differ")
+        if purses:
+            things = listed(dict.fromkeys(thing for things in purses.values() for thing in things))
+            yield to_see_more("--full tells how.", f"{len(purses):,} others differ today only in {things}")
         if (held := self._held(len(self.correction.held) if in_full else NAMES_HELD)) not in ("", self.ending):
             yield Line(held)
         yield from _at_most(list(self._payments()), PAYMENTS_SHOWN, in_full, "payments that fall short")
         yield from _at_most(list(map(_outdated, self.notes)), NOTES_SHOWN, in_full, "such notes")
 
+    def _purses(self) -> dict[str, list[str]]:
+        """The counts of bystanders who differ in nothing else, when they are many and a fate is the news."""
+        if not (self.states and self.fates.changed):
+            return {}
+        others = self.sheets.keys() - {fate.id for fate in self.fates.changed}
+        found = {id: things for id in sorted(others) if (things := recounted_alone(id, *self.states))}
+        return found if len(found) > PURSES_SHOWN else {}
+
     def _held(self, most: int) -> str:
-        """A sentence for those who are held, unless the fates have said so."""
+        """A sentence for those who are held, unless the fates have told of their death."""
         held = self.correction.held
-        names = {held[id]: None for id in sorted(held.keys() - self.fates.kept.keys(), key=place_of)}
-        return f"{capitalised(agreeing(list(names), AS_PLAYED, most))}." if names else ""
+        names = {held[id]: None for id in sorted(held.keys() - self.fates.settled, key=place_of)}
+        if not names:
+            return ""
+        marks = [mark for mark, _ in self.correction.holds]
+        since = f" after {self._moment(marks[0].place)}" if all(mark.when == "after" for mark in marks) else ""
+        return f"For {listed(names, most=most)}, everything{since} stays as it was played."
+
+    def _moment(self, place: int) -> str:
+        version = self.after.place(place).versions[-1]
+        ends_a_session = any(type(one) is PeriodEnded and one.period == "session" for one in decode(version.events))
+        return f"session {self.after.state_at(version).session}" if ends_a_session else f"entry {place}"
 
     def _payments(self) -> Iterator[Line]:
         for replayed in PageReader(self.after).places(short(self.correction)):
@@ -116,11 +139,11 @@ def _at_most(lines: list[Line], most: int, in_full: bool, what: str) -> list[Lin
     return [*lines[:most], to_see_more("--full tells them all.", f"There are {len(lines) - most:,} more {what}")]
 
 
-def today(before: State, after: State, fates_told: Collection[str] = ()) -> list[list[str]]:
-    """The sentences for each character whose sheet differs. The party comes first."""
+def today(before: State, after: State, fates_told: Collection[str] = ()) -> dict[str, list[str]]:
+    """The sentences, by id, for each sheet that differs. Those whose fates were told come first, then the party."""
 
     def is_an_npc(id: str) -> bool:
         return any(who.npc for state in (before, after) if (who := state.characters.get(id)))
 
-    ids = sorted(differing(before, after), key=lambda id: (is_an_npc(id), place_of(id)))
-    return [told for id in ids if (told := sentences(id, before, after, "now ", id not in fates_told))]
+    ids = sorted(differing(before, after), key=lambda id: (id not in fates_told, is_an_npc(id), place_of(id)))
+    return {id: told for id in ids if (told := sentences(id, before, after, "now ", id not in fates_told))}

@@ -20,6 +20,7 @@ from wyrdlog.app.text.turning_point import what_changes
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.actions import Armed, Learned
 from wyrdlog.ledger.events.codec import decode
+from wyrdlog.ledger.events.core import Died
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.history import History
@@ -71,11 +72,15 @@ class Report:
         return [now for now in versions if now.standing == "lapsed" or not (now.stands or now.ruled == number)]
 
     def harm_lost(self) -> list[int]:
-        """The lapsed places that had harmed someone who is not held."""
+        """The lapsed places that had harmed someone who is not held. A `kill` that lapses is no lost blow."""
         return [
             lapsed.place
             for lapsed in self.lapsed
-            if any(event.harms for event in decode(lapsed.events) if event.who not in held_ids(lapsed))
+            if any(
+                event.harms and type(event) is not Died
+                for event in decode(lapsed.events)
+                if event.who not in held_ids(lapsed)
+            )
         ]
 
     def turns_added(self) -> int:
@@ -96,7 +101,7 @@ class Report:
 
     @cached_property
     def outcome(self) -> Outcome:
-        fates = Fates(self.changes, self.correction, self.states)
+        fates = Fates(self.changes, self.correction, self.after, self.states)
         opening = what_changes(self.changes, self.correction, fates, self.is_a_merge)
         return Outcome(opening, fates, self.correction, self.after, self.states)
 
@@ -151,9 +156,12 @@ class Report:
             )
 
     def main_entries(self) -> Iterator[Line]:
-        """The edited entries, then those where someone falls or no longer does, then the earliest; and a count."""
+        """The edited entries, those behind the fates, those where anyone falls or rises, the earliest; and a count."""
         told = {change: lines for change in self.worth_telling() if (lines := self.in_brief(change))}
-        ranked = sorted(told, key=lambda change: (self.is_a_merge or not change.is_edited, not change.is_vital))
+        fated = {place for fate in self.outcome.fates.changed for place in fate.places}
+        ranked = sorted(
+            told, key=lambda one: (self.is_a_merge or not one.is_edited, one.now.number not in fated, not one.is_vital)
+        )
         shown = {change.now.number for change in ranked[:ENTRIES_SHOWN]}
         for change, lines in told.items():
             if change.now.number in shown:
@@ -166,7 +174,9 @@ class Report:
         reasons, kept = set(), self.outcome.fates.kept.keys()
         for change in self.changes:
             version = change.now.version
-            concerned = page_index.characters_in([*change.now.events, *decode(version.events)])
+            concerned = page_index.characters_in(
+                [*change.now.events, *decode(version.events), *(change.was.events if change.was else [])]
+            )
             is_new = change.is_edited or not version.reason or version.reason not in reasons
             if is_new and (kept.isdisjoint(concerned) or (change.is_edited and not change.is_vital)):
                 yield change
@@ -256,5 +266,5 @@ def _several(versions: Sequence[Version]) -> str:
 
 def sheet_changes(before: State, after: State) -> list[Line]:
     """How the sheets differ between two states. This is for a script, whose many writes have no one report."""
-    sheets = outcomes.today(before, after)
+    sheets = outcomes.today(before, after).values()
     return [Line(" ".join(sentences)) for sentences in sheets] or [Line(outcomes.ALL_THE_SAME)]

@@ -6,17 +6,21 @@ has one too, and it tells players no more than they have seen.
 
 from collections.abc import Callable, Iterable, Sequence
 
+from wyrdlog.app.parsing.targets import aimed_at
 from wyrdlog.app.text.deeds import purpose_of
+from wyrdlog.app.text.differences import with_the
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.entry import verb_of
-from wyrdlog.ledger.events import Event, Harmed, Tested, actions, core
+from wyrdlog.ledger.events import Bookkeeping, Event, Harmed, Tested, actions, core
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.effects import EffectEnded, EffectGained
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
-from wyrdlog.wording import listed, source_in_words
+from wyrdlog.rules.corrections.recorded_dice import command_of
+from wyrdlog.wording import condition_name, counted, is_an_adjective, listed, source_in_words
 
 NAMES_SHOWN = 3
+PARTY = "party"
 BY_VERB = {
     "add": "the arrival of {}",
     "summon": "the arrival of {}",
@@ -37,6 +41,8 @@ BY_VERB = {
     "fatigue": "{}'s Fatigue",
     "drain": "{}'s exhaustion",
     "deprive": "{}'s deprivation",
+    "provide": "providing for {}",
+    "adjust": "the change to {}'s sheet",
     "invoke": "{}'s invoke",
     "compel": "the compel on {}",
     "concede": "{}'s concession",
@@ -56,9 +62,10 @@ ROLLS = {
     "critical damage": "Critical Damage Check",
     "medicine": "Medicine check",
     "first aid": "first aid",
-    **{purpose: purpose for purpose in ("attack", "check", "save", "death save", "last save", "roll")},
+    **{purpose: purpose for purpose in ("attack", "check", "save", "death save", "last save", "treatment", "roll")},
 }
 """What to call a roll, by its purpose. Any other is a save against something, such as a poison."""
+TOWARDS = {"attack": "on", "first aid": "for"}
 
 NameOf = Callable[[str], str]
 
@@ -69,28 +76,39 @@ def names_in(*states: State) -> NameOf:
 
 
 def title(version: Version, name_of: NameOf) -> str:
+    return known_title(version, name_of) or f"entry {version.place}"
+
+
+def known_title(version: Version, name_of: NameOf) -> str:
+    """Nothing, if neither the verb nor any event says what the entry was."""
     events, verb = decode(version.events), verb_of(version.verb)
-    joined = {event.who: event.name for event in events if type(event) is core.Joined}
-    whom = _some(joined.get(event.who) or name_of(event.who) for event in events if _is_on_a_sheet(event))
+    named = aimed_at(command_of(version)) if version.command else set()
     if verb in BY_VERB:
+        joined = {event.who: event.name for event in events if type(event) is core.Joined}
+        ids = concerned(events)
+        if named and not joined:
+            ids = [*(id for id in ids if id in named), *sorted(named)]
+        whom = "the party" if PARTY in named else _some(joined.get(id) or name_of(id) for id in ids)
         return BY_VERB[verb].format(whom or "someone")
-    titles = (_by_event(event, events, verb, name_of) for event in events)
-    otherwise = "a turn" if verb == "next" else f"the change to {whom}'s sheet" if whom else f"entry {version.place}"
-    return next(filter(None, titles), otherwise)
+    titles = (_by_event(event, events, verb, name_of, PARTY in named) for event in events)
+    return next(filter(None, titles), "a turn" if verb == "next" else "")
 
 
-def _is_on_a_sheet(event: Event) -> bool:
-    return bool(event.who) and not isinstance(event, core.Rolled | EffectEnded)
+def concerned(events: Iterable[Event]) -> list[str]:
+    """The ids of those to whom these events do something, beyond a die or a place in the order of turns."""
+    asides = core.Rolled | core.TurnBegan | core.Placed | Bookkeeping | EffectEnded
+    return [event.who for event in events if event.who and not isinstance(event, asides)]
 
 
 def _some(names: Iterable[str]) -> str:
     return listed(dict.fromkeys(names), most=NAMES_SHOWN)
 
 
-def _by_event(event: Event, events: Sequence[Event], verb: str, name_of: NameOf) -> str:
+def _by_event(event: Event, events: Sequence[Event], verb: str, name_of: NameOf, is_the_party: bool) -> str:
     """The title that one event gives its entry, if it says what the entry was."""
     who = name_of(event.who)
     alike = _some(name_of(other.who) for other in events if type(other) is type(event))
+    alike = "the party" if is_the_party else alike
     match event:
         case core.FightBegan() | core.FightEnded():
             return f"the {'start' if type(event) is core.FightBegan else 'end'} of the fight"
@@ -102,6 +120,8 @@ def _by_event(event: Event, events: Sequence[Event], verb: str, name_of: NameOf)
             return ""
         case core.TimePassed():
             return f"the wait of {spoken(event.seconds)}"
+        case core.CountsPassed():
+            return f"the wait of {counted(event.counts, 'count')}"
         case actions.ActionUsed() | actions.Armed():
             return f"{who}'s {event.name}"
         case actions.Learned():
@@ -109,7 +129,9 @@ def _by_event(event: Event, events: Sequence[Event], verb: str, name_of: NameOf)
         case core.Glimpsed() if event.against:
             return f"{who}'s attack on {event.against}"
         case Tested() | core.Attempted():
-            return roll_title(event, who if alike == who else "the group")
+            rolls = (one for one in events if type(one) is type(event) and purpose_of(one) == purpose_of(event))
+            is_shared = len({roll.who for roll in rolls}) > 1
+            return roll_title(event, name_of, ("the party" if is_the_party else "the group") * is_shared)
         case Harmed() | core.Glimpsed(what="hit" | "died"):
             if event.by:
                 return f"{name_of(event.by)}'s {'attack' if verb == 'attack' else 'hit'} on {alike}"
@@ -119,22 +141,32 @@ def _by_event(event: Event, events: Sequence[Event], verb: str, name_of: NameOf)
         case EffectEnded() if verb in ("cure", "effect"):
             return f"the end of {who}'s {event.title}"
         case core.ConditionGained():
-            return f"{alike} being {event.condition}"
+            return _with_condition(alike, event.condition)
         case core.ConditionEnded():
-            return f"the end of {alike} being {event.condition}"
+            return f"the end of {_with_condition(alike, event.condition)}"
         case core.Counted():
             if event.amount > 0:
                 return f"the gain of {event.amount:,} {event.thing} for {alike}"
             return f"{who}'s {'payment' if event.by else 'spending'} of {-event.amount:,} {event.thing}"
         case core.ItemGained():
-            return f"{who}'s {event.name}" if alike == who else f"the {event.name} for {alike}"
+            is_plain = alike == who and with_the(event.name) != event.name
+            return f"{who}'s {event.name}" if is_plain else f"{with_the(event.name)} for {alike}"
         case core.ItemDropped():
             return f"{who}'s gift to {name_of(event.to)}" if event.to else f"the loss from {who}'s gear"
     return ""
 
 
-def roll_title(roll: Tested | core.Attempted, roller: str) -> str:
-    """`Ada's attack on Orc`, or `Bo's save against Drake`."""
-    purpose = purpose_of(roll)
-    against = roll.against and f" {'on' if purpose == 'attack' else 'against'} {roll.against}"
-    return f"{roller}'s {ROLLS.get(purpose, 'save')}{against}"
+def _with_condition(whom: str, condition: str) -> str:
+    follows_being = is_an_adjective(condition) and not condition.endswith("ing")
+    return f"{whom} being {condition}" if follows_being else f"{whom}'s {condition_name(condition)}"
+
+
+def roll_title(roll: Tested | core.Attempted, name_of: NameOf, group: str = "", which: str = "") -> str:
+    """`Ada's second attack on Orc`, `the party's Dexterity save`, or `Bo's Medicine check for Ada`."""
+    purpose, roller = purpose_of(roll), roll.roller if isinstance(roll, Tested) else roll.who
+    trait = roll.trait if isinstance(roll, Tested) and purpose in ("check", "save") else ""
+    whom = roll.against and f"{TOWARDS.get(purpose, 'against')} {roll.against}"
+    if roller != roll.who:
+        whom = f"for {name_of(roll.who)}"
+    kind = ROLLS.get(purpose, "save" if whom else f"{purpose.removesuffix(' save')} save")
+    return " ".join(filter(None, [f"{group or name_of(roller)}'s", which, trait, kind, whom]))

@@ -7,15 +7,17 @@ Orc's hit on Mira now does 3 damage instead of 10.
 from collections.abc import Sequence
 
 from wyrdlog.app.text.deeds import capitalised
-from wyrdlog.app.text.entry_diffs import EntryDiff
+from wyrdlog.app.text.entry_diffs import EntryDiff, targets
 from wyrdlog.app.text.fates import Fates
-from wyrdlog.app.text.retelling import damage, result
-from wyrdlog.app.text.titles import roll_title, title
+from wyrdlog.app.text.retelling import damage, marks, result
+from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined
+from wyrdlog.ledger.events.effects import EffectGained
 from wyrdlog.rules.corrections.correction import Correction
 from wyrdlog.wording import counted, listed
 
 EDITS_NAMED = 2
+NAMES_SHOWN = 3
 
 
 def what_changes(changes: Sequence[EntryDiff], correction: Correction, fates: Fates, is_a_merge: bool) -> str:
@@ -32,6 +34,8 @@ def what_changes(changes: Sequence[EntryDiff], correction: Correction, fates: Fa
     what = listed(titles) if count == len(titles) <= EDITS_NAMED else f"{edits[0].title} and {others}"
     is_one = count == 1
     are = "is" if is_one else "are"
+    if is_one and not turn:
+        what += _borne_by(edits[0])
     if all(edit.now.version.is_out for edit in edits):
         return f"Without {what}, {turn}." if turn else capitalised(f"{what} {are} taken back.")
     if all(edit.is_new for edit in edits):
@@ -40,35 +44,46 @@ def what_changes(changes: Sequence[EntryDiff], correction: Correction, fates: Fa
     return _with(_amendment(edits[0]) if is_one else f"{what} are corrected", turn)
 
 
+def _borne_by(edit: EntryDiff) -> str:
+    """` on Ada`, for an entry that is known only by the name of the effect that it gives."""
+    events = decode(edit.now.version.events)
+    ids = [event.who for event in events if type(event) is EffectGained and event.title == edit.title]
+    return f" on {listed(map(edit.name_of, ids), most=NAMES_SHOWN)}" if ids else ""
+
+
 def _with(cause: str, turn: str) -> str:
     return capitalised(f"{cause}, and as a result {turn}." if turn else f"{cause}.")
 
 
 def _turned_roll(changes: Sequence[EntryDiff], fates: Fates) -> str:
     """The first roll that comes out the other way. One by or at someone whose fate changes is preferred."""
-    turned = [(roll, one.name_of(roll.who)) for one in changes if not one.held for roll in one.turned_rolls()]
+    turned = [(roll, one) for one in changes if not one.held for roll in one.turned_rolls()]
     names = {fate.name for fate in fates.changed}
-    turned.sort(key=lambda pair: names.isdisjoint([pair[0].against, pair[1]]))
-    return f"{roll_title(*turned[0])} {result(turned[0][0])}" if turned else ""
+    turned.sort(key=lambda pair: names.isdisjoint([pair[0].against, pair[1].name_of(pair[0].who)]))
+    return next((f"{change.roll_title(roll)} {result(roll)}" for roll, change in turned), "")
 
 
 def _amendment(edit: EntryDiff) -> str:
     """The plainest difference between an entry as it was and as it is amended."""
     assert edit.was
-    was_called, called = title(edit.was.version, edit.name_of), edit.title
+    was_called, called = edit.title_of(edit.was), edit.title
     if not edit.now.version.stands:
         return f"{called} can no longer happen"
     if was_called != called:
         return f"{called} takes the place of {was_called}"
+    was_at, now_at = (listed(map(edit.name_of, targets(one)), most=NAMES_SHOWN) for one in (edit.was, edit.now))
+    if was_at and now_at and set(targets(edit.was)).isdisjoint(targets(edit.now)):
+        return f"{called} now falls on {now_at} instead of {was_at}"
     for roll in edit.turned_rolls():
-        return f"{roll_title(roll, edit.name_of(roll.who))} now {result(roll)}"
+        return f"{edit.roll_title(roll)} now {result(roll)}"
     old, new = damage(edit.was), damage(edit.now)
     if len(old) == len(new) == 1 and old != new and not edit.held:
         return f"{called} now does {sum(new.values()):,} damage instead of {sum(old.values()):,}"
     for was, now in edit.rolls():
         if was.total != now.total:
-            called = roll_title(now, edit.name_of(now.who))
+            called = edit.roll_title(now)
             return f"{called} comes to {now.total} instead of {was.total}, and still {result(now)}"
     if joined := [event.name for event in edit.now.events if type(event) is Joined]:
-        return f"{listed(joined, most=3)} start{'s' * (len(joined) == 1)} out with a different sheet"
-    return f"{called} is corrected"
+        return f"{listed(joined, most=NAMES_SHOWN)} start{'s' * (len(joined) == 1)} out with a different sheet"
+    lasting = listed(marks(edit, with_fates=False), most=NAMES_SHOWN)
+    return f"{called} is corrected{lasting and f', so that {lasting}'}"

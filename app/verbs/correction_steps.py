@@ -134,7 +134,11 @@ class Correcting(Rolling, Request):
             yield from (*headline, Line(), *report.lines(self.full), *_rule_change_warning(report.correction))
             for place, dispute in disputes().items():
                 yield Line(sentence(f"Entry {place} is still in dispute: {history.store.entry(dispute).why}"), "warn")
-                yield advice("If this settles it, close the dispute with `$next`.", f"uphold {place}", "warn")
+                if history.place(place).versions[-1].stands:
+                    offer, verb = "`$next` closes the dispute, and keeps the entry as it now stands", "uphold"
+                else:
+                    offer, verb = "`$next` closes the dispute, and takes the entry back", "undo"
+                yield advice(f"If this settles it, {offer}.", f"{verb} {place}", "warn")
 
         return Reply(lambda: written(entry) | report.data() | {"disputes": list(disputes())}, lines)
 

@@ -42,6 +42,10 @@ class D20Tested(Tested):
     against_npc: bool = False
 
     @property
+    def trait(self) -> str:
+        return self.skill.replace("-", " ").title() or ABILITY_NAMES.get(self.ability or "", "")
+
+    @property
     def was_rolled(self) -> bool:
         return bool(self.faces)
 

@@ -17,6 +17,10 @@ class D20Tested(kit.Tested):
     might: int = 0
     against: str = ""
 
+    @property
+    def trait(self) -> str:
+        return self.attribute.title()
+
     def veiled(self) -> kit.Event:
         """Hide the Might. A save to end a Condition hides its target too, since its source may be a long-gone NPC."""
         is_repeated = self.purpose not in ("attack", "check", "save", "first-aid")

@@ -7,8 +7,10 @@ from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
 from wyrdlog.ledger.events.corrections import PlayedDeath, SheetRestored
 from wyrdlog.projections.caches import page_index
-from wyrdlog.projections.history import History
+from wyrdlog.projections.history import History, Place
+from wyrdlog.projections.queries.replayed_entries import PageReader, ReplayedEntry
 from wyrdlog.projections.state import State
+from wyrdlog.projections.versions import Position
 
 DeathKey = tuple[str, int]
 """A character's id, and the place of a death."""
@@ -44,6 +46,16 @@ class Deaths(dict[DeathKey, PlayedDeath | None]):
         """The deaths that count in only one of two histories with the same beginning."""
         both = self.keys() & other.keys()
         return (self.keys() ^ other.keys()) | {whose for whose in both if bool(self[whose]) != bool(other[whose])}
+
+
+def next_death(history: History, id: str, first: Position) -> ReplayedEntry | None:
+    """The first entry, from a position on, in which a character dies a death that no hold reverses."""
+
+    def wanted(place: Place, events: list[Event]) -> bool:
+        is_theirs = any(type(event) is Died and event.who == id for event in events)
+        return is_theirs and (id, place.number) not in held_deaths(history)
+
+    return next(PageReader(history).forwards(page_index.death_of(id), wanted, first), None)
 
 
 def held_deaths(history: History) -> Deaths:

@@ -37,9 +37,10 @@ def diff(number: int, given: Sequence[Version], before: History, after: History)
 
 
 def _advance(states: StatePair, was: Version | None, now: Version, correction: Correction) -> None:
-    """Move the states past a changed place, and note its new holds and whom they keep."""
-    had = {hold.key for hold in holds_in(was.holds)} if was else set()
-    holds = [hold for hold in holds_in(now.holds) if hold.key not in had and hold.mark.who]
+    """Move the states past a changed place, and note the holds that go, the new ones and whom they keep."""
+    had, has = ({hold.key: hold for hold in holds_in(one.holds if one else "")} for one in (was, now))
+    holds = [hold for key, hold in has.items() if key not in had and hold.mark.who]
+    correction.lifted += [hold for key, hold in had.items() if key not in has]
     names = {hold.mark.who: name_in(hold.mark.who, states.old, states.new) for hold in holds}
     old, new = (decode(version.played) if version else [] for version in (was, now))
     old_end, new_end = (len(decode(version.played_within)) if version else 0 for version in (was, now))

@@ -51,7 +51,10 @@ def test_a_bare_undo_and_redo_tell_the_story_backwards_and_again(gm):
 
 @pytest.mark.parametrize(
     ("scope", "ending"),
-    [("--until 11", "Captain Varrek is still alive, as played."), ("--only Korga", "Captain Varrek stays as played.")],
+    [
+        ("--until 11", "Captain Varrek would have died in round 2, but that death does not count."),
+        ("--only Korga", "For Captain Varrek, everything stays as it was played."),
+    ],
 )
 def test_a_scoped_report_gives_one_outcome(gm, scope, ending):
     told = gm.prose(f"{BLESS} {scope}")
@@ -70,7 +73,10 @@ def test_a_scoped_report_gives_one_outcome(gm, scope, ending):
         ("amend 10 --damage 9", "Korga's attack on Captain Varrek now does 9 damage instead of 7."),
         ("amend 6 --bonus 6", "Korga's attack on Captain Varrek comes to 14 instead of 13, and still misses."),
         ("amend 10 --target Wren", "Korga's attack on Wren takes the place of Korga's attack on Captain Varrek."),
-        ("insert 10 'hit Wren,Korga 20 --from fire'", "Wren dies in round 2, and Korga goes down in round 2"),
+        (
+            "insert 10 'hit Wren,Korga 20 --from fire'",
+            "Wren dies in round 2 (see note 12), and Korga goes down in round 2",
+        ),
     ],
 )
 def test_each_kind_of_change_has_its_own_words(gm, line, story):
