@@ -19,7 +19,7 @@ from wyrdlog.projections.character import DYING, Character
 from wyrdlog.projections.history import END, History, Place, just_after, page_of
 from wyrdlog.projections.holds import events_of
 from wyrdlog.projections.queries.characters import place_of
-from wyrdlog.projections.queries.deaths import Deaths, next_death
+from wyrdlog.projections.queries.deaths import DeathKey, Deaths, counting, held_deaths, next_death
 from wyrdlog.projections.queries.notes import Note
 from wyrdlog.projections.queries.replayed_entries import FoldStep, PageReader, ReplayedEntry
 from wyrdlog.projections.state import State
@@ -120,20 +120,27 @@ class Fates:
     """The fates that differ among a correction's changed entries. `states` are today's, without it and with it."""
 
     def __init__(
-        self, changes: Sequence[EntryDiff], correction: Correction, after: History, states: tuple[State, State] | None
+        self,
+        changes: Sequence[EntryDiff],
+        correction: Correction,
+        histories: tuple[History, History],
+        states: tuple[State, State] | None,
     ) -> None:
-        self.after, self.states = after, states
+        (before, self.after), self.states = histories, states
         self.start = changes[0].now.opening if changes else State()
         old, new = _moments([one.was for one in changes if one.was]), _moments([one.now for one in changes])
         settled = Deaths.settled_by(events_of(correction.holds))
-        self._as_they_counted(old, new, Deaths.settled_by(events_of(correction.lifted)), changes)
+        spoken_of = settled.keys() | Deaths.settled_by(events_of(correction.lifted)).keys()
+        self._as_they_count(old, before, spoken_of)
+        self._as_they_count(new, self.after, spoken_of)
+        held = {whose: death for whose, death in held_deaths(self.after).items() if whose in settled} if settled else {}
         sheets = {id: moments[0].who for id, moments in (old | new).items() if moments}
         ids = sorted(sheets, key=lambda id: (sheets[id].npc, place_of(id), id))
         found = [fate for id in ids if (fate := self._fate(old.get(id, []), new.get(id, [])))]
-        self.settled = {id for id, _ in settled}
+        self.settled = {id for id, _ in held}
         """The ids of those with a death that the correction's own holds keep or reverse."""
-        passing = {fate.id for fate in found if fate.kind not in DEATHS}
-        self.kept = {id: name for id, name in correction.held.items() if id in self.settled | passing}
+        passing = {fate.id for fate in found if fate.kind not in DEATHS} | {id for id, _ in settled}
+        self.kept = {id: name for id, name in correction.held.items() if id in passing}
         """The name, by id, of each character whose change of fate those holds take back."""
         found.sort(key=lambda fate: (fate.kind == "joins", _gravity(fate.kind), fate.is_only_moved))
         self.changed = [fate for fate in found if fate.id not in self.kept]
@@ -148,7 +155,7 @@ class Fates:
             for words, names in alike.items()
         ]
         self.clauses += [
-            Clause(self._held_death(id, name, settled), []) for id, name in self.kept.items() if id in self.settled
+            Clause(self._held_death(id, name, Deaths(held)), []) for id, name in self.kept.items() if id in self.settled
         ]
 
     def _death_at(self, id: str, place: int) -> list[Moment]:
@@ -157,16 +164,13 @@ class Fates:
         state = self.after.state_at(version)
         return [Moment("dies", who, version.position, state) for who in state.characters.among([id])]
 
-    def _as_they_counted(
-        self, old: dict[str, list[Moment]], new: dict[str, list[Moment]], lifted: Deaths, changes: Sequence[EntryDiff]
-    ) -> None:
-        """Allow for the holds that go: a death that one kept had counted, and one that it reversed had not."""
-        changed = {change.now.number for change in changes}
-        for (id, place), death in lifted.items():
-            old[id] = [one for one in old.get(id, []) if not (one.kind in DEATHS and one.place == place)]
-            if death or place not in changed:
-                moments = (old if death else new).setdefault(id, [])
-                moments[:] = sorted([*moments, *self._death_at(id, place)], key=lambda moment: moment.position)
+    def _as_they_count(self, moments: dict[str, list[Moment]], history: History, deaths: Collection[DeathKey]) -> None:
+        """Keep, of the deaths that holds speak of, just those that count in a history."""
+        counted = counting(history, [whose for whose in deaths if whose[1] <= history.head or history is self.after])
+        for id, place in deaths:
+            others = [one for one in moments.get(id, []) if not (one.kind in DEATHS and one.place == place)]
+            death = self._death_at(id, place) if (id, place) in counted else []
+            moments[id] = sorted([*others, *death], key=lambda moment: moment.position)
 
     def _held_death(self, id: str, name: str, settled: Deaths) -> str:
         """The death that the holds keep, or else the one that they reverse."""

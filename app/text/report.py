@@ -18,6 +18,7 @@ from wyrdlog.app.text.outcomes import Outcome
 from wyrdlog.app.text.retelling import retold
 from wyrdlog.app.text.turning_point import what_changes
 from wyrdlog.ledger.entry import Entry
+from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.actions import Armed, Learned
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
@@ -72,16 +73,16 @@ class Report:
         return [now for now in versions if now.standing == "lapsed" or not (now.stands or now.ruled == number)]
 
     def harm_lost(self) -> list[int]:
-        """The lapsed places that had harmed someone who is not held. A `kill` that lapses is no lost blow."""
+        """The lapsed places that had harmed someone who is not held."""
         return [
-            lapsed.place
-            for lapsed in self.lapsed
-            if any(
-                event.harms and type(event) is not Died
-                for event in decode(lapsed.events)
-                if event.who not in held_ids(lapsed)
-            )
+            lapsed.place for lapsed in self.lapsed if any(self._is_lost(one, lapsed) for one in decode(lapsed.events))
         ]
+
+    def _is_lost(self, event: Event, lapsed: Version) -> bool:
+        """A death that lapses while its victim is in play has been averted, or came sooner."""
+        if not event.harms or event.who in held_ids(lapsed):
+            return False
+        return type(event) is not Died or event.who not in self.after.state_at(lapsed).characters
 
     def turns_added(self) -> int:
         """How many more `next` entries stand than did."""
@@ -101,7 +102,7 @@ class Report:
 
     @cached_property
     def outcome(self) -> Outcome:
-        fates = Fates(self.changes, self.correction, self.after, self.states)
+        fates = Fates(self.changes, self.correction, (self.before, self.after), self.states)
         opening = what_changes(self.changes, self.correction, fates, self.is_a_merge)
         return Outcome(opening, fates, self.correction, self.after, self.states)
 

@@ -1,6 +1,6 @@
 """The deaths that count are those that the table played. A hold may reverse one, or keep one that the history lacks."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
@@ -62,8 +62,14 @@ def held_deaths(history: History) -> Deaths:
     """The deaths on which the holds and the history disagree. The graveyard, `stats`, charts and audits read this."""
     entries = list(history.events_about(page_index.DEATHS_HELD))
     settled = Deaths.settled_by(event for events in reversed(entries) for event in events)
+    return Deaths({whose: death for whose, death in settled.items() if bool(death) != _is_in(history, *whose)})
 
-    def is_in_the_history(id: str, place: int) -> bool:
-        return any(type(event) is Died and event.who == id for event in decode(history.place(place).played))
 
-    return Deaths({whose: death for whose, death in settled.items() if bool(death) != is_in_the_history(*whose)})
+def counting(history: History, deaths: Collection[DeathKey]) -> set[DeathKey]:
+    """Those of these deaths that count in a history, once all its holds are allowed for."""
+    held = held_deaths(history) if deaths else Deaths()
+    return {whose for whose in deaths if (whose in held) != _is_in(history, *whose)}
+
+
+def _is_in(history: History, id: str, place: int) -> bool:
+    return any(type(event) is Died and event.who == id for event in decode(history.place(place).played))

@@ -176,7 +176,7 @@ class TestWhatIsSaid:
         gm.play("note x" + "\ncheck Mira corpus --dice 11" * 15)
         assert gm.text("insert 4 'afflict Mira poisoned' --dry-run --full").count("Revised: check") == 15
         report = gm.text("insert 4 'afflict Mira poisoned'")
-        assert (report.count("Mira's check now fails"), "log --entry 20" in report) == (7, True)
+        assert (report.count("Mira's Corpus check now fails"), "log --entry 20" in report) == (7, True)
         assert gm.text("log --entry 20").count("Revised: check") == 15
 
     def test_of_a_long_entry_the_report_tells_only_what_differs(self, gm):

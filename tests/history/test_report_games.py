@@ -9,9 +9,8 @@ def test_a_burial_is_found_though_the_loss_for_good_came_later(gm):
 
 
 def test_a_consequence_that_now_recovers_is_one_difference(gm):
-    gm.play(
-        "init Test --game fate\nadd Zird\nconsequence Zird severe 'Run through'\ntreat Zird severe --self --bonus 9 --dice=+,+,+,+"
-    )
+    gm.play("init Test --game fate\nadd Zird\nconsequence Zird severe 'Run through'")
+    gm.play("treat Zird severe --self --bonus 9 --dice=+,+,+,+")
     assert 'Zird is no longer recovering from the severe consequence "Run through".' in gm.prose("undo 4")
 
 

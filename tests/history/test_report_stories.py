@@ -92,7 +92,7 @@ def test_a_death_that_moves_is_told_once_and_outdates_only_the_notes_between(gm)
 
 def test_a_fate_beyond_the_entries_that_are_told_is_still_found(gm):
     gm.play("hit Wren 1\n" + "hit Wren 1\nheal Wren 1\n" * 30 + "hit Wren 19")
-    assert gm.play("undo 15")["story"].endswith("Wren lives.")
+    assert gm.play("undo 15")["story"].endswith("Wren no longer dies, but is still dying.")
 
 
 def test_a_correction_that_may_settle_a_dispute_offers_to(gm):

@@ -52,7 +52,7 @@ def test_someone_who_is_not_in_play_is_named(gm):
 
 def test_a_fate_that_today_does_not_show_is_told(gm):
     gm.play(f"{FIGHT}retire Boss")
-    assert "Boss no longer dies in entry 4." in gm.prose(WEAKER)
+    assert "Boss lives." in gm.prose(WEAKER)
 
 
 def test_facts_that_a_game_gives_no_words_for_are_told(gm, monkeypatch):
@@ -85,7 +85,7 @@ def test_a_condition_that_is_no_adjective_is_had(gm):
 def test_money_is_counted_as_it_is_said(gm):
     gm.play(f"{PURSE}\ngain Bram gold 30")
     assert "Bram now has 20 gold instead of 30." in gm.prose("amend 5 'gain Bram gold 20'")
-    assert "Bram no longer has 20 gold." in gm.prose("undo 5")
+    assert "Bram now has 0 gold instead of 20." in gm.prose("undo 5")
 
 
 def test_a_misread_die_is_one_die(gm):

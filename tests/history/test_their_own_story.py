@@ -125,7 +125,7 @@ def test_a_secret_death_that_only_a_hold_keeps_has_a_grave_without_its_cause(gm)
 def test_a_hold_says_what_it_puts_back_only_if_its_correction_is_open(gm, command, is_told):
     gm.play(f"hit Ada 3\ninsert 4 '{command}' --until 4")
     assert "From here on, all is as it was played" in seen(gm)
-    assert ("no longer has 2 lycanthropy" in seen(gm), "lycanthropy" in seen(gm)) == (is_told, is_told)
+    assert ("has 0 lycanthropy instead of 2" in seen(gm), "lycanthropy" in seen(gm)) == (is_told, is_told)
 
 
 def test_a_merge_with_a_secret_in_it_shows_its_open_entries_as_they_were_played(gm, seat, tmp_path):
