@@ -166,7 +166,7 @@ class History:
     def pages_about(self, topic: str | None, last: int | None = None) -> Iterator[int]:
         """The pages, up to `last`, that may hold a topic of the page index; with no topic, all. The latest is first."""
         page = self.last_page if last is None else last
-        indexed = snapshots.STATES.latest_page(self.store, self.full_pages) if topic else 0
+        indexed = snapshots.STATES.latest_page(self.store, self.settled_pages) if topic else 0
         yield from range(page, indexed, -1)
         page = min(page, indexed)
         while topic and (found := page_index.pages_up_to(self.store, topic, page)):

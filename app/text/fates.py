@@ -6,6 +6,7 @@ who now dies, and is therefore cleared away after the fight, just dies.
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from wyrdlog.app.text.deeds import when
@@ -129,12 +130,14 @@ class Fates:
         (before, self.after), self.states = histories, states
         self.start = changes[0].now.opening if changes else State()
         old, new = _moments([one.was for one in changes if one.was]), _moments([one.now for one in changes])
+        everyones = (one for moments in (*old.values(), *new.values()) for one in moments)
+        self._deaths = {(one.who.id, one.place): one for one in everyones if one.kind in DEATHS}
         settled = Deaths.settled_by(events_of(correction.holds))
         spoken_of = settled.keys() | Deaths.settled_by(events_of(correction.lifted)).keys()
         self._as_they_count(old, before, spoken_of)
         self._as_they_count(new, self.after, spoken_of)
         held = {whose: death for whose, death in held_deaths(self.after).items() if whose in settled} if settled else {}
-        sheets = {id: moments[0].who for id, moments in (old | new).items() if moments}
+        sheets = {id: moments[0].who for id, moments in (*old.items(), *new.items()) if moments}
         ids = sorted(sheets, key=lambda id: (sheets[id].npc, place_of(id), id))
         found = [fate for id in ids if (fate := self._fate(old.get(id, []), new.get(id, [])))]
         self.settled = {id for id, _ in held}
@@ -160,8 +163,10 @@ class Fates:
 
     def _death_at(self, id: str, place: int) -> list[Moment]:
         """A death that a hold speaks of, unless the character is not in play there."""
+        if death := self._deaths.get((id, place)):
+            return [death]
         version = self.after.place(place).versions[-1]
-        state = self.after.state_at(version)
+        state = replace(self.after.state_at(version), fight=None)  # the round may have moved on within the entry
         return [Moment("dies", who, version.position, state) for who in state.characters.among([id])]
 
     def _as_they_count(self, moments: dict[str, list[Moment]], history: History, deaths: Collection[DeathKey]) -> None:
@@ -181,7 +186,7 @@ class Fates:
         return f"{name} would have died {where}, but that death does not count"
 
     def _next_death(self, id: str, first: Position) -> Moment | None:
-        replayed = next_death(self.after, id, first)
+        replayed = next_death(self.after, id, first) if self.states else None  # nothing is known past an owed die
         return next((one for one in _moments([replayed] if replayed else []).get(id, []) if one.kind in DEATHS), None)
 
     def _still_dying(self, changes: Sequence[EntryDiff]) -> Iterator[tuple[str, str]]:

@@ -164,7 +164,7 @@ def _with_condition(whom: str, condition: str) -> str:
 def roll_title(roll: Tested | core.Attempted, name_of: NameOf, group: str = "", which: str = "") -> str:
     """`Ada's second attack on Orc`, `the party's Dexterity save`, or `Bo's Medicine check for Ada`."""
     purpose, roller = purpose_of(roll), roll.roller if isinstance(roll, Tested) else roll.who
-    trait = roll.trait if isinstance(roll, Tested) and purpose in ("check", "save") else ""
+    trait = getattr(roll, "trait", "") if purpose in ("check", "save") else ""  # a game may name what is tested
     whom = roll.against and f"{TOWARDS.get(purpose, 'against')} {roll.against}"
     if roller != roll.who:
         whom = f"for {name_of(roll.who)}"

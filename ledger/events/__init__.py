@@ -136,11 +136,6 @@ class Tested(Secretive):
         return ""
 
     @property
-    def trait(self) -> str:
-        """What the table names the roll by, such as `Dexterity` for a Dexterity save, if anything."""
-        return ""
-
-    @property
     def roller(self) -> str:
         """The id of whoever rolled. A roll to tend someone is about the patient, and has a field `by`."""
         return getattr(self, "by", "") or self.who

@@ -2,6 +2,8 @@
 
 import pytest
 
+from wyrdlog.projections.history import PAGE
+
 
 @pytest.fixture
 def gm(gm):
@@ -59,6 +61,11 @@ def test_a_held_death_is_not_judged_by_todays_sheet(gm):
     gm.play("hit Ann 25\nrevive Ann")
     assert story(gm, "undo 4 --until 4").endswith("Ann's death in entry 4 still counts, as played.")
     assert story(gm, "undo") == "The hit on Ann counts again. Ann still dies."
+
+
+def test_a_dry_run_finds_its_own_hold_far_back(gm):
+    gm.play("hit Ann 25" + "\nnote hush" * PAGE)
+    assert story(gm, "undo 4 --until 4 --dry-run").endswith("Ann's death in entry 4 still counts, as played.")
 
 
 def test_lifting_a_hold_tells_of_the_death_that_it_kept(gm):
