@@ -60,8 +60,10 @@ class EntryDiff:
 
     def title_of(self, replayed: ReplayedEntry) -> str:
         """What to call one of its versions. One with no title is known by its first line."""
-        first = next((f'"{line.text.rstrip(".")}"' for line in tell(replayed.steps) or self.old), "")
-        return known_title(replayed.version, self.name_of) or first or f"entry {replayed.number}"
+        if known := known_title(replayed.version, self.name_of):
+            return known
+        told = (line.text.rstrip(".").replace('"', "'") for line in tell(replayed.steps) or self.old)
+        return next((f'"{text}"' for text in told), f"entry {replayed.number}")
 
     def roll_title(self, roll: Tested) -> str:
         """What to call one of its rolls. Of several attacks on one target, it says which."""
