@@ -89,7 +89,7 @@ def test_a_skill_check_is_found_by_its_skill(gm):
 def test_an_entry_of_several_lines_is_named_and_not_cut_short(gm):
     gm.play("add Bo hp=3\ngain party gold 10 --split\ndispute last --why x")
     for line in ("disputes --all", "disputes --all --players", "agenda"):
-        assert "the gain of 5 gold for Ada and Bo." in gm.prose(line)
+        assert "the gain of 5 gold for the party." in gm.prose(line)
 
 
 @pytest.mark.parametrize(("theirs", "verbs"), [("hit Ada 2", []), ("amend 4 'hit Ada 2'", ["amend"])])
