@@ -8,6 +8,7 @@ It goes by the kind of each fact, so a new game needs to do nothing. `Text.terms
     an object           each of its keys, in the same way
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -272,8 +273,11 @@ def _recounted(thing: str, was: int, now: int) -> Iterator[Clause]:
         yield clause.denied() if not now else clause.instead_of(f"{was:,}") if was else clause
 
 
+_BEGINS_WITH_AN_OWNER = re.compile(r"([A-Z]\S* )*[A-Z]\S*(['\u2019]s|s['\u2019]) ")
+
+
 def with_the(name: str) -> str:
-    is_someones = name[:1].isupper() and name.partition(" ")[0].endswith("'s")
+    is_someones = _BEGINS_WITH_AN_OWNER.match(name)
     return name if is_someones or name.lower().startswith(("a ", "an ", "the ")) else f"the {name}"
 
 

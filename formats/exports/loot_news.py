@@ -1,6 +1,5 @@
 """What the party won, spent and gave each other, for a recap."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,8 +14,6 @@ from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.replayed_entries import FoldStep
 from wyrdlog.wording import listed
 
-_BEGINS_WITH_AN_OWNER = re.compile(r"([A-Z]\S* )*[A-Z]\S*(['\u2019]s|s['\u2019]) ")
-
 
 class Thing(NamedTuple):
     name: str
@@ -25,7 +22,7 @@ class Thing(NamedTuple):
     def counted(self, count: int) -> str:
         if not self.is_an_item:
             return f"{count:,} {self.name}"
-        return stack(self.name, count) if count > 1 or _BEGINS_WITH_AN_OWNER.match(self.name) else with_the(self.name)
+        return stack(self.name, count) if count > 1 else with_the(self.name)
 
 
 class LootNews:
