@@ -24,6 +24,7 @@ from wyrdlog.wording import A_HIT, cause_in_words, listed, sentence, source_in_w
 
 NAMES_SHOWN = 8
 TAKEN_OUT = "is taken out"
+KILLED = "is killed by"
 
 
 def clash(step: FoldStep) -> tuple[str, str] | None:
@@ -41,8 +42,11 @@ def clash(step: FoldStep) -> tuple[str, str] | None:
 
 def blame(events: Sequence[Event], id: str, state: State) -> str:
     """Who or what did the last harm to someone among these events, such as `Voss`, `the trap` or `Voss's Burning`."""
-    harm = next((event for event in reversed(events) if isinstance(event, Harmed) and event.who == id), None)
-    if not harm or with_its_source(harm, state).source in ("", UNTOLD):
+    harm = next((event for event in reversed(events) if event.who == id and _is_a_blow(event)), None)
+    if not isinstance(harm, Harmed | Glimpsed):
+        return ""
+    source = with_its_source(harm, state).source if isinstance(harm, Harmed) else harm.source
+    if source in ("", UNTOLD):
         return ""
     if by := state.characters.get(harm.by):
         return by.name
@@ -53,22 +57,24 @@ def blame(events: Sequence[Event], id: str, state: State) -> str:
     return source_in_words(harm.by, harm.source)
 
 
-def death(name: str, event: Event, blamed: str) -> str:
-    """Players are not given the cause of an NPC's death."""
-    if type(event) is not Died:
-        return f"{capitalised(name)} dies."
-    words = (
-        f"is killed by {blamed}" if blamed and event.cause.startswith(A_HIT) else f"dies{cause_in_words(event.cause)}"
-    )
-    return sentence(capitalised(f"{name} {words}"))
+def _is_a_blow(event: Event) -> bool:
+    return isinstance(event, Harmed) or (type(event) is Glimpsed and event.what == "hit")
+
+
+def death(event: Event, blamed: str) -> str:
+    """What follows the name. Of an NPC's death, players know only the blow that they saw."""
+    if blamed and (type(event) is not Died or event.cause.startswith(A_HIT)):
+        return f"{KILLED} {blamed}"
+    return f"dies{cause_in_words(event.cause)}" if type(event) is Died else "dies"
 
 
 class Beat(NamedTuple):
     """Something to tell of one fighter, in its turn. A fate and consequences are put into words only at the end."""
 
     name: str
-    kind: Literal["fate", "consequences", "death", "news"]
+    kind: Literal["fate", "consequences", "concession", "death", "news"]
     text: str = ""
+    taken: tuple[ConsequenceTaken, ...] = ()
 
 
 class FightNews:
@@ -87,8 +93,8 @@ class FightNews:
         self.withdrawn: dict[str, None] = {}
         self.defeats: dict[str, str] = {}
         """How players have seen each foe put out of the fight."""
-        self.deaths: dict[str, None] = {}
-        self.consequences: dict[str, list[ConsequenceTaken]] = {}
+        self.deaths: dict[str, str] = {}
+        """The words for each death."""
         self.course: list[Beat] = []
         self.ending = "The fight is not over." if has_turns else ""
 
@@ -109,23 +115,27 @@ class FightNews:
             self.dangers[source_in_words(event.by, event.source)] = None
         if not (subject := before.characters.get(event.who)) or subject.name not in self.sheets:
             return
-        if kind_of(step) in FALLS:
-            self.fallen[subject.name] = blame(events, subject.id, before)
-        elif defeat := defeat_in(event):
-            self.defeats[subject.name] = defeat
-        elif event.withdraws:
+        defeat = defeat_in(event)
+        if event.withdraws or defeat == "concedes":
             self.withdrawn[subject.name] = None
-        else:
-            return
-        self._move_to_the_end(Beat(subject.name, "fate"))
+            self.course.append(Beat(subject.name, "concession", "concedes"))
+        elif defeat or kind_of(step) in FALLS:
+            self.fallen[subject.name] = blame(events, subject.id, before)
+            if defeat:
+                self.defeats[subject.name] = defeat
+            self._move_to_the_end(Beat(subject.name, "fate"))
 
-    def add_death(self, name: str, text: str) -> None:
-        self.deaths[name] = None
-        self.course.append(Beat(name, "death", text))
+    def add_death(self, name: str, words: str) -> None:
+        self.deaths[name] = words
+        self.course.append(Beat(name, "death", words))
 
     def add_consequence(self, name: str, event: ConsequenceTaken) -> None:
-        self.consequences.setdefault(name, []).append(event)
-        self._move_to_the_end(Beat(name, "consequences"))
+        """It is told with those that they took before, unless something else has befallen them since."""
+        taken: tuple[ConsequenceTaken, ...] = (event,)
+        if (theirs := [beat for beat in self.course if beat.name == name]) and theirs[-1].taken:
+            self.course.remove(theirs[-1])
+            taken = (*theirs[-1].taken, event)
+        self.course.append(Beat(name, "consequences", taken=taken))
 
     def add_news(self, text: str) -> None:
         self.course.append(Beat("", "news", text))
@@ -149,13 +159,13 @@ class FightNews:
         ]
         foes = [name for name in others if name not in allies]
         against = listed(_counted(foes) or self.dangers, most=NAMES_SHOWN)
-        up = [self.sheets[name] for name in party if not (self._state_of(name) or self.sheets[name].dead)]
+        up = [self.sheets[name] for name in party if self._is_still_in(name) and not self.sheets[name].dead]
         hurt = [who.name for who in up if who.dangers()]
-        fates = [*self._course(foes, known), *([_clause(hurt, "is left badly hurt")] if hurt else [])]
+        fates = [*self._course(foes), *([_clause(hurt, "is left badly hurt")] if hurt else [])]
         if party and against:
             # Players have no foe's sheet, so are not told who is left standing.
             standing = [
-                name for name in foes if not self._state_of(name) and name in self.sheets and self.sheets[name].game
+                name for name in foes if self._is_still_in(name) and name in self.sheets and self.sheets[name].game
             ]
             if self.has_turns and standing:
                 fates.append(_clause(standing, "is left standing"))
@@ -174,39 +184,46 @@ class FightNews:
             clauses = fates
         return " ".join(sentence(capitalised(clause)) for clause in clauses if clause)
 
-    def _course(self, foes: list[str], known: list[str]) -> Iterator[str]:
+    def _course(self, foes: list[str]) -> Iterator[str]:
         """What befalls the fighters, in order. Those who meet the same fate one after another share a sentence."""
         told = [(beat, self._words(beat, beat.name in foes)) for beat in self.course]
         for words, alike in groupby((pair for pair in told if pair[1] or pair[0].text), lambda pair: pair[1]):
             beats = [beat for beat, _ in alike]
-            names = [name for name in known if any(beat.name == name for beat in beats)]
+            names = list(dict.fromkeys(beat.name for beat in beats))
             yield from [_clause(names, words)] if words else (beat.text for beat in beats)
 
     def _words(self, beat: Beat, is_a_foe: bool) -> str:
         """What follows the fighter's name, unless the beat has a sentence of its own."""
-        name = beat.name
+        if beat.kind == "news":
+            return ""
         if beat.kind == "consequences":
-            taken = [f'"{one.text}" ({one.severity})' for one in self.consequences[name]]
+            taken = [f'"{one.text}" ({one.severity})' for one in beat.taken]
             return f"takes the consequence{'s' * (len(taken) > 1)} {listed(taken)}"
+        if beat.kind == "death" and is_a_foe and not beat.text.startswith(KILLED):
+            return "dies"
         if beat.kind != "fate":
-            return "dies" if is_a_foe else ""
+            return beat.text
+        name = beat.name
         state, by = self._state_of(name), self.fallen.get(name)
         if name in self.deaths:
-            is_told = any(one.name == name and one.kind == "death" and (by or "") in one.text for one in self.course)
-            return "" if is_a_foe or is_told else f"is felled by {by}"
-        if is_a_foe or not by or name in self.withdrawn:
+            told = self._words(Beat(name, "death", self.deaths[name]), is_a_foe)
+            return f"is felled by {by}" if by and by not in told else ""
+        if not by or (is_a_foe and not state):
             return state or "goes down, but is back up by the end" * (not is_a_foe)
+        if state == "goes down":
+            return f"is felled by {by}"
         if state == TAKEN_OUT:
             return f"{state} by {by}"
         return f"is felled by {by}, " + (f"and {state.removeprefix('is ')}" if state else "but is back up by the end")
 
+    def _is_still_in(self, name: str) -> bool:
+        return not (name in self.withdrawn or self._state_of(name))
+
     def _state_of(self, name: str) -> str:
-        """What has become of someone, or nothing if they are still in the fight for all that this reader knows."""
+        """What has become of someone, or nothing if they are on their feet for all that this reader knows."""
         who = self.sheets.get(name)
         if name in self.deaths:
             return "dies"
-        if name in self.withdrawn:
-            return "concedes"
         if name in self.defeats:
             return self.defeats[name]
         if not (who and who.game) or who.dead or who.status == "alive":

@@ -14,6 +14,7 @@ from wyrdlog.formats.exports.session_news import SessionNews
 from wyrdlog.ledger.events.core import PeriodBegan
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import START, just_before
+from wyrdlog.projections.queries.as_played import AsPlayed
 from wyrdlog.projections.queries.deaths import held_deaths
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
@@ -62,7 +63,7 @@ def _standing(who: Character, state: State, ended: State | None) -> str | None:
 def _sessions(search: Search) -> Generator[str, None, State | None]:
     """Returns the state in which the last session ended, if it has."""
     view, held = search.view, held_deaths(search.view.history)
-    start = partial(SessionNews, view, search.span.first, held, overturned_deaths(view, held, search.span))
+    start = partial(SessionNews, AsPlayed(view), search.span.first, held, overturned_deaths(view, held, search.span))
     news = start()
     for replayed in search.forwards():
         if opens_a_session(replayed.events):

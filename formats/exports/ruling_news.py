@@ -1,6 +1,6 @@
 """What was ruled, for a recap: each correction with its reason and any death that it overturned, and each dispute."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
@@ -9,16 +9,17 @@ from typing import NamedTuple
 from wyrdlog.app.text.deeds import capitalised, when
 from wyrdlog.app.text.entries import since_any_reaction
 from wyrdlog.app.text.retelling import result
-from wyrdlog.app.text.titles import title
+from wyrdlog.app.text.titles import NameOf, roll_title, title
 from wyrdlog.ledger.entry import REACT
 from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Attempted, Died, Glimpsed
 from wyrdlog.ledger.events.corrections import Held
 from wyrdlog.ledger.kept import MERGE
+from wyrdlog.projections.queries.as_played import Stretch
 from wyrdlog.projections.queries.deaths import Deaths
 from wyrdlog.projections.queries.history_view import HistoryView
-from wyrdlog.projections.queries.public import defeat_in, is_a_death, recorded
+from wyrdlog.projections.queries.public import defeat_in, is_a_death, passes_time, recorded
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.queries.spans import Span
 from wyrdlog.projections.versions import Position, Version, corrected_between, of_places
@@ -75,6 +76,8 @@ class Ruling:
     """Each name whose death it took away, with the names of all who die in the same fight as things now stand."""
     killed: list[str] = field(default_factory=list)
     is_held: bool = False
+    settled: dict[str, bool] = field(default_factory=dict)
+    """Each name with a death that its holds settle, and whether one still counts."""
 
     def sentences(self) -> Iterator[str]:
         if self.edits:
@@ -85,15 +88,19 @@ class Ruling:
             )
         spared = {name for name, _ in self.spared}
         yield from (f"As a result, {name} dies." for name in self.killed if name not in spared and self.edits)
-        if self.is_held and self.edits:
+        for name, counts in self.settled.items() if self.edits else ():
+            yield capitalised(
+                f"{name}'s death still counts." if counts else f"{name} would have died, but that does not count."
+            )
+        if self.is_held and self.edits and not self.settled:
             yield "Some of what followed stays as it was played."
         if self.why and self.spared and not self.edits:
             yield sentence(f"The reason: {self.why}")
 
 
 class RulingNews:
-    def __init__(self, view: HistoryView, held: Deaths) -> None:
-        self.view, self.held = view, held
+    def __init__(self, view: HistoryView, held: Deaths, stretches: Sequence[Stretch]) -> None:
+        self.view, self.held, self.stretches = view, held, stretches
         self.rulings: dict[int, Ruling] = {}
         self.disputes: list[str] = []
 
@@ -123,15 +130,23 @@ class RulingNews:
     def _ruling(self, number: int, replayed: ReplayedEntry) -> Ruling:
         """What a hidden correction did to one entry is kept apart from what it did to others, as in the log."""
         by = self.view.signature(number)
-        return self.rulings.setdefault(number if by else -replayed.number, Ruling(by.why if by else ""))
+        ruling = self.rulings.setdefault(number if by else -replayed.number, Ruling(by.why if by else ""))
+        for id, place in (whose for one in self.stretches if by and one.correction == number for whose in one.deaths):
+            if name := self.view.name_in(replayed, id):
+                ruling.settled[name] = ruling.settled.get(name) or bool(self.held[id, place])
+        return ruling
 
     def _edit(self, replayed: ReplayedEntry, versions: list[Version], where: str) -> str:
         """A clause for the ruling on an entry. A slip that was undone, a reaction and a merge are no rulings."""
         first, now = versions[0], versions[-1]
         by = self.view.signature(now.ruled) if now.ruled else None
-        if not now.ruled or now.standing == "undone" or now.verb in BOOKKEEPING or (by and by.verb in (REACT, MERGE)):
+        if not now.ruled or now.standing == "undone" or (by and by.verb in (REACT, MERGE)):
             return ""
         name_of = partial(self.view.name_in, replayed)
+        if not (by and by.verb in ("undo", "redo")) and (roll := _roll_in_passing(first, now, name_of, where)):
+            return roll
+        if now.verb in BOOKKEEPING:
+            return ""
         called, was_called = title(now, name_of), title(first, name_of)
         is_another, called = called != was_called, f"{called} {where}".strip()
         if now.is_out:
@@ -142,8 +157,7 @@ class RulingNews:
             return ""
         if is_another:
             return f"{called} takes the place of {was_called}"
-        was, outcome = _result(first), _result(now)
-        return f"{called} is corrected" + (f", and now {outcome}" if outcome and outcome != was else "")
+        return _corrected(called, _result(first), _result(now))
 
     def _add_dispute(self, replayed: ReplayedEntry, where: str) -> None:
         view = self.view
@@ -152,6 +166,22 @@ class RulingNews:
             called = capitalised(f"{title(replayed.version, partial(view.name_in, replayed))} {where}".strip())
             verdict = "is still in dispute" if disputed else "was disputed, and that is settled"
             self.disputes.append(f"{called} {verdict}{by.why and f' ({by.why})'}.")
+
+
+def _roll_in_passing(first: Version, now: Version, name_of: NameOf, where: str) -> str:
+    """A clause for the first changed roll that a turn or a wait brought. The entry's title would not name it."""
+    if not (now.stands and first.verb == now.verb and (now.verb in BOOKKEEPING or passes_time(decode(now.events)))):
+        return ""
+    old, new = ([event for event in decode(one.events) if isinstance(event, Tested)] for one in (first, now))
+    for was, roll in zip(old, new, strict=False):
+        if was != roll:
+            called = f"{roll_title(roll, name_of)} {where}".strip()
+            return _corrected(called, result(was), result(roll)) if was.who == roll.who else ""
+    return ""
+
+
+def _corrected(called: str, was: str, outcome: str) -> str:
+    return f"{called} is corrected" + (f", and now {outcome}" if outcome and outcome != was else "")
 
 
 def _result(version: Version) -> str:

@@ -10,13 +10,13 @@ from wyrdlog.app.text.narration import statements
 from wyrdlog.formats.exports.fight_news import FightNews, blame, clash, death
 from wyrdlog.formats.exports.loot_news import LootNews
 from wyrdlog.formats.exports.ruling_news import RulingNews, TurnedDeath
-from wyrdlog.ledger.duration import spoken
+from wyrdlog.ledger.duration import DAY, spoken
 from wyrdlog.ledger.events import Event, core
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.projections import versions
-from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.projections.character import DYING, Character, is_player_character
+from wyrdlog.projections.queries.as_played import AsPlayed
 from wyrdlog.projections.queries.deaths import Deaths
-from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.notes import Note
 from wyrdlog.projections.queries.public import is_a_death
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
@@ -34,30 +34,48 @@ TOLD_APART = (
 
 
 @dataclass
-class Rest:
-    """One rest, or several with nothing to tell between them."""
+class Time:
+    """One rest or long wait, or several with nothing to tell between them."""
 
+    is_a_rest: bool
     seconds: int = 0
 
     def text(self) -> str:
-        return f"There is a rest of {spoken(self.seconds)}."
+        length = spoken(self.seconds)
+        if self.is_a_rest:
+            return f"There is a rest of {length}."
+        return f"{length} {'passes' if length.split()[:-1] == ['1'] else 'pass'}."
+
+
+@dataclass
+class Shared:
+    """What befalls one character, or several in a row. The words are written for one."""
+
+    words: str
+    names: list[str] = field(default_factory=list)
+
+    def text(self) -> str:
+        return sentence(capitalised(agreeing(self.names, self.words, len(self.names))))
+
+
+Story = list[str | FightNews | Time | Shared]
 
 
 @dataclass
 class Scene:
     title: str = ""
-    story: list[str | FightNews | Rest] = field(default_factory=list)
+    story: Story = field(default_factory=list)
 
 
 class SessionNews:
     """`first` is where the recap begins, and `held` are the deaths that holds keep or reverse."""
 
-    def __init__(self, view: HistoryView, first: Position, held: Deaths, overturned: Sequence[TurnedDeath]) -> None:
-        self.view, self.first, self.held, self.overturned = view, first, held, overturned
+    def __init__(self, as_played: AsPlayed, first: Position, held: Deaths, overturned: Sequence[TurnedDeath]) -> None:
+        self.view, self.as_played = as_played.view, as_played
+        self.first, self.held, self.overturned = first, held, overturned
         self.scenes = [Scene()]
-        self.newcomers: list[str] = []
         self.fight: FightNews | None = None
-        self.rulings = RulingNews(view, held)
+        self.rulings = RulingNews(self.view, held, as_played.stretches)
         self.loot = LootNews()
         self.died: dict[str, Position] = {}
         """Where the story last had each character die, by id."""
@@ -65,13 +83,12 @@ class SessionNews:
         """The state at `session end`, once that has come."""
 
     @property
-    def story(self) -> list[str | FightNews | Rest]:
+    def story(self) -> Story:
         return self.scenes[-1].story
 
     def sections(self) -> list[tuple[str, list[str]]]:
         """Each heading, with what goes under it. A scene with no title needs one only to end a scene that has."""
-        arrivals = [f"{capitalised(agreeing(self.newcomers, WORDS['joins'][0], len(self.newcomers)))}."]
-        found = [("", arrivals * bool(self.newcomers))]
+        found: list[tuple[str, list[str]]] = [("", [])]
         for scene in self.scenes:
             if told := [text for item in scene.story if (text := item if isinstance(item, str) else item.text())]:
                 if not scene.title and found[-1][0] in ("", UNTITLED):
@@ -84,6 +101,18 @@ class SessionNews:
         if not replayed.versions:
             self._add_correction(replayed)
             return
+        fight = self.fight
+        if played := self.as_played.entry(replayed):
+            why = replayed.entry.why if played.version.entry == played.version.root else ""
+            fight = self._add_play(played, why)
+        self._add_kept_deaths(replayed, played.events if played else ())
+        self.rulings.add(replayed, fight.deaths if fight else ())
+        if any(type(event) is core.PeriodEnded and event.period == "session" for event in replayed.events):
+            self.scenes.append(Scene("After the session"))
+            self.ended = replayed.after
+
+    def _add_play(self, replayed: ReplayedEntry, why: str) -> FightNews | None:
+        """Returns the fight that the entry is part of, if any."""
         fight, told, events = self.fight, list[FoldStep](), list[Event]()
         for step in replayed.steps:
             events.append(event := step.event)
@@ -98,20 +127,31 @@ class SessionNews:
                     told = []
                     self._add_death(replayed, event, events)
             elif who and not who.npc and kind_of(step) == "joins" and not who.succeeds:
-                self.newcomers += [who.name] * is_player_character(who)
+                if is_player_character(who):
+                    self._add_arrival(who.name)
+            elif who and not (who.npc or self._is_a_friend_fighting(who.id, step)) and (words := _recovery(step)):
+                self._tell(replayed, told)
+                told = []
+                self._share(who.name, words)
             elif (
                 type(event) is core.ConsequenceTaken and self.fight and who and self._is_a_friend_fighting(who.id, step)
             ):
                 self.fight.add_consequence(who.name, event)
             elif self._is_news(step, who):
                 told.append(step)
-        why = replayed.entry.why if replayed.version.entry == replayed.version.root else ""
         self._tell(replayed, told, why)
-        self._add_as_played(replayed)
-        self.rulings.add(replayed, fight.deaths if fight else ())
-        if any(type(event) is core.PeriodEnded and event.period == "session" for event in events):
-            self.scenes.append(Scene("After the session"))
-            self.ended = replayed.after
+        return fight
+
+    def _add_arrival(self, name: str) -> None:
+        if self.fight and self.fight.has_turns:
+            self.fight.add_news(f"{name} {WORDS['joins'][0]}")
+        else:
+            self._share(name, WORDS["joins"][0])
+
+    def _share(self, name: str, words: str) -> None:
+        if not (self.story and isinstance(last := self.story[-1], Shared) and last.words == words):
+            self.story.append(last := Shared(words))
+        last.names.append(name)
 
     def _tell(self, replayed: ReplayedEntry, steps: list[FoldStep], why: str = "") -> None:
         """What befalls those in a fight is told with the fight, so that it keeps its place among the deaths."""
@@ -176,40 +216,32 @@ class SessionNews:
             self.scenes.append(Scene(event.title))
         elif type(event) is core.SceneNamed:
             self.scenes[-1].title = event.title
-        elif type(event) is core.TimePassed and event.resting and event.seconds:
-            if not (self.story and isinstance(rest := self.story[-1], Rest)):
-                self.story.append(rest := Rest())
-            rest.seconds += event.seconds
+        elif type(event) is core.TimePassed and event.seconds and (event.resting or event.seconds >= DAY):
+            if not (self.story and isinstance(last := self.story[-1], Time) and last.is_a_rest == event.resting):
+                self.story.append(last := Time(event.resting))
+            last.seconds += event.seconds
 
     def _add_death(self, replayed: ReplayedEntry, event: Event, events: Sequence[Event]) -> None:
         """`events` are those that lead up to it."""
         if not (name := self.view.name_in(replayed, event.who)):
             return
         self.died[event.who] = replayed.version.position
-        text = death(name, event, blame(events, event.who, replayed.opening))
+        words = death(event, blame(events, event.who, replayed.opening))
         if self.fight and name in self.fight.sheets:
-            self.fight.add_death(name, text)
+            self.fight.add_death(name, words)
         else:
-            self.story.append(text)
+            self._share(name, words)
 
-    def _add_as_played(self, replayed: ReplayedEntry) -> None:
-        """The deaths that a hold keeps though the corrected entry lacks them, and the returns from those deaths."""
+    def _add_kept_deaths(self, replayed: ReplayedEntry, told: Sequence[Event]) -> None:
+        """The deaths that a hold keeps but that `told` lacks. Players are not given a foe's as it was played."""
         if not self.held or len(replayed.versions) == 1:
             return
         earlier = [decode(version.events) for version in replayed.versions]
         deaths = {event.who: (event, events) for events in earlier for event in events if is_a_death(event)}
         for id, (event, events) in deaths.items():
-            is_told = any(is_a_death(one) and one.who == id for one in replayed.events)
+            is_told = any(is_a_death(one) and one.who == id for one in told)
             if self.held.get((id, replayed.number)) and not is_told:
                 self._add_death(replayed, event, events)
-        lasting = {event.who for events in earlier for event in events if event.lasts}
-        lasting -= {step.event.who for step in replayed.steps if kind_of(step) == "returns"}
-        for (id, _), kept in self.held.items():
-            if kept and id in lasting and replayed.number <= kept.as_of:
-                then = HistoryView(self.view.history.as_recorded(kept.as_of), self.view.for_players)
-                for played in then.places([replayed.version]):
-                    returns = [step for step in played.steps if step.event.who == id and kind_of(step) == "returns"]
-                    self._tell(played, [step for step in returns if step.before.characters[id].life == kept.life])
 
     def _is_news(self, step: FoldStep, who: Character | None) -> bool:
         event, kind = step.event, kind_of(step)
@@ -228,6 +260,14 @@ class SessionNews:
         if type(event) is core.Adjusted and not kind:
             return event.field == "level" or event.field.startswith("max_")
         return kind == "returns" or event.lasts
+
+
+def _recovery(step: FoldStep) -> str:
+    """The words for someone whom an event leaves alive, and no longer dying."""
+    was, now = (state.characters.get(step.event.who) for state in (step.before, step.after))
+    if not (was and now and was.status == DYING) or now.dead or now.status == DYING:
+        return ""
+    return "is back up" if now.status == "alive" else "is stabilised"
 
 
 def _sentences(steps: list[FoldStep], events: Sequence[Event]) -> list[str]:

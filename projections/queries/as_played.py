@@ -1,4 +1,4 @@
-"""The stretches of history in which a hold keeps or reverses a death. `stats` counts those as the table played them.
+"""The stretches of history in which a hold keeps or reverses a death. `stats` and the recap take those as played.
 
     as played    4 hit for 1      5 heal      6 session end
     corrected    4 hit, and dies  5 lapsed    6 session end | held: alive after all
@@ -7,14 +7,18 @@ That death does not count, and so neither may the blow that dealt it.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.projections.caches import page_index
-from wyrdlog.projections.history import History, Place
+from wyrdlog.projections.history import History, Place, page_of
 from wyrdlog.projections.holds import holds_among
-from wyrdlog.projections.queries.deaths import DeathKey, Deaths
+from wyrdlog.projections.queries.deaths import DeathKey, Deaths, held_deaths
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.queries.secrecy import is_secret
 from wyrdlog.projections.versions import Position, place_changed_by
 
 
@@ -25,6 +29,11 @@ class Stretch(NamedTuple):
     first: Position
     last: Position
     deaths: list[DeathKey]
+
+
+def held_in_sight(view: HistoryView) -> Deaths:
+    """The held deaths of those whose sheets a reader may see."""
+    return Deaths({whose: death for whose, death in held_deaths(view.history).items() if not view.is_hidden(whose[0])})
 
 
 def stretches_of(history: History, deaths: Deaths) -> list[Stretch]:
@@ -49,3 +58,29 @@ def head_when_played(stretches: Sequence[Stretch], place: Place) -> int | None:
     changes = [now for was, now in pairwise(place.versions) if (was.standing, was.events) != (now.standing, now.events)]
     written = (changes or place.versions[:1])[-1].written_by
     return next((number - 1 for number in over if number > written or written in over), None)
+
+
+class AsPlayed:
+    """Gives a reader the entries of those stretches as they were played."""
+
+    def __init__(self, view: HistoryView) -> None:
+        self.view = view
+        self.stretches = stretches_of(view.history, held_in_sight(view))
+        self._page = lru_cache(len(self.stretches))(self._read)
+
+    def entry(self, replayed: ReplayedEntry) -> ReplayedEntry | None:
+        """None for an entry that was put in afterwards. One that tells of anything since hidden is left as it is."""
+        view, position = self.view, replayed.version.position
+        if not any(one.first <= position <= one.last for one in self.stretches):
+            return replayed
+        place = view.history.place(replayed.number)
+        if not (head := head_when_played(self.stretches, place)) or (view.for_players and is_secret(place.versions)):
+            return replayed
+        if not (played := self._page(page_of(int(position[0])), head).get(place.number)):
+            return None
+        party = played.after.characters.having(lambda who: not who.npc)
+        return replayed if any(view.is_hidden(who.id) for who in party) else played
+
+    def _read(self, page: int, head: int) -> dict[int, ReplayedEntry]:
+        then = HistoryView(self.view.history.as_recorded(head), self.view.for_players)
+        return {played.number: played for played in then.read(page)}

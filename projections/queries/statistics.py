@@ -18,9 +18,9 @@ from wyrdlog.projections.fold import fold
 from wyrdlog.projections.history import Place, page_of
 from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.queries.as_played import head_when_played, stretches_of
+from wyrdlog.projections.queries.as_played import head_when_played, held_in_sight, stretches_of
 from wyrdlog.projections.queries.characters import past_sheets
-from wyrdlog.projections.queries.deaths import Deaths, held_deaths
+from wyrdlog.projections.queries.deaths import Deaths
 from wyrdlog.projections.queries.givers import with_givers
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.public import defeat_in, is_a_death
@@ -315,8 +315,7 @@ class _Counter:
 
     def __init__(self, view: HistoryView, span: Span = WHOLE) -> None:
         self.view, self.span = view, span
-        held = held_deaths(view.history)
-        self.deaths = Deaths({whose: death for whose, death in held.items() if not view.is_hidden(whose[0])})
+        self.deaths = held_in_sight(view)
         self.stretches = stretches_of(view.history, self.deaths)
 
     def add_page(self, tally: Tally, page: int, state: State) -> None:

@@ -65,7 +65,7 @@ class TestWhatIsPosted:
     def test_a_fight_is_whom_they_fought_who_fell_and_how_it_ended(self, gm, recap):
         gm.play("add Lurker hp=5 --game 5e --npc\nfight start Bo,Mira,Orc1,Orc2,Lurker\nhit Orc1 5 --from Bo")
         gm.play("hit Bo 10 --from Orc2\nfight end")
-        course = "Orc1 dies. Bo is felled by Orc2, and left dying."
+        course = "Orc1 is killed by Bo. Bo is felled by Orc2, and left dying."
         told = f"- Mira and Bo fight Orc x2 and Lurker. {course} Orc2 and Lurker are left standing."
         assert f"{told} The fight ends in round 1.\n" in recap("--session 3")
         assert f"- Bo fights Orc x2. {course} The fight ends in round 1.\n\n" in recap()
@@ -96,11 +96,63 @@ class TestWhatIsPosted:
         blow = gm.entry(f"hit Bo {was} --from Orc1")
         gm.play(f"note dusk\namend {blow} 'hit Bo {now} --from Orc1' --until {blow + 1}")
         told = recap()
-        assert ("Bo is killed by Orc1" in told, "overturned" in told, "stays as it was played" in told) == (
-            dies,
-            False,
-            True,
-        )
+        ruling = "Bo's death still counts." if dies else "Bo would have died, but that does not count."
+        assert ("Bo is killed by Orc1" in told, "overturned" in told, ruling in told) == (dies, False, True)
+
+    @pytest.mark.parametrize("options", ["", "--players"])
+    def test_all_up_to_the_hold_on_a_death_is_told_as_it_was_played(self, gm, recap, options):
+        blow = gm.entry("hit Bo 10 --from Orc1")
+        gm.play("hit Bo 10 --from Orc2\ngain party gold 6")
+        note = gm.entry("note HUSH")
+        gm.play(f"session end\nundo {blow} --until s3\nundo {note}")
+        told = recap(f"--session 3 {options}")
+        assert "Bo is felled by Orc1. Bo is killed by Orc2.\n" in told and "- Mira gains 6 gold.\n" in told
+        assert "HUSH" not in told
+
+    def test_what_was_played_tells_nothing_of_someone_who_has_since_become_a_foe(self, gm, recap):
+        added = gm.entry("add Spy hp=5 --game 5e")
+        blow = gm.entry("hit Bo 30 --from Orc1")
+        gm.play(f"gain party gold 6\nsession end\nundo {blow} --until s3")
+        gm.play(f"amend {added} 'add Spy hp=5 --game 5e --npc'")
+        assert "Spy" not in recap() and "Bo is killed by Orc1." in recap()
+
+    def test_a_hold_that_settles_no_death_is_mentioned(self, gm, recap):
+        blow = gm.entry("hit Bo 3 --from Orc1")
+        gm.play(f"note dusk\nundo {blow} --until {blow + 1}")
+        assert "is taken back. Some of what followed stays as it was played." in recap()
+
+    def test_a_long_wait_comes_before_what_it_brings(self, gm, recap):
+        gm.play("wait 3 hours\nnote Dusk\nwait 1 day\nnote Rain\nwait 2 days\nwait 4 days\nkill Bo --cause thirst")
+        assert "- Dusk.\n- 1 day passes.\n- Rain.\n- 6 days pass.\n- Bo dies: thirst.\n" in recap()
+        assert "hours" not in recap()
+
+    def test_a_newcomer_joins_in_their_turn(self, gm, recap):
+        gm.play("note Dusk\nadd Cy hp=5 --game 5e\nadd Di hp=5 --game 5e")
+        assert "- Bo joins the story.\n- Dusk.\n- Cy and Di join the story.\n" in recap()
+
+    @pytest.mark.parametrize(
+        ("lines", "told"),
+        [
+            ("wait 1 minute --dice 15,15,15,15,15,1,15,1", "Bo and Cy are stabilised."),
+            ("wait 1 minute --through --dice 5,5,5,5,5,5", "Bo and Cy die: three failed death saves."),
+            ("heal Bo 2", "Bo is back up."),
+        ],
+    )
+    def test_what_becomes_of_those_who_are_left_dying(self, gm, recap, lines, told):
+        gm.play("add Cy hp=10 --game 5e\nfight start Orc1,Bo,Cy\nhit Bo 10 --from Orc1\nhit Cy 10 --from Orc1")
+        gm.play(f"fight end\n{lines}")
+        assert f"and left dying. The fight ends in round 1.\n- {told}\n" in recap()
+
+    def test_a_foe_who_dies_later_is_told_with_who_felled_them(self, gm, recap):
+        gm.play("add Duke hp=9 --game 5e --npc\nhit Duke 9 --from Bo\nkill Duke --cause HUSH")
+        assert "- Bo fights Duke. Duke is felled by Bo. Duke dies.\n" in recap()
+
+    def test_a_ruling_names_the_roll_that_a_turn_brought(self, gm, recap):
+        gm.play("fight start Orc1,Bo\nhit Bo 10 --from Orc1\nhit Bo 1 --from Orc1\nhit Bo 1 --from Orc1")
+        turn = gm.entry("next --dice 5")
+        gm.play(f"amend {turn} --die 1=15 --why 'misread die'")
+        ruling = "Bo's death save in round 1 is corrected, and now succeeds (misread die). Bo's death is overturned."
+        assert f"- {ruling}\n" in recap()
 
     def test_what_comes_after_the_session_is_told_as_that(self, gm, recap):
         gm.play("hit Bo 8\nsession end\nrest 1 hour\nrest 1 day\ngain Bo xp 5\nsession start")
@@ -139,7 +191,7 @@ class TestWhatIsPosted:
     def test_deaths_keep_their_order_and_the_dead_do_not_fight(self, gm, recap):
         gm.play("add Cy hp=5 --game 5e\nadd Di hp=5 --game 5e\nfight start Bo,Cy,Orc1\nhit Cy 30 --from Orc1")
         gm.play("hit Bo 30 --from Orc1\nfight end")
-        assert "- Bo and Cy fight Orc1. Cy is killed by Orc1. Bo is killed by Orc1. The fight" in recap()
+        assert "- Bo and Cy fight Orc1. Cy and Bo are killed by Orc1. The fight" in recap()
         late = gm.entry("fight start Mira,Di,Orc2")
         gm.play(f"hit Mira 1 --from Orc2\ninsert {late} 'kill Di --cause age'")
         assert "- Mira fights Orc2." in recap()
@@ -193,6 +245,13 @@ def test_a_consequence_comes_before_the_death_that_follows_it(recap_of):
     blows = "hit Cy 6 --box 2 --moderate Gash --from Boss\nhit Cy 5 --out --from Boss\nkill Cy --cause stabbed"
     told = recap_of("fate", f"add Cy\nadd Boss --npc\nfight start Cy,Boss\n{blows}\nfight end")
     assert 'Cy takes the consequence "Gash" (moderate). Cy is felled by Boss. Cy dies: stabbed.' in told
+
+
+def test_someone_who_concedes_and_is_then_taken_out_is_told_in_order(recap_of):
+    blows = "concede Mae\nhit Cy 5 --out --from Boss\nhit Mae 5 --out --from Thug"
+    cast = "add Mae\nadd Cy\nadd Boss --npc\nadd Thug --npc"
+    told = recap_of("fate", f"{cast}\nfight start Mae,Cy,Boss,Thug\n{blows}\nfight end")
+    assert "Mae concedes. Cy is taken out by Boss. Mae is taken out by Thug." in told
 
 
 def test_a_consequence_that_is_mending_needs_no_key(recap_of):
@@ -249,22 +308,22 @@ def test_a_notes_paragraphs_are_paragraphs_in_every_export(gm, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("game", "lines", "told"),
+    ("game", "lines", "logged", "told"),
     [
-        ("fate", "hit Ogre 3 --from Ann --out", "Ogre is taken out."),
-        ("fate", "hit Ogre 1 --from Ann --box 1\nconcede Ogre", "Ogre concedes."),
-        ("5e", "hit Ogre 10 --from Ann", "Ogre goes down."),
-        ("aetherfall", "hit Ogre 30 --from Ann", "Ogre goes down."),
+        ("fate", "hit Ogre 3 --from Ann --out", "Ogre is taken out.", "Ogre is taken out by Ann."),
+        ("fate", "hit Ogre 1 --from Ann --box 1\nconcede Ogre", "Ogre concedes.", "Ogre concedes."),
+        ("5e", "hit Ogre 10 --from Ann", "Ogre goes down.", "Ogre is felled by Ann."),
+        ("aetherfall", "hit Ogre 30 --from Ann", "Ogre goes down.", "Ogre is felled by Ann."),
     ],
 )
-def test_players_are_told_how_a_foe_was_beaten(seat, tmp_path, game, lines, told):
+def test_players_are_told_how_a_foe_was_beaten(seat, tmp_path, game, lines, logged, told):
     gm, sheet = seat(tmp_path / "other.wyrd"), "hp=10" * (game == "5e")
     gm.play(f"init Other --game {game}\nadd Ann {sheet}\nadd Ogre {sheet} --npc\nadd Lurker {sheet} --npc")
     gm.play(f"session start\nfight start Ann,Ogre\n{lines}\nfight end")
     gm.play(f"{lines.splitlines()[0].replace('Ogre', 'Lurker')} --secret")
     gm.play(f"export '{tmp_path / 'recap.md'}' --players")
     text = (tmp_path / "recap.md").read_text()
-    assert f"Ann fights Ogre. {told}" in text and told in gm.prose("log --players")
+    assert f"Ann fights Ogre. {told}" in text and logged in gm.prose("log --players")
     assert "Lurker" not in text
 
 
