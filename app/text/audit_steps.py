@@ -1,12 +1,14 @@
 """One step of an audit in a sentence or two: who did what, with what, the roll, and what it did to the victim."""
 
+from itertools import takewhile
+
 from wyrdlog.app.text import deeds, entries
 from wyrdlog.app.text.happenings import happenings
 from wyrdlog.app.text.narration import Statement, holds_beside, statements
 from wyrdlog.ledger.duration import HOUR, spoken
 from wyrdlog.ledger.events import Harmed
 from wyrdlog.ledger.events.actions import ActionUsed
-from wyrdlog.ledger.events.core import Died, Placed, TimePassed, TurnBegan
+from wyrdlog.ledger.events.core import Died, Placed, TimePassed, TimersRan, TurnBegan
 from wyrdlog.projections.character import Gauge
 from wyrdlog.projections.queries.death_trail import is_down, mends, worsens
 from wyrdlog.projections.queries.history_view import HistoryView
@@ -26,10 +28,9 @@ def summary_of(view: HistoryView, replayed: ReplayedEntry, victim: str, is_light
     theirs, moves = _told_of(victim, replayed), _gauge_moves(replayed, victim)
     if own := _what_befell(victim, replayed, is_light):
         tallies = [line.sentences[-1] for line in theirs if _gives_figures(line)]  # such as of death saves
-        is_plain = not is_down(replayed.before, victim) or (
-            _dies(victim, replayed) and not deeds.blows_on(victim, replayed)
-        )
-        return (own, *(moves or ([] if is_plain else tallies[-1:])))
+        kinds = {one.kind for one in happenings(victim, replayed)}
+        is_tallied = is_down(replayed.before, victim) and ("status" not in kinds or deeds.blows_on(victim, replayed))
+        return (own, *(moves or (tallies[-1:] if is_tallied else [])))
     cause = _what_befell_another(victim, replayed) or _action_used(replayed)
     if not theirs:
         return (cause,) if cause else _first_line(view, replayed).sentences
@@ -51,10 +52,6 @@ def tells_of_anyone(id: str, replayed: ReplayedEntry) -> bool:
     return bool(_told_of(id, replayed) or happenings(id, replayed) or _what_befell_another(id, replayed))
 
 
-def _dies(id: str, replayed: ReplayedEntry) -> bool:
-    return any(type(event) is Died and event.who == id for event in replayed.events)
-
-
 def _told_of(id: str, replayed: ReplayedEntry) -> list[Statement]:
     """The log's lines about one character, but for their place in the order of turns and the name of an action."""
     return statements([s for s in replayed.steps if s.event.who == id and type(s.event) not in UNTOLD])
@@ -66,9 +63,17 @@ def _what_befell(id: str, replayed: ReplayedEntry, is_light: bool = False) -> st
     if all(one.kind == "status" for one in found):
         return ""
     who = replayed.after.characters.get(id) or replayed.before.characters[id]
-    seconds = sum(event.seconds for event in replayed.events if type(event) is TimePassed)
-    within = f"Within {spoken(seconds)}, " if seconds >= HOUR else ""
-    return sentence(within + deeds.joined(who.name, [one.clause for one in found]))
+    over = f"Over {length}, " if (length := time_taken(id, replayed)) else ""
+    return sentence(over + deeds.joined(who.name, [one.clause for one in found]))
+
+
+def time_taken(id: str, replayed: ReplayedEntry) -> str:
+    """How long an entry lasts for a character, which is until they die if they do; or nothing if under an hour."""
+    lived = list(takewhile(lambda event: not (type(event) is Died and event.who == id), replayed.events))
+    seconds = sum(event.seconds for event in lived if type(event) is TimePassed)
+    if len(lived) < len(replayed.events):
+        seconds = sum(event.seconds for event in lived if type(event) is TimersRan and event.who == id)
+    return spoken(seconds) if seconds >= HOUR else ""
 
 
 def _what_befell_another(victim: str, replayed: ReplayedEntry) -> str:

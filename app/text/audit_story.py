@@ -3,6 +3,7 @@
 from msgspec import json
 
 from wyrdlog.app.text import deeds
+from wyrdlog.app.text.audit_steps import time_taken
 from wyrdlog.app.text.audit_view import AuditView
 from wyrdlog.app.text.differences import status_in_words
 from wyrdlog.app.text.happenings import TENDING_VERBS
@@ -11,7 +12,7 @@ from wyrdlog.projections.character import DYING, Character
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.acting import unable_to_tend
-from wyrdlog.wording import A_HIT, cause_in_words, listed, sentence, source_in_words
+from wyrdlog.wording import A_HIT, cause_in_words, entries_listed, listed, sentence, source_in_words
 
 MOST_NAMED = 4
 
@@ -33,7 +34,9 @@ def _blow(audit: AuditView, replayed: ReplayedEntry) -> list[str]:
     """The clauses for an entry's harm to the victim, and for the last roll that they then failed."""
     if not (blows := deeds.blows_on(audit.id, replayed)):
         return []
-    failed = [roll for roll in deeds.rolls_in(replayed, blows[0].harms[0]) if roll.who == audit.id and not roll.success]
+    felled = next((one.at for one in reversed(audit.happenings[replayed.number]) if one.kind == "status"), None)
+    rolls = deeds.rolls_in(replayed._replace(steps=replayed.steps[:felled]), blows[0].harms[0])
+    failed = [roll for roll in rolls if roll.who == audit.id and not roll.success]
     saves = [f"{audit.name} failed {deeds.kind_of_roll(roll)}" for roll in failed[-1:]]
     return [_past(audit, deeds.harm_to(audit.id, replayed)), *saves]
 
@@ -82,17 +85,25 @@ def _helpers(audit: AuditView, places: list[int], kind: str = "help") -> list[st
 
 def _death(audit: AuditView) -> str:
     fatal, cause = audit.seen.get(audit.fatal), audit.cause_as_told
-    blow = _blow(audit, fatal) if fatal else []
+    blow = _blow(audit, fatal) if fatal and _is_by_a_blow(audit) else []
     how = cause_in_words(cause) if cause else ""
-    if blow and fatal and (who := fatal.before.characters[audit.id]).status == DYING:
-        ended_by_a_roll = len(blow) > 1 and not cause.startswith(A_HIT)
-        blow = [] if ended_by_a_roll else [f"{blow[0]} while {who.status}", *blow[1:]]
+    if blow and fatal and fatal.before.characters[audit.id].status == DYING:
+        blow[0] += " while dying"
     if blow and cause.startswith(A_HIT):
         _, is_explained, result = cause.rpartition(", which ")
         how = f": the blow {result}" if is_explained else ""
     moment = _moment(fatal) if fatal else f"in entry {audit.fatal}"
+    if fatal and (length := time_taken(audit.id, fatal)):
+        moment += f", after {length}"
     life = f", ending life {audit.life}" if audit.life > 1 else ""
     return deeds.joined(audit.name, [*blow, f"{audit.name} died {moment}{life}{how}"])
+
+
+def _is_by_a_blow(audit: AuditView) -> bool:
+    """Whether they died of the harm in the fatal entry, and not of a roll or a hunger that came with it."""
+    blows, cause = deeds.blows_on(audit.id, audit.seen[audit.fatal]), audit.cause_as_told.casefold()
+    sources = [harm.source.casefold() for blow in blows for harm in blow.harms if harm.source]
+    return bool(blows) and (cause.startswith(A_HIT) or any(source in cause for source in sources))
 
 
 def _help(audit: AuditView, fall: int) -> str:
@@ -104,8 +115,11 @@ def _help(audit: AuditView, fall: int) -> str:
     parts = []
     if helpless:
         was_able = any(who.name in helpless and not unable_to_tend(who) for who in audit.party_after(fall))
-        states = listed(dict.fromkeys(helpless.values()), "or")
-        parts.append(f"{listed(helpless, most=MOST_NAMED)} {states}{' by then' * was_able} and unable to help")
+        groups = [
+            f"{listed((name for name in helpless if helpless[name] == state), most=MOST_NAMED)} {state}"
+            for state in dict.fromkeys(helpless.values())
+        ]
+        parts.append(f"{', '.join(groups)}{' by then' * was_able}{', all' if groups[1:] else ' and'} unable to help")
     if in_vain := [name for name in tried if name not in (*helpless, *_helpers(audit, since))]:
         parts.append(f"{listed(in_vain, most=MOST_NAMED)} trying in vain to help")
     was_tended = any(verb_of(audit.seen[place].version.verb) in TENDING_VERBS for place in since)
@@ -130,7 +144,12 @@ def _lead_up(audit: AuditView) -> str:
     earlier = [audit.seen[place] for place, role in audit.chain.items() if role == "harm" and place != audit.fatal]
     blows = [blow for one in earlier if one.number in audit.swings for blow in deeds.blows_on(audit.id, one)]
     harms = [harm for blow in blows for harm in blow.harms if harm.damage]
-    ills = [one for one in earlier if one.number in audit.decisive and not deeds.blows_on(audit.id, one)]
+    ills = [one for one in earlier if not deeds.blows_on(audit.id, one)]
+    if audit.fatal in audit.seen and time_taken(audit.id, audit.seen[audit.fatal]) and not harms:
+        told = {one.number: audit.summary(one.number)[0].removesuffix(".") for one in ills}
+        if places := [place for place in told if told[place].startswith(f"{audit.name} ")][-2:]:
+            return f"It goes back to {entries_listed(places)}: {deeds.joined(audit.name, [told[at] for at in places])}"
+    ills = [one for one in ills if one.number in audit.decisive]
     clauses = [*filter(None, (_ill(audit.id, one) for one in ills))][-1:]
     if harms:
         sources = dict.fromkeys(source_in_words(harm.by, harm.source) for harm in harms if harm.source)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from statistics import mean
 
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.audit_steps import summary_of
+from wyrdlog.app.text.deeds import blows_on
 from wyrdlog.app.text.happenings import Happening, happenings
 from wyrdlog.app.text.line import Line
-from wyrdlog.ledger.events import Tested
+from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.core import Died, Glimpsed, Rolled
 from wyrdlog.projections import versions
 from wyrdlog.projections.caches import page_index
@@ -29,8 +31,8 @@ from wyrdlog.wording import cause_in_words, listed
 
 LINES_A_STEP = 20
 WIDEST_NEAR_MISS = 5
-LEAST_RELIEF = 0.01
-"""A blow that lowers the chance of death by more than this is told as `for only 3`."""
+LEAST_RELIEF = 0.05
+"""A lighter blow than most, that lowers the chance of death by more than this, is told as `for only 3`."""
 
 
 def audits_of(view: HistoryView, graves: Iterable[Grave]) -> Iterator["AuditView"]:
@@ -109,6 +111,23 @@ class AuditView:
         how = cause_in_words(self.cause_as_told) if self.cause_as_told else ""
         return f"{self.name}{life} died in entry {self.fatal}{how}{self.loss and f'; and was {self.loss}'}."
 
+    @property
+    def saviours(self) -> list[int]:
+        """The decisive steps that did something, and did not only let time pass."""
+        return [place for place in self.decisive if self.chain[place] != "timing"]
+
+    @property
+    def is_held(self) -> bool:
+        """Whether only a hold keeps the death. Players may not know of its correction."""
+        return self._death.history.head != self.view.history.head and not self.view.for_players
+
+    @property
+    def had_no_dice(self) -> bool:
+        """Whether no die was rolled for any of the harm of the last danger."""
+        steps = [self._unfiltered[place] for place in self._audit.odds]
+        harms = [one for one in steps if blows_on(self.id, one) or one.number == self.fatal]
+        return not any(Rolled in map(type, replayed.events) for replayed in harms) and not self.lay_dying
+
     @cached_property
     def happenings(self) -> dict[int, list[Happening]]:
         return {place: happenings(self.id, self.seen[place]) for place in self.chain}
@@ -139,26 +158,37 @@ class AuditView:
 
     def friends(self) -> list[Character]:
         """The rest of a player character's party who were there as they died."""
-        before, going_in = self._death.replayed.before, self._unfiltered[self._audit.start].before
+        before = self._death.replayed.before
         if self._death.who.npc:
             return []
         return [
             who
             for who in self._party(before)
             if who.id != self.id and not who.away
-            if (who.id in before.fight.order if before.fight else not (who.dead and is_down(going_in, who.id)))
+            if (who.id in before.fight.order if before.fight else who.died_this_session or not who.dead)
         ]
 
     def summary(self, place: int) -> tuple[str, ...]:
         replayed, (before, after) = self.seen[place], self.swings.get(place, (self.death_chance,) * 2)
         is_light = float(before.chance - after.chance) > LEAST_RELIEF + before.margin + after.margin
-        is_light = is_light and not is_down(replayed.after, self.id)
+        is_light = is_light and not is_down(replayed.after, self.id) and self._damage[place] < self._usual_damage
         first, *rest = summary_of(self.view, replayed, self.id, is_light)
         if self.chain[place] == "no help" and (fallen := self._disabled_by(replayed)):
-            rest = [f"So {listed(fallen)} cannot help.", *rest]
+            first = f"{first.removesuffix('.')}, so {'' if len(fallen) == 1 else f'{listed(fallen)} '}cannot help."
+        elif self.chain[place] == "no help" and any(isinstance(event, Harmed) for event in replayed.events):
+            first += " Their help suffers for it." * (not blows_on(self.id, replayed))
         if (session := replayed.before.session) and session != self._death.replayed.before.session:
             first = f"(Session {session}) {first}"
         return first, *rest
+
+    @cached_property
+    def _damage(self) -> dict[int, int]:
+        blows = {place: blows_on(self.id, self.seen[place]) for place in self.swings}
+        return {place: sum(harm.damage for blow in some for harm in blow.harms) for place, some in blows.items()}
+
+    @property
+    def _usual_damage(self) -> float:
+        return mean([damage for damage in self._damage.values() if damage] or [0])
 
     def _disabled_by(self, replayed: ReplayedEntry) -> list[str]:
         """The names of the others who could help as a step began, and could not after it."""

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from wyrdlog.app.text import deeds
 from wyrdlog.app.text.differences import status_in_words
+from wyrdlog.app.text.narration import statements
 from wyrdlog.ledger.entry import verb_of
-from wyrdlog.ledger.events import Tested
+from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.core import ConditionGained, ConsequenceTaken, HealingGiven
 from wyrdlog.projections.character import Character
@@ -16,13 +17,13 @@ from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.wording import having, source_in_words
 
 TENDING_VERBS = ("aid", "treat")
-MOST_KINDS_OF_ROLL = 2
+MOST_KINDS_OF_ROLL = 3
 
 
 class Happening(NamedTuple):
     at: int
     """The index of its first event."""
-    kind: Literal["blow", "roll", "help", "failed help", "ill", "status"]
+    kind: Literal["blow", "roll", "help", "failed help", "ill", "deed", "status"]
     clause: str
     by: str = ""
     """The name of whoever helped, or tried to."""
@@ -88,12 +89,17 @@ def _healing(who: Character, replayed: ReplayedEntry) -> Iterator[Happening]:
 
 
 def _ills(who: Character, replayed: ReplayedEntry) -> Iterator[Happening]:
-    for index, event in enumerate(replayed.events):
-        if event.who == who.id and type(event) is ConsequenceTaken:
+    """What lasts of the entry, and whatever else their game's tellers give as a `deed`."""
+    for index, step in enumerate(replayed.steps):
+        if (event := step.event).who != who.id or isinstance(event, Harmed):
+            continue
+        if type(event) is ConsequenceTaken:
             yield Happening(index, "ill", f'{who.name} takes the {event.severity} consequence "{event.text}"')
-        elif event.who == who.id and isinstance(event, ConditionGained):
+        elif isinstance(event, ConditionGained):
             source = f" because of {event.source}" if event.source and not deeds.blows_on(who.id, replayed) else ""
             yield Happening(index, "ill", f"{who.name} {having(event.condition)}{source}")
+        else:
+            yield from (Happening(index, "deed", line.deed) for line in statements([step]) if line.deed)
 
 
 def _statuses(id: str, replayed: ReplayedEntry) -> Iterator[Happening]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from wyrdlog.app.text import audits, entries, fights, sheets, stats, traces
+from wyrdlog.app.text import audit_chart, audits, entries, fights, odds, sheets, stats, traces
 from wyrdlog.app.text.line import paragraphs
 from wyrdlog.formats.html import effects
 from wyrdlog.ledger import notation
@@ -23,7 +23,15 @@ def environment(*folders: Path) -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: " ".join(paragraphs(value)) if type(value) is str and value.strip(" ") else value,
     )
-    templates.globals.update(sheets=sheets, entries=entries, audit_view=audits, stats=stats, notation=notation)
+    templates.globals.update(
+        sheets=sheets,
+        entries=entries,
+        audit_view=audits,
+        audit_chart=audit_chart,
+        odds_text=odds,
+        stats=stats,
+        notation=notation,
+    )
     templates.globals.update(paragraphs=paragraphs, fights=fights, traces=traces, effects=effects)
     templates.globals.update(link=None, is_gm=False)  # the chronicle has no links or buttons
     templates.filters["arrows"] = lambda text: text.replace(" -> ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")

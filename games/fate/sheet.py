@@ -17,6 +17,11 @@ class LatestCheck(NamedTuple):
     applied: tuple[Applied, ...] = ()
 
 
+class Boxes(Gauge):
+    def move_to(self, now: Gauge) -> str:
+        return f"{self.label} free: {now.left} of {now.full}"
+
+
 @dataclass(kw_only=True)
 class Sheet(Character):
     physique: int = 0
@@ -69,7 +74,7 @@ class Sheet(Character):
 
     def gauges(self, rules: HouseRules) -> list[Gauge]:
         return [
-            Gauge(f"{track.title()} boxes", len(self.free_boxes(track)), len(self.boxes(track))) for track in TRACKS
+            Boxes(f"{track.title()} boxes", len(self.free_boxes(track)), len(self.boxes(track))) for track in TRACKS
         ]
 
     def facts(self, rules: HouseRules) -> dict[str, Any]:

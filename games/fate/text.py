@@ -32,6 +32,11 @@ def _points(at: Change[Sheet]) -> str:
     return f"Fate points {at.was.fate_points} -> {at.now.fate_points}."
 
 
+@tells(events.StressChecked, "warn", runs_on=True)
+def stress_checked(event: events.StressChecked, at: Change[Sheet]) -> str:
+    return Sentences(f"Stress box {event.box} is checked.", deed=f"{at.name} checks {event.track} box {event.box}")
+
+
 @tells(events.HitTaken, "warn")
 def hit_taken(event: events.HitTaken, at: Change[Sheet]) -> str:
     deed = f"{at.name} is hit{at.source(event)}"
@@ -70,7 +75,7 @@ def compelled(event: events.Compelled, at: Change[Sheet]) -> str:
 
 @tells(events.Conceded)
 def conceded(event: events.Conceded, at: Change[Sheet]) -> str:
-    return f"{at.name} concedes. {_points(at)}"
+    return Sentences(f"{at.name} concedes.", _points(at), deed=f"{at.name} concedes")
 
 
 @tells(events.Refreshed, "good")
@@ -78,7 +83,6 @@ def refreshed(event: events.Refreshed, at: Change[Sheet]) -> str:
     return f"{at.name} refreshes. {_points(at)}"
 
 
-says(events.StressChecked, lambda event, at: f"Stress box {event.box} is checked.", "warn", runs_on=True)
 says(events.TakenOut, lambda event, at: f"{at.name} is taken out, until the scene ends.", "harm")
 
 

@@ -193,7 +193,8 @@ def troubles(state: State, id: str) -> Mapping[str, int]:
 
 def worsens(before: State, after: State, id: str) -> bool:
     """Whether any of a character's troubles grows from one state to the next."""
-    return id in after.characters and bool(_grown(troubles(before, id), troubles(after, id)))
+    is_changed = id in after.characters and after.characters[id] is not before.characters.get(id)
+    return is_changed and bool(_grown(troubles(before, id), troubles(after, id)))
 
 
 def mends(before: State, after: State, id: str) -> bool:

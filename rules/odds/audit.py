@@ -16,7 +16,7 @@ from wyrdlog.projections.caches import page_index, snapshots
 from wyrdlog.projections.caches.snapshots import Snapshot, SnapshotStore
 from wyrdlog.projections.history import History, page_of
 from wyrdlog.projections.progress import tracked
-from wyrdlog.projections.queries.death_trail import Death, Trail, lasting_causes, trail_of
+from wyrdlog.projections.queries.death_trail import Death, Trail, lasting_causes, trail_of, worsens
 from wyrdlog.projections.versions import Position
 from wyrdlog.rules.common.effects.rolls import roll_of
 from wyrdlog.rules.corrections.recorded_dice import events_with_occasions
@@ -121,6 +121,8 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
     causes |= {step.place for step in danger if blows(step, victim)}
     strikers = {blow.by for step in danger for blow in blows(step, victim)} - {victim}
     arming = {step.place for step in steps if _gives_an_effect(step, strikers) and not step.is_time}
+    healers = {id for step in danger if victim in step.named for id in step.healers} - {victim}
+    weakening = {step.place for step in steps if any(worsens(step.opening, step.after, id) for id in healers)}
     suspects = [
         i
         for i, step in enumerate(steps)
@@ -131,6 +133,7 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
             or odds.linked & {*step.named, *page_index.characters_in(step.replayed.events)}
             or (i >= first and step.overwritten)
             or step.place in arming
+            or step.place in weakening
         )
     ]
     what_if = Counterfactuals(victim, steps, trail.after_gaps)
@@ -141,7 +144,8 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
     places = [steps[i].place for i in in_chain]
     audit = Audit(
         start=danger[0].place,
-        chain=roles_of(victim, [steps[i] for i in in_chain], causes, falls) | dict.fromkeys(arming & decisive, "harm"),
+        chain=roles_of(victim, [steps[i] for i in in_chain], causes, falls | weakening)
+        | dict.fromkeys(arming & decisive, "harm"),
         odds={place: odds.before[place] for place in places if place in odds.before},
         fall_chance=odds.fall,
         without=None,

@@ -229,3 +229,34 @@ def test_of_several_disputes_the_one_that_decided_it_comes_first(gm):
     gm.play(FIFTH + "hit Ada 9\nattack Drake Ada --damage 5 --dice 2\nhit Ada 11\ndispute 7 --why cover")
     gm.play("dispute 6 --why reach\ndispute 5 --why dark")
     assert gm.prose("audit Ada").endswith("cover So are entries 5 and 6.")
+
+
+def test_steps_that_do_not_fit_are_summed_up_so_that_no_harm_goes_untold(gm):
+    gm.play(FIFTH + "adjust Ada hp=60 max_hp=60")
+    gm.play(
+        "attack Drake Ada --damage 2 --dice 15\nattack Drake Ada --damage 2 --dice 2\n" * 30
+        + "wait 1 hour --through --dice 1,1"
+    )
+    told = gm.prose("audit Ada").partition("How it went")[2]
+    assert len(gm.text("audit Ada").splitlines()) <= 25 and re.search(r"Entries \d+ to \d+: \d+ hits for", told)
+    assert sum(map(int, re.findall(r"(?:hits?|by Drake) for (\d+)", told))) == 60
+
+
+def test_harm_to_the_healer_may_decide_it(gm):
+    gm.play(AETHERFALL + "drain Sera 16 --from march\nscene\nhit Kael 28\naid Kael medicine --target 60 --healer Sera")
+    gm.play("wait 9 counts --dice 50,59,77,93")
+    audit = gm.play("audit Kael")
+    assert (audit["decisive"], audit["roles"]["5"]) == ([5, 7], "no help")
+    assert status_after(gm, "undo 5", "Kael", 9) == "stable"
+    assert "Sera is drained by the march for 16. Their help suffers for it." in gm.prose("audit Kael")
+
+
+def test_a_concession_is_a_step_and_fixed_harm_has_no_odds(gm):
+    gm.play("init Test --game fate\nadd Ash\nhit Ash 1 --box 1\nconcede Ash\nhit Ash 4 --out\nkill Ash --cause axe")
+    told = gm.prose("audit Ash")
+    assert "4 Ash concedes." in told and "checks physical box 1" in told and "there are no odds" in told
+
+
+def test_a_held_death_says_that_it_is_told_as_played(gm):
+    gm.play(FIFTH + "hit Ada 20\nnote after\nundo 5 --until 6")
+    assert "the death was kept" in gm.prose("audit Ada")
