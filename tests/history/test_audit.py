@@ -319,7 +319,10 @@ def test_one_who_bleeds_to_death_is_told_of_the_wound(gm):
     gm.play(MIRA + "afflict Mira bleeding --from briar\nwait 1 day --through --dice 3")
     assert gm.play("audit Mira")["roles"] == {"3": "harm", "4": "harm"}  # in which she failed a roll
     told = gm.prose("audit Mira")
-    assert "Mira had been bleeding since entry 3." in told and "without entry 3, or without entry 4." in told
+    assert (
+        "It goes back to entry 3: Mira is bleeding because of" in told
+        and "without entry 3, or without entry 4." in told
+    )
 
 
 def test_armour_taken_off_long_ago_is_decisive(gm, short_pages, monkeypatch):

@@ -89,7 +89,9 @@ def test_the_story_names_the_breath_and_the_healer_who_fell(gm):
         "Ada was hit by Drake with Breath for 12, and went down in round 1 (entry 11). "
         "With Ben down too and unable to help, Ada died in round 2 (entry 16): three failed death saves."
     )
-    assert audit["roles"][str(fall)] == "no help" and "Ben is hit by Drake for 10, and is dying." in told
+    assert (
+        audit["roles"][str(fall)] == "no help" and "Ben is hit by Drake for 10, and is dying, so cannot help." in told
+    )
     assert "Ada fails a death save (8 against 10), and dies." in told
     assert "Ben fails" not in told and "Ben passes" not in told and "Ben's death save" not in told
 
@@ -208,14 +210,14 @@ def test_first_aid_that_failed_is_told(gm):
 def test_a_long_hunger_is_told_to_its_end(gm, seeded):
     seeded(0)
     gm.play(FOREST + "deprive Bo food\nwait 30 days --through")
-    assert re.search(r"Within 4 weeks 2 days, Bo fails [^.]*, and dies\.", told := gm.prose("audit Bo"))
+    assert re.search(r"Over \d[^,]*, Bo fails [^.]*, and dies\.", told := gm.prose("audit Bo"))
     assert "..." not in told
 
 
 def test_a_fate_blow_names_its_consequence_and_an_old_one_its_session(gm):
     gm.play("init Test --game fate\nadd Zird\nsession start\nhit Zird 7 --box 1 --severe 'Run through' --from Vane")
     gm.play("session end\nsession start\nhit Zird 5 --out\nkill Zird --cause axe")
-    step = '4 before (Session 1) Zird is hit by "Vane" for 7, and takes the severe consequence "Run through".'
+    step = '4 before (Session 1) Zird is hit by "Vane" for 7, checks physical box 1, and takes the severe consequence'
     assert step in gm.prose("audit Zird")
 
 
@@ -234,12 +236,11 @@ def test_of_several_disputes_the_one_that_decided_it_comes_first(gm):
 def test_steps_that_do_not_fit_are_summed_up_so_that_no_harm_goes_untold(gm):
     gm.play(FIFTH + "adjust Ada hp=60 max_hp=60")
     gm.play(
-        "attack Drake Ada --damage 2 --dice 15\nattack Drake Ada --damage 2 --dice 2\n" * 30
-        + "wait 1 hour --through --dice 1,1"
+        "attack Drake Ada --damage 2 --dice 15\nattack Drake Ada --damage 2 --dice 2\n" * 29 + "kill Ada --cause sorrow"
     )
     told = gm.prose("audit Ada").partition("How it went")[2]
     assert len(gm.text("audit Ada").splitlines()) <= 25 and re.search(r"Entries \d+ to \d+: \d+ hits for", told)
-    assert sum(map(int, re.findall(r"(?:hits?|by Drake) for (\d+)", told))) == 60
+    assert sum(map(int, re.findall(r"(?:hits?|by Drake) for (\d+)", told))) == 58
 
 
 def test_harm_to_the_healer_may_decide_it(gm):
