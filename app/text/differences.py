@@ -143,9 +143,6 @@ def _clauses(old: Character, new: Character, before: State, after: State) -> Ite
     yield from _gear(old, new)
     yield from _effects(old, new)
     was, now, text = _facts(old, before), _facts(new, after), text_of(new)
-    for thing in was["counts"] | now["counts"]:
-        if (had := was["counts"].get(thing, 0)) != (has := now["counts"].get(thing, 0)):
-            yield Clause("has", f"{has:,} {thing}").instead_of(f"{had:,}")
     yield from _recoveries(was["consequences"], now["consequences"])
     gauges = {gauge.label.lower(): f"has {gauge.label} {{}}" for gauge in new.gauges(after.rules)}
     terms = gauges | {f"max_{key}": term.replace("has ", "has maximum ", 1) for key, term in gauges.items()}
@@ -159,6 +156,10 @@ def _clauses(old: Character, new: Character, before: State, after: State) -> Ite
         is_full = all(f"max_{key}" in facts and facts.get(key) == facts[f"max_{key}"] for facts in (was, now))
         if key not in left_out and not is_full:  # then the maximum says it all
             yield from _changed(key, was.get(key), now.get(key), terms)
+    for thing in was["counts"] | now["counts"]:
+        if (had := was["counts"].get(thing, 0)) != (has := now["counts"].get(thing, 0)):
+            term = text.terms.get(thing)
+            yield (_filled(term, has) if term else Clause("has", f"{has:,} {thing}")).instead_of(f"{had:,}")
 
 
 def _recoveries(was: list[dict[str, Any]], now: list[dict[str, Any]]) -> Iterator[Clause]:

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from wyrdlog.app.text.deeds import when
 from wyrdlog.app.text.entry_diffs import EntryDiff, targets
 from wyrdlog.app.text.titles import concerned
-from wyrdlog.ledger.duration import ROUND
+from wyrdlog.ledger.duration import HOUR, ROUND
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.corrections import SheetRestored
+from wyrdlog.ledger.events.core import Died, PeriodEnded
+from wyrdlog.ledger.events.corrections import Held, SheetRestored
 from wyrdlog.projections.character import DYING, Character
 from wyrdlog.projections.history import END, History, Place, just_after, page_of
 from wyrdlog.projections.holds import events_of
@@ -54,6 +55,8 @@ class Moment(NamedTuple):
     who: Character
     position: Position
     state: State
+    cause: str = ""
+    """What someone dies of, without the particulars that follow a comma."""
 
     @property
     def place(self) -> int:
@@ -128,6 +131,7 @@ class Fates:
         states: tuple[State, State] | None,
     ) -> None:
         (before, self.after), self.states = histories, states
+        self._correction = correction
         self.start = changes[0].now.opening if changes else State()
         old, new = _moments([one.was for one in changes if one.was]), _moments([one.now for one in changes])
         everyones = (one for moments in (*old.values(), *new.values()) for one in moments)
@@ -151,15 +155,27 @@ class Fates:
         alike: dict[str, list[str]] = {}
         for fate in self.changed:
             alike.setdefault(fate.words, []).append(fate.name)
-        for name, words in self._still_dying(changes):
+        for name, words in self._still_dying(changes, old):
             alike.setdefault(words, []).append(name)
         self.clauses = [
             Clause(agreeing(names, words), [fate for fate in self.changed if fate.words == words])
             for words, names in alike.items()
         ]
-        self.clauses += [
-            Clause(self._held_death(id, name, Deaths(held)), []) for id, name in self.kept.items() if id in self.settled
-        ]
+        self.clauses += [Clause(text, []) for text in self._held_deaths(Deaths(held))]
+
+    def moment_of(self, mark: Held) -> str:
+        """`session 4` or `entry 12`, for a hold that follows it."""
+        version = self.after.place(mark.place).versions[-1]
+        ends_a_session = any(type(one) is PeriodEnded and one.period == "session" for one in decode(version.events))
+        return f"session {self.after.state_at(version).session}" if ends_a_session else f"entry {mark.place}"
+
+    def is_one_scene(self, first: ReplayedEntry, position: Position, state: State) -> bool:
+        """Whether a moment follows an entry with no change of scene, and in the same fight or within the hour."""
+        if position < first.version.position:
+            return False
+        if self.after.store.with_verb(SCENE_VERBS, first.version.root, int(position[0]) - 1):
+            return False
+        return _is_one_fight(first.opening, state) or state.clock - first.closing.clock < HOUR
 
     def _death_at(self, id: str, place: int) -> list[Moment]:
         """A death that a hold speaks of, unless the character is not in play there."""
@@ -177,35 +193,51 @@ class Fates:
             death = self._death_at(id, place) if (id, place) in counted else []
             moments[id] = sorted([*others, *death], key=lambda moment: moment.position)
 
-    def _held_death(self, id: str, name: str, settled: Deaths) -> str:
-        """The death that the holds keep, or else the one that they reverse."""
-        place = min((not death, place) for (whose, place), death in settled.items() if whose == id)[1]
-        where = next(map(self._where, self._death_at(id, place)), f"in entry {place}")
-        if settled[id, place]:
-            return f"{name}'s death {where} still counts, as played"
-        return f"{name} would have died {where}, but that death does not count"
+    def _held_deaths(self, settled: Deaths) -> Iterator[str]:
+        """What would have become of those whose death the holds keep or reverse, and why it does not."""
+        alike: dict[tuple[str, str, bool], list[str]] = {}
+        for id, name in self.kept.items():
+            if deaths := {place: bool(death) for (whose, place), death in settled.items() if whose == id}:
+                holds = [hold for hold in self._correction.holds if hold.mark.who == id]
+                mark = next(hold.mark for hold in holds if Deaths.settled_by(hold.events))
+                since = f" from the end of {self.moment_of(mark)}" if mark.when == "after" else ""
+                alike.setdefault((self._but_for(mark, deaths), since, any(deaths.values())), []).append(name)
+        for (words, since, stands), names in alike.items():
+            if len(names) == 1:
+                verdict = "the death stands" if stands else "that death does not count"
+            else:
+                verdict = "the deaths stand" if stands else "those deaths do not count"
+            yield f"{listed(names, most=NAMES_SHOWN)} would {words}, but the story stays as played{since}, so {verdict}"
+
+    def _but_for(self, mark: Held, deaths: dict[int, bool]) -> str:
+        """How someone would fare without a hold. `deaths` says, by place, whether it keeps a death or reverses it."""
+        if reversed_at := [place for place, is_kept in deaths.items() if not is_kept]:
+            if any(deaths.values()):
+                return "have died at another time"
+            place = min(reversed_at)
+            return f"have died {next(map(self._where, self._death_at(mark.who, place)), f'in entry {place}')}"
+        [replayed] = PageReader(self.after).places(self.after.place(mark.place).versions[-1:])
+        unheld = (replayed.own_steps[-1].after if replayed.own_steps else replayed.opening).characters.get(mark.who)
+        return f"still have been {DYING}" if unheld and unheld.status == DYING else "have lived"
 
     def _next_death(self, id: str, first: Position) -> Moment | None:
         replayed = next_death(self.after, id, first) if self.states else None  # nothing is known past an owed die
         return next((one for one in _moments([replayed] if replayed else []).get(id, []) if one.kind in DEATHS), None)
 
-    def _still_dying(self, changes: Sequence[EntryDiff]) -> Iterator[tuple[str, str]]:
-        """Those whom an edited entry is about, and who die in the same fight or scene all the same."""
+    def _still_dying(self, changes: Sequence[EntryDiff], old: dict[str, list[Moment]]) -> Iterator[tuple[str, str]]:
+        """Those whom an edited entry is about, and who die all the same: in that scene, or of another cause."""
         told = {fate.id for fate in self.changed if fate.kind in (*DEATHS, "joins")} | self.settled
         for edit in (change for change in changes if change.is_edited):
             ids = [*targets(edit.was), *targets(edit.now)] or concerned(decode(edit.now.version.events))
             for id in dict.fromkeys(ids):
-                death = None if id in told else self._next_death(id, edit.now.version.position)
-                if death and self._is_one_scene(edit.now, death):
+                if id in told or not (death := self._next_death(id, edit.now.version.position)):
+                    continue
+                causes = {one.cause for one in old.get(id, []) if one.place == death.place and one.cause}
+                is_new = any(not (was.startswith(death.cause) or death.cause.startswith(was)) for was in causes)
+                how = ", but of another cause" * is_new
+                if how or self.is_one_scene(edit.now, death.position, death.state):
                     told.add(id)
-                    yield death.who.name, f"still dies {when(death.state)}".strip()
-
-    def _is_one_scene(self, first: ReplayedEntry, moment: Moment) -> bool:
-        if self.after.store.with_verb(SCENE_VERBS, first.version.root, int(moment.position[0]) - 1):
-            return False
-        if first.opening.fight:
-            return _is_one_fight(first.opening, moment.state)
-        return first.closing.clock == moment.state.clock
+                    yield death.who.name, f"still dies {self._when(death)}".strip() + how
 
     def _fate(self, old: list[Moment], new: list[Moment]) -> Fate | None:
         had, has = ({(one.kind, one.position) for one in moments} for moments in (old, new))
@@ -234,9 +266,11 @@ class Fates:
             where = self._where(later)
             return f"{spared}, but still dies {'later' if spared.endswith(where) else where}"
         was, now = (state.characters.get(gone[0].who.id) for state in self.states or (State(), State()))
-        if now and not now.dead and (not was or was.dead):
-            return f"no longer dies, but is still {DYING}" if now.status == DYING else "lives"
-        return "lives" if self.states and not now else spared
+        if not now or now.dead:
+            return "lives" if self.states and not now else spared
+        if was and not was.dead:
+            return spared if now.status == DYING else "lives, with no need to come back"
+        return f"no longer dies, but is still {DYING}" if now.status == DYING else "lives"
 
     def _words(self, kind: str, gone: list[Moment], come: list[Moment]) -> str:
         happens, does_not = WORDS[kind]
@@ -286,7 +320,8 @@ def _moments(entries: Sequence[ReplayedEntry]) -> dict[str, list[Moment]]:
                 theirs = found.setdefault(who.id, [])
                 if kind in DEATHS and theirs and theirs[-1].kind in FALLS and theirs[-1].place == replayed.number:
                     theirs.pop()  # it was only the way to the death
-                theirs.append(Moment(kind, who, replayed.version.position, step.before))
+                cause = step.event.cause.partition(",")[0] if type(step.event) is Died else ""
+                theirs.append(Moment(kind, who, replayed.version.position, step.before, cause))
     return found
 
 

@@ -10,7 +10,7 @@ from wyrdlog.app.text.fates import Clause, Fates
 from wyrdlog.app.text.line import Line, to_see_more
 from wyrdlog.app.text.shared_events import shortfall
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import FellShort, PeriodEnded
+from wyrdlog.ledger.events.core import FellShort
 from wyrdlog.projections.history import History
 from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.notes import Note, notes_after
@@ -106,14 +106,11 @@ class Outcome:
         names = {held[id]: None for id in sorted(held.keys() - self.fates.settled, key=place_of)}
         if not names:
             return ""
+        if self.fates.settled & self.fates.kept.keys():
+            return f"The story also stays as played for {listed(names, most=most)}."
         marks = [mark for mark, _ in self.correction.holds]
-        since = f" after {self._moment(marks[0].place)}" if all(mark.when == "after" for mark in marks) else ""
+        since = f" after {self.fates.moment_of(marks[0])}" if all(mark.when == "after" for mark in marks) else ""
         return f"For {listed(names, most=most)}, everything{since} stays as it was played."
-
-    def _moment(self, place: int) -> str:
-        version = self.after.place(place).versions[-1]
-        ends_a_session = any(type(one) is PeriodEnded and one.period == "session" for one in decode(version.events))
-        return f"session {self.after.state_at(version).session}" if ends_a_session else f"entry {place}"
 
     def _payments(self) -> Iterator[Line]:
         for replayed in PageReader(self.after).places(short(self.correction)):

@@ -11,6 +11,7 @@ from wyrdlog.app.text.titles import known_title
 from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.core import Attempted, ConditionGained, ConsequenceTaken
 from wyrdlog.ledger.events.effects import EffectActed, EffectEnded
+from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
 from wyrdlog.wording import condition_name, is_an_adjective, source_in_words
 
@@ -24,12 +25,14 @@ def retold(change: EntryDiff) -> str:
     if not (clauses := [*rolls, *_new_rolls(change), *_failed_runs(change), *_harm(change), *marks(change)]):
         return ""
     called = known_title(change.now.version, change.name_of)
-    heading = " ".join(filter(None, [called * (not clauses[0].startswith(called)), when(change.now.closing)]))
+    if clauses[0].startswith(called) or change.now.version.verb == "next":  # which may pass several people's turns
+        called = ""
+    heading = " ".join(filter(None, [called, when(change.now.closing)]))
     *first, last = clauses if len(clauses) <= CLAUSES_SHOWN else [*clauses[:CLAUSES_SHOWN], "more"]
     told = ", ".join([*first, f"and {last}"]) if first else last
     if called.startswith(A_WAIT):
         return f"During {heading}, {told}."
-    return capitalised(f"{heading}: {told}." if heading else f"{told}.")
+    return capitalised(f"{heading}{':' if called else ','} {told}." if heading else f"{told}.")
 
 
 def result(roll: Tested | Attempted) -> str:
@@ -101,6 +104,7 @@ def marks(change: EntryDiff, with_fates: bool = True) -> Iterator[str]:
         {(step.event.who, words): None for step in _own(one) if (words := _mark(step))}
         for one in (change.was, change.now)
     )
+    left = _left_down(change, [id for id, words in old if words == WORDS["dies"] and (id, words) not in new])
     for ours, others, which in ((old, new, 1), (new, old, 0)):
         fated = {id for id, words in ours if words in WORDS.values()}
         dead = {id for id, words in (*ours, *new) if words == WORDS["dies"]}
@@ -108,8 +112,20 @@ def marks(change: EntryDiff, with_fates: bool = True) -> Iterator[str]:
             if words in WORDS.values() and not with_fates:
                 continue
             goes_without_saying = id in dead if words == WORDS["falls"] else id in fated and words not in WORDS.values()
+            goes_without_saying |= with_fates and id in left and words[0] in (left[id], WORDS["falls"][0])
             if (id, words) not in others and id not in change.held and words[which] and not goes_without_saying:
-                yield agreeing([change.name_of(id)], words[which])
+                but = f", but {left[id]}" if id in left and words == WORDS["dies"] else ""
+                yield agreeing([change.name_of(id)], words[which] + but)
+
+
+def _left_down(change: EntryDiff, spared: list[str]) -> dict[str, str]:
+    """`is left dying`, by id, for each of the spared whom the entry leaves neither dead nor well."""
+    survivors = (who for step in _own(change.now)[-1:] for who in step.after.characters.among(spared))
+    return {who.id: _is_left(who) for who in survivors if not who.dead and who.status != "alive"}
+
+
+def _is_left(who: Character) -> str:
+    return f"is left {status_in_words(who)}"
 
 
 def _mark(step: FoldStep) -> tuple[str, str] | None:
@@ -126,7 +142,9 @@ def _mark(step: FoldStep) -> tuple[str, str] | None:
         return gains, f"no longer {gains}"
     was, now = (state.characters.get(event.who) for state in (step.before, step.after))
     if was and now and was.status != now.status and "alive" not in (was.status, now.status):
-        return f"is left {status_in_words(now)}", ""
+        return _is_left(now), ""
+    if was and now and was.status != now.status and was.has("unconscious") and not now.has("unconscious"):
+        return "wakes", ""
     if type(event) is EffectEnded and event.why == "source":
         return f"loses {event.title}", ""
     return None

@@ -41,7 +41,7 @@ BY_VERB = {
     "fatigue": "{}'s Fatigue",
     "drain": "{}'s exhaustion",
     "deprive": "{}'s deprivation",
-    "provide": "providing for {}",
+    "provide": "the provision for {}",
     "adjust": "the change to {}'s sheet",
     "invoke": "{}'s invoke",
     "compel": "the compel on {}",

@@ -8,21 +8,25 @@ from collections.abc import Sequence
 
 from wyrdlog.app.text.deeds import capitalised
 from wyrdlog.app.text.entry_diffs import EntryDiff, targets
-from wyrdlog.app.text.fates import Fates
+from wyrdlog.app.text.fates import Fates, agreeing
 from wyrdlog.app.text.retelling import damage, marks, result
+from wyrdlog.app.text.titles import concerned
+from wyrdlog.ledger.entry import verb_of
+from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import Joined
-from wyrdlog.ledger.events.effects import EffectGained
+from wyrdlog.ledger.events.core import ConditionEnded, HealingGiven, Joined
+from wyrdlog.ledger.events.effects import EffectEnded, EffectGained
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.wording import counted, listed
+from wyrdlog.wording import condition_name, counted, is_an_adjective, listed
 
 EDITS_NAMED = 2
 NAMES_SHOWN = 3
+DEEDS = {"heal": "is now healed", "provide": "is now provided for", "temp": "is now granted temporary hit points"}
 
 
 def what_changes(changes: Sequence[EntryDiff], correction: Correction, fates: Fates, is_a_merge: bool) -> str:
     edits = [change for change in changes if change.is_edited]
-    turn = _turned_roll([change for change in changes if not change.is_edited], fates)
+    turn = _turned_roll([change for change in changes if not change.is_edited], edits, fates)
     count = max(len(edits), len(correction.edited))
     if is_a_merge:
         brought = f"The other copy brings {counted(count, 'entry', 'entries') if count else 'no new entry'}."
@@ -39,9 +43,31 @@ def what_changes(changes: Sequence[EntryDiff], correction: Correction, fates: Fa
     if all(edit.now.version.is_out for edit in edits):
         return f"Without {what}, {turn}." if turn else capitalised(f"{what} {are} taken back.")
     if all(edit.is_new for edit in edits):
+        if is_one and not turn and (deed := _deed(edits[0])):
+            return f"{deed}."
         added = f"count{'s' * is_one} again" if edits[0].was else f"{are} added to the story"
         return f"With {what}, {turn}." if turn else capitalised(f"{what} {added}.")
     return _with(_amendment(edits[0]) if is_one else f"{what} are corrected", turn)
+
+
+def _deed(edit: EntryDiff) -> str:
+    """A plain clause for a new entry whose title would be a clumsy subject, such as `Bo now heals Ada`."""
+    events, verb = [step.event for step in edit.now.own_steps], verb_of(edit.now.version.verb)
+    names = [edit.name_of(id) for id in dict.fromkeys(concerned(events))]
+    cures = [(edit.name_of(one.who), ill) for one in events if verb in ("cure", "effect") and (ill := _cured(one))]
+    if len(ills := {ill for _, ill in cures}) == 1:
+        return agreeing(list(dict(cures)), f"is now cured of {ills.pop()}", NAMES_SHOWN)
+    if healed := [one for one in events if type(one) is HealingGiven and one.by not in ("", one.who)]:
+        whom = listed((edit.name_of(one.who) for one in healed), most=NAMES_SHOWN)
+        return f"{edit.name_of(healed[0].by)} now heals {whom}" if verb == "heal" and len(healed) == len(names) else ""
+    return agreeing(names, DEEDS[verb], NAMES_SHOWN) if names and verb in DEEDS else ""
+
+
+def _cured(event: Event) -> str:
+    """`Venom` or `being poisoned`, for an event that ends an effect or a condition outright."""
+    if type(event) is ConditionEnded:
+        return f"being {event.condition}" if is_an_adjective(event.condition) else condition_name(event.condition)
+    return event.title if type(event) is EffectEnded and event.why == "cured" else ""
 
 
 def _borne_by(edit: EntryDiff) -> str:
@@ -55,9 +81,18 @@ def _with(cause: str, turn: str) -> str:
     return capitalised(f"{cause}, and as a result {turn}." if turn else f"{cause}.")
 
 
-def _turned_roll(changes: Sequence[EntryDiff], fates: Fates) -> str:
-    """The first roll that comes out the other way. One by or at someone whose fate changes is preferred."""
+def _turned_roll(changes: Sequence[EntryDiff], edits: Sequence[EntryDiff], fates: Fates) -> str:
+    """The first roll that comes out the other way. One by or at someone whose fate changes is preferred.
+
+    When a fate is the news, a roll beyond the scene of an edit would only distract from it.
+    """
     turned = [(roll, one) for one in changes if not one.held for roll in one.turned_rolls()]
+    if edits and (fates.changed or fates.kept):
+        turned = [
+            (roll, one)
+            for roll, one in turned
+            if any(fates.is_one_scene(edit.now, one.now.version.position, one.now.opening) for edit in edits)
+        ]
     names = {fate.name for fate in fates.changed}
     turned.sort(key=lambda pair: names.isdisjoint([pair[0].against, pair[1].name_of(pair[0].who)]))
     return next((f"{change.roll_title(roll)} {result(roll)}" for roll, change in turned), "")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import events
+from wyrdlog.games.fifth.casting import SLOTS
 from wyrdlog.games.fifth.d20 import GIVEN
 from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.regeneration import halting_types
@@ -397,6 +398,7 @@ TEXT = kit.Text(
         "resistances": "is resistant to {}",
         "immunities": "is immune to {}",
         "vulnerabilities": "is vulnerable to {}",
+        **{slot: f"has {{}} level-{level} spell slots" for slot, level in SLOTS.items()},
         **{ability: f"has {name} {{}}" for ability, name in ABILITY_NAMES.items()},
     },
 )

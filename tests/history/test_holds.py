@@ -213,9 +213,10 @@ class TestWhatPassesThrough:
         assert "corrected again since, by entry 9" in gm.refused("undo 8")
 
     def test_a_report_gives_no_verdict_on_a_death_that_another_hold_settles(self, gm):
-        assert "Bo would have died in entry 6, but that death does not count." in gm.prose(
-            "amend 6 'kill Bo --cause cold' --until 7"
-        )
+        assert (
+            "Bo would have died in entry 6, but the story stays as played from the end of entry 7, "
+            "so that death does not count."
+        ) in gm.prose("amend 6 'kill Bo --cause cold' --until 7")
         for line in ("amend 6 'hit Bo 1' --until 7", "undo"):
             assert not any(word in gm.play(line)["story"] for word in ("dies", "death", "lives"))
 

@@ -52,7 +52,11 @@ def test_a_bare_undo_and_redo_tell_the_story_backwards_and_again(gm):
 @pytest.mark.parametrize(
     ("scope", "ending"),
     [
-        ("--until 11", "Captain Varrek would have died in round 2, but that death does not count."),
+        (
+            "--until 11",
+            "Captain Varrek would have died in round 2, but the story stays as played from the end of entry 11, "
+            "so that death does not count.",
+        ),
         ("--only Korga", "For Captain Varrek, everything stays as it was played."),
     ],
 )

@@ -65,14 +65,14 @@ def test_facts_that_a_game_gives_no_words_for_are_told(gm, monkeypatch):
     monkeypatch.setattr(Sheet, "facts", with_more)
     gm.play(f"{PURSE}\nhit Bram 3")
     assert gm.prose("undo").endswith(
-        'Bram now has 10 arrows instead of 7 and hp 10 instead of 7. Bram has the feat "Tough", and is no longer prone.'
+        'Bram now has hp 10 instead of 7 and 10 arrows instead of 7. Bram has the feat "Tough", and is no longer prone.'
     )
 
 
 def test_a_return_from_a_death_that_is_undone_goes_without_saying(gm):
     gm.play(f"{MIRA}give Mira lantern\nhit Mira 28 --dice 13\nrecurse Mira --now --dice 15")
     assert (
-        "Mira no longer dies in entry 4. "
+        "Mira lives, with no need to come back. "
         "Mira now has Doom 6 instead of 5, Vitality 0 instead of 1 and Echoes 0 instead of 1. Mira has the lantern. 4"
     ) in gm.prose("amend 4 --bonus 1")
 
