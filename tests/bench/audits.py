@@ -8,9 +8,10 @@ from statistics import median
 from time import perf_counter, process_time
 from unittest.mock import patch
 
+from tests.bench.interfaces import WYRDLOG
 from tests.bench.timing import Times, by_size, figure, ms, process
 from tests.deadly_fights import FIGHTS, fight_to_a_death
-from tests.gm import GM, WYRDLOG, screen
+from tests.gm import GM, screen
 from wyrdlog.projections.queries import statistics
 
 DEATHS_IN_FIGHTS = 40
