@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from wyrdlog.app.text import deeds, entries
-from wyrdlog.app.text.happenings import happenings
+from wyrdlog.app.text.happenings import Happening, happenings
 from wyrdlog.app.text.narration import Statement, holds_beside, statements
 from wyrdlog.ledger.duration import HOUR, spoken
 from wyrdlog.ledger.events import Harmed
@@ -26,9 +26,10 @@ def summary_of(view: HistoryView, replayed: ReplayedEntry, victim: str, is_light
     The sentences come in the order of their weight, so that the last can be left off.
     """
     theirs, moves = _told_of(victim, replayed), _gauge_moves(replayed, victim)
-    if own := _what_befell(victim, replayed, is_light):
+    found = happenings(victim, replayed, is_light)
+    if own := _what_befell(victim, replayed, found):
         tallies = [line.sentences[-1] for line in theirs if _gives_figures(line)]  # such as of death saves
-        kinds = {one.kind for one in happenings(victim, replayed)}
+        kinds = {one.kind for one in found}
         is_tallied = is_down(replayed.before, victim) and ("status" not in kinds or deeds.blows_on(victim, replayed))
         return (own, *(moves or (tallies[-1:] if is_tallied else [])))
     cause = _what_befell_another(victim, replayed) or _action_used(replayed)
@@ -57,9 +58,8 @@ def _told_of(id: str, replayed: ReplayedEntry) -> list[Statement]:
     return statements([s for s in replayed.steps if s.event.who == id and type(s.event) not in UNTOLD])
 
 
-def _what_befell(id: str, replayed: ReplayedEntry, is_light: bool = False) -> str:
+def _what_befell(id: str, replayed: ReplayedEntry, found: list[Happening]) -> str:
     """One sentence, or nothing where the log's own words will do: for a change of status that has no cause in play."""
-    found = happenings(id, replayed, is_light)
     if all(one.kind == "status" for one in found):
         return ""
     who = replayed.after.characters.get(id) or replayed.before.characters[id]
@@ -81,7 +81,7 @@ def _what_befell_another(victim: str, replayed: ReplayedEntry) -> str:
     harmed = [event.who for event in replayed.events if isinstance(event, Harmed) and event.who != victim]
     fallen = [id for id in harmed if is_down(replayed.after, id) and not is_down(replayed.before, id)]
     rollers = [] if _turns(replayed) or passes_time(replayed) else [roll.who for roll in deeds.rolls_in(replayed)]
-    return next((_what_befell(id, replayed) for id in (*fallen, *harmed, *rollers)), "")
+    return next((_what_befell(id, replayed, happenings(id, replayed)) for id in (*fallen, *harmed, *rollers)), "")
 
 
 def _action_used(replayed: ReplayedEntry) -> str:

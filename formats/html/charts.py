@@ -7,11 +7,11 @@ from math import ceil
 from typing import Literal, NamedTuple
 
 from wyrdlog.app.text import traces
-from wyrdlog.ledger.events.core import Died, TimePassed
+from wyrdlog.ledger.events.core import TimePassed
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import START
-from wyrdlog.projections.queries.deaths import held_deaths
+from wyrdlog.projections.queries.deaths import dies_in, held_deaths
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry, about
 from wyrdlog.projections.queries.trace import Trace
@@ -127,6 +127,6 @@ def _is_charted(replayed: ReplayedEntry, id: str) -> bool:
 def _deaths(view: HistoryView, id: str, first: Position) -> set[int]:
     """The places of someone's deaths as they were played. A hold may settle one from beyond the end of the chart."""
     theirs = view.forwards(page_index.death_of(id), about(id), first)
-    told = {one.number for one in theirs if any(type(event) is Died and event.who == id for event in one.events)}
+    told = {one.number for one in theirs if dies_in(one.events, id)}
     held = {place: death for (who, place), death in held_deaths(view.history).items() if who == id}
     return {place for place in (*told, *held) if held.get(place, True)}

@@ -21,7 +21,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import END, START, History, Place, just_after, page_of
 from wyrdlog.projections.holds import Layout
 from wyrdlog.projections.parts import BODY
-from wyrdlog.projections.queries.deaths import held_deaths
+from wyrdlog.projections.queries.deaths import dies_in, held_deaths
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry, about
 from wyrdlog.projections.queries.secrecy import is_secret
@@ -90,7 +90,7 @@ def _deaths(history: History, id: str, fatal: int | None, last: Position = END) 
     }
 
     def is_wanted(place: Place, events: list[Event]) -> bool:
-        return place.number not in held and any(type(event) is Died and event.who == id for event in events)
+        return place.number not in held and dies_in(events, id)
 
     def deaths_in(replayed: ReplayedEntry) -> Iterator[Death]:
         if kept := held.get(replayed.number):

@@ -48,12 +48,15 @@ class Deaths(dict[DeathKey, PlayedDeath | None]):
         return (self.keys() ^ other.keys()) | {whose for whose in both if bool(self[whose]) != bool(other[whose])}
 
 
+def dies_in(events: Iterable[Event], id: str) -> bool:
+    return any(type(event) is Died and event.who == id for event in events)
+
+
 def next_death(history: History, id: str, first: Position) -> ReplayedEntry | None:
     """The first entry, from a position on, in which a character dies a death that no hold reverses."""
 
     def wanted(place: Place, events: list[Event]) -> bool:
-        is_theirs = any(type(event) is Died and event.who == id for event in events)
-        return is_theirs and (id, place.number) not in held_deaths(history)
+        return dies_in(events, id) and (id, place.number) not in held_deaths(history)
 
     return next(PageReader(history).forwards(page_index.death_of(id), wanted, first), None)
 
@@ -72,4 +75,4 @@ def counting(history: History, deaths: Collection[DeathKey]) -> set[DeathKey]:
 
 
 def _is_in(history: History, id: str, place: int) -> bool:
-    return any(type(event) is Died and event.who == id for event in decode(history.place(place).played))
+    return dies_in(decode(history.place(place).played), id)
