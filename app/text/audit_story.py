@@ -12,7 +12,16 @@ from wyrdlog.projections.character import DYING, Character
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.acting import unable_to_tend
-from wyrdlog.wording import A_HIT, cause_in_words, entries_listed, listed, sentence, source_in_words
+from wyrdlog.wording import (
+    A_HIT,
+    cause_in_words,
+    condition_name,
+    entries_listed,
+    is_an_adjective,
+    listed,
+    sentence,
+    source_in_words,
+)
 
 MOST_NAMED = 4
 
@@ -172,7 +181,11 @@ def _ill(id: str, replayed: ReplayedEntry) -> str:
     was, now = replayed.before.characters.get(id), replayed.after.characters.get(id)
     if not (was and now):
         return ""
-    if began := [name for name in now.conditions if name not in was.conditions]:
+    if began := [
+        name if is_an_adjective(name) else f"under {condition_name(name)}"
+        for name in now.conditions
+        if name not in was.conditions
+    ]:
         return f"{now.name} had been {listed(began)} since entry {replayed.number}"
     had, has = ({effect.title: None for effect in who.effects_in_force()} for who in (was, now))
     if gained := [title for title in has if title not in had]:

@@ -261,3 +261,9 @@ def test_a_concession_is_a_step_and_fixed_harm_has_no_odds(gm):
 def test_a_held_death_says_that_it_is_told_as_played(gm):
     gm.play(FIFTH + "hit Ada 20\nnote after\nundo 5 --until 6")
     assert "the death was kept" in gm.prose("audit Ada")
+
+
+def test_a_condition_that_is_a_noun_is_not_told_as_an_adjective(gm):
+    gm.play(FIFTH + "learn Drake Web 'afflict restrained' 'afflict web'\nuse Drake Web Ada")
+    gm.play("attack Drake Ada --damage 30 --dice 2,15")
+    assert gm.play("audit Ada")["story"].endswith("Ada had been restrained and under Web since entry 6.")
