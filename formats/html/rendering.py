@@ -33,6 +33,6 @@ def environment(*folders: Path) -> Environment:
         notation=notation,
     )
     templates.globals.update(paragraphs=paragraphs, fights=fights, traces=traces, effects=effects)
-    templates.globals.update(link=None, is_gm=False)  # the chronicle has no links or buttons
+    templates.globals.update(link=None, is_gm=False, is_seated=False)  # the chronicle has no links or buttons
     templates.filters["arrows"] = lambda text: text.replace(" -> ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
     return templates

@@ -6,13 +6,13 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from wyrdlog.app import offers
 from wyrdlog.app.parsing import things, values
 from wyrdlog.app.parsing.last import entry_in, is_last
 from wyrdlog.app.text import traces
 from wyrdlog.app.text.audit_view import AuditView, not_a_death
 from wyrdlog.app.text.search import Search
 from wyrdlog.formats.html import charts
+from wyrdlog.interfaces.web import desk_page
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
 from wyrdlog.projections.character import is_player_character
@@ -86,17 +86,7 @@ def party(view: HistoryView, query: Query) -> Context:
         "state": view.state(moment.position),
         "latest": latest,
         "newest": newest.number,
-        "unseen": [] if view.for_players else _unseen_foes(view),
-        "attacks": offers.attacks(actor) if (actor := view.state().acting) else [],
-        "actions": offers.actions(actor) if actor else {},
-    }
-
-
-def _unseen_foes(view: HistoryView) -> list[str]:
-    """The names of the living NPCs in the fight whom the players have not seen."""
-    state, seen = view.state(), {who.id for who in view.foes_in_sight()}
-    fighters = state.characters.among(state.fight.order if state.fight else ())
-    return [who.name for who in fighters if who.npc and who.id not in seen and not who.dead]
+    } | desk_page.context(view)
 
 
 def story(view: HistoryView, query: Query) -> Context:

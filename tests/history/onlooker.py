@@ -20,7 +20,8 @@ from wyrdlog.app.parsing import completion, grammar, lines, values
 from wyrdlog.app.parsing.forms import request_type
 from wyrdlog.app.verbs import export
 from wyrdlog.interfaces.web.access import Access
-from wyrdlog.interfaces.web.app import Site
+from wyrdlog.interfaces.web.app import application
+from wyrdlog.interfaces.web.site import Site
 from wyrdlog.interfaces.web.workers import ClientSettings
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import Kind, fields_of
@@ -52,7 +53,7 @@ class Onlooker:
     def __init__(self, gm, players):
         self.gm, self.loop, self.links = gm, asyncio.new_event_loop(), set()
         access = Access(Keyring(gm.client.campaign.store.uid), is_shared=True)
-        self.application = Site(ClientSettings(gm.address, None, "GM"), access, f"http://{HOST}/").application()
+        self.application = application(Site(ClientSettings(gm.address, None, "GM"), access, f"http://{HOST}/"))
         given = gm.play("seats")
         links = {"projector": given["players"], **{name: given["seats"][name] for name in players}}
         self.keys = {name: parse_qs(urlsplit(link).query)["key"][0] for name, link in links.items()}

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.history import twins
-from wyrdlog.interfaces.web import access, app, workers
+from wyrdlog.interfaces.web import access, site, workers
 from wyrdlog.projections import history
 from wyrdlog.rules import campaign, live_dice
 
@@ -355,7 +355,7 @@ def shared_dice(monkeypatch, tmp_path):
         campaign, "datetime", SimpleNamespace(now=lambda zone: start + timedelta(seconds=shared.second))
     )
     monkeypatch.setattr(history, "PAGE", 16)
-    monkeypatch.setattr(app, "Processes", workers.Threads)
+    monkeypatch.setattr(site, "Processes", workers.Threads)
     monkeypatch.setattr(access, "REQUESTS_A_MINUTE", 10**6)
     for name in ("XDG_CONFIG_HOME", "APPDATA", "HOME"):
         monkeypatch.setenv(name, str(tmp_path / "configuration"))

@@ -1,0 +1,55 @@
+"""The routes by which a line is sent, by the GM or from a seat."""
+
+from functools import partial
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from wyrdlog.app import as_gm
+from wyrdlog.app.access.keys import GM
+from wyrdlog.app.catalogue import only_reads
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import flags, lines
+from wyrdlog.app.reply import Data
+from wyrdlog.interfaces.web import commands, refusals
+from wyrdlog.interfaces.web.site import Site, body_of, json_response
+from wyrdlog.refusal import Refusal
+
+
+def routes(site: Site) -> list[Route]:
+    return [
+        Route("/api/command", partial(command, site), methods=["POST"]),
+        Route("/api/recorded", partial(recorded, site)),
+    ]
+
+
+async def command(site: Site, request: Request) -> Response:
+    if site.access.holder(request) != GM:
+        site.rate_limit.count(seat := site.seated(request))
+        sent = await body_of(request, commands.SentLine)
+        return json_response(await site.writer.run(partial(commands.obey_a_seat, seat=seat, sent=sent)))
+    sent = await body_of(request, commands.SentLine)
+    words = lines.split(sent.line)
+    where = (
+        site.history
+        if only_reads(flags.verb_and_rest(words)[0])
+        else site.present
+        if "--dry-run" in words
+        else site.writer
+    )
+    return json_response(*await where.run(partial(_for_the_gm, sent=sent)))
+
+
+async def recorded(site: Site, request: Request) -> Response:
+    request_key = request.query_params.get("request_key", "")
+    seat = None if site.access.holder(request) == GM else site.seated(request)
+    return json_response(await site.present.run(partial(commands.recorded, request_key=request_key, seat=seat)))
+
+
+def _for_the_gm(client: Client, sent: commands.SentLine) -> tuple[Data, int]:
+    """The reply or refusal, and its status. This may run in another process, and a refusal cannot cross from there."""
+    try:
+        return commands.obey(client, sent), 200
+    except Refusal as refusal:
+        return refusals.data_of(refusal, has_bar=True) | {"head": as_gm.head_of(client)}, refusals.status_of(refusal)
