@@ -229,4 +229,4 @@ class Disputes(ReadRequest):
         if not self.all:
             return Reply(data, lines)
         every = rulings.rulings_in(view)
-        return Reply(lambda: data() | {"rulings": rulings.data(every)}, lambda: rulings.lines(view, every))
+        return Reply(lambda: data() | {"rulings": rulings.data(view, every)}, lambda: rulings.lines(view, every))

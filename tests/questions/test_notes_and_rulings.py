@@ -94,13 +94,26 @@ def test_an_entry_of_several_lines_is_named_and_not_cut_short(gm):
 
 @pytest.mark.parametrize(("theirs", "verbs"), [("hit Ada 2", []), ("amend 4 'hit Ada 2'", ["amend"])])
 def test_a_merge_is_no_ruling_but_may_bring_one(gm, seat, tmp_path, theirs, verbs):
-    def listed():
-        return [one["verb"] for one in gm.play("disputes --all")["rulings"]]
+    def listed(reader=""):
+        return [one["verb"] for one in gm.play(f"disputes --all {reader}")["rulings"]]
 
     copy = (tmp_path / "laptop.wyrd").as_posix()
     gm.play(f"hit Ada 1\nbackup {copy}\nnote ours")
     seat(copy).play(theirs)
     gm.play(f"merge {copy}")
-    assert listed() == verbs
+    assert listed() == listed("--players") == verbs
     gm.play("undo")
     assert listed() == verbs + ["undo"] * len(verbs)
+
+
+@pytest.mark.parametrize("reader", ["", "--players"])
+def test_a_list_of_rulings_that_was_read_before_follows_later_ones(gm, reader):
+    gm.play("hit Ada 1\nhit Ada 2\ndispute 5 --why cover\n" + "note Dusk\n" * 8)
+    assert "It is still open. Entry 5 now: Ada is hit: 2. Hit points 8 -> 6." in gm.prose(f"disputes --all {reader}")
+    gm.play("uphold 5\n" + "note Dawn\n" * 8)
+    assert "It has been settled." in gm.prose(f"disputes --all {reader}")
+    gm.play("amend 4 'hit Ada 3'")
+    told = gm.prose(f"disputes --all {reader}")
+    assert "Entry 5 now: Ada is hit: 2. Hit points 6 -> 4." in told
+    gm.play("rebuild")
+    assert gm.prose(f"disputes --all {reader}") == told
