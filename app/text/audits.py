@@ -15,6 +15,10 @@ from wyrdlog.wording import entries_listed, listed
 
 MOST_ROWS, STORY_ROWS = 25, 7
 MOST_LISTED = 6
+OTHERS_AS_PLAYED = (
+    "There were too many outcomes to follow for everyone, so these odds take the others as they really fared: "
+    "a foe who lived to strike always does, though the blow may miss."
+)
 
 
 def what_decided_it(audit: AuditView) -> Iterator[Line]:
@@ -90,6 +94,8 @@ def weight(audit: AuditView, place: int) -> str:
 def lines(audit: AuditView, in_full: bool) -> Iterator[Line]:
     yield from summary(audit)
     if in_full:
+        if audit.is_whole_table is False:  # it is None for players
+            yield Line(OTHERS_AS_PLAYED, "faint")
         yield Line()
         for number, body in audit.steps.items():
             verdict = Line(weight(audit, number), "title" if number in audit.decisive else "")

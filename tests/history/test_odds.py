@@ -192,3 +192,13 @@ def test_exact_odds_are_those_of_playing_it_all_out(gm, seeded, monkeypatch, gam
     assert plain.agrees(
         without["death_chance"], [p for p in replayed_entries if p.number != int(place)], replayed_entries[0].before
     )
+
+
+@pytest.mark.parametrize("is_whole_table", [True, False])
+def test_a_full_audit_tells_the_gm_when_the_others_fare_as_they_did(gm, monkeypatch, is_whole_table):
+    monkeypatch.setattr(death_odds, "WORTH_TRYING", 10**100 * is_whole_table)
+    gm.play("init Test --game 5e\nadd Ada hp=6\nadd Orc hp=5 --npc\nhit Ada 1d4 --dice 1\nhit Orc 1d8 --dice 1")
+    gm.play("attack Orc Ada --damage 20 --dice 15")
+    assert gm.play("audit Ada")["whole_table"] == is_whole_table
+    assert ("as they really fared" in gm.prose("audit Ada --full")) != is_whole_table
+    assert "really fared" not in gm.prose("audit Ada --full --players")
