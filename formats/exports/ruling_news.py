@@ -6,12 +6,13 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from wyrdlog.app.text.deeds import capitalised, when
+from wyrdlog.app.text.deeds import capitalised, purpose_of, when
 from wyrdlog.app.text.entries import since_any_reaction
 from wyrdlog.app.text.retelling import result
 from wyrdlog.app.text.titles import NameOf, roll_title, title
 from wyrdlog.ledger.entry import REACT
 from wyrdlog.ledger.events import Harmed, Tested
+from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Attempted, Died, Glimpsed
 from wyrdlog.ledger.events.corrections import Held
@@ -193,5 +194,6 @@ def _result(version: Version) -> str:
         if isinstance(event, Glimpsed):
             return defeat_in(event) or ("misses" if event.what == "missed" else "hits")
         if isinstance(event, Tested | Attempted):
-            return result(event)
+            is_against_an_action = ActionUsed in map(type, events) and purpose_of(event) != "attack"
+            return "" if is_against_an_action else result(event)  # a spell does not fail when its target's save does
     return ""

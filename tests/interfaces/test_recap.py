@@ -331,3 +331,10 @@ def test_a_foe_who_concedes_unseen_stays_unseen(seat, tmp_path):
     gm = seat(tmp_path / "other.wyrd")
     gm.play("init Other --game fate\nadd Ann\nadd Lurker --npc\nfight start Ann,Lurker\nconcede Lurker")
     assert "Lurker" not in gm.prose("log --players")
+
+
+@pytest.mark.parametrize("options", ["", "--players"])
+def test_a_spell_is_not_said_to_fail_when_its_targets_save_does(gm, tmp_path, options):
+    gm.play("add Wren hp=10 level=5 spell_dc=15 --game 5e\nadd Bo hp=30 --game 5e")
+    gm.play(f"amend {gm.entry('cast Wren hold person Bo --free --dice 19')} --die 1=2\nexport recap.md {options}")
+    assert "- Wren's Hold Person is corrected.\n" in (tmp_path / "recap.md").read_text()
