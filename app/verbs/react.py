@@ -8,7 +8,7 @@ from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import values
 from wyrdlog.app.parsing.actions import using
 from wyrdlog.app.parsing.actions.names import Naming, action_called, named_in
-from wyrdlog.app.parsing.actions.reading import Reading
+from wyrdlog.app.parsing.actions.reading import ActionLine, Reading
 from wyrdlog.app.parsing.shorthand import Options, as_words
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line, advice
@@ -52,7 +52,7 @@ class React(Correcting):
         campaign = client.campaign
         state, (_, naming, options) = campaign.state, self.answering(campaign.history, campaign.state, [])
         who = state.characters[naming.who[0]]
-        if not _tried(naming, state).prepared.follows_the_blow:
+        if not _follows_the_blow(_tried(naming, state)):
             return self.but(who_rolls=WHO_ROLLS.under(state.rules)).correct(client, REACT, self.plan)
         if self.dry_run:
             raise Refusal(f"{naming.action} follows the blow, so it is ordinary play.", "Leave out --dry-run.")
@@ -117,6 +117,17 @@ class React(Correcting):
 def _tried(naming: Naming, state: State) -> Reading:
     who = state.characters[naming.who[0]]
     return Reading(action_called(naming.action, who), who, state, is_a_trial=True)
+
+
+def _follows_the_blow(reading: Reading) -> bool:
+    """Whether a reaction comes after what it answers: its game says so, or it only strikes back."""
+    leading = [line for line in reading.lines if not line.link]
+    return reading.prepared.follows_the_blow or (bool(leading) and all(map(_strikes, leading)))
+
+
+def _strikes(line: ActionLine) -> bool:
+    is_a_save_for_damage = line.verb == "save" and any(word.startswith("--damage") for word in line.words)
+    return not line.is_on_self and (line.verb in ("attack", "hit") or is_a_save_for_damage)
 
 
 def _doers(command: Command) -> set[str]:

@@ -187,3 +187,16 @@ def test_it_answers_a_blow_at_a_group_of_several_games(gm):
     gm.play("add Rat --game freeform hp=9\nhit Ada,Rat 6\nreact Ada uncanny")
     gm.play("learn Rat Brace 'self effect Braced hp+=2'\nreact Rat brace")
     gm.has("Rat", hp=5)
+
+
+@pytest.mark.parametrize("line", ["'hit 3'", "'save str --vs 30 --damage 3'", "'attack --bonus 30 --damage 3'"])
+def test_a_learned_riposte_that_kills_does_not_stop_the_blow(gm, blow, line):
+    gm.play(f"adjust Orc1 hp=1\nlearn Wren Riposte {line} 'then afflict prone'")
+    assert "Played again" not in gm.prose(f"react Wren riposte {'--dice 9' * ('hit' not in line)}")
+    gm.has("Orc1", hp=0)
+    gm.has("Wren", hp=24)
+
+
+def test_a_learned_one_that_also_guards_comes_first(gm, blow):
+    gm.play("learn Wren Spines 'self effect Spines ac+=9 --ends-before self' 'hit 3'\nreact Wren spines")
+    assert [gm.sheet(name)["hp"] for name in ("Wren", "Orc1")] == [30, 57]

@@ -47,7 +47,7 @@ class Source(NamedTuple):
         return formulas.worked_out(word, self.value_of)
 
 
-class Line(NamedTuple):
+class ActionLine(NamedTuple):
     """One line, with the words before its verb understood."""
 
     source: Source
@@ -106,14 +106,14 @@ class Reading:
             raise BadUsage("--level and --choose are for the spells of a game that has a book.", "Leave them out.")
         return Prepared(action)
 
-    def _lines_of(self, prepared: Prepared, casting: Casting, path: Words, is_free: bool = False) -> list[Line]:
-        action, lines = prepared.action, list[Line]()
+    def _lines_of(self, prepared: Prepared, casting: Casting, path: Words, is_free: bool = False) -> list[ActionLine]:
+        action, lines = prepared.action, list[ActionLine]()
         amount = casting.amount or int(self.is_a_trial)
         source = Source(action, self.who, {**prepared.values, **({"amount": amount} if amount else {})})
         self.has_a_spell |= prepared.is_a_spell
         self.costs += () if is_free else action.costs
         self.leaves |= dict.fromkeys(action.leaves.split("; "))
-        blocks: list[list[Line]] = []
+        blocks: list[list[ActionLine]] = []
         for words in action.lines:
             line = _line(words, source)._replace(switches=prepared.switches)
             if line.link and not blocks:
@@ -131,7 +131,7 @@ class Reading:
                     raise Refusal(f"{action.name} comes to more than {MOST_LINES} lines.", "Make it several actions.")
         return lines
 
-    def _in_place_of(self, line: Line, path: Words) -> list[Line]:
+    def _in_place_of(self, line: ActionLine, path: Words) -> list[ActionLine]:
         """A line itself or, if it is a `use`, the lines of that action."""
         if line.verb not in ("use", "cast"):
             is_for_others = not (line.is_on_self or line.is_standing)
@@ -157,8 +157,8 @@ class Reading:
         return [one._replace(is_on_self=one.is_on_self or line.is_on_self) for one in lines if not one.is_standing]
 
 
-def _line(words: Words, source: Source) -> Line:
-    line = Line(source, "", ())
+def _line(words: Words, source: Source) -> ActionLine:
+    line = ActionLine(source, "", ())
     for at, word in enumerate(map(str.lower, words)):
         if word in ("then", "else"):
             line = line._replace(link="then" if word == "then" else "else")

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wyrdlog.app.parsing import grammar, ordinary
-from wyrdlog.app.parsing.actions.reading import ALWAYS, Line, Reading
+from wyrdlog.app.parsing.actions.reading import ALWAYS, ActionLine, Reading
 from wyrdlog.app.parsing.forms import commands_for
 from wyrdlog.app.parsing.shorthand import AnyAttack, Options, as_words, rolls_to_attack
 from wyrdlog.ledger.events.actions import Action
@@ -35,7 +35,7 @@ NEVER_A_LINE = ("arm", "learn", "retire", "away", "back", "reveal", "rest")
 
 
 class _Sorted(NamedTuple):
-    line: Line
+    line: ActionLine
     positional: list[str]
     options: Options
     flags: Collection[str]
@@ -62,7 +62,7 @@ class StandIns:
         self.who, self.state, self.targets = who, replace(state, characters=roster, fight=None), [*sheets][1:]
         self.real_targets = targets
 
-    def steps(self, lines: Sequence[Line], typed: Options, first_only: bool = False) -> list[Step]:
+    def steps(self, lines: Sequence[ActionLine], typed: Options, first_only: bool = False) -> list[Step]:
         """The steps for some lines, with the options that were typed on `use`."""
         read = [self._sorted(line) for line in lines]
         for flag, texts in typed.items():
@@ -91,7 +91,7 @@ class StandIns:
                 cause = f"That damage is {listed(types)}, and {minded} counts differently for {target.name}."
                 raise BadUsage(cause, f"Give each part: --damage {'+'.join(f'N[{kind}]' for kind in types)}.")
 
-    def _sorted(self, line: Line) -> _Sorted:
+    def _sorted(self, line: ActionLine) -> _Sorted:
         is_rolled = line.verb == "attack" and rolls_to_attack(self.who, self.state)
         subjects = self.state.characters.among([SELF] if is_rolled or line.is_on_self else self.targets)
         verb = "hit" if line.verb == "attack" and not is_rolled else line.verb
@@ -132,7 +132,7 @@ class StandIns:
         return Mixed.of([_with_no_item_ids(part) for part in parts_of(command)])
 
 
-def _followed(line: Line, command: Command) -> Iterator[tuple[str, str]]:
+def _followed(line: ActionLine, command: Command) -> Iterator[tuple[str, str]]:
     """The line's target and bonus, where either is simply one of the user's numbers."""
     who = line.source.who
     for flag, word in pairwise(line.words):
@@ -142,7 +142,7 @@ def _followed(line: Line, command: Command) -> Iterator[tuple[str, str]]:
                 yield flag[2:], found[1]
 
 
-def _as_far_as_known(word: str, line: Line) -> str:
+def _as_far_as_known(word: str, line: ActionLine) -> str:
     """A word with its braces worked out, if they can be. If not, a typed option may yet take its place."""
     try:
         return line.source.worked_out(word)
@@ -165,7 +165,7 @@ def _takers(read: Sequence[_Sorted], flag: str) -> list[_Sorted]:
 
 
 @contextmanager
-def _naming(line: Line) -> Iterator[None]:
+def _naming(line: ActionLine) -> Iterator[None]:
     """Say which line a fault in the words is in."""
     try:
         yield
