@@ -19,6 +19,7 @@ class Verb(NamedTuple):
 
 GROUPS = {
     "Getting started": {
+        "open": Verb("Open your campaigns in the browser, and do everything there", "opening.Open", is_local=True),
         "demo": Verb("Watch a death, its audit, and the forgotten blessing that undoes it", "demo.Demo", is_local=True),
         "init": Verb("Begin a campaign", is_local=True),
         "rule": Verb("List the house rules, or change one"),

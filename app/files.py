@@ -82,7 +82,7 @@ def writing(path: Path, force: bool, ledger: Database) -> Iterator[Path]:
     """Yield a scratch file beside `path`, which takes its name only once it is whole and on the disk."""
     try:
         _refuse_to_overwrite(path, force, ledger)
-        with _scratch_folder(path.parent) as folder:
+        with scratch_folder(path.parent) as folder:
             scratch = Path(folder, path.name)
             try:
                 with receipts.awaiting():  # what is written to a scratch ledger has not landed
@@ -98,7 +98,7 @@ def writing(path: Path, force: bool, ledger: Database) -> Iterator[Path]:
 
 
 @contextmanager
-def _scratch_folder(parent: Path) -> Iterator[Path]:
+def scratch_folder(parent: Path) -> Iterator[Path]:
     """A folder for unfinished files. On Windows, a file moved out of a `TemporaryDirectory` would stay private."""
     folder = parent / f".wyrdlog-{os.urandom(4).hex()}"
     folder.mkdir()
@@ -106,6 +106,22 @@ def _scratch_folder(parent: Path) -> Iterator[Path]:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def unnamed(folder: Path) -> Iterator[None]:
+    """Keep a scratch folder out of any refusal, so that a file in it is called by its name alone."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.cause, refusal.advice, refusal.next = (
+            without(folder, text) for text in (refusal.cause, refusal.advice, refusal.next)
+        )
+        raise
+
+
+def without(folder: Path, text: str) -> str:
+    return text.replace(f"{folder}{os.sep}", "").replace(str(folder), "its folder")
 
 
 def _refuse_to_overwrite(path: Path, force: bool, ledger: Database) -> None:

@@ -29,9 +29,14 @@ def ledgers_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*.wyrd") if not path.name.startswith("._") and path.is_file())
 
 
+def nearby(folder: Path) -> list[Path]:
+    """The *.wyrd files in this folder, or in the nearest above it that has any."""
+    return next(filter(None, map(ledgers_in, (folder, *folder.parents))), [])
+
+
 def nearest(folder: Path) -> str | None:
     """The one *.wyrd file in this folder, or in the nearest above it that has any."""
-    found = next(filter(None, map(ledgers_in, (folder, *folder.parents))), [])
+    found = nearby(folder)
     if len(found) > 1:
         _refuse_conflicted_copies(found, folder)
         raise LedgerTrouble(
@@ -82,13 +87,17 @@ def diverged_copies(store: Store, head: int) -> list[Path]:
 def _latest_entry(path: Path, uid: str, last: int = 2**62) -> tuple[int, bytes, str, str] | None:
     """The number, hash, verb and command of a campaign's latest entry in a file, up to entry `last`.
 
-    The file is someone else's copy, so it is not locked, upgraded or written. Any trouble only means no entry.
+    The file is someone else's copy, so any trouble only means no entry.
     """
-    # `as_uri` would make a host of the server in \\server\share, and SQLite refuses any host.
-    uri = f"file:{quote(bytes(path.resolve()), safe='')}?immutable=1"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as file:
+    with suppress(sqlite3.Error), closing(peek(path)) as file:
         return next(iter(file.execute(_LATEST_ENTRY, {"uid": uid, "last": last})), None)
     return None
+
+
+def peek(path: Path) -> sqlite3.Connection:
+    """A connection that reads a file without locking, upgrading or writing it."""
+    # `as_uri` would make a host of the server in \\server\share, and SQLite refuses any host.
+    return sqlite3.connect(f"file:{quote(bytes(path.resolve()), safe='')}?immutable=1&mode=ro", uri=True)
 
 
 def open_database(address: str | None) -> Database:

@@ -6,15 +6,19 @@ and making one key can never put back another.
 
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from hmac import compare_digest
 from pathlib import Path
 from tempfile import mkstemp
+from typing import Self
+from urllib.parse import urlsplit
 
 import click
 from msgspec import DecodeError, json
 
+from wyrdlog.app.access.reach import FIRST_PORT
 from wyrdlog.app.access.seats import Seat
 from wyrdlog.app.files import put_in_place
 from wyrdlog.refusal import Refusal
@@ -27,9 +31,18 @@ PROJECTOR = Seat("players", "Players")
 
 
 class Keyring:
-    def __init__(self, campaign: str) -> None:
+    def __init__(self, campaign: str, takes_the_given_key: bool = True) -> None:
         self.folder = Path(click.get_app_dir("wyrdlog"), "keys", _file_name(campaign))
-        self.given_gm_key = _given_gm_key()
+        self.given_gm_key = _given_gm_key() if takes_the_given_key else ""
+
+    @classmethod
+    def of_a_listed(cls, campaign: str) -> Self:
+        """The keys of one campaign among several. There the key chooses the campaign, which WYRDLOG_GM_KEY cannot."""
+        return cls(campaign, takes_the_given_key=False)
+
+    @classmethod
+    def of_a_list(cls, folder: Path) -> Self:
+        return cls.of_a_listed(f"list {folder.resolve()}")
 
     def key(self, holder: Seat) -> str:
         """A holder's key, which is made when it is first asked for."""
@@ -59,6 +72,9 @@ class Keyring:
             return (self.folder / "home").read_text("utf-8")
         return ""
 
+    def port(self) -> int:
+        return urlsplit(self.home()).port or FIRST_PORT
+
     def keep_home(self, home: str) -> None:
         self._write(self.folder / "home", home.encode())
 
@@ -66,12 +82,18 @@ class Keyring:
         return self.folder / f"{_file_name(holder.id)}.key"
 
     def _write(self, path: Path, content: bytes) -> None:
-        try:
-            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        with self.writing():
             descriptor, scratch = mkstemp(dir=self.folder)  # which only its owner can read
             with os.fdopen(descriptor, "wb") as file:
                 file.write(content)
             put_in_place(Path(scratch), path)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A block that writes in the keys' folder."""
+        try:
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            yield
         except OSError as error:
             raise Refusal(
                 f"The keys cannot be kept in {self.folder}: {error.strerror}.", "Make that folder writable."
@@ -85,7 +107,7 @@ def _read(path: Path) -> tuple[Seat, str] | None:
 
 
 def _file_name(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:24]
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()[:24]
 
 
 def _given_gm_key() -> str:

@@ -4,14 +4,17 @@ import socket
 from collections.abc import Iterable, Iterator
 from io import StringIO
 from ipaddress import IPv4Address
+from pathlib import Path
 from typing import Annotated, NamedTuple
 from urllib.parse import urlsplit
 
 import segno
+from filelock import BaseFileLock
 from pydantic import Field
 
 from wyrdlog.app.access import network
 from wyrdlog.app.access.keys import GM, PROJECTOR, Keyring
+from wyrdlog.app.access.reach import FIRST_PORT, LAST_PORT, LOOPBACK, Reach
 from wyrdlog.app.access.seats import Seat, characters_of, seats
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.forms import Request
@@ -23,17 +26,20 @@ from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.fields import Natural, Option, Word
 from wyrdlog.wording import listed
 
-LOOPBACK = "127.0.0.1"
-FIRST_PORT = 8773
+Port = Annotated[Natural, Field(le=LAST_PORT)]
 
 
 class Listening(NamedTuple):
-    """An open port, and who may come through it. The terminal hands this to the web server."""
+    """An open port, and what is to be served on it. The terminal hands this to the web server."""
 
     socket: socket.socket
-    keyring: Keyring
-    is_shared: bool
-    home: str
+    reach: Reach
+    keyring: Keyring | None
+    """The keys of the client's campaign, if that is to be served."""
+    folder: Path | None = None
+    """A folder of campaigns to list and to serve."""
+    lock: BaseFileLock | None = None
+    """What tells another `open` that this one is running."""
 
 
 class Serve(Request):
@@ -44,37 +50,28 @@ class Serve(Request):
     """
 
     share: Annotated[bool, Option("Open it to the local network, behind unguessable links.")] = False
-    port: Annotated[
-        Annotated[Natural, Field(le=65535)] | None, Option("As last time, or 8773. 0 takes any that is free.", "N")
-    ] = None
+    port: Annotated[Port | None, Option("As last time, or 8773. 0 takes any that is free.", "N")] = None
     address: Annotated[str, Option("With --share: the address to put in the links, if not the one chosen.", "IP")] = ""
 
     def run(self, client: Client) -> Reply:
         own = network.addresses() if self.share else []
         address = self._given_address() if self.address else next(iter(own), LOOPBACK)
         state, keyring = client.campaign.state, Keyring(client.campaign.store.uid)
-        port = (urlsplit(keyring.home()).port or FIRST_PORT) if self.port is None else self.port
-        try:
-            listener = socket.create_server(("" if self.share else LOOPBACK, port))
-        except OSError as error:
-            why = str(error.strerror).partition(" (while")[0]
-            raise Refusal(f"Port {port} cannot be used: {why}.", "Choose another with --port N.") from None
-        # Each connection inherits this. asyncio sets it only on its own sockets, and without it a reply waits 40 ms.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        port = listener.getsockname()[1]
-        home = f"http://{address}:{port}/"
+        reach = Reach(keyring.port() if self.port is None else self.port, self.share, address)
+        listener = reach.listen()
+        home = reach.home
         keyring.keep_home(home)
         links = {holder: keyring.link(holder, home) for holder in (GM, PROJECTOR, *seats(state))}
         if not self.share:
             links[PROJECTOR] = home
-        reach = "on the local network" if self.share else "on this machine only (--share opens it to the table)"
+        where = "on the local network" if self.share else "on this machine only (--share opens it to the table)"
         lines = [
-            Line(f"{state.title} is live {reach}. Ctrl-C stops it.", "title"),
+            Line(f"{state.title} is live {where}. Ctrl-C stops it.", "title"),
             *_labelled(links),
             Line("For QR codes, open Seats on the GM's page, or run `wyrdlog seats`.", "faint"),
-            *(_if_phones_cannot_connect(address, own, port) if self.share else ()),
+            *(_if_phones_cannot_connect(address, own, reach.port) if self.share else ()),
         ]
-        return Reply(lambda: _data(links), lambda: lines, to_serve=Listening(listener, keyring, self.share, home))
+        return Reply(lambda: _data(links), lambda: lines, to_serve=Listening(listener, reach, keyring))
 
     def _given_address(self) -> str:
         if not self.share:

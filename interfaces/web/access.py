@@ -12,6 +12,7 @@ from starlette.requests import Request
 
 from wyrdlog.app.access.keys import PROJECTOR, Keyring
 from wyrdlog.app.access.permissions import Forbidden
+from wyrdlog.app.access.reach import LOOPBACK, Reach
 from wyrdlog.app.access.seats import Seat
 from wyrdlog.interfaces.web.refusals import TooFast
 
@@ -20,11 +21,17 @@ REQUESTS_A_MINUTE = 60
 
 class Access(NamedTuple):
     keyring: Keyring
-    is_shared: bool
-    """Whether the local network may connect. If not, anyone at this machine may see the players' page."""
+    reach: Reach
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether the local network may connect. If not, anyone at this machine may see the players' page."""
+        return self.reach.is_shared
 
     def holder(self, request: Request) -> Seat:
         """Whose key a request has. One that is neither the GM's nor a player's is refused."""
+        if not (self.is_shared or is_on_this_machine(request)):  # it connected just as sharing was turned off
+            raise Forbidden("This page is no longer shared.", "Ask the GM to share it again.")
         host = request.headers.get("host", "")
         if not self._is_ours(host):
             raise Forbidden("This page is not served under that host name.", "Ask the GM for your link.")
@@ -56,6 +63,12 @@ class RateLimit:
         if len(latest) == REQUESTS_A_MINUTE and now - latest[0] < 60:
             raise TooFast(f"A seat may send {REQUESTS_A_MINUTE} requests a minute.", "Wait a moment, and try again.")
         latest.append(now)
+
+
+def is_on_this_machine(request: Request) -> bool:
+    """Whether a request came to the loopback address, which no other machine can send to."""
+    address: str = (request.scope.get("server") or [""])[0]
+    return address == LOOPBACK
 
 
 def key_of(request: Request) -> str:

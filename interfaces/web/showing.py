@@ -21,6 +21,8 @@ class Audience(NamedTuple):
     is_seated: bool
     key: str
     """The placeholder, or nothing if they came with no key."""
+    has_list: bool = False
+    """Whether they may go back to the list of campaigns."""
 
 
 class Shown(NamedTuple):

@@ -7,12 +7,13 @@ from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from wyrdlog.app.access.keys import GM, PROJECTOR
+from wyrdlog.app.access.keys import GM, PROJECTOR, Keyring
 from wyrdlog.app.access.permissions import Forbidden
 from wyrdlog.app.access.seats import Seat
 from wyrdlog.app.reply import Data
 from wyrdlog.interfaces.web import refusals, showing
-from wyrdlog.interfaces.web.access import Access, RateLimit, key_of
+from wyrdlog.interfaces.web.access import Access, RateLimit, is_on_this_machine, key_of
+from wyrdlog.interfaces.web.listener import Listener
 from wyrdlog.interfaces.web.page_cache import PageCache
 from wyrdlog.interfaces.web.seat_questions import SeatQuestions
 from wyrdlog.interfaces.web.showing import Audience, Shown
@@ -32,8 +33,10 @@ Body = TypeVar("Body", bound=BaseModel)
 
 
 class Site:
-    def __init__(self, settings: ClientSettings, access: Access, home: str) -> None:
-        self.access, self.home = access, home
+    def __init__(self, settings: ClientSettings, keyring: Keyring, listener: Listener, list_link: str = "") -> None:
+        self.access, self.listener = Access(keyring, listener.reach), listener
+        self.list_link = list_link
+        """The way back to the list of campaigns, if there is one."""
         self.writer, self.present = Threads(settings, 1), Threads(settings, 3)
         self.history, self.audits = Processes(settings, 2), Processes(settings, 1)
         self.pages, self.questions, self.rate_limit = PageCache(self.present), SeatQuestions(), RateLimit()
@@ -43,7 +46,9 @@ class Site:
         holder = self.access.holder(request)
         if for_the_gm and holder != GM:
             raise Forbidden("That is for the GM alone.", "")
-        return Audience(holder == GM, holder not in (GM, PROJECTOR), self.key_placeholder if key_of(request) else "")
+        has_list = holder == GM and bool(self.list_link) and is_on_this_machine(request)
+        key = self.key_placeholder if key_of(request) else ""
+        return Audience(holder == GM, holder not in (GM, PROJECTOR), key, has_list)
 
     def seated(self, request: Request) -> Seat:
         holder = self.access.holder(request)

@@ -11,7 +11,7 @@ from anyio import CapacityLimiter, to_process, to_thread
 
 from wyrdlog.app.client import Client
 from wyrdlog.interfaces.web.refusals import TooFast
-from wyrdlog.refusal import Refusal
+from wyrdlog.refusal import LedgerTrouble, Refusal, Unreadable
 
 MOST_WAITING = 8
 
@@ -24,16 +24,31 @@ class ClientSettings(NamedTuple):
     address: str | None
     title: str | None
     author: str
+    uid: str = ""
+    """The campaign whose keys are being taken."""
+
+    def client(self) -> Client:
+        return Client(self.address, self.title, self.author)
+
+    def checked(self, client: Client) -> Client:
+        """The client, unless its file has been replaced by another campaign's, which these keys must not open."""
+        store = client.campaign.store
+        with suppress(Unreadable):  # a damaged ledger can still be checked, and what is sound of it saved
+            store.head()  # which follows a file that has been replaced
+        if self.uid and store.uid != self.uid:
+            client.close()
+            raise LedgerTrouble(f"{store.database.name} now holds another campaign.", "Open that by its own link.")
+        return client
 
 
 class Threads:
     """Clients in this process, each used by one job at a time."""
 
     def __init__(self, settings: ClientSettings, count: int) -> None:
-        self._limiter = CapacityLimiter(count)
+        self._settings, self._limiter = settings, CapacityLimiter(count)
         self._clients: SimpleQueue[Client] = SimpleQueue()
         for _ in range(count):
-            self._clients.put(Client(*settings))
+            self._clients.put(settings.client())
 
     async def run(self, job: Callable[[Client], T]) -> T:
         return await to_thread.run_sync(self._with_a_client, job, limiter=self._limiter)
@@ -41,7 +56,7 @@ class Threads:
     def _with_a_client(self, job: Callable[[Client], T]) -> T:
         client = self._clients.get()
         try:
-            return job(client)
+            return job(self._settings.checked(client))
         finally:
             self._clients.put(client)
 
@@ -71,7 +86,7 @@ class _Refused(NamedTuple):
 
 def _in_a_worker(settings: ClientSettings, job: Callable[[Client], T]) -> T | _Refused:
     try:
-        return job(_workers_client(settings))
+        return job(settings.checked(_workers_client(settings)))
     except Refusal as refusal:
         return _Refused(refusal.cause, refusal.advice, refusal.next)
 
@@ -80,4 +95,4 @@ def _in_a_worker(settings: ClientSettings, job: Callable[[Client], T]) -> T | _R
 def _workers_client(settings: ClientSettings) -> Client:
     with suppress(AttributeError, OSError):  # Windows has no such call
         os.nice(10)
-    return Client(*settings)
+    return settings.client()

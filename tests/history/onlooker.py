@@ -15,12 +15,13 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 from starlette.routing import Route
 
 from wyrdlog.app.access.keys import Keyring
+from wyrdlog.app.access.reach import Reach
 from wyrdlog.app.catalogue import all_verbs
 from wyrdlog.app.parsing import completion, grammar, lines, values
 from wyrdlog.app.parsing.forms import request_type
 from wyrdlog.app.verbs import export
-from wyrdlog.interfaces.web.access import Access
 from wyrdlog.interfaces.web.app import application
+from wyrdlog.interfaces.web.listener import Listener
 from wyrdlog.interfaces.web.site import Site
 from wyrdlog.interfaces.web.workers import ClientSettings
 from wyrdlog.refusal import Refusal
@@ -52,8 +53,8 @@ class Onlooker:
 
     def __init__(self, gm, players):
         self.gm, self.loop, self.links = gm, asyncio.new_event_loop(), set()
-        access = Access(Keyring(gm.client.campaign.store.uid), is_shared=True)
-        self.application = application(Site(ClientSettings(gm.address, None, "GM"), access, f"http://{HOST}/"))
+        keyring, listener = Keyring(gm.client.campaign.store.uid), Listener(Reach(80, is_shared=True))
+        self.application = application(Site(ClientSettings(gm.address, None, "GM"), keyring, listener))
         given = gm.play("seats")
         links = {"projector": given["players"], **{name: given["seats"][name] for name in players}}
         self.keys = {name: parse_qs(urlsplit(link).query)["key"][0] for name, link in links.items()}

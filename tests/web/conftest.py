@@ -6,6 +6,7 @@ from http.client import HTTPConnection
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.conftest import need
 from tests.gm import WYRDLOG, clean_environment
@@ -27,6 +28,10 @@ hit Mira 18 --from troll --dice 13
 SECRETS = ("HUSH", "8888", "9999", "7777", "7776")
 
 
+def key_in(link):
+    return parse_qs(urlsplit(link).query).get("key", [""])[0]
+
+
 class Site:
     """A real `wyrdlog serve`. Requests only ever go to the loopback address."""
 
@@ -34,10 +39,12 @@ class Site:
         command = [*WYRDLOG, "--ledger", address, "serve", "--json", *options]
         command += [] if port is None else ["--port", str(port)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=clean_environment())
-        self.links = json.loads(self.process.stdout.readline())
-        self.port = urlsplit(self.links["gm"]).port
-        self.links |= self.links.pop("seats")
-        self.keys = {role: parse_qs(urlsplit(link).query).get("key", [""])[0] for role, link in self.links.items()}
+        self.know(json.loads(self.process.stdout.readline()))
+
+    def know(self, links):
+        self.port = urlsplit(links["gm"]).port
+        self.links = links.pop("seats", {}) | links
+        self.keys = {role: key_in(link) for role, link in self.links.items()}
 
     def url(self, role, target="/"):
         return f"http://127.0.0.1:{self.port}{target}{'&' if '?' in target else '?'}key={self.keys[role]}"
@@ -62,9 +69,61 @@ class Site:
             self.process.communicate()
 
 
+class Opened(Site):
+    """A real `wyrdlog open`. At first its only key is the one that it printed, as "list" and as "gm"."""
+
+    def __init__(self, cwd, *options, port=0, **variables):
+        command = [*WYRDLOG, *options, "open", "--json", *([] if port is None else ["--port", str(port)])]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, cwd=cwd, env=clean_environment() | variables)
+        self.know(json.loads(self.process.stdout.readline()))
+        self.keys["list"] = self.keys["gm"]
+
+    def begin(self, title="", game="forest", **fields):
+        """Begins a campaign as the list's form does, and makes it the one that "gm" and the seats are of."""
+        status, text, _ = self.request(
+            "/api/campaigns", self.keys["list"], json.dumps({"title": title, "game": game, **fields})
+        )
+        assert status == 200, text
+        return self.enter(json.loads(text)["link"])
+
+    def enter(self, link):
+        """Takes the GM's key from a link, and the players' from the page of seats. Call it again for new seats."""
+        self.keys["gm"] = key_in(link)
+        cards = LexborHTMLParser(self.request("/seats", self.keys["gm"])[1]).css(".seat-links article")
+        self.keys |= {card.css_first("h2").text(): key_in(card.css_first("a").attributes["href"]) for card in cards}
+        return dict(self.keys)
+
+
+@pytest.fixture
+def campaigns(configuration):
+    """The folder that `open` lists."""
+    return configuration / "Documents" / "wyrdlog"
+
+
+@pytest.fixture
+def open_(tmp_path_factory):
+    """Starts `wyrdlog open`, in an empty folder unless given one."""
+    started = []
+
+    def open_(*options, cwd=None, **more):
+        started.append(Opened(cwd or tmp_path_factory.mktemp("empty"), *options, **more))
+        return started[-1]
+
+    yield open_
+    for site in started:
+        site.stop()
+
+
+@pytest.fixture
+def opened(open_):
+    return open_()
+
+
 @pytest.fixture(autouse=True)
 def configuration(tmp_path, monkeypatch):
-    """Keys go here, and never to the folder of whoever runs the tests."""
+    """Keys and campaigns go here, and never to the folders of whoever runs the tests. No browser is launched."""
+    monkeypatch.setenv("XDG_DOCUMENTS_DIR", str(tmp_path / "configuration" / "Documents"))
+    monkeypatch.setenv("BROWSER", "true")
     for name in ("XDG_CONFIG_HOME", "APPDATA", "HOME"):
         monkeypatch.setenv(name, str(tmp_path / "configuration"))
     return tmp_path / "configuration"
