@@ -139,8 +139,8 @@ def extremes(expression: Expression) -> tuple[int, int]:
     if isinstance(expression, int):
         return expression, expression
     if isinstance(expression, Term):
-        faces = [face for face in faces_of(expression.sides) if face not in expression.reroll_always]
-        plain = expression._replace(explodes=False)
+        faces = [face for face in expression.faces if face not in expression.reroll_always]
+        plain = expression._replace(explodes=False, tens_and_units=False)
         least, most = plain.roll(lambda sides: faces[0]), plain.roll(lambda sides: faces[-1])
         return least, LARGEST_TOTAL if expression.explodes else most
     so_far, *parts = map(extremes, expression.parts)

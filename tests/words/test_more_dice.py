@@ -19,6 +19,8 @@ def campaign(gm):
         ("1d20 DIS + d4 --dice 4,17,2", 6),
         ("d20ro1 advantage --dice 1,3,12", 12),
         ("d20+1[adv] --dice 4", 5),
+        ("d66rr11 --dice 1,1,2,3", 23),
+        ("d66rr66 --dice 6,6,6,5", 65),
     ],
 )
 def test_division_counting_and_advantage(gm, typed, total):
