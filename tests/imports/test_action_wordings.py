@@ -116,3 +116,17 @@ def test_regeneration_is_halted_by_what_its_trait_names(gm, gloam):
     )
     gm.play("hit Gloam 10 --type fire\nnext\nnext\nhit Gloam 1 --type cold\nnext\nnext")
     gm.has("Gloam", hp=33)
+
+
+@pytest.mark.parametrize(
+    ("immunity", "suffered"), [("fire", ["blinded", "deafened"]), ("deafened", ["blinded"]), ("blinded", ["deafened"])]
+)
+def test_one_repeated_save_ends_all_that_the_failure_gave(gm, gloam, immunity, suffered):
+    gloam(
+        "Wail. Each listener must succeed on a DC 12 Wisdom saving throw or be blinded and deafened for 1 minute. "
+        "A creature can repeat the saving throw at the end of each of its turns."
+    )
+    gm.play(f"resist Ada {immunity} --immune\nuse Gloam wail Ada --dice 2\nnext\nnext --dice 11\nnext")
+    gm.has("Ada", conditions=["afflicted", *suffered])
+    gm.play("next --dice 12")
+    gm.has("Ada", conditions=[])

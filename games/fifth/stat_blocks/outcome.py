@@ -36,6 +36,8 @@ _WHILE = re.compile(
 )
 _LASTS = re.compile(rf"(?:this effect lasts|these effects last) (?:{ENDING.pattern})")
 _STATES = {"grapple": "grappled", "poison": "poisoned", "curse": "cursed"}
+AFFLICTED = "afflicted"
+"""A condition that changes no roll. No one is immune to it, so it can hold the save for those that do."""
 
 
 @dataclass
@@ -184,7 +186,7 @@ class Outcome:
         return next(each for each in self.lasting if not each.condition)
 
     def _settle(self) -> None:
-        """Keep the ties to its own conditions, leave one save to be repeated, and name what only the table can end."""
+        """Keep only the ties to conditions that it gives, and label whatever only the table can end."""
         given = {each.condition for each in self.lasting if each.condition and not each.ends_with}
         for each in self.lasting:
             if each.ends_with in given:
@@ -193,14 +195,19 @@ class Outcome:
                 each.ends_with = ""
         self.lasting.sort(key=lambda each: bool(each.ends_with))
         self.lasting = [each for each in self.lasting if each.condition or each.has_an_end]
-        saved = [each for each in self.lasting if each.is_saved_against]
+        self._share_one_save()
         for each in self.lasting:
-            name = each.condition or "the effect"
-            if each in saved[:-1]:
-                each.is_saved_against, saved[-1].ending = False, saved[-1].ending or each.ending
-                self.reading.leave(f"{name} ends with {saved[-1].condition or 'the effect'}")
-            elif not (each.has_an_end or each.condition in UNTIL_UNDONE):
-                self.reading.leave(f"when {name} ends")
+            if not (each.has_an_end or each.condition in UNTIL_UNDONE):
+                self.reading.leave(f"when {each.condition or 'the effect'} ends")
+
+    def _share_one_save(self) -> None:
+        """Where one save ends several things, give that save to `AFFLICTED`, and tie them all to it."""
+        saved = [each for each in self.lasting if each.is_saved_against]
+        if len(saved) > 1:
+            for each in saved:
+                each.is_saved_against, each.ends_with = False, AFFLICTED
+            limit = saved[0].ending if all(each.ending == saved[0].ending for each in saved) else ()
+            self.lasting.insert(0, Lasting(AFFLICTED, ending=limit, is_saved_against=True))
 
 
 def _end(given: list[Lasting], options: Words) -> None:
