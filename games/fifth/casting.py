@@ -11,6 +11,7 @@ from wyrdlog.games.fifth.sheet import Sheet, is_2014
 HIGHEST_SLOT = 9
 SLOTS = {f"slot{level}": level for level in range(1, HIGHEST_SLOT + 1)}
 CANTRIP_STEPS = (1, 5, 11, 17)
+"""The levels at which a cantrip gains a die."""
 HARMFUL = re.compile(r"(\S+x )?(attack|save|hit|kill|wither) ")
 UNTIMED = ("", "until dispelled", "special")
 FOR_A_CHOICE = re.compile(r"(?:([\w-]+): )?(.+)")
@@ -20,8 +21,10 @@ TYPE_CHOSEN = " --type {choice}"
 def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.Casting) -> kit.Prepared:
     """Any action that costs a slot is a spell, and so is magical and can be cast higher."""
     entry = book.entry(action.name) if action.is_in_the_book else book.Entry()
+    is_a_feature = action.is_in_the_book and entry.level is None
+    of_its_class = {"level": action.level} if is_a_feature and action.level else {}
     own_level = entry.level or next((SLOTS[cost.thing] for cost in action.costs if cost.thing in SLOTS), 0)
-    level = casting.level or max(action.level, own_level)
+    level = casting.level or (own_level if is_a_feature else max(action.level, own_level))
     if casting.level and not 0 < own_level <= level <= HIGHEST_SLOT:
         if not own_level:
             raise kit.Refusal(f"{action.name} takes no slot, so it has no level to cast at.", "Leave out --level.")
@@ -39,7 +42,7 @@ def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.
     cantrip = sum(who.level >= step for step in CANTRIP_STEPS)
     return kit.Prepared(
         action._replace(costs=tuple(costs)),
-        {"slot": level, "cantrip": cantrip, "edition_2014": is_2014(rules)},
+        {"slot": level, "cantrip": cantrip, "edition_2014": is_2014(rules), **of_its_class},
         ("--magical",) if is_a_spell else (),
         level if level > own_level else 0,
         is_a_spell,

@@ -1,5 +1,6 @@
 """A sheet's numbers, as `add`, `adjust`, `gain` and `spend` reach them."""
 
+import re
 from collections.abc import Mapping
 
 from wyrdlog.gamekit import LARGEST_NUMBER, Adjusted, Died, HouseRules, Refusal, Turn, quoted
@@ -8,6 +9,7 @@ from wyrdlog.games.fifth.dying import die_if_fatal
 from wyrdlog.games.fifth.healing import offer_temp, regain, spend_hit_dice
 from wyrdlog.games.fifth.sheet import ABILITIES, BONUSES, DECIDING_SAVES, FATAL_EXHAUSTION, SAVES, SWITCHES, Sheet
 
+SNEAK_ATTACK = "Sneak Attack"
 HIGHEST = 100
 """The limit on a score, a level, a save or a hit die's sides. It is far past any in print."""
 
@@ -44,7 +46,20 @@ def after_adjust(turn: Turn, who: Sheet, given: Mapping[str, int]) -> None:
         turn.emit(Adjusted(who=who.id, field="hit_dice", value=given["hit_dice"]))
     if who.minion and given.get("hp") == 0 and not (who.dead or who.is_undying):
         turn.emit(Died(who=who.id, cause="the GM's word"))
+    if "level" in given and turn.asked.tag != "import-character":  # an import gives the effect anew itself
+        _grow_sneak_attack(turn, who)
     die_if_fatal(turn, who)
+
+
+def _grow_sneak_attack(turn: Turn, who: Sheet) -> None:
+    """Give the book's Sneak Attack the dice of a new level. No other feature keeps its dice in a lasting effect."""
+    action, dice = who.actions.get(SNEAK_ATTACK), f"{(who.level + 1) // 2}d6"
+    if not (action and action.is_in_the_book) or action.level:
+        return
+    for effect in who.effects_in_force():
+        match effect.modifiers if effect.title == SNEAK_ATTACK else ():
+            case [change] if change.value != dice and re.fullmatch(r"\d+d6", change.value):
+                turn.emit(effect.but(modifiers=(change._replace(value=dice),)))
 
 
 def gain_or_spend(turn: Turn, who: Sheet, name: str, amount: int) -> bool:

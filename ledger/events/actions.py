@@ -40,7 +40,8 @@ class Action(NamedTuple):
     is_in_the_book: bool = False
     """Whether its lines are those of the game's book, which are looked up at each use. Its own costs are added."""
     level: int = 0
-    """For a spell in the book, the level at which they cast it, if not its own."""
+    """For a spell in the book, the level at which they cast it, if not its own. For a feature, their level in its
+    class, if not their whole level."""
 
     @property
     def attack(self) -> SavedAttack | None:

@@ -131,6 +131,13 @@ class TestFeatures:
         gm.has("Ada", hp=35, concentration="", counts={"rage": 0})
         assert "no rage" in gm.refused("use Ada rage")
 
+    @pytest.mark.parametrize("growing", ["adjust Ada level=5", "gain Ada level 2"])
+    def test_sneak_attack_grows_with_the_level(self, gm, growing):
+        gm.play(f"adjust Ada level=3\nlearn Ada sneak attack\n{growing}")
+        gm.play("attack Ada Orc1 --damage 1 +sneak --dice 19,2,3,4")
+        gm.has("Orc1", hp=50)
+        gm.has("Ada", effects=["Sneak Attack"])
+
     def test_sneak_attack_on_a_roll_or_apart(self, gm):
         gm.play("adjust Ada level=3\nlearn Ada sneak attack\nattack Ada Orc1 --damage 1 +sneak --dice 20,1,1,1,1")
         gm.play("use Ada sneak Orc1 --dice 5,5")

@@ -21,7 +21,7 @@ def test_a_character_can_play_at_once(gm, importing):
         use Ada hideous Orc --dice 20
     """)
     gm.has("Orc", hp=41)
-    gm.has("Ada", hp=39, counts={"slot1": 1, "second wind": 0, "gp": 50})
+    gm.has("Ada", hp=35, counts={"slot1": 1, "second wind": 0, "gp": 50})
     assert gm.sheet("Ada")["item_counts"]["Potion of Greater Healing"] == 1
     assert "Evasion" not in gm.sheet("Ada")["actions"]
 

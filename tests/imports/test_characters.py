@@ -208,3 +208,18 @@ def test_no_value_of_the_wrong_type_crashes_it(gm, importing, make):
             assert gm.client.campaign.store.head() == head
     assert imported > 50
     gm.play("verify\nlog")
+
+
+def test_a_feature_goes_by_the_level_in_its_own_class(gm, importing):
+    classes = [
+        own_class("Rogue", 2, 8, ["Sneak Attack"], isStartingClass=True),
+        own_class("Fighter", 3, 10, ["Second Wind"]),
+        own_class("Barbarian", 4, 12, ["Rage"]),
+        own_class("Bard", 1, 8, ["Bardic Inspiration"]),
+    ]
+    gm.play(f"{importing(beyond(classes))}\nadjust Ada hp=1 level=11\nuse Ada second wind --dice 1\nuse Ada rage")
+    gm.has("Ada", hp=5)
+    assert "+2 to damage" in gm.prose("show Ada") and "+1d6 to damage" in gm.prose("show Ada")
+    assert "+1d6 to attacks" in gm.prose("use Ada bardic Ada")
+    gm.play("use Ada sneak Bo --dice 4")
+    gm.has("Bo", hp=6)

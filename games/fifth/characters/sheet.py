@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wyrdlog.gamekit import Action, Build, Carried, Cost, ReadCharacter, listed
+from wyrdlog.games.fifth import book
 from wyrdlog.games.fifth.casting import SLOTS
 from wyrdlog.games.fifth.characters import attacks, names
 from wyrdlog.games.fifth.characters.hero import CLASSES, COINS, Hero, Spell
@@ -13,8 +14,6 @@ ROLLED_WITH = {
     **{f"{ability}_save": ability for ability in ABILITIES},
     **{number: SKILLS[skill] for number, skill in SKILL_NUMBERS.items()},
 }
-GROW_WITH_THEIR_CLASS = ("Rage", "Second Wind", "Bardic Inspiration")
-"""The features whose lines read `{level}` at each use."""
 
 
 def of(hero: Hero) -> ReadCharacter:
@@ -23,7 +22,8 @@ def of(hero: Hero) -> ReadCharacter:
     gear = [Carried(names.potion_called(name) or name, number, worn) for name, number, worn in hero.gear if number > 0]
     features = _features(hero)
     potions = dict.fromkeys(filter(None, (names.potion_called(item.name) for item in gear)))
-    from_the_book = [Action(name, is_in_the_book=True) for name in (*features, *potions)]
+    by_class = {name: level for name, level in features.items() if level != hero.level and _grows(name)}
+    from_the_book = [Action(name, is_in_the_book=True, level=by_class.get(name, 0)) for name in (*features, *potions)]
     counts = [count._replace(thing=names.feature_called(count.thing) or count.thing) for count in hero.counts]
     counts += [one.free_uses._replace(thing=_in_the_book(one) or one.names[0]) for one in hero.spells if one.free_uses]
     build = Build(
@@ -61,12 +61,13 @@ def _numbers(hero: Hero) -> dict[str, int]:
 
 def _features(hero: Hero) -> dict[str, int]:
     """The features of the book that they have, each with their level in its class."""
-    levels, found = {one.key: one.level for one in hero.classes}, {}
-    for feature in dict.fromkeys(filter(None, map(names.feature_called, hero.features))):
-        found[feature] = levels.get(names.CLASS_OF[feature], hero.level)
-        if feature in GROW_WITH_THEIR_CLASS and found[feature] != hero.level:
-            hero.guess(f"{feature} goes by their whole level here, and not by their {found[feature]} in its class")
-    return found
+    levels = {one.key: one.level for one in hero.classes}
+    features = filter(None, map(names.feature_called, hero.features))
+    return {feature: levels.get(names.CLASS_OF[feature], hero.level) for feature in features}
+
+
+def _grows(feature: str) -> bool:
+    return any("level" in line for line in book.entry(feature).lines)
 
 
 def _in_the_book(spell: Spell) -> str | None:
