@@ -54,6 +54,7 @@ from wyrdlog.rules.mechanics import (
     CHECK, LONG_REST, SHORT_REST, Bestiary, Book, Casting, Effects, Initiative, Interpreter, Mechanics, NoteUnused,
     Passing, NoCharacter, Prepared, ReadCharacter, Resting, RulesFile, TimingTrack, Unable,
 )
+from wyrdlog.rules.offers import Move, Offers
 from wyrdlog.rules.turn import Purpose, Turn
 from wyrdlog.wording import adding_up, counted, hyphenated, listed, moved_by, quoted, signed
 
@@ -84,6 +85,8 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     "end_effect", "end_all_effects",
     # Actions, and a book of them
     "Action", "ActionKind", "Cost", "Allowance", "Book", "Casting", "Prepared",
+    # The buttons of a player's seat
+    "Offers", "Move",
     # Conditions and concentration, and the ways in which they end
     "Afflict", "Cure", "longer_time", "is_from", "unable_by", "end_conditions", "lasts",
     "ForATime", "Afflicting", "terms_of", "is_only_timed", "begin_case", "CONCENTRATION", "CONCENTRATION_TERMS",

@@ -28,10 +28,15 @@ class NotApplicable(Refusal):
 
 
 class Choice(Refusal):
-    """A player must choose. Each answer is a list of options to add to the command, where `TEXT` is a blank."""
+    """A player must choose. Each answer is a list of options to add to the command, where `TEXT` is a blank.
 
-    def __init__(self, cause: str, hint: str, answers: Sequence[Sequence[str]], next: str = "") -> None:
-        super().__init__(cause, hint, next=next)
+    If it is `about` a player's character, that player's seat is asked too.
+    """
+
+    def __init__(
+        self, cause: str, hint: str, answers: Sequence[Sequence[str]], next: str = "", about: str = ""
+    ) -> None:
+        super().__init__(cause, hint, next=next, about=about)
         self.answers = answers
 
 

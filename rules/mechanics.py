@@ -16,6 +16,7 @@ from wyrdlog.projections.house_rules import HouseRule, HouseRules
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, NotApplicable
 from wyrdlog.rules.game_text import S
+from wyrdlog.rules.offers import Offers
 from wyrdlog.rules.turn import Turn
 
 SHORT_REST = 4 * HOUR
@@ -285,6 +286,9 @@ class Mechanics(Generic[S]):
     """What a character rolls for initiative, given whether they are surprised. It rolls nothing itself."""
     shields: Mapping[str, ShieldKind] = field(default_factory=dict)
     """The kinds that `give --shield` takes. A character of any game may carry one."""
+
+    # The web page
+    offers: Offers[S] = field(default_factory=Offers[Any])
 
     # Files
     interpreter: Interpreter | None = None

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from wyrdlog.gamekit import Each, NotApplicable, Turn, Word, end_all_effects, pick_text
 from wyrdlog.games import forest
+from wyrdlog.games.escape.offers import OFFERS
 from wyrdlog.games.forest import conditions, events, recursion, sheet
 from wyrdlog.games.forest.events import Attribute
 
@@ -87,6 +88,6 @@ class Echo(Each):
 
 
 FOREST_COMMANDS = [command for command in forest.MECHANICS.commands if command.verb() not in ("recurse", "echo")]
-MECHANICS = replace(forest.MECHANICS, commands=(*FOREST_COMMANDS, Recurse, Echo, Lock))
+MECHANICS = replace(forest.MECHANICS, commands=(*FOREST_COMMANDS, Recurse, Echo, Lock), offers=OFFERS)
 
 GAME = replace(forest.GAME, title="Escape the Bleak Forest", sheet=Sheet, mechanics=MECHANICS)

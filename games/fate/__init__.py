@@ -1,7 +1,7 @@
 """Fate Core. Consequences and their recovery, which every game may use, are in `rules.common`."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.fate import events, rules, sheet, text
+from wyrdlog.games.fate import events, offers, rules, sheet, text
 
 MECHANICS = kit.Mechanics[sheet.Sheet](
     rules_version=2,
@@ -10,6 +10,7 @@ MECHANICS = kit.Mechanics[sheet.Sheet](
     starting_numbers=rules.starting_numbers,
     bounds=rules.bounds,
     effects=kit.Effects(rolls=lambda who, rules: {"check": ()}, reach_treatment=True),
+    offers=offers.OFFERS,
     triggers={"scene-ends": rules.scene_ends, "session-starts": rules.session_starts},
 )
 

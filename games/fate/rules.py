@@ -86,7 +86,7 @@ class Hit(kit.Each):
             return kit.Refusal(cause, "Each player chooses their own way, so hit them one at a time.")
         ways = self.ways_to_absorb(who, shifts)
         options = [f"`{' '.join(way)}`" for way in ways]
-        return kit.Choice(cause, f"Add {kit.listed(options, 'or', len(ways))}.", ways)
+        return kit.Choice(cause, f"Add {kit.listed(options, 'or', len(ways))}.", ways, about=who.id)
 
     def chosen(self) -> list[tuple[kit.Severity, str]]:
         texts = (self.mild, [self.moderate], [self.severe], [self.extreme])

@@ -1,7 +1,7 @@
 """Fifth edition: hit points, death saves, conditions and rests, from the System Reference Document 5.2.1."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.fifth import checks, conditions, damage, dying, events, healing, numbers, rests, timers
+from wyrdlog.games.fifth import checks, conditions, damage, dying, events, healing, numbers, offers, rests, timers
 from wyrdlog.games.fifth import fold as fold  # registers what each event does
 from wyrdlog.games.fifth.casting import BOOK
 from wyrdlog.games.fifth.d20 import initiative, unable
@@ -46,6 +46,7 @@ MECHANICS = kit.Mechanics(
     ),
     effects=EFFECTS,
     triggers={"turn-begins": timers.turn_begins},
+    offers=offers.OFFERS,
     unable=unable,
     initiative=initiative,
     read_character=_read_character,

@@ -8,6 +8,7 @@ from wyrdlog.games.forest import (
     effects,
     events,
     fatigue,
+    offers,
     recovery,
     recursion,
     sheet,
@@ -35,6 +36,7 @@ MECHANICS = kit.Mechanics(
     resting=kit.Resting(recovery.rest, recovery.next_rest),
     effects=effects.EFFECTS,
     triggers={"turn-ends": timers.turn_ends},
+    offers=offers.OFFERS,
     unable=conditions.unable,
     shields=sheet.SHIELDS,
 )

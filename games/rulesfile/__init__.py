@@ -1,7 +1,7 @@
 """Every game that is described in a rules file. docs/rules-files.md gives the format."""
 
 from wyrdlog import gamekit as kit
-from wyrdlog.games.rulesfile import commands, events, numbers, results, sheet, text
+from wyrdlog.games.rulesfile import commands, events, numbers, offers, results, sheet, text
 
 
 def read(toml: str, file_name: str) -> kit.RulesFile:
@@ -22,6 +22,7 @@ MECHANICS = kit.Mechanics(
         rolls=results.rolls, fells_at_zero=results.fells_at_zero, save=results.save, check_save=results.check_save
     ),
     triggers={"session-starts": results.session_starts},
+    offers=offers.OFFERS,
     unable=commands.unable,
     interpreter=kit.Interpreter(
         read=read,

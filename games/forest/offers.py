@@ -1,0 +1,41 @@
+"""A player's buttons in the Forest: first aid, Echoes and a shield."""
+
+from collections.abc import Iterator, Sequence
+
+from wyrdlog import gamekit as kit
+from wyrdlog.games.forest import events
+from wyrdlog.games.forest.recursion import IDENTITY_MARKS
+from wyrdlog.games.forest.sheet import Sheet
+
+
+def first_aid(who: Sheet, party: Sequence[kit.Character]) -> Iterator[kit.Move]:
+    for patient in party:
+        if "bleeding" in patient.conditions:
+            yield kit.Move("First aid, for a Tick", patient.name, ("aid", patient.name, "--healer", who.name))
+
+
+def echo(who: Sheet, label: str, on: str, *text: str, asks: str = "") -> kit.Move:
+    return kit.Move("Spend Echoes", label, ("echo", who.name, on, "--", *text), asks)
+
+
+def recalled(who: Sheet, kinds: Sequence[str], on: str) -> Iterator[kit.Move]:
+    """Buying back each lost item, and each lost Mark of these kinds."""
+    yield from (echo(who, f"Recall {item.name}", "item", item.name) for item in who.lost_items.values())
+    yield from (echo(who, f"Recall {one.text}", on, one.text) for one in who.marks if one.lost and one.kind in kinds)
+
+
+def moves(who: Sheet, party: Sequence[kit.Character], state: kit.State) -> Iterator[kit.Move]:
+    yield from first_aid(who, party)
+    if who.echo_ages:
+        yield echo(who, "d6 Vitality", "vitality")
+        yield echo(who, "Knowledge", "knowledge", asks="What did you see as you died?")
+        yield from recalled(who, IDENTITY_MARKS, "mark")
+
+
+def defences(who: Sheet, blow: Sequence[kit.Event]) -> Iterator[kit.Move]:
+    hits = [event for event in blow if isinstance(event, events.HitTaken)]
+    if who.best_shield and hits and all(hit.who == who.id and not hit.absorbed for hit in hits):
+        yield kit.Move("Shield", "Absorb the Blow", ("--absorb",))
+
+
+OFFERS = kit.Offers[Sheet](moves, seat_verbs=("echo",), defences=defences)

@@ -1,0 +1,45 @@
+"""`Offers`: what a game has a web page offer as buttons, and which of it a player may record from their seat."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Generic, NamedTuple
+
+from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.actions import Action, Words
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.house_rules import HouseRules
+from wyrdlog.projections.state import State
+from wyrdlog.rules.game_text import S
+
+
+class Move(NamedTuple):
+    """A button on a seat, such as `Move("Echoes", "d6 Vitality", ("echo", "Mira", "vitality"))`."""
+
+    heading: str
+    label: str
+    words: Words
+    asks: str = ""
+    """A question, whose answer is the line's last word."""
+
+
+def _none(*_: object) -> tuple[()]:
+    return ()
+
+
+class Offers(NamedTuple, Generic[S]):
+    """With no field given, a seat still has its character's actions, checks, saves and counts.
+
+    Whatever is given for a seat is as players see it, so no offer can give a secret away.
+    """
+
+    moves: Callable[[S, Sequence[Character], State], Iterable[Move]] = _none
+    """A character's other buttons, given the living party. Those that would be refused are left out."""
+    seat_verbs: Collection[str] = ()
+    """The game's verbs that a player may record for their own character. Any other goes to the GM as a request."""
+    defences: Callable[[S, Sequence[Event]], Iterable[Move]] = _none
+    """What a character may declare against a blow, given its events. The words are options to add to that entry."""
+    tested: Callable[[S, HouseRules, str], Sequence[str] | None] = lambda who, rules, verb: None
+    """What a "check" or a "save" is offered with, or None for every word that it takes. "" stands for a bare roll."""
+    usual_roll: Callable[[S, HouseRules], str] = lambda who, rules: "1d20"
+    levels: Callable[[S, Action], Sequence[int]] = _none
+    """The levels at which a character could pay to use an action, the lowest first, if it has levels."""
+    is_a_reaction: Callable[[Action], bool] = lambda action: action.kind == "reaction"
