@@ -77,6 +77,7 @@ class Fight(TurnOrder):
     action: Annotated[Literal["start", "place", "end"], Word("start|place|end")]
     who: Annotated[tuple[str, ...], Word("NAME...", Kind.NAMES)] = ()
     totals: Annotated[tuple[Total, ...], Option("A total that was called out.", "NAME=N", Kind.TOTAL, "--total")] = ()
+    rolled: Annotated[bool, Option("Those who are named roll for initiative too.", name="--roll")] = False
     surprised: Annotated[tuple[str, ...], Option("Those taken unawares.", "NAME", Kind.NAMES)] = ()
     before: Annotated[str, Option("Place them just before this one.", "NAME", Kind.NAME)] = ""
     after: Annotated[str, Option("Place them just after this one.", "NAME", Kind.NAME)] = ""
@@ -93,6 +94,8 @@ class Fight(TurnOrder):
             )
         if self.action == "start":
             return self.as_started(at.state)
+        if self.rolled:
+            raise BadUsage("--roll is for `fight start`.", "Leave it out.")
         if self.action == "place":
             return self.as_placed(at.state)
         if self.who or self.surprised or self.totals:
@@ -105,7 +108,7 @@ class Fight(TurnOrder):
         fighters = self.named_fighters(state) if self.who else state.characters.having(lambda who: who.can_take_a_turn)
         if not any(who.can_take_a_turn for who in fighters):
             raise Refusal("No one is here to fight.", "Add someone with `$next`.", next="add NAME")
-        is_in_order = self.who and not self.totals
+        is_in_order = self.who and not (self.totals or self.rolled)
         sides = (Side(tuple(who.id for who in fighters)),) if is_in_order else self.sides_of(fighters, state)
         surprise_lasts = any(who.condition_if_surprised(state.rules) for who in fighters)
         if self.surprised and not (surprise_lasts or any(side.notation for side in sides)):

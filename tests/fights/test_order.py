@@ -122,3 +122,10 @@ def test_a_named_face_goes_to_its_owners_d20(fifth):
     fifth.has("Ada", hp=14)
     fifth.has("Old Ben", hp=20)
     assert "Orc1 has no d20" in fifth.refused("save Ada dex --dice o1=3")
+
+
+def test_a_chosen_few_can_roll_for_initiative(gm):
+    gm.play("init Test --game 5e\nadd Ada hp=9\nadd Ben hp=9\nadd Cora hp=9")
+    assert gm.play("fight start Ada,Ben --roll --dice 3,17")["turn"] == "Ben"
+    assert [gm.play("next")["turn"] for _ in range(2)] == ["Ada", "Ben"]
+    assert "is for `fight start`" in gm.refused("fight end --roll")
