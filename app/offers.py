@@ -1,24 +1,35 @@
 """What a character could do now, so that a web page offers only buttons that would work."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, TypeVar, cast
+
+from msgspec import json
 
 from wyrdlog.app.parsing import grammar, values
+from wyrdlog.app.parsing.actions.reading import Reading
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.effects import optional_on
 from wyrdlog.app.parsing.forms import commands_for
 from wyrdlog.app.questions import TrialIsOver, middle_face
+from wyrdlog.app.verbs.react import HARMFUL
 from wyrdlog.ledger.events import Event
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import TypedAt, decide, spelled_out_at
 from wyrdlog.rules.common.actions.costs import can_pay
-from wyrdlog.rules.common.actions.steps import SELF
+from wyrdlog.rules.common.actions.steps import SELF, TARGET
 from wyrdlog.rules.common.effects.rolls import DAMAGE
 from wyrdlog.rules.dice import Call, Face, FunctionDice
 from wyrdlog.rules.fields import FormField, Word
 from wyrdlog.rules.game import mechanics_of
+from wyrdlog.rules.mechanics import Casting
+
+T = TypeVar("T")
+VALUES_REMEMBERED = 256
+_remembered: dict[Hashable, object] = {}
 
 
 def _no_face(call: Call) -> Face:
@@ -55,6 +66,78 @@ def actions(who: Character) -> dict[str, bool]:
     theirs = [one for one in who.actions.values() if one.kind in ("action", "bonus") and one.lines and not one.attack]
     usable = (one for one in theirs if _can_act(who) and can_pay(who, one.costs))
     return {one.name: any(line[0] != SELF for line in one.lines) for one in usable}
+
+
+class Usable(NamedTuple):
+    """An action that a character could use, and what a button for it must ask."""
+
+    name: str
+    kind: str
+    """An `ActionKind`, such as "spell". A spell that is cast as a reaction is a "reaction"."""
+    most_targets: int | None
+    """0 if it is only for its user, and None for any number."""
+    needs_a_target: bool
+    """If not, it is on its user when no one is named."""
+    harms: bool
+    """Whether it attacks, hurts or afflicts its targets."""
+    cost: str
+    """In words, such as "2 ki". With `levels`, it is what the first of them costs."""
+    levels: Sequence[int]
+    """What `--level` could be, the lowest first. If there are any, give one."""
+    needs_an_amount: bool
+    """Whether it needs `--amount`."""
+    verbs: frozenset[str]
+    """The verbs of its lines."""
+    is_only_an_attack: bool
+    """If so, `attack NAME TARGET --with` it says the same as `use`."""
+
+
+def usable(who: Character, state: State) -> list[Usable]:
+    """The actions that someone is able to use and can pay for now. Each is played by `use NAME ACTION TARGETS`."""
+    if not (who.actions and _can_act(who)):
+        return []
+    return remembered("usable", who, state, lambda: [*filter(None, map(partial(_usable, who, state), who.actions))])
+
+
+def _usable(who: Character, state: State, name: str) -> Usable | None:
+    action, offers = who.actions[name], mechanics_of(who).offers
+    levels = offers.levels(who, action)
+    try:
+        reading = Reading(action, who, state, Casting(levels[0] if levels else None), is_a_trial=True)
+    except Refusal:  # it uses an action that they have since forgotten, say
+        return None
+    lines = [line for line in reading.lines if not line.is_standing]
+    is_passive = not lines and (reading.lines or not (reading.costs or action.is_in_the_book))
+    if is_passive or action.kind == "trait" or not can_pay(who, reading.costs):
+        return None
+    aimed = [line for line in lines if not line.is_on_self or TARGET in line.words]
+    most: int | None = None if aimed else 0
+    if aimed and all(line.share or line.link for line in aimed) and len(levels) < 2:
+        most = max(line.share for line in aimed) or None
+    elif action.is_only_an_attack:
+        most = 1
+    return Usable(
+        name,
+        "reaction" if offers.is_a_reaction(action) else action.kind,
+        most,
+        reading.is_aimed,
+        any(line.verb in HARMFUL for line in aimed),
+        ", ".join(f"{cost.amount} {cost.thing.replace('_', ' ')}" for cost in reading.costs),
+        levels,
+        any("{amount" in word for line in lines for word in line.words),
+        frozenset(line.verb for line in lines),
+        action.is_only_an_attack,
+    )
+
+
+def remembered(what: Hashable, who: Character, state: State, work_out: Callable[[], T]) -> T:
+    """A value that depends only on one sheet and the house rules. Most writes change neither, yet redraw each page."""
+    key = what, json.encode((who, state.rules))
+    if (found := _remembered.get(key)) is None:
+        if len(_remembered) >= VALUES_REMEMBERED:
+            _remembered.clear()
+        found = _remembered[key] = work_out()
+    return cast(T, found)
 
 
 def plus_on_an_attack(who: Character, target: Character) -> list[str]:

@@ -34,7 +34,7 @@ async function settle(press) {
   while (answer.question) {
     const words = await answerTo(answer, fault || press.typed);
     if (!words) return CANCELLED;
-    const answered = `${answer.question.is_held ? press.typed : line} ${words}`;
+    const answered = words.line ?? `${answer.question.is_held ? press.typed : line} ${words}`;
     const next = await write(press, answered);
     // An answer that will not do is asked for again, and the earlier ones are kept.
     fault = next.error && !next.question && !next.discarded ? `${next.error} ${next.page_hint}` : "";
@@ -43,7 +43,7 @@ async function settle(press) {
   return answer;
 }
 
-async function play(fields) {
+export async function play(fields) {
   const answer = await enqueue(fields, settle);
   tell(answer);
   reply.prepend(...refusals);
