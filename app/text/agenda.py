@@ -12,6 +12,7 @@ from wyrdlog.app.text.sources import with_sources
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.state import State
 from wyrdlog.rules.common.effects.text import described, lasts
 from wyrdlog.rules.game import text_of
 from wyrdlog.wording import quoted, sentence
@@ -25,7 +26,7 @@ class AgendaItem(NamedTuple):
 
 
 def items(view: HistoryView) -> list[AgendaItem]:
-    state, found = view.state(), []
+    found = []
     for place, entry in view.disputes.items():
         ruling = entries.in_a_line(view, view.replayed(place))
         by = view.signature(entry)
@@ -37,8 +38,12 @@ def items(view: HistoryView) -> list[AgendaItem]:
         line = f"wyrdlog --ledger {quoted(str(path.with_name(ours.name)))} merge {quoted(str(path))}"
         advice = f"Join it with `{line}`, and then move it elsewhere."
         found.append(AgendaItem("copy", f"{path.name} is a copy of this campaign that has gone its own way. {advice}"))
-    if state.fight:
-        found.append(AgendaItem("fight", f"A fight is under way: {fights.moment(state)}."))
+    return found + items_in_play(view.state())
+
+
+def items_in_play(state: State) -> list[AgendaItem]:
+    """What is outstanding in the game itself: a fight, and whatever is running or due on a sheet."""
+    found = [AgendaItem("fight", f"A fight is under way: {fights.moment(state)}.")] if state.fight else []
     for who in state.characters.having(lambda who: who.away or not who.is_idle):
         found += [AgendaItem(kind, sentence(text), who.name) for kind, text in _items_for(with_sources(who, state))]
     return found

@@ -6,7 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wyrdlog.app.text import audit_chart, audits, entries, fights, odds, sheets, stats, traces
 from wyrdlog.app.text.line import paragraphs
-from wyrdlog.formats.html import effects
+from wyrdlog.formats.html import effects, people
 from wyrdlog.ledger import notation
 
 STYLE = Path(__file__).with_name("page.css")
@@ -32,7 +32,7 @@ def environment(*folders: Path) -> Environment:
         stats=stats,
         notation=notation,
     )
-    templates.globals.update(paragraphs=paragraphs, fights=fights, traces=traces, effects=effects)
+    templates.globals.update(paragraphs=paragraphs, fights=fights, traces=traces, effects=effects, people=people)
     templates.globals.update(link=None, is_gm=False, is_seated=False)  # the chronicle has no links or buttons
     templates.filters["arrows"] = lambda text: text.replace(" -> ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
     return templates

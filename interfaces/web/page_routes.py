@@ -8,18 +8,16 @@ from starlette.routing import Route
 
 from wyrdlog.app.parsing.limits import checked
 from wyrdlog.interfaces.web import showing
-from wyrdlog.interfaces.web.pages import PAGES
+from wyrdlog.interfaces.web.pages import FOR_THE_GM, PAGES
 from wyrdlog.interfaces.web.site import Site
 
 
 def routes(site: Site) -> list[Route]:
-    return [
-        *(Route(path, partial(page, site, path)) for path in PAGES),
-    ]
+    return [Route(path, partial(page, site, path)) for path in PAGES]
 
 
 async def page(site: Site, path: str, request: Request) -> Response:
-    audience = site.audience(request)
+    audience = site.audience(request, for_the_gm=path in FOR_THE_GM)
     query = {**request.query_params, **request.path_params}
     query.pop("key", None)
     checked(list(query.values()))

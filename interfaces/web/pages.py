@@ -12,15 +12,16 @@ from wyrdlog.app.text import traces
 from wyrdlog.app.text.audit_view import AuditView, not_a_death
 from wyrdlog.app.text.search import Search
 from wyrdlog.formats.html import charts
-from wyrdlog.interfaces.web import desk_page
+from wyrdlog.interfaces.web import agenda_page, desk_page, story_page
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
 from wyrdlog.projections.character import is_player_character
-from wyrdlog.projections.history import END
+from wyrdlog.projections.history import END, START
 from wyrdlog.projections.queries import death_trail, moments, statistics
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.queries.spans import WHOLE, span_of
+from wyrdlog.projections.queries.story_order import StoryOrder
 from wyrdlog.projections.queries.trace import Trace
 from wyrdlog.projections.versions import Position
 
@@ -28,8 +29,7 @@ Query = Mapping[str, str]
 Context = dict[str, Any]
 
 LATEST_SHOWN = 6
-ENTRIES_SHOWN = 40
-HISTORY_PAGES_SEARCHED = 6
+ROWS_SHOWN = 40
 GRAVES_SHOWN = 24
 LONGEST_SEARCH = 200
 MOST_ROWS = 640
@@ -58,7 +58,7 @@ class Moment(NamedTuple):
 
 
 def _moment(view: HistoryView, query: Query) -> Moment:
-    """The moment that a query asks for: `at` an entry, or the `opening` or `close` of a session.
+    """The moment that a query asks for: `at` an entry, a `rank` in the story, or a session's `opening` or `close`.
 
     A link names a session by its number, so that it costs nothing until it is followed.
     """
@@ -66,6 +66,8 @@ def _moment(view: HistoryView, query: Query) -> Moment:
         position = moments.of_session(view.history, session)[0]
     elif session := _number(query, "close"):
         position = moments.of_session(view.history, session)[1]
+    elif rank := _number(query, "rank"):
+        position = StoryOrder(view).position_at(rank)
     else:
         position = _position(view, query, "at")
     return Moment(0 if position == END else int(position[-2]), position)
@@ -80,43 +82,41 @@ def latest_entries(view: HistoryView, count: int, last: Position = END) -> list[
 def party(view: HistoryView, query: Query) -> Context:
     moment = _moment(view, query)
     latest = latest_entries(view, LATEST_SHOWN, moment.position)
-    newest = next(view.backwards()) if moment.entry else latest[0]
+    newest = view.history.last_entry
     return {
         "moment": moment,
         "state": view.state(moment.position),
         "latest": latest,
-        "newest": newest.number,
+        "newest": newest,
+        "rank": StoryOrder(view).rank_of(moment.position) if moment.entry else newest,
     } | desk_page.context(view)
 
 
 def story(view: HistoryView, query: Query) -> Context:
-    session, text = _number(query, "session"), query.get("q", "").strip()[:LONGEST_SEARCH]
-    who = view.last_seen(query["who"]) if query.get("who") else None
-    moment = _moment(view, query)
-    scene = query.get("scene", "").strip()[:LONGEST_SEARCH]
-    span = span_of(view.history, session, scene).until(min(moment.position, _position(view, query, "to")))
-    found, earlier = _first_page(Search(view, who.id if who else "", span=span, words=text))
+    """A session or a scene is read from its start, whatever the moment. Anything else is read from its end."""
+    text, scene = (query.get(name, "").strip()[:LONGEST_SEARCH] for name in ("q", "scene"))
+    who, session = view.last_seen(query["who"]) if query.get("who") else None, _number(query, "session")
+    moment, is_a_part = _moment(view, query), bool(session or scene)
+    span = span_of(view.history, session, scene).until(END if is_a_part else moment.position)
+    search = Search(view, who.id if who else "", span=span, words=text)
+    start, to = (
+        story_page.position_of(view.history, query[end]) if query.get(end) else None for end in ("start", "to")
+    )
+    if to:
+        window = story_page.ending_at(search, to)
+    elif start or is_a_part:
+        window = story_page.starting_at(search, start or START)
+    else:
+        window = story_page.ending_at(search, END)
     return {
         "moment": moment,
-        "replayed_entries": found[::-1],
-        "earlier": earlier,
+        "window": window,
+        "pinned": story_page.bookmark(window.entries[0]) if window.entries and not (start or to or is_a_part) else "",
         "session": session,
         "scene": scene,
         "text": text,
         "who": who,
-        "is_latest": not query.get("to"),
     }
-
-
-def _first_page(search: Search) -> tuple[list[ReplayedEntry], int]:
-    """The latest entries, and the one before them if there is one. Far-flung matches come a few at a time."""
-    found: list[ReplayedEntry] = []
-    for read, matches in enumerate(filter(None, map(search.on_page, search.pages())), 1):
-        found += reversed(matches)
-        if len(found) > ENTRIES_SHOWN or read == HISTORY_PAGES_SEARCHED:
-            shown = min(ENTRIES_SHOWN, len(found) - 1)
-            return found[:shown], found[shown].number
-    return found, 0
 
 
 def character(view: HistoryView, query: Query) -> Context:
@@ -171,10 +171,15 @@ def trace(view: HistoryView, query: Query) -> Context:
         return context
     subject = things.subject_called(view, typed, who, bool(query.get("item")))
     found = Trace(view, subject, span_of(view.history, session, scene))
-    most = min(_number(query, "n") or ENTRIES_SHOWN, MOST_ROWS)
+    most = min(_number(query, "n") or ROWS_SHOWN, MOST_ROWS)
     rows = traces.latest_rows(found, most)
     more = min(4 * most, MOST_ROWS) if len(rows) < min(found.totals.levels.count, MOST_ROWS) else 0
     return context | {"trace": found, "chart": charts.of_trace(found), "rows": rows, "more": more}
+
+
+def agenda(view: HistoryView, query: Query) -> Context:
+    last = min(_number(query, "to") or view.history.head, view.history.head)
+    return {"moment": _moment(view, query), "is_latest": not query.get("to")} | agenda_page.context(view, last)
 
 
 PAGES: dict[str, Callable[[HistoryView, Query], Context]] = {
@@ -185,5 +190,7 @@ PAGES: dict[str, Callable[[HistoryView, Query], Context]] = {
     "/audit/{id}/{entry}": audit,
     "/stats": stats,
     "/trace": trace,
+    "/agenda": agenda,
 }
 """Each function's template has the function's name."""
+FOR_THE_GM = ("/agenda",)

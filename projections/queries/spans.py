@@ -42,6 +42,9 @@ class Span:
     def until(self, end: Position) -> "Span":
         return replace(self, stretches=tuple((first, min(last, end)) for first, last in self.stretches))
 
+    def since(self, start: Position) -> "Span":
+        return replace(self, stretches=tuple((max(first, start), last) for first, last in self.stretches))
+
     def __contains__(self, position: Position) -> bool:
         begun = bisect_right(self.stretches, (position, END))
         return bool(begun) and position <= self.stretches[begun - 1][1]

@@ -90,7 +90,7 @@ def test_loot_between_sessions_goes_with_the_earlier(site, gm, visit):
     assert "lantern" in gm.prose("log --session 1")
     start = gm.entry("session start")
     gm.play(f"insert {start} 'give Bo rope'")
-    first, second = (visit(site.url("players", f"/story?session={n}")).inner_text("#live") for n in (1, 2))
+    first, second = (visit(site.url("players", f"/story?session={n}")).inner_text(".story") for n in (1, 2))
     assert "lantern" in first and "rope" in first and "Session 2\n" not in first.partition("Session 1")[2]
     assert "lantern" not in second
 

@@ -16,6 +16,13 @@ export const diceAndOptions = (typed) => typed.trim().split(OPTION);
 // Joined to its flag, a value is text even if it looks like an option.
 export const option = (flag, value) => `${flag}=${quoted(value)}`;
 
+// Safari 15 has no `AbortSignal.timeout`.
+export function timeout(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
+
 async function request(path, init) {
   try {
     const response = await fetch(`/api/${path}`, { headers, ...init });
@@ -26,9 +33,9 @@ async function request(path, init) {
 }
 
 export const get = (path, query) =>
-  request(`${path}?${new URLSearchParams(query)}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  request(`${path}?${new URLSearchParams(query)}`, { signal: timeout(PATIENCE_MS) });
 
-export const post = (path, body, signal = AbortSignal.timeout(PATIENCE_MS)) =>
+export const post = (path, body, signal = timeout(PATIENCE_MS)) =>
   request(path, { method: "POST", body: JSON.stringify(body), signal });
 
 // An audit or a preview may take as long as it needs.

@@ -1,43 +1,44 @@
-// The timeline: a slider for far, steps and a box for near. The address holds the moment, and so does every link.
+// The timeline. The slider and the arrows go by rank, in the story's order, and the box goes by an entry's number.
+// The address holds the moment, and so does every link.
 
-import { refresh } from "./live.js";
+import { isBehind, moveTo } from "./live.js";
 
 const timeline = document.getElementById("timeline");
 const { slider, box, now } = timeline.elements;
-let isNow = !document.getElementById("moment").classList.contains("past");
+let asked = {};
 
-function atTheMoment(address) {
+function withMoment(address) {
   const url = new URL(address);
-  for (const name of ["at", "opening", "close"]) url.searchParams.delete(name);
-  if (!isNow) url.searchParams.set("at", slider.value);
+  for (const name of ["at", "rank", "opening", "close"]) url.searchParams.delete(name);
+  for (const [name, value] of Object.entries(asked)) url.searchParams.set(name, value);
   return url;
 }
 
-function goTo(entry) {
-  slider.value = entry; // which keeps it within the story
-  box.value = slider.value;
-  isNow = slider.value === slider.max;
-  history.replaceState(null, "", atTheMoment(location.href));
-  for (const link of document.querySelectorAll(".masthead nav a")) link.href = atTheMoment(link.href);
-  refresh();
+function goTo(moment) {
+  asked = moment;
+  for (const link of document.querySelectorAll(".masthead nav a")) link.href = withMoment(link.href);
+  moveTo(withMoment(location.href));
+}
+
+function goToRank(rank) {
+  slider.value = rank; // which keeps it within the story
+  goTo(slider.value === slider.max ? {} : { rank: slider.value });
 }
 
 function followTheStory() {
-  slider.max = box.max = document.getElementById("moment").dataset.newest;
-  if (!isNow) return;
-  slider.value = slider.max;
-  if (document.activeElement !== box) box.value = slider.max;
+  if (isBehind()) return;
+  const { entry, rank, last } = document.querySelector("#timeline-marks span").dataset;
+  slider.max = box.max = last;
+  slider.value = rank;
+  if (document.activeElement !== box) box.value = entry;
+  if (asked.rank) goTo({ at: entry }); // a later insert would give that rank to another entry
 }
 
-slider.addEventListener("input", () => goTo(slider.value));
-box.addEventListener("change", () => goTo(box.value || slider.value));
-now.addEventListener("click", () => goTo(slider.max));
+slider.addEventListener("input", () => goToRank(slider.value));
+box.addEventListener("change", () => box.value && goTo({ at: Math.max(1, Math.min(Math.round(box.value), box.max)) }));
+now.addEventListener("click", () => goToRank(slider.max));
 timeline.addEventListener("submit", (event) => event.preventDefault());
 for (const button of timeline.querySelectorAll("[data-step]")) {
-  button.addEventListener("click", () => goTo(Number(slider.value) + Number(button.dataset.step)));
+  button.addEventListener("click", () => goToRank(Number(slider.value) + Number(button.dataset.step)));
 }
-new MutationObserver(followTheStory).observe(document.getElementById("live"), {
-  childList: true,
-  subtree: true,
-  attributeFilter: ["data-newest"],
-});
+document.addEventListener("refreshed", followTheStory);
