@@ -104,7 +104,7 @@ class Gauge(NamedTuple):
         return f"{self.label} {self.left} -> {now.left}"
 
 
-def in_force(effects: Iterable[Effect]) -> list[Effect]:
+def _in_force(effects: Iterable[Effect]) -> list[Effect]:
     """The effects proper, in the order given. Of two with one title, only the newer is in force."""
     newest: dict[str, Effect] = {}
     for effect in effects:
@@ -117,7 +117,7 @@ def in_force(effects: Iterable[Effect]) -> list[Effect]:
 def by_what_they_change(effects: Iterable[Effect], kinds: Container[str] | None = None) -> dict[str, list[Effect]]:
     """For each kind of change, such as `save`: the effects in force that make it, with no other change and no clock."""
     found: dict[str, list[Effect]] = {}
-    for effect in in_force(effects):
+    for effect in _in_force(effects):
         for kind in {one.on for one in effect.modifiers if kinds is None or one.on in kinds}:
             modifiers = tuple([one for one in effect.modifiers if one.on == kind])
             found.setdefault(kind, []).append(effect.but(modifiers=modifiers, left=None, save_in=0))
@@ -339,7 +339,7 @@ class Character:
     # Effects
 
     def effects_in_force(self) -> list[Effect]:
-        return in_force(self.effects.values())
+        return _in_force(self.effects.values())
 
     def effects_on(self, *kinds: str) -> list[Effect]:
         """The effects that change these things, kind by kind, as `by_what_they_change` gives them.
@@ -425,9 +425,8 @@ class Character:
         bare = self.copy()
         bare.effects = {key: effect for key, effect in self.effects.items() if key in but.effects}
         for name, shift in self.shifts.items():
-            if name in (numbers := bare.numbers()) and abs(shift.in_all) > abs(
-                (kept := but.shifts.get(name, Shift())).in_all
-            ):
+            numbers, kept = bare.numbers(), but.shifts.get(name, Shift())
+            if name in numbers and abs(shift.in_all) > abs(kept.in_all):
                 bare.shift(name, numbers[name] - shift.in_all + kept.in_all, kept)
         return bare
 

@@ -13,7 +13,7 @@ from wyrdlog.ledger.events import Event, conceals
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Concealed
 from wyrdlog.projections.character import Character
-from wyrdlog.projections.history import END, History, page_of
+from wyrdlog.projections.history import END, History
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
@@ -64,11 +64,9 @@ class TypedAt(NamedTuple):
 
     def earlier_events(self) -> Iterator[list[Event]]:
         """The events of each earlier place that still stands, the latest first."""
-        if history := self.history:
-            for page in range(page_of(int(min(self.position[0], history.head))), 0, -1):
-                for place in reversed(history.page(page)):
-                    if place.versions and place.versions[-1].stands and place.position < self.position:
-                        yield decode(place.played)
+        for place in self.history.places_about(None, self.position) if self.history else ():
+            if place.versions[-1].stands and place.position < self.position:
+                yield decode(place.played)
 
 
 class Command(Form):

@@ -107,7 +107,7 @@ class DiceRefusal(Refusal):
 
 
 class Dice:
-    """A source of faces. Only `face` is required, and only the odds override the last five methods."""
+    """A source of faces. Only `face` is required. From `total` on, the methods serve the odds and `WorstDice`."""
 
     def face(self, call: Call, reading: Reading | None = None) -> Face:
         raise NotImplementedError

@@ -11,7 +11,7 @@ from wyrdlog.games import registry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Unreadable
 from wyrdlog.rules.game_text import S, Text
-from wyrdlog.rules.mechanics import Mechanics, Trigger
+from wyrdlog.rules.mechanics import Mechanics, TimingTrack, Trigger
 from wyrdlog.rules.turn import Turn
 
 
@@ -62,6 +62,10 @@ def working_games(names: Iterable[str] | None = None) -> dict[str, Mechanics[Any
 def mechanics_in_play(state: State) -> list[Mechanics[Any]]:
     """The mechanics of each game that someone at the table plays."""
     return [mechanics_named(name) for name in state.characters.games()]
+
+
+def timing_tracks(state: State) -> list[TimingTrack]:
+    return [game.timing_track for game in mechanics_in_play(state) if game.timing_track]
 
 
 def game_of(who: S) -> Game[S]:

@@ -28,8 +28,8 @@ Watcher = Callable[["Turn", Character, Event], None]
 _WATCHERS: list[Watcher] = []
 
 
-def watches_keepers(watcher: Watcher) -> Watcher:
-    """Have a function called after each event that changes a character with `dependants`, given them as they were."""
+def watches_sources(watcher: Watcher) -> Watcher:
+    """Register a function to call after any event on a character with `dependants`. It gets their earlier sheet."""
     _WATCHERS.append(watcher)
     return watcher
 
@@ -125,10 +125,10 @@ class Turn:
             self._later += ((action, args),)
 
     def settle(self) -> None:
-        """Do what was put off, which is to end whatever rested on someone who can keep it up no longer.
+        """Make the calls that `later` put off. They end the effects whose source can no longer keep them up.
 
-        That waits for the end of a command for a group. So all who are caught in one blast save with their blessing,
-        though it breaks the cleric's concentration.
+        A command for a group settles only at its end. So all who are caught in one blast save with their blessing,
+        though the blast breaks the cleric's concentration.
         """
         while self._later:
             (action, args), self._later = self._later[0], self._later[1:]
@@ -253,7 +253,7 @@ class Turn:
 
     @contextmanager
     def stretch(self, progress: Hashable) -> Iterator[None]:
-        """Mark one pass of a loop that has checkpoints within it, so that the odds take none for another pass's."""
+        """Mark one pass of a loop, so that the odds tell its checkpoints from those of the other passes."""
         outer, self._stretches = self._stretches, (*self._stretches, progress)
         try:
             yield

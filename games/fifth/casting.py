@@ -10,16 +10,18 @@ from wyrdlog.games.fifth.sheet import Sheet, is_2014
 
 HIGHEST_SLOT = 9
 SLOTS = {f"slot{level}": level for level in range(1, HIGHEST_SLOT + 1)}
-CANTRIP_STEPS = (1, 5, 11, 17)
-"""The levels at which a cantrip gains a die."""
 HARMFUL = re.compile(r"(\S+x )?(attack|save|hit|kill|wither) ")
 UNTIMED = ("", "until dispelled", "special")
 FOR_A_CHOICE = re.compile(r"(?:([\w-]+): )?(.+)")
 TYPE_CHOSEN = " --type {choice}"
 
 
+def cantrip_dice(level: int) -> int:
+    return 1 + sum(level >= step for step in (5, 11, 17))
+
+
 def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.Casting) -> kit.Prepared:
-    """Any action that costs a slot is a spell, and so is magical and can be cast higher."""
+    """An action with its lines and costs. Any that costs a slot is a spell, so is magical and can be cast higher."""
     entry = book.entry(action.name) if action.is_in_the_book else book.Entry()
     is_a_feature = action.is_in_the_book and entry.level is None
     of_its_class = {"level": action.level} if is_a_feature and action.level else {}
@@ -39,10 +41,9 @@ def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.
         raise _no_choice(action.name)
     is_a_spell = bool(own_level) or action.kind == "spell"
     is_a_riposte = action.kind == "reaction" and any(HARMFUL.match(" ".join(line)) for line in action.lines)
-    cantrip = sum(who.level >= step for step in CANTRIP_STEPS)
     return kit.Prepared(
         action._replace(costs=tuple(costs)),
-        {"slot": level, "cantrip": cantrip, "edition_2014": is_2014(rules), **of_its_class},
+        {"slot": level, "cantrip": cantrip_dice(who.level), "edition_2014": is_2014(rules), **of_its_class},
         ("--magical",) if is_a_spell else (),
         level if level > own_level else 0,
         is_a_spell,
@@ -53,7 +54,7 @@ def prepare(who: Sheet, rules: kit.HouseRules, action: kit.Action, casting: kit.
 def _costs_in_the_book(
     who: Sheet, action: kit.Action, entry: book.Entry, level: int, casting: kit.Casting
 ) -> Iterator[kit.Cost]:
-    """A slot, unless they have none at all or cast it so many times a day. For a feature, any count of its name."""
+    """A feature costs any count of its name. A spell costs a slot, unless it has daily uses or they have no slots."""
     if entry.level is None:
         things = (*who.counts, *(item.name for item in who.items.values()))
         is_counted = entry.is_an_item and (who.items or action.name in who.actions)  # and so can run out
@@ -67,7 +68,7 @@ def _costs_in_the_book(
 
 
 def _is_called(thing: str, name: str) -> bool:
-    """By its letters or its words, so that `lay_on_hands` and `Potion of Healing (Greater)` are both known."""
+    """Whether two names have the same letters or words, as `Potion of Healing (Greater)` has those of the book's."""
     ours, theirs = (re.findall(r"[^\W_]+", kit.plain(text)) for text in (thing, name))
     return "".join(ours) == "".join(theirs) or sorted(ours) == sorted(theirs)
 

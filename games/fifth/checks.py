@@ -133,8 +133,7 @@ class Attack(kit.Attacking, EdgeOptions, Harming):
         damage_of(self.damage, self.damage_type, knock_out=self.knock_out)
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
-        self.check_words()
-        pieces = damage_of(self.damage, self.damage_type)
+        pieces = damage_of(self.damage, self.damage_type, knock_out=self.knock_out)
         kit.refuse_if_unable(who, "attack")
         target = self.victim(turn)
         if is_caused_by(target, who, "charmed"):

@@ -24,7 +24,7 @@ KnockOut = Annotated[
 
 def rolled_once(turn: kit.Turn, pieces: tuple[Piece, ...], source: kit.Ref | None, critical: bool = False) -> Damage:
     """The command's damage, which is rolled once however many it falls on."""
-    if len(pieces) == 1 and not critical:  # which those of any other game in the group share too
+    if len(pieces) == 1 and not critical:  # `amount` also serves any in the group who play another game
         return {pieces[0].type: turn.amount(pieces[0].notation, source)}
     for event in turn.events[turn.line_began :]:
         if type(event) is events.HitTaken:
@@ -143,7 +143,7 @@ def softens(turn: kit.Turn, who: Sheet) -> bool:
 
 
 class Harming(kit.Command):
-    """A command that may deal damage. At first, a defence against the nonmagical was never applied."""
+    """A command that may deal damage. One stored with no `meaning` ignores any defence against the nonmagical."""
 
     latest_meaning = 2
     magical: Annotated[bool, kit.Option("It is magical, or else gets past a defence against the nonmagical.")] = False

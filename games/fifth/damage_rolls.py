@@ -94,7 +94,7 @@ def _by_type(pieces: tuple[Piece, ...], totals: tuple[int, ...]) -> Damage:
 
 
 def halves(rolled: Damage) -> Damage:
-    """Half of the whole, by type. Each two odd amounts have a point between them, which goes to the first."""
+    """Halve the total, rounding down only once: 3 fire and 3 cold become 2 and 1."""
     odd = [damage_type for damage_type, amount in rolled.items() if amount % 2]
     return {damage_type: amount // 2 + (damage_type in odd[:-1:2]) for damage_type, amount in rolled.items()}
 

@@ -73,6 +73,10 @@ class Defence(NamedTuple):
         return "nonmagical" in self.when.replace(" ", "")
 
     @property
+    def is_only_shown(self) -> bool:
+        return bool(self.when) and not self.is_against_the_nonmagical
+
+    @property
     def key(self) -> str:
         """The defence's name among a sheet's numbers, as in `resist_slashing_from_nonmagical_weapons`."""
         return "_".join([self.kind, self.against, *self.when.split()])
@@ -181,9 +185,8 @@ class Sheet(Character):
         return tuple(dict.fromkeys((*self.defences, *given)))
 
     def has_a_secret_defence(self, against: Iterable[str]) -> bool:
-        secret = [effect for effect in self.effects_on(*DEFENCE_FACTS) if effect.secret] if self.effects else []
-        given = (one.value.split(",") for effect in secret for one in effect.modifiers if one.on in DEFENCE_FACTS)
-        return any({*words} & {*against} for words in given)
+        secret = [one for effect in self.effects_on(*DEFENCE_FACTS) if effect.secret for one in effect.modifiers]
+        return any({*one.value.split(",")} & {*against} for one in secret)
 
     def defences_against(self, damage_type: str, is_mundane: bool) -> set[DefenceKind]:
         """The kinds of defence that apply. Two of one kind count as one."""

@@ -108,8 +108,7 @@ def rows(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
 
 
 def _defence(defence: Defence) -> str:
-    is_only_shown = defence.when and not defence.is_against_the_nonmagical
-    return f"{defence.against} {defence.when}{' (not applied)' if is_only_shown else ''}".strip()
+    return f"{defence.against} {defence.when}{' (not applied)' if defence.is_only_shown else ''}".strip()
 
 
 def _skill(skill: str) -> str:
@@ -245,7 +244,7 @@ def hit_points_capped(event: events.HitPointsCapped, at: kit.Change[Sheet]) -> s
 def defence_changed(event: events.DefenceChanged, at: kit.Change[Sheet]) -> str:
     against = f"{'all damage' if event.against == 'all' else event.against} {event.when}".strip()
     text = f"{at.name} is {'' if event.held else 'no longer '}{DEFENCES[event.kind]} to {against}."
-    is_only_shown = event.when and not Defence(event.kind, event.against, event.when).is_against_the_nonmagical
+    is_only_shown = Defence(event.kind, event.against, event.when).is_only_shown
     return f"{text} That is shown on the sheet, and not applied." if is_only_shown and event.held else text
 
 

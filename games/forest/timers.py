@@ -13,7 +13,7 @@ from wyrdlog.games.forest.sheet import FIRST_WATCH, Sheet
 
 WASTING = ("bleeding", "diseased")
 SAVED_APART = ("restrained", "diseased")
-"""In a fight, all other saves come as their own turn ends. These come at the round's end, and each day."""
+"""In a fight, a save against Restrained comes as the round ends, and Diseased daily. Others come as a turn ends."""
 SAVED_FIRST = ("restrained", "frightened")
 
 

@@ -32,17 +32,16 @@ def _number(who: Sheet, typed: str, among: Iterable[str], what: str = "number") 
 def _number_hit(turn: kit.Turn, who: Sheet, typed: str) -> str:
     """The number that a hit or a heal goes to: the typed one, or else the file's usual one."""
     book = who.book(turn.state.rules)
-    gauged = [name for name, number in book.numbers.items() if number.has_a_maximum]
     if typed:
-        return _number(who, typed, gauged, "pool or track")
+        return _number(who, typed, book.gauged, "pool or track")
     if book.hit:
         return book.hit.to
     cause = f"{book.name} has no one number that hits go to."
-    if not gauged:
+    if not book.gauged:
         raise kit.NotApplicable(cause, "Use `$next` or `spend`.", next="gain")
-    hint = f"Add --to {kit.listed(gauged, 'or')}."
+    hint = f"Add --to {kit.listed(book.gauged, 'or')}."
     if turn.at_table:
-        raise kit.Choice(cause, hint, [["--to", name] for name in gauged])
+        raise kit.Choice(cause, hint, [["--to", name] for name in book.gauged])
     raise kit.NotApplicable(cause, hint)
 
 

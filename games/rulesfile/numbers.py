@@ -122,8 +122,7 @@ def check_reload(sheets: Sequence[Sheet], text: str, earlier: Iterable[str]) -> 
     Sheets keep a removed number, but only the file that had it says whether it counts what is left or what is marked.
     """
     new, books = stored(text), map(stored, earlier)
-    gauged = [name for name, number in new.numbers.items() if number.has_a_maximum]
-    returning = {name for name in gauged if any(f"max_{name}" in who.values for who in sheets)}
+    returning = {name for name in new.gauged if any(f"max_{name}" in who.values for who in sheets)}
     returning -= next(books).numbers.keys()
     while returning and (book := next(books, None)):
         for name in sorted(returning & book.numbers.keys()):

@@ -54,7 +54,7 @@ def succeeds(
 def rolls(who: Sheet, rules: kit.HouseRules) -> dict[str, list[str]]:
     """The rolls that a character's file describes. Any of its numbers may be rolled with."""
     book = who.book(rules)
-    kinds = {"attack": book.attack, "check": book.check or book.save, "save": book.save or book.check}
+    kinds = {"attack": book.attack, "check": book.check or book.save, "save": book.saving_roll}
     return {kind: list(book.numbers) for kind, roll in kinds.items() if roll}
 
 
@@ -64,15 +64,14 @@ def fells_at_zero(who: Sheet, rules: kit.HouseRules, number: str) -> bool:
 
 
 def check_save(who: Sheet, rules: kit.HouseRules, effect: kit.Effect) -> None:
-    roll = who.book(rules).save or who.book(rules).check
-    if roll and roll.succeeds == "over" and roll.vs is None and effect.vs is None:
+    if (roll := who.book(rules).saving_roll) and roll.needs_a_target and effect.vs is None:
         raise kit.Refusal("That save has no target.", "Add --vs N.")
 
 
 def save(turn: kit.Turn, who: Sheet, effect: kit.Effect, bonus: int | str) -> bool:
     """Roll the save that would end an effect. A reloaded file may no longer say how."""
     book, bearing = who.book(turn.state.rules), kit.Bearing(turn, who, "save", [effect.save], bonus)
-    if not (roll := book.save or book.check) or (roll.succeeds == "over" and roll.vs is None and effect.vs is None):
+    if not (roll := book.saving_roll) or (roll.needs_a_target and effect.vs is None):
         return False
     return succeeds(bearing, who, roll, "save", effect.save, effect.vs)
 
@@ -103,7 +102,7 @@ def hit(turn: kit.Turn, who: Sheet, amount: int, source: kit.Ref | None, to: str
 
 def gain_or_spend(turn: kit.Turn, who: Sheet, name: str, amount: int) -> bool:
     book = who.book(turn.state.rules)
-    if name not in book.numbers or not book.numbers[name].has_a_maximum:
+    if name not in book.gauged:
         return False
     move(turn, who, name, amount, f"{'too much' if amount > 0 else 'the loss of'} {book.label(name)}")
     return True
@@ -185,10 +184,9 @@ def apply(turn: kit.Turn, who: Sheet, result: Result | None, cause: str) -> None
         _become(turn, who, result.status, cause)
     if result.countdown and not who.dead:
         begin_countdown(turn, who, result.countdown)
-    if result.save and not who.dead and (roll := book.save or book.check):
-        passed = succeeds(
-            kit.Bearing(turn, who, "save", [result.save]), who, roll, f"save {result.save}", result.save, result.vs
-        )
+    if result.save and not who.dead and (roll := book.saving_roll):
+        bearing = kit.Bearing(turn, who, "save", [result.save])
+        passed = succeeds(bearing, who, roll, f"save {result.save}", result.save, result.vs)
         apply(turn, who, result.passed if passed else result.failed, cause)
 
 

@@ -140,6 +140,11 @@ class Roll(Part):
     always_pass: list[int] = []
     always_fail: list[int] = []
 
+    @property
+    def needs_a_target(self) -> bool:
+        """Whether each roll must be given a target, since neither the file nor the roller's number is one."""
+        return self.succeeds == "over" and self.vs is None
+
 
 class AttackRoll(Roll):
     using: str = ""
@@ -161,6 +166,16 @@ class Rulebook(Part):
     aid: dict[str, Result] = {}
     rest: dict[str, Rest] = {}
     session: Result | None = None
+
+    @property
+    def saving_roll(self) -> Roll | None:
+        """How a save is rolled. A file that describes only checks uses those."""
+        return self.save or self.check
+
+    @property
+    def gauged(self) -> list[str]:
+        """The names of the pools and tracks."""
+        return [name for name, number in self.numbers.items() if number.has_a_maximum]
 
     def label(self, name: str) -> str:
         return (name in self.numbers and self.numbers[name].label) or name.replace("_", " ").capitalize()

@@ -39,7 +39,7 @@ def _require_known(path: Path, name: str, known: Collection[str], what: str) -> 
 
 
 def _require_gauge(book: Rulebook, path: Path, name: str) -> None:
-    _require_known(path, name, [name for name, number in book.numbers.items() if number.has_a_maximum], "pool or track")
+    _require_known(path, name, book.gauged, "pool or track")
 
 
 def check(book: Rulebook) -> None:
@@ -156,10 +156,10 @@ def _check_result(book: Rulebook, path: Path, result: Result) -> None:
             raise Mistake(path, "nothing is rolled here, to pass or fail.", 'Add save = "NUMBER".')
         return
     _require_known((*path, "save"), result.save, book.numbers, "number")
-    roll = book.save or book.check
+    roll = book.saving_roll
     if not roll:
         raise Mistake((*path, "save"), "the file does not say how a save is rolled.", "Add [save], with its dice.")
-    if roll.succeeds == "over" and roll.vs is None and result.vs is None:
+    if roll.needs_a_target and result.vs is None:
         raise Mistake((*path, "save"), "this save has no target.", "Add vs = 10, here or under [save].")
 
 

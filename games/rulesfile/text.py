@@ -81,12 +81,12 @@ def countdown_ended(event: events.CountdownEnded, at: Change[Sheet]) -> str:
 
 @tells(events.Tried)
 def tried(event: events.Tried, at: Change[Sheet]) -> str:
-    number = f" with {at.now.book(at.after.rules).label(event.number)}" if event.number else ""
+    book = at.now.book(at.after.rules)
+    number = f" with {book.label(event.number)}" if event.number else ""
     deed = f"attacks {event.against}" if event.against else f"{event.purpose.split()[0]}s"
     working = adding_up(event.rolled, event.total, event.applied)
     needed = f", needed {event.target} or {'less' if event.under else 'more'}{moved_by(event.applied)}"
     outcome = "Success" if event.success else "Failed"
-    book = at.now.book(at.after.rules)
     always = [roll.always_pass + roll.always_fail for roll in (book.check, book.save, book.attack) if roll]
     if event.success != (event.spare >= 0) and any(event.rolled in rolls for rolls in always):
         outcome += f", as {event.rolled} always is" if event.success else f", as {event.rolled} always does"

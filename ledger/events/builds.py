@@ -25,7 +25,7 @@ class Build(NamedTuple):
     calling: str
     """Such as `Fighter 3 / Rogue 2`."""
     numbers: dict[str, int]
-    """The numbers that say what they are."""
+    """The numbers that every import sets, such as scores and maximums."""
     implied: dict[str, int]
     """What some numbers come to on a sheet that lacks them, as a skill comes to its ability's modifier."""
     at_first: dict[str, int]

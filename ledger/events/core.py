@@ -70,7 +70,7 @@ class Placed(Event):
     after: str = ""
 
     def without_secrets(self) -> None:
-        """A seat shows the order of those in sight. This would show where a foe lies in wait."""
+        """Players never see this event, which could show where a foe lies in wait."""
 
 
 class SpeedUsed(Bookkeeping):

@@ -13,9 +13,9 @@ class Modifier(NamedTuple):
     """One CHANGE of an effect, such as `save.dex+=2`."""
 
     on: str
-    """A kind of roll, `attacked`, `damage`, one of the sheet's numbers, or a word of the game's such as `resist`."""
+    """A kind of roll, `attacked`, `damage`, `number`, or a word of the game's such as `resist`."""
     only: str
-    """The one ability, attribute or skill that it is for, if not all."""
+    """For a roll, the one ability, attribute or skill that it is for, if not all. For `number`, which number."""
     operator: Literal["=", "+=", "-="]
     value: str
 
@@ -71,7 +71,7 @@ class EffectGained(Secretive):
         return self.left if self.left is not None and self.unit in ("second", "exchange") else inf
 
     def without_secrets(self) -> Self | None:
-        """Whose turn it was may show a foe who lies in wait, and the target of a save shows its source's numbers."""
+        """Hide whose turn it counts by, who may be lying in wait, and a save's target, which is its source's number."""
         if self.secret:
             return None
         known = self.but(vs=None) if self.by and self.vs else self

@@ -69,7 +69,7 @@ class AsPlayed:
         self._page = lru_cache(len(self.stretches))(self._read)
 
     def entry(self, replayed: ReplayedEntry) -> ReplayedEntry | None:
-        """None for an entry that was put in afterwards. One that tells of anything since hidden is left as it is."""
+        """An entry as played, or None if it was inserted later. If it would show what is now hidden, it is today's."""
         view, position = self.view, replayed.version.position
         if not any(one.first <= position <= one.last for one in self.stretches):
             return replayed

@@ -126,7 +126,7 @@ def moves_on(view: HistoryView, subject: Subject, pages: range) -> Iterator[Move
 
 
 def _is_a_payment(view: HistoryView, position: Position, changes: list[Change], events: list[Event]) -> bool:
-    """A payment in one of a sheet's own numbers has no event that names the payee, so its verb must tell."""
+    """Whether some lost what others gained. No event names the payee of a sheet's own number, so the verb tells."""
     amounts = [change.amount for change in changes if not change.presence]
     return min(amounts, default=0) < 0 < max(amounts) and (
         any((type(event) is Counted and event.by) or (type(event) is ItemDropped and event.to) for event in events)
@@ -135,7 +135,7 @@ def _is_a_payment(view: HistoryView, position: Position, changes: list[Change], 
 
 
 def _may_hide_a_change(events: list[Event]) -> bool:
-    """Players see all that an entry does to their own sheets, unless it was corrected or has something secret in it."""
+    """Whether any event is, or may repeat, a secret. Otherwise players see all that happens to their own sheets."""
     for event in events:  # noqa: SIM110 - this runs for most entries, and a generator is slower
         if event.repeats or getattr(event, "secret", False):
             return True

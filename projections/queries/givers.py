@@ -34,7 +34,7 @@ def _title(event: Event) -> str:
 
 
 def _giver(event: Event, state: State, for_players: bool) -> str:
-    """That effect's giver. It is never an NPC, whose own figures come only from the pages that name them."""
+    """Who gave the effect whose line begins with this event. An NPC is left out: only pages that name one count."""
     if not (title := _title(event)) or not (bearer := state.characters.get(event.who)):
         return ""
     lines = (one for one in bearer.effects_in_force() if one.each_turn_command and one.title == title)

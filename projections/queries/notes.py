@@ -30,7 +30,7 @@ class Note(NamedTuple):
 
 
 def notes_after(history: History, position: Position) -> list[Note]:
-    """In the history's order. They are found by their verb, and nothing is folded."""
+    """The standing notes after a position, in order. They are found by their verb, and nothing is folded."""
     store, first, head = history.store, int(position[0]), history.head
     written = versions.of_places(store, store.with_verb([VERB], first, head), head)
     corrected = [*versions.corrected_between(store, first, head, head), *history.supposed]

@@ -133,7 +133,7 @@ class PlayersFilter:
         return _signature(self.history.store.entry(number)) if self.knows(number) else None
 
     def shows(self, place: int) -> bool:
-        return self._is_shown(self.secrecy.versions_of([place])[place])
+        return self._is_shown(self.secrecy.versions_at(place))
 
     def last_entry(self) -> int:
         """The highest number of any entry that players see."""
@@ -175,11 +175,9 @@ class PlayersFilter:
         return ReplayedEntry.of(signed, [version], state, [death for death in deaths if death.who in state.characters])
 
     def _deaths_in(self, version: Version) -> list[Event]:
-        events = public.recorded(version)
-        deaths = (
-            public.deaths_among(events, self.secrecy.npcs(events, version.entry)) if Died in map(type, events) else []
-        )
-        return self._played(deaths, version.place)
+        if Died not in map(type, events := public.recorded(version)):
+            return []
+        return self._played(public.deaths_among(events, self.secrecy.npcs(events, version.entry)), version.place)
 
     def _played(self, deaths: list[Event], place: int) -> list[Event]:
         """The deaths that no hold reverses. The table never had the others."""
@@ -272,8 +270,8 @@ class PlayersFilter:
     def _holds_what_time_did(self, version: Version) -> bool:
         """Whether a hold here keeps events of passing time. The command that made them may since have been replaced."""
         marks = [hold.mark for hold in in_force(holds_in(version.holds), "within")]
-        past = self.secrecy.versions_of([version.place])[version.place] if marks else PlaceVersions([], False)
-        return any(public.passes_time(decode(then.events)) for mark in marks for then in past.around(mark.correction))
+        held = (then for mark in marks for then in self.secrecy.versions_at(version.place).around(mark.correction))
+        return any(public.passes_time(decode(then.events)) for then in held)
 
     def _of_a_hold(self, event: Event) -> Event:
         """A hold's event without a hidden correction's number, the roster's order, or what the graveyard tells."""
@@ -324,7 +322,7 @@ class PlayersFilter:
 
     def _was_open_to_dispute(self, place: int, number: int) -> bool:
         """Whether players see a dispute. They still do after any ruling, unless it may quote what is now hidden."""
-        past = self.secrecy.versions_of([place])[place]
+        past = self.secrecy.versions_at(place)
         then = past.around(number)
         if any(type(event) in RETRACTABLE for version in then for event in decode(version.events)):
             return self._is_open(past, number)

@@ -71,8 +71,7 @@ def cures_only_secrets(events: Iterable[Event]) -> bool:
 def events_among(
     events: Sequence[Event], npcs: Collection[str], is_time: bool, names_an_npc: bool, was_seen: Callable[[str], bool]
 ) -> list[Event]:
-    """An open entry's events as players know them. They see nothing if that is only dice, or the name of
-    what a foe has done who is still out of their sight.
+    """An open entry's events as players know them. If only dice or an unseen foe's action are left, they see nothing.
 
     `is_time` is true if the entry passes time, and `names_an_npc` if its command names one. `was_seen` says whether
     an earlier entry has shown an NPC.

@@ -54,6 +54,9 @@ class Secrecy:
         self._corrected.update((place, past) for place, past in read.items() if len(past.versions) > 1)
         return {place: read.get(place) or self._corrected[place] for place in places}
 
+    def versions_at(self, place: int) -> PlaceVersions:
+        return self.versions_of([place])[place]
+
     def is_npc(self, id: str, since: int | None = None) -> bool:
         """Whether a character is an NPC now, or has been at any time since an entry: `add` can be amended either way.
 

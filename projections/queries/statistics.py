@@ -282,7 +282,7 @@ class Tally:
 
 def of_campaign(view: HistoryView) -> Tally:
     """The tally of the whole history."""
-    history, counter = view.history, _Counter(view)
+    history, counter = view.history, _PageCounter(view)
 
     def add_pages(tally: Tally, pages: range) -> Tally:
         state = history.state_before_page(pages[0])
@@ -304,13 +304,13 @@ def of_campaign(view: HistoryView) -> Tally:
 
 def of_span(view: HistoryView, span: Span, only: str = "") -> Tally:
     """The tally of part of the history, or with `only` of the pages there that concern an NPC. It is not cached."""
-    tally, counter = Tally(only=only), _Counter(view, span)
+    tally, counter = Tally(only=only), _PageCounter(view, span)
     for page in tracked(sorted(span.pages(view.history, only and page_index.character(only))), "Counting"):
         counter.add_page(tally, page, view.history.state_before_page(page))
     return counter.finished(tally)
 
 
-class _Counter:
+class _PageCounter:
     """Gives a tally the entries of a span as one reader sees them, and as they were played where a death is held."""
 
     def __init__(self, view: HistoryView, span: Span = WHOLE) -> None:
@@ -339,10 +339,9 @@ class _Counter:
 
     def finished(self, tally: Tally) -> Tally:
         """A tally with today's names and holds on deaths, which may both come after the span."""
-        for id in (
-            [id for id in tally.records if id[0].isdigit() and self.view.is_hidden(id)] if tally.as_played else ()
-        ):
-            tally.forget(id)  # as played they were no NPC
+        for id in list(tally.records) if tally.as_played else ():
+            if id[0].isdigit() and self.view.is_hidden(id):  # a correction has made them an NPC since
+                tally.forget(id)
         tally.add_held_deaths(self.view, self.deaths, self.span)
         for who in self.view.state().characters.among([*tally.records, *tally.sources]):
             tally.rename(who.id, who.name)

@@ -43,7 +43,7 @@ class ImportCharacter(Command):
         return {arrival.who for arrival in self.arrivals} - {""}
 
     def under_free_names(self, state: State) -> Self:
-        """The same, with a number after the name of any newcomer whose name is taken."""
+        """This command, with a number after the name of any newcomer whose name is taken."""
         arrivals = []
         for arrival in self.arrivals:
             name, number = arrival.name, 1
@@ -56,7 +56,7 @@ class ImportCharacter(Command):
     def decide(self, turn: Turn) -> None:
         for arrival in self.arrivals:
             first_event, build = len(turn.events), arrival.build
-            who = self.returning(turn, arrival) if arrival.who else self.joining(turn, arrival)
+            who = self.update(turn, arrival) if arrival.who else self.add(turn, arrival)
             rebuilding.rebuild(turn, who.id, build, arrival.standing)
             given = rebuilding.given_by(who, build, arrival.standing)
             if len(turn.events) > first_event or given != who.imported:
@@ -65,7 +65,7 @@ class ImportCharacter(Command):
                     CharacterImported(who=who.id, tool=build.tool, calling=build.calling, given=given, is_new=is_new)
                 )
 
-    def joining(self, turn: Turn, arrival: Arrival) -> Character:
+    def add(self, turn: Turn, arrival: Arrival) -> Character:
         name, _, game, build, _ = arrival
         refuse_a_taken_name(turn, name)
         blank = sheet_type(game)(id=turn.new_id(), name=name, game=game, npc=self.npc)
@@ -74,7 +74,7 @@ class ImportCharacter(Command):
         keep_in_bounds(turn, turn.sheet(blank.id), numbers)
         return turn.sheet(blank.id)
 
-    def returning(self, turn: Turn, arrival: Arrival) -> Character:
+    def update(self, turn: Turn, arrival: Arrival) -> Character:
         who = turn.sheet(arrival.who)
         require_a_sheet(who, "an import")
         hint, next = "Free the name with `$next`, and import again.", f"adjust {quoted(who.name)} name=OTHER"

@@ -20,8 +20,8 @@ from wyrdlog.rules.common.counts import refill_counts
 from wyrdlog.rules.common.effects import countdowns
 from wyrdlog.rules.dice import Call, Dice, Face, Reading, Throw, Totals
 from wyrdlog.rules.fields import LARGEST_NUMBER
-from wyrdlog.rules.game import mechanics_in_play, mechanics_of
-from wyrdlog.rules.mechanics import LONG_REST, Passing, TimingTrack, nothing
+from wyrdlog.rules.game import mechanics_of, timing_tracks
+from wyrdlog.rules.mechanics import LONG_REST, Passing, nothing
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed
 
@@ -44,36 +44,34 @@ def pass_time(
 ) -> None:
     """Let time pass for everyone, as a rest for those who are `resting`.
 
-    At the table it raises `TimeStopped` when a player character falls into danger, unless `through`. A rest that
-    `pauses` can be continued by the next, unless time that `ends_rests` comes between. A round of a fight leaves
-    the timing track to `next`.
+    At the table it raises `TimeStopped` when a player character falls into danger, unless `through`. With `pauses`,
+    the next rest can continue this one. With `ends_rests`, no rest that was paused earlier can be continued after
+    this time. In a round of a fight, `next` moves the timing track, and this does not.
     """
     is_watched = turn.at_table and not through
-    for track in timing_tracks(turn):
+    for track in timing_tracks(turn.state):
         if is_watched:
             track.refuse_longer_wait(turn)
         if not passing.fighters:
             with turn.stretch(track):
                 track.run(turn, None)
-            countdowns.pass_units(
-                turn, countdowns.counted_in(turn, "count"), "count", passing.seconds * COUNTS_A_ROUND // ROUND
-            )
+            counts = passing.seconds * COUNTS_A_ROUND // ROUND
+            countdowns.pass_units(turn, countdowns.counted_in(turn, "count"), "count", counts)
     turn.emit(TimePassed(seconds=passing.seconds, resting=resting is not None, by_counts=by_counts))
 
-    passings = {}
-    concerned = {*(resting or ()), *(who.id for who in turn.state.characters.having(_has_time_running))}
+    passings, rests = {}, set(resting or ())
+    concerned = {*rests, *(who.id for who in turn.state.characters.having(_has_time_running))}
     for who in turn.state.characters.among(concerned):
         if who.away:
             continue
         if who.id in passing.fighters and who.feels_time:
             passings[who.id] = passing._replace(by_turns=True)
         elif who.feels_time:
-            passings[who.id] = _as_a_rest(who, passing) if who.id in (resting or ()) else passing
+            passings[who.id] = _as_a_rest(who, passing) if who.id in rests else passing
         elif who.effects:
             passings[who.id] = passing
         if who.paused_rest and ends_rests:
-            turn.emit(PauseEnded(who=who.id, resumed=who.id in (resting or ())))
-    rests = set(resting or ())
+            turn.emit(PauseEnded(who=who.id, resumed=who.id in rests))
     for id, own in list(passings.items()):
         if turn.dice.leaves_out(turn, id, _pass_alone, own, id in rests, pauses):
             del passings[id]
@@ -83,18 +81,14 @@ def pass_time(
 def pass_counts(turn: Turn, counts: int, between_turns: bool = False) -> None:
     """Move the timing track on, stopping at each count where an effect ends."""
     turn.emit(CountsPassed(counts=counts, secret=between_turns))
-    tracks, bearers = timing_tracks(turn), countdowns.counted_in(turn, "count")
+    tracks, bearers = timing_tracks(turn.state), countdowns.counted_in(turn, "count")
     while counts > 0:
-        step = min([counts, *countdowns.fewest_left(bearers, "count")])
+        step = min([counts, *countdowns.counts_left(bearers)])
         for track in tracks:
             with turn.stretch((track, counts, step)):
                 track.run(turn, step)
         countdowns.pass_units(turn, bearers, "count", step)
         counts -= step
-
-
-def timing_tracks(turn: Turn) -> list[TimingTrack]:
-    return [game.timing_track for game in mechanics_in_play(turn.state) if game.timing_track]
 
 
 def _pass(turn: Turn, passings: dict[str, Passing], resting: set[str], is_watched: bool, pauses: bool) -> None:
@@ -130,7 +124,7 @@ def _as_a_rest(who: Character, passing: Passing) -> Passing:
 def _run(turn: Turn, passings: dict[str, Passing], is_watched: bool = False, pauses: bool = False) -> None:
     """Visit each character at each moment when something falls due. `passings` holds how far each has got.
 
-    Effects are run apart, and last, so that the moment at which a secret one ends splits no one's rest in two.
+    Effects run apart from timers and rests. Otherwise a secret effect's end would split a rest, and players see that.
     """
     timed = {id for id in passings if _is_timed(turn.state.characters[id], passings[id])}
     due = {id: _next_moment(turn.state.characters[id], own) for id, own in passings.items()}
@@ -204,7 +198,7 @@ def refuse_if_deadly(turn: Turn, passing: Passing) -> None:
     """Refuse if this time could kill a player character. It is for an action that cannot be stopped halfway."""
     if not turn.at_table:
         return
-    for track in timing_tracks(turn):
+    for track in timing_tracks(turn.state):
         track.refuse_longer_wait(turn)
     names = []
     for trial, who in _worst_cases(turn, [who.id for who in turn.state.characters.having(is_in_the_party)]):

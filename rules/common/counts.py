@@ -43,6 +43,11 @@ def balance(who: Character, thing: str) -> int:
     return who.numbers().get(thing, who.counts[thing].left if thing in who.counts else 0)
 
 
+def _missing(who: Character, thing: str) -> int:
+    """How far a count, or a number that refills, is short of its maximum."""
+    return who.numbers().get(f"max_{thing}", who.counts[thing].most) - balance(who, thing)
+
+
 def limits(who: Character, thing: str, state: State) -> tuple[int, int | None]:
     """The least that a payment may leave of something, and the most that can be held, if there is a limit."""
     if thing not in who.numbers():
@@ -87,9 +92,8 @@ def refill_counts(turn: Turn, who: Character, *periods: Refills) -> None:
     """Fill every count that refills at one of these periods. Any rest fills those that a turn might."""
     filled = {*periods, *(also for period in periods for also in ALSO_REFILLED.get(period, ()))}
     for thing, count in list(who.counts.items()):
-        most = who.numbers().get(f"max_{thing}", count.most)
         is_one_use = count.refills == "short-one" and "short" in periods
-        if (count.refills in filled or is_one_use) and (missing := most - balance(who, thing)) > 0:
+        if (count.refills in filled or is_one_use) and (missing := _missing(who, thing)) > 0:
             change(turn, turn.sheet(who.id), thing, missing if count.refills in filled else 1, refill=True)
 
 
@@ -97,8 +101,7 @@ def recharge_counts(turn: Turn, who: Character) -> None:
     """As a character's turn starts: fill the counts that each turn does, and roll a d6 for each that recharges."""
     refill_counts(turn, who, "turn")
     for thing, count in list(who.counts.items()):
-        most = who.numbers().get(f"max_{thing}", count.most) if count.refills in RECHARGES else 0
-        if most and (missing := most - balance(who, thing)) > 0:
+        if count.refills in RECHARGES and (missing := _missing(who, thing)) > 0:
             needed = int(count.refills[0])
             with turn.occasion(thing.replace(" ", "-")):
                 face = turn.roll(who, "recharge", 6, needed.__le__)
@@ -166,9 +169,8 @@ class Spend(Counting):
         return bool(self.to)
 
     def spelled_out(self, at: TypedAt) -> Self:
-        for who in at.state.characters.among(
-            {*members(at.state, self.who)} & {*at.state.fight.order} if at.state.fight else ()
-        ):
+        fighters = set(at.state.fight.order if at.state.fight else ())
+        for who in at.state.characters.among(fighters.intersection(members(at.state, self.who))):
             if (thing := thing_called(who, self.thing)) in who.spent_at_rest:
                 cause = f"{who.name} is in a fight, and {thing.replace('_', ' ')} are spent only at rest."
                 raise Refusal(cause, "If it is over, `$next`.", next="fight end", about=who.id)

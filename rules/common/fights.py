@@ -40,6 +40,7 @@ class Side(NamedTuple):
     boosts: tuple[Boost, ...] = ()
     """What effects add to it."""
     check: tuple[str, ...] = ()
+    """See `Initiative.check`."""
 
 
 def fight_in(state: State) -> fight.Fight:
@@ -85,7 +86,7 @@ class Fight(TurnOrder):
     on_a_track: bool = False
     """Whether the fight is a timing track, as it is when all who start it play a game that has one."""
     withdrawn: tuple[Id, ...] = ()
-    """At the end: those who had given up."""
+    """For `fight end`: the fighters who had given up."""
 
     def spelled_out(self, at: TypedAt) -> Self:
         if self.action != "place" and (self.before or self.after):
@@ -181,7 +182,7 @@ class Fight(TurnOrder):
         """Each fighter's total, if they have one."""
         called, totals = self.called(turn.state), dict[str, int | None]()
         for ids, notation, boosts, check in self.sides:
-            bare = {who.id for who in turn.state.characters.among(ids) if who.is_bare}  # as a correction may make them
+            bare = {who.id for who in turn.state.characters.among(ids) if who.is_bare}  # a correction may add --bare
             present, total = turn.state.characters.among({*ids} - bare), None
             if notation and present:
                 if any(who.id not in called for who in present):

@@ -10,6 +10,7 @@ from wyrdlog.projections.character import Character, Item, sheet_type
 from wyrdlog.projections.history import END, History
 from wyrdlog.projections.names import called, namesakes, suggestion
 from wyrdlog.projections.queries import foe_types
+from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
@@ -91,7 +92,7 @@ def _unhurt_copy(history: History, before: Position, kind: str, joined: Joined, 
     """An unhurt copy of an NPC. Any number that has a maximum is left out, so that their game starts it afresh."""
     numbers = joined.numbers
     if interpreter := mechanics_of(who).interpreter:  # its rules file may have changed since it was added
-        then = history.state_after(history.place(int(who.id.partition(".")[0])).position)
+        then = history.state_after(history.place(place_of(who.id)).position)
         numbers = interpreter.convert_numbers(who, numbers, then.rules, history.state_before(before).rules)
     numbers = {name: value for name, value in numbers.items() if f"max_{name}" not in numbers}
     counts = ((thing, count) for thing, count in who.counts.items() if count.most and thing not in who.numbers())

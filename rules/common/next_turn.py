@@ -12,7 +12,7 @@ from wyrdlog.rules.common.clock import pass_counts, pass_time
 from wyrdlog.rules.common.fights import TurnOrder, fight_in
 from wyrdlog.rules.common.turns import Turns
 from wyrdlog.rules.fields import Id, Option, Speed
-from wyrdlog.rules.game import mechanics_in_play
+from wyrdlog.rules.game import timing_tracks
 from wyrdlog.rules.mechanics import Passing
 from wyrdlog.rules.turn import Turn
 
@@ -54,9 +54,9 @@ class Next(TurnOrder):
     to: Id = ""
     at_count: int | None = None
     withdrawn: tuple[Id, ...] = ()
-    """Those who have given up, to whom a turn brings nothing."""
+    """The fighters who have given up. Nothing happens as their turns go by."""
     fallen: tuple[Id, ...] = ()
-    """Those who would have had the turn, but whom the time before it killed."""
+    """The fighters who would have had the turn, but who died as the time before it passed."""
 
     def spelled_out(self, at: TypedAt) -> Self:
         fight = fight_in(at.state)
@@ -81,7 +81,7 @@ class Next(TurnOrder):
         to = next(id for id in fight.order if id in able)
         return self.but(
             passed=later,
-            counts=COUNTS_A_ROUND if any(game.timing_track for game in mechanics_in_play(state)) else None,
+            counts=COUNTS_A_ROUND if timing_tracks(state) else None,
             round=fight.round + 1,
             fighters=fight.order,
             passed_later=fight.order[: fight.order.index(to)],
@@ -91,9 +91,8 @@ class Next(TurnOrder):
     def along_the_track(self, fight: Fight, now: int, able: set[str]) -> Self:
         """Whoever is passed over is put on by the usual speed, so that their turn goes on coming round."""
         moves = []
-        if fight.turn and (
-            self.speed or fight.totals.get(fight.turn, now) <= now
-        ):  # or else `fight place` has moved them
+        was_placed_later = fight.totals.get(fight.turn, now) > now
+        if fight.turn and (self.speed or not was_placed_later):
             moves.append(Move(fight.turn, now + (self.speed or fight.speed or USUAL_SPEED)))
             fight = fight.placed(*moves[-1])
         to = next(id for id in fight.order if id in able)

@@ -44,7 +44,7 @@ class Amount(NamedTuple):
 
 
 def given_by(who: Character, build: Build, standing: Sequence[Standing]) -> dict[str, int]:
-    """What a sheet is to remember of a build. No line is played on the dead, so theirs wait for a later import."""
+    """A build, as `Character.imported` keeps it. The dead keep their actions' levels, since no line is played."""
     levels = _last(who, "action") if who.dead else {plain(one.action): one.level for one in standing}
     return {
         **{f"number {name}": 1 for name in build.numbers},
@@ -57,6 +57,7 @@ def given_by(who: Character, build: Build, standing: Sequence[Standing]) -> dict
 
 
 def _last(who: Character, kind: str) -> dict[str, int]:
+    """All that the last import gave of one kind, such as `money`, by name."""
     return {key.partition(" ")[2]: value for key, value in who.imported.items() if key.startswith(f"{kind} ")}
 
 
@@ -73,7 +74,7 @@ def rebuild(turn: Turn, id: str, build: Build, standing: Sequence[Standing]) -> 
 
 
 def _numbers(turn: Turn, who: Character, build: Build) -> None:
-    """Hit points and the like move with their maximum. That neither fells anyone, nor gets the fallen up."""
+    """Write a build's numbers. Hit points and the like move with their maximum, but never to or from 0."""
     before = who.numbers()
     no_longer = dict.fromkeys(_last(who, "number"), 0) | build.implied
     wanted = build.numbers | {name: no_longer[name] for name in before if name in no_longer.keys() - build.numbers}
@@ -136,7 +137,7 @@ def _money_and_gear(turn: Turn, who: Character, build: Build) -> None:
 
 
 def _actions(turn: Turn, who: Character, build: Build) -> None:
-    """An action that the last build gave, and that they have since forgotten, stays forgotten."""
+    """Learn and forget actions to match a build. One that the GM took off since the last import stays off."""
     had, wanted = _last(who, "action"), {plain(action.name): action for action in build.actions}
     own = {plain(name): action for name, action in who.actions.items()}
     for key in (key for key in had if key in own and key not in wanted):
@@ -149,7 +150,7 @@ def _actions(turn: Turn, who: Character, build: Build) -> None:
 
 
 def _forget(turn: Turn, who: Character, name: str) -> None:
-    """The lasting effect that a feature gave goes with it."""
+    """Forget an action, and end any effect that its `always` lines gave."""
     is_standing = _last(who, "action")[plain(name)]
     turn.emit(Forgot(who=who.id, name=name))
     for effect in [one for one in who.effects.values() if is_standing and one.title == name]:
@@ -159,7 +160,7 @@ def _forget(turn: Turn, who: Character, name: str) -> None:
 def _put_the_best_attack_first(
     turn: Turn, who: Character, wanted: Mapping[str, Action], had: Mapping[str, int]
 ) -> None:
-    """Those before it go to the end. But an attack that the GM has put first since the last import stays there."""
+    """Make a build's best attack the default, unless the GM has put one of their own first since the last import."""
     best, names = next((action.name for action in wanted.values() if action.attack), None), list(who.attacks)
     if best and (not had or plain(names[0]) in wanted):
         for action in [who.actions[name] for name in names[: names.index(best)]]:

@@ -72,7 +72,7 @@ class Adjust(Each):
         named = read_numbers(who, settings)
 
         def is_their_own(name: str) -> bool:
-            """What is set is, but hit points and the like only together with their maximum."""
+            """Whether a number is written beneath any effect on it. `hp=5` is not, though `hp=5/9` and `ac=5` are."""
             if name in moved:
                 return shifts.adds_to_their_own(turn, who, name)
             return f"max_{name}" in named or f"max_{name}" not in who.numbers()

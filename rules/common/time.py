@@ -8,9 +8,9 @@ from wyrdlog.ledger.duration import Duration
 from wyrdlog.projections.character import sheet_type
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import Command, PlayInstead, Stop, TypedAt, members, refuse_in_a_fight
-from wyrdlog.rules.common.clock import TimeStopped, pass_counts, pass_time, timing_tracks
+from wyrdlog.rules.common.clock import TimeStopped, pass_counts, pass_time
 from wyrdlog.rules.fields import PARTY, Kind, Option, Through, Word
-from wyrdlog.rules.game import mechanics_in_play, mechanics_of
+from wyrdlog.rules.game import mechanics_in_play, mechanics_of, timing_tracks
 from wyrdlog.rules.mechanics import Passing, nothing
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import listed
@@ -67,7 +67,7 @@ class Wait(Timed):
                 pass_time(turn, passing, through=self.through)
         elif self.bonus and turn.at_table:
             raise Refusal("Nothing on the timing track takes a --bonus.", "Leave it out.")
-        elif timing_tracks(turn):
+        elif timing_tracks(turn.state):
             pass_counts(turn, self.duration.number)
         else:
             raise Refusal("No one here plays a game with a timing track.", "Wait in rounds, minutes or hours.")

@@ -25,7 +25,7 @@ class Turns:
         who = self.turn.state.characters.get(id)
         return self.turn.sheet(id) if who and who.can_take_a_turn and id not in self.withdrawn else None
 
-    def give(self, id: str, count: int | None = None) -> None:
+    def give(self, id: str, count: int | None) -> None:
         if id in self.turn.state.characters:
             self.turn.emit(TurnBegan(who=id, count=count))
         if self.turn.asked.meaning > 1 and (who := self._fighter(id)):
@@ -33,7 +33,7 @@ class Turns:
         self.begin(id)
 
     def begin(self, id: str) -> None:
-        """First come their effects' lines, so that one which lasts a round is played once. Then comes what ends."""
+        """Start a turn. `--each-turn` lines come before effects run down, so one that lasts a round is played once."""
         turn = self.turn
         for effect in who.effects_in_force() if (who := self._fighter(id)) else ():
             if effect.each_turn_command and (who := self._fighter(id)) and effect.effect in who.effects:
@@ -52,14 +52,14 @@ class Turns:
         countdowns.turn_ends(self.turn, self.bearers, id)
 
     def pass_over(self, ids: tuple[str, ...]) -> None:
-        """Their turns come round all the same. A correction may have left one of them alive, with something to do."""
+        """Begin and end the turns of skipped fighters. Effects count by them, and a correction may revive a fighter."""
         for id in ids:
             self.begin(id)
             self.end(id)
 
 
 def interrupt_rest(turn: Turn, who: Character) -> None:
-    """A fight breaks the paused rest of each who is in it, however short it is."""
+    """End a fighter's paused rest. Any fight does that, however short."""
     if paused := who.paused_rest:
         turn.emit(PauseEnded(who=who.id))
         mechanics_of(who).resting.interrupted(turn, who, paused)

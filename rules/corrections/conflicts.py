@@ -7,23 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from wyrdlog.ledger.events.codec import decode
-from wyrdlog.ledger.events.core import Adjusted, FightBegan, FightEnded, Joined, Noted, Revealed, TurnBegan
-from wyrdlog.projections import versions
+from wyrdlog.ledger.events.core import Adjusted, FightBegan, FightEnded, TurnBegan
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.fold import after
-from wyrdlog.projections.history import END, History
+from wyrdlog.projections.history import END
 from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.history_view import HistoryView
-from wyrdlog.projections.queries.secrecy import is_secret
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position, Version
-from wyrdlog.rules.command import Command
-from wyrdlog.rules.common.arrivals import ImportCharacter
-from wyrdlog.rules.common.newcomers import Add
 from wyrdlog.rules.common.numbers import number_called
 from wyrdlog.rules.common.roster import Adjust
 from wyrdlog.rules.corrections.copies import Copy, Write
-from wyrdlog.rules.corrections.edits import Edit, as_it_stands
 from wyrdlog.rules.corrections.id_map import IdMap
 from wyrdlog.rules.corrections.recorded_dice import command_of
 from wyrdlog.rules.corrections.reversal import Change, are_equivalent
@@ -185,40 +179,3 @@ def _value(state: State, id: str, field: str) -> int | None:
     """A character's own number, under any effect."""
     who = state.characters.get(id)
     return who.own_number(field) if who and field in who.numbers() else None
-
-
-# Whatever either copy has hidden from the players stays hidden, even if the edit that hid it lost a conflict.
-
-
-def edits_to_hide(history: History, ours: Side, theirs: Side, conflicts: Iterable[Conflict]) -> list[Edit]:
-    """An edit for each place of the merged history that one copy had hidden, and that players could now see."""
-    secret = (theirs.ids.number(place) for place, of_place in theirs.copy.versions.items() if is_secret(of_place))
-    hidden = {
-        place: command_of(of_place[-1]).but(secret=True)
-        for place, of_place in versions.of_places(history.store, filter(None, secret), history.head).items()
-        if of_place and not is_secret(of_place)
-    }
-    for place in (conflict.place for conflict in conflicts if conflict.kind == "edit"):
-        version = history.place(place).versions[-1]
-        command = hidden.get(place) or command_of(version)
-        is_open = not version.is_out and _hidden(command) != command
-        if is_open and any(_hides(*side.ends_of(place)) for side in (ours, theirs)):
-            hidden[place] = _hidden(command)
-    return [as_it_stands(history.place(place).versions[-1], hidden[place]) for place in sorted(hidden)]
-
-
-def _hides(was: Version, now: Version) -> bool:
-    """Whether going from one version to the other took an entry or a newcomer out of the players' sight."""
-    if now.is_out:
-        return not was.is_out and any(type(event) in (Noted, Revealed, Joined) for event in decode(was.events))
-    old, new = command_of(was), command_of(now)
-    return _hidden(old) != old and _hidden(new) == new
-
-
-def _hidden(command: Command) -> Command:
-    """A command, changed so that players do not see what it does. A newcomer is hidden by being an NPC."""
-    if isinstance(command, Add):
-        return command if command.minion else command.but(npc=True)
-    if isinstance(command, ImportCharacter):
-        return command.but(npc=True)
-    return command.but(secret=True)

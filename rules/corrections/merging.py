@@ -30,10 +30,11 @@ from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.arrivals import ImportCharacter
 from wyrdlog.rules.common.newcomers import Add
 from wyrdlog.rules.common.record import Dispute, Imported, Uphold
-from wyrdlog.rules.corrections.conflicts import Side, conflicts, edits_to_hide
+from wyrdlog.rules.corrections.conflicts import Side, conflicts
 from wyrdlog.rules.corrections.copies import LOCAL, Copy, Resolution, Write, copies_since_fork
 from wyrdlog.rules.corrections.correction import Scope, commit
 from wyrdlog.rules.corrections.edits import Edit, Plan, as_it_stands, blank_at, standing_imports
+from wyrdlog.rules.corrections.hiding import edits_to_hide
 from wyrdlog.rules.corrections.id_map import IdMap, TheirDice
 from wyrdlog.rules.corrections.recompute import recompute
 from wyrdlog.rules.corrections.recorded_dice import (

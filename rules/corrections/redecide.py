@@ -118,7 +118,7 @@ class Redecider:
             return None
 
         stored = events_with_occasions(version, old) if version.stands else []
-        kept = self._bystanders(version, stored, was.real_events, now.real_events)
+        kept = self._changed_only_by_rules(version, stored, was.real_events, now.real_events)
         owed, placeholders = self._owed_unless_held(command, lambda id: id in kept or is_held(id))
         dice = RecordedDice(recorded, owed)
         turn = decide_or_lapse(command, new, dice, place.number) if now.unrolled else now.outcome
@@ -150,7 +150,9 @@ class Redecider:
 
         return FunctionDice(face_for), placeholders
 
-    def _bystanders(self, version: Version, stored: list[Event], was: list[Event], now: list[Event]) -> set[str]:
+    def _changed_only_by_rules(
+        self, version: Version, stored: list[Event], was: list[Event], now: list[Event]
+    ) -> set[str]:
         """The characters whose events here differ only because a rule has changed. They keep their stored events.
 
         `was` and `now` are what today's rules give on the old and the new state, so this does not rest on anyone

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.codec import decode_each
 from wyrdlog.projections.character import Character, are_alike
 from wyrdlog.projections.fold import fold
 from wyrdlog.projections.history import END, History, Place, page_of
 from wyrdlog.projections.progress import tracked
+from wyrdlog.projections.queries.replayed_entries import with_events
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
 from wyrdlog.refusal import Refusal
@@ -120,4 +120,4 @@ def places_in(history: History, pages: Iterable[int], start: Position) -> Iterat
         places = [place for place in history.page(page) if place.versions]
         if places and places[0].position < start:
             places = [place for place in places if place.position >= start]
-        yield from zip(places, decode_each([place.played for place in places]), strict=True)
+        yield from with_events(places)

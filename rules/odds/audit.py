@@ -26,7 +26,7 @@ from wyrdlog.rules.odds.death_odds import Odds, odds_of_death
 from wyrdlog.rules.odds.roles import Role, blows, healers_falls, roles_of
 from wyrdlog.rules.odds.steps import Step, steps_of
 
-MOST_STRIKES = 1_000
+MOST_STEPS_TRIED = 1_000
 """How many steps are tried as decisive. There may be no end of them, and each is followed through all the rest."""
 MOST_NEAR_MISSES = 10
 """How many of the last steps are searched for a roll that would have saved the victim, and how many rolls in each."""
@@ -137,7 +137,9 @@ def _work_out(trail: Trail) -> tuple[Audit, Without]:
         )
     ]
     what_if = Counterfactuals(victim, steps, trail.after_gaps)
-    verdicts = {steps[i].place: what_if.without(i) for i in tracked(suspects[::-1][:MOST_STRIKES], "Trying each step")}
+    verdicts = {
+        steps[i].place: what_if.without(i) for i in tracked(suspects[::-1][:MOST_STEPS_TRIED], "Trying each step")
+    }
     decisive = {place for place, verdict in verdicts.items() if verdict != "can die"}
 
     in_chain = [i for i, step in enumerate(steps) if step.place in causes or step.place in decisive]

@@ -177,7 +177,7 @@ def _totals(text: str) -> Options:
 
 @lru_cache(maxsize=64)
 def _joint_totals(texts: tuple[str, ...]) -> Joint:
-    """Empty, if the ways cannot all be listed."""
+    """Every way for several notations to come out together, or nothing if there are too many to list."""
     each = [_ways(text) for text in texts]
     if prod(map(len, each)) > MOST_WORK_ON_TOTALS:
         return []

@@ -78,7 +78,7 @@ class DeathOdds(NamedTuple):
 
 
 def odds_of_death(victim: str, steps: Sequence[Step]) -> DeathOdds:
-    """Begins with only the victim branching, since that shows whether anyone else can matter, and how many do."""
+    """The odds of a death. It tries first with only the victim branching, which shows who else can matter."""
     branching, linked = None, _with_keepers({victim}, {tie for step in steps for tie in step.ties})
     while branching != linked:
         odds = _Calculation(victim, steps, branching := linked, Budget(EXACT))

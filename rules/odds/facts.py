@@ -8,7 +8,7 @@
 Two more are worked out from a sheet's effects, so that a rule which needs only these reads no countdown:
 
 ("2.1", "effects on", "save")   (Bless, Bane)      as `Character.effects_on` gives them
-("2.1", "keepers", None)        {"3.1"}            those on whom their effects rest
+("2.1", "keepers", None)        {"3.1"}            who keeps their effects up, as by concentration
 """
 
 import dataclasses

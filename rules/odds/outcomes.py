@@ -13,7 +13,7 @@ from wyrdlog.rules.dice import RecordedDice
 from wyrdlog.rules.odds.branching import CHOICES_PER_UNIT, Budget, OverBudget
 from wyrdlog.rules.odds.facts import ABSENT, EFFECTS, KEEPERS, Fact, Facts, ForbiddenAccess, changes
 from wyrdlog.rules.odds.groups import GroupExplorer
-from wyrdlog.rules.odds.pauses import Rest
+from wyrdlog.rules.odds.pauses import Remainder
 from wyrdlog.rules.odds.steps import REAL, SeededDice, Step, World
 
 ONE_COMMAND = 40_000
@@ -24,7 +24,7 @@ ANOTHERS_COMMAND = 3_000
 """The budget for that, if the command has not been seen to touch anyone who branches."""
 TRIALS_OF_ANOTHERS_COMMAND = 40
 MOST_PAUSES = 200
-"""Each is a few calls deeper than the one before, so past this many a command is listed to its end."""
+"""Each pause deepens the call stack, so after this many a command is listed to its end with no more."""
 
 MINOR_FIELDS = ("counts", "dependants", "hit_this_scene", "consequences_this_scene", "died_this_session")
 """A change in these does not put a step in an audit's chain, unless it moves the odds. No chance depends on this."""
@@ -39,7 +39,7 @@ class Branching(NamedTuple):
 
     always: frozenset[str]
     keepers: frozenset[str] = frozenset()
-    """These do so only while an effect of someone who branches rests on them."""
+    """Characters who branch only while they keep up an effect, as by concentration, on someone else who branches."""
 
     @property
     def ids(self) -> frozenset[str]:
@@ -89,18 +89,18 @@ class StepOutcomes:
         self.resets: set[tuple[Fact, object]] = set()
         """The differences that were dropped, because their characters do not branch."""
         self.ties = set(step.ties)
-        """Each who keeps an effect up, with its bearer: as the step really began, or as it ended in any world."""
+        """Pairs of ids: who keeps an effect up, and who bears it. As the step really began, or ended in any world."""
         self.bears_on_the_death = False
         """The step could have changed the victim's sheet, or its dice move the odds."""
         self.kept_its_dice = False
         """In some world its dice had too many outcomes, and were left as they fell."""
-        self._listed: dict[Rest | None, _Listed] = {}
+        self._listed: dict[Remainder | None, _Listed] = {}
         """For the whole command, and for each rest of it."""
         self._whole = self._listed_for(None)
         if step.version.holds:
             self._whole.explorer.can_leave_out = self._whole.explorer.can_pause = False
 
-    def _listed_for(self, rest: Rest | None) -> _Listed:
+    def _listed_for(self, rest: Remainder | None) -> _Listed:
         if rest not in self._listed:
             explorer = GroupExplorer((rest or self.step).play, self.branching, self.budget, self._note_left_out)
             explorer.can_pause = len(self._listed) < MOST_PAUSES
@@ -129,7 +129,7 @@ class StepOutcomes:
         return self._reset_others(self.step.play_in(world, None))
 
     def _list(self, world: World, reads: set[Fact]) -> Outcomes:
-        """Someone else's roll with too many outcomes to list, none seen to touch one who branches, stays as it fell."""
+        """List a step's outcomes. If they are too many, and none touches anyone who branches, keep its real dice."""
         step, state = self.step, self.step.state_in(world, reads)
         outcome = partial(self._outcome, world, state)
         if not self._touches_one_who_branches(reads):
@@ -154,11 +154,11 @@ class StepOutcomes:
             outcomes[unchanged] = outcomes.get(unchanged, Fraction(0)) + chance
         return outcomes
 
-    def _line_by_line(self, rest: Rest | None, world: World, state: State, reads: set[Fact]) -> Outcomes:
+    def _line_by_line(self, rest: Remainder | None, world: World, state: State, reads: set[Fact]) -> Outcomes:
         """List a command, or the rest of one, up to its next pause. Then go on from each world that it can be in."""
         explorer = self._listed_for(rest).explorer
 
-        def ending(end: State) -> tuple[World, Rest | None]:
+        def ending(end: State) -> tuple[World, Remainder | None]:
             after, stopped = self._world_after(world, changes(state, end), rest is not None), explorer.stopped
             if not stopped:
                 return self._reset_others(after), None
@@ -172,7 +172,7 @@ class StepOutcomes:
         self.budget.spend(sum(len(outcomes) for outcomes, _ in parts) // CHOICES_PER_UNIT)
         return _mixed(parts)
 
-    def _of_the_rest(self, world: World, rest: Rest | None, reads: set[Fact]) -> Outcomes:
+    def _of_the_rest(self, world: World, rest: Remainder | None, reads: set[Fact]) -> Outcomes:
         if rest is None:
             return {world: Fraction(1)}
         listed = self._listed_for(rest)

@@ -1,7 +1,7 @@
 """An action's lines are listed one at a time, so that three attacks in one entry cost little more than in three.
 
-A command that pauses says what is left of it. That rest is listed once for each world in which it can begin, however
-many ways lead there, as the next step would be.
+A command that pauses says what is left of it. That remainder is listed once for each world in which it can begin,
+however many ways lead there, as the next step would be.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from wyrdlog.rules.odds.facts import LaterEvents
 from wyrdlog.rules.turn import Asked, Later, Shared, Turn
 
 
-class Rest(NamedTuple):
+class Remainder(NamedTuple):
     """What is left of a command that has paused. It may not read the earlier events."""
 
     calls: Later
@@ -37,10 +37,10 @@ class Rest(NamedTuple):
 class Stopped(Exception):
     """A path ends before its command does: at a pause, or with no `rest` because the whole command lapses."""
 
-    def __init__(self, state: State, rest: Rest | None) -> None:
+    def __init__(self, state: State, rest: Remainder | None) -> None:
         self.state, self.rest = state, rest
 
     @classmethod
     def at(cls, turn: Turn, calls: Later) -> "Stopped":
         turn.finish()
-        return cls(turn.state, Rest(calls, turn.asked, turn.shared, turn.place))
+        return cls(turn.state, Remainder(calls, turn.asked, turn.shared, turn.place))

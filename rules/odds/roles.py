@@ -55,7 +55,7 @@ def healers_falls(victim: str, steps: Sequence[Step]) -> set[int]:
 
 
 def _falls_of_the_awaited(victim: str, steps: Sequence[Step]) -> list[int]:
-    """These are the healers whose help was on its way to the victim, or lapsed."""
+    """The places at which a healer fell whose help was on its way to the victim, or lapsed."""
     needed: set[str] = set()
     places = []
     for step in reversed(steps):
@@ -73,7 +73,7 @@ def _falls_of_the_awaited(victim: str, steps: Sequence[Step]) -> list[int]:
 
 
 def _falls_of_known_healers(victim: str, steps: Sequence[Step]) -> list[int]:
-    """These are friends who have healed before, and who fell in this scene and were still down when the victim was."""
+    """The places in this scene at which a friend fell who has healed before, and who was still down at the death."""
     end = steps[-1].opening
     if not is_down(end, victim):
         return []

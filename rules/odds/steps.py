@@ -114,7 +114,7 @@ class Step:
 
     @cached_property
     def ties(self) -> set[tuple[str, str]]:
-        """Each who was really keeping an effect up as it began, with that effect's bearer."""
+        """Pairs of ids as the step really began: who keeps an effect up, as by concentration, and who bears it."""
         bearers = filter(None, map(self.opening.characters.get, self.tracked_ids))
         return {(effect.by, who.id) for who in bearers for effect in who.effects.values() if effect.rests_on}
 

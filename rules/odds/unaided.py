@@ -47,7 +47,7 @@ class _Wait(Step):
 
 
 class Unaided:
-    """Each world is one just after the fatal step."""
+    """The fate of a victim who gets no more help. Each world that it is given is just after the fatal step."""
 
     def __init__(self, victim: str, fatal: Step, budget: Budget) -> None:
         self.victim, self.fatal, self.budget = victim, fatal, budget

@@ -34,7 +34,7 @@ def _spells() -> dict[str, str]:
 
 
 def spell_called(name: str) -> str | None:
-    """It allows for `Melf's Acid Arrow`, `Bless (Legacy)` and `Segen / Bless`."""
+    """The book's name for a spell, even from `Melf's Acid Arrow`, `Bless (Legacy)` and `Segen / Bless`."""
     for key in map(slug, (name, *re.split(r"[/|()\[\]]", name))):
         if found := _spells().get(key) or _spells().get(RENAMED.get(key) or _INVENTOR.sub("", key)):
             return found
@@ -42,13 +42,13 @@ def spell_called(name: str) -> str | None:
 
 
 def feature_called(name: str) -> str | None:
-    """It allows for `Rage (Enter)`, `Lay on Hands Pool` and `Lay On Hands: Healing Pool`."""
+    """The book's name for a feature, even from `Rage (Enter)`, `Lay on Hands Pool` and `Lay On Hands: Healing Pool`."""
     keys = {slug(part).removesuffix("-pool") for part in re.split(r"[/|\[\]]", re.split("[(:]", name)[0])}
     return next((feature for feature in CLASS_OF if slug(feature) in keys), None)
 
 
 def potion_called(name: str) -> str | None:
-    """It allows for `Potion of Healing (Greater)`."""
+    """The book's name for a potion, even from `Potion of Healing (Greater)`."""
     found = _POTION.fullmatch(slug(name))
     if not found:
         return None

@@ -57,7 +57,7 @@ class _Maker:
         self._report()
 
     def _casting_numbers(self) -> dict[str, int]:
-        """Those of one passage: for choice one that states a DC, and of those the one called Spellcasting."""
+        """The spell numbers of one passage. It prefers a passage that states a DC, and then one called Spellcasting."""
         items = [item for item in self.items if "spellcasting" in f"{plain(item.title.name)} {item.text}"]
         items.sort(key=lambda item: ("save dc" not in item.text, "spellcasting" not in plain(item.title.name)))
         return next(filter(None, (casting_numbers(item.text, self.block) for item in items)), {})
@@ -166,7 +166,7 @@ class _Maker:
         return self.actions[plain(name)]
 
     def _label_free_spells(self) -> None:
-        """The book takes a slot for a spell from anyone who has slots."""
+        """Label the spells that need --free, since the book would charge a slot to a foe who has slots."""
         if any(re.fullmatch(r"slot\d", thing) for thing in self.allowances):
             for key in self.free_spells:
                 self.actions[key] = _leaving(self.actions[key], "it needs no slot, so add --free")

@@ -26,7 +26,7 @@ class Item(NamedTuple):
 
 
 def items_of(passages: list[Passage]) -> list[Item]:
-    """Those that one passage offers, as a dragon's two breaths, take its place and share its uses."""
+    """An item for each passage. Choices within one, such as two breaths, replace it and share its uses."""
     items: list[Item] = []
     offer: Item | None = None
     for passage in passages:

@@ -12,7 +12,7 @@ from wyrdlog.gamekit import Words
 from wyrdlog.games.fifth.damage_rolls import Piece
 from wyrdlog.games.fifth.stat_blocks import clauses, damage
 from wyrdlog.games.fifth.stat_blocks.lasting import ENDING, UNTIL_UNDONE, Lasting, ending
-from wyrdlog.games.fifth.stat_blocks.reading import CONDITION, SIZE, THE_REST, Reading, gist
+from wyrdlog.games.fifth.stat_blocks.reading import CONDITION, SIZE, THE_REST, Reading, harms_named
 from wyrdlog.games.fifth.stat_blocks.wording import sentences
 
 _TARGET = rf"(?:(?:the|a|an|that|each) )?(?:(?:{CONDITION}) )?(?:target|creature)(?:'s)?"
@@ -93,8 +93,10 @@ class Outcome:
         terms, _, result = text.partition(", ")
         if re.fullmatch(r"[\w' ]+ is immune to [\w' -]+ 24 hours", result):
             self.reading.leave("a day's immunity after a save")
-        elif re.search("moved|advantage", terms) and gist(result):
-            self.reading.leave(f"{damage.circumstance(terms)}: {gist(result)}", THE_REST if "attack" in result else "")
+        elif re.search("moved|advantage", terms) and harms_named(result):
+            self.reading.leave(
+                f"{damage.circumstance(terms)}: {harms_named(result)}", THE_REST if "attack" in result else ""
+            )
         elif re.search("reduce[sd] (?:the target )?to 0 hit|reduces the target to 0", terms):
             self.reading.leave("what it does at 0 hit points")
         else:

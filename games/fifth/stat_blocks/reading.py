@@ -39,7 +39,7 @@ class Reading:
         return "; ".join(labels + rest)
 
 
-def gist(text: str) -> str:
+def harms_named(text: str) -> str:
     """The damage and conditions that some words name."""
     amounts = [f"{found['dice']} {found['type'] or 'damage'}" for found in re.finditer(DAMAGE, text)]
     conditions = re.findall(rf"\b(?:{CONDITION})\b", re.sub(r"(?:instead of|while) [\w ]{1,40}", "", text))

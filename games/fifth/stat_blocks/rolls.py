@@ -5,7 +5,7 @@ import re
 from wyrdlog.gamekit import Words
 from wyrdlog.games.fifth.stat_blocks import damage
 from wyrdlog.games.fifth.stat_blocks.outcome import Outcome
-from wyrdlog.games.fifth.stat_blocks.reading import THE_REST, Reading, gist
+from wyrdlog.games.fifth.stat_blocks.reading import THE_REST, Reading, harms_named
 from wyrdlog.games.fifth.stat_blocks.wording import SAVE, sentences, with_plain_saves
 
 _ATTACK = re.compile(
@@ -142,4 +142,4 @@ def _label(heading: str, result: str) -> str:
         return "a day's immunity after a save" if is_immunity else THE_REST
     if heading == "failure or success":
         return "maximum HP falls by the damage" if "maximum decreases" in result else THE_REST if result else ""
-    return f"{'second failure' if heading == 'failure' else heading}: {gist(result) or 'see its text'}"
+    return f"{'second failure' if heading == 'failure' else heading}: {harms_named(result) or 'see its text'}"

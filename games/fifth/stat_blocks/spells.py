@@ -5,14 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wyrdlog.gamekit import Action, Allowance, Cost
+from wyrdlog.games.fifth.casting import cantrip_dice
 from wyrdlog.games.fifth.sheet import modifier
 from wyrdlog.games.fifth.stat_blocks.block import StatBlock
 from wyrdlog.games.fifth.stat_blocks.reading import THE_REST, Reading
 from wyrdlog.games.fifth.stat_blocks.titles import LONGEST_NAME, count_called
 from wyrdlog.games.fifth.stat_blocks.wording import ABILITY, sentences
-
-CANTRIP_STEPS = (5, 11, 17)
-"""The levels at which a cantrip gains a die."""
 
 _HEADING = re.compile(
     r"(?:(?P<cantrips>cantrips?)(?: \([\w ]{1,12}\))?|at[- ]will|constant|(?P<daily>[1-9]) ?/ ?day(?: each| ea\.?)?"
@@ -116,7 +114,7 @@ def _letters(name: str) -> str:
 def _cantrip_label(text: str, level: int) -> str:
     """A sheet's level is its hit dice, which may give a cantrip more dice than the caster's own level does."""
     caster = re.search(r"\b(\d\d?)\w\w[- ]level spellcaster", text)
-    if caster and any((int(caster[1]) >= step) != (level >= step) for step in CANTRIP_STEPS):
+    if caster and cantrip_dice(int(caster[1])) != cantrip_dice(level):
         return f"any dice are those of a level {caster[1]} caster"
     return ""
 

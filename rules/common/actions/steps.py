@@ -53,8 +53,8 @@ class Step(NamedTuple):
         return _is_for_others(self.tag, self.text)
 
     @property
-    def sorts_them(self) -> bool:
-        """Whether it says anew whom a `then` or an `else` is for. Any other line passes the same people on."""
+    def picks_targets(self) -> bool:
+        """Whether this step decides whom a later `then` or `else` reaches. Any other step leaves that as it was."""
         return parts_of(self.command)[0].answers or (self.is_for_others and not self.link)
 
 
@@ -79,12 +79,12 @@ class Playing(NamedTuple):
     living: tuple[str, ...] = ()
     """The targets who were alive as it began."""
     reached: tuple[str, ...] = ()
-    """Whom the latest roll caught."""
+    """The targets whom the latest roll hit, or who failed its save. `then` reaches them."""
     spared: tuple[str, ...] = ()
-    """Whom it did not."""
+    """The other targets of that roll. `else` reaches them."""
     next: int = 0
     stands: bool = False
-    """Whether it has done anything: to a target, if it is for targets."""
+    """Whether any step has had an effect. In an action that is for targets, only an effect on a target counts."""
 
     def begin(self, turn: Turn) -> None:
         living = tuple(id for id in self.targets if not turn.sheet(id).dead)
@@ -93,7 +93,7 @@ class Playing(NamedTuple):
     def after_a_step(self, turn: Turn, skipped: list[NotApplicable]) -> "Playing":
         """Play the next step. Where it has nothing to do, the reason is added to `skipped`."""
         step, later = self.steps[self.next], self.steps[self.next + 1 :]
-        is_read = next((bool(one.link) for one in later if one.link or one.sorts_them), False)
+        is_read = next((bool(one.link) for one in later if one.link or one.picks_targets), False)
         counts = step.is_for_others or not any(one.is_for_others for one in self.steps if not one.link)
         groups, caught, stands = list(self._groups(turn, step)), dict[str, bool](), self.stands
         for at, group in enumerate(groups):
@@ -108,7 +108,7 @@ class Playing(NamedTuple):
                 except NotApplicable as reason:
                     skipped.append(reason)
         now = self._replace(next=self.next + 1, stands=stands)
-        if not step.sorts_them:
+        if not step.picks_targets:
             return now
         reached = tuple(id for id, is_caught in caught.items() if is_caught)
         return now._replace(reached=reached, spared=tuple(id for id in caught if id not in reached))
@@ -130,7 +130,7 @@ class Playing(NamedTuple):
     def _play(
         self, turn: Turn, step: Step, group: tuple[str, ...], label: str, is_read: bool, is_followed: bool
     ) -> dict[str, bool]:
-        """Play a step once. If a later line asks, say of each of the group whether it caught them."""
+        """Play a step once. With `is_read`, return for each target whether they were hit or failed the save."""
         outer = turn.asked
         command = self.bound(turn.state, step, group)
         first = parts_of(command)[0]
@@ -173,7 +173,7 @@ class Playing(NamedTuple):
 
 
 def _go_on(turn: Turn, playing: Playing) -> None:
-    """A line with nothing to do is skipped. If that leaves nothing done to any target, the whole is refused."""
+    """Play the remaining steps, and skip any with nothing to do. Refuse if nothing is done to any target."""
     skipped = list[NotApplicable]()
     while playing.next < len(playing.steps):
         playing = playing.after_a_step(turn, skipped)

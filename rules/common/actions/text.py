@@ -60,7 +60,7 @@ WHOSE = {"self": "the user's", "target": "the target's"}
 def attack_in_words(attack: SavedAttack) -> str:
     """A saved attack, such as `Dagger +4, 1d4+2 piercing`."""
     name = attack.name[:1].upper() + attack.name[1:]
-    return _attack(name, {"damage": attack.damage} | _sorted(attack.options)[1])
+    return _attack(name, {"damage": attack.damage} | _words_and_options(attack.options)[1])
 
 
 def line_in_words(line: Sequence[str]) -> str:
@@ -71,7 +71,7 @@ def line_in_words(line: Sequence[str]) -> str:
         return LEADS[first] + line_in_words(rest)
     if times := re.fullmatch("(.*[0-9}])[x\N{MULTIPLICATION SIGN}]", first):
         return line_in_words(rest) + {"1": "", "2": " twice"}.get(times[1], f" {times[1]} times")
-    words, options = _sorted(rest)
+    words, options = _words_and_options(rest)
     if first == "attack":
         return _attack("attack", options)
     what = " ".join(words)
@@ -85,7 +85,7 @@ def line_in_words(line: Sequence[str]) -> str:
     return _joined(opening, *_terms(options))
 
 
-def _sorted(words: Sequence[str]) -> tuple[list[str], Options]:
+def _words_and_options(words: Sequence[str]) -> tuple[list[str], Options]:
     """The words before the first option, and each option's value by its bare name."""
     plain: list[str] = []
     options: dict[str, list[str]] = {}

@@ -78,7 +78,7 @@ class Use(ForATime):
 
     @property
     def goes_on_with(self) -> tuple[str, ...]:
-        """Its options that hold for as long as its concentration does."""
+        """The options that `use --again` takes up, for as long as the concentration lasts."""
         kept = {"--level": self.level, "--choose": self.choose, "--type": dict(pairwise(self.options)).get("--type")}
         return tuple(f"{flag}={value}" for flag, value in kept.items() if value)
 
@@ -98,7 +98,7 @@ class Use(ForATime):
         return super().spelled_out(at)
 
     def decide(self, turn: Turn) -> None:
-        """Those of a group who cannot use it are skipped, as are the rest once every target has died."""
+        """Play the action for each user. A group skips whoever cannot use it, and stops once every target is dead."""
         users = tuple(who.id for who in participants(turn, self.who))
         targets = tuple(id for named in self.targets for id in members(turn.state, [named]))
         if not users:
@@ -126,7 +126,7 @@ class Use(ForATime):
                 Playing(self.steps, id, targets or (id,), terms, afterwards).begin(turn)
 
     def begin(self, turn: Turn, who: Character) -> bool:
-        """Name it and pay for it, and say whether it goes on. A spell that is countered costs nothing."""
+        """Announce the action and pay for it. Returns False for a spell that is countered, which costs nothing."""
         require_a_sheet(who, "`use`")
         if not self.needs_no_action:
             refuse_if_unable(who, f"use {self.action}")
@@ -156,7 +156,7 @@ class Use(ForATime):
 
 
 def _by_the_rest(turn: Turn, use: Use, users: Ids, targets: Ids) -> None:
-    """Play a group's action for those who follow the first who could use it. An earlier one may have killed them."""
+    """Play a group's action for its remaining users, unless an earlier user has killed them or every target."""
     for at, id in enumerate(users):
         if targets and all(turn.sheet(target).dead for target in targets):
             return

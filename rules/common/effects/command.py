@@ -61,7 +61,7 @@ class GiveEffect(UntilASave, UntilItEnds):
         super().decide(turn)
 
     def concentrate(self, turn: Turn, source: Character) -> None:
-        """Begin concentration on this effect. One that an effect began lasts as long as the latest such effect."""
+        """Begin concentration on this effect, or prolong it to last as long as the effect does."""
         if self.secret and not source.npc and turn.is_typed:
             cause = f"{source.name}'s player would see the concentration, so this cannot be secret."
             raise Refusal(cause, "Leave out --secret, or leave out --concentration and `cure` it yourself.")

@@ -58,8 +58,9 @@ def pass_units(turn: Turn, bearers: Iterable[Character], unit: str, number: int)
     turn.settle()
 
 
-def fewest_left(bearers: Iterable[Character], unit: str) -> list[int]:
-    return [effect.left or 1 for who in bearers for effect in who.effects.values() if effect.unit == unit]
+def counts_left(bearers: Iterable[Character]) -> list[int]:
+    """What is left of each effect that lasts for counts of the timing track."""
+    return [effect.left or 1 for who in bearers for effect in who.effects.values() if effect.unit == "count"]
 
 
 # Time
@@ -128,7 +129,7 @@ def turn_ends(turn: Turn, bearers: Sequence[str], id: str) -> None:
 
 
 def fight_ends(turn: Turn) -> None:
-    """What is left of each runs on as time."""
+    """Hand every effect that a turn was running down back to the clock."""
     for id in waiting_on_turns(turn):
         effects = _having(turn.sheet(id), lambda effect: effect.turn)
         turn.emit(EffectsLeftToTime(who=id, effects=tuple(effect.effect for effect in effects)))

@@ -13,7 +13,7 @@ from wyrdlog.ledger.events.effects import (
 from wyrdlog.projections.character import Character, Condition, Effect
 from wyrdlog.rules.common.effects import shifts
 from wyrdlog.rules.game import mechanics_of
-from wyrdlog.rules.turn import Turn, watches_keepers
+from wyrdlog.rules.turn import Turn, watches_sources
 
 CONCENTRATION = "concentration"
 CONCENTRATION_TERMS = "Concentration"
@@ -76,15 +76,15 @@ def _resting_on(who: Character, source: str, what: str) -> list[Effect]:
     return [effect for effect in who.effects.values() if (effect.by, effect.rests_on) == (source, what)]
 
 
-@watches_keepers
-def notice(turn: Turn, was: Character, event: Event) -> None:
+@watches_sources
+def _check_dependants(turn: Turn, was: Character, event: Event) -> None:
     """After an event on someone who has dependants, see whether they still keep everything up."""
     if type(event) in (DependantsChanged, EffectGained, EffectEnded, EffectsRan, NumberShifted):
         return
     who = turn.state.characters.get(was.id)
     for what, dependants in list((who or was).dependants.items()):
         if what == TIES:
-            if who and _untied(who) != []:
+            if who and _untied(who) != []:  # either something has come loose, or no tie is left to watch
                 turn.later(_untie, who.id)
         elif what != shifts.NUMBER and not (who and who.keeps_up(what)):
             turn.later(_let_go, was.id, what, dependants)
@@ -93,6 +93,7 @@ def notice(turn: Turn, was: Character, event: Event) -> None:
 
 
 def _let_go(turn: Turn, source: str, what: str, dependants: tuple[str, ...]) -> None:
+    """End all that rested on a source's concentration, grapple or the like."""
     if source in turn.state.characters and what in turn.sheet(source).dependants:
         turn.emit(DependantsChanged(who=source, what=what))
     for id in dependants:

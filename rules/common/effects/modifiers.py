@@ -25,7 +25,7 @@ PLURALS = {f"{roll}s": roll for roll in ROLLS}
 def read_all(
     who: Character, changes: Sequence[Setting], rules: HouseRules, group: Sequence[Character]
 ) -> tuple[Modifier, ...]:
-    """In a group of several games, each takes the changes that their own has. One that fits no one is refused."""
+    """The changes for one character. In a group of several games, one that suits only another game is skipped."""
     if len(changes) > MOST_CHANGES:
         raise Refusal(f"An effect may have {MOST_CHANGES} changes at most.", "Make it two effects.")
     others = list({other.game: other for other in group if other.game != who.game}.values())

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from contextlib import nullcontext
 from typing import NamedTuple, TypeVar
 
 from wyrdlog.ledger import notation
@@ -23,7 +22,7 @@ LOSES = "loses"
 
 
 class Boost(NamedTuple):
-    """One effect's say in one roll."""
+    """What one effect adds to one roll."""
 
     title: str
     value: str
@@ -32,7 +31,7 @@ class Boost(NamedTuple):
     """The effect is secret, or an NPC's."""
 
     def purpose(self, of_the_roll: str) -> Purpose:
-        """Its dice go by its title, so a correction that adds or removes another effect leaves them as they fell."""
+        """The purpose of the effect's dice. It has the title, so a correction to another effect leaves them alone."""
         return Purpose(f"{dice_label(self.title)}, {of_the_roll}", self.secret)
 
 
@@ -145,7 +144,7 @@ class Bearing:
         """Each roll of a test's own dice. `added` is what the amounts come to, unless they have dice too."""
         term = notation.parse(throw.dice)
         for number in range(throw.times):
-            with self.turn.in_secret() if number >= times_in_the_open else nullcontext():
+            with self.turn.in_secret(number >= times_in_the_open):
                 if isinstance(term, notation.Term) and term.is_plain and term.dice == 1:
                     reading = None if added is None else lambda face: throw.reading(face, added)
                     roll = self.turn.roll(self.who, purpose, term.sides, reading)
@@ -154,7 +153,7 @@ class Bearing:
             yield roll
 
     def record(self, tested: T) -> T:
-        """Emit the test, and use up whatever has changed it. Unless it says what was applied, the throw does."""
+        """Emit a test, and spend a use of each effect on it. A test with no `applied` gets that of the last throw."""
         tested = tested if tested.applied else tested.but(applied=self._applied)
         self.turn.emit(tested)
         self.use_up()

@@ -38,7 +38,8 @@ def follows(modifier: Modifier) -> str:
 def refresh(turn: Turn, who: Character, earlier: Sequence[Effect] | None = None, bare: Container[str] = ()) -> None:
     """Bring a sheet's numbers into line with its effects.
 
-    If one has just begun or ended, give those `earlier`. `bare` are the numbers whose effects were lifted.
+    When an effect has just begun or ended, `earlier` is the effects as they were. `bare` names numbers that `lifted`
+    has just stripped of their effects.
     """
     effects = who.effects_on(NUMBER)
     if effects == earlier or not (effects or who.shifts or NUMBER in who.dependants):
@@ -93,9 +94,9 @@ def adjust(turn: Turn, who: Character, own: Sequence[str], read: Callable[[], Ma
 
 
 def adds_to_their_own(turn: Turn, who: Character, name: str) -> bool:
-    """Whether a number goes up under its effects, and not as it stands.
+    """Whether a gain goes to the character's own value of a number, beneath its effects, and not to the shown value.
 
-    Hit points and the like do not. Nor does a number of which they have spent what an effect lent them.
+    It does not for hit points and the like, nor once they have spent what an effect lent them.
     """
     if f"max_{name}" in who.numbers():
         return False
@@ -146,9 +147,9 @@ def _wanted(who: Character, effects: Sequence[Effect], name: str, own: int) -> i
 def _move_a_gauge(
     turn: Turn, who: Character, name: str, effects: Sequence[Effect], earlier: Sequence[Effect], stays: bool
 ) -> None:
-    """What is given to the number itself goes back at the end. What a raised maximum brings stays, as far as it fits.
+    """Move a number and its maximum. `hp+=5` lends 5 of both. `max_hp+=5` also heals 5, kept as far as they then fit.
 
-    A number that counts harm, as stress does, and its maximum each move alone.
+    A number that counts harm, as stress does, moves apart from its maximum.
     """
     limit = f"max_{name}"
     own = who.own_number(limit)

@@ -13,7 +13,7 @@ from wyrdlog.rules.common.effects.endings import CONCENTRATION, rest_on_its_sour
 from wyrdlog.rules.common.effects.modifiers import rolled_with, rolls_of
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Form, Id, Kind, Natural, Option, Source
-from wyrdlog.rules.game import game_of, mechanics_in_play, mechanics_of
+from wyrdlog.rules.game import game_of, mechanics_of, timing_tracks
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import quoted
 
@@ -39,7 +39,7 @@ class ForATime(Each):
         if self.lasting is None:
             return effect
         number, unit = self.lasting
-        if unit == "count" and not any(game.timing_track for game in mechanics_in_play(turn.state)):
+        if unit == "count" and not timing_tracks(turn.state):
             raise Refusal("No one here plays a game with a timing track.", "Give --for in rounds, hours or days.")
         if not self.lasting.seconds:
             return effect.but(left=number, unit=unit)
@@ -91,7 +91,7 @@ class UntilItEnds(ForATime):
         return effect.but(rests_on=CONCENTRATION)
 
     def tie(self, who: Character, effect: Effect) -> tuple[str, str]:
-        """If they have the condition from this same source, it is tied to that case alone."""
+        """The `tied_to` for --while. If the effect's own source gave the condition, only that source's case counts."""
         try:
             name = pick_text(self.tied_to, filter(who.has, who.conditions), "condition")
         except NoSuchName:
@@ -162,7 +162,7 @@ class UntilASave(Form):
 
 
 def put_on(turn: Turn, who: Character, effect: Effect) -> None:
-    """Emit an effect, or a condition's terms. Those go just before the condition's own event."""
+    """Emit an effect or a condition's terms, and note what they rest on. Terms go just before their condition."""
     turn.emit(effect)
     if effect.rests_on:
         rest_on_its_source(turn, who, effect)
