@@ -19,7 +19,7 @@ from wyrdlog.ledger.events.core import (
     Recharge, Refills, Severity, SpeedUsed, Tended, TurnBegan, TimerStarted, TimerStopped,
 )
 from wyrdlog.projections.character import Character, Condition, Effect, Gauge, Item, PausedRest, Shift
-from wyrdlog.projections.fold import condition_ended, condition_gained
+from wyrdlog.projections.fold_effects import condition_ended, condition_gained
 from wyrdlog.projections.handlers import on_sheet
 from wyrdlog.projections.house_rules import HouseRule, HouseRules
 from wyrdlog.projections.names import NoSuchName, pick, pick_by_any_word, pick_text, plain, suggestion

@@ -20,7 +20,7 @@ from msgspec import convert
 
 from wyrdlog.ledger.events import Event, actions, core, corrections
 from wyrdlog.projections import fold_carried, fold_effects, fold_fights  # noqa: F401 - they register their handlers
-from wyrdlog.projections.character import Character, Condition, Count, PausedRest, sheet_type
+from wyrdlog.projections.character import Character, PausedRest, sheet_type
 from wyrdlog.projections.handlers import HANDLERS, on_sheet, on_table
 from wyrdlog.projections.parts import differing_parts, with_parts
 from wyrdlog.projections.state import State
@@ -186,48 +186,6 @@ def presence_changed(state: State, event: core.PresenceChanged) -> None:
     who.away, who.missed = event.away, ()
     if not event.away:
         state.fight = state.fight and state.fight.joined_by(who)
-
-
-# Counts and conditions
-
-
-@on_sheet(core.Counted)
-def counted(who: Character, event: core.Counted) -> None:
-    count = who.counts.get(event.thing, Count())
-    who.counts[event.thing] = count._replace(left=count.left + event.amount)
-
-
-@on_sheet(core.PoolSet)
-def pool_set(who: Character, event: core.PoolSet) -> None:
-    who.counts[event.thing] = Count(event.left, event.most, event.refills)
-
-
-def _stop_timers(who: Character, condition: Condition) -> None:
-    who.timers.pop(condition.end_timer, None)
-    who.timers.pop(condition.repeat_timer, None)
-
-
-@on_sheet(core.ConditionGained)
-def condition_gained(who: Character, event: core.ConditionGained) -> None:
-    gained = Condition.of(event)
-    cases = {condition.case: condition for condition in (*who.conditions.get(gained.name, ()), gained)}
-    who.conditions[gained.name] = tuple(cases.values())
-    _stop_timers(who, gained)
-    if event.seconds is not None:
-        who.timers[gained.end_timer] = event.seconds
-
-
-@on_sheet(core.ConditionEnded)
-def condition_ended(who: Character, event: core.ConditionEnded) -> None:
-    cases = who.conditions[event.condition]
-    for condition in cases:
-        if event.case in (None, condition.case):
-            _stop_timers(who, condition)
-            who.effects.pop(condition.end_timer, None)
-    if event.case is None:
-        del who.conditions[event.condition]
-    else:
-        who.conditions[event.condition] = tuple(condition for condition in cases if condition.case != event.case)
 
 
 # Holds

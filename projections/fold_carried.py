@@ -1,7 +1,7 @@
-"""What events do to the things that a character carries: gear, actions, aspects and consequences."""
+"""What events do to the things that a character carries: gear, counts, actions, aspects and consequences."""
 
 from wyrdlog.ledger.events import actions, builds, core
-from wyrdlog.projections.character import Character, Consequence, Item
+from wyrdlog.projections.character import Character, Consequence, Count, Item
 from wyrdlog.projections.handlers import on_sheet
 
 # Gear
@@ -26,6 +26,20 @@ def item_dropped(who: Character, event: core.ItemDropped) -> None:
 @on_sheet(core.ItemWorn)
 def item_worn(who: Character, event: core.ItemWorn) -> None:
     who.items[event.item] = who.items[event.item]._replace(worn=event.worn)
+
+
+# Counts
+
+
+@on_sheet(core.Counted)
+def counted(who: Character, event: core.Counted) -> None:
+    count = who.counts.get(event.thing, Count())
+    who.counts[event.thing] = count._replace(left=count.left + event.amount)
+
+
+@on_sheet(core.PoolSet)
+def pool_set(who: Character, event: core.PoolSet) -> None:
+    who.counts[event.thing] = Count(event.left, event.most, event.refills)
 
 
 # Actions

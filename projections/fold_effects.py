@@ -1,8 +1,8 @@
-"""What the events of effects do to a sheet."""
+"""What the events of effects and conditions do to a sheet."""
 
 from wyrdlog.ledger.duration import ROUND
-from wyrdlog.ledger.events import effects
-from wyrdlog.projections.character import Character, Shift
+from wyrdlog.ledger.events import core, effects
+from wyrdlog.projections.character import Character, Condition, Shift
 from wyrdlog.projections.handlers import on_sheet
 
 
@@ -41,3 +41,34 @@ def dependants_changed(who: Character, event: effects.DependantsChanged) -> None
         who.dependants[event.what] = event.dependants
     else:
         del who.dependants[event.what]
+
+
+# Conditions
+
+
+def _stop_timers(who: Character, condition: Condition) -> None:
+    who.timers.pop(condition.end_timer, None)
+    who.timers.pop(condition.repeat_timer, None)
+
+
+@on_sheet(core.ConditionGained)
+def condition_gained(who: Character, event: core.ConditionGained) -> None:
+    gained = Condition.of(event)
+    cases = {condition.case: condition for condition in (*who.conditions.get(gained.name, ()), gained)}
+    who.conditions[gained.name] = tuple(cases.values())
+    _stop_timers(who, gained)
+    if event.seconds is not None:
+        who.timers[gained.end_timer] = event.seconds
+
+
+@on_sheet(core.ConditionEnded)
+def condition_ended(who: Character, event: core.ConditionEnded) -> None:
+    cases = who.conditions[event.condition]
+    for condition in cases:
+        if event.case in (None, condition.case):
+            _stop_timers(who, condition)
+            who.effects.pop(condition.end_timer, None)
+    if event.case is None:
+        del who.conditions[event.condition]
+    else:
+        who.conditions[event.condition] = tuple(condition for condition in cases if condition.case != event.case)

@@ -7,7 +7,7 @@ from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died
 from wyrdlog.ledger.events.corrections import PlayedDeath, SheetRestored
 from wyrdlog.projections.caches import page_index
-from wyrdlog.projections.history import History, Place
+from wyrdlog.projections.history import END, History, Place
 from wyrdlog.projections.queries.replayed_entries import PageReader, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
@@ -52,13 +52,13 @@ def dies_in(events: Iterable[Event], id: str) -> bool:
     return any(type(event) is Died and event.who == id for event in events)
 
 
-def next_death(history: History, id: str, first: Position) -> ReplayedEntry | None:
-    """The first entry, from a position on, in which a character dies a death that no hold reverses."""
+def next_death(history: History, id: str, first: Position, last: Position = END) -> ReplayedEntry | None:
+    """The first entry, between two positions, in which a character dies a death that no hold reverses."""
 
     def wanted(place: Place, events: list[Event]) -> bool:
         return dies_in(events, id) and (id, place.number) not in held_deaths(history)
 
-    return next(PageReader(history).forwards(page_index.death_of(id), wanted, first), None)
+    return next(PageReader(history).forwards(page_index.death_of(id), wanted, first, last), None)
 
 
 def held_deaths(history: History) -> Deaths:
