@@ -15,6 +15,7 @@ from wyrdlog.ledger.database import Database
 from wyrdlog.projections.progress import tracked
 from wyrdlog.refusal import BadUsage, Refusal
 
+LARGEST_UPLOAD = 200 * 2**20
 PROGRESS_STEP = 2**15
 """Bytes between moves of a progress bar."""
 

@@ -87,7 +87,7 @@ def _entries(file: sqlite3.Connection, campaign: int) -> int:
     return 0
 
 
-def stem_for(title: str) -> str:
+def stem_for(title: str, otherwise: str = "Campaign") -> str:
     """A file's name, without its ending, that is safe on every system and as like the title as it can be."""
     kept = (
         letter if unicodedata.category(letter)[0] in "LMN" or letter in "-_'()" else " "
@@ -95,8 +95,8 @@ def stem_for(title: str) -> str:
     )
     stem = " ".join("".join(kept).split()).lstrip("- ")[:LONGEST_STEM].rstrip()
     if not any(map(str.isalnum, stem)):
-        return "Campaign"
-    return f"{stem} campaign" if _DEVICE_ON_WINDOWS.fullmatch(stem) else stem
+        return otherwise
+    return f"{stem} {otherwise.lower()}" if _DEVICE_ON_WINDOWS.fullmatch(stem) else stem
 
 
 def free_path(folder: Path, stem: str) -> Path:

@@ -21,6 +21,7 @@ from msgspec import DecodeError, json
 from wyrdlog.app.access.reach import FIRST_PORT
 from wyrdlog.app.access.seats import Seat
 from wyrdlog.app.files import put_in_place
+from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 
 SHORTEST_KEY = 20
@@ -53,8 +54,11 @@ class Keyring:
 
     def replace(self, holder: Seat) -> str:
         key = secrets.token_urlsafe(16)
-        self._write(self._path(holder), json.encode((holder, key)))
+        self.keep(self._path(holder), json.encode((holder, key)))
         return key
+
+    def replace_links_to(self, holder: Seat, state: State) -> None:
+        self.replace(holder)
 
     def holders(self) -> dict[Seat, str]:
         kept = dict(filter(None, map(_read, self.folder.glob("*.key"))))
@@ -76,12 +80,12 @@ class Keyring:
         return urlsplit(self.home()).port or FIRST_PORT
 
     def keep_home(self, home: str) -> None:
-        self._write(self.folder / "home", home.encode())
+        self.keep(self.folder / "home", home.encode())
 
     def _path(self, holder: Seat) -> Path:
         return self.folder / f"{_file_name(holder.id)}.key"
 
-    def _write(self, path: Path, content: bytes) -> None:
+    def keep(self, path: Path, content: bytes) -> None:
         with self.writing():
             descriptor, scratch = mkstemp(dir=self.folder)  # which only its owner can read
             with os.fdopen(descriptor, "wb") as file:

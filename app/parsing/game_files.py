@@ -70,16 +70,20 @@ def _from_disk(typed: str, stored: dict[str, RulesFile]) -> RulesFile:
     if where := _no_files_in.get():
         raise Refusal(
             f"A rules file cannot be read from {where}.",
-            "Load it at the GM's own terminal. After that, --game takes the game's name.",
+            "Drop the file on the GM's page instead. After that, --game takes the game's name.",
         )
     return _read(Path(typed), stored)
 
 
-def _read(path: Path, stored: dict[str, RulesFile]) -> RulesFile:
+def read(path: Path) -> RulesFile:
     text = files.read_text(path, LARGEST_FILE)
     interpreter = mechanics_named(registry.interpreter()).interpreter
     assert interpreter
-    found = interpreter.read(text, str(path))
+    return interpreter.read(text, str(path))
+
+
+def _read(path: Path, stored: dict[str, RulesFile]) -> RulesFile:
+    found = read(path)
     return found._replace(
         game=stored.get(registry.word_for(found.game), found).game
     )  # a change of case is the same game

@@ -73,7 +73,7 @@ class Import(Request, Signed):
         campaign, entry = client.campaign, None
         parsed = sources.read(path, self._columns(), self.dates, self.encoding)
         if may_have_whispers := parsed.hides_whispers and not self.public:
-            parsed.notes.append("This log does not mark whispers, so all its rolls are secret unless you add --public.")
+            parsed.notes.append("This log does not mark whispers, so all its rolls are secret. --public shows them.")
         with client.writing(self.dry_run):
             ids = self._ids_by_speaker(parsed, campaign.state)
             new, leaking = recording.compare(campaign.store, parsed.found)

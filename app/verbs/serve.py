@@ -104,7 +104,7 @@ class Seats(Request):
             if GM in holders and keyring.given_gm_key:
                 raise Refusal("The GM's key is set by WYRDLOG_GM_KEY.", "Change that, and start `serve` again.")
             for holder in holders:
-                keyring.replace(holder)
+                keyring.replace_links_to(holder, state)
         home = keyring.home() or f"http://{next(iter(network.addresses()), LOOPBACK)}:{FIRST_PORT}/"
         links = {holder: keyring.link(holder, home) for holder in holders}
 

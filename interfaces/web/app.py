@@ -17,7 +17,17 @@ from wyrdlog.app.client import Client
 from wyrdlog.app.shelf import Shelved
 from wyrdlog.app.verbs.serve import Listening
 from wyrdlog.formats.html.rendering import STYLE
-from wyrdlog.interfaces.web import desk_routes, home, line_routes, page_routes, refusals, seat_routes, sharing_routes
+from wyrdlog.interfaces.web import (
+    desk_routes,
+    file_routes,
+    home,
+    line_routes,
+    page_routes,
+    refusals,
+    seat_routes,
+    sharing_routes,
+    upload_routes,
+)
 from wyrdlog.interfaces.web.listener import Listener
 from wyrdlog.interfaces.web.site import Site
 from wyrdlog.interfaces.web.switchboard import Served, Switchboard
@@ -30,7 +40,7 @@ STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 
 
 def application(site: Site) -> Starlette:
-    groups = (page_routes, line_routes, desk_routes, seat_routes, sharing_routes)
+    groups = (page_routes, line_routes, desk_routes, seat_routes, sharing_routes, file_routes, upload_routes)
     return _with_static([route for group in groups for route in group.routes(site)], site.access.holder, site.refuse)
 
 
@@ -73,7 +83,8 @@ def serve(listening: Listening, client: Client) -> None:
         settings = ClientSettings(address, client.title, client.author, store.uid)
         always.append(served(settings, keyring))
     if the_list:
-        listing = _with_static(home.routes(the_list), the_list.admit, the_list.refuse)
+        routes = [*home.routes(the_list), *upload_routes.routes_of_the_list(the_list)]
+        listing = _with_static(routes, the_list.admit, the_list.refuse)
         always.append(Served(the_list.access.keyring, listing))
     try:
         listener.run(Switchboard(folder, always, from_the_folder) if folder else always[0].application, opened)

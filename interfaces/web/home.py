@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from threading import Lock
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -33,7 +34,7 @@ class Home:
     def __init__(self, folder: Path, reach: Reach, author: str) -> None:
         self.folder, self.author = folder, author
         self.access = Access(Keyring.of_a_list(folder), reach)
-        self._changes = CapacityLimiter(1)
+        self._changing = Lock()
         self._made: dict[str, Shelved] = {}
 
     def link(self) -> str:
@@ -46,15 +47,12 @@ class Home:
             raise Forbidden("This page needs its whole link.", "Type `wyrdlog open` again, and it opens by itself.")
         self.access.holder(request)
 
-    async def once(self, request_key: str, make: Callable[[], Shelved]) -> Data:
+    def once(self, request_key: str, make: Callable[[], Shelved]) -> Data:
         """Put a campaign in the folder, unless that was done under this key, and give the link that opens it."""
-
-        def make_once() -> Shelved:
+        with self._changing:
             if not (request_key and request_key in self._made):
                 self._made[request_key] = make()
-            return self._made[request_key]
-
-        return {"link": _desk_of(await to_thread.run_sync(make_once, limiter=self._changes))}
+            return {"link": _desk_of(self._made[request_key])}
 
     async def refuse(self, request: Request, refusal: Exception) -> Response:
         assert isinstance(refusal, Refusal)
@@ -95,7 +93,7 @@ async def begin(home: Home, request: Request) -> Response:
     home.admit(request)
     new = await body_of(request, NewCampaign)
     make = partial(new_campaigns.begin, home.folder, home.author, new.title, new.game, new.is_sample)
-    return json_response(await home.once(new.request_key, make))
+    return json_response(await to_thread.run_sync(home.once, new.request_key, make))
 
 
 def _desk_of(campaign: Shelved) -> str:

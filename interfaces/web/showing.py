@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from wyrdlog.app import files
 from wyrdlog.app.client import Client
 from wyrdlog.formats.html.rendering import environment
 from wyrdlog.interfaces.web import refusals
@@ -14,6 +15,7 @@ from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.refusal import Refusal, as_players_read_it
 
 templates = environment(Path(__file__).with_name("templates"))
+templates.globals.update(largest_upload=files.LARGEST_UPLOAD)
 
 
 class Audience(NamedTuple):
