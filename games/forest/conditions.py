@@ -205,10 +205,13 @@ class Afflict(kit.Afflicting):
             **kit.source_fields(self.source),
         )
         cases, terms = who.conditions.get(name, ()), kit.Condition.of(gained)
-        plain = [held for held in cases if is_only_timed and held.end_timer not in who.effects]
-        same = next((held for held in plain if held._replace(case=gained.case) == terms), None)
-        if same:
+        alike = (held for held in cases if held._replace(case=gained.case) == terms and _ends_by_time(ways_to_end))
+        same = next((held for held in alike if _ends_by_time(who.effects.get(held.end_timer))), None)
+        if same and is_only_timed and same.end_timer not in who.effects:
             gained = _prolonged(who, same, gained)
+        elif same:  # a turn of a fight counts one of the two, so the new clock takes the old one's place
+            _refuse_if_shorter(who, same, ways_to_end.left)
+            gained, is_only_timed = gained.but(case=same.case, seconds=None), False
         under_way = cases[0] if cases and name == "bleeding" else same  # all wounds bleed as one
         next_due = who.timers.get(under_way.repeat_timer) if under_way else None
         turn.emit(gained) if is_only_timed else kit.begin_case(turn, who, gained, ways_to_end)
@@ -223,12 +226,27 @@ class Afflict(kit.Afflicting):
             raise kit.Refusal("--vs is the target of a save, and there is none.", "Add --save ATTRIBUTE.")
 
 
+def _ends_by_time(terms: kit.Effect | None) -> bool:
+    """Whether a case has no way to end but a duration, even if a fighter's turns count that."""
+    return terms is None or (kit.is_only_timed(terms.but(turn="")) and not terms.ends)
+
+
+def _refuse_if_shorter(who: Sheet, held: kit.Condition, seconds: int | None) -> None:
+    terms = who.effects.get(held.end_timer)
+    if kit.longer_time(terms.left if terms else who.timers.get(held.end_timer), seconds) != seconds:
+        raise _has_it_already(who, held, "for longer")
+
+
+def _has_it_already(who: Sheet, held: kit.Condition, how: str) -> kit.NotApplicable:
+    cause = f"{who.name} already has the {title(held.name)} Condition, {how}."
+    return kit.NotApplicable(cause, "If this is a second case, tell it from the first with --effect or --from.")
+
+
 def _prolonged(who: Sheet, held: kit.Condition, again: events.ConditionGained) -> events.ConditionGained:
     """The event that extends a case that they already have to the longer of the two times."""
     left = who.timers.get(held.end_timer)
     if left == again.seconds:
-        cause = f"{who.name} already has the {title(held.name)} Condition, on those terms."
-        raise kit.NotApplicable(cause, "If this is a second case, tell it from the first with --effect or --from.")
+        raise _has_it_already(who, held, "on those terms")
     return again.but(case=held.case, seconds=kit.longer_time(left, again.seconds))
 
 

@@ -301,3 +301,22 @@ def test_a_disease_whose_terms_are_amended_keeps_its_dice(gm):
     disease = gm.entry("afflict Bo diseased --damage 1d4")
     gm.play(f"wait 1 day --dice 3\n amend {disease} 'afflict Bo diseased --damage 1d4+1 --effect ague'")
     gm.has("Bo", vitality=8)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "fight start Mira,Bo; {0} 1 round; {0} 3 rounds",
+        "{0} 1 round; fight start Mira,Bo; {0} 3 rounds",
+        "fight start Mira,Bo; {0} 1 round; fight end; {0} 3 rounds; fight start Mira,Bo",
+    ],
+)
+def test_a_condition_given_again_around_a_fight_is_one_case_with_one_save(gm, lines):
+    again = "afflict Mira blinded --save corpus --vs 19 --for"
+    gm.play(lines.format(again).replace("; ", "\n"))
+    assert "for longer" in gm.refused(f"{again} 1 round")
+    for _ in range(3):
+        gm.has("Mira", conditions=["blinded"])
+        assert gm.prose("next --dice 2").count("Save to end") == 1
+        gm.play("next")
+    gm.has("Mira", conditions=[])
