@@ -133,6 +133,7 @@ def check_edge(rules: HouseRules, who: Sheet, ability: Ability, edge: Edge, skil
 
 def ability_check(turn: Turn, who: Sheet, purpose: str, ability: Ability, skill: str, target: int, edge: Edge) -> bool:
     bearing = Bearing(turn, who, "check", (ability, skill), edge.bonus)
+    bearing.takes_from_the_sheet(lambda sheet: sheet.check_modifier(ability, skill))
     tested = test(bearing, purpose, target, check_edge(turn.state.rules, who, ability, edge, skill))
     is_told = purpose == "check" and skill != ability and turn.asked.meaning > 1
     return bearing.record(tested.but(ability=ability, skill=skill if is_told else "")).success
@@ -154,6 +155,7 @@ def saving_throw(
         return _unless_it_passes(turn, who, failed, turn.emit)
     edge = edge.plus(who.save_modifier(ability), disadvantages=who.having("restrained") if ability == "dex" else ())
     bearing = Bearing(turn, who, "save", (ability, purpose), edge.bonus)
+    bearing.takes_from_the_sheet(lambda sheet: sheet.save_modifier(ability))
     tested = test(bearing, purpose, target, with_exhaustion(turn.state.rules, who, edge))
     tested = tested.but(ability=ability, against=against, against_npc=is_veiled)
     return _unless_it_passes(turn, who, tested, bearing.record)

@@ -16,6 +16,8 @@ def succeeds(
     is_private = False
     if vs is None and foe and isinstance(roll, AttackRoll) and roll.against in foe.values:
         vs, is_private = foe.value(roll.against), foe.npc
+    if vs is None or not under:
+        bearing.takes_from_the_sheet(lambda sheet: sheet.value(number), under)
     if vs is None:
         vs = who.value(number) if under and number else roll.vs
     if vs is None:

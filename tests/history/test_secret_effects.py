@@ -52,3 +52,29 @@ def test_a_timing_track_does_not_show_when_an_unseen_foe_acts(gm):
 def test_who_is_next_is_counted_from_the_last_turn_that_they_saw(gm):
     gm.play(f"{TABLE}add Cy hp=9\nfight start Ada,Bo,Orc,Cy\nnext\nnext\nundo 7")
     assert "Then: Bo, Cy" in gm.text("show --players")
+
+
+ROLLS_WITH_WIT = """
+name = "Wit"
+numbers.wit = { kind = "stat" }
+check = { dice = "d20", succeeds = "over", vs = 10 }
+save = { dice = "d20", succeeds = "under" }
+"""
+
+
+@pytest.mark.parametrize(
+    ("sheet", "lowered", "roll", "seen"),
+    [
+        ("hp=9 dex=14", "dex", "save Ada dex", "d20 9 + 2 = 11, needed"),
+        ("hp=9 dex=14", "dex", "check Ada stealth", "d20 9 + 2 = 11, needed"),
+        ("hp=9 stealth=5", "stealth", "check Ada stealth", "d20 9 + 5 = 14, needed"),
+        ("wit=12 --game FILE", "wit", "check Ada wit", "d20 9 + 12 = 21, needed"),
+        ("wit=12 --game FILE", "wit", "save Ada wit", "d20 9, needed 12 or less"),
+    ],
+)
+def test_a_secret_change_to_a_number_does_not_show_in_a_roll(gm, tmp_path, sheet, lowered, roll, seen):
+    (path := tmp_path / "wit.toml").write_text(ROLLS_WITH_WIT)
+    gm.play(f"init Test --game 5e\nadd Ada {sheet}".replace("FILE", f'"{path.as_posix()}"'))
+    gm.play(f"effect Ada Curse {lowered}-=4 --secret")
+    assert "Curse" in gm.prose(f"{roll} --dice 9")
+    assert seen in gm.prose("log --players") and "curse" not in all_told(gm).lower()

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.events import Applied, Tested
 from wyrdlog.ledger.events.effects import AmountsAdded, EffectsRan, Modifier
 from wyrdlog.projections.character import Character, Effect
 from wyrdlog.rules.common.effects.endings import end_effect
+from wyrdlog.rules.common.effects.shifts import NUMBER
 from wyrdlog.rules.dice import AMOUNT, Throw
 from wyrdlog.rules.turn import Purpose, Turn
+from wyrdlog.wording import listed
 
 T = TypeVar("T", bound=Tested)
 
@@ -87,6 +89,7 @@ class Bearing:
         """Each advantage or the like, for the game to read."""
         self.damage: list[Boost] = []
         self._applied: tuple[Applied, ...] = ()
+        self._from_the_sheet: tuple[Applied, ...] = ()
         self._unspent: dict[tuple[str, str], tuple[int, bool]] = {}
         """For each effect with uses, by its bearer and key: how many this takes, and whether only for damage."""
         if who:
@@ -109,6 +112,18 @@ class Bearing:
                 self.turn.answered.add(effect.title)
             if effect.uses and modifiers and times:
                 self._unspent.setdefault((bearer.id, effect.effect), (times, modifiers[0].on == DAMAGE))
+
+    def takes_from_the_sheet(self, number_on: Callable[[Any], int], under: bool = False) -> None:
+        """Say how the rule gets its own term from the roller's sheet, so that players see no secret effect's share.
+
+        The term is part of the total or, in a game that rolls `under`, of the target.
+        """
+        who = self.who
+        if not who or all(in_all == in_the_open for in_all, in_the_open in who.shifts.values()):
+            return
+        if share := number_on(who) - number_on(who.veiled()):
+            title = listed(effect.title for effect in who.effects_on(NUMBER) if effect.secret)
+            self._from_the_sheet = (Applied(title, 0 if under else share, share if under else 0, secret=True),)
 
     def throw(
         self,
@@ -154,7 +169,7 @@ class Bearing:
 
     def record(self, tested: T) -> T:
         """Emit a test, and spend a use of each effect on it. A test with no `applied` gets that of the last throw."""
-        tested = tested if tested.applied else tested.but(applied=self._applied)
+        tested = tested.but(applied=(*self._from_the_sheet, *(tested.applied or self._applied)))
         self.turn.emit(tested)
         self.use_up()
         return tested
