@@ -147,6 +147,34 @@ def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
+def capitalised(clause: str) -> str:
+    """A clause with a capital first letter. Unlike `str.capitalize`, this leaves the names in it alone."""
+    return clause[:1].upper() + clause[1:]
+
+
+_BEGINS_WITH_AN_OWNER = re.compile(r"([A-Z]\S* )*[A-Z]\S*(['\u2019]s|s['\u2019]) ")
+
+
+def with_the(name: str) -> str:
+    """`the rope`, but `Bram's rope` and `a rope` as they are."""
+    is_someones = _BEGINS_WITH_AN_OWNER.match(name)
+    return name if is_someones or name.lower().startswith(("a ", "an ", "the ")) else f"the {name}"
+
+
+_PLURALS = {"is": "are", "goes": "go", "does": "do", "misses": "miss"}
+_VERB = re.compile(r"(^|^no longer |^never |^now |^still |, but still |, but )(\w+s)\b")
+
+
+def in_the_plural(predicate: str) -> str:
+    """`no longer go down`, for `no longer goes down`."""
+    return _VERB.sub(lambda verb: verb[1] + _PLURALS.get(verb[2], verb[2][:-1]), predicate)
+
+
+def agreeing(names: Sequence[str], predicate: str, most: int = 5) -> str:
+    """`Ada and Bo go down`, from those names and `goes down`. At most so many are named."""
+    return f"{listed(names, most=most)} {in_the_plural(predicate) if len(names) > 1 else predicate}"
+
+
 def how_to_install(requirement: str) -> str:
     """A hint with the command. A bare `pip` may belong to another Python, and pipx and uv install none."""
     environment, python = Path(sys.prefix), quoted(sys.executable)

@@ -49,7 +49,7 @@ def add_options(command: Command, words: Sequence[str], state: State, history: H
     if verb in ("use", "learn") and words:
         from wyrdlog.app.parsing.actions import amending
 
-        command, given = amending.amended(command, words, state, partial(ids_ever_named, history))
+        command, given = amending.amended(command, words, state)
         return command, ordinary.extras_in(verb, given, state)
     try:
         given = ordinary.sort(verb, words, [type(part) for part in parts], state)

@@ -54,7 +54,7 @@ def with_whole_titles(command: Command, state: State) -> Command:
 
 
 def still_offered(titles: Iterable[str], state: State) -> list[str]:
-    """Those of an entry's `--plus` that a correction has not since struck or retitled."""
+    """The titles, from an entry's `--plus`, of the effects that no correction has since struck or retitled."""
     offered = {effect.title for who in state.characters.values() for effect in who.effects.values() if effect.optional}
     return [title for title in titles if title in offered]
 

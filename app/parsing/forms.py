@@ -69,9 +69,9 @@ def refuse_if_unknown(verb: str) -> None:
         raise BadUsage(f"There is no verb '{verb}'.", meant or "`wyrdlog --help` lists them.")
 
 
-def request_type(verb: str, words: Sequence[str] = ("=",)) -> type[Request] | None:
-    """The form of a verb that is not play. `rule` is one only when there is no rule to change."""
-    is_listing = verb == "rule" and set(words) <= {"--players"}
+def request_type(verb: str, words: Sequence[str] | None = None) -> type[Request] | None:
+    """The form of a verb that is not play. `rule` is one only when its `words` name no rule to change."""
+    is_listing = verb == "rule" and words is not None and set(words) <= {"--players"}
     module, _, name = ("listings.Rules" if is_listing else verb_named(verb).request).partition(".")
     return getattr(import_module(f"wyrdlog.app.verbs.{module}"), name) if module else None
 

@@ -32,9 +32,9 @@ def by_weight(audit: AuditView) -> list[int]:
 
     def weight(place: int) -> tuple[bool, bool, bool, Fraction, bool, bool]:
         replayed, is_recent, decides = audit.seen[place], place in audit.swings, place in saviours
-        hurts = any(harm.damage for blow in deeds.blows_on(audit.id, replayed) for harm in blow.harms)
+        hurts = any(harm.damage for harm in deeds.harms_to(audit.id, replayed))
         kinds = {one.kind for one in audit.happenings[place]}
-        turns = is_recent and bool(kinds & {"status", "help", "failed help", "deed"} - ({"deed"} if hurts else set()))
+        turns = is_recent and bool(kinds & {"status", "help", "failed help"} or ("deed" in kinds and not hurts))
         is_easily_forgotten = turns or (decides and not hurts)
         is_harm = is_recent and (
             decides or hurts or (audit.chain[place] == "harm" and is_down(replayed.before, audit.id))
@@ -107,12 +107,12 @@ class _Chart:
 def _summed_up(audit: AuditView, places: Sequence[int]) -> str:
     """`Entries 12 to 30: 3 hits for 14, 2 misses and a failed death save.`"""
     entries = [audit.seen[place] for place in places]
-    harms = [harm.damage for one in entries for blow in deeds.blows_on(audit.id, one) for harm in blow.harms]
+    harms = [harm.damage for one in entries for harm in deeds.harms_to(audit.id, one)]
     kinds = Counter[tuple[str, str]]()
     for replayed in entries:
-        kinds["miss", "misses"] += sum(1 for clause, _ in deeds.misses(replayed) if clause.endswith(f" {audit.name}"))
+        kinds["miss", "misses"] += len(list(deeds.misses_at(audit.name, replayed)))
         for roll in deeds.rolls_in(replayed) if is_down(replayed.before, audit.id) else ():
-            kind = f"{'passed' if roll.success else 'failed'} {deeds.kind_of_roll(roll).partition(' ')[2]}"
+            kind = f"{'passed' if roll.success else 'failed'} {deeds.roll_noun(roll)}"
             kinds[kind, ""] += roll.who == audit.id
     kinds["healing", ""] = sum(one.kind == "help" for place in places for one in audit.happenings[place])
     parts = [f"{counted(len(harms), 'hit')} for {sum(harms):,}"] if harms else []

@@ -60,9 +60,8 @@ def _told_of(id: str, replayed: ReplayedEntry) -> list[Statement]:
 
 def _what_befell(id: str, replayed: ReplayedEntry, found: list[Happening]) -> str:
     """One sentence, or nothing where the log's own words will do: for a change of status that has no cause in play."""
-    if all(one.kind == "status" for one in found):
+    if all(one.kind == "status" for one in found) or not (who := deeds.sheet_in(replayed, id)):
         return ""
-    who = replayed.after.characters.get(id) or replayed.before.characters[id]
     over = f"Over {length}, " if (length := time_taken(id, replayed)) else ""
     return sentence(over + deeds.joined(who.name, [one.clause for one in found]))
 
@@ -77,7 +76,7 @@ def time_taken(id: str, replayed: ReplayedEntry) -> str:
 
 
 def _what_befell_another(victim: str, replayed: ReplayedEntry) -> str:
-    """The blow on someone else, the one who fell if any did; or someone's roll. In a turn, only a blow counts."""
+    """A sentence on someone else: whoever fell, or else was harmed, or else rolled outside a `next` or a wait."""
     harmed = [event.who for event in replayed.events if isinstance(event, Harmed) and event.who != victim]
     fallen = [id for id in harmed if is_down(replayed.after, id) and not is_down(replayed.before, id)]
     rollers = [] if _turns(replayed) or passes_time(replayed) else [roll.who for roll in deeds.rolls_in(replayed)]

@@ -1,5 +1,7 @@
 """The two sentences that an audit leads with: who did what, with what, and who could not help."""
 
+from collections.abc import Iterator
+
 from msgspec import json
 
 from wyrdlog.app.text import deeds
@@ -8,12 +10,14 @@ from wyrdlog.app.text.audit_view import AuditView
 from wyrdlog.app.text.differences import status_in_words
 from wyrdlog.app.text.happenings import TENDING_VERBS
 from wyrdlog.ledger.entry import verb_of
+from wyrdlog.ledger.events import Harmed
 from wyrdlog.projections.character import DYING, Character
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.acting import unable_to_tend
 from wyrdlog.wording import (
     A_HIT,
+    capitalised,
     cause_in_words,
     condition_name,
     entries_listed,
@@ -27,12 +31,12 @@ MOST_NAMED = 4
 
 
 def story(audit: AuditView) -> tuple[str, ...]:
-    """For one who went down first, the fall and then the death. For anyone else, the death and what led up to it."""
+    """The fall and then the death, if the victim lay down before dying. Otherwise the death, and what led up to it."""
     if fall := audit.fall:
         sentences = [_fall(audit, fall), _help(audit, fall) + _death(audit)]
     else:
         sentences = [_death(audit), _lead_up(audit)]
-    return tuple(sentence(deeds.capitalised(text)) for text in sentences if text)
+    return tuple(sentence(capitalised(text)) for text in sentences if text)
 
 
 def _past(audit: AuditView, clause: str) -> str:
@@ -75,7 +79,7 @@ def _earlier_fall(audit: AuditView, last: int) -> list[str]:
     """The clauses for the fall before this step, and for their getting up from it."""
     if not (falls := [place for place in _steps(audit, 0, last)[:-1] if place in audit.falls]):
         return []
-    harms = [harm for blow in deeds.blows_on(audit.id, audit.seen[falls[-1]]) for harm in blow.harms if harm.source]
+    harms = [harm for harm in deeds.harms_to(audit.id, audit.seen[falls[-1]]) if harm.source]
     felled = f"was felled by {source_in_words(harms[-1].by, harms[-1].source)}" if harms else "went down"
     helpers = _helpers(audit, _steps(audit, falls[-1], last)[1:])
     rose = f"was brought round by {helpers[-1]}" if helpers else "came round"
@@ -83,7 +87,7 @@ def _earlier_fall(audit: AuditView, last: int) -> list[str]:
 
 
 def _steps(audit: AuditView, first: int, last: int) -> list[int]:
-    """The steps from one to another, with both. From 0 is from the very first."""
+    """The steps from `first` to `last`, both included. A `first` of 0 means the earliest."""
     places = list(audit.chain)
     return places[places.index(first) if first else 0 : places.index(last) + 1 if last in places else None]
 
@@ -110,34 +114,48 @@ def _death(audit: AuditView) -> str:
 
 def _is_by_a_blow(audit: AuditView) -> bool:
     """Whether they died of the harm in the fatal entry, and not of a roll or a hunger that came with it."""
-    blows, cause = deeds.blows_on(audit.id, audit.seen[audit.fatal]), audit.cause_as_told.casefold()
-    sources = [harm.source.casefold() for blow in blows for harm in blow.harms if harm.source]
-    return bool(blows) and (cause.startswith(A_HIT) or any(source in cause for source in sources))
+    harms, cause = deeds.harms_to(audit.id, audit.seen[audit.fatal]), audit.cause_as_told.casefold()
+    return any(cause.startswith(A_HIT) or (harm.source and harm.source.casefold() in cause) for harm in harms)
 
 
 def _help(audit: AuditView, fall: int) -> str:
     """`With Ben down too and unable to help, `, or nothing if help came and was not enough."""
     since, friends = _steps(audit, fall, audit.fatal)[1:], audit.friends()
-    helpless = {who.name: _state(who) for who in friends if unable_to_tend(who)}
-    tending = [_healer(audit, audit.seen[place]) for place in since if audit.chain[place] == "no help"]
-    tried = dict.fromkeys([*filter(None, tending), *_helpers(audit, since, "failed help")])
-    parts = []
-    if helpless:
-        was_able = any(who.name in helpless and not unable_to_tend(who) for who in audit.party_after(fall))
-        groups = [
-            f"{listed((name for name in helpless if helpless[name] == state), most=MOST_NAMED)} {state}"
-            for state in dict.fromkeys(helpless.values())
-        ]
-        parts.append(f"{', '.join(groups)}{' by then' * was_able}{', all' if groups[1:] else ' and'} unable to help")
-    if in_vain := [name for name in tried if name not in (*helpless, *_helpers(audit, since))]:
+    helpless = [who for who in friends if unable_to_tend(who)]
+    parts = [_unable_to_help(audit, fall, helpless)] if helpless else []
+    if in_vain := [name for name in _tried_in_vain(audit, since) if all(who.name != name for who in helpless)]:
         parts.append(f"{listed(in_vain, most=MOST_NAMED)} trying in vain to help")
-    was_tended = any(verb_of(audit.seen[place].version.verb) in TENDING_VERBS for place in since)
-    was_relieved = any(one.kind == "help" or one.now == "stable" for place in since for one in audit.happenings[place])
-    if audit.lay_dying and not (was_tended or was_relieved):
-        able = listed((who.name for who in friends if who.name not in helpless), "or", MOST_NAMED)
+    if audit.lay_dying and not any(_brings_help(audit, place) for place in since):
         none = "no more help" if _helpers(audit, list(audit.swings)) else "no help"
-        parts += [f"{none} from {able}"] if able else [] if parts else [f"{none} given"]
+        if able := listed((who.name for who in friends if not unable_to_tend(who)), "or", MOST_NAMED):
+            parts.append(f"{none} from {able}")
+        elif not parts:
+            parts.append(f"{none} given")
     return f"With {', and '.join(parts)}, " if parts else ""
+
+
+def _unable_to_help(audit: AuditView, fall: int, helpless: list[Character]) -> str:
+    """`Ben and Cy down too by then and unable to help`."""
+    by_state: dict[str, list[str]] = {}
+    for who in helpless:
+        by_state.setdefault(_state(who), []).append(who.name)
+    groups = [f"{listed(names, most=MOST_NAMED)} {state}" for state, names in by_state.items()]
+    were_able = {who.id for who in audit.party_after(fall) if not unable_to_tend(who)}
+    by_then = " by then" if any(who.id in were_able for who in helpless) else ""
+    return f"{', '.join(groups)}{by_then}{', all' if groups[1:] else ' and'} unable to help"
+
+
+def _tried_in_vain(audit: AuditView, places: list[int]) -> list[str]:
+    """The names of those who tried to help in these steps, and never did."""
+    tending = [_healer(audit, audit.seen[place]) for place in places if audit.chain[place] == "no help"]
+    tried = dict.fromkeys([*filter(None, tending), *_helpers(audit, places, "failed help")])
+    return [name for name in tried if name not in _helpers(audit, places)]
+
+
+def _brings_help(audit: AuditView, place: int) -> bool:
+    """Whether a step tends, heals or stabilises the victim."""
+    is_tending = verb_of(audit.seen[place].version.verb) in TENDING_VERBS
+    return is_tending or any(one.kind == "help" or one.now == "stable" for one in audit.happenings[place])
 
 
 def _state(who: Character) -> str:
@@ -149,44 +167,51 @@ def _healer(audit: AuditView, replayed: ReplayedEntry) -> str:
 
 
 def _lead_up(audit: AuditView) -> str:
-    """The earlier harm that the death came of: the blows of the last danger, and the last other ill that decided it."""
+    """What went before the death: the blows of the last danger, and other ills such as a poison or a thirst."""
     earlier = [audit.seen[place] for place, role in audit.chain.items() if role == "harm" and place != audit.fatal]
-    blows = [blow for one in earlier if one.number in audit.swings for blow in deeds.blows_on(audit.id, one)]
-    harms = [harm for blow in blows for harm in blow.harms if harm.damage]
+    recent = (one for one in earlier if one.number in audit.swings)
+    harms = [harm for one in recent for harm in deeds.harms_to(audit.id, one) if harm.damage]
     ills = [one for one in earlier if not deeds.blows_on(audit.id, one)]
-    if audit.fatal in audit.seen and time_taken(audit.id, audit.seen[audit.fatal]) and not harms:
-        told = {one.number: audit.summary(one.number)[0].removesuffix(".") for one in ills}
-        if places := [place for place in told if told[place].startswith(f"{audit.name} ")][-2:]:
-            return f"It goes back to {entries_listed(places)}: {deeds.joined(audit.name, [told[at] for at in places])}"
-    ills = [one for one in ills if one.number in audit.decisive]
-    clauses = [*filter(None, (_ill(audit.id, one) for one in ills))][-1:]
-    if harms:
-        sources = dict.fromkeys(source_in_words(harm.by, harm.source) for harm in harms if harm.source)
-        unnamed = ["other causes"] * any(not harm.source for harm in harms)
-        by_whom = f" from {listed([*sources, *unnamed], most=MOST_NAMED)}" if sources else ""
-        clauses.insert(0, f"{audit.name} had already taken {sum(harm.damage for harm in harms):,} damage{by_whom}")
-    if audit.falls:
-        clauses.append(f"{audit.name} had gone down and got up again")
-    if tried := listed(dict.fromkeys(_helpers(audit, list(audit.swings), "failed help")), most=MOST_NAMED):
-        clauses.append(f"{tried} had tried in vain to help")
-    if clauses:
+    fatal = audit.seen.get(audit.fatal)
+    if fatal and time_taken(audit.id, fatal) and not harms and (origin := _origin_of_a_slow_death(audit, ills)):
+        return origin
+    decisive = [one for one in ills if one.number in audit.decisive]
+    if clauses := list(_troubles(audit, harms, decisive)):
         return deeds.joined(audit.name, clauses)
-    if ills:
-        return f"It goes back to entry {ills[-1].number}: {audit.summary(ills[-1].number)[0]}"
-    return _as_they_were(audit.id, audit.seen[audit.fatal].before) if audit.fatal in audit.seen else ""
+    if decisive:
+        return f"It goes back to entry {decisive[-1].number}: {audit.summary(decisive[-1].number)[0]}"
+    return _as_they_were(audit.id, fatal.before) if fatal else ""
+
+
+def _origin_of_a_slow_death(audit: AuditView, ills: list[ReplayedEntry]) -> str:
+    """The last two ills whose sentences have the victim as their subject, as one sentence."""
+    told = {one.number: audit.summary(one.number)[0].removesuffix(".") for one in ills}
+    if not (places := [place for place in told if told[place].startswith(f"{audit.name} ")][-2:]):
+        return ""
+    return f"It goes back to {entries_listed(places)}: {deeds.joined(audit.name, [told[place] for place in places])}"
+
+
+def _troubles(audit: AuditView, harms: list[Harmed], ills: list[ReplayedEntry]) -> Iterator[str]:
+    """A clause each for the harm so far, the last ill that lasted, an earlier fall, and help that failed."""
+    if harms:
+        sources, unnamed = deeds.sources_of(harms), ["other causes"] * any(not harm.source for harm in harms)
+        by_whom = f" from {listed([*sources, *unnamed], most=MOST_NAMED)}" if sources else ""
+        yield f"{audit.name} had already taken {sum(harm.damage for harm in harms):,} damage{by_whom}"
+    yield from [clause for one in ills if (clause := _ill(audit.id, one))][-1:]
+    if audit.falls:
+        yield f"{audit.name} had gone down and got up again"
+    if tried := listed(dict.fromkeys(_helpers(audit, list(audit.swings), "failed help")), most=MOST_NAMED):
+        yield f"{tried} had tried in vain to help"
 
 
 def _ill(id: str, replayed: ReplayedEntry) -> str:
-    """What an entry began or ended, of the things that last."""
+    """A clause for the conditions or effects that an entry gave a character, or else for the effects that it ended."""
     was, now = replayed.before.characters.get(id), replayed.after.characters.get(id)
     if not (was and now):
         return ""
-    if began := [
-        name if is_an_adjective(name) else f"under {condition_name(name)}"
-        for name in now.conditions
-        if name not in was.conditions
-    ]:
-        return f"{now.name} had been {listed(began)} since entry {replayed.number}"
+    if began := [name for name in now.conditions if name not in was.conditions]:
+        words = (name if is_an_adjective(name) else f"under {condition_name(name)}" for name in began)
+        return f"{now.name} had been {listed(words)} since entry {replayed.number}"
     had, has = ({effect.title: None for effect in who.effects_in_force()} for who in (was, now))
     if gained := [title for title in has if title not in had]:
         return f"{now.name} had been under {listed(gained)} since entry {replayed.number}"

@@ -6,7 +6,7 @@ from statistics import mean
 
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.audit_steps import summary_of
-from wyrdlog.app.text.deeds import blows_on
+from wyrdlog.app.text.deeds import blows_on, harms_to
 from wyrdlog.app.text.happenings import Happening, happenings
 from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.events import Harmed, Tested
@@ -140,7 +140,7 @@ class AuditView:
 
     @property
     def fall(self) -> int | None:
-        """The step in which they last went down, if they lay so until the fatal one."""
+        """The step in which the victim last went down, if they stayed down until the fatal step."""
         is_still_down = self.fatal in self.seen and is_down(self.seen[self.fatal].before, self.id)
         return self.falls[-1] if self.falls and is_still_down else None
 
@@ -157,7 +157,7 @@ class AuditView:
         return list((public.state_of(state) if self.view.for_players else state).characters.having(is_player_character))
 
     def friends(self) -> list[Character]:
-        """The rest of a player character's party who were there as they died."""
+        """The other player characters who were there at the death. An NPC has none."""
         before = self._death.replayed.before
         if self._death.who.npc:
             return []
@@ -183,8 +183,7 @@ class AuditView:
 
     @cached_property
     def _damage(self) -> dict[int, int]:
-        blows = {place: blows_on(self.id, self.seen[place]) for place in self.swings}
-        return {place: sum(harm.damage for blow in some for harm in blow.harms) for place, some in blows.items()}
+        return {place: sum(harm.damage for harm in harms_to(self.id, self.seen[place])) for place in self.swings}
 
     @property
     def _usual_damage(self) -> float:

@@ -6,7 +6,7 @@ from wyrdlog.app.reply import Data
 from wyrdlog.app.text import audit_chart
 from wyrdlog.app.text.audit_story import story
 from wyrdlog.app.text.audit_view import AuditView
-from wyrdlog.app.text.deeds import kind_of_roll, roll_in_brief
+from wyrdlog.app.text.deeds import roll_in_brief, roll_noun
 from wyrdlog.app.text.fitting import clipped, height
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import Statement, numbered
@@ -31,7 +31,7 @@ def what_decided_it(audit: AuditView) -> Iterator[Line]:
         yield Line(f"No one blow decided it: without any one, {name} could still have died.", "title")
     if miss := audit.nearest_miss():
         place, test = miss
-        roll = f"{kind_of_roll(test).partition(' ')[2]} in entry {place} ({roll_in_brief(test)})"
+        roll = f"{roll_noun(test)} in entry {place} ({roll_in_brief(test)})"
         yield Line(f"{audit.lives_by(test)} on the {roll}, and {name} would have lived.", "title")
     if audit.is_held:
         yield Line("This is as it was played. A correction has since changed it, but the death was kept.")

@@ -16,12 +16,15 @@ from msgspec import json
 
 from wyrdlog.app.text.fights import round_name
 from wyrdlog.app.text.narration import statements
+from wyrdlog.app.text.sources import name_of_its_source
 from wyrdlog.ledger.events import Event, Harmed, Tested
 from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.core import Glimpsed, Rolled
 from wyrdlog.ledger.events.effects import EffectActed
+from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
 from wyrdlog.projections.state import State
+from wyrdlog.rules.common.effects.terms import UNTOLD
 from wyrdlog.rules.game_text import Change
 from wyrdlog.wording import counted, listed, source_in_words
 
@@ -66,13 +69,36 @@ def blows_on(victim: str, replayed: ReplayedEntry) -> list[Blow]:
     return list(found.values())
 
 
+def harms_to(victim: str, replayed: ReplayedEntry) -> list[Harmed]:
+    """The harm in each of those blows."""
+    return [harm for blow in blows_on(victim, replayed) for harm in blow.harms]
+
+
+def sources_of(harms: Iterable[Harmed]) -> list[str]:
+    """Whoever and whatever did some harm, once each: `Orc`, `the trap`."""
+    return list(dict.fromkeys(source_in_words(harm.by, harm.source) for harm in harms if harm.source))
+
+
+def effect_behind(harm: Harmed | Glimpsed, state: State) -> str:
+    """`Voss's Burning`, if some harm came of an effect and this reader knows who gave it."""
+    for victim in state.characters.among([harm.who]):
+        for effect in victim.effects.values():
+            if effect.title == harm.source and effect.by and (giver := name_of_its_source(effect, state)) != UNTOLD:
+                return f"{giver}'s {effect.title}"
+    return ""
+
+
+def sheet_in(replayed: ReplayedEntry, id: str) -> Character | None:
+    """A character as an entry leaves them or, if it takes them out of play, as it found them."""
+    return replayed.after.characters.get(id) or replayed.before.characters.get(id)
+
+
 def _deed(step: FoldStep, harm: Harmed) -> str:
     _, before, after = step
     at = Change(before.characters[harm.who], after.characters[harm.who], before, after)
     deed = "".join(line.deed for line in statements([step])) or f"{at.name} is harmed{at.source(harm)}"
-    givers = before.characters.among(effect.by for effect in at.was.effects.values() if effect.title == harm.source)
-    if givers and not harm.by:
-        return deed.replace(f" by {source_in_words('', harm.source)}", f" by {givers[0].name}'s {harm.source}")
+    if not harm.by and (effect := effect_behind(harm, before)):
+        return deed.replace(f" by {source_in_words('', harm.source)}", f" by {effect}")
     return deed
 
 
@@ -97,31 +123,29 @@ def harm_to(victim: str, replayed: ReplayedEntry, is_light: bool = False) -> str
     if not (blows := blows_on(victim, replayed)):
         return ""
     first, *others = blows
-    sources = (source_in_words(harm.by, harm.source) for blow in others for harm in blow.harms if harm.source)
-    more = sum(harm.damage for blow in others for harm in blow.harms)
-    by_whom = listed(dict.fromkeys(sources), most=4)
-    return first.text(is_light and not more) + (
-        f", and{by_whom and f' by {by_whom}'} for {more:,} more" if more else ""
-    )
+    further = [harm for blow in others for harm in blow.harms]
+    if not (more := sum(harm.damage for harm in further)):
+        return first.text(is_light)
+    by_whom = listed(sources_of(further), most=4)
+    return f"{first.text()}, and{by_whom and f' by {by_whom}'} for {more:,} more"
 
 
-def misses(replayed: ReplayedEntry) -> Iterator[tuple[str, Tested | None]]:
-    """`Orc misses Ada` for each attack that failed, with its roll if this reader has that."""
+def misses_at(name: str, replayed: ReplayedEntry) -> Iterator[tuple[str, Tested | None]]:
+    """For each failed attack on someone: the attacker's name, and the roll if this reader has it."""
     for event, before, _ in replayed.steps:
-        if who := before.characters.get(event.who):
-            if type(event) is Glimpsed and event.what == "missed":
-                yield f"{who.name} misses {event.against}", None
-            elif isinstance(event, Tested) and purpose_of(event) == "attack" and event.against and not event.success:
-                yield f"{who.name} misses {event.against}", event
+        if isinstance(event, Glimpsed | Tested) and event.against == name and (who := before.characters.get(event.who)):
+            if isinstance(event, Glimpsed) and event.what == "missed":
+                yield who.name, None
+            elif isinstance(event, Tested) and purpose_of(event) == "attack" and not event.success:
+                yield who.name, event
 
 
 def missed(name: str, replayed: ReplayedEntry) -> list[str]:
     """The failed attacks on one character: `Orc misses Ada (8 against 15)`, or `Orc misses Ada twice`."""
     rolls: dict[str, list[Tested | None]] = defaultdict(list)
-    for clause, roll in misses(replayed):
-        if clause.endswith(f" misses {name}"):
-            rolls[clause].append(roll)
-    return [f"{clause}{_times(len(some))}{_working(list(filter(None, some)))}" for clause, some in rolls.items()]
+    for attacker, roll in misses_at(name, replayed):
+        rolls[attacker].append(roll)
+    return [f"{by} misses {name}{_times(len(some))}{_working([*filter(None, some)])}" for by, some in rolls.items()]
 
 
 def rolls_in(replayed: ReplayedEntry, after: Event | None = None) -> list[Tested]:
@@ -138,7 +162,7 @@ def rolled(replayed: ReplayedEntry, rolls: Iterable[Tested]) -> list[str]:
     return [
         f"{who.name} {_result(some[0], len(some))}{_working(some)}"
         for (id, _), some in alike.items()
-        if (who := replayed.after.characters.get(id) or replayed.before.characters.get(id))
+        if (who := sheet_in(replayed, id))
     ]
 
 
@@ -148,11 +172,16 @@ def _result(roll: Tested, times: int) -> str:
     return f"{'passes' if roll.success else 'fails'} {kind_of_roll(roll, times)}"
 
 
-def kind_of_roll(roll: Tested, times: int = 1) -> str:
-    """`a death save`, `2 checks` or `a concentration roll`."""
+def roll_noun(roll: Tested) -> str:
+    """`death save`, `check` or `concentration roll`."""
     kind = purpose_of(roll)
-    kind = kind if kind.endswith(("save", "check", "attack", "roll")) else f"{kind} roll"
-    return counted(times, kind) if times > 1 else f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+    return kind if kind.endswith(("save", "check", "attack", "roll")) else f"{kind} roll"
+
+
+def kind_of_roll(roll: Tested, times: int = 1) -> str:
+    """`a death save`, `2 checks` or `an attack`."""
+    noun = roll_noun(roll)
+    return counted(times, noun) if times > 1 else f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def adds_up(roll: Tested) -> bool:
@@ -198,7 +227,3 @@ def when(state: State) -> str:
     if fight.count_now is None:
         return f"in {round_name(state, fight.round)}"
     return f"at count {fight.count_now:,}" if fight.count_now else ""
-
-
-def capitalised(clause: str) -> str:
-    return clause[:1].upper() + clause[1:]

@@ -8,7 +8,6 @@ It goes by the kind of each fact, so a new game needs to do nothing. `Text.terms
     an object           each of its keys, in the same way
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -18,7 +17,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.effects.text import doing, until
 from wyrdlog.rules.game import game_of, text_of
-from wyrdlog.wording import condition_name, counted, is_an_adjective, listed
+from wyrdlog.wording import condition_name, counted, is_an_adjective, listed, with_the
 
 TERMS = {
     "name": "is called {}",
@@ -96,7 +95,7 @@ def sentences(id: str, before: State, after: State, now: str = "", with_fate: bo
         return [f"{old.name} {'no longer has' if new.is_bare else f'{now}has'} a sheet."]
     clauses = list(_clauses(old, new, before, after))
     if old.life != new.life and with_fate:
-        clauses.append(_returns(old.life - 1, new.life - 1))
+        clauses.append(_past_lives(old.life - 1, new.life - 1))
     figures = [clause.rest for clause in clauses if clause.compares and clause.verb == "has"]
     others = list(_combined(clauses))
     has = listed(figures, most=MOST_CLAUSES)
@@ -116,7 +115,7 @@ def sentences(id: str, before: State, after: State, now: str = "", with_fate: bo
     return [f"{old.name} {_joined([opening, *phrases])}."]
 
 
-def _returns(was: int, now: int) -> Clause:
+def _past_lives(was: int, now: int) -> Clause:
     """How often someone has come back to life, which is what the number of their life counts."""
     return Clause("has", counted(now, "past life", "past lives")).instead_of(was)
 
@@ -248,38 +247,26 @@ def _effects(old: Character, new: Character) -> Iterator[Clause]:
 
 
 def _gear(old: Character, new: Character) -> Iterator[Clause]:
-    was, now = _carried(old), _carried(new)
+    was, now = carried(old), carried(new)
     for name in {**was, **now}:
         if {was[name], now[name]} == {0, 1}:
             clause = Clause("has", with_the(name))
             yield clause if now[name] else clause.denied()
-        else:
-            yield from _recounted(name, was[name], now[name])
+        elif was[name] != now[name]:
+            clause = Clause("has", f"{now[name] or was[name]:,} {name}")
+            yield clause.denied() if not now[name] else clause.instead_of(f"{was[name]:,}") if was[name] else clause
     for id, item in new.items.items():
         if id in old.items and old.items[id].worn != item.worn:
             clause = Clause("is", f"wearing {with_the(item.name)}")
             yield clause if item.worn else clause.denied()
 
 
-def _carried(who: Character) -> Counter[str]:
+def carried(who: Character) -> Counter[str]:
+    """How many a character has of each item, by name."""
     counts: Counter[str] = Counter()
     for item in who.items.values():
         counts[item.name] += item.number
     return counts
-
-
-def _recounted(thing: str, was: int, now: int) -> Iterator[Clause]:
-    if was != now:
-        clause = Clause("has", f"{now or was:,} {thing}")
-        yield clause.denied() if not now else clause.instead_of(f"{was:,}") if was else clause
-
-
-_BEGINS_WITH_AN_OWNER = re.compile(r"([A-Z]\S* )*[A-Z]\S*(['\u2019]s|s['\u2019]) ")
-
-
-def with_the(name: str) -> str:
-    is_someones = _BEGINS_WITH_AN_OWNER.match(name)
-    return name if is_someones or name.lower().startswith(("a ", "an ", "the ")) else f"the {name}"
 
 
 # The same differences key by key, as `--json` gives them

@@ -7,6 +7,7 @@ from functools import partial
 
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
+from wyrdlog.app.text.deeds import sources_of
 from wyrdlog.app.text.differences import changed_sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import EVERY_LINE as EVERY_LINE
@@ -36,7 +37,7 @@ from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.dice import keyed, purpose_in_words
 from wyrdlog.rules.turn import NOT_IN_PLAY
-from wyrdlog.wording import counted, entries_listed, listed, sentence, source_in_words
+from wyrdlog.wording import counted, entries_listed, listed, sentence
 
 LINES_IN_A_LOG = 12
 PAST_TENSES = {"undo": "struck", "redo": "reinstated", "amend": "amended", "insert": "inserted", "merge": "merged"}
@@ -310,5 +311,5 @@ def _harm(name: str, events: list[Event]) -> str:
     harms = [event for event in events if isinstance(event, Harmed)]
     if not harms:
         return f"hit on {name}"
-    sources = listed(dict.fromkeys(source_in_words(harm.by, harm.source) for harm in harms if harm.source))
+    sources = listed(sources_of(harms))
     return f"{sum(harm.damage for harm in harms):,} harm to {name}{sources and f' from {sources}'}"

@@ -59,14 +59,14 @@ class EntryDiff:
         return self.title_of(self.now)
 
     def title_of(self, replayed: ReplayedEntry) -> str:
-        """What to call one of its versions. One with no title is known by its first line."""
+        """What to call the entry as it was or as it is: its title, or else its first line in quotes."""
         if known := known_title(replayed.version, self.name_of):
             return known
         told = (line.text.rstrip(".").replace('"', "'") for line in tell(replayed.steps) or self.old)
         return next((f'"{text}"' for text in told), f"entry {replayed.number}")
 
     def roll_title(self, roll: Tested) -> str:
-        """What to call one of its rolls. Of several attacks on one target, it says which."""
+        """What to call one of the entry's rolls, such as `Orc's second attack on Ada`."""
         alike = [event for event in self.now.events if isinstance(event, Tested) and _is_the_roll(event, roll)]
         is_one_of_several = purpose_of(roll) == "attack" and len(alike) > 1
         which = next((word for word, one in zip(ORDINALS, alike, strict=False) if one is roll), "later")
@@ -169,21 +169,22 @@ def rolls_among(steps: Iterable[FoldStep]) -> list[Tested]:
 
 def targets(replayed: ReplayedEntry | None) -> list[str]:
     """The ids of those whom an entry attacks or harms."""
-    events = [event for event, _, _ in replayed.own_steps] if replayed else []
+    if not replayed:
+        return []
+    events = [step.event for step in replayed.own_steps]
     ids = [event.who for event in events if isinstance(event, Harmed)]
-    if replayed and (
-        names := {one.against for one in events if isinstance(one, Tested) and purpose_of(one) == "attack"}
-    ):
+    if names := {one.against for one in events if isinstance(one, Tested) and purpose_of(one) == "attack"}:
         ids += [who.id for who in replayed.opening.characters.values() if who.name in names]
     return list(dict.fromkeys(ids))
 
 
 def _follows_from_another(event: Event) -> bool:
-    """Whether an event is only what someone else's doing brought, so that its character's sheet explains nothing."""
+    """Whether an event is a side effect of another. Its character's sheet then does not explain the entry."""
     return isinstance(event, Bookkeeping | NumberShifted) or (type(event) is EffectEnded and event.why == "source")
 
 
 def _steps(replayed: ReplayedEntry | None) -> list[FoldStep]:
+    """An entry's steps, without those of any hold that follows it."""
     return replayed.steps[: Layout.of(replayed.events).after.start] if replayed else []
 
 

@@ -4,8 +4,7 @@ A fate is dying, being lost, coming back, falling, joining or leaving. Only the 
 who now dies, and is therefore cleared away after the fight, just dies.
 """
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -27,7 +26,7 @@ from wyrdlog.projections.queries.replayed_entries import FoldStep, PageReader, R
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position, Version
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.wording import listed
+from wyrdlog.wording import agreeing, listed
 
 NAMES_SHOWN = 5
 WORDS = {
@@ -44,8 +43,6 @@ DEATHS = ("lost", "dies")
 SCENE_VERBS = ("scene", "scenario", "session")
 UNTIMED = ("joins", "returns", "leaves")
 FALLS = ("taken out", "falls")
-_PLURALS = {"is": "are", "goes": "go", "does": "do"}
-_VERB = re.compile(r"(^|^no longer |^never |^still |, but still |, but )(\w+s)\b")
 
 
 class Moment(NamedTuple):
@@ -61,6 +58,10 @@ class Moment(NamedTuple):
     @property
     def place(self) -> int:
         return int(self.position[-2])
+
+
+Moments = dict[str, list[Moment]]
+"""Each character's moments in order, by id."""
 
 
 class Fate(NamedTuple):
@@ -84,13 +85,6 @@ class Clause(NamedTuple):
     """The changes of fate that it tells."""
 
 
-def agreeing(names: Sequence[str], words: str, most: int = NAMES_SHOWN) -> str:
-    """A clause from names, and from words that are written for one name."""
-    if len(names) > 1:
-        words = _VERB.sub(lambda verb: verb[1] + _PLURALS.get(verb[2], verb[2][:-1]), words)
-    return f"{listed(names, most=most)} {words}"
-
-
 def kind_of(step: FoldStep) -> str:
     """The kind of fate, if any, that an event brings to its character."""
     event, before, after = step
@@ -107,7 +101,7 @@ def kind_of(step: FoldStep) -> str:
 
 
 def fateful(versions: Sequence[Version], ids: Collection[str], *histories: History) -> Iterator[Version]:
-    """Those of these versions at whose places one of these characters meets a fate, in any of the histories."""
+    """The versions in whose entries any of the characters `ids` meets a fate, in any of the histories."""
     by_place = {version.place: version for version in versions if ids}
 
     def wanted(place: Place, events: list[Event]) -> bool:
@@ -136,32 +130,40 @@ class Fates:
         old, new = _moments([one.was for one in changes if one.was]), _moments([one.now for one in changes])
         everyones = (one for moments in (*old.values(), *new.values()) for one in moments)
         self._deaths = {(one.who.id, one.place): one for one in everyones if one.kind in DEATHS}
+
+        # A hold may keep a death that the corrected entries lack, or reverse one that they have.
         settled = Deaths.settled_by(events_of(correction.holds))
-        spoken_of = settled.keys() | Deaths.settled_by(events_of(correction.lifted)).keys()
-        self._as_they_count(old, before, spoken_of)
-        self._as_they_count(new, self.after, spoken_of)
+        in_any_hold = settled.keys() | Deaths.settled_by(events_of(correction.lifted)).keys()
+        self._allow_for_holds(old, before, in_any_hold)
+        self._allow_for_holds(new, self.after, in_any_hold)
         held = {whose: death for whose, death in held_deaths(self.after).items() if whose in settled} if settled else {}
+        self.settled = {id for id, _ in held}
+        """The ids of those with a death that the correction's own holds keep or reverse."""
+
+        found = self._fates(old, new)
+        taken_back = {fate.id for fate in found if fate.kind not in DEATHS} | {id for id, _ in settled}
+        self.kept = {id: name for id, name in correction.held.items() if id in taken_back}
+        """The name, by id, of each character whose change of fate those holds take back."""
+        self.changed = [fate for fate in found if fate.id not in self.kept]
+        self.clauses = self._clauses(self._still_dying(changes, old))
+        self.clauses += [Clause(text, []) for text in self._held_deaths(Deaths(held))]
+
+    def _fates(self, old: Moments, new: Moments) -> list[Fate]:
+        """Each character's change of fate. The gravest come first, and among those the party."""
         sheets = {id: moments[0].who for id, moments in (*old.items(), *new.items()) if moments}
         ids = sorted(sheets, key=lambda id: (sheets[id].npc, place_of(id), id))
         found = [fate for id in ids if (fate := self._fate(old.get(id, []), new.get(id, [])))]
-        self.settled = {id for id, _ in held}
-        """The ids of those with a death that the correction's own holds keep or reverse."""
-        passing = {fate.id for fate in found if fate.kind not in DEATHS} | {id for id, _ in settled}
-        self.kept = {id: name for id, name in correction.held.items() if id in passing}
-        """The name, by id, of each character whose change of fate those holds take back."""
-        found.sort(key=lambda fate: (fate.kind == "joins", _gravity(fate.kind), fate.is_only_moved))
-        self.changed = [fate for fate in found if fate.id not in self.kept]
+        return sorted(found, key=lambda fate: (fate.kind == "joins", _gravity(fate.kind), fate.is_only_moved))
 
+    def _clauses(self, still_dying: Iterable[tuple[str, str]]) -> list[Clause]:
+        """One clause for all the names that share the same words."""
         alike: dict[str, list[str]] = {}
-        for fate in self.changed:
-            alike.setdefault(fate.words, []).append(fate.name)
-        for name, words in self._still_dying(changes, old):
+        for name, words in (*((fate.name, fate.words) for fate in self.changed), *still_dying):
             alike.setdefault(words, []).append(name)
-        self.clauses = [
-            Clause(agreeing(names, words), [fate for fate in self.changed if fate.words == words])
+        return [
+            Clause(agreeing(names, words, NAMES_SHOWN), [fate for fate in self.changed if fate.words == words])
             for words, names in alike.items()
         ]
-        self.clauses += [Clause(text, []) for text in self._held_deaths(Deaths(held))]
 
     def moment_of(self, mark: Held) -> str:
         """`session 4` or `entry 12`, for a hold that follows it."""
@@ -178,15 +180,15 @@ class Fates:
         return _is_one_fight(first.opening, state) or state.clock - first.closing.clock < HOUR
 
     def _death_at(self, id: str, place: int) -> list[Moment]:
-        """A death that a hold speaks of, unless the character is not in play there."""
+        """The moment of a death that a hold keeps or reverses; or none, if the character is not in play there."""
         if death := self._deaths.get((id, place)):
             return [death]
         version = self.after.place(place).versions[-1]
         state = replace(self.after.state_at(version), fight=None)  # the round may have moved on within the entry
         return [Moment("dies", who, version.position, state) for who in state.characters.among([id])]
 
-    def _as_they_count(self, moments: dict[str, list[Moment]], history: History, deaths: Collection[DeathKey]) -> None:
-        """Keep, of the deaths that holds speak of, just those that count in a history."""
+    def _allow_for_holds(self, moments: Moments, history: History, deaths: Collection[DeathKey]) -> None:
+        """Put each of `deaths` among the moments if it counts in this history, and take it out if it does not."""
         counted = counting(history, [whose for whose in deaths if whose[1] <= history.head or history is self.after])
         for id, place in deaths:
             others = [one for one in moments.get(id, []) if not (one.kind in DEATHS and one.place == place)]
@@ -224,8 +226,11 @@ class Fates:
         replayed = next_death(self.after, id, first) if self.states else None  # nothing is known past an owed die
         return next((one for one in _moments([replayed] if replayed else []).get(id, []) if one.kind in DEATHS), None)
 
-    def _still_dying(self, changes: Sequence[EntryDiff], old: dict[str, list[Moment]]) -> Iterator[tuple[str, str]]:
-        """Those whom an edited entry is about, and who die all the same: in that scene, or of another cause."""
+    def _still_dying(self, changes: Sequence[EntryDiff], old: Moments) -> Iterator[tuple[str, str]]:
+        """The name and the words for each target of an edited entry who dies all the same.
+
+        That is news only if they die in the same scene, or of another cause than they did.
+        """
         told = {fate.id for fate in self.changed if fate.kind in (*DEATHS, "joins")} | self.settled
         for edit in (change for change in changes if change.is_edited):
             ids = [*targets(edit.was), *targets(edit.now)] or concerned(decode(edit.now.version.events))
@@ -240,6 +245,7 @@ class Fates:
                     yield death.who.name, f"still dies {self._when(death)}".strip() + how
 
     def _fate(self, old: list[Moment], new: list[Moment]) -> Fate | None:
+        """The gravest difference between one character's moments without the correction and with it."""
         had, has = ({(one.kind, one.position) for one in moments} for moments in (old, new))
         gone, come = ([one for one in moments if (one.kind, one.position) in had ^ has] for moments in (old, new))
         kinds = {one.kind for one in (*gone, *come)}
@@ -273,6 +279,7 @@ class Fates:
         return f"no longer dies, but is still {DYING}" if now.status == DYING else "lives"
 
     def _words(self, kind: str, gone: list[Moment], come: list[Moment]) -> str:
+        """The words for a fate that no longer happens at the moments `gone`, and newly does at those `come`."""
         happens, does_not = WORDS[kind]
         if kind in UNTIMED:
             return happens if come else does_not
@@ -300,7 +307,7 @@ class Fates:
         return when(moment.state)
 
     def _where(self, moment: Moment) -> str:
-        """Which death is meant. A round would not say that, outside the fight of the first entry that changes."""
+        """Words that pick out one death: its round, if that is in the first changed entry's fight, or its session."""
         session = moment.state.session
         if _is_one_fight(self.start, moment.state) and (at := self._when(moment)):
             return at
@@ -311,8 +318,8 @@ def _gravity(kind: str) -> int:
     return list(WORDS).index("dies" if kind in DEATHS else kind)
 
 
-def _moments(entries: Sequence[ReplayedEntry]) -> dict[str, list[Moment]]:
-    found: dict[str, list[Moment]] = {}
+def _moments(entries: Sequence[ReplayedEntry]) -> Moments:
+    found: Moments = {}
     for replayed in entries:
         for step in replayed.steps:
             if kind := kind_of(step):

@@ -1,4 +1,4 @@
-"""What befell one character in an entry, in the order that it did: blows, rolls, help, ills and changes of status."""
+"""What befell one character in an entry, in order: blows, rolls, help, ills and changes of status."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -33,8 +33,8 @@ class Happening(NamedTuple):
 
 
 def happenings(id: str, replayed: ReplayedEntry, is_light: bool = False) -> list[Happening]:
-    """`is_light` says that the blow was less than might have been feared."""
-    if not (who := replayed.after.characters.get(id) or replayed.before.characters.get(id)):
+    """All that befell one character in an entry. `is_light` tells a blow as `for only 3`."""
+    if not (who := deeds.sheet_in(replayed, id)):
         return []
     blows = deeds.blows_on(id, replayed)
     found = [*_blows(who, replayed, blows, is_light), *_rolls(who, replayed, blows), *_healing(who, replayed)]
@@ -59,7 +59,10 @@ def _blows(who: Character, replayed: ReplayedEntry, blows: list[deeds.Blow], is_
 
 
 def _rolls(who: Character, replayed: ReplayedEntry, blows: list[deeds.Blow]) -> Iterator[Happening]:
-    """Any rolls to tend them, and their own. Beside a blow or a failure, a pass matters only to one who is down."""
+    """A character's own rolls, and others' rolls to tend them.
+
+    If they were also hit, or failed some roll, the rolls that they passed are left out, unless they are down.
+    """
     own: list[tuple[int, Tested]] = []
     is_tending = verb_of(replayed.version.verb) in TENDING_VERBS
     for index, event in enumerate(replayed.events):
@@ -89,7 +92,7 @@ def _healing(who: Character, replayed: ReplayedEntry) -> Iterator[Happening]:
 
 
 def _ills(who: Character, replayed: ReplayedEntry) -> Iterator[Happening]:
-    """What lasts of the entry, and whatever else their game's tellers give as a `deed`."""
+    """The consequences and conditions that a character takes, and any other event that their game words as a deed."""
     for index, step in enumerate(replayed.steps):
         if (event := step.event).who != who.id or isinstance(event, Harmed):
             continue

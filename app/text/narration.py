@@ -72,7 +72,7 @@ def statements(steps: Sequence[FoldStep]) -> list[Statement]:
     return [*_narrate(steps, _layout(steps).own, {}), *_narrate_holds(steps, {})]
 
 
-def own_and_held(steps: Sequence[FoldStep], remarks: Mapping[int, str] = {}) -> tuple[list[Line], list[Line]]:
+def own_and_held(steps: Sequence[FoldStep], remarks: Mapping[int, str]) -> tuple[list[Line], list[Line]]:
     """The two parts of what `tell` gives. `remarks` are sentences to add after the events with those indexes."""
     own, held = _narrate(steps, _layout(steps).own, remarks), _narrate_holds(steps, remarks)
     return [statement.line() for statement in own], [statement.line() for statement in held]
@@ -191,12 +191,19 @@ def _narrate(steps: Sequence[FoldStep], span: slice, remarks: Mapping[int, str])
         subject, when, is_timed = who, "", is_timed or bool(when)
     for who in changed & latest.keys():
         lines[latest[who]] = lines[latest[who]]._replace(role="vital")
-    fresh.add(len(lines))
-    for index, line in enumerate(lines) if length else ():
-        has_no_sequel = index + 1 in fresh or isinstance(lines[index + 1].steps[0].event, Tested)
-        if has_no_sequel and _is_a_pass(line):
-            lines[index] = line._replace(role="routine")
-    return lines
+    return _with_routine_marked(lines, fresh) if length else lines
+
+
+def _with_routine_marked(lines: list[Statement], fresh: set[int]) -> list[Statement]:
+    """Mark as routine each save that was passed and led to nothing. `fresh` has the lines that begin a moment."""
+
+    def leads_to_nothing(at: int) -> bool:
+        return at + 1 in fresh or at + 1 == len(lines) or isinstance(lines[at + 1].steps[0].event, Tested)
+
+    return [
+        line._replace(role="routine") if _is_a_pass(line) and leads_to_nothing(at) else line
+        for at, line in enumerate(lines)
+    ]
 
 
 def _is_a_pass(line: Statement) -> bool:

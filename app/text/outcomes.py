@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from wyrdlog.app.text.deeds import capitalised
 from wyrdlog.app.text.differences import differing, recounted_alone, sentences
 from wyrdlog.app.text.fates import Clause, Fates
 from wyrdlog.app.text.line import Line, to_see_more
@@ -18,7 +17,7 @@ from wyrdlog.projections.queries.replayed_entries import PageReader
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.wording import listed
+from wyrdlog.wording import capitalised, listed
 
 FATES_IN_THE_STORY = 2
 NOTES_IN_THE_STORY = 3
@@ -50,7 +49,7 @@ class Outcome:
     @cached_property
     def sheets(self) -> dict[str, list[str]]:
         """The sentences for each sheet that differs today, without what the fates have told."""
-        return today(*self.states, [fate.id for fate in self.fates.changed]) if self.states else {}
+        return sheets_today(*self.states, [fate.id for fate in self.fates.changed]) if self.states else {}
 
     @cached_property
     def ending(self) -> str:
@@ -93,7 +92,7 @@ class Outcome:
         yield from _at_most(list(map(_outdated, self.notes)), NOTES_SHOWN, in_full, "such notes")
 
     def _purses(self) -> dict[str, list[str]]:
-        """The counts of bystanders who differ in nothing else, when they are many and a fate is the news."""
+        """By id, the counts that differ for those who differ in nothing else, if they are many and a fate changes."""
         if not (self.states and self.fates.changed):
             return {}
         others = self.sheets.keys() - {fate.id for fate in self.fates.changed}
@@ -113,7 +112,7 @@ class Outcome:
         return f"For {listed(names, most=most)}, everything{since} stays as it was played."
 
     def _payments(self) -> Iterator[Line]:
-        for replayed in PageReader(self.after).places(short(self.correction)):
+        for replayed in PageReader(self.after).places(falling_short(self.correction)):
             for event, before, _ in replayed.steps:
                 if type(event) is FellShort:
                     name = before.characters[event.who].name
@@ -125,7 +124,7 @@ def _outdated(note: Note) -> Line:
     return Line(f"Check {kind} {note.place}, which says: {note.event.text}", "warn")
 
 
-def short(correction: Correction) -> list[Version]:
+def falling_short(correction: Correction) -> list[Version]:
     """The new versions in which a payment falls short."""
     return [version for version in correction.versions if FellShort in map(type, decode(version.played))]
 
@@ -136,7 +135,7 @@ def _at_most(lines: list[Line], most: int, in_full: bool, what: str) -> list[Lin
     return [*lines[:most], to_see_more("--full tells them all.", f"There are {len(lines) - most:,} more {what}")]
 
 
-def today(before: State, after: State, fates_told: Collection[str] = ()) -> dict[str, list[str]]:
+def sheets_today(before: State, after: State, fates_told: Collection[str] = ()) -> dict[str, list[str]]:
     """The sentences, by id, for each sheet that differs. Those whose fates were told come first, then the party."""
 
     def is_an_npc(id: str) -> bool:

@@ -7,7 +7,6 @@ from functools import cached_property
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text import outcomes
-from wyrdlog.app.text.deeds import capitalised
 from wyrdlog.app.text.differences import changed_sheets
 from wyrdlog.app.text.entries import reason
 from wyrdlog.app.text.entry_diffs import EntryDiff, entry_diffs
@@ -33,11 +32,11 @@ from wyrdlog.rules.corrections.diff import diff
 from wyrdlog.rules.corrections.redecide import held_ids
 from wyrdlog.rules.corrections.reversal import changes_by
 from wyrdlog.rules.corrections.undo import entries_of
-from wyrdlog.wording import counted, entries_listed, listed
+from wyrdlog.wording import capitalised, counted, entries_listed, listed
 
 ENTRIES_SHOWN = 8
 ENTRIES_READ = 48
-"""The story, and the entries shown, come from this many of the first that change and from any that changes a fate."""
+"""A report reads this many changed entries, and of any later ones only those that change a fate."""
 NUMBERS_SHOWN = 4
 
 
@@ -79,7 +78,7 @@ class Report:
         ]
 
     def _is_lost(self, event: Event, lapsed: Version) -> bool:
-        """A death that lapses while its victim is in play has been averted, or came sooner."""
+        """Whether an event's harm now falls on no one. If a death's victim is in play, it was averted or moved."""
         if not event.harms or event.who in held_ids(lapsed):
             return False
         return type(event) is not Died or event.who not in self.after.state_at(lapsed).characters
@@ -126,7 +125,7 @@ class Report:
             "lapsed": [version.place for version in self.lapsed],
             "fates": list(self.correction.fates.values()),
             "held": list(self.correction.held.values()),
-            "short": [version.place for version in outcomes.short(self.correction)],
+            "short": [version.place for version in outcomes.falling_short(self.correction)],
             "harm_lost": self.harm_lost(),
             "turns_added": self.turns_added(),
             "reasons": {version.place: reason(version, self.after) for version in self.lapsed},
@@ -157,7 +156,10 @@ class Report:
             )
 
     def main_entries(self) -> Iterator[Line]:
-        """The edited entries, those behind the fates, those where anyone falls or rises, the earliest; and a count."""
+        """A few changed entries in brief, and then a count of the rest.
+
+        The edited ones are chosen first, then those behind a fate, then those in which someone falls or gets up.
+        """
         told = {change: lines for change in self.worth_telling() if (lines := self.in_brief(change))}
         fated = {place for fate in self.outcome.fates.changed for place in fate.places}
         ranked = sorted(
@@ -171,7 +173,7 @@ class Report:
             yield from self.summary(not_shown, {change.now.version.reason for change in ranked[:ENTRIES_SHOWN]})
 
     def worth_telling(self) -> Iterator[EntryDiff]:
-        """Not a second lapse for one reason, nor an entry about someone whose new fate a hold then takes back."""
+        """The changes, less any second lapse for one reason, and any about someone whose fate a hold keeps."""
         reasons, kept = set(), self.outcome.fates.kept.keys()
         for change in self.changes:
             version = change.now.version
@@ -267,5 +269,5 @@ def _several(versions: Sequence[Version]) -> str:
 
 def sheet_changes(before: State, after: State) -> list[Line]:
     """How the sheets differ between two states. This is for a script, whose many writes have no one report."""
-    sheets = outcomes.today(before, after).values()
+    sheets = outcomes.sheets_today(before, after).values()
     return [Line(" ".join(sentences)) for sentences in sheets] or [Line(outcomes.ALL_THE_SAME)]

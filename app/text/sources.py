@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from wyrdlog.ledger.events import Event
-from wyrdlog.projections.character import Character
+from wyrdlog.projections.character import Character, Effect
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.effects.terms import UNTOLD
 
@@ -14,6 +14,11 @@ def _name(id: str, state: State) -> str:
     """In the players' state an NPC is absent, or has no game. So only the GM is given the name."""
     who = state.characters.get(id)
     return who.name if who and who.game else UNTOLD
+
+
+def name_of_its_source(effect: Effect, state: State) -> str:
+    """What whoever gave an effect is called now, or else as much as the effect itself says."""
+    return effect.source if (name := _name(effect.by, state)) == UNTOLD else name
 
 
 def with_its_source(event: E, state: State) -> E:

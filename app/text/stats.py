@@ -7,7 +7,7 @@ from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import labelled
 from wyrdlog.ledger.notation import die_name, face_name
 from wyrdlog.projections.queries.statistics import Luck, Record, Tally
-from wyrdlog.wording import counted, listed, sentence
+from wyrdlog.wording import capitalised, counted, listed, sentence
 
 UNREMARKABLE = 0.05
 SOURCES_SHOWN = 5
@@ -69,7 +69,7 @@ def deeds(record: Record) -> str:
         record.times_down and f"went down {TIMES.get(record.times_down, f'{record.times_down:,} times')}",
     ]
     text = listed(part for part in parts if part)
-    return text and sentence(text[0].upper() + text[1:])
+    return text and sentence(capitalised(text))
 
 
 def _sparkline(luck: Luck) -> str:

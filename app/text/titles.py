@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 
 from wyrdlog.app.parsing.targets import aimed_at
 from wyrdlog.app.text.deeds import purpose_of
-from wyrdlog.app.text.differences import with_the
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Bookkeeping, Event, Harmed, Tested, actions, core
@@ -17,7 +16,7 @@ from wyrdlog.ledger.events.effects import EffectEnded, EffectGained
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.recorded_dice import command_of
-from wyrdlog.wording import condition_name, counted, is_an_adjective, listed, source_in_words
+from wyrdlog.wording import condition_name, counted, is_an_adjective, listed, source_in_words, with_the
 
 NAMES_SHOWN = 3
 PARTY = "party"

@@ -16,7 +16,7 @@ from wyrdlog.projections.queries.changes import Change, Move, Thing
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
 from wyrdlog.projections.queries.trace import Level, Trace
 from wyrdlog.projections.state import State
-from wyrdlog.wording import counted, listed, sentence
+from wyrdlog.wording import capitalised, counted, listed, sentence
 
 CHART_WIDTH = 48
 CHART_HEIGHT = 3
@@ -25,7 +25,7 @@ MOST_SENTENCES = 4
 
 
 class Row(NamedTuple):
-    """One move, as it is listed."""
+    """What one entry did to the thing, as it is listed. `reason` is from its events, and `why` is the GM's own."""
 
     move: Move
     reason: str
@@ -60,11 +60,8 @@ def latest_rows(trace: Trace, most: int | None) -> list[Row]:
 def _rows(trace: Trace, page: int, moves: dict[int, Move]) -> list[Row]:
     view, thing = trace.view, trace.subject.thing
     read = view.read(page, lambda place, _: place.number in moves and bool(place.versions))
-    return [
-        Row(move, _reason(thing, move, replayed), replayed.entry.why, entries.is_corrected(view, replayed))
-        for replayed in read
-        for move in [moves[replayed.number]]
-    ]
+    pairs = ((moves[replayed.number], replayed) for replayed in read)
+    return [Row(move, _reason(thing, move, one), one.entry.why, entries.is_corrected(view, one)) for move, one in pairs]
 
 
 def _reason(thing: Thing, move: Move, replayed: ReplayedEntry) -> str:
@@ -79,6 +76,7 @@ def _reason(thing: Thing, move: Move, replayed: ReplayedEntry) -> str:
 
 
 def _is_an_occasion(step: FoldStep) -> bool:
+    """Whether an event is the reason for all that its entry moves: time passing, a new session or a house rule."""
     event = step.event
     return type(event) in (TimePassed, RuleChanged) or (type(event) is PeriodBegan and event.period == "session")
 
@@ -107,7 +105,7 @@ def _causes(thing: Thing, change: Change, replayed: ReplayedEntry, has_an_occasi
 
 
 def _pays(event: Event, payee: str, thing: Thing) -> bool:
-    """A payment is told from the payer's side, which names both."""
+    """Whether an event pays this thing to someone. The payer's event is the one to tell, since it names both."""
     return type(event) is Counted and (event.thing, event.by) == (thing.name, payee) and event.amount < 0
 
 
@@ -122,11 +120,11 @@ def title(trace: Trace) -> str:
     what, scenes = name if kind == "item" else name.replace("_", " "), trace.span.scenes
     where = "" if trace.span.session is None else f", in session {trace.span.session}"
     where += f", in {counted(len(scenes), 'scene')}: {listed(dict.fromkeys(scenes), most=4)}" if scenes else ""
-    return f"{whose}{what}{where}" if whose else deeds.capitalised(what + where)
+    return f"{whose}{what}{where}" if whose else capitalised(what + where)
 
 
 def is_counted(trace: Trace) -> bool:
-    """Whether figures are worth showing, as they are not for the only ring."""
+    """Whether figures are worth showing. They are not for an item that there was never more than one of."""
     return trace.subject.thing.kind != "item" or any(level.balance > 1 for level in trace.totals.levels.in_order())
 
 
@@ -146,22 +144,29 @@ def nothing(trace: Trace) -> str:
 
 def summary(trace: Trace) -> Iterator[str]:
     """The totals, and who has what."""
-    totals, subject, is_now = trace.totals, trace.subject, trace.span.last == END
-    if is_counted(trace):
-        figures = [f"gained {totals.gained:,}", f"spent {totals.spent:,}"]
-        figures += [f"{totals.brought:,} brought into play"] * bool(totals.brought)
-        figures += [f"{totals.taken:,} taken out of play"] * bool(totals.taken)
-        yield deeds.capitalised(f"{', '.join(figures)}. Balance{'' if is_now else ' at the end'}: {trace.balance:,}.")
-    has = "has" if is_now else "had"
-    since = f", since entry {totals.since}" if totals.since else ""
-    if is_counted(trace) and trace.holders and not subject.who:
-        yield sentence(listed(f"{name} {has} {amount:,}" for name, amount in trace.holders.items()))
-    elif not is_counted(trace) and trace.holders:
-        yield f"{listed(trace.holders)} {has if len(trace.holders) == 1 or not is_now else 'have'} it{since}."
-    elif not is_counted(trace) and subject.who:
-        yield f"{trace.view.last_seen(subject.who).name} {'does' if is_now else 'did'} not have it."
-    elif not is_counted(trace):
-        yield f"No one {'in the party' if trace.view.for_players else 'in play'} {has} it{since}."
+    totals, is_now = trace.totals, trace.span.last == END
+    if not is_counted(trace):
+        yield _whereabouts(trace, is_now)
+        return
+    figures = [f"gained {totals.gained:,}", f"spent {totals.spent:,}"]
+    figures += [f"{totals.brought:,} brought into play"] * bool(totals.brought)
+    figures += [f"{totals.taken:,} taken out of play"] * bool(totals.taken)
+    yield capitalised(f"{', '.join(figures)}. Balance{'' if is_now else ' at the end'}: {trace.balance:,}.")
+    if trace.holders and not trace.subject.who:
+        yield sentence(
+            listed(f"{name} {'has' if is_now else 'had'} {amount:,}" for name, amount in trace.holders.items())
+        )
+
+
+def _whereabouts(trace: Trace, is_now: bool) -> str:
+    """Who has an item that there is only one of."""
+    has = "had" if not is_now else "have" if len(trace.holders) > 1 else "has"
+    since = f", since entry {trace.totals.since}" if trace.totals.since else ""
+    if trace.holders:
+        return f"{listed(trace.holders)} {has} it{since}."
+    if trace.subject.who:
+        return f"{trace.view.last_seen(trace.subject.who).name} {'does' if is_now else 'did'} not have it."
+    return f"No one {'in the party' if trace.view.for_players else 'in play'} {has} it{since}."
 
 
 def lines(trace: Trace, rows: list[Row]) -> Iterator[Line]:

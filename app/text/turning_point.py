@@ -6,10 +6,9 @@ Orc's hit on Mira now does 3 damage instead of 10.
 
 from collections.abc import Sequence
 
-from wyrdlog.app.text.deeds import capitalised
-from wyrdlog.app.text.entry_diffs import EntryDiff, targets
-from wyrdlog.app.text.fates import Fates, agreeing
-from wyrdlog.app.text.retelling import damage, marks, result
+from wyrdlog.app.text.entry_diffs import EntryDiff, rolls_among, targets
+from wyrdlog.app.text.fates import Fates
+from wyrdlog.app.text.retelling import damage, harm_done, marks, result
 from wyrdlog.app.text.titles import concerned
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Event
@@ -17,7 +16,7 @@ from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import ConditionEnded, HealingGiven, Joined
 from wyrdlog.ledger.events.effects import EffectEnded, EffectGained
 from wyrdlog.rules.corrections.correction import Correction
-from wyrdlog.wording import condition_name, counted, is_an_adjective, listed
+from wyrdlog.wording import agreeing, capitalised, condition_name, counted, is_an_adjective, listed
 
 EDITS_NAMED = 2
 NAMES_SHOWN = 3
@@ -25,6 +24,7 @@ DEEDS = {"heal": "is now healed", "provide": "is now provided for", "temp": "is 
 
 
 def what_changes(changes: Sequence[EntryDiff], correction: Correction, fates: Fates, is_a_merge: bool) -> str:
+    """The sentence for a correction whose changed entries are `changes`."""
     edits = [change for change in changes if change.is_edited]
     turn = _turned_roll([change for change in changes if not change.is_edited], edits, fates)
     count = max(len(edits), len(correction.edited))
@@ -33,21 +33,37 @@ def what_changes(changes: Sequence[EntryDiff], correction: Correction, fates: Fa
         return f"With what the other copy brings, {turn}." if turn else brought
     if not edits:
         return _with("the story is played again" if changes or correction.annotated else "nothing changes", turn)
-    titles = {edit.title: None for edit in edits}
-    others = counted(count - 1, "other entry", "other entries")
-    what = listed(titles) if count == len(titles) <= EDITS_NAMED else f"{edits[0].title} and {others}"
-    is_one = count == 1
-    are = "is" if is_one else "are"
-    if is_one and not turn:
+    what, are = _subject(edits, count), "is" if count == 1 else "are"
+    is_alone = count == 1 and not turn
+    if is_alone:
         what += _borne_by(edits[0])
     if all(edit.now.version.is_out for edit in edits):
         return f"Without {what}, {turn}." if turn else capitalised(f"{what} {are} taken back.")
-    if all(edit.is_new for edit in edits):
-        if is_one and not turn and (deed := _deed(edits[0])):
-            return f"{deed}."
-        added = f"count{'s' * is_one} again" if edits[0].was else f"{are} added to the story"
-        return f"With {what}, {turn}." if turn else capitalised(f"{what} {added}.")
-    return _with(_amendment(edits[0]) if is_one else f"{what} are corrected", turn)
+    if not all(edit.is_new for edit in edits):
+        return _with(_amendment(edits[0]) if count == 1 else f"{what} are corrected", turn)
+    if turn:
+        return f"With {what}, {turn}."
+    if is_alone and (deed := _deed(edits[0])):
+        return f"{deed}."
+    if edits[0].was:
+        return capitalised(f"{what} count{'s' * (count == 1)} again.")
+    return capitalised(f"{what} {are} added to the story{_result_of(edits[0]) if is_alone else ''}.")
+
+
+def _subject(edits: Sequence[EntryDiff], count: int) -> str:
+    """The titles of one or two edited entries, or else the first and a count: `Bless and 3 other entries`."""
+    titles = dict.fromkeys(edit.title for edit in edits)
+    if count == len(titles) <= EDITS_NAMED:
+        return listed(titles)
+    return f"{edits[0].title} and {counted(count - 1, 'other entry', 'other entries')}"
+
+
+def _result_of(insert: EntryDiff) -> str:
+    """`, so that Ada takes 7 damage` or `, and misses`, for an inserted entry that harms or is a roll."""
+    if harms := listed(harm_done(insert), most=NAMES_SHOWN):
+        return f", so that {harms}"
+    rolls = (roll for roll in rolls_among(insert.now.own_steps) if insert.roll_title(roll) == insert.title)
+    return next((f", and {result(roll)}" for roll in rolls), "")
 
 
 def _deed(edit: EntryDiff) -> str:
@@ -82,9 +98,9 @@ def _with(cause: str, turn: str) -> str:
 
 
 def _turned_roll(changes: Sequence[EntryDiff], edits: Sequence[EntryDiff], fates: Fates) -> str:
-    """The first roll that comes out the other way. One by or at someone whose fate changes is preferred.
+    """A clause for the first roll that comes out the other way, preferring those of anyone whose fate changes.
 
-    When a fate is the news, a roll beyond the scene of an edit would only distract from it.
+    If a fate changes, only the rolls in the same scene as an edit count. A later one would distract from it.
     """
     turned = [(roll, one) for one in changes if not one.held for roll in one.turned_rolls()]
     if edits and (fates.changed or fates.kept):

@@ -25,7 +25,7 @@ from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.fields import Kind, Option, Positive, Word
 
 
-class Kinds(Mapping[str, str]):
+class EntryVerbs(Mapping[str, str]):
     """The verbs that make entries. Listing them loads every game, so that waits until `--kind` is used."""
 
     @cached_property
@@ -77,7 +77,7 @@ class Log(ListRequest):
     """
 
     name: Anyone = ""
-    kind: Annotated[str, Option("Only this verb.", "VERB", words=Kinds())] = ""
+    kind: Annotated[str, Option("Only this verb.", "VERB", words=EntryVerbs())] = ""
     field: Annotated[str, Option("Only what changed this key of a sheet, or this count.", "FIELD")] = ""
     grep: Annotated[str, Option("Only entries whose telling has this text.", "TEXT")] = ""
     entry: Annotated[int | None, Option("One entry in full: its dice and every version.", "N", Kind.ENTRY)] = None

@@ -115,9 +115,8 @@ def _reply(command: Command, played: Played) -> Reply:
 
     def lines() -> Iterator[Line]:
         yield from abridged(tell(replayed.steps) or [Line("Nothing changes.")], LINES_IN_A_REPLY, replayed.number)
-        if len(dice := dice_of(replayed)) > sum(
-            isinstance(event, Tested | RechargeRolled) for event in replayed.events
-        ):
+        tests = sum(isinstance(event, Tested | RechargeRolled) for event in replayed.events)
+        if len(dice := dice_of(replayed)) > tests:
             yield from dice_line(*dice)  # the narration of a test already gives its one die
         if can_use := _can_use(replayed):
             yield Line(f"Can use: {', '.join(can_use)}.", "faint")

@@ -6,8 +6,8 @@ from itertools import groupby
 from string import digits
 from typing import Literal, NamedTuple
 
-from wyrdlog.app.text.deeds import capitalised, purpose_of, when
-from wyrdlog.app.text.fates import FALLS, agreeing, kind_of
+from wyrdlog.app.text.deeds import effect_behind, purpose_of, when
+from wyrdlog.app.text.fates import FALLS, kind_of
 from wyrdlog.app.text.shared_events import stack
 from wyrdlog.app.text.sources import with_its_source
 from wyrdlog.ledger.events import Event, Harmed, Tested
@@ -20,7 +20,7 @@ from wyrdlog.projections.queries.replayed_entries import FoldStep
 from wyrdlog.projections.state import State
 from wyrdlog.rules.common.effects.terms import UNTOLD
 from wyrdlog.rules.game import text_of
-from wyrdlog.wording import A_HIT, cause_in_words, listed, sentence, source_in_words
+from wyrdlog.wording import A_HIT, agreeing, capitalised, cause_in_words, listed, sentence, source_in_words
 
 NAMES_SHOWN = 8
 TAKEN_OUT = "is taken out"
@@ -50,11 +50,7 @@ def blame(events: Sequence[Event], id: str, state: State) -> str:
         return ""
     if by := state.characters.get(harm.by):
         return by.name
-    who = state.characters.get(id)
-    for effect in who.effects_in_force() if who else ():
-        if effect.title == harm.source and effect.by and effect.source != UNTOLD:
-            return f"{effect.source}'s {effect.title}"
-    return source_in_words(harm.by, harm.source)
+    return effect_behind(harm, state) or source_in_words(harm.by, harm.source)
 
 
 def _is_a_blow(event: Event) -> bool:
@@ -78,7 +74,7 @@ class Beat(NamedTuple):
 
 
 class FightNews:
-    """It goes by names, since players know no more than that of a foe whom they attack and miss."""
+    """One fight, built up event by event. It goes by names, since players know no more of a foe whom they miss."""
 
     def __init__(self, has_turns: bool) -> None:
         self.has_turns = has_turns

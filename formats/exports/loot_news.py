@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wyrdlog.app.text.deeds import capitalised
-from wyrdlog.app.text.differences import with_the
-from wyrdlog.app.text.fates import agreeing
+from wyrdlog.app.text.differences import carried
 from wyrdlog.app.text.shared_events import stack
 from wyrdlog.ledger.events.core import Counted, ItemDropped
 from wyrdlog.projections.character import Character, Count
 from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.replayed_entries import FoldStep
-from wyrdlog.wording import listed
+from wyrdlog.wording import agreeing, capitalised, listed, with_the
 
 
 class Thing(NamedTuple):
@@ -26,7 +24,7 @@ class Thing(NamedTuple):
 
 
 class LootNews:
-    """It goes by ids, so that a change of name does not split anyone's share."""
+    """A session's gains and losses, built up event by event. It goes by ids, so that a new name splits no share."""
 
     def __init__(self) -> None:
         self.names: dict[str, str] = {}
@@ -95,7 +93,4 @@ class LootNews:
 
 
 def _gear(who: Character) -> Counter[tuple[str, Thing]]:
-    found: Counter[tuple[str, Thing]] = Counter()
-    for item in who.items.values():
-        found[who.id, Thing(item.name, True)] += item.number
-    return found
+    return Counter({(who.id, Thing(name, True)): number for name, number in carried(who).items()})

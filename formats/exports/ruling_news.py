@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from wyrdlog.app.text.deeds import capitalised, purpose_of, when
+from wyrdlog.app.text.deeds import purpose_of, when
 from wyrdlog.app.text.entries import since_any_reaction
 from wyrdlog.app.text.retelling import result
 from wyrdlog.app.text.titles import NameOf, roll_title, title
@@ -24,7 +24,7 @@ from wyrdlog.projections.queries.public import defeat_in, is_a_death, passes_tim
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.queries.spans import Span
 from wyrdlog.projections.versions import Position, Version, corrected_between, of_places
-from wyrdlog.wording import listed, sentence
+from wyrdlog.wording import capitalised, listed, sentence
 
 EDITS_NAMED = 3
 BOOKKEEPING = ("next", "fight", "session", "scene", "dispute", "uphold")
@@ -43,7 +43,7 @@ class TurnedDeath(NamedTuple):
 
 
 def turned_deaths(view: HistoryView, held: Deaths, replayed: ReplayedEntry) -> Iterator[TurnedDeath]:
-    """Those of one entry. Where a hold keeps the table's own story of a death, there is none."""
+    """The deaths that corrections took out of one entry, or put into it. Any that a hold settles is left out."""
     versions = since_any_reaction(view, replayed.versions)
     for id in dict.fromkeys(event.who for one in versions for event in recorded(one) if is_a_death(event)):
         if (id, replayed.number) not in held and (name := view.name_in(replayed, id)):

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from wyrdlog.app.text.deeds import capitalised
-from wyrdlog.app.text.fates import FALLS, WORDS, agreeing, kind_of
+from wyrdlog.app.text.fates import FALLS, WORDS, kind_of
 from wyrdlog.app.text.narration import statements
 from wyrdlog.formats.exports.fight_news import FightNews, blame, clash, death
 from wyrdlog.formats.exports.loot_news import LootNews
@@ -22,7 +21,7 @@ from wyrdlog.projections.queries.public import is_a_death
 from wyrdlog.projections.queries.replayed_entries import FoldStep, ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Position
-from wyrdlog.wording import listed, number_in_words, sentence
+from wyrdlog.wording import agreeing, capitalised, listed, number_in_words, sentence
 
 LULL = 600
 """A wait of this many seconds ends a fight that has no turns."""
@@ -68,7 +67,10 @@ class Scene:
 
 
 class SessionNews:
-    """`first` is where the recap begins, and `held` are the deaths that holds keep or reverse."""
+    """One session's news, built up entry by entry.
+
+    `first` is where the recap begins, and `held` are the deaths that holds keep or reverse.
+    """
 
     def __init__(self, as_played: AsPlayed, first: Position, held: Deaths, overturned: Sequence[TurnedDeath]) -> None:
         self.view, self.as_played = as_played.view, as_played

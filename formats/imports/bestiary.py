@@ -25,7 +25,6 @@ from wyrdlog.rules.mechanics import Bestiary
 from wyrdlog.wording import counted
 
 LARGEST_FILE = 20 * 2**20
-MOST_ATTACKS = 30
 MOST_KINDS = 5_000
 LONGEST_NAME = 80
 """This leaves room for the number that `summon` adds."""

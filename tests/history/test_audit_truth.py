@@ -267,3 +267,11 @@ def test_a_condition_that_is_a_noun_is_not_told_as_an_adjective(gm):
     gm.play(FIFTH + "learn Drake Web 'afflict restrained' 'afflict web'\nuse Drake Web Ada")
     gm.play("attack Drake Ada --damage 30 --dice 2,15")
     assert gm.play("audit Ada")["story"].endswith("Ada had been restrained and under Web since entry 6.")
+
+
+def test_a_miss_at_someone_whose_name_ends_with_the_victims_is_not_counted_as_theirs(gm):
+    gm.play("init Test --game 5e\nadd Ada hp=40\nadd 'Old Ada' hp=9\nadd Orc hp=9 --npc")
+    gm.play("learn Orc Sweep '2x attack --damage 2'")
+    gm.play("use Orc sweep 'Old Ada,Ada' --dice 2,15\n" * 19 + "hit Ada 99")
+    told = gm.prose("audit Ada")
+    assert "hits for" in told and "miss" not in told

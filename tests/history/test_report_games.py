@@ -17,4 +17,4 @@ def test_a_consequence_that_now_recovers_is_one_difference(gm):
 def test_a_wait_on_the_timing_track_is_named_with_the_saves_that_fail_in_it(gm):
     gm.play("init Test --game aetherfall\nadd Dov\nhit Dov 1\nwait 9 counts")
     told = gm.prose("amend 3 'hit Dov 999' --dice 99,99,99")
-    assert "During the wait of 9 counts, Dov fails 3 death saves, and Dov dies." in told
+    assert "During the wait of 9 counts, Dov fails 3 death saves and dies." in told

@@ -126,3 +126,27 @@ def test_a_reaction_leads_with_its_story(gm):
     assert gm.prose("react Wren Parry").startswith(
         "With Wren's Parry, Captain Varrek's attack on Wren misses. Wren no longer goes down"
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "opening"),
+    [
+        ("hit Wren 3", "The hit on Wren is added to the story, so that Wren takes 3 damage."),
+        (
+            "attack Captain Wren --damage 3 --dice 2",
+            "Captain Varrek's attack on Wren is added to the story, and misses.",
+        ),
+    ],
+)
+def test_an_insert_that_turns_no_roll_says_what_it_does(gm, line, opening):
+    assert gm.play(f"insert 6 '{line}'")["story"].startswith(opening)
+
+
+def test_clauses_in_a_row_share_their_subject_or_their_words(gm):
+    ward = gm.entry("effect Korga,Wren Ward resist=fire")
+    gm.play("hit Korga,Wren 6 --type fire\nhit Wren 5")
+    told = gm.prose(f"undo {ward}")
+    assert "Korga and Wren take 6 damage instead of 3." in told
+    gm.play("undo\nhit Korga 2")
+    blow = gm.entry("attack Wren Korga --damage 16 --dice 9")
+    assert "and Korga takes 16 damage and goes down." in gm.prose(f"insert {blow} 'effect Wren Luck attack+=5'")

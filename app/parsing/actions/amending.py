@@ -1,7 +1,6 @@
 """A `use` that a correction reads again, with other options or other targets."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.app.parsing.actions.names import Naming, targets_in
@@ -15,29 +14,23 @@ from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.actions.use import Use
 
 
-class _Played(NamedTuple):
-    naming: Naming
-    options: Options
-
-
-def _as_played(use: Use, state: State) -> _Played:
+def _as_played(use: Use, state: State) -> tuple[Naming, Options]:
+    """A stored `use` as the names and options that would type it."""
     own = {"--level": use.level, "--choose": use.choose, "--amount": use.amount}
     options = {flag: [str(value)] for flag, value in own.items() if value}
     options |= {
         flag: [""] for flag, is_on in (("--free", use.free), ("--again", use.again), ("--secret", use.secret)) if is_on
     }
     options |= {flag: [*texts] for flag, texts in (("--costs", use.also_costs), ("--plus", use.plus)) if texts}
-    return _Played(Naming(use.who, use.action, use.targets), sort(use.options, state).options | options)
+    return Naming(use.who, use.action, use.targets), sort(use.options, state).options | options
 
 
-def _again(use: Use, played: _Played, state: State) -> Use:
-    anew = used(played.naming, played.options, state, use.as_an_attack)
+def _again(use: Use, naming: Naming, options: Options, state: State) -> Use:
+    anew = used(naming, options, state, use.as_an_attack)
     return anew.but(turn_of=use.turn_of, is_a_reaction=use.is_a_reaction, is_in_sight=use.is_in_sight)
 
 
-def amended(
-    command: Command, words: Sequence[str], state: State, name_history: values.NameHistory
-) -> tuple[Command, Sorted]:
+def amended(command: Command, words: Sequence[str], state: State) -> tuple[Command, Sorted]:
     """A `use` with more options. It is read again, on the sheets as they were at its place."""
     if not isinstance(command, Use):
         raise BadUsage("What was learned is amended as a whole.", 'Give it all: "learn NAME ACTION [LINE]...".')
@@ -47,9 +40,9 @@ def amended(
     plus = {"--plus": [*command.plus, *given.options["--plus"]]} if "--plus" in given.options else {}
     if given.options.keys() <= grammar.options_by_flag([Rolling]).keys():
         return command, given
-    return _again(command, _Played(naming, options | given.options | plus), state), given
+    return _again(command, naming, options | given.options | plus, state), given
 
 
 def retargeted(use: Use, text: str, state: State, name_history: values.NameHistory) -> Use:
     naming, options = _as_played(use, state)
-    return _again(use, _Played(naming._replace(targets=targets_in(text, state, name_history)), options), state)
+    return _again(use, naming._replace(targets=targets_in(text, state, name_history)), options, state)

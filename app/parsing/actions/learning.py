@@ -55,8 +55,9 @@ def _try_out(action: Action, who: Character, state: State) -> None:
     others = {other.game: other for other in state.characters.values() if other.game != who.game}
     for target in others.values():
         with suppress(Refusal):
-            return _check(StandIns(who, [target], state).steps(read, {}), who, target, state)
-    return _check(StandIns(who, [], state).steps(read, {}), who, who, state)
+            _check(StandIns(who, [target], state).steps(read, {}), who, target, state)
+            return
+    _check(StandIns(who, [], state).steps(read, {}), who, who, state)
 
 
 def _check(steps: Sequence[Step], who: Character, target: Character, state: State) -> None:

@@ -121,7 +121,7 @@ def _may_be_names(text: str, state: State) -> bool:
 
 
 def _likeliest(splits: Sequence[_Split], state: State) -> _Split:
-    """The reading to refuse, where none will do: the one in which most of the words mean something."""
+    """When no split of the words works, the one in which most of them mean something. Its refusal is the clearest."""
     roster = [(who.name, who) for who in state.characters.values()]
 
     def sense(split: _Split) -> float:
@@ -134,7 +134,7 @@ def _likeliest(splits: Sequence[_Split], state: State) -> _Split:
 
 
 def living(who: Sequence[str], state: State) -> list[Character]:
-    """Those of some users who are alive. If none is, all of them, for the rule to refuse."""
+    """The living among the characters `who`. If all are dead it gives them all, so that the rule refuses by name."""
     named = state.characters.among(members(state, who))
     if not named:
         raise Refusal("None of them is in play.", "See who is with `$next`.", next="show")
@@ -142,7 +142,7 @@ def living(who: Sequence[str], state: State) -> list[Character]:
 
 
 def the_same_for(who: Sequence[str], state: State, what: str, read: Callable[[Character], T]) -> T:
-    """What some words come to for each of a group, who are refused if that differs."""
+    """The one result that `read` gives for each of a group. If their results differ, the line is refused."""
     first, *others = map(read, group := living(who, state))
     if any(other != first for other in others):
         raise Refusal(f"{listed(one.name for one in group)} do not have the same {what}.", "Name them one by one.")

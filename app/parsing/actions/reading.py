@@ -113,14 +113,16 @@ class Reading:
         self.has_a_spell |= prepared.is_a_spell
         self.costs += () if is_free else action.costs
         self.leaves |= dict.fromkeys(action.leaves.split("; "))
-        blocks: list[list[ActionLine]] = []
+        blocks: list[list[ActionLine]] = []  # each is a line, and the `then` and `else` lines that follow it
         for words in action.lines:
             line = _line(words, source)._replace(switches=prepared.switches)
             if line.link and not blocks:
                 raise BadUsage(
                     f"{action.name} begins with `{line.link}`, so nothing leads to it.", "Leave that word out."
                 )
-            blocks[-1].append(line) if line.link else blocks.append([line])
+            if not line.link:
+                blocks.append([])
+            blocks[-1].append(line)
         for first, *rest in blocks:
             for _ in range(first.times or 1):
                 self.shares += bool(first.times)
