@@ -17,7 +17,7 @@ from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Died, PeriodEnded
 from wyrdlog.ledger.events.corrections import Held, SheetRestored
 from wyrdlog.projections.character import DYING, Character
-from wyrdlog.projections.history import END, History, Place, just_after, page_of
+from wyrdlog.projections.history import END, History, Place, just_after, page_of, past
 from wyrdlog.projections.holds import events_of
 from wyrdlog.projections.queries.characters import place_of
 from wyrdlog.projections.queries.deaths import DeathKey, Deaths, counting, held_deaths, next_death
@@ -41,6 +41,8 @@ WORDS = {
 """Each kind of fate, as it is told when it now happens and when it no longer does. An earlier one hides a later."""
 DEATHS = ("lost", "dies")
 SCENE_VERBS = ("scene", "scenario", "session")
+LONGEST_SCENE = 2_000
+"""How many entries ahead a scene's end is looked for. Finding it only saves reading."""
 UNTIMED = ("joins", "returns", "leaves")
 FALLS = ("taken out", "falls")
 
@@ -179,6 +181,11 @@ class Fates:
             return False
         return _is_one_fight(first.opening, state) or state.clock - first.closing.clock < HOUR
 
+    def _end_of_scene(self, version: Version) -> Position:
+        """The first change of scene or session from an entry on; or `END`, if none is near."""
+        changes = self.after.store.with_verb(SCENE_VERBS, version.root, version.root + LONGEST_SCENE)
+        return past((min(changes),)) if changes else END
+
     def _death_at(self, id: str, place: int) -> list[Moment]:
         """The moment of a death that a hold keeps or reverses; or none, if the character is not in play there."""
         if death := self._deaths.get((id, place)):
@@ -222,8 +229,8 @@ class Fates:
         unheld = (replayed.own_steps[-1].after if replayed.own_steps else replayed.opening).characters.get(mark.who)
         return f"still have been {DYING}" if unheld and unheld.status == DYING else "have lived"
 
-    def _next_death(self, id: str, first: Position) -> Moment | None:
-        replayed = next_death(self.after, id, first) if self.states else None  # nothing is known past an owed die
+    def _next_death(self, id: str, first: Position, last: Position = END) -> Moment | None:
+        replayed = next_death(self.after, id, first, last) if self.states else None  # nothing is known past an owed die
         return next((one for one in _moments([replayed] if replayed else []).get(id, []) if one.kind in DEATHS), None)
 
     def _still_dying(self, changes: Sequence[EntryDiff], old: Moments) -> Iterator[tuple[str, str]]:
@@ -234,8 +241,10 @@ class Fates:
         told = {fate.id for fate in self.changed if fate.kind in (*DEATHS, "joins")} | self.settled
         for edit in (change for change in changes if change.is_edited):
             ids = [*targets(edit.was), *targets(edit.now)] or concerned(decode(edit.now.version.events))
+            scene_ends = self._end_of_scene(edit.now.version)
             for id in dict.fromkeys(ids):
-                if id in told or not (death := self._next_death(id, edit.now.version.position)):
+                last = max([scene_ends, *(one.position for one in old.get(id, []))])
+                if id in told or not (death := self._next_death(id, edit.now.version.position, last)):
                     continue
                 causes = {one.cause for one in old.get(id, []) if one.place == death.place and one.cause}
                 is_new = any(not (was.startswith(death.cause) or death.cause.startswith(was)) for was in causes)

@@ -2,6 +2,9 @@
 
 import pytest
 
+from wyrdlog.projections import history
+from wyrdlog.projections.queries.replayed_entries import PageReader
+
 FIGHT = """
 init Test --game 5e
 add Korga hp=20
@@ -150,3 +153,18 @@ def test_clauses_in_a_row_share_their_subject_or_their_words(gm):
     gm.play("undo\nhit Korga 2")
     blow = gm.entry("attack Wren Korga --damage 16 --dice 9")
     assert "and Korga takes 16 damage and goes down." in gm.prose(f"insert {blow} 'effect Wren Luck attack+=5'")
+
+
+def test_a_story_looks_for_a_death_no_further_than_the_scene(gm, monkeypatch):
+    monkeypatch.setattr(history, "PAGE", 20)
+    blow = gm.entry("hit Wren 1")
+    gm.play("scene Later\n" + "kill Wren --cause cold\nundo\n" * 40)
+    reply, pages, read = gm.reply(f"amend {blow} 'hit Wren 1 --from rats'"), [], PageReader.read
+
+    def counting(reader, page, *wanted, **named):
+        pages.append(page)
+        return read(reader, page, *wanted, **named)
+
+    monkeypatch.setattr(PageReader, "read", counting)
+    assert "No sheet is different today." in reply.data()["story"]
+    assert set(pages) == {1}
