@@ -14,6 +14,7 @@ from platformdirs import user_documents_path
 
 from wyrdlog import migrations
 from wyrdlog.app import files, ledgers
+from wyrdlog.ledger.backends import File
 from wyrdlog.projections.names import plain
 
 LONGEST_STEM = 50
@@ -120,12 +121,10 @@ def unshelved(folder: Path) -> Iterator[Path]:
 def shelve(ledger: Path, folder: Path) -> Shelved:
     """Move a finished ledger into the folder. If its campaign is there already, that file is kept under a new name."""
     new = look_into(ledger)[0]
-    if old := find(folder, new.uid):
-        path, aside = old.path, free_path(folder, f"{old.path.stem} (replaced {date.today()})")
-        for ending in ("", "-journal"):
-            with suppress(FileNotFoundError):
-                Path(f"{path}{ending}").rename(f"{aside}{ending}")
-    else:
-        path = free_path(folder, stem_for(new.title))
-    files.put_in_place(ledger, path)
-    return new._replace(path=path)
+    if not (old := find(folder, new.uid)):
+        files.put_in_place(ledger, path := free_path(folder, stem_for(new.title)))
+        return new._replace(path=path)
+    File(old.path).copy_to(kept := ledger.with_suffix(".old"))
+    files.put_in_place(kept, free_path(folder, f"{old.path.stem} (replaced {date.today()})"))
+    File(ledger).copy_to(old.path)  # in one transaction. Windows cannot rename over a file that is being served
+    return new._replace(path=old.path)

@@ -80,7 +80,7 @@ def file_name(given: str) -> str:
 
 def kind_of(path: Path) -> Kind:
     with path.open("rb") as file:
-        if file.read(15) == b"SQLite format 3" or path.suffix.lower() == ".wyrd":
+        if file.read(15) == b"SQLite format 3" or path.suffix.lower() in (".wyrd", ".bak"):
             return "ledger"
     return "rules" if path.suffix.lower() == ".toml" else "export" if ledger_export.is_export(path) else "other"
 

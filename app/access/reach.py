@@ -1,5 +1,6 @@
 """Where a server can be reached: its port, and whether the local network may connect."""
 
+import os
 import socket
 from contextlib import suppress
 from dataclasses import dataclass
@@ -39,7 +40,15 @@ class Reach:
         """Open the port, or else the next that is free."""
         for port in range(self.port, min(self.port + PORTS_TRIED, LAST_PORT + 1)):
             self.port = port
-            with suppress(Refusal):
+            with suppress(OSError, Refusal):
+                _bind_every_address(port)
                 return self.listen()
         self.port = 0
         return self.listen()
+
+
+def _bind_every_address(port: int) -> None:
+    """Fail if a port could not be shared. Windows and macOS would give us the loopback of another program's port."""
+    with socket.socket() as trial:  # it never listens, so no one can connect and no firewall asks
+        trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+        trial.bind(("", port))

@@ -34,7 +34,11 @@ class Open(Request):
         folder = nearby[0].parent if nearby[1:] else shelf.usual_folder()
         if client.address or len(nearby) == 1:
             store = client.campaign.store
-            backend, title, own = store.database.backend, store.title, Keyring(store.uid)
+            backend, title, own = (
+                store.database.backend,
+                f"{store.title}, in {store.database.name},",
+                Keyring(store.uid),
+            )
             served = f"{store.uid} {backend.path.resolve() if isinstance(backend, File) else backend.name}"
         else:
             title, own, served = "Your list of campaigns", None, str(folder.resolve())

@@ -19,9 +19,10 @@ from wyrdlog.interfaces.web.site import HEADERS, Site, json_response
 from wyrdlog.refusal import BadUsage, Damaged, Refusal
 from wyrdlog.wording import listed
 
-ENDINGS = {"backup": ".wyrd", "export": ".jsonl", "recap": ".md", "chronicle": ".html"}
+ENDINGS = {"backup": ".wyrd.bak", "export": ".jsonl", "recap": ".md", "chronicle": ".html"}
+"""A backup that ended in .wyrd would be found in the downloads, by `open`, and played in."""
 WHOLE = ("backup", "export")
-HOW_TO_RECOVER = "Drop a backup on the list of campaigns. With none, download an export, which has all that is sound."
+HOW_TO_RECOVER = f"{showing.RESTORE_A_BACKUP} With none, download an export, which has all that is sound."
 
 
 def routes(site: Site) -> list[Route]:

@@ -12,7 +12,9 @@ from wyrdlog.formats.html.rendering import environment
 from wyrdlog.interfaces.web import refusals
 from wyrdlog.interfaces.web.pages import PAGES
 from wyrdlog.projections.queries.history_view import HistoryView
-from wyrdlog.refusal import Refusal, as_players_read_it
+from wyrdlog.refusal import Damaged, Refusal, as_players_read_it
+
+RESTORE_A_BACKUP = "Drop a backup on the list of campaigns."
 
 templates = environment(Path(__file__).with_name("templates"))
 templates.globals.update(largest_upload=files.LARGEST_UPLOAD)
@@ -62,9 +64,8 @@ def frame(client: Client, audience: Audience) -> dict[str, Any]:
 def refused(refusal: Refusal, shared: Mapping[str, Any] = {}) -> Shown:
     """A refusal as a web page. Without `shared`, it says nothing of the campaign."""
     template = templates.get_template("refusal.html" if shared else "turned-away.html")
-    html = template.render(
-        shared, page="refusal", cause=refusal.cause, hint=refusals.hint_on_a_page(refusal, has_bar=False)
-    )
+    hint = RESTORE_A_BACKUP if isinstance(refusal, Damaged) else refusals.hint_on_a_page(refusal, has_bar=False)
+    html = template.render(shared, page="refusal", cause=refusal.cause, hint=hint)
     return _shown(refusals.status_of(refusal), html)
 
 

@@ -22,6 +22,7 @@ def test_a_backup_a_recap_and_a_chronicle(site, gm, visit):
     page = visit(site.url("gm", "/files"))
     backup = downloaded(page, "Download a backup")
     assert backup.suggested_filename.startswith("The Long Road 2") and "key" not in backup.url
+    assert not backup.suggested_filename.endswith(".wyrd")
     assert GM(backup.path()).play("verify")["head"] == gm.play("verify")["head"]
     assert "the second evening" in downloaded(page, "Download the recap").path().read_text("utf-8")
     chronicle = downloaded(page, "Download the chronicle").path().read_text("utf-8")

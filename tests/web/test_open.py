@@ -74,8 +74,9 @@ def test_a_second_open_only_opens_the_page(open_, launched, tmp_path):
     assert open_(port=None).request("/", first.keys["list"])[0] == 200
 
 
-def test_a_busy_port_is_passed_over(open_):
-    with socket.create_server(("127.0.0.1", 0)) as busy:
+@pytest.mark.parametrize("address", ["127.0.0.1", "127.0.0.3"])
+def test_a_busy_port_is_passed_over(open_, address):
+    with socket.create_server((address, 0)) as busy:
         opened = open_(port=busy.getsockname()[1])
         assert opened.port != busy.getsockname()[1]
     assert "Begin a campaign" in opened.request("/", opened.keys["list"])[1]

@@ -97,9 +97,12 @@ def test_a_link_is_replaced_by_a_tap_with_any_older_one_to_that_seat(site, gm, v
     assert [site.request("/seat", key)[0] for key in keys] == [403, 200, 200]
 
 
-def test_no_tab_breaks_in_the_middle_on_a_phone(opened, visit):
+def test_on_a_phone_no_tab_breaks_and_the_pages_own_is_in_view(opened, visit):
     opened.begin("A title that is long enough to need two rows on a phone")
-    page = visit(opened.url("gm", "/files"))
+    page = visit(opened.url("gm", "/trace"))
     page.set_viewport_size({"width": 320, "height": 800})
+    page.reload()
     boxes = [tab.bounding_box() for tab in page.locator(".masthead nav a").all()]
-    assert all(box["width"] >= 44 and 44 <= box["height"] < 60 and box["x"] + box["width"] <= 320 for box in boxes)
+    assert all(box["width"] >= 44 and 44 <= box["height"] < 60 for box in boxes)
+    expect(page.locator(".masthead [aria-current]")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
