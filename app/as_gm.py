@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from wyrdlog.app import dispatch, questions
+from wyrdlog.app import dice_totals, dispatch, questions
 from wyrdlog.app.access import request_keys
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.catalogue import only_reads, verb_named
@@ -40,7 +40,7 @@ def play(client: Client, words: list[str], line: str, request_key: str = "", hea
     except DieWanted as wanted:
         raise Question(wanted.cause, wanted.hint, _die_question(client, wanted, verb, rest)) from None
     except Choice as choice:
-        raise Question(choice.cause, choice.hint, {"kind": "choice", "answers": choice.answers}) from None
+        raise Question(choice.cause, choice.hint, _choice_question(client, choice, verb, rest)) from None
 
 
 def once(client: Client, request_key: str, line: str, run: Callable[[], Reply]) -> Reply:
@@ -67,7 +67,16 @@ def _die_question(client: Client, wanted: DieWanted, verb: str, rest: list[str])
         return questions.of_a_die(wanted)
     campaign = client.campaign
     command, _ = parse_command(verb, rest, campaign.state, campaign.history)
-    return questions.of_a_die_in_play(wanted, command, campaign.state)
+    total = dice_totals.offer(wanted, command, [verb, *rest], campaign.state)
+    return questions.of_a_die_in_play(wanted, command, campaign.state) | ({"total": total} if total else {})
+
+
+def _choice_question(client: Client, choice: Choice, verb: str, rest: list[str]) -> Data:
+    campaign = client.campaign
+    if verb_named(verb).request or not choice.about:
+        return questions.of_a_choice(choice, campaign.state)
+    command, _ = parse_command(verb, rest, campaign.state, campaign.history)
+    return questions.of_a_choice_in_play(choice, command, campaign.state)
 
 
 def _ask_before_undoing_anothers(client: Client, rest: list[str], is_previewed: bool) -> None:

@@ -81,6 +81,22 @@ def _in_words(way: Sequence[str]) -> str:
     return text.replace("--out", "be taken out").replace(" --", " + ").removeprefix("--")
 
 
+def of_a_choice(choice: Choice, state: State) -> Data:
+    """The fields of a question for a choice. If a way replaces an aspect, they list those that could go."""
+    fields: Data = {"kind": "choice", "answers": choice.answers}
+    if (who := state.characters.get(choice.about)) and any("ASPECT" in way for way in choice.answers):
+        fields["aspects"] = [aspect for aspect in who.aspects if aspect != who.high_concept]
+    return fields
+
+
+def of_a_choice_in_play(choice: Choice, command: Command, state: State) -> Data:
+    """Those fields and, if the choice is a player's and no secret, what to ask their seat."""
+    fields, who = of_a_choice(choice, state), state.characters.get(choice.about)
+    if who and not (who.npc or command.secret) and (seat := seat_that_plays(who.name, state)):
+        return fields | {"for_seat": {"seat": seat.id, "cause": choice.cause, "choice": fields}}
+    return fields
+
+
 def of_a_die(wanted: DieWanted) -> Data:
     """The fields of a question for a die."""
     call, dice = wanted.call, wanted.live_dice

@@ -1,31 +1,99 @@
-"""The routes from which the GM's desk fills in its forms."""
+"""The routes from which the GM's desk gets its forms and its choices. They only read."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
+from starlette.datastructures import QueryParams
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from wyrdlog.app import offers
-from wyrdlog.interfaces.web import commands
+from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import lines, values
+from wyrdlog.app.parsing.game_files import no_files_from
+from wyrdlog.app.reply import Data
+from wyrdlog.app.verbs.correction_steps import holders
+from wyrdlog.app.verbs.corrections import command_of_play
+from wyrdlog.interfaces.web import commands, desk_page, verb_forms
+from wyrdlog.interfaces.web.showing import templates
 from wyrdlog.interfaces.web.site import Site, json_response
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.state import State
+from wyrdlog.refusal import Refusal
+from wyrdlog.rules.command import members
+from wyrdlog.rules.corrections.edits import Insertion
+from wyrdlog.rules.fields import Kind
+
+MOST_CONCERNED = 8
 
 
 def routes(site: Site) -> list[Route]:
-    return [
-        Route("/api/complete", partial(complete, site)),
-        Route("/api/conditions", partial(conditions, site)),
-    ]
+    jobs = (complete, conditions, actions, reactions, form, order, concerned, holds)
+    return [Route(f"/api/{job.__name__}", partial(answer, site, job)) for job in jobs]
 
 
-async def complete(site: Site, request: Request) -> Response:
+async def answer(site: Site, job: Callable[[Client, QueryParams], Data], request: Request) -> Response:
     site.audience(request, for_the_gm=True)
-    job = partial(commands.completions, line=request.query_params.get("line", ""))
-    return json_response({"completions": await site.present.run(job)})
+    return json_response(await site.present.run(lambda client: job(client, request.query_params)))
 
 
-async def conditions(site: Site, request: Request) -> Response:
-    site.audience(request, for_the_gm=True)
-    id = request.query_params.get("who", "")
-    found = await site.present.run(lambda client: offers.conditions(client.campaign.state, id))
-    return json_response({"conditions": found})
+def _named(state: State, query: QueryParams, key: str = "who") -> list[Character]:
+    """Those whom a query gives by their whole names, or their ids. Anyone who has left play since is left out."""
+    known = {**state.characters, **{who.name: who for who in state.characters.values()}}
+    return [known[name] for name in query.getlist(key) if name in known]
+
+
+def _drawn(template: str, **context: object) -> Data:
+    return {"html": templates.get_template(template).render(context)}
+
+
+def complete(client: Client, query: QueryParams) -> Data:
+    return {"completions": commands.completions(client, query.get("line", ""))}
+
+
+def conditions(client: Client, query: QueryParams) -> Data:
+    return desk_page.conditions(state := client.campaign.state, _named(state, query))
+
+
+def actions(client: Client, query: QueryParams) -> Data:
+    state = client.campaign.state
+    return {"actions": desk_page.usable(state, _named(state, query), as_reactions=False)}
+
+
+def reactions(client: Client, query: QueryParams) -> Data:
+    state = client.campaign.state
+    return {"actions": desk_page.usable(state, desk_page.with_a_reaction(state), as_reactions=True)}
+
+
+def form(client: Client, query: QueryParams) -> Data:
+    """The form of one verb or, with no verb, the menu of them all."""
+    state = client.campaign.state
+    if not (verb := query.get("verb")):
+        return _drawn("form_menu.html", menu=verb_forms.menu(state))
+    actor = next(iter(_named(state, query, "actor")), None)
+    asked = verb_forms.Asked(verb, _named(state, query), actor, query.get("game", ""), "step" in query)
+    with no_files_from("the page"):
+        return _drawn("form.html", form=verb_forms.form_for(state, asked))
+
+
+def order(client: Client, query: QueryParams) -> Data:
+    return _drawn("order.html", **desk_page.order(client.campaign.state))
+
+
+def concerned(client: Client, query: QueryParams) -> Data:
+    """The names of those whom a line would concern, if it were played just before an entry."""
+    history = client.campaign.history
+    with suppress(Refusal), no_files_from("the page"):  # the line may be half typed
+        state = Insertion(history, values.entry(query.get("entry", ""))).state
+        command, _ = command_of_play(lines.split(query.get("line", "")), state, history)
+        ids = members(state, sorted(command.named(Kind.NAMES, Kind.NAME)))
+        return {"names": [who.name for who in state.characters.among(ids)][:MOST_CONCERNED]}
+    return {"names": []}
+
+
+def holds(client: Client, query: QueryParams) -> Data:
+    """Whether a correction has holds to lift."""
+    with suppress(Refusal):
+        return {"holds": bool(holders(client.campaign.history, values.entry(query.get("entry", ""))))}
+    return {"holds": False}

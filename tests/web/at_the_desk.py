@@ -44,3 +44,54 @@ def recorded(page, gm, told):
     expect(page.locator("#reply")).to_contain_text(told)
     expect(page.locator(".dock")).to_have_attribute("aria-busy", "false")
     return gm.play("log -n 1")["entries"][0]["command"]
+
+
+def form(page, title):
+    """The desk's open form, once it has this title."""
+    page.bring_to_front()
+    expect(page.locator("#form[open] h2")).to_have_text(title)
+    return page.locator("#form")
+
+
+def fill_in(page, title, values):
+    """Give the controls their values, by label. True ticks a box. A folded control is unfolded."""
+    dialog = form(page, title)
+    for label, value in values.items():
+        control = dialog.locator(f'[data-label="{label}"]').locator("input, select, textarea").first
+        if not control.is_visible():
+            control.locator("xpath=ancestor::details/summary").click()
+        if value is True:
+            control.check()
+        elif control.evaluate("control => control.tagName") == "SELECT":
+            control.select_option(str(value))
+        else:
+            control.fill(str(value))
+    return dialog
+
+
+def submit(page, title, values=None):
+    dialog = fill_in(page, title, values or {})
+    dialog.locator("footer .primary").click()
+    expect(dialog).to_be_hidden()
+
+
+def add_character(page, name, values):
+    """`values` is by label, such as {"Player": "Ann", "Role": "minion", "Hit points": 7}."""
+    tap(page, "Add a character")
+    submit(page, "Add a character", {"Name": name} | values)
+    expect(page.locator(".tile", has_text=name).first).to_be_visible()
+
+
+def more(page, title, values=None):
+    """Send one of the forms under More, such as "Save an attack", for whoever's tile is chosen."""
+    tap(page, "More")
+    form(page, "What happens?").get_by_role("button", name=title, exact=True).click()
+    submit(page, title, values)
+
+
+def start_a_fight(page, **totals):
+    """With everyone in it. Any dice for initiative are then asked for, over the form."""
+    tap(page, "Start a fight")
+    for name, total in totals.items():
+        form(page, "Start a fight").get_by_label(f"{name}'s total").fill(str(total))
+    tap(page, "Start")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.at_the_desk import answer, confirm, rule, tap, tile
+from tests.web.at_the_desk import answer, confirm, rule, start_a_fight, tap, tile
 from tests.web.conftest import Site
 
 FOREST = """
@@ -89,7 +89,7 @@ def test_a_whole_fight_by_taps(game, gm, start, visit, browser):
     answer(desk, "Summon", "Wolf")
     answer(desk, "how many", "2")
     expect(desk.locator(".tile")).to_have_count(4)
-    tap(desk, "Start a fight")
+    start_a_fight(desk)
     for name, face in game.initiative.items():
         answer(desk, name, face)
     tap(desk, "Reveal")

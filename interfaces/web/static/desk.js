@@ -1,29 +1,31 @@
 // The desk: tap someone, then what happens to them. Each control sends an ordinary line.
 
+import "./actions.js";
 import { diceAndOptions, get, option, quoted, read } from "./api.js";
+import { openForm, word } from "./forms.js";
+import "./order.js";
 import { ask, plainly, upTo } from "./questions.js";
 import { record, tell } from "./record.js";
 import { onTap } from "./taps.js";
+import { actorsTile, forgetTargets, takeTargets, targets, tiles } from "./targets.js";
 
 const RESTS = [["Short rest", "short"], ["Long (full) rest", "full"]];
 const MOST_KINDS_SHOWN = 24;
 const aim = document.getElementById("aim");
-const tiles = () => [...document.querySelectorAll("button.tile")];
-const target = () => tiles().find((tile) => tile.dataset.id === targetId)?.dataset;
 const isHealing = () => aim.amount.value.trim().startsWith("+");
-let targetId = "";
 
-// Whoever's turn it is, unless they are the target.
+// Whoever acts, unless they are down, or a target.
 function hitter() {
-  const actor = document.querySelector("[aria-current] > button.tile:not(.down)")?.dataset;
-  return actor?.id === targetId ? undefined : actor?.name;
+  const name = actorsTile()?.matches(".down") ? undefined : actorsTile()?.dataset.name;
+  return targets().includes(name) ? undefined : name;
 }
 
-function showTarget() {
-  for (const tile of tiles()) tile.setAttribute("aria-pressed", tile.dataset.id === targetId);
-  for (const control of document.querySelectorAll("[data-aimed]")) control.disabled = !target();
+function showTargets() {
+  const names = targets();
+  for (const control of document.querySelectorAll("[data-aimed]")) control.disabled = !names.length;
+  const who = names.length > 1 ? `${names.length} targets` : names[0];
   const by = hitter() ? `, by ${hitter()}` : "";
-  aim.amount.placeholder = target() ? `${target().name}${by}: 5, 2d6, +3` : "Tap a target";
+  aim.amount.placeholder = who ? `${who}${by}: 5, 2d6, +3` : aim.several.matches("[aria-pressed=true]") ? "Tap each target" : "Tap a target";
 }
 
 // Whatever is left in the box is selected, so that the next number replaces it: 2 and then 25 are not 225.
@@ -41,46 +43,66 @@ async function move(verb) {
     return toTheAmount();
   }
   const from = verb === "hit" && !options.some((given) => /^\W+from/i.test(given)) && hitter();
-  const words = [verb, quoted(target().name), quoted(amount), ...options, ...(from ? [option("--from", from)] : [])];
+  const { names, putBack } = takeTargets();
+  const words = [verb, word(names.join(",")), quoted(amount), ...options, ...(from ? [option("--from", from)] : [])];
   aim.reset();
   if ((await record(words.join(" "))) || aim.amount.value) return;
+  putBack();
   aim.amount.value = typed;
   toTheAmount();
 }
 
+function openFor(verb) {
+  const actor = actorsTile()?.dataset.name ?? "";
+  openForm({ verb, who: targets(), actor });
+}
+
+// The choices that end what the targets have: one for each title, on all who have it.
+function endings(held, label, line) {
+  const byLabel = new Map();
+  for (const one of held) byLabel.set(label(one), [...(byLabel.get(label(one)) ?? []), one]);
+  return [...byLabel].map(([text, all]) => [text, { line: line(word(all.map(({ who }) => who).join(",")), word(all[0].title)) }]);
+}
+
 onTap({
-  aim({ dataset }) {
-    targetId = dataset.id;
-    showTarget();
-    toTheAmount();
-  },
   line: ({ dataset }) => record(dataset.line),
   hit: () => move("hit"),
   heal: () => move("heal"),
-  attack: ({ dataset }) =>
-    record(`attack ${quoted(dataset.attacker)} ${quoted(target().name)} ${option("--with", dataset.attack)}`),
-  use: ({ dataset }) =>
-    record(["use", ...[dataset.user, dataset.name, ...("aimed" in dataset ? [target().name] : [])].map(quoted)].join(" ")),
+  form: ({ dataset }) => openFor(dataset.form ?? ""),
+  order: () => openForm({}, "order"),
+
+  next() {
+    forgetTargets();
+    record("next");
+  },
 
   async condition() {
-    const { id, name, conditions, effects } = target();
-    const held = JSON.parse(conditions);
-    const known = ((await get("conditions", { who: id })).conditions ?? []).filter((word) => !held.includes(word));
-    const cures = held.map((word) => [`End ${word}`, { line: `cure ${quoted(name)} ${quoted(word)}` }]);
+    const names = targets();
+    const answer = await get("conditions", names.map((name) => ["who", name]));
+    if (answer.error) return tell(answer);
+    const cures = endings(answer.held, ({ title }) => `End ${title}`, (who, title) => `cure ${who} ${title}`);
     // Not by `cure`, which would take a title such as Prone for the condition.
-    const ends = JSON.parse(effects).map(([title, isSecret]) => [
-      `End ${title}${isSecret ? " (secret)" : ""}`,
-      { line: `effect --off -- ${quoted(name)} ${quoted(title)}` },
-    ]);
-    const title = ends.length ? `${name}'s Conditions and effects` : `A Condition for ${name}`;
-    const choices = [...cures, ...ends, ...plainly(known)];
-    const chosen = await ask({ title, choices, label: known.length ? "Another" : "Any word" });
-    if (chosen) record(chosen.line ?? `afflict ${quoted(name)} ${quoted(chosen)}`);
+    const ends = endings(
+      answer.effects,
+      ({ title, secret }) => `End ${title}${secret ? " (secret)" : ""}`,
+      (who, title) => `effect ${who} ${title} --off`,
+    );
+    const who = names.join(", ");
+    const title = ends.length ? `${who}'s Conditions and effects` : `A Condition for ${who}`;
+    const forms = [["One that wears off…", { verb: "afflict" }], ["An effect…", { verb: "effect" }]];
+    const choices = [...cures, ...ends, ...plainly(answer.conditions), ...forms];
+    const chosen = await ask({ title, choices, label: answer.conditions.length ? "Another" : "Any word" });
+    if (!chosen) return;
+    if (chosen.verb) return openFor(chosen.verb);
+    const { putBack } = takeTargets();
+    if (!(await record(chosen.line ?? `afflict ${word(names.join(","))} ${word(chosen)}`))) putBack();
   },
 
   async speed() {
     const counts = await ask({ title: "How many counts did that take?", choices: upTo(10), label: "More", numeric: true });
-    if (counts) record(`next ${option("--speed", counts)}`);
+    if (!counts) return;
+    forgetTargets();
+    record(`next ${option("--speed", counts)}`);
   },
 
   async rest() {
@@ -90,7 +112,7 @@ onTap({
 
   async session() {
     const title = await ask({ title: "Start a session", choices: [["With no title", true]], label: "Title" });
-    if (title) record(title === true ? "session start" : `session start ${quoted(title)}`);
+    if (title) record(title === true ? "session start" : `session start ${word(title)}`);
   },
 
   async reveal({ dataset }) {
@@ -98,17 +120,19 @@ onTap({
     const choices = [...(names.length > 1 ? [["All of them", names.join(",")]] : []), ...plainly(names)];
     const note = "A seat shows a foe, and can attack them, only once they have been seen in this fight.";
     const chosen = await ask({ title: "Who comes into sight?", note, choices });
-    if (chosen) record(`reveal ${quoted(chosen)}`);
+    if (chosen) record(`reveal ${word(chosen)}`);
   },
 
   async summon() {
     const met = tiles().flatMap(({ dataset }) => ("npc" in dataset ? dataset.name.replace(/\d+$/, "") : []));
     const bestiary = await read("bestiary");
-    const kinds = [...new Set([...met, ...(bestiary.own ?? [])])]; // the book's are too many for buttons
-    if (!kinds.length && !bestiary.kinds?.length) return tell(bestiary); // which says how to get the first
-    const kind = await ask({ title: "Summon", choices: plainly(kinds.slice(0, MOST_KINDS_SHOWN)), label: kinds.length ? "Another kind" : "Kind, such as troll" });
+    if (bestiary.error) return tell(bestiary);
+    const kinds = [...new Set([...met, ...bestiary.own])].slice(0, MOST_KINDS_SHOWN); // the book's are found by typing
+    const among = [...new Set([...kinds, ...bestiary.kinds])];
+    if (!among.length) return tell({ error: "There is no one to summon more of yet.", page_hint: "Add a character as an NPC or a minion first." });
+    const kind = await ask({ title: "Summon", choices: plainly(kinds), among, label: "Search, or type a kind" });
     const count = kind && (await ask({ title: `${kind}: how many?`, choices: upTo(6), label: "More", numeric: true }));
-    if (count) record(`summon ${quoted(kind)} ${quoted(count)}`);
+    if (count) record(`summon ${word(kind)} ${quoted(count)}`);
   },
 });
 
@@ -117,5 +141,7 @@ aim.addEventListener("submit", (event) => {
   move(isHealing() ? "heal" : "hit");
 });
 
-document.addEventListener("refreshed", showTarget);
-showTarget();
+// On a touch screen, the keyboard would cover the tiles and the actions.
+document.addEventListener("target-tapped", () => (matchMedia("(pointer: coarse)").matches ? aim.reset() : toTheAmount()));
+document.addEventListener("aimed", showTargets);
+showTargets();

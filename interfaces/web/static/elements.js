@@ -18,3 +18,11 @@ export function print(output, answer) {
     ),
   );
 }
+
+// The names that have every typed word in them. Those that begin with what was typed come first.
+export function matching(names, typed) {
+  const wanted = typed.trim().toLowerCase();
+  const found = names.filter((name) => wanted.split(/\s+/).every((part) => name.toLowerCase().includes(part)));
+  const begins = (name) => name.toLowerCase().startsWith(wanted);
+  return [...found.filter(begins), ...found.filter((name) => !begins(name))];
+}

@@ -1,6 +1,6 @@
 // Ruling on an entry. Only what was previewed can be confirmed, and only on the head that it was previewed on.
 
-import { option, quoted, read } from "./api.js";
+import { get, option, quoted, read } from "./api.js";
 import { element, print } from "./elements.js";
 import { refresh } from "./live.js";
 import { answerTo, askForDie } from "./questions.js";
@@ -8,13 +8,14 @@ import { send, tell } from "./record.js";
 import "./taps.js";
 
 const TYPING_MS = 300;
+const RETRY_MS = 1500;
 const OVERTAKEN = 409;
 const dialog = document.getElementById("ruling");
 const form = dialog.querySelector("form");
 const output = form.querySelector("output");
 const part = (name) => form.querySelector(`.${name}`);
 
-let ruling; // the verb and the entry, and the answers that the table has given so far
+let ruling; // the verb and the entry, the answers in its line so far, and every owed die that the table has given
 let shown; // the line that was previewed, and the server's answer
 let asked = 0; // counts previews, so that a late answer is known for one
 let typing;
@@ -29,7 +30,7 @@ function lineAsFilledIn() {
     takesCommand() ? quoted(form.command.value) : "",
     ...misread.map((die) => option("--die", `${die.dataset.die}=${die.value}`)),
     isCorrection() ? form.scope.value : "",
-    ...ruling.answers,
+    ...ruling.answers.map(({ words }) => words),
   ].join(" ");
 }
 
@@ -41,16 +42,34 @@ function withdraw() {
   return ++asked;
 }
 
+// Asks until the server answers. Gives null if the form has moved on meanwhile.
+async function patiently(mine, request) {
+  for (;;) {
+    const answer = await request();
+    if (mine !== asked) return null;
+    if (!answer.silent) return answer;
+    part("notice").textContent = "The server did not answer. Trying again…";
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+// A die that was given under another scope is not asked for again. It is known by its entry and its purpose.
+function giveAgain(owed) {
+  const die = ruling.dice.find((one) => one.entry === owed.entry && one.die === owed.die && !ruling.answers.includes(one));
+  return die && ruling.answers.push(die);
+}
+
 async function preview(notice = "") {
   const mine = withdraw();
   const line = lineAsFilledIn();
   let answer = { error: "", lines: [{ text: "Type the line, and what it would change shows here.", tone: "faint" }] };
   const isBlank = takesCommand() && !form.command.value.trim();
   // A dispute changes no sheet, so its preview is the entry itself.
-  if (!isBlank) answer = await read(isCorrection() ? `${line} --dry-run` : `log --entry ${ruling.entry}`);
-  if (mine !== asked) return;
-  shown = { line, answer };
+  if (!isBlank) answer = await patiently(mine, () => read(isCorrection() ? `${line} --dry-run` : `log --entry ${ruling.entry}`));
+  if (!answer) return;
   const [owed] = answer.owed ?? [];
+  if (owed && giveAgain(owed)) return preview(notice);
+  shown = { line, answer };
   if (answer.dry_run) answer.lines = answer.lines.slice(1, owed ? -1 : undefined); // those two speak of options
   if (owed) answer.lines.push({ text: `Entry ${owed.entry} is owed a ${owed.die}. The rest depends on it.`, tone: "warn" });
   print(output, answer);
@@ -62,14 +81,24 @@ async function preview(notice = "") {
   form.confirm.disabled = isBlank || Boolean(answer.error);
 }
 
-function offerScopes({ names, session }) {
-  const concerned = JSON.parse(names);
+// The scope that was chosen stays on offer, so that nothing widens it unasked.
+function offerScopes(concerned) {
+  const [chosen] = form.scope.selectedOptions;
   const groups = concerned.length > 1 ? [concerned, ...concerned.map((name) => [name])] : concerned.map((name) => [name]);
-  form.scope.replaceChildren(
+  const scopes = [
     new Option("Everything: play all of it again", ""),
     ...groups.map((group) => new Option(`Only ${group.join(", ")}`, option("--only", group.join(",")))),
-    ...(session ? [new Option(`Until session ${session} ends`, `--until s${session}`)] : []),
-  );
+    ...(ruling.session ? [new Option(`Until session ${ruling.session} ends`, `--until s${ruling.session}`)] : []),
+  ];
+  form.scope.replaceChildren(...scopes, ...(chosen && !scopes.some(({ value }) => value === chosen.value) ? [chosen] : []));
+  form.scope.value = chosen?.value ?? "";
+}
+
+// A new line concerns those whom it names, beside any whom the entry that it amends did.
+async function offerScopesForTheLine() {
+  const [line, mine] = [form.command.value, ruling];
+  const { names } = await get("concerned", { entry: ruling.entry, line });
+  if (names && mine === ruling && line === form.command.value) offerScopes([...new Set([...ruling.names, ...names])]);
 }
 
 function fillIn({ command, dice }) {
@@ -86,19 +115,21 @@ function fillIn({ command, dice }) {
 async function open(control) {
   const { verb, entry } = control.dataset;
   const mine = withdraw();
-  ruling = { verb, entry, title: control.getAttribute("aria-label"), answers: [] };
+  const { names, session } = control.closest(".rulings").dataset;
+  const title = control.getAttribute("aria-label");
+  ruling = { verb, entry, title, session, names: verb === "insert" ? [] : JSON.parse(names), answers: [], dice: [] };
   form.reset();
-  for (const stale of [output, part("dice"), part("notice")]) stale.replaceChildren();
+  for (const stale of [output, part("dice"), part("notice"), form.scope]) stale.replaceChildren();
   form.querySelector("h2").textContent = form.confirm.textContent = ruling.title;
   form.why.required = verb === "dispute";
   part("line").hidden = !takesCommand();
   part("scope").hidden = !isCorrection();
-  offerScopes(control.closest(".rulings").dataset);
+  offerScopes(ruling.names);
   control.closest("details").open = false;
   dialog.showModal();
   if (verb === "amend") {
-    const answer = await read(`log --entry ${entry}`);
-    if (mine !== asked) return;
+    const answer = await patiently(mine, () => read(`log --entry ${entry}`));
+    if (!answer) return;
     if (!answer.error) fillIn(answer.entries[0]);
   }
   preview();
@@ -110,12 +141,13 @@ async function giveOwed() {
   const face = owed && (await askForDie({ die: owed.die }, `Owed to entry ${owed.entry}. Nothing is recorded until you confirm.`));
   const words = owed ? face && option("--dice", face) : await answerTo(answer);
   if (!words) return;
-  ruling.answers.push(words);
+  const given = { ...owed, words };
+  ruling.answers.push(given);
   await preview();
   if (shown?.answer.error && !shown.answer.question) {
-    ruling.answers.pop();
+    ruling.answers = ruling.answers.filter((one) => one !== given);
     preview(shown.answer.error);
-  }
+  } else if (owed) ruling.dice.push(given);
 }
 
 async function confirm() {
@@ -138,7 +170,14 @@ async function confirm() {
   form.confirm.disabled = false;
 }
 
+// Finding a correction's holds takes a search, so it waits until its menu is opened.
+async function offerToLift({ target: menu }) {
+  const lift = menu.open && menu.querySelector("[data-verb=lift]");
+  if (lift) lift.hidden = (await get("holds", { entry: lift.dataset.entry })).holds === false;
+}
+
 document.addEventListener("click", ({ target }) => target.dataset.verb && open(target));
+document.addEventListener("toggle", offerToLift, { capture: true });
 part("owed").addEventListener("click", giveOwed);
 form.cancel.addEventListener("click", () => dialog.close());
 dialog.addEventListener("close", () => dialog.open || withdraw());
@@ -146,8 +185,12 @@ dialog.addEventListener("close", () => dialog.open || withdraw());
 form.addEventListener("input", ({ target }) => {
   if (target === form.why) return;
   withdraw();
-  ruling.answers = []; // another ruling may be owed other dice
-  typing = setTimeout(preview, TYPING_MS);
+  ruling.answers = [];
+  if (target !== form.scope) ruling.dice = []; // another ruling may be owed other dice
+  typing = setTimeout(() => {
+    if (target === form.command) offerScopesForTheLine();
+    preview();
+  }, TYPING_MS);
 });
 
 form.addEventListener("submit", (event) => {

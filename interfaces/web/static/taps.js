@@ -12,7 +12,7 @@ function isSecond(tap) {
 }
 
 function dropIfSecond(tap) {
-  if (isSecond(tap) && tap.target.closest("[data-action], [data-verb], #seat-roll button, #waiting button, dialog button")) {
+  if (isSecond(tap) && tap.target.closest("[data-action], [data-verb], #seat-roll button, #waiting button, dialog button:not([data-move])")) {
     tap.preventDefault();
     tap.stopPropagation();
   }
@@ -30,6 +30,6 @@ document.addEventListener("keydown", (event) => {
 export function onTap(actions) {
   document.addEventListener("click", (event) => {
     const control = event.target.closest("[data-action]");
-    if (control) actions[control.dataset.action](control);
+    if (control) actions[control.dataset.action]?.(control, event);
   });
 }

@@ -1,0 +1,65 @@
+// Who acts, and on whom. A tap on a tile chooses that one alone, unless the GM has asked for several.
+
+import { onTap } from "./taps.js";
+
+const several = document.getElementById("several");
+const isSeveral = () => several.getAttribute("aria-pressed") === "true";
+const tileOf = (id) => document.querySelector(`button[id="tile-${id}"]`);
+const turnsOwner = () => document.querySelector("[aria-current] > button.tile")?.dataset.id;
+let ids = []; // in the order in which they were tapped
+let picked = null; // the id of someone who acts out of turn, and whose turn it was when they were picked
+
+export const tiles = () => [...document.querySelectorAll("button.tile")];
+
+export const targets = () => ids.flatMap((id) => tileOf(id)?.dataset.name ?? []);
+
+export const actorsTile = () => tileOf(picked ? picked.id : turnsOwner());
+
+function show() {
+  if (picked?.turn !== turnsOwner()) picked = null;
+  for (const tile of tiles()) tile.setAttribute("aria-pressed", ids.includes(tile.dataset.id));
+  document.dispatchEvent(new Event("aimed"));
+}
+
+export function pickActor(name) {
+  picked = { id: tiles().find(({ dataset }) => dataset.name === name)?.dataset.id, turn: turnsOwner() };
+  show();
+}
+
+export function forgetTargets() {
+  ids = [];
+  several.setAttribute("aria-pressed", false);
+  show();
+}
+
+// One target stays chosen for the next blow. A group does not, so that nothing falls on it by surprise.
+export function takeTargets() {
+  const [names, chosen] = [targets(), ids];
+  if (isSeveral()) forgetTargets();
+  function putBack() {
+    if (ids.length || chosen.length < 2) return;
+    ids = chosen;
+    several.setAttribute("aria-pressed", true);
+    show();
+  }
+  return { names, putBack };
+}
+
+onTap({
+  aim({ dataset: { id } }, { shiftKey, ctrlKey, metaKey }) {
+    if (shiftKey || ctrlKey || metaKey) several.setAttribute("aria-pressed", true);
+    ids = !isSeveral() ? [id] : ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id];
+    show();
+    document.dispatchEvent(new Event("target-tapped"));
+  },
+
+  // It starts from no one, since whoever was last hit is seldom meant.
+  several() {
+    const wasOn = isSeveral();
+    forgetTargets();
+    several.setAttribute("aria-pressed", !wasOn);
+    show();
+  },
+});
+
+document.addEventListener("refreshed", show);

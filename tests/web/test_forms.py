@@ -1,0 +1,176 @@
+"""The desk's forms: a character in every game, and every other verb of play."""
+
+import json
+import re
+from itertools import product
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.at_the_desk import answer, fill_in, form, more, recorded, submit, tap, tile
+
+KEEP = """
+init Keep --game 5e
+add Ada hp=20 ac=12 player=Sam
+add Orc hp=30 ac=1 --npc
+"""
+
+
+@pytest.fixture
+def desk_of(table, visit):
+    return lambda script: visit(table(script).url("gm"))
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "expected"),
+    [
+        ("forest", {"Corpus": 14, "Anima": 9, "Spiritus": 8, "Armour": 2}, {"corpus": 14, "anima": 9, "armour": 2}),
+        ("5e", {"Hit points": 21, "Armour class": 15, "Stealth": 7}, {"hp": 21, "max_hp": 21, "ac": 15, "stealth": 7}),
+        ("aetherfall", {"BR": -1, "Martial": 3}, {"br": -1, "martial": 3}),
+        ("fate", {"Physique": 3, "Refresh": 2}, {"physique": 3, "fate_points": 2}),
+        ("cairn", {"HP": 5, "STR": 12}, {"hp": 5, "max_str": 12, "dex": 10}),
+        ("blades", {"Stress now": 2}, {"stress": 2, "max_stress": 9}),
+    ],
+)
+def test_an_empty_campaign_leads_to_a_form_with_the_games_numbers(desk_of, gm, game, typed, expected):
+    desk = desk_of(f"init Empty --game {game}")
+    tap(desk, "Add the first character")
+    submit(desk, "Add a character", {"Name": "--Ash O'Hara", "Player": "Ann"} | typed)
+    who = next(iter(gm.client.campaign.state.characters.values()))
+    assert (who.name, who.player) == ("--Ash O'Hara", "Ann")
+    assert {name: who.numbers()[name] for name in expected} == expected
+
+
+def test_another_game_has_other_boxes_and_what_was_typed_is_kept(desk_of, gm):
+    desk = desk_of(KEEP)
+    tap(desk, "Add a character")
+    dialog = fill_in(desk, "Add a character", {"Name": "Ghost", "Role": "npc", "Game": "freeform"})
+    expect(dialog.get_by_text("Hit points")).to_have_count(0)
+    for name, value in (("grit", "6"), ("spell slots", "2")):
+        row = dialog.locator(".setting").nth(dialog.locator(".setting").count() - 1)
+        row.get_by_label("Name of a number").fill(name)
+        row.get_by_label("Its value").fill(value)
+    submit(desk, "Add a character")
+    gm.has("Ghost", game="freeform", npc=True, grit=6, spell_slots=2)
+
+
+def test_a_refusal_leaves_the_form_as_it_was_typed(desk_of, gm):
+    desk = desk_of(KEEP)
+    tap(desk, "Add a character")
+    dialog = fill_in(desk, "Add a character", {"Name": "Bo", "Armour class": 17})
+    tap(desk, "Add")
+    expect(dialog.get_by_role("alert")).to_have_text("Bo needs hit points.")
+    submit(desk, "Add a character", {"Hit points": 8})
+    gm.has("Bo", hp=8, ac=17)
+
+
+def test_an_edit_does_not_overwrite_a_hit_that_lands_meanwhile(desk_of, gm):
+    desk = desk_of(KEEP)
+    tile(desk, "Ada").click()
+    tap(desk, "Edit")
+    fill_in(desk, "Edit Ada", {"Armour class": 16, "Name": "Ada Lark"})
+    gm.play("hit Ada 5")
+    submit(desk, "Edit Ada")
+    gm.has("Ada Lark", hp=15, ac=16, player="Sam")
+    tap(desk, "Edit")
+    submit(desk, "Edit Ada Lark")
+    assert gm.play("verify")["entries"] == 5
+
+
+def test_new_minions_go_straight_on_to_an_attack_that_they_share(desk_of, gm):
+    desk = desk_of(KEEP)
+    tap(desk, "Add a character")
+    fill_in(desk, "Add a character", {"Name": "Rat", "Role": "minion", "How many": 2, "Hit points": 2})
+    tap(desk, "Save an attack")
+    submit(desk, "Save an attack", {"Attack": "Nasty bite", "Damage": "1d4 + 1", "Bonus": 3, "Type": "piercing"})
+    saved = {"name": "Nasty bite", "damage": "1d4 + 1", "options": "--bonus 3 --type piercing"}
+    for name in ("Rat1", "Rat2"):
+        gm.has(name, attacks=[saved])
+
+
+def test_a_spell_is_found_in_the_book_and_an_action_is_built_step_by_step(desk_of, gm):
+    desk = desk_of(KEEP)
+    tile(desk, "Ada").click()
+    tap(desk, "Edit")
+    tap(desk, "Learn a spell or action")
+    fill_in(desk, "Learn a spell or action", {"Action": "ball fire"})
+    tap(desk, "Fireball")
+    submit(desk, "Learn a spell or action")
+    tap(desk, "Edit")
+    tap(desk, "Learn a spell or action")
+    fill_in(desk, "Learn a spell or action", {"Action": "Trip up"})
+    for step, values in (
+        ("Save", {"Ability": "dex", "Number to beat": 30}),
+        ("Afflict", {"It reaches": "then", "Condition": "prone", "For": "2 rounds"}),
+    ):
+        tap(desk, f"+ {step}")
+        fill_in(desk, step, values)
+        tap(desk, "Add")
+    submit(desk, "Learn a spell or action")
+    gm.has("Ada", actions=["Fireball", "Trip up"])
+    gm.play("use Ada trip Orc")
+    gm.has("Orc", conditions=["prone"])
+
+
+def test_more_gives_the_other_verbs_for_whoever_is_chosen(desk_of, gm):
+    desk = desk_of(KEEP)
+    tile(desk, "Ada").click()
+    more(desk, "Give", {"Item": "silk rope", "Count": 2})
+    more(desk, "Drop", {"Item": "silk rope", "Count": 1})
+    more(desk, "Gain", {"Thing": "gold", "Amount": 12})
+    gm.has("Ada", item_counts={"silk rope": 1}, counts={"gold": 12})
+    more(desk, "Note", {"Text": "--help, she cried,"})
+    assert "--help, she cried," in gm.text("log -n 1")
+    more(desk, "House rules", {"Dice": "table"})
+    assert recorded(desk, gm, "table") == "rule dice=table"
+    tap(desk, "More")
+    tap(desk, "Check")
+    fill_in(desk, "Check", {"Ability": "stealth", "Number to beat": 11})
+    form(desk, "Check").locator("footer .primary").click()
+    answer(desk, "d20", "11")
+    assert recorded(desk, gm, "Success") == "check Ada stealth --vs 11"
+
+
+def test_a_form_follows_whoever_is_ticked_in_it(desk_of, gm):
+    desk = desk_of(f"{KEEP}add Zird --game fate\naspect Zird Wizard for hire\ncheck Zird")
+    tap(desk, "More")
+    tap(desk, "Invoke")
+    form(desk, "Invoke").get_by_label("Zird").check()
+    tap(desk, "Wizard for hire")
+    submit(desk, "Invoke")
+    gm.has("Zird", fate_points=2)
+
+
+def test_an_effect_is_picked_and_its_tile_says_when_it_ends(desk_of):
+    desk = desk_of(KEEP)
+    tile(desk, "Ada").click()
+    tap(desk, "Condition")
+    answer(desk, "Ada", "An effect…")
+    dialog = fill_in(desk, "Effect", {"Title": "Stone skin", "For": "3 rounds"})
+    dialog.get_by_label("What it changes").select_option("ac")
+    dialog.get_by_label("By", exact=True).first.fill("2")
+    submit(desk, "Effect")
+    expect(tile(desk, "Ada")).to_contain_text("Stone skin AC +2 for 3 rounds")
+
+
+@pytest.mark.parametrize("game", ["forest", "escape", "5e", "aetherfall", "fate", "freeform", "cairn", "blades"])
+def test_every_form_in_the_menu_can_be_drawn_and_none_shows_an_option(table, game):
+    site = table(f"init All --game {game}\nadd Ash {'hp=9' * (game in ('5e', 'freeform'))}\nadd Ship --bare")
+
+    def drawn(query):
+        status, text, _ = site.request(f"/api/form?{query}", site.keys["gm"])
+        assert status == 200, (query, text)
+        return json.loads(text)["html"]
+
+    verbs = re.findall('data-opens="(.*?)"', drawn(""))
+    assert {"add", "note", "rule", "hit"} <= set(verbs)
+    for verb, who in product(verbs, ("", "&who=Ash", "&who=Ship", "&actor=Ash&who=Ship")):
+        assert "--" not in re.sub("<[^>]*>", "", drawn(f"verb={verb}{who}")), verb
+
+
+def test_the_forms_are_the_gms_and_name_no_file(table, tmp_path):
+    site = table(KEEP)
+    for path in ("form?verb=adjust&who=Orc", "order", "actions?who=Orc", "reactions", "conditions?who=Orc"):
+        assert site.request(f"/api/{path}", site.keys["Sam"])[0] == 403
+    status, text, _ = site.request(f"/api/form?verb=add&game={tmp_path}/mine.toml", site.keys["gm"])
+    assert (status, json.loads(text)["error"]) == (422, "A rules file cannot be read from the page.")
