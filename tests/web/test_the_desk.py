@@ -1,5 +1,7 @@
 """The GM's desk, in a browser: its controls, and what slow networks and quick fingers do to them."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -225,6 +227,45 @@ def test_a_correction_that_reaches_a_hold_asks_which_way(site, gm, visit, way, l
     expect(dialog).to_contain_text("The hit on Bo is added to the story")
     confirm(history)
     gm.has("Bo", vitality=left)
+
+
+def test_a_correction_is_lifted_or_reversed_from_its_own_menu(site, gm, visit):
+    gm.play("hit Bo 3\namend 13 'hit Bo 4' --until 13")
+    history = visit(site.url("gm", "/story"))
+    for deed, left in (("Lift the holds of", 8), ("Reverse", 9)):
+        rule(history, deed, 14)
+        confirm(history)
+        gm.has("Bo", vitality=left)
+    history.get_by_label("Rule on entry 14", exact=True).click()
+    expect(history.locator("#rulings-14 button:visible")).to_have_text(["Reverse"])
+
+
+def test_a_dispute_cannot_be_amended(history):
+    expect(history.locator("#rulings-9 button")).to_have_text(["Strike", "Insert before"])
+
+
+def test_a_ruling_opened_while_the_network_is_down_recovers(history):
+    history.route(COMMANDS, lambda route: route.abort())
+    dialog = rule(history, "Amend", 12)
+    expect(dialog).to_contain_text("Trying again")
+    history.unroute(COMMANDS)
+    expect(dialog.get_by_label("Line")).to_have_value("hit Mira 18 --from troll")
+    expect(dialog).not_to_contain_text("Trying again")
+
+
+def test_an_insert_offers_its_own_names_and_keeps_its_die_when_the_scope_changes(site, gm, visit):
+    gm.play("session end")
+    history = visit(site.url("gm", "/story"))
+    dialog = rule(history, "Insert before", 10)
+    dialog.get_by_label("Line").fill("hit Bo 1d6")
+    expect(dialog.locator("option")).to_have_text([re.compile("Everything"), "Only Bo", "Until session 1 ends"])
+    tap(history, "Give the owed die")
+    answer(history, "d6", "4")
+    expect(dialog).to_contain_text("Vitality 12 -> 8")
+    dialog.get_by_label("Who may come out differently").select_option(label="Only Bo")
+    expect(dialog.locator("[name=confirm]")).to_be_enabled()
+    expect(dialog).to_contain_text("Vitality 12 -> 8")
+    expect(dialog.locator(".owed")).to_be_hidden()
 
 
 def test_a_misread_die_is_amended(history, gm):
