@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from wyrdlog.app import offers
-from wyrdlog.app.catalogue import Verb, groups_for
+from wyrdlog.app.catalogue import GROUPS, Verb, groups_for
 from wyrdlog.app.parsing import grammar, shorthand, values
 from wyrdlog.app.parsing.actions.reading import book_of
 from wyrdlog.app.parsing.forms import commands_for, games_in
@@ -27,7 +27,18 @@ TITLES = {
     "learn": "Learn a spell or action",
     "rule": "House rules",
 }
-USUAL_OPTIONS = ("--vs", "--bonus", "--damage", "--for", "--healer", "--with", "--level", "--plus", "--advantage", "--disadvantage")
+USUAL_OPTIONS = (
+    "--vs",
+    "--bonus",
+    "--damage",
+    "--for",
+    "--healer",
+    "--with",
+    "--level",
+    "--plus",
+    "--advantage",
+    "--disadvantage",
+)
 MOST_UNFOLDED = 4
 NOT_SAVED = ("--damage", "--with", "--from", "--plus", "--secret")
 """The options of an attack that `arm` does not keep."""
@@ -67,7 +78,7 @@ def menu(state: State) -> dict[str, list[Link]]:
         of_play = (name for name, verb in verbs.items() if not verb.request and name not in ELSEWHERE)
         return [Link(name, _title(name), verbs[name].summary) for name in of_play if commands_for(name, games)]
 
-    groups = {"Play": {}} | groups_for(games)  # which then comes first
+    groups = {"Play": GROUPS["Play"]} | groups_for(games)  # which then comes first
     return {heading: found for heading, verbs in groups.items() if (found := links(verbs))}
 
 
