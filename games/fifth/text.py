@@ -1,5 +1,6 @@
 """Fifth edition's sheets and events, in words. A sheet's rows recall every rule that is left to the table."""
 
+import re
 from collections.abc import Iterator
 
 from wyrdlog import gamekit as kit
@@ -57,6 +58,10 @@ EXHAUSTION_IN_2014 = (
     "speed 0",
 )
 CASTING = {"spell_dc": "DC {}", "spell_attack": "attack {:+}", "spell_mod": "modifier {:+}"}
+LIMITING = re.compile(
+    r"(after|against|as|at|before|but|by|dealt|during|except|for|from|if|in|inside|not|on|only|outside|that|under"
+    r"|unless|until|when|whenever|while|with|within|without)\b"
+)
 DEFENCE_LABELS = {"resist": "Resists", "immune": "Immune to", "vulnerable": "Vulnerable"}
 
 
@@ -107,8 +112,13 @@ def rows(who: Sheet, rules: kit.HouseRules) -> Iterator[kit.Row]:
         yield kit.Row("Revival", "Only by magic, and only if they are willing. It ends every attunement.", "faint")
 
 
+def _when(defence: Defence) -> str:
+    """The words that limit a defence, as they follow its type: `when wet`, or `from nonmagical weapons`."""
+    return defence.when if not defence.when or LIMITING.match(defence.when) else f"when {defence.when}"
+
+
 def _defence(defence: Defence) -> str:
-    return f"{defence.against} {defence.when}{' (not applied)' if defence.is_only_shown else ''}".strip()
+    return f"{defence.against} {_when(defence)}{' (not applied)' if defence.is_only_shown else ''}".strip()
 
 
 def _skill(skill: str) -> str:
@@ -242,10 +252,10 @@ def hit_points_capped(event: events.HitPointsCapped, at: kit.Change[Sheet]) -> s
 
 @kit.tells(events.DefenceChanged)
 def defence_changed(event: events.DefenceChanged, at: kit.Change[Sheet]) -> str:
-    against = f"{'all damage' if event.against == 'all' else event.against} {event.when}".strip()
+    defence = Defence(event.kind, event.against, event.when)
+    against = f"{'all damage' if event.against == 'all' else event.against} {_when(defence)}".strip()
     text = f"{at.name} is {'' if event.held else 'no longer '}{DEFENCES[event.kind]} to {against}."
-    is_only_shown = Defence(event.kind, event.against, event.when).is_only_shown
-    return f"{text} That is shown on the sheet, and not applied." if is_only_shown and event.held else text
+    return f"{text} That is shown on the sheet, and not applied." if defence.is_only_shown and event.held else text
 
 
 kit.says(events.Evaded, lambda event, at: f"{at.name}'s {event.title} applies.", "good", runs_on=True)

@@ -112,3 +112,11 @@ def test_concentration_ends(gm, line):
 def test_a_new_spell_takes_the_place_and_not_the_duration_of_the_last(gm):
     gm.play("concentrate Ada Haste --for 1 minute\nconcentrate Ada Hunters Mark\nwait 1 hour")
     gm.has("Ada", concentration="Hunters Mark")
+
+
+@pytest.mark.parametrize(
+    ("when", "told"), [("wet", "fire when wet"), ("while wet", "fire while wet"), ("from spells", "fire from spells")]
+)
+def test_the_limit_on_a_defence_reads_as_english(gm, when, told):
+    assert f"is resistant to {told}." in gm.prose(f"resist Ada fire --when '{when}'")
+    assert f"{told} (not applied)" in gm.prose("show Ada")
