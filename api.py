@@ -3,18 +3,21 @@
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from types import SimpleNamespace
 from typing import Any, Self
 
-from wyrdlog.app import as_gm, as_seat, dispatch, reply
+from wyrdlog.app import as_gm, as_seat, dispatch, gm_requests, reply, seat_requests
+from wyrdlog.app.access.permissions import Table, seat_for
 from wyrdlog.app.catalogue import is_for_the_terminal
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import flags, lines
+from wyrdlog.app.seat_requests import Request
 from wyrdlog.app.text.line import wrapped
-from wyrdlog.refusal import BadUsage, Refusal
+from wyrdlog.refusal import BadUsage, Refusal, as_players_read_it
 from wyrdlog.wording import quoted
 
 Moment = int | str
@@ -112,22 +115,64 @@ class Campaign:
     def close(self) -> None:
         self._client.close()
 
-    def play(self, line: str | Sequence[str], *, request_key: str = "") -> Reply:
+    def play(self, line: str | Sequence[str], *, request_key: str = "", or_ask: bool = False) -> Reply:
         """Play any line that the shell takes, or its words, which need no quoting. A `Refusal` has written nothing.
 
         A line that is sent again under the same `request_key` is not played again: it gets the first entry's reply.
+        With `or_ask`, a line that a seat may not record goes to the GM as a request.
         """
         client, text = self._client, line if isinstance(line, str) else " ".join(map(quoted, line))
         words = lines.split(line) if isinstance(line, str) else list(line)
         verb, _ = flags.verb_and_rest(words)
         if self._seat is not None:
-            return _told(as_seat.read_or_play(client, self._seat, words, text, request_key))
-        if verb == "serve":
-            raise BadUsage("`serve` never returns, so it cannot be played from Python.", "Run `$next`.", next="serve")
+            ask: as_seat.Asking = "if_needed" if or_ask else "never"
+            return _told(as_seat.read_or_play(client, self._seat, words, text, request_key, ask))
+        if verb in ("serve", "open"):
+            raise BadUsage(f"`{verb}` never returns, so it cannot be played from Python.", "Run `$next`.", next=verb)
         if request_key and is_for_the_terminal(verb):
             raise BadUsage(f"`{verb}` takes no request key.", "Play it without one.")
         run = partial(dispatch.run, client, words)
         return dispatch.deliver(partial(as_gm.once, client, request_key, text, run) if request_key else run, _told)
+
+    def ask(self, text: str, *, request_key: str = "") -> Reply:
+        """At a seat: send the GM a line to accept, or plain words. `reply["request"]` is the request's id."""
+        with self._seated() as table:
+            return _told(as_seat.play(self._client, table.seat, text, request_key, "always"))
+
+    def requests(self) -> list[Request]:
+        """Those that wait for the GM. At a seat: its own, with any that have been settled since it last asked."""
+        if self._seat is None:
+            return gm_requests.waiting(self._client)
+        with self._seated() as table:
+            return seat_requests.of_a_seat(self._client, table)
+
+    def withdraw(self, request: str) -> Reply:
+        """At a seat: take back a request, by its id."""
+        with self._seated() as table:
+            return _told(seat_requests.withdraw(self._client, table, request))
+
+    def accept(self, request: str, *options: str) -> Reply:
+        """Record a request, once at most. `options` answer its questions, as in `accept(id, "--box", "2")`."""
+        return dispatch.deliver(partial(gm_requests.accept, self._for_the_gm(), request, options), _told)
+
+    def decline(self, request: str) -> Reply:
+        """Decline a request, or acknowledge one that is plain words."""
+        return _told(gm_requests.decline(self._for_the_gm(), request))
+
+    @contextmanager
+    def _seated(self) -> Iterator[Table]:
+        if self._seat is None:
+            raise Refusal("That is for a seat.", "Open the campaign with `seat`.")
+        try:
+            campaign = self._client.campaign
+            yield Table.of(seat_for(self._seat, campaign.state), campaign)
+        except Refusal as refusal:
+            raise as_players_read_it(refusal) from None
+
+    def _for_the_gm(self) -> Client:
+        if self._seat is not None:
+            raise Refusal("Only the GM can answer a request.", "Open the campaign without `seat`.")
+        return self._client
 
     def sheet(self, name: str, *, at: Moment | None = None, players: bool = False) -> Sheet:
         """One character, now or just after a moment."""

@@ -1,128 +1,132 @@
 """A seat's line: checked against its permissions, played in its player's name, and told as players may see it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import Literal
 
-from wyrdlog.app import dispatch, questions
+from wyrdlog.app import dispatch, seat_reactions, seat_requests
 from wyrdlog.app.access import permissions, request_keys
+from wyrdlog.app.access.permissions import ASK, Forbidden, LeftToTheGM, Table
 from wyrdlog.app.access.seats import Seat
 from wyrdlog.app.catalogue import only_reads
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import flags
 from wyrdlog.app.questions import Question
 from wyrdlog.app.reply import Reply
+from wyrdlog.app.seat_dice import SeatDice, SpareFaces, asking_for
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import numbered
-from wyrdlog.ledger.notation import read_face
-from wyrdlog.projections.character import Character
-from wyrdlog.projections.state import State
 from wyrdlog.refusal import LedgerTrouble, Refusal, as_players_read_it
 from wyrdlog.rules.campaign import Signature
-from wyrdlog.rules.command import Command
-from wyrdlog.rules.dice import Call, DiceRefusal, Face, Key, Reading
-from wyrdlog.rules.fields import Kind
-from wyrdlog.rules.live_dice import DieWanted, LiveDice, checked_face
-from wyrdlog.wording import counted, listed
+from wyrdlog.rules.command import Choice, Command
+from wyrdlog.rules.common.actions.use import Use
+from wyrdlog.rules.dice import DiceRefusal
+from wyrdlog.rules.live_dice import DieWanted
+
+Asking = Literal["never", "if_needed", "always"]
+"""When a line goes to the GM as a request."""
 
 
-class SpareFaces(DiceRefusal):
-    """A seat gave too many faces. It is no `ExtraFaces`, which would let them replace all the dice that are pending."""
-
-
-class SeatDice(LiveDice):
-    """A seat gives only players' dice, and cannot take one back. The program rolls an NPC's, and a secret effect's.
-
-    Being asked for damage shows that a face would hit. If another could then be tried in its place, or spare
-    faces could get the line refused, a foe's armour could be found with nothing written.
-    """
-
-    def __init__(self, faces: list[str], names_an_npc: bool) -> None:
-        super().__init__(faces)
-        self.names_an_npc = names_an_npc
-        self._theirs: dict[Key, Face] = {}
-        """The players' dice, in the order that the rules called for them."""
-
-    def has(self, call: Call) -> bool:
-        return super().has(call) if call.is_players else self._slot(call) in self.given
-
-    def face(self, call: Call, reading: Reading | None = None) -> Face:
-        if call.is_players:
-            self._theirs[call.key] = super().face(call)._replace(typed=self.who_rolls != "auto")
-            return self._theirs[call.key]
-        if not self.has(call):
-            self.roll(call)
-        return self.given[self._slot(call)]
-
-    def answer(self, call: Call, text: str) -> None:
-        """Keep a face as if the program had rolled it, so that it waits among the pending dice."""
-        self.given[self._slot(call)] = Face(checked_face(text, call.sides, str(call)))
-
-    def refuse_extra_faces(self) -> None:
-        """The refusal counts only their own dice, since any other may be a secret effect's."""
-        spare = [*self.typed, *(f"{name}={face}" for name, face in self.named)]
-        if spare and not self.names_an_npc:
-            theirs = counted(len(self._theirs), "die", "dice")
-            raise SpareFaces(
-                f"That calls for {theirs} of yours, so nothing needs the {listed(spare)}.", "Give fewer dice."
-            )
-
-    def without_repeats(self) -> list[str] | None:
-        """The faces that are new, if the spare ones come of beginning with those that were pending. Otherwise None."""
-        repeated = len(self.typed) + len(self.named)
-        pairs = zip(self.faces[:repeated], self._theirs.items(), strict=False)
-        are_the_same = [read_face(text.rpartition("=")[2], key.sides) == face.value for text, (key, face) in pairs]
-        is_whole = len(self.faces) == len(self._theirs)
-        return self.faces[repeated:] if is_whole and all(are_the_same) else None
-
-
-def read_or_play(client: Client, player: str, words: list[str], line: str, request_key: str = "") -> Reply:
+def read_or_play(
+    client: Client, player: str, words: list[str], line: str, request_key: str = "", ask: Asking = "never"
+) -> Reply:
     """Answer a player who types their lines, as in a chat. A verb that reads is answered as with `--players`."""
     verb, rest = flags.verb_and_rest(words)
     try:
         seat = permissions.seat_for(player, client.campaign.state)
         if not only_reads(verb):
-            return play(client, seat, line, request_key)
+            return play(client, seat, line, request_key, ask)
         reply = dispatch.run(client, [verb, "--players", *rest])
         return Reply.of(reply.data(), *reply.lines())  # worked out now, so that any refusal is raised here
     except Refusal as refusal:
         advised, options = flags.verb_and_rest(refusal.next.split())
         if advised and not (only_reads(advised) or (advised in permissions.VERBS and "--help" not in options)):
-            refusal.advice, refusal.next = permissions.ASK, ""
+            refusal.advice, refusal.next = ASK, ""
         raise as_players_read_it(refusal) from None
 
 
-def play(client: Client, seat: Seat, line: str, request_key: str = "") -> Reply:
-    def run() -> Reply:
-        command, extras = permissions.permitted(client.campaign, seat, line)
-        return _played(client, command, extras.faces, Signature(seat.name, extras.why, client.request_key))
-
+def play(client: Client, seat: Seat, line: str, request_key: str = "", ask: Asking = "never") -> Reply:
     key = request_key and _own_key(seat, request_key)
+
+    def run() -> Reply:
+        if key and ask != "never" and (earlier := seat_requests.asked_under(client, key, line)):
+            return earlier
+        table = Table.of(seat, client.campaign)
+        dice: list[SeatDice] = []
+        if ask != "always":
+            try:
+                return _played(client, table, line, dice)
+            except (Forbidden, LeftToTheGM):
+                if ask == "never":
+                    raise
+        return seat_requests.ask(client, table, line, key, dice[-1].so_far() if dice else None)
+
     return request_keys.once(client, key, line, run, partial(_told, client, repeated=True))
 
 
-def _played(client: Client, command: Command, faces: list[str], signature: Signature) -> Reply:
-    campaign = client.campaign
-    dice = SeatDice(faces, any(who.npc for who in _named_by(command, campaign.state)))
+def _played(client: Client, table: Table, line: str, attempts: list[SeatDice]) -> Reply:
+    """Record a line, or refuse it. The dice of each attempt are added to `attempts`."""
+    verb, words = permissions.verb_and_words(line)
+    if verb == "amend":
+        return _defended(client, table, [verb, *words])
     try:
-        played = campaign.play(command, dice, signature)
-    except DieWanted as wanted:
-        client.keep_dice(dice)
-        raise _asking_for(wanted, command, campaign.state) from None
-    except SpareFaces:
-        if (new := dice.without_repeats()) is None:
-            raise
-        return _played(client, command, new, signature)
-    except Refusal as refusal:
-        client.keep_dice(dice)
-        raise _for_players(refusal, command, campaign.state) from None
-    return _told(client, played.replayed.number)
+        command, extras = permissions.permitted(table, "use" if verb == "react" else verb, words)
+    except Choice as choice:
+        raise Question(choice.cause, choice.hint, {"kind": "choice", "answers": choice.answers}) from None
+    blow = seat_reactions.blow_answered_by(command, table) if verb == "react" and isinstance(command, Use) else None
+    campaign, signature = client.campaign, Signature(table.seat.name, extras.why, client.request_key)
+    faces: list[str] | None = extras.faces
+    while True:
+        attempts.append(dice := SeatDice(faces or [], table, command))
+        try:
+            if blow and isinstance(command, Use):
+                return _told(client, seat_reactions.react(client, command, blow, dice, signature), blow)
+            return _told(client, campaign.play(command, dice, signature).replayed.number)
+        except DieWanted as wanted:
+            client.keep_dice(dice)
+            raise asking_for(wanted, command, campaign.state) from None
+        except SpareFaces:
+            if (faces := dice.without_repeats()) is None:
+                raise
+        except Refusal as refusal:
+            client.keep_dice(dice)
+            raise _for_players(refusal, command, table, is_a_correction=bool(blow)) from None
+
+
+def _defended(client: Client, table: Table, words: list[str]) -> Reply:
+    try:
+        blow = seat_reactions.defend(client, table, words)
+    except (Forbidden, LedgerTrouble):
+        raise
+    except Refusal:  # which may speak of any entry that followed the blow
+        raise LeftToTheGM("That blow cannot be answered from a seat.", ASK) from None
+    return _told(client, client.campaign.history.head, blow)
+
+
+def _for_players(refusal: Refusal, command: Command, table: Table, is_a_correction: bool) -> Refusal:
+    """A rule that refuses quotes the sheet that is in its way, which players may read only if it is not an NPC's."""
+    named = table.named_by(command)
+    npc = next((who for who in named if who.npc), None)
+    if isinstance(refusal, DiceRefusal | LedgerTrouble):
+        return refusal
+    is_a_choice, is_their_own = (
+        isinstance(refusal, Choice),
+        any(who.id == refusal.about for who in named if not who.npc),
+    )
+    if is_their_own and not is_a_choice:
+        return Refusal(refusal.cause, ASK) if npc or is_a_correction else refusal
+    if npc:
+        return permissions.left_to_the_gm(npc)
+    return LeftToTheGM("That cannot be played out from a seat.", ASK) if is_a_choice or is_a_correction else refusal
 
 
 def recorded(client: Client, seat: Seat, request_key: str) -> Reply | None:
-    """The reply to the line that a seat sent under a request key, if it was written."""
-    number = request_keys.entry_under(client, _own_key(seat, request_key))
-    return _told(client, number, repeated=True) if number else None
+    """The reply to the line that a seat sent under a request key, if it was written or went to the GM."""
+    key = _own_key(seat, request_key)
+    number = request_keys.entry_under(client, key)
+    return _told(client, number, repeated=True) if number else seat_requests.asked_under(client, key)
 
 
 def _own_key(seat: Seat, request_key: str) -> str:
@@ -130,36 +134,11 @@ def _own_key(seat: Seat, request_key: str) -> str:
     return f"{seat.id}\n{request_key}"
 
 
-def _told(client: Client, number: int, **more: bool) -> Reply:
-    def lines() -> list[Line]:
-        with suppress(Refusal):
-            view = client.campaign.view(for_players=True)
-            return numbered(number, entries.body(view, view.replayed(number), entries.EVERY_LINE))
-        return [Line("Recorded.")]
+def _told(client: Client, number: int, *played_again: int, **more: bool) -> Reply:
+    def seen() -> Iterator[Line]:
+        view = client.campaign.view(for_players=True)
+        for one in (number, *played_again):
+            with suppress(Refusal):
+                yield from numbered(one, entries.body(view, view.replayed(one), entries.EVERY_LINE))
 
-    return Reply(lambda: {"entry": number, **more}, lines)
-
-
-def _asking_for(wanted: DieWanted, command: Command, state: State) -> Question:
-    """The faces so far are pending in the ledger, so the answer carries only the next one."""
-    theirs = questions.as_its_player_is_asked(wanted, questions.dice_left(wanted, command, state))
-    fields = {**questions.of_a_die(wanted), **theirs, "faces": [], "is_held": True, "for_seat": None}
-    hint = "Roll it, and give the same line with --dice and that face alone."
-    if given := wanted.live_dice.faces:
-        hint = f"The {listed(given)} that you gave will be used. {hint}"
-    return Question(wanted.cause, hint, fields)
-
-
-def _named_by(command: Command, state: State) -> list[Character]:
-    return state.characters.among(command.named(Kind.NAMES, Kind.NAME))
-
-
-def _for_players(refusal: Refusal, command: Command, state: State) -> Refusal:
-    """A rule that refuses quotes the sheet that is in its way, which players may read only if it is not an NPC's."""
-    named = _named_by(command, state)
-    npcs = [who.name for who in named if who.npc]
-    if not npcs or isinstance(refusal, DiceRefusal | LedgerTrouble):
-        return refusal
-    if any(who.id == refusal.about and not who.npc for who in named):
-        return Refusal(refusal.cause, permissions.ASK)
-    return Refusal(f"That cannot be done to {npcs[0]} from a seat.", permissions.ASK)
+    return Reply(lambda: {"entry": number, **more}, lambda: [*seen()] or [Line("Recorded.")])

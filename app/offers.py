@@ -13,14 +13,14 @@ from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.effects import optional_on
 from wyrdlog.app.parsing.forms import commands_for
 from wyrdlog.app.questions import TrialIsOver, middle_face
-from wyrdlog.app.verbs.react import HARMFUL
+from wyrdlog.app.verbs.react import HARMFUL, _follows_the_blow
 from wyrdlog.ledger.events import Event
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import TypedAt, decide, spelled_out_at
 from wyrdlog.rules.common.actions.costs import can_pay
-from wyrdlog.rules.common.actions.steps import SELF, TARGET
+from wyrdlog.rules.common.actions.steps import TARGET
 from wyrdlog.rules.common.effects.rolls import DAMAGE
 from wyrdlog.rules.dice import Call, Face, FunctionDice
 from wyrdlog.rules.fields import FormField, Word
@@ -52,20 +52,8 @@ def is_possible(verb: str, words: Sequence[str], at: TypedAt) -> bool:
     return _events(verb, words, at, _no_face) is not None
 
 
-def attacks(who: Character) -> list[str]:
-    """The saved attacks of someone who is in a state to make them."""
-    return [name for name in who.attacks if _can_act(who) and can_pay(who, who.actions[name].costs)]
-
-
 def _can_act(who: Character) -> bool:
     return not (who.away or who.status != "alive" or mechanics_of(who).unable(who))
-
-
-def actions(who: Character) -> dict[str, bool]:
-    """The other actions with lines that someone could use on their turn, and whether each wants a target."""
-    theirs = [one for one in who.actions.values() if one.kind in ("action", "bonus") and one.lines and not one.attack]
-    usable = (one for one in theirs if _can_act(who) and can_pay(who, one.costs))
-    return {one.name: any(line[0] != SELF for line in one.lines) for one in usable}
 
 
 class Usable(NamedTuple):
@@ -90,6 +78,9 @@ class Usable(NamedTuple):
     """The verbs of its lines."""
     is_only_an_attack: bool
     """If so, `attack NAME TARGET --with` it says the same as `use`."""
+    begins_with_an_attack: bool
+    follows_the_blow: bool
+    """As a reaction, it is ordinary play."""
 
 
 def usable(who: Character, state: State) -> list[Usable]:
@@ -114,7 +105,7 @@ def _usable(who: Character, state: State, name: str) -> Usable | None:
     most: int | None = None if aimed else 0
     if aimed and all(line.share or line.link for line in aimed) and len(levels) < 2:
         most = max(line.share for line in aimed) or None
-    elif action.is_only_an_attack:
+    elif aimed and aimed[0].verb == "attack" and not aimed[0].share and all(line.link for line in aimed[1:]):
         most = 1
     return Usable(
         name,
@@ -127,6 +118,8 @@ def _usable(who: Character, state: State, name: str) -> Usable | None:
         any("{amount" in word for line in lines for word in line.words),
         frozenset(line.verb for line in lines),
         action.is_only_an_attack,
+        bool(lines) and lines[0].verb == "attack",
+        _follows_the_blow(reading),
     )
 
 

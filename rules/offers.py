@@ -19,6 +19,8 @@ class Move(NamedTuple):
     words: Words
     asks: str = ""
     """A question, whose answer is the line's last word."""
+    is_tried: bool = True
+    """Whether it is offered only if the rules allow it now. Turn this off if that may hang on a secret roll."""
 
 
 def _none(*_: object) -> tuple[()]:
@@ -42,4 +44,6 @@ class Offers(NamedTuple, Generic[S]):
     usual_roll: Callable[[S, HouseRules], str] = lambda who, rules: "1d20"
     levels: Callable[[S, Action], Sequence[int]] = _none
     """The levels at which a character could pay to use an action, the lowest first, if it has levels."""
+    chooses_how_to_absorb: bool = False
+    """Whether whoever is hit has a choice to make. Then a seat's hit on an NPC goes to the GM."""
     is_a_reaction: Callable[[Action], bool] = lambda action: action.kind == "reaction"

@@ -80,7 +80,7 @@ def test_an_audit(campaign):
     assert (audit.fatal, audit.cause) == (fatal, "Mira died in entry 9: bridge.")
 
 
-@pytest.mark.parametrize("line", ["hit Nobody 1", "hit Mira", "", 'note "open', "serve", "play"])
+@pytest.mark.parametrize("line", ["hit Nobody 1", "hit Mira", "", 'note "open', "serve", "open", "play"])
 def test_a_refusal_writes_nothing(campaign, line):
     with pytest.raises(wyrdlog.Refusal) as refusal:
         campaign.play(line)

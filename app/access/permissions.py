@@ -1,12 +1,20 @@
-"""What a seat may write. The line is parsed on no more than players know, and what it parses to is checked."""
+"""What a seat may record by itself: what the GM has put on its sheet, and what the rules fix.
 
+A line is parsed and judged on no more than players know, so the verdict gives nothing away.
+"""
+
+from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
-from wyrdlog.app.access.seats import Seat, characters_of, seat_named
+from wyrdlog.app import offers
+from wyrdlog.app.access.seats import Seat, as_it_is_now, characters_of, seat_named
 from wyrdlog.app.parsing import grammar, last, lines, values
+from wyrdlog.app.parsing.actions import using
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.forms import Rolling
-from wyrdlog.app.parsing.shorthand import AnyAttack
+from wyrdlog.app.parsing.limits import checked
+from wyrdlog.app.verbs.react import HARMFUL
 from wyrdlog.ledger import notation
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
@@ -14,25 +22,61 @@ from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.campaign import Campaign
-from wyrdlog.rules.command import Command
+from wyrdlog.rules.command import Command, members
 from wyrdlog.rules.command_codec import parts_of
+from wyrdlog.rules.common.acting import Tending
 from wyrdlog.rules.common.actions.use import Use
 from wyrdlog.rules.common.counts import Spend, thing_called
 from wyrdlog.rules.common.record import Dispute, Roll
 from wyrdlog.rules.each import Each
 from wyrdlog.rules.fields import Form, Kind, fields_of
+from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.live_dice import WHO_ROLLS
 from wyrdlog.wording import listed
 
 LONGEST_LINE = 300
 LARGEST_BONUS = 10
-VERBS = ("roll", "check", "save", "attack", "spend", "dispute")
-"""The verbs that a seat has. Their options are the GM's, unless they are declared `for_seats`."""
+VERBS = ("roll", "check", "save", "attack", "use", "cast", "react", "spend", "dispute")
+"""The verbs that a seat has, beside its game's own. Their options are the GM's, unless they are marked `for_seats`."""
+OPEN_TO_ANY_FOE = ("attack", "hit", "save", "effect")
+"""What an action on a foe may begin with. Whether any other line does anything depends on the foe's sheet."""
 ASK = "Ask the GM to record it."
 
 
 class Forbidden(Refusal):
     """Whoever sent this may not do it."""
+
+
+class LeftToTheGM(Refusal):
+    """A seat may do this, but it cannot be played out without the GM."""
+
+
+class Table(NamedTuple):
+    """A campaign as one seat knows it."""
+
+    seat: Seat
+    view: HistoryView
+    state: State
+    """See `known_to_seats`."""
+    theirs: dict[str, Character]
+
+    @classmethod
+    def of(cls, seat: Seat, campaign: Campaign) -> "Table":
+        view = campaign.view(for_players=True)
+        return cls.knowing(seat, view, known_to_seats(view))
+
+    @classmethod
+    def knowing(cls, seat: Seat, view: HistoryView, state: State) -> "Table":
+        return cls(as_it_is_now(seat, state), view, state, {who.id: who for who in characters_of(seat, state)})
+
+    def named_by(self, command: Command) -> list[Character]:
+        return self.state.characters.among(command.named(Kind.NAMES, Kind.NAME))
+
+
+def known_to_seats(players: HistoryView) -> State:
+    """The players' state, with each foe in sight as a blank sheet with a name. A seat knows of no other NPC."""
+    state = players.state()
+    return replace(state, characters=Roster([*state.characters.values(), *players.foes_in_sight()]))
 
 
 def seat_for(player: str, state: State) -> Seat:
@@ -41,95 +85,146 @@ def seat_for(player: str, state: State) -> Seat:
     raise Forbidden(f"No one called '{player}' has a seat.", "Ask the GM to name you as a character's player.")
 
 
-def permitted(campaign: Campaign, seat: Seat, line: str) -> tuple[Command, Rolling]:
-    """Parse a seat's line, or refuse it."""
+def within_limits(line: str) -> str:
     if len(line) > LONGEST_LINE:
         raise BadUsage(f"A seat's line may have {LONGEST_LINE} characters at most.", "Shorten it.")
-    verb, *words = lines.spelled_out(lines.split(line)) or [""]
-    if (verb := verb.lower()) not in VERBS:
-        raise Forbidden(f"A seat can only {', '.join(VERBS[:-1])} and dispute.", ASK)
-    state = _with_foes_in_sight(campaign.view(for_players=True))
-    theirs = {who.id: who for who in characters_of(seat, state)}
+    return checked([line])[0]
+
+
+def verb_and_words(line: str) -> tuple[str, list[str]]:
+    verb, *words = lines.spelled_out(lines.split(within_limits(line))) or [""]
+    return verb.lower(), words
+
+
+def permitted(table: Table, verb: str, words: list[str]) -> tuple[Command, Rolling]:
+    """Parse a seat's line, or refuse it."""
+    state, theirs = table.state, table.theirs
+    verbs = [*VERBS, *dict.fromkeys(own for who in theirs.values() for own in mechanics_of(who).offers.seat_verbs)]
+    if verb not in verbs:
+        raise Forbidden(f"A seat can only {', '.join(verbs[:-1])} and {verbs[-1]}.", ASK)
     if not theirs:
         raise Forbidden("This seat has no character.", "Ask the GM for a new link.")
     command, extras = parse_command(verb, words, state)
     if extras.faces and WHO_ROLLS.under(state.rules) == "auto":
         raise Forbidden("At this table the program rolls the dice.", "Send it without any.")
-    if command.verb() == "hit":
-        _check_is_a_saved_attack(command, theirs, state)
-        return command, extras
-    if isinstance(command, Use):
-        _check_is_their_own_attack(command, theirs, words, state)
-        return command, extras
     if isinstance(command, Roll) and not command.owner:
         command = command.but(owner=next(iter(theirs)))
-    if len(parts_of(command)) > 1 or not _is_by(command, theirs):
-        raise Forbidden(f"This seat acts only as {listed(who.name for who in theirs.values())}.", ASK)
-    _check_options(command, words)
-    _check_others(command, state)
-    if isinstance(command, Dispute):
-        command = last.resolved(command, lambda: campaign.history, for_players=True)
-        _check_is_open(campaign.view(for_players=True), command.place)
-    if isinstance(command, Spend):
-        who = theirs[command.who[0]]
-        if thing_called(who, command.thing) not in who.spendable(in_a_fight=bool(state.fight)):
-            raise Forbidden(f"{who.name} has no {command.thing} to spend.", ASK)
+    if command.verb() == "hit":
+        _check_is_a_saved_attack(command, table)
+    elif isinstance(command, Use):
+        _check_is_their_own_action(command, words, table)
+    else:
+        command = _checked_ordinary(command, words, table)
+    if extras.by:
+        raise Forbidden("Only the GM can use --by.", ASK)
     command.check_reason(extras.why)
     return command, extras
 
 
-def _with_foes_in_sight(players: HistoryView) -> State:
-    """The players' state, with each foe in sight as a blank sheet with a name. A seat knows of no other NPC."""
-    state = players.state()
-    return replace(state, characters=Roster([*state.characters.values(), *players.foes_in_sight()]))
+def left_to_the_gm(foe: Character) -> LeftToTheGM:
+    return LeftToTheGM(f"That cannot be done to {foe.name} from a seat.", ASK)
 
 
-def _is_by(command: Command, theirs: dict[str, Character]) -> bool:
-    if isinstance(command, Each):
-        return len(command.who) == 1 and command.who[0] in theirs
-    return command.owner in theirs if isinstance(command, Roll) else isinstance(command, Dispute)
+def _doer(command: Command, table: Table) -> Character:
+    """The one character of the seat's who does this."""
+    ids = command.who if isinstance(command, Each) else ()
+    ids = (command.healer,) if isinstance(command, Tending) else (command.owner,) if isinstance(command, Roll) else ids
+    if len(parts_of(command)) > 1 or len(ids) != 1 or ids[0] not in table.theirs:
+        raise Forbidden(f"This seat acts only as {listed(who.name for who in table.theirs.values())}.", ASK)
+    return table.theirs[ids[0]]
 
 
-def _check_options(command: Command, words: list[str], *more: type[Form]) -> None:
-    """Check the options that were typed. Those that come from a saved attack are the GM's own."""
-    given = grammar.sort(command.verb(), words, (type(command), Rolling, *more)).options.keys()
-    allowed = {values.flag(field) for field in fields_of(type(command)) if getattr(field.spelling, "for_seats", False)}
-    if refused := given - allowed - {"--why", "--dice", "--with"}:
-        raise Forbidden(f"Only the GM can use {listed(sorted(refused))}.", ASK)
-    bonus = notation.parse(str(getattr(command, "bonus", 0)))
-    if "--bonus" in given and max(map(abs, notation.extremes(bonus))) > LARGEST_BONUS:
+def _checked_ordinary(command: Command, words: list[str], table: Table) -> Command:
+    verb, who = command.verb(), None if isinstance(command, Dispute) else _doer(command, table)
+    if who and verb not in (*VERBS, *mechanics_of(who).offers.seat_verbs):
+        raise Forbidden(f"Only the GM can use `{verb}` for {who.name}.", ASK)
+    given = grammar.sort(verb, words, (type(command), Rolling)).options
+    _check_options(given, _for_seats(type(command)) | {"--healer"})
+    if (
+        "--bonus" in given
+        and max(map(abs, notation.extremes(notation.parse(str(vars(command)["bonus"]))))) > LARGEST_BONUS
+    ):
         raise Forbidden(f"A seat's bonus may be {LARGEST_BONUS} at most, either way.", ASK)
+    if verb == "attack":
+        _check_are_foes(table.state.characters.among(command.named(Kind.NAME)))
+    elif npc := next((one for one in table.named_by(command) if one.npc), None):
+        raise Forbidden(f"Only the GM can change {npc.name}'s sheet.", ASK)
+    if isinstance(command, Tending) and len(members(table.state, [*command.subjects()])) > 1:
+        raise Forbidden("A seat tends one patient at a time.", ASK)
+    if isinstance(command, Dispute):
+        command = last.resolved(command, lambda: table.view.history, for_players=True)
+        _check_is_open(table.view, command.place)
+    if isinstance(command, Spend) and who:
+        spendable = who.spendable(in_a_fight=bool(table.state.fight))
+        if thing_called(who, command.thing) not in spendable:
+            raise Forbidden(f"{who.name} has no {command.thing} to spend.", ASK)
+    return command
 
 
-def _check_is_a_saved_attack(hit: Command, theirs: dict[str, Character], state: State) -> None:
+def _for_seats(form: type[Form]) -> set[str]:
+    return {values.flag(field) for field in fields_of(form) if getattr(field.spelling, "for_seats", False)}
+
+
+def _check_options(given: Collection[str], allowed: set[str]) -> None:
+    """Check the options that were typed. Those that come from a saved action are the GM's own."""
+    if refused := {*given} - allowed - {"--why", "--dice", "--with"}:
+        raise Forbidden(f"Only the GM can use {listed(sorted(refused))}.", ASK)
+
+
+def _check_are_foes(targets: list[Character]) -> None:
+    if not all(who.npc for who in targets):
+        raise Forbidden("A seat can only attack a foe in the fight.", ASK)
+
+
+def _check_leaves_no_choice(targets: list[Character]) -> None:
+    for who in targets:
+        if mechanics_of(who).offers.chooses_how_to_absorb:
+            raise left_to_the_gm(who)
+
+
+def _check_is_a_saved_attack(hit: Command, table: Table) -> None:
     """In a game with no attack roll, `attack` parses to a `hit`. It must be just what the GM saved, on one foe."""
-    targets = [who.name for who in state.characters.among(hit.named(Kind.NAMES)) if who.npc]
+    targets = [who for who in table.named_by(hit) if who.npc]
     saved = (
-        parse_command("attack", [who.name, target, f"--with={attack}"], state)[0]
-        for who in state.characters.among(hit.named(Kind.SOURCE) & theirs.keys())
+        parse_command("attack", [who.name, target.name, f"--with={attack}"], table.state)[0]
+        for who in table.state.characters.among(hit.named(Kind.SOURCE) & table.theirs.keys())
         for attack, action in who.actions.items()
         for target in targets
         if who.status == "alive" and action.is_only_an_attack
     )
     if hit.but(plus=()) not in saved:
         raise Forbidden("A seat can only make its own saved attack, on a foe in the fight.", ASK)
+    _check_leaves_no_choice(targets)
 
 
-def _check_is_their_own_attack(use: Use, theirs: dict[str, Character], words: list[str], state: State) -> None:
-    """A saved attack with a cost or more lines parses to a `use`. It is held to the same rules as any other."""
-    if not _is_by(use, theirs):
-        raise Forbidden(f"This seat acts only as {listed(who.name for who in theirs.values())}.", ASK)
-    if use.action not in theirs[use.who[0]].attacks or not all(who.npc for who in state.characters.among(use.targets)):
-        raise Forbidden("A seat can only make its own saved attack, on a foe in the fight.", ASK)
-    _check_options(parts_of(use.steps[0].command)[0], words, AnyAttack, Use)
+def _check_is_their_own_action(use: Use, words: list[str], table: Table) -> None:
+    who, targets = _doer(use, table), table.state.characters.among(members(table.state, use.targets))
+    if use.action not in who.actions:
+        raise Forbidden(f"{use.action} is not on {who.name}'s sheet.", ASK)
+    given, allowed = using.sort(words, table.state, use.as_an_attack).options, {"--plus", "--choose"}
+    firsts = [parts_of(step.command)[0] for step in use.steps]
+    if firsts and firsts[0].verb() == "attack":  # on any other action, --disadvantage would go to the targets' saves
+        allowed |= _for_seats(type(firsts[0]))
+    if use.level in mechanics_of(who).offers.levels(who, who.actions[use.action]):
+        allowed.add("--level")
+    if use.amount and _is_paid_for(use, who, table.state):
+        allowed.add("--amount")
+    _check_options(given, allowed)
+    aimed = [(step, first.verb()) for step, first in zip(use.steps, firsts, strict=True) if step.is_for_others]
+    if any(verb in HARMFUL for _, verb in aimed):
+        _check_are_foes(targets)
+    if len(targets) > 1 and any(verb == "attack" and not step.share for step, verb in aimed):
+        raise Forbidden(f"A seat can aim {use.action} at only one.", ASK)
+    if foes := [one for one in targets if one.npc]:
+        if aimed and aimed[0][1] not in OPEN_TO_ANY_FOE:
+            raise left_to_the_gm(foes[0])
+        _check_leaves_no_choice(foes if any(verb == "hit" for _, verb in aimed) else [])
 
 
-def _check_others(command: Command, state: State) -> None:
-    for who in state.characters.among(command.named(Kind.NAME)):
-        if command.verb() == "attack" and not who.npc:
-            raise Forbidden("A seat can only attack a foe in the fight.", ASK)
-        if command.verb() != "attack" and who.npc:
-            raise Forbidden(f"Only the GM can change {who.name}'s sheet.", ASK)
+def _is_paid_for(use: Use, who: Character, state: State) -> bool:
+    """Whether an action's `--amount` comes out of a count of theirs, point for point."""
+    needs_one = any(one.name == use.action and one.needs_an_amount for one in offers.usable(who, state))
+    return needs_one and any(cost.amount == use.amount for cost in use.costs)
 
 
 def _check_is_open(view: HistoryView, number: int) -> None:

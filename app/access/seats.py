@@ -23,10 +23,18 @@ def seats(state: State) -> list[Seat]:
     return list({seat.id: seat for seat in map(seat_of, state.characters.having(is_player_character))}.values())
 
 
+def as_it_is_now(seat: Seat, state: State) -> Seat:
+    """A character's own seat carries on as their player's, once one is named."""
+    kind, _, id = seat.id.partition(" ")
+    who = state.characters.get(id) if kind == "character" else None
+    return seat_of(who) if who and is_player_character(who) else seat
+
+
 def characters_of(seat: Seat, state: State) -> list[Character]:
-    """The characters that a seat plays, the living first."""
+    """The characters that a seat plays: whoever has the turn, and then the living."""
+    seat, acting = as_it_is_now(seat, state), state.fight and state.fight.turn
     theirs = [who for who in state.characters.having(is_player_character) if seat_of(who).id == seat.id]
-    return sorted(theirs, key=lambda who: (who.dead, who.away))
+    return sorted(theirs, key=lambda who: (who.dead, who.away, who.id != acting))
 
 
 def seat_named(name: str, state: State) -> Seat | None:

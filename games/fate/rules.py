@@ -172,7 +172,7 @@ class Invoke(kit.Each):
     rolls = True
     answers = True
     aspect: AnyAspect
-    reroll: Annotated[bool, kit.Option("Roll again, in place of +2.")] = False
+    reroll: Annotated[bool, kit.Option("Roll again, in place of +2.", for_seats=True)] = False
     free: Annotated[bool, kit.Option("A free invoke, which costs no point.")] = False
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:

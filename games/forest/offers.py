@@ -8,7 +8,10 @@ from wyrdlog.games.forest.recursion import IDENTITY_MARKS
 from wyrdlog.games.forest.sheet import Sheet
 
 
-def first_aid(who: Sheet, party: Sequence[kit.Character]) -> Iterator[kit.Move]:
+def shared_moves(who: Sheet, party: Sequence[kit.Character]) -> Iterator[kit.Move]:
+    """First aid, and the return from death."""
+    if who.dead:
+        yield kit.Move("Recursion", "Return from death", ("recurse", who.name))
     for patient in party:
         if "bleeding" in patient.conditions:
             yield kit.Move("First aid, for a Tick", patient.name, ("aid", patient.name, "--healer", who.name))
@@ -25,7 +28,7 @@ def recalled(who: Sheet, kinds: Sequence[str], on: str) -> Iterator[kit.Move]:
 
 
 def moves(who: Sheet, party: Sequence[kit.Character], state: kit.State) -> Iterator[kit.Move]:
-    yield from first_aid(who, party)
+    yield from shared_moves(who, party)
     if who.echo_ages:
         yield echo(who, "d6 Vitality", "vitality")
         yield echo(who, "Knowledge", "knowledge", asks="What did you see as you died?")

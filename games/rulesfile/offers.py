@@ -1,15 +1,27 @@
-"""A player's buttons under a rules file: the rolls that the file describes, and its aid."""
+"""A player's buttons under a rules file: the rolls that the file describes, its aid and its tracks."""
 
 from collections.abc import Iterator, Sequence
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.rulesfile.sheet import Sheet
 
+LARGEST_POOL = 5
+"""A file that describes no roll is offered pools of d6s."""
+
 
 def moves(who: Sheet, party: Sequence[kit.Character], state: kit.State) -> Iterator[kit.Move]:
+    if who.status != "alive":
+        return
+    book = who.book(state.rules)
     for patient in party:
-        if who.status == "alive" and patient.status != "alive":
+        if patient.status != "alive":
             yield kit.Move("Give aid", patient.name, ("aid", patient.name))
+    if not (book.check or book.save or book.attack):
+        for dice in range(1, LARGEST_POOL + 1):
+            yield kit.Move("Roll, and keep the highest", f"{dice}d6", ("roll", f"{dice}d6kh1", "--for", who.name))
+    for name, number in book.numbers.items():
+        if number.kind == "track":
+            yield kit.Move("Mark", number.label or name, ("gain", who.name, name), "How many?")
 
 
 def tested(who: Sheet, rules: kit.HouseRules, verb: str) -> list[str]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel, ConfigDict
 
-from wyrdlog.app import as_gm, as_seat, dispatch
+from wyrdlog.app import as_gm, as_seat, dispatch, gm_requests
 from wyrdlog.app.access import request_keys
 from wyrdlog.app.access.seats import Seat
 from wyrdlog.app.catalogue import is_for_the_terminal
@@ -16,6 +16,15 @@ from wyrdlog.app.text.line import inert
 from wyrdlog.refusal import Refusal
 
 MOST_COMPLETIONS = 50
+TABS = dict.fromkeys(("import", "export", "merge", "backup", "verify"), "Files") | {"seats": "Seats", "serve": "Seats"}
+"""Where the page does what these verbs do."""
+
+
+class Accepted(BaseModel):
+    """A seat's request, and its line as the GM saw it."""
+
+    id: str
+    line: str
 
 
 class SentLine(BaseModel):
@@ -25,23 +34,37 @@ class SentLine(BaseModel):
     request_key: str = ""
     head: str = ""
     """The hash of the head as the GM last saw it. If the ledger has moved on, nothing is written."""
+    ask: as_seat.Asking = "never"
+    """From a seat: when the line is to go to the GM as a request."""
+    accept: Accepted | None = None
+    """From the GM. `line` is then the request's own, with any answers to its questions after it."""
 
 
 def obey(client: Client, sent: SentLine) -> Data:
     """Play the GM's line."""
+    if sent.accept:
+        return _accept(client, sent.accept, sent.line)
     words = lines.spelled_out(lines.split(sent.line))
     verb, _ = flags.verb_and_rest(words)
     if is_for_the_terminal(verb):
-        raise Refusal(f"`{verb}` cannot be used from the page.", "Type it at the GM's own terminal.")
+        hint = f"Use the {TABS[verb]} tab." if verb in TABS else "Type it at the GM's own terminal."
+        raise Refusal(f"`{verb}` cannot be used from the page.", hint)
     head = as_gm.head_of(client)  # taken first: a preview must never vouch for a write that it did not see
     with no_files_from("the page"):
         data = dispatch.deliver(lambda: as_gm.play(client, words, sent.line, sent.request_key, sent.head), as_json)
     return {"head": head} | data
 
 
+def _accept(client: Client, accepted: Accepted, line: str) -> Data:
+    if not f"{line} ".startswith(f"{accepted.line} "):
+        raise Refusal("A request is accepted as it was asked.", "Decline it, and record your own line.")
+    answers = lines.split(line.removeprefix(accepted.line))
+    return dispatch.deliver(lambda: gm_requests.accept(client, accepted.id, answers, accepted.line), as_json)
+
+
 def obey_a_seat(client: Client, seat: Seat, sent: SentLine) -> Data:
     """Play a seat's line. The head moves with secret entries too, so a seat is neither given it nor able to test it."""
-    return as_json(as_seat.play(client, seat, sent.line, sent.request_key))
+    return as_json(as_seat.play(client, seat, sent.line, sent.request_key, sent.ask))
 
 
 def recorded(client: Client, request_key: str, seat: Seat | None = None) -> Data:

@@ -6,6 +6,7 @@ from wyrdlog.app.catalogue import is_for_the_terminal
 from wyrdlog.app.questions import Question
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.refusal import BadUsage, Refusal, with_command
+from wyrdlog.rules.dice import DiceRefusal
 from wyrdlog.rules.live_dice import ExtraFaces
 
 
@@ -28,6 +29,8 @@ def data_of(refusal: Refusal, has_bar: bool) -> Data:
     data = Reply.refusing(refusal).data()
     if isinstance(refusal, Question):
         return data | {"page_hint": "Answer that, and it goes on.", "question": refusal.fields}
+    if isinstance(refusal, DiceRefusal):
+        data |= {"bad_face": True}
     if isinstance(refusal, ExtraFaces):
         return data | {"page_hint": "Give fewer dice."}
     return data | {"page_hint": hint_on_a_page(refusal, has_bar) or "Nothing was changed."}

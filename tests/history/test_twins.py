@@ -121,6 +121,10 @@ EVERY_TABLE = {
         attack HERO FOE {+curse|+ge|--plus Rage|+aim|+x}
         attack HERO FOE --with {Combo|Spit|Sweep}
         {use HERO Combo FOE|use Imp Spit Ann|react HERO Guard|use FOE Gaze|learn HERO Spit}
+        ?{attack HERO {FOE|Imp|Lurker}|use HERO {Combo|Guard} {FOE|FOE,Imp|Ann|Shade|}}
+        ?{hit {Imp|Lurker|Shade} 1|heal Ann 1|cure Imp Rage|may I flee|undo|next}
+        hit HERO 1 --from FOE; hit HERO 1 --from <poison|treachery> --secret; ?react HERO Guard
+        hit HERO 1 --from <poison|treachery> --secret; react HERO {Guard|shield}
     """,
 }
 TABLES = {
@@ -157,6 +161,10 @@ TABLES = {
             <effect Mira Curse {check|attacked}=minor-advantage {armour-=1|} --for 2 rounds --secret|>
             effect {Ogre|Wolf} <Rage|Frenzy> attacked<+=1|-=1d1> {armour+=<1|2>|--optional|--save anima}
             {adjust Ogre armour=<1|2>|mark Ogre scar <Burnt|Blind>|afflict Ogre diseased --damage <1|2>}
+        """,
+        "seated": """
+            give Mira targe --shield shield; hit Mira 2 --from Ogre; ?amend N --absorb
+            afflict Ash bleeding; ?{aid Ash --healer Mira|echo Mira vitality}
         """,
         "restat": "add Ogre corpus=<20|24> anima=<12|20> spiritus=9 max_vitality=<700|800> armour=<0|1> --npc",
     },
@@ -203,6 +211,10 @@ TABLES = {
             use Lurker <mage armor|blur> --free
             use Orc {<fire bolt|ray of frost> Lurker|<cure wounds|false life> --level <2|3>} --secret
         """,
+        "seated": """
+            learn Ada 'shield,magic missile,cure wounds'; ?use Ada {magic missile|cure wounds} {Orc|Ada|Lurker}
+            learn Ada shield; attack Orc Ada; ?react Ada shield
+        """,
         "restat": "add Orc hp=<500|650> ac=<12|13> --npc",
     },
     "fate": {
@@ -227,6 +239,11 @@ TABLES = {
             check {Zird|Duke} --vs <1|5> --secret
             <effect {Zird Curse --secret|Duke Rage} check+=1 --optional|>
             {consequence Duke mild <Shaken|Winded>|compel Duke <Sly|Vain>}
+        """,
+        "seated": """
+            check Zird --bonus 2; ?invoke Zird Brave {|--reroll|--free}
+            arm Zird bolt 1 --box 2; ?attack Zird {Duke|Lurker}
+            ?concede {Zird|Duke}
         """,
         "restat": "add Duke physique=<3|4> will=<1|2> --npc",
     },
@@ -390,4 +407,4 @@ def test_players_cannot_tell_twins_apart(shared_dice, tmp_path):
         play(seed, shared_dice, tmp_path, counts)
     print(dict(counts))
     assert counts["dropped"] <= MOST_DROPPED * counts["pairs"]
-    assert counts["use"] and counts["react"]
+    assert counts["use"] and counts["react"] and counts["requests"]

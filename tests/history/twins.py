@@ -19,6 +19,9 @@ from random import Random
 
 from tests.gm import GM
 from tests.history.onlooker import Guesses, Onlooker
+from wyrdlog.app import as_seat, gm_requests
+from wyrdlog.app.access.seats import seat_named
+from wyrdlog.interfaces.web import commands, refusals
 from wyrdlog.refusal import Refusal
 from wyrdlog.wording import quoted
 
@@ -172,6 +175,14 @@ def _deed(event, players, foes):
     return (event["type"], event["who"]) if is_theirs or event["type"] in FALLS else None
 
 
+def _asked(gm, player, line, request_key):
+    seat = seat_named(player, gm.client.campaign.state)
+    try:
+        return json.dumps(commands.as_json(as_seat.play(gm.client, seat, line, request_key, "if_needed")), indent=1)
+    except Refusal as refusal:
+        return json.dumps(refusals.data_of(refusal, has_bar=False), indent=1)
+
+
 class Twins:
     def __init__(self, folder, random, dice, script, counts: Counter, share: float):
         """`share` is how many of the questions are asked after each entry. The last entry gets them all."""
@@ -206,7 +217,7 @@ class Twins:
                 self.write(pair, f"adjust {who['name']} status=alive")
         weights = {self.play: 10, self.hide: 5, self.take_turns: 3, self.correct: 7, self.dispute: 1}
         if pair is self.pair:
-            weights |= {self.take_a_seat: 2, self.merge: 1}
+            weights |= {self.take_a_seat: 4, self.merge: 1}
         self.random.choices(list(weights), list(weights.values()))[0](pair)
 
     def write(self, pair, line):
@@ -240,6 +251,10 @@ class Twins:
     def take_turns(self, pair):
         if not pair.table["round"]:
             self.write(pair, self.script.fight(self.random))
+        for player in self.script.players:  # whoever has the turn asks to end it, and waits while the GM goes on
+            if pair is self.pair:
+                key = f"turn {len(pair.lines)}"
+                self.check((player, "next"), *(_asked(gm, player, "next", key) for gm in pair.gms))
         for _ in range(self.random.randint(1, 3)):
             first, _ = pair.play("<next|>")
             if first and first["turn"] == LURKER and "count" in first:
@@ -301,13 +316,33 @@ class Twins:
             self.write(pair, f"{self.random.choice(['uphold', 'undo'])} {number} {reason}")
 
     def take_a_seat(self, pair):
-        player, line = self.script.seated(self.random)
-        line = re.sub(r"\bN\b", str(self.entry(pair)), line)
+        """A line that begins with `?` may go to the GM as a request. Any before it in its row is the GM's."""
+        player, drawn = self.script.seated(self.random)
+        *setting, line = drawn.split("; ")
+        for own in setting:
+            self.write(pair, own)
+        line = re.sub(r"\bN\b", str(pair.heads()[0] if setting else self.entry(pair)), line)
         pair.lines.append(f"# {player}'s seat: {line}")
         question = "request", player, "/api/command", line
-        answers = [onlooker.ask(*question) for onlooker in self.onlookers]
+        if line.startswith("?"):
+            answers = [_asked(gm, player, line[1:], f"key {len(pair.lines)}") for gm in pair.gms]
+        else:
+            answers = [onlooker.ask(*question) for onlooker in self.onlookers]
         pair.refuse_if_diverged()
         self.check(question, *answers)
+        self.settle(pair)
+        if line != "?next" and (request := line.startswith("?") and json.loads(answers[0]).get("request")):
+            self.answer(pair, request)
+
+    def answer(self, pair, request):
+        self.counts["requests"] += 1
+        accepted = []
+        for gm in pair.gms:
+            with suppress(Refusal):
+                accepted.append(gm_requests.accept(gm.client, request))
+            gm_requests.decline(gm.client, request)
+        if len(accepted) == 1:
+            raise Diverged(pair.lines[-1])
         self.settle(pair)
 
     def merge(self, pair):

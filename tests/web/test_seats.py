@@ -22,7 +22,7 @@ gain Ada silver 9
 fight start Ada,Wolf,Lurker,Bo
 note In sight: Wolf
 """
-GMS_OWN = ("/seats", "/api/complete?line=h", "/api/conditions?who=4.1")
+GMS_OWN = ("/seats", "/api/complete?line=h", "/api/conditions?who=4.1", "/requests")
 
 
 @pytest.fixture
@@ -96,8 +96,9 @@ def test_a_seat_cannot_act_as_another_or_as_the_gm_and_no_refusal_tells_of_an_np
         assert not [secret for secret in (*SECRETS, "Lurker") if secret in json.dumps(reply)], line
     assert table.command("a Wolf", "Bo")[0] == 403  # it is Ada's turn
     assert entries(gm) == before
-    assert [table.request(page, table.keys["Sam"])[0] for page in GMS_OWN] == [403] * 3
-    assert table.request("/api/question", table.keys["Sam"], "{}")[0] == 403
+    assert [table.request(page, table.keys["Sam"])[0] for page in GMS_OWN] == [403] * 4
+    for route in ("question", "decline", "drop-dice"):
+        assert table.request(f"/api/{route}", table.keys["Sam"], "{}")[0] == 403
 
 
 def test_a_face_that_hits_cannot_be_taken_back_to_find_a_foes_armour(table, gm):
@@ -205,7 +206,7 @@ def test_a_seat_offers_only_what_the_rules_allow_now(serve, gm):
     def taps(player):
         return re.findall('data-line="(.*?)"', site.request("/seat", site.keys[player])[1])
 
-    assert taps("Ash") == []
+    assert {line.split()[0] for line in taps("Ash")} == {"roll", "gain"}
     assert "spend Ada hit_dice" in taps("Ada") and "save Ada death" not in taps("Ada")
     assert site.command("spend Ada hit_dice", "Ada")[0] == 200
     gm.play("fight start Ada,Bo\nhit Ada 9")

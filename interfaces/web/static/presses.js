@@ -48,7 +48,7 @@ function row(press) {
 // A press whose question is open has recorded nothing, and ends with its page.
 function show() {
   const unsettled = presses.filter(({ state }) => state !== ASKING);
-  storage()?.setItem(STORED, JSON.stringify(unsettled, ["key", "typed", "line", "head"]));
+  storage()?.setItem(STORED, JSON.stringify(unsettled.map(({ key, typed, line, head, more }) => ({ key, typed, line, head, more }))));
   list.replaceChildren(...unsettled.map(row));
   dock.ariaBusy = String(!isIdle() && presses[0].state !== UNANSWERED);
 }
@@ -81,13 +81,13 @@ export function enqueue(fields, run) {
 // Given a head, the server refuses the line if anything has been recorded since.
 export async function write(press, line, head) {
   const outcome = new Promise((resolve) => (press.finish = resolve));
-  const attempt = () => post("command", { line, head, request_key: press.key });
+  const attempt = () => post("command", { line, head, request_key: press.key, ...press.more });
   let mayBeRecorded = press.isLeftOver;
   let isOver = false;
 
   async function look() {
     const found = await get("recorded", { request_key: press.key });
-    if (found.entry && !isOver) press.finish(found);
+    if ((found.entry || found.request) && !isOver) press.finish(found);
     return found;
   }
 

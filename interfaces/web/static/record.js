@@ -12,7 +12,7 @@ let refusals = []; // of presses that others waited behind, whose replies would 
 
 export function tell(answer) {
   print(reply, answer);
-  if (answer.repeated) reply.append(element("p", { className: "faint" }, "It was recorded the first time, and only then."));
+  if (answer.repeated && answer.entry) reply.append(element("p", { className: "faint" }, "It was recorded the first time, and only then."));
   reply.scrollTop = 0;
 }
 
@@ -37,7 +37,7 @@ async function settle(press) {
     const answered = words.line ?? `${answer.question.is_held ? press.typed : line} ${words}`;
     const next = await write(press, answered);
     // An answer that will not do is asked for again, and the earlier ones are kept.
-    fault = next.error && !next.question && !next.discarded ? `${next.error} ${next.page_hint}` : "";
+    fault = next.bad_face || (next.error && answer.question.answers && next.status === 422 && !next.question) ? `${next.error} ${next.page_hint}` : "";
     if (!fault) [line, answer] = [answered, next];
   }
   return answer;
@@ -53,9 +53,9 @@ export async function play(fields) {
   return answer;
 }
 
-// Gives false if the line was refused, so that what was typed can be put right.
-export async function record(line) {
-  const { error, discarded } = await play({ line });
+// Gives false if the line was refused, so that what was typed can be put right. `more` has other fields for the server.
+export async function record(line, more) {
+  const { error, discarded } = await play({ line, more });
   return !error || Boolean(discarded);
 }
 

@@ -1,14 +1,17 @@
-// A player's seat. Each tap sends an ordinary line, and the server decides whether the seat may.
+// A player's seat. Each tap sends an ordinary line, and what the seat may not record goes to the GM as a request.
 
+import { aim } from "./aiming.js";
 import { diceAndOptions, option, post, quoted } from "./api.js";
 import { refresh } from "./live.js";
-import { answerWith, ask, askForDie, upTo } from "./questions.js";
+import { answerTo, answerWith, ask, askForDie, upTo } from "./questions.js";
 import { record, tell } from "./record.js";
 import { onTap } from "./taps.js";
 
 const MOST_COUNTS_SHOWN = 5;
 const EDGES_IN_NOTATION = { "--advantage": "adv", "--disadvantage": "dis" };
 const bar = document.getElementById("seat-roll");
+const askForm = document.getElementById("ask-the-gm");
+const known = () => document.querySelector(".seat")?.dataset ?? {};
 const latestEntry = () => document.querySelector(".story .entry");
 const latestNumber = () => latestEntry().querySelector(".number").id;
 let beingAsked = ""; // the id of the GM's question, while its form is open here
@@ -16,7 +19,6 @@ let latestWhenGiven = "";
 
 // The pickers are for the next roll. Whichever rolls cannot take what is picked are not offered meanwhile.
 const pickers = [...bar.querySelectorAll("select")];
-const isRoll = (line) => /^(check|save|attack) /.test(line);
 
 // So are the optional effects that are switched on. They outlast a redraw, for as long as their switch does.
 const switchedOn = new Set();
@@ -29,10 +31,13 @@ function offerWhatApplies() {
   for (const key of switchedOn) if (!switches.some((one) => keyOf(one) === key)) switchedOn.delete(key);
   for (const one of switches) one.setAttribute("aria-pressed", switchedOn.has(keyOf(one)));
 
-  const rolls = [...document.querySelectorAll("[data-line]")].filter(({ dataset }) => isRoll(dataset.line));
-  const hasItsOwnBonus = ({ dataset }) => Boolean(bar.bonus.value) && dataset.line.startsWith("attack ");
+  bar.notation.placeholder = known().usualRoll ?? "";
+  bar.edge.hidden = bar.edge.length < 2;
+
+  const rolls = [...document.querySelectorAll("[data-rolls]")];
+  const hasItsOwnBonus = ({ dataset }) => Boolean(bar.bonus.value) && dataset.rolls === "attack";
   for (const roll of rolls) roll.disabled = hasItsOwnBonus(roll) || askedForBy(roll).length < switchedOn.size;
-  const isEdgeForTests = Boolean(bar.edge?.value) && !(bar.edge.value in EDGES_IN_NOTATION);
+  const isEdgeForTests = Boolean(bar.edge.value) && !(bar.edge.value in EDGES_IN_NOTATION);
   bar.roll.disabled = isEdgeForTests || switchedOn.size > 0;
   const titles = switches.filter((one) => switchedOn.has(keyOf(one))).map(({ dataset }) => dataset.title);
   document.getElementById("not-offered").textContent = [
@@ -43,28 +48,33 @@ function offerWhatApplies() {
 }
 
 // What is picked is cleared at once, so that a second tap does not use it too. A refusal gives it back.
-async function recordUsing(fields, words, keys = []) {
+async function recordUsing(fields, words, keys, more) {
   const used = fields.map((field) => [field, field.value]);
   for (const field of fields) field.value = "";
   for (const key of keys) switchedOn.delete(key);
   offerWhatApplies();
-  if (await record(words.filter(Boolean).join(" "))) return;
+  if (await record(words.filter(Boolean).join(" "), more)) return;
   for (const [field, value] of used) field.value ||= value;
   for (const key of keys) switchedOn.add(key);
   offerWhatApplies();
 }
 
+async function wordsFor({ dataset: { asks, most, use } }, user) {
+  if (use) return aim(JSON.parse(use), { ...JSON.parse(known().targets), user });
+  if (!asks) return [];
+  const given = await ask({ title: asks, choices: upTo(Math.min(most, MOST_COUNTS_SHOWN)), label: "Answer", numeric: most > 0 });
+  return given ? [quoted(given)] : null;
+}
+
 onTap({
   async line(tapped) {
-    const { line, asks, most } = tapped.dataset;
     const plus = askedForBy(tapped);
     const keys = plus.map((title) => keyOf(tapped, title));
-    const choices = upTo(Math.min(most, MOST_COUNTS_SHOWN));
-    const given = asks && (await ask({ title: asks, choices, label: "Answer", numeric: most > 0 }));
-    if (asks && !given) return;
-    const fields = isRoll(line) ? pickers : [];
+    const words = await wordsFor(tapped, tapped.closest("[data-name]")?.dataset.name);
+    if (!words) return;
+    const fields = tapped.dataset.rolls ? pickers : [];
     const options = [...fields.map((picker) => picker.value), ...plus.map((title) => option("--plus", title))];
-    recordUsing(fields, [line, given && quoted(given), ...options], keys);
+    recordUsing(fields, [tapped.dataset.line, ...words, ...options], keys, { ask: "if_needed" });
   },
 
   plus(tapped) {
@@ -72,14 +82,14 @@ onTap({
     offerWhatApplies();
   },
 
-  async dispute({ dataset: { entry } }) {
-    const why = await ask({ title: `What is wrong with entry ${entry}?`, label: "Why" });
-    if (why) record(`dispute ${entry} ${option("--why", why)}`);
+  async withdraw({ dataset: { id } }) {
+    tell(await post("withdraw", { id }));
+    refresh();
   },
 
-  async give({ dataset: { question, die, left } }) {
+  async give({ dataset: { question, die, left, cause, choice } }) {
     beingAsked = question;
-    const face = await askForDie({ die, left: Number(left) });
+    const face = await (choice ? answerTo({ question: JSON.parse(choice), error: cause }) : askForDie({ die, left: Number(left) }));
     beingAsked = "";
     if (!face) return;
     latestWhenGiven = latestNumber();
@@ -92,8 +102,13 @@ bar.addEventListener("submit", (event) => {
   event.preventDefault();
   const [dice, ...options] = diceAndOptions(bar.notation.value.trim() || bar.notation.placeholder);
   const bonus = bar.bonus.value && bar.bonus.selectedOptions[0].text;
-  const notation = `${dice}${bonus} ${EDGES_IN_NOTATION[bar.edge?.value] ?? ""}`.trim();
-  recordUsing([bar.notation, ...pickers], ["roll", quoted(notation), ...options]);
+  const notation = `${dice}${bonus} ${EDGES_IN_NOTATION[bar.edge.value] ?? ""}`.trim();
+  recordUsing([bar.notation, ...pickers], ["roll", quoted(notation), known().first && option("--for", known().first), ...options], []);
+});
+
+askForm.addEventListener("submit", (event) => {
+  event.preventDefault();
+  recordUsing([askForm.words], [askForm.words.value.trim()], [], { ask: "always" });
 });
 
 bar.addEventListener("change", offerWhatApplies);
@@ -102,7 +117,7 @@ addEventListener("pageshow", offerWhatApplies); // a browser may have put back w
 document.addEventListener("refreshed", () => {
   offerWhatApplies();
   if (beingAsked && beingAsked !== document.getElementById("asked")?.dataset.question) answerWith(null);
-  // It is the GM's page that records the line, so what came of the die arrives as an entry.
+  // It is the GM's page that records the line, so what came of the answer arrives as an entry.
   if (latestWhenGiven && latestWhenGiven !== latestNumber()) {
     latestWhenGiven = "";
     const told = [...latestEntry().querySelectorAll(".told p")];

@@ -1,0 +1,64 @@
+"""The requests that seats have sent to the GM. They are kept beside the campaign's keys, and never in the ledger."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal
+
+from msgspec import DecodeError, Struct, json
+
+from wyrdlog.app.access.keys import Keyring
+from wyrdlog.app.access.seats import Seat
+from wyrdlog.refusal import LedgerTrouble, Refusal
+from wyrdlog.rules.campaign import Campaign
+from wyrdlog.rules.dice import Face, Key
+
+Outcome = Literal["waiting", "accepted", "declined", "acknowledged", "withdrawn", "lapsed"]
+
+
+class SeatRequest(Struct):
+    id: str
+    seat: Seat
+    sent: str
+    """What the seat sent."""
+    tag: str = ""
+    command: str = ""
+    """The stored command that was meant, whose ids no renaming can shift. Plain words have none."""
+    why: str = ""
+    faces: list[str] = []
+    """The faces that were typed with it."""
+    dice: list[tuple[Key, Face]] = []
+    """The dice that it had already had when it stopped for the GM."""
+    ends: tuple[str, int] | None = None
+    """If it ends a turn: whose, and the entry at which that turn began."""
+    outcome: Outcome = "waiting"
+    is_cleared: bool = False
+    """The seat has put it away. It is kept a while, so that sending it again does not ask again."""
+
+
+def _path(campaign: Campaign) -> Path:
+    return Keyring.of_a_listed(campaign.store.uid).folder / "requests.json"
+
+
+def content(campaign: Campaign) -> bytes:
+    with suppress(OSError):
+        return _path(campaign).read_bytes()
+    return b"[]"
+
+
+def read(campaign: Campaign) -> list[SeatRequest]:
+    """The requests, the oldest first. A garbled file counts as none, so that it never stops play."""
+    with suppress(DecodeError):
+        return json.decode(content(campaign), type=list[SeatRequest])
+    return []
+
+
+@contextmanager
+def changing(campaign: Campaign) -> Iterator[list[SeatRequest]]:
+    """The requests, to change in place. The ledger's write lock keeps out every other process meanwhile."""
+    with campaign.writing():
+        yield (requests := read(campaign))
+        try:
+            Keyring.of_a_listed(campaign.store.uid).keep(_path(campaign), json.encode(requests))
+        except Refusal as refusal:  # which names a folder of the GM's
+            raise LedgerTrouble(refusal.cause, refusal.advice) from None

@@ -1,0 +1,144 @@
+"""How a player answers a blow at their own character: with a reaction, or with a defence such as a shield.
+
+Either plays the blow again, so these are the only corrections that a seat can make.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from wyrdlog.app import dispatch, offers
+from wyrdlog.app.access.permissions import ASK, Forbidden, Table
+from wyrdlog.app.client import Client
+from wyrdlog.app.offers import Usable
+from wyrdlog.app.reply import Reply
+from wyrdlog.app.text.report import Report
+from wyrdlog.app.verbs.correction_steps import Correcting
+from wyrdlog.ledger.entry import REACT, Entry
+from wyrdlog.ledger.events import Event, Harmed, Tested
+from wyrdlog.ledger.events.actions import ActionUsed
+from wyrdlog.ledger.events.core import CountsPassed, FightBegan, FightEnded, PeriodEnded, TimePassed, TurnBegan
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.history import History
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.rules.campaign import Signature
+from wyrdlog.rules.common.actions.use import Use
+from wyrdlog.rules.corrections.edits import Insertion, Plan
+from wyrdlog.rules.game import mechanics_of
+from wyrdlog.rules.live_dice import LiveDice
+from wyrdlog.rules.offers import Move
+
+ENTRIES_IN_REACH = 8
+TURNS_IN_REACH = 1
+"""How many players' turns may have begun since the blow. The GM often passes the turn on at once."""
+
+
+class Blow(NamedTuple):
+    """A blow as players saw it, and the ways in which it can still be answered."""
+
+    entry: ReplayedEntry
+    reactions: list[Usable]
+    defences: list[Move]
+    """The words of each are a whole line."""
+
+
+def latest_first(view: HistoryView) -> Iterator[ReplayedEntry]:
+    """As `view.backwards()`, but the last few come apart, since the rest of their page is seldom needed."""
+    edge = (max(1, view.history.head - ENTRIES_IN_REACH),)
+    return chain(view.backwards(first=edge), view.backwards(last=edge))
+
+
+def entries_in_reach(view: HistoryView) -> list[ReplayedEntry]:
+    return list(islice(latest_first(view), ENTRIES_IN_REACH))
+
+
+def blow_at(who: Character, latest: Sequence[ReplayedEntry]) -> Blow | None:
+    """The latest blow that hurt someone, unless they have acted since or play has moved on."""
+    standing, turns = [one for one in latest if one.versions and one.version.stands], 0
+    for at, entry in enumerate(standing):
+        kinds = set(map(type, entry.events))
+        turns += TurnBegan in kinds
+        if kinds & {FightBegan, FightEnded, PeriodEnded} or turns > TURNS_IN_REACH or _acts(who, entry.events):
+            return None
+        if kinds & {TurnBegan, TimePassed, CountsPassed}:
+            if not entry.after.fight:
+                return None
+        elif any(isinstance(event, Harmed) and event.who == who.id and event.is_a_blow for event in entry.events):
+            has_reacted = any(_reacts(who, earlier.events) for earlier in standing[at + 1 : at + 2])
+            then = entry.opening.characters[who.id]
+            return Blow(entry, [] if has_reacted else [*_reactions(then, entry)], [*_defences(then, entry)])
+    return None
+
+
+def _acts(who: Character, events: Sequence[Event]) -> bool:
+    return any(
+        event.by == who.id
+        if isinstance(event, Harmed)
+        else event.who == who.id and (type(event) is ActionUsed or _is_an_attack(event))
+        for event in events
+    )
+
+
+def _is_an_attack(event: Event) -> bool:
+    return isinstance(event, Tested) and getattr(event, "purpose", "") == "attack"
+
+
+def _reacts(who: Character, events: Sequence[Event]) -> bool:
+    return any(type(event) is ActionUsed and event.who == who.id and event.is_a_reaction for event in events)
+
+
+def _reactions(who: Character, blow: ReplayedEntry) -> Iterator[Usable]:
+    """`learn` cannot mark an action as a reaction, so one that only puts effects on its user counts too."""
+    for one in offers.usable(who, blow.opening):
+        is_a_guard = one.verbs == {"effect"} and one.most_targets == 0 and not who.actions[one.name].is_in_the_book
+        if one.kind == "reaction" or is_a_guard:
+            yield one
+
+
+def _defences(who: Character, blow: ReplayedEntry) -> Iterator[Move]:
+    for move in mechanics_of(who).offers.defences(who, blow.events):
+        yield move._replace(words=("amend", str(blow.number), *move.words))
+
+
+def defend(client: Client, table: Table, words: list[str]) -> int:
+    """Play a line if it is, word for word, a defence that the seat is offered. Returns the blow's number."""
+    latest = entries_in_reach(table.view)
+    for blow in filter(None, (blow_at(who, latest) for who in table.theirs.values())):
+        if any(list(move.words) == words for move in blow.defences):
+            dispatch.run(client, [*words, "--roll-owed", f"--by={table.seat.name}"])
+            return blow.entry.number
+    raise Forbidden("A seat can only amend a blow at its own character, with a defence that it is offered.", ASK)
+
+
+def blow_answered_by(use: Use, table: Table) -> int | None:
+    """The number of the blow that a reaction goes before, or None for one that follows it as ordinary play."""
+    who = table.theirs[use.who[0]]
+    if not (blow := blow_at(who, entries_in_reach(table.view))):
+        raise Forbidden(f"No blow has lately hit {who.name}, so there is nothing to react to.", ASK)
+    if not (reaction := next((one for one in blow.reactions if one.name == use.action), None)):
+        raise Forbidden(f"{who.name} cannot react with {use.action} now.", ASK)
+    return None if reaction.follows_the_blow else blow.entry.number
+
+
+def react(client: Client, use: Use, blow: int, dice: LiveDice, signature: Signature) -> int:
+    """Insert a reaction before a blow. Returns its entry's number."""
+
+    def plan(history: History, answers: list[str]) -> Plan:
+        return Plan([Insertion(history, blow).edit_for(use.but(is_a_reaction=True), LiveDice())])
+
+    reacting = _Reacting.model_construct(by=signature.author, why=signature.why, owed=dice)
+    return int(reacting.correct(client, REACT, plan).data()["entry"])
+
+
+class _Reacting(Correcting):
+    """A correction with a seat's dice, and with no report, which would tell of secret entries."""
+
+    owed: object
+
+    def owed_dice(self) -> LiveDice:
+        assert isinstance(self.owed, LiveDice)
+        return self.owed
+
+    def reply(self, entry: Entry, report: Report, history: History) -> Reply:
+        return Reply.of({"entry": entry.number})

@@ -1,0 +1,143 @@
+"""The buttons on a seat: all that one character can do by a tap, and the line that each tap sends."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from wyrdlog.app import offers
+from wyrdlog.app.offers import Usable
+from wyrdlog.app.parsing import grammar, values
+from wyrdlog.app.parsing.effects import optional_on
+from wyrdlog.app.parsing.forms import commands_for
+from wyrdlog.app.seat_reactions import Blow
+from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.rules.command import TypedAt
+from wyrdlog.rules.common.effects.rolls import DAMAGE
+from wyrdlog.rules.fields import fields_of
+from wyrdlog.rules.game import mechanics_of
+from wyrdlog.rules.offers import Move
+from wyrdlog.wording import quoted
+
+HEADINGS = {"spell": "Spells", "bonus": "Bonus actions", "reaction": "Reactions"}
+FOR_THE_FORM = ("name", "most_targets", "needs_a_target", "harms", "levels", "needs_an_amount")
+ANY_ANSWER = "1"
+"""What a move that asks a question is tried with."""
+
+
+class Tap(NamedTuple):
+    """A button, and the line that it sends."""
+
+    label: str
+    line: str
+    asks: str = ""
+    """What must be given to finish the line."""
+    most: int = 0
+    """The largest answer, if the question is how many."""
+    plus: Sequence[str] = ()
+    """The titles of the optional effects that this roll can ask for."""
+    rolls: str = ""
+    """Either "attack" or "test", if the pickers bear on it."""
+    note: str = ""
+    form: Mapping[str, object] = {}
+    """For an action: what the form that asks for its targets and its level must know."""
+
+
+Groups = dict[str, list[Tap]]
+
+
+def of(who: Character, foes: list[Character], at: TypedAt) -> Groups:
+    """A character's buttons, under their headings."""
+    groups: Groups = {}
+    for action in sorted(offers.usable(who, at.state), key=lambda one: not who.actions[one.name].attack):
+        if who.actions[action.name].attack and not (action.levels or action.needs_an_amount):
+            groups[f"Attack with {action.name}"] = [_attacking(who, foe, action) for foe in foes]
+        else:
+            groups.setdefault(HEADINGS.get(action.kind, "Actions"), []).append(_using("use", who, action))
+        if action.name == who.concentrating_on and action.harms:
+            again = _using("use", who, action._replace(levels=(), cost="no cost"))
+            groups["Keep it up"] = [again._replace(label=f"{action.name} again", line=f"{again.line} --again")]
+    for move in _moves(who, at):
+        groups.setdefault(move.heading, []).append(_moving(move))
+    if not who.dead:
+        groups |= _all_tests(who, at)
+        spendable = who.spendable(in_a_fight=bool(at.state.fight))
+        groups["Spend"] = [_spending(who, thing, left) for thing, left in spendable.items() if left > 0]
+    return {title: taps for title, taps in groups.items() if taps}
+
+
+def against(blow: Blow, who: Character) -> list[Tap]:
+    return [*(_using("react", who, action) for action in blow.reactions), *map(_moving, blow.defences)]
+
+
+def _line(words: Iterable[str]) -> str:
+    return " ".join(map(quoted, words))
+
+
+def _attacking(who: Character, foe: Character, attack: Usable) -> Tap:
+    line = _line(["attack", who.name, foe.name, "--with", attack.name])
+    return Tap(foe.name, line, plus=offers.plus_on_an_attack(who, foe), rolls="attack", note=attack.cost)
+
+
+def _using(verb: str, who: Character, action: Usable) -> Tap:
+    form = {field: getattr(action, field) for field in FOR_THE_FORM}
+    note = f"level {action.levels[0]}{'+' * bool(action.levels[1:])}" if action.levels else action.cost
+    tap = Tap(action.name, _line([verb, who.name, action.name]), note="" if action.needs_an_amount else note, form=form)
+    if not action.begins_with_an_attack:
+        return tap
+    return tap._replace(rolls="attack", plus=[one.title for one in optional_on(who, "attack", DAMAGE)])
+
+
+def _moves(who: Character, at: TypedAt) -> Iterator[Move]:
+    party = [one for one in at.state.characters.having(is_player_character) if not (one.dead or one.away)]
+    for move in () if who.away else mechanics_of(who).offers.moves(who, party, at.state):
+        verb, *words = move.words
+        if not move.is_tried or offers.is_possible(verb, [*words, *[ANY_ANSWER] * bool(move.asks)], at):
+            yield move
+
+
+def _moving(move: Move) -> Tap:
+    return Tap(move.label, _line(move.words), move.asks)
+
+
+def _spending(who: Character, thing: str, left: int) -> Tap:
+    label = thing.replace("_", " ")
+    asks = f"Spend {label}: how many?" if left > 1 else ""
+    return Tap(f"{label} ({left:,})", _line(["spend", who.name, thing]), asks, left)
+
+
+def _all_tests(who: Character, at: TypedAt) -> Groups:
+    """Each is tried by the rules, which is slow. Only for the dying does that depend on more than their sheet."""
+
+    def tried(at: TypedAt) -> Groups:
+        return {verb.title(): list(_tests(verb, who, at)) for verb in ("check", "save")}
+
+    if who.status != "alive":
+        return tried(at)
+    return offers.remembered("tests", who, at.state, lambda: tried(TypedAt(at.state)))
+
+
+def _tests(verb: str, who: Character, at: TypedAt) -> Iterator[Tap]:
+    def tap(label: str, *words: str, asks: str = "") -> Tap:
+        return Tap(label, _line([verb, *words]), asks, plus=offers.plus_on_a_test(who, verb, words, at), rolls="test")
+
+    field, words = offers.word_after_name(verb, who), mechanics_of(who).offers.tested(who, at.state.rules, verb)
+    if words is None:
+        words = offers.offered(field, who) if field else [""]
+        if field and not words and who.status == "alive":
+            yield tap("Roll", who.name, asks=f"{field.spelling.metavar.title()}?")
+    for word in words:
+        if offers.is_possible(verb, typed := [who.name, *filter(None, [word])], at):
+            yield tap(word.replace("_", " ") or "Roll", *typed)
+
+
+def edges(who: Character) -> Iterator[Tap]:
+    for command in commands_for("check", [who.game]):
+        for field in fields_of(command):
+            if field.name in ("advantage", "disadvantage"):
+                for level in [""] if grammar.is_switch(field) else offers.offered(field, who):
+                    yield Tap(f"{level} {field.name}".strip().capitalize(), f"{values.flag(field)} {level}".strip())
+
+
+def carrying_on(dead: Character, at: TypedAt) -> list[Tap]:
+    """For a seat with no named player: give its dead character and a living one the same player."""
+    free = (one for one in at.state.characters.having(is_player_character) if not (one.dead or one.player))
+    return [Tap(one.name, _line(["adjust", f"{dead.name},{one.name}", f"player={dead.name}'s player"])) for one in free]

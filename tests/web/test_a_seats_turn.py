@@ -1,0 +1,273 @@
+"""A player's whole turn by taps on a phone, and the requests that it sends to the GM's page."""
+
+import json
+import re
+from html import unescape
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.test_requests import FATE, WIZARD
+from tests.web.at_the_desk import answer, tap, type_line
+from tests.web.conftest import Site
+
+
+@pytest.fixture
+def phone(visit):
+    def phone(site, role="Sam", target="/seat"):
+        page = visit(site.url(role, target))
+        page.set_viewport_size({"width": 390, "height": 800})
+        return page
+
+    return phone
+
+
+def told(page, text):
+    expect(page.locator("#reply")).to_contain_text(text)
+    expect(page.locator(".dock")).to_have_attribute("aria-busy", "false")
+
+
+def under(page, heading, *names):
+    page.bring_to_front()
+    for name in names:
+        page.get_by_role("group", name=heading, exact=True).get_by_role("button", name=name, exact=True).click()
+
+
+def ask_the_gm(page, words):
+    page.bring_to_front()
+    page.get_by_label("Ask the GM").fill(words)
+    page.get_by_label("Ask the GM").press("Enter")
+
+
+def lines_offered(site, role):
+    return [*map(unescape, re.findall('data-line="(.*?)"', site.request("/seat", site.keys[role])[1]))]
+
+
+def last_command(gm):
+    return gm.play("log -n 1")["entries"][0]["command"]
+
+
+def test_a_wizard_casts_heals_reacts_and_ends_her_turn(table, gm, phone, visit):
+    site = table(WIZARD + "hit Ben 9")
+    seat, desk = phone(site), visit(site.url("gm", "/story"))
+    under(seat, "Spells", "Fireball")
+    under(seat, "Foes", "Orc", "Imp")
+    tap(seat, "Use it")
+    told(seat, "Imp is hit")
+    assert last_command(gm) == "use Wren Fireball Orc,Imp --level 3"
+    under(seat, "Spells", "Cure Wounds")
+    under(seat, "Level", "3")
+    under(seat, "The party", "Ben")
+    tap(seat, "Use it")
+    told(seat, "Cure Wounds")
+    expect(seat.get_by_role("button", name="Fireball")).to_have_count(0)
+    seat.get_by_label("Advantage").select_option(label="Advantage")
+    under(seat, "Spells", "Fire Bolt")
+    under(seat, "Foes", "Orc")
+    told(seat, "Fire Bolt")
+    assert "--advantage" in last_command(gm)
+
+    tap(seat, "End my turn")
+    expect(desk.locator("#requests")).to_contain_text("Sam asks: End Wren's turn")
+    tap(desk, "Accept")
+    told(desk, "Lurker's turn")
+    expect(seat.locator("#own-requests")).to_contain_text("Waiting for the GM")
+    gm.play("next\nattack Orc Wren --dice 13")
+    under(seat, "Answer it", "Shield")
+    told(seat, "Shield")
+    expect(seat.locator(".blow, #own-requests li")).to_have_count(0)
+    gm.has("Wren", hp=20)
+
+
+def test_a_fate_attack_is_a_request_and_each_side_chooses_how_to_absorb(table, gm, phone, visit):
+    site = table(FATE + "aspect Zird Brave")
+    seat, desk = phone(site), visit(site.url("gm"))
+    under(seat, "Attack with bolt", "Og")
+    expect(seat.locator("#own-requests")).to_contain_text("Waiting for the GM: Attack Zird Og · damage 2")
+    tap(desk, "Accept")
+    answer(desk, "Og has 2 physical shifts", "box 2")
+    expect(seat.locator("#own-requests")).to_contain_text("Accepted")
+    gm.has("Og", physical=[2])
+
+    type_line(desk, "hit Zird 2 --from Og")
+    seat.bring_to_front()
+    seat.get_by_role("button", name="Zird has 2 physical shifts").click()
+    answer(seat, "Zird has 2", "mild consequence")
+    seat.get_by_label("mild").fill("Cut --by GM, it's bad")
+    seat.get_by_label("mild").press("Enter")
+    told(desk, "Cut --by GM, it's bad")
+    expect(desk.locator("#question")).to_be_hidden()
+
+    under(seat, "Check", "Roll")
+    under(seat, "Invoke for +2", "Brave")
+    told(seat, "Brave")
+    tap(seat, "Concede")
+    told(seat, "concedes")
+
+
+def test_a_seats_choice_can_be_no_more_than_one_of_the_ways(table):
+    site = table(FATE)
+    assert "for_seat" not in site.command("hit Og 2")[1]["question"]
+    assert "for_seat" not in site.command("hit Zird 2 --secret")[1]["question"]
+    asked = site.command("hit Zird 2")[1]["question"]["for_seat"] | {"id": "one"}
+
+    def heard():
+        body = json.dumps({"asked": asked, "is_open": True})
+        return json.loads(site.request("/api/question", site.keys["gm"], body)[1])["face"]
+
+    def choose(words):
+        heard()
+        return site.request("/api/die", site.keys["Sam"], json.dumps({"question": "one", "face": words}))[0]
+
+    assert {choose(words) for words in ("--box 2 --by Kit", "--box 4", "--mild", "--mild x --secret")} == {422}
+    assert (choose("--mild=--secret"), heard()) == (200, "--mild=--secret")
+
+
+def test_words_stay_text_and_a_request_outlasts_the_server_and_can_be_withdrawn(table, gm, phone, visit):
+    first, words = table(WIZARD), "<img src=x onerror=alert(1)> may I?"
+    before = gm.client.campaign.history.head
+    for line in (words, "hit Orc 3"):
+        assert first.command(line, "Sam", ask="always")[0] == 200
+    first.stop()
+    site = table("show")
+    seat, desk = phone(site), visit(site.url("gm", "/stats"))
+    expect(desk.locator("#requests li").first).to_contain_text(f"Sam says: “{words}”")
+    tap(desk, "Acknowledge")
+    expect(seat.locator("#own-requests")).to_contain_text("The GM has read")
+    tap(seat, "Withdraw")
+    expect(desk.locator("#requests li")).to_have_count(0)
+    ask_the_gm(seat, "heal Ben 50")
+    tap(desk, "Decline")
+    expect(seat.locator("#own-requests")).to_have_text(re.compile(r"^\s*Declined: Heal Ben 50\s*OK\s*$"))
+    assert gm.client.campaign.history.head == before
+
+
+def test_a_request_is_asked_once_and_recorded_once_though_every_reply_is_lost(table, gm, phone, visit):
+    site = table(WIZARD)
+    seat, desk = phone(site), visit(site.url("gm"))
+    for page in (seat, desk):
+        page.route("**/api/command", lambda route: (route.fetch(), route.abort()))
+    ask_the_gm(seat, "hit Orc 3")
+    told(seat, "gone to the GM")
+    expect(desk.locator("#requests li")).to_have_count(1)
+    tap(desk, "Accept")
+    told(desk, "Orc")
+    expect(desk.locator("#requests li")).to_have_count(0)
+    gm.has("Orc", hp=497)
+
+
+def test_only_the_gm_accepts_and_only_the_line_that_was_shown(table, gm):
+    site: Site = table(WIZARD)
+    assert site.command("hit Orc 3", "Sam")[0] == 403
+    accept = {"id": site.command("hit Orc 3", "Sam", ask="if_needed")[1]["request"], "line": "hit Orc 3"}
+    assert site.command("hit Orc 3", "Sam", accept=accept)[0] == 403
+    assert site.command("hit Orc 30", accept=accept)[0] == 422
+    gm.play("adjust Orc name=Warlord")
+    assert site.command("hit Orc 3", accept=accept)[0] == 409
+    gm.has("Warlord", hp=500)
+
+
+def test_a_held_face_is_shown_to_both_and_the_gm_can_start_the_roll_again(table, gm, phone, visit):
+    site = table(WIZARD + "arm Wren dagger 1d4\nrule dice=players")
+    seat, desk = phone(site), visit(site.url("gm"))
+    under(seat, "Attack with dagger", "Orc")
+    answer(seat, "d20", "20")
+    expect(seat.locator("#question[open] h2")).to_contain_text("d4")
+    tap(seat, "Cancel")
+    for held in (seat.locator("#own-requests"), desk.locator("#requests")):
+        expect(held).to_contain_text("20 on the d20 for Wren's attack")
+    tap(desk, "Start it again")
+    expect(seat.locator("#own-requests li")).to_have_count(0)
+    under(seat, "Attack with dagger", "Orc")
+    answer(seat, "d20", "15")
+    answer(seat, "d4", "3")
+    told(seat, "d4 3")
+
+
+def test_the_forests_shield_first_aid_and_echoes(table, gm, phone, visit):
+    site = table("""
+        init Road
+        add Mira corpus=14 anima=10 spiritus=10 player=Sam
+        add Bo corpus=14 anima=10 spiritus=10
+        give Mira targe --shield shield
+        afflict Bo bleeding
+        hit Mira 5 --from wolf
+    """)
+    seat, desk = phone(site), visit(site.url("gm"))
+    tap(seat, "Absorb the Blow")
+    expect(seat.locator(".blow")).to_have_count(0)
+    assert "--absorb" in gm.play("log --entry 6")["entries"][0]["command"]
+    under(seat, "First aid, for a Tick", "Bo")
+    tap(desk, "Accept")
+    told(desk, "Mira")
+    assert last_command(gm) == "aid Bo --healer Mira"
+    gm.play("kill Mira --cause rocks\nrecurse Mira --now --dice 20")
+    tap(seat, "d6 Vitality")
+    told(seat, "Echo")
+    gm.has("Mira", echoes=0)
+
+
+def test_a_turn_is_ended_at_a_speed_on_a_timing_track(table, gm, phone, visit):
+    site = table("init Road --game aetherfall\nadd Kael player=Sam\nadd Sera\nfight start Kael=1,Sera=3")
+    seat, desk = phone(site), visit(site.url("gm"))
+    tap(seat, "At speed…")
+    answer(seat, "How many counts", "4")
+    tap(desk, "Accept")
+    expect(seat.get_by_role("heading", name="Sera's turn")).to_be_visible()
+    assert last_command(gm) == "next --speed 4"
+
+
+def test_whoever_has_the_turn_comes_first_and_the_roll_is_theirs(table, gm, phone):
+    seat = phone(table(WIZARD + "add Owl hp=2 player=Sam\nfight place Owl --after Wren"))
+    gm.play("next")
+    expect(seat.get_by_role("heading", name="Your turn, Owl")).to_be_visible()
+    expect(seat.locator(".acts h2").first).to_have_text("Owl")
+    tap(seat, "Roll for Owl")
+    told(seat, "Owl")
+    assert last_command(gm) == "roll 1d20 --for Owl"
+
+
+def test_the_dying_see_the_save_that_their_turn_brought_and_no_button_for_more(table, gm):
+    site = table(WIZARD + "arm Ben axe 1d8\nhit Ben 20\nnext\nnext\nnext\nnext --dice 7")
+    page = site.request("/seat", site.keys["Kit"])[1]
+    assert "death save" in re.search('As the turn began">(.*?)</section>', page, re.DOTALL)[1].lower()
+    assert not [line for line in lines_offered(site, "Kit") if line.startswith(("attack", "use", "save Ben death"))]
+
+
+def test_any_entry_is_disputed_from_the_story(table, gm, phone):
+    site = table(WIZARD + "hit Wren 1\n" + "note filler\n" * 12)
+    number, page = gm.client.campaign.history.head - 12, phone(site, target="/story")
+    tap(page, f"Dispute entry {number}")
+    page.get_by_label("Why").fill("cover")
+    page.get_by_label("Why").press("Enter")
+    told(page, "cover")
+    assert "Dispute entry" not in site.request("/story", site.keys["players"])[1]
+
+
+def test_a_characters_own_link_carries_on_after_a_death_and_once_a_player_is_named(table, gm, phone, visit):
+    site = table("init Road --game freeform\nadd Bo hp=5\nadd Ann hp=5")
+    gm.play("adjust Ann player=Jo")
+    reply = site.command("roll d6", "Ann")[1]
+    assert gm.client.campaign.store.entry(reply["entry"]).author == "Jo"
+    gm.play("kill Bo --cause rocks\nadd Cy hp=5")
+    seat, desk = phone(site, "Bo"), visit(site.url("gm"))
+    under(seat, "Carry on as", "Cy")
+    tap(desk, "Accept")
+    tap(seat, "Roll for Cy")
+    told(seat, "Cy")
+    assert last_command(gm) == "roll 1d20 --for Cy"
+
+
+def test_a_renamed_foe_stays_a_target(table, gm):
+    site = table(WIZARD + "arm Wren dagger 1d4\nadjust Orc name=Warlord")
+    assert "attack Wren Orc --with dagger" in lines_offered(site, "Sam")
+    assert site.command("attack Wren Orc --with dagger", "Sam")[0] == 200
+    assert "attack Wren Warlord --with dagger" in lines_offered(site, "Sam")
+
+
+def test_each_game_offers_only_the_rolls_that_it_has(table):
+    site = table("init Road --game cairn\nadd Ash\nadd Zird --game fate\nadd Cross --game blades")
+    assert lines_offered(site, "Ash") == ["save Ash str", "save Ash dex", "save Ash wil"]
+    assert {"roll 2d6kh1 --for Cross", "gain Cross stress"} <= {*lines_offered(site, "Cross")}
+    pages = [site.request("/seat", site.keys[who])[1] for who in ("Ash", "Zird", "Cross")]
+    assert [re.search('data-usual-roll="(.*?)"', page)[1] for page in pages] == ["d20", "4dF", "1d6"]
