@@ -241,6 +241,8 @@ def test_any_entry_is_disputed_from_the_story(table, gm, phone):
     page.get_by_label("Why").fill("cover")
     page.get_by_label("Why").press("Enter")
     told(page, "cover")
+    status, party, _ = site.request("/", site.keys["Sam"])
+    assert status == 200 and "Next turn" not in party
     assert "Dispute entry" not in site.request("/story", site.keys["players"])[1]
 
 
