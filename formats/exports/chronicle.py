@@ -1,12 +1,15 @@
 """The chronicle: the live page's own parts, in one file that needs nothing else."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from wyrdlog.app.text.audit_view import audits_of
 from wyrdlog.app.text.search import Search
 from wyrdlog.formats.html import charts
 from wyrdlog.formats.html.rendering import STYLE, environment
+from wyrdlog.ledger.events.core import PeriodBegan
 from wyrdlog.projections.queries import statistics
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.queries.spans import WHOLE
 
 DEATHS_AUDITED = 20
@@ -19,6 +22,7 @@ def text(search: Search) -> Iterator[str]:
     counted = statistics.of_campaign(view) if span == WHOLE else statistics.of_span(view, span)
     lives = charts.lives(search.forwards())
     present = [who for who in view.sheets(state) if not who.minion]
+    audits = {(audit.id, audit.fatal): audit for audit in audits_of(view, counted.graves[-DEATHS_AUDITED:])}
     template = environment().get_template("chronicle.html")
     return template.generate(
         style=STYLE.read_text("utf-8"),
@@ -29,6 +33,12 @@ def text(search: Search) -> Iterator[str]:
         npcs=[who for who in present if who.npc],
         charts=(life.chart(view) for life in lives),
         tally=counted,
-        audits=audits_of(view, counted.graves[-DEATHS_AUDITED:]),
-        replayed_entries=search.forwards(),
+        audits=audits,
+        has_entry=lambda number: span == WHOLE or view.history.position_of(number) in span,
+        title_of=_title_of_session,
+        sessions=groupby(search.forwards(), lambda replayed: replayed.after.session),
     )
+
+
+def _title_of_session(first: ReplayedEntry) -> str:
+    return next((event.title for event in first.events if type(event) is PeriodBegan and event.period == "session"), "")

@@ -19,12 +19,19 @@ from wyrdlog.projections.versions import Position
 
 ENTRIES_CHARTED = 150
 STRETCHES_IN_A_LIFE = 300
+MOST_RESTS_MARKED = 20
+"""More would run together on a phone, so a chart that has more marks none."""
+MARKS_ACROSS = 25
+"""How many marks fit side by side on a phone."""
+
+
+Mark = Literal["", "death", "rest"]
 
 
 class Point(NamedTuple):
     entry: int
     left: int
-    mark: Literal["", "death", "rest"]
+    mark: Mark
 
 
 class Chart(NamedTuple):
@@ -41,6 +48,9 @@ class Chart(NamedTuple):
 
     def y(self, left: int) -> float:
         return round(100 - 100 * (left - self.bottom) / (self.top - self.bottom), 2)
+
+    def marked(self, mark: Mark) -> int:
+        return sum(point.mark == mark for point in self.points)
 
     @property
     def path(self) -> str:
@@ -71,7 +81,11 @@ class Life:
         if not self.points:
             return None
         deaths = _deaths(view, self.who.id, self.first)
-        points = [point._replace(mark="death") if point.entry in deaths else point for point in self.points]
+        marks: dict[int, Mark] = dict.fromkeys(_rests_to_mark(self.points), "rest")
+        marks.update(dict.fromkeys(deaths, "death"))
+        points = [point._replace(mark=marks.get(point.entry, "")) for point in self.points]
+        if not marks and not has_earlier and len({point.left for point in points}) == 1:
+            return None  # a flat line says no more than the sheet does
         return Chart(f"{self.who.name}: {self.label}", self.label, self.top, list(_thinned(points)), has_earlier)
 
 
@@ -109,14 +123,24 @@ def lives(replayed_entries: Iterable[ReplayedEntry]) -> list[Life]:
     return [life for life in found.values() if not life.who.npc]
 
 
+def _rests_to_mark(points: list[Point]) -> list[int]:
+    """The entries of the rests, without any whose mark would touch the one before."""
+    apart: list[int] = []
+    rests = [at for at, point in enumerate(points) if point.mark == "rest"]
+    for at in rests if len(rests) <= MOST_RESTS_MARKED else ():
+        if not apart or (at - apart[-1]) * MARKS_ACROSS >= len(points):
+            apart.append(at)
+    return [points[at].entry for at in apart]
+
+
 def _thinned(points: list[Point]) -> Iterator[Point]:
-    """As many points as a chart can show: both ends, every death, and each stretch's best and worst."""
+    """As many points as a chart can show: both ends, every mark, and each stretch's best and worst."""
     length = ceil(len(points) / STRETCHES_IN_A_LIFE)
     for start in range(0, len(points), length):
         stretch = points[start : start + length]
         levels = sorted(stretch, key=lambda point: point.left)
         kept = {points[0], points[-1], levels[0], levels[-1]}
-        yield from (point for point in stretch if point in kept or point.mark == "death")
+        yield from (point for point in stretch if point in kept or point.mark)
 
 
 def _is_charted(replayed: ReplayedEntry, id: str) -> bool:

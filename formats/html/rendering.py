@@ -35,4 +35,7 @@ def environment(*folders: Path) -> Environment:
     templates.globals.update(paragraphs=paragraphs, fights=fights, traces=traces, effects=effects, people=people)
     templates.globals.update(link=None, is_gm=False, is_seated=False)  # the chronicle has no links or buttons
     templates.filters["arrows"] = lambda text: text.replace(" -> ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
+    templates.filters["boxes"] = lambda text: text.replace("[ ]", "\N{BALLOT BOX}").replace(
+        "[x]", "\N{BALLOT BOX WITH X}"
+    )
     return templates

@@ -20,6 +20,7 @@ from wyrdlog.projections.history import END, START
 from wyrdlog.projections.queries import death_trail, moments, statistics
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
+from wyrdlog.projections.queries.retired import retired
 from wyrdlog.projections.queries.spans import WHOLE, span_of
 from wyrdlog.projections.queries.story_order import StoryOrder
 from wyrdlog.projections.queries.trace import Trace
@@ -138,7 +139,8 @@ def graveyard(view: HistoryView, query: Query) -> Context:
     dug = bisect_right(graves, moment.position, key=lambda grave: moments.of_entry(view.history, grave.entry))
     end = min(dug, _number(query, "to") or dug)
     start = max(0, end - GRAVES_SHOWN)
-    return {"moment": moment, "graves": graves[start:end][::-1], "earlier": start}
+    gone = [] if moment.entry or query.get("to") else list(islice(retired(view), GRAVES_SHOWN))
+    return {"moment": moment, "graves": graves[start:end][::-1], "earlier": start, "retired": gone}
 
 
 def audit(view: HistoryView, query: Query) -> Context:

@@ -73,6 +73,7 @@ _SCENES = QueryCache("scenes", list[_Scene])
 
 def span_of(history: History, session: int | None, scene: str = "") -> Span:
     """What `--session` and `--scene` select. A scene runs until the next begins, as a session does."""
+    session = session or None
     first, last = of_session_or_all(history, session)
     if not scene:
         return Span(((first, last),), session=session)
