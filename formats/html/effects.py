@@ -39,10 +39,6 @@ def titles(effects: list[Listed]) -> Markup:
     return Markup(", ".join(effect.title for effect in sorted(effects, key=lambda effect: not effect.is_ending)))
 
 
-def secrecy_by_title(who: Character) -> list[tuple[str, bool]]:
-    return [(effect.title, effect.secret) for effect in who.effects_in_force()]
-
-
 @lru_cache(1024)
 def _listed(effect: Effect) -> Listed:
     is_ending = effect.seconds_left <= ROUND
