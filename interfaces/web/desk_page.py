@@ -52,7 +52,7 @@ def conditions(state: State, named: Sequence[Character]) -> Data:
     """The conditions that these could be given, and the conditions and effects that each has."""
 
     def held(who: Character) -> list[str]:
-        field = offers.word_after_name("cure", who)
+        field = offers.word_after_name("afflict", who)
         by_levels = (word for word in offers.offered(field, who) if who.number(word)) if field else ()
         counted = (word for word in by_levels if offers.is_possible("cure", [who.name, word], TypedAt(state)))
         return list(dict.fromkeys([*who.conditions, *counted]))

@@ -53,6 +53,7 @@ LABELS = {"vs": "Number to beat", "plus": "With the effect", "lines": "What it d
 EXAMPLES = {
     Kind.AMOUNT: "5, or 2d6+1",
     Kind.NOTATION: "2d6+1",
+    Kind.RENAMING: "Mira=Its new wording",
     Kind.BONUS: "2, or 1d4",
     Kind.DURATION: "3 rounds, or 2 hours",
 }

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.at_the_desk import answer, form, recorded, start_a_fight, tap, tile, type_line
+from tests.web.at_the_desk import answer, form, recorded, start_a_fight, submit, tap, tile, type_line
 from wyrdlog.app import as_gm
 from wyrdlog.app.parsing import lines
 from wyrdlog.app.questions import Question
@@ -46,7 +46,15 @@ def test_one_tap_after_another_chooses_only_the_last_and_a_group_lasts_for_one_a
     tile(desk, "Orc1").click()
     tile(desk, "Orc3").click(modifiers=["Shift"])
     desk.keyboard.type("+2\n")
-    assert recorded(desk, gm, "Orc3 is healed") == "heal Orc1,Orc3 2"
+    assert recorded(desk, gm, "Orc3: Hit points") == "heal Orc1,Orc3 2"
+
+
+def test_an_attack_takes_advantage_and_an_optional_effect(desk_of, gm):
+    desk = desk_of(f"{FIGHT}\narm Wren dagger 2 --bonus 50\neffect Wren Sneak damage+=5 --optional")
+    tile(desk, "Orc2").click()
+    tap(desk, "Use an action, with options")
+    submit(desk, "Use", {"Action": "dagger", "Advantage": True, "With the effect": "Sneak"})
+    assert recorded(desk, gm, "attacks Orc2") == "use Wren dagger Orc2 --advantage --plus Sneak"
 
 
 def test_the_next_turn_starts_with_no_target_and_its_own_actions(desk_of):
@@ -123,7 +131,7 @@ def test_several_dice_are_given_as_their_total(desk_of, gm):
             expect(desk.locator("#question")).to_contain_text("between 8 and 48")
     expect(tile(desk, "Orc1")).to_contain_text("62/90")
     assert "d6" not in gm.text("stats")
-    gm.play("amend last --target Orc2")
+    gm.play("amend last --target Orc2 --roll-owed")
     gm.has("Orc2", hp=62)
 
 

@@ -20,6 +20,7 @@ const needsATarget = (action) => action.needs_a_target && action.most_targets !=
 
 function enable() {
   document.getElementById("actor").textContent = actor() || "Who acts?";
+  document.getElementById("with-options").hidden = !shown.actions.length;
   shown.actions.forEach((action, at) => {
     strip.children[at].disabled = shown.who !== actor() || (needsATarget(action) && !targets().length);
   });

@@ -96,14 +96,19 @@ async function reopen(decider) {
   const { decides } = decider.dataset;
   const { actor, ...query } = shown;
   const [before, headings] = [controls(), [...dialog.querySelectorAll("details")].map(({ open }) => open)];
-  const chosen = valuesOf(decider);
+  const [chosen, focused] = [valuesOf(decider), document.activeElement];
   if (!(await openForm({ ...query, [decides]: decides === "who" ? chosen : (chosen[0] ?? "") }))) return;
   if ("edit" in form().dataset) return;
   dialog.querySelectorAll("details").forEach((details, at) => (details.open = headings[at]));
   for (const control of controls()) {
     const old = before.find(({ dataset }) => ["label", "prefix", "widget"].every((key) => dataset[key] === control.dataset[key]));
-    if (old && wordsOf(old).length) control.replaceWith(old);
+    if (!old || !(old === decider || wordsOf(old).length)) continue;
+    const [input] = inputsOf(control);
+    // These two offer what is on the new character's sheet.
+    if (old === decider || !(input.options || input.dataset.suggestions)) control.replaceWith(old);
+    else input.value = inputsOf(old)[0].value;
   }
+  focused.focus();
 }
 
 function backFromAStep(line) {
@@ -111,6 +116,12 @@ function backFromAStep(line) {
   [shown, waiting] = [waiting.query, null];
   const lines = dialog.querySelector("textarea");
   if (line) lines.value = `${lines.value.trim()}\n${line}`.trim();
+}
+
+function cancel() {
+  asked++;
+  if (waiting) backFromAStep();
+  else dialog.close();
 }
 
 // Records a line for the open form, and gives the answer. If it is refused, the form says why and keeps what was typed.
@@ -147,10 +158,10 @@ dialog.addEventListener("submit", (event) => {
 });
 
 dialog.addEventListener("click", async ({ target }) => {
-  const { opens, then, stepOf, cancel } = target.closest("button")?.dataset ?? {};
+  const { opens, then, stepOf, cancel: isCancel } = target.closest("button")?.dataset ?? {};
   if (opens) openForm({ ...shown, verb: opens });
   else if (then) submit(then);
-  else if (cancel !== undefined) waiting ? backFromAStep() : dialog.close();
+  else if (isCancel !== undefined) cancel();
   else if (stepOf) {
     const from = { form: form(), query: shown };
     const who = valuesOf(dialog.querySelector("[data-decides=who]"));
@@ -171,5 +182,8 @@ dialog.addEventListener("change", ({ target }) => {
   if (decider) reopen(decider);
 });
 
-dialog.addEventListener("cancel", () => asked++);
+dialog.addEventListener("cancel", (event) => {
+  event.preventDefault();
+  cancel();
+});
 dialog.addEventListener("close", () => dialog.open || (waiting = null));
