@@ -13,11 +13,25 @@ from wyrdlog.rules.command import TypedAt
 from wyrdlog.rules.common.fights import Fight
 from wyrdlog.rules.game import mechanics_of
 
+MOST_CARDS = 24
+
 
 def context(view: HistoryView) -> dict[str, Any]:
-    if view.for_players:
-        return {"unseen": []}
-    return {"unseen": _unseen_foes(view), "can_react": bool(with_a_reaction(view.state()))}
+    is_gm = not view.for_players
+    return {
+        "unseen": _unseen_foes(view) if is_gm else [],
+        "can_react": is_gm and bool(with_a_reaction(view.state())),
+        "cards_and_rest": cards_and_rest,
+    }
+
+
+def cards_and_rest(group: Sequence[Character], state: State) -> tuple[list[Character], list[Character]]:
+    """Those of a group whose whole sheets are drawn, and the rest. Fighters are preferred, and then the newest."""
+    order = set(state.fight.order if state.fight else ())
+    acting = state.fight.turn if state.fight else ""
+    wanted = sorted(group, key=lambda who: (who.id == acting, not who.dead, who.id in order))
+    drawn = {who.id for who in wanted[-MOST_CARDS:]}
+    return [who for who in group if who.id in drawn], [who for who in group if who.id not in drawn]
 
 
 def _unseen_foes(view: HistoryView) -> list[str]:

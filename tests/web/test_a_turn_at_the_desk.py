@@ -203,3 +203,11 @@ def test_on_a_phone_a_tile_labels_its_number_keeps_its_name_whole_and_clears_the
     assert first == pytest.approx(other, abs=4)
     last = desk.locator(".tile").last.bounding_box()
     assert last["y"] + last["height"] <= desk.locator(".dock").bounding_box()["y"]
+
+
+def test_a_crowd_has_a_tile_each_and_whole_sheets_only_for_some(table):
+    site = table(f"{KEEP}summon wolf 100\nfight start Orc1,Wren")
+    page = site.request("/", site.keys["gm"])[1]
+    assert (page.count('<button class="tile'), page.count('class="card sheet')) == (104, 25)
+    assert 'id="sheet-3.1"' in page
+    assert ">Wolf1</a>" in page

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.at_the_desk import answer, fill_in, form, more, recorded, submit, tap, tile
+from tests.web.at_the_desk import add_character, answer, fill_in, form, more, recorded, start_a_fight, submit, tap, tile
 
 KEEP = """
 init Keep --game 5e
@@ -174,3 +174,33 @@ def test_the_forms_are_the_gms_and_name_no_file(table, tmp_path):
         assert site.request(f"/api/{path}", site.keys["Sam"])[0] == 403
     status, text, _ = site.request(f"/api/form?verb=add&game={tmp_path}/mine.toml", site.keys["gm"])
     assert (status, json.loads(text)["error"]) == (422, "A rules file cannot be read from the page.")
+
+
+def test_an_evening_of_the_forest_needs_no_typed_line(desk_of, gm):
+    desk = desk_of("init Road")
+    add_character(desk, "Mira", {"Player": "Ann", "Corpus": 12, "Anima": 10, "Spiritus": 10})
+    tile(desk, "Mira").click()
+    more(desk, "Give", {"Item": "lantern"})
+    more(desk, "Kill", {"Cause": "the ford"})
+    expect(tile(desk, "Mira")).to_contain_text("DEAD")
+    more(desk, "Recurse", {"Keep": "lantern", "Now": True, "Bonus": 30})
+    gm.has("Mira", status="alive", life=2, items=["lantern"])
+    more(desk, "Wait", {"Duration": "2 hours"})
+    more(desk, "Rest", {"Duration": "short"})
+    more(desk, "Away")
+    gm.has("Mira", away=True)
+
+
+def test_an_evening_of_aetherfall_needs_no_typed_line(desk_of, gm):
+    desk = desk_of("init Sky --game aetherfall")
+    add_character(desk, "Kael", {"BR": 1})
+    add_character(desk, "Thug", {"Role": "npc"})
+    tile(desk, "Kael").click()
+    more(desk, "Save an attack", {"Attack": "axe", "Damage": 3, "Speed": 7})
+    start_a_fight(desk, Kael=1, Thug=4)
+    expect(desk.locator("[aria-current] > .tile")).to_contain_text("Kael")
+    tile(desk, "Thug").click()
+    tap(desk, "Kael: axe")
+    tap(desk, "Next turn")
+    expect(tile(desk, "Kael")).to_contain_text("Acts at count 8")
+    gm.has("Thug", wounds=3)
