@@ -48,7 +48,7 @@ class Upload(NamedTuple):
 
     def basis(self) -> str:
         digest, _, basis = self.token.partition(".")
-        if digest != self.digest:
+        if digest != self.digest or not basis:
             raise Conflict("That is not what was previewed, so nothing was written.", "Look again, then confirm.")
         return basis
 
@@ -77,7 +77,7 @@ def _preview(client: Client, upload: Upload) -> tuple[Data, int]:
 
 def _confirm(client: Client, upload: Upload) -> tuple[Data, int]:
     def write() -> Reply:
-        return uploads.confirm(client, upload.path, upload.choices, upload.token, upload.basis() or "none")
+        return uploads.confirm(client, upload.path, upload.choices, upload.token, upload.basis())
 
     return _answered(upload, lambda: dispatch.deliver(write, partial(_told, upload)))
 

@@ -151,6 +151,20 @@ def test_a_bad_title_or_game_makes_nothing_and_a_retry_makes_one(opened, campaig
     assert [path.name for path in campaigns.iterdir()] == ["Road.wyrd"]
 
 
+def test_a_ledger_whose_last_write_was_cut_off_is_still_offered(gm, tmp_path):
+    gm.play("init Road")
+    (folder := tmp_path / "crashed").mkdir()
+    with closing(sqlite3.connect(gm.address, isolation_level=None)) as file:
+        file.executescript("PRAGMA cache_size = 1; BEGIN; CREATE TABLE filler AS SELECT zeroblob(500000)")
+        for ending in ("", "-journal"):
+            shutil.copy(gm.address + ending, folder / f"Road.wyrd{ending}")
+    with (folder / "Road.wyrd").open("r+b") as torn:  # its count of pages was written, and the pages were not
+        torn.seek(28)
+        torn.write((9999).to_bytes(4))
+    assert [(one.title, one.trouble) for one in shelf.campaigns_in(folder)] == [("Road", "")]
+    assert GM(folder / "Road.wyrd").play("verify")["ok"]
+
+
 def test_the_list_says_what_is_wrong_with_a_file_and_changes_none(opened, campaigns):
     opened.begin("Road")
     shutil.copy(min((ROOT / "tests/frozen").rglob("*.wyrd")), campaigns / "old.wyrd")
