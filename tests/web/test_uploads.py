@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.gm import GM, ROOT
+from tests.imports.heroes import beyond
 from tests.web.at_the_desk import tap
 from wyrdlog.app import files, shelf
 
@@ -102,6 +103,14 @@ def test_an_option_that_a_refusal_suggests_is_offered(site, content, choices):
     refused = send(site, "rolls.csv", content)
     assert refused["status"] == 422 and choices.keys() <= {control["name"] for control in refused["controls"]}
     assert bring(site, "rolls.csv", content, choices=choices)["entry"] == 14
+
+
+def test_a_character_comes_in_with_their_player_and_not_twice(site, gm):
+    ada = json.dumps(beyond())
+    assert [control["name"] for control in send(site, "ada.json", ada)["controls"]] == ["player", "npc"]
+    assert bring(site, "ada.json", ada, choices={"player": "--Jo"})["entry"] == 13
+    assert "--Jo" in gm.play("seats")["seats"]
+    assert send(site, "ada.json", ada)["token"] == ""
 
 
 def test_a_rules_file_comes_in_with_a_character_and_is_then_reloaded(site, gm):
