@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import Any, Literal, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from wyrdlog.app.parsing.last import LAST, is_last
 from wyrdlog.ledger import notation
 from wyrdlog.ledger.duration import ROUND, SECONDS, WEEK, Duration, Unit
 from wyrdlog.projections.caches import page_index
-from wyrdlog.projections.names import NoSuchName, fitting, namesakes, pick, pick_by_any_word, plain, spelling
+from wyrdlog.projections.character import Character
+from wyrdlog.projections.names import NoSuchName, called, fitting, namesakes, pick, pick_by_any_word, plain, spelling
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules.command import members
 from wyrdlog.rules.fields import LARGEST_NUMBER, PARTY, FormField, Kind, Ref, Setting, Total, Word
 from wyrdlog.wording import DASHES, hyphenated, listed
+
+if TYPE_CHECKING:
+    from wyrdlog.projections.queries.history_view import HistoryView
 
 LONGEST_WEEKS = 1_000
 LARGEST_ENTRY = 2**31 - 1
@@ -101,10 +106,10 @@ def read(
         case Kind.BONUS:
             return bonus(text, label(field))
         case Kind.TOTAL:
-            whose, _, called = text.rpartition("=")
+            whose, _, total = text.rpartition("=")
             if not whose:
                 raise BadUsage(f"'{text}' does not say whose total it is.", "Write NAME=N.")
-            return Total(names(whose, state, name_history), number(called.strip(), "A total"))
+            return Total(names(whose, state, name_history), number(total.strip(), "A total"))
         case Kind.DURATION:
             return field.spelling.words.get(text.lower()) or duration(text, list(field.spelling.words))
         case Kind.SETTING:
@@ -234,8 +239,8 @@ def renaming(text: str, state: State, name_history: NameHistory) -> Ref:
 def name(text: str, state: State, name_history: NameHistory = no_one, living_first: bool = True) -> str:
     """The id that a name, or its start, stands for. What was ever someone's whole name starts no one else's."""
     choices = namesakes(text, state.characters) or [(who.name, id) for id, who in state.characters.items()]
-    if text.endswith("1") and not fitting(text, choices):  # one who was summoned alone has no number, but is the first
-        choices += [(f"{name}1", id) for name, id in choices if state.characters[id].npc and not name[-1].isdigit()]
+    if text.endswith("1") and not fitting(text, choices):
+        choices += as_the_first(state.characters.values())
     if living_first:
         choices = [one for one in fitting(text, choices) if not state.characters[one[1]].dead] or choices
     id = pick(text, choices, "character called", "Add one with `$next`.", next="add NAME")
@@ -246,6 +251,26 @@ def name(text: str, state: State, name_history: NameHistory = no_one, living_fir
             f"If you mean {found}, type more of that name.",
         )
     return id
+
+
+def as_the_first(sheets: Iterable[Character]) -> list[tuple[str, str]]:
+    """`Troll1` and the id, for each NPC with no number. One who was summoned alone is the first of their kind."""
+    return [(f"{who.name}1", who.id) for who in sheets if who.npc and not who.name[-1].isdigit()]
+
+
+def anyone(text: str, view: "HistoryView", state: State | None = None) -> Character:
+    """The character that a reading verb means by a name, even if retired. As in play, `Troll1` may be the Troll."""
+    try:
+        return view.find(text, state)
+    except NoSuchName:
+        if text.endswith("1"):
+            here = state or view.state()
+            if firsts := fitting(text, as_the_first(view.sheets(here))):
+                return here.characters[pick(text, firsts, "character called")]
+            with suppress(Refusal):
+                if called(text, as_the_first([retired := view.find(text[:-1], state)])):
+                    return retired
+        raise
 
 
 def is_group(text: str, state: State) -> bool:
@@ -294,7 +319,9 @@ def _numbered(
 def source(text: str, state: State) -> Ref:
     """A character by their whole name. All else is free text: `rat` is not the Ratcatcher."""
     named = namesakes(text, state.characters)
-    return Ref(named[0][1], named[0][0]) if named else Ref("", text)
+    if not named and text.endswith("1"):
+        named = called(text, as_the_first(state.characters.values()))
+    return Ref(named[0][1], state.characters[named[0][1]].name) if named else Ref("", text)
 
 
 def item(text: str, state: State, owners: tuple[str, ...]) -> Ref:

@@ -54,7 +54,7 @@ def blows_on(victim: str, replayed: ReplayedEntry) -> list[Blow]:
     found: dict[tuple[str, str], Blow] = {}
     earlier: list[Event] = []
     for step in replayed.steps:
-        if isinstance(harm := step.event, Harmed) and harm.who == victim:
+        if isinstance(harm := step.event, Harmed) and harm.who == victim and not _overflows(step, earlier):
             deed, means = _deed(step, harm), _means(replayed, harm, earlier)
             if earlier and type(acted := earlier[-1]) is EffectActed and not harm.source:
                 deed = f"{deed} by {source_in_words('', acted.title)}"
@@ -67,6 +67,12 @@ def blows_on(victim: str, replayed: ReplayedEntry) -> list[Blow]:
         if type(step.event) is not Rolled:
             earlier.append(step.event)
     return list(found.values())
+
+
+def _overflows(step: FoldStep, earlier: Sequence[Event]) -> bool:
+    """Whether some harm only spills over from the event before it, as trauma does from stress."""
+    follows_harm = bool(earlier) and isinstance(earlier[-1], Harmed) and earlier[-1].who == step.event.who
+    return follows_harm and not any(line.deed for line in statements([step]))
 
 
 def harms_to(victim: str, replayed: ReplayedEntry) -> list[Harmed]:

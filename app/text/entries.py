@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from functools import partial
 
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
@@ -21,7 +20,7 @@ from wyrdlog.app.text.narration import (
     own_and_held,
     tell,
 )
-from wyrdlog.app.text.titles import title
+from wyrdlog.app.text.titles import names_seen, title
 from wyrdlog.ledger.entry import REACT, Entry, verb_of
 from wyrdlog.ledger.events import Event, Harmed
 from wyrdlog.ledger.events.codec import decode, decode_each, spelled_out
@@ -90,7 +89,7 @@ def body_without_disputes(
             own = [Line(f"{_command(view, replayed, version)}: nothing changes.")]
         lines = [*abridged([*own, *held], most, replayed.number), *dice_line(*dice_of(replayed))]
     else:
-        what = _command(view, replayed, version) if version.command else title(version, partial(view.name_in, replayed))
+        what = _command(view, replayed, version) if version.command else title(version, names_seen(view, replayed))
         lines = [Line(f"[{version.standing}] {what}", "faint")]
         lines += abridged(held, most, replayed.number)
     if replayed.versions[0].entry == version.root:
@@ -104,7 +103,7 @@ def body_without_disputes(
 def in_a_line(view: HistoryView, replayed: ReplayedEntry) -> str:
     """An entry as it stands: its words if they are one line, and otherwise its title."""
     if replayed.version.stands and len(tell(replayed.own_steps)) > 1:
-        return f"{title(replayed.version, partial(view.name_in, replayed))}."
+        return f"{title(replayed.version, names_seen(view, replayed))}."
     return body_without_disputes(view, replayed)[0].text
 
 

@@ -15,9 +15,10 @@ _BREAK = re.compile("\r?\n")
 _INDENT = "    "
 
 
-Role = Literal["", "vital", "routine", "advice"]
+Role = Literal["", "vital", "routine", "advice", "verbatim"]
 """A `vital` line tells of a change of status, and is never left out to save room. A `routine` one is a save that fell
-due, was passed and changed nothing, and is left out first. `advice` says what to type."""
+due, was passed and changed nothing, and is left out first. `advice` says what to type. A `verbatim` line is part of a
+file or a script, and is never wrapped."""
 
 
 class Line(NamedTuple):
@@ -63,7 +64,7 @@ def wrapped(line: Line, width: int) -> Iterator[tuple[str, str]]:
     """The lead and text of each row on the screen."""
     lead = inert(line.lead)
     for paragraph in paragraphs(line.text):
-        for row in _rows(paragraph, max(20, width - len(lead))):
+        for row in [paragraph] if line.role == "verbatim" else _rows(paragraph, max(20, width - len(lead))):
             yield lead, row
             lead = " " * len(lead)
         lead = lead or _INDENT  # at the margin, a paragraph could pass for an entry

@@ -13,6 +13,8 @@ from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Bookkeeping, Event, Harmed, Tested, actions, core
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.effects import EffectEnded, EffectGained
+from wyrdlog.projections.queries.history_view import HistoryView
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.rules.corrections.recorded_dice import command_of
@@ -72,6 +74,11 @@ NameOf = Callable[[str], str]
 def names_in(*states: State) -> NameOf:
     """Finds a character's name in the first of these states that has them."""
     return lambda id: next((state.characters[id].name for state in states if id in state.characters), "someone")
+
+
+def names_seen(view: HistoryView, replayed: ReplayedEntry) -> NameOf:
+    """Finds a character's name in an entry, even one that no longer stands, if this reader may know it."""
+    return lambda id: view.name_in(replayed, id) or "someone"
 
 
 def title(version: Version, name_of: NameOf) -> str:

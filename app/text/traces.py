@@ -94,14 +94,18 @@ def _causes(thing: Thing, change: Change, replayed: ReplayedEntry, has_an_occasi
     if change.presence:
         what = "it" if thing.kind == "item" and abs(change.amount) == 1 else f"{abs(change.amount):,}"
         return [f"{change.name} {'joins' if change.presence == 'joins' else 'leaves play'} with {what}."]
-    earlier = (step.event for step in steps[: min(moving, default=-1) + 1])
-    is_harmed = any(isinstance(event, Harmed) and event.who == change.who for event in earlier)
-    if is_harmed and thing.kind != "item" and type(steps[moving[0]].event) is not Counted:
+    is_struck = any(_is_a_blow_on(change.who, step) for step in steps[: min(moving, default=-1) + 1])
+    if is_struck and thing.kind != "item" and type(steps[moving[0]].event) is not Counted:
         return [f"{deeds.harm_to(change.who, replayed)}.", *[f"{figures}."] * has_an_occasion]
     paying = [step for step in steps if _pays(step.event, change.who, thing)]
     causes = [] if has_an_occasion else paying or [steps[at] for at in moving]
     told = [one.text for one in statements(replayed.own_steps) if _tells(one, causes)]
     return told if told and (paying or len(told) <= MOST_SENTENCES // 2) else [f"{figures}."]
+
+
+def _is_a_blow_on(id: str, step: FoldStep) -> bool:
+    """Harm that its game does not word as a deed, such as stress that is gained, is told by its figures."""
+    return isinstance(step.event, Harmed) and step.event.who == id and any(line.deed for line in statements([step]))
 
 
 def _pays(event: Event, payee: str, thing: Thing) -> bool:

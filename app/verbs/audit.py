@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from wyrdlog.app.client import Client
-from wyrdlog.app.parsing import moments
+from wyrdlog.app.parsing import moments, values
 from wyrdlog.app.parsing.forms import ReadRequest
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text import audits
@@ -30,7 +30,7 @@ class Audit(ReadRequest):
 
     def run(self, client: Client) -> Reply:
         view = client.campaign.view(self.players)
-        death = self.death(view, view.find(self.name).id)
+        death = self.death(view, values.anyone(self.name, view).id)
         fatal = death.replayed
         start = moments.stretch(self.start, view.history).first if self.start else None
         if start and start > fatal.version.position:

@@ -214,7 +214,7 @@ def _ids(campaign: Campaign, edits: Sequence[Edit], text: str) -> Iterable[str]:
         elif named := namesakes(name.strip(), before.characters) or namesakes(name.strip(), then.characters):
             yield named[0][1]
         else:
-            yield campaign.view().find(name.strip()).id
+            yield values.anyone(name.strip(), campaign.view()).id
 
 
 def _is_worth_asking(correction: Correction) -> bool:

@@ -30,7 +30,7 @@ class Games(Request):
         if self.name:
             name = pick_text(self.name, shipped, "rules file called")
             text = shipped[name].read_text("utf-8")
-            return Reply.of({"game": name, "file": text}, *map(Line, text.splitlines()))
+            return Reply.of({"game": name, "file": text}, *(Line(row, role="verbatim") for row in text.splitlines()))
         titles = {name: game_named(name).title for name in working_games(registry.programmed())}
         titles |= dict.fromkeys(shipped, "A rules file")
         return Reply.of(

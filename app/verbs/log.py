@@ -7,7 +7,7 @@ from typing import Annotated
 
 from wyrdlog.app.catalogue import all_verbs
 from wyrdlog.app.client import Client
-from wyrdlog.app.parsing import moments
+from wyrdlog.app.parsing import moments, values
 from wyrdlog.app.parsing.forms import ReadRequest
 from wyrdlog.app.parsing.things import field_called
 from wyrdlog.app.reply import Data, Reply
@@ -101,7 +101,7 @@ class Log(ListRequest):
         return Reply(lambda: _listing(view, found()), lambda: _lines(search, found()))
 
     def search(self, view: HistoryView) -> Search:
-        who = view.find(self.name) if self.name else None
+        who = values.anyone(self.name, view) if self.name else None
         field = field_called(view, self.field, who) if self.field else None
         return Search(view, who.id if who else "", self.kind, field, self.grep, self.span(view))
 
@@ -183,7 +183,7 @@ class Replay(ReadRequest):
 
     def run(self, client: Client) -> Reply:
         view = client.campaign.view(self.players)
-        who = view.find(self.name).id if self.name else ""
+        who = values.anyone(self.name, view).id if self.name else ""
         first = moments.stretch(self.start, view.history).first if self.start else START
         last = moments.stretch(self.to, view.history).last if self.to else END
         search = Search(view, who, span=Span.between(first, last))

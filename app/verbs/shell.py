@@ -33,4 +33,4 @@ class Completion(Request):
     def run(self, client: Client) -> Reply:
         source = f"_WYRDLOG_COMPLETE={self.shell}_source wyrdlog"
         script = f"{source} | source" if self.shell == "fish" else f'eval "$({source})"'
-        return Reply.of({"script": script}, Line(script))
+        return Reply.of({"script": script}, Line(script, role="verbatim"))

@@ -56,7 +56,7 @@ class Show(ReadRequest):
 
         chosen = view.sheets(state)
         if self.name and not values.is_group(self.name, state):
-            who = view.find(self.name, state if self.at else None)
+            who = values.anyone(self.name, view, state if self.at else None)
             retired = who.id not in state.characters
             if retired:
                 heading.append(Line("Retired; as last seen:", "faint"))

@@ -1,6 +1,7 @@
 """`stats`."""
 
 from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import values
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text import stats
 from wyrdlog.app.verbs.log import SpanRequest
@@ -37,7 +38,7 @@ class Stats(SpanRequest):
 
     def of_one(self, view: HistoryView) -> tuple[Tally, list[Record]]:
         try:
-            who = view.find(self.name)
+            who = values.anyone(self.name, view)
         except NoSuchName as nobody:  # perhaps a speaker in an imported log
             speakers = [(record.name, record) for record in self.count(view).records.values()]
             try:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from wyrdlog.app.client import Client
+from wyrdlog.app.parsing import values
 from wyrdlog.app.parsing.things import subject_called
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text import traces
@@ -27,7 +28,7 @@ class TraceThing(ListRequest):
 
     def run(self, client: Client) -> Reply:
         view = client.campaign.view(self.players)
-        who = view.find(self.name) if plain(self.name) not in ("", PARTY) else None
+        who = values.anyone(self.name, view) if plain(self.name) not in ("", PARTY) else None
         trace = Trace(view, subject_called(view, self.thing, who, self.item), self.span(view))
         rows = traces.latest_rows(trace, self.most(self.is_narrowed))
         return Reply(lambda: traces.data(trace, rows), lambda: traces.lines(trace, rows))

@@ -144,41 +144,43 @@ class FightNews:
         self.ending = f"The fight ends {moment}." if self.has_turns and (moment := when(state)) else ""
 
     def text(self) -> str:
-        known = sorted(self.sheets, key=lambda name: (place_of(self.sheets[name].id), name))
-        party = [name for name in known if not self.sheets[name].npc]
-        others = dict.fromkeys(name for names in (known, *self.clashes) for name in names if name not in party)
-        enemies = {name for pair in self.clashes if set(pair) & set(party) for name in pair}
-        allies = [
-            name
-            for name in others
-            if name not in enemies and any(by == name and to in enemies for by, to in self.clashes)
-        ]
-        foes = [name for name in others if name not in allies]
+        party, allies, foes = self._sides()
         against = listed(_counted(foes) or self.dangers, most=NAMES_SHOWN)
         up = [self.sheets[name] for name in party if self._is_still_in(name) and not self.sheets[name].dead]
         hurt = [who.name for who in up if who.dangers()]
-        fates = [*self._course(foes), *([_clause(hurt, "is left badly hurt")] if hurt else [])]
+        clauses = [*self._course(foes), *([_clause(hurt, "is left badly hurt")] if hurt else [])]
         if party and against:
-            # Players have no foe's sheet, so are not told who is left standing.
-            standing = [
-                name for name in foes if self._is_still_in(name) and name in self.sheets and self.sheets[name].game
-            ]
-            if self.has_turns and standing:
-                fates.append(_clause(standing, "is left standing"))
-            if self.has_turns and not any(
-                name in (*hurt, *self.fallen, *self.withdrawn, *self.deaths) for name in party
-            ):
-                fates.append("no one in the party falls")
-            opening = f"{_clause([*party, *allies], 'fights')} {against}"
-            if self.clashes and not self.has_turns and all(by in foes for by, _ in self.clashes):
-                attackers, targets = (list(dict.fromkeys(names)) for names in zip(*self.clashes, strict=True))
-                opening = f"{_clause(attackers, 'attacks')} {listed(targets, most=NAMES_SHOWN)}"
-            clauses = [opening, *fates, self.ending]
+            opening = self._ambush(foes) or f"{_clause([*party, *allies], 'fights')} {against}"
+            clauses = [opening, *clauses, *(self._left_standing(party, foes, hurt) if self.has_turns else ())]
         elif self.clashes and (against or self.has_turns):
-            clauses = [f"{against or listed(party)} fight among themselves", *fates, self.ending]
+            clauses = [f"{against or listed(party)} fight among themselves", *clauses]
         else:  # this reader has seen no foe
-            clauses = fates
-        return " ".join(sentence(capitalised(clause)) for clause in clauses if clause)
+            return _sentences(clauses)
+        return _sentences([*clauses, self.ending])
+
+    def _sides(self) -> tuple[list[str], list[str], list[str]]:
+        """The names of the party, of the NPCs who fought only the party's enemies, and of all the rest."""
+        known = sorted(self.sheets, key=lambda name: (place_of(self.sheets[name].id), name))
+        party = [name for name in known if not self.sheets[name].npc]
+        others = dict.fromkeys(name for names in (known, *self.clashes) for name in names if name not in party)
+        involved = {name for pair in self.clashes if set(pair) & set(party) for name in pair}
+        allies = {by for by, to in self.clashes if by not in involved and to in involved}
+        return party, [name for name in others if name in allies], [name for name in others if name not in allies]
+
+    def _ambush(self, foes: list[str]) -> str:
+        """`Wolf attacks Ada`, for a fight with no turns in which only foes struck."""
+        if self.has_turns or not self.clashes or any(by not in foes for by, _ in self.clashes):
+            return ""
+        attackers, targets = (list(dict.fromkeys(names)) for names in zip(*self.clashes, strict=True))
+        return f"{_clause(attackers, 'attacks')} {listed(targets, most=NAMES_SHOWN)}"
+
+    def _left_standing(self, party: list[str], foes: list[str], hurt: list[str]) -> Iterator[str]:
+        """Players have no foe's sheet, so they are not told which foes are left."""
+        with_sheets = (name for name in foes if name in self.sheets and self.sheets[name].game)
+        if standing := list(filter(self._is_still_in, with_sheets)):
+            yield _clause(standing, "is left standing")
+        if {*hurt, *self.fallen, *self.withdrawn, *self.deaths}.isdisjoint(party):
+            yield "no one in the party falls"
 
     def _course(self, foes: list[str]) -> Iterator[str]:
         """What befalls the fighters, in order. Those who meet the same fate one after another share a sentence."""
@@ -227,6 +229,10 @@ class FightNews:
         if who.is_beaten:
             return TAKEN_OUT
         return "is left " + text_of(who).statuses.get(who.status, {"stable": "unconscious"}.get(who.status, who.status))
+
+
+def _sentences(clauses: Iterable[str]) -> str:
+    return " ".join(sentence(capitalised(clause)) for clause in clauses if clause)
 
 
 def _clause(names: list[str], words: str) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from wyrdlog.app.text.deeds import purpose_of, when
 from wyrdlog.app.text.entries import since_any_reaction
 from wyrdlog.app.text.retelling import result
-from wyrdlog.app.text.titles import NameOf, roll_title, title
+from wyrdlog.app.text.titles import NameOf, names_seen, roll_title, title
 from wyrdlog.ledger.entry import REACT
 from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.actions import ActionUsed
@@ -143,7 +142,7 @@ class RulingNews:
         by = self.view.signature(now.ruled) if now.ruled else None
         if not now.ruled or now.standing == "undone" or (by and by.verb in (REACT, MERGE)):
             return ""
-        name_of = partial(self.view.name_in, replayed)
+        name_of = names_seen(self.view, replayed)
         if not (by and by.verb in ("undo", "redo")) and (roll := _roll_in_passing(first, now, name_of, where)):
             return roll
         if now.verb in BOOKKEEPING:
@@ -164,7 +163,7 @@ class RulingNews:
         view = self.view
         disputed = view.signature(view.disputes[replayed.number]) if replayed.number in view.disputes else None
         if by := disputed or view.upholding(replayed.number):
-            called = capitalised(f"{title(replayed.version, partial(view.name_in, replayed))} {where}".strip())
+            called = capitalised(f"{title(replayed.version, names_seen(view, replayed))} {where}".strip())
             verdict = "is still in dispute" if disputed else "was disputed, and that is settled"
             self.disputes.append(f"{called} {verdict}{by.why and f' ({by.why})'}.")
 

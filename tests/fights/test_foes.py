@@ -171,3 +171,13 @@ def test_the_summoned_have_the_gear_of_one_who_was_looted_and_arrive_in_a_line_e
     gm.play("hit Wolf2 1 --absorb\ndrop Wolf1 hide\nundo 4")
     gm.has("Wolf2", items=["hide", "targe"], armour=3)
     gm.has("Wolf1", items=["targe"])
+
+
+@pytest.mark.parametrize("since", ["", "retire Troll"])
+def test_every_verb_knows_a_foe_who_was_summoned_alone_as_the_first(gm, since):
+    gm.play(f"{FIFTH}summon troll\nsummon troll\nhit Ada 1 --from Troll1\nkill Troll1 --cause fire\n{since}")
+    for line in ("show {}", "log {}", "replay {}", "trace hp {}", "stats {}", "audit {}"):
+        assert gm.text(line.format("Troll1")) == gm.text(line.format("Troll"))
+        assert "no character called 'Troll1'" in gm.refused(f"{line.format('Troll1')} --players")
+    assert "Ada is hit by Troll: 1" in gm.prose("log Ada")
+    assert "no character called 'Ada1'" in gm.refused("show Ada1")

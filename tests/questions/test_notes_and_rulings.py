@@ -117,3 +117,11 @@ def test_a_list_of_rulings_that_was_read_before_follows_later_ones(gm, reader):
     assert "Entry 5 now: Ada is hit: 2. Hit points 6 -> 4." in told
     gm.play("rebuild")
     assert gm.prose(f"disputes --all {reader}") == told
+
+
+def test_an_entry_about_someone_whom_players_no_longer_know_still_has_a_whole_title(gm, seat, tmp_path):
+    copy = (tmp_path / "laptop.wyrd").as_posix()
+    gm.play(f"backup {copy}\nhit Ada 2")
+    seat(copy).play("undo 2")
+    gm.play(f"merge {copy}")
+    assert "[lapsed] the hit on someone" in gm.prose("log --players")

@@ -2,6 +2,9 @@
 
 import pytest
 
+from tests.gm import wyrdlog
+from wyrdlog.games import registry
+
 
 @pytest.fixture
 def cairn(gm):
@@ -78,3 +81,16 @@ def test_a_correction_from_before_a_games_first_character_keeps_that_games_rules
     gm.play("init Road\nadd Mira corpus=14 anima=10 spiritus=10\nhit Mira 3\nadd Bea hp=5 armour=1 --game cairn")
     gm.play("hit Mira,Bea 3\nundo 3")
     gm.has("Bea", hp=3)
+
+
+@pytest.mark.parametrize("name", registry.shipped())
+def test_a_printed_rules_file_is_the_file(tmp_path, name):
+    assert wyrdlog("games", name, cwd=tmp_path).stdout == registry.shipped()[name].read_text("utf-8")
+
+
+def test_stress_that_spills_into_trauma_is_no_second_harm(gm):
+    gm.play("init Test --game blades\nadd Cross\ngain Cross stress 8\ngain Cross stress 1")
+    reasons = [change["reason"] for change in gm.play("trace stress")["changes"]]
+    assert reasons == ["Cross: Stress 0 -> 8.", "Cross: Stress 8 -> 9. Cross: Trauma 0 -> 1. Stress 9 -> 0."]
+    gm.play("gain Cross stress 9\n" * 3)
+    assert "Cross is harmed for 9, and dies." in gm.prose("audit Cross")
