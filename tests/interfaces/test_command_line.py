@@ -96,7 +96,7 @@ def test_the_demo_tells_its_story_and_leaves_nothing_behind(tmp_path):
         "owed a die that was never rolled: a d4 for Ada's Bless",
         "With Bless, Bo's Dexterity save against Drake succeeds. Bo lives.",
         "Ada's attack on Drake now hits on a total of 16",
-        "Ada loses Bless",
+        "Ada and Bo lose Bless",
         "21/30",
         "DEAD",
     ):
