@@ -13,7 +13,7 @@ from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.effects import optional_on
 from wyrdlog.app.parsing.forms import commands_for
 from wyrdlog.app.questions import TrialIsOver, middle_face
-from wyrdlog.app.verbs.react import HARMFUL, _follows_the_blow
+from wyrdlog.app.verbs.react import HARMFUL, follows_the_blow
 from wyrdlog.ledger.events import Event
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
@@ -119,7 +119,7 @@ def _usable(who: Character, state: State, name: str) -> Usable | None:
         frozenset(line.verb for line in lines),
         action.is_only_an_attack,
         bool(lines) and lines[0].verb == "attack",
-        _follows_the_blow(reading),
+        follows_the_blow(reading),
     )
 
 

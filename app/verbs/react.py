@@ -52,7 +52,7 @@ class React(Correcting):
         campaign = client.campaign
         state, (_, naming, options) = campaign.state, self.answering(campaign.history, campaign.state, [])
         who = state.characters[naming.who[0]]
-        if not _follows_the_blow(_tried(naming, state)):
+        if not follows_the_blow(_tried(naming, state)):
             return self.but(who_rolls=WHO_ROLLS.under(state.rules)).correct(client, REACT, self.plan)
         if self.dry_run:
             raise Refusal(f"{naming.action} follows the blow, so it is ordinary play.", "Leave out --dry-run.")
@@ -119,7 +119,7 @@ def _tried(naming: Naming, state: State) -> Reading:
     return Reading(action_called(naming.action, who), who, state, is_a_trial=True)
 
 
-def _follows_the_blow(reading: Reading) -> bool:
+def follows_the_blow(reading: Reading) -> bool:
     """Whether a reaction comes after what it answers: its game says so, or it only strikes back."""
     leading = [line for line in reading.lines if not line.link]
     return reading.prepared.follows_the_blow or (bool(leading) and all(map(_strikes, leading)))
