@@ -22,6 +22,7 @@ from msgspec import json
 
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event, conceals
+from wyrdlog.ledger.events.builds import CharacterImported
 from wyrdlog.ledger.events.codec import decode, encode
 from wyrdlog.ledger.events.core import (
     Died,
@@ -63,6 +64,8 @@ SECRET_DEATH = "kill"
 """The verb that players are shown for a secret entry that killed one of their characters."""
 TURN_ORDER = ("fight", "next")
 """The verbs that store who is in a fight, seen or not. Nothing that players get may depend on whom they name."""
+ARRIVALS = ("add", "summon", "import-character")
+"""The verbs whose command holds a whole sheet, even where a hold has taken the newcomer out of their events."""
 RETRACTABLE = (Noted, Revealed, Joined, RollImported, ImportFinished)
 """Events that vanish for players when struck, since that is how a GM hides what should not have been shown."""
 
@@ -214,6 +217,7 @@ class PlayersFilter:
             not end  # players see only the events of a hold
             or version.verb in TURN_ORDER
             or self.secrecy.names_an_npc(version, npcs, before)
+            or (version.verb in ARRIVALS and not any(type(event) in (Joined, CharacterImported) for event in seen))
             # The command has a newcomer's sheet, and the terms of a sum that is veiled.
             or any(
                 type(event) is Joined if event.who in npcs else event.veiled() != event

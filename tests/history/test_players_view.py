@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.gm import screen
+from tests.gm import GM, screen
 
 VIEWS = (
     *("show", "show *", "show --at 9", "show --at 9 --as-recorded", "log --all", "log Mira --all", "replay"),
@@ -184,3 +184,11 @@ def test_players_find_the_words_that_only_they_are_told(fight, short_pages):
 def test_a_command_does_not_give_away_the_might_that_its_telling_hides(fight):
     fight.play("adjust Troll max_corpus=24 corpus=24\nsave Bo corpus --might 6 --dice 10\nhit Bo 1 --from Troll")
     assert [entry["command"] for entry in fight.play("log -n 2 --players")["entries"]] == ["save", "hit"]
+
+
+def test_an_npcs_add_is_not_quoted_when_a_hold_keeps_them_out(tmp_path):
+    gm = GM(str(tmp_path / "held.wyrd"))
+    gm.play("init X --game freeform\nadd Ann hp=5\nadd Thug hp=7 --npc --game cairn\nundo 3\nredo 3 --only Ann")
+    told = json.dumps(gm.play("log --all --players"))
+    gm.client.close()
+    assert "Thug" not in told and "add Ann" in told
