@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.bench import actions, audits, campaigns, crowd, effects, fifth, history, interfaces, roster
+from tests.bench import actions, audits, campaigns, crowd, effects, fifth, history, interfaces, roster, taps
 
 JOBS = [
     *("replay", "write", "cold", "verbs", "pages", "crowd", "corrections", "merge", "audits", "effect-audits"),
-    *("5e", "effects", "actions", "bulk", "memory", "roster", "trace"),
+    *("5e", "effects", "actions", "bulk", "memory", "roster", "trace", "taps"),
 ]
 
 
@@ -62,6 +62,7 @@ def main(sizes, only, rounds, seed, keep):
             "verbs": lambda: interfaces.every_verb(paths, rounds),
             "pages": lambda: interfaces.pages(paths, rounds),
             "crowd": lambda: crowd.writes_among_readers(originals[sizes[-1]], folder, rounds),
+            "taps": lambda: taps.with_six_seats_open(kept, folder, seed, rounds),
             "5e": lambda: fifth.beside_the_forest(folder, seed, rounds),
             "effect-audits": lambda: audits.with_effects(folder, seed),
             "effects": lambda: effects.ten_on_each(folder, rounds),

@@ -19,23 +19,23 @@ WRITES = 20
 
 
 @contextmanager
-def reading(request, targets):
+def reading(request, targets, readers=()):
     """Each reader asks for its next page as an open page would, and not in step with the others."""
     done = Event()
 
     def read(index, pages):
         sleep(POLL * index / len(targets))
         while not done.is_set():
-            request(next(pages))
+            request(next(pages), who=readers[index] if readers else "gm")
             done.wait(POLL)
 
     with ThreadPoolExecutor(len(targets)) as pool:
-        readers = [pool.submit(read, index, pages) for index, pages in enumerate(targets)]
+        running = [pool.submit(read, index, pages) for index, pages in enumerate(targets)]
         try:
             yield
         finally:
             done.set()
-        for reader in readers:
+        for reader in running:
             reader.result()
 
 

@@ -34,11 +34,19 @@ attack Ash
 fight place Ash --after Rat1
 next
 next
+learn Una Mend "heal 1d4"
+use Una Mend
+hit Una 1 --from Rat1
+react Una shield
 kill Rat1 --cause trap
 fight end
 gain Ida gold 3
 spend Ida gold 2
 pool Ida luck 2
+trace gold Ida
+add Purse --bare
+gain Ida,Purse gold 5 --split
+retire Purse
 away Yew
 back Yew
 agenda
@@ -87,6 +95,7 @@ note "A crow calls"
 dispute {back} --why cover
 disputes
 uphold {disputed}
+disputes --all
 amend {disputed} --bypass
 insert {disputed} "hit Ida 1"
 undo {disputed}
@@ -104,15 +113,16 @@ retire Ida,Rat,Ash,Vex,Yew,Una
 session end
 """.strip().splitlines()
 
-READS = ("show", "log", "replay", "disputes", "audit", "stats", "bestiary", "agenda", "search")
+READS = ("show", "log", "replay", "disputes", "audit", "stats", "bestiary", "agenda", "search", "trace")
 CORRECTIONS = ("undo", "redo", "amend", "insert", "lift")
+OWN_ROWS = ("effect", "fight place", "reveal", "learn", "use", "react", "trace", "disputes --all")
 
 
 def label(line):
     verb, *rest = line.split()
     if verb in ("undo", "redo"):
         verb = f"{verb} N" if rest else verb
-    return " ".join([verb, *(word for word in rest if word in ("--at", "--grep", "--until"))])
+    return " ".join([verb, *(word for word in rest if word in ("place", "--at", "--all", "--grep", "--until"))])
 
 
 def lines(head):

@@ -61,20 +61,17 @@ def server(path, role="gm"):
     command = [WYRDLOG, "--ledger", path, "serve", "--port", "0", "--json"]
     keys_beside_it = dict.fromkeys(("XDG_CONFIG_HOME", "APPDATA", "HOME"), str(Path(path).parent))
     with subprocess.Popen(command, env=ENVIRONMENT | keys_beside_it, stdout=subprocess.PIPE) as serving:
-        link = urlsplit(json.loads(serving.stdout.readline())[role])
-        headers = {
-            "Authorization": f"Bearer {parse_qs(link.query).get('key', [''])[0]}",
-            "Content-Type": "application/json",
-        }
+        links = json.loads(serving.stdout.readline())
+        links |= links.pop("seats")
+        keys = {who: parse_qs(urlsplit(link).query).get("key", [""])[0] for who, link in links.items()}
+        connections = defaultdict(lambda: HTTPConnection(urlsplit(links["gm"]).netloc))
 
-        connections = defaultdict(lambda: HTTPConnection(link.netloc))
-
-        def request(target, body=None):
+        def request(target, body=None, who=role):
             """As a browser does, each thread keeps its connection until the server closes it for being idle."""
             connection = connections[get_ident()]
             if connection.sock and select([connection.sock], [], [], 0)[0]:
                 connection.close()
-            connection.request("POST" if body else "GET", target, body, headers)
+            connection.request("POST" if body else "GET", target, body, {"Authorization": f"Bearer {keys[who]}"})
             response = connection.getresponse()
             if response.read() and response.status != 200:
                 raise RuntimeError(f"{target} {body} gave {response.status}")
@@ -129,6 +126,11 @@ def every_verb(paths, rounds):
             )
             beside = f"{usual:.2f}x at {sizes[-1]:,}; the worst is `{worst}`, {growth(interface, worst):.2f}x"
             figure(f"The median of {len(chosen)} {group}, {way}", f"{ms(small)} at {sizes[0]:,}", beside)
+    for label in evening.OWN_ROWS:
+        ways = (shell, page, one_shot)
+        taken = ", ".join(ms(times((interface, label, sizes[0]))) for interface in ways)
+        grown = ", ".join(f"{growth(interface, label):.2f}x" for interface in ways)
+        figure(f"`{label}`: shell, page, one-shot", f"{taken} at {sizes[0]:,}", f"{grown} at {sizes[-1]:,}")
 
 
 def pages(paths, rounds):
