@@ -19,7 +19,7 @@ import click
 from msgspec import DecodeError, json
 
 from wyrdlog.app.access.reach import FIRST_PORT
-from wyrdlog.app.access.seats import Seat
+from wyrdlog.app.access.seats import Seat, as_it_is_now
 from wyrdlog.app.files import put_in_place
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
@@ -58,7 +58,9 @@ class Keyring:
         return key
 
     def replace_links_to(self, holder: Seat, state: State) -> None:
-        self.replace(holder)
+        """Replace a holder's key, and any older one that leads to the same seat."""
+        for old in {holder, *(old for old in self.holders() if as_it_is_now(old, state).id == holder.id)}:
+            self.replace(old)
 
     def holders(self) -> dict[Seat, str]:
         kept = dict(filter(None, map(_read, self.folder.glob("*.key"))))

@@ -76,7 +76,7 @@ class SeatPages:
             view = HistoryView(History(client.campaign.store, head.number), for_players=True)
             table = Table.knowing(seat, view, common.known)
             filled = common.frame | {"view": view} | _context(client, table, questions, common)
-            return showing._shown(200, showing.templates.get_template("seat.html").render(filled))
+            return showing.shown_as(200, showing.templates.get_template("seat.html").render(filled))
 
 
 def _common(client: Client, audience: Audience, head: Head) -> _Common:

@@ -45,7 +45,7 @@ def show(client: Client, audience: Audience, name: str, context: Callable[[Histo
     try:
         shared = frame(client, audience)
         filled = shared | {"page": name} | context(shared["view"])
-        return _shown(200, templates.get_template(f"{name}.html").render(filled))
+        return shown_as(200, templates.get_template(f"{name}.html").render(filled))
     except Refusal as refusal:
         return refused(refusal if audience.is_gm else as_players_read_it(refusal), shared)
 
@@ -66,8 +66,8 @@ def refused(refusal: Refusal, shared: Mapping[str, Any] = {}) -> Shown:
     template = templates.get_template("refusal.html" if shared else "turned-away.html")
     hint = RESTORE_A_BACKUP if isinstance(refusal, Damaged) else refusals.hint_on_a_page(refusal, has_bar=False)
     html = template.render(shared, page="refusal", cause=refusal.cause, hint=hint)
-    return _shown(refusals.status_of(refusal), html)
+    return shown_as(refusals.status_of(refusal), html)
 
 
-def _shown(status: int, html: str) -> Shown:
+def shown_as(status: int, html: str) -> Shown:
     return Shown(status, html, f'"{sha256(html.encode()).hexdigest()[:32]}"')

@@ -93,8 +93,8 @@ def test_a_link_is_replaced_by_a_tap_with_any_older_one_to_that_seat(site, gm, v
     tap(page, "Replace the link of Alex")
     answer(page, "Replace the link of Alex?", "Replace")
     expect(link).not_to_have_text(old)
-    keys = (key_in(old), key_in(link.inner_text()), site.keys["Mira"])
-    assert [site.request("/seat", key)[0] for key in keys] == [403, 200, 200]
+    keys = (key_in(old), site.keys["Bo"], key_in(link.inner_text()), site.keys["Mira"])
+    assert [site.request("/seat", key)[0] for key in keys] == [403, 403, 200, 200]
 
 
 def test_on_a_phone_no_tab_breaks_and_the_pages_own_is_in_view(opened, visit):
