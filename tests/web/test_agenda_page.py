@@ -37,8 +37,8 @@ def test_past_rulings_leave_out_slips_and_are_paged(site, gm, visit):
     gm.play("note slip\nundo")
     page = visit(site.url("gm", "/agenda"))
     expect(page.locator("#rulings .number")).to_have_text([str(taken_back), str(struck)])
-    gm.play("\n".join(f"amend 10 'hit Wolf {harm + 2}'" for harm in range(RULINGS_SHOWN)))
-    expect(page.locator("#rulings .entry")).to_have_count(RULINGS_SHOWN)
+    last = gm.entry("\n".join(f"amend 10 'hit Wolf {harm + 2}'" for harm in range(RULINGS_SHOWN)))
+    expect(page.locator("#rulings .number")).to_have_text([str(last - back) for back in range(RULINGS_SHOWN)])
     page.get_by_role("link", name="Earlier rulings").click()
     expect(page.locator("#rulings .number")).to_have_text([str(taken_back), str(struck)])
 
