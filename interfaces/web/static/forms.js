@@ -62,7 +62,7 @@ function suggest(input) {
 // A refusal speaks of options and commands, which the form has as labels and buttons.
 function complain({ error, page_hint: hint = "" }) {
   const labelOf = (flag) => controls().find(({ dataset }) => dataset.prefix.replace(/=$/, "") === flag)?.dataset.label;
-  const cause = error.replace(/--[a-z-]+/g, (flag) => (labelOf(flag) ? `“${labelOf(flag)}”` : flag));
+  const cause = error.replace(/--[a-z-]+/g, (flag) => `“${labelOf(flag) ?? flag.slice(2)}”`);
   dialog.querySelector(".notice").textContent = /[`=]|--|wyrdlog/.test(hint) ? cause : `${cause} ${hint}`;
 }
 
