@@ -198,7 +198,7 @@ def test_on_a_phone_a_tile_labels_its_number_keeps_its_name_whole_and_clears_the
     start_a_fight(desk)
     expect(desk.locator(".fight")).to_be_visible()
     tap(desk, "Close the reply")
-    expect(tile(desk, "Featherstone")).to_contain_text("Stress left 2/9")
+    expect(tile(desk, "Featherstone")).to_contain_text("2/9 Stress left")
     first, other = (desk.locator(".tile strong").nth(at).bounding_box()["height"] for at in (0, 1))
     assert first == pytest.approx(other, abs=4)
     last = desk.locator(".tile").last.bounding_box()

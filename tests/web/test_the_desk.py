@@ -90,7 +90,8 @@ def test_the_picker_has_each_condition_once_and_none_that_cannot_be_given(desk):
     tile(desk, "Bo").click()
     tap(desk, "Condition")
     expect(desk.locator("#question")).to_contain_text("brutalised")
-    offered = desk.locator("#question .choices button").all_inner_texts()
+    *offered, timed, effect = desk.locator("#question .choices button").all_inner_texts()
+    assert (timed, effect) == ("One that wears off…", "An effect…")
     assert offered == sorted(offered)
     assert not {"brutalized", "encumbered"} & set(offered)
 
