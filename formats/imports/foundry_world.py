@@ -109,8 +109,8 @@ def _how_to_get_it() -> str:
     if oldest <= sys.version_info[:2] <= (3, 14):
         return how_to_install(LIBRARY.replace("_", "-"))
     return (
-        "It has no build for this Python. Install wyrdlog under Python 3.12 to 3.14, as by "
-        "`pipx reinstall wyrdlog --python 3.14`, and then run `pipx inject wyrdlog plyvel-next`."
+        "It has no build for this Python. Install wyrdlog under Python 3.12 to 3.14. In its folder, run "
+        '`uv tool install --force --python 3.14 ".[foundry]"`.'
     )
 
 

@@ -95,4 +95,4 @@ def test_without_the_extra_the_refusal_says_how_to_get_it(party, world, monkeypa
 def test_a_python_that_the_extra_has_no_build_for_is_told_so(party, world, monkeypatch, platform, version):
     monkeypatch.setitem(sys.modules, foundry_world.LIBRARY, None)
     monkeypatch.setattr(foundry_world, "sys", SimpleNamespace(platform=platform, version_info=version))
-    assert "pipx reinstall wyrdlog --python 3.14" in party.refused(f'import "{world}"')
+    assert "uv tool install --force --python 3.14" in party.refused(f'import "{world}"')
