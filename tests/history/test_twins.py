@@ -123,7 +123,7 @@ EVERY_TABLE = {
         {use HERO Combo FOE|use Imp Spit Ann|react HERO Guard|use FOE Gaze|learn HERO Spit}
         ?{attack HERO {FOE|Imp|Lurker}|use HERO {Combo|Guard} {FOE|FOE,Imp|Ann|Shade|}}
         ?{hit {Imp|Lurker|Shade} 1|heal Ann 1|cure Imp Rage|may I flee|undo|next}
-        hit HERO 1 --from FOE; hit HERO 1 --from <poison|treachery> --secret; ?react HERO Guard
+        hit HERO 1 --from thorns; hit HERO 1 --from <poison|treachery> --secret; ?react HERO Guard
         hit HERO 1 --from <poison|treachery> --secret; react HERO {Guard|shield}
     """,
 }
@@ -163,7 +163,7 @@ TABLES = {
             {adjust Ogre armour=<1|2>|mark Ogre scar <Burnt|Blind>|afflict Ogre diseased --damage <1|2>}
         """,
         "seated": """
-            give Mira targe --shield shield; hit Mira 2 --from Ogre; ?amend N --absorb
+            give Mira targe --shield shield; hit Mira 2 --from thorns; ?amend N --absorb
             afflict Ash bleeding; ?{aid Ash --healer Mira|echo Mira vitality}
         """,
         "restat": "add Ogre corpus=<20|24> anima=<12|20> spiritus=9 max_vitality=<700|800> armour=<0|1> --npc",
