@@ -138,6 +138,10 @@ def edges(who: Character) -> Iterator[Tap]:
 
 
 def carrying_on(dead: Character, at: TypedAt) -> list[Tap]:
-    """For a seat with no named player: give its dead character and a living one the same player."""
+    """Give a dead character's player a living one who has none. If no player was named, both are given the same."""
+    setting = f"player={dead.player}" if dead.player else f"player={dead.name}'s player"
     free = (one for one in at.state.characters.having(is_player_character) if not (one.dead or one.player))
-    return [Tap(one.name, _line(["adjust", f"{dead.name},{one.name}", f"player={dead.name}'s player"])) for one in free]
+    return [
+        Tap(one.name, _line(["adjust", one.name if dead.player else f"{dead.name},{one.name}", setting]))
+        for one in free
+    ]

@@ -101,7 +101,7 @@ def _context(client: Client, table: Table, questions: Sequence[Asked], common: _
         "first": first,
         "edges": list(seat_buttons.edges(first)) if first else [],
         "usual_roll": mechanics_of(first).offers.usual_roll(first, at.state.rules) if first else "1d20",
-        "successors": seat_buttons.carrying_on(first, at) if first and first.dead and not first.player else [],
+        "successors": seat_buttons.carrying_on(first, at) if first and first.dead else [],
         "fight": fight,
         "order": [known[id] for id in fight.order if id in known] if fight else [],
         "acting": acting,

@@ -105,6 +105,35 @@ def test_a_fate_attack_is_a_request_and_each_side_chooses_how_to_absorb(table, g
     told(seat, "concedes")
 
 
+def test_the_dice_of_an_accepted_request_are_asked_of_its_seat(table, gm, phone, visit):
+    site = table(FATE + "arm Zird bolt 2d4\nrule dice=players")
+    seat, desk = phone(site), visit(site.url("gm"))
+    under(seat, "Attack with bolt", "Og")
+    tap(desk, "Accept")
+    seat.bring_to_front()
+    seat.get_by_role("button", name="The GM asks you for a d4").click()
+    answer(seat, "d4", "1")
+    expect(desk.locator("#question")).to_contain_text("1 die left")
+    answer(desk, "d4", "1")
+    answer(desk, "Og has 2 physical shifts", "box 2")
+    told(desk, "d4 1, (2) d4 1")
+
+
+def test_aetherfall_and_escape_offer_their_own_moves(table):
+    site = table("""
+        init Road --game aetherfall
+        add Kael br=-3 pw=-3
+        add Sera
+        add Ash corpus=9 anima=9 spiritus=9 --game escape
+        adjust Ash echoes=2
+        hit Kael 25
+    """)
+    aid = {f"aid Kael --healer Sera {kind}" for kind in ("medicine --target", "potion", "mend")}
+    assert aid <= {*lines_offered(site, "Sera")} and lines_offered(site, "Kael") == []
+    assert "echo Ash learned --" in lines_offered(site, "Ash") and site.command("echo Ash learned --", "Ash")[0] == 200
+    assert "request" in site.command("aid Kael --healer Sera potion 1d6", "Sera", ask="if_needed")[1]
+
+
 def test_a_seats_choice_can_be_no_more_than_one_of_the_ways(table):
     site = table(FATE)
     assert "for_seat" not in site.command("hit Og 2")[1]["question"]
@@ -258,6 +287,10 @@ def test_a_characters_own_link_carries_on_after_a_death_and_once_a_player_is_nam
     tap(seat, "Roll for Cy")
     told(seat, "Cy")
     assert last_command(gm) == "roll 1d20 --for Cy"
+    gm.play("kill Cy --cause rocks\nadd Di hp=5")
+    under(seat, "Carry on as", "Di")
+    tap(desk, "Accept")
+    expect(seat.get_by_role("button", name="Roll for Di")).to_be_visible()
 
 
 def test_a_renamed_foe_stays_a_target(table, gm):
