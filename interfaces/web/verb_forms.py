@@ -153,7 +153,8 @@ def _of_a_command(state: State, asked: Asked, link: Link, named: Sequence[Charac
         if control.choices or values.flag(field) not in ("--plus", "--with"):
             controls[values.flag(field) or field.name] = control
     options = [flag for flag in controls if flag.startswith("--")]
-    rare = [flag for flag in options if not (controls[flag].is_required or flag in USUAL_OPTIONS)]
+    usual = {*USUAL_OPTIONS} - ({"--vs"} if "--save" in options else set())  # there it is that save's target
+    rare = [flag for flag in options if not (controls[flag].is_required or flag in usual)]
     folded = [controls.pop(flag) for flag in rare if len(options) > MOST_UNFOLDED]
     form = PageForm(link.label, asked.verb, list(controls.values()), {"More options": [*folded, WHY]}, f"{link.help}.")
     if asked.is_a_step:

@@ -294,10 +294,10 @@ def test_a_bare_undo_of_someone_elses_entry_asks_first(desk, gm):
     gm.has("Bo", vitality=12)
 
 
-def test_a_silent_server_is_announced_in_view_and_a_waking_page_asks_afresh(history, site):
+def test_a_silent_server_is_announced_in_view_and_a_waking_page_asks_afresh(history):
     history.set_viewport_size({"width": 390, "height": 500})
     history.mouse.wheel(0, 2000)
-    history.route(site.url("gm", "/story"), lambda route: None, times=1)
+    history.route("**/story?*", lambda route: None, times=1)
     expect(history.locator("#offline")).to_be_in_viewport()
     history.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(history.locator("#offline")).to_be_hidden()

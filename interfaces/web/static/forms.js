@@ -59,6 +59,10 @@ function suggest(input) {
   input.closest(".control").querySelector(".suggestions").replaceChildren(...buttons);
 }
 
+function showWhoIsTicked() {
+  for (const chips of dialog.querySelectorAll(".chips")) chips.scrollTop = chips.querySelector(":checked")?.parentElement.offsetTop ?? 0;
+}
+
 // A refusal speaks of options and commands, which the form has as labels and buttons.
 function complain({ error, page_hint: hint = "" }) {
   const labelOf = (flag) => controls().find(({ dataset }) => dataset.prefix.replace(/=$/, "") === flag)?.dataset.label;
@@ -85,6 +89,7 @@ export async function openForm(query, path = "form") {
   dialog.querySelectorAll("[data-suggestions]").forEach(suggest);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
+  showWhoIsTicked();
   // On a touch screen, the keyboard would cover the form.
   const isBlank = (input) => !input.value && matchMedia("(pointer: fine)").matches;
   ([...dialog.querySelectorAll("input[required]")].find(isBlank) ?? dialog.querySelector("h2")).focus();
@@ -108,6 +113,7 @@ async function reopen(decider) {
     if (old === decider || !(input.options || input.dataset.suggestions)) control.replaceWith(old);
     else input.value = inputsOf(old)[0].value;
   }
+  showWhoIsTicked();
   focused.focus();
 }
 
