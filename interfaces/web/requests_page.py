@@ -11,6 +11,9 @@ from wyrdlog.app.seat_requests import Request
 from wyrdlog.rules import pending_dice
 from wyrdlog.wording import listed
 
+DOER_FIRST = ("attack", "use", "check", "save", "spend")
+"""The verbs whose first word is whoever does it."""
+
 
 class Held(NamedTuple):
     line: str
@@ -34,11 +37,13 @@ def stamp(client: Client) -> Hashable:
 
 
 def in_words(request: Request) -> str:
-    """A request for someone who has never seen an option: `Attack Zird Og · damage 4`."""
+    """A request for someone who has never seen an option: `Zird: attack Og · damage 4`."""
     if not request.line:
         return f"“{request.text}”"
     verb, *words = lines.split(request.line)
     told = [f"End {request.ends_turn_of}'s turn" if request.ends_turn_of else verb.capitalize()]
+    if verb in DOER_FIRST:
+        told = [f"{words.pop(0)}:", verb]
     for word in words:
         if word.startswith("--"):
             flag, _, word = word[2:].partition("=")

@@ -11,6 +11,7 @@ const reply = document.getElementById("reply");
 let refusals = []; // of presses that others waited behind, whose replies would hide them
 
 export function tell(answer) {
+  if (answer.request && !answer.outcome) return reply.replaceChildren(); // the request has a row of its own
   print(reply, answer);
   if (answer.repeated && answer.entry) reply.append(element("p", { className: "faint" }, "It was recorded the first time, and only then."));
   reply.scrollTop = 0;

@@ -82,8 +82,9 @@ onTap({
     offerWhatApplies();
   },
 
-  async withdraw({ dataset: { id } }) {
-    tell(await post("withdraw", { id }));
+  async withdraw({ dataset: { id }, parentElement: row }) {
+    const answer = await post("withdraw", { id });
+    if (answer.error || row.classList.contains("waiting")) tell(answer); // the GM may have been quicker
     refresh();
   },
 
