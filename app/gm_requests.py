@@ -1,9 +1,11 @@
 """The GM's side of requests: those that wait, and accepting or declining one. `seat_requests.py` has the seat's."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from wyrdlog.app import as_gm, questions
 from wyrdlog.app.access import request_file
+from wyrdlog.app.access.keys import Keyring
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.commands import add_options
@@ -72,6 +74,15 @@ def accept(client: Client, id: str, answers: Sequence[str] = (), seen: str | Non
         return Reply.of({key: value for key, value in told.data().items() if key != "repeated"}, *told.lines())
 
     return as_gm.once(client, acceptance_key(id), "", run)
+
+
+def accept_if_allowed_in_advance(client: Client, id: str) -> None:
+    """End a player's turn, if the GM lets turns pass at once. If that needs a die or a choice, it still waits."""
+    campaign = client.campaign
+    if request_file.turns_pass_at_once(Keyring.of_a_listed(campaign.store.uid)):
+        with suppress(Refusal):
+            if found(request_file.read(campaign), id).ends:
+                accept(client, id)
 
 
 def _question(stop: DieWanted | Choice, command: Command, state: State) -> Question:

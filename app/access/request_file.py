@@ -15,6 +15,8 @@ from wyrdlog.rules.dice import Face, Key
 
 Outcome = Literal["waiting", "accepted", "declined", "acknowledged", "withdrawn", "lapsed"]
 
+_TURNS, _AT_ONCE = "turns", b"at once"
+
 
 class SeatRequest(Struct):
     id: str
@@ -38,6 +40,17 @@ class SeatRequest(Struct):
 
 def _path(campaign: Campaign) -> Path:
     return Keyring.of_a_listed(campaign.store.uid).folder / "requests.json"
+
+
+def turns_pass_at_once(keyring: Keyring) -> bool:
+    """Whether the GM has accepted in advance every request to end a turn."""
+    with suppress(OSError):
+        return (keyring.folder / _TURNS).read_bytes() == _AT_ONCE
+    return False
+
+
+def let_turns_pass_at_once(keyring: Keyring, at_once: bool) -> None:
+    keyring.keep(keyring.folder / _TURNS, _AT_ONCE if at_once else b"")
 
 
 def content(campaign: Campaign) -> bytes:

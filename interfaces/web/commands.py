@@ -64,7 +64,10 @@ def _accept(client: Client, accepted: Accepted, line: str) -> Data:
 
 def obey_a_seat(client: Client, seat: Seat, sent: SentLine) -> Data:
     """Play a seat's line. The head moves with secret entries too, so a seat is neither given it nor able to test it."""
-    return as_json(as_seat.play(client, seat, sent.line, sent.request_key, sent.ask))
+    data = as_json(as_seat.play(client, seat, sent.line, sent.request_key, sent.ask))
+    if "request" in data:
+        gm_requests.accept_if_allowed_in_advance(client, data["request"])
+    return data
 
 
 def recorded(client: Client, request_key: str, seat: Seat | None = None) -> Data:

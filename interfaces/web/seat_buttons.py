@@ -126,7 +126,7 @@ def _tests(verb: str, who: Character, at: TypedAt) -> Iterator[Tap]:
             yield tap("Roll", who.name, asks=f"{field.spelling.metavar.title()}?")
     for word in words:
         if offers.is_possible(verb, typed := [who.name, *filter(None, [word])], at):
-            yield tap(word.replace("_", " ") or "Roll", *typed)
+            yield tap(word.replace("_", " ").replace("-", " ") or "Roll", *typed)
 
 
 def edges(who: Character) -> Iterator[Tap]:

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from wyrdlog.app.access import network, seats
+from wyrdlog.app.access import network, request_file, seats
 from wyrdlog.app.access.keys import GM, PROJECTOR, Keyring
 from wyrdlog.app.access.reach import LOOPBACK, Reach
 from wyrdlog.app.access.seats import Seat
@@ -34,6 +34,10 @@ class Replacing(BaseModel):
     seat: str
 
 
+class Turns(BaseModel):
+    at_once: bool
+
+
 class Card(NamedTuple):
     holder: Seat
     characters: list[Character]
@@ -50,25 +54,29 @@ def routes(site: Site) -> list[Route]:
         Route("/campaigns", partial(back_to_the_list, site)),
         Route("/api/sharing", partial(share, site), methods=["POST"]),
         Route("/api/replace-link", partial(replace_link, site), methods=["POST"]),
+        Route("/api/turns", partial(let_turns_pass, site), methods=["POST"]),
     ]
 
 
 async def seat_links(site: Site, request: Request) -> Response:
     audience, (keyring, reach) = site.audience(request, for_the_gm=True), site.access
 
-    def show(client: Client) -> Shown:
-        return showing.show(client, audience, "seats", lambda view: _context(view.state(), keyring, reach))
+    at_once = request_file.turns_pass_at_once(keyring)
 
-    name = (audience, reach.is_shared, reach.home, frozenset(keyring.holders().items()))
+    def show(client: Client) -> Shown:
+        return showing.show(client, audience, "seats", lambda view: _context(view.state(), keyring, reach, at_once))
+
+    name = (audience, reach.is_shared, reach.home, at_once, frozenset(keyring.holders().items()))
     return site.send(request, await site.pages.get(name, lambda: site.present.run(show)))
 
 
-def _context(state: State, keyring: Keyring, reach: Reach) -> dict[str, Any]:
+def _context(state: State, keyring: Keyring, reach: Reach, turns_pass_at_once: bool) -> dict[str, Any]:
     *cards, own = (
         Card(seat, seats.characters_of(seat, state), keyring.link(seat, reach.home))
         for seat in (*seats.seats(state), PROJECTOR, GM)
     )
-    return {"cards": cards, "own": own, "reach": reach, "addresses": network.addresses() if reach.is_shared else []}
+    addresses = network.addresses() if reach.is_shared else []
+    return {"cards": cards, "own": own, "reach": reach, "addresses": addresses, "at_once": turns_pass_at_once}
 
 
 async def share(site: Site, request: Request) -> Response:
@@ -100,6 +108,13 @@ async def replace_link(site: Site, request: Request) -> Response:
         return holder
 
     return json_response({"replaced": (await site.present.run(replace)).name})
+
+
+async def let_turns_pass(site: Site, request: Request) -> Response:
+    site.audience(request, for_the_gm=True)
+    wanted = await body_of(request, Turns)
+    request_file.let_turns_pass_at_once(site.access.keyring, wanted.at_once)
+    return json_response({"at_once": wanted.at_once})
 
 
 async def back_to_the_list(site: Site, request: Request) -> Response:

@@ -308,3 +308,26 @@ def test_each_game_offers_only_the_rolls_that_it_has(table):
     assert {"roll 2d6kh1 --for Cross", "gain Cross stress"} <= {*lines_offered(site, "Cross")}
     pages = [site.request("/seat", site.keys[who])[1] for who in ("Ash", "Zird", "Cross")]
     assert [re.search('data-usual-roll="(.*?)"', page)[1] for page in pages] == ["d20", "4dF", "1d6"]
+
+
+def test_the_gm_can_let_players_pass_the_turn_and_nothing_else(table, gm, phone, visit):
+    site = table(WIZARD + "fight place Ben --after Wren")
+    sam, kit, desk = phone(site), phone(site, "Kit"), visit(site.url("gm"))
+    assert site.request("/api/turns", site.keys["Sam"], '{"at_once": true}')[0] == 403
+    tap(sam, "End my turn")
+    tap(desk, "Always…")
+    answer(desk, "pass the turn", "Let them")
+    tap(kit, "End my turn")
+    expect(desk.locator("[aria-current] > .tile")).to_contain_text("Lurker")
+    assert "Lurker" not in kit.content()
+    site.command("next", "Kit", ask="if_needed")  # it is still Ben's turn, as far as players know
+    site.command("hit Orc 3", "Kit", ask="if_needed")
+    assert (gm.play("show")["turn"], gm.sheet("Orc")["hp"]) == ("Lurker", 500)
+
+    gm.play("next\nnext\nnext")
+    seats = visit(site.url("gm", "/seats"))
+    tap(seats, "Ask me each time")
+    expect(seats.get_by_role("button", name="Let players pass the turn")).to_be_visible()
+    tap(sam, "End my turn")
+    expect(seats.locator("#requests")).to_contain_text("End Wren's turn")
+    assert gm.play("show")["turn"] == "Wren"

@@ -1,6 +1,7 @@
 // What the seats have sent to the GM. It is at the foot of every page, and one tap answers each.
 
 import { linkKey, post } from "./api.js";
+import { ask } from "./questions.js";
 import { play, tell } from "./record.js";
 import { onTap } from "./taps.js";
 
@@ -47,16 +48,25 @@ async function answer(path, id) {
   look();
 }
 
+// Whichever page accepts it, and however often, the entry has this key.
+async function acceptRequest({ dataset, parentElement: row }) {
+  const accept = JSON.parse(dataset.accept);
+  beingAccepted.add(row.id);
+  enableWhatIsStill();
+  await play({ line: accept.line, key: `accept ${accept.id}`, more: { accept } });
+  await look();
+  beingAccepted.delete(row.id);
+  enableWhatIsStill();
+}
+
 onTap({
-  // Whichever page accepts it, and however often, the entry has this key.
-  async accept({ dataset, parentElement: row }) {
-    const accept = JSON.parse(dataset.accept);
-    beingAccepted.add(row.id);
-    enableWhatIsStill();
-    await play({ line: accept.line, key: `accept ${accept.id}`, more: { accept } });
-    await look();
-    beingAccepted.delete(row.id);
-    enableWhatIsStill();
+  accept: acceptRequest,
+  async always(control) {
+    const note = "A pause will then tell them when an unseen foe is acting. You can change this under Seats.";
+    if (!(await ask({ title: "Let players pass the turn themselves?", note, choices: [["Let them", true]] }))) return;
+    const answer = await post("turns", { at_once: true });
+    if (answer.error) tell(answer);
+    else acceptRequest(control);
   },
   decline: ({ dataset }) => answer("decline", dataset.id),
   "drop-dice": ({ dataset }) => answer("drop-dice", JSON.parse(dataset.id)),

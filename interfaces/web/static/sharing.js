@@ -1,4 +1,4 @@
-// The page of seats: sharing it with the table, and replacing a link.
+// The page of seats: sharing it with the table, replacing a link, and letting players pass the turn.
 
 import { post } from "./api.js";
 import { print } from "./elements.js";
@@ -28,7 +28,13 @@ async function replace({ replace: seat, holder }) {
   tell(await post("replace-link", { seat }), `${holder} has a new link. The old one no longer works.`);
 }
 
+async function letTurnsPass({ turns }) {
+  tell(await post("turns", { at_once: turns === "at-once" }));
+}
+
 document.addEventListener("click", (event) => {
-  const control = event.target.closest("[data-sharing], [data-replace]");
-  if (control && event.detail < 2) (control.dataset.sharing ? share : replace)(control.dataset);
+  const control = event.target.closest("[data-sharing], [data-replace], [data-turns]");
+  if (!control || event.detail > 1) return;
+  const { dataset } = control;
+  (dataset.sharing ? share : dataset.turns ? letTurnsPass : replace)(dataset);
 });
