@@ -18,6 +18,7 @@ from wyrdlog.app.seat_dice import SeatDice, SpareFaces, asking_for
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import numbered
+from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.refusal import LedgerTrouble, Refusal, as_players_read_it
 from wyrdlog.rules.campaign import Signature
 from wyrdlog.rules.command import Choice, Command
@@ -83,7 +84,7 @@ def _played(client: Client, table: Table, line: str, attempts: list[SeatDice]) -
         try:
             if blow and isinstance(command, Use):
                 return _told(client, seat_reactions.react(client, command, blow, dice, signature), blow)
-            return _told(client, campaign.play(command, dice, signature).replayed.number)
+            return _told(client, campaign.play(command, dice, signature).replayed)
         except DieWanted as wanted:
             client.keep_dice(dice)
             raise asking_for(wanted, command, campaign.state) from None
@@ -134,11 +135,15 @@ def _own_key(seat: Seat, request_key: str) -> str:
     return f"{seat.id}\n{request_key}"
 
 
-def _told(client: Client, number: int, *played_again: int, **more: bool) -> Reply:
+def _told(client: Client, written: ReplayedEntry | int, *played_again: int, **more: bool) -> Reply:
+    """The reply for an entry that has just been played, or for one that must be read again by its number."""
+
     def seen() -> Iterator[Line]:
         view = client.campaign.view(for_players=True)
-        for one in (number, *played_again):
+        for one in (written, *played_again):
             with suppress(Refusal):
-                yield from numbered(one, entries.body(view, view.replayed(one), entries.EVERY_LINE))
+                if shown := view.replayed(one) if isinstance(one, int) else view.seen(one):
+                    yield from numbered(shown.number, entries.body(view, shown, entries.EVERY_LINE))
 
+    number = written if isinstance(written, int) else written.number
     return Reply(lambda: {"entry": number, **more}, lambda: [*seen()] or [Line("Recorded.")])

@@ -140,10 +140,12 @@ class PlayersFilter:
 
     def last_entry(self) -> int:
         """The highest number of any entry that players see."""
-        for last in range(self.history.head, 0, -CACHE_SIZE):
-            for number, past in self.secrecy.versions_of(range(last, max(0, last - CACHE_SIZE), -1)).items():
+        last, count = self.history.head, 1  # it is nearly always the head
+        while last > 0:
+            for number, past in self.secrecy.versions_of(range(last, max(0, last - count), -1)).items():
                 if self._is_shown(past) if past.versions else self.knows(number):
                     return number
+            last, count = last - count, min(16 * count, CACHE_SIZE)
         return 0
 
     # Places

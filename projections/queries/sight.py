@@ -8,8 +8,8 @@ from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.core import Died, FightBegan, Noted, Rolled, TurnBegan
 from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.projections.caches import page_index
-from wyrdlog.projections.fold import fold
-from wyrdlog.projections.history import History, Place
+from wyrdlog.projections.fold import fold, fold_each
+from wyrdlog.projections.history import END, History, Place
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries.players_filter import PlayersFilter
 from wyrdlog.projections.queries.replayed_entries import with_events
@@ -40,8 +40,25 @@ class Sight(NamedTuple):
         return next((began.count or 0 for began in reversed(self.turns) if began.who in party), 0)
 
 
+_latest: dict[str, tuple[bytes, Sight]] = {}
+"""For each campaign, a head's hash and the sight at that head. The hash stands for the whole history."""
+
+
 def sight_of(players: PlayersFilter, last: Position) -> Sight:
-    """What players know of the fight that is on just after a position."""
+    """What players know of the fight that is on just after a position. The result is shared, so do not change it.
+
+    A seat's page is drawn after each write, so the seat's next tap finds this worked out already.
+    """
+    history = players.history
+    if last != END or history.supposed or not history.head:
+        return _read(players, last)
+    hash, known = history.store.entry(history.head).hash, _latest.get(history.store.uid)
+    if known is None or known[0] != hash:
+        known = _latest[history.store.uid] = hash, _read(players, last)
+    return known[1]
+
+
+def _read(players: PlayersFilter, last: Position) -> Sight:
     found = Sight({}, set(), [])
     for page in islice(range(players.history.page_at(last), 0, -1), PAGES_SEARCHED):
         earlier, has_begun = _on_page(players, page, last)
@@ -54,18 +71,19 @@ def sight_of(players: PlayersFilter, last: Position) -> Sight:
 
 def _on_page(players: PlayersFilter, page: int, last: Position) -> tuple[Sight, bool]:
     """What one page shows of the fight, and whether the fight began on it."""
-    state, found, has_begun = players.history.state_before_page(page), Sight({}, set(), []), False
-    places = [place for place in players.history.page(page) if place.position <= last]
-    for place, events in with_events(places):
-        if FightBegan in map(type, events):
-            found, has_begun = Sight({}, set(), []), True
+    state, found = players.history.state_before_page(page), Sight({}, set(), [])
+    played = with_events([place for place in players.history.page(page) if place.position <= last])
+    starts = [at for at, (_, events) in enumerate(played) if FightBegan in map(type, events)]
+    start = max(starts, default=0)
+    fold_each(state, [events for _, events in played[:start]])
+    for place, events in played[start:]:
         seen = players.play(place, events, state)
         fold(state, events)
         found.shown.update((who.id, who.name) for who in state.characters.among(_shown_by(seen, state)))
         found.turns.extend(event for event in events if type(event) is TurnBegan)
         for id, fatal in _deaths(players.history, place, events):
             (found.killed_in_secret.add if is_secret(fatal.versions) else found.killed_in_secret.discard)(id)
-    return found, has_begun
+    return found, bool(starts)
 
 
 def _deaths(history: History, place: Place, events: list[Event]) -> Iterator[tuple[str, Place]]:
