@@ -35,6 +35,7 @@ class Keyring:
     def __init__(self, campaign: str, takes_the_given_key: bool = True) -> None:
         self.folder = Path(click.get_app_dir("wyrdlog"), "keys", _file_name(campaign))
         self.given_gm_key = _given_gm_key() if takes_the_given_key else ""
+        self._last_seen_in: dict[str, Path] = {}
 
     @classmethod
     def of_a_listed(cls, campaign: str) -> Self:
@@ -67,7 +68,14 @@ class Keyring:
         return kept | {GM: self.given_gm_key} if self.given_gm_key else kept
 
     def holder_of(self, key: str) -> Seat | None:
-        return next((who for who, own in self.holders().items() if compare_digest(own.encode(), key.encode())), None)
+        """Whose key this is. A key that has been seen before is checked against its own file alone."""
+        digest = _file_name(key)
+        if (path := self._last_seen_in.get(digest)) and (found := _read(path)) and found[1] == key:
+            return found[0]
+        holder = next((who for who, own in self.holders().items() if compare_digest(own.encode(), key.encode())), None)
+        if holder and not (holder == GM and self.given_gm_key):
+            self._last_seen_in[digest] = self._path(holder)
+        return holder
 
     def link(self, holder: Seat, home: str) -> str:
         return f"{home}{'' if holder in (GM, PROJECTOR) else 'seat'}?key={self.key(holder)}"

@@ -56,6 +56,8 @@ def body(
 
 def _with_disputes(view: HistoryView, replayed: ReplayedEntry, most: int, remarks: Mapping[int, str]) -> Iterator[Line]:
     yield from body_without_disputes(view, replayed, most, remarks)
+    if replayed.number == view.history.head:  # a dispute is a later entry
+        return
     if dispute := dispute_of(view, replayed.number):
         yield Line(f"In dispute, {dispute}", "warn")
     if by := view.upholding(replayed.number):
