@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Literal
 
-from wyrdlog.app import dispatch, seat_reactions, seat_requests
+from wyrdlog.app import dispatch, offers, seat_reactions, seat_requests, seat_sequels
 from wyrdlog.app.access import permissions, request_keys
 from wyrdlog.app.access.permissions import ASK, Forbidden, LeftToTheGM, Table
 from wyrdlog.app.access.seats import Seat
@@ -17,13 +17,14 @@ from wyrdlog.app.reply import Reply
 from wyrdlog.app.seat_dice import SeatDice, SpareFaces, asking_for
 from wyrdlog.app.text import entries
 from wyrdlog.app.text.line import Line
-from wyrdlog.app.text.narration import numbered
+from wyrdlog.app.text.narration import dice_of, numbered
+from wyrdlog.ledger.events.core import Glimpsed
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.refusal import LedgerTrouble, Refusal, as_players_read_it
 from wyrdlog.rules.campaign import Signature
-from wyrdlog.rules.command import Choice, Command
+from wyrdlog.rules.command import Choice, Command, TypedAt
 from wyrdlog.rules.common.actions.use import Use
-from wyrdlog.rules.dice import DiceRefusal
+from wyrdlog.rules.dice import AMOUNT, DiceRefusal
 from wyrdlog.rules.live_dice import DieWanted
 
 Asking = Literal["never", "if_needed", "always"]
@@ -73,10 +74,15 @@ def _played(client: Client, table: Table, line: str, attempts: list[SeatDice]) -
     if verb == "amend":
         return _defended(client, table, [verb, *words])
     try:
-        command, extras = permissions.permitted(table, "use" if verb == "react" else verb, words)
+        command, extras, blow = (
+            seat_reactions.permitted(table, words)
+            if verb == "react"
+            else (*permissions.permitted(table, verb, words), None)
+        )
     except Choice as choice:
         raise Question(choice.cause, choice.hint, {"kind": "choice", "answers": choice.answers}) from None
-    blow = seat_reactions.blow_answered_by(command, table) if verb == "react" and isinstance(command, Use) else None
+    seat_sequels.check(command, table)
+    _check_skips_no_one(client, command, table)
     campaign, signature = client.campaign, Signature(table.seat.name, extras.why, client.request_key)
     faces: list[str] | None = extras.faces
     while True:
@@ -94,6 +100,14 @@ def _played(client: Client, table: Table, line: str, attempts: list[SeatDice]) -
         except Refusal as refusal:
             client.keep_dice(dice)
             raise _for_players(refusal, command, table, is_a_correction=bool(blow)) from None
+
+
+def _check_skips_no_one(client: Client, command: Command, table: Table) -> None:
+    """The rules pass over the dead among several targets, which would show who had been killed in secret."""
+    state, foes = client.campaign.state, [who for who in table.named_by(command) if who.npc]
+    really = state.characters.among([who.id for who in foes if not who.dead])
+    if any(who.dead for who in really) and offers.would_begin(command, TypedAt(state, client.campaign.history)):
+        raise permissions.left_to_the_gm(foes[0])
 
 
 def _defended(client: Client, table: Table, words: list[str]) -> Reply:
@@ -135,6 +149,13 @@ def _own_key(seat: Seat, request_key: str) -> str:
     return f"{seat.id}\n{request_key}"
 
 
+def _sum(shown: ReplayedEntry) -> Iterator[Line]:
+    """What a foe takes is never told, so a player would have to add up their own dice."""
+    faces = [die.face for die in dice_of(shown) if die.purpose == AMOUNT]
+    if len(faces) > 1 and any(type(event) is Glimpsed and event.what == "hit" for event in shown.events):
+        yield Line(f"The {len(faces)} damage dice add up to {sum(faces):,}.")
+
+
 def _told(client: Client, written: ReplayedEntry | int, *played_again: int, **more: bool) -> Reply:
     """The reply for an entry that has just been played, or for one that must be read again by its number."""
 
@@ -143,7 +164,7 @@ def _told(client: Client, written: ReplayedEntry | int, *played_again: int, **mo
         for one in (written, *played_again):
             with suppress(Refusal):
                 if shown := view.replayed(one) if isinstance(one, int) else view.seen(one):
-                    yield from numbered(shown.number, entries.body(view, shown, entries.EVERY_LINE))
+                    yield from numbered(shown.number, [*entries.body(view, shown, entries.EVERY_LINE), *_sum(shown)])
 
     number = written if isinstance(written, int) else written.number
     return Reply(lambda: {"entry": number, **more}, lambda: [*seen()] or [Line("Recorded.")])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from wyrdlog.app import as_gm, questions
+from wyrdlog.app import as_gm, questions, seat_sequels
 from wyrdlog.app.access import request_file
 from wyrdlog.app.access.keys import Keyring
 from wyrdlog.app.access.request_keys import Conflict
@@ -16,6 +16,7 @@ from wyrdlog.app.seat_requests import (
     Request,
     acceptance_key,
     found,
+    id_for_the_gm,
     is_recorded,
     line_of,
     outcome_of,
@@ -33,7 +34,8 @@ from wyrdlog.rules.live_dice import DieWanted, LiveDice
 
 def waiting(client: Client) -> list[Request]:
     state, requests = client.campaign.state, request_file.read(client.campaign)
-    return [shown(one, "waiting", state) for one in requests if waits_for_the_gm(client, one)]
+    requests = [one for one in requests if waits_for_the_gm(client, one)]
+    return [shown(client, one, state)._replace(id=id_for_the_gm(client, one)) for one in requests]
 
 
 def decline(client: Client, id: str) -> Reply:
@@ -42,7 +44,11 @@ def decline(client: Client, id: str) -> Reply:
         request = found(requests, id)
         if waits_for_the_gm(client, request):
             request.outcome = "declined" if request.command else "acknowledged"
-        outcome = "accepted" if is_recorded(client, request) else outcome_of(client, request, client.campaign.state)
+            outcome: request_file.Outcome = request.outcome
+        elif is_recorded(client, request):
+            outcome = "accepted"
+        else:
+            outcome = outcome_of(client, request, client.campaign.state)
     return Reply.of({"request": id, "outcome": outcome}, Line(f"{request.seat.name}'s request was {outcome}."))
 
 
@@ -52,24 +58,32 @@ def accept(client: Client, id: str, answers: Sequence[str] = (), seen: str | Non
     def run() -> Reply:
         campaign = client.campaign
         request = found(request_file.read(campaign), id)
-        if not waits_for_the_gm(client, request):
+        if not waits_for_the_gm(client, request) or id != id_for_the_gm(client, request):
             raise Conflict(f"{request.seat.name}'s request no longer waits.", "Nothing was recorded.")
         if not request.command:
             raise Refusal("That request is only words, so there is nothing to record.", "Acknowledge it instead.")
         if seen not in (None, line_of(request, campaign.state)):
             raise Conflict("That is not what the request would now record.", "Look at it again.")
         command, extras = command_codec.load(request.tag, request.command), Rolling()
+        roll = request.builds_on and seat_sequels.roll_before(command, campaign.view(), campaign.state)
+        if roll != request.builds_on:
+            raise Refusal(
+                f"That was meant for entry {request.builds_on}, but would now build on entry {roll}, which is secret.",
+                f"To allow it, insert it before entry {roll}. Then decline the request.",
+            )
         if answers:
             command, extras = add_options(command, answers, campaign.state, campaign.history)
         dice = LiveDice([*(() if request.dice else request.faces), *extras.faces])
         dice.given |= {(0, key): face for key, face in request.dice}
-        why = "; ".join(filter(None, [request.why, extras.why, f"a request, accepted by {client.author}"]))
+        why = "; ".join(filter(None, [request.why, extras.why, "a request, accepted by the GM"]))
         try:
             played = campaign.play(command, dice, Signature(request.seat.name, why, client.request_key))
         except (DieWanted, Choice) as stop:
             with request_file.changing(campaign) as requests:
                 found(requests, id).dice = [(key, face) for (_, key), face in dice.given.items()]
             raise _question(stop, command, campaign.state) from None
+        with request_file.changing(campaign) as requests:
+            found(requests, id).was_recorded = True
         told = as_gm.repeated(client, played.replayed.number)
         return Reply.of({key: value for key, value in told.data().items() if key != "repeated"}, *told.lines())
 

@@ -15,10 +15,11 @@ from wyrdlog.app.parsing.forms import commands_for
 from wyrdlog.app.questions import TrialIsOver, middle_face
 from wyrdlog.app.verbs.react import HARMFUL, follows_the_blow
 from wyrdlog.ledger.events import Event
+from wyrdlog.ledger.events.actions import Action, Cost
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
-from wyrdlog.rules.command import TypedAt, decide, spelled_out_at
+from wyrdlog.rules.command import Command, TypedAt, decide, spelled_out_at
 from wyrdlog.rules.common.actions.costs import can_pay
 from wyrdlog.rules.common.actions.steps import TARGET
 from wyrdlog.rules.common.effects.rolls import DAMAGE
@@ -39,9 +40,15 @@ def _no_face(call: Call) -> Face:
 def _events(verb: str, words: Sequence[str], at: TypedAt, face_for: Callable[[Call], Face]) -> list[Event] | None:
     """What a line would record, or None if it would be refused. Nothing is written."""
     try:
+        return _events_of(parse_command(verb, words, at.state)[0], at, face_for)
+    except Refusal:
+        return None
+
+
+def _events_of(command: Command, at: TypedAt, face_for: Callable[[Call], Face]) -> list[Event] | None:
+    try:
         with suppress(TrialIsOver):
-            command = spelled_out_at(parse_command(verb, words, at.state)[0], at)
-            return decide(command, at.state, FunctionDice(face_for), 0, is_typed=True).events
+            return decide(spelled_out_at(command, at), at.state, FunctionDice(face_for), 0, is_typed=True).events
     except Refusal:
         return None
     return []
@@ -50,6 +57,11 @@ def _events(verb: str, words: Sequence[str], at: TypedAt, face_for: Callable[[Ca
 def is_possible(verb: str, words: Sequence[str], at: TypedAt) -> bool:
     """Whether the rules would go on with this line, as far as its first die."""
     return _events(verb, words, at, _no_face) is not None
+
+
+def would_begin(command: Command, at: TypedAt) -> bool:
+    """The same, for a line that has been parsed."""
+    return _events_of(command, at, _no_face) is not None
 
 
 def _can_act(who: Character) -> bool:
@@ -63,7 +75,7 @@ class Usable(NamedTuple):
     kind: str
     """An `ActionKind`, such as "spell". A spell that is cast as a reaction is a "reaction"."""
     most_targets: int | None
-    """0 if it is only for its user, and None for any number."""
+    """0 if it is only for its user, and None for any number. With `levels`, it is that of the last."""
     needs_a_target: bool
     """If not, it is on its user when no one is named."""
     harms: bool
@@ -81,17 +93,31 @@ class Usable(NamedTuple):
     begins_with_an_attack: bool
     follows_the_blow: bool
     """As a reaction, it is ordinary play."""
+    targets_by_level: Sequence[int]
+    """The most targets at each of `levels`, if the book sets a limit."""
+    lacks: str
+    """In words, why it cannot be paid for."""
+
+
+def actions_of(who: Character) -> dict[str, Action]:
+    """The actions on someone's sheet, and those of what they carry."""
+    carried = mechanics_of(who).offers.carried(who)
+    return {**who.actions, **{one.name: one for one in carried if one.name not in who.actions}}
 
 
 def usable(who: Character, state: State) -> list[Usable]:
     """The actions that someone is able to use and can pay for now. Each is played by `use NAME ACTION TARGETS`."""
-    if not (who.actions and _can_act(who)):
+    return [one for one in usable_if_paid_for(who, state) if not one.lacks]
+
+
+def usable_if_paid_for(who: Character, state: State) -> list[Usable]:
+    if not (_can_act(who) and (actions := actions_of(who).values())):
         return []
-    return remembered("usable", who, state, lambda: [*filter(None, map(partial(_usable, who, state), who.actions))])
+    return remembered("usable", who, state, lambda: [*filter(None, map(partial(_usable, who, state), actions))])
 
 
-def _usable(who: Character, state: State, name: str) -> Usable | None:
-    action, offers = who.actions[name], mechanics_of(who).offers
+def _usable(who: Character, state: State, action: Action) -> Usable | None:
+    offers = mechanics_of(who).offers
     levels = offers.levels(who, action)
     try:
         reading = Reading(action, who, state, Casting(levels[0] if levels else None), is_a_trial=True)
@@ -99,7 +125,7 @@ def _usable(who: Character, state: State, name: str) -> Usable | None:
         return None
     lines = [line for line in reading.lines if not line.is_standing]
     is_passive = not lines and (reading.lines or not (reading.costs or action.is_in_the_book))
-    if is_passive or action.kind == "trait" or not can_pay(who, reading.costs):
+    if is_passive or action.kind == "trait":
         return None
     aimed = [line for line in lines if not line.is_on_self or TARGET in line.words]
     most: int | None = None if aimed else 0
@@ -107,20 +133,27 @@ def _usable(who: Character, state: State, name: str) -> Usable | None:
         most = max(line.share for line in aimed) or None
     elif aimed and aimed[0].verb == "attack" and not aimed[0].share and all(line.link for line in aimed[1:]):
         most = 1
+    limits = [limit for level in levels or [0] if aimed and (limit := offers.most_targets(action, level))]
     return Usable(
-        name,
+        action.name,
         "reaction" if offers.is_a_reaction(action) else action.kind,
-        most,
+        limits[-1] if limits else most,
         reading.is_aimed,
         any(line.verb in HARMFUL for line in aimed),
-        ", ".join(f"{cost.amount} {cost.thing.replace('_', ' ')}" for cost in reading.costs),
+        _in_words(reading.costs),
         levels,
         any("{amount" in word for line in lines for word in line.words),
         frozenset(line.verb for line in lines),
         action.is_only_an_attack,
         bool(lines) and lines[0].verb == "attack",
         follows_the_blow(reading),
+        limits if levels else [],
+        "" if can_pay(who, reading.costs) else f"needs {_in_words(reading.costs)}",
     )
+
+
+def _in_words(costs: Sequence[Cost]) -> str:
+    return ", ".join(f"{cost.amount} {cost.thing.replace('_', ' ')}" for cost in costs)
 
 
 def remembered(what: Hashable, who: Character, state: State, work_out: Callable[[], T]) -> T:

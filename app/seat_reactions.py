@@ -8,9 +8,11 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from wyrdlog.app import dispatch, offers
+from wyrdlog.app.access import permissions
 from wyrdlog.app.access.permissions import ASK, Forbidden, Table
 from wyrdlog.app.client import Client
 from wyrdlog.app.offers import Usable
+from wyrdlog.app.parsing.forms import Rolling
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.report import Report
 from wyrdlog.app.verbs.correction_steps import Correcting
@@ -20,6 +22,7 @@ from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.core import CountsPassed, FightBegan, FightEnded, PeriodEnded, TimePassed, TurnBegan
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import History
+from wyrdlog.projections.holds import holds_in
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.rules.campaign import Signature
@@ -41,6 +44,8 @@ class Blow(NamedTuple):
     reactions: list[Usable]
     defences: list[Move]
     """The words of each are a whole line."""
+    strikers: list[str]
+    """The ids of those who struck it, as far as players know."""
 
 
 def latest_first(view: HistoryView) -> Iterator[ReplayedEntry]:
@@ -64,11 +69,20 @@ def blow_at(who: Character, latest: Sequence[ReplayedEntry]) -> Blow | None:
         if kinds & {TurnBegan, TimePassed, CountsPassed}:
             if not entry.after.fight:
                 return None
-        elif any(isinstance(event, Harmed) and event.who == who.id and event.is_a_blow for event in entry.events):
+        elif harms := [one for one in entry.events if isinstance(one, Harmed) and one.who == who.id and one.is_a_blow]:
             has_reacted = any(_reacts(who, earlier.events) for earlier in standing[at + 1 : at + 2])
             then = entry.opening.characters[who.id]
-            return Blow(entry, [] if has_reacted else [*_reactions(then, entry)], [*_defences(then, entry)])
+            reactions = [] if has_reacted else [*_reactions(then, entry)]
+            defences = [*_defences(then, entry)]
+            if any(_holds(who, one) for one in standing[: at + 1]):
+                reactions, defences = [one for one in reactions if one.follows_the_blow], []
+            return Blow(entry, reactions, defences, [one.by for one in harms if one.by])
     return None
+
+
+def _holds(who: Character, entry: ReplayedEntry) -> bool:
+    """Whether the GM has kept someone's sheet here as it was played. Only the GM can then play it again."""
+    return any(hold.mark.who == who.id for hold in holds_in(entry.version.holds))
 
 
 def _acts(who: Character, events: Sequence[Event]) -> bool:
@@ -111,14 +125,21 @@ def defend(client: Client, table: Table, words: list[str]) -> int:
     raise Forbidden("A seat can only amend a blow at its own character, with a defence that it is offered.", ASK)
 
 
-def blow_answered_by(use: Use, table: Table) -> int | None:
-    """The number of the blow that a reaction goes before, or None for one that follows it as ordinary play."""
+def permitted(table: Table, words: list[str]) -> tuple[Use, Rolling, int | None]:
+    """Parse a reaction, or refuse it. The number is that of the blow that it goes before, unless it follows it."""
+    use, extras = permissions.permitted(table, "use", words)
+    assert isinstance(use, Use)
     who = table.theirs[use.who[0]]
     if not (blow := blow_at(who, entries_in_reach(table.view))):
         raise Forbidden(f"No blow has lately hit {who.name}, so there is nothing to react to.", ASK)
     if not (reaction := next((one for one in blow.reactions if one.name == use.action), None)):
         raise Forbidden(f"{who.name} cannot react with {use.action} now.", ASK)
-    return None if reaction.follows_the_blow else blow.entry.number
+    if reaction.harms:
+        if not use.targets and (strikers := table.state.characters.among(blow.strikers)):
+            return permitted(table, [*words, strikers[0].name])
+        if len(use.targets) != 1 or use.targets[0] not in blow.strikers:
+            raise Forbidden(f"A seat can aim {use.action} only at whoever struck the blow.", ASK)
+    return use, extras, None if reaction.follows_the_blow else blow.entry.number
 
 
 def react(client: Client, use: Use, blow: int, dice: LiveDice, signature: Signature) -> int:

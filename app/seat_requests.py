@@ -9,6 +9,7 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
 
+from wyrdlog.app import offers, seat_sequels
 from wyrdlog.app.access import permissions, request_file, request_keys
 from wyrdlog.app.access.permissions import Table
 from wyrdlog.app.access.request_file import Outcome, SeatRequest
@@ -29,6 +30,7 @@ from wyrdlog.refusal import BadUsage, Refusal
 from wyrdlog.rules import command_codec
 from wyrdlog.rules.command import Command
 from wyrdlog.rules.common.acting import Tending
+from wyrdlog.rules.common.actions.use import Use
 from wyrdlog.rules.common.next_turn import Next
 from wyrdlog.rules.common.record import Roll
 from wyrdlog.rules.corrections.edits import blank_at
@@ -63,11 +65,12 @@ def ask(client: Client, table: Table, sent: str, key: str, dice: list[tuple[Key,
     """Send a line or some words to the GM. With `dice`, it has been tried already, and its typed faces are in those."""
     if not permissions.within_limits(sent).strip():
         raise BadUsage("There is nothing to ask.", "Type what you would like to do.")
-    request = SeatRequest(_id(key), table.seat, sent)
+    request = SeatRequest(_id(key), table.seat, sent, client.campaign.store.head())
     if meant := _meant(sent, table):
         command, extras = meant
         request.tag, request.command, request.why = command.stored_tag(), command_codec.dump(command), extras.why
         request.faces, request.dice = ([], dice) if dice else (extras.faces, [])
+        request.builds_on = seat_sequels.roll_before(command, table.view, table.state)
         if isinstance(command, Next):
             if not ((who := table.state.acting) and who.id in table.theirs):
                 raise Refusal("It is not your turn.", "You can end only your own.")
@@ -75,8 +78,11 @@ def ask(client: Client, table: Table, sent: str, key: str, dice: list[tuple[Key,
     with request_file.changing(client.campaign) as requests:
         theirs = [one for one in requests if one.seat.id == table.seat.id]
         waiting = [one for one in theirs if outcome_of(client, one, table.state) == "waiting"]
-        if same := next((one for one in waiting if request.ends and one.ends == request.ends), None):
-            return _sent(same)
+        if earlier := next((one for one in waiting if request.ends and one.ends == request.ends), None):
+            if line_of(earlier, table.state) == line_of(request, table.state):
+                return _sent(earlier)
+            waiting.remove(earlier)
+            earlier.outcome = "withdrawn"
         if len(waiting) >= MOST_WAITING:
             raise Refusal(
                 f"The GM has {MOST_WAITING} of your requests already.", "Withdraw one, or wait for an answer."
@@ -93,6 +99,8 @@ def _meant(sent: str, table: Table) -> tuple[Command, Rolling] | None:
     """The command in some words, if they are an open line that is done to someone, a roll, or the end of a turn."""
     with suppress(Refusal):
         verb, words = permissions.verb_and_words(sent)
+        if verb == "react" and _follows_the_blow(parse_command("use", words, table.state)[0], table):
+            verb = "use"
         forms = [] if request_type(verb) else commands_for(verb, games_in(table.state))
         is_play = forms and all(issubclass(form, Each | Tending | Roll | Next) for form in forms)
         if is_play or verb == "attack":  # which a game with no roll to attack reads as a `hit`
@@ -102,6 +110,13 @@ def _meant(sent: str, table: Table) -> tuple[Command, Rolling] | None:
             is_too_long = len(_spelled(command.stored_tag(), command_codec.dump(command), table.state)) > LONGEST_SHOWN
             return None if extras.by or command.secret or is_too_long else (command, extras)
     return None
+
+
+def _follows_the_blow(use: Command, table: Table) -> bool:
+    """Such a reaction is ordinary play, where any other is a correction."""
+    assert isinstance(use, Use)
+    theirs = (one for id in use.who if id in table.theirs for one in offers.usable(table.theirs[id], table.state))
+    return bool(use.targets) and any(one.name == use.action and one.follows_the_blow for one in theirs)
 
 
 def _id(key: str) -> str:
@@ -123,7 +138,7 @@ def asked_under(client: Client, key: str, sent: str | None = None) -> Reply | No
 def of_a_seat(client: Client, table: Table) -> list[Request]:
     """A seat's requests that wait, and those that have been settled since it last asked."""
     theirs = (one for one in request_file.read(client.campaign) if one.seat.id == table.seat.id and not one.is_cleared)
-    return [shown(one, outcome_of(client, one, table.state), table.state) for one in theirs]
+    return [shown(client, one, table.state) for one in theirs]
 
 
 def withdraw(client: Client, table: Table, id: str) -> Reply:
@@ -144,9 +159,17 @@ def acceptance_key(id: str) -> str:
     return f"accept {id}"
 
 
+def id_for_the_gm(client: Client, request: SeatRequest) -> str:
+    """The end of a turn waits again if it is undone, and under a new id, since each id is accepted only once."""
+    id = request.id
+    while request.ends and (number := request_keys.entry_under(client, acceptance_key(id))):
+        id = f"{request.id}-{number}"
+    return id
+
+
 def found(requests: list[SeatRequest], id: str, seat: Seat | None = None) -> SeatRequest:
     for request in requests:
-        if request.id == id and (not seat or seat.id == request.seat.id):
+        if request.id == id.partition("-")[0] and (not seat or seat.id == request.seat.id):
             return request
     raise Conflict("There is no such request.", "It may have been withdrawn.")
 
@@ -159,17 +182,31 @@ def outcome_of(client: Client, request: SeatRequest, state: State) -> Outcome:
     """`state` is the reader's. For a seat, its turn goes on while an unseen foe acts, and so its request waits on."""
     if request.outcome != "waiting":
         return request.outcome
+    recorded = is_recorded(client, request)
+    if request.is_cleared or (request.was_recorded and not recorded) or not _is_on_this_history(client, request):
+        return "accepted" if recorded else "lapsed"
     if request.ends:
         who, began = request.ends
         if state.fight and state.fight.turn == who and _turn_began(client.campaign.history, who) == began:
             return "waiting"
-    return "accepted" if is_recorded(client, request) else "lapsed" if request.ends else "waiting"
+    return "accepted" if recorded else "lapsed" if request.ends or _has_lost_its_roll(client, request) else "waiting"
 
 
 def waits_for_the_gm(client: Client, request: SeatRequest) -> bool:
-    if request.is_cleared or outcome_of(client, request, client.campaign.state) != "waiting":
+    return outcome_of(client, request, client.campaign.state) == "waiting"
+
+
+def _is_on_this_history(client: Client, request: SeatRequest) -> bool:
+    """Plain words hold good on any."""
+    store, (number, hash) = client.campaign.store, request.asked_on
+    return not request.command or (number <= store.head().number and store.entry(number).hash == hash)
+
+
+def _has_lost_its_roll(client: Client, request: SeatRequest) -> bool:
+    if request.builds_on is None:
         return False
-    return not (request.ends and is_recorded(client, request))  # and then undone
+    command, campaign = command_codec.load(request.tag, request.command), client.campaign
+    return seat_sequels.roll_before(command, campaign.view(for_players=True), campaign.state) != request.builds_on
 
 
 def _turn_began(history: History, id: str) -> int:
@@ -194,6 +231,7 @@ def line_of(request: SeatRequest, state: State) -> str:
     return " ".join([line, *(f"{flag}={quoted(text)}" for flag, text in options.items() if text)])
 
 
-def shown(request: SeatRequest, outcome: Outcome, state: State) -> Request:
-    line, ends = line_of(request, state), request.ends and state.characters.get(request.ends[0])
+def shown(client: Client, request: SeatRequest, state: State) -> Request:
+    outcome, ends = outcome_of(client, request, state), request.ends and state.characters.get(request.ends[0])
+    line = line_of(request, state) if _is_on_this_history(client, request) else ""
     return Request(request.id, request.seat.name, line, line or request.sent, outcome, ends.name if ends else "")

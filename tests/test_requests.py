@@ -97,7 +97,7 @@ def test_an_accepted_request_is_recorded_once_in_the_name_of_whoever_asked(table
     first, second = desk.accept(request), desk.accept(request)
     assert (first["entry"], second["entry"], second["repeated"]) == (head(gm), head(gm), True)
     [entry] = desk.entries(last=1)
-    assert (entry.by, entry.why) == ("Sam", "a request, accepted by Gail")
+    assert (entry.by, entry.why) == ("Sam", "a request, accepted by the GM")
     assert (outcomes(sam), outcomes(desk)) == ([("hit Orc 5", "accepted")], [])
     assert sam.withdraw(request)["outcome"] == desk.decline(request)["outcome"] == "accepted"
     gm.has("Orc", hp=495)

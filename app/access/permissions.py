@@ -16,7 +16,7 @@ from wyrdlog.app.parsing.forms import Rolling
 from wyrdlog.app.parsing.limits import checked
 from wyrdlog.app.verbs.react import HARMFUL
 from wyrdlog.ledger import notation
-from wyrdlog.projections.character import Character
+from wyrdlog.projections.character import Character, is_player_character
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.roster import Roster
 from wyrdlog.projections.state import State
@@ -136,8 +136,8 @@ def _doer(command: Command, table: Table) -> Character:
 
 def _checked_ordinary(command: Command, words: list[str], table: Table) -> Command:
     verb, who = command.verb(), None if isinstance(command, Dispute) else _doer(command, table)
-    if who and verb not in (*VERBS, *mechanics_of(who).offers.seat_verbs):
-        raise Forbidden(f"Only the GM can use `{verb}` for {who.name}.", ASK)
+    if who and verb not in VERBS and not _is_offered(verb, who, table.state):
+        raise Forbidden(f"Only the GM can use `{verb}` for {who.name} now.", ASK)
     given = grammar.sort(verb, words, (type(command), Rolling)).options
     _check_options(given, _for_seats(type(command)) | {"--healer"})
     if (
@@ -159,6 +159,15 @@ def _checked_ordinary(command: Command, words: list[str], table: Table) -> Comma
         if thing_called(who, command.thing) not in spendable:
             raise Forbidden(f"{who.name} has no {command.thing} to spend.", ASK)
     return command
+
+
+def party_in(state: State) -> list[Character]:
+    return [one for one in state.characters.having(is_player_character) if not (one.dead or one.away)]
+
+
+def _is_offered(verb: str, who: Character, state: State) -> bool:
+    own = mechanics_of(who).offers
+    return verb in own.seat_verbs and any(move.words[0] == verb for move in own.moves(who, party_in(state), state))
 
 
 def _for_seats(form: type[Form]) -> set[str]:
@@ -198,14 +207,15 @@ def _check_is_a_saved_attack(hit: Command, table: Table) -> None:
 
 
 def _check_is_their_own_action(use: Use, words: list[str], table: Table) -> None:
-    who, targets = _doer(use, table), table.state.characters.among(members(table.state, use.targets))
-    if use.action not in who.actions:
+    named = [id for one in use.targets for id in members(table.state, [one])]  # with any repeats
+    who, targets = _doer(use, table), table.state.characters.among(named)
+    if not (action := offers.actions_of(who).get(use.action)):
         raise Forbidden(f"{use.action} is not on {who.name}'s sheet.", ASK)
     given, allowed = using.sort(words, table.state, use.as_an_attack).options, {"--plus", "--choose"}
     firsts = [parts_of(step.command)[0] for step in use.steps]
     if firsts and firsts[0].verb() == "attack":  # on any other action, --disadvantage would go to the targets' saves
         allowed |= _for_seats(type(firsts[0]))
-    if use.level in mechanics_of(who).offers.levels(who, who.actions[use.action]):
+    if use.level in mechanics_of(who).offers.levels(who, action):
         allowed.add("--level")
     if use.amount and _is_paid_for(use, who, table.state):
         allowed.add("--amount")
@@ -213,12 +223,27 @@ def _check_is_their_own_action(use: Use, words: list[str], table: Table) -> None
     aimed = [(step, first.verb()) for step, first in zip(use.steps, firsts, strict=True) if step.is_for_others]
     if any(verb in HARMFUL for _, verb in aimed):
         _check_are_foes(targets)
-    if len(targets) > 1 and any(verb == "attack" and not step.share for step, verb in aimed):
-        raise Forbidden(f"A seat can aim {use.action} at only one.", ASK)
+    is_one_attack = any(verb == "attack" and not step.share for step, verb in aimed)
+    most = 1 if is_one_attack else mechanics_of(who).offers.most_targets(action, use.level or 0)
+    if most and len(named) > most:
+        raise Forbidden(f"A seat can aim {use.action} at only {'one' if most == 1 else most}.", ASK)
+    if len(named) > len({*named}) and any(not (step.share or step.link) for step, _ in aimed):
+        raise Forbidden(f"A seat can aim {use.action} at each target only once.", ASK)
     if foes := [one for one in targets if one.npc]:
         if aimed and aimed[0][1] not in OPEN_TO_ANY_FOE:
             raise left_to_the_gm(foes[0])
         _check_leaves_no_choice(foes if any(verb == "hit" for _, verb in aimed) else [])
+    if WHO_ROLLS.under(table.state.rules) == "table" and {*named} - table.theirs.keys():
+        _check_no_target_rolls({verb for _, verb in aimed}, has_faces="--dice" in given)
+
+
+def _check_no_target_rolls(verbs: set[str], has_faces: bool) -> None:
+    """The action alone decides this, since whether a foe really rolls may hang on their sheet."""
+    if verbs & {"save", "check"}:
+        cause = "At this table its targets roll their own dice, so the GM records it."
+        if has_faces:  # which the GM's line might give to a target
+            raise Refusal(cause, "Send it without dice, and you will be asked for yours.")
+        raise LeftToTheGM(cause, ASK)
 
 
 def _is_paid_for(use: Use, who: Character, state: State) -> bool:

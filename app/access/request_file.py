@@ -9,6 +9,7 @@ from msgspec import DecodeError, Struct, json
 
 from wyrdlog.app.access.keys import Keyring
 from wyrdlog.app.access.seats import Seat
+from wyrdlog.ledger.store import Head
 from wyrdlog.refusal import LedgerTrouble, Refusal
 from wyrdlog.rules.campaign import Campaign
 from wyrdlog.rules.dice import Face, Key
@@ -23,6 +24,8 @@ class SeatRequest(Struct):
     seat: Seat
     sent: str
     """What the seat sent."""
+    asked_on: Head
+    """Its ids and numbers mean what they did only in a ledger that has this entry, as a restored one may not."""
     tag: str = ""
     command: str = ""
     """The stored command that was meant, whose ids no renaming can shift. Plain words have none."""
@@ -33,7 +36,11 @@ class SeatRequest(Struct):
     """The dice that it had already had when it stopped for the GM."""
     ends: tuple[str, int] | None = None
     """If it ends a turn: whose, and the entry at which that turn began."""
+    builds_on: int | None = None
+    """If it is a sequel, the roll that was meant. See `seat_sequels.py`."""
     outcome: Outcome = "waiting"
+    was_recorded: bool = False
+    """If the ledger has no entry for it all the same, an older copy has been restored."""
     is_cleared: bool = False
     """The seat has put it away. It is kept a while, so that sending it again does not ask again."""
 

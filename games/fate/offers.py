@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from wyrdlog import gamekit as kit
+from wyrdlog.games.fate.events import Checked
 from wyrdlog.games.fate.sheet import Sheet
 
 
@@ -24,5 +25,9 @@ def moves(who: Sheet, party: Sequence[kit.Character], state: kit.State) -> Itera
 
 
 OFFERS = kit.Offers[Sheet](
-    moves, seat_verbs=("invoke", "concede"), usual_roll=lambda who, rules: "4dF", chooses_how_to_absorb=True
+    moves,
+    seat_verbs=("invoke", "concede"),
+    usual_roll=lambda who, rules: "4dF",
+    builds_on={"invoke": Checked},
+    chooses_how_to_absorb=True,
 )

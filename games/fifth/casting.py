@@ -59,7 +59,7 @@ def _costs_in_the_book(
         things = (*who.counts, *(item.name for item in who.items.values()))
         is_counted = entry.is_an_item and (who.items or action.name in who.actions)  # and so can run out
         things += (kit.plain(action.name),) if is_counted else ()
-        for thing in [thing for thing in things if _is_called(thing, action.name)][:1]:
+        for thing in [thing for thing in things if is_called(thing, action.name)][:1]:
             yield kit.Cost(thing, (entry.costs_the_amount and casting.amount) or 1)
         return
     is_paid_for = any(cost.thing in SLOTS or cost.thing == kit.plain(action.name) for cost in action.costs)
@@ -67,7 +67,7 @@ def _costs_in_the_book(
         yield kit.Cost(f"slot{level}")
 
 
-def _is_called(thing: str, name: str) -> bool:
+def is_called(thing: str, name: str) -> bool:
     """Whether two names have the same letters or words, as `Potion of Healing (Greater)` has those of the book's."""
     ours, theirs = (re.findall(r"[^\W_]+", kit.plain(text)) for text in (thing, name))
     return "".join(ours) == "".join(theirs) or sorted(ours) == sorted(theirs)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import book
-from wyrdlog.games.fifth.casting import SLOTS
+from wyrdlog.games.fifth.casting import SLOTS, is_called
 from wyrdlog.games.fifth.sheet import Sheet
 
 
@@ -23,6 +23,19 @@ def levels(who: Sheet, action: kit.Action) -> list[int]:
     return [level for level in held if lowest and level >= max(lowest, action.level)]
 
 
+def most_targets(action: kit.Action, level: int) -> int | None:
+    entry = _entry(action)
+    above_its_own = max(0, (level or action.level) - (entry.level or 0))
+    return entry.targets and entry.targets + entry.one_more_a_level * above_its_own
+
+
+def carried(who: Sheet) -> Iterator[kit.Action]:
+    things = [*who.counts, *(item.name for item in who.items.values())]
+    for name in book.feature_names():
+        if book.entry(name).is_an_item and any(is_called(thing, name) for thing in things):
+            yield kit.Action(name, kind=book.entry(name).kind, is_in_the_book=True)
+
+
 def is_a_reaction(action: kit.Action) -> bool:
     return "reaction" in (action.kind, _entry(action).kind)
 
@@ -32,4 +45,6 @@ def _entry(action: kit.Action) -> book.Entry:
     return book.entry(action.name) if is_known else book.Entry()
 
 
-OFFERS = kit.Offers[Sheet](moves, seat_verbs=("aid",), levels=levels, is_a_reaction=is_a_reaction)
+OFFERS = kit.Offers[Sheet](
+    moves, seat_verbs=("aid",), levels=levels, most_targets=most_targets, carried=carried, is_a_reaction=is_a_reaction
+)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from wyrdlog.app import offers
+from wyrdlog.app.access.permissions import party_in
 from wyrdlog.app.offers import Usable
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.app.parsing.effects import optional_on
@@ -18,13 +19,13 @@ from wyrdlog.rules.offers import Move
 from wyrdlog.wording import quoted
 
 HEADINGS = {"spell": "Spells", "bonus": "Bonus actions", "reaction": "Reactions"}
-FOR_THE_FORM = ("name", "most_targets", "needs_a_target", "harms", "levels", "needs_an_amount")
+FOR_THE_FORM = ("name", "most_targets", "needs_a_target", "harms", "levels", "targets_by_level", "needs_an_amount")
 ANY_ANSWER = "1"
 """What a move that asks a question is tried with."""
 
 
 class Tap(NamedTuple):
-    """A button, and the line that it sends."""
+    """A button, and the line that it sends. With no line it is greyed out, and its note says why."""
 
     label: str
     line: str
@@ -47,13 +48,16 @@ Groups = dict[str, list[Tap]]
 def of(who: Character, foes: list[Character], at: TypedAt) -> Groups:
     """A character's buttons, under their headings."""
     groups: Groups = {}
-    for action in sorted(offers.usable(who, at.state), key=lambda one: not who.actions[one.name].attack):
-        if who.actions[action.name].attack and not (action.levels or action.needs_an_amount):
+    attacks = {name for name, action in who.actions.items() if action.attack}
+    for action in sorted(offers.usable_if_paid_for(who, at.state), key=lambda one: one.name not in attacks):
+        if action.lacks:
+            groups.setdefault(HEADINGS.get(action.kind, "Actions"), []).append(Tap(action.name, "", note=action.lacks))
+        elif action.name in attacks and not (action.levels or action.needs_an_amount):
             groups[f"Attack with {action.name}"] = [_attacking(who, foe, action) for foe in foes]
         else:
             groups.setdefault(HEADINGS.get(action.kind, "Actions"), []).append(_using("use", who, action))
         if action.name == who.concentrating_on and action.harms:
-            again = _using("use", who, action._replace(levels=(), cost="no cost"))
+            again = _using("use", who, action._replace(levels=(), targets_by_level=(), cost="no cost"))
             groups["Keep it up"] = [again._replace(label=f"{action.name} again", line=f"{again.line} --again")]
     for move in _moves(who, at):
         groups.setdefault(move.heading, []).append(_moving(move))
@@ -65,7 +69,10 @@ def of(who: Character, foes: list[Character], at: TypedAt) -> Groups:
 
 
 def against(blow: Blow, who: Character) -> list[Tap]:
-    return [*(_using("react", who, action) for action in blow.reactions), *map(_moving, blow.defences)]
+    """A reaction that harms needs no aiming if only one struck the blow."""
+    is_aimed = len({*blow.strikers}) == 1
+    reactions = (one._replace(most_targets=0) if one.harms and is_aimed else one for one in blow.reactions)
+    return [*(_using("react", who, action) for action in reactions), *map(_moving, blow.defences)]
 
 
 def _line(words: Iterable[str]) -> str:
@@ -87,8 +94,7 @@ def _using(verb: str, who: Character, action: Usable) -> Tap:
 
 
 def _moves(who: Character, at: TypedAt) -> Iterator[Move]:
-    party = [one for one in at.state.characters.having(is_player_character) if not (one.dead or one.away)]
-    for move in () if who.away else mechanics_of(who).offers.moves(who, party, at.state):
+    for move in () if who.away else mechanics_of(who).offers.moves(who, party_in(at.state), at.state):
         verb, *words = move.words
         if not move.is_tried or offers.is_possible(verb, [*words, *[ANY_ANSWER] * bool(move.asks)], at):
             yield move

@@ -60,7 +60,7 @@ def test_a_wizard_casts_heals_reacts_and_ends_her_turn(table, gm, phone, visit):
     under(seat, "The party", "Ben")
     tap(seat, "Use it")
     told(seat, "Cure Wounds")
-    expect(seat.get_by_role("button", name="Fireball")).to_have_count(0)
+    expect(seat.get_by_role("button", name="Fireball")).to_be_disabled()
     seat.get_by_label("Advantage").select_option(label="Advantage")
     under(seat, "Spells", "Fire Bolt")
     under(seat, "Foes", "Orc")
@@ -331,3 +331,21 @@ def test_the_gm_can_let_players_pass_the_turn_and_nothing_else(table, gm, phone,
     tap(sam, "End my turn")
     expect(seats.locator("#requests")).to_contain_text("End Wren's turn")
     assert gm.play("show")["turn"] == "Wren"
+
+
+def test_a_seat_says_what_it_lacks_and_keeps_no_old_reply(table, gm, phone):
+    site = table(WIZARD + "learn Wren bless\nspend Wren slot3 2\ngive Wren 'Potion of Healing'\nhit Wren 9 --from Orc")
+    seat = phone(site)
+    expect(seat.get_by_role("button", name="Fireball")).to_contain_text("needs 1 slot3")
+    under(seat, "Answer it", "Hellish Rebuke")
+    told(seat, "Orc is hit")
+    under(seat, "Spells", "Bless")
+    expect(seat.locator("#aiming .note")).to_have_text("Tap up to 3 targets.")
+    tap(seat, "Cancel")
+    under(seat, "Bonus actions", "Potion of Healing")
+    under(seat, "The party", "Wren")
+    told(seat, "Potion of Healing")
+    expect(seat.locator(".story .entry").first).to_contain_text("Potion of Healing")
+    gm.play("adjust Wren hp=1\nhit Wren 1\nnext\nnext")
+    expect(seat.locator("#reply")).to_be_empty()
+    expect(seat.locator(".turn .own")).to_contain_text(re.compile("dying", re.IGNORECASE))

@@ -26,6 +26,10 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True):
     no_concentration_from: int = 10
     """The level of slot from which it needs none."""
     kind: ActionKind = "action"
+    targets: int | None = None
+    """The most that a seat may name. There is none for an area, or where the lines share out their own."""
+    one_more_a_level: bool = False
+    """It has one more target for each level of slot above its own."""
     lines: list[str] = []
     """One that starts `WORD:` is only for that choice."""
     leaves: str = ""

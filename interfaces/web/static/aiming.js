@@ -17,6 +17,7 @@ export function aim(action, { foes, allies, user }) {
   const { name, most_targets: most, needs_a_target: needsATarget, harms, levels, needs_an_amount: needsAnAmount } = action;
   let [level] = levels;
   let targets = [];
+  const mostNow = () => most && (action.targets_by_level[levels.indexOf(level)] ?? most);
   const words = () => [
     targets.length && quoted(targets.join(",")),
     level && `--level ${level}`,
@@ -32,6 +33,10 @@ export function aim(action, { foes, allies, user }) {
     }
 
     function show() {
+      targets = targets.slice(-(mostNow() ?? Infinity));
+      const tapping = mostNow() === 1 ? "Tap its target." : most ? `Tap up to ${mostNow()} targets.` : "Tap each of its targets.";
+      const noFoe = harms && !foes.length ? "No foe is in sight. The GM can reveal one." : "";
+      form.querySelector(".note").textContent = most === 0 ? "" : noFoe || tapping;
       for (const one of form.querySelectorAll(".choices button")) {
         const isALevel = part("levels").contains(one);
         one.setAttribute("aria-pressed", isALevel ? one.textContent === `${level}` : targets.includes(one.textContent));
@@ -41,14 +46,13 @@ export function aim(action, { foes, allies, user }) {
     }
 
     function toggle(target) {
-      targets = targets.includes(target) ? targets.filter((one) => one !== target) : [...targets, target].slice(-(most ?? Infinity));
+      targets = targets.includes(target) ? targets.filter((one) => one !== target) : [...targets, target];
       if (most === 1 && isAllThereIs) finish(words());
       else show();
     }
 
     form.reset();
     form.querySelector("h2").textContent = name;
-    form.querySelector(".note").textContent = most === 0 ? "" : most === 1 ? "Tap its target." : "Tap each of its targets.";
     fill("foes", most === 0 ? [] : foes, toggle);
     fill("allies", most === 0 ? [] : allies, toggle);
     fill("levels", levels.length > 1 ? levels : [], (chosen) => ((level = chosen), show()));

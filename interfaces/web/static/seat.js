@@ -16,6 +16,7 @@ const latestEntry = () => document.querySelector(".story .entry");
 const latestNumber = () => latestEntry().querySelector(".number").id;
 let beingAsked = ""; // the id of the GM's question, while its form is open here
 let latestWhenGiven = "";
+let atTheLastEntry = {}; // its number, and the reply that was showing when it arrived
 
 // The pickers are for the next roll. Whichever rolls cannot take what is picked are not offered meanwhile.
 const pickers = [...bar.querySelectorAll("select")];
@@ -42,7 +43,7 @@ function offerWhatApplies() {
   const titles = switches.filter((one) => switchedOn.has(keyOf(one))).map(({ dataset }) => dataset.title);
   document.getElementById("not-offered").textContent = [
     rolls.some(hasItsOwnBonus) ? "An attack has its saved bonus. Pick +0 to attack." : "",
-    isEdgeForTests ? "That edge is for a check, a save or an attack. Pick No edge to roll other dice." : "",
+    isEdgeForTests ? "That is for a check, a save or an attack. Pick Normal to roll other dice." : "",
     titles.length ? `Using ${titles.join(" and ")} on the next roll.` : "",
   ].join(" ").trim();
 }
@@ -115,8 +116,17 @@ askForm.addEventListener("submit", (event) => {
 bar.addEventListener("change", offerWhatApplies);
 addEventListener("pageshow", offerWhatApplies); // a browser may have put back what was picked
 
+// A reply outlasts its own entry, but not the next.
+function dropAnOldReply() {
+  const [number, reply] = [latestEntry() && latestNumber(), document.getElementById("reply")];
+  if (number === atTheLastEntry.number) return;
+  if (reply.firstChild === atTheLastEntry.reply) reply.replaceChildren();
+  atTheLastEntry = { number, reply: reply.firstChild };
+}
+
 document.addEventListener("refreshed", () => {
   offerWhatApplies();
+  dropAnOldReply();
   if (beingAsked && beingAsked !== document.getElementById("asked")?.dataset.question) answerWith(null);
   // It is the GM's page that records the line, so what came of the answer arrives as an entry.
   if (latestWhenGiven && latestWhenGiven !== latestNumber()) {
