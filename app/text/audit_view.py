@@ -33,6 +33,8 @@ LINES_A_STEP = 20
 WIDEST_NEAR_MISS = 5
 LEAST_RELIEF = 0.05
 """A lighter blow than most, that lowers the chance of death by more than this, is told as `for only 3`."""
+LEAST_SURPRISE = 0.01
+"""Help that raises the chance of death by more than this is explained, and so is a blow that lowers it."""
 
 
 def audits_of(view: HistoryView, graves: Iterable[Grave]) -> Iterator["AuditView"]:
@@ -170,16 +172,26 @@ class AuditView:
 
     def summary(self, place: int) -> tuple[str, ...]:
         replayed, (before, after) = self.seen[place], self.swings.get(place, (self.death_chance,) * 2)
-        is_light = float(before.chance - after.chance) > LEAST_RELIEF + before.margin + after.margin
+        rise, least = float(after.chance - before.chance), before.margin + after.margin
+        is_light = -rise > LEAST_RELIEF + least
         is_light = is_light and not is_down(replayed.after, self.id) and self._damage[place] < self._usual_damage
         first, *rest = summary_of(self.view, replayed, self.id, is_light)
         if self.chain[place] == "no help" and (fallen := self._disabled_by(replayed)):
             first = f"{first.removesuffix('.')}, so {'' if len(fallen) == 1 else f'{listed(fallen)} '}cannot help."
         elif self.chain[place] == "no help" and any(isinstance(event, Harmed) for event in replayed.events):
             first += " Their help suffers for it." * (not blows_on(self.id, replayed))
+        elif place in self.swings and abs(rise) > least + LEAST_SURPRISE and not is_light:
+            first += self._against_the_grain(place, has_risen=rise > 0)
         if (session := replayed.before.session) and session != self._death.replayed.before.session:
             first = f"(Session {session}) {first}"
         return first, *rest
+
+    def _against_the_grain(self, place: int, has_risen: bool) -> str:
+        """Why help raised the chance of death, or a blow lowered it: the odds knew of the entry, but not its dice."""
+        is_help, is_a_blow = any(one.kind == "help" for one in self.happenings[place]), bool(self._damage[place])
+        if is_help == is_a_blow or is_help != has_risen:
+            return ""
+        return f" The odds had counted on {'better from this help' if is_help else 'worse from this blow'}."
 
     @cached_property
     def _damage(self) -> dict[int, int]:

@@ -399,3 +399,21 @@ def test_a_fatal_roll_that_was_inserted_is_told_once_in_full(gm):
     gm.play("init Road\nadd Mira corpus=14 anima=10 spiritus=12\nhit Mira 10\nnote one")
     gm.play("insert 4 'hit Mira 1'\nhit Mira 30 --dice 2")
     assert gm.prose("audit Mira --full").count("Recorded by") == 3
+
+
+def test_help_that_rolls_low_raises_the_odds_and_says_why(gm):
+    gm.play("init Test --game 5e\nadd Ada hp=10\nhit Ada 10\nheal Ada 1d4 --dice 1")
+    gm.play("hit Ada 3\nhit Ada 1 --critical\nhit Ada 1")
+    # Only a 4 would have left her dying with one failure, which kills 58.25 times in 100.
+    assert gm.play("audit Ada")["death_chance"] == pytest.approx(3 / 4 + 0.5825 / 4)
+    assert "100% Ada is healed, and is up again. The odds had counted on better from this help." in gm.prose(
+        "audit Ada"
+    )
+
+
+def test_a_blow_that_rolls_low_lowers_the_odds_and_says_why(gm):
+    gm.play("init Test --game 5e\nadd Ada hp=10\nhit Ada 10\nhit Ada 2d6 --critical --dice 1,1,1,1")
+    gm.play("wait 1 round --through --dice 5")
+    # 4d6 is under 10 in 126 ways. Any more would have killed her outright.
+    assert gm.play("audit Ada")["death_chance"] == pytest.approx(1170 / 1296 + 0.7875 * 126 / 1296)
+    assert "78.8% Ada is critically hit for 4. The odds had counted on worse from this blow." in gm.prose("audit Ada")
