@@ -263,6 +263,7 @@ class Fates:
         if not (kind := next((kind for kind in WORDS if kind in kinds), "")):
             return None
         first = min(one.position for one in (*gone, *come) if one.kind in (DEATHS if kind in DEATHS else [kind]))
+        returns = kind == "lost" and any(one.kind == "returns" for one in come)
         gone, come = ([one for one in moments if one.kind == kind] for moments in (gone, come))
         who, both = (come or gone)[0].who, [*gone, *come]
         is_only_moved, is_spared = len(gone) == len(come), kind == "dies" and len(come) < len(gone)
@@ -272,6 +273,8 @@ class Fates:
         else:
             last = later.position if later else max(one.position for one in both) if is_only_moved else END
         words = self._spared(gone, later) if is_spared else self._words(kind, gone, come)
+        if returns and not come:
+            words = f"{WORDS['returns'][0]} instead of being lost for good"
         return Fate(who.id, who.name, kind, words, (first, last), frozenset(one.place for one in both), is_only_moved)
 
     def _spared(self, gone: list[Moment], later: Moment | None) -> str:

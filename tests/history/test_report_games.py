@@ -8,6 +8,11 @@ def test_a_burial_is_found_though_the_loss_for_good_came_later(gm):
     assert gm.play("undo 3")["story"].endswith("Mira lives: see note 4.")
 
 
+def test_a_doom_save_that_now_succeeds_is_a_return(gm):
+    gm.play("init Test\nadd Mira corpus=10 anima=10 spiritus=10\nkill Mira --cause cold\nrecurse Mira --now --dice 2")
+    assert gm.play("amend 4 --die 1=18")["story"].endswith("Mira comes back to life instead of being lost for good.")
+
+
 def test_a_consequence_that_now_recovers_is_one_difference(gm):
     gm.play("init Test --game fate\nadd Zird\nconsequence Zird severe 'Run through'")
     gm.play("treat Zird severe --self --bonus 9 --dice=+,+,+,+")
