@@ -249,7 +249,7 @@ class SessionNews:
         event, kind = step.event, kind_of(step)
         if type(event) is core.Noted:
             return True
-        if isinstance(event, TOLD_APART):
+        if isinstance(event, TOLD_APART) or type(event) is core.RuleChanged:
             return False
         if who and who.npc:  # how a foe fell is told with the fight, and their gear does not matter
             return kind == "returns"

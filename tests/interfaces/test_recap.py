@@ -17,6 +17,12 @@ def gm(gm, tmp_path, monkeypatch):
     return gm
 
 
+def test_a_house_rule_is_no_part_of_the_story(gm, tmp_path):
+    gm.play("rule dice=table\nexport story.md --players\nexport all.md --full")
+    assert "House rule" not in (tmp_path / "story.md").read_text()
+    assert "House rule dice" in (tmp_path / "all.md").read_text()
+
+
 def test_a_recap_of_one_session_tells_what_stands_and_how_it_ended(gm, tmp_path):
     gm.play("export recap.md --session 1 --full")
     text = (tmp_path / "recap.md").read_text()
