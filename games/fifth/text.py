@@ -363,7 +363,15 @@ def short_rest_finished(event: events.ShortRestFinished, at: kit.Change[Sheet]) 
     why = ", as it began within 16 hours of their last long one" if event.too_soon else ""
     has_use = at.now.hit_dice and at.now.hp < at.now.maximum(at.after.rules)
     dice = f"Hit dice to spend: {at.now.hit_dice}." if has_use else ""
-    return kit.Sentences(f"{at.name} finishes {'only ' if event.too_soon else ''}a short rest{why}.", dice)
+    finishes = f"{at.name} finishes {'only ' if event.too_soon else ''}a short rest{why}."
+    return kit.Sentences(finishes, _way_to_a_long_rest(at.now) if event.too_soon else "", dice)
+
+
+def _way_to_a_long_rest(who: Sheet) -> str:
+    """While some of the 16 hours are left, to undo the rest would save no time."""
+    if left := who.timers.get(NEXT_LONG_REST):
+        return f"For a long one, `wait {kit.spoken(left)}` and rest again."
+    return "For a long one, rest again now; or `undo`, and first wait as long as their sheet says."
 
 
 @kit.tells(events.LongRestFinished, "good")

@@ -34,6 +34,17 @@ def test_long_rests_are_16_hours_apart(gm, gap, counts):
     gm.has("Ada", counts=counts)
 
 
+@pytest.mark.parametrize(
+    ("gap", "advice", "remedy"),
+    [("2 hours", "`wait 6 hours` and rest again", "wait 6 hours\n"), ("10 hours", "rest again now; or `undo`", "")],
+)
+def test_a_long_rest_that_came_too_soon_says_how_to_get_one(gm, gap, advice, remedy):
+    gm.play(f"rest long\n{WORN}\nwait {gap}")
+    assert advice in gm.prose("rest long")
+    gm.play(f"{remedy}rest long")
+    gm.has("Ada", counts=LONG)
+
+
 def test_a_long_rest_restores_all_and_its_sleep_ends_a_spell(gm):
     gm.play("wither Ada 5\nwither Ada 4 --ability dex\ntemp Ada 3\ngain Ada exhaustion 2\nconcentrate Ada Hex")
     gm.has("Ada", max_hp=15, dex=10)
