@@ -10,7 +10,7 @@ from pydantic import Field as Limits
 
 from wyrdlog.games import registry
 from wyrdlog.ledger import notation
-from wyrdlog.ledger.duration import DAY, HOUR, ROUND, SECONDS, TICK, WATCH, WEEK, Duration, spoken
+from wyrdlog.ledger.duration import DAY, HOUR, ROUND, SECONDS, TICK, WATCH, WEEK, Duration, roughly, spoken
 from wyrdlog.ledger.events import Applied, Bookkeeping, Concealable, Event, Harmed, Secretive, Tested
 from wyrdlog.ledger.events.actions import Action, ActionKind, Cost, SavedAttack, Words
 from wyrdlog.ledger.events.builds import Build, Carried, StartingCount
@@ -72,7 +72,7 @@ __all__ = [  # noqa: RUF022 - in the order that a game is written
     "Refusal", "NotApplicable", "Choice", "of_another_game",
     # 4. Text
     "Text", "Row", "Change", "Sentences", "tells", "says",
-    "listed", "counted", "quoted", "signed", "adding_up", "moved_by", "spoken",
+    "listed", "counted", "quoted", "signed", "adding_up", "moved_by", "spoken", "roughly",
     # 5. The whole game
     "Game", "Mechanics", "Passing", "Resting", "TimingTrack", "Unable", "Initiative",
 

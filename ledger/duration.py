@@ -65,3 +65,10 @@ def spoken(seconds: int) -> str:
         if number:
             parts.append(str(Duration(number, unit)))
     return " ".join(parts)
+
+
+def roughly(seconds: int) -> str:
+    """Time left, as it is read at a glance. From an hour up it is rounded to its two largest units: `about 4 weeks`."""
+    step = DAY if seconds >= SECONDS["week"] else HOUR if seconds >= DAY else MINUTE if seconds >= HOUR else 1
+    rounded = (seconds + step // 2) // step * step
+    return "about " * (rounded != seconds) + spoken(rounded)

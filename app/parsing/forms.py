@@ -65,8 +65,8 @@ def _minuses(faces: str) -> str:
 
 def refuse_if_unknown(verb: str) -> None:
     if verb not in (*VERBS, *SPELLINGS) and verb not in all_verbs():
-        meant = guesses.hint_for(verb) or suggestion(verb, all_verbs())
-        raise BadUsage(f"There is no verb '{verb}'.", meant or "`wyrdlog --help` lists them.")
+        meant, next = guesses.EXPLAINED.get(verb) or (guesses.hint_for(verb) or suggestion(verb, all_verbs()), "")
+        raise BadUsage(f"There is no verb '{verb}'.", meant or "`wyrdlog --help` lists them.", next=next)
 
 
 def request_type(verb: str, words: Sequence[str] | None = None) -> type[Request] | None:

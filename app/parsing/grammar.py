@@ -7,11 +7,13 @@ from typing import Any, NamedTuple, TypeVar, get_origin
 
 from pydantic import TypeAdapter, ValidationError
 
-from wyrdlog.app.parsing import flags, guesses, values
+from wyrdlog.app.parsing import flags, guesses, strays, values
+from wyrdlog.app.parsing.forms import Signed
 from wyrdlog.ledger.notation import ADVANTAGE
 from wyrdlog.projections.names import suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
+from wyrdlog.rules.command import Command
 from wyrdlog.rules.fields import Form, FormField, Kind, Word, fields_of
 from wyrdlog.wording import listed, quoted
 
@@ -154,7 +156,15 @@ def fill(
     try:
         return form.as_typed(fields)
     except ValidationError:
-        raise BadUsage(f"{_why_not(verb, form, fields)}.", "Write: $next", next=usage(verb, form)) from None
+        hint = f"Write: $next{_example_of_a_file(form, fields)}"
+        raise BadUsage(f"{_why_not(verb, form, fields)}.", hint, next=usage(verb, form)) from None
+
+
+def _example_of_a_file(form: type[Form], given: Mapping[str, Any]) -> str:
+    """The first example from a verb's help, if it lacks a file: `FILE` alone does not say what to call one."""
+    lacks_one = any(field.spelling.kind is Kind.PATH and field.name not in given for field in words_of(form))
+    example = re.search(r"^ *(wyrdlog .+)", form.__doc__ or "", re.MULTILINE)
+    return f", as in `{example[1]}`." if lacks_one and example else ""
 
 
 def _why_not(verb: str, form: type[Form], given: dict[str, Any]) -> str:
@@ -185,6 +195,9 @@ def _fault_in(value: object, field: FormField) -> str:
 def _positional_fields(verb: str, words: Sorted, form: type[Form]) -> list[tuple[FormField, list[Any]]]:
     fields, positional = words_of(form), words.positional
     given = [(field, [word]) for field, word in zip(fields, positional, strict=False)]
+    if meant := strays.with_the_amount_last(positional, fields):
+        line = strays.line_of(verb, meant, words.options)
+        raise BadUsage(f"`{verb}` takes the thing first, and then how much.", "Write: $next", next=line)
     if len(positional) <= len(fields):
         return given
     if fields:
@@ -193,11 +206,15 @@ def _positional_fields(verb: str, words: Sorted, form: type[Form]) -> list[tuple
             return [*given[:-1], (last, rest)]
         if _is_one_value(last.spelling.kind, rest, words.as_typed):
             return [*given[:-1], (last, [" ".join(rest)])]
+    cause = f"`{verb}` does not know what to do with '{positional[len(fields)]}'."
+    options = options_by_flag([form, Signed] if issubclass(form, Command) else [form])
+    if meant := strays.put_right(positional, fields, {flag: options[flag] for flag in options.keys() - words.options}):
+        raise BadUsage(cause, "Did you mean `$next`?", next=strays.line_of(verb, meant, words.options))
     # A stray word is most likely an amount or a name that has lost its option.
     likely = sorted(options_of(form), key=lambda field: (field.spelling.kind is Kind.PLAIN, is_switch(field)))
     hinted = dict.fromkeys([*map(values.flag, likely[:OPTIONS_HINTED]), "--why"])
     raise BadUsage(
-        f"`{verb}` does not know what to do with '{positional[len(fields)]}'.",
+        cause,
         f'Write: $next. All else needs an option ({", ".join(hinted)}), and a value with spaces needs "quotes".',
         next=usage(verb, form),
     )

@@ -23,8 +23,15 @@ VERBS = {
     **dict.fromkeys(("initiative", "combat"), "fight start"),
     "short": "rest short",
     "long": "rest long",
-    "recap": "export recap.md --session N",
 }
+EXPLAINED = {
+    "recap": ("`$next` writes one for the group. Add --session N for one session.", "export recap.md --players"),
+    **dict.fromkeys(
+        ("travel", "journey", "march"),
+        ("A journey is time passing: `$next`, such as 3 hours. Say where they went with `note`.", "wait DURATION"),
+    ),
+}
+"""The advice and the next command, for a word whose verb would not be recognised by its name alone."""
 OPTIONS = {
     "--dc": "--vs",
     "--adv": "--advantage",

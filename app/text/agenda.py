@@ -9,7 +9,7 @@ from wyrdlog.app.reply import Data
 from wyrdlog.app.text import entries, fights, sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.sources import with_sources
-from wyrdlog.ledger.duration import spoken
+from wyrdlog.ledger.duration import roughly
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.projections.state import State
@@ -64,7 +64,7 @@ def _items_for(who: Character) -> Iterator[tuple[str, str]]:
         yield "effect", f"{who.name} has {effect.title}{' in secret' * effect.secret}: {described(effect)}"
     for case in who.cases:
         if left := who.timers.get(case.end_timer):
-            yield "timer", f"{who.name}: {case.name.title()} ends in {spoken(left)}"
+            yield "timer", f"{who.name}: {case.name.title()} ends in {roughly(left)}"
         elif lasting := lasts(who, case.end_timer):
             yield "timer", f"{who.name}: {case.name.title()} lasts {lasting}"
     for held in who.consequences.values():

@@ -13,9 +13,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wyrdlog.app.text.actions import in_full
-from wyrdlog.projections.character import Character
+from wyrdlog.ledger.duration import spoken
+from wyrdlog.projections.character import Character, Effect
 from wyrdlog.projections.state import State
-from wyrdlog.rules.common.effects.text import doing, until
+from wyrdlog.rules.common.effects.text import NO_END, doing, until
 from wyrdlog.rules.game import game_of, text_of
 from wyrdlog.wording import condition_name, counted, is_an_adjective, listed, with_the
 
@@ -239,11 +240,15 @@ def _effects(old: Character, new: Character) -> Iterator[Clause]:
     """For each effect that both sheets have: whatever differs in what it does, or in when it ends."""
     earlier = {effect.title: effect for effect in old.effects_in_force()}
     for now in new.effects_in_force():
-        for words, otherwise in ((doing, "no changes"), (until, "until cured")):
+        for words, otherwise in ((doing, "no changes"), (_exactly_until, NO_END)):
             if (was := earlier.get(now.title)) and words(was) != words(now):
                 yield Clause("has", f"{now.title} ({words(now) or otherwise})").instead_of(
                     f"({words(was) or otherwise})"
                 )
+
+
+def _exactly_until(effect: Effect) -> str:
+    return until(effect, spoken)
 
 
 def _gear(old: Character, new: Character) -> Iterator[Clause]:

@@ -115,7 +115,7 @@ class Backup(Request):
     """The copy is a ledger file of its own, even of a campaign on PostgreSQL. It is checked before it
     takes its name, so a damaged one never replaces another. Keep it on another disk.
 
-    wyrdlog backup ../copies/january.wyrd
+    wyrdlog backup ../january.wyrd
     """
 
     file: Annotated[str, Word("FILE", Kind.PATH)]

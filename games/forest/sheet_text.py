@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from wyrdlog.gamekit import Condition, HouseRules, Row, counted, lasts, listed, spoken
+from wyrdlog.gamekit import Condition, HouseRules, Row, counted, lasts, listed, roughly
 from wyrdlog.games.forest.conditions import LEVELS, injuries, title
 from wyrdlog.games.forest.events import MarkKind
 from wyrdlog.games.forest.fatigue import CEILING, DEPRIVATION
@@ -77,9 +77,9 @@ def _fatigue(who: Sheet) -> Iterator[Row]:
         return
     if who.held_by_ceiling:
         limits = "Can only speak and make saves, until a Short Rest with food and water."
-        yield Row("Immobilised", f"{limits} Next save in {spoken(who.timers[CEILING])}.", "harm")
+        yield Row("Immobilised", f"{limits} Next save in {roughly(who.timers[CEILING])}.", "harm")
     if who.lacking:
-        save = spoken(who.timers[DEPRIVATION])
+        save = roughly(who.timers[DEPRIVATION])
         yield Row("Deprived", f"Without {listed(who.lacking, 'or')}: recovers nothing. Next save in {save}.", "warn")
 
 
@@ -91,7 +91,7 @@ def _age(recursions: int) -> str:
 def _echoes(who: Sheet) -> str:
     bank = "◆" * len(who.echo_ages) + "◇" * (MOST_ECHOES - len(who.echo_ages))
     is_open = FIRST_WATCH in who.timers and who.echo_ages and not who.dead
-    window = f". The first Watch has {spoken(who.timers[FIRST_WATCH])} to run." if is_open else ""
+    window = f". The first Watch has {roughly(who.timers[FIRST_WATCH])} to run." if is_open else ""
     return f"{bank}  {'; '.join(map(_age, who.echo_ages)) or 'none banked'}{window}"
 
 
@@ -112,7 +112,7 @@ def due(who: Sheet) -> list[str]:
     timers = {CEILING: "Ceiling save", DEPRIVATION: "deprivation save"}
     timers |= {held.repeat_timer: "disease" for held in who.conditions.get("diseased", ())}
     timers |= {FIRST_WATCH: "Echoes close"} if who.echo_ages else {}
-    coming = [f"{what} in {spoken(who.timers[timer])}" for timer, what in timers.items() if timer in who.timers]
+    coming = [f"{what} in {roughly(who.timers[timer])}" for timer, what in timers.items() if timer in who.timers]
     return ["loses 1 each round or Tick", *coming] if "bleeding" in who.conditions else coming
 
 
@@ -135,7 +135,7 @@ EFFECTS = {
     "cursed": "under lasting magic, on its own terms",
     "diseased": "the disease takes its toll once a day",
     "distracted": "Anima checks are at Moderate Disadvantage",
-    "dominated": "obeys spoken orders, short of suicide; saves again when one would harm an ally or break a Vow or "
+    "dominated": "obeys roughly orders, short of suicide; saves again when one would harm an ally or break a Vow or "
     "deep belief",
     "encumbered": "cannot run",
     "exhausted": "-1 on every check and save; cannot run",
@@ -179,7 +179,7 @@ def effect(who: Sheet, name: str, held: Condition | None) -> str:
         parts = [EFFECTS.get(name, "")]  # an old correction may have brought in another game's condition
     if held:
         parts += [held.effect, held.source and f"from {held.source}"]
-        parts += [held.damage and f"{held.damage} damage in {spoken(who.timers[held.repeat_timer])}"]
+        parts += [held.damage and f"{held.damage} damage in {roughly(who.timers[held.repeat_timer])}"]
         parts += [f"{held.save.title()} save{f' against {held.vs}' if held.vs else ''}" if held.save else ""]
     return "; ".join(filter(None, parts))
 

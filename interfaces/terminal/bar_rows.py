@@ -9,7 +9,7 @@ from wyrdlog.app.text import fights, sheets
 from wyrdlog.app.text.line import inert
 from wyrdlog.projections.character import Character, Effect, is_player_character
 from wyrdlog.projections.state import State
-from wyrdlog.rules.common.effects.text import clock, doing, until
+from wyrdlog.rules.common.effects.text import NO_END, clock, doing, until
 from wyrdlog.rules.game import text_of
 from wyrdlog.wording import listed
 
@@ -60,7 +60,7 @@ def _effects(present: list[Character], state: State, room: int) -> Iterator[Row]
     effects = sorted(bearers, key=lambda effect: (bearers[effect][0] != acting, effect.seconds_left))
     told = room if len(effects) <= room else room - 1
     for effect in effects[:told]:
-        names, ends = bearers[effect], clock(effect) or until(effect) or "until cured"
+        names, ends = bearers[effect], clock(effect) or until(effect) or NO_END
         whose = listed(names) if len(names) <= BEARERS_NAMED else listed(names, most=2)
         does = f"{' (secret)' * effect.secret} {doing(effect)}".rstrip()
         yield [("", f"{whose}: "), ("title", effect.title), ("", does), ("faint", f", {ends}")]

@@ -79,7 +79,9 @@ class Fight(TurnOrder):
     who: Annotated[tuple[str, ...], Word("NAME...", Kind.NAMES)] = ()
     totals: Annotated[tuple[Total, ...], Option("A total that was called out.", "NAME=N", Kind.TOTAL, "--total")] = ()
     rolled: Annotated[bool, Option("Those who are named roll for initiative too.", name="--roll")] = False
-    surprised: Annotated[tuple[str, ...], Option("Those taken unawares.", "NAME", Kind.NAMES)] = ()
+    surprised: Annotated[
+        tuple[str, ...], Option("Those taken unawares, in a game that rolls initiative.", "NAME", Kind.NAMES)
+    ] = ()
     before: Annotated[str, Option("Place them just before this one.", "NAME", Kind.NAME)] = ""
     after: Annotated[str, Option("Place them just after this one.", "NAME", Kind.NAME)] = ""
     sides: tuple[Side, ...] = ()
@@ -113,7 +115,13 @@ class Fight(TurnOrder):
         sides = (Side(tuple(who.id for who in fighters)),) if is_in_order else self.sides_of(fighters, state)
         surprise_lasts = any(who.condition_if_surprised(state.rules) for who in fighters)
         if self.surprised and not (surprise_lasts or any(side.notation for side in sides)):
-            raise Refusal("--surprised is for initiative, and none is rolled here.", "Leave it out.")
+            surprised = set(members(state, self.surprised))
+            order = sorted(fighters, key=lambda who: who.id in surprised)
+            raise Refusal(
+                "Surprise changes initiative, and none is rolled here.",
+                "Leave it out, and put the surprised last: $next",
+                next=f"fight start {quoted(','.join(who.name for who in order))}",
+            )
         return self.but(sides=sides, on_a_track=all(mechanics_of(who).timing_track for who in fighters))
 
     def as_placed(self, state: State) -> Self:

@@ -45,6 +45,12 @@ def gain_item(turn: Turn, who: Character, id: str, item: Item) -> None:
         id, item = same, item._replace(name=held.name)
         if item.shield or item._replace(number=held.number) != held:
             cause = f"{who.name} already has {held.name}, and this one cannot stack with it."
+            if item.shield and not held.shield:
+                hint = "That one is plain gear. Take it away with `$next`, and then give this one."
+                count = f" --count {held.number}" * (held.number > 1)
+                raise Refusal(cause, hint, next=f"drop {quoted(who.name)} {quoted(held.name)}{count}")
+            if held.shield:
+                raise Refusal(cause, "Each shield wears out on its own, so give this one another name.")
             raise Refusal(cause, "Give this one another name, or the same --slots, --worn and --armour.")
     fields = item._asdict()
     turn.emit(ItemGained(who=who.id, item=id, count=fields.pop("number"), **fields))

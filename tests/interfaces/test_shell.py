@@ -116,7 +116,9 @@ def test_it_asks_how_a_fate_hit_is_absorbed(shell, gm):
 
 def test_the_status_bar_tells_a_few_effects_in_full_and_names_the_rest(shell, gm):
     gm.play("effect Mira,Old Bless save+=1d4 --for 9 rounds\neffect Mira Hex check-=2 --secret")
-    shell.shows("Mira and Old Tom: Bless +1d4 to saves, for 9 rounds\nMira: Hex (secret) -2 to checks, until cured")
+    shell.shows(
+        "Mira and Old Tom: Bless +1d4 to saves, for 9 rounds\nMira: Hex (secret) -2 to checks, with no time limit"
+    )
     gm.play("\n".join(f"effect Zird '呪い of the {number}th night' --for {number} hours" for number in range(5, 15)))
     gm.play("fight start Zird,Mira")
     shell.shows("Zird: 呪い of the 7th night, for 7 hours\n9 more, in `show`: 呪い of the 8th night, ")

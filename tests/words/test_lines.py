@@ -37,7 +37,7 @@ def test_each_mistake_is_told_its_cause_and_what_to_type(gm):
         "hit Mira 1 --ledger x": "before the verb",
         "drain Mira 1": "belongs to Aetherfall",
         "kill Mira": "needs --cause",
-        "give Mira long sword": "quotes",
+        "give Mira long sword": 'Did you mean `wyrdlog give Mira "long sword"`?',
         "wait 3": "not a duration",
         "wait 1.5h": "not a duration",
         "wait 1001 weeks": "1,000 weeks",

@@ -20,6 +20,7 @@ from wyrdlog.wording import listed, quoted
 
 T = TypeVar("T")
 Choices = list[tuple[str, Action]]
+MOST_LOOSE_TARGETS = 12
 
 
 class Naming(NamedTuple):
@@ -112,6 +113,18 @@ def named_in(words: Sequence[str], state: State, past_names: values.NameHistory,
         ways = sorted(f"{state.characters[members(state, one.who)[0]].name}'s {one.action}" for one in best)
         raise Refusal(f"That could be {listed(ways, 'or')}.", "Type more of the names.")
     return best.pop() if best else _read(_likeliest(splits, state), state, name_history)
+
+
+def with_commas(words: Sequence[str], state: State, past_names: values.NameHistory) -> list[str]:
+    """Words that cannot be read, with the last few made one list of targets; or nothing, if that does not help."""
+    for start in range(len(words) - 1, max(0, len(words) - MOST_LOOSE_TARGETS - 1), -1):
+        if not _may_be_names(words[start], state):
+            break
+        if words[start + 1 :]:
+            with suppress(Refusal):
+                named_in(meant := [*words[:start], ",".join(words[start:])], state, past_names)
+                return meant
+    return []
 
 
 def _may_be_names(text: str, state: State) -> bool:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from wyrdlog.app.parsing import grammar, shorthand, values
+from wyrdlog.app.parsing import grammar, shorthand, strays, values
 from wyrdlog.app.parsing.actions.learning import with_its_actions
-from wyrdlog.app.parsing.actions.names import Naming, named_in, the_same_for
+from wyrdlog.app.parsing.actions.names import Naming, named_in, the_same_for, with_commas
 from wyrdlog.app.parsing.actions.using import sort, used
 from wyrdlog.app.parsing.forms import Rolling
 from wyrdlog.app.parsing.grammar import Sorted
+from wyrdlog.projections.names import NoSuchName
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.command import Command
@@ -21,7 +22,14 @@ def parse(verb: str, words: Sequence[str], state: State, name_history: values.Na
         return with_its_actions(grammar.fill(verb, given, Learn, state, name_history), state), given
     given = sort(words, state, is_an_attack=verb == "attack")
     if verb != "attack":
-        return used(named_in(given.positional, state, name_history), given.options, state), given
+        try:
+            naming = named_in(given.positional, state, name_history)
+        except NoSuchName:
+            if meant := with_commas(given.positional, state, name_history):
+                line = strays.line_of(verb, meant, given.options)
+                raise BadUsage("Several targets need commas between them.", "Write: $next", next=line) from None
+            raise
+        return used(naming, given.options, state), given
     names = shorthand.with_the_attacker(given.positional, state, name_history)
     if len(names) != 2:
         raise BadUsage("`attack` takes NAME and TARGET.", "Write: $next", next="attack NAME TARGET")
