@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from wyrdlog.app import dice_totals, dispatch, questions
+from wyrdlog.app import dice_totals, dispatch, questions, seen_turn
 from wyrdlog.app.access import request_keys
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.catalogue import only_reads, verb_named
@@ -22,11 +22,20 @@ from wyrdlog.rules.corrections import undo
 from wyrdlog.rules.live_dice import DieWanted
 
 
-def play(client: Client, words: list[str], line: str, request_key: str = "", head: str = "") -> Reply:
-    """Play the words of a line. With `head`, nothing is written unless that is still the hash of the head."""
+def play(client: Client, words: list[str], line: str, request_key: str = "", head: str = "", turn: str = "") -> Reply:
+    """Play the words of a line. With `head`, nothing is written unless that is still the hash of the head.
+
+    With `turn`, a mark from `seen_turn`, nothing is written if that turn is over. A question from `next` has the mark
+    to send with its answer.
+    """
     verb, rest = flags.verb_and_rest(words)
 
+    about_the_turn: Data = {}
+
     def run() -> Reply:
+        if turn or verb == "next":
+            seen_turn.refuse_if_over(client.campaign.state, turn)
+            about_the_turn["turn"] = seen_turn.mark_of(client.campaign.state)
         if head and head != head_of(client):
             raise Conflict("Something has been recorded since, so nothing was written.", "Look again, then confirm.")
         if verb == "undo":
@@ -34,13 +43,14 @@ def play(client: Client, words: list[str], line: str, request_key: str = "", hea
         return dispatch.run(client, words)
 
     try:
-        if only_reads(verb) or not (request_key or head or verb == "undo"):
+        if only_reads(verb) or not (request_key or head or turn or verb in ("undo", "next")):
             return dispatch.run(client, words)
         return once(client, request_key, line, run)
     except DieWanted as wanted:
-        raise Question(wanted.cause, wanted.hint, _die_question(client, wanted, verb, rest)) from None
+        raise Question(wanted.cause, wanted.hint, _die_question(client, wanted, verb, rest) | about_the_turn) from None
     except Choice as choice:
-        raise Question(choice.cause, choice.hint, _choice_question(client, choice, verb, rest)) from None
+        fields = _choice_question(client, choice, verb, rest) | about_the_turn
+        raise Question(choice.cause, choice.hint, fields) from None
 
 
 def once(client: Client, request_key: str, line: str, run: Callable[[], Reply]) -> Reply:

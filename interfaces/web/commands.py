@@ -1,6 +1,7 @@
 """`/api/command` and its kin: a line comes as JSON, is played by `app`, and its reply goes back as JSON."""
 
 from contextlib import suppress
+from functools import partial
 
 from pydantic import BaseModel, ConfigDict
 
@@ -12,12 +13,14 @@ from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import completion, flags, lines
 from wyrdlog.app.parsing.game_files import no_files_from
 from wyrdlog.app.reply import Data, Reply
-from wyrdlog.app.text.line import inert
+from wyrdlog.app.text.line import Line, inert
+from wyrdlog.interfaces.web.refusals import without_commands
 from wyrdlog.refusal import Refusal
 
 MOST_COMPLETIONS = 50
 TABS = dict.fromkeys(("import", "export", "merge", "backup", "verify"), "Files") | {"seats": "Seats", "serve": "Seats"}
 """Where the page does what these verbs do."""
+AFTER_A_SESSION = Line("The Files tab has this session's recap for the players, and a backup to keep.")
 
 
 class Accepted(BaseModel):
@@ -34,6 +37,10 @@ class SentLine(BaseModel):
     request_key: str = ""
     head: str = ""
     """The hash of the head as the GM last saw it. If the ledger has moved on, nothing is written."""
+    turn: str = ""
+    """The turn that the GM means to end. If it is over, nothing is written."""
+    tapped: bool = False
+    """Whether a control sent the line. If so, its answer does not say what to type."""
     ask: as_seat.Asking = "never"
     """From a seat: when the line is to go to the GM as a request."""
     accept: Accepted | None = None
@@ -51,7 +58,8 @@ def obey(client: Client, sent: SentLine) -> Data:
         raise Refusal(f"`{verb}` cannot be used from the page.", hint)
     head = as_gm.head_of(client)  # taken first: a preview must never vouch for a write that it did not see
     with no_files_from("the page"):
-        data = dispatch.deliver(lambda: as_gm.play(client, words, sent.line, sent.request_key, sent.head), as_json)
+        play = partial(as_gm.play, client, words, sent.line, sent.request_key, sent.head, sent.turn)
+        data = dispatch.deliver(play, partial(as_json, for_a_tap=sent.tapped))
     return {"head": head} | data
 
 
@@ -90,11 +98,18 @@ def completions(client: Client, line: str) -> list[str]:
     return []
 
 
-def as_json(reply: Reply) -> Data:
+def as_json(reply: Reply, for_a_tap: bool = False) -> Data:
     """A reply's `--json` object, with its text under `lines`."""
+
+    def text_of(line: Line) -> str:
+        if line.role != "advice":
+            return line.text
+        return without_commands(line.on_the_web) if for_a_tap else line.on_the_web
+
+    data = reply.data()
     told = [
         {"lead": inert(line.lead), "text": inert(text), "tone": line.tone}
-        for line in reply.lines()
-        if (text := line.on_the_web if line.role == "advice" else line.text) or not line.text
+        for line in [*reply.lines(), *([AFTER_A_SESSION] if "seal" in data else [])]
+        if (text := text_of(line)) or not line.text
     ]
-    return reply.data() | {"lines": told}
+    return data | {"lines": told}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wyrdlog.app import offers
+from wyrdlog.app import offers, seen_turn
 from wyrdlog.app.reply import Data
 from wyrdlog.interfaces.web.form_parts import roster
 from wyrdlog.projections.character import Character
@@ -21,6 +21,7 @@ def context(view: HistoryView) -> dict[str, Any]:
     return {
         "unseen": _unseen_foes(view) if is_gm else [],
         "can_react": is_gm and bool(with_a_reaction(view.state())),
+        "turn_mark": seen_turn.mark_of(view.state()) if is_gm else "",
         "cards_and_rest": cards_and_rest,
     }
 

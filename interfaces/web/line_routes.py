@@ -1,16 +1,18 @@
 """The routes by which a line is sent, by the GM or from a seat."""
 
 from functools import partial
+from http import HTTPStatus
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from wyrdlog.app import as_gm
+from wyrdlog.app import as_gm, ways_on
 from wyrdlog.app.access.keys import GM
 from wyrdlog.app.catalogue import only_reads
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import flags, lines
+from wyrdlog.app.parsing.game_files import no_files_from
 from wyrdlog.app.reply import Data
 from wyrdlog.interfaces.web import commands, refusals
 from wyrdlog.interfaces.web.site import Site, body_of, json_response
@@ -52,4 +54,8 @@ def _for_the_gm(client: Client, sent: commands.SentLine) -> tuple[Data, int]:
     try:
         return commands.obey(client, sent), 200
     except Refusal as refusal:
-        return refusals.data_of(refusal, has_bar=True) | {"head": as_gm.head_of(client)}, refusals.status_of(refusal)
+        data, status = refusals.data_of(refusal, has_bar=not sent.tapped), refusals.status_of(refusal)
+        if sent.tapped and status == HTTPStatus.UNPROCESSABLE_ENTITY and not (sent.accept or "question" in data):
+            with no_files_from("the page"):
+                data["ways_on"] = ways_on.past_a_refusal(client.campaign, lines.spelled_out(lines.split(sent.line)))
+        return data | {"head": as_gm.head_of(client)}, status

@@ -1,5 +1,7 @@
 """Refusals as HTTP gives them: a status, and a hint that suits a web page."""
 
+import re
+
 from wyrdlog.app.access.permissions import Forbidden
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.catalogue import is_for_the_terminal
@@ -39,6 +41,13 @@ def data_of(refusal: Refusal, has_bar: bool) -> Data:
 def hint_on_a_page(refusal: Refusal, has_bar: bool) -> str:
     """Only the GM has a bar to type a command in. No one needs `log` on a page, which has the story."""
     verb = refusal.next.partition(" ")[0]
-    if verb and (verb == "log" or not has_bar):
+    if not has_bar:
+        return "" if verb else without_commands(refusal.advice)
+    if verb == "log":
         return ""
     return refusal.hint if is_for_the_terminal(verb) else with_command(refusal.advice, refusal.next)
+
+
+def without_commands(advice: str) -> str:
+    """Advice without the sentences that quote something to type: a `command`, or an --option."""
+    return " ".join(one for one in re.split(r"(?<=\.) ", advice) if not re.search(r"`|(?<!\S)--[a-z]", one))

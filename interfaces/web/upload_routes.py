@@ -152,7 +152,7 @@ def _shown(upload: Upload, preview: Preview, basis: str) -> Data:
 
 def _told(upload: Upload, reply: Reply) -> Data:
     """A reply's entry and its lines. The rest of its JSON is left out, since that may have the scratch file's path."""
-    told, lines = commands.as_json(reply), []
+    told, lines = commands.as_json(reply, for_a_tap=True), []
     for line in told["lines"]:
         text = uploads.without_options(files.without(upload.path.parent, line["text"]))
         lines += [line | {"text": text}] if text or not line["text"] else []

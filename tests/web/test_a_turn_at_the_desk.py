@@ -86,7 +86,7 @@ def test_outside_a_fight_the_gm_picks_who_acts_and_anyone_can_react(desk_of, gm)
 def test_the_gm_chooses_who_fights_and_changes_the_order(desk_of):
     desk = desk_of(f"{KEEP}rule dice=table")
     tap(desk, "Start a fight")
-    form(desk, "Start a fight").get_by_role("checkbox", name="Orc3").uncheck()
+    form(desk, "Start a fight").get_by_role("checkbox", name="Orc3", exact=True).uncheck()
     desk.get_by_label("Wren's total").fill("4")
     tap(desk, "Start")
     answer(desk, "Orc1's initiative", "15")

@@ -92,8 +92,6 @@ def test_a_whole_fight_by_taps(game, gm, start, visit, browser):
     start_a_fight(desk)
     for name, face in game.initiative.items():
         answer(desk, name, face)
-    tap(desk, "Reveal")
-    answer(desk, "sight", "All of them")
 
     # Mira kills a wolf, with dice rolled at the table.
     attack(ann, "spear", "Wolf1")

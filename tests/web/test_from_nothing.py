@@ -50,9 +50,7 @@ class Evening:
 
     def begin(self, **totals):
         start_a_fight(self.desk, **totals)
-        tap(self.desk, "Reveal")
-        answer(self.desk, "sight", "Wolf")
-        told(self.desk, "Wolf")
+        told(self.desk, "sight")
         for page in (self.desk, self.ann, self.raj):
             page.evaluate(LOSE_REPLIES)
 

@@ -55,6 +55,9 @@ async function optionsFor({ name, levels, needs_an_amount: needsAnAmount }) {
   return [...(level ? [`--level=${level}`] : []), ...(amount ? [option("--amount", amount)] : [])];
 }
 
+const confirmSelfHarm = ({ who, name }) =>
+  ask({ title: `${who} is a target of their own ${name}`, note: "If that is a slip, cancel and tap another tile.", choices: [[`Use it on ${who}`, true]] });
+
 onTap({
   async actor() {
     const among = tiles().flatMap((tile) => (tile.matches(".dead") ? [] : tile.dataset.name));
@@ -67,15 +70,20 @@ onTap({
 
   async use({ dataset }) {
     const action = shown.actions[dataset.at];
+    const chosen = targets().join();
+    const isOnThemselves = action.harms && action.most_targets !== 0 && targets().includes(action.who);
+    if (isOnThemselves && !(await confirmSelfHarm(action))) return;
     const options = await optionsFor(action);
     if (!options) return;
+    if (targets().join() !== chosen) return tell({ error: "The turn changed meanwhile, so nothing is recorded.", page_hint: "Tap the target again." });
     const who = word(action.who);
     if (action.most_targets === 0) return record(["use", who, word(action.name), ...options].join(" "));
     const { names, putBack } = takeTargets();
     const on = names.length ? [word(names.join(","))] : [];
     const isAnAttack = action.is_only_an_attack && names.length === 1;
     const words = isAnAttack ? ["attack", who, ...on, option("--with", action.name)] : ["use", who, word(action.name), ...on];
-    if (!(await record([...words, ...options].join(" ")))) putBack();
+    const about = `${action.who}: ${action.name}${names.length ? `, on ${names.join(", ")}` : ""}`;
+    if (!(await record([...words, ...options].join(" "), {}, about))) putBack();
   },
 
   async react() {

@@ -59,7 +59,7 @@ bar.addEventListener("submit", async (event) => {
   stepsBack = 0;
   bar.reset();
   offers.replaceChildren();
-  if (!(await record(line)) && !bar.line.value) bar.line.value = line;
+  if (!(await record(line, { tapped: false }, line)) && !bar.line.value) bar.line.value = line;
 });
 
 document.addEventListener("keydown", (event) => {

@@ -3,13 +3,15 @@
 import "./actions.js";
 import { diceAndOptions, get, option, quoted, read } from "./api.js";
 import { openForm, word } from "./forms.js";
-import "./order.js";
+import { reveal } from "./order.js";
 import { ask, plainly, upTo } from "./questions.js";
-import { record, tell } from "./record.js";
+import { play, record, tell } from "./record.js";
 import { onTap } from "./taps.js";
 import { actorsTile, forgetTargets, takeTargets, targets, tiles } from "./targets.js";
+import { turnInView } from "./turns.js";
 
 const RESTS = [["Short rest", "short"], ["Long (full) rest", "full"]];
+const ARRIVALS = [["They are in sight", "seen"], ["They lie in wait", "unseen"]];
 const MOST_KINDS_SHOWN = 24;
 const aim = document.getElementById("aim");
 const isHealing = () => aim.amount.value.trim().startsWith("+");
@@ -57,6 +59,13 @@ function openFor(verb) {
   openForm({ verb, who: targets(), actor });
 }
 
+// With no book and no foe yet, there is nothing to summon more of.
+async function addTheFirstFoe() {
+  if (!(await openForm({ verb: "add" }))) return;
+  document.querySelector("#form .note").textContent = "Add a foe of this kind once. After that, Summon brings in more like it.";
+  document.querySelector("#form [data-label=Role] select").value = "minion";
+}
+
 // The choices that end what the targets have: one for each title, on all who have it.
 function endings(held, label, line) {
   const byLabel = new Map();
@@ -72,8 +81,10 @@ onTap({
   order: () => openForm({}, "order"),
 
   next() {
+    const end = turnInView();
+    if (!end) return;
     forgetTargets();
-    record("next");
+    end("next");
   },
 
   async condition() {
@@ -99,10 +110,11 @@ onTap({
   },
 
   async speed() {
-    const counts = await ask({ title: "How many counts did that take?", choices: upTo(10), label: "More", numeric: true });
+    const end = turnInView();
+    const counts = end && (await ask({ title: "How many counts did that take?", choices: upTo(10), label: "More", numeric: true }));
     if (!counts) return;
     forgetTargets();
-    record(`next ${option("--speed", counts)}`);
+    end(`next ${option("--speed", counts)}`);
   },
 
   async rest() {
@@ -129,10 +141,15 @@ onTap({
     if (bestiary.error) return tell(bestiary);
     const kinds = [...new Set([...met, ...bestiary.own])].slice(0, MOST_KINDS_SHOWN); // the book's are found by typing
     const among = [...new Set([...kinds, ...bestiary.kinds])];
-    if (!among.length) return tell({ error: "There is no one to summon more of yet.", page_hint: "Add a character as an NPC or a minion first." });
+    if (!among.length) return addTheFirstFoe();
     const kind = await ask({ title: "Summon", choices: plainly(kinds), among, label: "Search, or type a kind" });
     const count = kind && (await ask({ title: `${kind}: how many?`, choices: upTo(6), label: "More", numeric: true }));
-    if (count) record(`summon ${word(kind)} ${quoted(count)}`);
+    if (!count) return;
+    const isInAFight = document.getElementById("next-turn");
+    const arrival = isInAFight ? await ask({ title: "Do the players see them?", choices: ARRIVALS }) : "unseen";
+    if (!arrival) return;
+    const answer = await play({ line: `summon ${word(kind)} ${quoted(count)}` });
+    if (arrival === "seen" && !answer.error) reveal(answer.events.filter(({ type }) => type === "joined").map(({ name }) => name), answer);
   },
 });
 

@@ -2,6 +2,7 @@
 
 import { option } from "./api.js";
 import { sendFromForm, word } from "./forms.js";
+import { play, tell } from "./record.js";
 
 const dialog = document.getElementById("form");
 const all = (selector) => [...dialog.querySelectorAll(selector)];
@@ -17,6 +18,18 @@ function starting(form) {
   const surprised = all(".surprised :checked").map(({ value }) => option("--surprised", value));
   const rolled = form.rolled?.checked ? ["--roll"] : [];
   return ["fight start", ...rows.map(({ dataset }) => word(dataset.name)), ...totals(rows), ...surprised, ...rolled].join(" ");
+}
+
+// `arrival` is the answer to the line that brought these foes into the fight. Its reply stays in view.
+export async function reveal(names, arrival) {
+  if (!names.length) return;
+  const answer = await play({ line: `reveal ${word(names.join(","))}` });
+  if (!answer.error) tell({ ...answer, lines: [...arrival.lines, ...answer.lines] });
+}
+
+function foesInSight() {
+  const inWait = all(".in-wait :checked").map(({ value }) => value);
+  return all(".order [data-npc]:has(:checked)").map(({ dataset }) => dataset.name).filter((name) => !inWait.includes(name));
 }
 
 async function move(form, control) {
@@ -45,6 +58,11 @@ dialog.addEventListener("submit", async ({ target: form }) => {
   if (!form.dataset.fight) return;
   const changed = totals(all(".order li"));
   const line = form.dataset.fight === "start" ? starting(form) : changed.length && `fight place ${changed.join(" ")}`;
-  if (line === "") form.querySelector(".notice").textContent = "Tick someone.";
-  else if (!line || (await sendFromForm(line))) dialog.close();
+  if (line === "") return void (form.querySelector(".notice").textContent = "Tick someone.");
+  if (!line) return dialog.close();
+  const inSight = foesInSight();
+  const answer = await sendFromForm(line);
+  if (!answer) return;
+  dialog.close();
+  reveal(inSight, answer);
 });

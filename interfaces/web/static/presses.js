@@ -81,7 +81,7 @@ export function enqueue(fields, run) {
 // Given a head, the server refuses the line if anything has been recorded since.
 export async function write(press, line, head) {
   const outcome = new Promise((resolve) => (press.finish = resolve));
-  const attempt = () => post("command", { line, head, request_key: press.key, ...press.more });
+  const attempt = () => post("command", { line, head, request_key: press.key, tapped: true, ...press.more });
   let mayBeRecorded = press.isLeftOver;
   let isOver = false;
 

@@ -8,9 +8,12 @@ import { answerTo, ask } from "./questions.js";
 
 const CANCELLED = { error: "Nothing is recorded.", page_hint: "Send it again if you mean to." };
 const reply = document.getElementById("reply");
+const newestEntry = () => Number(document.getElementById("newest")?.textContent ?? 0);
+let toldAt = Infinity; // the newest entry there was when the reply in view told of a write
 let refusals = []; // of presses that others waited behind, whose replies would hide them
 
 export function tell(answer) {
+  toldAt = answer.entry && answer.events ? Math.max(answer.entry, newestEntry()) : Infinity;
   if (answer.request && !answer.outcome) return reply.replaceChildren(); // the request has a row of its own
   print(reply, answer);
   if (answer.repeated && answer.entry) reply.append(element("p", { className: "faint" }, "It was recorded the first time, and only then."));
@@ -27,14 +30,23 @@ async function undoSomeoneElses(press, { error, question }) {
   return answer.question ? write(press, question.line, preview.head) : answer;
 }
 
+// Gives the switch that the GM chooses to get past a refusal, or null.
+function askToGoOn({ error, ways_on: ways = {} }) {
+  const choices = Object.entries(ways).map(([flag, label]) => [label, flag]);
+  return choices.length ? ask({ title: error, choices }) : null;
+}
+
 async function settle(press) {
   let { line } = press;
   let answer = await write(press, line, press.head);
   if (answer.question?.kind === "undo") return undoSomeoneElses(press, answer);
+  const wayOn = await askToGoOn(answer);
+  if (wayOn) answer = await write(press, (line = `${line} ${wayOn}`));
   let fault = "";
   while (answer.question) {
-    const words = await answerTo(answer, fault || press.typed);
+    const words = await answerTo(answer, fault || press.about);
     if (!words) return CANCELLED;
+    if (answer.question.turn) press.more = { ...press.more, turn: answer.question.turn };
     const answered = words.line ?? `${answer.question.is_held ? press.typed : line} ${words}`;
     const next = await write(press, answered);
     // An answer that will not do is asked for again, and the earlier ones are kept.
@@ -48,6 +60,7 @@ export async function play(fields) {
   const answer = await enqueue(fields, settle);
   tell(answer);
   reply.prepend(...refusals);
+  if (refusals.length) toldAt = Infinity;
   if (answer.error && !answer.discarded && !answer.untaken) refusals.push(element("p", { className: "harm" }, `${fields.line}: ${answer.error}`));
   if (isIdle()) refusals = [];
   refresh();
@@ -55,8 +68,9 @@ export async function play(fields) {
 }
 
 // Gives false if the line was refused, so that what was typed can be put right. `more` has other fields for the server.
-export async function record(line, more) {
-  const { error, discarded } = await play({ line, more });
+// `about` is shown with each question that the line leads to.
+export async function record(line, more, about) {
+  const { error, discarded } = await play({ line, more, about });
   return !error || Boolean(discarded);
 }
 
@@ -65,5 +79,7 @@ export const send = (line, head, onUnanswered) => enqueue({ line, head, onUnansw
 
 for (const fields of leftByLastPage) play({ ...fields, isLeftOver: true });
 
+// What an entry did may no longer be true once there is a later one: a Shield turns a hit into a miss.
+document.addEventListener("refreshed", () => isIdle() && newestEntry() > toldAt && reply.replaceChildren());
 document.getElementById("close-reply").addEventListener("click", () => reply.replaceChildren());
 document.addEventListener("keydown", (event) => event.key === "Escape" && reply.replaceChildren());

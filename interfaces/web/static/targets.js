@@ -7,7 +7,7 @@ const isSeveral = () => several.getAttribute("aria-pressed") === "true";
 const tileOf = (id) => document.querySelector(`button[id="tile-${id}"]`);
 const turnsOwner = () => document.querySelector("[aria-current] > button.tile")?.dataset.id;
 let ids = []; // in the order in which they were tapped
-let picked = null; // the id of someone who acts out of turn, and whose turn it was when they were picked
+let picked = null; // holds the id of someone who acts out of turn
 
 export const tiles = () => [...document.querySelectorAll("button.tile")];
 
@@ -16,13 +16,12 @@ export const targets = () => ids.flatMap((id) => tileOf(id)?.dataset.name ?? [])
 export const actorsTile = () => tileOf(picked ? picked.id : turnsOwner());
 
 function show() {
-  if (picked?.turn !== turnsOwner()) picked = null;
   for (const tile of tiles()) tile.setAttribute("aria-pressed", ids.includes(tile.dataset.id));
   document.dispatchEvent(new Event("aimed"));
 }
 
 export function pickActor(name) {
-  picked = { id: tiles().find(({ dataset }) => dataset.name === name)?.dataset.id, turn: turnsOwner() };
+  picked = { id: tiles().find(({ dataset }) => dataset.name === name)?.dataset.id };
   show();
 }
 
@@ -62,4 +61,10 @@ onTap({
   },
 });
 
+// A turn starts with no target. The desk's own Next turn dropped them as it was tapped, so any since are for this turn.
+document.addEventListener("turn-changed", ({ detail: { isOurs } }) => {
+  picked = null;
+  if (isOurs) show();
+  else forgetTargets();
+});
 document.addEventListener("refreshed", show);
