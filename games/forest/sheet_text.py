@@ -135,7 +135,7 @@ EFFECTS = {
     "cursed": "under lasting magic, on its own terms",
     "diseased": "the disease takes its toll once a day",
     "distracted": "Anima checks are at Moderate Disadvantage",
-    "dominated": "obeys roughly orders, short of suicide; saves again when one would harm an ally or break a Vow or "
+    "dominated": "obeys spoken orders, short of suicide; saves again when one would harm an ally or break a Vow or "
     "deep belief",
     "encumbered": "cannot run",
     "exhausted": "-1 on every check and save; cannot run",
