@@ -66,7 +66,7 @@ def _minuses(faces: str) -> str:
 def refuse_if_unknown(verb: str) -> None:
     if verb not in (*VERBS, *SPELLINGS) and verb not in all_verbs():
         meant, next = guesses.EXPLAINED.get(verb) or (guesses.hint_for(verb) or suggestion(verb, all_verbs()), "")
-        raise BadUsage(f"There is no verb '{verb}'.", meant or "`wyrdlog --help` lists them.", next=next)
+        raise BadUsage(f"There is no verb '{verb}'.", meant or "`$next` lists them.", next=next if meant else "help")
 
 
 def request_type(verb: str, words: Sequence[str] | None = None) -> type[Request] | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
+from wyrdlog.app import seen_turn
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.forms import Signed
@@ -45,9 +46,14 @@ def play(client: Client, verb: str, words: list[str]) -> Reply:
     if verb == "init":
         return _begin(client, words)
     campaign, live_dice = client.campaign, LiveDice()
+    turn_seen = ""
 
     def attempt(answers: list[str]) -> Reply:
+        nonlocal turn_seen
         with campaign.writing():
+            if verb == "next":  # while it waited for an answer, another may have passed the turn
+                seen_turn.refuse_if_over(campaign.state, turn_seen)
+                turn_seen = seen_turn.mark_of(campaign.state)
             command, extras = parse_command(verb, [*words, *answers], campaign.state, campaign.history)
             command.check_reason(extras.why)
             live_dice.take_typed(extras.faces)
@@ -142,7 +148,9 @@ def _reply(command: Command, played: Played) -> Reply:
         if stopped:
             yield Line(f"Time stops here, with {spoken(stopped.seconds_left)} still to go: {stopped.why}.", "harm")
         if is_the_end:
-            yield Line("Jot this seal down, or post it to the group, for `wyrdlog verify --head`:", "faint")
+            keep = "Jot this seal down, or post it to the group"
+            on_the_web = f"{keep}. It can later show that nothing was tampered with:"
+            yield advice(f"{keep}, for `$next`:", "verify --head")._replace(on_the_web=on_the_web)
             yield Line(seal.of(replayed.entry.hash))
 
     return Reply(data, lambda: numbered(replayed.number, lines()))

@@ -257,7 +257,7 @@ def gear(at: Change[Sheet]) -> str:
         text += f" Movement {at.was.movement(rules)} -> {at.now.movement(rules)}."
     for id, item in at.now.items.items():
         if id not in at.was.items and plain(item.name) in SHIELDS and not (item.shield or item.armour):
-            text += f" It guards them only if given with --shield {plain(item.name)}: drop it, and give it again."
+            text += " It is only carried. For it to guard them, drop it, and give it again as a shield."
     return text
 
 

@@ -156,5 +156,5 @@ class TestImpaired:
 
 
 def test_a_shield_given_as_plain_gear_says_that_it_guards_no_one(gm):
-    assert "only if given with --shield buckler" in gm.prose("give Mira Buckler")
-    assert "only if" not in gm.prose("give Bo buckler --shield buckler")
+    assert "It is only carried. For it to guard them" in gm.prose("give Mira Buckler")
+    assert "only carried" not in gm.prose("give Bo buckler --shield buckler")
