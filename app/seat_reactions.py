@@ -73,6 +73,8 @@ def blow_at(who: Character, latest: Sequence[ReplayedEntry]) -> Blow | None:
             has_reacted = any(_reacts(who, earlier.events) for earlier in standing[at + 1 : at + 2])
             then = entry.opening.characters[who.id]
             reactions = [] if has_reacted else [*_reactions(then, entry)]
+            if who.status != "alive":  # the blow felled them, so it is too late for any that would follow it
+                reactions = [one for one in reactions if not one.follows_the_blow]
             defences = [*_defences(then, entry)]
             if any(_holds(who, one) for one in standing[: at + 1]):
                 reactions, defences = [one for one in reactions if one.follows_the_blow], []

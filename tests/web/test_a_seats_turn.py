@@ -349,3 +349,4 @@ def test_a_seat_says_what_it_lacks_and_keeps_no_old_reply(table, gm, phone):
     gm.play("adjust Wren hp=1\nhit Wren 1\nnext\nnext")
     expect(seat.locator("#reply")).to_be_empty()
     expect(seat.locator(".turn .own")).to_contain_text(re.compile("dying", re.IGNORECASE))
+    expect(seat.locator(".blow button")).to_have_text([re.compile("Shield")])
