@@ -175,6 +175,14 @@ class Character:
     """The numbers that record harm, which `summon` does not copy."""
     spent_at_rest: ClassVar[tuple[str, ...]] = ()
     """The numbers that no one may `spend` in a fight."""
+    labels: ClassVar[Mapping[str, str]] = {}
+    """What the page's forms call a number, a count or a choice, where its own name will not do."""
+    usual_pools: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """The counts that the game's rules know by name, under a heading. The character form has a box for each."""
+    rare_verbs: ClassVar[tuple[str, ...]] = ()
+    """The shared verbs that the game has little use for, which the page offers last."""
+    comes_from: ClassVar[str] = ""
+    """The tools whose files of a character the game can import, in words."""
 
     # Numbers. Most games override the first three methods, and need nothing below them.
 

@@ -47,6 +47,8 @@ class Word(NamedTuple):
     """Words that stand for values, such as `difficult` for 16."""
     offers: Callable[[Any], Iterable[str]] | None = None
     """What completion offers, given the sheet of whoever is named."""
+    label: str = ""
+    """What a form on the page calls it, where the field's name will not do."""
 
 
 class Option(NamedTuple):
@@ -60,6 +62,12 @@ class Option(NamedTuple):
     words: Mapping[str, object] = {}
     for_seats: bool = False
     """A player may give it from their seat. Every other option is the GM's."""
+    offers: Callable[[Any], Iterable[str]] | None = None
+    """All that a form on the page lets it be, given the sheet of whoever is named."""
+    label: str = ""
+    """What a form calls it, where its flag will not do."""
+    is_usual: bool = False
+    """A form shows it at once, and not under More options."""
 
 
 class IsAnId:

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import book
-from wyrdlog.games.fifth.sheet import Sheet, is_2014
+from wyrdlog.games.fifth.sheet import HIGHEST_SLOT, SLOTS, Sheet, is_2014
 
-HIGHEST_SLOT = 9
-SLOTS = {f"slot{level}": level for level in range(1, HIGHEST_SLOT + 1)}
 HARMFUL = re.compile(r"(\S+x )?(attack|save|hit|kill|wither) ")
 UNTIMED = ("", "until dispelled", "special")
 FOR_A_CHOICE = re.compile(r"(?:([\w-]+): )?(.+)")

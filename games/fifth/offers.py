@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import book
-from wyrdlog.games.fifth.casting import SLOTS, is_called
-from wyrdlog.games.fifth.sheet import Sheet
+from wyrdlog.games.fifth.casting import is_called
+from wyrdlog.games.fifth.sheet import SLOTS, Sheet
 
 
 def moves(who: Sheet, party: Sequence[kit.Character], state: kit.State) -> Iterator[kit.Move]:

@@ -33,6 +33,16 @@ HALTS = {f"halted_by_{damage_type}": damage_type for damage_type in DAMAGE_TYPES
 SWITCHES = ("undying", *HALTS)
 EXTRAS = frozenset({*BONUSES, *SWITCHES, "spell_dc", "regeneration"} - {"initiative"})
 """The numbers that a sheet has only once they are given."""
+HIGHEST_SLOT = 9
+SLOTS = {f"slot{level}": level for level in range(1, HIGHEST_SLOT + 1)}
+POOLS = {"Spell slots": tuple(SLOTS)}
+LABELS = {
+    **{slot: f"Level {level} slots" for slot, level in SLOTS.items()},
+    "spell_mod": "Spellcasting modifier",
+    "spell_dc": "Spell save DC",
+    "successes": "Death saves made",
+    "failures": "Death saves failed",
+}
 SPELLINGS = {
     **{name.lower(): ability for ability, name in ABILITY_NAMES.items()},
     **dict.fromkeys(("armor_class", "armour_class"), "ac"),
@@ -121,6 +131,10 @@ class Sheet(Character):
     """What each score, or under `hp` the maximum, has lost until a long rest."""
 
     spellings = SPELLINGS
+    labels = LABELS
+    comes_from = "D&D Beyond or Foundry"
+    usual_pools = POOLS
+    rare_verbs = ("aspect", "consequence", "treat", "scenario", "milestone")
     harm_numbers = ("hit_dice", "exhaustion", "successes", "failures")
     spent_at_rest = ("hit_dice",)
 

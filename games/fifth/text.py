@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from wyrdlog import gamekit as kit
 from wyrdlog.games.fifth import events
-from wyrdlog.games.fifth.casting import SLOTS
 from wyrdlog.games.fifth.d20 import GIVEN
 from wyrdlog.games.fifth.events import ABILITY_NAMES
 from wyrdlog.games.fifth.regeneration import halting_types
@@ -15,6 +14,7 @@ from wyrdlog.games.fifth.sheet import (
     KNOCKED_OUT,
     NEXT_LONG_REST,
     SKILL_NUMBERS,
+    SLOTS,
     WAKING,
     Defence,
     Sheet,

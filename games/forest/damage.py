@@ -19,7 +19,7 @@ class Blow(kit.Form):
     to: Annotated[Attribute, kit.Option("The attribute behind Vitality.", "ATTRIBUTE")] = "corpus"
     bypass: Annotated[bool, kit.Option("It ignores armour.")] = False
     pierce: Annotated[kit.Natural, kit.Option("It ignores this much armour.", "N")] = 0
-    absorb: Annotated[bool, kit.Option("Absorb the Blow on a shield.")] = False
+    absorb: Annotated[bool, kit.Option("Absorb the Blow on a shield.", label="Absorb the Blow", is_usual=True)] = False
     defence: Annotated[str, kit.Option("A defence declared against it.", "TEXT")] = ""
     slay: Annotated[bool, kit.Option("It can bring down a Tier III creature.")] = False
 

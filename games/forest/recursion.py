@@ -16,9 +16,25 @@ FADES_AT = 2
 LOW_DOOM = range(1, 4)
 IDENTITY_MARKS = ("vow", "scar", "knot")
 
-Now = Annotated[bool, kit.Option("Do not wait for the next session.")]
+Now = Annotated[bool, kit.Option("Do not wait for the next session.", is_usual=True)]
 Chosen = Annotated[
-    str, kit.Word("TEXT", kit.Kind.PROSE, offers=lambda who: [item.name for item in who.lost_items.values()])
+    str,
+    kit.Word(
+        "TEXT",
+        kit.Kind.PROSE,
+        offers=lambda who: [item.name for item in who.lost_items.values()],
+        label="Which item or Mark, or what they saw",
+    ),
+]
+Kept = Annotated[
+    kit.Ref | None,
+    kit.Option(
+        "The one possession that they keep, beside what they wear.",
+        "ITEM",
+        kit.Kind.ITEM,
+        offers=lambda who: [item.name for item in who.items.values() if not item.worn],
+        is_usual=True,
+    ),
 ]
 
 
@@ -118,7 +134,7 @@ class Recurse(EdgeOptions, kit.Each):
     rolls = True
     rolls_with = ("save",)
     takes_the_dead = True
-    keep: Annotated[kit.Ref | None, kit.Option("The one possession that they keep.", "ITEM", kit.Kind.ITEM)] = None
+    keep: Kept = None
     now: Now = False
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:
@@ -147,7 +163,9 @@ class Echo(kit.Each):
     tag = "forest.echo"
     summary = "Spend Echoes"
     rolls = True
-    on: Annotated[Literal["item", "vitality", "knowledge", "mark"], kit.Word("item|vitality|knowledge|mark")]
+    on: Annotated[
+        Literal["item", "vitality", "knowledge", "mark"], kit.Word("item|vitality|knowledge|mark", label="What it buys")
+    ]
     text: Chosen = ""
 
     def each(self, turn: kit.Turn, who: Sheet) -> None:

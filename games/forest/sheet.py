@@ -80,6 +80,7 @@ class Sheet(Character):
     learned: int = 0
 
     has_doom: ClassVar[bool] = True
+    labels: ClassVar = {f"extreme-{attribute}": f"the worst harm to {attribute.title()}" for attribute in ATTRIBUTES}
     harm_numbers = ("vitality", "fatigue")
 
     @property

@@ -18,7 +18,7 @@ from wyrdlog.rules.game import game_named, game_of, working_games
 from wyrdlog.rules.turn import Turn
 from wyrdlog.wording import quoted
 
-LONGEST_INITIALS = 3
+LABELS = {"life": "Which life they are on"}
 ROLES = {
     "": "A player's character",
     "npc": "An NPC, whose sheet players never see",
@@ -40,7 +40,7 @@ def adding(state: State, game: str) -> PageForm:
     for name in (held := blank.numbers()):
         own = name.removeprefix("max_")
         starts_full = name != own and usual.get(name) in (None, usual.get(own))
-        label = _label(blank, own if starts_full else name) + " now" * (f"max_{name}" in held)
+        label = _label(blank, state, own if starts_full else name) + " now" * (f"max_{name}" in held)
         example = "by dice" if {name, own} & is_rolled else str(usual.get(name, "" if starts_full else held[name]))
         is_rare = f"max_{name}" in held or name in (*blank.harm_numbers, "life")
         (rest if is_rare else main).append(Control(label, f"{name}=", "number", example=example))
@@ -57,14 +57,18 @@ def adding(state: State, game: str) -> PageForm:
         Control("Game", "--game=", "choice", {"": game_named(state.game).title} | games, [game], decides="game"),
         *([Control("Takes the place of", "--succeeds=", "choice", {"": "No one"} | gone)] if gone else []),
     ]
-    folded = {"More numbers": [*_optional(blank, state), *rest, *[OTHER_NUMBERS] * bool(main)], "More options": others}
+    numbers = [*_optional(blank, state), *rest, *[OTHER_NUMBERS] * bool(main)]
+    folded = _pools(blank, state) | {"More numbers": numbers, "More options": others}
     help = "Leave a box empty for the game's usual value."
-    return PageForm("Add a character", "add", controls, folded, help, "Add", then=(*ABILITIES, *BELONGINGS))
+    if blank.comes_from:
+        help += f" Or cancel, and drop their file from {blank.comes_from} on the page."
+    return PageForm("Add a character", "add", controls, folded, help, "Add", then=_next_steps(blank))
 
 
 def editing(state: State, who: Character) -> PageForm:
     controls, held = [Control("Name", "name=", values=[who.name], is_required=True)], who.numbers()
-    form = PageForm(f"Edit {who.name}", f"adjust {quoted(f' {who.name} ')}", controls, button="Save", is_an_edit=True)
+    start = f"adjust {quoted(f' {who.name} ')}"
+    form = PageForm(f"Edit {who.name}", start, controls, button="Save", is_an_edit=True, subject=who.name)
     if who.is_bare:
         return form._replace(then=BELONGINGS)
     statuses = plainly([who.status, "alive", *who.declarable_statuses(state.rules), "dead", "lost"])
@@ -75,13 +79,31 @@ def editing(state: State, who: Character) -> PageForm:
     for name in held:
         value = held[name] if f"max_{name}" in held else who.own_number(name)
         help = f"{held[name]} with effects" if value != held[name] else ""
-        number = Control(_label(who, name), f"{name}=", "number", values=[str(value)], help=help, is_required=True)
+        number = Control(
+            _label(who, state, name), f"{name}=", "number", values=[str(value)], help=help, is_required=True
+        )
         controls.append(number)
     return form._replace(
-        folded={"More numbers": [*_optional(who, state), OTHER_NUMBERS]},
+        folded=_pools(who, state) | {"More numbers": [*_optional(who, state), OTHER_NUMBERS]},
         help=f"{game_of(who).title}. Only what you change is recorded.",
-        then=(*ABILITIES, *BELONGINGS, Link("back" if who.away else "away", "Bring back" if who.away else "Send away")),
+        then=(*_next_steps(who), Link("back" if who.away else "away", "Bring back" if who.away else "Send away")),
     )
+
+
+def _next_steps(who: Character) -> list[Link]:
+    return [link for link in (*ABILITIES, *BELONGINGS) if link.verb not in who.rare_verbs]
+
+
+def _pools(who: Character, state: State) -> dict[str, list[Control]]:
+    """A box for the maximum of each pool that their game knows by name, such as a level of spell slots."""
+
+    def box(thing: str) -> Control:
+        most = [str(count.most)] if (count := who.counts.get(thing)) and count.most else []
+        return Control(
+            _label(who, state, thing), f"{thing} ", "number", values=most, is_required=bool(most), follows="pool"
+        )
+
+    return {heading: [*map(box, things)] for heading, things in who.usual_pools.items()}
 
 
 def _newcomer(add: Add, state: State, pick: Callable[[Sequence[int]], int]) -> tuple[Character, State, dict[str, int]]:
@@ -96,18 +118,21 @@ def _newcomer(add: Add, state: State, pick: Callable[[Sequence[int]], int]) -> t
 def _optional(who: Character, state: State) -> list[Control]:
     """The numbers that a game gives bounds for and a sheet lacks, such as skills, without mere switches."""
     lacking = [name for name, bounds in bounds_of(who, state).items() if name not in who.numbers() and bounds != (0, 1)]
-    return [Control(_label(who, name), f"{name}=", "number") for name in lacking]
+    return [Control(_label(who, state, name), f"{name}=", "number") for name in lacking]
 
 
-def _label(who: Character, name: str) -> str:
+def _label(who: Character, state: State, name: str) -> str:
     """A number's longest name: `hit points` for `hp`."""
+    if label := who.labels.get(name) or LABELS.get(name):
+        return label
     if name.startswith("max_"):
-        return f"{_label(who, name.removeprefix('max_'))}, at most"
+        return f"{_label(who, state, name.removeprefix('max_'))}, at most"
     longest = "_".join(
         max([part, *(other for other, usual in who.spellings.items() if usual == part)], key=len)
         for part in name.split("_")
     )
-    return longest.upper() if len(longest) <= LONGEST_INITIALS else in_words(longest)
+    initials = (gauge.label for gauge in who.gauges(state.rules) if gauge.label == longest.upper())
+    return next(initials, in_words(longest))
 
 
 def _players(state: State) -> dict[str, str]:

@@ -9,27 +9,28 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from wyrdlog.app.as_gm import head_of
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import lines, values
 from wyrdlog.app.parsing.game_files import no_files_from
 from wyrdlog.app.reply import Data
 from wyrdlog.app.verbs.correction_steps import holders
 from wyrdlog.app.verbs.corrections import command_of_play
-from wyrdlog.interfaces.web import commands, desk_page, verb_forms
+from wyrdlog.interfaces.web import commands, desk_page, ruling_forms, verb_forms
 from wyrdlog.interfaces.web.showing import templates
 from wyrdlog.interfaces.web.site import Site, json_response
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import members
-from wyrdlog.rules.corrections.edits import Insertion
+from wyrdlog.rules.corrections.edits import Insertion, correctable
 from wyrdlog.rules.fields import Kind
 
 MOST_CONCERNED = 8
 
 
 def routes(site: Site) -> list[Route]:
-    jobs = (complete, conditions, actions, reactions, form, order, concerned, holds)
+    jobs = (complete, conditions, actions, reactions, form, names, order, concerned, holds)
     return [Route(f"/api/{job.__name__}", partial(answer, site, job)) for job in jobs]
 
 
@@ -67,14 +68,31 @@ def reactions(client: Client, query: QueryParams) -> Data:
 
 
 def form(client: Client, query: QueryParams) -> Data:
-    """The form of one verb or, with no verb, the menu of them all."""
-    state = client.campaign.state
-    if not (verb := query.get("verb")):
+    """The form of one verb or, with no verb, the menu of them all.
+
+    For a ruling, it is as things stood at the entry to `insert` before or to `amend`, and may hold a `line`.
+    """
+    state, history = client.campaign.state, client.campaign.history
+    if "insert" in query:
+        state = Insertion(history, values.entry(query["insert"])).state
+    elif "amend" in query:
+        state = history.state_at(correctable(history, values.entry(query["amend"])))
+    verb, line = query.get("verb", ""), query.get("line", "")
+    if not (verb or line):
         return _drawn("form_menu.html", menu=verb_forms.menu(state))
     actor = next(iter(_named(state, query, "actor")), None)
     asked = verb_forms.Asked(verb, _named(state, query), actor, query.get("game", ""), "step" in query)
     with no_files_from("the page"):
-        return _drawn("form.html", form=verb_forms.form_for(state, asked))
+        found = ruling_forms.filled_in(state, asked, line) if line else verb_forms.form_for(state, asked)
+    if ("insert" in query or "amend" in query) and not asked.is_a_step:
+        return _drawn("form.html", form=ruling_forms.for_a_ruling(found))
+    return _drawn("form.html", form=found) | {"ids": {who.name: who.id for who in state.characters.values()}}
+
+
+def names(client: Client, query: QueryParams) -> Data:
+    """What some characters are called now, by id, and the head at which that is so."""
+    head, state = head_of(client), client.campaign.state
+    return {"head": head, "names": {who.id: who.name for who in state.characters.among(query.getlist("id"))}}
 
 
 def order(client: Client, query: QueryParams) -> Data:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
+from wyrdlog.rules.fields import Setting
 
 Widget = Literal["text", "number", "switch", "choice", "names", "lines", "settings", "changes"]
 
@@ -23,6 +24,12 @@ class Control(NamedTuple):
     is_required: bool = False
     decides: str = ""
     """The key of the query that it gives, if the rest of the form depends on it."""
+    is_a_guess: bool = False
+    """The GM did not choose what it holds, so their first tick replaces that."""
+    rows: Sequence[Setting] = ()
+    """What `changes` holds as the form opens."""
+    follows: str = ""
+    """The verb of a line of its own, such as `pool`. That is sent after the form's, for the same character."""
 
 
 class Link(NamedTuple):
@@ -48,6 +55,8 @@ class PageForm(NamedTuple):
     """Forms to go on to, for the same character."""
     steps: Sequence[Link] = ()
     """Forms that each write one of its `lines`."""
+    subject: str = ""
+    """The name of whoever its first words are about."""
 
 
 def plainly(words: Iterable[str]) -> dict[str, str]:
@@ -58,6 +67,11 @@ def in_words(name: str) -> str:
     """The label for a name such as `ends-before`, `spell_dc` or `wil`."""
     first, *rest = (word if set(word) & set("aeiouy") else word.upper() for word in name.replace("-", "_").split("_"))
     return " ".join([first[:1].upper() + first[1:], *rest])
+
+
+def counts_of(who: Character) -> list[str]:
+    """Someone's counts, with those that have no maximum, such as money, first."""
+    return sorted(who.counts, key=lambda thing: bool(who.counts[thing].most))
 
 
 def roster(state: State) -> list[Character]:

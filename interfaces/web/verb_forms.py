@@ -9,11 +9,13 @@ from wyrdlog.app.catalogue import GROUPS, Verb, groups_for
 from wyrdlog.app.parsing import grammar, shorthand, values
 from wyrdlog.app.parsing.actions.reading import book_of
 from wyrdlog.app.parsing.forms import commands_for, games_in
+from wyrdlog.games.registry import BARE
 from wyrdlog.interfaces.web import character_form
-from wyrdlog.interfaces.web.form_parts import Control, Link, PageForm, in_words, plainly, roster
+from wyrdlog.interfaces.web.form_parts import Control, Link, PageForm, counts_of, in_words, plainly, roster
 from wyrdlog.projections.character import Character, sheet_type
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
+from wyrdlog.rules.common.counts import RECHARGES
 from wyrdlog.rules.common.effects.modifiers import changeable
 from wyrdlog.rules.common.house import house_rules
 from wyrdlog.rules.fields import FormField, Kind, Option, Word, fields_of
@@ -49,7 +51,30 @@ REACHES = {
     "else": "Those who were missed, or saved",
     "self": "The user",
 }
-LABELS = {"vs": "Number to beat", "plus": "With the effect", "lines": "What it does", "most": "At most"}
+LABELS = {
+    "vs": "Number to beat",
+    "plus": "With the effect",
+    "lines": "What it does",
+    "most": "At most",
+    "thing": "What",
+    "through": "Do not stop for danger",
+    "leaves": "Left to the table",
+}
+REFILLS = {
+    "short": "On any rest",
+    "short-one": "One on a short rest, and all on a long one",
+    "long": "On a long rest",
+    "session": "Each session",
+    "turn": "Each turn",
+    "never": "Never",
+} | {faces: f"On a {faces} on a d6, each turn" for faces in RECHARGES}
+SUMMARIES = {
+    "pool": "Give them something that runs out and refills",
+    "gain": "Gain money, experience or uses",
+    "spend": "Spend money or uses, or pay someone",
+}
+"""For the verbs whose summary at the terminal leans on a word that the page never explains."""
+SELDOM = "Seldom needed in this game"
 EXAMPLES = {
     Kind.AMOUNT: "5, or 2d6+1",
     Kind.NOTATION: "2d6+1",
@@ -58,6 +83,12 @@ EXAMPLES = {
     Kind.DURATION: "3 rounds, or 2 hours",
 }
 WHY = Control("Why", "--why=", help="A reason, kept with the entry.")
+DICE = Control(
+    "Dice rolled at the table",
+    "--dice=",
+    help="What each die showed, in order. To be asked every time, set Dice in More, House rules.",
+    example="14, 3",
+)
 
 
 class Asked(NamedTuple):
@@ -69,6 +100,8 @@ class Asked(NamedTuple):
     game: str = ""
     is_a_step: bool = False
     """Its line will be one of an action's, and so names no one."""
+    has_a_line: bool = False
+    """It will be filled in from a line, and so needs the controls of its command and no others."""
 
 
 def menu(state: State) -> dict[str, list[Link]]:
@@ -77,10 +110,18 @@ def menu(state: State) -> dict[str, list[Link]]:
 
     def links(verbs: dict[str, Verb]) -> list[Link]:
         of_play = (name for name, verb in verbs.items() if not verb.request and name not in ELSEWHERE)
-        return [Link(name, _title(name), verbs[name].summary) for name in of_play if commands_for(name, games)]
+        return [
+            Link(name, _title(name), SUMMARIES.get(name) or verbs[name].summary)
+            for name in of_play
+            if commands_for(name, games)
+        ]
 
+    rare = set.intersection(*({*sheet_type(game).rare_verbs} for game in games if game != BARE or game == state.game))
     groups = {"Play": GROUPS["Play"]} | groups_for(games)  # which then comes first
-    return {heading: found for heading, verbs in groups.items() if (found := links(verbs))}
+    found = {heading: links(verbs) for heading, verbs in groups.items()}
+    usual = {heading: [link for link in every if link.verb not in rare] for heading, every in found.items()}
+    usual[SELDOM] = [link for every in found.values() for link in every if link.verb in rare]
+    return {heading: every for heading, every in usual.items() if every}
 
 
 def form_for(state: State, asked: Asked) -> PageForm:
@@ -88,6 +129,8 @@ def form_for(state: State, asked: Asked) -> PageForm:
     link = next((link for links in menu(state).values() for link in links if link.verb == verb), None)
     if not link:
         raise Refusal(f"No one here plays a game that has '{verb}'.", "Choose something else.")
+    if asked.has_a_line:
+        return _of_a_command(state, asked, link, named)
     if verb == "add":
         return character_form.adding(state, asked.game)
     if verb == "rule":
@@ -148,14 +191,23 @@ def _of_a_command(state: State, asked: Asked, link: Link, named: Sequence[Charac
         control = _control(state, asked, field, named)
         if field in people[:1] and field is fields[0]:
             control = control._replace(values=[who.name for who in named], is_required=True, decides="who")
+            control = control._replace(is_a_guess=bool(targets or not asked.chosen))
         elif field in people[1:]:
             control = control._replace(values=[who.name for who in targets])
-        if control.choices or values.flag(field) not in ("--plus", "--with"):
+        if control.choices or not _is_from_the_sheet(field):
             controls[values.flag(field) or field.name] = control
     options = [flag for flag in controls if flag.startswith("--")]
     usual = {*USUAL_OPTIONS} - ({"--vs"} if "--save" in options else set())  # there it is that save's target
+    usual |= {values.flag(one) for one in fields if isinstance(one.spelling, Option) and one.spelling.is_usual}
     rare = [flag for flag in options if not (controls[flag].is_required or flag in usual)]
     folded = [controls.pop(flag) for flag in rare if len(options) > MOST_UNFOLDED]
+    command = commands_for(asked.verb, [_game_with(state, asked.verb, named)])[0]
+    if command.rolls and not asked.is_a_step:
+        is_mostly_an_amount = any(one.spelling.kind is Kind.AMOUNT and not values.flag(one) for one in fields)
+        if is_mostly_an_amount or Kind.DURATION in (one.spelling.kind for one in fields):
+            folded.append(DICE)
+        else:
+            controls[DICE.prefix] = DICE
     form = PageForm(link.label, asked.verb, list(controls.values()), {"More options": [*folded, WHY]}, f"{link.help}.")
     if asked.is_a_step:
         first = [
@@ -170,13 +222,20 @@ def _of_a_command(state: State, asked: Asked, link: Link, named: Sequence[Charac
     return form
 
 
+def _is_from_the_sheet(field: FormField) -> bool:
+    """Whether an option can only be one of the things that a sheet offers. With none on offer, it has no control."""
+    return isinstance(field.spelling, Option) and (
+        bool(field.spelling.offers) or values.flag(field) in ("--plus", "--with")
+    )
+
+
 def _control(state: State, asked: Asked, field: FormField, named: Sequence[Character]) -> Control:
     flag, kind = values.flag(field), field.spelling.kind
     name = flag.removeprefix("--") or field.name
-    label, prefix = LABELS.get(name) or in_words(name), flag and f"{flag}="
+    label, prefix = field.spelling.label or LABELS.get(name) or in_words(name), flag and f"{flag}="
     help = _without_flags(field.spelling.help) if isinstance(field.spelling, Option) and flag != "--plus" else ""
     control = Control(label, prefix, help=help, example=EXAMPLES.get(kind, ""), is_required=field.is_required)
-    suggested = plainly(_suggestions(state, asked.verb, field, named))
+    suggested = _suggestions(state, asked.verb, field, named)
     if grammar.is_switch(field):
         return control._replace(prefix=flag, widget="switch")
     if kind is Kind.NAMES:
@@ -190,21 +249,32 @@ def _control(state: State, asked: Asked, field: FormField, named: Sequence[Chara
         return control._replace(widget="lines")
     is_a_number = int in values.leaves(field.type) and kind is Kind.PLAIN
     is_closed = values.choices(field) and kind is not Kind.DURATION and not is_a_number
-    if is_closed or kind is Kind.ITEM or flag in ("--plus", "--with"):
+    if is_closed or kind is Kind.ITEM or _is_from_the_sheet(field):
         return control._replace(widget="choice", choices=suggested and {"": ""} | suggested)
     return control._replace(widget="number" if is_a_number and not suggested else "text", choices=suggested)
 
 
-def _suggestions(state: State, verb: str, field: FormField, named: Sequence[Character]) -> Iterable[str]:
+def _suggestions(state: State, verb: str, field: FormField, named: Sequence[Character]) -> dict[str, str]:
+    """What a field could be, each with its label."""
     if field.spelling.kind is Kind.SOURCE:
-        return (who.name for who in roster(state))
+        return plainly(who.name for who in roster(state))
+    if values.flag(field) == "--refills":
+        return REFILLS
     game = _game_with(state, verb, named)
     sheets = [who for who in named if who.game == game] or [sheet_type(game)(id="", name="", game=game)]
-    return [word for who in sheets for word in _theirs(state, field, who)]
+    if field.spelling.metavar == "THING":
+        party = [] if verb == "spend" else state.characters.having(lambda who: not who.npc)
+        known = [thing for things in sheets[0].usual_pools.values() for thing in things if verb == "pool"]
+        words = [*(thing for who in (*sheets, *party) for thing in counts_of(who)), *known]
+    else:
+        words = [word for who in sheets for word in _theirs(state, field, who)]
+    return {word: sheets[0].labels.get(word, word) for word in words}
 
 
 def _theirs(state: State, field: FormField, who: Character) -> Iterable[str]:
     """What a field could be, from one character's sheet."""
+    if isinstance(field.spelling, Option) and field.spelling.offers:
+        return field.spelling.offers(who)
     if field.spelling.kind is Kind.ITEM:
         return (item.name for item in who.items.values())
     if field.spelling.kind is Kind.SETTING:

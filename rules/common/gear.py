@@ -72,11 +72,19 @@ class Give(Each):
 
     tag = "give"
     item: Annotated[str, Word("ITEM")]
-    count: Annotated[Positive, Option("How many.", "N")] = 1
+    count: Annotated[Positive, Option("How many.", "N", is_usual=True)] = 1
     slots: Annotated[Natural | None, Option("Slots that each one takes.", "N")] = None
-    worn: Annotated[bool, Option("It is worn, and not just carried.")] = False
+    worn: Annotated[bool, Option("It is worn, and not just carried.", is_usual=True)] = False
     armour: Annotated[Natural, Option("Armour that it gives while worn.", "N")] = 0
-    shield: Annotated[str | None, Option("It is a shield of this kind, such as buckler or tower.", "KIND")] = None
+    shield: Annotated[
+        str | None,
+        Option(
+            "It is a shield of this kind, such as buckler or tower.",
+            "KIND",
+            offers=lambda who: mechanics_of(who).shields,
+            is_usual=True,
+        ),
+    ] = None
 
     def each(self, turn: Turn, who: Character) -> None:
         shield, kind = shield_kind(who, self.shield) if self.shield else (None, None)

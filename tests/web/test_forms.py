@@ -3,11 +3,25 @@
 import json
 import re
 from itertools import product
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.at_the_desk import add_character, answer, fill_in, form, more, recorded, start_a_fight, submit, tap, tile
+from tests.web.at_the_desk import (
+    add_character,
+    answer,
+    confirm,
+    fill_in,
+    form,
+    more,
+    recorded,
+    rule,
+    start_a_fight,
+    submit,
+    tap,
+    tile,
+)
 
 KEEP = """
 init Keep --game 5e
@@ -117,7 +131,7 @@ def test_more_gives_the_other_verbs_for_whoever_is_chosen(desk_of, gm):
     tile(desk, "Ada").click()
     more(desk, "Give", {"Item": "silk rope", "Count": 2})
     more(desk, "Drop", {"Item": "silk rope", "Count": 1})
-    more(desk, "Gain", {"Thing": "gold", "Amount": 12})
+    more(desk, "Gain", {"What": "gold", "Amount": 12})
     gm.has("Ada", item_counts={"silk rope": 1}, counts={"gold": 12})
     more(desk, "Note", {"Text": "--help, she cried,"})
     assert "--help, she cried," in gm.text("log -n 1")
@@ -157,20 +171,22 @@ def test_an_effect_is_picked_and_its_tile_says_when_it_ends(desk_of):
 def test_every_form_in_the_menu_can_be_drawn_and_none_shows_an_option(table, game):
     site = table(f"init All --game {game}\nadd Ash {'hp=9' * (game in ('5e', 'freeform'))}\nadd Ship --bare")
 
-    def drawn(query):
-        status, text, _ = site.request(f"/api/form?{query}", site.keys["gm"])
-        assert status == 200, (query, text)
-        return json.loads(text)["html"]
-
-    verbs = re.findall('data-opens="(.*?)"', drawn(""))
+    verbs = re.findall('data-opens="(.*?)"', drawn(site))
     assert {"add", "note", "rule", "hit"} <= set(verbs)
-    for verb, who in product(verbs, ("", "&who=Ash", "&who=Ship", "&actor=Ash&who=Ship")):
-        assert "--" not in re.sub("<[^>]*>", "", drawn(f"verb={verb}{who}")), verb
+    for verb, who in product(verbs, ({}, {"who": "Ash"}, {"who": "Ship"}, {"actor": "Ash", "who": "Ship"})):
+        assert "--" not in re.sub("<[^>]*>", "", drawn(site, verb=verb, **who)), verb
 
 
 def test_the_forms_are_the_gms_and_name_no_file(table, tmp_path):
     site = table(KEEP)
-    for path in ("form?verb=adjust&who=Orc", "order", "actions?who=Orc", "reactions", "conditions?who=Orc"):
+    for path in (
+        "form?verb=adjust&who=Orc",
+        "names?id=3",
+        "order",
+        "actions?who=Orc",
+        "reactions",
+        "conditions?who=Orc",
+    ):
         assert site.request(f"/api/{path}", site.keys["Sam"])[0] == 403
     status, text, _ = site.request(f"/api/form?verb=add&game={tmp_path}/mine.toml", site.keys["gm"])
     assert (status, json.loads(text)["error"]) == (422, "A rules file cannot be read from the page.")
@@ -204,3 +220,157 @@ def test_an_evening_of_aetherfall_needs_no_typed_line(desk_of, gm):
     tap(desk, "Next turn")
     expect(tile(desk, "Kael")).to_contain_text("Acts at count 8")
     gm.has("Thug", wounds=3)
+
+
+def drawn(site, **query):
+    status, text, _ = site.request(f"/api/form?{urlencode(query)}", site.keys["gm"])
+    assert status == 200, (query, text)
+    return json.loads(text)["html"]
+
+
+def test_a_forgotten_bless_is_inserted_by_taps_for_those_who_were_there(desk_of, gm):
+    desk = desk_of(f"{KEEP}attack Ada Orc --damage 5 --bonus -5 --dice 5\nadd Late hp=5\nadjust Ada name=Ida")
+    rule(desk, "Insert before", 4)
+    tap(desk, "Choose what happened…")
+    form(desk, "What happens?").get_by_role("button", name="Effect", exact=True).click()
+    expect(form(desk, "Effect").locator(".chips label")).to_have_text(["Ada", "Orc"])
+    form(desk, "Effect").get_by_role("checkbox", name="Ada").check()
+    dialog = fill_in(desk, "Effect", {"Title": "Bless"})
+    dialog.get_by_label("What it changes").select_option("attack")
+    dialog.get_by_label("By", exact=True).first.fill("1d4")
+    submit(desk, "Effect")
+    expect(desk.locator("#ruling [name=command]")).to_have_value("effect Ada Bless attack+=1d4")
+    gm.has("Ida", effects=[])
+    confirm(desk)
+    gm.has("Ida", effects=["Bless"])
+    gm.has("Orc", hp=25)
+
+
+def test_an_entry_is_amended_by_taps_on_any_page_and_keeps_its_dice(table, visit, gm):
+    site = table(f"{KEEP}add Bo hp=20 ac=10\nattack Orc Ada --damage 6 --bonus 2 --type fire --dice 10")
+    desk = visit(site.url("gm").replace("/?", "/story?"))
+    line = rule(desk, "Amend", 5).locator("[name=command]")
+    expect(line).not_to_have_value("")
+    tap(desk, "Change what happened…")
+    submit(desk, "Attack", {"Bonus": 0})
+    expect(desk.locator("#ruling output")).to_contain_text("miss")
+    tap(desk, "Change what happened…")
+    submit(desk, "Attack", {"Target": "Bo", "Damage": 4})
+    expect(line).to_have_value("attack Orc Bo --bonus=0 --damage=4 --type=fire")
+    confirm(desk)
+    gm.has("Ada", hp=20)
+    gm.has("Bo", hp=16)
+
+
+@pytest.mark.parametrize(
+    ("game", "line"),
+    [
+        ("5e", "effect party 'Stone skin' ac+=2 save-=1d4 --for 3r --from Ada --concentration --secret"),
+        ("5e", "use Ada Fireball Orc --level 4 --free"),
+        ("5e", "save Ada,Orc dex --vs 12 --damage 2d6+1 --half --disadvantage"),
+        ("5e", "learn Ada Zap 'hit 3' 'then afflict prone' --costs ki=2 --costs luck"),
+        ("5e", "adjust Ada ac+=1 hp=3"),
+        ("5e", "add Rat hp=3 --minion --count 2"),
+        ("5e", "note ' --help, she cried, '"),
+        ("5e", "rest short"),
+        ("forest", "check Ada anima --vs difficult --advantage minor --bonus -1"),
+        ("forest", "afflict Ada prone --for 2h"),
+        ("fate", "check Ada --vs 2"),
+        ("fate", "attack Ada Orc --damage 1"),
+        ("aetherfall", "attack Ada Orc --damage 3 --speed 7 --crushing"),
+    ],
+)
+def test_an_amendments_form_loses_nothing_of_its_entry(desk_of, gm, game, line):
+    hp = "hp=200" * (game == "5e")
+    desk = desk_of(f"init All --game {game}\nadd Ada {hp}\nadd Orc {hp} --npc\n{line}")
+    before = gm.play("log --entry 4")["entries"][0]["command"]
+    expect(rule(desk, "Amend", 4).locator("[name=command]")).to_have_value(before)
+    tap(desk, "Change what happened…")
+    desk.locator("#form[open] footer .primary").click()
+    expect(desk.locator("#form")).to_be_hidden()
+    written = desk.locator("#ruling [name=command]").input_value()
+    gm.play("undo")
+    gm.play(written)
+    assert gm.play("log -n 1")["entries"][0]["command"] == before
+
+
+def test_a_tick_replaces_the_one_that_the_page_guessed(desk_of, gm):
+    desk = desk_of(f"{KEEP}add Bo hp=9\nadd Cy hp=9\nfight start Ada Orc --total Ada=20 --total Orc=1")
+    tap(desk, "More")
+    tap(desk, "Give")
+    expect(form(desk, "Give").get_by_role("checkbox", name="Ada")).to_be_checked()
+    for name in ("Bo", "Cy"):
+        with desk.expect_response("**/api/form?*"):
+            form(desk, "Give").get_by_role("checkbox", name=name).check()
+    submit(desk, "Give", {"Item": "sword"})
+    for name, items in (("Ada", []), ("Bo", ["sword"]), ("Cy", ["sword"])):
+        gm.has(name, items=items)
+
+
+@pytest.mark.parametrize(
+    ("taps", "title", "values"),
+    [(["Edit"], "Edit Wolf1", {"Armour class": 3}), (["More", "Give"], "Give", {"Item": "fang"})],
+)
+def test_a_form_is_refused_if_a_name_in_it_has_passed_to_someone_else(desk_of, gm, taps, title, values):
+    desk = desk_of(f"{KEEP}add Wolf hp=5 ac=13 --npc --count 2")
+    tile(desk, "Wolf1").click()
+    for name in taps:
+        tap(desk, name)
+    dialog = fill_in(desk, title, values)
+    gm.play("adjust Wolf1 name=Alpha")
+    gm.play("adjust Wolf2 name=Wolf1")
+    dialog.locator("footer .primary").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("Wolf1 is now called Alpha")
+    gm.has("Wolf1", ac=13, items=[])
+
+
+def test_spell_slots_have_boxes_and_the_partys_money_is_offered(desk_of, gm):
+    desk = desk_of(f"{KEEP}gain Ada gp 5")
+    add_character(desk, "Cy", {"Hit points": 9, "Level 1 slots": 4, "Level 2 slots": 0, "Level 3 slots": 2})
+    assert recorded(desk, gm, "slot3") == "pool Cy slot3 2"
+    gm.has("Cy", counts={"slot1": 4, "slot3": 2})
+    tile(desk, "Cy").click()
+    more(desk, "Pool", {"What": "level 4 slots", "At most": 1})
+    tap(desk, "More")
+    tap(desk, "Gain")
+    fill_in(desk, "Gain", {"What": "gold"})
+    tap(desk, "gp")
+    submit(desk, "Gain")
+    tap(desk, "Edit")
+    submit(desk, "Edit Cy", {"Level 3 slots": 3})
+    assert recorded(desk, gm, "slot3") == "pool Cy slot3 3"
+    gm.has("Cy", counts={"slot1": 4, "slot3": 3, "slot4": 1, "gp": 1})
+
+
+def test_what_the_forest_needs_is_in_sight_with_only_the_choices_that_count(desk_of, gm):
+    desk = desk_of("init Road\nadd Mira\ngive Mira jerkin --worn\ngive Mira bandages\nkill Mira --cause cold")
+    tile(desk, "Mira").click()
+    for title, label, choices in (
+        ("Give", "Shield", ["", "buckler", "shield", "tower"]),
+        ("Hit", "Absorb the Blow", []),
+        ("Recurse", "Now", []),
+        ("Recurse", "Keep", ["", "bandages"]),
+    ):
+        tap(desk, "More")
+        form(desk, "What happens?").get_by_role("button", name=title, exact=True).click()
+        control = form(desk, title).locator(f'[data-label="{label}"]')
+        expect(control).to_be_visible()
+        assert control.locator("option").all_text_contents() == choices
+        tap(desk, "Cancel")
+    more(desk, "Recurse", {"Keep": "bandages", "Dice rolled at the table": "20"})
+    gm.has("Mira", items=["jerkin", "bandages"])
+    assert [die["face"] for die in gm.play("log --entry 6")["entries"][0]["dice"]] == [20]
+
+
+def test_forms_speak_of_the_game_at_the_table(table):
+    site = table(f"{KEEP}add Ship --bare")
+    for verb in ("check", "save", "attack", "aid", "use", "roll"):
+        assert "Dice rolled at the table" in drawn(site, verb=verb, who="Ada").partition("<details")[0], verb
+    usual, _, seldom = drawn(site).partition("Seldom needed")
+    assert ('"aspect"' in usual, '"aspect"' in seldom, '"give"' in usual) == (False, True, True)
+    assert "Beyond or Foundry" in drawn(site, verb="add")
+    assert "Foundry" not in drawn(site, verb="add", game="fate")
+
+
+def test_a_short_name_is_not_taken_for_initials(table):
+    assert 'data-label="Wax"' in drawn(table("init Hive --game freeform\nadd Bee wax=3"), verb="adjust", who="Bee")

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from wyrdlog.gamekit import Action, Build, Carried, Cost, ReadCharacter, listed
 from wyrdlog.games.fifth import book
-from wyrdlog.games.fifth.casting import SLOTS
 from wyrdlog.games.fifth.characters import attacks, names
 from wyrdlog.games.fifth.characters.hero import CLASSES, COINS, Hero, Spell
-from wyrdlog.games.fifth.sheet import ABILITIES, SKILL_NUMBERS, SKILLS
+from wyrdlog.games.fifth.sheet import ABILITIES, SKILL_NUMBERS, SKILLS, SLOTS
 
 OF_PLAY = ("hp", "temp", "hit_dice")
 ROLLED_WITH = {

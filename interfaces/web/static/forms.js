@@ -11,12 +11,18 @@ const inputsOf = (part) => [...part.querySelectorAll("input, select, textarea")]
 const controls = () => [...dialog.querySelectorAll(".control")];
 let shown; // the query that the open form answers
 let waiting; // the form and the query that a step is being written for
+let ids; // of everyone whom the open form could name, by the names that they had as it opened
+let taker; // the function that is given the form's line, if that is for a ruling and so is not recorded here
 let asked = 0; // counts requests, so that a late answer is known for one
 
 // With a space each side, a word can pass neither for an option nor for part of a list.
 export const word = (text) => quoted(/^[\p{L}\p{N}].*[^,]$|^[\p{L}\p{N}]$/u.test(text) ? text : ` ${text} `);
 
 const pairsOf = ({ who = [], ...rest }) => [...Object.entries(rest), ...who.map((name) => ["who", name])];
+
+// A box with suggestions shows their labels, and a line has their values.
+const suggestionsOf = (input) => JSON.parse(input.dataset.suggestions ?? "[]");
+const meant = (input, text) => suggestionsOf(input).find(([value, label]) => value !== label && label.toLowerCase() === text.toLowerCase())?.[0] ?? text;
 
 function valuesOf(control) {
   const inputs = inputsOf(control);
@@ -33,7 +39,7 @@ function valuesOf(control) {
       return rows.filter(([name, , value]) => name || value).map(([name, ...rest]) => name.replaceAll(" ", "_") + rest.join(""));
     }
     default:
-      return inputs.map(typed).filter(Boolean);
+      return inputs.map((input) => meant(input, typed(input))).filter(Boolean);
   }
 }
 
@@ -45,12 +51,13 @@ function wordsOf(control) {
 
 const isChanged = (control) => wordsOf(control).join(" ") !== control.dataset.atFirst;
 
-function wordsAsFilledIn() {
-  return controls().filter((control) => !("edit" in form().dataset) || isChanged(control)).flatMap(wordsOf);
-}
+const toSend = () => controls().filter((control) => !("edit" in form().dataset) || isChanged(control));
 
 function suggest(input) {
-  const words = matching(JSON.parse(input.dataset.suggestions), input.value).filter((one) => one !== input.value);
+  const labels = suggestionsOf(input).map(([, label]) => label);
+  const matches = matching(labels, input.value);
+  // With no match, a short list stays in sight: whoever types "gold" should see that the party counts "gp".
+  const words = (matches.length || labels.length > 2 * SUGGESTIONS_SHOWN ? matches : labels).filter((one) => one !== input.value);
   const take = (one) => {
     input.value = one;
     suggest(input);
@@ -62,6 +69,8 @@ function suggest(input) {
 function showWhoIsTicked() {
   for (const chips of dialog.querySelectorAll(".chips")) chips.scrollTop = chips.querySelector(":checked")?.parentElement.offsetTop ?? 0;
 }
+
+const showIfMoreIsBelow = () => dialog.classList.toggle("more-below", dialog.scrollHeight - dialog.scrollTop - dialog.clientHeight > 8);
 
 // A refusal speaks of options and commands, which the form has as labels and buttons.
 function complain({ error, page_hint: hint = "" }) {
@@ -78,22 +87,32 @@ export async function openForm(query, path = "form") {
   if (answer.error) {
     if (dialog.open && dialog.querySelector(".notice")) complain(answer);
     else {
+      (taker ?? tell)(answer);
       dialog.close();
-      tell(answer);
+      taker = null;
     }
     return false;
   }
   shown = query;
+  if (!query.insert && !query.amend) taker = null;
+  ids = new Map(Object.entries(answer.ids ?? {}));
   dialog.innerHTML = answer.html;
   for (const control of controls()) control.dataset.atFirst = wordsOf(control).join(" ");
   dialog.querySelectorAll("[data-suggestions]").forEach(suggest);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
+  showIfMoreIsBelow();
   showWhoIsTicked();
   // On a touch screen, the keyboard would cover the form.
   const isBlank = (input) => !input.value && matchMedia("(pointer: fine)").matches;
   ([...dialog.querySelectorAll("input[required]")].find(isBlank) ?? dialog.querySelector("h2")).focus();
   return true;
+}
+
+// For a ruling. `take` is given the `line` that the form writes, or the `error` if there is no form.
+export function writeLine(query, take) {
+  taker = take;
+  return openForm(query);
 }
 
 // Another character or game has other fields. What was typed is kept in those that remain.
@@ -107,7 +126,7 @@ async function reopen(decider) {
   dialog.querySelectorAll("details").forEach((details, at) => (details.open = headings[at]));
   for (const control of controls()) {
     const old = before.find(({ dataset }) => ["label", "prefix", "widget"].every((key) => dataset[key] === control.dataset[key]));
-    if (!old || !(old === decider || wordsOf(old).length)) continue;
+    if (!old || !(old === decider || wordsOf(old).length || isChanged(old))) continue;
     const [input] = inputsOf(control);
     // These two offer what is on the new character's sheet.
     if (old === decider || !(input.options || input.dataset.suggestions)) control.replaceWith(old);
@@ -131,31 +150,53 @@ function cancel() {
 }
 
 // Records a line for the open form, and gives the answer. If it is refused, the form says why and keeps what was typed.
-export async function sendFromForm(line) {
+export async function sendFromForm(line, head) {
   const sender = form();
   if (sender.ariaBusy === "true") return null;
   sender.ariaBusy = "true";
   // With no answer, the line waits in the dock, where it can be sent again.
-  const answer = await play({ line, onUnanswered: () => sender === form() && dialog.close() });
+  const answer = await play({ line, head, onUnanswered: () => sender === form() && dialog.close() });
   sender.ariaBusy = "false";
   if (sender !== form() || !dialog.open) return null;
   if (answer.error) complain(answer);
   return answer.error ? null : answer;
 }
 
+// A line knows characters by name, and a name can pass to someone else while a form is open.
+// This gives the `head` at which each name in the form is still theirs, or else an `error`.
+async function checkNames() {
+  const named = [form().dataset.subject, ...controls().flatMap(valuesOf)].filter((name) => ids.has(name));
+  if (!named.length) return {};
+  const answer = await get("names", named.map((name) => ["id", ids.get(name)]));
+  const stale = !answer.error && named.find((name) => answer.names[ids.get(name)] !== name);
+  if (!stale) return answer;
+  const now = answer.names[ids.get(stale)];
+  return { error: `${stale} ${now ? `is now called ${now}` : "has left play"}, so nothing is recorded.`, page_hint: "Cancel, and open the form again." };
+}
+
 async function submit(then) {
   const lacking = controls().find((control) => "required" in control.dataset && !wordsOf(control).length);
   if (!form().reportValidity()) return;
   if (lacking) return complain({ error: `Fill in “${lacking.dataset.label}”.` });
-  const words = wordsAsFilledIn();
+  const words = toSend().filter(({ dataset }) => !dataset.follows).flatMap(wordsOf);
+  const following = toSend().filter((control) => control.dataset.follows && Number(valuesOf(control)[0]));
+  const [sender, line] = [form(), [form().dataset.start, ...words].join(" ")];
   if (waiting) return backFromAStep(words.join(" "));
+  if (taker) {
+    taker({ line });
+    return dialog.close();
+  }
+  const checked = await checkNames();
+  if (sender !== form() || !dialog.open) return;
+  if (checked.error) return complain(checked);
   const isNeeded = words.length || !("edit" in form().dataset);
-  const answer = isNeeded ? await sendFromForm([form().dataset.start, ...words].join(" ")) : {};
+  const answer = isNeeded ? await sendFromForm(line, checked.head) : {};
   if (!answer) return;
   dialog.close();
-  if (!then) return;
   const added = (answer.events ?? []).filter(({ type }) => type === "joined").map(({ name }) => name);
-  openForm({ verb: then, who: added.length ? added : valuesOf(controls()[0]) });
+  const who = added.length ? added : valuesOf(controls()[0]);
+  await Promise.all(following.map((control) => play({ line: [control.dataset.follows, word(who.join(",")), ...wordsOf(control)].join(" ") })));
+  if (then) openForm({ verb: then, who });
 }
 
 dialog.addEventListener("submit", (event) => {
@@ -171,7 +212,8 @@ dialog.addEventListener("click", async ({ target }) => {
   else if (stepOf) {
     const from = { form: form(), query: shown };
     const who = valuesOf(dialog.querySelector("[data-decides=who]"));
-    if (await openForm({ verb: stepOf, who, step: 1 })) waiting = from;
+    const { line, actor, ...query } = shown;
+    if (await openForm({ ...query, verb: stepOf, who, step: 1 })) waiting = from;
   }
 });
 
@@ -184,6 +226,11 @@ dialog.addEventListener("input", ({ target }) => {
 });
 
 dialog.addEventListener("change", ({ target }) => {
+  const guess = target.closest("[data-guess]");
+  if (guess) {
+    for (const box of inputsOf(guess)) box.checked &&= box === target;
+    delete guess.dataset.guess;
+  }
   const decider = target.closest("[data-decides=who], [data-decides=game]");
   if (decider) reopen(decider);
 });
@@ -192,4 +239,6 @@ dialog.addEventListener("cancel", (event) => {
   event.preventDefault();
   cancel();
 });
-dialog.addEventListener("close", () => dialog.open || (waiting = null));
+dialog.addEventListener("close", () => dialog.open || (waiting = taker = null));
+dialog.addEventListener("scroll", showIfMoreIsBelow);
+dialog.addEventListener("toggle", showIfMoreIsBelow, { capture: true });

@@ -2,6 +2,7 @@
 
 import { get, option, quoted, read } from "./api.js";
 import { element, print } from "./elements.js";
+import { writeLine } from "./forms.js";
 import { refresh } from "./live.js";
 import { answerTo, askForDie } from "./questions.js";
 import { send, tell } from "./record.js";
@@ -62,7 +63,7 @@ function giveAgain(owed) {
 async function preview(notice = "") {
   const mine = withdraw();
   const line = lineAsFilledIn();
-  let answer = { error: "", lines: [{ text: "Type the line, and what it would change shows here.", tone: "faint" }] };
+  let answer = { error: "", lines: [{ text: "Choose what happened, or type its line. What it would change shows here.", tone: "faint" }] };
   const isBlank = takesCommand() && !form.command.value.trim();
   // A dispute changes no sheet, so its preview is the entry itself.
   if (!isBlank) answer = await patiently(mine, () => read(isCorrection() ? `${line} --dry-run` : `log --entry ${ruling.entry}`));
@@ -122,7 +123,8 @@ async function open(control) {
   for (const stale of [output, part("dice"), part("notice"), form.scope]) stale.replaceChildren();
   form.querySelector("h2").textContent = form.confirm.textContent = ruling.title;
   form.why.required = verb === "dispute";
-  part("line").hidden = !takesCommand();
+  part("line").hidden = part("by-form").hidden = !takesCommand();
+  part("by-form").textContent = verb === "amend" ? "Change what happened…" : "Choose what happened…";
   part("scope").hidden = !isCorrection();
   offerScopes(ruling.names);
   control.closest("details").open = false;
@@ -133,6 +135,17 @@ async function open(control) {
     if (!answer.error) fillIn(answer.entries[0]);
   }
   preview();
+}
+
+// An amendment's form holds the line as it stands. An insertion's begins with the menu.
+function fillInByForm() {
+  const { verb, entry } = ruling;
+  if (verb === "amend" && !form.command.value) return; // it has yet to come
+  writeLine({ [verb]: entry, line: verb === "amend" ? form.command.value : "" }, ({ line, error, page_hint: hint }) => {
+    if (error) return (part("notice").textContent = `${error} ${hint}`);
+    form.command.value = line;
+    form.command.dispatchEvent(new Event("input", { bubbles: true }));
+  });
 }
 
 async function giveOwed() {
@@ -178,6 +191,7 @@ async function offerToLift({ target: menu }) {
 
 document.addEventListener("click", ({ target }) => target.dataset.verb && open(target));
 document.addEventListener("toggle", offerToLift, { capture: true });
+part("by-form").addEventListener("click", fillInByForm);
 part("owed").addEventListener("click", giveOwed);
 form.cancel.addEventListener("click", () => dialog.close());
 dialog.addEventListener("close", () => dialog.open || withdraw());
