@@ -22,6 +22,8 @@ from wyrdlog.rules.fields import FormField, Kind, Option, Word, fields_of
 
 ELSEWHERE = ("init", "reload", "fight", "next", "summon", "reveal", "dispute", "uphold")
 """The verbs of play that have no form, since other controls send them."""
+BETWEEN_SCENES = ("add", "arm", "learn", "adjust", "retire", "away", "back")
+"""The verbs that come last under their heading, since play seldom waits on them."""
 TITLES = {
     "add": "Add a character",
     "adjust": "Edit a sheet",
@@ -109,7 +111,8 @@ def menu(state: State) -> dict[str, list[Link]]:
     games = games_in(state)
 
     def links(verbs: dict[str, Verb]) -> list[Link]:
-        of_play = (name for name, verb in verbs.items() if not verb.request and name not in ELSEWHERE)
+        of_play = [name for name, verb in verbs.items() if not verb.request and name not in ELSEWHERE]
+        of_play.sort(key=lambda name: name in BETWEEN_SCENES)
         return [
             Link(name, _title(name), SUMMARIES.get(name) or verbs[name].summary)
             for name in of_play

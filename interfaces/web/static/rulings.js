@@ -104,6 +104,7 @@ async function offerScopesForTheLine() {
 
 function fillIn({ command, dice }) {
   form.command.value = command;
+  part("by-form").disabled = false;
   part("dice").replaceChildren(
     ...dice.map(({ die, sides, face }) => {
       const input = element("input", { defaultValue: face, autocomplete: "off" });
@@ -124,6 +125,7 @@ async function open(control) {
   form.querySelector("h2").textContent = form.confirm.textContent = ruling.title;
   form.why.required = verb === "dispute";
   part("line").hidden = part("by-form").hidden = !takesCommand();
+  part("by-form").disabled = verb === "amend"; // until its line has come
   part("by-form").textContent = verb === "amend" ? "Change what happened…" : "Choose what happened…";
   part("scope").hidden = !isCorrection();
   offerScopes(ruling.names);
@@ -140,7 +142,6 @@ async function open(control) {
 // An amendment's form holds the line as it stands. An insertion's begins with the menu.
 function fillInByForm() {
   const { verb, entry } = ruling;
-  if (verb === "amend" && !form.command.value) return; // it has yet to come
   writeLine({ [verb]: entry, line: verb === "amend" ? form.command.value : "" }, ({ line, error, page_hint: hint }) => {
     if (error) return (part("notice").textContent = `${error} ${hint}`);
     form.command.value = line;
