@@ -8,7 +8,7 @@ from markupsafe import Markup
 from wyrdlog.app.text.line import inert
 from wyrdlog.ledger.duration import ROUND
 from wyrdlog.projections.character import Character, Effect
-from wyrdlog.rules.common.effects.text import clock, doing, until
+from wyrdlog.rules.common.effects.text import NO_END, clock, doing, until
 
 MOST_ON_A_TILE = 3
 """With more, a tile gives only their titles until it is unfolded."""
@@ -42,7 +42,7 @@ def titles(effects: list[Listed]) -> Markup:
 @lru_cache(1024)
 def _listed(effect: Effect) -> Listed:
     is_ending = effect.seconds_left <= ROUND
-    tone, ends = "warn" * is_ending, until(effect) or "until cured"
+    tone, ends = "warn" * is_ending, until(effect) or NO_END
     source = f"from {effect.source}, " if effect.source and not effect.rests_on else ""
     title = TITLE.format(tone, inert(effect.title)) + SECRET * effect.secret
     brief, full = (

@@ -56,7 +56,7 @@ def test_a_tile_and_a_sheet_say_what_an_effect_does_and_when_it_ends(table, visi
         expect(page.locator(".sheet").first).to_contain_text(re.compile(f"{re.escape(bless)}.*Cora"))
     expect(tile(desk, "Ada")).to_contain_text("HUSHcurse secret -1d6 to attacks")
     expect(tile(desk, "Ada").locator("small.warn")).to_have_text("for 1 round")
-    expect(tile(desk, "Orc")).to_contain_text("HUSHblur -1d12 to attacks on them until cured")
+    expect(tile(desk, "Orc")).to_contain_text("HUSHblur -1d12 to attacks on them with no time limit")
     assert "HUSH" not in players.content() + seat.content()
 
 

@@ -145,7 +145,6 @@ def test_fifth_edition(evening):
     tap(desk, "Next turn")
     under(raj, "Spells", "Healing Word")
     under(raj, "The party", "Bo")
-    tap(raj, "Use it")
     give(raj, "d4", "1", "d4", "2")
     expect(tile(desk, "Bo")).to_contain_text("11/14")
     under(raj, "Attack with spear", "Wolf")
