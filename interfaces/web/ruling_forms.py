@@ -55,7 +55,9 @@ def _as_a_blow(state: State, asked: verb_forms.Asked, words: list[str], options:
     targets, amount, *rest = hit.controls
     attacker = Control("Who", widget="choice", choices=targets.choices)
     controls = [attacker, targets._replace(label="Target", decides=""), amount._replace(prefix="--damage="), *rest]
-    return _filled(hit._replace(title="Attack", start="attack", controls=controls), words, options, state)
+    rare = [one for folded in hit.folded.values() for one in folded if one.prefix != "--from="]
+    controls = [one for one in controls if one.prefix != "--from="]  # which is the attacker
+    return _filled(PageForm("Attack", "attack", controls, {"More options": rare}), words, options, state)
 
 
 def _filled(form: PageForm, words: list[str], options: list[list[str]], state: State) -> PageForm:

@@ -21,7 +21,7 @@ from wyrdlog.rules.mechanics import Casting
 from wyrdlog.rules.turn import Turn
 
 Ids = tuple[str, ...]
-Costs = Annotated[tuple[str, ...], Option("A count or an item that it uses up.", "THING[=N]", name="--costs")]
+Costs = Annotated[tuple[str, ...], Option("What it uses up, such as ki or an arrow.", "THING[=N]", name="--costs")]
 
 
 class Use(ForATime):
