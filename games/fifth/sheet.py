@@ -39,7 +39,6 @@ POOLS = {"Spell slots": tuple(SLOTS)}
 LABELS = {
     **{slot: f"Level {level} slots" for slot, level in SLOTS.items()},
     "spell_mod": "Spellcasting modifier",
-    "spell_dc": "Spell save DC",
     "successes": "Death saves made",
     "failures": "Death saves failed",
 }

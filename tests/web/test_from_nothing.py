@@ -118,7 +118,7 @@ def test_the_forest(evening):
 
 
 def test_fifth_edition(evening):
-    hero = {"Hit points": 14, "Armour class": 12, "Spell attack": 5, "Spell mod": 3}
+    hero = {"Hit points": 14, "Armour class": 12, "Spell attack": 5, "Spellcasting modifier": 3}
     table = evening("5e", hero, {"Hit points": 12, "Armour class": 13}, {"Damage": "1d8", "Bonus": 4})
     desk, ann, raj = table.desk, table.ann, table.raj
     for name, spell in (("Mira", "Fire Bolt"), ("Mira", "Shield"), ("Bo", "Healing Word")):
