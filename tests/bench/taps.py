@@ -61,7 +61,7 @@ def with_six_seats_open(kept, folder, seed, rounds):
     with shell(typed) as say, server(tapped) as request:
 
         def send(who, line):
-            request("/api/command", json.dumps({"line": line, "request_key": str(uuid4())}), who)
+            request("/api/command", json.dumps({"line": line, "request_key": str(uuid4()), "ask": "if_needed"}), who)
 
         for _ in range(rounds):
             for who, line in taps:
