@@ -1,6 +1,6 @@
 """A ledger and an export of each format, which every later release must open whole. Never regenerate them.
 
-A release that adds a command or an event adds another frozen pair beside these.
+Each release adds another frozen pair beside these, with `freeze.py`.
 """
 
 import json
@@ -9,15 +9,13 @@ from collections import defaultdict
 
 import pytest
 
-from tests.gm import ROOT
+from tests.freeze import ABSENT, FROZEN, facts_of
 from tests.test_reference import stored_commands, stored_events
 from wyrdlog.ledger import formats
 from wyrdlog.ledger.events import codec
 from wyrdlog.ledger.events.corrections import Rewritten, RulesRestored
 from wyrdlog.rules import command_codec
 
-FROZEN = ROOT / "tests" / "frozen"
-ABSENT = "(absent)"  # for a key that a sheet has only at times, such as what is drained
 HEADS = {
     "format-1": "89fd74784c95f52430cd201b9c8907fdf2068e796e8226343dca3f7734c8fd0e",
     "format-1-b": "10975010b5c1366a9a42127f6724d15304bc8d97cbb0ab340171ff051abda9b2",
@@ -69,9 +67,7 @@ def test_no_formula_has_moved_a_sheet_at_any_entry(thaw, name):
     for line, changes in map(json.loads, moments):
         for id, changed in changes.items():
             known[id] |= changed
-        table = gm.play(line)
-        shown = {sheet["id"]: sheet for sheet in table["characters"]}
-        for id, facts in (shown | {"table": table | {"characters": list(shown)}}).items():
+        for id, facts in facts_of(gm.play(line)).items():
             assert {key: facts.get(key, ABSENT) for key in known[id]} == known[id], line
 
 
@@ -96,8 +92,8 @@ def test_every_entry_can_still_be_told_and_decided_again(thaw, name):
     assert rehearsed["revised"] == rehearsed["rule_changes"]
 
 
-def test_together_they_hold_every_command_and_event():
-    lines = [line for name in HEADS for line in lines_of(name)]
+def test_the_latest_holds_every_command_and_event():
+    lines = lines_of(list(HEADS)[-1])
     verbs = {line["verb"] for line in lines}
     assert {
         *stored_commands(),
@@ -107,6 +103,8 @@ def test_together_they_hold_every_command_and_event():
         "amend",
         "insert",
         "lift",
+        "react",
+        "import",
         "merge",
     } <= verbs
     texts = [line["events"] for line in lines]
