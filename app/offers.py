@@ -12,7 +12,7 @@ from wyrdlog.app.parsing.actions.reading import Reading
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.effects import optional_on
 from wyrdlog.app.parsing.forms import commands_for
-from wyrdlog.app.questions import TrialIsOver, middle_face
+from wyrdlog.app.questions import TrialIsOver, middle_face, no_face
 from wyrdlog.app.verbs.react import HARMFUL, follows_the_blow
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.actions import Action, Cost
@@ -31,10 +31,6 @@ from wyrdlog.rules.mechanics import Casting
 T = TypeVar("T")
 VALUES_REMEMBERED = 256
 _remembered: dict[Hashable, object] = {}
-
-
-def _no_face(call: Call) -> Face:
-    raise TrialIsOver
 
 
 def _events(verb: str, words: Sequence[str], at: TypedAt, face_for: Callable[[Call], Face]) -> list[Event] | None:
@@ -56,12 +52,12 @@ def _events_of(command: Command, at: TypedAt, face_for: Callable[[Call], Face]) 
 
 def is_possible(verb: str, words: Sequence[str], at: TypedAt) -> bool:
     """Whether the rules would go on with this line, as far as its first die."""
-    return _events(verb, words, at, _no_face) is not None
+    return _events(verb, words, at, no_face) is not None
 
 
 def would_begin(command: Command, at: TypedAt) -> bool:
     """The same, for a line that has been parsed."""
-    return _events_of(command, at, _no_face) is not None
+    return _events_of(command, at, no_face) is not None
 
 
 def _can_act(who: Character) -> bool:

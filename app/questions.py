@@ -146,6 +146,11 @@ def dice_left(wanted: DieWanted, command: Command, state: State) -> list[Call]:
     return left or [wanted.call]
 
 
+def no_face(call: Call) -> Face:
+    """End a trial at its first die."""
+    raise TrialIsOver
+
+
 def middle_face(call: Call) -> Face:
     """A face for a trial: the least likely to explode or be rolled again."""
     faces = faces_of(call.sides)

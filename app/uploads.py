@@ -161,8 +161,8 @@ def controls(names: set[str], state: State) -> list[Data]:
     return [control._asdict() for control in every if control.name in names]
 
 
-def without_options(text: str, is_a_hint: bool = False) -> str:
+def without_options(text: str) -> str:
     """A text without its sentences that say which option to add, and with its commands as the page's bar takes them."""
     sentences = (f" {sentence}" for sentence in re.split(r"(?<=\.) ", text))
-    kept = (one for one in sentences if not (_FOR_A_TERMINAL.search(one) or (is_a_hint and re.search("`| --", one))))
+    kept = (one for one in sentences if not _FOR_A_TERMINAL.search(one))
     return "".join(kept)[1:].replace("`wyrdlog ", "`")

@@ -8,11 +8,11 @@ from contextlib import suppress
 from wyrdlog.app.catalogue import verb_named
 from wyrdlog.app.parsing import flags
 from wyrdlog.app.parsing.commands import parse_command
-from wyrdlog.app.questions import TrialIsOver
+from wyrdlog.app.questions import TrialIsOver, no_face
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Campaign
 from wyrdlog.rules.command import Choice, as_stored, decide
-from wyrdlog.rules.dice import Call, Face, FunctionDice
+from wyrdlog.rules.dice import FunctionDice
 
 SWITCHES = {
     "--through": "Let that time pass anyway",
@@ -34,15 +34,11 @@ def past_a_refusal(campaign: Campaign, words: list[str]) -> dict[str, str]:
 
 def _is_refused(campaign: Campaign, verb: str, rest: list[str]) -> bool:
     """Whether a line is refused before its first die or choice. Nothing is rolled or written."""
-
-    def stop(call: Call) -> Face:
-        raise TrialIsOver
-
     state, history = campaign.state, campaign.history
     try:
         with suppress(TrialIsOver, Choice):
             command = as_stored(parse_command(verb, rest, state, history)[0], state, history)
-            decide(command, state, FunctionDice(stop), history.head + 1, is_typed=True)
+            decide(command, state, FunctionDice(no_face), history.head + 1, is_typed=True)
     except Refusal:
         return True
     return False

@@ -94,9 +94,8 @@ async def to_the_list(home: Home, request: Request) -> Response:
 
         def preview() -> Data:
             found, basis = restoring.preview(*given)
-            return _shown(
-                upload, found, f"{basis} for {secrets.token_hex(8)}"
-            )  # the same rules may begin two campaigns
+            nonce = secrets.token_hex(8)  # the same rules may begin two campaigns
+            return _shown(upload, found, f"{basis} for {nonce}")
 
         def confirm() -> Data:
             return home.once(upload.token, restore)
@@ -140,8 +139,7 @@ def _answered(upload: Upload, answer: Callable[[], Data]) -> tuple[Data, int]:
             return answer(), 200
     except Refusal as refusal:
         offered = [*uploads.suggested([refusal.hint])]
-        hint = uploads.without_options(refusal.hint, is_a_hint=True)
-        hint = hint or ("Choose below." if offered else "Nothing was changed.")
+        hint = refusals.without_commands(refusal.hint) or ("Choose below." if offered else "Nothing was changed.")
         return {"error": inert(refusal.cause), "hint": inert(hint), "offered": offered}, refusals.status_of(refusal)
 
 

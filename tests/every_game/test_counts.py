@@ -34,7 +34,7 @@ def test_a_count_weighs_nothing_and_the_reply_gives_the_balance(gm):
     [
         ("spend Mira gold 4", "only 3 gold"),
         ("spend Mira glod", "Did you mean gold?"),
-        ("gain Mira 30 gold", "'gold' is not a number"),
+        ("gain Mira 30 gold", "Write: wyrdlog gain Mira gold 30"),
         ("gain Mira 30", "cannot name"),
         ("spend Mira gold --to Mira", "themselves"),
         ("pool Mira ki", "needs a maximum"),
