@@ -105,7 +105,6 @@ def test_a_seat_switches_an_optional_effect_on_for_one_roll_that_it_would_change
     seat = visit(table(AMBUSH + optional.strip()).url("Sam", "/seat"))
     seat.set_viewport_size(PHONE)
     assert "HUSH" not in seat.content()
-    seat.locator("summary", has_text="Check").click()
     switch(seat, "Sneak Attack").click()
     gm.play("note The wind rises")
     expect(seat.locator(".story")).to_contain_text("The wind rises")
@@ -127,7 +126,6 @@ def test_a_seat_switches_an_optional_effect_on_for_one_roll_that_it_would_change
 
 def test_a_switch_that_ends_while_it_is_on_holds_no_roll_back(table, gm, visit):
     seat = visit(table(f"{AMBUSH}effect Ada Smite damage+=2 --optional").url("Sam", "/seat"))
-    seat.locator("summary", has_text="Check").click()
     switch(seat, "Smite").click()
     expect(button(seat, "stealth")).to_be_disabled()
     gm.play("cure Ada Smite")

@@ -73,7 +73,7 @@ def test_a_refusal_leaves_the_form_as_it_was_typed(desk_of, gm):
     tap(desk, "Add a character")
     dialog = fill_in(desk, "Add a character", {"Name": "Bo", "Armour class": 17})
     tap(desk, "Add")
-    expect(dialog.get_by_role("alert")).to_have_text("Bo needs hit points.")
+    expect(dialog.get_by_role("alert")).to_have_text("Bo needs hit points. Nothing was changed.")
     submit(desk, "Add a character", {"Hit points": 8})
     gm.has("Bo", hp=8, ac=17)
 
@@ -275,7 +275,7 @@ def test_an_entry_is_amended_by_taps_on_any_page_and_keeps_its_dice(table, visit
         ("forest", "check Ada anima --vs difficult --advantage minor --bonus -1"),
         ("forest", "afflict Ada prone --for 2h"),
         ("fate", "check Ada --vs 2"),
-        ("fate", "attack Ada Orc --damage 1"),
+        ("fate", "attack Ada Orc --damage 1 --box 1"),
         ("aetherfall", "attack Ada Orc --damage 3 --speed 7 --crushing"),
     ],
 )

@@ -51,6 +51,9 @@ class Evening:
     def begin(self, **totals):
         start_a_fight(self.desk, **totals)
         told(self.desk, "sight")
+        for seat in (self.ann, self.raj):
+            seat.bring_to_front()
+            expect(seat.locator("section.turn")).to_contain_text("Wolf")
         for page in (self.desk, self.ann, self.raj):
             page.evaluate(LOSE_REPLIES)
 

@@ -95,7 +95,7 @@ def test_far_flung_matches_are_paged_with_none_left_out(site, gm):
     with gm.client.all_or_nothing():
         omens = [gm.entry("note filler\n" * 199 + "note omen") for _ in range(7)]
     latest = site.request("/story?q=omen")[1]
-    earlier = site.request(html.unescape(re.search('id="earlier" href="(.*?)"', latest)[1]))[1]
+    earlier = site.request(html.unescape(re.search('id="earlier" href="([^"#]*)', latest)[1]))[1]
     assert [int(number) for number in re.findall(r'class="number".*?>(\d+)<', earlier + latest)] == omens
 
 
