@@ -159,15 +159,15 @@ class Copies:
         """A merged place must be as in the copy that knew all its edits or, if neither did, as in one of the two."""
         mine, other = (view.edits.get(reason, set()) for view in (before, there))
         mine, other = (had if reason in view.places else set() for had, view in ((mine, before), (other, there)))
-        found = now.edit(reason)
         if (mine | other) & self.dropped:
-            assert found in [*before.every_edit(reason), *there.every_edit(reason), None], reason
+            allowed = [*before.every_edit(reason), *there.every_edit(reason), None]
         elif other <= mine:
-            assert found == before.edit(reason), reason
+            allowed = [before.edit(reason)]
         elif mine <= other:
-            assert found == there.edit(reason), reason
+            allowed = [there.edit(reason)]
         else:
-            assert found in (before.edit(reason), there.edit(reason)), reason
+            allowed = [before.edit(reason), there.edit(reason)]
+        assert now.as_meant_here(now.edit(reason)) in map(now.as_meant_here, allowed), reason
 
     def take_dice(self, ours, theirs, there, now, reason):
         """No die that either copy has rolled is rolled again, whether or not it is needed yet."""
@@ -207,6 +207,10 @@ class View:
 
     def portable(self, text):
         return re.sub(r"\d+(?=\.\d)", lambda found: self.reasons.get(int(found[0]), "?"), text)
+
+    def as_meant_here(self, edit):
+        """An edit as text. Someone who came only by an undone merge has no id here, so a line on them names no one."""
+        return re.sub(r"\bw\d+(?=\.\d)", lambda found: found[0] if found[0] in self.places else "?", repr(edit))
 
     def key_in(self, other, key):
         """A die's key in another copy. An entry that some copy on the way has lacked is 0 from then on."""

@@ -522,3 +522,14 @@ def test_taking_back_a_strike_that_has_crossed_crosses_too_though_its_merge_is_u
     merge(middle, source)
     merge(gm, middle)
     assert [copy.sheet("Ann")["hp"] for copy in (gm, middle)] == [15, 15]
+
+
+def test_play_on_someone_who_came_by_an_undone_merge_crosses_as_lapsed(gm):
+    gm.play("init Test --game freeform\nadd Ann hp=20")
+    source, middle = copy_of(gm, "source.wyrd"), copy_of(gm, "middle.wyrd")
+    source.play("add Ben hp=9")
+    merge(middle, source)
+    middle.play("hit Ben 2\nundo 4")
+    gm.play("add Cy hp=9")
+    assert merge(gm, middle)["lapsed"] == [4]
+    assert {who["name"]: who["hp"] for who in gm.play("show")["characters"]} == {"Ann": 20, "Cy": 9}
