@@ -1,6 +1,6 @@
 """Events of fifth edition."""
 
-from typing import Literal, NamedTuple, Self, get_args
+from typing import ClassVar, Literal, NamedTuple, Self, get_args
 
 from wyrdlog.gamekit import Applied, Attempted, Event, Harmed, Secretive, Tested
 
@@ -91,6 +91,7 @@ class AttackSeen(Event):
     """An attack on an NPC, as players know it. It is never stored."""
 
     tag = "5e.attack-seen"
+    purpose: ClassVar[str] = "attack"
     faces: tuple[int, ...]
     face: int
     total: int

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from wyrdlog.ledger.events import Event
-from wyrdlog.ledger.events.core import Died, FightBegan, Noted, Rolled, TurnBegan
+from wyrdlog.ledger.events.core import Died, FightBegan, Glimpsed, Noted, Rolled, TurnBegan
 from wyrdlog.ledger.events.corrections import SheetRestored
 from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.fold import fold, fold_each
@@ -97,7 +97,13 @@ def _deaths(history: History, place: Place, events: list[Event]) -> Iterator[tup
 
 def _shown_by(events: list[Event], state: State) -> Iterator[str]:
     yield from page_index.characters_in(event for event in events if type(event) is not Rolled)
-    for event in events:
-        if type(event) is Noted and event.text.startswith(IN_SIGHT) and state.fight:
-            names = {plain(name.strip()) for name in event.text.removeprefix(IN_SIGHT).split(",")}
-            yield from (who.id for who in state.characters.among(state.fight.order) if plain(who.name) in names)
+    if state.fight and (names := {plain(name.strip()) for event in events for name in _named_by(event)}):
+        yield from (who.id for who in state.characters.among(state.fight.order) if plain(who.name) in names)
+
+
+def _named_by(event: Event) -> list[str]:
+    """Those whom an event shows by name alone, as an attack that misses shows its target."""
+    if type(event) is Noted and event.text.startswith(IN_SIGHT):
+        return event.text.removeprefix(IN_SIGHT).split(",")
+    is_an_attack = type(event) is Glimpsed or getattr(event, "purpose", "") == "attack"
+    return [name] if is_an_attack and (name := getattr(event, "against", "")) else []
