@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from wyrdlog.app import as_gm, questions, seat_sequels
 from wyrdlog.app.access import request_file
-from wyrdlog.app.access.keys import Keyring
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.commands import add_options
@@ -93,10 +92,10 @@ def accept(client: Client, id: str, answers: Sequence[str] = (), seen: str | Non
 def accept_if_allowed_in_advance(client: Client, id: str) -> None:
     """End a player's turn, if the GM lets turns pass at once. If that needs a die or a choice, it still waits."""
     campaign = client.campaign
-    if request_file.turns_pass_at_once(Keyring.of_a_listed(campaign.store.uid)):
+    if request_file.turns_pass_at_once(request_file.folder_of(campaign)):
         with suppress(Refusal):
-            if found(request_file.read(campaign), id).ends:
-                accept(client, id)
+            if (request := found(request_file.read(campaign), id)).ends:
+                accept(client, id_for_the_gm(client, request))
 
 
 def _question(stop: DieWanted | Choice, command: Command, state: State) -> Question:

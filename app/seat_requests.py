@@ -6,12 +6,12 @@ that command and never the player's own words. Whatever is not such a command is
 
 import secrets
 from contextlib import suppress
-from hashlib import sha256
 from typing import NamedTuple
 
 from wyrdlog.app import offers, seat_sequels
 from wyrdlog.app.access import permissions, request_file, request_keys
 from wyrdlog.app.access.permissions import Table
+from wyrdlog.app.access.private_folder import digest_of
 from wyrdlog.app.access.request_file import Outcome, SeatRequest
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.access.seats import Seat
@@ -120,7 +120,7 @@ def _follows_the_blow(use: Command, table: Table) -> bool:
 
 
 def _id(key: str) -> str:
-    return sha256(key.encode(errors="surrogatepass")).hexdigest()[:24] if key else secrets.token_hex(12)
+    return digest_of(key) if key else secrets.token_hex(12)
 
 
 def _sent(request: SeatRequest, **more: bool) -> Reply:

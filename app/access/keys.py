@@ -6,21 +6,17 @@ and making one key can never put back another.
 
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from hashlib import sha256
+from contextlib import suppress
 from hmac import compare_digest
 from pathlib import Path
-from tempfile import mkstemp
 from typing import Self
 from urllib.parse import urlsplit
 
-import click
 from msgspec import DecodeError, json
 
+from wyrdlog.app.access.private_folder import PrivateFolder, digest_of
 from wyrdlog.app.access.reach import FIRST_PORT
 from wyrdlog.app.access.seats import Seat, as_it_is_now
-from wyrdlog.app.files import put_in_place
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 
@@ -33,9 +29,9 @@ PROJECTOR = Seat("players", "Players")
 
 class Keyring:
     def __init__(self, campaign: str, takes_the_given_key: bool = True) -> None:
-        self.folder = Path(click.get_app_dir("wyrdlog"), "keys", _file_name(campaign))
+        self.folder = PrivateFolder(campaign)
         self.given_gm_key = _given_gm_key() if takes_the_given_key else ""
-        self._last_seen_in: dict[str, Path] = {}
+        self._last_seen_in: dict[str, str] = {}
 
     @classmethod
     def of_a_listed(cls, campaign: str) -> Self:
@@ -50,12 +46,12 @@ class Keyring:
         """A holder's key, which is made when it is first asked for."""
         if holder == GM and self.given_gm_key:
             return self.given_gm_key
-        found = _read(self._path(holder))
+        found = self._read(_file_of(holder))
         return found[1] if found else self.replace(holder)
 
     def replace(self, holder: Seat) -> str:
         key = secrets.token_urlsafe(16)
-        self.keep(self._path(holder), json.encode((holder, key)))
+        self.folder.write(_file_of(holder), json.encode((holder, key)))
         return key
 
     def replace_links_to(self, holder: Seat, state: State) -> None:
@@ -64,17 +60,17 @@ class Keyring:
             self.replace(old)
 
     def holders(self) -> dict[Seat, str]:
-        kept = dict(filter(None, map(_read, self.folder.glob("*.key"))))
+        kept = dict(filter(None, (self._read(path.name) for path in self.folder.path.glob("*.key"))))
         return kept | {GM: self.given_gm_key} if self.given_gm_key else kept
 
     def holder_of(self, key: str) -> Seat | None:
         """Whose key this is. A key that has been seen before is checked against its own file alone."""
-        digest = _file_name(key)
-        if (path := self._last_seen_in.get(digest)) and (found := _read(path)) and found[1] == key:
+        digest = digest_of(key)
+        if (name := self._last_seen_in.get(digest)) and (found := self._read(name)) and found[1] == key:
             return found[0]
         holder = next((who for who, own in self.holders().items() if compare_digest(own.encode(), key.encode())), None)
         if holder and not (holder == GM and self.given_gm_key):
-            self._last_seen_in[digest] = self._path(holder)
+            self._last_seen_in[digest] = _file_of(holder)
         return holder
 
     def link(self, holder: Seat, home: str) -> str:
@@ -82,46 +78,22 @@ class Keyring:
 
     def home(self) -> str:
         """The address at which the campaign was last served."""
-        with suppress(OSError):
-            return (self.folder / "home").read_text("utf-8")
-        return ""
+        return self.folder.read("home").decode()
 
     def port(self) -> int:
         return urlsplit(self.home()).port or FIRST_PORT
 
     def keep_home(self, home: str) -> None:
-        self.keep(self.folder / "home", home.encode())
+        self.folder.write("home", home.encode())
 
-    def _path(self, holder: Seat) -> Path:
-        return self.folder / f"{_file_name(holder.id)}.key"
-
-    def keep(self, path: Path, content: bytes) -> None:
-        with self.writing():
-            descriptor, scratch = mkstemp(dir=self.folder)  # which only its owner can read
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(content)
-            put_in_place(Path(scratch), path)
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """A block that writes in the keys' folder."""
-        try:
-            self.folder.mkdir(0o700, parents=True, exist_ok=True)
-            yield
-        except OSError as error:
-            raise Refusal(
-                f"The keys cannot be kept in {self.folder}: {error.strerror}.", "Make that folder writable."
-            ) from None
+    def _read(self, name: str) -> tuple[Seat, str] | None:
+        with suppress(DecodeError):
+            return json.decode(self.folder.read(name), type=tuple[Seat, str])
+        return None
 
 
-def _read(path: Path) -> tuple[Seat, str] | None:
-    with suppress(OSError, DecodeError):
-        return json.decode(path.read_bytes(), type=tuple[Seat, str])
-    return None
-
-
-def _file_name(text: str) -> str:
-    return sha256(text.encode(errors="surrogatepass")).hexdigest()[:24]
+def _file_of(holder: Seat) -> str:
+    return f"{digest_of(holder.id)}.key"
 
 
 def _given_gm_key() -> str:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Literal
 
 from msgspec import DecodeError, Struct, json
 
-from wyrdlog.app.access.keys import Keyring
+from wyrdlog.app.access.private_folder import PrivateFolder
 from wyrdlog.app.access.seats import Seat
 from wyrdlog.ledger.store import Head
 from wyrdlog.refusal import LedgerTrouble, Refusal
@@ -16,7 +15,7 @@ from wyrdlog.rules.dice import Face, Key
 
 Outcome = Literal["waiting", "accepted", "declined", "acknowledged", "withdrawn", "lapsed"]
 
-_TURNS, _AT_ONCE = "turns", b"at once"
+_REQUESTS, _TURNS, _AT_ONCE = "requests.json", "turns", b"at once"
 
 
 class SeatRequest(Struct):
@@ -45,25 +44,21 @@ class SeatRequest(Struct):
     """The seat has put it away. It is kept a while, so that sending it again does not ask again."""
 
 
-def _path(campaign: Campaign) -> Path:
-    return Keyring.of_a_listed(campaign.store.uid).folder / "requests.json"
-
-
-def turns_pass_at_once(keyring: Keyring) -> bool:
+def turns_pass_at_once(folder: PrivateFolder) -> bool:
     """Whether the GM has accepted in advance every request to end a turn."""
-    with suppress(OSError):
-        return (keyring.folder / _TURNS).read_bytes() == _AT_ONCE
-    return False
+    return folder.read(_TURNS) == _AT_ONCE
 
 
-def let_turns_pass_at_once(keyring: Keyring, at_once: bool) -> None:
-    keyring.keep(keyring.folder / _TURNS, _AT_ONCE if at_once else b"")
+def let_turns_pass_at_once(folder: PrivateFolder, at_once: bool) -> None:
+    folder.write(_TURNS, _AT_ONCE if at_once else b"")
+
+
+def folder_of(campaign: Campaign) -> PrivateFolder:
+    return PrivateFolder(campaign.store.uid)
 
 
 def content(campaign: Campaign) -> bytes:
-    with suppress(OSError):
-        return _path(campaign).read_bytes()
-    return b"[]"
+    return folder_of(campaign).read(_REQUESTS) or b"[]"
 
 
 def read(campaign: Campaign) -> list[SeatRequest]:
@@ -79,6 +74,6 @@ def changing(campaign: Campaign) -> Iterator[list[SeatRequest]]:
     with campaign.writing():
         yield (requests := read(campaign))
         try:
-            Keyring.of_a_listed(campaign.store.uid).keep(_path(campaign), json.encode(requests))
+            folder_of(campaign).write(_REQUESTS, json.encode(requests))
         except Refusal as refusal:  # which names a folder of the GM's
             raise LedgerTrouble(refusal.cause, refusal.advice) from None

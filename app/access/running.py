@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from wyrdlog.app.access.keys import Keyring
+from wyrdlog.app.access.private_folder import PrivateFolder
 
 
 class Running:
     def __init__(self, served: str) -> None:
-        self._notes = Keyring.of_a_listed(f"serving {served}")
-        self.lock = FileLock(self._notes.folder / "serving.lock", blocking=False)
+        self._notes = PrivateFolder(f"serving {served}")
+        self.lock = FileLock(self._notes.path / "serving.lock", blocking=False)
 
     @contextmanager
     def elsewhere(self) -> Iterator[str]:
@@ -19,13 +19,13 @@ class Running:
 
         Any other process waits for the block to end, so two that start together make one server.
         """
-        with self._notes.writing(), FileLock(self._notes.folder / "starting.lock"):
+        with self._notes.writing(), FileLock(self._notes.path / "starting.lock"):
             try:
                 self.lock.acquire()
                 home = ""
             except Timeout:
-                home = self._notes.home()
+                home = self._notes.read("home").decode()
             yield home
 
     def here(self, home: str) -> None:
-        self._notes.keep_home(home)
+        self._notes.write("home", home.encode())

@@ -61,7 +61,7 @@ def routes(site: Site) -> list[Route]:
 async def seat_links(site: Site, request: Request) -> Response:
     audience, (keyring, reach) = site.audience(request, for_the_gm=True), site.access
 
-    at_once = request_file.turns_pass_at_once(keyring)
+    at_once = request_file.turns_pass_at_once(keyring.folder)
 
     def show(client: Client) -> Shown:
         return showing.show(client, audience, "seats", lambda view: _context(view.state(), keyring, reach, at_once))
@@ -113,7 +113,7 @@ async def replace_link(site: Site, request: Request) -> Response:
 async def let_turns_pass(site: Site, request: Request) -> Response:
     site.audience(request, for_the_gm=True)
     wanted = await body_of(request, Turns)
-    request_file.let_turns_pass_at_once(site.access.keyring, wanted.at_once)
+    request_file.let_turns_pass_at_once(site.access.keyring.folder, wanted.at_once)
     return json_response({"at_once": wanted.at_once})
 
 

@@ -302,12 +302,40 @@ def test_a_renamed_foe_stays_a_target(table, gm):
     assert "attack Wren Warlord --with dagger" in lines_offered(site, "Sam")
 
 
+@pytest.mark.parametrize("attacker", ["Ada", "Imp"])
+@pytest.mark.parametrize(("game", "numbers"), [("5e", "hp=9 ac=15"), ("forest", "corpus=10 anima=10 spiritus=10")])
+def test_an_attack_that_misses_shows_its_target(table, gm, game, numbers, attacker):
+    site = table(f"""
+        init Road --game {game}
+        add Ada {numbers}
+        add Imp {numbers} --npc
+        add Lurker {numbers} --npc
+        fight start Ada,Imp,Lurker
+        reveal Imp
+    """)
+    assert "Lurker" not in site.request("/seat", site.keys["Ada"])[1]
+    gm.play(f"attack {attacker} Lurker --damage 1 --dice 1")
+    assert "Lurker" in gm.play("log -n 1 --players")["entries"][0]["text"]
+    assert "Lurker" in site.request("/seat", site.keys["Ada"])[1].partition("Latest entries")[0]
+
+
 def test_each_game_offers_only_the_rolls_that_it_has(table):
     site = table("init Road --game cairn\nadd Ash\nadd Zird --game fate\nadd Cross --game blades")
     assert lines_offered(site, "Ash") == ["save Ash str", "save Ash dex", "save Ash wil"]
     assert {"roll 2d6kh1 --for Cross", "gain Cross stress"} <= {*lines_offered(site, "Cross")}
     pages = [site.request("/seat", site.keys[who])[1] for who in ("Ash", "Zird", "Cross")]
     assert [re.search('data-usual-roll="(.*?)"', page)[1] for page in pages] == ["d20", "4dF", "1d6"]
+
+
+def test_a_turn_that_the_gm_gave_back_can_be_passed_again_but_not_by_a_resend(table, gm):
+    site = table(WIZARD + "fight place Ben --after Wren")
+    site.request("/api/turns", site.keys["gm"], '{"at_once": true}')
+    for key in ("first", "second"):
+        site.command("next", "Sam", ask="if_needed", request_key=key)
+        assert gm.play("show")["turn"] == "Ben"
+        gm.play("undo")
+    site.command("next", "Sam", ask="if_needed", request_key="first")  # its reply was lost
+    assert gm.play("show")["turn"] == "Wren"
 
 
 def test_the_gm_can_let_players_pass_the_turn_and_nothing_else(table, gm, phone, visit):
