@@ -13,6 +13,7 @@ from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import game_files
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text.line import Line
+from wyrdlog.app.text.markup import options_in
 from wyrdlog.formats.imports import ledger_export
 from wyrdlog.games import registry
 from wyrdlog.projections.character import is_player_character
@@ -59,10 +60,6 @@ CONTROLS = (
 )
 NEWCOMER = Control("newcomer", "The first character to play it")
 
-_OPTION = re.compile(r"(?<!\S)--([a-z][a-z-]*)")
-_FOR_A_TERMINAL = re.compile(r"\s--(?:as|column|json|public|roll-owed)\b")
-"""Narrower than `_OPTION`, since a report also quotes the lines that people typed."""
-
 
 class Preview(NamedTuple):
     reply: Reply
@@ -90,7 +87,7 @@ def preview(client: Client, path: Path, choices: Choices) -> Preview:
     if verb in ("reload", "add"):
         return _preview_rules(client, path, [verb, *words], choices)
     reply = dispatch.run(client, [verb, "--dry-run", *words])
-    data, offered = reply.data(), suggested(line.text for line in reply.lines() if _FOR_A_TERMINAL.search(line.text))
+    data, offered = reply.data(), suggested(line.text for line in reply.lines() if line.role == "advice")
     if verb == "merge":
         offered |= {"accept-rule-changes"} if data.get("rule_changes") else set()
         is_waiting = any(
@@ -150,7 +147,7 @@ def _options(choices: Choices) -> Iterator[str]:
 
 def suggested(texts: Iterable[str]) -> set[str]:
     """The controls for the options that some advice names."""
-    options = {option for text in texts for option in _OPTION.findall(text)}
+    options = {option for text in texts for option in options_in(text)}
     return {control.name for control in CONTROLS if control.name.partition(":")[0] in options}
 
 
@@ -159,10 +156,3 @@ def controls(names: set[str], state: State) -> list[Data]:
     speakers = [Control(name, f"{name[3:]} rolls for", "menu", party) for name in sorted(names) if name[:3] == "as:"]
     every = (*CONTROLS, NEWCOMER, *(speakers if party[1:] else ()))
     return [control._asdict() for control in every if control.name in names]
-
-
-def without_options(text: str) -> str:
-    """A text without its sentences that say which option to add, and with its commands as the page's bar takes them."""
-    sentences = (f" {sentence}" for sentence in re.split(r"(?<=\.) ", text))
-    kept = (one for one in sentences if not _FOR_A_TERMINAL.search(one))
-    return "".join(kept)[1:].replace("`wyrdlog ", "`")

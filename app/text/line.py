@@ -42,6 +42,11 @@ def advice(text: str, next: str, tone: Tone = "faint") -> Line:
     return Line(with_command(text, f"wyrdlog {next}"), tone, role="advice", on_the_web=with_command(text, next))
 
 
+def with_an_option(fact: str, how: str, tone: Tone = "") -> Line:
+    """A fact, and then which option would change it. The web page has a control for that, and says only the fact."""
+    return Line(f"{fact} {how}", tone, role="advice", on_the_web=fact)
+
+
 def to_see_more(how: str, how_much: str = "") -> Line:
     """A line that says how to see what was left out. The web page has its own way, so it says only how much."""
     text = f"{how_much}: {how}" if how_much else how

@@ -11,7 +11,7 @@ from wyrdlog.app.parsing.forms import Request, Rolling
 from wyrdlog.app.questions import asking
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text import entries
-from wyrdlog.app.text.line import Line, advice
+from wyrdlog.app.text.line import Line, advice, with_an_option
 from wyrdlog.app.text.narration import numbered
 from wyrdlog.app.text.report import Report
 from wyrdlog.app.verbs.play import signature, written
@@ -150,7 +150,7 @@ class Correcting(Rolling, Request):
             yield from report.lines(self.full)
             yield from _rule_change_warning(correction)
             if owed:
-                yield Line(f"{owed.cause} The rest depends on it. {owed.hint}", "warn")
+                yield with_an_option(f"{owed.cause} The rest depends on it.", owed.hint, "warn")
 
         return Reply(
             lambda: {

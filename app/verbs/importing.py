@@ -8,7 +8,7 @@ from wyrdlog.app.client import Client
 from wyrdlog.app.parsing import values
 from wyrdlog.app.parsing.forms import Request, Signed
 from wyrdlog.app.reply import Reply
-from wyrdlog.app.text.line import Line, advice
+from wyrdlog.app.text.line import Line, advice, with_an_option
 from wyrdlog.app.verbs.play import signature
 from wyrdlog.formats.imports import bestiary, character_files, characters, ledger_export, recording, sources
 from wyrdlog.formats.imports.columns import USUAL_NAMES
@@ -18,7 +18,7 @@ from wyrdlog.projections.names import NoSuchName, pick_text, plain, suggestion
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import BadUsage
 from wyrdlog.rules.fields import Kind, Option, Word
-from wyrdlog.wording import counted, listed
+from wyrdlog.wording import counted, entries_listed, listed
 
 SPEAKERS_SHOWN = 8
 SPEAKERS_IN_A_DRY_RUN = 200
@@ -73,7 +73,8 @@ class Import(Request, Signed):
         campaign, entry = client.campaign, None
         parsed = sources.read(path, self._columns(), self.dates, self.encoding)
         if may_have_whispers := parsed.hides_whispers and not self.public:
-            parsed.notes.append("This log does not mark whispers, so all its rolls are secret. --public shows them.")
+            fact = "This log does not mark whispers, so all its rolls are secret."
+            parsed.notes.append(with_an_option(fact, "--public shows them."))
         with client.writing(self.dry_run):
             ids = self._ids_by_speaker(parsed, campaign.state)
             new, leaking = recording.compare(campaign.store, parsed.found)
@@ -82,10 +83,12 @@ class Import(Request, Signed):
             if new and not self.dry_run:
                 entry = recording.record(campaign, new, fit(path.name), signature(client, self))
         if leaking:
-            parsed.notes.append(
-                "Players can read something in these rolls, as they came in before, that the file hides. "
-                f"To hide it, `wyrdlog undo {' '.join(map(str, leaking))}` and import the file again."
-            )
+            fact = "Players can read something in these rolls, as they came in before, that the file hides."
+            how = f"To hide it, strike {entries_listed(leaking)} and import the file again."
+            parsed.notes += [
+                Line(f"{fact} {how}"),
+                advice("To strike: `$next`.", f"undo {' '.join(map(str, leaking))}"),
+            ]
         return _reply(parsed, new, entry, self.dry_run)
 
     def _columns(self) -> dict[str, str]:
@@ -130,7 +133,7 @@ def _reply(parsed: ParsedRolls, new: Rolls, entry: int | None, dry_run: bool) ->
             {"reason": why, "count": times, "example": parsed.examples[why]} for why, times in parsed.skipped.items()
         ],
         "unmatched": dict(unmatched.most_common()),
-        "notes": parsed.notes,
+        "notes": [note.text for note in parsed.notes],
         "entry": entry,
         "dry_run": dry_run,
     }
@@ -146,12 +149,12 @@ def _reply(parsed: ParsedRolls, new: Rolls, entry: int | None, dry_run: bool) ->
     for why, times in parsed.skipped.most_common():
         such_as = "such as " if times > 1 else ""
         lines.append(Line(f"{times:,}: {why} ({such_as}{parsed.examples[why]})", lead="Skipped "))
-    lines += map(Line, parsed.notes)
+    lines += parsed.notes
     if unmatched:
         speakers = (f"{name} ({count:,})" for name, count in unmatched.most_common())
         names = listed(speakers, most=SPEAKERS_IN_A_DRY_RUN if dry_run else SPEAKERS_SHOWN)
         how = "Add" if dry_run else "`undo`, and import again with"
-        lines.append(Line(f"Not characters here: {names}. {how} --as SPEAKER=NAME to match them."))
+        lines.append(with_an_option(f"Not characters here: {names}.", f"{how} --as SPEAKER=NAME to match them."))
     if entry:
         lines.append(advice(f"`$next` takes it all back, and so will `wyrdlog undo {entry}` later.", "undo"))
     return Reply.of(data, *lines)

@@ -10,7 +10,7 @@ from typing import Any
 from wyrdlog.app import files
 from wyrdlog.app.client import Client
 from wyrdlog.app.reply import Reply
-from wyrdlog.app.text.line import Line, advice
+from wyrdlog.app.text.line import Line, advice, with_an_option
 from wyrdlog.formats.imports import foundry_log
 from wyrdlog.formats.imports.parsed_rolls import fit
 from wyrdlog.formats.imports.recording import NO_FIELDS
@@ -136,7 +136,7 @@ def _lines(parsed: _ParsedBestiary, game: str, new: int, dry_run: bool) -> Itera
     yield Line(f"{summary}.", "good" if new else "warn")
     yield from (Line(text, "warn", "Skipped ") for text in parsed.skipped[:SKIPS_SHOWN])
     if more := parsed.skipped[SKIPS_SHOWN:]:
-        yield Line(f"Skipped {len(more):,} more, which --json lists.", "warn")
+        yield with_an_option(f"Skipped {len(more):,} more.", "--json lists them.", "warn")
     if parsed.unused:
         yield Line("Not used, or guessed, and so yours to play from the book:")
     for what, where in sorted(parsed.unused.items(), key=lambda found: -len(found[1])):

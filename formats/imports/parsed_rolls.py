@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
+from wyrdlog.app.text.line import Line
 from wyrdlog.ledger.events.core import RollImported
 from wyrdlog.ledger.notation import LARGEST_TOTAL, MOST_DICE
 
@@ -39,7 +40,7 @@ class ParsedRolls:
     """For each reason for skipping, one place in the file where it happened."""
     hides_whispers: bool = False
     """The source does not say which rolls were private."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[Line] = field(default_factory=list)
     _seen: Counter[str] = field(default_factory=Counter)
 
     def add(self, identity: str | Sequence[object], roll: RollImported) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from wyrdlog.app.text.line import Line, with_an_option
 from wyrdlog.formats.imports import columns, faces, times
 from wyrdlog.formats.imports.columns import RESULTS, Spreadsheet, header_key, number_in
 from wyrdlog.formats.imports.parsed_rolls import ParsedRolls, fit
@@ -140,18 +141,18 @@ def _grouped(shown: list[str], terms: list[faces.Term]) -> list[list[str]]:
     return [shown]
 
 
-def _notes(table: Spreadsheet, parsed: ParsedRolls, unread_totals: list[int]) -> Iterator[str]:
+def _notes(table: Spreadsheet, parsed: ParsedRolls, unread_totals: list[int]) -> Iterator[Line]:
     """What to tell the user of how the columns were read."""
     used = sorted(table.columns.items(), key=lambda column: column[1])
-    yield f"Columns: {', '.join(f'{field}={fit(table.header[index], 30)}' for field, index in used)}."
+    yield Line(f"Columns: {', '.join(f'{field}={fit(table.header[index], 30)}' for field, index in used)}.")
     indexes = table.columns.values()
     if unused := [fit(name, 30) for index, name in enumerate(table.header) if name and index not in indexes]:
-        yield f"Not used: {listed(unused)}. --column FIELD=HEADER changes that."
+        yield with_an_option(f"Not used: {listed(unused)}.", "--column FIELD=HEADER changes that.")
     if unread_totals:
         totals = counted(len(unread_totals), "total")
-        yield f"Kept as a remark, being no plain number: {totals}, first at line {unread_totals[0]:,}."
+        yield Line(f"Kept as a remark, being no plain number: {totals}, first at line {unread_totals[0]:,}.")
     if dieless := sum(sides is None for roll in parsed.found.values() for sides, _ in roll.dice):
-        yield f"Kept, but not counted towards luck, since the die is not known: {counted(dieless, 'face')}."
+        yield Line(f"Kept, but not counted towards luck, since the die is not known: {counted(dieless, 'face')}.")
 
 
 # Whether natural values are a d20's, where a sheet does not say what was rolled

@@ -14,7 +14,7 @@ from wyrdlog.app.parsing import completion, flags, lines
 from wyrdlog.app.parsing.game_files import no_files_from
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text.line import Line, inert
-from wyrdlog.interfaces.web.refusals import without_commands
+from wyrdlog.app.text.markup import without_commands
 from wyrdlog.refusal import Refusal
 
 MOST_COMPLETIONS = 50
@@ -47,11 +47,10 @@ class SentLine(BaseModel):
     """From the GM. `line` is then the request's own, with any answers to its questions after it."""
 
 
-def obey(client: Client, sent: SentLine) -> Data:
-    """Play the GM's line."""
+def obey(client: Client, sent: SentLine, words: list[str]) -> Data:
+    """Play the GM's line, which has been split into `words`."""
     if sent.accept:
         return _accept(client, sent.accept, sent.line)
-    words = lines.spelled_out(lines.split(sent.line))
     verb, _ = flags.verb_and_rest(words)
     if is_for_the_terminal(verb):
         hint = f"Use the {TABS[verb]} tab." if verb in TABS else "Type it at the GM's own terminal."
@@ -73,7 +72,7 @@ def _accept(client: Client, accepted: Accepted, line: str) -> Data:
 def obey_a_seat(client: Client, seat: Seat, sent: SentLine) -> Data:
     """Play a seat's line. The head moves with secret entries too, so a seat is neither given it nor able to test it."""
     data = as_json(as_seat.play(client, seat, sent.line, sent.request_key, sent.ask))
-    if "request" in data:
+    if "request" in data and "repeated" not in data:  # sent again, it must not end a turn that the GM has given back
         gm_requests.accept_if_allowed_in_advance(client, data["request"])
     return data
 

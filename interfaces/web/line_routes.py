@@ -32,15 +32,11 @@ async def command(site: Site, request: Request) -> Response:
         sent = await body_of(request, commands.SentLine)
         return json_response(await site.writer.run(partial(commands.obey_a_seat, seat=seat, sent=sent)))
     sent = await body_of(request, commands.SentLine)
-    words = lines.split(sent.line)
-    where = (
-        site.history
-        if only_reads(flags.verb_and_rest(words)[0])
-        else site.present
-        if "--dry-run" in words
-        else site.writer
-    )
-    return json_response(*await where.run(partial(_for_the_gm, sent=sent)))
+    words = lines.spelled_out(lines.split(sent.line))
+    job = partial(_for_the_gm, sent=sent, words=words)
+    if only_reads(flags.verb_and_rest(words)[0]):
+        return json_response(*await site.history.run(job))
+    return json_response(*await (site.present if "--dry-run" in words else site.writer).run(job))
 
 
 async def recorded(site: Site, request: Request) -> Response:
@@ -49,13 +45,13 @@ async def recorded(site: Site, request: Request) -> Response:
     return json_response(await site.present.run(partial(commands.recorded, request_key=request_key, seat=seat)))
 
 
-def _for_the_gm(client: Client, sent: commands.SentLine) -> tuple[Data, int]:
+def _for_the_gm(client: Client, sent: commands.SentLine, words: list[str]) -> tuple[Data, int]:
     """The reply or refusal, and its status. This may run in another process, and a refusal cannot cross from there."""
     try:
-        return commands.obey(client, sent), 200
+        return commands.obey(client, sent, words), 200
     except Refusal as refusal:
         data, status = refusals.data_of(refusal, has_bar=not sent.tapped), refusals.status_of(refusal)
         if sent.tapped and status == HTTPStatus.UNPROCESSABLE_ENTITY and not (sent.accept or "question" in data):
             with no_files_from("the page"):
-                data["ways_on"] = ways_on.past_a_refusal(client.campaign, lines.spelled_out(lines.split(sent.line)))
+                data["ways_on"] = ways_on.past_a_refusal(client.campaign, words)
         return data | {"head": as_gm.head_of(client)}, status

@@ -1,12 +1,11 @@
 """Refusals as HTTP gives them: a status, and a hint that suits a web page."""
 
-import re
-
 from wyrdlog.app.access.permissions import Forbidden
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.catalogue import is_for_the_terminal
 from wyrdlog.app.questions import Question
 from wyrdlog.app.reply import Data, Reply
+from wyrdlog.app.text.markup import without_commands
 from wyrdlog.refusal import BadUsage, Refusal, with_command
 from wyrdlog.rules.dice import DiceRefusal
 from wyrdlog.rules.live_dice import ExtraFaces
@@ -46,8 +45,3 @@ def hint_on_a_page(refusal: Refusal, has_bar: bool) -> str:
     if verb == "log":
         return ""
     return refusal.hint if is_for_the_terminal(verb) else with_command(refusal.advice, refusal.next)
-
-
-def without_commands(advice: str) -> str:
-    """Advice without the sentences that quote something to type: a `command`, or an --option."""
-    return " ".join(one for one in re.split(r"(?<=\.) ", advice) if not re.search(r"`|(?<!\S)--[a-z]", one))

@@ -27,6 +27,7 @@ from wyrdlog.app.parsing.limits import checked
 from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.shelf import Shelved
 from wyrdlog.app.text.line import inert
+from wyrdlog.app.text.markup import without_commands
 from wyrdlog.app.uploads import Preview
 from wyrdlog.interfaces.web import commands, refusals
 from wyrdlog.interfaces.web.home import Home
@@ -139,7 +140,7 @@ def _answered(upload: Upload, answer: Callable[[], Data]) -> tuple[Data, int]:
             return answer(), 200
     except Refusal as refusal:
         offered = [*uploads.suggested([refusal.hint])]
-        hint = refusals.without_commands(refusal.hint) or ("Choose below." if offered else "Nothing was changed.")
+        hint = without_commands(refusal.hint) or ("Choose below." if offered else "Nothing was changed.")
         return {"error": inert(refusal.cause), "hint": inert(hint), "offered": offered}, refusals.status_of(refusal)
 
 
@@ -150,8 +151,6 @@ def _shown(upload: Upload, preview: Preview, basis: str) -> Data:
 
 def _told(upload: Upload, reply: Reply) -> Data:
     """A reply's entry and its lines. The rest of its JSON is left out, since that may have the scratch file's path."""
-    told, lines = commands.as_json(reply, for_a_tap=True), []
-    for line in told["lines"]:
-        text = uploads.without_options(files.without(upload.path.parent, line["text"]))
-        lines += [line | {"text": text}] if text or not line["text"] else []
+    told = commands.as_json(reply, for_a_tap=True)
+    lines = [line | {"text": files.without(upload.path.parent, line["text"])} for line in told["lines"]]
     return {"entry": told.get("entry"), "lines": lines}

@@ -84,7 +84,7 @@ def test_a_roll_with_no_known_total_is_still_a_roll():
 def test_a_formatted_number_is_read_unless_it_reads_two_ways(separator, totals, expected):
     text = f"Who{separator}Total\n" + "".join(f'Bo{separator}"{total}"\n' for total in totals)
     assert rolls(text, "total") == expected
-    assert any("first at line 2" in note for note in parsed(text).notes) == (None in expected)
+    assert any("first at line 2" in note.text for note in parsed(text).notes) == (None in expected)
 
 
 def test_columns_can_be_named():

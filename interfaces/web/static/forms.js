@@ -72,11 +72,11 @@ function showWhoIsTicked() {
 
 const showIfMoreIsBelow = () => dialog.classList.toggle("more-below", dialog.scrollHeight - dialog.scrollTop - dialog.clientHeight > 8);
 
-// A refusal speaks of options and commands, which the form has as labels and buttons.
+// A refusal may name an option, which the form has under a label.
 function complain({ error, page_hint: hint = "" }) {
   const labelOf = (flag) => controls().find(({ dataset }) => dataset.prefix.replace(/=$/, "") === flag)?.dataset.label;
   const cause = error.replace(/--[a-z-]+/g, (flag) => `“${labelOf(flag) ?? flag.slice(2)}”`);
-  dialog.querySelector(".notice").textContent = /[`=]|--|wyrdlog/.test(hint) ? cause : `${cause} ${hint}`;
+  dialog.querySelector(".notice").textContent = `${cause} ${hint}`.trim();
 }
 
 // `query` has the `verb`, or none for the menu of them all, and `who` is chosen. It gives whether the form came.
