@@ -16,7 +16,7 @@ from tests.bench import actions, audits, campaigns, crowd, effects, fifth, histo
 
 JOBS = [
     *("replay", "write", "cold", "verbs", "pages", "crowd", "corrections", "merge", "audits", "effect-audits"),
-    *("5e", "effects", "actions", "bulk", "memory", "roster", "trace", "taps"),
+    *("5e", "effects", "actions", "bulk", "memory", "roster", "trace", "taps", "files"),
 ]
 
 
@@ -61,6 +61,7 @@ def main(sizes, only, rounds, seed, keep):
             "roster": lambda: roster.never_retired(folder, rounds),
             "verbs": lambda: interfaces.every_verb(paths, rounds),
             "pages": lambda: interfaces.pages(paths, rounds),
+            "files": lambda: interfaces.files_on_the_page({size: paths[size] for size in sizes[:2]}, rounds),
             "crowd": lambda: crowd.writes_among_readers(originals[sizes[-1]], folder, rounds),
             "taps": lambda: taps.with_six_seats_open(kept, folder, seed, rounds),
             "5e": lambda: fifth.beside_the_forest(folder, seed, rounds),

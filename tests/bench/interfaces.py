@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from itertools import count
 from pathlib import Path
 from select import select
 from statistics import median
+from tempfile import TemporaryDirectory
 from threading import get_ident
 from urllib.parse import parse_qs, urlsplit
 
@@ -146,6 +148,29 @@ def pages(paths, rounds):
         times = in_turns(jobs, 5 * rounds)
     for target in PAGES:
         by_size(f"The page `{target}`", {size: times((target, size)) for size in paths})
+
+
+def files_on_the_page(paths, rounds):
+    """Each download, and the preview of a merge, beside the same work as a one-shot."""
+    for size, path in paths.items():
+        with TemporaryDirectory(dir=path.parent) as folder, server(path) as request, one_shot(path) as say:
+            with shell(copy := Path(shutil.copy(path, folder))) as elsewhere:
+                elsewhere("hit Ann 1")
+            ways = {
+                "Downloading a backup": ("download?what=backup", None, f"backup {folder}/a.bak --force"),
+                "Downloading a recap": ("download?what=recap", None, f"export {folder}/a.md --players --force"),
+                "Downloading the chronicle": (
+                    "download?what=chronicle",
+                    None,
+                    f"export {folder}/a.html --players --force",
+                ),
+                "Uploading a copy to merge": ("upload?name=copy.wyrd", copy.read_bytes(), f"merge {copy} --dry-run"),
+            }
+            for job, (target, body, line) in ways.items():
+                times = in_turns(
+                    {"page": partial(request, f"/api/{target}", body), "typed": partial(say, line)}, rounds + 1
+                )
+                figure(f"{job}, at {size:,}", ms(times("page")), f"{times('page') / times('typed'):.2f}x the one-shot")
 
 
 def cold_starts(path, rounds):

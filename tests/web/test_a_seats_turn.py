@@ -295,6 +295,17 @@ def test_a_characters_own_link_carries_on_after_a_death_and_once_a_player_is_nam
     expect(seat.get_by_role("button", name="Roll for Di")).to_be_visible()
 
 
+def test_foes_come_and_go_while_a_player_aims(table, gm, phone):
+    seat = phone(table(WIZARD))
+    under(seat, "Spells", "Fireball")
+    under(seat, "Foes", "Orc", "Imp")
+    gm.play("kill Imp --cause rocks\nreveal Lurker")
+    under(seat, "Foes", "Lurker")
+    tap(seat, "Use it")
+    told(seat, "Lurker is hit")
+    assert last_command(gm) == "use Wren Fireball Orc,Lurker --level 3"
+
+
 def test_a_renamed_foe_stays_a_target(table, gm):
     site = table(WIZARD + "arm Wren dagger 1d4\nadjust Orc name=Warlord")
     assert "attack Wren Orc --with dagger" in lines_offered(site, "Sam")

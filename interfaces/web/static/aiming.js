@@ -12,11 +12,16 @@ function fill(name, labels, onclick) {
   part(name).querySelector(".choices").replaceChildren(...labels.map((label) => button(label, () => onclick(label))));
 }
 
+let redraw; // the open form's targets
+document.addEventListener("refreshed", () => dialog.open && redraw());
+
 // Gives the words that finish the action's line, or null if the form was closed.
-export function aim(action, { foes, allies, user }) {
+// `inSight` gives the JSON of the foes and the allies, who may come and go while it is open.
+export function aim(action, user, inSight) {
   const { name, most_targets: most, needs_a_target: needsATarget, harms, levels, needs_an_amount: needsAnAmount } = action;
   let [level] = levels;
   let targets = [];
+  let drawn = "";
   const mostNow = () => most && (action.targets_by_level[levels.indexOf(level)] ?? most);
   const words = () => [
     targets.length && quoted(targets.join(",")),
@@ -35,7 +40,7 @@ export function aim(action, { foes, allies, user }) {
     function show() {
       targets = targets.slice(-(mostNow() ?? Infinity));
       const tapping = mostNow() === 1 ? "Tap its target." : most ? `Tap up to ${mostNow()} targets.` : "Tap each of its targets.";
-      const noFoe = harms && !foes.length ? "No foe is in sight. The GM can reveal one." : "";
+      const noFoe = harms && part("foes").hidden ? "No foe is in sight. The GM can reveal one." : "";
       form.querySelector(".note").textContent = most === 0 ? "" : noFoe || tapping;
       for (const one of form.querySelectorAll(".choices button")) {
         const isALevel = part("levels").contains(one);
@@ -51,17 +56,24 @@ export function aim(action, { foes, allies, user }) {
       else show();
     }
 
+    redraw = () => {
+      if (drawn === inSight()) return;
+      const { foes, allies } = JSON.parse((drawn = inSight()));
+      targets = targets.filter((one) => foes.includes(one) || allies.includes(one));
+      fill("foes", most === 0 ? [] : foes, toggle);
+      fill("allies", most === 0 ? [] : allies, toggle);
+      show();
+    };
+
     form.reset();
     form.querySelector("h2").textContent = name;
-    fill("foes", most === 0 ? [] : foes, toggle);
-    fill("allies", most === 0 ? [] : allies, toggle);
     fill("levels", levels.length > 1 ? levels : [], (chosen) => ((level = chosen), show()));
     part(harms ? "foes" : "allies").after(part(harms ? "allies" : "foes"));
     part("amount").hidden = form.amount.disabled = !needsAnAmount;
     form.use.hidden = most === 1 && isAllThereIs;
     form.cancel.onclick = dialog.oncancel = () => finish(null);
     form.onsubmit = (event) => (event.preventDefault(), finish(words()));
-    show();
+    redraw();
     dialog.showModal();
   });
 }

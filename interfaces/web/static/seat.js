@@ -61,7 +61,7 @@ async function recordUsing(fields, words, keys, more) {
 }
 
 async function wordsFor({ dataset: { asks, most, use } }, user) {
-  if (use) return aim(JSON.parse(use), { ...JSON.parse(known().targets), user });
+  if (use) return aim(JSON.parse(use), user, () => known().targets ?? '{"foes": [], "allies": []}');
   if (!asks) return [];
   const given = await ask({ title: asks, choices: upTo(Math.min(most, MOST_COUNTS_SHOWN)), label: "Answer", numeric: most > 0 });
   return given ? [quoted(given)] : null;
