@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from wyrdlog.app import as_gm, questions, seat_sequels
-from wyrdlog.app.access import request_file
+from wyrdlog.app.access import accepted, request_file
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.commands import add_options
@@ -74,7 +74,7 @@ def accept(client: Client, id: str, answers: Sequence[str] = (), seen: str | Non
             command, extras = add_options(command, answers, campaign.state, campaign.history)
         dice = LiveDice([*(() if request.dice else request.faces), *extras.faces])
         dice.given |= {(0, key): face for key, face in request.dice}
-        why = "; ".join(filter(None, [request.why, extras.why, "a request, accepted by the GM"]))
+        why = accepted.reason(request.why, extras.why)
         try:
             played = campaign.play(command, dice, Signature(request.seat.name, why, client.request_key))
         except (DieWanted, Choice) as stop:
