@@ -20,7 +20,7 @@ def text(search: Search) -> Iterator[str]:
     view, span = search.view, search.span
     state = view.state(span.last)
     counted = statistics.of_campaign(view) if span == WHOLE else statistics.of_span(view, span)
-    lives = charts.lives(search.forwards())
+    lives = charts.Lives()  # which the story fills, since the template tells that first
     present = [who for who in view.sheets(state) if not who.minion]
     audits = {(audit.id, audit.fatal): audit for audit in audits_of(view, counted.graves[-DEATHS_AUDITED:])}
     template = environment().get_template("chronicle.html")
@@ -29,14 +29,14 @@ def text(search: Search) -> Iterator[str]:
         state=state,
         view=view,
         party=[who for who in present if not who.npc],
-        retired=[life.who for life in lives if life.who.id not in state.characters],
+        retired=(life.who for life in lives if life.who.id not in state.characters),
         npcs=[who for who in present if who.npc],
         charts=(life.chart(view) for life in lives),
         tally=counted,
         audits=audits,
         has_entry=lambda number: span == WHOLE or view.history.position_of(number) in span,
         title_of=_title_of_session,
-        sessions=groupby(search.forwards(), lambda replayed: replayed.after.session),
+        sessions=groupby(lives.gathered_from(search.forwards()), lambda replayed: replayed.after.session),
     )
 
 

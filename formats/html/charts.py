@@ -110,17 +110,24 @@ def of_trace(trace: Trace) -> Chart | None:
     return Chart(traces.title(trace), "The balance", max(balances), points, bottom=min(balances))
 
 
-def lives(replayed_entries: Iterable[ReplayedEntry]) -> list[Life]:
-    """The points of every player character in these entries, the retired too, in one reading."""
-    found: dict[str, Life] = {}
-    for replayed in replayed_entries:
-        for id in sorted(page_index.characters_in(replayed.events)):
-            who = replayed.after.characters.get(id) or replayed.before.characters.get(id)
-            if who and not who.npc and id not in found:
-                found[id] = Life(who, replayed.version.position)
-            if id in found:
-                found[id].add(replayed)
-    return [life for life in found.values() if not life.who.npc]
+class Lives:
+    """The points of every player character, the retired too, gathered as something else reads the entries."""
+
+    def __init__(self) -> None:
+        self._found: dict[str, Life] = {}
+
+    def __iter__(self) -> Iterator[Life]:
+        yield from (life for life in self._found.values() if not life.who.npc)
+
+    def gathered_from(self, replayed_entries: Iterable[ReplayedEntry]) -> Iterator[ReplayedEntry]:
+        for replayed in replayed_entries:
+            for id in sorted(page_index.characters_in(replayed.events)):
+                who = replayed.after.characters.get(id) or replayed.before.characters.get(id)
+                if who and not who.npc and id not in self._found:
+                    self._found[id] = Life(who, replayed.version.position)
+                if id in self._found:
+                    self._found[id].add(replayed)
+            yield replayed
 
 
 def _rests_to_mark(points: list[Point]) -> list[int]:
