@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from wyrdlog.projections.caches import page_index
 from wyrdlog.projections.caches.query_cache import QueryCache
 from wyrdlog.projections.history import page_of
 from wyrdlog.projections.progress import tracked
@@ -110,7 +111,9 @@ class Trace:
         return totals
 
     def _add_pages(self, totals: Totals, pages: range) -> Totals:
-        for move in self._moves(pages):
+        who, history = self.subject.who, self.view.history
+        has_not_joined = who and not totals.pages and not any(history.pages_about(page_index.character(who), pages[-1]))
+        for move in () if has_not_joined else self._moves(pages):
             totals.add(move)
         return totals
 

@@ -158,7 +158,11 @@ def files_on_the_page(paths, rounds):
                 elsewhere("hit Ann 1")
             ways = {
                 "Downloading a backup": ("download?what=backup", None, f"backup {folder}/a.bak --force"),
-                "Downloading a session's recap": ("download?what=recap&session=5", None, f"export {folder}/a.md --session 5 --players --force"),
+                "Downloading a session's recap": (
+                    "download?what=recap&session=5",
+                    None,
+                    f"export {folder}/a.md --session 5 --players --force",
+                ),
                 "Downloading the chronicle": (
                     "download?what=chronicle",
                     None,

@@ -8,6 +8,7 @@ import pytest
 import wyrdlog
 from tests.bench import campaigns
 from wyrdlog.app.parsing import completion
+from wyrdlog.projections.caches import query_cache
 from wyrdlog.projections.queries import trace
 
 
@@ -237,6 +238,14 @@ def test_it_never_says_that_nothing_happened(gm):
 def test_what_a_latecomer_brings_is_no_start(table):
     table.play("add Cy hp=7")
     assert "Gained 0, spent 0, 25 brought into play. Balance: 25." in table.prose("trace hp")
+
+
+def test_one_characters_trace_begins_wherever_the_story_has_them_join(table, monkeypatch):
+    monkeypatch.setattr(query_cache, "PAGES_A_STEP", 1)
+    table.play("note on\n" * 9 + "add Cy hp=7\nhit Cy 2\n" + "note on\n" * 9)
+    assert totals(table, "hp Cy") == (0, 2, 5)
+    table.play("insert 3 'add Di hp=8'\ninsert 7 'hit Di 3'")
+    assert totals(table, "hp Di") == totals(table, "hp Di --players") == (0, 3, 5)
 
 
 def test_the_title_names_the_session(table):
