@@ -40,8 +40,7 @@ def by_weight(audit: AuditView) -> list[int]:
             decides or hurts or (audit.chain[place] == "harm" and is_down(replayed.before, audit.id))
         )
         before, after = audit.swings.get(place, (audit.death_chance,) * 2)
-        swing = abs(after.chance - before.chance) - Fraction(before.margin + after.margin)
-        swing = max(swing, Fraction(0)) * tells_of_anyone(audit.id, replayed)
+        swing = abs(before.rise_to(after)) * tells_of_anyone(audit.id, replayed)
         is_told = hurts or audit.chain[place] == "no help" or bears_on(audit.id, replayed)
         return place in key, is_easily_forgotten, is_harm, swing, decides, is_told
 

@@ -172,15 +172,15 @@ class AuditView:
 
     def summary(self, place: int) -> tuple[str, ...]:
         replayed, (before, after) = self.seen[place], self.swings.get(place, (self.death_chance,) * 2)
-        rise, least = float(after.chance - before.chance), before.margin + after.margin
-        is_light = -rise > LEAST_RELIEF + least
+        rise = float(before.rise_to(after))
+        is_light = -rise > LEAST_RELIEF
         is_light = is_light and not is_down(replayed.after, self.id) and self._damage[place] < self._usual_damage
         first, *rest = summary_of(self.view, replayed, self.id, is_light)
         if self.chain[place] == "no help" and (fallen := self._disabled_by(replayed)):
             first = f"{first.removesuffix('.')}, so {'' if len(fallen) == 1 else f'{listed(fallen)} '}cannot help."
         elif self.chain[place] == "no help" and any(isinstance(event, Harmed) for event in replayed.events):
             first += " Their help suffers for it." * (not blows_on(self.id, replayed))
-        elif place in self.swings and abs(rise) > least + LEAST_SURPRISE and not is_light:
+        elif place in self.swings and abs(rise) > LEAST_SURPRISE and not is_light:
             first += self._against_the_grain(place, has_risen=rise > 0)
         if (session := replayed.before.session) and session != self._death.replayed.before.session:
             first = f"(Session {session}) {first}"

@@ -7,6 +7,7 @@ from datetime import datetime
 from wyrdlog.app.parsing.spelling import spell
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text.deeds import sources_of
+from wyrdlog.app.text.defences import defence_in, is_play
 from wyrdlog.app.text.differences import changed_sheets
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import EVERY_LINE as EVERY_LINE
@@ -83,7 +84,7 @@ def body_without_disputes(
     """The lines of an entry that only a correction can change: its events, its dice and its rulings."""
     why = [Line(f"Why: {replayed.entry.why}", "faint")] if replayed.entry.why else []
     if not replayed.versions:
-        return [Line(correction_text(replayed.entry), "faint"), *why]
+        return [Line(_answer(view, replayed.entry) or correction_text(replayed.entry), "faint"), *why]
     version = replayed.version
     own, held = own_and_held(replayed.steps, remarks)
     if version.stands:
@@ -107,6 +108,12 @@ def in_a_line(view: HistoryView, replayed: ReplayedEntry) -> str:
     if replayed.version.stands and len(tell(replayed.own_steps)) > 1:
         return f"{title(replayed.version, names_seen(view, replayed))}."
     return body_without_disputes(view, replayed)[0].text
+
+
+def _answer(view: HistoryView, entry: Entry) -> str:
+    """The log's line for a correction that only declares a defence."""
+    defence = defence_in(view, entry.number)
+    return defence and f"{defence}, against {entries_listed(named_by(entry.number, decode(entry.events)))}."
 
 
 def correction_text(entry: Entry, in_brief: bool = False) -> str:
@@ -153,6 +160,9 @@ def rulings(view: HistoryView, replayed: ReplayedEntry) -> Iterator[Line]:
             if text := f"Played again after the reaction in entry {by.number}." if was else by.why and f"Why: {by.why}":
                 yield Line(text, "faint")
             continue
+        if by and version.stands and (defence := defence_in(view, by.number)):
+            yield Line(f"Played again after {defence}, by {by.author} (entry {by.number}).", "faint")
+            continue
         if by and was is None and by.verb != MERGE and (line := view.signature(version.place)):
             by = by._replace(author=line.author, why=line.why or by.why)  # a script's lines each have their own
         text = _what_was_ruled(was, version, by)
@@ -173,15 +183,12 @@ def _essentials(version: Version) -> tuple[object, ...]:
 
 
 def is_corrected(view: HistoryView, replayed: ReplayedEntry) -> bool:
-    """A reaction is play, and so is what it does to the blow."""
-    first, *_ = versions = replayed.versions
-
-    def is_by_a_reaction(version: Version) -> bool:
-        return bool((by := view.signature(version.written_by)) and by.verb == REACT)
-
-    if first.written_by != first.root and not is_by_a_reaction(first):
+    """A reaction or a defence is play, and so is what it does to the blow."""
+    first, *later = replayed.versions
+    if first.written_by != first.root and not is_play(view, first.written_by):
         return True
-    return _essentials(first) != _essentials(versions[-1]) and not all(map(is_by_a_reaction, versions[1:]))
+    has_changed = _essentials(first) != _essentials(replayed.version)
+    return has_changed and not all(is_play(view, version.written_by) for version in later)
 
 
 def reason(version: Version, history: History, state: State | None = None) -> str:
@@ -295,9 +302,9 @@ def overturned(view: HistoryView, replayed: ReplayedEntry) -> list[Line]:
 
 
 def since_any_reaction(view: HistoryView, versions: list[Version]) -> list[Version]:
-    """A blow's versions from the last that a reaction gave it. What a reaction turned aside never happened."""
-    signatures = [view.signature(version.written_by) for version in versions[1:]]
-    return versions[max((at for at, by in enumerate(signatures, 1) if by and by.verb == REACT), default=0) :]
+    """A blow's versions from the last that a reaction or a defence gave it. What they turned aside never happened."""
+    answered = (at for at, version in enumerate(versions[1:], 1) if is_play(view, version.written_by))
+    return versions[max(answered, default=0) :]
 
 
 def _by_victim(events: Iterable[Event]) -> dict[tuple[str, bool], list[Event]]:

@@ -82,5 +82,5 @@ def _times_in(chance: Fraction) -> str:
 def turning_point(audit: AuditView) -> Iterator[Line]:
     if audit.turning_point and audit.turning_point != audit.fatal:
         before, after = audit.swings[audit.turning_point]
-        if after.chance - before.chance >= LEAST_TURN:
+        if after.chance - before.chance >= LEAST_TURN and before.rise_to(after):
             yield Line(f"It turned at entry {audit.turning_point}, from {percent(before)} to {percent(after)}.")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wyrdlog.app.reply import Data
 from wyrdlog.app.text import entries
+from wyrdlog.app.text.defences import defence_in
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.text.narration import numbered, tell
 from wyrdlog.ledger.entry import Entry, verb_of
@@ -75,6 +76,8 @@ def _ruling_in(view: HistoryView, replayed: ReplayedEntry, earlier: Rulings) -> 
     if entry.verb == MERGE:
         brought = entries_of(view.history.store.entry(entry.number))  # the players' copy does not say
         return Ruling.of(entry, MERGE, "", []) if max(earlier, default=0) in brought else None
+    if defence_in(view, entry.number):
+        return None
     events = decode(entry.events)
     if events and isinstance(events[0], Undid | Redid) and not (entry.why or events[0].entry in earlier):
         return None

@@ -22,6 +22,7 @@ from wyrdlog.wording import condition_name, counted, is_an_adjective, listed, so
 
 NAMES_SHOWN = 3
 PARTY = "party"
+A_HIT_ON, AN_ATTACK_ON = "'s hit on ", "'s attack on "
 BY_VERB = {
     "add": "the arrival of {}",
     "summon": "the arrival of {}",
@@ -85,6 +86,11 @@ def title(version: Version, name_of: NameOf) -> str:
     return known_title(version, name_of) or f"entry {version.place}"
 
 
+def are_alike(title: str, other: str) -> bool:
+    """Whether a listener would take two titles for one thing, as with an attack and a hit between the same two."""
+    return title.replace(A_HIT_ON, AN_ATTACK_ON) == other.replace(A_HIT_ON, AN_ATTACK_ON)
+
+
 def known_title(version: Version, name_of: NameOf) -> str:
     """Nothing, if neither the verb nor any event says what the entry was."""
     events, verb = decode(version.events), verb_of(version.verb)
@@ -140,7 +146,7 @@ def _by_event(event: Event, events: Sequence[Event], verb: str, name_of: NameOf,
             return roll_title(event, name_of, ("the party" if is_the_party else "the group") * is_shared)
         case Harmed() | core.Glimpsed(what="hit" | "died"):
             if event.by:
-                return f"{name_of(event.by)}'s {'attack' if verb == 'attack' else 'hit'} on {alike}"
+                return name_of(event.by) + (AN_ATTACK_ON if verb == "attack" else A_HIT_ON) + alike
             return f"the hit on {alike}" + (event.source and f" from {source_in_words('', event.source)}")
         case EffectGained() if event.kind == "effect":
             return event.title

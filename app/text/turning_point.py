@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from wyrdlog.app.text.entry_diffs import EntryDiff, rolls_among, targets
 from wyrdlog.app.text.fates import Fates
 from wyrdlog.app.text.retelling import damage, harm_done, marks, result
-from wyrdlog.app.text.titles import concerned
+from wyrdlog.app.text.titles import are_alike, concerned
 from wyrdlog.ledger.entry import verb_of
 from wyrdlog.ledger.events import Event
 from wyrdlog.ledger.events.codec import decode
@@ -120,7 +120,7 @@ def _amendment(edit: EntryDiff) -> str:
     was_called, called = edit.title_of(edit.was), edit.title
     if not edit.now.version.stands:
         return f"{called} can no longer happen"
-    if was_called != called:
+    if not are_alike(called, was_called):
         return f"{called} takes the place of {was_called}"
     was_at, now_at = (listed(map(edit.name_of, targets(one)), most=NAMES_SHOWN) for one in (edit.was, edit.now))
     if was_at and now_at and set(targets(edit.was)).isdisjoint(targets(edit.now)):

@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wyrdlog.app.text.deeds import purpose_of, when
+from wyrdlog.app.text.defences import is_play
 from wyrdlog.app.text.entries import since_any_reaction
 from wyrdlog.app.text.retelling import result
-from wyrdlog.app.text.titles import NameOf, names_seen, roll_title, title
-from wyrdlog.ledger.entry import REACT
+from wyrdlog.app.text.titles import NameOf, are_alike, names_seen, roll_title, title
 from wyrdlog.ledger.events import Harmed, Tested
 from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.codec import decode
@@ -137,10 +137,10 @@ class RulingNews:
         return ruling
 
     def _edit(self, replayed: ReplayedEntry, versions: list[Version], where: str) -> str:
-        """A clause for the ruling on an entry. A slip that was undone, a reaction and a merge are no rulings."""
+        """A clause for the ruling on an entry. An undone slip, an answer to a blow and a merge are no rulings."""
         first, now = versions[0], versions[-1]
         by = self.view.signature(now.ruled) if now.ruled else None
-        if not now.ruled or now.standing == "undone" or (by and by.verb in (REACT, MERGE)):
+        if not now.ruled or now.standing == "undone" or is_play(self.view, now.ruled) or (by and by.verb == MERGE):
             return ""
         name_of = names_seen(self.view, replayed)
         if not (by and by.verb in ("undo", "redo")) and (roll := _roll_in_passing(first, now, name_of, where)):
@@ -148,7 +148,7 @@ class RulingNews:
         if now.verb in BOOKKEEPING:
             return ""
         called, was_called = title(now, name_of), title(first, name_of)
-        is_another, called = called != was_called, f"{called} {where}".strip()
+        is_another, called = not are_alike(called, was_called), f"{called} {where}".strip()
         if now.is_out:
             return "" if now.is_inserted else f"{called} is taken back"
         if now.is_inserted:

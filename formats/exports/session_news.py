@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from wyrdlog.app.access.accepted import reason_given
 from wyrdlog.app.text.fates import FALLS, WORDS, kind_of
 from wyrdlog.app.text.narration import statements
 from wyrdlog.formats.exports.fight_news import FightNews, blame, clash, death
 from wyrdlog.formats.exports.loot_news import LootNews
 from wyrdlog.formats.exports.ruling_news import RulingNews, TurnedDeath
 from wyrdlog.ledger.duration import DAY, spoken
-from wyrdlog.ledger.events import Event, core
+from wyrdlog.ledger.events import Event, Harmed, core
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.projections import versions
 from wyrdlog.projections.character import DYING, Character, is_player_character
@@ -38,12 +39,12 @@ class Time:
 
     is_a_rest: bool
     seconds: int = 0
+    news: dict[str, None] = field(default_factory=dict)
 
     def text(self) -> str:
         length = spoken(self.seconds)
-        if self.is_a_rest:
-            return f"There is a rest of {length}."
-        return f"{length} {'passes' if length.split()[:-1] == ['1'] else 'pass'}."
+        passing = f"{length} {'passes' if length.split()[:-1] == ['1'] else 'pass'}."
+        return " ".join([f"There is a rest of {length}." if self.is_a_rest else passing, *self.news])
 
 
 @dataclass
@@ -105,7 +106,7 @@ class SessionNews:
             return
         fight = self.fight
         if played := self.as_played.entry(replayed):
-            why = replayed.entry.why if played.version.entry == played.version.root else ""
+            why = reason_given(replayed.entry.why) if played.version.entry == played.version.root else ""
             fight = self._add_play(played, why)
         self._add_kept_deaths(replayed, played.events if played else ())
         self.rulings.add(replayed, fight.deaths if fight else ())
@@ -142,7 +143,26 @@ class SessionNews:
             elif self._is_news(step, who):
                 told.append(step)
         self._tell(replayed, told, why)
+        if not self.fight:
+            self._add_wasting(replayed)
         return fight
+
+    def _add_wasting(self, replayed: ReplayedEntry) -> None:
+        """Tell of each player character whom passing time has harmed, and has left in danger but on their feet."""
+        if not any(type(event) is core.TimePassed for event in replayed.events):
+            return
+        harmed = dict.fromkeys(event.who for event in replayed.events if isinstance(event, Harmed) and event.damage)
+        for who in replayed.closing.characters.among(harmed):
+            if not who.npc and who.status == "alive" and who.dangers():
+                cause = blame(replayed.events, who.id, replayed.opening)
+                self._meanwhile(f"{who.name} is left badly hurt{cause and f' by {cause}'}.")
+
+    def _meanwhile(self, text: str) -> None:
+        """Add a sentence to the rest or long wait that is being told, so that one in several parts stays one."""
+        if self.story and isinstance(last := self.story[-1], Time):
+            last.news[text] = None
+        elif text not in self.story[-1:]:
+            self.story.append(text)
 
     def _add_arrival(self, name: str) -> None:
         if self.fight and self.fight.has_turns:

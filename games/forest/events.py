@@ -57,6 +57,10 @@ class HitTaken(kit.Harmed):
     absorbed: int = 0
     armour: int = 0
 
+    @property
+    def defence(self) -> str:
+        return "Absorb the Blow" if self.absorbed else ""
+
     def veiled(self) -> Self:
         return self.but(amount=self.amount + self.melee + self.might, melee=0, might=0)
 

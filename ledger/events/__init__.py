@@ -111,6 +111,11 @@ class Harmed(Event):
         """False for a loss that a rule brings. If a blow set that off, statistics give it the blow's source."""
         return True
 
+    @property
+    def defence(self) -> str:
+        """The name of what its victim chose to do against it, if their game lets them choose as the blow lands."""
+        return ""
+
 
 class Tested(Secretive):
     """Any game's roll against a target."""

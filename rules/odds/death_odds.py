@@ -59,6 +59,12 @@ class Odds(NamedTuple):
         half = sqrt(spread * share * (1 - share) + spread**2 / 4)
         return abs((share + spread / 2) / (1 + spread) - share) + half / (1 + spread)
 
+    def rise_to(self, later: "Odds") -> Fraction:
+        """How far the chance surely rose, or below 0 fell. A difference within the two margins is none."""
+        rise = later.chance - self.chance
+        sure = max(abs(rise) - Fraction(self.margin + later.margin), Fraction(0))
+        return sure if rise > 0 else -sure
+
 
 class DeathOdds(NamedTuple):
     """Steps are given by their places."""

@@ -14,6 +14,7 @@ from tests.history.plain_play import FAILS_DEATH_SAVES, PlainPlay
 from wyrdlog.projections.queries import statistics
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.odds import death_odds
+from wyrdlog.rules.odds.death_odds import Odds
 
 WICK = "init Test --game omens\nadd Wick\n"
 CORA = WICK + "add Cora hp=20 --game 5e\nconcentrate Cora Ward\n"
@@ -202,3 +203,10 @@ def test_a_full_audit_tells_the_gm_when_the_others_fare_as_they_did(gm, monkeypa
     assert gm.play("audit Ada")["whole_table"] == is_whole_table
     assert ("as they really fared" in gm.prose("audit Ada --full")) != is_whole_table
     assert "really fared" not in gm.prose("audit Ada --full --players")
+
+
+def test_a_difference_within_the_margin_of_an_estimate_is_no_change():
+    estimate = Odds(Fraction(85, 100), samples=265)
+    assert estimate.rise_to(Odds(Fraction(809, 1000))) == 0
+    assert estimate.rise_to(Odds(Fraction(1, 2))) < 0 < estimate.rise_to(Odds(Fraction(1)))
+    assert Odds(Fraction(1, 2)).rise_to(Odds(Fraction(49, 100))) == Fraction(-1, 100)

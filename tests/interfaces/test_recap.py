@@ -344,3 +344,20 @@ def test_a_spell_is_not_said_to_fail_when_its_targets_save_does(gm, tmp_path, op
     gm.play("add Wren hp=10 level=5 spell_dc=15 --game 5e\nadd Bo hp=30 --game 5e")
     gm.play(f"amend {gm.entry('cast Wren hold person Bo --free --dice 19')} --die 1=2\nexport recap.md {options}")
     assert "- Wren's Hold Person is corrected.\n" in (tmp_path / "recap.md").read_text()
+
+
+def test_an_attack_that_is_amended_to_a_hit_does_not_take_its_own_place(seat, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gm = seat(tmp_path / "fifth.wyrd")
+    gm.play("init Test --game 5e\nadd Mira hp=30\nadd Ogre hp=50 --npc")
+    blow = gm.entry("attack Ogre Mira --bonus 6 --damage 15 --dice 12")
+    assert "now does 9 damage instead of 15" in gm.prose(f"amend {blow} 'hit Mira 9 --from Ogre'")
+    gm.play("export recap.md --players")
+    assert "- Ogre's hit on Mira is corrected, and now does 9 damage.\n" in (tmp_path / "recap.md").read_text()
+
+
+def test_a_rest_in_which_someone_bleeds_into_danger_says_so_once(gm, tmp_path):
+    gm.play("add Wren vitality=2/2 corpus=18 anima=10 spiritus=10\nafflict Wren bleeding")
+    gm.play("rest 20 minutes --dice 20\nrest 10 minutes\nexport recap.md --players")
+    told = "- There is a rest of 30 minutes. Wren is left badly hurt by Bleeding.\n"
+    assert told in (tmp_path / "recap.md").read_text()
