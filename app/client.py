@@ -22,6 +22,7 @@ class Client:
     def __init__(self, address: str | None = None, title: str | None = None, author: str | None = None) -> None:
         self.address = address
         self.title = title
+        self.given_author = author
         self.author = author or _login()
         self.ask: Ask | None = None
         """Set where there is someone to ask."""

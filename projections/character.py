@@ -179,6 +179,8 @@ class Character:
     """What the page's forms call a number, a count or a choice, where its own name will not do."""
     usual_pools: ClassVar[Mapping[str, Sequence[str]]] = {}
     """The counts that the game's rules know by name, under a heading. The character form has a box for each."""
+    usual_extras: ClassVar[tuple[str, ...]] = ()
+    """The numbers that a sheet may lack but many need. The character form shows their boxes unfolded."""
     rare_verbs: ClassVar[tuple[str, ...]] = ()
     """The shared verbs that the game has little use for, which the page offers last."""
     comes_from: ClassVar[str] = ""

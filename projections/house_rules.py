@@ -15,6 +15,8 @@ class HouseRule(NamedTuple):
     meaning: str
     default: str = ""
     """The value for new campaigns, if that is not the first."""
+    labels: tuple[str, ...] = ()
+    """What the page calls each value, in their order, where its own word will not do."""
 
     def under(self, house_rules: HouseRules) -> str:
         """This rule's value in a campaign."""

@@ -12,7 +12,10 @@ from wyrdlog.rules.dice import Call, Dice, DiceRefusal, Face, Key, Reading
 from wyrdlog.wording import counted, listed
 
 WHO_ROLLS = HouseRule(
-    "dice", ("auto", "players", "table"), "Who rolls: the program, players their own, or the table all"
+    "dice",
+    ("auto", "players", "table"),
+    "Who rolls: the program, players their own, or the table all",
+    labels=("wyrdlog rolls them all", "Players roll their own", "The table rolls them all"),
 )
 
 

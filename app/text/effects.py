@@ -23,7 +23,7 @@ def effect_gained(event: effects.EffectGained, at: Change[Character]) -> str:
     if event.kind == "effect":
         told = sentence(f"{at.name} has {event.title}{' in secret' * event.secret}: {described(event)}")
         is_a_slip = not event.modifiers and plain(event.title) in _conditions_of(at.now)
-        return f"{told} That is only a title: `afflict` gives the condition." if is_a_slip else told
+        return f"{told} That is only a title: afflict them to give the condition." if is_a_slip else told
     return f"It lasts {until(event)}." if event.kind == "concentration" and not event.by else ""
 
 

@@ -117,7 +117,7 @@ def roll_imported(event: core.RollImported, at: Change[Character]) -> str:
 
 @tells(core.RestPaused, "faint")
 def rest_paused(event: core.RestPaused, at: Change[Character]) -> str:
-    return f"{at.name}'s rest is paused at {spoken(event.seconds)}: the next `rest` goes on from there."
+    return f"{at.name}'s rest is paused at {spoken(event.seconds)}: the next rest goes on from there."
 
 
 @tells(core.PauseEnded, "faint")

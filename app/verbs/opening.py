@@ -15,6 +15,7 @@ from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
 from wyrdlog.app.verbs.serve import Listening, Port
 from wyrdlog.ledger.backends import File
+from wyrdlog.projections.queries.players_filter import UNNAMED_AUTHOR
 from wyrdlog.rules.fields import Option
 
 SECONDS_TO_LAUNCH = 10
@@ -30,6 +31,7 @@ class Open(Request):
     port: Annotated[Port | None, Option("As last time, or 8773, or the next that is free.", "N")] = None
 
     def run(self, client: Client) -> Reply:
+        client.author = client.given_author or UNNAMED_AUTHOR  # players are shown it, and a login means little to them
         nearby = [] if client.address else ledgers.nearby(Path.cwd())
         folder = nearby[0].parent if nearby[1:] else shelf.usual_folder()
         if client.address or len(nearby) == 1:

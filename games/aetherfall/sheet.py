@@ -13,7 +13,12 @@ EXHAUSTION_TIERS = ("ok", "wearied", "drained", "overwhelmed")
 COUNTS_BETWEEN_SAVES = 3
 FATAL_FAILURES = 3
 NUMBERS = ("br", "pw", "wounds", "exhaustion", "max_martial", "martial", "max_ballistic", "ballistic", "failures")
-TIER_CHANGE = HouseRule("tier-change", ("on-fill", "on-overflow"), "when the next tier, and collapse, begin")
+TIER_CHANGE = HouseRule(
+    "tier-change",
+    ("on-fill", "on-overflow"),
+    "when the next tier, and collapse, begin",
+    labels=("When a tier's last box is filled", "At one point more than that"),
+)
 
 
 class Track(NamedTuple):

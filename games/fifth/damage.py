@@ -15,7 +15,8 @@ from wyrdlog.games.fifth.sheet import CONDITIONS, KNOCKED_OUT, Defence, Sheet, i
 HALVES, EVADES, PARRIES = "halves", "evades", "parries"
 
 TypeOption = Annotated[
-    DamageType | None, kit.Option("The type of any damage that has no [label].", "TYPE", name="--type")
+    DamageType | None,
+    kit.Option("The type of the damage, where the amount does not give its own.", "TYPE", name="--type"),
 ]
 KnockOut = Annotated[
     bool, kit.Option("In melee: if it would drop them, it leaves them unconscious, and not dying.", for_seats=True)

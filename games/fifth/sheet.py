@@ -133,6 +133,7 @@ class Sheet(Character):
     labels = LABELS
     comes_from = "D&D Beyond or Foundry"
     usual_pools = POOLS
+    usual_extras = ("spell_dc", "spell_attack", "spell_mod")
     rare_verbs = ("aspect", "consequence", "treat", "scenario", "milestone")
     harm_numbers = ("hit_dice", "exhaustion", "successes", "failures")
     spent_at_rest = ("hit_dice",)

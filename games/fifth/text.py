@@ -370,8 +370,8 @@ def short_rest_finished(event: events.ShortRestFinished, at: kit.Change[Sheet]) 
 def _way_to_a_long_rest(who: Sheet) -> str:
     """While some of the 16 hours are left, to undo the rest would save no time."""
     if left := who.timers.get(NEXT_LONG_REST):
-        return f"For a long one, `wait {kit.spoken(left)}` and rest again."
-    return "For a long one, rest again now; or `undo`, and first wait as long as their sheet says."
+        return f"For a long one, wait {kit.spoken(left)} and rest again."
+    return "For a long one, rest again now; or undo this, and first wait as long as their sheet says."
 
 
 @kit.tells(events.LongRestFinished, "good")

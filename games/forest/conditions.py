@@ -9,7 +9,12 @@ from wyrdlog.games.forest.d20 import EASY, EVEN, INJURIES, LEAST_TARGET_BY_TIER,
 from wyrdlog.games.forest.events import Attribute, D20Tested
 from wyrdlog.games.forest.sheet import Sheet, tier
 
-EXPIRY = kit.HouseRule("condition-expiry", ("end", "step-down"), "what an injury does when its time is up")
+EXPIRY = kit.HouseRule(
+    "condition-expiry",
+    ("end", "step-down"),
+    "what an injury does when its time is up",
+    labels=("It ends", "It becomes the next milder one"),
+)
 
 MINOR, MODERATE, SEVERE, EXTREME = range(4)
 LEVELS = {name: (attribute, level) for attribute, names in INJURIES.items() for level, name in enumerate(names)}

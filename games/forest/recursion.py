@@ -10,7 +10,12 @@ from wyrdlog.games.forest.events import Attribute, MarkKind
 from wyrdlog.games.forest.recovery import regain
 from wyrdlog.games.forest.sheet import FIRST_WATCH, MOST_ECHOES, Sheet
 
-ECHO_EXPIRY = kit.HouseRule("echo-expiry", ("first-watch", "at-recursion"), "when an old Echo fades")
+ECHO_EXPIRY = kit.HouseRule(
+    "echo-expiry",
+    ("first-watch", "at-recursion"),
+    "when an old Echo fades",
+    labels=("As the first Watch after the Recursion ends", "At the Recursion itself"),
+)
 FADES_AT = 2
 """The number of Recursions at which an Echo fades."""
 LOW_DOOM = range(1, 4)

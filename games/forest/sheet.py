@@ -14,7 +14,12 @@ PETRIFIED_ARMOUR = 6
 FIRST_WATCH = "first-watch"
 """The timer that runs while Echoes may be spent."""
 
-IMMOBILE = HouseRule("immobile", ("when-full", "over-capacity"), "when a pack stops its bearer")
+IMMOBILE = HouseRule(
+    "immobile",
+    ("when-full", "over-capacity"),
+    "when a pack stops its bearer",
+    labels=("When it is full", "Only when it is overfilled"),
+)
 
 
 class Shield(NamedTuple):

@@ -188,6 +188,6 @@ def ending(who: Sheet, name: str, held: Condition | None) -> str:
     until = INJURY_ENDS[LEVELS[name][1]] if name in LEVELS else ENDS.get(name, "")
     if held and held.save:
         often = OFTEN.get(name, "as each of their turns ends, or else each Tick")
-        often = often if held.repeat_timer in who.timers or name != "dominated" else "when told, with `cure --save`"
+        often = often if held.repeat_timer in who.timers or name != "dominated" else "when the GM calls for it"
         until = ", or ".join(filter(None, (until, f"until they make a save (one {often})")))
     return ", or ".join(filter(None, (held and lasts(who, held.end_timer), until))) or "until cured"
