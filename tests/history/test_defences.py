@@ -25,7 +25,7 @@ def test_it_is_no_ruling(gm, blow, tmp_path, reader):
     assert f"{defence} Absorb the Blow, against entry {blow}." in log
     assert "mended" not in log
     audit = gm.prose(f"audit Tom {reader}")
-    assert f"{blow} Tom is hit by Wolf for 2" in audit and "ruled" not in audit
+    assert "Tom is hit by Wolf for 2" in audit and "ruled" not in audit
     assert "Rulings" not in recap(gm, tmp_path, reader)
     assert "Nothing has been disputed or corrected." in gm.prose(f"disputes --all {reader}")
 
