@@ -21,22 +21,15 @@ def games() -> dict[str, str]:
     return programmed | {name: name.title() for name in registry.shipped()}
 
 
-def samples() -> dict[str, Path]:
-    """Each game's script of a party in mid-fight, if it has one: beside its rules file, or else in its folder."""
-    scripts = {name: registry.source_of(name).with_name("sample.txt") for name in registry.programmed()}
-    scripts |= {name: path.with_suffix(".txt") for name, path in registry.shipped().items()}
-    return {name: path for name, path in scripts.items() if path.is_file()}
-
-
 def begin(folder: Path, author: str, title: str, game: str, is_sample: bool) -> Shelved:
     """A new campaign. A game's sample is made once, and after that is found as it was left."""
     if game not in (offered := games()):
         raise BadUsage("There is no such game.", "Choose one from the list.")
     script = []
     if is_sample:
-        if game not in samples():
+        if game not in registry.samples():
             raise Refusal(f"{offered[game]} has no sample party.", "Choose another game.")
-        title, script = f"Sample: {offered[game]}", samples()[game].read_text("utf-8").splitlines()
+        title, script = f"Sample: {offered[game]}", registry.samples()[game].read_text("utf-8").splitlines()
         if made := next((one for one in shelf.campaigns_in(folder) if one.title == title and not one.trouble), None):
             return made
     with shelf.unshelved(folder) as ledger:

@@ -65,6 +65,13 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(source_of(interpreter()).with_name("shipped").glob("*.toml"))}
 
 
+def samples() -> dict[str, Path]:
+    """Each game's script of a party in mid-fight, if it has one: beside its rules file, or else in its folder."""
+    scripts = {name: source_of(name).with_name("sample.txt") for name in programmed()}
+    scripts |= {name: path.with_suffix(".txt") for name, path in shipped().items()}
+    return {name: path for name, path in scripts.items() if path.is_file()}
+
+
 def programmed() -> list[str]:
     """The installed games that are written in Python."""
     return [name for name in installed() if name != interpreter()]

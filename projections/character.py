@@ -327,6 +327,10 @@ class Character:
         """The timers that fall due every round in combat, however long they have left."""
         return []
 
+    def label(self, name: str, rules: HouseRules) -> str:
+        """What the page's forms call a number, where its own name will not do."""
+        return self.labels.get(name, "")
+
     def dangers(self) -> set[str]:
         """The states that they are in, such as "Impaired", that stop a `wait` when a player character enters one."""
         return set()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from wyrdlog.ledger.events import Event
-from wyrdlog.projections.character import Character, Gauge
+from wyrdlog.projections.character import Character, Gauge, Item
 from wyrdlog.projections.house_rules import HouseRules
 from wyrdlog.projections.state import State
 from wyrdlog.wording import source_in_words
@@ -76,6 +76,22 @@ class Text(NamedTuple, Generic[S]):
     """How to say a status after "is", where the status itself will not do: `{"sleep": "asleep"}`."""
     agenda_notes: Callable[[S], list[str]] = lambda who: []
     """Warnings for the agenda that are too minor for the party list."""
+    options_meant: Callable[[Item], str] = lambda item: ""
+    """The options of `give` that an item's name suggests, if it was given without them."""
+    is_hidden: Callable[[S, HouseRules, str], bool] = lambda who, rules, number: False
+    """Whether a number is kept for someone, but is on no sheet under these rules."""
+    counts: Mapping[str, str] = {}
+    """How to say one of a count, where the name that is typed will not do: `{"slot1": "level-1 slot"}`."""
+
+    def count_name(self, thing: str) -> str:
+        """`gold`, or `level-1 slots`."""
+        return f"{self.counts[thing]}s" if thing in self.counts else thing
+
+    def amount_of(self, thing: str, amount: int) -> str:
+        """`3 gold`, `a level-1 slot` or `2 level-1 slots`."""
+        if amount == 1 and thing in self.counts:
+            return f"a {self.counts[thing]}"
+        return f"{amount:,} {self.count_name(thing)}"
 
 
 class Sentences(str):

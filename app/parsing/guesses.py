@@ -25,6 +25,7 @@ VERBS = {
     "long": "rest long",
 }
 EXPLAINED = {
+    "why": ("`$next` tells why someone died, and `trace` how a number came to be what it is.", "audit NAME"),
     "recap": ("`$next` writes one for the group. Add --session N for one session.", "export recap.md --players"),
     **dict.fromkeys(
         ("travel", "journey", "march"),

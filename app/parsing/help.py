@@ -21,6 +21,7 @@ from wyrdlog.app.parsing.forms import (
 from wyrdlog.app.parsing.game_files import game_words
 from wyrdlog.app.reply import Reply
 from wyrdlog.app.text.line import Line
+from wyrdlog.games import registry
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.fields import Form, FormField, Option
@@ -85,6 +86,13 @@ def _all(played: list[str]) -> Iterator[Line]:
     yield Line("`help VERB` explains one, with examples.", "faint")
 
 
+def _sample_lines(verb: str, played: list[str]) -> list[str]:
+    """The first and last lines with this verb in the sample party of each game that is played."""
+    scripts = filter(None, (registry.samples().get(registry.word_for(game)) for game in played))
+    found = ([line for line in path.read_text("utf-8").splitlines() if line.startswith(f"{verb} ")] for path in scripts)
+    return [f"wyrdlog {line}" for lines in found for line in dict.fromkeys([*lines[:1], *lines[-1:]])]
+
+
 def _one(verb: str, played: list[str]) -> Iterator[Line]:
     """One verb's help: in full for the games that are played here, and in a line for each other game."""
     refuse_if_unknown(verb)
@@ -100,6 +108,8 @@ def _one(verb: str, played: list[str]) -> Iterator[Line]:
         yield from (Line(text, lead=f"  {flag:{width}}  ") for flag, text in options)
         if options:
             yield Line()
+        if verb == "add" and (own := _sample_lines(verb, played)):  # the numbers of a sheet differ from game to game
+            examples = [*own, *(example for example in examples if "=" not in example)]
         yield from (Line(example, lead="  Example: ") for example in examples)
     if others := [section for section in every if section not in ours]:
         yield Line()

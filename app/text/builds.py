@@ -8,6 +8,7 @@ from wyrdlog.ledger.events.builds import CharacterImported, CountRemoved
 from wyrdlog.ledger.events.core import Counted, ItemDropped, ItemGained, ItemWorn, PoolSet
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.replayed_entries import FoldStep
+from wyrdlog.rules.game import text_of
 from wyrdlog.rules.game_text import Change, says, tells
 from wyrdlog.wording import counted, listed, sentence
 
@@ -69,7 +70,8 @@ def _changes(was: Character, now: Character) -> Iterator[str]:
 
 def _with_its_amount(who: Character, thing: str) -> str:
     count = who.counts.get(thing)
-    return f"{thing} {count.left:,}{f'/{count.most:,}' if count.most else ''}" if count else thing
+    name = text_of(who).count_name(thing)
+    return f"{name} {count.left:,}{f'/{count.most:,}' if count.most else ''}" if count else thing
 
 
 says(CountRemoved, lambda event, at: f"{at.name} no longer has {event.thing}.")

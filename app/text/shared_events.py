@@ -146,6 +146,8 @@ says(
 @tells(core.Joined)
 def joined(event: core.Joined, at: Change[Character]) -> str:
     role = " as a minion" if event.minion else " as an NPC" if event.npc else ""
+    if event.summoned and event.minion:  # as any monster of a book is, however great
+        role = ""
     role += ", with no sheet" if at.now.is_bare else ""
     heir = f", succeeding {at.name_of(event.succeeds)}" if event.succeeds else ""
     gauges = ", ".join(
@@ -163,7 +165,9 @@ def bestiary_imported(event: core.BestiaryImported, at: Change[Character]) -> st
 @tells(core.Adjusted, runs_on=True)
 def adjusted(event: core.Adjusted, at: Change[Character]) -> str:
     field, was = label(at.now, event.field, at.after.rules), at.was.numbers().get(event.field)
-    return f"{field} {'none' if was is None else was} -> {event.value}."
+    aside = ", but the rules no longer have it, so no sheet shows it"
+    is_hidden = text_of(at.now).is_hidden(at.now, at.after.rules, event.field)
+    return f"{field} {'none' if was is None else was} -> {event.value}{aside * is_hidden}."
 
 
 @tells(core.StatusDeclared)
@@ -210,7 +214,7 @@ says(core.PresenceChanged, lambda event, at: f"{at.name} is {'away' if event.awa
 
 @tells(core.Counted)
 def count_changed(event: core.Counted, at: Change[Character]) -> str:
-    count, what = at.now.counts[event.thing], f"{abs(event.amount):,} {event.thing}"
+    count, what = at.now.counts[event.thing], text_of(at.now).amount_of(event.thing, abs(event.amount))
     if event.amount >= 0:
         deed = f"{'regains' if event.refill else 'gains'} {what}"
     else:
@@ -242,7 +246,9 @@ def condition_ended(event: core.ConditionEnded, at: Change[Character]) -> str:
 @tells(core.PoolSet)
 def pool_set(event: core.PoolSet, at: Change[Character]) -> str:
     refilled = REFILLED.get(event.refills, f"it recharges on a {event.refills} as their turn starts")
-    return f"{at.name}'s {event.thing} holds {event.most:,}, and {refilled}."
+    text = text_of(at.now)
+    store = f"store of {text.count_name(event.thing)}" if event.thing in text.counts else event.thing
+    return f"{at.name}'s {store} holds {event.most:,}, and {refilled}."
 
 
 @tells(core.RechargeRolled)

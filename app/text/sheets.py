@@ -16,6 +16,7 @@ from wyrdlog.rules.game_text import Row, Tone
 from wyrdlog.wording import listed, sentence
 
 LONGEST_NAME_IN_A_COLUMN = 18
+REFILLS = {"short": "short rest", "long": "long rest", "short-one": "one a short rest"}
 
 
 def rows(who: Character, state: State, with_effects: bool = True) -> Iterator[Row]:
@@ -32,7 +33,7 @@ def rows(who: Character, state: State, with_effects: bool = True) -> Iterator[Ro
     for effect in who.effects.values():
         if effect.kind == "effect" and effect not in in_force:
             yield Row("Effect", sentence(f"{effect.title}, waiting under the newer: {described(effect)}"), "faint")
-    if counts := [_count(thing, count) for thing, count in who.counts.items() if thing not in who.numbers()]:
+    if counts := [_count(who, thing, count) for thing, count in who.counts.items() if thing not in who.numbers()]:
         yield Row("Counts", ", ".join(counts))
     yield from actions.rows(who)
     if who.items:
@@ -53,8 +54,9 @@ def rows_under_a_bar(who: Character, state: State) -> list[Row]:
     return [*(Row(gauge.label, "", gauge=gauge) for gauge in bars), *found]
 
 
-def _count(thing: str, count: Count) -> str:
-    return f"{thing} {count.left:,}/{count.most:,} ({count.refills})" if count.most else f"{thing} {count.left:,}"
+def _count(who: Character, thing: str, count: Count) -> str:
+    held = f"{text_of(who).count_name(thing)} {count.left:,}"
+    return f"{held}/{count.most:,} ({REFILLS.get(count.refills, count.refills)})" if count.most else held
 
 
 def _item(item: Item) -> str:
@@ -150,7 +152,7 @@ def notes(who: Character, state: State, with_effects: bool = True, as_prose: boo
         *status,
         *text.notes(who, state.rules),
         *["NPC"] * (who.is_bare and who.npc),
-        *(_count(thing, count) for thing, count in who.counts.items() if who.is_bare),
+        *(_count(who, thing, count) for thing, count in who.counts.items() if who.is_bare),
         *conditions,
         *map(briefly, who.effects_in_force() if with_effects else ()),
         *carried,

@@ -31,6 +31,8 @@ def what_changes(changes: Sequence[EntryDiff], correction: Correction, fates: Fa
     if is_a_merge:
         brought = f"The other copy brings {counted(count, 'entry', 'entries') if count else 'no new entry'}."
         return f"With what the other copy brings, {turn}." if turn else brought
+    if not edits and correction.owed:  # it stopped within the first entry that it would change
+        return _with("the story is played again", turn)
     if not edits:
         return _with("the story is played again" if changes or correction.annotated else "nothing changes", turn)
     what, are = _subject(edits, count), "is" if count == 1 else "are"

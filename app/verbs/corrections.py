@@ -26,7 +26,7 @@ from wyrdlog.ledger.events.corrections import Redid, Undid
 from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections import versions
 from wyrdlog.projections.history import History
-from wyrdlog.projections.queries.moments import refuse_unless_written
+from wyrdlog.projections.queries.moments import IsACorrection, refuse_unless_written
 from wyrdlog.projections.state import State
 from wyrdlog.projections.versions import Version
 from wyrdlog.refusal import BadUsage, Refusal
@@ -98,7 +98,14 @@ class Redo(Correcting):
             return _bare(client, self, "redo", undo.redo)
 
         def plan(history: History, answers: list[str]) -> Plan:
-            back = edits.reinstate(history, number)
+            try:
+                back = edits.reinstate(history, number)
+            except IsACorrection:
+                if undo.next_to_redo(history) != number:
+                    hint = "If it was taken back, undo the entry that took it back. `$next` lists those."
+                    raise Refusal(f"Entry {number} is itself a correction.", hint, next="log") from None
+                cause = f"Entry {number} is itself a correction, and the latest to be undone."
+                raise Refusal(cause, "`$next`, with no number, brings it back.", next="redo") from None
             return Plan(back, Scope(lifts=tuple({edit.version.ruled for edit in back})))
 
         return self.correct(client, "redo", plan)

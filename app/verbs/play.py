@@ -15,12 +15,13 @@ from wyrdlog.app.text.actions import on_their_turn
 from wyrdlog.app.text.effects import not_tied
 from wyrdlog.app.text.line import Line, advice
 from wyrdlog.app.text.narration import abridged, dice_line, dice_of, numbered, tell
+from wyrdlog.app.verbs.play_advice import advice_after
 from wyrdlog.ledger import seal
 from wyrdlog.ledger.duration import spoken
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events import Event, Tested
 from wyrdlog.ledger.events.codec import decode, spelled_out
-from wyrdlog.ledger.events.core import Joined, PeriodEnded, RechargeRolled, Totalled, TurnBegan
+from wyrdlog.ledger.events.core import PeriodEnded, RechargeRolled, Totalled, TurnBegan
 from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.projections.state import State
 from wyrdlog.rules.campaign import Played, Signature
@@ -29,7 +30,6 @@ from wyrdlog.rules.command_codec import load, parts_of
 from wyrdlog.rules.common.periods import opens_a_session
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.live_dice import LiveDice
-from wyrdlog.wording import quoted
 
 if TYPE_CHECKING:
     from wyrdlog.projections.queries.history_view import HistoryView
@@ -106,22 +106,6 @@ def _can_use(replayed: ReplayedEntry) -> list[str]:
     return on_their_turn(who) if who and who.npc and not (who.dead or mechanics_of(who).unable(who)) else []
 
 
-def _below_the_maximum(replayed: ReplayedEntry) -> Iterator[Line]:
-    """Advice for an `add` that gave what is left of a gauge, and may have meant the maximum that was worked out."""
-    joined = [event for event in replayed.events if type(event) is Joined]
-    sheets = replayed.after.characters.among(event.who for event in joined)
-    if not (sheets and (gauges := sheets[0].gauges(replayed.after.rules))):
-        return
-    (_, left, full), given, numbers = gauges[0], joined[0].numbers, sheets[0].numbers()
-    for name, value in given.items():
-        if 0 < value == left < full == numbers.get(f"max_{name}", 0) and f"max_{name}" not in given:
-            names = quoted(",".join(who.name for who in sheets))
-            yield advice(
-                f"{name}={left} is what is left, of a maximum of {full}. If {left} is the maximum: `$next`.",
-                f"adjust {names} max_{name}={left}",
-            )
-
-
 def _reply(command: Command, played: Played) -> Reply:
     replayed, stopped = played
     is_the_end = PeriodEnded(period="session") in replayed.events
@@ -141,8 +125,7 @@ def _reply(command: Command, played: Played) -> Reply:
         tests = sum(isinstance(event, Tested | RechargeRolled) for event in replayed.events)
         if len(dice := dice_of(replayed)) > tests:
             yield from dice_line(*dice)  # the narration of a test already gives its one die
-        if parts_of(command)[0].tag == "add":
-            yield from _below_the_maximum(replayed)
+        yield from advice_after(command, replayed)
         if can_use := _can_use(replayed):
             yield Line(f"Can use: {', '.join(can_use)}.", "faint")
         if stopped:

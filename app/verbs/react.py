@@ -18,6 +18,7 @@ from wyrdlog.app.verbs.correction_steps import Correcting
 from wyrdlog.app.verbs.play import play
 from wyrdlog.ledger.entry import REACT, Entry, verb_of
 from wyrdlog.ledger.events import Tested
+from wyrdlog.ledger.events.actions import ActionUsed
 from wyrdlog.ledger.events.core import FightBegan, FightEnded, PeriodEnded, TimePassed, TurnBegan
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.history import History
@@ -66,6 +67,9 @@ class React(Correcting):
         blow, naming, options = self.answering(history, state := history.state(), answers)
         who = state.characters[naming.who[0]]
         use = using.used(naming, options, state).but(is_a_reaction=True, is_in_sight=_shows(history, blow, who))
+        if earlier := _same_reaction(history, blow, who, naming.action):
+            cause = f"{who.name} has already reacted to entry {blow.number} with {naming.action}, in entry {earlier}."
+            raise Refusal(cause, "To take that back: `$next`.", next=f"undo {earlier}")
         return Plan([Insertion(history, blow.number).edit_for(use, LiveDice())])
 
     def answering(self, history: History, state: State, answers: list[str]) -> tuple[ReplayedEntry, Naming, Options]:
@@ -136,6 +140,18 @@ def _doers(command: Command) -> set[str]:
 
 def _is_for_the_striker(reading: Reading) -> bool:
     return reading.is_aimed or any(line.verb in HARMFUL and not line.is_on_self for line in reading.lines)
+
+
+def _same_reaction(history: History, blow: ReplayedEntry, who: Character, action: str) -> int | None:
+    """The entry in which someone has already answered a blow with this action, if they have."""
+    before = PageReader(history).backwards(wanted=lambda place, _: bool(place.versions), last=blow.version.position)
+    for replayed in islice(before, 1, ENTRIES_SEARCHED):
+        if blow.number not in replayed.version.path[:-1]:
+            break
+        for event in replayed.events:
+            if type(event) is ActionUsed and event.is_a_reaction and (event.who, event.name) == (who.id, action):
+                return replayed.number
+    return None
 
 
 def _shows(history: History, blow: ReplayedEntry, who: Character) -> bool:

@@ -402,6 +402,7 @@ TEXT = kit.Text(
     rows,
     notes,
     tells_conditions=True,
+    counts={slot: f"level-{level} slot" for slot, level in SLOTS.items()},
     restated=("bloodied", "drained_hp", *(f"drained_{ability}" for ability in ABILITY_NAMES)),
     terms={
         "hp": "has {} hit points",

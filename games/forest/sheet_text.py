@@ -1,5 +1,6 @@
 """A Forest sheet's rows, and its notes for the party list and the agenda."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
@@ -84,15 +85,18 @@ def _fatigue(who: Sheet) -> Iterator[Row]:
 
 
 def _age(recursions: int) -> str:
-    age = f"{counted(recursions, 'Recursion')} old" if recursions else "new"
+    age = f"from {counted(recursions, 'Recursion')} ago" if recursions else "new"
     return f"{age}, fading" if recursions >= FADES_AT else age
 
 
 def _echoes(who: Sheet) -> str:
     bank = "◆" * len(who.echo_ages) + "◇" * (MOST_ECHOES - len(who.echo_ages))
-    is_open = FIRST_WATCH in who.timers and who.echo_ages and not who.dead
-    window = f". The first Watch has {roughly(who.timers[FIRST_WATCH])} to run." if is_open else ""
-    return f"{bank}  {'; '.join(map(_age, who.echo_ages)) or 'none banked'}{window}"
+    if not who.echo_ages:
+        return f"{bank}  none banked"
+    ages = "; ".join(f"{count} {_age(age)}" for age, count in Counter(who.echo_ages).items())
+    if FIRST_WATCH in who.timers and not who.dead:
+        return f"{bank}  {ages}. The first Watch has {roughly(who.timers[FIRST_WATCH])} to run."
+    return f"{bank}  {ages}. To spend in the first Watch after returning from death."
 
 
 def notes(who: Sheet, rules: HouseRules) -> list[str]:
@@ -113,7 +117,7 @@ def due(who: Sheet) -> list[str]:
     timers |= {held.repeat_timer: "disease" for held in who.conditions.get("diseased", ())}
     timers |= {FIRST_WATCH: "Echoes close"} if who.echo_ages else {}
     coming = [f"{what} in {roughly(who.timers[timer])}" for timer, what in timers.items() if timer in who.timers]
-    return ["loses 1 each round or Tick", *coming] if "bleeding" in who.conditions else coming
+    return ["bleeds 1 each round or Tick", *coming] if "bleeding" in who.conditions else coming
 
 
 def agenda_notes(who: Sheet) -> list[str]:

@@ -5,6 +5,7 @@ from typing import get_args
 from wyrdlog.gamekit import (
     Change,
     Condition,
+    Item,
     Sentences,
     Text,
     adding_up,
@@ -249,6 +250,11 @@ says(events.AttemptLearned, "It is kept until a check uses it.", "good", runs_on
 says(events.LearnedAttemptUsed, lambda event, at: f"{at.name} uses a Learned attempt: ignore its Mishap dice.")
 
 
+def options_meant(item: Item) -> str:
+    kind = plain(item.name)
+    return f"--shield {kind}" if kind in SHIELDS and not (item.shield or item.armour) else ""
+
+
 def gear(at: Change[Sheet]) -> str:
     rules, text = at.after.rules, f" Slots {at.now.slots_used}/{at.now.slots}."
     if at.was.armour_rating() != at.now.armour_rating():
@@ -256,7 +262,7 @@ def gear(at: Change[Sheet]) -> str:
     if at.was.movement(rules) != at.now.movement(rules):
         text += f" Movement {at.was.movement(rules)} -> {at.now.movement(rules)}."
     for id, item in at.now.items.items():
-        if id not in at.was.items and plain(item.name) in SHIELDS and not (item.shield or item.armour):
+        if id not in at.was.items and options_meant(item):
             text += " It is only carried. For it to guard them, drop it, and give it again as a shield."
     return text
 
@@ -266,6 +272,7 @@ TEXT = Text(
     sheet_text.notes,
     sheet_text.due,
     gear=gear,
+    options_meant=options_meant,
     agenda_notes=sheet_text.agenda_notes,
     tells_conditions=True,
     restated=("echo_ages", "impaired", "slots", "slots_used", "fatigue_ceiling"),

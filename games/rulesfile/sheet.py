@@ -80,6 +80,10 @@ class Sheet(Character):
         else:
             self.values[name] = value
 
+    def label(self, name: str, rules: HouseRules) -> str:
+        number = self.book(rules).numbers.get(name)
+        return number.label if number else ""
+
     def gauges(self, rules: HouseRules) -> list[Gauge]:
         book = self.book(rules)
         return [self._gauge(book, name) for name in book.harms if self.maximum(name)]

@@ -41,6 +41,11 @@ def due(who: Sheet) -> list[str]:
     return [f"{name.capitalize()}: {spoken(left)} left" for name, left in who.countdowns.items()]
 
 
+def is_hidden(who: Sheet, rules: HouseRules, number: str) -> bool:
+    """Whether a reload has taken a number out of the file."""
+    return number in who.values and {number, number.removeprefix("max_")}.isdisjoint(who.book(rules).numbers)
+
+
 def _moves(changes: dict[str, int], at: Change[Sheet]) -> str:
     label = at.now.book(at.after.rules).label
     return ", ".join(f"{label(name)} {at.was.value(name)} -> {at.now.value(name)}" for name in changes)
@@ -97,4 +102,4 @@ says(events.RestSpoiled, lambda event, at: f"{at.name} is {event.state}, and mis
 says(events.Aided, lambda event, at: f"{at.name} is given aid.", "good")
 
 
-TEXT = Text[Sheet](rows=rows, notes=notes, due=due, statuses={"coma": "in a coma"})
+TEXT = Text[Sheet](rows=rows, notes=notes, due=due, is_hidden=is_hidden, statuses={"coma": "in a coma"})

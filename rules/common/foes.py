@@ -133,6 +133,9 @@ def _from_a_bestiary(history: History, state: State, kind: str) -> Foe:
             return book.foe(name, game)
     names = [*own_kinds(history), *kinds_in_books(state)]
     cause = f"No NPC has been added as '{kind}', and no bestiary here has one."
+    count, _, rest = kind.partition(" ")
+    if count.isdigit() and rest:
+        raise Refusal(cause, "The number comes after the kind: `$next`.", next=f"summon {quoted(rest)} {count}")
     matches = listed(foe_types.matching(kind, names), "or")
     if hint := f"Did you mean {matches}?" if matches else suggestion(kind, names):
         raise Refusal(cause, hint)

@@ -12,7 +12,7 @@ from wyrdlog.rules.common.bare import require_a_sheet
 from wyrdlog.rules.fields import LARGEST_NUMBER, Setting
 from wyrdlog.rules.game import game_of, mechanics_of
 from wyrdlog.rules.turn import Turn
-from wyrdlog.wording import listed
+from wyrdlog.wording import listed, quoted
 
 SPELLINGS = {"armor": "armour"}
 
@@ -38,6 +38,9 @@ def read_numbers(who: Character, settings: Iterable[Setting]) -> dict[str, int]:
         for field, value in values.items():
             if field not in held and (operator != "=" or not who.accepts_new_number(field)):
                 cause = f"{who.name}'s {game_of(who).title} sheet has no number called '{field}'."
+                if any(field in things for things in who.usual_pools.values()):
+                    line = f"pool {quoted(who.name)} {field} {value}"
+                    raise Refusal(cause, "That is a count. Leave it out here, and give it with `$next`.", next=line)
                 raise Refusal(cause, suggestion(field, held) or f"It has {listed(held, most=40)}.")
             if field in given:
                 raise Refusal(f"{field} is given twice.", "Give it once.")

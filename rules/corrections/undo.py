@@ -53,6 +53,12 @@ def redo(history: History) -> list[Event]:
     return [redid, *_put_back(store, range(number, number + 1), history.head, number - 1)]
 
 
+def next_to_redo(history: History) -> int:
+    """The write that a bare redo would bring back, or 0."""
+    number = _next_redo(history.store, history.head)
+    return undid.entry if number and (undid := bare_step(history.store.entry(number))) else 0
+
+
 def bare_step(entry: Entry) -> Undid | Redid | None:
     """The event that opens an entry, if the entry is a bare undo or redo."""
     first = decode(entry.events)[0] if entry.corrects and entry.command == BARE else None

@@ -71,7 +71,7 @@ def test_a_subclass_may_bring_slots(gm, importing):
     )
     gm.play(importing(actor(class_item("Fighter", 4), knight, spells={"spell1": {"value": 1}})))
     gm.has("Bo Stone", spell_dc=10, counts={"slot1": 1})
-    assert "slot1 1/3" in gm.prose('show "Bo Stone"')
+    assert "level-1 slots 1/3" in gm.prose('show "Bo Stone"')
 
 
 def test_a_database_gives_the_last_line_of_each_player_character_in_one_entry(party, saved):

@@ -75,7 +75,7 @@ def test_it_completes_verbs_names_options_items_and_conditions(shell):
     shell.type("o\t", '"Old Tom"')
     shell.type("blee\t", "bleeding")
     shell.type("--eff\t", "--effect")
-    shell.type("drips\r", "Old Tom: loses 1 each round")
+    shell.type("drips\r", "Old Tom: bleeds 1 each round")
     shell.type("drop Mira l\t", "drop Mira lantern")
 
 

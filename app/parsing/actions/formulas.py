@@ -24,6 +24,11 @@ _OPERATORS: dict[type, Callable[[int, int], Any]] = {
 }
 
 
+def names_in(word: str) -> list[str]:
+    """The names of the numbers in a word's braces."""
+    return [name for _, sum in _BRACES.findall(word) for name in re.findall(r"\b[a-z_]\w*\b(?!\()", sum.lower())]
+
+
 def worked_out(word: str, value_of: Callable[[str], int]) -> str:
     """A word with a number in place of each pair of braces. A negative one replaces any `+` before it."""
 

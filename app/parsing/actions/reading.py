@@ -33,11 +33,14 @@ class Source(NamedTuple):
     who: Character
     values: Mapping[str, int]
 
+    def known_value_of(self, name: str) -> int | None:
+        values = self.values.get(name), self.who.modifier_called(name), self.who.numbers().get(name)
+        return next((int(value) for value in values if value is not None), None)
+
     def value_of(self, name: str) -> int:
         who = self.who
-        for value in (self.values.get(name), who.modifier_called(name), who.numbers().get(name)):
-            if value is not None:
-                return int(value)
+        if (value := self.known_value_of(name)) is not None:
+            return value
         if name == "amount":
             raise BadUsage(f"{self.action.name} needs to know how much.", "Add --amount N.")
         cause = f"{self.action.name} needs {who.name}'s {name}, which the sheet does not have."
@@ -89,6 +92,11 @@ class Reading:
         is_passed_on = any("use" in line[:2] for line in action.lines)
         self.prepared = self._prepare(action, casting._replace(choice="") if is_passed_on else casting)
         self.lines = self._lines_of(self.prepared, casting, (action.name,))
+
+    def numbers_lacking(self) -> list[str]:
+        """The numbers that its lines name, and that the sheet does not have."""
+        named = ((line.source, name) for line in self.lines for word in line.words for name in formulas.names_in(word))
+        return list(dict.fromkeys(name for source, name in named if source.known_value_of(name) is None))
 
     def _prepare(self, action: Action, casting: Casting) -> Prepared:
         if book := mechanics_of(self.who).book:

@@ -54,6 +54,18 @@ OPTIONS = {
     "knock-out": "to knock out",
     "off": "ended",
 }
+NOTED = {
+    "--again --choose": "use it again and choose",
+    "with --again": "using it again",
+    "--again": "use it again",
+    "add --critical": "a critical hit",
+    "add --damage": "make it",
+    "--free": "at no cost",
+    "--amount": "with the amount",
+    "--type": "one being given",
+}
+"""How a note of what is left to the table says an option. Any other is said by its bare name."""
+_AN_OPTION = r"(?<!\S)--[a-z][a-z-]*|(?<=\()--[a-z]+"
 WHOSE = {"self": "the user's", "target": "the target's"}
 
 
@@ -61,6 +73,16 @@ def attack_in_words(attack: SavedAttack) -> str:
     """A saved attack, such as `Dagger +4, 1d4+2 piercing`."""
     name = attack.name[:1].upper() + attack.name[1:]
     return _attack(name, {"damage": attack.damage} | _words_and_options(attack.options)[1])
+
+
+def note_in_words(note: str) -> str:
+    """What an action leaves to the table, for those who type nothing: `--ranged if afar` is `ranged if afar`."""
+    said = re.sub("|".join([*NOTED, _AN_OPTION]), lambda found: NOTED.get(found[0], found[0].removeprefix("--")), note)
+    return said.replace("`", "")
+
+
+def options_in(note: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(_AN_OPTION, note)))
 
 
 def line_in_words(line: Sequence[str]) -> str:
