@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from wyrdlog.app import files
 from wyrdlog.app.client import Client
+from wyrdlog.app.questions import middle_face
 from wyrdlog.app.reply import Reply
+from wyrdlog.app.text import sheets
 from wyrdlog.app.text.line import Line, advice, with_an_option
 from wyrdlog.formats.imports import foundry_log
 from wyrdlog.formats.imports.parsed_rolls import fit
@@ -17,12 +19,15 @@ from wyrdlog.formats.imports.recording import NO_FIELDS
 from wyrdlog.ledger.events.core import BestiaryImported, Foe
 from wyrdlog.projections.names import plain
 from wyrdlog.projections.queries import foe_types
+from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.campaign import Draft, Signature
-from wyrdlog.rules.common.foes import ImportBestiary
+from wyrdlog.rules.command import decide
+from wyrdlog.rules.common.foes import ImportBestiary, Summon
+from wyrdlog.rules.dice import FunctionDice
 from wyrdlog.rules.game import game_named, mechanics_named, working_games
 from wyrdlog.rules.mechanics import Bestiary
-from wyrdlog.wording import counted
+from wyrdlog.wording import counted, listed
 
 LARGEST_FILE = 20 * 2**20
 MOST_KINDS = 5_000
@@ -30,6 +35,7 @@ LONGEST_NAME = 80
 """This leaves room for the number that `summon` adds."""
 CHARACTERS_SNIFFED = 2**20
 SKIPS_SHOWN = 10
+SHEETS_SHOWN = 3
 SPREADSHEETS = (".csv", ".tsv")
 
 _JSON_START = re.compile(r'^[ \t\r\[]*+\{\s*+"|\A\s*+\[\s*+(?:\d++|null)\s*+,', re.MULTILINE)
@@ -125,15 +131,18 @@ def import_foes(client: Client, path: Path, game: str, signature: Signature, dry
         "entry": entry,
         "dry_run": dry_run,
     }
-    return Reply.of(data, *_lines(parsed, game, len(new), dry_run))
+    return Reply.of(data, *_lines(parsed, game, new, dry_run))
 
 
-def _lines(parsed: _ParsedBestiary, game: str, new: int, dry_run: bool) -> Iterator[Line]:
+def _lines(parsed: _ParsedBestiary, game: str, foes: Sequence[Foe], dry_run: bool) -> Iterator[Line]:
+    new = len(foes)
     yield Line(f"Read {counted(len(parsed.records), 'monster')} of {game_named(game).title}.", "title")
     summary = f"{'Would import' if dry_run else 'Imported'} {counted(new, 'kind')}" if new else "No new kinds"
     if already := len(parsed.foes) - new:
         summary += f"; {already:,} came in before"
     yield Line(f"{summary}.", "good" if new else "warn")
+    if dry_run:
+        yield from _to_check(foes)
     yield from (Line(text, "warn", "Skipped ") for text in parsed.skipped[:SKIPS_SHOWN])
     if more := parsed.skipped[SKIPS_SHOWN:]:
         yield with_an_option(f"Skipped {len(more):,} more.", "--json lists them.", "warn")
@@ -143,3 +152,13 @@ def _lines(parsed: _ParsedBestiary, game: str, new: int, dry_run: bool) -> Itera
         yield Line(f"{what}: {len(where):,} ({'such as ' if where[1:] else ''}{where[0]})", lead="    ")
     if new and not dry_run:
         yield advice("`$next` lists them, and `wyrdlog summon KIND N` brings them in.", "bestiary")
+
+
+def _to_check(foes: Sequence[Foe]) -> Iterator[Line]:
+    """The first few foes as `summon` would make them, and the names of the rest."""
+    for foe in foes[:SHEETS_SHOWN]:
+        state = decide(Summon(kind=foe.name, foe=foe, numbers=(0,)), State(), FunctionDice(middle_face), 1).state
+        for who in state.characters.values():
+            yield from sheets.sheet(who, state)
+    if rest := foes[SHEETS_SHOWN:]:
+        yield Line(f"The others are {listed(foe.name for foe in rest)}.")

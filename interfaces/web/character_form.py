@@ -40,7 +40,7 @@ def adding(state: State, game: str) -> PageForm:
     for name in (held := blank.numbers()):
         own = name.removeprefix("max_")
         starts_full = name != own and usual.get(name) in (None, usual.get(own))
-        label = _label(blank, state, own if starts_full else name) + " now" * (f"max_{name}" in held)
+        label = label_of(blank, state, own if starts_full else name) + " now" * (f"max_{name}" in held)
         example = "by dice" if {name, own} & is_rolled else str(usual.get(name, "" if starts_full else held[name]))
         is_rare = f"max_{name}" in held or name in (*blank.harm_numbers, "life")
         (rest if is_rare else main).append(Control(label, f"{name}=", "number", example=example))
@@ -51,6 +51,7 @@ def adding(state: State, game: str) -> PageForm:
         Control("Role", "--", "choice", ROLES),
         Control("How many", "--count=", "number", example="1"),
         *(main or [OTHER_NUMBERS._replace(label="Numbers")]),
+        *_optional(blank, state, usual=True),
     ]
     games = {word: _title(word) for word in game_words(state) if word != own_game}
     others = [
@@ -80,9 +81,10 @@ def editing(state: State, who: Character) -> PageForm:
         value = held[name] if f"max_{name}" in held else who.own_number(name)
         help = f"{held[name]} with effects" if value != held[name] else ""
         number = Control(
-            _label(who, state, name), f"{name}=", "number", values=[str(value)], help=help, is_required=True
+            label_of(who, state, name), f"{name}=", "number", values=[str(value)], help=help, is_required=True
         )
         controls.append(number)
+    controls += _optional(who, state, usual=True)
     return form._replace(
         folded=_pools(who, state) | {"More numbers": [*_optional(who, state), OTHER_NUMBERS]},
         help=f"{game_of(who).title}. Only what you change is recorded.",
@@ -100,7 +102,7 @@ def _pools(who: Character, state: State) -> dict[str, list[Control]]:
     def box(thing: str) -> Control:
         most = [str(count.most)] if (count := who.counts.get(thing)) and count.most else []
         return Control(
-            _label(who, state, thing), f"{thing} ", "number", values=most, is_required=bool(most), follows="pool"
+            label_of(who, state, thing), f"{thing} ", "number", values=most, is_required=bool(most), follows="pool"
         )
 
     return {heading: [*map(box, things)] for heading, things in who.usual_pools.items()}
@@ -115,18 +117,26 @@ def _newcomer(add: Add, state: State, pick: Callable[[Sequence[int]], int]) -> t
     return blank, turn.state, usual
 
 
-def _optional(who: Character, state: State) -> list[Control]:
-    """The numbers that a game gives bounds for and a sheet lacks, such as skills, without mere switches."""
+def _optional(who: Character, state: State, usual: bool = False) -> list[Control]:
+    """The numbers that a game gives bounds for and a sheet lacks, such as skills, without mere switches.
+
+    They are either the `usual` ones, which are not folded away, or the rest.
+    """
     lacking = [name for name, bounds in bounds_of(who, state).items() if name not in who.numbers() and bounds != (0, 1)]
-    return [Control(_label(who, state, name), f"{name}=", "number") for name in lacking]
+    wanted = [name for name in who.usual_extras if name in lacking] if usual else lacking
+    return [
+        Control(label_of(who, state, name), f"{name}=", "number", example="if any" * usual)
+        for name in wanted
+        if usual or name not in who.usual_extras
+    ]
 
 
-def _label(who: Character, state: State, name: str) -> str:
+def label_of(who: Character, state: State, name: str) -> str:
     """A number's longest name: `hit points` for `hp`."""
     if label := who.labels.get(name) or LABELS.get(name):
         return label
     if name.startswith("max_"):
-        return f"{_label(who, state, name.removeprefix('max_'))}, at most"
+        return f"{label_of(who, state, name.removeprefix('max_'))}, at most"
     longest = "_".join(
         max([part, *(other for other, usual in who.spellings.items() if usual == part)], key=len)
         for part in name.split("_")

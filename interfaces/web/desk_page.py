@@ -5,6 +5,7 @@ from typing import Any
 
 from wyrdlog.app import offers, seen_turn
 from wyrdlog.app.reply import Data
+from wyrdlog.app.text import sheets
 from wyrdlog.interfaces.web.form_parts import roster
 from wyrdlog.projections.character import Character
 from wyrdlog.projections.queries.history_view import HistoryView
@@ -12,8 +13,10 @@ from wyrdlog.projections.state import State
 from wyrdlog.rules.command import TypedAt
 from wyrdlog.rules.common.fights import Fight
 from wyrdlog.rules.game import mechanics_of
+from wyrdlog.wording import listed
 
 MOST_CARDS = 24
+MOST_WARNED_OF = 8
 
 
 def context(view: HistoryView) -> dict[str, Any]:
@@ -81,6 +84,16 @@ def conditions(state: State, named: Sequence[Character]) -> Data:
             for who in named
             for effect in who.effects_in_force()
         ],
+    }
+
+
+def warning_of_time(state: State, endangered: Sequence[Character]) -> Data:
+    """Whom some time could harm, the party first, and what each has."""
+    in_order = sorted(endangered, key=lambda who: who.npc)
+    notes = ((who.name, sheets.notes(who, state, as_prose=True)) for who in in_order[:MOST_WARNED_OF])
+    return {
+        "title": f"{listed((who.name for who in in_order), most=MOST_WARNED_OF)} could be harmed as this time passes",
+        "reasons": [f"{name}: {', '.join(theirs)}." for name, theirs in notes if theirs],
     }
 
 

@@ -11,6 +11,7 @@ from starlette.routing import Route
 
 from wyrdlog.app.as_gm import head_of
 from wyrdlog.app.client import Client
+from wyrdlog.app.endangered import by_the_time_in
 from wyrdlog.app.parsing import lines, values
 from wyrdlog.app.parsing.game_files import no_files_from
 from wyrdlog.app.reply import Data
@@ -30,7 +31,7 @@ MOST_CONCERNED = 8
 
 
 def routes(site: Site) -> list[Route]:
-    jobs = (complete, conditions, actions, reactions, form, names, order, concerned, holds)
+    jobs = (complete, conditions, actions, reactions, form, names, order, endangered, concerned, holds)
     return [Route(f"/api/{job.__name__}", partial(answer, site, job)) for job in jobs]
 
 
@@ -97,6 +98,12 @@ def names(client: Client, query: QueryParams) -> Data:
 
 def order(client: Client, query: QueryParams) -> Data:
     return _drawn("order.html", **desk_page.order(client.campaign.state))
+
+
+def endangered(client: Client, query: QueryParams) -> Data:
+    with no_files_from("the page"):
+        found = by_the_time_in(client.campaign, lines.split(query.get("line", "")))
+    return desk_page.warning_of_time(client.campaign.state, found) if found else {}
 
 
 def concerned(client: Client, query: QueryParams) -> Data:

@@ -16,6 +16,8 @@ from wyrdlog.app.reply import Data, Reply
 from wyrdlog.app.text.line import Line
 from wyrdlog.interfaces.web import commands, showing
 from wyrdlog.interfaces.web.site import HEADERS, Site, json_response
+from wyrdlog.ledger.backends import File
+from wyrdlog.projections.queries.history_view import HistoryView
 from wyrdlog.refusal import BadUsage, Damaged, Refusal
 from wyrdlog.wording import listed
 
@@ -35,8 +37,13 @@ def routes(site: Site) -> list[Route]:
 
 async def page(site: Site, request: Request) -> Response:
     audience = site.audience(request, for_the_gm=True)
-    job = partial(showing.show, audience=audience, name="files", context=lambda view: {})
+    job = partial(showing.show, audience=audience, name="files", context=_where_it_is_kept)
     return site.send(request, await site.pages.get((audience, "files"), lambda: site.present.run(job)))
+
+
+def _where_it_is_kept(view: HistoryView) -> dict[str, Path | None]:
+    backend = view.history.store.database.backend
+    return {"kept_in": backend.path.resolve() if isinstance(backend, File) else None}
 
 
 async def download(site: Site, request: Request) -> Response:

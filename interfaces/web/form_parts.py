@@ -30,6 +30,8 @@ class Control(NamedTuple):
     """What `changes` holds as the form opens."""
     follows: str = ""
     """The verb of a line of its own, such as `pool`. That is sent after the form's, for the same character."""
+    presets: Mapping[str, Mapping[str, str | None]] = {}
+    """For each of its choices, what that puts in other controls, by their flags. `None` empties one."""
 
 
 class Link(NamedTuple):
@@ -57,6 +59,8 @@ class PageForm(NamedTuple):
     """Forms that each write one of its `lines`."""
     subject: str = ""
     """The name of whoever its first words are about."""
+    passes_time: bool = False
+    """The GM is first told of anyone whom that could harm."""
 
 
 def plainly(words: Iterable[str]) -> dict[str, str]:

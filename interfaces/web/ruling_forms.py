@@ -11,7 +11,7 @@ from wyrdlog.projections.character import Character
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
 from wyrdlog.rules.command import members
-from wyrdlog.rules.fields import PARTY
+from wyrdlog.rules.fields import NO_SAVED_ATTACK, PARTY
 from wyrdlog.wording import quoted
 
 
@@ -42,7 +42,43 @@ def filled_in(state: State, asked: verb_forms.Asked, line: str) -> PageForm:
     asked = asked._replace(verb=verb, has_a_line=True)
     if words and not asked.chosen and any(one.decides for one in verb_forms.form_for(state, asked).controls):
         asked = asked._replace(chosen=_named(words[0], state))
-    return _filled(verb_forms.form_for(state, asked), words, options, state)
+    form = verb_forms.form_for(state, asked)
+    if verb == "attack" and asked.chosen:
+        form, options = _with_saved_attacks(form, options, asked.chosen)
+    return _filled(form, words, options, state)
+
+
+def _with_saved_attacks(
+    form: PageForm, options: list[list[str]], attackers: Sequence[Character]
+) -> tuple[PageForm, list[list[str]]]:
+    """An entry keeps a saved attack's numbers and not its name, so the attack is found by its numbers.
+
+    Choosing another one replaces those numbers, which would otherwise override its own.
+    """
+    who, given = attackers[0], _by_flag(options)
+    saved = {
+        name: _by_flag(_sorted("attack", ["--damage", attack.damage, *attack.options]).options)
+        for name, attack in who.attacks.items()
+    }
+    emptied = dict.fromkeys(flag for own in saved.values() for flag in own)
+    presets = {name: emptied | (own if who.actions[name].is_only_an_attack else {}) for name, own in saved.items()}
+    controls = [one._replace(presets=presets) if one.prefix == "--with=" else one for one in form.controls]
+    alike = [
+        name
+        for name, own in saved.items()
+        if all(one.actions.get(name) == who.actions[name] for one in attackers)
+        and who.actions[name].is_only_an_attack
+        and own.keys() <= given.keys()
+        and own["--damage"] == given["--damage"]
+    ]
+    if alike and given.get("--with", NO_SAVED_ATTACK) == NO_SAVED_ATTACK:
+        likest = max(alike, key=lambda name: len(saved[name].items() & given.items()))
+        options = [["--with", likest], *(option for option in options if option[0] != "--with")]
+    return form._replace(controls=controls), options
+
+
+def _by_flag(options: list[list[str]]) -> dict[str, str]:
+    return {flag: " ".join(value) for flag, *value in options}
 
 
 def _named(text: str, state: State) -> list[Character]:
@@ -80,6 +116,10 @@ def _filled(form: PageForm, words: list[str], options: list[list[str]], state: S
 
 def _parts(line: str) -> Parts:
     verb, *rest = lines.split(line) or [""]
+    return _sorted(verb, rest)
+
+
+def _sorted(verb: str, rest: Sequence[str]) -> Parts:
     parts = Parts(verb.lower(), [], [])
     for word in rest:
         if option := flags.option_in(word):

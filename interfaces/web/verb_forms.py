@@ -13,11 +13,15 @@ from wyrdlog.games.registry import BARE
 from wyrdlog.interfaces.web import character_form
 from wyrdlog.interfaces.web.form_parts import Control, Link, PageForm, counts_of, in_words, plainly, roster
 from wyrdlog.projections.character import Character, sheet_type
+from wyrdlog.projections.house_rules import HouseRule
 from wyrdlog.projections.state import State
 from wyrdlog.refusal import Refusal
+from wyrdlog.rules.common.acting import Tending, unable_to_tend
 from wyrdlog.rules.common.counts import RECHARGES
 from wyrdlog.rules.common.effects.modifiers import changeable
+from wyrdlog.rules.common.effects.rolls import ATTACKED, ROLLS
 from wyrdlog.rules.common.house import house_rules
+from wyrdlog.rules.common.time import Timed
 from wyrdlog.rules.fields import FormField, Kind, Option, Word, fields_of
 
 ELSEWHERE = ("init", "reload", "fight", "next", "summon", "reveal", "dispute", "uphold")
@@ -35,6 +39,7 @@ USUAL_OPTIONS = (
     "--vs",
     "--bonus",
     "--damage",
+    "--type",
     "--for",
     "--healer",
     "--with",
@@ -70,6 +75,8 @@ REFILLS = {
     "turn": "Each turn",
     "never": "Never",
 } | {faces: f"On a {faces} on a d6, each turn" for faces in RECHARGES}
+CHANGES = {ATTACKED: "Attacks against them"} | {roll: f"Their {roll}s" for roll in ROLLS}
+"""What an effect can change, beside the numbers on a sheet."""
 SUMMARIES = {
     "pool": "Give them something that runs out and refills",
     "gain": "Gain money, experience or uses",
@@ -151,8 +158,11 @@ def _title(verb: str) -> str:
 
 
 def _house_rules(state: State) -> PageForm:
+    def choices(rule: HouseRule) -> dict[str, str]:
+        return dict(zip(rule.values, rule.labels or rule.values, strict=True))
+
     controls = [
-        Control(in_words(key), f"{key}=", "choice", plainly(rule.values), [rule.under(state.rules)], f"{rule.meaning}.")
+        Control(in_words(key), f"{key}=", "choice", choices(rule), [rule.under(state.rules)], f"{rule.meaning}.")
         for key, rule in house_rules(games_in(state)).items()
     ]
     return PageForm(_title("rule"), "rule", controls, help="A change holds from here on.", is_an_edit=True)
@@ -199,12 +209,16 @@ def _of_a_command(state: State, asked: Asked, link: Link, named: Sequence[Charac
             control = control._replace(values=[who.name for who in targets])
         if control.choices or not _is_from_the_sheet(field):
             controls[values.flag(field) or field.name] = control
+    command = commands_for(asked.verb, [_game_with(state, asked.verb, named)])[0]
+    if issubclass(command, Tending) and asked.actor and not unable_to_tend(asked.actor):
+        patient = people[0].name
+        controls[patient] = controls[patient]._replace(values=[who.name for who in asked.chosen[:1]])
+        controls["--healer"] = controls["--healer"]._replace(values=[asked.actor.name])
     options = [flag for flag in controls if flag.startswith("--")]
     usual = {*USUAL_OPTIONS} - ({"--vs"} if "--save" in options else set())  # there it is that save's target
     usual |= {values.flag(one) for one in fields if isinstance(one.spelling, Option) and one.spelling.is_usual}
     rare = [flag for flag in options if not (controls[flag].is_required or flag in usual)]
     folded = [controls.pop(flag) for flag in rare if len(options) > MOST_UNFOLDED]
-    command = commands_for(asked.verb, [_game_with(state, asked.verb, named)])[0]
     if command.rolls and not asked.is_a_step:
         is_mostly_an_amount = any(one.spelling.kind is Kind.AMOUNT and not values.flag(one) for one in fields)
         if is_mostly_an_amount or Kind.DURATION in (one.spelling.kind for one in fields):
@@ -222,7 +236,7 @@ def _of_a_command(state: State, asked: Asked, link: Link, named: Sequence[Charac
         games = [who.game for who in named[:1]] or [state.game]
         help = "Choose one from the game's book, if it has one. Or name your own, and add what it does step by step."
         return form._replace(help=help, steps=[Link(verb, _title(verb)) for verb in STEPS if commands_for(verb, games)])
-    return form
+    return form._replace(passes_time=issubclass(command, Timed))
 
 
 def _is_from_the_sheet(field: FormField) -> bool:
@@ -271,6 +285,8 @@ def _suggestions(state: State, verb: str, field: FormField, named: Sequence[Char
         words = [*(thing for who in (*sheets, *party) for thing in counts_of(who)), *known]
     else:
         words = [word for who in sheets for word in _theirs(state, field, who)]
+    if field.spelling.kind is Kind.SETTING:
+        return {word: CHANGES.get(word) or character_form.label_of(sheets[0], state, word) for word in words}
     return {word: sheets[0].labels.get(word, word) for word in words}
 
 

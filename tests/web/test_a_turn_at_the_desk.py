@@ -37,7 +37,7 @@ def test_one_tap_after_another_chooses_only_the_last_and_a_group_lasts_for_one_a
     desk.keyboard.type("1\n")
     assert recorded(desk, gm, "Orc2 is hit") == "hit Orc2 1 --from Wren"
     tap(desk, "Several")
-    for name in ("Orc1", "Wren", "Orc3", "Wren"):
+    for name in ("Orc2", "Orc1", "Wren", "Orc3", "Wren"):
         tile(desk, name).click()
     tap(desk, "Wren: Fireball")
     answer(desk, "which level", "Level 4")

@@ -175,6 +175,8 @@ def test_a_pasted_stat_block_comes_in_once_though_the_reply_is_lost(site, gm, vi
     page.get_by_label("Or paste a stat block").fill(STAT_BLOCK)
     tap(page, "Preview it")
     expect(page.locator("#upload output")).to_contain_text("Would import 1 kind", timeout=60_000)  # a worker starts
+    for part in ("Bog Hound", "Hit points", "Bite"):
+        expect(page.locator("#upload output")).to_contain_text(part)
     page.route("**/api/upload?*", lambda route: (route.fetch(post_data=STAT_BLOCK), route.abort()), times=1)
     tap(page, "Import")
     expect(page.locator("#upload output")).to_contain_text("No answer came")

@@ -6,7 +6,7 @@ import { word } from "./forms.js";
 import { ask, plainly } from "./questions.js";
 import { record, tell } from "./record.js";
 import { onTap } from "./taps.js";
-import { actorsTile, pickActor, takeTargets, targets, tiles } from "./targets.js";
+import { actorsTile, pickActor, takeTargets, targets, tiles, TURN_CHANGED } from "./targets.js";
 
 const RETRY_MS = 2000;
 const MOST_NAMES_SHOWN = 24;
@@ -75,7 +75,7 @@ onTap({
     if (isOnThemselves && !(await confirmSelfHarm(action))) return;
     const options = await optionsFor(action);
     if (!options) return;
-    if (targets().join() !== chosen) return tell({ error: "The turn changed meanwhile, so nothing is recorded.", page_hint: "Tap the target again." });
+    if (targets().join() !== chosen) return tell(TURN_CHANGED);
     const who = word(action.who);
     if (action.most_targets === 0) return record(["use", who, word(action.name), ...options].join(" "));
     const { names, putBack } = takeTargets();

@@ -4,10 +4,11 @@ import "./actions.js";
 import { diceAndOptions, get, option, quoted, read } from "./api.js";
 import { openForm, word } from "./forms.js";
 import { reveal } from "./order.js";
+import { mayPassTime } from "./passing_time.js";
 import { ask, plainly, upTo } from "./questions.js";
 import { play, record, tell } from "./record.js";
 import { onTap } from "./taps.js";
-import { actorsTile, forgetTargets, takeTargets, targets, tiles } from "./targets.js";
+import { actorsTile, forgetTargets, takeTargets, targets, tiles, TURN_CHANGED } from "./targets.js";
 import { turnInView } from "./turns.js";
 
 const RESTS = [["Short rest", "short"], ["Long (full) rest", "full"]];
@@ -36,6 +37,18 @@ function toTheAmount() {
   aim.amount.select();
 }
 
+// Players read who dealt a hit, so naming an unseen foe reveals them. Gives a name, "" for none, or null to cancel.
+async function sourceOfAHit() {
+  const name = hitter() ?? "";
+  if (!name || !("unseen" in actorsTile().dataset)) return name;
+  const chosen = targets().join();
+  const choices = [[`Reveal ${name}`, name], ["Hit without naming them", ""]];
+  const source = await ask({ title: `The players have not seen ${name}`, note: "They will read who dealt this hit, if it says.", choices });
+  if (source === null || targets().join() === chosen) return source;
+  tell(TURN_CHANGED);
+  return null;
+}
+
 async function move(verb) {
   const typed = aim.amount.value;
   const [amount, ...options] = diceAndOptions(typed.trim().replace(/^\+/, ""));
@@ -44,7 +57,8 @@ async function move(verb) {
     tell({ error: "An amount that begins with + heals.", page_hint: "Tap Heal, or take the + away to hit." });
     return toTheAmount();
   }
-  const from = verb === "hit" && !options.some((given) => /^\W+from/i.test(given)) && hitter();
+  const from = verb === "hit" && !options.some((given) => /^\W+from/i.test(given)) && (await sourceOfAHit());
+  if (from === null) return;
   const { names, putBack } = takeTargets();
   const words = [verb, word(names.join(",")), quoted(amount), ...options, ...(from ? [option("--from", from)] : [])];
   aim.reset();
@@ -119,12 +133,13 @@ onTap({
 
   async rest() {
     const length = await ask({ title: "The party rests", choices: RESTS, label: "Or for how long" });
-    if (length) record(`rest ${quoted(length)}`);
+    const line = length && `rest ${quoted(length)}`;
+    if (line && (await mayPassTime(line))) record(line);
   },
 
   async session() {
-    const title = await ask({ title: "Start a session", choices: [["With no title", true]], label: "Title" });
-    if (title) record(title === true ? "session start" : `session start ${word(title)}`);
+    const title = await ask({ title: "Start a session", label: "Title, if it has one", mayBeBlank: true });
+    if (title !== null) record(title ? `session start ${word(title)}` : "session start");
   },
 
   async reveal({ dataset }) {

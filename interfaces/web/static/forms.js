@@ -2,6 +2,7 @@
 
 import { get, quoted } from "./api.js";
 import { button, matching } from "./elements.js";
+import { mayPassTime } from "./passing_time.js";
 import { play, tell } from "./record.js";
 
 const SUGGESTIONS_SHOWN = 12;
@@ -12,11 +13,19 @@ const controls = () => [...dialog.querySelectorAll(".control")];
 let shown; // the query that the open form answers
 let waiting; // the form and the query that a step is being written for
 let ids; // of everyone whom the open form could name, by the names that they had as it opened
-let taker; // the function that is given the form's line, if that is for a ruling and so is not recorded here
+let taker; // the function that is given the line of a ruling's form
 let asked = 0; // counts requests, so that a late answer is known for one
 
 // With a space each side, a word can pass neither for an option nor for part of a list.
 export const word = (text) => quoted(/^[\p{L}\p{N}].*[^,]$|^[\p{L}\p{N}]$/u.test(text) ? text : ` ${text} `);
+
+const isForARuling = (query) => Boolean(query.insert || query.amend);
+
+// An answer that is still on its way must not open the form again.
+function close() {
+  asked++;
+  dialog.close();
+}
 
 const pairsOf = ({ who = [], ...rest }) => [...Object.entries(rest), ...who.map((name) => ["who", name])];
 
@@ -72,11 +81,19 @@ function showWhoIsTicked() {
 
 const showIfMoreIsBelow = () => dialog.classList.toggle("more-below", dialog.scrollHeight - dialog.scrollTop - dialog.clientHeight > 8);
 
+// "1d8+4 slashing" has, after its amount, what the form has another control for.
+function misplacedType() {
+  const type = dialog.querySelector('[data-prefix="--type="]');
+  const afterANumber = [...dialog.querySelectorAll("[type=text]")].flatMap(({ value }) => value.toLowerCase().match(/\d\s*([a-z]+)\s*$/)?.[1] ?? []);
+  const found = type && [...type.querySelectorAll("option")].find(({ value }) => afterANumber.includes(value));
+  return found && `Give only the amount there, and choose ${found.value} under “${type.dataset.label}”.`;
+}
+
 // A refusal may name an option, which the form has under a label.
 function complain({ error, page_hint: hint = "" }) {
   const labelOf = (flag) => controls().find(({ dataset }) => dataset.prefix.replace(/=$/, "") === flag)?.dataset.label;
   const cause = error.replace(/--[a-z-]+/g, (flag) => `“${labelOf(flag) ?? flag.slice(2)}”`);
-  dialog.querySelector(".notice").textContent = `${cause} ${hint}`.trim();
+  dialog.querySelector(".notice").textContent = `${cause} ${misplacedType() || hint}`.trim();
 }
 
 // `query` has the `verb`, or none for the menu of them all, and `who` is chosen. It gives whether the form came.
@@ -87,14 +104,12 @@ export async function openForm(query, path = "form") {
   if (answer.error) {
     if (dialog.open && dialog.querySelector(".notice")) complain(answer);
     else {
-      (taker ?? tell)(answer);
-      dialog.close();
-      taker = null;
+      (isForARuling(query) ? taker : tell)(answer);
+      close();
     }
     return false;
   }
   shown = query;
-  if (!query.insert && !query.amend) taker = null;
   ids = new Map(Object.entries(answer.ids ?? {}));
   dialog.innerHTML = answer.html;
   for (const control of controls()) control.dataset.atFirst = wordsOf(control).join(" ");
@@ -144,9 +159,9 @@ function backFromAStep(line) {
 }
 
 function cancel() {
+  if (!waiting) return close();
   asked++;
-  if (waiting) backFromAStep();
-  else dialog.close();
+  backFromAStep();
 }
 
 // Records a line for the open form, and gives the answer. If it is refused, the form says why and keeps what was typed.
@@ -155,7 +170,7 @@ export async function sendFromForm(line, head) {
   if (sender.ariaBusy === "true") return null;
   sender.ariaBusy = "true";
   // With no answer, the line waits in the dock, where it can be sent again.
-  const answer = await play({ line, head, onUnanswered: () => sender === form() && dialog.close() });
+  const answer = await play({ line, head, onUnanswered: () => sender === form() && close() });
   sender.ariaBusy = "false";
   if (sender !== form() || !dialog.open) return null;
   if (answer.error) complain(answer);
@@ -178,21 +193,23 @@ async function submit(then) {
   const lacking = controls().find((control) => "required" in control.dataset && !wordsOf(control).length);
   if (!form().reportValidity()) return;
   if (lacking) return complain({ error: `Fill in “${lacking.dataset.label}”.` });
+  asked++; // it is sent as it stands, and not redrawn for a tick just before
   const words = toSend().filter(({ dataset }) => !dataset.follows).flatMap(wordsOf);
   const following = toSend().filter((control) => control.dataset.follows && Number(valuesOf(control)[0]));
   const [sender, line] = [form(), [form().dataset.start, ...words].join(" ")];
   if (waiting) return backFromAStep(words.join(" "));
-  if (taker) {
+  if (isForARuling(shown)) {
     taker({ line });
-    return dialog.close();
+    return close();
   }
+  if ("passesTime" in sender.dataset && !(await mayPassTime(line))) return;
   const checked = await checkNames();
   if (sender !== form() || !dialog.open) return;
   if (checked.error) return complain(checked);
   const isNeeded = words.length || !("edit" in form().dataset);
   const answer = isNeeded ? await sendFromForm(line, checked.head) : {};
   if (!answer) return;
-  dialog.close();
+  close();
   const added = (answer.events ?? []).filter(({ type }) => type === "joined").map(({ name }) => name);
   const who = added.length ? added : valuesOf(controls()[0]);
   await Promise.all(following.map((control) => play({ line: [control.dataset.follows, word(who.join(",")), ...wordsOf(control)].join(" ") })));
@@ -225,20 +242,33 @@ dialog.addEventListener("input", ({ target }) => {
   for (const input of row.nextElementSibling.querySelectorAll("input:not([type=hidden])")) input.value = "";
 });
 
+// A choice such as a saved attack brings its own values for other controls, and empties those that it has none for.
+function applyPreset(select) {
+  const preset = JSON.parse(select.dataset.presets)[select.value] ?? {};
+  for (const control of controls()) {
+    const value = preset[control.dataset.prefix.match(/^[^= ]*/)[0]];
+    if (value === undefined) continue;
+    const [input] = inputsOf(control);
+    if (input.type === "checkbox") input.checked = value !== null && !control.hidden;
+    else input.value = value ?? "";
+  }
+}
+
 dialog.addEventListener("change", ({ target }) => {
+  if (target.dataset.presets) applyPreset(target);
   const guess = target.closest("[data-guess]");
   if (guess) {
     for (const box of inputsOf(guess)) box.checked &&= box === target;
     delete guess.dataset.guess;
   }
   const decider = target.closest("[data-decides=who], [data-decides=game]");
-  if (decider) reopen(decider);
+  if (decider && form().ariaBusy !== "true") reopen(decider);
 });
 
 dialog.addEventListener("cancel", (event) => {
   event.preventDefault();
   cancel();
 });
-dialog.addEventListener("close", () => dialog.open || (waiting = taker = null));
+dialog.addEventListener("close", () => dialog.open || (waiting = null));
 dialog.addEventListener("scroll", showIfMoreIsBelow);
 dialog.addEventListener("toggle", showIfMoreIsBelow, { capture: true });

@@ -24,7 +24,7 @@ const presses = [];
 let queue = Promise.resolve();
 
 // A browser that blocks cookies refuses storage too.
-function storage() {
+export function storage() {
   try {
     return sessionStorage;
   } catch {

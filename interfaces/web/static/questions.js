@@ -25,7 +25,7 @@ form.onsubmit = (event) => {
 
 // Gives the value of the choice that was tapped, or what was typed, or null if the form was closed.
 // With `among`, the choices give way to those of its names that match what is typed.
-export function ask({ title, note = "", choices = [], label = "", numeric = false, among = null }) {
+export function ask({ title, note = "", choices = [], label = "", numeric = false, among = null, mayBeBlank = false }) {
   const offer = (some) =>
     form.querySelector(".choices").replaceChildren(...some.map(([text, value]) => button(text, () => answerWith(value))));
   const matches = () => plainly(matching(among, form.typed.value).slice(0, MOST_MATCHES_SHOWN));
@@ -38,6 +38,7 @@ export function ask({ title, note = "", choices = [], label = "", numeric = fals
   dialog.classList.toggle("searching", Boolean(among));
   form.querySelector("label span").textContent = label;
   form.querySelector("label").hidden = form.give.hidden = form.typed.disabled = !label;
+  form.typed.required = !mayBeBlank;
   form.typed.inputMode = numeric ? "numeric" : "text";
   dialog.showModal();
   // On a touch screen, the keyboard would cover the choices.

@@ -131,6 +131,7 @@ async function open(control) {
   offerScopes(ruling.names);
   control.closest("details").open = false;
   dialog.showModal();
+  if (takesCommand()) form.querySelector("h2").focus(); // and not the line, which few will type
   if (verb === "amend") {
     const answer = await patiently(mine, () => read(`log --entry ${entry}`));
     if (!answer) return;

@@ -2,6 +2,7 @@
 
 import { onTap } from "./taps.js";
 
+export const TURN_CHANGED = { error: "The turn changed meanwhile, so nothing is recorded.", page_hint: "Tap the target again." };
 const several = document.getElementById("several");
 const isSeveral = () => several.getAttribute("aria-pressed") === "true";
 const tileOf = (id) => document.querySelector(`button[id="tile-${id}"]`);
@@ -52,11 +53,9 @@ onTap({
     document.dispatchEvent(new Event("target-tapped"));
   },
 
-  // It starts from no one, since whoever was last hit is seldom meant.
   several() {
-    const wasOn = isSeveral();
-    forgetTargets();
-    several.setAttribute("aria-pressed", !wasOn);
+    if (isSeveral()) return forgetTargets();
+    several.setAttribute("aria-pressed", true);
     show();
   },
 });
