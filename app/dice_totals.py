@@ -32,7 +32,7 @@ def offer(wanted: DieWanted, command: Command, words: Sequence[str], state: Stat
     if call.key.purpose != AMOUNT or any(key.purpose == AMOUNT for _, key in given):
         return None
     dice = [one for one in dice_left(wanted, command, state) if one.key.purpose == AMOUNT]
-    for amount in filter(None, map(_PLAIN_AMOUNT.fullmatch, _amounts(command))) if len(dice) > 1 else ():
+    for amount in filter(None, map(_PLAIN_AMOUNT.fullmatch, amounts_in(command))) if len(dice) > 1 else ():
         plus = notation.extremes(notation.parse(amount["sum"]))[0] - int(amount["count"] or 1)
         least, most = len(dice) + plus, len(dice) * call.sides + plus
         for line in _lines_with_a_hole(words, amount) if least >= 0 else ():
@@ -43,12 +43,12 @@ def offer(wanted: DieWanted, command: Command, words: Sequence[str], state: Stat
     return None
 
 
-def _amounts(command: Command) -> Iterator[str]:
+def amounts_in(command: Command) -> Iterator[str]:
     """The amounts in a command, and in the steps of an action."""
     for part in parts_of(command):
         yield from (vars(part)[one.name] or "" for one in fields_of(type(part)) if one.spelling.kind is Kind.AMOUNT)
         for step in vars(part).get("steps", ()):
-            yield from _amounts(step.command)
+            yield from amounts_in(step.command)
 
 
 def _lines_with_a_hole(words: Sequence[str], amount: re.Match[str]) -> Iterator[list[str]]:

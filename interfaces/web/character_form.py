@@ -133,7 +133,7 @@ def _optional(who: Character, state: State, usual: bool = False) -> list[Control
 
 def label_of(who: Character, state: State, name: str) -> str:
     """A number's longest name: `hit points` for `hp`."""
-    if label := who.labels.get(name) or LABELS.get(name):
+    if label := who.label(name, state.rules) or LABELS.get(name):
         return label
     if name.startswith("max_"):
         return f"{label_of(who, state, name.removeprefix('max_'))}, at most"

@@ -86,6 +86,7 @@ def test_a_ledger_nearby_is_opened_and_several_are_listed(open_, gm, tmp_path):
     gm.play("init Road")
     opened = open_(cwd=tmp_path, WYRDLOG_GM_KEY="k" * 20)
     assert (opened.keys["gm"], opened.command("note here")[1]["entry"]) == ("k" * 20, 2)
+    assert f"<b>campaign.wyrd</b>, in {tmp_path.resolve()}." in opened.request("/files", "k" * 20)[1]
     status, _, headers = opened.request("/campaigns", "k" * 20)
     assert (status, "Begin a campaign" in opened.request(headers["Location"])[1]) == (303, True)
     GM(tmp_path / "other.wyrd").play("init Other")

@@ -47,6 +47,7 @@ async function settle(press) {
     const words = await answerTo(answer, fault || press.about);
     if (!words) return CANCELLED;
     if (answer.question.turn) press.more = { ...press.more, turn: answer.question.turn };
+    if (words.line) press.typed = words.line; // a held roll goes on from its total
     const answered = words.line ?? `${answer.question.is_held ? press.typed : line} ${words}`;
     const next = await write(press, answered);
     // An answer that will not do is asked for again, and the earlier ones are kept.
