@@ -118,7 +118,7 @@ def test_changes_may_be_typed_with_spaces_and_a_condition_is_no_title(fifth):
     assert "+d4+1 to attacks, resists fire and cold" in fifth.prose(
         "effect Ada Ward attack += d4 + 1 resist=fire, cold"
     )
-    assert "`afflict` gives the condition" in fifth.prose("effect Ada Poisoned")
+    assert "afflict them to give the condition" in fifth.prose("effect Ada Poisoned")
 
 
 def test_each_of_a_mixed_party_takes_the_changes_that_their_game_has(fifth):

@@ -36,7 +36,7 @@ def test_long_rests_are_16_hours_apart(gm, gap, counts):
 
 @pytest.mark.parametrize(
     ("gap", "advice", "remedy"),
-    [("2 hours", "`wait 6 hours` and rest again", "wait 6 hours\n"), ("10 hours", "rest again now; or `undo`", "")],
+    [("2 hours", "wait 6 hours and rest again", "wait 6 hours\n"), ("10 hours", "rest again now; or undo this", "")],
 )
 def test_a_long_rest_that_came_too_soon_says_how_to_get_one(gm, gap, advice, remedy):
     gm.play(f"rest long\n{WORN}\nwait {gap}")
