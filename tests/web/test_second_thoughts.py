@@ -142,6 +142,17 @@ def test_a_casters_numbers_are_in_sight_on_both_forms(desk_of):
         tap(desk, "Cancel")
 
 
+def test_a_number_has_the_label_that_its_rules_file_gives(table, tmp_path):
+    (rules := tmp_path / "lantern.toml").write_text(
+        'name = "Lantern"\n[numbers]\nlp = { kind = "pool", start = 9, label = "Lamp oil" }\n'
+        'grt = { kind = "stat", label = "True grit" }\n'
+    )
+    site = table(f"init Dark --game '{rules}'\nadd Una")
+    for query in ("verb=add", "verb=adjust&who=Una"):
+        html = json.loads(site.request(f"/api/form?{query}", site.keys["gm"])[1])["html"]
+        assert {"Lamp oil", "True grit"} <= {one.text() for one in LexborHTMLParser(html).css("label span")}
+
+
 def test_choices_are_in_the_tables_words(table):
     site = table(FORD)
 

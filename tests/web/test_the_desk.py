@@ -55,8 +55,9 @@ def test_an_amount_that_heals_is_no_hit(desk, gm):
 
 
 def test_a_tapped_hit_comes_from_whoevers_turn_it_is(desk, gm):
-    gm.play("fight start Wolf,Bo")
+    gm.play("fight start Wolf,Bo\nreveal Wolf")
     expect(desk.locator(".when")).to_contain_text("Wolf's turn")
+    expect(desk.locator("#reveal")).to_have_count(0)
     for target, typed, told in (
         ("Bo", "1", "Bo is hit by Wolf"),
         ("Bo", "1 --from pit", "Bo is hit by the pit"),
