@@ -29,7 +29,7 @@ def for_a_ruling(form: PageForm) -> PageForm:
         heading: [one for one in controls if not one.follows and one != verb_forms.WHY]
         for heading, controls in form.folded.items()
     }
-    return form._replace(folded=folded, then=(), button="See what it changes")
+    return form._replace(folded=folded, then=(), button="Preview")
 
 
 def filled_in(state: State, asked: verb_forms.Asked, line: str) -> PageForm:

@@ -326,7 +326,7 @@ def test_a_form_is_refused_if_a_name_in_it_has_passed_to_someone_else(desk_of, g
 def test_spell_slots_have_boxes_and_the_partys_money_is_offered(desk_of, gm):
     desk = desk_of(f"{KEEP}gain Ada gp 5")
     add_character(desk, "Cy", {"Hit points": 9, "Level 1 slots": 4, "Level 2 slots": 0, "Level 3 slots": 2})
-    assert recorded(desk, gm, "slot3") == "pool Cy slot3 2"
+    assert recorded(desk, gm, "level-3 slots") == "pool Cy slot3 2"
     gm.has("Cy", counts={"slot1": 4, "slot3": 2})
     tile(desk, "Cy").click()
     more(desk, "Pool", {"What": "level 4 slots", "At most": 1})
@@ -337,7 +337,7 @@ def test_spell_slots_have_boxes_and_the_partys_money_is_offered(desk_of, gm):
     submit(desk, "Gain")
     tap(desk, "Edit")
     submit(desk, "Edit Cy", {"Level 3 slots": 3})
-    assert recorded(desk, gm, "slot3") == "pool Cy slot3 3"
+    assert recorded(desk, gm, "level-3 slots") == "pool Cy slot3 3"
     gm.has("Cy", counts={"slot1": 4, "slot3": 3, "slot4": 1, "gp": 1})
 
 
