@@ -159,6 +159,10 @@ class Campaign:
         """Decline a request, or acknowledge one that is plain words."""
         return _told(gm_requests.decline(self._for_the_gm(), request))
 
+    def answer(self, request: str, *, yes: bool) -> Reply:
+        """Say yes or no to a request that is plain words."""
+        return _told(gm_requests.answer(self._for_the_gm(), request, yes))
+
     @contextmanager
     def _seated(self) -> Iterator[Table]:
         if self._seat is None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Literal
 
-from wyrdlog.app import dispatch, offers, seat_reactions, seat_requests, seat_sequels
+from wyrdlog.app import dispatch, offers, seat_reactions, seat_requests, seat_sequels, seat_totals
 from wyrdlog.app.access import permissions, request_keys
 from wyrdlog.app.access.permissions import ASK, Forbidden, LeftToTheGM, Table
 from wyrdlog.app.access.seats import Seat
@@ -23,6 +23,7 @@ from wyrdlog.projections.queries.replayed_entries import ReplayedEntry
 from wyrdlog.refusal import LedgerTrouble, Refusal, as_players_read_it
 from wyrdlog.rules.campaign import Signature
 from wyrdlog.rules.command import Choice, Command, TypedAt
+from wyrdlog.rules.command_codec import parts_of
 from wyrdlog.rules.common.actions.use import Use
 from wyrdlog.rules.dice import AMOUNT, DiceRefusal
 from wyrdlog.rules.live_dice import DieWanted
@@ -70,6 +71,7 @@ def play(client: Client, seat: Seat, line: str, request_key: str = "", ask: Aski
 
 def _played(client: Client, table: Table, line: str, attempts: list[SeatDice]) -> Reply:
     """Record a line, or refuse it. The dice of each attempt are added to `attempts`."""
+    line, total = seat_totals.split(permissions.within_limits(line))
     verb, words = permissions.verb_and_words(line)
     if verb == "amend":
         return _defended(client, table, [verb, *words])
@@ -85,21 +87,36 @@ def _played(client: Client, table: Table, line: str, attempts: list[SeatDice]) -
     _check_skips_no_one(client, command, table)
     campaign, signature = client.campaign, Signature(table.seat.name, extras.why, client.request_key)
     faces: list[str] | None = extras.faces
+    before_the_total = SeatDice([], table, command)
+    if total is not None:
+        if blow or before_the_total.who_rolls == "auto":
+            raise Refusal("No total can be given for that.", "Send it without one.")
+        command = seat_totals.in_place(total, command, before_the_total, client)
     while True:
         attempts.append(dice := SeatDice(faces or [], table, command))
+        dice.given |= before_the_total.given
         try:
             if blow and isinstance(command, Use):
                 return _told(client, seat_reactions.react(client, command, blow, dice, signature), blow)
-            return _told(client, campaign.play(command, dice, signature).replayed)
+            return _told(client, campaign.play(command, dice, signature).replayed, foes_roll=_foes_roll(command, table))
         except DieWanted as wanted:
             client.keep_dice(dice)
-            raise asking_for(wanted, command, campaign.state) from None
+            question = asking_for(wanted, command, campaign.state)
+            if not blow and (offered := seat_totals.offer(wanted, command, line, campaign.state)):
+                question.fields["total"] = offered
+            raise question from None
         except SpareFaces:
             if (faces := dice.without_repeats()) is None:
                 raise
         except Refusal as refusal:
             client.keep_dice(dice)
             raise _for_players(refusal, command, table, is_a_correction=bool(blow)) from None
+
+
+def _foes_roll(command: Command, table: Table) -> bool:
+    """Whether an action has a foe make a save or a check, which players never see."""
+    steps = command.steps if isinstance(command, Use) and any(who.npc for who in table.named_by(command)) else ()
+    return any(step.is_for_others and parts_of(step.command)[0].verb() in ("save", "check") for step in steps)
 
 
 def _check_skips_no_one(client: Client, command: Command, table: Table) -> None:
@@ -156,7 +173,9 @@ def _sum(shown: ReplayedEntry) -> Iterator[Line]:
         yield Line(f"The {len(faces)} damage dice add up to {sum(faces):,}.")
 
 
-def _told(client: Client, written: ReplayedEntry | int, *played_again: int, **more: bool) -> Reply:
+def _told(
+    client: Client, written: ReplayedEntry | int, *played_again: int, foes_roll: bool = False, **more: bool
+) -> Reply:
     """The reply for an entry that has just been played, or for one that must be read again by its number."""
 
     def seen() -> Iterator[Line]:
@@ -165,6 +184,8 @@ def _told(client: Client, written: ReplayedEntry | int, *played_again: int, **mo
             with suppress(Refusal):
                 if shown := view.replayed(one) if isinstance(one, int) else view.seen(one):
                     yield from numbered(shown.number, [*entries.body(view, shown, entries.EVERY_LINE), *_sum(shown)])
+                    if foes_roll and Glimpsed not in map(type, shown.events):
+                        yield Line("A foe's roll is secret, so the GM will say what came of it.")
 
     number = written if isinstance(written, int) else written.number
     return Reply(lambda: {"entry": number, **more}, lambda: [*seen()] or [Line("Recorded.")])

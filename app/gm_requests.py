@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from wyrdlog.app import as_gm, questions, seat_sequels
 from wyrdlog.app.access import accepted, request_file
+from wyrdlog.app.access.request_file import Outcome
 from wyrdlog.app.access.request_keys import Conflict
 from wyrdlog.app.client import Client
 from wyrdlog.app.parsing.commands import add_options
@@ -14,12 +15,14 @@ from wyrdlog.app.reply import Reply
 from wyrdlog.app.seat_requests import (
     Request,
     acceptance_key,
+    all_asked,
     found,
     id_for_the_gm,
     is_recorded,
     line_of,
     outcome_of,
     shown,
+    told,
     waits_for_the_gm,
 )
 from wyrdlog.app.text.line import Line
@@ -32,23 +35,34 @@ from wyrdlog.rules.live_dice import DieWanted, LiveDice
 
 
 def waiting(client: Client) -> list[Request]:
-    state, requests = client.campaign.state, request_file.read(client.campaign)
+    state, requests = client.campaign.state, all_asked(client)
     requests = [one for one in requests if waits_for_the_gm(client, one)]
     return [shown(client, one, state)._replace(id=id_for_the_gm(client, one)) for one in requests]
 
 
 def decline(client: Client, id: str) -> Reply:
     """Decline a line, or acknowledge plain words."""
+    return _settle(client, id, "acknowledged")
+
+
+def answer(client: Client, id: str, is_yes: bool) -> Reply:
+    """Say yes or no to plain words."""
+    return _settle(client, id, "yes" if is_yes else "no")
+
+
+def _settle(client: Client, id: str, of_words: Outcome) -> Reply:
     with request_file.changing(client.campaign) as requests:
         request = found(requests, id)
         if waits_for_the_gm(client, request):
-            request.outcome = "declined" if request.command else "acknowledged"
-            outcome: request_file.Outcome = request.outcome
+            if request.command and of_words == "yes":
+                raise Refusal("That request is a line, and a yes would record nothing.", "Accept it instead.")
+            request.outcome = "declined" if request.command else of_words
+            outcome: Outcome = request.outcome
         elif is_recorded(client, request):
             outcome = "accepted"
         else:
             outcome = outcome_of(client, request, client.campaign.state)
-    return Reply.of({"request": id, "outcome": outcome}, Line(f"{request.seat.name}'s request was {outcome}."))
+    return Reply.of({"request": id, "outcome": outcome}, Line(f"{request.seat.name}'s request {told(outcome)}."))
 
 
 def accept(client: Client, id: str, answers: Sequence[str] = (), seen: str | None = None) -> Reply:
@@ -60,7 +74,7 @@ def accept(client: Client, id: str, answers: Sequence[str] = (), seen: str | Non
         if not waits_for_the_gm(client, request) or id != id_for_the_gm(client, request):
             raise Conflict(f"{request.seat.name}'s request no longer waits.", "Nothing was recorded.")
         if not request.command:
-            raise Refusal("That request is only words, so there is nothing to record.", "Acknowledge it instead.")
+            raise Refusal("That request is only words, so there is nothing to record.", "Answer it instead.")
         if seen not in (None, line_of(request, campaign.state)):
             raise Conflict("That is not what the request would now record.", "Look at it again.")
         command, extras = command_codec.load(request.tag, request.command), Rolling()
@@ -83,8 +97,8 @@ def accept(client: Client, id: str, answers: Sequence[str] = (), seen: str | Non
             raise _question(stop, command, campaign.state) from None
         with request_file.changing(campaign) as requests:
             found(requests, id).was_recorded = True
-        told = as_gm.repeated(client, played.replayed.number)
-        return Reply.of({key: value for key, value in told.data().items() if key != "repeated"}, *told.lines())
+        reply = as_gm.repeated(client, played.replayed.number)
+        return Reply.of({key: value for key, value in reply.data().items() if key != "repeated"}, *reply.lines())
 
     return as_gm.once(client, acceptance_key(id), "", run)
 

@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeVar, cast
 from msgspec import json
 
 from wyrdlog.app.parsing import grammar, values
-from wyrdlog.app.parsing.actions.reading import Reading
+from wyrdlog.app.parsing.actions import formulas
+from wyrdlog.app.parsing.actions.reading import ActionLine, Reading, Source
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.effects import optional_on
 from wyrdlog.app.parsing.forms import commands_for
@@ -60,7 +61,7 @@ def would_begin(command: Command, at: TypedAt) -> bool:
     return _events_of(command, at, no_face) is not None
 
 
-def _can_act(who: Character) -> bool:
+def can_act(who: Character) -> bool:
     return not (who.away or who.status != "alive" or mechanics_of(who).unable(who))
 
 
@@ -90,7 +91,11 @@ class Usable(NamedTuple):
     follows_the_blow: bool
     """As a reaction, it is ordinary play."""
     targets_by_level: Sequence[int]
-    """The most targets at each of `levels`, if the book sets a limit."""
+    """The most targets at each of `levels`, if the book or its lines set a limit."""
+    is_shared_out: bool
+    """Whether it is several darts, rays or attacks. A target gets one for each time that they are named."""
+    numbers_lacking: Sequence[str]
+    """The numbers that its lines name and its user's sheet does not have, such as "spell_dc"."""
     lacks: str
     """In words, why it cannot be paid for."""
 
@@ -107,7 +112,7 @@ def usable(who: Character, state: State) -> list[Usable]:
 
 
 def usable_if_paid_for(who: Character, state: State) -> list[Usable]:
-    if not (_can_act(who) and (actions := actions_of(who).values())):
+    if not (can_act(who) and (actions := actions_of(who).values())):
         return []
     return remembered("usable", who, state, lambda: [*filter(None, map(partial(_usable, who, state), actions))])
 
@@ -115,21 +120,24 @@ def usable_if_paid_for(who: Character, state: State) -> list[Usable]:
 def _usable(who: Character, state: State, action: Action) -> Usable | None:
     offers = mechanics_of(who).offers
     levels = offers.levels(who, action)
+
+    def read_at(level: int) -> Reading:
+        return Reading(action, who, state, Casting(level or None), is_a_trial=True)
+
     try:
-        reading = Reading(action, who, state, Casting(levels[0] if levels else None), is_a_trial=True)
+        reading = read_at(levels[0] if levels else 0)
+        shares = [_shares(reading), *(_shares(read_at(level)) for level in levels[1:])] if _shares(reading) else []
     except Refusal:  # it uses an action that they have since forgotten, say
         return None
     lines = [line for line in reading.lines if not line.is_standing]
     is_passive = not lines and (reading.lines or not (reading.costs or action.is_in_the_book))
     if is_passive or action.kind == "trait":
         return None
-    aimed = [line for line in lines if not line.is_on_self or TARGET in line.words]
+    aimed = _aimed(reading)
     most: int | None = None if aimed else 0
-    if aimed and all(line.share or line.link for line in aimed) and len(levels) < 2:
-        most = max(line.share for line in aimed) or None
-    elif aimed and aimed[0].verb == "attack" and not aimed[0].share and all(line.link for line in aimed[1:]):
+    if aimed and aimed[0].verb == "attack" and not aimed[0].share and all(line.link for line in aimed[1:]):
         most = 1
-    limits = [limit for level in levels or [0] if aimed and (limit := offers.most_targets(action, level))]
+    limits = [limit for level in levels or [0] if aimed and (limit := offers.most_targets(action, level))] or shares
     return Usable(
         action.name,
         "reaction" if offers.is_a_reaction(action) else action.kind,
@@ -144,8 +152,37 @@ def _usable(who: Character, state: State, action: Action) -> Usable | None:
         bool(lines) and lines[0].verb == "attack",
         follows_the_blow(reading),
         limits if levels else [],
+        max(shares, default=0) > 1,
+        _numbers_lacking(lines),
         "" if can_pay(who, reading.costs) else f"needs {_in_words(reading.costs)}",
     )
+
+
+def _aimed(reading: Reading) -> list[ActionLine]:
+    return [line for line in reading.lines if not line.is_standing and (not line.is_on_self or TARGET in line.words)]
+
+
+def _shares(reading: Reading) -> int:
+    """How many darts, rays or attacks an action has to share out. It is 0 if any line is for every target."""
+    aimed = _aimed(reading)
+    return max((line.share for line in aimed), default=0) if all(line.share or line.link for line in aimed) else 0
+
+
+def _numbers_lacking(lines: Sequence[ActionLine]) -> list[str]:
+    lacking: dict[str, None] = {}
+
+    def value_of(source: Source, name: str) -> int:
+        try:
+            return source.value_of(name)
+        except Refusal:
+            lacking[name] = None
+            return 1
+
+    for line in lines:
+        for word in line.words:
+            with suppress(Refusal):
+                formulas.worked_out(word, partial(value_of, line.source))
+    return [*lacking]
 
 
 def _in_words(costs: Sequence[Cost]) -> str:

@@ -106,10 +106,19 @@ def _reacts(who: Character, events: Sequence[Event]) -> bool:
 
 def _reactions(who: Character, blow: ReplayedEntry) -> Iterator[Usable]:
     """`learn` cannot mark an action as a reaction, so one that only puts effects on its user counts too."""
+    action = next((event.name for event in blow.events if type(event) is ActionUsed), "")
+    has_a_striker = any(isinstance(event, Harmed) and event.by for event in blow.events)
     for one in offers.usable(who, blow.opening):
         is_a_guard = one.verbs == {"effect"} and one.most_targets == 0 and not who.actions[one.name].is_in_the_book
-        if one.kind == "reaction" or is_a_guard:
+        is_of_use = mechanics_of(who).offers.can_answer(offers.actions_of(who)[one.name], action, has_a_striker)
+        if (one.kind == "reaction" or is_a_guard) and is_of_use and not is_already_up(one, who):
             yield one
+
+
+def is_already_up(reaction: Usable, who: Character) -> bool:
+    """Whether a reaction would only give its user an effect that they have, as a second Shield would."""
+    is_on_them = any(effect.title == reaction.name for effect in who.effects_in_force())
+    return is_on_them and reaction.verbs == {"effect"} and reaction.most_targets == 0
 
 
 def _defences(who: Character, blow: ReplayedEntry) -> Iterator[Move]:

@@ -107,7 +107,7 @@ def _meant(sent: str, table: Table) -> tuple[Command, Rolling] | None:
             command, extras = parse_command(verb, words, table.state)
             if isinstance(command, Roll) and not command.owner:
                 command = command.but(owner=next(iter(table.theirs), ""))
-            is_too_long = len(_spelled(command.stored_tag(), command_codec.dump(command), table.state)) > LONGEST_SHOWN
+            is_too_long = len(spelled(command.stored_tag(), command_codec.dump(command), table.state)) > LONGEST_SHOWN
             return None if extras.by or command.secret or is_too_long else (command, extras)
     return None
 
@@ -135,9 +135,23 @@ def asked_under(client: Client, key: str, sent: str | None = None) -> Reply | No
     return _sent(request, repeated=True) if request else None
 
 
+def all_asked(client: Client) -> list[SeatRequest]:
+    """Every request. One that a restore has cut off is marked as lapsed, so that no later merge brings it back."""
+
+    def cut_off(requests: list[SeatRequest]) -> list[SeatRequest]:
+        unsettled = (one for one in requests if one.outcome == "waiting" and not one.was_recorded)
+        return [one for one in unsettled if not _is_on_this_history(client, one)]
+
+    if cut_off(requests := request_file.read(client.campaign)):
+        with suppress(Refusal), request_file.changing(client.campaign) as kept:
+            for one in cut_off(kept):
+                one.outcome = "lapsed"
+    return requests
+
+
 def of_a_seat(client: Client, table: Table) -> list[Request]:
     """A seat's requests that wait, and those that have been settled since it last asked."""
-    theirs = (one for one in request_file.read(client.campaign) if one.seat.id == table.seat.id and not one.is_cleared)
+    theirs = (one for one in all_asked(client) if one.seat.id == table.seat.id and not one.is_cleared)
     return [shown(client, one, table.state) for one in theirs]
 
 
@@ -148,10 +162,14 @@ def withdraw(client: Client, table: Table, id: str) -> Reply:
         if (outcome := outcome_of(client, request, table.state)) == "waiting":
             outcome = request.outcome = "withdrawn"
         request.is_cleared = True
-    return Reply.of({"request": id, "outcome": outcome}, Line(f"That request was {outcome}."))
+    return Reply.of({"request": id, "outcome": outcome}, Line(f"That request {told(outcome)}."))
 
 
 # What has come of a request
+
+
+def told(outcome: Outcome) -> str:
+    return f"was answered {outcome}" if outcome in ("yes", "no") else f"was {outcome}"
 
 
 def acceptance_key(id: str) -> str:
@@ -219,14 +237,14 @@ def _turn_began(history: History, id: str) -> int:
     return 0
 
 
-def _spelled(tag: str, command: str, state: State) -> str:
+def spelled(tag: str, command: str, state: State) -> str:
     return spell(blank_at(0)._replace(verb=tag, command=command), state)
 
 
 def line_of(request: SeatRequest, state: State) -> str:
     if not request.command:
         return ""
-    line = _spelled(request.tag, request.command, state)
+    line = spelled(request.tag, request.command, state)
     options = {"--dice": ",".join(request.faces), "--why": request.why}
     return " ".join([line, *(f"{flag}={quoted(text)}" for flag, text in options.items() if text)])
 

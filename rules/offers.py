@@ -21,6 +21,8 @@ class Move(NamedTuple):
     """A question, whose answer is the line's last word."""
     is_tried: bool = True
     """Whether it is offered only if the rules allow it now. Turn this off if that may hang on a secret roll."""
+    why_not: str = ""
+    """If this is given, the button is greyed out and says it."""
 
 
 def _none(*_: object) -> tuple[()]:
@@ -53,3 +55,5 @@ class Offers(NamedTuple, Generic[S]):
     chooses_how_to_absorb: bool = False
     """Whether whoever is hit has a choice to make. Then a seat's hit on an NPC goes to the GM."""
     is_a_reaction: Callable[[Action], bool] = lambda action: action.kind == "reaction"
+    can_answer: Callable[[Action, str, bool], bool] = lambda reaction, action, has_a_striker: True
+    """Whether a reaction is of use against a blow, given the action that dealt it and whether a character did."""

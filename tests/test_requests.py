@@ -1,5 +1,7 @@
 """A seat's whole turn through the Python API: what it records by itself, and what goes to the GM as a request."""
 
+import re
+
 import pytest
 
 import wyrdlog
@@ -279,3 +281,30 @@ def test_a_held_face_lasts_only_for_the_turn_as_its_player_knows_it(table, gm, s
     gm.play(since)
     with pytest.raises(wyrdlog.Refusal, match="d10" if is_held else "d20"):
         sam.play("use Wren 'fire bolt' Orc")
+
+
+def test_only_plain_words_are_answered_yes(table, gm):
+    sam, desk = table(WIZARD)
+    assert desk.answer(sam.ask("Is it dark?")["request"], yes=True)["outcome"] == "yes"
+    line = sam.ask("hit Orc 3")["request"]
+    with pytest.raises(wyrdlog.Refusal, match="would record nothing"):
+        desk.answer(line, yes=True)
+    assert desk.answer(line, yes=False)["outcome"] == "declined"
+
+
+def test_a_request_that_a_restore_cut_off_does_not_come_back(table, gm, tmp_path):
+    sam, desk = table(WIZARD + f"backup '{tmp_path / 'old.wyrd'}'\nnote later")
+    sam.ask("hit Orc 3")
+    with wyrdlog.open(str(tmp_path / "old.wyrd")) as restored:
+        assert restored.requests() == []
+    assert desk.requests() == [] and outcomes(sam) == [("hit Orc 3", "lapsed")]
+
+
+@pytest.mark.parametrize(("why", "reasons"), [("", []), (" --why 'a bargain'", ["a bargain"])])
+def test_a_recap_gives_no_acceptance_as_a_reason(table, gm, tmp_path, why, reasons):
+    sam, desk = table(
+        "init Road\nadd Mira corpus=9 anima=9 spiritus=9 player=Sam\nkill Mira --cause rocks\nsession start"
+    )
+    desk.accept(sam.ask(f"recurse Mira --now{why}")["request"], "--dice", "20")
+    gm.play(f"export '{tmp_path / 'recap.md'}'")
+    assert re.findall(r"The reason: (.*?)\.", (tmp_path / "recap.md").read_text()) == reasons

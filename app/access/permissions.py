@@ -156,7 +156,9 @@ def _checked_ordinary(command: Command, words: list[str], table: Table) -> Comma
         _check_is_open(table.view, command.place)
     if isinstance(command, Spend) and who:
         spendable = who.spendable(in_a_fight=bool(table.state.fight))
-        if thing_called(who, command.thing) not in spendable:
+        if (thing := thing_called(who, command.thing)) not in spendable:
+            if thing in who.numbers():
+                raise Forbidden(f"Only the GM can take from {who.name}'s {command.thing}.", ASK)
             raise Forbidden(f"{who.name} has no {command.thing} to spend.", ASK)
     return command
 

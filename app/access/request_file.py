@@ -13,7 +13,7 @@ from wyrdlog.refusal import LedgerTrouble, Refusal
 from wyrdlog.rules.campaign import Campaign
 from wyrdlog.rules.dice import Face, Key
 
-Outcome = Literal["waiting", "accepted", "declined", "acknowledged", "withdrawn", "lapsed"]
+Outcome = Literal["waiting", "accepted", "declined", "acknowledged", "yes", "no", "withdrawn", "lapsed"]
 
 _REQUESTS, _TURNS, _AT_ONCE = "requests.json", "turns", b"at once"
 

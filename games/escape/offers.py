@@ -8,7 +8,7 @@ from wyrdlog.games.forest.sheet import Sheet
 
 
 def moves(who: Sheet, party: Sequence[kit.Character], state: kit.State) -> Iterator[kit.Move]:
-    yield from offers.shared_moves(who, party)
+    yield from offers.shared_moves(who, party, state)
     if who.echo_ages:
         yield offers.echo(who, "A Learned attempt", "learned")
         yield from offers.recalled(who, ["skill"], "skill")

@@ -40,11 +40,26 @@ def is_a_reaction(action: kit.Action) -> bool:
     return "reaction" in (action.kind, _entry(action).kind)
 
 
+def can_answer(reaction: kit.Action, action: str, has_a_striker: bool) -> bool:
+    match _entry(reaction).answers:
+        case "a spell":
+            return action in book.spell_names()
+        case "a mishap":
+            return not has_a_striker
+    return True
+
+
 def _entry(action: kit.Action) -> book.Entry:
     is_known = action.is_in_the_book and (action.name in book.spell_names() or action.name in book.feature_names())
     return book.entry(action.name) if is_known else book.Entry()
 
 
 OFFERS = kit.Offers[Sheet](
-    moves, seat_verbs=("aid",), levels=levels, most_targets=most_targets, carried=carried, is_a_reaction=is_a_reaction
+    moves,
+    seat_verbs=("aid",),
+    levels=levels,
+    most_targets=most_targets,
+    carried=carried,
+    is_a_reaction=is_a_reaction,
+    can_answer=can_answer,
 )

@@ -8,13 +8,17 @@ from wyrdlog.games.forest.recursion import IDENTITY_MARKS
 from wyrdlog.games.forest.sheet import Sheet
 
 
-def shared_moves(who: Sheet, party: Sequence[kit.Character]) -> Iterator[kit.Move]:
+def shared_moves(who: Sheet, party: Sequence[kit.Character], state: kit.State) -> Iterator[kit.Move]:
     """First aid, and the return from death."""
     if who.dead:
-        yield kit.Move("Recursion", "Return from death", ("recurse", who.name))
+        back = kit.Move("Recursion", "Return from death", ("recurse", who.name))
+        must_wait = state.in_session and who.died_this_session and not who.lost
+        yield back._replace(is_tried=False, why_not="once this session has ended") if must_wait else back
+        return
     for patient in party:
         if "bleeding" in patient.conditions:
-            yield kit.Move("First aid, for a Tick", patient.name, ("aid", patient.name, "--healer", who.name))
+            aid = kit.Move("First aid, for a Tick", patient.name, ("aid", patient.name, "--healer", who.name))
+            yield aid._replace(is_tried=False, why_not="after the fight: it takes ten minutes") if state.fight else aid
 
 
 def echo(who: Sheet, label: str, on: str, *text: str, asks: str = "") -> kit.Move:
@@ -28,9 +32,10 @@ def recalled(who: Sheet, kinds: Sequence[str], on: str) -> Iterator[kit.Move]:
 
 
 def moves(who: Sheet, party: Sequence[kit.Character], state: kit.State) -> Iterator[kit.Move]:
-    yield from shared_moves(who, party)
+    yield from shared_moves(who, party, state)
     if who.echo_ages:
-        yield echo(who, "d6 Vitality", "vitality")
+        is_full = who.vitality >= who.max_vitality
+        yield echo(who, "d6 Vitality", "vitality")._replace(why_not="Vitality is already full" if is_full else "")
         yield echo(who, "Knowledge", "knowledge", asks="What did you see as you died?")
         yield from recalled(who, IDENTITY_MARKS, "mark")
 

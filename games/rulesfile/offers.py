@@ -1,4 +1,4 @@
-"""A player's buttons under a rules file: the rolls that the file describes, its aid and its tracks."""
+"""A player's buttons under a rules file: the rolls that the file describes, its aid, its tracks and its counts."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,6 +22,8 @@ def moves(who: Sheet, party: Sequence[kit.Character], state: kit.State) -> Itera
     for name, number in book.numbers.items():
         if number.kind == "track":
             yield kit.Move("Mark", number.label or name, ("gain", who.name, name), "How many?")
+        elif number.kind == "count" and not (book.hit and name == book.hit.less):
+            yield kit.Move("Spend", number.label or name, ("spend", who.name, name), "How many?")
 
 
 def tested(who: Sheet, rules: kit.HouseRules, verb: str) -> list[str]:

@@ -9,17 +9,28 @@ from wyrdlog.app.offers import Usable
 from wyrdlog.app.parsing import grammar, values
 from wyrdlog.app.parsing.effects import optional_on
 from wyrdlog.app.parsing.forms import commands_for
-from wyrdlog.app.seat_reactions import Blow
+from wyrdlog.app.seat_reactions import Blow, is_already_up
+from wyrdlog.interfaces.web.character_form import label_of
 from wyrdlog.projections.character import Character, is_player_character
+from wyrdlog.projections.state import State
 from wyrdlog.rules.command import TypedAt
 from wyrdlog.rules.common.effects.rolls import DAMAGE
 from wyrdlog.rules.fields import fields_of
 from wyrdlog.rules.game import mechanics_of
 from wyrdlog.rules.offers import Move
-from wyrdlog.wording import quoted
+from wyrdlog.wording import listed, quoted
 
 HEADINGS = {"spell": "Spells", "bonus": "Bonus actions", "reaction": "Reactions"}
-FOR_THE_FORM = ("name", "most_targets", "needs_a_target", "harms", "levels", "targets_by_level", "needs_an_amount")
+FOR_THE_FORM = (
+    "name",
+    "most_targets",
+    "needs_a_target",
+    "harms",
+    "levels",
+    "targets_by_level",
+    "needs_an_amount",
+    "is_shared_out",
+)
 ANY_ANSWER = "1"
 """What a move that asks a question is tried with."""
 
@@ -50,8 +61,8 @@ def of(who: Character, foes: list[Character], at: TypedAt) -> Groups:
     groups: Groups = {}
     attacks = {name for name, action in who.actions.items() if action.attack}
     for action in sorted(offers.usable_if_paid_for(who, at.state), key=lambda one: one.name not in attacks):
-        if action.lacks:
-            groups.setdefault(HEADINGS.get(action.kind, "Actions"), []).append(Tap(action.name, "", note=action.lacks))
+        if why_not := _why_not(action, who, at.state):
+            groups.setdefault(HEADINGS.get(action.kind, "Actions"), []).append(Tap(action.name, "", note=why_not))
         elif action.name in attacks and not (action.levels or action.needs_an_amount):
             groups[f"Attack with {action.name}"] = [_attacking(who, foe, action) for foe in foes]
         else:
@@ -64,15 +75,38 @@ def of(who: Character, foes: list[Character], at: TypedAt) -> Groups:
     if not who.dead:
         groups |= _all_tests(who, at)
         spendable = who.spendable(in_a_fight=bool(at.state.fight))
-        groups["Spend"] = [_spending(who, thing, left) for thing, left in spendable.items() if left > 0]
+        spending = [_spending(who, thing, left) for thing, left in spendable.items() if left > 0]
+        groups["Spend"] = [*spending, *groups.pop("Spend", [])]
     return {title: taps for title, taps in groups.items() if taps}
 
 
-def against(blow: Blow, who: Character) -> list[Tap]:
+def _why_not(action: Usable, who: Character, state: State) -> str:
+    """Why an action is greyed out, if it is: it would be refused, or be paid for and do nothing."""
+    if action.numbers_lacking:
+        return f"the GM must fill in {listed(label_of(who, state, name) for name in action.numbers_lacking)}"
+    if action.kind == "reaction" and is_already_up(action, who):
+        return "already up"
+    only_heals_them = action.verbs == {"heal"} and action.most_targets == 0
+    if only_heals_them and (gauges := who.gauges(state.rules)) and all(one.left >= one.full for one in gauges):
+        return "nothing to heal"
+    return action.lacks
+
+
+def lacks_an_attack(who: Character, state: State) -> bool:
+    """Whether someone who could act has nothing on their sheet to harm a foe with."""
+    is_armed = any(one.harms and one.kind != "reaction" for one in offers.usable_if_paid_for(who, state))
+    return offers.can_act(who) and not is_armed and "arm" not in who.rare_verbs
+
+
+def against(blow: Blow, who: Character, state: State) -> list[Tap]:
     """A reaction that harms needs no aiming if only one struck the blow."""
     is_aimed = len({*blow.strikers}) == 1
     reactions = (one._replace(most_targets=0) if one.harms and is_aimed else one for one in blow.reactions)
-    return [*(_using("react", who, action) for action in reactions), *map(_moving, blow.defences)]
+    taps = (
+        Tap(one.name, "", note=_why_not(one, who, state)) if one.numbers_lacking else _using("react", who, one)
+        for one in reactions
+    )
+    return [*taps, *map(_moving, blow.defences)]
 
 
 def _line(words: Iterable[str]) -> str:
@@ -101,7 +135,7 @@ def _moves(who: Character, at: TypedAt) -> Iterator[Move]:
 
 
 def _moving(move: Move) -> Tap:
-    return Tap(move.label, _line(move.words), move.asks)
+    return Tap(move.label, "" if move.why_not else _line(move.words), move.asks, note=move.why_not)
 
 
 def _spending(who: Character, thing: str, left: int) -> Tap:

@@ -99,6 +99,7 @@ def _context(client: Client, table: Table, questions: Sequence[Asked], common: _
         "asked": next((asked for asked in questions if asked.seat == seat.id), None),
         "theirs": [_played(who, foes, latest, at) for who in theirs],
         "first": first,
+        "unarmed": [who.id for who in theirs if fight and seat_buttons.lacks_an_attack(who, at.state)],
         "edges": list(seat_buttons.edges(first)) if first else [],
         "usual_roll": mechanics_of(first).offers.usual_roll(first, at.state.rules) if first else "1d20",
         "successors": seat_buttons.carrying_on(first, at) if first and first.dead else [],
@@ -119,7 +120,8 @@ def _played(who: Character, foes: list[Character], latest: list[ReplayedEntry], 
     groups, blow = seat_buttons.of(who, foes, at), seat_reactions.blow_at(who, latest)
     usable = {title for taps in groups.values() for tap in taps for title in tap.plus}
     optional = [(one.title, doing(one.but(optional=False))) for one in who.effects_in_force() if one.title in usable]
-    return Played(who, groups, optional, blow.entry if blow else None, seat_buttons.against(blow, who) if blow else [])
+    answers = seat_buttons.against(blow, who, at.state) if blow else []
+    return Played(who, groups, optional, blow.entry if blow else None, answers)
 
 
 def _what_the_turn_brought(who: Character, latest: list[ReplayedEntry]) -> ReplayedEntry | None:

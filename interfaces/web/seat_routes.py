@@ -24,6 +24,11 @@ class Chosen(BaseModel):
     id: str
 
 
+class Declined(Chosen):
+    yes: bool | None = None
+    """The answer to plain words, if they are more than acknowledged."""
+
+
 def routes(site: Site) -> list[Route]:
     return [
         Route("/seat", partial(seat, site, SeatPages())),
@@ -78,8 +83,14 @@ async def withdraw(site: Site, request: Request) -> Response:
 
 async def decline(site: Site, request: Request) -> Response:
     site.audience(request, for_the_gm=True)
-    chosen = await body_of(request, Chosen)
-    return json_response(await site.writer.run(lambda client: commands.as_json(gm_requests.decline(client, chosen.id))))
+    sent = await body_of(request, Declined)
+
+    def run(client: Client) -> Data:
+        if sent.yes is None:
+            return commands.as_json(gm_requests.decline(client, sent.id))
+        return commands.as_json(gm_requests.answer(client, sent.id, sent.yes))
+
+    return json_response(await site.writer.run(run))
 
 
 async def drop_dice(site: Site, request: Request) -> Response:

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -45,6 +45,8 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True):
     is_an_item: bool = False
     follows_the_blow: bool = False
     """As a reaction, it is ordinary play."""
+    answers: Literal["any blow", "a spell", "a mishap"] = "any blow"
+    """What a seat is offered this reaction against. A mishap is harm that no character dealt."""
 
 
 class _MonsterAction(msgspec.Struct, forbid_unknown_fields=True):

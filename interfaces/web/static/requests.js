@@ -43,8 +43,8 @@ async function poll() {
   setTimeout(poll, POLL_MS);
 }
 
-async function answer(path, id) {
-  tell(await post(path, { id }));
+async function answer(path, id, more) {
+  tell(await post(path, { id, ...more }));
   look();
 }
 
@@ -69,6 +69,8 @@ onTap({
     else acceptRequest(control);
   },
   decline: ({ dataset }) => answer("decline", dataset.id),
+  "say-yes": ({ dataset }) => answer("decline", dataset.id, { yes: true }),
+  "say-no": ({ dataset }) => answer("decline", dataset.id, { yes: false }),
   "drop-dice": ({ dataset }) => answer("drop-dice", JSON.parse(dataset.id)),
 });
 

@@ -15,6 +15,7 @@ const known = () => document.querySelector(".seat")?.dataset ?? {};
 const latestEntry = () => document.querySelector(".story .entry");
 const latestNumber = () => latestEntry().querySelector(".number").id;
 let beingAsked = ""; // the id of the GM's question, while its form is open here
+let lastOpened = "";
 let latestWhenGiven = "";
 let atTheLastEntry = {}; // its number, and the reply that was showing when it arrived
 
@@ -90,11 +91,11 @@ onTap({
   },
 
   async give({ dataset: { question, die, left, cause, choice } }) {
-    beingAsked = question;
+    beingAsked = lastOpened = question;
     const face = await (choice ? answerTo({ question: JSON.parse(choice), error: cause }) : askForDie({ die, left: Number(left) }));
     beingAsked = "";
+    latestWhenGiven = face ? latestNumber() : "";
     if (!face) return;
-    latestWhenGiven = latestNumber();
     tell(await post("die", { question, face }));
     refresh();
   },
@@ -127,11 +128,14 @@ function dropAnOldReply() {
 document.addEventListener("refreshed", () => {
   offerWhatApplies();
   dropAnOldReply();
-  if (beingAsked && beingAsked !== document.getElementById("asked")?.dataset.question) answerWith(null);
+  const asked = document.getElementById("asked");
+  if (beingAsked && beingAsked !== asked?.dataset.question) answerWith(null);
   // It is the GM's page that records the line, so what came of the answer arrives as an entry.
   if (latestWhenGiven && latestWhenGiven !== latestNumber()) {
     latestWhenGiven = "";
     const told = [...latestEntry().querySelectorAll(".told p")];
     tell({ lines: told.map((line) => ({ text: line.textContent, tone: line.className })) });
   }
+  // The same line wants another die of theirs, such as a Bless d4 after the d20.
+  if (latestWhenGiven && asked && asked.dataset.question !== lastOpened && !document.querySelector("dialog[open]")) asked.click();
 });
