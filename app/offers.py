@@ -26,7 +26,7 @@ from wyrdlog.rules.common.actions.steps import TARGET
 from wyrdlog.rules.common.effects.rolls import DAMAGE
 from wyrdlog.rules.dice import Call, Face, FunctionDice
 from wyrdlog.rules.fields import FormField, Word
-from wyrdlog.rules.game import mechanics_of
+from wyrdlog.rules.game import mechanics_of, text_of
 from wyrdlog.rules.mechanics import Casting
 
 T = TypeVar("T")
@@ -144,7 +144,7 @@ def _usable(who: Character, state: State, action: Action) -> Usable | None:
         limits[-1] if limits else most,
         reading.is_aimed,
         any(line.verb in HARMFUL for line in aimed),
-        _in_words(reading.costs),
+        _in_words(reading.costs, who),
         levels,
         any("{amount" in word for line in lines for word in line.words),
         frozenset(line.verb for line in lines),
@@ -154,7 +154,7 @@ def _usable(who: Character, state: State, action: Action) -> Usable | None:
         limits if levels else [],
         max(shares, default=0) > 1,
         _numbers_lacking(lines),
-        "" if can_pay(who, reading.costs) else f"needs {_in_words(reading.costs)}",
+        "" if can_pay(who, reading.costs) else f"needs {_in_words(reading.costs, who)}",
     )
 
 
@@ -185,8 +185,8 @@ def _numbers_lacking(lines: Sequence[ActionLine]) -> list[str]:
     return [*lacking]
 
 
-def _in_words(costs: Sequence[Cost]) -> str:
-    return ", ".join(f"{cost.amount} {cost.thing.replace('_', ' ')}" for cost in costs)
+def _in_words(costs: Sequence[Cost], who: Character) -> str:
+    return ", ".join(text_of(who).amount_of(cost.thing, cost.amount).replace("_", " ") for cost in costs)
 
 
 def remembered(what: Hashable, who: Character, state: State, work_out: Callable[[], T]) -> T:

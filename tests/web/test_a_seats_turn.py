@@ -375,7 +375,7 @@ def test_the_gm_can_let_players_pass_the_turn_and_nothing_else(table, gm, phone,
 def test_a_seat_says_what_it_lacks_and_keeps_no_old_reply(table, gm, phone):
     site = table(WIZARD + "learn Wren bless\nspend Wren slot3 2\ngive Wren 'Potion of Healing'\nhit Wren 9 --from Orc")
     seat = phone(site)
-    expect(seat.get_by_role("button", name="Fireball")).to_contain_text("needs 1 slot3")
+    expect(seat.get_by_role("button", name="Fireball")).to_contain_text("needs a level-3 slot")
     under(seat, "Answer it", "Hellish Rebuke")
     told(seat, "Orc is hit")
     under(seat, "Spells", "Bless")
