@@ -257,7 +257,7 @@ def test_the_gms_form_goes_on_and_closes_as_a_seat_answers(asking):
     desk, seat = asking
     answer(seat, "d4", "3")
     expect(desk.locator("#question")).to_contain_text("Given so far: 3.\n1 die left")
-    seat.get_by_role("button", name="The GM asks you").click()
+    expect(seat.locator("#question[open]")).to_contain_text("1 die left")
     answer(seat, "d4", "4")
     expect(desk.locator("#question")).to_be_hidden()
     expect(desk.locator("#reply")).to_contain_text("d4 3, (2) d4 4")
