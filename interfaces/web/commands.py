@@ -1,7 +1,7 @@
 """`/api/command` and its kin: a line comes as JSON, is played by `app`, and its reply goes back as JSON."""
 
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from pydantic import BaseModel, ConfigDict
 
@@ -46,18 +46,22 @@ class SentLine(BaseModel):
     accept: Accepted | None = None
     """From the GM. `line` is then the request's own, with any answers to its questions after it."""
 
+    @cached_property
+    def words(self) -> list[str]:
+        return lines.spelled_out(lines.split(self.line))
 
-def obey(client: Client, sent: SentLine, words: list[str]) -> Data:
-    """Play the GM's line, which has been split into `words`."""
+
+def obey(client: Client, sent: SentLine) -> Data:
+    """Play the GM's line."""
     if sent.accept:
         return _accept(client, sent.accept, sent.line)
-    verb, _ = flags.verb_and_rest(words)
+    verb, _ = flags.verb_and_rest(sent.words)
     if is_for_the_terminal(verb):
         hint = f"Use the {TABS[verb]} tab." if verb in TABS else "Type it at the GM's own terminal."
         raise Refusal(f"`{verb}` cannot be used from the page.", hint)
     head = as_gm.head_of(client)  # taken first: a preview must never vouch for a write that it did not see
     with no_files_from("the page"):
-        play = partial(as_gm.play, client, words, sent.line, sent.request_key, sent.head, sent.turn)
+        play = partial(as_gm.play, client, sent.words, sent.line, sent.request_key, sent.head, sent.turn)
         data = dispatch.deliver(play, partial(as_json, for_a_tap=sent.tapped))
     return {"head": head} | data
 
