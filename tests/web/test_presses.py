@@ -7,7 +7,7 @@ from tests.web.at_the_desk import answer, rule, tap, tile, type_line
 
 COMMANDS = "**/api/command"
 LOOK_UPS = "**/api/recorded?*"
-FIGHT = "arm Wolf bite 0\nfight start Wolf,Bo"
+FIGHT = "arm Wolf bite 0\nfight start Wolf,Bo\nreveal Wolf"
 
 
 @pytest.fixture
