@@ -18,6 +18,7 @@ from wyrdlog.app.verbs.play import signature, written
 from wyrdlog.ledger.entry import Entry
 from wyrdlog.ledger.events.codec import decode
 from wyrdlog.ledger.events.core import Joined
+from wyrdlog.ledger.kept import MERGE
 from wyrdlog.projections import versions
 from wyrdlog.projections.history import END, History
 from wyrdlog.projections.names import NoSuchName, namesakes
@@ -74,6 +75,11 @@ class Correcting(Rolling, Request):
     def scope(self, campaign: Campaign, plan: Plan, chosen: Scope) -> Scope:
         """The scope that comes of these options, the holds that the verb lifts, and the GM's answer on how far."""
         history, only, until = campaign.history, chosen.only, chosen.until
+        if (self.only or self.until) and _takes_back_a_merge(plan, history):
+            raise Refusal(
+                "A merge is taken back whole, or merging again would double what was kept.",
+                "Let it reach everything. To be rid of only some of what it brought, strike those entries instead.",
+            )
         if self.only:  # anyone whom an inserted script adds is never held, since its later lines need them
             inserted = (edit.version for edit in plan.edits if edit.version.place > history.head)
             newcomers = (event.who for new in inserted for event in decode(new.events) if type(event) is Joined)
@@ -95,7 +101,7 @@ class Correcting(Rolling, Request):
             try:
                 correction = recompute(history, plan.edits, owed, scope, owed.new_entry)
             except ReachesAHold as refusal:
-                raise _ways_past(refusal, history, scope) from None
+                raise _ways_past(refusal, history, scope, not _takes_back_a_merge(plan, history)) from None
             if not correction.owed:
                 owed.refuse_extra_faces()
                 if not correction.supposed:
@@ -112,7 +118,8 @@ class Correcting(Rolling, Request):
                 correction = work_out(history, plan, options)
                 if self.dry_run:
                     return self.dry_run_reply(Report.of_unwritten(correction, history, state))
-                if chosen or self.until or not (client.ask and _is_worth_asking(correction)):
+                is_settled = chosen or self.until or _takes_back_a_merge(plan, history)
+                if is_settled or not (client.ask and _is_worth_asking(correction)):
                     refuse_unless_complete(correction, self.accept_rule_changes)
                     campaign.pending_dice.spend(owed)
                     with_why = signed._replace(why=signed.why or plan.why)
@@ -186,13 +193,17 @@ def holders(history: History, number: int) -> tuple[int, ...]:
     )
 
 
-def _ways_past(refusal: ReachesAHold, history: History, scope: Scope) -> Choice:
+def _takes_back_a_merge(plan: Plan, history: History) -> bool:
+    return any(history.store.entry(number).verb == MERGE for number in plan.reverses)
+
+
+def _ways_past(refusal: ReachesAHold, history: History, scope: Scope, may_stop_short: bool) -> Choice:
     """The question for a correction that would change a held part: lift that hold, or stop short of it?"""
     ways = [["--lift", str(refusal.correction)]]
-    if 0 < refusal.until <= history.head and not scope.until:
+    if may_stop_short and 0 < refusal.until <= history.head and not scope.until:
         ways.append(["--until", str(refusal.until)])
     sheets = history.state().characters.among(refusal.only)
-    if sheets and len(sheets) == len(refusal.only) and scope.only is None:
+    if may_stop_short and sheets and len(sheets) == len(refusal.only) and scope.only is None:
         ways.append(["--only", ",".join(who.name for who in sheets)])
     own = listed((f"{option} {quoted(value)}" for option, value in ways[1:]), "or")
     hint = f"Remove that hold with `$next`, or in the same line with {' '.join(ways[0])}."

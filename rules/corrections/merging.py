@@ -6,7 +6,7 @@ Their play is decided on our state, with their dice. Their corrections are made 
 entry records where each write came from, and stands for them all, so that one `undo` takes the merge back.
 """
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -143,10 +143,7 @@ class Merge:
         origins = [*map(self.there.origin, lines), write.origin]
         self.here.numbers |= {origin: number for number, origin in enumerate(origins, first)}
         signed = _signature(entry)._replace(why="this copy has it already") if is_duplicate else _signature(entry)
-        # A ruling on a place that came there by an undone merge stays there, unless it takes back one that we have.
-        is_of_ours = any(number <= self.here.history.head for number in self.ids.writes(taken_back_by(entry)))
-        gone = () if is_of_ours else self.there.gone
-        edits = [edit for change in write.changes if (edit := self._edit_for(change, is_moot, gone))]
+        edits = [edit for change in write.changes if (edit := self._edit_for(change, is_moot))]
         if write.is_play and self._append(edits[0], write.number, signed):
             self.origins += origins
             return
@@ -158,7 +155,7 @@ class Merge:
         scope = Scope() if is_out or write.is_play or entry.verb == RESERVED else self.ids.scope(write)
         self._correct(verb, Plan(edits, scope, reverses), signed, origins)
 
-    def _edit_for(self, change: Change, is_moot: bool, gone: Container[int]) -> Edit | None:
+    def _edit_for(self, change: Change, is_moot: bool) -> Edit | None:
         history, was, now = self.campaign.history, change.was, change.now
         if not (place := self.ids.number(now.place)):
             return None  # it came there by a merge that was undone
@@ -174,7 +171,7 @@ class Merge:
                 return Edit(ours, command, out="undone")
         else:
             ours = history.place(place).versions[-1]
-            if is_moot or place in self.agreed or now.place in gone:
+            if is_moot or place in self.agreed or self._stays_there(change):
                 return as_it_stands(ours, command_of(ours))
         if now.is_out:
             return Edit(ours, None if was else command, out=now.standing)
@@ -184,6 +181,12 @@ class Merge:
             if is_older and not matches_todays_rules(now, state_when_played(self.there.history, now)):
                 self.rule_changes.append(ours)
         return Edit(ours, command, dice=self._overriding_dice(change, theirs), may_lapse=True)
+
+    def _stays_there(self, change: Change) -> bool:
+        """A ruling on a place that came there by an undone merge stays there, unless it follows one that we have."""
+        gone = self.there.gone
+        earlier = {version.ruled for version in change.versions[: change.versions.index(change.now)]} - gone - {0}
+        return change.now.place in gone and all(ours > self.here.history.head for ours in self.ids.writes(earlier))
 
     def _overriding_dice(self, change: Change, theirs: Version) -> dict[Key, Rolled]:
         """Their dice that replace any of ours: each that the write changed, or that is new and was not owed."""

@@ -158,9 +158,12 @@ class Copies:
     def check_edit(self, reason, before, there, now, line):
         """A merged place must be as in the copy that knew all its edits or, if neither did, as in one of the two."""
         mine, other = (view.edits.get(reason, set()) for view in (before, there))
+        is_ruled_in_both = bool(mine & other)
         mine, other = (had if reason in view.places else set() for had, view in ((mine, before), (other, there)))
         if (mine | other) & self.dropped:
             allowed = [*before.every_edit(reason), *there.every_edit(reason), None]
+        elif is_ruled_in_both and not (reason in before.places and reason in there.places):
+            allowed = [before.last_edit(reason), there.last_edit(reason)]  # one has since undone the merge it came by
         elif other <= mine:
             allowed = [before.edit(reason)]
         elif mine <= other:
@@ -235,6 +238,13 @@ class View:
 
     def edit(self, reason):
         return self.said_by(self.versions[self.places[reason]])
+
+    def last_edit(self, reason):
+        """The same, or for a place that an undone merge brought, as it was just before that was undone."""
+        if reason in self.places:
+            return self.edit(reason)
+        known = self.known(max(place for place in self.versions if self.reasons[place] == reason))
+        return self.said_by(next((one for one in reversed(known) if one.standing != "undone"), known[-1]))
 
     def every_edit(self, reason):
         return [self.said_by(version) for version in self.known(self.places.get(reason))]

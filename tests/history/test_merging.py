@@ -524,6 +524,36 @@ def test_taking_back_a_strike_that_has_crossed_crosses_too_though_its_merge_is_u
     assert [copy.sheet("Ann")["hp"] for copy in (gm, middle)] == [15, 15]
 
 
+@pytest.mark.parametrize("merges_again", [False, True])
+def test_so_does_bringing_back_the_struck_entry_by_its_number(gm, merges_again):
+    gm.play("init Test --game freeform\nadd Ann hp=20")
+    laptop = copy_of(gm, "laptop.wyrd")
+    laptop.play("hit Ann 5")
+    gm.play("note here")
+    brought = merge(gm, laptop)["entry"]
+    gm.play(f"undo {brought - 1}")
+    merge(laptop, gm)
+    gm.play(f"redo {brought - 1}\nundo {brought}")
+    laptop.play("note there")
+    if merges_again:
+        merge(gm, laptop)
+    merge(laptop, gm)
+    merge(gm, laptop)
+    assert [copy.sheet("Ann")["hp"] for copy in (gm, laptop)] == [15, 15]
+
+
+@pytest.mark.parametrize("scope", ["--only Ann", "--until 4"])
+def test_a_merge_is_not_taken_back_in_part_since_merging_again_would_double_the_rest(gm, scope):
+    gm.play("init Test --game freeform\nadd Ann hp=20\nadd Bo hp=20")
+    laptop = copy_of(gm, "laptop.wyrd")
+    laptop.play("hit Ann 2\nhit Bo 3")
+    brought = merge(gm, laptop)["entry"]
+    assert "taken back whole" in gm.refused(f"undo {brought} {scope}")
+    gm.play(f"undo {brought}")
+    merge(gm, laptop)
+    assert [gm.sheet(name)["hp"] for name in ("Ann", "Bo")] == [18, 17]
+
+
 def test_play_on_someone_who_came_by_an_undone_merge_crosses_as_lapsed(gm):
     gm.play("init Test --game freeform\nadd Ann hp=20")
     source, middle = copy_of(gm, "source.wyrd"), copy_of(gm, "middle.wyrd")
