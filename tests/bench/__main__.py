@@ -14,6 +14,8 @@ import click
 
 from tests.bench import actions, audits, campaigns, crowd, effects, fifth, history, interfaces, roster, taps
 
+MOST_READ_WHOLE = 100_000
+"""A job that decides or tells every entry again takes many minutes on a campaign of more than this."""
 JOBS = [
     *("replay", "write", "cold", "verbs", "pages", "crowd", "corrections", "merge", "audits", "effect-audits"),
     *("5e", "effects", "actions", "bulk", "memory", "roster", "trace", "taps", "files"),
@@ -47,12 +49,12 @@ def main(sizes, only, rounds, seed, keep):
         print(f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}; Python {platform.python_version()},")
         print(f"SQLite {sqlite3.sqlite_version}, {libraries}.")
         print("\n| Job | Measured | Beside it |\n|---|---|---|")
-        largest = paths[sizes[-1]]
+        largest, smaller = paths[sizes[-1]], {size: path for size, path in paths.items() if size <= MOST_READ_WHOLE}
         jobs = {
             "replay": lambda: history.replay(paths, rounds),
             "write": lambda: interfaces.durable_write(largest, rounds),
             "cold": lambda: interfaces.cold_starts(largest, rounds),
-            "corrections": lambda: history.corrections(paths, rounds),
+            "corrections": lambda: history.corrections(smaller, rounds),
             "trace": lambda: history.traces(paths, folder, seed, rounds),
             "merge": lambda: history.merges(paths, rounds),
             "audits": lambda: audits.of_many_games(originals[sizes[len(sizes) // 2]], folder),
@@ -61,7 +63,7 @@ def main(sizes, only, rounds, seed, keep):
             "roster": lambda: roster.never_retired(folder, rounds),
             "verbs": lambda: interfaces.every_verb(paths, rounds),
             "pages": lambda: interfaces.pages(paths, rounds),
-            "files": lambda: interfaces.files_on_the_page({size: paths[size] for size in sizes[:2]}, rounds),
+            "files": lambda: interfaces.files_on_the_page(smaller, rounds),
             "crowd": lambda: crowd.writes_among_readers(originals[sizes[-1]], folder, rounds),
             "taps": lambda: taps.with_six_seats_open(kept, folder, seed, rounds),
             "5e": lambda: fifth.beside_the_forest(folder, seed, rounds),

@@ -53,7 +53,7 @@ def corrections(paths, rounds):
                 )
                 say("undo")
         for size, say in says.items():
-            for _ in range(rounds if size < 500_000 else 1):
+            for _ in range(rounds):
                 times.take(("replay", size), opened[size].history.replay)
                 for name, line in (("first", FIRST_CORRECTION), ("lasting", LASTING_CORRECTION)):
                     times.take((name, size), say, line)
