@@ -24,7 +24,8 @@ def parts(state, id):
     found = {field: fields.pop(field) for field in IDENTITY}
     found |= {f"count {thing}": count for thing, count in fields.pop("counts").items()}
     found |= {f"item {plain(item.name)}": (id, item) for id, item in fields.pop("items").items()}
-    return found | {"body": fields}
+    # Order counts: a bare `attack` uses the first saved attack.
+    return found | {"body": {key: [*one.items()] if isinstance(one, dict) else one for key, one in fields.items()}}
 
 
 def among(state, hold):
