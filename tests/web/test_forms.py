@@ -199,7 +199,7 @@ def test_an_evening_of_the_forest_needs_no_typed_line(desk_of, gm):
     more(desk, "Give", {"Item": "lantern"})
     more(desk, "Kill", {"Cause": "the ford"})
     expect(tile(desk, "Mira")).to_contain_text("DEAD")
-    more(desk, "Recurse", {"Keep": "lantern", "Now": True, "Bonus": 30})
+    more(desk, "Recurse", {"Keep": "lantern", "Now": True, "Bonus": 30, "Dice rolled at the table": 12})
     gm.has("Mira", status="alive", life=2, items=["lantern"])
     more(desk, "Wait", {"Duration": "2 hours"})
     more(desk, "Rest", {"Duration": "short"})
