@@ -83,10 +83,14 @@ def as_seen(view: HistoryView, death: Death, replayed: ReplayedEntry) -> Replaye
     return view.seen(replayed)
 
 
-def _deaths(history: History, id: str, fatal: int | None, last: Position = END) -> Iterator[Death]:
+def _deaths(
+    history: History, id: str, fatal: int | None, last: Position = END, even_if_reversed: bool = False
+) -> Iterator[Death]:
     view = HistoryView(history)
     held = {
-        place: death for (who, place), death in held_deaths(history).items() if who == id and fatal in (None, place)
+        place: death
+        for (who, place), death in held_deaths(history).items()
+        if who == id and fatal in (None, place) and (death or not even_if_reversed)
     }
 
     def is_wanted(place: Place, events: list[Event]) -> bool:
@@ -113,8 +117,12 @@ def _deaths(history: History, id: str, fatal: int | None, last: Position = END) 
 
 
 def _where_played(held: Death, place: int, as_of: int) -> Death:
-    """A held death as it was in the history at head `as_of`, where the table played it."""
-    found = _deaths(held.history.as_recorded(as_of), held.who.id, place) if place <= as_of else iter(())
+    """A held death as it was in the history at head `as_of`, where the table played it.
+
+    Another hold may have reversed it there, and have been lifted since.
+    """
+    then = held.history.as_recorded(as_of)
+    found = _deaths(then, held.who.id, place, even_if_reversed=True) if place <= as_of else iter(())
     return next(found, held._replace(is_from_a_copy=True))
 
 

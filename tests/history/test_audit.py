@@ -417,3 +417,11 @@ def test_a_blow_that_rolls_low_lowers_the_odds_and_says_why(gm):
     # 4d6 is under 10 in 126 ways. Any more would have killed her outright.
     assert gm.play("audit Ada")["death_chance"] == pytest.approx(1170 / 1296 + 0.7875 * 126 / 1296)
     assert "78.8% Ada is critically hit for 4. The odds had counted on worse from this blow." in gm.prose("audit Ada")
+
+
+def test_a_death_that_one_hold_keeps_has_an_audit_once_the_hold_that_reversed_it_is_lifted(gm):
+    gm.play("init Test --game freeform\nadd Ann hp=5\nnote one\nnote two")
+    reversing = gm.entry("amend 3 'kill Ann --cause rocks' --until 4")
+    gm.play(f"undo 2 --until 4\nlift {reversing}")
+    gm.has("Ann", status="dead")
+    assert gm.play("audit Ann")["cause"] == "Ann died in entry 3: rocks."
