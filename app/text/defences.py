@@ -28,12 +28,13 @@ def defence_in(view: HistoryView, number: int) -> str:
         return ""
     known = _known.setdefault(view, {})
     if number not in known:
-        known[number] = _defence_in(view, number)
+        command = by.command or view.history.store.entry(number).command  # a player's signature has none
+        known[number] = _defence_in(view, number, command)
     return known[number]
 
 
-def _defence_in(view: HistoryView, number: int) -> str:
-    asked = json.decode(view.history.store.entry(number).command)
+def _defence_in(view: HistoryView, number: int, command: str) -> str:
+    asked = json.decode(command)
     if asked.get("scope") or len(places := asked.get("places", ())) != 1:
         return ""
     versions = [one for one in view.history.place(places[0]).versions if one.entry <= number][-2:]
