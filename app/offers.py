@@ -8,8 +8,7 @@ from typing import NamedTuple, TypeVar, cast
 from msgspec import json
 
 from wyrdlog.app.parsing import grammar, values
-from wyrdlog.app.parsing.actions import formulas
-from wyrdlog.app.parsing.actions.reading import ActionLine, Reading, Source
+from wyrdlog.app.parsing.actions.reading import ActionLine, Reading, numbers_lacking
 from wyrdlog.app.parsing.commands import parse_command
 from wyrdlog.app.parsing.effects import optional_on
 from wyrdlog.app.parsing.forms import commands_for
@@ -153,7 +152,7 @@ def _usable(who: Character, state: State, action: Action) -> Usable | None:
         follows_the_blow(reading),
         limits if levels else [],
         max(shares, default=0) > 1,
-        _numbers_lacking(lines),
+        numbers_lacking(lines),
         "" if can_pay(who, reading.costs) else f"needs {_in_words(reading.costs, who)}",
     )
 
@@ -166,23 +165,6 @@ def _shares(reading: Reading) -> int:
     """How many darts, rays or attacks an action has to share out. It is 0 if any line is for every target."""
     aimed = _aimed(reading)
     return max((line.share for line in aimed), default=0) if all(line.share or line.link for line in aimed) else 0
-
-
-def _numbers_lacking(lines: Sequence[ActionLine]) -> list[str]:
-    lacking: dict[str, None] = {}
-
-    def value_of(source: Source, name: str) -> int:
-        try:
-            return source.value_of(name)
-        except Refusal:
-            lacking[name] = None
-            return 1
-
-    for line in lines:
-        for word in line.words:
-            with suppress(Refusal):
-                formulas.worked_out(word, partial(value_of, line.source))
-    return [*lacking]
 
 
 def _in_words(costs: Sequence[Cost], who: Character) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from wyrdlog.app.parsing.actions.reading import Reading
+from wyrdlog.app.parsing.actions.reading import Reading, numbers_lacking
 from wyrdlog.app.text.line import Line, advice
 from wyrdlog.ledger.events.actions import ActionUsed, Learned
 from wyrdlog.ledger.events.core import ItemGained, Joined
@@ -44,7 +44,7 @@ def _numbers_to_give(replayed: ReplayedEntry) -> Iterator[Line]:
         needs: dict[str, list[str]] = {}
         for action in (event.action for event in learned if event.who == who.id):
             with suppress(Refusal):
-                if lacking := Reading(action, who, state, is_a_trial=True).numbers_lacking():
+                if lacking := numbers_lacking(Reading(action, who, state, is_a_trial=True).lines):
                     needs[action.name] = lacking
         if numbers := list(dict.fromkeys(name for lacking in needs.values() for name in lacking)):
             needed = f"To use {listed(needs)}, {who.name}'s sheet still needs"

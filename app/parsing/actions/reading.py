@@ -1,7 +1,7 @@
 """An action as one character would use it: looked up, with the words before each verb understood, and laid out flat."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -76,6 +76,12 @@ def _actions_in(book: Book[Any] | None) -> list[tuple[str, Action]]:
     return [(name, Action(name, is_in_the_book=True)) for name in book.actions()] if book else []
 
 
+def numbers_lacking(lines: Iterable[ActionLine]) -> list[str]:
+    """The numbers that some lines name, and that the sheet does not have."""
+    named = ((line.source, name) for line in lines for word in line.words for name in formulas.names_in(word))
+    return list(dict.fromkeys(name for source, name in named if source.known_value_of(name) is None))
+
+
 class Reading:
     """An action as one character would use it: its lines, with those of any that it uses put in their place."""
 
@@ -92,11 +98,6 @@ class Reading:
         is_passed_on = any("use" in line[:2] for line in action.lines)
         self.prepared = self._prepare(action, casting._replace(choice="") if is_passed_on else casting)
         self.lines = self._lines_of(self.prepared, casting, (action.name,))
-
-    def numbers_lacking(self) -> list[str]:
-        """The numbers that its lines name, and that the sheet does not have."""
-        named = ((line.source, name) for line in self.lines for word in line.words for name in formulas.names_in(word))
-        return list(dict.fromkeys(name for source, name in named if source.known_value_of(name) is None))
 
     def _prepare(self, action: Action, casting: Casting) -> Prepared:
         if book := mechanics_of(self.who).book:
