@@ -184,9 +184,10 @@ class Merge:
 
     def _stays_there(self, change: Change) -> bool:
         """A ruling on a place that came there by an undone merge stays there, unless it follows one that we have."""
-        gone = self.there.gone
+        if change.now.place not in (gone := self.there.gone):
+            return False
         earlier = {version.ruled for version in change.versions[: change.versions.index(change.now)]} - gone - {0}
-        return change.now.place in gone and all(ours > self.here.history.head for ours in self.ids.writes(earlier))
+        return all(ours > self.here.history.head for ours in self.ids.writes(earlier))
 
     def _overriding_dice(self, change: Change, theirs: Version) -> dict[Key, Rolled]:
         """Their dice that replace any of ours: each that the write changed, or that is new and was not owed."""
